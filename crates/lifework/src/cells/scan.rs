@@ -1,0 +1,94 @@
+//! Visiting live cells in reading order: top to bottom, then left to right.
+
+use super::{BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree};
+use crate::Integer;
+
+/// Nodes of one level that lie side by side, each with its leftmost column.
+type Strip<'a> = Vec<(Integer, &'a Tree)>;
+
+impl Cells {
+    /// Each row of blocks that holds a live cell, with its top row.
+    fn strips(&self) -> impl Iterator<Item = (Integer, Strip<'_>)> {
+        let mut pending = Vec::new();
+        if !self.is_empty() {
+            pending.push((self.level, self.y.clone(), vec![(self.x.clone(), &self.root)]));
+        }
+        std::iter::from_fn(move || {
+            loop {
+                let (level, y, strip) = pending.pop()?;
+                if level == BLOCK_LEVEL {
+                    return Some((y, strip));
+                }
+                let half = Integer::power_of_two(level - 1);
+                for (y, west) in [(&y + &half, 2), (y, 0)] {
+                    let halves = strip.iter().flat_map(|(x, node)| {
+                        let quarters = Tree::quarters(node);
+                        [(x.clone(), &quarters[west]), (x + &half, &quarters[west + 1])]
+                    });
+                    let halves: Strip = halves.filter(|(_, node)| !node.is_empty()).collect();
+                    if !halves.is_empty() {
+                        pending.push((level - 1, y, halves));
+                    }
+                }
+            }
+        })
+    }
+
+    /// Calls `visit(x, y, length)` for each longest horizontal run of live cells, in reading order.
+    ///
+    /// The time taken, and at worst the memory, follow the population: check that first.
+    pub fn try_for_each_run<E>(
+        &self,
+        mut visit: impl FnMut(&Integer, &Integer, u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for (top, strip) in self.strips() {
+            for row in 0..BLOCK_SIDE {
+                let y = &top + row;
+                let (mut start, mut length) = (Integer::ZERO, 0);
+                for (left, leaf) in &strip {
+                    for (offset, piece) in runs_in_word(leaf.rows()[row]) {
+                        let x = left + offset;
+                        if length > 0 && offset == 0 && x == &start + length {
+                            length += piece;
+                            continue;
+                        }
+                        if length > 0 {
+                            visit(&start, &y, length)?;
+                        }
+                        (start, length) = (x, piece);
+                    }
+                }
+                if length > 0 {
+                    visit(&start, &y, length)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The live cells, in reading order.
+    #[cfg(test)]
+    pub fn to_list(&self) -> Vec<(i64, i64)> {
+        let mut list = Vec::new();
+        let Ok(()) = self.try_for_each_run::<std::convert::Infallible>(|x, y, length| {
+            let (x, y) = (x.to_i64().unwrap(), y.to_i64().unwrap());
+            list.extend((0..length as i64).map(|step| (x + step, y)));
+            Ok(())
+        });
+        list
+    }
+}
+
+/// The offset and length of each run of ones, from the least significant bit up.
+fn runs_in_word(mut word: u64) -> impl Iterator<Item = (u32, u64)> {
+    std::iter::from_fn(move || {
+        if word == 0 {
+            return None;
+        }
+        let offset = word.trailing_zeros();
+        let length = (word >> offset).trailing_ones();
+        // Adding the run's lowest bit carries through the run and so clears it.
+        word &= word.wrapping_add(1 << offset);
+        Some((offset, length.into()))
+    })
+}

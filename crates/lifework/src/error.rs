@@ -1,0 +1,84 @@
+//! The library's one error type.
+
+use std::fmt::Display;
+use std::io;
+
+/// A value, or the reason that there is none.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, in a message fit to show to a person.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The class of an [`Error`], for callers that treat some differently.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument is malformed, out of range, or contradicts another.
+    InvalidArgument,
+    /// A pattern cannot be read rightly, or does not fit its grid.
+    InvalidPattern,
+    /// The request makes sense, but the engine, format or processor cannot serve it.
+    Unsupported,
+    /// The work would pass the memory limit.
+    OutOfMemory,
+    /// An [`Interrupter`](crate::Interrupter) stopped the work.
+    Interrupted,
+    /// Reading or writing failed.
+    Io(io::ErrorKind),
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { kind, message }
+    }
+
+    pub(crate) fn argument(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidArgument, message)
+    }
+
+    pub(crate) fn pattern(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidPattern, message)
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
+    /// Puts a place, such as a file's name, before the message.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        Self::new(self.kind, format!("{place}: {}", self.message))
+    }
+
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::new(ErrorKind::Io(error.kind()), error.to_string())
+    }
+}
+
+/// Text from outside, made safe for a message: quoted, shortened, and free of control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown = String::from("'");
+    for character in text.chars().take(LONGEST) {
+        match character {
+            '\'' | '"' | '\\' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push_str("...");
+    }
+    shown + "'"
+}

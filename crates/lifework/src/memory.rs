@@ -1,0 +1,77 @@
+//! The memory limit, and its default.
+
+use std::fmt::Display;
+use std::sync::LazyLock;
+
+use bytesize::ByteSize;
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+use crate::{Error, ErrorKind, Result};
+
+/// How many bytes a world may use. The default is half of what the process can get.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct MemoryLimit(Option<u64>);
+
+/// The default is never below this, so that small jobs need not ask the system.
+const SMALLEST_DEFAULT: u64 = 8 << 20;
+
+impl MemoryLimit {
+    pub fn new(bytes: u64) -> Self {
+        Self(Some(bytes))
+    }
+
+    pub fn bytes(self) -> u64 {
+        static DEFAULT: LazyLock<u64> = LazyLock::new(|| (available() / 2).max(SMALLEST_DEFAULT));
+        self.0.unwrap_or_else(|| *DEFAULT)
+    }
+
+    pub fn allows(self, bytes: u128) -> bool {
+        (self.0.is_none() && bytes <= SMALLEST_DEFAULT.into()) || bytes <= self.bytes().into()
+    }
+
+    /// Refuses `work`, a noun phrase such as "a 9x9 grid", if it needs more than the limit.
+    pub fn check(self, bytes: u128, work: impl Display) -> Result<()> {
+        if self.allows(bytes) {
+            return Ok(());
+        }
+        Err(match u64::try_from(bytes) {
+            Ok(bytes) => self.refusal(format_args!("{work} needs {}, which is", ByteSize(bytes))),
+            Err(_) => self.exceeded(work),
+        })
+    }
+
+    /// The error for `work` whose full need is not known.
+    pub fn exceeded(self, work: impl Display) -> Error {
+        self.refusal(format_args!("{work} needs"))
+    }
+
+    fn refusal(self, opening: impl Display) -> Error {
+        let limit = ByteSize(self.bytes());
+        let advice = "ask for less, or raise the limit (--max-memory)";
+        let message = format!("{opening} more than the memory limit of {limit}; {advice}");
+        Error::new(ErrorKind::OutOfMemory, message)
+    }
+}
+
+/// The least of the machine's free memory, the container's limit and the process's own limits.
+fn available() -> u64 {
+    /// Stands in on systems that do not report their memory.
+    const UNKNOWN: u64 = 2 << 30;
+    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let system = System::new_with_specifics(memory);
+    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let container = system.cgroup_limits().map(|limits| limits.total_memory);
+    let limits = container.into_iter().chain(process_limit());
+    limits.fold(machine.unwrap_or(UNKNOWN), u64::min)
+}
+
+#[cfg(unix)]
+fn process_limit() -> Option<u64> {
+    let limits = [rlimit::Resource::AS, rlimit::Resource::DATA];
+    limits.iter().filter_map(|limit| limit.get_soft().ok()).min()
+}
+
+#[cfg(not(unix))]
+fn process_limit() -> Option<u64> {
+    None
+}
