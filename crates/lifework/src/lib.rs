@@ -1,13 +1,35 @@
 //! Conway's Game of Life, fast and exact.
+//!
+//! ```
+//! use lifework::World;
+//!
+//! let mut world = World::random(80, 40, 0.35, 1)?;
+//! world.advance(100)?;
+//! println!("{} cells are alive", world.population());
+//! # Ok::<(), lifework::Error>(())
+//! ```
 
 mod cells;
+mod engine;
 mod error;
 mod integer;
+mod kernel;
 mod memory;
+mod named;
+mod random;
+mod rule;
+mod topology;
+mod world;
 
 #[cfg(test)]
 mod testing;
 
 pub use cells::Rect;
+pub use engine::{Engine, Interrupter, Settings};
 pub use error::{Error, ErrorKind, Result};
 pub use integer::Integer;
+pub use kernel::Simd;
+pub use random::fresh_seed;
+pub use rule::Rule;
+pub use topology::{Edges, Grid};
+pub use world::World;

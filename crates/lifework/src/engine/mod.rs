@@ -1,0 +1,54 @@
+//! The engines, which turn cells into later cells, and the choice among them.
+
+mod pace;
+mod reference;
+mod settings;
+
+pub use pace::Interrupter;
+pub(crate) use pace::Pace;
+pub use settings::{Engine, Settings};
+
+use crate::cells::Cells;
+use crate::{Error, Grid, Integer, Rect, Result, Rule};
+
+/// Everything about a world that its cells' future depends on, and the means allowed.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Task {
+    pub rule: Rule,
+    pub grid: Grid,
+    pub settings: Settings,
+}
+
+impl Task {
+    /// Refuses, before any cell is made, an engine or instruction set that cannot run this world.
+    pub fn check(&self) -> Result<()> {
+        if self.rule.has_birth_on_zero() && self.grid.size().is_none() {
+            return Err(Error::unsupported("a rule with birth on 0 needs a finite grid; give it a size"));
+        }
+        Ok(())
+    }
+}
+
+/// An engine with a world loaded into it.
+pub(crate) trait Stepper: Send + Sync {
+    /// Advances until `remaining` is 0 or the pace's deadline has passed, but by at least one generation.
+    ///
+    /// `remaining` is counted down as generations are completed, so that after an error, too, it
+    /// tells which generation the engine holds.
+    fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()>;
+
+    fn is_alive(&self, x: &Integer, y: &Integer) -> bool;
+
+    fn population(&self) -> Integer;
+
+    fn bounds(&self) -> Option<Rect>;
+
+    fn cells(&self) -> Result<Cells>;
+
+    /// The engines that have done the work so far, in order of first use.
+    fn engines(&self) -> Vec<Engine>;
+}
+
+pub(crate) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+    Ok(Box::new(reference::Reference::load(cells, task)?))
+}

@@ -1,0 +1,46 @@
+//! When an engine should hand control back.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use crate::{Error, ErrorKind, Result};
+
+/// Stops a world's work from another thread or a signal handler.
+///
+/// The advance that is running, or else the next one, ends promptly with
+/// [`ErrorKind::Interrupted`], and leaves the world at a true earlier generation.
+#[derive(Debug, Clone, Default)]
+pub struct Interrupter(Arc<AtomicBool>);
+
+impl Interrupter {
+    /// Asks the work to stop.
+    pub fn interrupt(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn clear(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Pace {
+    /// After this the engine returns at its next whole step, having thrown no work away.
+    pub deadline: Option<Instant>,
+    pub interrupter: Interrupter,
+}
+
+impl Pace {
+    pub fn is_due(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    #[inline]
+    pub fn check_interrupt(&self) -> Result<()> {
+        match self.interrupter.0.load(Ordering::Relaxed) {
+            true => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
+            false => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The reference engine: [`life`] holds the rules, and this file only keeps its books.
+
+mod life;
+
+use life::{LiveCells, candidates, lives_next};
+
+use super::{Engine, Pace, Stepper, Task};
+use crate::cells::{Cells, CellsBuilder};
+use crate::{Integer, Rect, Result};
+
+/// A live cell's share of the hash sets of two generations, one of them growing.
+const BYTES_PER_CELL: u128 = 200;
+const WORK: &str = "the reference engine";
+
+pub(crate) struct Reference {
+    live: LiveCells,
+    task: Task,
+}
+
+impl Reference {
+    pub fn load(cells: &Cells, task: &Task) -> Result<Self> {
+        let population = cells.population().to_u64().unwrap_or(u64::MAX);
+        task.settings.memory.check(u128::from(population) * BYTES_PER_CELL, WORK)?;
+        let mut live = LiveCells::default();
+        cells.try_for_each_run(|x, y, length| -> Result<()> {
+            live.extend((0..length).map(|step| (x + step, y.clone())));
+            Ok(())
+        })?;
+        Ok(Self { live, task: task.clone() })
+    }
+
+    fn next_generation(&self, pace: &Pace) -> Result<LiveCells> {
+        let Task { rule, grid, settings } = &self.task;
+        let mut next = LiveCells::default();
+        for cell in candidates(&self.live, grid) {
+            pace.check_interrupt()?;
+            if lives_next(&cell, &self.live, rule, grid) {
+                next.insert(cell);
+                if !settings.memory.allows(next.len() as u128 * BYTES_PER_CELL) {
+                    return Err(settings.memory.exceeded(WORK));
+                }
+            }
+        }
+        Ok(next)
+    }
+}
+
+impl Stepper for Reference {
+    fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
+        while *remaining > 0 {
+            pace.check_interrupt()?;
+            self.live = self.next_generation(pace)?;
+            *remaining -= 1;
+            if pace.is_due() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
+        self.live.contains(&(x.clone(), y.clone()))
+    }
+
+    fn population(&self) -> Integer {
+        self.live.len().into()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let (columns, rows) = (self.live.iter().map(|cell| &cell.0), self.live.iter().map(|cell| &cell.1));
+        let (left, top) = (columns.clone().min()?, rows.clone().min()?);
+        Some(Rect::new(left, top, columns.max()? - left + 1, rows.max()? - top + 1))
+    }
+
+    fn cells(&self) -> Result<Cells> {
+        let mut builder = CellsBuilder::new(self.task.settings.memory);
+        for (x, y) in &self.live {
+            builder.add_word(x, y, 1)?;
+        }
+        builder.finish()
+    }
+
+    fn engines(&self) -> Vec<Engine> {
+        vec![Engine::Reference]
+    }
+}

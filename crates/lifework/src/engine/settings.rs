@@ -1,0 +1,64 @@
+//! How a world is computed, as opposed to what it is.
+
+use std::num::NonZeroUsize;
+
+use crate::Simd;
+use crate::memory::MemoryLimit;
+
+/// A way to compute generations. The choice changes the speed and never the result.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever is fastest for the world at hand.
+    #[default]
+    Auto,
+    /// Every cell of a finite grid, a vector at a time.
+    Dense,
+    /// The rules as plainly as they can be written, against which the others are tested.
+    Reference,
+}
+
+impl Engine {
+    const NAMES: [(Self, &str); 3] =
+        [(Self::Auto, "auto"), (Self::Dense, "dense"), (Self::Reference, "reference")];
+}
+
+crate::named::by_name!(Engine, "engine");
+
+/// The means that a world may use. None of them changes a result.
+///
+/// ```
+/// use lifework::{Engine, Settings};
+///
+/// let frugal = Settings::default().engine(Engine::Dense).threads(1).max_memory(100 << 20);
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Settings {
+    pub(crate) engine: Engine,
+    pub(crate) simd: Simd,
+    pub(crate) threads: Option<NonZeroUsize>,
+    pub(crate) memory: MemoryLimit,
+}
+
+impl Settings {
+    /// Forces an engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Forces an instruction set.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Uses at most this many threads. The default, which 0 restores, is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: NonZeroUsize::new(threads), ..self }
+    }
+
+    /// Uses at most this many bytes. The default is half of the memory available to the process.
+    pub fn max_memory(self, bytes: u64) -> Self {
+        Self { memory: MemoryLimit::new(bytes), ..self }
+    }
+}

@@ -1,0 +1,5 @@
+//! The bit-sliced step.
+
+mod simd;
+
+pub use simd::Simd;

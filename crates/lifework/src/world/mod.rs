@@ -1,0 +1,221 @@
+//! The front door: cells, a rule, a grid and a generation.
+
+mod state;
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use state::State;
+
+use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells};
+use crate::engine::{Pace, Task};
+use crate::random::Soup;
+use crate::topology::first_line;
+use crate::{Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Rect, Result, Rule, Settings};
+
+/// A Life universe at one generation.
+///
+/// Coordinates are those of its [`Grid`], with (0, 0) in the middle. They, like numbers of
+/// generations, may be of any integer type.
+///
+/// ```
+/// use lifework::{Edges, Grid, World};
+///
+/// let mut world = World::new(Grid::new(5, 5, Edges::Dead)?);
+/// for x in -1..=1 {
+///     world.set(x, 0)?;
+/// }
+/// assert_eq!(world.neighbours(0, 1), 3);
+/// world.advance(1)?;
+/// assert!(world.get(0, 1) && !world.get(1, 0));
+/// # Ok::<(), lifework::Error>(())
+/// ```
+pub struct World {
+    task: Task,
+    state: State,
+    generation: Integer,
+    seed: Option<u64>,
+    interrupter: Interrupter,
+}
+
+impl World {
+    /// An empty world under Conway's rule.
+    pub fn new(grid: Grid) -> Self {
+        Self::from_cells(Cells::default(), Task { grid, ..Task::default() })
+    }
+
+    fn from_cells(cells: Cells, task: Task) -> Self {
+        let (state, interrupter) = (State::Resting(cells), Interrupter::default());
+        Self { task, state, generation: Integer::ZERO, seed: None, interrupter }
+    }
+
+    /// A torus under Conway's rule, filled as by [`fill_random`](Self::fill_random).
+    pub fn random(width: u64, height: u64, density: f64, seed: u64) -> Result<Self> {
+        let mut world = Self::new(Grid::new(width, height, Edges::Wrap)?);
+        world.fill_random(density, seed)?;
+        Ok(world)
+    }
+
+    /// Starts again at generation 0, with each cell of a finite grid alive with chance `density`.
+    ///
+    /// The same seed gives the same cells on any machine and in every release.
+    /// [`fresh_seed`](crate::fresh_seed) draws one.
+    pub fn fill_random(&mut self, density: f64, seed: u64) -> Result<()> {
+        let endless = || Error::argument("an infinite grid cannot be filled at random; give it a size");
+        let (width, height) = self.task.grid.size().ok_or_else(endless)?;
+        self.fill_box(width, height, density, seed)
+    }
+
+    /// Replaces the cells with a random box, centred as a grid of its size would be.
+    fn fill_box(&mut self, width: u64, height: u64, density: f64, seed: u64) -> Result<()> {
+        let soup = Soup::new(density, seed)?;
+        let blocks = |side: u64| u128::from(side.div_ceil(BLOCK_SIDE as u64));
+        let bytes = blocks(width) * blocks(height) * u128::from(BLOCK_BYTES);
+        self.task.settings.memory.check(bytes, format_args!("a random {width}x{height} grid"))?;
+        // The old cells go first, so that the two are never held together.
+        self.state = State::Resting(Cells::default());
+        let cells = soup.cells(width as usize, height as usize);
+        self.state = State::Resting(cells.translated(&first_line(width).into(), &first_line(height).into()));
+        (self.generation, self.seed) = (Integer::ZERO, Some(seed));
+        Ok(())
+    }
+
+    /// Whether a cell is alive. Past an edge, this is what a cell at the edge sees there.
+    pub fn get(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> bool {
+        self.task.grid.locate(&x.into(), &y.into()).is_some_and(|(x, y)| self.state.is_alive(&x, &y))
+    }
+
+    /// Brings a cell to life. Coordinates wrap on a torus; past a dead edge they are an error.
+    pub fn set(&mut self, x: impl Into<Integer>, y: impl Into<Integer>) -> Result<()> {
+        self.edit(&x.into(), &y.into(), true)
+    }
+
+    /// Makes a cell dead. Coordinates are as for [`set`](Self::set).
+    pub fn clear(&mut self, x: impl Into<Integer>, y: impl Into<Integer>) -> Result<()> {
+        self.edit(&x.into(), &y.into(), false)
+    }
+
+    fn edit(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {
+        let grid = &self.task.grid;
+        let outside = || Error::argument(format!("the cell ({x}, {y}) is outside the grid, {}", grid.span()));
+        let (x, y) = grid.locate(x, y).ok_or_else(outside)?;
+        let mut cells = self.state.cells()?.clone();
+        cells.set(&x, &y, alive)?;
+        (self.state, self.seed) = (State::Resting(cells), None);
+        Ok(())
+    }
+
+    /// In how many of the eight directions a cell sees a live one.
+    pub fn neighbours(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> usize {
+        let (x, y) = (x.into(), y.into());
+        let directions = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
+        directions.filter(|&(dx, dy)| (dx, dy) != (0, 0) && self.get(&x + dx, &y + dy)).count()
+    }
+
+    /// Advances by exactly this many generations.
+    ///
+    /// After an error the world is whole, at the true [`generation`](Self::generation) reached.
+    pub fn advance(&mut self, generations: impl Into<Integer>) -> Result<()> {
+        self.advance_until(generations.into(), None).map(drop)
+    }
+
+    /// Advances like [`advance`](Self::advance), but returns soon after `time` has passed, with the
+    /// number of generations still to go. Call it in a loop to show progress or to save on the way.
+    pub fn advance_for(&mut self, generations: impl Into<Integer>, time: Duration) -> Result<Integer> {
+        self.advance_until(generations.into(), Instant::now().checked_add(time))
+    }
+
+    fn advance_until(&mut self, generations: Integer, deadline: Option<Instant>) -> Result<Integer> {
+        if generations < 0 {
+            return Err(Error::argument(format!("cannot advance by {generations}: Life only runs forwards")));
+        }
+        let mut remaining = generations.clone();
+        if remaining == 0 {
+            return Ok(remaining);
+        }
+        let pace = Pace { deadline, interrupter: self.interrupter.clone() };
+        let outcome = self.state.stepper(&self.task)?.advance(&mut remaining, &pace);
+        self.generation += generations - &remaining;
+        outcome.map(|()| remaining).map_err(|error| {
+            if error.kind() == ErrorKind::Interrupted {
+                self.interrupter.clear();
+            }
+            error.at(format_args!("at generation {}", self.generation))
+        })
+    }
+
+    /// A handle that stops this world's advances from elsewhere.
+    pub fn interrupter(&self) -> Interrupter {
+        self.interrupter.clone()
+    }
+
+    /// The generation that the cells are at.
+    pub fn generation(&self) -> &Integer {
+        &self.generation
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> Integer {
+        self.state.population()
+    }
+
+    /// The smallest rectangle that holds every live cell, if there is one.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.state.bounds()
+    }
+
+    /// The size and edges.
+    pub fn grid(&self) -> &Grid {
+        &self.task.grid
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.task.rule
+    }
+
+    /// Changes the rule from this generation on.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.change_task(Task { rule, ..self.task.clone() })
+    }
+
+    /// Changes the engine, threads or memory limit.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        self.change_task(Task { settings, ..self.task.clone() })
+    }
+
+    fn change_task(&mut self, task: Task) -> Result<()> {
+        task.check()?;
+        self.state = State::Resting(self.state.cells()?.clone());
+        self.task = task;
+        Ok(())
+    }
+
+    /// The seed of a world that was filled at random and not edited since.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// The engines that have advanced this world since it was last changed, in order of first use.
+    pub fn engines_used(&self) -> Vec<Engine> {
+        self.state.engines()
+    }
+}
+
+/// The empty, infinite plane.
+impl Default for World {
+    fn default() -> Self {
+        Self::new(Grid::default())
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("World")
+            .field("rule", self.rule())
+            .field("grid", self.grid())
+            .field("generation", &self.generation)
+            .finish_non_exhaustive()
+    }
+}
