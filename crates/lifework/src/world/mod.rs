@@ -1,14 +1,22 @@
 //! The front door: cells, a rule, a grid and a generation.
 
+mod loader;
+mod output;
+mod output_file;
+mod placement;
 mod state;
 
 use std::fmt;
 use std::time::{Duration, Instant};
 
+pub use loader::Loader;
+pub use output::Recorder;
+pub use output_file::OutputFile;
 use state::State;
 
 use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells};
 use crate::engine::{Pace, Task};
+use crate::format::Comments;
 use crate::random::Soup;
 use crate::topology::first_line;
 use crate::{Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Rect, Result, Rule, Settings};
@@ -36,6 +44,8 @@ pub struct World {
     generation: Integer,
     seed: Option<u64>,
     interrupter: Interrupter,
+    comments: Comments,
+    warnings: Vec<String>,
 }
 
 impl World {
@@ -46,7 +56,8 @@ impl World {
 
     fn from_cells(cells: Cells, task: Task) -> Self {
         let (state, interrupter) = (State::Resting(cells), Interrupter::default());
-        Self { task, state, generation: Integer::ZERO, seed: None, interrupter }
+        let (comments, warnings) = Default::default();
+        Self { task, state, generation: Integer::ZERO, seed: None, interrupter, comments, warnings }
     }
 
     /// A torus under Conway's rule, filled as by [`fill_random`](Self::fill_random).
@@ -77,6 +88,7 @@ impl World {
         let cells = soup.cells(width as usize, height as usize);
         self.state = State::Resting(cells.translated(&first_line(width).into(), &first_line(height).into()));
         (self.generation, self.seed) = (Integer::ZERO, Some(seed));
+        (self.comments, self.warnings) = Default::default();
         Ok(())
     }
 

@@ -1,0 +1,103 @@
+//! Telling formats apart by their content.
+
+use super::lines::{Line, Lines};
+use super::pattern::{coordinates, require_content};
+use super::{Format, bits, csv, life106, packed, rle, summary, text};
+use crate::error::quoted;
+use crate::{Error, Result};
+
+/// How far into the text the first line that is neither blank nor a comment may start.
+const REACH: usize = 8 << 20;
+const KNOWN: &str =
+    "the formats read are rle, life106, text (a picture), bits (a matrix of 0 and 1) and packed";
+
+/// The first line that is neither blank nor a comment decides.
+pub(super) fn format(lines: &mut Lines) -> Result<Format> {
+    lines.look_ahead(REACH, |lines| {
+        let (mut has_rows, mut has_position, mut has_comments) = (false, false, false);
+        while let Some(line) = lines.next()? {
+            let content = line.text.trim();
+            if let Some(format) = by_signature(content)? {
+                return Ok(format);
+            }
+            if content.is_empty() || content.starts_with(['#', '!']) {
+                has_comments |= text::is_comment(line.text);
+                has_rows |= !line.text.is_empty() && !text::is_comment(line.text);
+                has_position |= content.starts_with("#P");
+                continue;
+            }
+            return match by_alphabet(content) {
+                Some(Format::Text) if has_position => Err(unread("Life 1.05")),
+                Some(format) => Ok(format),
+                None => {
+                    let refusal = unknown(&line);
+                    if rle::header_follows(lines)? { Ok(Format::Rle) } else { Err(refusal) }
+                }
+            };
+        }
+        // Rows that are all dead, or all start with a live `#`, decide nothing one by one.
+        require_content(has_rows && !has_comments).map(|()| Format::Text)
+    })
+}
+
+/// The formats that announce themselves.
+fn by_signature(line: &str) -> Result<Option<Format>> {
+    let starts =
+        |opening: &str| line.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening));
+    Ok(match line {
+        _ if life106::is_header(line) => Some(Format::Life106),
+        _ if starts("{\"") || line == "{" => Some(Format::Json),
+        _ if starts(csv::HEADER) => Some(Format::Csv),
+        _ if starts(summary::OPENING) => Some(Format::Summary),
+        _ if starts("[M2]") => return Err(unread("macrocell")),
+        _ if starts("#Life 1.05") => return Err(unread("Life 1.05")),
+        _ if ["<!doctype", "<html", "<head", "<body", "<?xml"].into_iter().any(starts) => {
+            let message =
+                "this is a web page (HTML), not a pattern; download the raw file, or paste the pattern alone";
+            return Err(Error::pattern(message));
+        }
+        _ if rle::is_header(line) => Some(Format::Rle),
+        _ => None,
+    })
+}
+
+fn by_alphabet(line: &str) -> Option<Format> {
+    match line {
+        _ if text::is_row(line) => Some(Format::Text),
+        _ if bits::is_row(line) => Some(Format::Bits),
+        _ if rle::is_data(line) => Some(Format::Rle),
+        _ => None,
+    }
+}
+
+fn unread(format: &str) -> Error {
+    Error::unsupported(format!("{format} files cannot be read; {KNOWN}"))
+}
+
+fn unknown(line: &Line) -> Error {
+    let advice = match coordinates(line.text) {
+        Some(_) => "for a list of coordinates, use --input-format life106",
+        None => KNOWN,
+    };
+    line.error(format_args!("{} is not a pattern in any known format; {advice}", quoted(line.text.trim())))
+}
+
+pub(super) fn is_gzip(head: &[u8]) -> bool {
+    head.starts_with(b"\x1f\x8b\x08")
+}
+
+/// The error for binary data that is not a packed grid of the usual size.
+pub(super) fn binary_refusal(head: &[u8], length: Option<u64>) -> Error {
+    let length = length.map_or_else(|| format!("over {}", head.len()), |length| length.to_string());
+    let advice = match head {
+        _ if is_gzip(head) => "it starts like gzip, so unpack it first",
+        [b'P', b'K', 3, 4, ..] => {
+            "it starts like a zip archive or a spreadsheet, so unpack it or save it as CSV"
+        }
+        _ => "to read another size, use --input-format packed --size WxH",
+    };
+    let usual = packed::USUAL_BYTES;
+    Error::pattern(format!(
+        "it is {length} bytes of binary data, but a packed 80x40 grid is {usual} bytes; {advice}"
+    ))
+}

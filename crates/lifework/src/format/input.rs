@@ -1,0 +1,108 @@
+//! From a stream of bytes to a pattern: packed or text, and in which encoding.
+
+use std::io::Read;
+
+use super::encoding::{Utf16, is_binary};
+use super::lines::Lines;
+use super::{Format, Pattern, bits, detect, life106, packed, rle, text};
+use crate::memory::MemoryLimit;
+use crate::{Error, ErrorKind, Result};
+
+/// How much is seen before deciding between text and binary data.
+const HEAD_BYTES: u64 = 64 << 10;
+
+/// What is known about some bytes before they are read.
+pub(crate) struct Input {
+    /// Overrides detection.
+    pub format: Option<Format>,
+    /// The size of grid that the caller asks for, which a packed file cannot say for itself.
+    pub size: Option<(u64, u64)>,
+    /// The length of a file. Input without one may never end, so it stops at the memory limit.
+    pub length: Option<u64>,
+    pub limit: MemoryLimit,
+}
+
+impl Input {
+    pub fn read(mut self, source: &mut dyn Read) -> Result<Pattern> {
+        let mut head = Vec::new();
+        source.take(HEAD_BYTES).read_to_end(&mut head)?;
+        if (head.len() as u64) < HEAD_BYTES {
+            self.length = Some(head.len() as u64);
+        }
+        match self.format {
+            _ if head.is_empty() => Err(Error::pattern("it is empty, so there is no pattern to read")),
+            Some(Format::Packed) => {
+                let size = self.size.unwrap_or(packed::USUAL_SIZE);
+                packed::read(&mut head.chain(source), size, self.length, self.limit)
+            }
+            None if packed::has_usual_length(&head) => self.read_packed_or_text(&head),
+            _ => match self.read_text(&head, source)? {
+                Some((_, pattern)) => Ok(pattern),
+                None => Err(detect::binary_refusal(&head, self.length)),
+            },
+        }
+    }
+
+    /// Any 400 bytes are a packed grid, so they are text only if the whole of them reads as text.
+    fn read_packed_or_text(&self, bytes: &[u8]) -> Result<Pattern> {
+        let has_line_break = bytes.contains(&b'\n') || bytes.contains(&b'\r');
+        let doubt = match self.read_text(bytes, &mut std::io::empty()) {
+            Ok(Some((Format::Text | Format::Bits, _))) if !has_line_break => None,
+            Ok(Some((Format::Text | Format::Bits, mut pattern))) if pattern.comments.as_str().is_empty() => {
+                let warning = "read as a picture, though it has the length of a packed grid; \
+                               if it is one, say so with --input-format packed";
+                pattern.warn_once(warning);
+                return Ok(pattern);
+            }
+            Ok(Some((_, pattern))) => return Ok(pattern),
+            Ok(None) => {
+                detect::is_gzip(bytes).then(|| "it starts like gzip; if it is, unpack it first".into())
+            }
+            Err(error) if error.kind() != ErrorKind::InvalidPattern => return Err(error),
+            Err(error) if bytes.len() > packed::USUAL_BYTES => return Err(error),
+            Err(error) => Some(format!("it looks like text, which cannot be read ({error})")),
+        };
+        let mut pattern = packed::read(&mut &*bytes, packed::USUAL_SIZE, self.length, self.limit)?;
+        let doubt = doubt.or_else(|| packed::other_shape(self.size?));
+        pattern.warnings.extend(doubt.map(|doubt| format!("read as a packed 80x40 grid, but {doubt}")));
+        Ok(pattern)
+    }
+
+    /// Reads `head` and then `rest` as text. Gives `None` for binary data.
+    fn read_text(&self, head: &[u8], rest: &mut dyn Read) -> Result<Option<(Format, Pattern)>> {
+        let mut source = head.chain(rest);
+        if let Some(order) = Utf16::detect(head) {
+            let text = order.decode(&self.read_whole(&mut source)?);
+            return self.read_lines(Lines::new(&mut text.as_bytes(), u64::MAX, self.limit)).map(Some);
+        }
+        if head.contains(&0) || (self.format.is_none() && is_binary(head)) {
+            return Ok(None);
+        }
+        let allowance = self.length.unwrap_or_else(|| self.limit.bytes());
+        self.read_lines(Lines::new(&mut source, allowance, self.limit)).map(Some)
+    }
+
+    /// Leaves room under the memory limit for the text that the bytes become.
+    fn read_whole(&self, source: &mut dyn Read) -> Result<Vec<u8>> {
+        let (mut bytes, most) = (Vec::new(), self.limit.bytes() / 3);
+        match source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+            true => Err(self.limit.exceeded("the input")),
+            false => Ok(bytes),
+        }
+    }
+
+    fn read_lines(&self, mut lines: Lines) -> Result<(Format, Pattern)> {
+        let format = self.format.map_or_else(|| detect::format(&mut lines), Ok)?;
+        let pattern = match format {
+            Format::Text => text::read(&mut lines),
+            Format::Bits => bits::read(&mut lines),
+            Format::Rle => rle::read(&mut lines),
+            Format::Life106 => life106::read(&mut lines),
+            _ => Err(Error::unsupported(format!(
+                "a {format} report holds no cells, so it is not a pattern; \
+                 to carry a world on, write it as rle"
+            ))),
+        };
+        Ok((format, pattern?))
+    }
+}

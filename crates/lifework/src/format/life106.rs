@@ -1,0 +1,62 @@
+//! Life 1.06: a header, then the x and y of each live cell on a line of its own.
+
+use std::io::Write;
+
+use super::lines::Lines;
+use super::pattern::coordinates;
+use super::rle::push_number;
+use super::{Format, Pattern, Snapshot};
+use crate::cells::CellsBuilder;
+use crate::error::quoted;
+use crate::{Integer, Result};
+
+const HEADER: &str = "#Life 1.06";
+
+pub(super) fn is_header(line: &str) -> bool {
+    line.starts_with('#') && line.split_whitespace().collect::<String>().eq_ignore_ascii_case("#Life1.06")
+}
+
+pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
+    let (mut pattern, mut builder) = (Pattern::default(), CellsBuilder::new(lines.limit));
+    let mut started = false;
+    while let Some(line) = lines.next()? {
+        let text = line.text.trim();
+        if is_header(text) {
+            if std::mem::replace(&mut started, true) {
+                pattern.warn_of_second_pattern(&line);
+                break;
+            }
+        } else if text.starts_with('#') {
+            pattern.add_remark(&line);
+        } else if !text.is_empty() {
+            let advice = "each line holds two whole numbers, x and y";
+            let (x, y) = coordinates(text)
+                .ok_or_else(|| line.error(format_args!("{} is not a cell; {advice}", quoted(text))))?;
+            builder.add_word(&x, &y, 1)?;
+            started = true;
+        }
+    }
+    let cells = builder.finish()?;
+    if let Some(bounds) = cells.bounds() {
+        pattern.cells = cells.translated(&-bounds.x(), &-bounds.y());
+        pattern.position = Some((bounds.x().clone(), bounds.y().clone()));
+    }
+    Ok(pattern)
+}
+
+pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Result<()> {
+    snapshot.check_population(Format::Life106, 4)?;
+    writeln!(out, "{gap}{HEADER}")?;
+    let (mut line, mut row, mut ending) = (Vec::new(), None::<Integer>, String::new());
+    Ok(snapshot.cells.try_for_each_run(|x, y, length| {
+        if row.as_ref() != Some(y) {
+            (row, ending) = (Some(y.clone()), format!(" {y}\n"));
+        }
+        (0..length).try_for_each(|step| {
+            line.clear();
+            push_number(&mut line, &(x + step));
+            line.extend_from_slice(ending.as_bytes());
+            out.write_all(&line)
+        })
+    })?)
+}

@@ -1,0 +1,105 @@
+//! Pattern files and reports, one module a format. Nothing here knows an engine or a world.
+//!
+//! Bytes come in through [`input`], which tells packed data from text. Text is cleaned a line at a
+//! time by [`lines`], recognised by [`detect`], and read into a [`Pattern`] with a [`pen`].
+//! Going out, a [`Snapshot`] is written as a pattern and a [`Report`] as figures.
+
+mod bits;
+mod csv;
+mod detect;
+mod encoding;
+mod input;
+mod json;
+mod life106;
+mod lines;
+mod packed;
+mod pattern;
+mod pen;
+mod report;
+mod rle;
+mod snapshot;
+mod summary;
+mod text;
+
+use std::io::Write;
+use std::path::Path;
+
+pub(crate) use encoding::printable;
+pub(crate) use input::Input;
+pub(crate) use pattern::{Comments, Pattern};
+pub(crate) use report::Report;
+pub(crate) use snapshot::Snapshot;
+
+use crate::Result;
+
+/// A way to write a world down: as a pattern, which can be read back, or as a report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A picture: `O` for a live cell and a space for a dead one.
+    Text,
+    /// A picture of `1` and `0`.
+    Bits,
+    /// One bit a cell with no header, 80x40 unless a size is given.
+    Packed,
+    /// Run-length encoding, which keeps the rule, grid, position, generation and comments.
+    Rle,
+    /// Life 1.06: the coordinates of each live cell.
+    Life106,
+    /// A report of a few lines, for a person.
+    Summary,
+    /// A report as one JSON object on one line.
+    Json,
+    /// A report as one row under a header.
+    Csv,
+}
+
+crate::named::by_name!(Format, "format");
+
+impl Format {
+    const NAMES: [(Self, &str); 8] = [
+        (Self::Text, "text"),
+        (Self::Bits, "bits"),
+        (Self::Packed, "packed"),
+        (Self::Rle, "rle"),
+        (Self::Life106, "life106"),
+        (Self::Summary, "summary"),
+        (Self::Json, "json"),
+        (Self::Csv, "csv"),
+    ];
+
+    /// The format that a file of this name is written in. Reading never goes by the name.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "txt" => Some(Self::Text),
+            "bin" => Some(Self::Packed),
+            "lif" | "life" => Some(Self::Life106),
+            "jsonl" | "ndjson" => Some(Self::Json),
+            name => name.parse().ok(),
+        }
+    }
+
+    /// Writes one generation of a series, and returns a warning if reading it back takes care.
+    ///
+    /// `snapshot` is called only if the format needs the cells. What is refused leaves no byte.
+    pub(crate) fn write<'a>(
+        self,
+        first: bool,
+        report: impl FnOnce() -> Report<'a>,
+        snapshot: impl FnOnce() -> Result<Snapshot<'a>>,
+        out: &mut dyn Write,
+    ) -> Result<Option<String>> {
+        let gap = if first { "" } else { "\n" };
+        match self {
+            Self::Text => text::write(&snapshot()?, gap, out)?,
+            Self::Bits => bits::write(&snapshot()?, gap, out)?,
+            Self::Packed => return packed::write(&snapshot()?, out),
+            Self::Rle => rle::write(&snapshot()?, gap, out)?,
+            Self::Life106 => life106::write(&snapshot()?, gap, out)?,
+            Self::Summary => summary::write(&report(), gap, out)?,
+            Self::Json => json::write(&report(), out)?,
+            Self::Csv => csv::write(&report(), first, out)?,
+        }
+        Ok(None)
+    }
+}

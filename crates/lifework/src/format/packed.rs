@@ -1,0 +1,127 @@
+//! One bit a cell, row after row, most significant bit first, padded only at the very end.
+
+use std::io::{BufReader, ErrorKind, Read, Write};
+
+use super::pen::Pen;
+use super::{Format, Pattern, Snapshot};
+use crate::memory::MemoryLimit;
+use crate::{Edges, Error, Grid, Result};
+
+pub(super) const USUAL_SIZE: (u64, u64) = (80, 40);
+pub(super) const USUAL_BYTES: usize = 400;
+
+/// Whether the bytes are as many as the usual grid's, with or without a line end after them.
+pub(super) fn has_usual_length(bytes: &[u8]) -> bool {
+    matches!(bytes.get(USUAL_BYTES..), Some(b"" | b"\n" | b"\r\n" | b"\r"))
+}
+
+/// The doubt that arises when the caller's size would take as many bytes as the usual one.
+pub(super) fn other_shape(size @ (width, height): (u64, u64)) -> Option<String> {
+    let alike = size != USUAL_SIZE && (width * height).div_ceil(8) == USUAL_BYTES as u64;
+    alike.then(|| format!("it could be {width}x{height}; if it is, add --input-format packed"))
+}
+
+/// `length` is that of the whole source, if it is known.
+pub(super) fn read(
+    source: &mut dyn Read,
+    (width, height): (u64, u64),
+    length: Option<u64>,
+    limit: MemoryLimit,
+) -> Result<Pattern> {
+    let grid = Grid::new(width, height, Edges::Dead)?;
+    let wanted = (width * height).div_ceil(8);
+    let wrong_length = |length: String| {
+        let advice = "check the file, or give its size with --size WxH";
+        Error::pattern(format!(
+            "it is {length} bytes, but a packed {width}x{height} grid is {wanted} bytes; {advice}"
+        ))
+    };
+    match length {
+        Some(length) if !(wanted..=wanted + 2).contains(&length) => {
+            return Err(wrong_length(length.to_string()));
+        }
+        Some(_) => {}
+        None => limit.check(wanted.into(), format_args!("a packed {width}x{height} grid"))?,
+    }
+    let mut bits = BitReader { source: BufReader::new(source), bytes_read: 0, held: 0, count: 0 };
+    let mut pen = Pen::new(limit);
+    for _ in 0..height {
+        for left in (0..width).step_by(64) {
+            let count = (width - left).min(64) as u32;
+            pen.draw(bits.take(count)?.ok_or_else(|| wrong_length(bits.bytes_read.to_string()))?, count)?;
+        }
+        pen.down(1)?;
+    }
+    let (mut pattern, mut rest) = (Pattern::default(), Vec::new());
+    bits.source.take(3).read_to_end(&mut rest)?;
+    match &rest[..] {
+        b"" => {}
+        b"\n" | b"\r\n" | b"\r" => pattern.warn_once("the line end after the packed grid is ignored"),
+        _ => return Err(wrong_length(length.map_or(format!("over {wanted}"), |length| length.to_string()))),
+    }
+    if bits.held != 0 {
+        let message =
+            format!("it has live cells past the end of a packed {width}x{height} grid; check the size");
+        return Err(Error::pattern(message));
+    }
+    Ok(Pattern {
+        cells: pen.finish()?,
+        size: Some((width.into(), height.into())),
+        grid: Some(grid),
+        ..pattern
+    })
+}
+
+/// Turns a word whose leftmost cell is its least significant bit into a file's bytes, or back.
+fn mirror_each_byte(word: u64) -> u64 {
+    word.reverse_bits().swap_bytes()
+}
+
+struct BitReader<R> {
+    source: R,
+    bytes_read: u64,
+    /// The `count` cells that are read but not yet taken.
+    held: u128,
+    count: u32,
+}
+
+impl<R: Read> BitReader<R> {
+    /// The next 1 to 64 cells, unless the source ends first. It reads no byte before it must.
+    fn take(&mut self, count: u32) -> Result<Option<u64>> {
+        while self.count < count {
+            let mut bytes = [0; 8];
+            let read = match self.source.read(&mut bytes[..(count - self.count).div_ceil(8) as usize]) {
+                Ok(0) => return Ok(None),
+                Err(error) if error.kind() == ErrorKind::Interrupted => 0,
+                other => other?,
+            };
+            self.held |= u128::from(mirror_each_byte(u64::from_le_bytes(bytes))) << self.count;
+            self.count += 8 * read as u32;
+            self.bytes_read += read as u64;
+        }
+        let cells = self.held as u64 & u64::MAX >> (64 - count);
+        (self.held, self.count) = (self.held >> count, self.count - count);
+        Ok(Some(cells))
+    }
+}
+
+/// Returns a warning for any size but the usual, since the file does not record it.
+pub(super) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> Result<Option<String>> {
+    let frame = snapshot.frame(Format::Packed, 8)?;
+    let (mut held, mut count) = (0u128, 0);
+    frame.for_each_row(|words, cells, _| {
+        for (left, &word) in (0..).step_by(64).zip(words) {
+            held |= u128::from(word) << count;
+            count += (cells - left).min(64);
+            if count >= 64 {
+                out.write_all(&mirror_each_byte(held as u64).to_le_bytes())?;
+                (held, count) = (held >> 64, count - 64);
+            }
+        }
+        Ok(())
+    })?;
+    out.write_all(&mirror_each_byte(held as u64).to_le_bytes()[..count.div_ceil(8)])?;
+    let size @ (width, height) = (frame.width, frame.height);
+    let advice = format!("read it back with --input-format packed --size {width}x{height}");
+    Ok((size != USUAL_SIZE).then(|| format!("a packed file does not record its size; {advice}")))
+}

@@ -1,0 +1,117 @@
+//! What a reader finds in a file.
+
+use super::lines::Line;
+use super::printable;
+use crate::cells::{Cells, check_level};
+use crate::error::quoted;
+use crate::{Grid, Integer, Result, Rule};
+
+/// A file's cells, and whatever else it says. Where they go on a grid is for the loader to settle.
+#[derive(Debug, Default)]
+pub(crate) struct Pattern {
+    /// Counted from the top left cell of the box.
+    pub cells: Cells,
+    /// The width and height of the box: an RLE header, or the whole of a picture.
+    pub size: Option<(Integer, Integer)>,
+    /// Where the file puts the top left cell of the box.
+    pub position: Option<(Integer, Integer)>,
+    /// Left as text, with any grid suffix, since a rule that the caller replaces need not be known.
+    pub rule: Option<RuleText>,
+    /// The grid that the format itself implies.
+    pub grid: Option<Grid>,
+    pub generation: Integer,
+    pub comments: Comments,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct RuleText {
+    pub text: String,
+    pub line: u64,
+}
+
+impl Pattern {
+    /// Takes in a line that starts with `#`: a rule in one of the old notations, or a comment.
+    pub(super) fn add_remark(&mut self, line: &Line) {
+        let text = line.text.trim();
+        let is_rule = |rule: &&str| rule.split(':').next().is_some_and(|rule| rule.parse::<Rule>().is_ok());
+        match text.strip_prefix("#r ").or_else(|| text.strip_prefix("#R ").filter(is_rule)) {
+            Some(rule) => self.rule = Some(RuleText { text: rule.trim().into(), line: line.number }),
+            None => self.add_comment(text),
+        }
+    }
+
+    pub(super) fn add_comment(&mut self, text: &str) {
+        if !self.comments.add(text) {
+            self.warn_once("the comments are too long, so only the first megabyte of them is kept");
+        }
+    }
+
+    pub(super) fn warn_once(&mut self, warning: &str) {
+        if !self.warnings.iter().any(|known| known == warning) {
+            self.warnings.push(warning.into());
+        }
+    }
+
+    pub(super) fn warn_of_second_pattern(&mut self, line: &Line) {
+        self.warnings
+            .push(format!("line {}: another pattern starts here; only the first is read", line.number));
+    }
+}
+
+/// Comments as RLE writes them, each a line such as `#N Glider`, free of control characters.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Comments(String);
+
+impl Comments {
+    const MOST_BYTES: usize = 1 << 20;
+
+    /// Keeps a comment, with or without its mark, if there is room.
+    fn add(&mut self, text: &str) -> bool {
+        if self.0.len() + text.len() > Self::MOST_BYTES {
+            return false;
+        }
+        let text = printable(text);
+        // Any other tag could mean something, such as a position, when the file is read again.
+        let tagged = matches!(
+            text.as_bytes(),
+            [b'#', b'C' | b'c' | b'D' | b'N' | b'O'] | [b'#', b'C' | b'c' | b'D' | b'N' | b'O', b' ', ..]
+        );
+        let line = match tagged {
+            true => text,
+            false => format!("#C {}", text.strip_prefix(['#', '!']).unwrap_or(&text).trim_start()),
+        };
+        self.0.extend([line.trim_end(), "\n"]);
+        true
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Reads `x y` or `x,y`.
+pub(super) fn coordinates(text: &str) -> Option<(Integer, Integer)> {
+    let (x, y) = text.trim().split_once([',', ';']).or_else(|| text.trim().split_once([' ', '\t']))?;
+    whole_number(x).zip(whole_number(y))
+}
+
+/// Reads plain decimal digits with or without a sign, up to the width of the widest pattern.
+pub(super) fn whole_number(text: &str) -> Option<Integer> {
+    let text = text.trim();
+    let plain = text.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit());
+    let number: Integer = plain.then(|| text.parse().ok())??;
+    check_level(number.bit_length()).is_ok().then_some(number)
+}
+
+/// The character at `offset`, fit for a message.
+pub(super) fn symbol_at(text: &str, offset: usize) -> String {
+    quoted(&text[offset..].chars().take(1).collect::<String>())
+}
+
+/// Refuses a file that has a format's marks but nothing else.
+pub(super) fn require_content(found: bool) -> Result<()> {
+    found
+        .then_some(())
+        .ok_or_else(|| crate::Error::pattern("there is no pattern in it, only comments or empty lines"))
+}

@@ -1,0 +1,24 @@
+//! What the writers of reports are given.
+
+use crate::{Grid, Integer, Rect, Rule};
+
+/// The figures of one generation, which an engine can give without giving up its cells.
+pub(crate) struct Report<'a> {
+    pub generation: &'a Integer,
+    pub population: Integer,
+    pub bounds: Option<Rect>,
+    pub rule: &'a Rule,
+    pub grid: &'a Grid,
+    pub seed: Option<u64>,
+}
+
+impl Report<'_> {
+    /// The live fraction of a bounded grid, or on the plane that of the box of the live cells.
+    pub(super) fn density(&self) -> f64 {
+        let Some(rect) = self.grid.extent().or_else(|| self.bounds.clone()) else { return 0.0 };
+        let area = rect.width() * rect.height();
+        // Both are scaled down alike where the area is past the range of floating point.
+        let scale = area.bit_length().saturating_sub(1000) as u32;
+        (&self.population >> scale).to_f64() / (&area >> scale).to_f64()
+    }
+}

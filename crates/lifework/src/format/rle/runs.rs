@@ -1,0 +1,158 @@
+//! The cells: runs of `b` (dead), `o` (alive) and `$` (next row), each after its count, up to `!`.
+
+use crate::cells::{Cells, check_level};
+use crate::error::quoted;
+use crate::format::lines::Line;
+use crate::format::pattern::{Pattern, symbol_at};
+use crate::format::pen::Pen;
+use crate::memory::MemoryLimit;
+use crate::{Error, Integer, Result};
+
+/// Whether a line is surely runs, and not a word such as "boo" that has the same letters.
+pub(in crate::format) fn is_data(line: &str) -> bool {
+    let (runs, end) = line.split_once('!').map_or((line, false), |(runs, _)| (runs, true));
+    let is_symbol = |c: char| matches!(c, 'b' | 'o' | '.' | 'A' | '$');
+    runs.chars().all(|c| is_symbol(c) || c.is_ascii_digit() || c == ' ')
+        && runs.contains(['b', 'o', 'A', '$'])
+        && (end || runs.contains(|c: char| c == '$' || c.is_ascii_digit()))
+}
+
+pub(super) struct Runs {
+    pen: Pen,
+    /// The count so far, or zero. It may be split over lines.
+    count: Integer,
+    ended: bool,
+}
+
+impl Runs {
+    pub fn new(limit: MemoryLimit) -> Self {
+        Self { pen: Pen::new(limit), count: Integer::ZERO, ended: false }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended
+    }
+
+    /// Reads `data`, which is a part of `line`.
+    pub fn read(&mut self, line: &Line, data: &str, pattern: &mut Pattern) -> Result<()> {
+        let mut offset = 0;
+        while !self.ended {
+            offset += self.read_short_runs(&data.as_bytes()[offset..])?;
+            if offset == data.len() {
+                return Ok(());
+            }
+            self.read_symbol(line, &data[offset..], pattern)?;
+            offset += 1;
+        }
+        if let Some(rest) = Some(data[offset..].trim()).filter(|rest| !rest.is_empty()) {
+            if super::is_header(rest) || (rest.contains('$') && is_data(rest)) {
+                pattern.warn_of_second_pattern(line);
+            } else {
+                pattern.add_comment(rest);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads `b`, `o` and counts below 64, which are nearly all of a soup, and returns how many bytes.
+    ///
+    /// In a soup nothing predicts the next byte, so arithmetic stands in for a branch on its kind.
+    fn read_short_runs(&mut self, bytes: &[u8]) -> Result<usize> {
+        let Some(mut count) = self.count.to_u64().filter(|&count| count < 64) else { return Ok(0) };
+        let mut read = 0;
+        for &byte in bytes {
+            let Meaning { digit, digit_mask, live_mask, rare } = MEANINGS[usize::from(byte)];
+            let digit_mask = digit_mask as u64;
+            let next_count = (count * 10 + u64::from(digit)) & digit_mask;
+            // After a digit the count must be from 1 to 63.
+            if rare || next_count.wrapping_add(digit_mask) >= 63 {
+                break;
+            }
+            let length = (count + u64::from(count == 0)) & !digit_mask;
+            self.pen.draw(((1 << length) - 1) & live_mask as u64, length as u32)?;
+            (count, read) = (next_count, read + 1);
+        }
+        self.count = count.into();
+        Ok(read)
+    }
+
+    /// Reads the first byte of `rest`, whatever it is.
+    fn read_symbol(&mut self, line: &Line, rest: &str, pattern: &mut Pattern) -> Result<()> {
+        let refuse = |cause: &str| line.error_at(line.offset_of(rest), cause);
+        match rest.as_bytes() {
+            [b' ' | b'\t', ..] => {}
+            [b'0', ..] if self.count == 0 => return Err(refuse("a count cannot start with 0")),
+            [digit @ b'0'..=b'9', ..] => {
+                self.count = &self.count * 10 + u32::from(digit - b'0');
+                check_level(self.count.bit_length()).map_err(|error| refuse(&error.to_string()))?;
+            }
+            [b'B'..=b'X', ..] | [b'p'..=b'y', b'A'..=b'X', ..] => {
+                let rule = pattern.rule.as_ref().map_or("the rule".into(), |rule| quoted(&rule.text));
+                let cause = format!(
+                    "{} is a state past dead and alive, and {rule} is only run with those two; write b and o",
+                    symbol_at(rest, 0)
+                );
+                return Err(Error::unsupported(refuse(&cause).to_string()));
+            }
+            [b'b' | b'.', ..] => self.draw(false)?,
+            [b'o' | b'A', ..] => self.draw(true)?,
+            [b'x' | b'y' | b'z', ..] => {
+                pattern.warn_once("the letters x, y and z are read as live cells");
+                self.draw(true)?;
+            }
+            [b'$', ..] => {
+                let rows = self.take_count();
+                self.pen.down(rows)?;
+            }
+            [b'!', ..] => self.ended = true,
+            _ => {
+                let advice = "RLE has only counts, b (dead), o (alive), $ (next row) and ! (end)";
+                return Err(refuse(&format!("{} is not a cell; {advice}", symbol_at(rest, 0))));
+            }
+        }
+        Ok(())
+    }
+
+    fn take_count(&mut self) -> Integer {
+        std::mem::take(&mut self.count).max(1.into())
+    }
+
+    fn draw(&mut self, alive: bool) -> Result<()> {
+        let length = self.take_count();
+        self.pen.run(alive, &length)
+    }
+
+    pub fn finish(self, pattern: &mut Pattern) -> Result<Cells> {
+        match (self.ended, self.count == 0) {
+            (true, true) => {}
+            (true, false) => pattern.warn_once("the count before the '!' counts nothing, and is ignored"),
+            (false, true) => pattern.warn_once("no '!' ends the pattern, so it may have been cut short"),
+            (false, false) => {
+                return Err(Error::pattern("the pattern ends in the middle of a run; it has been cut short"));
+            }
+        }
+        self.pen.finish()
+    }
+}
+
+/// What a byte does in [`Runs::read_short_runs`]. Each mask is all ones or zero.
+#[derive(Clone, Copy)]
+struct Meaning {
+    digit: u8,
+    digit_mask: i8,
+    live_mask: i8,
+    rare: bool,
+}
+
+static MEANINGS: [Meaning; 256] = {
+    let dead = Meaning { digit: 0, digit_mask: 0, live_mask: 0, rare: false };
+    let mut meanings = [Meaning { rare: true, ..dead }; 256];
+    meanings[b'b' as usize] = dead;
+    meanings[b'o' as usize] = Meaning { live_mask: -1, ..dead };
+    let mut digit = 0;
+    while digit < 10 {
+        meanings[(b'0' + digit) as usize] = Meaning { digit, digit_mask: -1, ..dead };
+        digit += 1;
+    }
+    meanings
+};

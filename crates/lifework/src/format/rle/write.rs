@@ -1,0 +1,82 @@
+//! Writing RLE as Golly does: the box of the live cells, its position, and lines of 70 characters.
+
+use std::io::{self, Write};
+
+use crate::format::snapshot::full_rule;
+use crate::format::{Format, Snapshot};
+use crate::{Edges, Integer, Rect, Result};
+
+const LINE_LENGTH: usize = 70;
+
+pub(in crate::format) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Result<()> {
+    snapshot.check_population(Format::Rle, 1)?;
+    let bounds = snapshot.cells.bounds().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
+    out.write_all(gap.as_bytes())?;
+    write_header(snapshot, &bounds, out)?;
+    let mut wrapper = Wrapper { line: Vec::new(), out };
+    let (mut column, mut row) = (bounds.x().clone(), bounds.y().clone());
+    snapshot.cells.try_for_each_run(|x, y, length| {
+        if *y != row {
+            wrapper.push(&(y - &row), b'$')?;
+            (column, row) = (bounds.x().clone(), y.clone());
+        }
+        if *x != column {
+            wrapper.push(&(x - &column), b'b')?;
+        }
+        column = x + length;
+        wrapper.push(&length.into(), b'o')
+    })?;
+    wrapper.push(&1.into(), b'!')?;
+    Ok(wrapper.end_line(wrapper.line.len())?)
+}
+
+fn write_header(snapshot: &Snapshot, bounds: &Rect, out: &mut dyn Write) -> io::Result<()> {
+    let (x, y, generation) = (bounds.x(), bounds.y(), snapshot.generation);
+    if *generation != 0 {
+        writeln!(out, "#CXRLE Pos={x},{y} Gen={generation}")?;
+    } else if *x != 0 || *y != 0 || snapshot.grid.edges() != Edges::None {
+        writeln!(out, "#CXRLE Pos={x},{y}")?;
+    }
+    let (comments, rule) = (snapshot.comments.as_str(), full_rule(snapshot.rule, snapshot.grid));
+    writeln!(out, "{comments}x = {}, y = {}, rule = {rule}", bounds.width(), bounds.height())
+}
+
+/// Breaks lines between runs.
+struct Wrapper<'a> {
+    line: Vec<u8>,
+    out: &'a mut dyn Write,
+}
+
+impl Wrapper<'_> {
+    #[inline]
+    fn push(&mut self, count: &Integer, symbol: u8) -> io::Result<()> {
+        let before = self.line.len();
+        match count.to_i64() {
+            // A soup's counts are 1 half of the time, so a branch on that would be a poor guess.
+            Some(count @ 1..=9) => {
+                let alone = count == 1;
+                self.line.extend_from_slice(&[if alone { symbol } else { b'0' + count as u8 }, symbol]);
+                self.line.truncate(before + 2 - usize::from(alone));
+            }
+            _ => {
+                push_number(&mut self.line, count);
+                self.line.push(symbol);
+            }
+        }
+        if self.line.len() > LINE_LENGTH && before > 0 { self.end_line(before) } else { Ok(()) }
+    }
+
+    fn end_line(&mut self, length: usize) -> io::Result<()> {
+        self.out.write_all(&self.line[..length])?;
+        self.line.drain(..length);
+        self.out.write_all(b"\n")
+    }
+}
+
+/// Appends a number's digits, at a fraction of the cost of `write!`.
+pub(in crate::format) fn push_number(text: &mut Vec<u8>, number: &Integer) {
+    match number.to_i64() {
+        Some(small) => text.extend_from_slice(itoa::Buffer::new().format(small).as_bytes()),
+        None => text.extend_from_slice(number.to_string().as_bytes()),
+    }
+}

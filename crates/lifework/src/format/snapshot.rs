@@ -1,0 +1,107 @@
+//! What the writers of patterns are given, and what they share.
+
+use std::io::{self, Write};
+
+use bytesize::ByteSize;
+
+use super::{Comments, Format};
+use crate::cells::{BLOCK_SIDE, Cells};
+use crate::{Error, Grid, Integer, Rect, Result, Rule};
+
+/// Output that is sure to be longer than this is taken for a mistake.
+const MOST_BYTES: u64 = 128 << 30;
+/// How many cells of a picture are held at once.
+const BAND_CELLS: u64 = 1 << 26;
+
+/// One generation, with its cells.
+pub(crate) struct Snapshot<'a> {
+    pub cells: &'a Cells,
+    pub rule: &'a Rule,
+    pub grid: &'a Grid,
+    pub generation: &'a Integer,
+    pub comments: &'a Comments,
+}
+
+impl Snapshot<'_> {
+    /// What a picture shows: a bounded grid, or else the live cells. The empty plane is one dead
+    /// cell, since an empty file would not read back.
+    pub(super) fn frame(&self, format: Format, cells_a_byte: u64) -> Result<Frame<'_>> {
+        let rect =
+            self.grid.extent().or_else(|| self.cells.bounds()).unwrap_or_else(|| Rect::new(0, 0, 1, 1));
+        let fits = rect.width() * rect.height() <= MOST_BYTES * cells_a_byte;
+        match rect.width().to_u64().zip(rect.height().to_u64()) {
+            Some((width, height)) if fits => Ok(Frame { cells: self.cells, rect, width, height }),
+            _ => {
+                Err(too_large(format!("{}x{} cells", rect.width(), rect.height()), format, "rle or summary"))
+            }
+        }
+    }
+
+    /// Refuses a format that lists the live cells, each in about `bytes_a_cell`, if there are too many.
+    pub(super) fn check_population(&self, format: Format, bytes_a_cell: u64) -> Result<()> {
+        let population = self.cells.population();
+        match population <= MOST_BYTES / bytes_a_cell {
+            true => Ok(()),
+            false => Err(too_large(format!("{population} live cells"), format, "summary or json")),
+        }
+    }
+}
+
+fn too_large(cells: String, format: Format, others: &str) -> Error {
+    let most = ByteSize(MOST_BYTES);
+    Error::unsupported(format!("{cells} would take more than {most} as {format}; use the format {others}"))
+}
+
+/// The rule with the grid as its suffix, as Golly spells them.
+pub(super) fn full_rule(rule: &Rule, grid: &Grid) -> String {
+    format!("{rule}:{grid}").trim_end_matches(':').into()
+}
+
+/// A rectangle of cells that is small enough to draw.
+pub(super) struct Frame<'a> {
+    cells: &'a Cells,
+    rect: Rect,
+    pub width: u64,
+    pub height: u64,
+}
+
+impl Frame<'_> {
+    /// Calls `visit(words, cells, ends_row)` for each row, or each piece of a very long one.
+    pub fn for_each_row(
+        &self,
+        mut visit: impl FnMut(&[u64], usize, bool) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let rows = (BAND_CELLS / self.width).clamp(1, BLOCK_SIDE as u64);
+        for top in (0..self.height).step_by(rows as usize) {
+            for left in (0..self.width).step_by(BAND_CELLS as usize) {
+                let (width, height) = (BAND_CELLS.min(self.width - left), rows.min(self.height - top));
+                let (x, y) = (self.rect.x() + left, self.rect.y() + top);
+                let band = self.cells.window(&x, &y, width as usize, height as usize);
+                for y in 0..band.height() {
+                    visit(band.row(y), band.width(), left + width == self.width)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a byte for each cell and a line for each row.
+    pub fn draw(&self, [dead, alive]: [u8; 2], gap: &str, out: &mut dyn Write) -> Result<()> {
+        let spelling: [[u8; 8]; 256] = std::array::from_fn(|byte| {
+            std::array::from_fn(|bit| if byte >> bit & 1 == 1 { alive } else { dead })
+        });
+        out.write_all(gap.as_bytes())?;
+        let mut piece = [[[0; 8]; 8]; 64];
+        Ok(self.for_each_row(|words, mut cells, ends_row| {
+            for words in words.chunks(piece.len()) {
+                for (letters, word) in piece.iter_mut().zip(words) {
+                    *letters = word.to_le_bytes().map(|byte| spelling[usize::from(byte)]);
+                }
+                let count = cells.min(64 * words.len());
+                out.write_all(&piece.as_flattened().as_flattened()[..count])?;
+                cells -= count;
+            }
+            out.write_all(if ends_row { b"\n" } else { b"" })
+        })?)
+    }
+}

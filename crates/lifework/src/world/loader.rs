@@ -1,0 +1,195 @@
+//! Making a world from a file, from text or from a seed.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+
+use super::World;
+use super::placement::{self, Layout};
+use crate::cells::Cells;
+use crate::engine::Task;
+use crate::format::{Input, Pattern, printable};
+use crate::{Edges, Error, ErrorKind, Format, Grid, Result, Rule, Settings};
+
+/// Loads worlds, with settings that override what a file says.
+///
+/// Rule, size and edges are separate: each comes from here, else from the file, else from the
+/// default. The defaults are B3/S23; the plane if nothing gives a size or edges; a torus if there
+/// is only a size; and the pattern's own box if there are only edges.
+///
+/// ```
+/// use lifework::Loader;
+///
+/// let world = Loader::default().rule("B36/S23")?.size(8, 8).parse("bo$2bo$3o!")?;
+/// assert_eq!(world.grid().to_string(), "T8,8");
+/// assert_eq!(world.population(), 5);
+/// # Ok::<(), lifework::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Loader {
+    rule: Option<Rule>,
+    suffix: Option<Grid>,
+    layout: Layout,
+    format: Option<Format>,
+    settings: Settings,
+}
+
+impl Loader {
+    /// Sets the rule. Golly's grid suffix, as in `B3/S23:T80,40`, sets the size and edges too.
+    pub fn rule(self, rule: &str) -> Result<Self> {
+        let (rule, suffix) = split_suffix(rule);
+        Ok(Self { rule: Some(rule.parse()?), suffix: suffix.map(str::parse).transpose()?, ..self })
+    }
+
+    /// Sets the size of a bounded grid.
+    pub fn size(self, width: u64, height: u64) -> Self {
+        Self { layout: Layout { size: Some((width, height)), ..self.layout }, ..self }
+    }
+
+    /// Sets what lies past the edges.
+    pub fn edges(self, edges: Edges) -> Self {
+        Self { layout: Layout { edges: Some(edges), ..self.layout }, ..self }
+    }
+
+    /// Reads this format, instead of telling it from the content.
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Sets the engine, threads and memory limit. The limit holds while reading, too.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Reads a pattern file.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<World> {
+        let (path, layout) = (path.as_ref(), self.layout()?);
+        let name = printable(&path.to_string_lossy());
+        let (mut file, length) = open_file(path).map_err(|error| error.at(&name))?;
+        self.load_named(&mut file, length, layout, &name)
+    }
+
+    /// Reads a pattern from a stream, which errors and warnings call `name`.
+    pub fn read(&self, mut source: impl Read, name: &str) -> Result<World> {
+        self.load_named(&mut source, None, self.layout()?, &printable(name))
+    }
+
+    /// Reads a pattern from text.
+    pub fn parse(&self, text: &str) -> Result<World> {
+        self.load(&mut text.as_bytes(), Some(text.len() as u64), self.layout()?)
+    }
+
+    /// Makes a random box, filled as by [`World::fill_random`].
+    ///
+    /// The box is the grid, unless a larger size or the plane is asked for: then it is in the middle.
+    pub fn random(&self, width: u64, height: u64, density: f64, seed: u64) -> Result<World> {
+        let own = Layout::of(&Grid::new(width, height, Edges::Wrap)?);
+        let grid = self.layout()?.or(own).grid(|| Ok((width, height)))?;
+        if let Some((columns, rows)) = grid.size().filter(|&(columns, rows)| columns < width || rows < height)
+        {
+            let message =
+                format!("a random {width}x{height} box does not fit a {columns}x{rows} grid; give one size");
+            return Err(Error::argument(message));
+        }
+        let mut world = World::from_cells(Cells::default(), self.task(self.rule.clone(), grid)?);
+        world.fill_box(width, height, density, seed)?;
+        Ok(world)
+    }
+
+    /// The size and edges that the caller asks for, if they agree with each other.
+    fn layout(&self) -> Result<Layout> {
+        let layout =
+            self.suffix.as_ref().map_or(Ok(self.layout), |suffix| self.layout.with_suffix(suffix))?;
+        if let Some((width, height)) = layout.size {
+            Grid::new(width, height, layout.edges.unwrap_or(Edges::Wrap))?;
+        }
+        Ok(layout)
+    }
+
+    fn task(&self, rule: Option<Rule>, grid: Grid) -> Result<Task> {
+        let task = Task { rule: rule.unwrap_or_default(), grid, settings: self.settings.clone() };
+        task.check().map(|()| task)
+    }
+
+    fn load_named(
+        &self,
+        source: &mut dyn Read,
+        length: Option<u64>,
+        layout: Layout,
+        name: &str,
+    ) -> Result<World> {
+        let mut world = self.load(source, length, layout).map_err(|error| error.at(name))?;
+        world.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
+        Ok(world)
+    }
+
+    fn load(&self, source: &mut dyn Read, length: Option<u64>, asked: Layout) -> Result<World> {
+        let input = Input { format: self.format, size: asked.size, length, limit: self.settings.memory };
+        let mut pattern = input.read(source)?;
+        let (rule, grid) = self.rule_and_grid_of(&pattern, asked)?;
+        let layout = asked.or(grid.as_ref().map(Layout::of).unwrap_or_default());
+        let grid = layout.grid(|| placement::take_own_size(&mut pattern))?;
+        let task = self.task(rule, grid)?;
+        let world = World::from_cells(placement::place(&pattern, &task.grid)?, task);
+        Ok(World {
+            generation: pattern.generation,
+            comments: pattern.comments,
+            warnings: pattern.warnings,
+            ..world
+        })
+    }
+
+    /// The rule to run, and the file's grid. What the caller overrides is not even parsed.
+    fn rule_and_grid_of(&self, pattern: &Pattern, asked: Layout) -> Result<(Option<Rule>, Option<Grid>)> {
+        let Some(written) = &pattern.rule else { return Ok((self.rule.clone(), pattern.grid.clone())) };
+        let in_file = |error: Error| Error::pattern(format!("line {}: {error}", written.line));
+        let (rule, suffix) = split_suffix(&written.text);
+        let rule = self.rule.clone().map_or_else(|| rule.parse(), Ok).map_err(in_file)?;
+        let grid = suffix.filter(|_| !asked.is_complete()).map(str::parse).transpose().map_err(in_file)?;
+        Ok((Some(rule), grid))
+    }
+}
+
+fn split_suffix(text: &str) -> (&str, Option<&str>) {
+    match text.split_once(':') {
+        Some((rule, suffix)) => (rule, Some(suffix).filter(|suffix| !suffix.trim().is_empty())),
+        None => (text, None),
+    }
+}
+
+/// Opens a file, and gives its length unless it is a device or a pipe.
+fn open_file(path: &Path) -> Result<(File, Option<u64>)> {
+    use std::io::ErrorKind::{IsADirectory, NotFound};
+    if path.is_dir() {
+        return Err(Error::new(ErrorKind::Io(IsADirectory), "it is a directory; name a pattern file"));
+    }
+    let file = File::open(path).map_err(|error| match error.kind() {
+        NotFound => Error::new(ErrorKind::Io(NotFound), "no such file; check the name"),
+        _ => error.into(),
+    })?;
+    let metadata = file.metadata()?;
+    Ok((file, Some(metadata.len()).filter(|&length| metadata.is_file() && length > 0)))
+}
+
+impl World {
+    /// Reads a pattern file of any format. [`Loader`] has the options.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Loader::default().open(path)
+    }
+
+    /// What was guessed or dropped in reading this world, in messages fit to show to a person.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// Reads a pattern in any text format.
+impl FromStr for World {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Loader::default().parse(text)
+    }
+}

@@ -1,0 +1,123 @@
+//! Files that are written whole or not at all.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::Result;
+use crate::format::printable;
+
+/// A file that takes its place only on [`commit`](Self::commit).
+///
+/// Until then the bytes go to a temporary file beside it, so an error or a drop leaves any old file
+/// as it was. A symbolic link is followed, and an old file's permissions are kept. A device or a
+/// pipe, such as `/dev/stdout`, is written directly. Writes are not buffered.
+#[derive(Debug)]
+pub struct OutputFile {
+    file: File,
+    /// The temporary file, and the path that it is to take.
+    pending: Option<(TempPath, PathBuf)>,
+    name: String,
+}
+
+impl OutputFile {
+    /// Fails at once if the file could not be written later.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let name = printable(&path.as_ref().to_string_lossy());
+        let (file, pending) = open(path.as_ref()).map_err(|error| naming(&name, error))?;
+        Ok(Self { file, pending, name })
+    }
+
+    /// Where the bytes are until the commit, for a signal handler to remove.
+    pub fn temporary_path(&self) -> Option<&Path> {
+        self.pending.as_ref().map(|(temporary, _)| temporary.as_ref())
+    }
+
+    /// Puts the bytes safely on disk, and the file in its place.
+    pub fn commit(self) -> Result<()> {
+        let Self { file, pending: Some((temporary, target)), name } = self else { return Ok(()) };
+        file.sync_all().map_err(|error| naming(&name, error))?;
+        drop(file);
+        Ok(temporary.persist(target).map_err(|failure| naming(&name, failure.error))?)
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes).map_err(|error| naming(&self.name, error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush().map_err(|error| naming(&self.name, error))
+    }
+}
+
+fn naming(name: &str, error: io::Error) -> io::Error {
+    let cause = match error.kind() {
+        ErrorKind::NotFound => "its folder does not exist; create it first".into(),
+        _ => error.to_string(),
+    };
+    io::Error::new(error.kind(), format!("cannot write {name}: {cause}"))
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
+    let old = match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        other => Some(other?),
+    };
+    if old.as_ref().is_some_and(Metadata::is_dir) || path.to_string_lossy().ends_with(std::path::is_separator)
+    {
+        return Err(io::Error::new(ErrorKind::IsADirectory, "it is a directory; name a file"));
+    }
+    let target = follow_links(path)?;
+    if let Some(old) = &old {
+        if old.is_file() && old.permissions().readonly() {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only; choose another name"));
+        }
+        // Opening it also shows that it may be written, which a rename would not ask.
+        let file = OpenOptions::new().append(true).open(path)?;
+        if !old.is_file() || is_descriptor(&target) {
+            return Ok((file, None));
+        }
+    }
+    let (file, temporary) = create_beside(&target)?;
+    if let Some(old) = old {
+        // Only the superuser may give a file away, so for others this can fail and does no harm.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(&file, Some(old.uid()), Some(old.gid()))
+                .or_else(|_| fchown(&file, None, Some(old.gid())));
+        }
+        file.set_permissions(old.permissions())?;
+    }
+    Ok((file, Some((temporary, target))))
+}
+
+/// The absolute path that `path` leads to, whether or not a file is there yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    loop {
+        let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidFilename)?;
+        let folder = folder.canonicalize()?;
+        path = folder.join(name);
+        if is_descriptor(&path) || !path.is_symlink() {
+            return Ok(path);
+        }
+        path = folder.join(path.read_link()?);
+    }
+}
+
+/// `/dev/stdout` may lead to an ordinary file that the shell holds open, which must not be replaced.
+fn is_descriptor(path: &Path) -> bool {
+    path.starts_with("/proc") || path.starts_with("/dev/fd")
+}
+
+fn create_beside(target: &Path) -> io::Result<(File, TempPath)> {
+    let folder = target.parent().ok_or(ErrorKind::InvalidFilename)?;
+    // Made as any new file is, so that the umask decides its permissions.
+    let create = |path: &Path| File::create_new(path);
+    Ok(tempfile::Builder::new().prefix(".life-").suffix(".tmp").make_in(folder, create)?.into_parts())
+}

@@ -1,0 +1,90 @@
+//! Settling a world's grid, and where a pattern lies on it.
+
+use crate::cells::Cells;
+use crate::format::Pattern;
+use crate::topology::{MAX_SIDE, first_line};
+use crate::{Edges, Error, Grid, Integer, Result};
+
+/// As much of a grid as one source gives.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Layout {
+    pub size: Option<(u64, u64)>,
+    pub edges: Option<Edges>,
+}
+
+impl Layout {
+    pub fn of(grid: &Grid) -> Self {
+        Self { size: grid.size(), edges: Some(grid.edges()) }
+    }
+
+    /// Takes whatever is missing from `fallback`.
+    pub fn or(self, fallback: Self) -> Self {
+        Self { size: self.size.or(fallback.size), edges: self.edges.or(fallback.edges) }
+    }
+
+    pub fn is_complete(self) -> bool {
+        self.edges.is_some_and(|edges| edges == Edges::None || self.size.is_some())
+    }
+
+    /// The layout of a rule's suffix, unless this one contradicts it.
+    pub fn with_suffix(self, suffix: &Grid) -> Result<Self> {
+        let clash = match (self.size, self.edges) {
+            (Some((width, height)), _) if self.size != suffix.size() => format!("the size {width}x{height}"),
+            (_, Some(edges)) if edges != suffix.edges() => format!("the edges '{edges}'"),
+            _ => return Ok(Self::of(suffix)),
+        };
+        Err(Error::argument(format!(
+            "the rule's suffix :{suffix} contradicts {clash}; give only one of them"
+        )))
+    }
+
+    /// Fills the gaps with the defaults. `own_size` is called if there are edges but no size.
+    pub fn grid(self, own_size: impl FnOnce() -> Result<(u64, u64)>) -> Result<Grid> {
+        let (width, height) = match (self.size, self.edges) {
+            (_, Some(Edges::None)) | (None, None) => return Ok(Grid::default()),
+            (Some(size), _) => size,
+            (None, Some(_)) => own_size()?,
+        };
+        Grid::new(width, height, self.edges.unwrap_or(Edges::Wrap))
+    }
+}
+
+/// The size of the pattern's box, which is to be the grid: so its position is dropped.
+pub(super) fn take_own_size(pattern: &mut Pattern) -> Result<(u64, u64)> {
+    pattern.position = None;
+    let reach = || pattern.cells.bounds().map(|bounds| (bounds.right(), bounds.bottom()));
+    let (width, height) = pattern.size.clone().or_else(reach).unwrap_or_default();
+    let side = |side: &Integer| side.to_u64().filter(|side| (1..=MAX_SIDE).contains(side));
+    side(&width).zip(side(&height)).ok_or_else(|| {
+        Error::pattern(format!(
+            "the pattern is {width}x{height}, which no grid can be; give a size (--size WxH)"
+        ))
+    })
+}
+
+/// The pattern's cells where they belong on `grid`.
+pub(super) fn place(pattern: &Pattern, grid: &Grid) -> Result<Cells> {
+    let (x, y) = pattern.position.clone().unwrap_or_else(|| default_position(pattern, grid));
+    let cells = pattern.cells.translated(&x, &y);
+    let (Some(bounds), Some((width, height))) = (cells.bounds(), grid.size()) else { return Ok(cells) };
+    let (left, top, right, bottom) = (bounds.x(), bounds.y(), bounds.right() - 1, bounds.bottom() - 1);
+    if grid.contains(left, top) && grid.contains(&right, &bottom) {
+        return Ok(cells);
+    }
+    Err(Error::pattern(format!(
+        "live cells lie outside the {width}x{height} grid, {}: they span x = {left} to {right} and \
+         y = {top} to {bottom}; give a larger size (--size WxH)",
+        grid.span()
+    )))
+}
+
+/// Golly's choice: on a bounded grid, the middle if the box is known and fits, or else the corner.
+fn default_position(pattern: &Pattern, grid: &Grid) -> (Integer, Integer) {
+    match (grid.size(), &pattern.size) {
+        (None, _) => Default::default(),
+        (Some((columns, rows)), Some((width, height))) if *width <= columns && *height <= rows => {
+            (-&(width >> 1), -&(height >> 1))
+        }
+        (Some((columns, rows)), _) => (first_line(columns).into(), first_line(rows).into()),
+    }
+}
