@@ -1,0 +1,36 @@
+"""Finding `life` and its peers."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Unavailable(Exception):
+    """A row cannot be measured on this machine. The rest still are."""
+
+
+@dataclass(frozen=True)
+class Program:
+    setting: str
+    """The environment variable that gives its path."""
+    default: str
+    """A path, or a name to look for on PATH."""
+
+    def find(self) -> Path | None:
+        found = shutil.which(os.environ.get(self.setting, self.default))
+        return Path(found) if found else None
+
+    @property
+    def path(self) -> Path:
+        if found := self.find():
+            return found
+        raise Unavailable(f"no {Path(self.default).name}; set {self.setting}")
+
+
+LIFE = Program("LIFE", str(ROOT / "target/release/life"))
+LIFEALG = Program("LIFEALG", "lifealgo")
+BGOLLY = Program("BGOLLY", "bgolly")
+PEERS = [LIFEALG, BGOLLY]

@@ -1,0 +1,100 @@
+"""The two kinds of result: a ratio of speeds, and a cost that must stay under a limit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import median
+from typing import Protocol
+
+from contenders import Contender, Outcome
+from process import BenchError
+from workloads import Workload
+
+
+@dataclass(frozen=True)
+class Effort:
+    repeats: int | None
+    """Overrides each row's own number."""
+    quick: bool
+
+    def repeats_for(self, usual: int) -> int:
+        return self.repeats or (1 if self.quick else usual)
+
+
+@dataclass(frozen=True)
+class Result:
+    figure: str
+    floor: str
+    met: bool | None
+    """None for a row without a floor."""
+    goal: str = ""
+    ours: str = ""
+    theirs: str = ""
+
+
+class Row(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def measure(self, effort: Effort) -> Result: ...
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """Our speed over a baseline's. The two run in turn, so that the machine's swings hit both alike."""
+
+    name: str
+    workload: Workload
+    ours: Contender
+    baseline: Contender
+    floor: float | None = None
+    goal: float | None = None
+    baseline_workload: Workload | None = None
+    """Where it differs from ours."""
+    repeats: int = 5
+
+    def measure(self, effort: Effort) -> Result:
+        our_job, their_job = self.workload, self.baseline_workload or self.workload
+        if effort.quick:
+            our_job, their_job = our_job.shortened(), their_job.shortened()
+        ours, theirs = [], []
+        for _ in range(effort.repeats_for(self.repeats)):
+            theirs.append(self.baseline.measure(their_job))
+            ours.append(self.ours.measure(our_job))
+        for outcomes in [ours + theirs] if our_job == their_job else [ours, theirs]:
+            check_agreement(outcomes)
+        scale = our_job.work / their_job.work
+        ratios = [scale * their.seconds / our.seconds for our, their in zip(ours, theirs, strict=True)]
+        return Result(
+            figure=f"**{median(ratios):.2f}x** ({min(ratios):.2f} to {max(ratios):.2f})",
+            floor=f"{self.floor:g}x" if self.floor else "",
+            met=median(ratios) >= self.floor if self.floor else None,
+            goal=f"{self.goal:g}x" if self.goal else "",
+            ours=describe(ours, our_job),
+            theirs=f"{theirs[0].name}: {describe(theirs, their_job)}",
+        )
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A cost, such as memory, whose median must not pass `most`."""
+
+    name: str
+    cost: Callable[[], float]
+    most: float
+    unit: str
+    repeats: int = 1
+
+    def measure(self, effort: Effort) -> Result:
+        cost = median(self.cost() for _ in range(effort.repeats_for(self.repeats)))
+        return Result(f"**{cost:.3g} {self.unit}**", f"{self.most:.3g} {self.unit}", cost <= self.most)
+
+
+def check_agreement(outcomes: list[Outcome]) -> None:
+    if len({outcome.population for outcome in outcomes}) > 1:
+        answers = sorted({f"{outcome.name} has {outcome.population}" for outcome in outcomes})
+        raise BenchError(f"the final populations differ: {', '.join(answers)}")
+
+
+def describe(outcomes: list[Outcome], workload: Workload) -> str:
+    speed = workload.speed(median(outcome.seconds for outcome in outcomes))
+    return f"{speed}, {max(outcome.peak_bytes for outcome in outcomes) / 1e6:.0f} MB"

@@ -1,0 +1,8 @@
+"""The suites by name. Each is a function that lists its rows."""
+
+from collections.abc import Callable, Iterable
+
+from rows import Row
+from suites import bounded
+
+SUITES: dict[str, Callable[[], Iterable[Row]]] = {"bounded": bounded.rows}
