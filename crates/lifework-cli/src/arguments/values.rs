@@ -1,0 +1,75 @@
+//! Readers of single values. Clap puts the option and the text before each message.
+
+use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
+use lifework::Integer;
+
+pub fn generations(text: &str) -> Result<Integer> {
+    let generations: Integer = text.parse()?;
+    ensure!(generations >= 0, "the number of generations cannot be negative; Life only runs forwards");
+    Ok(generations)
+}
+
+pub fn interval(text: &str) -> Result<Integer> {
+    let generations: Integer = text.parse()?;
+    ensure!(generations > 0, "the interval must be at least 1 generation");
+    Ok(generations)
+}
+
+/// `80x40`: columns, then rows.
+pub fn size(text: &str) -> Result<(u64, u64)> {
+    let side = |side: &str| side.trim().parse::<Integer>().ok()?.to_u64();
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    let (width, height) = sides.context("write a size as columns by rows, such as 80x40")?;
+    ensure!(width > 0 && height > 0, "a grid needs at least one column and one row");
+    Ok((width, height))
+}
+
+/// `0.35` or `35%`. The two give the very same number, which a division by 100 would not always do.
+pub fn density(text: &str) -> Result<f64> {
+    let number = match text.strip_suffix('%') {
+        Some(percent) => format!("{}e-2", percent.trim_end()).parse(),
+        None => text.parse(),
+    };
+    let chance = number.ok().filter(|chance| (0.0..=1.0).contains(chance));
+    chance.context("a density is a chance from 0 to 1, such as 0.35 or 35%")
+}
+
+pub fn seed(text: &str) -> Result<u64> {
+    let seed = text.parse::<Integer>().ok().and_then(|seed| seed.to_u64());
+    seed.context("a seed is a whole number from 0 to 2^64 - 1")
+}
+
+pub fn threads(text: &str) -> Result<usize> {
+    text.parse().ok().filter(|&threads| threads > 0).context("give a whole number of threads, 1 or more")
+}
+
+pub fn bytes(text: &str) -> Result<u64> {
+    let bytes = text.parse::<ByteSize>().ok().map(|size| size.as_u64()).filter(|&bytes| bytes > 0);
+    bytes.context("write an amount of memory like 2G, 500M or 1.5GiB")
+}
+
+pub fn frame_rate(text: &str) -> Result<f64> {
+    let rate = text.parse().ok().filter(|&rate: &f64| rate >= 0.0);
+    rate.context("give a number of pictures a second, or 0 for no limit")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_percentage_is_the_same_number_as_its_decimal() {
+        for tenths in 0..1000 {
+            let (percent, decimal) = (format!("{}.{}%", tenths / 10, tenths % 10), format!("0.{tenths:03}"));
+            assert_eq!(density(&percent).unwrap().to_bits(), density(&decimal).unwrap().to_bits());
+        }
+    }
+
+    #[test]
+    fn sizes_and_amounts_read_in_their_usual_spellings() {
+        assert_eq!(["80x40", "80X40", "80 × 40"].map(|text| size(text).unwrap()), [(80, 40); 3]);
+        assert_eq!(size("2^10x1e3").unwrap(), (1024, 1000));
+        assert_eq!(["2G", "2GiB"].map(|text| bytes(text).unwrap()), [2_000_000_000, 2 << 30]);
+    }
+}

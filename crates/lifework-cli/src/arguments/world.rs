@@ -1,0 +1,150 @@
+//! The options that choose a world, which every command that takes one shares.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::{ArgGroup, Args, ValueHint};
+use lifework::{Edges, Engine, Format, Loader, Settings, Simd, World};
+
+use super::values;
+use crate::messages::{self, WrongCall};
+
+const DEFAULT_DENSITY: f64 = 0.5;
+
+/// Where the cells come from.
+#[derive(Debug, Default, Args)]
+#[command(next_help_heading = "Cells", group = ArgGroup::new("cells").args(["pattern", "random"]))]
+pub struct Source {
+    /// A pattern file, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pattern: Option<PathBuf>,
+
+    /// A random grid of W columns by H rows, in place of a pattern
+    #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "input_format")]
+    random: Option<(u64, u64)>,
+
+    /// The chance that a random cell starts alive, as 0.35 or 35% [default: 0.5]
+    #[arg(long, value_name = "D", value_parser = values::density, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "pattern")]
+    density: Option<f64>,
+
+    /// The same seed always gives the same random cells [default: a fresh one, reported on stderr]
+    #[arg(long, value_name = "S", value_parser = values::seed, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "pattern")]
+    seed: Option<u64>,
+}
+
+/// What the world is, beyond its cells, and how it is computed.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "World")]
+pub struct WorldOptions {
+    /// The rule, such as B36/S23. A suffix sets size and edges too: B3/S23:T80,40 [default: the file's,
+    /// else B3/S23]
+    #[arg(long, value_name = "R")]
+    rule: Option<String>,
+
+    /// The size of a bounded grid [default: the file's]
+    #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
+    size: Option<(u64, u64)>,
+
+    /// What lies past the edges: dead, wrap, or none for the infinite plane [default: the file's, else
+    /// wrap if there is a size]
+    #[arg(long, value_name = "E")]
+    edges: Option<Edges>,
+
+    /// Read the file as text, bits, packed, rle or life106 [default: detected from its content]
+    #[arg(long, value_name = "F")]
+    input_format: Option<Format>,
+
+    #[command(flatten)]
+    means: Means,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Speed (never changes a result)")]
+struct Means {
+    /// The engine: auto, dense or reference
+    #[arg(long, value_name = "E", default_value_t)]
+    engine: Engine,
+
+    /// The instruction set: auto, avx512, avx2, neon or portable
+    #[arg(long, value_name = "S", default_value_t)]
+    simd: Simd,
+
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+
+    /// The most memory to use, such as 2G [default: half of what is available]
+    #[arg(long, value_name = "BYTES", value_parser = values::bytes)]
+    max_memory: Option<u64>,
+}
+
+impl Source {
+    pub fn of_file(file: Option<PathBuf>) -> Self {
+        Self { pattern: file, ..Self::default() }
+    }
+
+    /// Makes the world, and tells the user of any doubt about it.
+    pub fn load(&self, options: &WorldOptions) -> Result<World> {
+        let loader = options.loader()?;
+        let world = match (&self.pattern, self.random) {
+            (Some(path), _) if path == Path::new("-") => read_standard_input(&loader)?,
+            (Some(path), _) => loader.open(path)?,
+            (None, Some(size)) => self.fill(&loader, size)?,
+            (None, None) => bail!(WrongCall::new("name a pattern file, or ask for --random 80x40")),
+        };
+        world.warnings().iter().for_each(messages::warn);
+        Ok(world)
+    }
+
+    fn fill(&self, loader: &Loader, (width, height): (u64, u64)) -> Result<World> {
+        let seed = self.seed.unwrap_or_else(lifework::fresh_seed);
+        let world = loader.random(width, height, self.density.unwrap_or(DEFAULT_DENSITY), seed)?;
+        if self.seed.is_none() {
+            messages::say(format_args!("seed: {seed}"));
+        }
+        Ok(world)
+    }
+}
+
+fn read_standard_input(loader: &Loader) -> Result<World> {
+    if io::stdin().is_terminal() {
+        messages::say("reading a pattern from the keyboard; end it with Ctrl-D");
+    }
+    Ok(loader.read(io::stdin().lock(), "standard input")?)
+}
+
+impl WorldOptions {
+    fn loader(&self) -> Result<Loader> {
+        let mut loader = Loader::default().settings(self.means.settings());
+        if let Some(rule) = &self.rule {
+            loader = loader.rule(rule)?;
+        }
+        if let Some((width, height)) = self.size {
+            loader = loader.size(width, height);
+        }
+        if let Some(edges) = self.edges {
+            loader = loader.edges(edges);
+        }
+        if let Some(format) = self.input_format {
+            loader = loader.format(format);
+        }
+        Ok(loader)
+    }
+}
+
+impl Means {
+    fn settings(&self) -> Settings {
+        let mut settings = Settings::default().engine(self.engine).simd(self.simd);
+        if let Some(threads) = self.threads {
+            settings = settings.threads(threads);
+        }
+        if let Some(bytes) = self.max_memory {
+            settings = settings.max_memory(bytes);
+        }
+        settings
+    }
+}

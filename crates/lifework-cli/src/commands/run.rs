@@ -1,0 +1,119 @@
+//! `life run`, and its short form `life FILE N`.
+
+use std::iter;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use lifework::{Integer, World};
+
+use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
+use crate::messages::WrongCall;
+use crate::output::{Destination, OutputOptions};
+use crate::progress::Progress;
+use crate::stats::Stats;
+
+const OPENING: &str = "\
+Advance a world and write the result
+
+Examples:
+  life run --random 80x40 --every 1 -n 100       a random torus, drawn after each generation
+  life run --random 5x5 --seed 1 --every 1 -n 2 --format bits
+  life run gun.rle --size 200x200 --edges dead -n 1e6 -o later.rle
+  life run --random 1000x1000 --density 35% --rule B36/S23 --every 10 -n 5000 -o series.csv";
+
+#[derive(Debug, Args)]
+#[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
+pub struct Run {
+    /// Generations to advance by: 1000, 1,000, 1e30 or 2^100 [default: 0; with --every, no end]
+    #[arg(short = 'n', long, value_name = "N", value_parser = values::generations)]
+    #[arg(allow_hyphen_values = true)]
+    generations: Option<Integer>,
+
+    #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+/// What both forms of the command take.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Output")]
+pub struct Options {
+    /// Write the start, every Kth generation and the last
+    #[arg(long, value_name = "K", value_parser = values::interval, allow_hyphen_values = true)]
+    every: Option<Integer>,
+
+    #[command(flatten)]
+    output: OutputOptions,
+
+    /// Report engines, times, rate and memory on stderr
+    #[arg(long)]
+    stats: bool,
+
+    #[command(flatten)]
+    world: WorldOptions,
+}
+
+impl Run {
+    pub fn of_file(file: Option<PathBuf>, generations: Option<Integer>, options: Options) -> Self {
+        Self { generations, source: Source::of_file(file), options }
+    }
+
+    pub fn execute(self) -> Result<()> {
+        let total = self.total()?;
+        let destination = Destination::open(&self.options.output)?;
+        let shares_the_terminal = destination.is_terminal();
+        let mut stats = Stats::default();
+        let mut world = stats.loading.time(|| self.source.load(&self.options.world))?;
+        let start = world.generation().clone();
+
+        let mut progress = Progress::new(&world, total.clone());
+        let mut advance = |world: &mut World, generations| -> Result<()> {
+            stats.stepping.time(|| progress.advance(world, generations))?;
+            if shares_the_terminal {
+                progress.hide();
+            }
+            Ok(())
+        };
+        if self.options.every.is_none() {
+            advance(&mut world, total.clone().unwrap_or_default())?;
+        }
+        let mut output = destination.start(&world);
+        stats.writing.time(|| output.record(&world))?;
+        for generations in self.options.every.into_iter().flat_map(|every| stretches(total.clone(), every)) {
+            output.wait_for_next_frame()?;
+            advance(&mut world, generations)?;
+            stats.writing.time(|| output.record(&world))?;
+        }
+        progress.hide();
+        stats.writing.time(|| output.finish())?;
+
+        if self.options.stats {
+            stats.report(&world, &(world.generation() - start));
+        }
+        Ok(())
+    }
+
+    /// How many generations to run, unless there is no end.
+    fn total(&self) -> Result<Option<Integer>> {
+        if self.generations.is_some() || self.options.every.is_none() {
+            return Ok(Some(self.generations.clone().unwrap_or_default()));
+        }
+        if self.options.output.file().is_some() {
+            bail!(WrongCall::new("--every without -n never ends, so the file would never be whole; add -n"));
+        }
+        Ok(None)
+    }
+}
+
+/// The distance to each later generation of a series, from the one before.
+fn stretches(mut left: Option<Integer>, every: Integer) -> impl Iterator<Item = Integer> {
+    iter::from_fn(move || {
+        let Some(left) = &mut left else { return Some(every.clone()) };
+        let stretch = (&every).min(left).clone();
+        *left -= &stretch;
+        (stretch > 0).then_some(stretch)
+    })
+}

@@ -1,0 +1,14 @@
+//! The `life` command.
+
+mod arguments;
+mod commands;
+mod interrupt;
+mod messages;
+mod output;
+mod progress;
+mod stats;
+
+fn main() -> std::process::ExitCode {
+    interrupt::listen();
+    messages::conclude(arguments::parse().and_then(commands::execute))
+}

@@ -1,0 +1,174 @@
+//! Where results go, in which format, and how fast.
+
+use std::io::{self, IsTerminal, StdoutLock, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueHint};
+use lifework::{Format, OutputFile, Recorder, World};
+
+use crate::arguments::values;
+use crate::interrupt;
+use crate::messages::{self, WrongCall};
+
+const MOST_CELLS_ON_A_TERMINAL: u64 = 1_000_000;
+const TERMINAL_FRAME_RATE: f64 = 10.0;
+
+#[derive(Debug, Args)]
+pub struct OutputOptions {
+    /// text, bits, packed, rle, life106, summary, json or csv [default: by the extension of -o, else text]
+    #[arg(long, value_name = "F")]
+    format: Option<Format>,
+
+    /// Write to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+
+    /// Write at most N generations a second; 0 is no limit [default: 10 for pictures on a terminal, else 0]
+    #[arg(long, value_name = "N", value_parser = values::frame_rate, allow_negative_numbers = true)]
+    fps: Option<f64>,
+}
+
+impl OutputOptions {
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    /// The format that the user asked for, by name or by extension.
+    fn format(&self) -> Result<Option<Format>> {
+        let Some(path) = self.file().filter(|path| self.format.is_none() && path.extension().is_some())
+        else {
+            return Ok(self.format);
+        };
+        let advice = "end it with .rle, .txt, .lif, .bin, .json or .csv, or give --format";
+        let unknown = || WrongCall(format!("{}: its extension names no format; {advice}", path.display()));
+        Ok(Some(Format::from_path(path).ok_or_else(unknown)?))
+    }
+}
+
+/// A place to write, opened before the work so that a bad one fails at once.
+pub struct Destination {
+    sink: Sink,
+    format: Option<Format>,
+    fps: Option<f64>,
+}
+
+impl Destination {
+    pub fn open(options: &OutputOptions) -> Result<Self> {
+        let format = options.format()?;
+        let sink = options.file().map_or_else(|| Ok(Sink::Stdout(io::stdout().lock())), Sink::create)?;
+        if format == Some(Format::Packed) && sink.is_terminal() {
+            bail!(WrongCall::new("packed is binary, and would garble the terminal; add -o FILE"));
+        }
+        Ok(Self { sink, format, fps: options.fps })
+    }
+
+    /// Settles what was left open, by the first world that will be written.
+    pub fn start(self, first: &World) -> Output {
+        let is_terminal = self.sink.is_terminal();
+        let format =
+            self.format.unwrap_or_else(|| if is_terminal { fit_to_watch(first) } else { Format::Text });
+        let is_watched = is_terminal && matches!(format, Format::Text | Format::Bits);
+        let fps = self.fps.or(is_watched.then_some(TERMINAL_FRAME_RATE)).filter(|&fps| fps > 0.0);
+        Output {
+            recorder: Recorder::new(format, self.sink),
+            fps,
+            last_frame: Instant::now(),
+            warnings_shown: 0,
+        }
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.sink.is_terminal()
+    }
+}
+
+fn fit_to_watch(world: &World) -> Format {
+    match world.grid().extent().or_else(|| world.bounds()) {
+        Some(frame) if frame.width() * frame.height() > MOST_CELLS_ON_A_TERMINAL => {
+            let (width, height) = (frame.width(), frame.height());
+            let hint = "use -o FILE, or --format text to see it anyway";
+            messages::say(format_args!("a {width}x{height} picture is too large for a terminal; {hint}"));
+            Format::Summary
+        }
+        _ => Format::Text,
+    }
+}
+
+/// A series of generations being written.
+pub struct Output {
+    recorder: Recorder<Sink>,
+    fps: Option<f64>,
+    last_frame: Instant,
+    warnings_shown: usize,
+}
+
+impl Output {
+    pub fn wait_for_next_frame(&mut self) -> Result<()> {
+        let Some(fps) = self.fps else { return Ok(()) };
+        loop {
+            interrupt::check()?;
+            let seconds = 1.0 / fps - self.last_frame.elapsed().as_secs_f64();
+            if seconds <= 0.0 {
+                break;
+            }
+            thread::sleep(Duration::from_secs_f64(seconds.min(interrupt::SLICE.as_secs_f64())));
+        }
+        self.last_frame = Instant::now();
+        Ok(())
+    }
+
+    pub fn record(&mut self, world: &World) -> Result<()> {
+        self.recorder.record(world)?;
+        let warnings = self.recorder.warnings();
+        warnings[self.warnings_shown..].iter().for_each(messages::warn);
+        self.warnings_shown = warnings.len();
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        interrupt::check()?;
+        if let Sink::File(file) = self.recorder.finish()? {
+            file.commit()?;
+        }
+        Ok(())
+    }
+}
+
+enum Sink {
+    Stdout(StdoutLock<'static>),
+    File(OutputFile),
+}
+
+impl Sink {
+    fn create(path: &Path) -> Result<Self> {
+        let file = OutputFile::create(path)?;
+        if let Some(temporary) = file.temporary_path() {
+            interrupt::remove_on_exit(temporary);
+        }
+        Ok(Self::File(file))
+    }
+
+    fn is_terminal(&self) -> bool {
+        matches!(self, Self::Stdout(stdout) if stdout.is_terminal())
+    }
+
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Stdout(stdout) => stdout,
+            Self::File(file) => file,
+        }
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer().flush()
+    }
+}

@@ -1,0 +1,78 @@
+//! `--stats`: where the time and the memory went.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use lifework::{Integer, World};
+
+use crate::messages::say;
+
+#[derive(Debug, Default)]
+pub struct Stats {
+    pub loading: Stopwatch,
+    pub stepping: Stopwatch,
+    pub writing: Stopwatch,
+}
+
+#[derive(Debug, Default)]
+pub struct Stopwatch(Duration);
+
+impl Stopwatch {
+    pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        self.0 += start.elapsed();
+        result
+    }
+}
+
+impl Stats {
+    pub fn report(&self, world: &World, generations: &Integer) {
+        let line = |label: &str, value: &str| say(format_args!("{label:<13}{value}"));
+        let engines: Vec<String> = world.engines_used().iter().map(ToString::to_string).collect();
+        line("engines:", &if engines.is_empty() { "none".into() } else { engines.join(", ") });
+        let phases =
+            [("load time:", &self.loading), ("step time:", &self.stepping), ("write time:", &self.writing)];
+        for (label, Stopwatch(time)) in phases {
+            line(label, &format!("{:.7} s", time.as_secs_f64()));
+        }
+        if *generations > 0 {
+            line("rate:", &rate(world, generations, self.stepping.0));
+        }
+        if let Some(bytes) = peak_memory() {
+            line("peak memory:", &format!("{}B", with_prefix(bytes)));
+        }
+    }
+}
+
+/// Generations a second and, on a finite grid, cells a second. Skipped periods count as done.
+pub fn rate(world: &World, generations: &Integer, time: Duration) -> String {
+    let speed = generations.to_f64() / time.as_secs_f64();
+    let per_second = |count: f64, unit: &str| format!("{} {unit}/s", with_prefix(count).trim_end());
+    let in_generations = per_second(speed, "generations");
+    match world.grid().width().zip(world.grid().height()) {
+        Some((width, height)) => {
+            format!("{in_generations}, {}", per_second(speed * width as f64 * height as f64, "cells"))
+        }
+        None => in_generations,
+    }
+}
+
+/// A number, a space and any metric prefix: `12.3 G`.
+fn with_prefix(number: f64) -> String {
+    let mut scaled = number;
+    for prefix in ["", "k", "M", "G", "T"] {
+        if scaled < 1000.0 {
+            return format!("{scaled:.1} {prefix}");
+        }
+        scaled /= 1000.0;
+    }
+    format!("{number:.1e} ")
+}
+
+/// In bytes, where the system tells. `getrusage` will not do: it counts the parent's memory too.
+fn peak_memory() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some(kibibytes.trim().parse::<f64>().ok()? * 1024.0)
+}
