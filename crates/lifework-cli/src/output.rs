@@ -38,13 +38,14 @@ impl OutputOptions {
 
     /// The format that the user asked for, by name or by extension.
     fn format(&self) -> Result<Option<Format>> {
-        let Some(path) = self.file().filter(|path| self.format.is_none() && path.extension().is_some())
-        else {
-            return Ok(self.format);
-        };
-        let advice = "end it with .rle, .txt, .lif, .bin, .json or .csv, or give --format";
-        let unknown = || WrongCall(format!("{}: its extension names no format; {advice}", path.display()));
-        Ok(Some(Format::from_path(path).ok_or_else(unknown)?))
+        let Some(path) = self.file() else { return Ok(self.format) };
+        let Some(extension) = path.extension() else { return Ok(self.format) };
+        let refusal = |cause| WrongCall(format!("{}: {cause}", path.display()));
+        if extension.eq_ignore_ascii_case("gz") {
+            bail!(refusal("life does not compress; leave out -o, and pipe the output through gzip"));
+        }
+        let unknown = "its extension names no format; use .rle, .txt, .lif, .bin, .json or .csv, or --format";
+        Ok(Some(self.format.or_else(|| Format::from_path(path)).ok_or_else(|| refusal(unknown))?))
     }
 }
 

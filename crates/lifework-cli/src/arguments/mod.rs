@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, ValueHint};
+use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use lifework::Integer;
 pub use world::{Source, WorldOptions};
 
@@ -60,21 +60,31 @@ fn explain(error: clap::Error) -> WrongCall {
     if matches!(error.kind(), DisplayHelp | DisplayHelpOnMissingArgumentOrSubcommand | DisplayVersion) {
         error.exit();
     }
-    let first = env::args_os().nth(1).unwrap_or_default();
-    let advice = first.to_str().and_then(|word| advice_on_first_word(word, error.kind()));
-    WrongCall(advice.unwrap_or_else(|| error.to_string().trim_start_matches("error: ").trim_end().into()))
+    let in_claps_words = || error.to_string().trim_start_matches("error: ").trim_end().into();
+    WrongCall(short_form_mistake(error.kind()).unwrap_or_else(in_claps_words))
 }
 
 /// Any first word but a command is taken for a file, so clap's own message can miss the real mistake.
-fn advice_on_first_word(word: &str, kind: ErrorKind) -> Option<String> {
-    let definition = Arguments::command();
-    if word.starts_with('-') || word == "help" || definition.find_subcommand(word).is_some() {
+fn short_form_mistake(kind: ErrorKind) -> Option<String> {
+    let word = env::args_os().nth(1)?.into_string().ok()?;
+    if word == "help" || Command::has_subcommand(&word) {
         return None;
     }
-    let (lacks_n, shown) = (kind == ErrorKind::MissingRequiredArgument, word.escape_debug());
-    if Path::new(word).exists() {
-        return lacks_n.then(|| format!("the number of generations is missing; try `life {shown} 100`"));
+    let is_option = word.starts_with('-') && word != "-";
+    if !is_option && word != "-" && !Path::new(&word).exists() {
+        return unknown_command(&word);
     }
+    if kind == ErrorKind::MissingRequiredArgument {
+        let example = format!("life {} 100", word.escape_debug());
+        return (!is_option).then(|| format!("the number of generations is missing; try `{example}`"));
+    }
+    let with_run = ["life".into(), "run".into()].into_iter().chain(env::args_os().skip(1));
+    let advice = "these options belong to `life run`; put `run` first";
+    Arguments::try_parse_from(with_run).is_ok().then(|| advice.into())
+}
+
+fn unknown_command(word: &str) -> Option<String> {
+    let definition = Arguments::command();
     let names: Vec<&str> = definition.get_subcommands().map(clap::Command::get_name).collect();
     let likeness = |name: &&str| strsim::normalized_damerau_levenshtein(name, &word.to_lowercase());
     let closest = names.iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right)))?;
@@ -82,7 +92,7 @@ fn advice_on_first_word(word: &str, kind: ErrorKind) -> Option<String> {
         true => format!("did you mean `life {closest}`?"),
         false => format!("write `life FILE N`, or choose a command from {}", names.join(", ")),
     };
-    Some(format!("'{shown}' is neither a file nor a command; {advice}"))
+    Some(format!("'{}' is neither a file nor a command; {advice}", word.escape_debug()))
 }
 
 #[cfg(test)]

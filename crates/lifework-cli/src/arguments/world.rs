@@ -17,7 +17,7 @@ const DEFAULT_DENSITY: f64 = 0.5;
 #[command(next_help_heading = "Cells", group = ArgGroup::new("cells").args(["pattern", "random"]))]
 pub struct Source {
     /// A pattern file, or - for standard input
-    #[arg(value_hint = ValueHint::FilePath)]
+    #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     pattern: Option<PathBuf>,
 
     /// A random grid of W columns by H rows, in place of a pattern

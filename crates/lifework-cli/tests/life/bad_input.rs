@@ -42,6 +42,8 @@ fn a_wrong_call_exits_with_2() {
         ("run garden -n -5", "'-5'"),
         ("garden ten", "'ten' is not a whole number"),
         ("garden", "life garden 100"),
+        ("garden -n 5", "put `run` first"),
+        ("--random 8x8", "put `run` first"),
         ("glider", "neither a file nor a command"),
         ("rnu --random 8x8", "did you mean `life run`?"),
         ("completion bash", "did you mean `life completions`?"),
@@ -64,6 +66,7 @@ fn a_wrong_call_exits_with_2() {
         ("garden 1 --rule B9/S23", "B9/S23"),
         ("garden 1 --rule B3/S23:T80,40 --edges dead", "T80,40"),
         ("garden 1 -o picture.png", "--format"),
+        ("garden 1 --format rle -o later.rle.gz", "gzip"),
     ] {
         assert_refused(&folder, arguments, 2, cause);
     }
