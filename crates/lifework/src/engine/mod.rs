@@ -1,8 +1,13 @@
 //! The engines, which turn cells into later cells, and the choice among them.
 
+mod dense;
 mod pace;
 mod reference;
 mod settings;
+mod threads;
+
+#[cfg(test)]
+mod tests;
 
 pub use pace::Interrupter;
 pub(crate) use pace::Pace;
@@ -25,7 +30,12 @@ impl Task {
         if self.rule.has_birth_on_zero() && self.grid.size().is_none() {
             return Err(Error::unsupported("a rule with birth on 0 needs a finite grid; give it a size"));
         }
-        Ok(())
+        self.settings.simd.check()?;
+        match self.settings.engine {
+            Engine::Dense => dense::check(self),
+            Engine::Auto if self.grid.size().is_some() => dense::check(self),
+            Engine::Auto | Engine::Reference => Ok(()),
+        }
     }
 }
 
@@ -50,5 +60,9 @@ pub(crate) trait Stepper: Send + Sync {
 }
 
 pub(crate) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    Ok(Box::new(reference::Reference::load(cells, task)?))
+    task.check()?;
+    match task.settings.engine {
+        Engine::Auto | Engine::Dense if task.grid.size().is_some() => dense::load(cells, task),
+        _ => Ok(Box::new(reference::Reference::load(cells, task)?)),
+    }
 }

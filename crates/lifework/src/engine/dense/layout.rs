@@ -1,0 +1,126 @@
+//! How a grid is cut into patches, one to a lane, and how the work on them is blocked for cache.
+
+use crate::kernel::Vector;
+
+/// One side of the grid, cut into patches that all store the same number of lines.
+///
+/// Where the side does not divide evenly, the first few patches are *short*: their last line is a
+/// copy of the next patch's first. The kernel keeps both copies right without knowing of them.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Axis {
+    pub side: usize,
+    /// A power of two, no larger than the side.
+    pub patches: usize,
+    /// The lines stored for each patch.
+    pub lines: usize,
+    short_patches: usize,
+}
+
+impl Axis {
+    pub fn new(side: usize, most_patches: usize) -> Self {
+        let patches = 1 << side.min(most_patches).ilog2();
+        let lines = side.div_ceil(patches);
+        Self { side, patches, lines, short_patches: lines * patches - side }
+    }
+
+    pub fn is_short(&self, patch: usize) -> bool {
+        patch < self.short_patches
+    }
+
+    /// The line of the grid at which a patch starts.
+    pub fn start(&self, patch: usize) -> usize {
+        patch * self.lines - patch.min(self.short_patches)
+    }
+
+    /// The patch that a line of the grid belongs to, and the line within it.
+    pub fn find(&self, line: usize) -> (usize, usize) {
+        let patch = match line < self.start(self.short_patches) {
+            true => line / (self.lines - 1),
+            false => (line + self.short_patches) / self.lines,
+        };
+        (patch, line - self.start(patch))
+    }
+
+    /// One if any patch is short, and zero otherwise.
+    pub fn overlap(&self) -> usize {
+        usize::from(self.short_patches > 0)
+    }
+}
+
+/// Patch (column, row) is in lane `column + columns.patches * row`.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Layout {
+    pub columns: Axis,
+    pub rows: Axis,
+}
+
+/// What the nearest two caches can be trusted to hold, on any processor of the last ten years.
+const FIRST_CACHE_BYTES: usize = 30 << 10;
+const SECOND_CACHE_BYTES: usize = 400 << 10;
+
+impl Layout {
+    /// The cut that should be fastest. Wide patches spend less on seams, until rows outgrow the cache.
+    pub fn new<V: Vector>(width: usize, height: usize) -> Self {
+        let cuts = (0..=V::LANES.ilog2()).map(|power| {
+            let columns = Axis::new(width, 1 << power);
+            Self { columns, rows: Axis::new(height, V::LANES / columns.patches) }
+        });
+        let cost = |layout: &Self| {
+            let depth = layout.blocking::<V>(1).depth;
+            let rows = layout.rows.lines.next_multiple_of(2) + depth;
+            let row_bytes = layout.stride() * size_of::<V>();
+            (rows * (layout.stride() + 2)) as f64 * (1.0 + (row_bytes as f64 / 2400.0).log2().max(0.0) / 2.0)
+        };
+        cuts.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("there is always a cut")
+    }
+
+    /// The vectors in a stored row: its columns, made even, and a ghost column at each end.
+    pub fn stride(&self) -> usize {
+        self.columns.lines.next_multiple_of(2) + 2
+    }
+
+    pub fn vectors(&self) -> usize {
+        self.stride() * self.rows.lines
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.columns.patches * self.rows.patches
+    }
+
+    /// The column and row of the patch in a lane. Spare lanes repeat the patches.
+    pub fn patch(&self, lane: usize) -> (usize, usize) {
+        (lane & (self.columns.patches - 1), lane >> self.columns.patches.ilog2() & (self.rows.patches - 1))
+    }
+
+    /// The most bands worth sharing the rows among: each must outweigh its halos and the meeting.
+    pub fn useful_bands(&self) -> usize {
+        (self.vectors() / 4096).min(self.rows.lines / 32).max(1)
+    }
+
+    pub fn blocking<V: Vector>(&self, bands: usize) -> Blocking {
+        /// Keeps a batch, which cannot be interrupted, to a fraction of a second.
+        const MOST_VECTOR_STEPS: usize = 1 << 26;
+        let (rows, row_bytes) = (self.rows.lines / bands, self.stride() * size_of::<V>());
+        // A wave of n generations has 2n + 2 rows in hand.
+        let fitting = |bytes: usize| (bytes / row_bytes / 2).saturating_sub(1);
+        let wanted = if rows * row_bytes <= FIRST_CACHE_BYTES { 1 } else { (rows / 32).max(1) };
+        let most = fitting(SECOND_CACHE_BYTES).min(MOST_VECTOR_STEPS * bands / self.vectors()).clamp(4, 32);
+        let depth = 1 << wanted.min(most).min(rows - self.rows.overlap()).ilog2();
+        let wave = match fitting(FIRST_CACHE_BYTES) {
+            0 | 1 => depth,
+            wave => depth.div_ceil(depth.div_ceil(wave)),
+        };
+        Blocking { depth, wave, stretch: fitting(SECOND_CACHE_BYTES / 2).max(1) }
+    }
+}
+
+/// The sizes of the loops in [`Band::sweep`](super::band::Band::sweep).
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Blocking {
+    /// Generations in a batch, and so rows in a halo. A power of two, as many periods are.
+    pub depth: usize,
+    /// Generations that move down the rows together, in the first cache.
+    pub wave: usize,
+    /// Pairs of rows that every wave of a batch crosses before any goes further, in the second cache.
+    pub stretch: usize,
+}

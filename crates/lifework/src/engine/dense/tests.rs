@@ -1,0 +1,167 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::layout::{Axis, Blocking};
+use super::*;
+use crate::cells::Bitmap;
+use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
+use crate::testing::{any_rule, seeded};
+use crate::{Edges, ErrorKind, Grid, Rule, Settings, Simd};
+
+fn task(width: u64, height: u64, edges: Edges, rule: Rule) -> Task {
+    let settings = Settings::default().engine(Engine::Dense);
+    Task { rule, grid: Grid::new(width, height, edges).unwrap(), settings }
+}
+
+fn assert_equals_reference(start: &Cells, task: &Task, steps: &[u64], threads: &[usize]) {
+    let expected = by_reference(start, task, steps.iter().sum());
+    for (simd, &threads) in
+        Simd::available().into_iter().flat_map(|simd| threads.iter().map(move |n| (simd, n)))
+    {
+        let task = Task { settings: task.settings.clone().simd(simd).threads(threads), ..task.clone() };
+        assert_holds(advanced(start, &task, steps).as_ref(), &expected, &task);
+    }
+}
+
+fn any_edges() -> impl Strategy<Value = Edges> {
+    select(vec![Edges::Dead, Edges::Wrap])
+}
+
+/// On and beside each power of two up to 2^`most`.
+fn boundary_side(most: u32) -> impl Strategy<Value = u64> {
+    (0..=most, 0..3u64).prop_map(|(power, step)| ((1 << power) + step - 1).max(1))
+}
+
+fn small_size() -> impl Strategy<Value = (u64, u64)> {
+    prop_oneof![
+        (1..90u64, 1..90u64),
+        (boundary_side(7), boundary_side(7)),
+        (boundary_side(11), 1..7u64),
+        (1..7u64, boundary_side(11)),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn small_grids_equal_the_reference(
+        (width, height) in small_size(),
+        edges in any_edges(),
+        rule in any_rule(),
+        density in select(vec![0.02, 0.35, 0.5]),
+        seed: u64,
+        steps in prop::collection::vec(1..4u64, 1..3),
+    ) {
+        let start = soup(width, height, density, seed);
+        assert_equals_reference(&start, &task(width, height, edges, rule), &steps, &[1]);
+    }
+
+    /// Real grids this deeply blocked are too large for the reference to run by the hundred.
+    #[test]
+    fn any_cut_and_blocking_equals_the_reference(
+        (width, height) in (1..40u64, 20..70u64),
+        edges in any_edges(),
+        rule in any_rule(),
+        (column_patches, row_patches, bands) in (1..32usize, 1..5usize, 1..4usize),
+        (depth, wave, stretch) in (1..12usize, 1..6usize, 1..9usize),
+        seed: u64,
+        steps in prop::collection::vec(1..14usize, 1..4),
+    ) {
+        let (start, task) = (soup(width, height, 0.4, seed), task(width, height, edges, rule));
+        let expected = by_reference(&start, &task, steps.iter().sum::<usize>() as u64);
+        let (width, height) = (width as usize, height as usize);
+        let layout = Layout { columns: Axis::new(width, column_patches), rows: Axis::new(height, row_patches) };
+        let bands = bands.min(layout.rows.lines / 2);
+        let blocking = Blocking { depth: depth.min(layout.rows.lines / bands - 1), wave, stretch };
+        let corner = task.grid.extent().unwrap();
+        let [start, expected] = [start, expected].map(|cells| cells.window(corner.x(), corner.y(), width, height));
+        for simd in Simd::available() {
+            let found = with_isa!(simd, |isa| {
+                let mut lattice = Lattice::new(isa, layout, blocking, bands, &task);
+                lattice.fill(&start);
+                steps.iter().for_each(|&step| lattice.advance(step));
+                lattice.bitmap()
+            });
+            prop_assert!(found.unwrap() == expected, "{simd}");
+        }
+    }
+}
+
+/// A large torus that repeats a small one evolves as that does, and so do the parts of a large
+/// dead-edged grid that are out of reach of its far edges.
+#[test]
+fn large_grids_on_several_threads_equal_the_reference() {
+    const TILE: (u64, u64) = (67, 61);
+    const STEPS: [u64; 2] = [37, 5];
+    for (seed, (rule, across, down)) in
+        [("B3/S23", 61, 67), ("B0136/S0234", 8, 250), ("B36/S125", 260, 17)].into_iter().enumerate()
+    {
+        let tile = soup(TILE.0, TILE.1, 0.4, seed as u64).window(&(-33).into(), &(-30).into(), 67, 61);
+        let tiled = |across: u64, down: u64, edges| {
+            let (width, height) = (across * TILE.0, down * TILE.1);
+            let word = |column, y: usize| {
+                (0..64).map(|bit| u64::from(tile.get((64 * column + bit) % 67, y % 61)) << bit).sum()
+            };
+            let cells = Cells::from_words(width as usize, height as usize, word);
+            let cells = cells.translated(&first_line(width).into(), &first_line(height).into());
+            (cells, task(width, height, edges, rule.parse().unwrap()))
+        };
+        let picture = |cells: &Cells, task: &Task| {
+            let (whole, (width, height)) = (task.grid.extent().unwrap(), size(task).unwrap());
+            cells.window(whole.x(), whole.y(), width, height)
+        };
+        for edges in [Edges::Dead, Edges::Wrap] {
+            let (small, small_task) = tiled(3, 3, edges);
+            let small = picture(&by_reference(&small, &small_task, STEPS.iter().sum()), &small_task);
+            let like = |line: usize, tile: u64, tiles: u64| {
+                let (index, offset) = (line as u64 / tile, line as u64 % tile);
+                ((index.min(1) + u64::from(index == tiles - 1)) * tile + offset) as usize
+            };
+            let (start, task) = tiled(across, down, edges);
+            let (width, height) = size(&task).unwrap();
+            let mut expected = Bitmap::new(width, height);
+            for (x, y) in (0..height).flat_map(|y| (0..width).step_by(67).map(move |x| (x, y))) {
+                for offset in [0, 3] {
+                    let word = small.word_at(like(x, TILE.0, across) + offset, like(y, TILE.1, down));
+                    expected.add_word(x + offset, y, word);
+                }
+            }
+            for (simd, threads) in Simd::available().into_iter().flat_map(|simd| [1, 2, 3].map(|n| (simd, n)))
+            {
+                let task =
+                    Task { settings: task.settings.clone().simd(simd).threads(threads), ..task.clone() };
+                let stepper = advanced(&start, &task, &STEPS);
+                let cells = stepper.cells().unwrap();
+                assert!(picture(&cells, &task) == expected, "{task:?}");
+                assert_eq!((stepper.population(), stepper.bounds()), (cells.population(), cells.bounds()));
+            }
+        }
+    }
+}
+
+#[test]
+fn whole_periods_are_skipped() {
+    let glider: Cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect();
+    let task = task(14, 9, Edges::Wrap, Rule::default());
+    let period = 4 * 14 * 9;
+    for generations in [5000, 10u64.pow(18), u64::MAX] {
+        let expected = by_reference(&glider, &task, (generations % period + 7) % period);
+        assert_holds(advanced(&glider, &task, &[generations, 7]).as_ref(), &expected, &task);
+    }
+}
+
+#[test]
+fn skipping_starts_only_after_the_transient() {
+    for (seed, rule) in ["B3/S23", "B36/S23", "B017/S1", "B3/S12345"].into_iter().enumerate() {
+        let task = task(13, 11, Edges::Dead, rule.parse().unwrap());
+        assert_equals_reference(&soup(13, 11, 0.4, seed as u64), &task, &[4500, 1], &[1]);
+    }
+}
+
+#[test]
+fn a_grid_past_the_memory_limit_is_refused() {
+    let mut task = task(100_000, 100_000, Edges::Wrap, Rule::default());
+    task.settings = task.settings.max_memory(1 << 30);
+    assert_eq!(task.check().unwrap_err().kind(), ErrorKind::OutOfMemory);
+}

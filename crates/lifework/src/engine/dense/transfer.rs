@@ -1,0 +1,119 @@
+//! Moving cells between rows of bits and lanes.
+//!
+//! A *tile* is up to 64 cells of every patch. With one patch's cells in each word, it is a few
+//! 64x64 matrices of bits, and transposing them puts each patch in its lane.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::band::fill_ghosts;
+use super::lattice::Lattice;
+use super::layout::Layout;
+use crate::cells::Bitmap;
+use crate::kernel::{Isa, Vector};
+
+/// Part of one row of every patch, and the bit of the tile at which it starts.
+struct Piece {
+    row: usize,
+    columns: Range<usize>,
+    bit: usize,
+}
+
+/// The tiles that cover `rows`: each has several whole rows, or 64 columns of one.
+fn tiles(layout: &Layout, rows: Range<usize>) -> impl Iterator<Item = impl Iterator<Item = Piece> + Clone> {
+    let (columns, end) = (layout.columns.lines, rows.end);
+    let height = (64 / columns).max(1);
+    let corners =
+        rows.step_by(height).flat_map(move |top| (0..columns).step_by(64).map(move |left| (left, top)));
+    corners.map(move |(left, top)| {
+        let piece =
+            move |row| Piece { row, columns: left..columns.min(left + 64), bit: (row - top) * columns };
+        (top..end.min(top + height)).map(piece)
+    })
+}
+
+/// The top left cell of the patch in each lane.
+fn corners(layout: &Layout) -> Vec<(usize, usize)> {
+    let patches = (0..layout.lanes()).map(|lane| layout.patch(lane));
+    patches.map(|(column, row)| (layout.columns.start(column), layout.rows.start(row))).collect()
+}
+
+impl<I: Isa> Lattice<I> {
+    pub fn fill(&mut self, bitmap: &Bitmap) {
+        let (isa, plan) = (self.isa, &self.plan);
+        let (layout, corners) = (plan.layout, corners(&plan.layout));
+        for band in &mut self.bands {
+            let (rows, vectors) = (band.rows.clone(), band.vectors_mut());
+            isa.run(
+                #[inline(always)]
+                || {
+                    for pieces in tiles(&layout, rows.clone()) {
+                        let mut tile = [isa.zero(); 64];
+                        for Piece { row, columns, bit } in pieces.clone() {
+                            let wanted = u64::MAX >> (64 - columns.len());
+                            for (lane, (x, y)) in corners.iter().enumerate() {
+                                let cells = bitmap.word_at(x + columns.start, y + row) & wanted;
+                                tile[lane % 64].words_mut()[lane / 64] |= cells << bit;
+                            }
+                        }
+                        transpose(isa, &mut tile);
+                        for Piece { row, columns, bit } in pieces {
+                            let start = (row - rows.start) * layout.stride() + 1;
+                            vectors[start..][columns.clone()].copy_from_slice(&tile[bit..][..columns.len()]);
+                        }
+                    }
+                    for row in vectors.chunks_mut(layout.stride()) {
+                        fill_ghosts(
+                            Cell::from_mut(row).as_slice_of_cells(),
+                            layout.columns.lines,
+                            &plan.column_seam,
+                        );
+                    }
+                },
+            );
+        }
+    }
+
+    pub fn bitmap(&self) -> Bitmap {
+        let (isa, layout) = (self.isa, self.plan.layout);
+        let (mut bitmap, corners) = (Bitmap::new(layout.columns.side, layout.rows.side), corners(&layout));
+        for band in &self.bands {
+            isa.run(
+                #[inline(always)]
+                || {
+                    for pieces in tiles(&layout, band.rows.clone()) {
+                        let mut tile = [isa.zero(); 64];
+                        for Piece { row, columns, bit } in pieces.clone() {
+                            let start = (row - band.rows.start) * layout.stride() + 1;
+                            tile[bit..][..columns.len()].copy_from_slice(&band.vectors()[start..][columns]);
+                        }
+                        transpose(isa, &mut tile);
+                        for Piece { row, columns, bit } in pieces {
+                            let wanted = u64::MAX >> (64 - columns.len());
+                            for (lane, (x, y)) in corners.iter().enumerate() {
+                                let cells = tile[lane % 64].words()[lane / 64] >> bit & wanted;
+                                bitmap.add_word(x + columns.start, y + row, cells);
+                            }
+                        }
+                    }
+                },
+            );
+        }
+        bitmap
+    }
+}
+
+/// Transposes the 64x64 matrix in each word, by swapping ever smaller blocks across the diagonal.
+#[inline(always)]
+fn transpose<I: Isa>(isa: I, tile: &mut [I::Vector; 64]) {
+    for size in [32, 16, 8, 4, 2, 1] {
+        let low_halves = isa.splat(u64::MAX / ((1 << size) + 1));
+        for block in tile.chunks_exact_mut(2 * size as usize) {
+            let (upper, lower) = block.split_at_mut(size as usize);
+            for (a, b) in upper.iter_mut().zip(lower) {
+                (*a, *b) =
+                    (low_halves.select(*a, b.shift_up(size)), low_halves.select(a.shift_down(size), *b));
+            }
+        }
+    }
+}

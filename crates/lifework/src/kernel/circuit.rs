@@ -1,0 +1,196 @@
+//! Rules as logic gates.
+//!
+//! The plain way adds a cell's eight neighbours one by one. Here three cells in a line are added
+//! once, and that [`Sum`] serves the three neighbourhoods that hold the line. Cells are then
+//! finished in pairs, since two neighbours have two of their three lines in common.
+
+use super::Vector;
+use crate::Rule;
+use crate::rule::Counts;
+
+/// A rule, compiled for the kernel.
+#[derive(Debug, Clone)]
+pub(crate) enum Program {
+    Life(Life),
+    Counting(Counting),
+}
+
+impl Program {
+    pub fn new(rule: &Rule) -> Self {
+        match rule.counts().expect("every rule counts neighbours") {
+            Counts::LIFE => Self::Life(Life),
+            counts => Self::Counting(Counting::new(counts)),
+        }
+    }
+}
+
+/// Evaluates `$body` with `$circuit` bound to a [`Program`]'s circuit. The body is compiled once for
+/// each kind of circuit, so that inner loops need not ask which they have.
+macro_rules! with_circuit {
+    ($program:expr, |$circuit:ident| $body:expr) => {
+        match $program {
+            &$crate::kernel::Program::Life($circuit) => $body,
+            &$crate::kernel::Program::Counting($circuit) => $body,
+        }
+    };
+}
+pub(crate) use with_circuit;
+
+/// How many of three cells are alive, in binary.
+#[derive(Clone, Copy)]
+pub(crate) struct Sum<V> {
+    pub ones: V,
+    pub twos: V,
+}
+
+impl<V: Vector> Sum<V> {
+    /// The compiler shares the gates on `b` and `c` between two sums that have them in common.
+    #[inline(always)]
+    pub fn of(a: V, b: V, c: V) -> Self {
+        if V::HAS_TERNARY {
+            // Left to itself, the compiler spends three instructions on these two.
+            return Self { ones: V::ternary::<0x96>(a, b, c), twos: V::ternary::<0xe8>(a, b, c) };
+        }
+        let odd = b.xor(c);
+        Self { ones: a.xor(odd), twos: a.and(odd).or(b.and(c)) }
+    }
+}
+
+/// Two neighbouring cells, and the sums of the four lines that cross them and lie beside them.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<V> {
+    pub cells: [V; 2],
+    pub sums: [Sum<V>; 4],
+}
+
+/// A rule that depends only on sums.
+pub(crate) trait Circuit: Copy {
+    /// Whether the code is small enough to be worth unrolling.
+    const IS_SHORT: bool;
+
+    /// The next states of some pairs. Taking several at once spreads the cost of any branch.
+    fn next<V: Vector, const N: usize>(self, pairs: [Pair<V>; N]) -> [[V; 2]; N];
+}
+
+/// B3/S23. Both circuits come from an exhaustive search, so their wires have no meaning beyond
+/// the tests that try all 512 neighbourhoods. With its sum, a cell takes 8 ternary gates or 16 plain.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Life;
+
+impl Life {
+    /// The cell is in line `own` of the two `inner` ones.
+    #[inline(always)]
+    fn cell<V: Vector>(cell: V, outer: Sum<V>, inner: [Sum<V>; 2], own: usize) -> V {
+        let [b, c] = inner;
+        let both = b.ones.and(c.ones);
+        if V::HAS_TERNARY {
+            let odd = b.ones.xor(c.ones);
+            let p = V::ternary::<0xb6>(odd, outer.ones, cell);
+            let q = V::ternary::<0x43>(odd, outer.ones, cell);
+            let r = V::ternary::<0x79>(q, inner[own].twos, both);
+            let s = V::ternary::<0x6e>(r, inner[1 - own].twos, outer.twos);
+            return V::ternary::<0x83>(r, s, p);
+        }
+        let (odd, carried) = (b.ones.xor(c.ones), c.twos.xor(both));
+        let (twos, some) = (b.twos.xor(carried), b.twos.xor(c.twos).or(carried));
+        let any = odd.or(outer.ones);
+        let p = cell.or(odd.xor(outer.ones));
+        let q = outer.twos.and(any).xor(some);
+        p.and(q).and_not(any.xor(outer.twos.xor(twos)))
+    }
+}
+
+impl Circuit for Life {
+    const IS_SHORT: bool = true;
+
+    #[inline(always)]
+    fn next<V: Vector, const N: usize>(self, pairs: [Pair<V>; N]) -> [[V; 2]; N] {
+        let mut next = [pairs[0].cells; N];
+        for (next, &Pair { cells, sums: [a, b, c, d] }) in next.iter_mut().zip(&pairs) {
+            *next = [Self::cell(cells[0], a, [b, c], 0), Self::cell(cells[1], d, [b, c], 1)];
+        }
+        next
+    }
+}
+
+/// Any B/S rule, in 13 ternary gates a cell.
+///
+/// The nine cells add up to `odd + 2 * half`, where `half`, from 0 to 4, is held on three wires.
+/// For each state of the cell and of `odd`, the rule is a set of halves, and so one ternary gate.
+/// A gate's table is part of its instruction, so a jump picks it; the jump always goes the same
+/// way, and costs far less than the 17 selects that tables held in vectors would.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Counting {
+    /// The halves that give life, indexed by `2 * cell + odd`.
+    halves: [u8; 4],
+}
+
+impl Counting {
+    fn new(counts: Counts) -> Self {
+        let totals = [counts.birth, counts.survival << 1];
+        let halves = |case: usize| {
+            (0..5).map(|half| (totals[case / 2] >> (2 * half + case % 2) & 1) << half).sum::<u16>()
+        };
+        Self { halves: std::array::from_fn(|case| halves(case) as u8) }
+    }
+}
+
+impl Circuit for Counting {
+    const IS_SHORT: bool = false;
+
+    #[inline(always)]
+    fn next<V: Vector, const N: usize>(self, pairs: [Pair<V>; N]) -> [[V; 2]; N] {
+        let mut cells = [pairs[0].cells; N];
+        let (mut odd, mut half) = (cells, [[[cells[0][0]; 3]; 2]; N]);
+        for (index, &Pair { cells: pair, sums: [a, b, c, d] }) in pairs.iter().enumerate() {
+            cells[index] = pair;
+            for (side, outer) in [(0, a), (1, d)] {
+                let ones = Sum::of(outer.ones, b.ones, c.ones);
+                let twos = Sum::of(outer.twos, b.twos, c.twos);
+                (odd[index][side], half[index][side]) = (ones.ones, [twos.twos, twos.ones, ones.twos]);
+            }
+        }
+        let born = select(odd, is_among(self.halves[1], &half), is_among(self.halves[0], &half));
+        let survives = select(odd, is_among(self.halves[3], &half), is_among(self.halves[2], &half));
+        select(cells, survives, born)
+    }
+}
+
+#[inline(always)]
+fn select<V: Vector, const N: usize>(
+    mut choice: [[V; 2]; N],
+    ones: [[V; 2]; N],
+    zeros: [[V; 2]; N],
+) -> [[V; 2]; N] {
+    for (index, choice) in choice.as_flattened_mut().iter_mut().enumerate() {
+        *choice = choice.select(ones.as_flattened()[index], zeros.as_flattened()[index]);
+    }
+    choice
+}
+
+/// Whether each number `2a + b + c`, given as `[a, b, c]`, is in the five-bit `set`.
+#[inline(always)]
+fn is_among<V: Vector, const N: usize>(set: u8, numbers: &[[[V; 3]; 2]; N]) -> [[V; 2]; N] {
+    const fn table(set: i32) -> i32 {
+        const INPUTS_ADDING_UP_TO: [i32; 5] = [0x01, 0x06, 0x18, 0x60, 0x80];
+        let (mut table, mut number) = (0, 0);
+        while number < 5 {
+            table |= (set >> number & 1) * INPUTS_ADDING_UP_TO[number];
+            number += 1;
+        }
+        table
+    }
+    let mut found = [[numbers[0][0][0]; 2]; N];
+    macro_rules! gate_for_each_set {
+        ($($set:literal)*) => {
+            match set % 32 {
+                $($set => for (found, &[a, b, c]) in found.as_flattened_mut().iter_mut().zip(numbers.as_flattened()) {
+                    *found = V::ternary::<{ table($set) }>(a, b, c);
+                })*
+                _ => unreachable!(),
+            }
+        };
+    }
+    gate_for_each_set!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+    found
+}
