@@ -14,20 +14,17 @@ const KNOWN: &str =
 /// The first line that is neither blank nor a comment decides.
 pub(super) fn format(lines: &mut Lines) -> Result<Format> {
     lines.look_ahead(REACH, |lines| {
-        let (mut has_rows, mut has_position, mut has_comments) = (false, false, false);
+        let mut opening = Opening::default();
         while let Some(line) = lines.next()? {
             let content = line.text.trim();
             if let Some(format) = by_signature(content)? {
                 return Ok(format);
             }
-            if content.is_empty() || content.starts_with(['#', '!']) {
-                has_comments |= text::is_comment(line.text);
-                has_rows |= !line.text.is_empty() && !text::is_comment(line.text);
-                has_position |= content.starts_with("#P");
+            if opening.takes(line.text) {
                 continue;
             }
             return match by_alphabet(content) {
-                Some(Format::Text) if has_position => Err(unread("Life 1.05")),
+                Some(Format::Text) if opening.has_position => Err(unread("Life 1.05")),
                 Some(format) => Ok(format),
                 None => {
                     let refusal = unknown(&line);
@@ -35,9 +32,35 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
                 }
             };
         }
-        // Rows that are all dead, or all start with a live `#`, decide nothing one by one.
-        require_content(has_rows && !has_comments).map(|()| Format::Text)
+        require_content(opening.is_picture()).map(|()| Format::Text)
     })
+}
+
+/// The lines that decide nothing: comments, and rows that are blank or start with a live `#`.
+#[derive(Default)]
+struct Opening {
+    has_blank_rows: bool,
+    has_hash_rows: bool,
+    has_hash_comments: bool,
+    has_comments: bool,
+    has_position: bool,
+}
+
+impl Opening {
+    fn takes(&mut self, line: &str) -> bool {
+        let (content, is_comment) = (line.trim(), text::is_comment(line));
+        self.has_blank_rows |= content.is_empty() && !line.is_empty();
+        self.has_hash_rows |= content.starts_with('#') && !is_comment;
+        self.has_hash_comments |= content.starts_with('#') && is_comment;
+        self.has_comments |= is_comment;
+        self.has_position |= content.starts_with("#P");
+        content.is_empty() || content.starts_with(['#', '!'])
+    }
+
+    /// Whether these lines alone are a picture, and not comments with rules and gaps between them.
+    fn is_picture(&self) -> bool {
+        (self.has_hash_rows && !self.has_hash_comments) || (self.has_blank_rows && !self.has_comments)
+    }
 }
 
 /// The formats that announce themselves.

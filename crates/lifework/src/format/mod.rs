@@ -21,6 +21,9 @@ mod snapshot;
 mod summary;
 mod text;
 
+#[cfg(test)]
+mod tests;
+
 use std::io::Write;
 use std::path::Path;
 

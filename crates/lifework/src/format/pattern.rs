@@ -34,6 +34,9 @@ impl Pattern {
     /// Takes in a line that starts with `#`: a rule in one of the old notations, or a comment.
     pub(super) fn add_remark(&mut self, line: &Line) {
         let text = line.text.trim();
+        if text.starts_with("#P ") || text.starts_with("#CXRLE") {
+            self.warn_once("a line that seems to give a position is read as a comment");
+        }
         let is_rule = |rule: &&str| rule.split(':').next().is_some_and(|rule| rule.parse::<Rule>().is_ok());
         match text.strip_prefix("#r ").or_else(|| text.strip_prefix("#R ").filter(is_rule)) {
             Some(rule) => self.rule = Some(RuleText { text: rule.trim().into(), line: line.number }),
@@ -73,11 +76,8 @@ impl Comments {
         }
         let text = printable(text);
         // Any other tag could mean something, such as a position, when the file is read again.
-        let tagged = matches!(
-            text.as_bytes(),
-            [b'#', b'C' | b'c' | b'D' | b'N' | b'O'] | [b'#', b'C' | b'c' | b'D' | b'N' | b'O', b' ', ..]
-        );
-        let line = match tagged {
+        let tag = text.split(' ').next().unwrap_or_default();
+        let line = match ["#C", "#c", "#D", "#N", "#O"].contains(&tag) {
             true => text,
             false => format!("#C {}", text.strip_prefix(['#', '!']).unwrap_or(&text).trim_start()),
         };

@@ -26,10 +26,13 @@ pub(super) fn is_row(line: &str) -> bool {
     line.bytes().fold(true, |all, byte| all & is_cell(byte))
 }
 
-/// A line that starts with `#` is a row if it draws nothing else.
+/// A line that starts with `#` may be a row, or a row with one slip in it, which must not vanish.
 pub(super) fn is_comment(line: &str) -> bool {
-    let line = line.trim();
-    line.starts_with('!') || (line.starts_with('#') && line.contains(|c| !matches!(c, '#' | '.' | ' ')))
+    match line.trim().as_bytes() {
+        [b'!', ..] | [b'#', b'A'..=b'Z'] | [b'#', b'A'..=b'Z', b' ', ..] => true,
+        [b'#', rest @ ..] => rest.iter().filter(|&&byte| !is_cell(byte) && byte != b'\t').nth(1).is_some(),
+        _ => false,
+    }
 }
 
 pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {

@@ -6,6 +6,9 @@ use crate::format::lines::Line;
 use crate::format::pattern::{Pattern, RuleText, coordinates, whole_number};
 use crate::{Integer, Result};
 
+/// How many unknown keys are named in warnings.
+const MOST_UNKNOWN_KEYS: usize = 8;
+
 pub(in crate::format) fn is_header(line: &str) -> bool {
     let line = line.trim_start();
     line.starts_with(['x', 'X', 'y', 'Y', 'r', 'R'])
@@ -14,12 +17,12 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
         })
 }
 
-/// Returns the cells that share the line with the header, if any do.
+/// Returns the cells that share the line with the header, if any do. A header may take several lines.
 pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut Pattern) -> Result<&'a str> {
     let starts_data = |word: &&str| word.contains(['$', '!', 'o']) && is_data(word);
     let data = line.text.split_whitespace().find(|word| starts_data(word) || word.starts_with(['#', '!']));
     let (header, data) = line.text.split_at(data.map_or(line.text.len(), |word| line.offset_of(word)));
-    let (mut width, mut height) = (Integer::ZERO, Integer::ZERO);
+    let (mut width, mut height) = pattern.size.take().unwrap_or_default();
     let side = |value: &str| {
         let cause =
             || format!("{} is not a size; write the header like x = 3, y = 3, rule = B3/S23", quoted(value));
@@ -36,14 +39,14 @@ pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut Pattern) -> Result<&'a str
                 pattern.warn_once("the header's rule is empty, and is ignored")
             }
             "rule" | "rules" => pattern.rule = Some(RuleText { text: value.into(), line: line.number }),
-            _ if unknown.len() < 8 => unknown.push(quoted(key)),
+            _ if unknown.len() < MOST_UNKNOWN_KEYS => unknown.push(quoted(key)),
             _ => {}
         }
     }
-    if !unknown.is_empty() {
+    if !unknown.is_empty() && pattern.warnings.len() < MOST_UNKNOWN_KEYS {
         pattern.warnings.push(format!("line {}: ignored {} in the header", line.number, unknown.join(", ")));
     }
-    pattern.size = (width > 0 && height > 0).then_some((width, height));
+    pattern.size = Some((width, height));
     if data.starts_with('#') {
         pattern.add_comment(data);
         return Ok(&data[..0]);
@@ -51,20 +54,24 @@ pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut Pattern) -> Result<&'a str
     Ok(data)
 }
 
-/// Each `key = value`. Commas cannot part them, since a value such as `B3/S23:T8,8` holds its own.
+/// Each `key = value`. A value may hold commas, as `B3/S23:T8,8` does, and even `=`.
 fn entries(header: &str) -> impl Iterator<Item = (&str, &str)> {
     let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
-    let mut pieces = header.split('=').peekable();
-    let mut key = pieces.next().unwrap_or_default().trim();
+    // Where the key before the sign at `sign` starts, unless that sign is part of a value.
+    let key_start = move |sign: usize| {
+        let key_end = header[..sign].trim_end();
+        let before = key_end.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let stands_alone = before.is_empty() || before.ends_with(is_separator);
+        (before.len() < key_end.len() && stands_alone && !before.trim_end().ends_with('='))
+            .then_some(before.len())
+    };
+    let mut keys =
+        header.match_indices('=').filter_map(move |(sign, _)| Some((key_start(sign)?, sign))).peekable();
     std::iter::from_fn(move || {
-        let piece = pieces.next()?.trim();
-        let (value, next_key) = match pieces.peek() {
-            Some(_) => piece.rsplit_once(is_separator).unwrap_or((piece, "")),
-            None => (piece, ""),
-        };
-        Some((std::mem::replace(&mut key, next_key), value.trim_end_matches(is_separator)))
+        let (start, sign) = keys.next()?;
+        let end = keys.peek().map_or(header.len(), |&(next, _)| next);
+        Some((header[start..sign].trim(), header[sign + 1..end].trim_start().trim_end_matches(is_separator)))
     })
-    .filter(|(key, _)| !key.is_empty())
 }
 
 /// Reads a line that starts with `#`.
@@ -83,6 +90,9 @@ pub(super) fn read_remark(line: &Line, pattern: &mut Pattern) -> Result<()> {
 }
 
 fn read_extension(line: &Line, text: &str, pattern: &mut Pattern) -> Result<()> {
+    if !text.trim().is_empty() && entries(text).next().is_none() {
+        return Err(line.error("cannot read the #CXRLE line; write it like #CXRLE Pos=-5,7 Gen=100"));
+    }
     for (key, value) in entries(text) {
         let refuse =
             |wanted| line.error_at(line.offset_of(value), format_args!("{} is not {wanted}", quoted(value)));

@@ -17,8 +17,7 @@ pub(super) use write::{push_number, write};
 
 use super::Pattern;
 use super::lines::Lines;
-use super::pattern::require_content;
-use crate::Result;
+use crate::{Error, Result};
 use runs::Runs;
 
 /// How many lines of a message may come before the pattern in it.
@@ -38,40 +37,50 @@ pub(super) fn header_follows(lines: &mut Lines) -> Result<bool> {
 
 pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
     let (mut pattern, mut runs) = (Pattern::default(), Runs::new(lines.limit));
-    let (mut started, header_is_due) = (false, lines.look_ahead(1 << 16, header_follows)?);
+    let mut header_is_due = lines.look_ahead(64 << 10, header_follows)?;
+    let mut has_cells = false;
     while let Some(line) = lines.next()? {
-        let text = line.text.trim();
-        if text.is_empty() {
-            continue;
-        }
-        if started && is_header(text) {
-            pattern.warn_of_second_pattern(&line);
-            break;
-        } else if runs.has_ended() {
-            if text.contains('$') && is_data(text) {
-                pattern
-                    .warn_once("there are more cells after the '!' that ends the pattern; they are not read");
+        match line.text.trim() {
+            "" => {}
+            text if has_cells && is_header(text) => {
+                pattern.warn_of_second_pattern(&line);
+                break;
             }
-            pattern.add_comment(text);
-        } else if text.starts_with('#') {
-            header::read_remark(&line, &mut pattern)?;
-        } else if text.starts_with("[[") || (!started && text.starts_with('!')) {
-            pattern.add_comment(text);
-        } else if is_header(text) {
-            let data = header::read(&line, &mut pattern)?;
-            runs.read(&line, data, &mut pattern)?;
-            started = true;
-        } else if !started && header_is_due && !(is_data(text) && text.contains('$')) {
-            pattern.warn_once("the text before the header line is not part of the pattern, and is ignored");
-        } else {
-            runs.read(&line, text, &mut pattern)?;
-            started = true;
+            text if runs.has_ended() => read_trailer(text, &mut pattern),
+            text if text.starts_with('#') => header::read_remark(&line, &mut pattern)?,
+            text if text.starts_with("[[") || (header_is_due && !has_cells && text.starts_with('!')) => {
+                pattern.add_comment(text);
+            }
+            text if is_header(text) => {
+                let data = header::read(&line, &mut pattern)?;
+                runs.read(&line, data, &mut pattern)?;
+                (has_cells, header_is_due) = (!data.is_empty(), false);
+            }
+            text if header_is_due && !has_cells && !is_data(text) => {
+                pattern.warn_once("the text before the header line is ignored");
+            }
+            text => {
+                runs.read(&line, text, &mut pattern)?;
+                has_cells = true;
+            }
         }
     }
-    require_content(started)?;
+    if !has_cells {
+        return Err(Error::pattern("it ends before any cell of the pattern; it may have been cut short"));
+    }
     pattern.cells = runs.finish(&mut pattern)?;
+    pattern.size.take_if(|(width, height)| *width == 0 || *height == 0);
     warn_if_outside_header(&mut pattern);
     Ok(pattern)
+}
+
+/// Whatever follows the `!` is a comment, but one that looks like cells may be a mistake.
+fn read_trailer(text: &str, pattern: &mut Pattern) {
+    if is_header(text) || (text.contains(['$', '!']) && is_data(text)) {
+        pattern.warn_once("more cells follow the '!' that ends the pattern; they are not read");
+    } else if !text.is_empty() {
+        pattern.add_comment(text);
+    }
 }
 
 fn warn_if_outside_header(pattern: &mut Pattern) {

@@ -44,13 +44,7 @@ impl Runs {
             self.read_symbol(line, &data[offset..], pattern)?;
             offset += 1;
         }
-        if let Some(rest) = Some(data[offset..].trim()).filter(|rest| !rest.is_empty()) {
-            if super::is_header(rest) || (rest.contains('$') && is_data(rest)) {
-                pattern.warn_of_second_pattern(line);
-            } else {
-                pattern.add_comment(rest);
-            }
-        }
+        super::read_trailer(data[offset..].trim(), pattern);
         Ok(())
     }
 
@@ -87,11 +81,10 @@ impl Runs {
                 check_level(self.count.bit_length()).map_err(|error| refuse(&error.to_string()))?;
             }
             [b'B'..=b'X', ..] | [b'p'..=b'y', b'A'..=b'X', ..] => {
-                let rule = pattern.rule.as_ref().map_or("the rule".into(), |rule| quoted(&rule.text));
-                let cause = format!(
-                    "{} is a state past dead and alive, and {rule} is only run with those two; write b and o",
-                    symbol_at(rest, 0)
-                );
+                let rule = pattern.rule.as_ref().map(|rule| format!(" (the rule is {})", quoted(&rule.text)));
+                let (state, rule) = (symbol_at(rest, 0), rule.unwrap_or_default());
+                let cause =
+                    format!("{state} is a cell of a multi-state pattern{rule}; only b and o can be run");
                 return Err(Error::unsupported(refuse(&cause).to_string()));
             }
             [b'b' | b'.', ..] => self.draw(false)?,

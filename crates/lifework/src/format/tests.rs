@@ -1,0 +1,103 @@
+//! Whatever is written as a pattern reads back, and nothing that is read panics.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::testing::seeded;
+use crate::{Edges, Format, Loader, Settings, World};
+
+fn side() -> impl Strategy<Value = u64> {
+    prop_oneof![1..=24u64, select(vec![63, 64, 65, 127, 128, 129, 200])]
+}
+
+fn density() -> impl Strategy<Value = f64> {
+    select(vec![0.0, 0.01, 0.5, 0.99, 1.0])
+}
+
+fn written(world: &World, format: Format) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    world.write(format, &mut bytes).unwrap();
+    bytes
+}
+
+/// A grid's cells, asked for one by one.
+fn cells_in_reading_order(world: &World) -> Vec<bool> {
+    let extent = world.grid().extent().unwrap();
+    let (width, height) = world.grid().size().unwrap();
+    (0..width * height).map(|cell| world.get(extent.x() + cell % width, extent.y() + cell / width)).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_grid_reads_back_from_every_format(width in side(), height in side(), density in density(), seed: u64) {
+        let world = World::random(width, height, density, seed).unwrap();
+        let (plain, sized) = (Loader::default(), Loader::default().size(width, height));
+        for (format, loader) in [
+            (Format::Text, plain.clone().edges(Edges::Wrap)),
+            (Format::Bits, plain.clone().edges(Edges::Wrap)),
+            (Format::Packed, sized.clone().edges(Edges::Wrap).format(Format::Packed)),
+            (Format::Rle, plain),
+            (Format::Life106, sized),
+        ] {
+            let copy = loader.read(&written(&world, format)[..], "copy").unwrap();
+            prop_assert_eq!(copy.grid(), world.grid(), "{}", format);
+            prop_assert_eq!(copy.live_cells().unwrap(), world.live_cells().unwrap(), "{}", format);
+            prop_assert!(copy.warnings().iter().all(|warning| warning.contains("length of a packed grid")));
+        }
+    }
+
+    #[test]
+    fn pictures_and_packed_bytes_hold_the_cells_in_reading_order(width in side(), height in side(), seed: u64) {
+        let world = World::random(width, height, 0.5, seed).unwrap();
+        let cells = cells_in_reading_order(&world);
+        let picture = |letters: [u8; 2]| -> Vec<u8> {
+            let rows = cells.chunks(width as usize);
+            rows.flat_map(|row| row.iter().map(|&cell| letters[usize::from(cell)]).chain(*b"\n")).collect()
+        };
+        let byte = |eight: &[bool]| eight.iter().zip(0..).map(|(&cell, bit)| u8::from(cell) << (7 - bit)).sum();
+        prop_assert_eq!(written(&world, Format::Text), picture(*b" O"));
+        prop_assert_eq!(written(&world, Format::Bits), picture(*b"01"));
+        prop_assert_eq!(written(&world, Format::Packed), cells.chunks(8).map(byte).collect::<Vec<u8>>());
+    }
+
+    #[test]
+    fn scattered_cells_keep_their_places(cells in prop::collection::vec((any::<i128>(), any::<i128>(), 0..128u32), 0..12)) {
+        let mut world = World::default();
+        for (x, y, shift) in &cells {
+            world.set(x >> shift, y >> shift).unwrap();
+        }
+        for format in [Format::Rle, Format::Life106] {
+            let copy = Loader::default().read(&written(&world, format)[..], "copy").unwrap();
+            prop_assert_eq!(copy.population(), world.population());
+            prop_assert!(cells.iter().all(|(x, y, shift)| copy.get(x >> shift, y >> shift)));
+        }
+    }
+}
+
+/// Scraps of every format, to be joined at random.
+const SCRAPS: &str = "x|y|rule| = |=|,|3|0|1|64|99999999999999999999|-|b|o|$|!|\n|\r|\t| |#|#C |#P |#r |#CXRLE |Pos=|\
+                      Gen=|#Life 1.06\n|B3/S23|:T|O|.|*|;|\"|```|[code]|> |é|\u{feff}|\u{a0}|\x1b|x = 3, y = 3\n";
+
+proptest! {
+    #![proptest_config(seeded(20_000))]
+
+    #[test]
+    fn any_text_is_refused_or_read_and_written_cleanly(
+        scraps in prop::collection::vec(select(SCRAPS.split('|').collect::<Vec<_>>()), 0..12),
+        format in prop::option::of(select(vec![Format::Text, Format::Bits, Format::Rle, Format::Life106])),
+    ) {
+        let loader = Loader::default().settings(Settings::default().max_memory(1 << 20));
+        let shown = match format.into_iter().fold(loader, Loader::format).parse(&scraps.concat()) {
+            Err(error) => error.to_string(),
+            Ok(world) => {
+                let rle = String::from_utf8(written(&world, Format::Rle)).unwrap();
+                let copy: World = rle.parse().unwrap();
+                prop_assert_eq!(written(&copy, Format::Life106), written(&world, Format::Life106));
+                rle + &world.warnings().concat()
+            }
+        };
+        prop_assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{:?}", shown);
+    }
+}
