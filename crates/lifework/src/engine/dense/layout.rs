@@ -105,7 +105,7 @@ impl Layout {
         let fitting = |bytes: usize| (bytes / row_bytes / 2).saturating_sub(1);
         let wanted = if rows * row_bytes <= FIRST_CACHE_BYTES { 1 } else { (rows / 32).max(1) };
         let most = fitting(SECOND_CACHE_BYTES).min(MOST_VECTOR_STEPS * bands / self.vectors()).clamp(4, 32);
-        let depth = 1 << wanted.min(most).min(rows - self.rows.overlap()).ilog2();
+        let depth: usize = 1 << wanted.min(most).min(rows - self.rows.overlap()).ilog2();
         let wave = match fitting(FIRST_CACHE_BYTES) {
             0 | 1 => depth,
             wave => depth.div_ceil(depth.div_ceil(wave)),
