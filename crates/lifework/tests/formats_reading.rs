@@ -44,7 +44,7 @@ fn every_spelling_survives_every_wrapper_and_encoding() {
         "010\n001\n111\n\n",
         "# saved by NumPy\n0.00e+00 1.00e+00 0.00e+00\n0.00e+00 0.00e+00 1.00e+00\n1.00e+00 1.00e+00 1.00e+00",
         "0, 1, 0\n0,0,1\n\"1\",\"1\",\"1\"\n,,\n",
-        "0,0;1,0;0,0\n0;0;1\n1;1;1",
+        "sep=;\n0,0;1,0;0,0\n0;0;1\n1;1;1",
         "FALSE\tTRUE\tFALSE\nFALSE\tFALSE\tTRUE\nTRUE\tTRUE\tTRUE",
         "#Life 1.06\n2 2\n1 0\n  2\t1\n0 2\n1, 2\n1 0\n",
     ];
@@ -83,6 +83,7 @@ fn each_guess_is_a_warning() {
         ("x = 3, y = 3\nbo$2bo$3o!\n2o$2o!", "more cells"),
         ("010\n001\n111\n\n111\n", "line 5: another pattern"),
         ("#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n#Life 1.06\n9 9", "another pattern"),
+        ("0,1,0,\n0,0,1,\n1,1,1,\n", "empty fields"),
         (".O.\n..*\nOOO", "'O', '*'"),
     ] {
         assert_glider(text, Some(warning));
@@ -114,6 +115,9 @@ fn what_cannot_be_read_rightly_is_refused() {
         (".O.\nOO O\n", "dots and spaces"),
         ("010\n01\n", "line 2: this row has 2 cells"),
         ("0,1,0\n0,2,0\n", "line 2, column 3: '2'"),
+        ("#DIV/0!,1\n1,1\n", "line 1, column 1: '#DIV/0!'"),
+        ("1,1,0\n#WERT!,1,1\n", "line 2, column 1: '#WERT!'"),
+        ("NaN,1,0\n1,1,1\n", "'NaN' is neither"),
         ("0,1,0\n1,,1\n", "neither 0 nor 1"),
         ("0 1\n0001 0000\n", "'0001'"),
         ("10 20\n11 20\n", "life106"),

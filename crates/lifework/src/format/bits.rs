@@ -13,9 +13,18 @@ pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
     snapshot.frame(Format::Bits, 1)?.draw(*b"01", gap, out)
 }
 
-/// Whether a trimmed line starts as a row does. The reader can say best what is wrong with the rest.
+/// Whether a trimmed line is mostly a row. The reader can say best what is wrong with the rest.
 pub(super) fn is_row(line: &str) -> bool {
-    is_bare(line) || fields(line).take(2).all(|field| value(field).is_some())
+    let votes = || fields(line).map(|field| if value(field).is_some() { 1 } else { -1 });
+    is_bare(line) || line.starts_with("sep=") || votes().take(64).sum::<i32>() > 0
+}
+
+/// A row may start with a spreadsheet's error, such as `#N/A`, and must not vanish as a comment.
+fn is_comment(line: &str) -> bool {
+    let is_error = ["#N/A", "#DIV", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
+        .iter()
+        .any(|error| line.starts_with(error));
+    line.starts_with(['#', '!']) && !is_error && (line.starts_with("# ") || !is_row(line))
 }
 
 fn is_bare(row: &str) -> bool {
@@ -27,9 +36,9 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
     let (mut width, mut height, mut after_gap) = (0, 0u64, false);
     while let Some(line) = lines.next()? {
         let row = line.text.trim();
-        if row.starts_with(['#', '!']) {
+        if is_comment(row) {
             pattern.add_remark(&line);
-        } else if row.trim_matches([',', ';']).is_empty() {
+        } else if row.trim_matches([',', ';']).is_empty() || row.starts_with("sep=") {
             after_gap = height > 0;
         } else if after_gap && height == 1 {
             return Err(
@@ -40,6 +49,9 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
             break;
         } else {
             let cells = draw_row(&line, &mut pen)?;
+            if row.ends_with([',', ';']) {
+                pattern.warn_once("empty fields at the ends of rows are not read as cells");
+            }
             if height > 0 && cells != width {
                 return Err(
                     line.error(format_args!("this row has {cells} cells, but those above have {width}"))

@@ -87,8 +87,8 @@ fn by_signature(line: &str) -> Result<Option<Format>> {
 fn by_alphabet(line: &str) -> Option<Format> {
     match line {
         _ if text::is_row(line) => Some(Format::Text),
-        _ if bits::is_row(line) => Some(Format::Bits),
         _ if rle::is_data(line) => Some(Format::Rle),
+        _ if bits::is_row(line) => Some(Format::Bits),
         _ => None,
     }
 }
