@@ -1,19 +1,23 @@
 //! A plain rectangle of bits, and its exchange with [`Cells`].
 
 use super::{BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree};
-use crate::Integer;
+use crate::{Integer, pages};
 
 /// Rows of 64-bit words, least significant bit leftmost. Bits past the width are zero.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Bitmap {
     width: usize,
     height: usize,
+    stride: usize,
     words: Vec<u64>,
 }
 
 impl Bitmap {
     pub fn new(width: usize, height: usize) -> Self {
-        Self { width, height, words: vec![0; width.div_ceil(64) * height] }
+        // Rows a power of two apart would fight for the same few places in the cache.
+        let words = width.div_ceil(64);
+        let stride = if words > 0 && words.is_multiple_of(64) { words + 8 } else { words };
+        Self { width, height, stride, words: pages::filled(0, stride * height) }
     }
 
     pub fn width(&self) -> usize {
@@ -26,11 +30,16 @@ impl Bitmap {
 
     #[inline]
     pub fn row(&self, y: usize) -> &[u64] {
-        let stride = self.width.div_ceil(64);
-        &self.words[y * stride..][..stride]
+        &self.words[y * self.stride..][..self.width.div_ceil(64)]
     }
 
+    /// The caller keeps the bits past the width at zero.
     #[inline]
+    pub fn row_mut(&mut self, y: usize) -> &mut [u64] {
+        &mut self.words[y * self.stride..][..self.width.div_ceil(64)]
+    }
+
+    #[cfg(test)]
     pub fn get(&self, x: usize, y: usize) -> bool {
         self.row(y)[x / 64] >> (x % 64) & 1 == 1
     }
@@ -38,8 +47,7 @@ impl Bitmap {
     /// The 64 cells from (`x`, `y`) rightwards, dead past the width.
     #[inline]
     pub fn word_at(&self, x: usize, y: usize) -> u64 {
-        let word = |index: usize| u128::from(self.row(y).get(index).copied().unwrap_or(0));
-        ((word(x / 64 + 1) << 64 | word(x / 64)) >> (x % 64)) as u64
+        word_at(self.row(y), x)
     }
 
     /// Brings to life the cells of `word` from (`x`, `y`) rightwards, dropping any past the width.
@@ -47,15 +55,7 @@ impl Bitmap {
     pub fn add_word(&mut self, x: usize, y: usize, word: u64) {
         let room = self.width.saturating_sub(x);
         let word = if room < 64 { word & ((1 << room) - 1) } else { word };
-        if word == 0 {
-            return;
-        }
-        let index = y * self.width.div_ceil(64) + x / 64;
-        let spread = u128::from(word) << (x % 64);
-        self.words[index] |= spread as u64;
-        if spread >> 64 != 0 {
-            self.words[index + 1] |= (spread >> 64) as u64;
-        }
+        add_word(self.row_mut(y), x, word);
     }
 
     /// Draws `node`, whose top left cell is at (`x`, `y`) of this bitmap.
@@ -84,6 +84,27 @@ impl Bitmap {
             if (0..self.height as i64).contains(&y) {
                 self.add_word(x.max(0) as usize, y as usize, word >> (-x).max(0));
             }
+        }
+    }
+}
+
+/// The 64 cells of `row` from `x` rightwards, dead past its end.
+#[inline(always)]
+pub(crate) fn word_at(row: &[u64], x: usize) -> u64 {
+    match row.get(x / 64..) {
+        Some(&[first, second, ..]) => first >> (x % 64) | second << 1 << (63 - x % 64),
+        Some(&[last]) => last >> (x % 64),
+        _ => 0,
+    }
+}
+
+/// Brings to life the cells of `word` from `x` rightwards, dropping any past the end of `row`.
+#[inline(always)]
+pub(crate) fn add_word(row: &mut [u64], x: usize, word: u64) {
+    if let Some([first, rest @ ..]) = row.get_mut(x / 64..) {
+        *first |= word << (x % 64);
+        if let [second, ..] = rest {
+            *second |= word >> 1 >> (63 - x % 64);
         }
     }
 }

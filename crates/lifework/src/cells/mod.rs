@@ -14,7 +14,7 @@ mod tree;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use bitmap::Bitmap;
+pub(crate) use bitmap::{Bitmap, add_word, word_at};
 pub(crate) use builder::CellsBuilder;
 pub use rect::Rect;
 pub(crate) use tree::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Block, Tree};

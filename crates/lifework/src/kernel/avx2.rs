@@ -66,6 +66,12 @@ impl Vector for Avx2Vector {
     }
 
     #[inline(always)]
+    fn prefetch(place: *const Self) {
+        // SAFETY: every x86-64 processor has this instruction, and it never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(place.cast()) }
+    }
+
+    #[inline(always)]
     fn and(self, other: Self) -> Self {
         vector!(_mm256_and_si256(self.0, other.0))
     }

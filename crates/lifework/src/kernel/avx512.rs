@@ -70,6 +70,12 @@ impl Vector for Avx512Vector {
     }
 
     #[inline(always)]
+    fn prefetch(place: *const Self) {
+        // SAFETY: every x86-64 processor has this instruction, and it never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(place.cast()) }
+    }
+
+    #[inline(always)]
     fn and(self, other: Self) -> Self {
         vector!(_mm512_and_si512(self.0, other.0))
     }

@@ -5,6 +5,7 @@
 //! finished in pairs, since two neighbours have two of their three lines in common.
 
 use super::Vector;
+use super::counting::Counting;
 use crate::Rule;
 use crate::rule::Counts;
 
@@ -111,86 +112,4 @@ impl Circuit for Life {
         }
         next
     }
-}
-
-/// Any B/S rule, in 13 ternary gates a cell.
-///
-/// The nine cells add up to `odd + 2 * half`, where `half`, from 0 to 4, is held on three wires.
-/// For each state of the cell and of `odd`, the rule is a set of halves, and so one ternary gate.
-/// A gate's table is part of its instruction, so a jump picks it; the jump always goes the same
-/// way, and costs far less than the 17 selects that tables held in vectors would.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Counting {
-    /// The halves that give life, indexed by `2 * cell + odd`.
-    halves: [u8; 4],
-}
-
-impl Counting {
-    fn new(counts: Counts) -> Self {
-        let totals = [counts.birth, counts.survival << 1];
-        let halves = |case: usize| {
-            (0..5).map(|half| (totals[case / 2] >> (2 * half + case % 2) & 1) << half).sum::<u16>()
-        };
-        Self { halves: std::array::from_fn(|case| halves(case) as u8) }
-    }
-}
-
-impl Circuit for Counting {
-    const IS_SHORT: bool = false;
-
-    #[inline(always)]
-    fn next<V: Vector, const N: usize>(self, pairs: [Pair<V>; N]) -> [[V; 2]; N] {
-        let mut cells = [pairs[0].cells; N];
-        let (mut odd, mut half) = (cells, [[[cells[0][0]; 3]; 2]; N]);
-        for (index, &Pair { cells: pair, sums: [a, b, c, d] }) in pairs.iter().enumerate() {
-            cells[index] = pair;
-            for (side, outer) in [(0, a), (1, d)] {
-                let ones = Sum::of(outer.ones, b.ones, c.ones);
-                let twos = Sum::of(outer.twos, b.twos, c.twos);
-                (odd[index][side], half[index][side]) = (ones.ones, [twos.twos, twos.ones, ones.twos]);
-            }
-        }
-        let born = select(odd, is_among(self.halves[1], &half), is_among(self.halves[0], &half));
-        let survives = select(odd, is_among(self.halves[3], &half), is_among(self.halves[2], &half));
-        select(cells, survives, born)
-    }
-}
-
-#[inline(always)]
-fn select<V: Vector, const N: usize>(
-    mut choice: [[V; 2]; N],
-    ones: [[V; 2]; N],
-    zeros: [[V; 2]; N],
-) -> [[V; 2]; N] {
-    for (index, choice) in choice.as_flattened_mut().iter_mut().enumerate() {
-        *choice = choice.select(ones.as_flattened()[index], zeros.as_flattened()[index]);
-    }
-    choice
-}
-
-/// Whether each number `2a + b + c`, given as `[a, b, c]`, is in the five-bit `set`.
-#[inline(always)]
-fn is_among<V: Vector, const N: usize>(set: u8, numbers: &[[[V; 3]; 2]; N]) -> [[V; 2]; N] {
-    const fn table(set: i32) -> i32 {
-        const INPUTS_ADDING_UP_TO: [i32; 5] = [0x01, 0x06, 0x18, 0x60, 0x80];
-        let (mut table, mut number) = (0, 0);
-        while number < 5 {
-            table |= (set >> number & 1) * INPUTS_ADDING_UP_TO[number];
-            number += 1;
-        }
-        table
-    }
-    let mut found = [[numbers[0][0][0]; 2]; N];
-    macro_rules! gate_for_each_set {
-        ($($set:literal)*) => {
-            match set % 32 {
-                $($set => for (found, &[a, b, c]) in found.as_flattened_mut().iter_mut().zip(numbers.as_flattened()) {
-                    *found = V::ternary::<{ table($set) }>(a, b, c);
-                })*
-                _ => unreachable!(),
-            }
-        };
-    }
-    gate_for_each_set!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
-    found
 }

@@ -13,6 +13,7 @@ pub(crate) mod neon;
 pub(crate) mod portable;
 
 mod circuit;
+mod counting;
 mod rows;
 mod simd;
 mod vector;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::layout::{Blocking, Layout};
 use super::seam::Seam;
 use crate::kernel::{Isa, Program, Row, RowStep, Vector, with_circuit};
+use crate::pages;
 
 /// What all bands of a grid share.
 pub(super) struct Plan<V> {
@@ -35,7 +36,12 @@ impl<V: Vector> Band<V> {
     pub fn new(zero: V, plan: &Plan<V>, rows: Range<usize>) -> Self {
         let (stride, depth) = (plan.layout.stride(), plan.blocking.depth);
         // A sweep over an odd number of rows runs one past its halo.
-        Self { buffer: vec![zero; (rows.len() + 4 * depth + 2) * stride], stride, rows, top: depth + 1 }
+        Self {
+            buffer: pages::filled(zero, (rows.len() + 4 * depth + 2) * stride),
+            stride,
+            rows,
+            top: depth + 1,
+        }
     }
 
     /// The band's own rows, with their ghost columns.
@@ -101,13 +107,23 @@ struct Sweep<'a, V> {
 impl<V: Vector> Sweep<'_, V> {
     #[inline(always)]
     fn run(self, circuit: impl RowStep) {
-        let Plan { layout, column_seam, row_seam, blocking: Blocking { wave, stretch, .. }, .. } = *self.plan;
+        let Plan {
+            layout, column_seam, row_seam, blocking: Blocking { wave, stretch, prefetches, .. }, ..
+        } = *self.plan;
         let (stride, columns) = (layout.stride(), layout.columns.lines);
         assert!(stride >= 4 && stride % 2 == 0 && (1..stride - 1).contains(&columns));
+        let direction = if self.downwards { 1 } else { -1 };
         for stretch in pieces(self.pairs, stretch) {
+            // Only a stretch's first generation reads new rows, so the next stretch's are fetched meanwhile.
+            let next_row = self.start as isize + 2 + direction * (2 * stretch.end as isize);
+            let mut ahead = self.buffer.as_ptr().cast::<V>().wrapping_offset(next_row * stride as isize);
             for wave in pieces(self.depth, wave) {
                 for front in stretch.clone() {
                     for generation in wave.start..wave.end.min(front + 1) {
+                        for _ in 0..prefetches {
+                            V::prefetch(ahead);
+                            ahead = ahead.wrapping_offset(direction * (64 / size_of::<V>()) as isize);
+                        }
                         let output = self.step(circuit, stride, front - generation);
                         fill_ghosts(output[0], columns, &column_seam);
                         fill_ghosts(output[1], columns, &column_seam);

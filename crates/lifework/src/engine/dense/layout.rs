@@ -103,14 +103,16 @@ impl Layout {
         let (rows, row_bytes) = (self.rows.lines / bands, self.stride() * size_of::<V>());
         // A wave of n generations has 2n + 2 rows in hand.
         let fitting = |bytes: usize| (bytes / row_bytes / 2).saturating_sub(1);
-        let wanted = if rows * row_bytes <= FIRST_CACHE_BYTES { 1 } else { (rows / 32).max(1) };
+        let wanted = if rows * row_bytes <= FIRST_CACHE_BYTES { 1 } else { (rows / 64).max(1) };
         let most = fitting(SECOND_CACHE_BYTES).min(MOST_VECTOR_STEPS * bands / self.vectors()).clamp(4, 32);
         let depth: usize = 1 << wanted.min(most).min(rows - self.rows.overlap()).ilog2();
         let wave = match fitting(FIRST_CACHE_BYTES) {
             0 | 1 => depth,
             wave => depth.div_ceil(depth.div_ceil(wave)),
         };
-        Blocking { depth, wave, stretch: fitting(SECOND_CACHE_BYTES / 2).max(1) }
+        let prefetches =
+            if rows * row_bytes > 8 * SECOND_CACHE_BYTES { (2 * row_bytes).div_ceil(64 * depth) } else { 0 };
+        Blocking { depth, wave, prefetches, stretch: fitting(SECOND_CACHE_BYTES / 2).max(1) }
     }
 }
 
@@ -123,4 +125,6 @@ pub(super) struct Blocking {
     pub wave: usize,
     /// Pairs of rows that every wave of a batch crosses before any goes further, in the second cache.
     pub stretch: usize,
+    /// Cache lines to ask for at each step, to keep ahead of the sweep.
+    pub prefetches: usize,
 }

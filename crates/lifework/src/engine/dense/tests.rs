@@ -73,7 +73,7 @@ proptest! {
         let (width, height) = (width as usize, height as usize);
         let layout = Layout { columns: Axis::new(width, column_patches), rows: Axis::new(height, row_patches) };
         let bands = bands.min(layout.rows.lines / 2);
-        let blocking = Blocking { depth: depth.min(layout.rows.lines / bands - 1), wave, stretch };
+        let blocking = Blocking { depth: depth.min(layout.rows.lines / bands - 1), wave, stretch, prefetches: 1 };
         let corner = task.grid.extent().unwrap();
         let [start, expected] = [start, expected].map(|cells| cells.window(corner.x(), corner.y(), width, height));
         for simd in Simd::available() {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::band::fill_ghosts;
 use super::lattice::Lattice;
 use super::layout::Layout;
-use crate::cells::Bitmap;
+use crate::cells::{Bitmap, add_word, word_at};
 use crate::kernel::{Isa, Vector};
 
 /// Part of one row of every patch, and the bit of the tile at which it starts.
@@ -32,16 +32,15 @@ fn tiles(layout: &Layout, rows: Range<usize>) -> impl Iterator<Item = impl Itera
     })
 }
 
-/// The top left cell of the patch in each lane.
-fn corners(layout: &Layout) -> Vec<(usize, usize)> {
-    let patches = (0..layout.lanes()).map(|lane| layout.patch(lane));
-    patches.map(|(column, row)| (layout.columns.start(column), layout.rows.start(row))).collect()
+/// The grid's column at which each column of patches starts.
+fn starts(layout: &Layout) -> Vec<usize> {
+    (0..layout.columns.patches).map(|patch| layout.columns.start(patch)).collect()
 }
 
 impl<I: Isa> Lattice<I> {
     pub fn fill(&mut self, bitmap: &Bitmap) {
         let (isa, plan) = (self.isa, &self.plan);
-        let (layout, corners) = (plan.layout, corners(&plan.layout));
+        let (layout, starts) = (plan.layout, starts(&plan.layout));
         for band in &mut self.bands {
             let (rows, vectors) = (band.rows.clone(), band.vectors_mut());
             isa.run(
@@ -51,9 +50,12 @@ impl<I: Isa> Lattice<I> {
                         let mut tile = [isa.zero(); 64];
                         for Piece { row, columns, bit } in pieces.clone() {
                             let wanted = u64::MAX >> (64 - columns.len());
-                            for (lane, (x, y)) in corners.iter().enumerate() {
-                                let cells = bitmap.word_at(x + columns.start, y + row) & wanted;
-                                tile[lane % 64].words_mut()[lane / 64] |= cells << bit;
+                            for patch in 0..layout.rows.patches {
+                                let line = bitmap.row(layout.rows.start(patch) + row);
+                                for (lane, x) in (patch * starts.len()..).zip(&starts) {
+                                    let cells = word_at(line, x + columns.start) & wanted;
+                                    tile[lane % 64].words_mut()[lane / 64 % I::Vector::WORDS] |= cells << bit;
+                                }
                             }
                         }
                         transpose(isa, &mut tile);
@@ -76,7 +78,7 @@ impl<I: Isa> Lattice<I> {
 
     pub fn bitmap(&self) -> Bitmap {
         let (isa, layout) = (self.isa, self.plan.layout);
-        let (mut bitmap, corners) = (Bitmap::new(layout.columns.side, layout.rows.side), corners(&layout));
+        let (mut bitmap, starts) = (Bitmap::new(layout.columns.side, layout.rows.side), starts(&layout));
         for band in &self.bands {
             isa.run(
                 #[inline(always)]
@@ -90,9 +92,13 @@ impl<I: Isa> Lattice<I> {
                         transpose(isa, &mut tile);
                         for Piece { row, columns, bit } in pieces {
                             let wanted = u64::MAX >> (64 - columns.len());
-                            for (lane, (x, y)) in corners.iter().enumerate() {
-                                let cells = tile[lane % 64].words()[lane / 64] >> bit & wanted;
-                                bitmap.add_word(x + columns.start, y + row, cells);
+                            for patch in 0..layout.rows.patches {
+                                let line = bitmap.row_mut(layout.rows.start(patch) + row);
+                                for (lane, x) in (patch * starts.len()..).zip(&starts) {
+                                    let cells =
+                                        tile[lane % 64].words()[lane / 64 % I::Vector::WORDS] >> bit & wanted;
+                                    add_word(line, x + columns.start, cells);
+                                }
                             }
                         }
                     }
