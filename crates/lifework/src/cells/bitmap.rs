@@ -44,12 +44,6 @@ impl Bitmap {
         self.row(y)[x / 64] >> (x % 64) & 1 == 1
     }
 
-    /// The 64 cells from (`x`, `y`) rightwards, dead past the width.
-    #[inline]
-    pub fn word_at(&self, x: usize, y: usize) -> u64 {
-        word_at(self.row(y), x)
-    }
-
     /// Brings to life the cells of `word` from (`x`, `y`) rightwards, dropping any past the width.
     #[inline]
     pub fn add_word(&mut self, x: usize, y: usize, word: u64) {

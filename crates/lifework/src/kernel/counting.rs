@@ -100,6 +100,7 @@ fn look_up<V: Vector>(table: u8, inputs: &[[V; 3]], outputs: &mut [V]) {
 
 /// Applies a gate to the last two inputs only; the low four bits are its table.
 #[inline(always)]
+#[expect(clippy::identity_op, clippy::erasing_op, reason = "one table is 0")]
 fn look_up_two<V: Vector>(table: u8, inputs: [[V; 3]; 4]) -> [V; 4] {
     seq!(TABLE in 0..16 {
         match table % 16 {

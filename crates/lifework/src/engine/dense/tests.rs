@@ -3,7 +3,7 @@ use proptest::sample::select;
 
 use super::layout::{Axis, Blocking};
 use super::*;
-use crate::cells::Bitmap;
+use crate::cells::{Bitmap, word_at};
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
 use crate::testing::{any_rule, seeded};
 use crate::{Edges, ErrorKind, Grid, Rule, Settings, Simd};
@@ -123,7 +123,7 @@ fn large_grids_on_several_threads_equal_the_reference() {
             let mut expected = Bitmap::new(width, height);
             for (x, y) in (0..height).flat_map(|y| (0..width).step_by(67).map(move |x| (x, y))) {
                 for offset in [0, 3] {
-                    let word = small.word_at(like(x, TILE.0, across) + offset, like(y, TILE.1, down));
+                    let word = word_at(small.row(like(y, TILE.1, down)), like(x, TILE.0, across) + offset);
                     expected.add_word(x + offset, y, word);
                 }
             }
