@@ -12,10 +12,11 @@ from rows import Limit, Ratio, Row
 from workloads import Soup, scratch_folder
 
 # Each run ends while its soup is still active, so that skipping settled work does not count.
+# They are long because our time, unlike the peers', includes moving the cells into the engine.
 SMALL = Soup(256, 256, generations=2000)
 MEDIUM = Soup(1024, 1024, generations=2000)
-LARGE = Soup(4096, 4096, generations=500)
-HUGE = Soup(16384, 16384, generations=200)
+LARGE = Soup(4096, 4096, generations=2000)
+HUGE = Soup(16384, 16384, generations=1000)
 
 # HighLife, Day & Night, Replicator, and one with birth on 0 and no pattern to its counts.
 OTHER_RULES = ["B36/S23", "B3678/S34678", "B1357/S1357", "B0247/S1458"]

@@ -17,7 +17,6 @@ mod integer;
 mod kernel;
 mod memory;
 mod named;
-mod pages;
 mod random;
 mod rule;
 mod topology;

@@ -1,7 +1,7 @@
 //! A plain rectangle of bits, and its exchange with [`Cells`].
 
 use super::{BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree};
-use crate::{Integer, pages};
+use crate::Integer;
 
 /// Rows of 64-bit words, least significant bit leftmost. Bits past the width are zero.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,7 +17,7 @@ impl Bitmap {
         // Rows a power of two apart would fight for the same few places in the cache.
         let words = width.div_ceil(64);
         let stride = if words > 0 && words.is_multiple_of(64) { words + 8 } else { words };
-        Self { width, height, stride, words: pages::filled(0, stride * height) }
+        Self { width, height, stride, words: vec![0; stride * height] }
     }
 
     pub fn width(&self) -> usize {
@@ -74,9 +74,14 @@ impl Bitmap {
     }
 
     fn draw_block(&mut self, leaf: &Tree, x: i64, top: i64) {
-        for (y, &word) in (top..).zip(leaf.rows()) {
-            if (0..self.height as i64).contains(&y) {
-                self.add_word(x.max(0) as usize, y as usize, word >> (-x).max(0));
+        let (skipped_rows, skipped_columns) = ((-top).max(0) as usize, (-x).max(0));
+        let (x, top) = (x.max(0) as usize, top.max(0) as usize);
+        let inside = u64::MAX >> BLOCK_SIDE.saturating_sub(self.width - x);
+        let rows = self.words[top * self.stride..].chunks_exact_mut(self.stride);
+        for (row, word) in rows.zip(&leaf.rows()[skipped_rows..]) {
+            match x % 64 {
+                0 => row[x / 64] |= word >> skipped_columns & inside,
+                _ => add_word(row, x, word & inside),
             }
         }
     }

@@ -26,3 +26,11 @@ pub(crate) fn pool(threads: usize) -> Option<Arc<ThreadPool>> {
     let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Arc::new);
     POOLS.lock().unwrap_or_else(PoisonError::into_inner).entry(threads).or_insert_with(start).clone()
 }
+
+/// Runs `work` where its parallel loops use `pool`.
+pub(crate) fn install<R: Send>(pool: &Option<Arc<ThreadPool>>, work: impl FnOnce() -> R + Send) -> R {
+    match pool {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}

@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::layout::{Blocking, Layout};
 use super::seam::Seam;
 use crate::kernel::{Isa, Program, Row, RowStep, Vector, with_circuit};
-use crate::pages;
 
 /// What all bands of a grid share.
 pub(super) struct Plan<V> {
@@ -36,12 +35,7 @@ impl<V: Vector> Band<V> {
     pub fn new(zero: V, plan: &Plan<V>, rows: Range<usize>) -> Self {
         let (stride, depth) = (plan.layout.stride(), plan.blocking.depth);
         // A sweep over an odd number of rows runs one past its halo.
-        Self {
-            buffer: pages::filled(zero, (rows.len() + 4 * depth + 2) * stride),
-            stride,
-            rows,
-            top: depth + 1,
-        }
+        Self { buffer: vec![zero; (rows.len() + 4 * depth + 2) * stride], stride, rows, top: depth + 1 }
     }
 
     /// The band's own rows, with their ghost columns.

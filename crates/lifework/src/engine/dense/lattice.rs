@@ -6,6 +6,7 @@ use super::band::{Band, Plan};
 use super::layout::{Blocking, Layout};
 use super::seam::Seam;
 use crate::Edges;
+use crate::cells::Cells;
 use crate::engine::Task;
 use crate::kernel::{Isa, Program, Vector};
 
@@ -27,15 +28,20 @@ struct Halos<V> {
 }
 
 impl<I: Isa> Lattice<I> {
-    /// An empty grid in `count` bands.
-    pub fn new(isa: I, layout: Layout, blocking: Blocking, count: usize, task: &Task) -> Self {
+    /// A grid of `cells`, whose (0, 0) is its top left cell, in `count` bands.
+    pub fn new(isa: I, cells: &Cells, layout: Layout, blocking: Blocking, count: usize, task: &Task) -> Self {
         let wraps = task.grid.edges() == Edges::Wrap;
         let [column_seam, row_seam] = Seam::both(isa, &layout, wraps);
         let program = Program::new(&task.rule);
         let plan = Plan { layout, blocking, program, column_seam, row_seam, wraps };
         let start = |band: usize| band * layout.rows.lines / count;
+        let filled = |band| {
+            let mut band = Band::new(isa.zero(), &plan, start(band)..start(band + 1));
+            band.fill(isa, &plan, cells);
+            band
+        };
         let bands =
-            (0..count).map(|band| Band::new(isa.zero(), &plan, start(band)..start(band + 1))).collect();
+            if count == 1 { vec![filled(0)] } else { (0..count).into_par_iter().map(filled).collect() };
         let halo = vec![isa.zero(); if count > 1 { blocking.depth * layout.stride() } else { 0 }];
         let post = vec![Halos { upwards: halo.clone(), downwards: halo }; count];
         Self { isa, plan, bands, post: [post.clone(), post], post_is_current: false }

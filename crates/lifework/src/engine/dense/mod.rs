@@ -48,7 +48,7 @@ fn size(task: &Task) -> Result<(usize, usize)> {
     task.grid.size().map(|(width, height)| (width as usize, height as usize)).ok_or_else(infinite)
 }
 
-/// The lanes, and the bitmap and tree through which cells enter and leave them.
+/// The lanes, and the bitmap and tree through which cells leave them.
 fn bytes_needed<I: Isa>(_: I, width: usize, height: usize) -> u128 {
     let layout = Layout::new::<I::Vector>(width, height);
     let rows = layout.rows.lines + 4 * layout.blocking::<I::Vector>(1).depth + 2;
@@ -71,11 +71,12 @@ struct Dense<I: Isa> {
 impl<I: Isa> Dense<I> {
     fn new(isa: I, cells: &Cells, task: &Task, width: usize, height: usize) -> Self {
         let layout = Layout::new::<I::Vector>(width, height);
-        let corner = (first_line(width as u64).into(), first_line(height as u64).into());
+        let corner: (Integer, Integer) = (first_line(width as u64).into(), first_line(height as u64).into());
         let pool = threads::pool(task.settings.threads_for(layout.useful_bands()));
         let bands = pool.as_ref().map_or(1, |pool| pool.current_num_threads());
-        let mut lattice = Lattice::new(isa, layout, layout.blocking::<I::Vector>(bands), bands, task);
-        lattice.fill(&cells.window(&corner.0, &corner.1, width, height));
+        let cells = cells.translated(&-&corner.0, &-&corner.1);
+        let blocking = layout.blocking::<I::Vector>(bands);
+        let lattice = threads::install(&pool, || Lattice::new(isa, &cells, layout, blocking, bands, task));
         let copy_bytes = (layout.vectors() * 8 * I::Vector::WORDS) as u128;
         let has_room_to_watch = task.settings.memory.allows(bytes_needed(isa, width, height) + copy_bytes);
         Self { lattice, pool, corner, has_room_to_watch, recurrence: None, period: None }
@@ -116,10 +117,7 @@ impl<I: Isa> Dense<I> {
 
 impl<I: Isa> Stepper for Dense<I> {
     fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
-        match self.pool.clone() {
-            Some(pool) => pool.install(|| self.advance_in_rounds(remaining, pace)),
-            None => self.advance_in_rounds(remaining, pace),
-        }
+        threads::install(&self.pool.clone(), || self.advance_in_rounds(remaining, pace))
     }
 
     fn is_alive(&self, x: &Integer, y: &Integer) -> bool {

@@ -2,7 +2,6 @@
 
 use super::lattice::Lattice;
 use crate::kernel::{Isa, Vector};
-use crate::pages;
 
 /// Brent's method: compare with a copy, and take a new copy each time that the age has doubled.
 ///
@@ -18,7 +17,7 @@ pub(super) struct Recurrence<V> {
 
 impl<V: Vector> Recurrence<V> {
     pub fn new<I: Isa<Vector = V>>(lattice: &Lattice<I>) -> Self {
-        let copy = pages::with_capacity(lattice.plan.layout.vectors());
+        let copy = Vec::with_capacity(lattice.plan.layout.vectors());
         let mut recurrence = Self { copy, copy_age: 0, age: 0, last_difference: 0 };
         recurrence.take_copy(lattice);
         recurrence

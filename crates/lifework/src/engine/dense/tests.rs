@@ -75,11 +75,11 @@ proptest! {
         let bands = bands.min(layout.rows.lines / 2);
         let blocking = Blocking { depth: depth.min(layout.rows.lines / bands - 1), wave, stretch, prefetches: 1 };
         let corner = task.grid.extent().unwrap();
-        let [start, expected] = [start, expected].map(|cells| cells.window(corner.x(), corner.y(), width, height));
+        let expected = expected.window(corner.x(), corner.y(), width, height);
+        let start = start.translated(&-corner.x(), &-corner.y());
         for simd in Simd::available() {
             let found = with_isa!(simd, |isa| {
-                let mut lattice = Lattice::new(isa, layout, blocking, bands, &task);
-                lattice.fill(&start);
+                let mut lattice = Lattice::new(isa, &start, layout, blocking, bands, &task);
                 steps.iter().for_each(|&step| lattice.advance(step));
                 lattice.bitmap()
             });

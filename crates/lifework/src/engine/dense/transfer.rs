@@ -6,10 +6,11 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::band::fill_ghosts;
+use super::band::{Band, Plan, fill_ghosts};
 use super::lattice::Lattice;
 use super::layout::Layout;
-use crate::cells::{Bitmap, add_word, word_at};
+use crate::Integer;
+use crate::cells::{BLOCK_SIDE, Bitmap, Cells, add_word, word_at};
 use crate::kernel::{Isa, Vector};
 
 /// Part of one row of every patch, and the bit of the tile at which it starts.
@@ -37,34 +38,46 @@ fn starts(layout: &Layout) -> Vec<usize> {
     (0..layout.columns.patches).map(|patch| layout.columns.start(patch)).collect()
 }
 
-impl<I: Isa> Lattice<I> {
-    pub fn fill(&mut self, bitmap: &Bitmap) {
-        let (isa, plan) = (self.isa, &self.plan);
-        let (layout, starts) = (plan.layout, starts(&plan.layout));
-        for band in &mut self.bands {
-            let (rows, vectors) = (band.rows.clone(), band.vectors_mut());
+impl<V: Vector> Band<V> {
+    /// Copies in this band's part of `cells`, whose (0, 0) is the grid's top left cell.
+    pub fn fill(&mut self, isa: impl Isa<Vector = V>, plan: &Plan<V>, cells: &Cells) {
+        let (layout, starts) = (&plan.layout, starts(&plan.layout));
+        let (Range { start, end }, stride) = (self.rows.clone(), layout.stride());
+        for (top, vectors) in
+            (start..end).step_by(BLOCK_SIDE).zip(self.vectors_mut().chunks_mut(BLOCK_SIDE * stride))
+        {
+            let height = vectors.len() / stride;
+            let strip = |patch| {
+                cells.window(
+                    &Integer::ZERO,
+                    &(layout.rows.start(patch) + top).into(),
+                    layout.columns.side,
+                    height,
+                )
+            };
+            let strips: Vec<Bitmap> = (0..layout.rows.patches).map(strip).collect();
             isa.run(
                 #[inline(always)]
                 || {
-                    for pieces in tiles(&layout, rows.clone()) {
+                    for pieces in tiles(layout, 0..height) {
                         let mut tile = [isa.zero(); 64];
                         for Piece { row, columns, bit } in pieces.clone() {
                             let wanted = u64::MAX >> (64 - columns.len());
-                            for patch in 0..layout.rows.patches {
-                                let line = bitmap.row(layout.rows.start(patch) + row);
+                            for (patch, strip) in strips.iter().enumerate() {
+                                let line = strip.row(row);
                                 for (lane, x) in (patch * starts.len()..).zip(&starts) {
                                     let cells = word_at(line, x + columns.start) & wanted;
-                                    tile[lane % 64].words_mut()[lane / 64 % I::Vector::WORDS] |= cells << bit;
+                                    tile[lane % 64].words_mut()[lane / 64 % V::WORDS] |= cells << bit;
                                 }
                             }
                         }
                         transpose(isa, &mut tile);
                         for Piece { row, columns, bit } in pieces {
-                            let start = (row - rows.start) * layout.stride() + 1;
-                            vectors[start..][columns.clone()].copy_from_slice(&tile[bit..][..columns.len()]);
+                            vectors[row * stride + 1..][columns.clone()]
+                                .copy_from_slice(&tile[bit..][..columns.len()]);
                         }
                     }
-                    for row in vectors.chunks_mut(layout.stride()) {
+                    for row in vectors.chunks_mut(stride) {
                         fill_ghosts(
                             Cell::from_mut(row).as_slice_of_cells(),
                             layout.columns.lines,
@@ -75,7 +88,9 @@ impl<I: Isa> Lattice<I> {
             );
         }
     }
+}
 
+impl<I: Isa> Lattice<I> {
     pub fn bitmap(&self) -> Bitmap {
         let (isa, layout) = (self.isa, self.plan.layout);
         let (mut bitmap, starts) = (Bitmap::new(layout.columns.side, layout.rows.side), starts(&layout));
