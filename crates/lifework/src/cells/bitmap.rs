@@ -44,14 +44,6 @@ impl Bitmap {
         self.row(y)[x / 64] >> (x % 64) & 1 == 1
     }
 
-    /// Brings to life the cells of `word` from (`x`, `y`) rightwards, dropping any past the width.
-    #[inline]
-    pub fn add_word(&mut self, x: usize, y: usize, word: u64) {
-        let room = self.width.saturating_sub(x);
-        let word = if room < 64 { word & ((1 << room) - 1) } else { word };
-        add_word(self.row_mut(y), x, word);
-    }
-
     /// Draws `node`, whose top left cell is at (`x`, `y`) of this bitmap.
     fn draw(&mut self, node: &Tree, level: u32, x: Integer, y: Integer) {
         let mut pending = vec![(node, level, x, y)];

@@ -3,7 +3,7 @@ use proptest::sample::select;
 
 use super::layout::{Axis, Blocking};
 use super::*;
-use crate::cells::{Bitmap, word_at};
+use crate::cells::{Bitmap, add_word, word_at};
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
 use crate::testing::{any_rule, seeded};
 use crate::{Edges, ErrorKind, Grid, Rule, Settings, Simd};
@@ -124,7 +124,7 @@ fn large_grids_on_several_threads_equal_the_reference() {
             for (x, y) in (0..height).flat_map(|y| (0..width).step_by(67).map(move |x| (x, y))) {
                 for offset in [0, 3] {
                     let word = word_at(small.row(like(y, TILE.1, down)), like(x, TILE.0, across) + offset);
-                    expected.add_word(x + offset, y, word);
+                    add_word(expected.row_mut(y), x + offset, word);
                 }
             }
             for (simd, threads) in Simd::available().into_iter().flat_map(|simd| [1, 2, 3].map(|n| (simd, n)))
