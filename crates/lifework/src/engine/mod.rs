@@ -34,14 +34,16 @@ impl Task {
         match self.settings.engine {
             Engine::Dense => dense::check(self),
             Engine::Auto if self.grid.size().is_some() => dense::check(self),
-            Engine::Auto | Engine::Reference => Ok(()),
+            Engine::Auto | Engine::Tiled | Engine::HashLife | Engine::Reference => Ok(()),
         }
     }
 }
 
 /// An engine with a world loaded into it.
 pub(crate) trait Stepper: Send + Sync {
-    /// Advances until `remaining` is 0 or the pace's deadline has passed, but by at least one generation.
+    /// Advances until `remaining` is 0 or the pace's deadline has passed.
+    ///
+    /// Every call makes headway, though one that ends inside a long step may complete no generation.
     ///
     /// `remaining` is counted down as generations are completed, so that after an error, too, it
     /// tells which generation the engine holds.
@@ -54,6 +56,9 @@ pub(crate) trait Stepper: Send + Sync {
     fn bounds(&self) -> Option<Rect>;
 
     fn cells(&self) -> Result<Cells>;
+
+    /// The memory in use, as counted against the limit.
+    fn bytes(&self) -> u64;
 
     /// The engines that have done the work so far, in order of first use.
     fn engines(&self) -> Vec<Engine>;

@@ -14,13 +14,22 @@ pub enum Engine {
     Auto,
     /// Every cell of a finite grid, a vector at a time.
     Dense,
+    /// Only the parts of the world that are changing.
+    Tiled,
+    /// Remembers what becomes of each square that it meets, and so leaps ahead in regular patterns.
+    HashLife,
     /// The rules as plainly as they can be written, against which the others are tested.
     Reference,
 }
 
 impl Engine {
-    const NAMES: [(Self, &str); 3] =
-        [(Self::Auto, "auto"), (Self::Dense, "dense"), (Self::Reference, "reference")];
+    const NAMES: [(Self, &str); 5] = [
+        (Self::Auto, "auto"),
+        (Self::Dense, "dense"),
+        (Self::Tiled, "tiled"),
+        (Self::HashLife, "hashlife"),
+        (Self::Reference, "reference"),
+    ];
 }
 
 crate::named::by_name!(Engine, "engine");

@@ -38,6 +38,7 @@ impl Isa for Avx2 {
         vector!(_mm256_set1_epi64x(word as i64))
     }
 
+    #[inline(always)]
     fn permutation(self, source: impl Fn(usize) -> usize) -> Avx2Vector {
         // The instruction moves half words.
         self.vector_of_words(|word| source(word) as u64 * 0x2_0000_0002 + 0x1_0000_0000)
@@ -63,12 +64,6 @@ impl Vector for Avx2Vector {
     #[inline(always)]
     fn words_mut(&mut self) -> &mut [u64] {
         bytemuck::cast_mut::<_, [u64; 4]>(&mut self.0)
-    }
-
-    #[inline(always)]
-    fn prefetch(place: *const Self) {
-        // SAFETY: every x86-64 processor has this instruction, and it never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(place.cast()) }
     }
 
     #[inline(always)]

@@ -41,6 +41,7 @@ impl Isa for Avx512 {
         vector!(_mm512_set1_epi64(word as i64))
     }
 
+    #[inline(always)]
     fn permutation(self, source: impl Fn(usize) -> usize) -> Avx512Vector {
         self.vector_of_words(|word| source(word) as u64)
     }
@@ -67,12 +68,6 @@ impl Vector for Avx512Vector {
     #[inline(always)]
     fn words_mut(&mut self) -> &mut [u64] {
         bytemuck::cast_mut::<_, [u64; 8]>(&mut self.0)
-    }
-
-    #[inline(always)]
-    fn prefetch(place: *const Self) {
-        // SAFETY: every x86-64 processor has this instruction, and it never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(place.cast()) }
     }
 
     #[inline(always)]

@@ -14,12 +14,16 @@ pub(crate) mod portable;
 
 mod circuit;
 mod counting;
+mod prefetch;
 mod rows;
 mod simd;
+mod square;
 mod vector;
 
 pub(crate) use circuit::{Program, with_circuit};
+pub(crate) use prefetch::prefetch;
 pub(crate) use rows::{Row, RowStep};
 pub use simd::Simd;
 pub(crate) use simd::with_isa;
+pub(crate) use square::{Square, place_of_row};
 pub(crate) use vector::{Isa, Vector};

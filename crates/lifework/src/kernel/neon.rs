@@ -33,6 +33,7 @@ impl Isa for Neon {
         vector!(vdupq_n_u64(word))
     }
 
+    #[inline(always)]
     fn permutation(self, source: impl Fn(usize) -> usize) -> NeonVector {
         // The instruction moves bytes.
         self.vector_of_words(|word| source(word) as u64 * 0x0808_0808_0808_0808 + 0x0706_0504_0302_0100)

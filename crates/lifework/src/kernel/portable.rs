@@ -17,6 +17,7 @@ impl Isa for Portable {
         WordPair([word; 2])
     }
 
+    #[inline(always)]
     fn permutation(self, source: impl Fn(usize) -> usize) -> WordPair {
         // All ones where a word comes from the other.
         self.vector_of_words(|word| if source(word) == word { 0 } else { u64::MAX })

@@ -60,10 +60,6 @@ pub(crate) trait Vector: Copy + Send + Sync + 'static {
     /// Reorders the words; see [`Isa::permutation`].
     fn permute(self, permutation: Self) -> Self;
 
-    /// Hints that the vector at `place` will be read soon.
-    #[inline(always)]
-    fn prefetch(_place: *const Self) {}
-
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         self.and(other.not())

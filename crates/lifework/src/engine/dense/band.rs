@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::layout::{Blocking, Layout};
 use super::seam::Seam;
-use crate::kernel::{Isa, Program, Row, RowStep, Vector, with_circuit};
+use crate::kernel::{Isa, Program, Row, RowStep, Vector, prefetch, with_circuit};
 
 /// What all bands of a grid share.
 pub(super) struct Plan<V> {
@@ -115,7 +115,7 @@ impl<V: Vector> Sweep<'_, V> {
                 for front in stretch.clone() {
                     for generation in wave.start..wave.end.min(front + 1) {
                         for _ in 0..prefetches {
-                            V::prefetch(ahead);
+                            prefetch(ahead);
                             ahead = ahead.wrapping_offset(direction * (64 / size_of::<V>()) as isize);
                         }
                         let output = self.step(circuit, stride, front - generation);

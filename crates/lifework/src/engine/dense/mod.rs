@@ -143,6 +143,11 @@ impl<I: Isa> Stepper for Dense<I> {
         Ok(Cells::from_bitmap(&self.lattice.bitmap()).translated(&self.corner.0, &self.corner.1))
     }
 
+    fn bytes(&self) -> u64 {
+        let copies = 1 + usize::from(self.recurrence.is_some());
+        (copies * self.lattice.plan.layout.vectors() * size_of::<I::Vector>()) as u64
+    }
+
     fn engines(&self) -> Vec<Engine> {
         vec![Engine::Dense]
     }

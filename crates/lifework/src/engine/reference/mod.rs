@@ -80,6 +80,10 @@ impl Stepper for Reference {
         builder.finish()
     }
 
+    fn bytes(&self) -> u64 {
+        self.live.len() as u64 * BYTES_PER_CELL as u64
+    }
+
     fn engines(&self) -> Vec<Engine> {
         vec![Engine::Reference]
     }

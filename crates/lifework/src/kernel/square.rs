@@ -1,0 +1,84 @@
+//! The step over a square of 64x64 cells that stays in registers for many generations.
+//!
+//! Here a word is a row, so left and right neighbours take a shift. Rows are dealt out to the
+//! vectors like cards, so that the rows above and below are simply the vectors before and after.
+
+use super::circuit::{Circuit, Pair, Sum};
+use super::{Isa, Program, Vector, with_circuit};
+
+/// 64 rows of 64 cells, least significant bit leftmost, in the order that [`place_of_row`] gives.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Square(pub [u64; 64]);
+
+/// Where a [`Square`] keeps a row, for vectors of type `V`.
+#[inline(always)]
+pub(crate) const fn place_of_row<V: Vector>(row: usize) -> usize {
+    let vectors = 64 / V::WORDS;
+    row % vectors * V::WORDS + row / vectors
+}
+
+impl Square {
+    /// Advances the cells. Each generation spoils one more line along every side.
+    #[inline(never)]
+    pub fn advance<I: Isa>(&mut self, isa: I, program: &Program, generations: u32) {
+        with_circuit!(program, |circuit| isa.run(
+            #[inline(always)]
+            || {
+                // The length of an array cannot depend on a type, so each width has its own call.
+                match I::Vector::WORDS {
+                    8 => advance::<I, 8>(isa, circuit, self, generations),
+                    4 => advance::<I, 16>(isa, circuit, self, generations),
+                    _ => advance::<I, 32>(isa, circuit, self, generations),
+                }
+            }
+        ));
+    }
+}
+
+#[inline(always)]
+fn advance<I: Isa, const VECTORS: usize>(
+    isa: I,
+    circuit: impl Circuit,
+    square: &mut Square,
+    generations: u32,
+) {
+    let words = I::Vector::WORDS;
+    let from_above = isa.permutation(|word| (word + words - 1) % words);
+    let from_below = isa.permutation(|word| (word + 1) % words);
+    let mut rows = [isa.zero(); VECTORS];
+    for (vector, stored) in rows.iter_mut().zip(square.0.chunks_exact(words)) {
+        vector.words_mut().copy_from_slice(stored);
+    }
+    for _ in 0..generations {
+        let (first, last) = (across(rows[0]), across(rows[VECTORS - 1]));
+        let (mut above, mut here) = (permuted(last, from_above), first);
+        for top in (0..VECTORS / 4).map(|four| 4 * four) {
+            let (second, third) = (across(rows[top + 1]), across(rows[top + 2]));
+            let (fourth, below) = match top + 4 < VECTORS {
+                true => (across(rows[top + 3]), across(rows[top + 4])),
+                false => (last, permuted(first, from_below)),
+            };
+            let next = circuit.next([
+                Pair { cells: [rows[top], rows[top + 1]], sums: [above, here, second, third] },
+                Pair { cells: [rows[top + 2], rows[top + 3]], sums: [second, third, fourth, below] },
+            ]);
+            [[rows[top], rows[top + 1]], [rows[top + 2], rows[top + 3]]] = next;
+            (above, here) = (fourth, below);
+        }
+    }
+    for (vector, stored) in rows.iter().zip(square.0.chunks_exact_mut(words)) {
+        stored.copy_from_slice(vector.words());
+    }
+}
+
+/// Each cell plus its left and right neighbours.
+#[inline(always)]
+fn across<V: Vector>(rows: V) -> Sum<V> {
+    Sum::of(rows.shift_up(1), rows.shift_down(1), rows)
+}
+
+#[inline(always)]
+fn permuted<V: Vector>(sum: Sum<V>, permutation: V) -> Sum<V> {
+    Sum { ones: sum.ones.permute(permutation), twos: sum.twos.permute(permutation) }
+}
