@@ -10,6 +10,11 @@ impl Cells {
         exact_population(&self.root, &mut FxHashMap::default())
     }
 
+    /// The 64x64 blocks that hold a live cell, counted with repeats; it stops at `u64::MAX`.
+    pub fn block_count(&self) -> u64 {
+        self.root.block_count()
+    }
+
     /// The smallest rectangle that holds every live cell.
     pub fn bounds(&self) -> Option<Rect> {
         if self.is_empty() {

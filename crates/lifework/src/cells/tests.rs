@@ -27,6 +27,8 @@ proptest! {
         let list = in_reading_order(runs.iter().flat_map(|&(x, y, n)| (x..x + n).map(move |x| (x, y))));
         prop_assert_eq!(&cells.to_list(), &list);
         prop_assert_eq!(cells.population(), list.len());
+        let blocks: BTreeSet<_> = list.iter().map(|(x, y)| (x >> 6, y >> 6)).collect();
+        prop_assert_eq!(cells.block_count(), blocks.len() as u64);
 
         let (left, right) = list.iter().fold((i64::MAX, i64::MIN), |(l, r), c| (l.min(c.0), r.max(c.0)));
         let (top, bottom) = (list[0].1, list[list.len() - 1].1);
@@ -62,6 +64,7 @@ fn a_shared_tree_is_measured_exactly_past_64_bits() {
     let cells = Cells::from_tree(root, MAX_LEVEL, (-5).into(), 7.into());
     let side = Integer::power_of_two(MAX_LEVEL);
     assert_eq!(cells.population(), &side * &side);
+    assert_eq!(cells.block_count(), u64::MAX);
     assert_eq!(cells.bounds(), Some(Rect::new(-5, 7, &side, &side)));
 }
 

@@ -32,6 +32,7 @@ pub(crate) struct Branch {
     /// North-west, north-east, south-west, south-east: the index is `2 * south + east`.
     pub quarters: [Tree; 4],
     population: u64,
+    blocks: u64,
 }
 
 impl Tree {
@@ -43,9 +44,10 @@ impl Tree {
     }
 
     pub fn branch(quarters: [Tree; 4]) -> Self {
-        match quarters.iter().map(Tree::saturating_population).fold(0, u64::saturating_add) {
-            0 => Self::Empty,
-            population => Self::Branch(Arc::new(Branch { quarters, population })),
+        let total = |count: fn(&Tree) -> u64| quarters.iter().map(count).fold(0, u64::saturating_add);
+        match (total(Tree::saturating_population), total(Tree::block_count)) {
+            (0, _) => Self::Empty,
+            (population, blocks) => Self::Branch(Arc::new(Branch { quarters, population, blocks })),
         }
     }
 
@@ -59,6 +61,15 @@ impl Tree {
             Self::Empty => 0,
             Self::Leaf(leaf) => leaf.population.into(),
             Self::Branch(branch) => branch.population,
+        }
+    }
+
+    /// The blocks that hold a live cell, counted with repeats, or `u64::MAX` if that many or more.
+    pub fn block_count(&self) -> u64 {
+        match self {
+            Self::Empty => 0,
+            Self::Leaf(_) => 1,
+            Self::Branch(branch) => branch.blocks,
         }
     }
 
