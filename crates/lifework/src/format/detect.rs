@@ -2,14 +2,13 @@
 
 use super::lines::{Line, Lines};
 use super::pattern::{coordinates, require_content};
-use super::{Format, bits, csv, life106, packed, rle, summary, text};
+use super::{Format, bits, csv, gzip, life106, macrocell, packed, rle, summary, text};
 use crate::error::quoted;
 use crate::{Error, Result};
 
 /// How far into the text the first line that is neither blank nor a comment may start.
 const REACH: usize = 8 << 20;
-const KNOWN: &str =
-    "the formats read are rle, life106, text (a picture), bits (a matrix of 0 and 1) and packed";
+const KNOWN: &str = "the formats read are rle, mc (macrocell), life106, text (a picture), bits (a matrix of 0 and 1) and packed";
 
 /// The first line that is neither blank nor a comment decides.
 pub(super) fn format(lines: &mut Lines) -> Result<Format> {
@@ -72,7 +71,7 @@ fn by_signature(line: &str) -> Result<Option<Format>> {
         _ if starts("{\"") || line == "{" => Some(Format::Json),
         _ if starts(csv::HEADER) => Some(Format::Csv),
         _ if starts(summary::OPENING) => Some(Format::Summary),
-        _ if starts("[M2]") => return Err(unread("macrocell")),
+        _ if macrocell::is_header(line) => Some(Format::Macrocell),
         _ if starts("#Life 1.05") => return Err(unread("Life 1.05")),
         _ if ["<!doctype", "<html", "<head", "<body", "<?xml"].into_iter().any(starts) => {
             let message =
@@ -105,15 +104,11 @@ fn unknown(line: &Line) -> Error {
     line.error(format_args!("{} is not a pattern in any known format; {advice}", quoted(line.text.trim())))
 }
 
-pub(super) fn is_gzip(head: &[u8]) -> bool {
-    head.starts_with(b"\x1f\x8b\x08")
-}
-
 /// The error for binary data that is not a packed grid of the usual size.
 pub(super) fn binary_refusal(head: &[u8], length: Option<u64>) -> Error {
     let length = length.map_or_else(|| format!("over {}", head.len()), |length| length.to_string());
     let advice = match head {
-        _ if is_gzip(head) => "it starts like gzip, so unpack it first",
+        _ if gzip::has_signature(head) => "it is gzip inside gzip, so unpack it once first",
         [b'P', b'K', 3, 4, ..] => {
             "it starts like a zip archive or a spreadsheet, so unpack it or save it as CSV"
         }

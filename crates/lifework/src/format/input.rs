@@ -1,10 +1,10 @@
-//! From a stream of bytes to a pattern: packed or text, and in which encoding.
+//! From a stream of bytes to a pattern: gzip or not, packed or text, and in which encoding.
 
 use std::io::Read;
 
 use super::encoding::{Utf16, is_binary};
 use super::lines::Lines;
-use super::{Format, Pattern, bits, detect, life106, packed, rle, text};
+use super::{Format, Pattern, bits, detect, gzip, life106, macrocell, packed, rle, text};
 use crate::memory::MemoryLimit;
 use crate::{Error, ErrorKind, Result};
 
@@ -24,21 +24,55 @@ pub(crate) struct Input {
 
 impl Input {
     pub fn read(mut self, source: &mut dyn Read) -> Result<Pattern> {
+        let head = self.read_head(source)?;
+        let allowance = self.length.unwrap_or_else(|| self.limit.bytes());
+        if !gzip::has_signature(&head) {
+            return self.read_plain(&head, source, allowance);
+        }
+        // A packed grid may start with any bytes, so one of the right length must be gzip throughout.
+        let may_be_packed = match self.format {
+            Some(Format::Packed) => self.length == Some(packed::length(self.packed_size())),
+            format => format.is_none() && packed::has_usual_length(&head),
+        };
+        if may_be_packed && self.length != Some(head.len() as u64) {
+            return self.read_plain(&head, source, allowance);
+        }
+        let unpacked =
+            gzip::unpack(&mut head.chain(source), self.length, self.limit, |content, allowance| {
+                let mut inner = Self { length: None, ..self };
+                let head = inner.read_head(content)?;
+                inner.read_plain(&head, content, allowance)
+            });
+        match unpacked {
+            Err(_) if may_be_packed => self.read_plain(&head, &mut std::io::empty(), allowance),
+            outcome => outcome?,
+        }
+    }
+
+    fn packed_size(&self) -> (u64, u64) {
+        self.size.unwrap_or(packed::USUAL_SIZE)
+    }
+
+    fn read_head(&mut self, source: &mut dyn Read) -> Result<Vec<u8>> {
         let mut head = Vec::new();
         source.take(HEAD_BYTES).read_to_end(&mut head)?;
         if (head.len() as u64) < HEAD_BYTES {
             self.length = Some(head.len() as u64);
         }
+        Ok(head)
+    }
+
+    /// `allowance` is the length past which text counts as endless.
+    fn read_plain(&self, head: &[u8], source: &mut dyn Read, allowance: u64) -> Result<Pattern> {
         match self.format {
             _ if head.is_empty() => Err(Error::pattern("it is empty, so there is no pattern to read")),
             Some(Format::Packed) => {
-                let size = self.size.unwrap_or(packed::USUAL_SIZE);
-                packed::read(&mut head.chain(source), size, self.length, self.limit)
+                packed::read(&mut head.chain(source), self.packed_size(), self.length, self.limit)
             }
-            None if packed::has_usual_length(&head) => self.read_packed_or_text(&head),
-            _ => match self.read_text(&head, source)? {
+            None if packed::has_usual_length(head) => self.read_packed_or_text(head),
+            _ => match self.read_text(head, source, allowance)? {
                 Some((_, pattern)) => Ok(pattern),
-                None => Err(detect::binary_refusal(&head, self.length)),
+                None => Err(detect::binary_refusal(head, self.length)),
             },
         }
     }
@@ -46,7 +80,7 @@ impl Input {
     /// Any 400 bytes are a packed grid, so they are text only if the whole of them reads as text.
     fn read_packed_or_text(&self, bytes: &[u8]) -> Result<Pattern> {
         let has_line_break = bytes.contains(&b'\n') || bytes.contains(&b'\r');
-        let doubt = match self.read_text(bytes, &mut std::io::empty()) {
+        let doubt = match self.read_text(bytes, &mut std::io::empty(), u64::MAX) {
             Ok(Some((Format::Text | Format::Bits, _))) if !has_line_break => None,
             Ok(Some((Format::Text | Format::Bits, mut pattern))) if pattern.comments.as_str().is_empty() => {
                 let warning = "read as a picture, though it has the length of a packed grid; \
@@ -56,7 +90,7 @@ impl Input {
             }
             Ok(Some((_, pattern))) => return Ok(pattern),
             Ok(None) => {
-                detect::is_gzip(bytes).then(|| "it starts like gzip; if it is, unpack it first".into())
+                gzip::has_signature(bytes).then(|| "it starts like gzip; if it is, it is damaged".into())
             }
             Err(error) if error.kind() != ErrorKind::InvalidPattern => return Err(error),
             Err(error) if bytes.len() > packed::USUAL_BYTES => return Err(error),
@@ -69,7 +103,12 @@ impl Input {
     }
 
     /// Reads `head` and then `rest` as text. Gives `None` for binary data.
-    fn read_text(&self, head: &[u8], rest: &mut dyn Read) -> Result<Option<(Format, Pattern)>> {
+    fn read_text(
+        &self,
+        head: &[u8],
+        rest: &mut dyn Read,
+        allowance: u64,
+    ) -> Result<Option<(Format, Pattern)>> {
         let mut source = head.chain(rest);
         if let Some(order) = Utf16::detect(head) {
             let text = order.decode(&self.read_whole(&mut source)?);
@@ -78,7 +117,6 @@ impl Input {
         if head.contains(&0) || (self.format.is_none() && is_binary(head)) {
             return Ok(None);
         }
-        let allowance = self.length.unwrap_or_else(|| self.limit.bytes());
         self.read_lines(Lines::new(&mut source, allowance, self.limit)).map(Some)
     }
 
@@ -97,6 +135,7 @@ impl Input {
             Format::Text => text::read(&mut lines),
             Format::Bits => bits::read(&mut lines),
             Format::Rle => rle::read(&mut lines),
+            Format::Macrocell => macrocell::read(&mut lines),
             Format::Life106 => life106::read(&mut lines),
             _ => Err(Error::unsupported(format!(
                 "a {format} report holds no cells, so it is not a pattern; \

@@ -36,11 +36,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
             started = true;
         }
     }
-    let cells = builder.finish()?;
-    if let Some(bounds) = cells.bounds() {
-        pattern.cells = cells.translated(&-bounds.x(), &-bounds.y());
-        pattern.position = Some((bounds.x().clone(), bounds.y().clone()));
-    }
+    pattern.set_placed_cells(&builder.finish()?);
     Ok(pattern)
 }
 

@@ -8,10 +8,12 @@ mod bits;
 mod csv;
 mod detect;
 mod encoding;
+mod gzip;
 mod input;
 mod json;
 mod life106;
 mod lines;
+mod macrocell;
 mod packed;
 mod pattern;
 mod pen;
@@ -47,6 +49,8 @@ pub enum Format {
     Packed,
     /// Run-length encoding, which keeps the rule, grid, position, generation and comments.
     Rle,
+    /// Golly's macrocell, which keeps what RLE does, and suits huge patterns that repeat themselves.
+    Macrocell,
     /// Life 1.06: the coordinates of each live cell.
     Life106,
     /// A report of a few lines, for a person.
@@ -60,11 +64,12 @@ pub enum Format {
 crate::named::by_name!(Format, "format");
 
 impl Format {
-    const NAMES: [(Self, &str); 8] = [
+    const NAMES: [(Self, &str); 9] = [
         (Self::Text, "text"),
         (Self::Bits, "bits"),
         (Self::Packed, "packed"),
         (Self::Rle, "rle"),
+        (Self::Macrocell, "mc"),
         (Self::Life106, "life106"),
         (Self::Summary, "summary"),
         (Self::Json, "json"),
@@ -98,6 +103,7 @@ impl Format {
             Self::Bits => bits::write(&snapshot()?, gap, out)?,
             Self::Packed => return packed::write(&snapshot()?, out),
             Self::Rle => rle::write(&snapshot()?, gap, out)?,
+            Self::Macrocell => return Err(crate::Error::unsupported("macrocell cannot be written")),
             Self::Life106 => life106::write(&snapshot()?, gap, out)?,
             Self::Summary => summary::write(&report(), gap, out)?,
             Self::Json => json::write(&report(), out)?,

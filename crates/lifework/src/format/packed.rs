@@ -15,9 +15,14 @@ pub(super) fn has_usual_length(bytes: &[u8]) -> bool {
     matches!(bytes.get(USUAL_BYTES..), Some(b"" | b"\n" | b"\r\n" | b"\r"))
 }
 
+/// The bytes that a grid of this size takes.
+pub(super) fn length((width, height): (u64, u64)) -> u64 {
+    (width * height).div_ceil(8)
+}
+
 /// The doubt that arises when the caller's size would take as many bytes as the usual one.
 pub(super) fn other_shape(size @ (width, height): (u64, u64)) -> Option<String> {
-    let alike = size != USUAL_SIZE && (width * height).div_ceil(8) == USUAL_BYTES as u64;
+    let alike = size != USUAL_SIZE && length(size) == USUAL_BYTES as u64;
     alike.then(|| format!("it could be {width}x{height}; if it is, add --input-format packed"))
 }
 
@@ -29,7 +34,7 @@ pub(super) fn read(
     limit: MemoryLimit,
 ) -> Result<Pattern> {
     let grid = Grid::new(width, height, Edges::Dead)?;
-    let wanted = (width * height).div_ceil(8);
+    let wanted = self::length((width, height));
     let wrong_length = |length: String| {
         let advice = "check the file, or give its size with --size WxH";
         Error::pattern(format!(

@@ -31,6 +31,14 @@ pub(crate) struct RuleText {
 }
 
 impl Pattern {
+    /// Takes cells that are at their true coordinates. The box is that of the live ones.
+    pub(super) fn set_placed_cells(&mut self, cells: &Cells) {
+        if let Some(bounds) = cells.bounds() {
+            self.cells = cells.translated(&-bounds.x(), &-bounds.y());
+            self.position = Some((bounds.x().clone(), bounds.y().clone()));
+        }
+    }
+
     /// Takes in a line that starts with `#`: a rule in one of the old notations, or a comment.
     pub(super) fn add_remark(&mut self, line: &Line) {
         let text = line.text.trim();

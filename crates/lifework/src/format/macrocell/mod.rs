@@ -1,0 +1,33 @@
+//! Golly's macrocell format: a quadtree, children first, with each distinct square written once.
+//!
+//! ```text
+//! [M2] (lifework)
+//! #R B3/S23
+//! #G 4
+//! .*$..*$***$
+//! 4 0 0 0 1
+//! ```
+//!
+//! A line of `.`, `*` and `$` is 8x8 cells. Any other node gives its level, and then the numbers of
+//! its four quarters, counted from 1, with 0 for an empty one. The last node is the root.
+
+mod nodes;
+mod read;
+
+pub(super) use read::read;
+
+use crate::Integer;
+
+const SIGNATURE: &str = "[M2]";
+/// A leaf line is 2 to this power cells wide.
+const LEAF_LEVEL: u32 = 3;
+
+pub(super) fn is_header(line: &str) -> bool {
+    line.get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
+}
+
+/// The top left cell of a root of this level, whose south-east quarter starts at (0, 1).
+fn corner(level: u32) -> (Integer, Integer) {
+    let left = -&Integer::power_of_two(level - 1);
+    (left.clone(), left + 1)
+}

@@ -1,0 +1,116 @@
+//! Reading macrocell, in time and memory that follow the length of the file.
+
+use super::nodes::Nodes;
+use super::{LEAF_LEVEL, corner, is_header};
+use crate::cells::{BLOCK_LEVEL, Cells};
+use crate::error::quoted;
+use crate::format::lines::{Line, Lines};
+use crate::format::pattern::{Pattern, RuleText, symbol_at};
+use crate::{Error, Integer, Result};
+
+pub(in crate::format) fn read(lines: &mut Lines) -> Result<Pattern> {
+    let (mut pattern, mut nodes, limit) = (Pattern::default(), Nodes::new(), lines.limit);
+    while let Some(line) = lines.next()? {
+        let text = line.text.trim();
+        match text.as_bytes().first() {
+            None => {}
+            Some(b'.' | b'*' | b'$') => nodes.add_leaf(LEAF_LEVEL, leaf(&line, text)?),
+            Some(b'#') => read_remark(&line, text, &mut pattern)?,
+            Some(b'[') if is_header(text) && nodes.count() == 0 => {}
+            Some(b'[') if is_header(text) => {
+                pattern.warn_of_second_pattern(&line);
+                break;
+            }
+            Some(_) => {
+                let [level, quarters @ ..] = numbers(text).ok_or_else(|| not_a_node(&line, text))?;
+                nodes.add_branch(level, quarters).map_err(|cause| line.error(cause))?;
+            }
+        }
+        if !limit.allows(nodes.bytes().into()) || nodes.count() > i32::MAX as usize {
+            return Err(limit.exceeded("the pattern"));
+        }
+    }
+    finish(nodes, pattern)
+}
+
+/// Nothing marks the end of a file, so one that is cut short is told by the nodes that it leaves over.
+fn finish(nodes: Nodes, mut pattern: Pattern) -> Result<Pattern> {
+    if nodes.strays() > 0 {
+        return Err(Error::pattern(format!(
+            "its last node should hold all the others, but leaves out {}; the file seems to be cut short, \
+             so get the whole of it",
+            nodes.strays()
+        )));
+    }
+    match nodes.into_root() {
+        Some((root, level)) => {
+            let (x, y) = corner(level);
+            pattern.set_placed_cells(&Cells::from_tree(root, level.max(BLOCK_LEVEL), x, y));
+        }
+        None => pattern.warn_once("it has no nodes, so the pattern is empty or the file is cut short"),
+    }
+    Ok(pattern)
+}
+
+fn read_remark(line: &Line, text: &str, pattern: &mut Pattern) -> Result<()> {
+    match text.split_once([' ', '\t']).map(|(tag, value)| (tag, value.trim())) {
+        Some(("#R", rule)) => pattern.rule = Some(RuleText { text: rule.into(), line: line.number }),
+        Some(("#G", value)) => {
+            let generation = value.parse::<Integer>().ok().filter(|generation| *generation >= 0);
+            let cause = || format!("{} is not a generation; write it like #G 100", quoted(value));
+            pattern.generation = generation.ok_or_else(|| line.error(cause()))?;
+        }
+        Some(("#FRAMES" | "#FRAME", _)) => {
+            return Err(
+                line.error("this is a timeline of several patterns; in Golly, delete it and save again")
+            );
+        }
+        _ => pattern.add_comment(text),
+    }
+    Ok(())
+}
+
+/// Cell (x, y) is bit x of byte y.
+fn leaf(line: &Line, text: &str) -> Result<u64> {
+    let (mut cells, mut x, mut y) = (0, 0, 0);
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b'$' if y < 8 => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => {
+                cells |= u64::from(byte == b'*') << (8 * y + x);
+                x += 1;
+            }
+            _ => {
+                let cause = match byte {
+                    b'$' | b'.' | b'*' => "a leaf holds at most 8 rows of 8 cells".into(),
+                    _ => format!("{} has no place in a leaf of '.', '*' and '$'", symbol_at(text, offset)),
+                };
+                return Err(line.error_at(line.offset_of(text) + offset, cause));
+            }
+        }
+    }
+    Ok(cells)
+}
+
+fn numbers(text: &str) -> Option<[u64; 5]> {
+    let (mut numbers, mut count, mut in_number) = ([0u64; 5], 0, false);
+    for byte in text.bytes() {
+        if byte.is_ascii_digit() {
+            count += usize::from(!in_number);
+            let number = numbers.get_mut(count - 1)?;
+            *number = number.checked_mul(10)?.checked_add((byte - b'0').into())?;
+        } else if !byte.is_ascii_whitespace() {
+            return None;
+        }
+        in_number = byte.is_ascii_digit();
+    }
+    (count == 5).then_some(numbers)
+}
+
+fn not_a_node(line: &Line, text: &str) -> Error {
+    line.error(format_args!(
+        "{} is not a node, which is a level and four node numbers, such as 4 0 0 1 2; \
+         the file may be cut short or damaged",
+        quoted(text)
+    ))
+}
