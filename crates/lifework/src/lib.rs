@@ -17,6 +17,7 @@ mod integer;
 mod kernel;
 mod memory;
 mod named;
+mod pages;
 mod random;
 mod rule;
 mod topology;

@@ -29,6 +29,12 @@ impl MemoryLimit {
         (self.0.is_none() && bytes <= SMALLEST_DEFAULT.into()) || bytes <= self.bytes().into()
     }
 
+    /// What is left after `bytes`, unless they are too many. While they are few, it may be understated.
+    pub fn spare(self, bytes: u64) -> Option<u64> {
+        let is_few = self.0.is_none() && bytes <= SMALLEST_DEFAULT / 4;
+        if is_few { SMALLEST_DEFAULT } else { self.bytes() }.checked_sub(bytes)
+    }
+
     /// Refuses `work`, a noun phrase such as "a 9x9 grid", if it needs more than the limit.
     pub fn check(self, bytes: u128, work: impl Display) -> Result<()> {
         if self.allows(bytes) {

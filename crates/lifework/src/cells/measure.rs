@@ -1,13 +1,102 @@
 //! Population and bounds, in time that follows the tree's distinct nodes and not its cells.
 
+use std::marker::PhantomData;
+
 use rustc_hash::FxHashMap;
 
 use super::{BLOCK_LEVEL, Cells, Rect, Tree};
 use crate::Integer;
 
+/// A tree of squares that share their parts. The nodes passed to it all have a live cell.
+pub(crate) trait Quadtree {
+    type Node: Copy;
+
+    const LEAF_LEVEL: u32;
+
+    /// Equal for two references to one node.
+    fn identity(node: Self::Node) -> usize;
+
+    fn live_quarters(&self, node: Self::Node) -> [Option<Self::Node>; 4];
+
+    /// The population, if it takes no counting of quarters.
+    fn known_population(&self, node: Self::Node, level: u32) -> Option<u64>;
+
+    fn rows(&self, leaf: Self::Node) -> impl AsRef<[u64]>;
+
+    /// `known` has the populations counted so far.
+    fn population(&self, node: Self::Node, level: u32, known: &mut FxHashMap<usize, Integer>) -> Integer {
+        if let Some(population) = self.known_population(node, level) {
+            return population.into();
+        }
+        if let Some(population) = known.get(&Self::identity(node)) {
+            return population.clone();
+        }
+        let mut population = Integer::ZERO;
+        for quarter in self.live_quarters(node).into_iter().flatten() {
+            population += self.population(quarter, level - 1, known);
+        }
+        known.insert(Self::identity(node), population.clone());
+        population
+    }
+
+    /// The smallest rectangle that holds the live cells of a node whose top left cell is (`x`, `y`).
+    fn bounds(&self, node: Self::Node, level: u32, x: &Integer, y: &Integer) -> Rect {
+        let [left, right, top, bottom] = Side::ALL.map(|side| margin(self, node, level, side));
+        let side = Integer::power_of_two(level);
+        let (width, height) = (&side - &left - right, side - &top - bottom);
+        Rect::new(x + left, y + top, width, height)
+    }
+}
+
+/// The number of dead lines between one side of a node and the nearest live cell.
+fn margin<Q: Quadtree + ?Sized>(tree: &Q, node: Q::Node, level: u32, side: Side) -> Integer {
+    let mut margin = Integer::ZERO;
+    let mut front = vec![node];
+    for level in (Q::LEAF_LEVEL..level).rev() {
+        let live = |half: [usize; 2]| -> Vec<Q::Node> {
+            let quarters = front.iter().map(|&node| tree.live_quarters(node));
+            quarters.flat_map(|quarters| half.map(|index| quarters[index])).flatten().collect()
+        };
+        let [near, far] = side.halves();
+        let mut next = live(near);
+        if next.is_empty() {
+            margin += Integer::power_of_two(level);
+            next = live(far);
+        }
+        next.sort_unstable_by_key(|&node| Q::identity(node));
+        next.dedup_by_key(|node| Q::identity(*node));
+        front = next;
+    }
+    margin + front.iter().map(|&leaf| side.margin_in(tree.rows(leaf).as_ref())).min().unwrap_or(0)
+}
+
+struct Trees<'a>(PhantomData<&'a Tree>);
+
+impl<'a> Quadtree for Trees<'a> {
+    type Node = &'a Tree;
+
+    const LEAF_LEVEL: u32 = BLOCK_LEVEL;
+
+    fn identity(node: &Tree) -> usize {
+        node.identity()
+    }
+
+    fn live_quarters(&self, node: &'a Tree) -> [Option<&'a Tree>; 4] {
+        node.quarters().each_ref().map(|quarter| (!quarter.is_empty()).then_some(quarter))
+    }
+
+    fn known_population(&self, node: &Tree, _: u32) -> Option<u64> {
+        Some(node.saturating_population()).filter(|&population| population < u64::MAX)
+    }
+
+    fn rows(&self, leaf: &'a Tree) -> impl AsRef<[u64]> {
+        leaf.rows()
+    }
+}
+
 impl Cells {
     pub fn population(&self) -> Integer {
-        exact_population(&self.root, &mut FxHashMap::default())
+        Trees(PhantomData).population(&self.root, self.level, &mut FxHashMap::default())
     }
 
     /// The 64x64 blocks that hold a live cell, counted with repeats; it stops at `u64::MAX`.
@@ -17,53 +106,8 @@ impl Cells {
 
     /// The smallest rectangle that holds every live cell.
     pub fn bounds(&self) -> Option<Rect> {
-        if self.is_empty() {
-            return None;
-        }
-        let [left, right, top, bottom] = Side::ALL.map(|side| self.margin(side));
-        let side = Integer::power_of_two(self.level);
-        let (width, height) = (&side - &left - right, side - &top - bottom);
-        Some(Rect::new(&self.x + left, &self.y + top, width, height))
+        (!self.is_empty()).then(|| Trees(PhantomData).bounds(&self.root, self.level, &self.x, &self.y))
     }
-
-    /// The number of dead lines between one side of the root and the nearest live cell.
-    fn margin(&self, side: Side) -> Integer {
-        let mut margin = Integer::ZERO;
-        let mut front = vec![&self.root];
-        for level in (BLOCK_LEVEL..self.level).rev() {
-            let [near, far] = side.halves();
-            let mut next = live_quarters(&front, near);
-            if next.is_empty() {
-                margin += Integer::power_of_two(level);
-                next = live_quarters(&front, far);
-            }
-            front = next;
-        }
-        margin + front.iter().map(|leaf| side.margin_in(leaf)).min().unwrap_or(0)
-    }
-}
-
-fn exact_population(node: &Tree, known: &mut FxHashMap<usize, Integer>) -> Integer {
-    if node.saturating_population() < u64::MAX {
-        return node.saturating_population().into();
-    }
-    if let Some(population) = known.get(&node.identity()) {
-        return population.clone();
-    }
-    let mut population = Integer::ZERO;
-    for quarter in node.quarters() {
-        population += exact_population(quarter, known);
-    }
-    known.insert(node.identity(), population.clone());
-    population
-}
-
-fn live_quarters<'a>(nodes: &[&'a Tree], half: [usize; 2]) -> Vec<&'a Tree> {
-    let quarters = nodes.iter().flat_map(|node| half.map(|index| &node.quarters()[index]));
-    let mut live: Vec<&Tree> = quarters.filter(|quarter| !quarter.is_empty()).collect();
-    live.sort_unstable_by_key(|node| node.identity());
-    live.dedup_by_key(|node| node.identity());
-    live
 }
 
 #[derive(Clone, Copy)]
@@ -87,11 +131,11 @@ impl Side {
         }
     }
 
-    fn margin_in(self, leaf: &Tree) -> usize {
-        let rows = leaf.rows().iter();
+    fn margin_in(self, leaf: &[u64]) -> usize {
+        let rows = leaf.iter();
         match self {
             Self::Left => rows.fold(0, |all, row| all | row).trailing_zeros() as usize,
-            Self::Right => rows.fold(0, |all, row| all | row).leading_zeros() as usize,
+            Self::Right => rows.fold(0, |all, row| all | row).leading_zeros() as usize + leaf.len() - 64,
             Self::Top => rows.take_while(|&&row| row == 0).count(),
             Self::Bottom => rows.rev().take_while(|&&row| row == 0).count(),
         }

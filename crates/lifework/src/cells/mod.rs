@@ -16,6 +16,7 @@ mod tests;
 
 pub(crate) use bitmap::{Bitmap, add_word, word_at};
 pub(crate) use builder::CellsBuilder;
+pub(crate) use measure::Quadtree;
 pub use rect::Rect;
 pub(crate) use tree::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Block, Tree};
 
@@ -44,6 +45,11 @@ impl Cells {
     /// `root` is 2^`level` cells wide, with its top left cell at (`x`, `y`).
     pub fn from_tree(root: Tree, level: u32, x: Integer, y: Integer) -> Self {
         Self { root, level, x, y }
+    }
+
+    /// What [`from_tree`](Self::from_tree) takes.
+    pub fn parts(&self) -> (&Tree, u32, &Integer, &Integer) {
+        (&self.root, self.level, &self.x, &self.y)
     }
 
     pub fn is_empty(&self) -> bool {

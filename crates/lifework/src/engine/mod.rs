@@ -1,6 +1,7 @@
 //! The engines, which turn cells into later cells, and the choice among them.
 
 mod dense;
+mod hashlife;
 mod pace;
 mod reference;
 mod settings;
@@ -34,7 +35,8 @@ impl Task {
         match self.settings.engine {
             Engine::Dense => dense::check(self),
             Engine::Auto if self.grid.size().is_some() => dense::check(self),
-            Engine::Auto | Engine::Tiled | Engine::HashLife | Engine::Reference => Ok(()),
+            Engine::HashLife => hashlife::check(self),
+            Engine::Auto | Engine::Tiled | Engine::Reference => Ok(()),
         }
     }
 }
@@ -68,6 +70,7 @@ pub(crate) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     task.check()?;
     match task.settings.engine {
         Engine::Auto | Engine::Dense if task.grid.size().is_some() => dense::load(cells, task),
+        Engine::HashLife => Ok(Box::new(hashlife::HashLife::load(cells, task)?)),
         _ => Ok(Box::new(reference::Reference::load(cells, task)?)),
     }
 }

@@ -1,0 +1,139 @@
+//! Garbage collection: keep what is needed and what has proved useful, and slide it together.
+
+use super::leaf::Leaf;
+use super::leap::Leap;
+use super::store::{EMPTY, Id, Node, Store};
+use super::table::Entry;
+use crate::Result;
+use crate::engine::Pace;
+
+/// What to keep beyond what is needed: futures looked up this often, and the newest nth of all nodes,
+/// whose neighbours are about to ask for them. Each is tried in turn until enough would be freed.
+const POLICIES: [(u16, usize); 5] = [(1, 8), (2, 12), (8, 16), (256, 32), (u16::MAX, usize::MAX)];
+
+/// Frees memory, renumbering `root` and the leap. Returns whether enough was freed to go on.
+pub(super) fn collect(store: &mut Store, root: &mut Id, leap: &mut Leap, pace: &Pace) -> Result<bool> {
+    let in_use = bytes(store.nodes.entries.len(), store.leaves.entries.len());
+    let mut policies = POLICIES.into_iter().peekable();
+    let (marks, kept) = loop {
+        pace.check_interrupt()?;
+        let marks = Marks::new(store, *root, leap, policies.next().expect("the last one is always taken"));
+        let kept = bytes(marks.nodes.count(), marks.leaves.count());
+        if kept <= in_use / 5 * 3 || policies.peek().is_none() {
+            break (marks, kept);
+        }
+    };
+    // Going on with less room than this would be all collecting and no advancing.
+    if kept > in_use / 10 * 9 {
+        return Ok(false);
+    }
+    store.leaves.compact(|index, leaf| marks.leaves.has(index).then_some(*leaf));
+    store.nodes.compact(|index, node| marks.nodes.has(index).then(|| marks.renumbered_node(node)));
+    let frames =
+        leap.frames.iter_mut().flat_map(|frame| [&mut frame.waiting, &mut frame.batch, &mut frame.parts]);
+    frames.flatten().chain([root]).for_each(|id| *id = marks.renumbered(*id));
+    Ok(true)
+}
+
+fn bytes(nodes: usize, leaves: usize) -> usize {
+    nodes * size_of::<Node>() + leaves * size_of::<Leaf>()
+}
+
+struct Marks {
+    nodes: Set,
+    leaves: Set,
+}
+
+impl Marks {
+    fn new(store: &Store, root: Id, leap: &Leap, (fewest_uses, newest_share): (u16, usize)) -> Self {
+        let nodes = &store.nodes.entries;
+        let mut marks = Self { nodes: Set::new(nodes.len()), leaves: Set::new(store.leaves.entries.len()) };
+        marks.add(root);
+        for frame in &leap.frames {
+            // An unfinished node must not lose its `step`, so its stale future is kept with it.
+            for &node in frame.waiting.iter().chain(&frame.batch).chain(&frame.parts) {
+                marks.add(node);
+                marks.add(store.nodes.get(node).future);
+            }
+        }
+        let first_new = nodes.len() - nodes.len() / newest_share;
+        for (index, node) in nodes.iter().enumerate() {
+            if node.uses.min(u16::MAX - 1) >= fewest_uses || index >= first_new {
+                marks.add(index as Id);
+                marks.add(node.future);
+            }
+        }
+        // A node comes after its quarters, so one pass backwards reaches all that is inside any.
+        for (index, node) in nodes.iter().enumerate().rev() {
+            if marks.nodes.has(index) {
+                node.quarters.into_iter().for_each(|quarter| marks.add(quarter));
+            }
+        }
+        marks.nodes.rank();
+        marks.leaves.rank();
+        marks
+    }
+
+    fn set_of(&self, id: Id) -> (&Set, usize) {
+        (if id & Leaf::MARK == 0 { &self.nodes } else { &self.leaves }, (id & !Leaf::MARK) as usize)
+    }
+
+    fn add(&mut self, id: Id) {
+        let set = if id & Leaf::MARK == 0 { &mut self.nodes } else { &mut self.leaves };
+        set.add((id & !Leaf::MARK) as usize);
+    }
+
+    fn renumbered(&self, id: Id) -> Id {
+        let (set, index) = self.set_of(id);
+        set.members_before(index) | id & Leaf::MARK
+    }
+
+    fn renumbered_node(&self, node: &Node) -> Node {
+        let (set, index) = self.set_of(node.future);
+        let (future, step) =
+            if set.has(index) { (self.renumbered(node.future), node.step) } else { (EMPTY, 0) };
+        Node {
+            quarters: node.quarters.map(|quarter| self.renumbered(quarter)),
+            future,
+            step,
+            uses: node.uses / 2,
+        }
+    }
+}
+
+/// Indices, 32 to a word, each word beside the number of members in the words before it.
+struct Set(Vec<(u32, u32)>);
+
+impl Set {
+    /// Holds only 0, the empty square.
+    fn new(length: usize) -> Self {
+        let mut set = Self(vec![(0, 0); length / 32 + 1]);
+        set.add(0);
+        set
+    }
+
+    fn add(&mut self, index: usize) {
+        self.0[index / 32].0 |= 1 << (index % 32);
+    }
+
+    fn has(&self, index: usize) -> bool {
+        self.0[index / 32].0 >> (index % 32) & 1 == 1
+    }
+
+    fn rank(&mut self) {
+        let mut members = 0;
+        for (word, before) in &mut self.0 {
+            *before = members;
+            members += word.count_ones();
+        }
+    }
+
+    fn members_before(&self, index: usize) -> u32 {
+        let (word, before) = self.0[index / 32];
+        before + (word & ((1 << (index % 32)) - 1)).count_ones()
+    }
+
+    fn count(&self) -> usize {
+        self.0.last().map_or(0, |(word, before)| before + word.count_ones()) as usize
+    }
+}

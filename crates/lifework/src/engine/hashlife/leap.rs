@@ -1,0 +1,251 @@
+//! Finding a node's future.
+//!
+//! The plain algorithm is a recursion. Nine overlapping squares of half the node's width are each
+//! advanced; their futures make four squares, which are advanced again; and those futures make the
+//! node's own. For a step shorter than the longest possible, the nine are only cut down to their
+//! middles, and the four do all the advancing.
+//!
+//! Done a node at a time, that is a chain of cache misses, each waiting for the last. So each stage
+//! here takes a whole batch of nodes of one level, whose misses overlap. The recursion is kept in a
+//! list of frames and not on the stack, which also lets it pause, and lets the collector see it.
+
+use std::mem::take;
+
+use super::leaf::{LEAF_LEVEL, Leaf};
+use super::store::{EMPTY, Id, Store};
+use super::table::Entry;
+
+/// The level of a node whose quarters are leaves.
+pub(super) const LOWEST_LEVEL: u32 = LEAF_LEVEL + 1;
+
+/// The work in hand at one level.
+#[derive(Default)]
+pub(super) struct Frame {
+    /// Nodes whose futures the level above wants. They already bear the `step` that is coming.
+    pub waiting: Vec<Id>,
+    /// Those being worked on.
+    pub batch: Vec<Id>,
+    /// Their nine or four squares each, whose futures the level below has been asked for.
+    pub parts: Vec<Id>,
+    stage: Stage,
+}
+
+#[derive(Default, Clone, Copy, PartialEq)]
+enum Stage {
+    #[default]
+    Idle,
+    Nine,
+    Four,
+}
+
+/// One step of a whole world, in progress.
+#[derive(Default)]
+pub(super) struct Leap {
+    /// The step is 2 to this power.
+    pub exponent: u32,
+    /// Indexed by level.
+    pub frames: Vec<Frame>,
+    level: u32,
+    batch_size: usize,
+    /// How many nodes have been advanced by their longest step, and by a shorter one.
+    pub work: [u64; 2],
+    keys: Vec<[Id; 4]>,
+    ids: Vec<Id>,
+    leaves: Vec<Leaf>,
+}
+
+impl Leap {
+    pub fn new(batch_size: usize) -> Self {
+        Self { batch_size, ..Self::default() }
+    }
+
+    pub fn start(&mut self, store: &mut Store, node: Id, level: u32, exponent: u32) {
+        self.frames.resize_with(level as usize + 2, Frame::default);
+        (self.exponent, self.level, self.work) = (exponent, level + 1, [0; 2]);
+        self.frames[level as usize + 1].parts = vec![node];
+        self.ask_below(store, Stage::Idle);
+    }
+
+    /// The future that was asked for, once it is known.
+    pub fn outcome(&self, store: &Store) -> Option<Id> {
+        let top = self.frames.last().filter(|_| self.level as usize + 1 == self.frames.len())?;
+        Some(store.nodes.get(top.parts[0]).future)
+    }
+
+    /// The level of the node that is being advanced, if there is one.
+    pub fn top_level(&self) -> Option<u32> {
+        (self.frames.len() as u32).checked_sub(2)
+    }
+
+    /// Ends the step, and forgets any unfinished work. What was finished stays in the store.
+    pub fn end(&mut self, store: &mut Store) {
+        for frame in self.frames.drain(..) {
+            for node in frame.waiting.into_iter().chain(frame.batch) {
+                store.nodes.entries[node as usize].step = 0;
+            }
+        }
+    }
+
+    /// The most nodes and leaves that the next call of [`proceed`](Self::proceed) can make.
+    pub fn room_needed(&self) -> (usize, usize) {
+        let frame = &self.frames[self.level as usize];
+        let batch = frame.batch.len().max(frame.waiting.len().min(self.batch_size));
+        (13 * batch, if self.level <= LOWEST_LEVEL + 1 { 9 * batch } else { 0 })
+    }
+
+    /// Takes one batch through one stage.
+    pub fn proceed(&mut self, store: &mut Store) {
+        let frame = &mut self.frames[self.level as usize];
+        match frame.stage {
+            Stage::Idle if frame.waiting.is_empty() => self.level += 1,
+            Stage::Idle => {
+                frame
+                    .batch
+                    .extend(frame.waiting.drain(frame.waiting.len().saturating_sub(self.batch_size)..));
+                let is_short = self.exponent < self.level - 2;
+                self.work[usize::from(is_short)] += frame.batch.len() as u64;
+                match (self.level == LOWEST_LEVEL, is_short) {
+                    (true, _) => self.step_leaves(store),
+                    (false, true) => self.cut_nine(store),
+                    (false, false) => self.ask_for_nine(store),
+                }
+            }
+            Stage::Nine => {
+                let nines = futures(store, &mut frame.parts);
+                let (corners, others) = nines.split_at(4 * frame.batch.len());
+                self.keys.clear();
+                for (&[nw, ne, sw, se], &[n, w, c, e, s]) in
+                    corners.as_chunks().0.iter().zip(others.as_chunks().0)
+                {
+                    self.keys.extend(fours([nw, n, ne, w, c, e, sw, s, se]));
+                }
+                self.ask_for_four(store);
+            }
+            Stage::Four => {
+                self.ids.clear();
+                let quarters = futures(store, &mut frame.parts);
+                store.nodes.intern_all(quarters.as_chunks().0, &mut self.ids);
+                self.finish_batch(store);
+            }
+        }
+    }
+
+    fn ask_for_nine(&mut self, store: &mut Store) {
+        let frame = &mut self.frames[self.level as usize];
+        gather_quarters(store, &frame.batch, &mut frame.parts);
+        self.keys.clear();
+        for quarters in frame.parts.as_chunks::<4>().0 {
+            let [_, n, _, w, c, e, _, s, _] = nines(quarters.map(|quarter| store.quarters(quarter)));
+            self.keys.extend([n, w, c, e, s]);
+        }
+        store.nodes.intern_all(&self.keys, &mut frame.parts);
+        self.ask_below(store, Stage::Nine);
+    }
+
+    fn cut_nine(&mut self, store: &mut Store) {
+        let frame = &mut self.frames[self.level as usize];
+        gather_quarters(store, &frame.batch, &mut frame.parts);
+        self.keys.clear();
+        for quarters in frame.parts.as_chunks::<4>().0 {
+            self.keys.extend(nines(quarters.map(|quarter| store.quarters(quarter))));
+        }
+        if self.level == LOWEST_LEVEL + 1 {
+            self.middles_of_leaves(store, 0);
+        } else {
+            self.keys.as_flattened().iter().for_each(|&node| store.nodes.prefetch(node));
+            self.keys.iter_mut().for_each(|key| *key = store.middle(*key));
+            self.ids.clear();
+            store.nodes.intern_all(&self.keys, &mut self.ids);
+        }
+        self.keys.clear();
+        self.keys.extend(self.ids.as_chunks().0.iter().copied().flat_map(fours));
+        self.ask_for_four(store);
+    }
+
+    fn ask_for_four(&mut self, store: &mut Store) {
+        let parts = &mut self.frames[self.level as usize].parts;
+        parts.clear();
+        store.nodes.intern_all(&self.keys, parts);
+        self.ask_below(store, Stage::Four);
+    }
+
+    fn step_leaves(&mut self, store: &mut Store) {
+        self.keys.clear();
+        self.keys.extend(self.frames[self.level as usize].batch.iter().map(|&node| store.quarters(node)));
+        self.middles_of_leaves(store, 1 << self.exponent.min(LOWEST_LEVEL - 2));
+        self.finish_batch(store);
+    }
+
+    /// Turns each key, four leaves, into the number of their middle after `generations`.
+    fn middles_of_leaves(&mut self, store: &mut Store, generations: u32) {
+        self.keys.as_flattened().iter().for_each(|&leaf| store.leaves.prefetch(leaf));
+        self.leaves.resize(self.leaves.len().max(self.keys.len()), Leaf::EMPTY);
+        let middles = &mut self.leaves[..self.keys.len()];
+        store.kernel.advance(&store.leaves.entries, &self.keys, generations, middles);
+        self.ids.clear();
+        store.leaves.intern_all(middles, &mut self.ids);
+    }
+
+    fn finish_batch(&mut self, store: &mut Store) {
+        let frame = &mut self.frames[self.level as usize];
+        for (node, &future) in frame.batch.drain(..).zip(&self.ids) {
+            store.nodes.entries[node as usize].future = future;
+        }
+        frame.parts.clear();
+        frame.stage = Stage::Idle;
+    }
+
+    /// Hands the level below those of this level's parts whose futures are not known.
+    fn ask_below(&mut self, store: &mut Store, stage: Stage) {
+        let step = self.exponent.min(self.level - 3) as u16 + 1;
+        let mut waiting = take(&mut self.frames[self.level as usize - 1].waiting);
+        let frame = &mut self.frames[self.level as usize];
+        store.nodes.entries[EMPTY as usize].step = step;
+        // Whether a future is known is a coin's toss, so the list is built without a branch.
+        let mut count = 0;
+        waiting.resize(frame.parts.len(), EMPTY);
+        for &part in &frame.parts {
+            let node = &mut store.nodes.entries[part as usize];
+            let is_known = node.step == step;
+            (node.step, node.uses) = (step, node.uses.saturating_add(is_known.into()));
+            waiting[count] = part;
+            count += usize::from(!is_known);
+        }
+        waiting.truncate(count);
+        frame.stage = stage;
+        self.frames[self.level as usize - 1].waiting = waiting;
+        self.level -= u32::from(count > 0);
+    }
+}
+
+fn gather_quarters(store: &Store, nodes: &[Id], quarters: &mut Vec<Id>) {
+    nodes.iter().for_each(|&node| store.nodes.prefetch(node));
+    quarters.clear();
+    for &node in nodes {
+        quarters.extend(store.quarters(node).map(|quarter| {
+            store.nodes.prefetch(quarter);
+            quarter
+        }));
+    }
+}
+
+/// Replaces each node with its future.
+fn futures<'a>(store: &Store, nodes: &'a mut [Id]) -> &'a [Id] {
+    nodes.iter_mut().for_each(|node| *node = store.nodes.get(*node).future);
+    nodes
+}
+
+/// The quarters of the nine overlapping squares, in reading order, from the quarters' quarters.
+#[inline(always)]
+fn nines([nw, ne, sw, se]: [[Id; 4]; 4]) -> [[Id; 4]; 9] {
+    let across = |west: [Id; 4], east: [Id; 4]| [west[1], east[0], west[3], east[2]];
+    let down = |north: [Id; 4], south: [Id; 4]| [north[2], north[3], south[0], south[1]];
+    let (n, s) = (across(nw, ne), across(sw, se));
+    [nw, n, ne, down(nw, sw), down(n, s), down(ne, se), sw, s, se]
+}
+
+/// The four overlapping 2x2 squares of a 3x3 one.
+#[inline(always)]
+fn fours([nw, n, ne, w, c, e, sw, s, se]: [Id; 9]) -> [[Id; 4]; 4] {
+    [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
+}

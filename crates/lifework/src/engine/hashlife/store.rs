@@ -1,0 +1,92 @@
+//! Every square that has been met, within the memory limit.
+
+use super::leaf::{Leaf, LeafKernel};
+use super::table::{Entry, Table, fold};
+use crate::memory::MemoryLimit;
+
+/// The number of a node, or with [`Leaf::MARK`] of a leaf. Whoever holds one knows its level.
+pub(super) type Id = u32;
+
+/// The empty square of every level.
+pub(super) const EMPTY: Id = 0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    /// North-west, north-east, south-west, south-east.
+    pub quarters: [Id; 4],
+    /// The middle of the square, half as wide, after 2^(`step` - 1) generations.
+    pub future: Id,
+    /// 0 while the future is unknown.
+    pub step: u16,
+    /// How often the future has been looked up lately.
+    pub uses: u16,
+}
+
+impl Entry for Node {
+    type Key = [Id; 4];
+
+    const EMPTY: [Id; 4] = [EMPTY; 4];
+    const MARK: u32 = 0;
+
+    #[inline(always)]
+    fn new(&quarters: &[Id; 4]) -> Self {
+        Self { quarters, future: EMPTY, step: 0, uses: 0 }
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &[Id; 4] {
+        &self.quarters
+    }
+
+    #[inline(always)]
+    fn hash(&[a, b, c, d]: &[Id; 4]) -> u64 {
+        let pair = |low: Id, high: Id| u64::from(low) | u64::from(high) << 32;
+        fold(
+            fold(pair(a, b) ^ 0x243f_6a88_85a3_08d3, pair(c, d) ^ 0x1319_8a2e_0370_7344),
+            0x9e37_79b9_7f4a_7c15,
+        )
+    }
+}
+
+pub(super) struct Store {
+    pub nodes: Table<Node>,
+    pub leaves: Table<Leaf>,
+    pub kernel: Box<dyn LeafKernel>,
+    pub limit: MemoryLimit,
+}
+
+impl Store {
+    pub fn new(kernel: Box<dyn LeafKernel>, limit: MemoryLimit) -> Self {
+        Self { nodes: Table::new(), leaves: Table::new(), kernel, limit }
+    }
+
+    #[inline(always)]
+    pub fn quarters(&self, node: Id) -> [Id; 4] {
+        self.nodes.get(node).quarters
+    }
+
+    /// The quarters of the middle of four nodes.
+    #[inline(always)]
+    pub fn middle(&self, [nw, ne, sw, se]: [Id; 4]) -> [Id; 4] {
+        [self.quarters(nw)[3], self.quarters(ne)[2], self.quarters(sw)[1], self.quarters(se)[0]]
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.nodes.bytes_with(0) + self.leaves.bytes_with(0)
+    }
+
+    /// Whether there is room for this many more nodes and leaves. See also [`catch_up`](Self::catch_up).
+    pub fn make_room(&mut self, nodes: usize, leaves: usize) -> bool {
+        let spare = |store: &Self| {
+            let bytes = store.nodes.bytes_with(nodes) + store.leaves.bytes_with(leaves);
+            store.limit.spare(bytes)
+        };
+        spare(self).is_some_and(|spare| self.nodes.make_room(nodes, spare))
+            && spare(self).is_some_and(|spare| self.leaves.make_room(leaves, spare))
+    }
+
+    /// Works for a moment on tables that were grown or compacted, and says whether both are ready.
+    pub fn catch_up(&mut self) -> bool {
+        self.nodes.catch_up() && self.leaves.catch_up()
+    }
+}

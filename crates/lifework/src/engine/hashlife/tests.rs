@@ -1,0 +1,123 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
+use crate::testing::{any_rule, seeded};
+use crate::{Grid, Rule, Settings, Simd};
+
+fn task(rule: Rule, grid: Grid) -> Task {
+    Task { rule, grid, settings: Settings::default().engine(Engine::HashLife) }
+}
+
+fn plane() -> Task {
+    task(Rule::default(), Grid::default())
+}
+
+/// The dense engine, which is tested against the reference, on a grid too large for its edges to matter.
+fn by_dense(cells: &Cells, generations: u64) -> Cells {
+    let grid = Grid::new(generations + 600, generations + 600, Edges::Dead).unwrap();
+    let task = Task { grid, settings: Settings::default().engine(Engine::Dense), ..plane() };
+    advanced(cells, &task, &[generations]).cells().unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_plane_equals_the_reference(
+        rule in any_rule().prop_filter("birth on 0", |rule| !rule.has_birth_on_zero()),
+        (width, height) in (1..80u64, 1..80u64),
+        offset in select(vec!["0", "-31", "1e40"]),
+        seed: u64,
+        steps in prop::collection::vec(1..36u64, 1..3),
+    ) {
+        let task = task(rule, Grid::default());
+        let (start, offset) = (soup(width, height, 0.4, seed), offset.parse::<Integer>().unwrap());
+        let expected = by_reference(&start, &task, steps.iter().sum());
+        for simd in Simd::available() {
+            let task = Task { settings: task.settings.clone().simd(simd), ..task.clone() };
+            assert_holds(advanced(&start, &task, &steps).as_ref(), &expected, &task);
+        }
+        let moved = advanced(&start.translated(&offset, &-&offset), &task, &steps).cells().unwrap();
+        prop_assert!(moved.translated(&-&offset, &offset).to_list() == expected.to_list());
+    }
+
+    #[test]
+    fn a_torus_equals_the_dense_engine(
+        rule in any_rule().prop_filter("birth on 0", |rule| !rule.has_birth_on_zero()),
+        (across, down) in (6..9u32, 6..9u32),
+        (filled, seed) in (1..=4u64, any::<u64>()),
+        steps in prop::collection::vec(1..300u64, 1..3),
+    ) {
+        let task = task(rule, Grid::new(1 << across, 1 << down, Edges::Wrap).unwrap());
+        let start = soup((filled << across) / 4, (filled << down) / 4, 0.4, seed);
+        let dense = Task { settings: Settings::default().engine(Engine::Dense), ..task.clone() };
+        let expected = advanced(&start, &dense, &steps).cells().unwrap();
+        assert_holds(advanced(&start, &task, &steps).as_ref(), &expected, &task);
+    }
+
+    #[test]
+    fn collections_change_nothing(seed: u64, steps in prop::collection::vec(1..700u64, 1..4), kilobytes in 150..400u64) {
+        let task = Task { settings: plane().settings.max_memory(kilobytes << 10), ..plane() };
+        let start = soup(100, 100, 0.4, seed);
+        let stepper = advanced(&start, &task, &steps);
+        prop_assert!(stepper.bytes() <= kilobytes << 10);
+        assert_holds(stepper.as_ref(), &by_dense(&start, steps.iter().sum()), &task);
+    }
+
+    /// Each pause is followed by a wish for another length of step, or by an interruption.
+    #[test]
+    fn pauses_and_interruptions_leave_true_generations(
+        seed: u64,
+        wishes in prop::collection::vec((1..400u64, 1..40usize, any::<bool>()), 1..8),
+    ) {
+        let start = soup(150, 150, 0.4, seed);
+        let (mut engine, mut generation) = (HashLife::load(&start, &plane()).unwrap(), 0);
+        for (wish, slices, interrupted) in wishes {
+            let (mut remaining, pace) = (wish.into(), Pace { deadline: Some(Instant::now()), ..Pace::default() });
+            (0..slices).for_each(|_| engine.advance(&mut remaining, &pace).unwrap());
+            if interrupted && remaining > 0 {
+                pace.interrupter.interrupt();
+                prop_assert_eq!(engine.advance(&mut remaining, &pace).unwrap_err().kind(), ErrorKind::Interrupted);
+            }
+            generation += wish - remaining.to_u64().unwrap();
+        }
+        assert_holds(&engine, &by_dense(&start, generation), &plane());
+    }
+}
+
+#[test]
+fn a_glider_is_exactly_in_place_after_any_number_of_generations() {
+    let glider: Cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect();
+    for distance in ["1e30", "3^200", "2^4000"] {
+        let distance: Integer = distance.parse().unwrap();
+        let mut engine = HashLife::load(&glider, &plane()).unwrap();
+        engine.advance(&mut (&distance * 4), &Pace::default()).unwrap();
+        assert_eq!(engine.population(), 5);
+        assert_eq!(engine.bounds(), Some(Rect::new(&distance, &distance, 3, 3)));
+        assert_eq!(engine.cells().unwrap().translated(&-&distance, &-&distance).to_list(), glider.to_list());
+    }
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_limit_stops_at_a_true_generation() {
+    let roomy = task("B34/S34".parse().unwrap(), Grid::default());
+    let tight = Task { settings: roomy.settings.clone().max_memory(100 << 10), ..roomy.clone() };
+    let (start, mut remaining) = (soup(40, 40, 0.4, 1), Integer::from(1 << 20));
+    let mut engine = HashLife::load(&start, &tight).unwrap();
+    assert_eq!(engine.advance(&mut remaining, &Pace::default()).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    let reached = (1 << 20) - remaining.to_u64().unwrap();
+    assert!(reached > 0);
+    assert_holds(&engine, &advanced(&start, &roomy, &[reached]).cells().unwrap(), &tight);
+}
+
+#[test]
+fn other_grids_are_refused() {
+    for grid in ["P64,64", "T64,96", "T32,32"] {
+        assert_eq!(
+            task(Rule::default(), grid.parse().unwrap()).check().unwrap_err().kind(),
+            ErrorKind::Unsupported
+        );
+    }
+}

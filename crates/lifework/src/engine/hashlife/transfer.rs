@@ -1,0 +1,112 @@
+//! Moving cells between [`Tree`]s and the store, and measuring them where they lie.
+
+use rustc_hash::FxHashMap;
+
+use super::leaf::LEAF_LEVEL;
+use super::leap::LOWEST_LEVEL;
+use super::store::{EMPTY, Id, Store};
+use crate::Result;
+use crate::cells::{BLOCK_BYTES, BLOCK_LEVEL, Quadtree, Tree};
+
+const _: () = assert!(LOWEST_LEVEL == BLOCK_LEVEL);
+const WORK: &str = "the pattern";
+
+impl Store {
+    /// Makes room outside a leap, where there is nothing to collect.
+    pub fn insist_on_room(&mut self, nodes: usize, leaves: usize) -> Result<()> {
+        if !self.make_room(nodes, leaves) {
+            return Err(self.limit.exceeded(WORK));
+        }
+        while !self.catch_up() {}
+        Ok(())
+    }
+
+    /// `known` has the nodes made so far, by the identity of their trees.
+    pub fn import(&mut self, tree: &Tree, level: u32, known: &mut FxHashMap<usize, Id>) -> Result<Id> {
+        if tree.is_empty() {
+            return Ok(EMPTY);
+        }
+        if let Some(&node) = known.get(&tree.identity()) {
+            return Ok(node);
+        }
+        let mut quarters = [EMPTY; 4];
+        if level == BLOCK_LEVEL {
+            quarters = self.import_leaves(tree)?;
+        } else {
+            for (quarter, tree) in quarters.iter_mut().zip(tree.quarters()) {
+                *quarter = self.import(tree, level - 1, known)?;
+            }
+        }
+        self.insist_on_room(1, 0)?;
+        let node = self.nodes.intern(&quarters);
+        known.insert(tree.identity(), node);
+        Ok(node)
+    }
+
+    /// Out of line, so that four leaves' worth of stack is not reserved at every level.
+    #[inline(never)]
+    fn import_leaves(&mut self, block: &Tree) -> Result<[Id; 4]> {
+        self.insist_on_room(0, 4)?;
+        Ok(self.kernel.quarters(block.rows()).map(|leaf| self.leaves.intern(&leaf)))
+    }
+
+    /// The tree is held to the memory limit by itself, so that a full store can still be saved.
+    pub fn export(&self, node: Id, level: u32, made: &mut Export) -> Result<Tree> {
+        if node == EMPTY {
+            return Ok(Tree::Empty);
+        }
+        if let Some(tree) = made.trees.get(&node) {
+            return Ok(tree.clone());
+        }
+        made.bytes += if level == BLOCK_LEVEL { BLOCK_BYTES } else { BLOCK_BYTES / 4 };
+        if !self.limit.allows(made.bytes.into()) {
+            return Err(self.limit.exceeded("taking the cells out of HashLife"));
+        }
+        let tree = if level == BLOCK_LEVEL {
+            self.export_block(node)
+        } else {
+            let mut quarters: [Tree; 4] = Default::default();
+            for (tree, quarter) in quarters.iter_mut().zip(self.quarters(node)) {
+                *tree = self.export(quarter, level - 1, made)?;
+            }
+            Tree::branch(quarters)
+        };
+        made.trees.insert(node, tree.clone());
+        Ok(tree)
+    }
+
+    #[inline(never)]
+    fn export_block(&self, node: Id) -> Tree {
+        let leaves = self.quarters(node).map(|leaf| self.kernel.rows(self.leaves.get(leaf)));
+        let half = |y: usize, east: usize| u64::from(leaves[y / 32 * 2 + east][y % 32]);
+        Tree::leaf(&std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Export {
+    trees: FxHashMap<Id, Tree>,
+    bytes: u64,
+}
+
+impl Quadtree for Store {
+    type Node = Id;
+
+    const LEAF_LEVEL: u32 = LEAF_LEVEL;
+
+    fn identity(node: Id) -> usize {
+        node as usize
+    }
+
+    fn live_quarters(&self, node: Id) -> [Option<Id>; 4] {
+        self.quarters(node).map(|quarter| (quarter != EMPTY).then_some(quarter))
+    }
+
+    fn known_population(&self, node: Id, level: u32) -> Option<u64> {
+        (level == LEAF_LEVEL).then(|| self.leaves.get(node).population().into())
+    }
+
+    fn rows(&self, leaf: Id) -> impl AsRef<[u64]> {
+        self.kernel.rows(self.leaves.get(leaf)).map(u64::from)
+    }
+}

@@ -1,0 +1,142 @@
+//! The root square, and how it is framed for a step on the plane or on a torus.
+
+use rustc_hash::FxHashMap;
+
+use super::leaf::LEAF_LEVEL;
+use super::leap::LOWEST_LEVEL;
+use super::store::{EMPTY, Id, Store};
+use super::transfer::Export;
+use crate::cells::{Cells, Quadtree, check_level};
+use crate::{Grid, Integer, Rect, Result};
+
+#[derive(Clone)]
+pub(super) struct Universe {
+    pub root: Id,
+    level: u32,
+    /// The root's top left cell.
+    corner: (Integer, Integer),
+    /// On a torus, the levels of its width and height. The root is a square, empty past the shorter.
+    torus: Option<[u32; 2]>,
+}
+
+impl Universe {
+    pub fn load(store: &mut Store, cells: &Cells, grid: &Grid) -> Result<Self> {
+        let torus = grid.size().map(|(width, height)| [width.ilog2(), height.ilog2()]);
+        let cells = match grid.extent().zip(torus) {
+            Some((whole, [across, down])) => {
+                Cells::from_bitmap(&cells.window(whole.x(), whole.y(), 1 << across, 1 << down))
+                    .translated(whole.x(), whole.y())
+            }
+            None => cells.clone(),
+        };
+        let (tree, level, x, y) = cells.parts();
+        let root = store.import(tree, level, &mut FxHashMap::default())?;
+        Ok(Self { root, level, corner: (x.clone(), y.clone()), torus })
+    }
+
+    /// A node, and its level, whose future after 2^`exponent` generations holds the whole world.
+    pub fn framed(&self, store: &mut Store, exponent: u32) -> Result<(Id, u32)> {
+        let level = (self.level + 2).max(exponent + 3);
+        check_level(u64::from(level) - 1)?;
+        let mut node = self.reshaped(store, self.root, true)?;
+        store.insist_on_room(5 * (level - self.level) as usize, 0)?;
+        for _ in self.level..level {
+            let [nw, ne, sw, se] = store.quarters(node);
+            let margins = [
+                [EMPTY, EMPTY, EMPTY, nw],
+                [EMPTY, EMPTY, ne, EMPTY],
+                [EMPTY, sw, EMPTY, EMPTY],
+                [se, EMPTY, EMPTY, EMPTY],
+            ];
+            let quarters =
+                if self.torus.is_some() { [node; 4] } else { margins.map(|key| store.nodes.intern(&key)) };
+            node = store.nodes.intern(&quarters);
+        }
+        Ok((node, level))
+    }
+
+    /// The world that `future` holds, where that is the future of a framed node and of this `level`.
+    pub fn after(&self, store: &mut Store, mut future: Id, mut level: u32) -> Result<Self> {
+        if self.torus.is_some() {
+            let first_copy = (self.level..level).fold(future, |node, _| store.quarters(node)[0]);
+            return Ok(Self { root: self.reshaped(store, first_copy, false)?, ..self.clone() });
+        }
+        store.insist_on_room(level as usize, 0)?;
+        while level > LOWEST_LEVEL {
+            let quarters = store.quarters(future);
+            let middle = store.middle(quarters);
+            let live = |nodes: &[Id]| nodes.iter().filter(|&&node| node != EMPTY).count();
+            if live(quarters.map(|quarter| store.quarters(quarter)).as_flattened()) > live(&middle) {
+                break;
+            }
+            (future, level) = (store.nodes.intern(&middle), level - 1);
+        }
+        let moved = Integer::power_of_two(self.level - 1) - Integer::power_of_two(level - 1);
+        Ok(Self {
+            root: future,
+            level,
+            corner: (&self.corner.0 + &moved, &self.corner.1 + &moved),
+            torus: None,
+        })
+    }
+
+    /// On an oblong torus, `root` with its first strip repeated across the square, or left alone in it.
+    fn reshaped(&self, store: &mut Store, root: Id, repeat: bool) -> Result<Id> {
+        let Some([across, down]) = self.torus else { return Ok(root) };
+        let mut strip =
+            Strip { is_wide: across > down, level: across.min(down), repeat, known: FxHashMap::default() };
+        strip.reshape(store, root, self.level)
+    }
+
+    pub fn is_alive(&self, store: &Store, x: &Integer, y: &Integer) -> bool {
+        let (x, y) = (x - &self.corner.0, y - &self.corner.1);
+        if [&x, &y].iter().any(|&offset| *offset < 0 || offset.bit_length() > self.level.into()) {
+            return false;
+        }
+        let quarter = |level: u32| 2 * usize::from(y.bit(level)) + usize::from(x.bit(level));
+        let leaf = (LEAF_LEVEL..self.level)
+            .rev()
+            .fold(self.root, |node, level| store.quarters(node)[quarter(level)]);
+        store.rows(leaf).as_ref()[y.modulo(1 << LEAF_LEVEL) as usize] >> x.modulo(1 << LEAF_LEVEL) & 1 == 1
+    }
+
+    pub fn population(&self, store: &Store) -> Integer {
+        store.population(self.root, self.level, &mut FxHashMap::default())
+    }
+
+    pub fn bounds(&self, store: &Store) -> Option<Rect> {
+        (self.root != EMPTY).then(|| store.bounds(self.root, self.level, &self.corner.0, &self.corner.1))
+    }
+
+    pub fn cells(&self, store: &Store) -> Result<Cells> {
+        let tree = store.export(self.root, self.level, &mut Export::default())?;
+        Ok(Cells::from_tree(tree, self.level, self.corner.0.clone(), self.corner.1.clone()))
+    }
+}
+
+/// The top or left part of a square, 2^`level` cells thick.
+struct Strip {
+    is_wide: bool,
+    level: u32,
+    repeat: bool,
+    known: FxHashMap<Id, Id>,
+}
+
+impl Strip {
+    fn reshape(&mut self, store: &mut Store, node: Id, level: u32) -> Result<Id> {
+        if level == self.level {
+            return Ok(node);
+        }
+        if let Some(&known) = self.known.get(&node) {
+            return Ok(known);
+        }
+        let [first, ne, sw, _] = store.quarters(node);
+        let a = self.reshape(store, first, level - 1)?;
+        let b = self.reshape(store, if self.is_wide { ne } else { sw }, level - 1)?;
+        let [c, d] = if self.repeat { [a, b] } else { [EMPTY; 2] };
+        store.insist_on_room(1, 0)?;
+        let reshaped = store.nodes.intern(&if self.is_wide { [a, b, c, d] } else { [a, c, b, d] });
+        self.known.insert(node, reshaped);
+        Ok(reshaped)
+    }
+}
