@@ -1,6 +1,7 @@
 //! The `life` command.
 
 mod arguments;
+mod checkpoint;
 mod commands;
 mod interrupt;
 mod messages;

@@ -48,8 +48,8 @@ pub fn warn(message: impl Display) {
 pub fn conclude(outcome: Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // Ctrl-C also ends the other programs of a pipeline, so it can surface as any error.
-    if interrupt::check().is_err() {
-        return interrupt::EXIT_CODE.into();
+    if let Err(interrupted) = interrupt::check() {
+        return interrupted.exit_code.into();
     }
     let code = match kind(&error) {
         Some(ErrorKind::Io(io::ErrorKind::BrokenPipe)) => return ExitCode::SUCCESS,

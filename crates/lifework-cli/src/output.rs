@@ -18,11 +18,11 @@ const TERMINAL_FRAME_RATE: f64 = 10.0;
 
 #[derive(Debug, Args)]
 pub struct OutputOptions {
-    /// text, bits, packed, rle, life106, summary, json or csv [default: by the extension of -o, else text]
+    /// text, bits, packed, rle, mc (macrocell), life106, summary, json or csv [default: by the extension of -o, else text]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
 
-    /// Write to this file, whole or not at all
+    /// Write to this file, whole or not at all; a name that ends in .gz compresses it
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
 
@@ -39,13 +39,14 @@ impl OutputOptions {
     /// The format that the user asked for, by name or by extension.
     fn format(&self) -> Result<Option<Format>> {
         let Some(path) = self.file() else { return Ok(self.format) };
-        let Some(extension) = path.extension() else { return Ok(self.format) };
-        let refusal = |cause| WrongCall(format!("{}: {cause}", path.display()));
-        if extension.eq_ignore_ascii_case("gz") {
-            bail!(refusal("life does not compress; leave out -o, and pipe the output through gzip"));
+        let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let has_extension = if is_gzip { path.with_extension("") } else { path.into() }.extension().is_some();
+        let format = self.format.or_else(|| Format::from_path(path));
+        if has_extension && format.is_none() {
+            let advice = "use .rle, .mc, .txt, .lif, .bin, .json or .csv, or --format";
+            bail!(WrongCall(format!("{}: its extension names no format; {advice}", path.display())));
         }
-        let unknown = "its extension names no format; use .rle, .txt, .lif, .bin, .json or .csv, or --format";
-        Ok(Some(self.format.or_else(|| Format::from_path(path)).ok_or_else(|| refusal(unknown))?))
+        Ok(format)
     }
 }
 
@@ -90,7 +91,7 @@ fn fit_to_watch(world: &World) -> Format {
     match world.grid().extent().or_else(|| world.bounds()) {
         Some(frame) if frame.width() * frame.height() > MOST_CELLS_ON_A_TERMINAL => {
             let (width, height) = (frame.width(), frame.height());
-            let hint = "use -o FILE, or --format text to see it anyway";
+            let hint = "use -o FILE.mc or -o FILE.rle, or --format text to see it anyway";
             messages::say(format_args!("a {width}x{height} picture is too large for a terminal; {hint}"));
             Format::Summary
         }

@@ -67,7 +67,7 @@ fn with_prefix(number: f64) -> String {
         }
         scaled /= 1000.0;
     }
-    format!("{number:.1e} ")
+    if number.is_finite() { format!("{number:.1e} ") } else { "over 1e308 ".into() }
 }
 
 /// In bytes, where the system tells. `getrusage` will not do: it counts the parent's memory too.

@@ -35,4 +35,4 @@ pub use kernel::Simd;
 pub use random::fresh_seed;
 pub use rule::Rule;
 pub use topology::{Edges, Grid};
-pub use world::{Loader, OutputFile, Recorder, World};
+pub use world::{Checkpoint, Loader, OutputFile, Recorder, World};

@@ -7,7 +7,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use lifework::Integer;
 pub use world::{Source, WorldOptions};
@@ -61,11 +61,11 @@ fn explain(error: clap::Error) -> WrongCall {
         error.exit();
     }
     let in_claps_words = || error.to_string().trim_start_matches("error: ").trim_end().into();
-    WrongCall(short_form_mistake(error.kind()).unwrap_or_else(in_claps_words))
+    WrongCall(short_form_mistake(&error).unwrap_or_else(in_claps_words))
 }
 
 /// Any first word but a command is taken for a file, so clap's own message can miss the real mistake.
-fn short_form_mistake(kind: ErrorKind) -> Option<String> {
+fn short_form_mistake(error: &clap::Error) -> Option<String> {
     let word = env::args_os().nth(1)?.into_string().ok()?;
     if word == "help" || Command::has_subcommand(&word) {
         return None;
@@ -74,7 +74,8 @@ fn short_form_mistake(kind: ErrorKind) -> Option<String> {
     if !is_option && word != "-" && !Path::new(&word).exists() {
         return unknown_command(&word);
     }
-    if kind == ErrorKind::MissingRequiredArgument {
+    let missing = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    if error.kind() == ErrorKind::MissingRequiredArgument && missing.contains("<N>") {
         let example = format!("life {} 100", word.escape_debug());
         return (!is_option).then(|| format!("the number of generations is missing; try `{example}`"));
     }

@@ -1,5 +1,7 @@
 //! Readers of single values. Clap puts the option and the text before each message.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use lifework::Integer;
@@ -52,6 +54,11 @@ pub fn bytes(text: &str) -> Result<u64> {
 pub fn frame_rate(text: &str) -> Result<f64> {
     let rate = text.parse().ok().filter(|&rate: &f64| rate >= 0.0);
     rate.context("give a number of pictures a second, or 0 for no limit")
+}
+
+pub fn seconds(text: &str) -> Result<Duration> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.context("give a number of seconds, such as 60 or 0.5")
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ const DEFAULT_DENSITY: f64 = 0.5;
 #[derive(Debug, Default, Args)]
 #[command(next_help_heading = "Cells", group = ArgGroup::new("cells").args(["pattern", "random"]))]
 pub struct Source {
-    /// A pattern file, or - for standard input
+    /// A pattern file, gzipped or not, or - for standard input
     #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     pattern: Option<PathBuf>,
 
@@ -54,7 +54,7 @@ pub struct WorldOptions {
     #[arg(long, value_name = "E")]
     edges: Option<Edges>,
 
-    /// Read the file as text, bits, packed, rle or life106 [default: detected from its content]
+    /// Read the file as text, bits, packed, rle, mc or life106 [default: detected from its content]
     #[arg(long, value_name = "F")]
     input_format: Option<Format>,
 
@@ -65,7 +65,7 @@ pub struct WorldOptions {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Speed (never changes a result)")]
 struct Means {
-    /// The engine: auto, dense or reference
+    /// The engine: auto, dense (bounded grids), tiled (chaos), hashlife (regular patterns) or reference
     #[arg(long, value_name = "E", default_value_t)]
     engine: Engine,
 
@@ -87,21 +87,25 @@ impl Source {
         Self { pattern: file, ..Self::default() }
     }
 
-    /// Makes the world, and tells the user of any doubt about it.
-    pub fn load(&self, options: &WorldOptions) -> Result<World> {
+    pub fn file(&self) -> Option<&Path> {
+        self.pattern.as_deref()
+    }
+
+    /// Makes the world, and tells the user of any doubt about it. `saved_seed` stands in for a fresh one.
+    pub fn load(&self, options: &WorldOptions, saved_seed: Option<u64>) -> Result<World> {
         let loader = options.loader()?;
         let world = match (&self.pattern, self.random) {
             (Some(path), _) if path == Path::new("-") => read_standard_input(&loader)?,
             (Some(path), _) => loader.open(path)?,
-            (None, Some(size)) => self.fill(&loader, size)?,
+            (None, Some(size)) => self.fill(&loader, size, saved_seed)?,
             (None, None) => bail!(WrongCall::new("name a pattern file, or ask for --random 80x40")),
         };
         world.warnings().iter().for_each(messages::warn);
         Ok(world)
     }
 
-    fn fill(&self, loader: &Loader, (width, height): (u64, u64)) -> Result<World> {
-        let seed = self.seed.unwrap_or_else(lifework::fresh_seed);
+    fn fill(&self, loader: &Loader, (width, height): (u64, u64), saved_seed: Option<u64>) -> Result<World> {
+        let seed = self.seed.or(saved_seed).unwrap_or_else(lifework::fresh_seed);
         let world = loader.random(width, height, self.density.unwrap_or(DEFAULT_DENSITY), seed)?;
         if self.seed.is_none() {
             messages::say(format_args!("seed: {seed}"));

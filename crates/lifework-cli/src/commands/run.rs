@@ -8,6 +8,8 @@ use clap::Args;
 use lifework::{Integer, World};
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
+use crate::checkpoint::{CheckpointOptions, SavedRun};
+use crate::interrupt;
 use crate::messages::WrongCall;
 use crate::output::{Destination, OutputOptions};
 use crate::progress::Progress;
@@ -20,6 +22,8 @@ Examples:
   life run --random 80x40 --every 1 -n 100       a random torus, drawn after each generation
   life run --random 5x5 --seed 1 --every 1 -n 2 --format bits
   life run gun.rle --size 200x200 --edges dead -n 1e6 -o later.rle
+  life run breeder.mc.gz -n 2^100 --format summary       the far future, on the infinite plane
+  life run --random 4096x4096 --edges none -n 1e7 --checkpoint run.mc -o ash.mc.gz
   life run --random 1000x1000 --density 35% --rule B36/S23 --every 10 -n 5000 -o series.csv";
 
 #[derive(Debug, Args)]
@@ -53,6 +57,9 @@ pub struct Options {
     stats: bool,
 
     #[command(flatten)]
+    checkpoint: CheckpointOptions,
+
+    #[command(flatten)]
     world: WorldOptions,
 }
 
@@ -63,28 +70,34 @@ impl Run {
 
     pub fn execute(self) -> Result<()> {
         let total = self.total()?;
+        self.options.checkpoint.check(self.source.file(), self.options.output.file())?;
         let destination = Destination::open(&self.options.output)?;
         let shares_the_terminal = destination.is_terminal();
         let mut stats = Stats::default();
-        let mut world = stats.loading.time(|| self.source.load(&self.options.world))?;
+        let (mut world, saved_run) = stats.loading.time(|| self.load())?;
         let start = world.generation().clone();
+        interrupt::stop_on_signal(world.interrupter());
 
-        let mut progress = Progress::new(&world, total.clone());
-        let mut advance = |world: &mut World, generations| -> Result<()> {
-            stats.stepping.time(|| progress.advance(world, generations))?;
+        let mut progress =
+            Progress::new(&world, saved_run.as_ref().map(SavedRun::remaining).or(total.clone()));
+        let mut advance = |world: &mut World, generations, saved_run: Option<SavedRun>| -> Result<()> {
+            stats.stepping.time(|| match saved_run {
+                Some(mut run) => run.advance(world, &mut progress),
+                None => progress.advance(world, generations, |_, _| {}),
+            })?;
             if shares_the_terminal {
                 progress.hide();
             }
             Ok(())
         };
         if self.options.every.is_none() {
-            advance(&mut world, total.clone().unwrap_or_default())?;
+            advance(&mut world, total.clone().unwrap_or_default(), saved_run)?;
         }
         let mut output = destination.start(&world);
         stats.writing.time(|| output.record(&world))?;
         for generations in self.options.every.into_iter().flat_map(|every| stretches(total.clone(), every)) {
             output.wait_for_next_frame()?;
-            advance(&mut world, generations)?;
+            advance(&mut world, generations, None)?;
             stats.writing.time(|| output.record(&world))?;
         }
         progress.hide();
@@ -94,6 +107,14 @@ impl Run {
             stats.report(&world, &(world.generation() - start));
         }
         Ok(())
+    }
+
+    /// The world, at its checkpoint's generation if it has one.
+    fn load(&self) -> Result<(World, Option<SavedRun>)> {
+        let Options { checkpoint, world, .. } = &self.options;
+        let mut world = self.source.load(world, checkpoint.saved_seed()?)?;
+        let saved_run = checkpoint.begin(&mut world, self.generations.clone().unwrap_or_default())?;
+        Ok((world, saved_run))
     }
 
     /// How many generations to run, unless there is no end.

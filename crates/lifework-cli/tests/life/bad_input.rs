@@ -66,7 +66,13 @@ fn a_wrong_call_exits_with_2() {
         ("garden 1 --rule B9/S23", "B9/S23"),
         ("garden 1 --rule B3/S23:T80,40 --edges dead", "T80,40"),
         ("garden 1 -o picture.png", "--format"),
-        ("garden 1 --format rle -o later.rle.gz", "gzip"),
+        ("garden 1 -o picture.png.gz", "--format"),
+        ("garden 1 --checkpoint run.mc --every 1", "cannot be used with"),
+        ("garden 1 --checkpoint-every 1", "--checkpoint"),
+        ("garden 1 --checkpoint run.mc --checkpoint-every -1", "seconds"),
+        ("garden 1 --checkpoint ./garden", "the input too"),
+        ("garden 1 --checkpoint -", "a stream"),
+        ("garden 1 --checkpoint new.mc -o ./new.mc", "the output too"),
     ] {
         assert_refused(&folder, arguments, 2, cause);
     }

@@ -1,6 +1,8 @@
 //! The `life` binary, run as a user runs it.
 
 mod bad_input;
+#[cfg(unix)]
+mod checkpoints;
 mod help;
 mod random;
 mod run;

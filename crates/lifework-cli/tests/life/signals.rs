@@ -8,8 +8,8 @@ use nix::unistd::Pid;
 
 use crate::Folder;
 
-fn press_ctrl_c(child: &Child) {
-    kill(Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
+pub fn send(child: &Child, signal: Signal) {
+    kill(Pid::from_raw(child.id() as i32), signal).unwrap();
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn ctrl_c_leaves_the_output_file_as_it_was() {
         while folder.entries() == 2 && child.try_wait().unwrap().is_none() {
             thread::sleep(Duration::from_millis(5));
         }
-        press_ctrl_c(&child);
+        send(&child, Signal::SIGINT);
         assert_eq!(child.wait().unwrap().code(), Some(130), "{job}");
         assert_eq!((folder.read("kept.txt").as_str(), folder.entries()), (Folder::KEPT, 2), "{job}");
     }
@@ -33,6 +33,6 @@ fn ctrl_c_ends_a_write_that_nobody_reads() {
     let folder = Folder::new();
     let mut child = folder.command("run --random 2000x2000 --seed 1").stdout(Stdio::piped()).spawn().unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0; 1]).unwrap();
-    press_ctrl_c(&child);
+    send(&child, Signal::SIGINT);
     assert_eq!(child.wait().unwrap().code(), Some(130));
 }

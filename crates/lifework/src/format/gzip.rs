@@ -1,6 +1,7 @@
 //! Gzip around any other format.
 
 use std::io::{self, Read};
+use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
@@ -14,6 +15,15 @@ const DAMAGE_REACH: u64 = 32 << 20;
 
 pub(super) fn has_signature(head: &[u8]) -> bool {
     head.starts_with(b"\x1f\x8b\x08")
+}
+
+pub(crate) fn is_named_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// The content of a stream, with no limit to it.
+pub(super) fn content(source: impl Read) -> impl Read {
+    MultiGzDecoder::new(source)
 }
 
 /// Gives `read` the content, and the most bytes that it can have, and then checks the rest of it.

@@ -11,6 +11,18 @@ use crate::{Error, ErrorKind, Result};
 /// How much is seen before deciding between text and binary data.
 const HEAD_BYTES: u64 = 64 << 10;
 
+/// The start of a file's text, unpacked if it is gzip.
+pub(crate) fn opening(source: &mut dyn Read) -> Result<String> {
+    let mut head = Vec::new();
+    source.take(HEAD_BYTES).read_to_end(&mut head)?;
+    if gzip::has_signature(&head) {
+        // The text before any damage is kept. The damage is for a full reading to report.
+        let packed = std::mem::take(&mut head);
+        let _ = gzip::content(&packed[..]).take(HEAD_BYTES).read_to_end(&mut head);
+    }
+    Ok(String::from_utf8_lossy(&head).into())
+}
+
 /// What is known about some bytes before they are read.
 pub(crate) struct Input {
     /// Overrides detection.

@@ -1,7 +1,7 @@
 //! Pattern files and reports, one module a format. Nothing here knows an engine or a world.
 //!
-//! Bytes come in through [`input`], which tells packed data from text. Text is cleaned a line at a
-//! time by [`lines`], recognised by [`detect`], and read into a [`Pattern`] with a [`pen`].
+//! Bytes come in through [`input`], which unpacks [`gzip`] and tells packed data from text.
+//! Text is cleaned a line at a time by [`lines`], recognised by [`detect`], and read into a [`Pattern`].
 //! Going out, a [`Snapshot`] is written as a pattern and a [`Report`] as figures.
 
 mod bits;
@@ -30,10 +30,11 @@ use std::io::Write;
 use std::path::Path;
 
 pub(crate) use encoding::printable;
-pub(crate) use input::Input;
-pub(crate) use pattern::{Comments, Pattern};
+pub(crate) use gzip::is_named_gzip;
+pub(crate) use input::{Input, opening};
+pub(crate) use pattern::{CHECKPOINT_MARK, Comments, Pattern};
 pub(crate) use report::Report;
-pub(crate) use snapshot::Snapshot;
+pub(crate) use snapshot::{Snapshot, full_rule};
 
 use crate::Result;
 
@@ -76,8 +77,9 @@ impl Format {
         (Self::Csv, "csv"),
     ];
 
-    /// The format that a file of this name is written in. Reading never goes by the name.
+    /// The format that a file of this name is written in, before any `.gz`. Reading never goes by the name.
     pub fn from_path(path: &Path) -> Option<Self> {
+        let path = if is_named_gzip(path) { Path::new(path.file_stem()?) } else { path };
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "txt" => Some(Self::Text),
             "bin" => Some(Self::Packed),
@@ -103,7 +105,7 @@ impl Format {
             Self::Bits => bits::write(&snapshot()?, gap, out)?,
             Self::Packed => return packed::write(&snapshot()?, out),
             Self::Rle => rle::write(&snapshot()?, gap, out)?,
-            Self::Macrocell => return Err(crate::Error::unsupported("macrocell cannot be written")),
+            Self::Macrocell => macrocell::write(&snapshot()?, gap, out)?,
             Self::Life106 => life106::write(&snapshot()?, gap, out)?,
             Self::Summary => summary::write(&report(), gap, out)?,
             Self::Json => json::write(&report(), out)?,

@@ -53,7 +53,8 @@ impl Pattern {
     }
 
     pub(super) fn add_comment(&mut self, text: &str) {
-        if !self.comments.add(text) {
+        // A checkpoint's label is true only of its own file, and not of what is made from it.
+        if !text.starts_with(CHECKPOINT_MARK) && !self.comments.add(text) {
             self.warn_once("the comments are too long, so only the first megabyte of them is kept");
         }
     }
@@ -69,6 +70,9 @@ impl Pattern {
             .push(format!("line {}: another pattern starts here; only the first is read", line.number));
     }
 }
+
+/// How the comment that labels a checkpoint starts.
+pub(crate) const CHECKPOINT_MARK: &str = "#C lifework-checkpoint ";
 
 /// Comments as RLE writes them, each a line such as `#N Glider`, free of control characters.
 #[derive(Debug, Clone, Default)]
@@ -91,6 +95,10 @@ impl Comments {
         };
         self.0.extend([line.trim_end(), "\n"]);
         true
+    }
+
+    pub fn headed_by(&self, line: &str) -> Self {
+        Self(format!("{line}\n{}", self.0))
     }
 
     pub(super) fn as_str(&self) -> &str {

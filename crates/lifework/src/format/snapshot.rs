@@ -6,20 +6,25 @@ use bytesize::ByteSize;
 
 use super::{Comments, Format};
 use crate::cells::{BLOCK_SIDE, Cells};
+use crate::memory::MemoryLimit;
 use crate::{Error, Grid, Integer, Rect, Result, Rule};
 
 /// Output that is sure to be longer than this is taken for a mistake.
 const MOST_BYTES: u64 = 128 << 30;
 /// How many cells of a picture are held at once.
 const BAND_CELLS: u64 = 1 << 26;
+/// What each block in a row of them costs while its cells are listed.
+const LISTED_BLOCK_BYTES: u128 = 64;
 
 /// One generation, with its cells.
+#[derive(Clone, Copy)]
 pub(crate) struct Snapshot<'a> {
     pub cells: &'a Cells,
     pub rule: &'a Rule,
     pub grid: &'a Grid,
     pub generation: &'a Integer,
     pub comments: &'a Comments,
+    pub limit: MemoryLimit,
 }
 
 impl Snapshot<'_> {
@@ -31,29 +36,37 @@ impl Snapshot<'_> {
         let fits = rect.width() * rect.height() <= MOST_BYTES * cells_a_byte;
         match rect.width().to_u64().zip(rect.height().to_u64()) {
             Some((width, height)) if fits => Ok(Frame { cells: self.cells, rect, width, height }),
-            _ => {
-                Err(too_large(format!("{}x{} cells", rect.width(), rect.height()), format, "rle or summary"))
-            }
+            _ => Err(too_large(format!("{}x{} cells", rect.width(), rect.height()), format)),
         }
     }
 
     /// Refuses a format that lists the live cells, each in about `bytes_a_cell`, if there are too many.
     pub(super) fn check_population(&self, format: Format, bytes_a_cell: u64) -> Result<()> {
         let population = self.cells.population();
-        match population <= MOST_BYTES / bytes_a_cell {
+        if population > MOST_BYTES / bytes_a_cell {
+            return Err(too_large(format!("{population} live cells"), format));
+        }
+        // Listing them holds a whole row of blocks, which sharing can make far longer than memory.
+        let fits = |blocks: u64| self.limit.allows(u128::from(blocks) * LISTED_BLOCK_BYTES);
+        let widest = |_, [nw, ne, sw, se]: [u64; 4]| nw.saturating_add(ne).max(sw.saturating_add(se));
+        match fits(self.cells.block_count()) || fits(self.cells.fold(|_| 1, widest)) {
             true => Ok(()),
-            false => Err(too_large(format!("{population} live cells"), format, "summary or json")),
+            false => {
+                Err(self.limit.exceeded(format_args!("unlike mc (macrocell), writing this as {format}")))
+            }
         }
     }
 }
 
-fn too_large(cells: String, format: Format, others: &str) -> Error {
+fn too_large(cells: String, format: Format) -> Error {
     let most = ByteSize(MOST_BYTES);
-    Error::unsupported(format!("{cells} would take more than {most} as {format}; use the format {others}"))
+    Error::unsupported(format!(
+        "{cells} would take more than {most} as {format}; use the format mc (macrocell) or summary"
+    ))
 }
 
 /// The rule with the grid as its suffix, as Golly spells them.
-pub(super) fn full_rule(rule: &Rule, grid: &Grid) -> String {
+pub(crate) fn full_rule(rule: &Rule, grid: &Grid) -> String {
     format!("{rule}:{grid}").trim_end_matches(':').into()
 }
 

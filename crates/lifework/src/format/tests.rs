@@ -1,8 +1,13 @@
 //! Whatever is written as a pattern reads back, and nothing that is read panics.
 
+use std::io::BufRead;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::{Snapshot, macrocell};
+use crate::cells::{BLOCK_LEVEL, Cells, MAX_LEVEL, Tree};
+use crate::memory::MemoryLimit;
 use crate::testing::seeded;
 use crate::{Edges, Format, Loader, Settings, World};
 
@@ -38,7 +43,8 @@ proptest! {
             (Format::Text, plain.clone().edges(Edges::Wrap)),
             (Format::Bits, plain.clone().edges(Edges::Wrap)),
             (Format::Packed, sized.clone().edges(Edges::Wrap).format(Format::Packed)),
-            (Format::Rle, plain),
+            (Format::Rle, plain.clone()),
+            (Format::Macrocell, plain),
             (Format::Life106, sized),
         ] {
             let copy = loader.read(&written(&world, format)[..], "copy").unwrap();
@@ -63,12 +69,25 @@ proptest! {
     }
 
     #[test]
+    fn macrocell_depends_on_the_cells_and_not_on_their_tree(side in side(), density in density(), seed: u64, x in -300..300, y in -300..300) {
+        let soup = Loader::default().edges(Edges::None).random(side, side, density, seed).unwrap();
+        let mut world = World::default();
+        // The first cell fixes where the tree's squares lie.
+        world.set(x, y).unwrap();
+        world.set(1000, 1000).unwrap();
+        world.clear(x, y).unwrap();
+        soup.live_cells().unwrap().into_iter().for_each(|(x, y)| world.set(x, y).unwrap());
+        world.clear(1000, 1000).unwrap();
+        prop_assert_eq!(written(&world, Format::Macrocell), written(&soup, Format::Macrocell));
+    }
+
+    #[test]
     fn scattered_cells_keep_their_places(cells in prop::collection::vec((any::<i128>(), any::<i128>(), 0..128u32), 0..12)) {
         let mut world = World::default();
         for (x, y, shift) in &cells {
             world.set(x >> shift, y >> shift).unwrap();
         }
-        for format in [Format::Rle, Format::Life106] {
+        for format in [Format::Rle, Format::Macrocell, Format::Life106] {
             let copy = Loader::default().read(&written(&world, format)[..], "copy").unwrap();
             prop_assert_eq!(copy.population(), world.population());
             prop_assert!(cells.iter().all(|(x, y, shift)| copy.get(x >> shift, y >> shift)));
@@ -78,7 +97,8 @@ proptest! {
 
 /// Scraps of every format, to be joined at random.
 const SCRAPS: &str = "x|y|rule| = |=|,|3|0|1|64|99999999999999999999|-|b|o|$|!|\n|\r|\t| |#|#C |#P |#r |#CXRLE |Pos=|\
-                      Gen=|#Life 1.06\n|B3/S23|:T|O|.|*|;|\"|```|[code]|> |é|\u{feff}|\u{a0}|\x1b|x = 3, y = 3\n";
+                      Gen=|#Life 1.06\n|[M2]\n|*$\n|4 1 0 0 1\n|#G |\
+                      B3/S23|:T|O|.|*|;|\"|```|[code]|> |é|\u{feff}|\u{a0}|\x1b|x = 3, y = 3\n";
 
 proptest! {
     #![proptest_config(seeded(20_000))]
@@ -86,7 +106,7 @@ proptest! {
     #[test]
     fn any_text_is_refused_or_read_and_written_cleanly(
         scraps in prop::collection::vec(select(SCRAPS.split('|').collect::<Vec<_>>()), 0..12),
-        format in prop::option::of(select(vec![Format::Text, Format::Bits, Format::Rle, Format::Life106])),
+        format in prop::option::of(select(vec![Format::Text, Format::Bits, Format::Rle, Format::Macrocell, Format::Life106])),
     ) {
         let loader = Loader::default().settings(Settings::default().max_memory(1 << 20));
         let shown = match format.into_iter().fold(loader, Loader::format).parse(&scraps.concat()) {
@@ -99,5 +119,25 @@ proptest! {
             }
         };
         prop_assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{:?}", shown);
+    }
+}
+
+/// A full square, 2^`level` cells wide, with its top left cell at (`x`, `y`).
+fn full_square(level: u32, x: i64, y: i64) -> Cells {
+    let double = |tree: Tree, _| Tree::branch(std::array::from_fn(|_| tree.clone()));
+    let root = (BLOCK_LEVEL..level).fold(Tree::leaf(&[u64::MAX; _]), double);
+    Cells::from_tree(root, level, x.into(), y.into())
+}
+
+#[test]
+fn a_huge_shared_tree_is_realigned_node_by_node() {
+    for (level, x, y) in [(33, 0, 1), (33, 5, -3), (100, -64, 77), (MAX_LEVEL - 2, 12345, -999)] {
+        let (cells, limit, mut text) = (full_square(level, x, y), MemoryLimit::new(20 << 20), Vec::new());
+        let (rule, grid, generation, comments) = &Default::default();
+        macrocell::write(&Snapshot { cells: &cells, rule, grid, generation, comments, limit }, "", &mut text)
+            .unwrap();
+        assert!(text.lines().count() <= 9 * level as usize);
+        let copy = Loader::default().read(&text[..], "copy").unwrap();
+        assert_eq!((copy.population(), copy.bounds()), (cells.population(), cells.bounds()));
     }
 }

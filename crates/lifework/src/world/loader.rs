@@ -160,7 +160,7 @@ fn split_suffix(text: &str) -> (&str, Option<&str>) {
 }
 
 /// Opens a file, and gives its length unless it is a device or a pipe.
-fn open_file(path: &Path) -> Result<(File, Option<u64>)> {
+pub(super) fn open_file(path: &Path) -> Result<(File, Option<u64>)> {
     use std::io::ErrorKind::{IsADirectory, NotFound};
     if path.is_dir() {
         return Err(Error::new(ErrorKind::Io(IsADirectory), "it is a directory; name a pattern file"));

@@ -1,14 +1,17 @@
 //! The front door: cells, a rule, a grid and a generation.
 
+mod checkpoint;
 mod loader;
 mod output;
 mod output_file;
 mod placement;
 mod state;
+mod temporary;
 
 use std::fmt;
 use std::time::{Duration, Instant};
 
+pub use checkpoint::Checkpoint;
 pub use loader::Loader;
 pub use output::Recorder;
 pub use output_file::OutputFile;
@@ -42,10 +45,18 @@ pub struct World {
     task: Task,
     state: State,
     generation: Integer,
-    seed: Option<u64>,
+    fill: Option<Fill>,
     interrupter: Interrupter,
     comments: Comments,
     warnings: Vec<String>,
+}
+
+/// How a random world was made.
+struct Fill {
+    seed: u64,
+    width: u64,
+    height: u64,
+    density: f64,
 }
 
 impl World {
@@ -57,7 +68,7 @@ impl World {
     fn from_cells(cells: Cells, task: Task) -> Self {
         let (state, interrupter) = (State::Resting(cells), Interrupter::default());
         let (comments, warnings) = Default::default();
-        Self { task, state, generation: Integer::ZERO, seed: None, interrupter, comments, warnings }
+        Self { task, state, generation: Integer::ZERO, fill: None, interrupter, comments, warnings }
     }
 
     /// A torus under Conway's rule, filled as by [`fill_random`](Self::fill_random).
@@ -87,7 +98,7 @@ impl World {
         self.state = State::Resting(Cells::default());
         let cells = soup.cells(width as usize, height as usize);
         self.state = State::Resting(cells.translated(&first_line(width).into(), &first_line(height).into()));
-        (self.generation, self.seed) = (Integer::ZERO, Some(seed));
+        (self.generation, self.fill) = (Integer::ZERO, Some(Fill { seed, width, height, density }));
         (self.comments, self.warnings) = Default::default();
         Ok(())
     }
@@ -113,7 +124,7 @@ impl World {
         let (x, y) = grid.locate(x, y).ok_or_else(outside)?;
         let mut cells = self.state.cells()?.clone();
         cells.set(&x, &y, alive)?;
-        (self.state, self.seed) = (State::Resting(cells), None);
+        (self.state, self.fill) = (State::Resting(cells), None);
         Ok(())
     }
 
@@ -133,15 +144,14 @@ impl World {
 
     /// Advances like [`advance`](Self::advance), but returns soon after `time` has passed, with the
     /// number of generations still to go. Call it in a loop to show progress or to save on the way.
+    ///
+    /// A call that ends inside a long HashLife step completes no generation, but its work is kept.
     pub fn advance_for(&mut self, generations: impl Into<Integer>, time: Duration) -> Result<Integer> {
         self.advance_until(generations.into(), Instant::now().checked_add(time))
     }
 
     fn advance_until(&mut self, generations: Integer, deadline: Option<Instant>) -> Result<Integer> {
-        if generations < 0 {
-            return Err(Error::argument(format!("cannot advance by {generations}: Life only runs forwards")));
-        }
-        let mut remaining = generations.clone();
+        let mut remaining = forwards(generations.clone())?;
         if remaining == 0 {
             return Ok(remaining);
         }
@@ -205,12 +215,19 @@ impl World {
 
     /// The seed of a world that was filled at random and not edited since.
     pub fn seed(&self) -> Option<u64> {
-        self.seed
+        self.fill.as_ref().map(|fill| fill.seed)
     }
 
     /// The engines that have advanced this world since it was last changed, in order of first use.
     pub fn engines_used(&self) -> Vec<Engine> {
         self.state.engines()
+    }
+}
+
+fn forwards(generations: Integer) -> Result<Integer> {
+    match generations < 0 {
+        true => Err(Error::argument(format!("cannot advance by {generations}: Life only runs forwards"))),
+        false => Ok(generations),
     }
 }
 

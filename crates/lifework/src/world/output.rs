@@ -68,10 +68,13 @@ impl World {
     }
 
     /// Writes a file, whole or not at all, in the format that its extension names.
+    ///
+    /// A further `.gz`, as in `gun.mc.gz`, compresses it.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let format = Format::from_path(path).ok_or_else(|| {
-            let message = "its extension names no format; end it with .rle, .txt, .lif, .bin, .json or .csv";
+            let message =
+                "its extension names no format; end it with .rle, .mc, .txt, .lif, .bin, .json or .csv";
             Error::argument(message).at(printable(&path.to_string_lossy()))
         })?;
         let mut file = OutputFile::create(path)?;
@@ -101,14 +104,15 @@ impl World {
         Ok(list)
     }
 
-    fn report(&self) -> Report<'_> {
+    pub(super) fn report(&self) -> Report<'_> {
         let (population, bounds, rule, grid) = (self.population(), self.bounds(), self.rule(), self.grid());
-        Report { generation: &self.generation, population, bounds, rule, grid, seed: self.seed }
+        Report { generation: &self.generation, population, bounds, rule, grid, seed: self.seed() }
     }
 
-    fn snapshot(&self) -> Result<Snapshot<'_>> {
+    pub(super) fn snapshot(&self) -> Result<Snapshot<'_>> {
         let (cells, rule, grid) = (self.state.cells()?, self.rule(), self.grid());
-        Ok(Snapshot { cells, rule, grid, generation: &self.generation, comments: &self.comments })
+        let limit = self.task.settings.memory;
+        Ok(Snapshot { cells, rule, grid, generation: &self.generation, comments: &self.comments, limit })
     }
 }
 

@@ -4,22 +4,36 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
+use super::temporary::create_beside;
 use crate::Result;
-use crate::format::printable;
+use crate::format::{is_named_gzip, printable};
+
+/// On patterns, higher levels take several times as long and save little.
+const GZIP_LEVEL: u32 = 3;
 
 /// A file that takes its place only on [`commit`](Self::commit).
 ///
 /// Until then the bytes go to a temporary file beside it, so an error or a drop leaves any old file
 /// as it was. A symbolic link is followed, and an old file's permissions are kept. A device or a
 /// pipe, such as `/dev/stdout`, is written directly. Writes are not buffered.
+///
+/// If the name ends in `.gz`, the bytes are compressed with gzip.
 #[derive(Debug)]
 pub struct OutputFile {
-    file: File,
-    /// The temporary file, and the path that it is to take.
+    /// The temporary file, and the path that it is to take. It is removed while `body` has it locked.
     pending: Option<(TempPath, PathBuf)>,
+    body: Body,
     name: String,
+}
+
+#[derive(Debug)]
+enum Body {
+    Plain(File),
+    Gzip(Box<GzEncoder<File>>),
 }
 
 impl OutputFile {
@@ -27,7 +41,11 @@ impl OutputFile {
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let name = printable(&path.as_ref().to_string_lossy());
         let (file, pending) = open(path.as_ref()).map_err(|error| naming(&name, error))?;
-        Ok(Self { file, pending, name })
+        let body = match is_named_gzip(path.as_ref()) {
+            true => Body::Gzip(Box::new(GzEncoder::new(file, Compression::new(GZIP_LEVEL)))),
+            false => Body::Plain(file),
+        };
+        Ok(Self { pending, body, name })
     }
 
     /// Where the bytes are until the commit, for a signal handler to remove.
@@ -36,21 +54,33 @@ impl OutputFile {
     }
 
     /// Puts the bytes safely on disk, and the file in its place.
-    pub fn commit(self) -> Result<()> {
-        let Self { file, pending: Some((temporary, target)), name } = self else { return Ok(()) };
-        file.sync_all().map_err(|error| naming(&name, error))?;
-        drop(file);
-        Ok(temporary.persist(target).map_err(|failure| naming(&name, failure.error))?)
+    pub fn commit(mut self) -> Result<()> {
+        Ok(self.put_in_place().map_err(|error| naming(&self.name, error))?)
+    }
+
+    fn put_in_place(&mut self) -> io::Result<()> {
+        let file = match &mut self.body {
+            Body::Plain(file) => file,
+            Body::Gzip(encoder) => encoder.try_finish().map(|()| encoder.get_mut())?,
+        };
+        let Some((temporary, target)) = self.pending.take() else { return Ok(()) };
+        file.sync_all()?;
+        temporary.persist(target).map_err(|failure| failure.error)
     }
 }
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes).map_err(|error| naming(&self.name, error))
+        let written = match &mut self.body {
+            Body::Plain(file) => file.write(bytes),
+            Body::Gzip(encoder) => encoder.write(bytes),
+        };
+        written.map_err(|error| naming(&self.name, error))
     }
 
+    /// Only gzip holds bytes back, and it compresses a series far better if it keeps them until the commit.
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush().map_err(|error| naming(&self.name, error))
+        Ok(())
     }
 }
 
@@ -113,11 +143,4 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 /// `/dev/stdout` may lead to an ordinary file that the shell holds open, which must not be replaced.
 fn is_descriptor(path: &Path) -> bool {
     path.starts_with("/proc") || path.starts_with("/dev/fd")
-}
-
-fn create_beside(target: &Path) -> io::Result<(File, TempPath)> {
-    let folder = target.parent().ok_or(ErrorKind::InvalidFilename)?;
-    // Made as any new file is, so that the umask decides its permissions.
-    let create = |path: &Path| File::create_new(path);
-    Ok(tempfile::Builder::new().prefix(".life-").suffix(".tmp").make_in(folder, create)?.into_parts())
 }

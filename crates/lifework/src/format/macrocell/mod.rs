@@ -13,8 +13,11 @@
 
 mod nodes;
 mod read;
+mod table;
+mod write;
 
 pub(super) use read::read;
+pub(super) use write::write;
 
 use crate::Integer;
 

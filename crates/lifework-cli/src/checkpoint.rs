@@ -1,0 +1,139 @@
+//! `--checkpoint`: when to save, and what to tell the user.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueHint};
+use lifework::{Checkpoint, Integer, World};
+use same_file::Handle;
+
+use crate::arguments::values;
+use crate::interrupt;
+use crate::messages::{self, WrongCall};
+use crate::progress::Progress;
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Long runs")]
+pub struct CheckpointOptions {
+    /// Save progress here, now and then and on Ctrl-C. The same command resumes from it, and a larger
+    /// -n extends it
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "every")]
+    checkpoint: Option<PathBuf>,
+
+    /// The time between saves [default: 10, or more if saving would take over 3% of the time]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    #[arg(requires = "checkpoint")]
+    checkpoint_every: Option<Duration>,
+}
+
+impl CheckpointOptions {
+    /// Refuses a checkpoint that is also the pattern or the result.
+    pub fn check(&self, input: Option<&Path>, output: Option<&Path>) -> Result<()> {
+        let Some(path) = &self.checkpoint else { return Ok(()) };
+        let is_input = match input {
+            Some(input) if input == Path::new("-") => is_stream(path, Handle::stdin),
+            input => input.is_some_and(|input| is_one_file(path, input)),
+        };
+        let is_output =
+            output.map_or_else(|| is_stream(path, Handle::stdout), |file| is_one_file(path, file));
+        let cause = match () {
+            _ if path == Path::new("-") => "a stream",
+            _ if is_input => "the input too",
+            _ if is_output => "the output too",
+            _ => return Ok(()),
+        };
+        bail!(WrongCall(format!(
+            "{}: the checkpoint cannot be {cause}; give it a file of its own",
+            path.display()
+        )))
+    }
+
+    pub fn saved_seed(&self) -> Result<Option<u64>> {
+        Ok(self.checkpoint.as_ref().map(Checkpoint::saved_seed).transpose()?.flatten())
+    }
+
+    /// Moves `world` on to the saved generation, if there is one.
+    pub fn begin(&self, world: &mut World, generations: Integer) -> Result<Option<SavedRun>> {
+        let Some(path) = &self.checkpoint else { return Ok(None) };
+        // A first save is finished, so that its temporary file is not left. A reading need not be.
+        let _unsaved = (!path.exists()).then(interrupt::postpone_exit);
+        let start = world.generation().clone();
+        let mut checkpoint = Checkpoint::begin(path, world, generations)?;
+        if let Some(interval) = self.checkpoint_every {
+            checkpoint.set_interval(interval);
+        }
+        if *world.generation() > start {
+            messages::say(format_args!(
+                "{}: resuming from generation {}",
+                path.display(),
+                world.generation()
+            ));
+        }
+        Ok(Some(SavedRun { checkpoint, path: path.clone(), failed_at: None }))
+    }
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+fn is_one_file(first: &Path, second: &Path) -> bool {
+    // Opening a named pipe to compare it would wait for its other end.
+    if first.is_file() && second.is_file() {
+        return same_file::is_same_file(first, second).unwrap_or(false);
+    }
+    place(first).is_some_and(|first| Some(first) == place(second))
+}
+
+/// Where a file of this name would be made, past any links. Systems give up after about 40 of those.
+fn place(path: &Path) -> Option<PathBuf> {
+    let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
+    let path = std::iter::successors(std::path::absolute(path).ok(), follow).take(40).last()?;
+    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+}
+
+fn is_stream(path: &Path, stream: fn() -> io::Result<Handle>) -> bool {
+    path.is_file() && Handle::from_path(path).is_ok_and(|file| stream().is_ok_and(|stream| stream == file))
+}
+
+/// A run that has a checkpoint.
+pub struct SavedRun {
+    checkpoint: Checkpoint,
+    path: PathBuf,
+    /// The generation that the file held when a save last failed.
+    failed_at: Option<Integer>,
+}
+
+impl SavedRun {
+    pub fn remaining(&self) -> Integer {
+        self.checkpoint.remaining()
+    }
+
+    /// Advances to the end, and saves however the advance ends.
+    pub fn advance(&mut self, world: &mut World, progress: &mut Progress) -> Result<()> {
+        let _unsaved = interrupt::postpone_exit();
+        let outcome = progress.advance(world, self.remaining(), |world, progress| {
+            self.attempt(progress, |checkpoint| checkpoint.save_if_due(world));
+        });
+        progress.hide();
+        self.attempt(progress, |checkpoint| checkpoint.save(world));
+        if outcome.is_err() {
+            let (path, generation) = (self.path.display(), self.checkpoint.generation());
+            messages::say(format_args!("{path} holds generation {generation}; the run can resume from it"));
+        }
+        outcome
+    }
+
+    /// A failed save costs neither the run nor its result. A string of failures gets one warning.
+    fn attempt(
+        &mut self,
+        progress: &mut Progress,
+        save: impl FnOnce(&mut Checkpoint) -> lifework::Result<()>,
+    ) {
+        let Err(error) = save(&mut self.checkpoint) else { return };
+        let held = self.checkpoint.generation();
+        if self.failed_at.replace(held.clone()).as_ref() != Some(held) {
+            progress.hide();
+            messages::warn(format_args!("the checkpoint stays at generation {held}: {error}"));
+        }
+    }
+}
