@@ -60,6 +60,24 @@ impl CellsBuilder {
         Ok(())
     }
 
+    /// Brings to life the cells of `block`, whose top left cell is (`x`, `y`).
+    pub fn add_block(&mut self, x: &Integer, y: &Integer, block: &Block) -> Result<()> {
+        let (left, top) = (within_block(x), within_block(y));
+        let (upper, lower) = block.split_at(BLOCK_SIDE - top);
+        for (down, rows, top) in [(0, upper, top), (1, lower, 0)] {
+            let live = rows.iter().fold(0, |all, row| all | row).rotate_left(left as u32);
+            for (across, columns) in [(0, u64::MAX << left), (1, !(u64::MAX << left))] {
+                if live & columns != 0 {
+                    let block = self.block(((x >> BLOCK_LEVEL) + across, (y >> BLOCK_LEVEL) + down))?;
+                    for (word, row) in block[top..].iter_mut().zip(rows) {
+                        *word |= row.rotate_left(left as u32) & columns;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     fn block(&mut self, place: Place) -> Result<&mut Block> {
         let slot = match &self.latest {

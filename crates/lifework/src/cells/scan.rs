@@ -1,6 +1,6 @@
 //! Visiting live cells in reading order: top to bottom, then left to right.
 
-use super::{BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree};
+use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree};
 use crate::Integer;
 
 /// Nodes of one level that lie side by side, each with its leftmost column.
@@ -32,6 +32,14 @@ impl Cells {
                 }
             }
         })
+    }
+
+    /// Each block that holds a live cell, with its top left cell, in reading order.
+    ///
+    /// The time taken, and at worst the memory, follow [`block_count`](Self::block_count).
+    pub fn blocks(&self) -> impl Iterator<Item = (Integer, Integer, &Block)> {
+        self.strips()
+            .flat_map(|(y, strip)| strip.into_iter().map(move |(x, leaf)| (x, y.clone(), leaf.rows())))
     }
 
     /// Calls `visit(x, y, length)` for each longest horizontal run of live cells, in reading order.

@@ -6,6 +6,7 @@ mod pace;
 mod reference;
 mod settings;
 mod threads;
+mod tiled;
 
 #[cfg(test)]
 mod tests;
@@ -36,7 +37,8 @@ impl Task {
             Engine::Dense => dense::check(self),
             Engine::Auto if self.grid.size().is_some() => dense::check(self),
             Engine::HashLife => hashlife::check(self),
-            Engine::Auto | Engine::Tiled | Engine::Reference => Ok(()),
+            Engine::Tiled => tiled::check(self),
+            Engine::Auto | Engine::Reference => Ok(()),
         }
     }
 }
@@ -71,6 +73,7 @@ pub(crate) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     match task.settings.engine {
         Engine::Auto | Engine::Dense if task.grid.size().is_some() => dense::load(cells, task),
         Engine::HashLife => Ok(Box::new(hashlife::HashLife::load(cells, task)?)),
+        Engine::Tiled => tiled::load(cells, task),
         _ => Ok(Box::new(reference::Reference::load(cells, task)?)),
     }
 }

@@ -7,7 +7,7 @@ use super::circuit::{Circuit, Pair, Sum};
 use super::{Isa, Program, Vector, with_circuit};
 
 /// 64 rows of 64 cells, least significant bit leftmost, in the order that [`place_of_row`] gives.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(align(64))]
 pub(crate) struct Square(pub [u64; 64]);
 
@@ -19,6 +19,41 @@ pub(crate) const fn place_of_row<V: Vector>(row: usize) -> usize {
 }
 
 impl Square {
+    pub const EMPTY: Self = Self([0; 64]);
+
+    /// How many vectors make a square.
+    pub const fn vectors<I: Isa>() -> usize {
+        64 / I::Vector::WORDS
+    }
+
+    #[inline(always)]
+    pub fn vector<I: Isa>(&self, isa: I, index: usize) -> I::Vector {
+        let mut vector = isa.zero();
+        vector.words_mut().copy_from_slice(&self.0[index * I::Vector::WORDS..][..I::Vector::WORDS]);
+        vector
+    }
+
+    #[inline(always)]
+    pub fn set_vector<V: Vector>(&mut self, index: usize, vector: V) {
+        self.0[index * V::WORDS..][..V::WORDS].copy_from_slice(vector.words());
+    }
+
+    #[inline(always)]
+    pub fn row<I: Isa>(&self, row: usize) -> u64 {
+        self.0[place_of_row::<I::Vector>(row)]
+    }
+
+    #[inline(always)]
+    pub fn population(&self) -> u64 {
+        self.0.iter().map(|row| u64::from(row.count_ones())).sum()
+    }
+
+    /// Kills the cells that are dead in `other`.
+    #[inline(always)]
+    pub fn intersect(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row &= other);
+    }
+
     /// Advances the cells. Each generation spoils one more line along every side.
     #[inline(never)]
     pub fn advance<I: Isa>(&mut self, isa: I, program: &Program, generations: u32) {

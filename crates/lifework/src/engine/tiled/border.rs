@@ -1,0 +1,84 @@
+//! Visits at a dead edge or a torus's seam, where tiles and windows have any size.
+
+use super::RIM;
+use super::arena::Place;
+use super::axis::{Axis, bits};
+use super::visit::{Outcome, Visitor};
+use crate::kernel::{Isa, Square, place_of_row};
+
+/// How a window lies on two tiles along one axis.
+#[derive(Clone, Copy)]
+struct Overlap {
+    /// The lines of the first tile that come before the window.
+    skipped: usize,
+    /// The lines in each tile. On a torus that is thinner than a window, the second repeats.
+    sizes: [usize; 2],
+    /// The lines in the tile that is visited.
+    kept: usize,
+}
+
+impl Overlap {
+    fn new(axis: Axis, tile: i64, phase: usize) -> Self {
+        let first = axis.beside(tile, -(phase as i64));
+        let sizes = [axis.size(first), axis.size(axis.beside(first, 1))];
+        let skipped = if phase == 0 { 0 } else { (-2 * RIM as isize).rem_euclid(sizes[0] as isize) as usize };
+        Self { skipped, sizes, kept: sizes[phase] }
+    }
+
+    /// For each line of the window, which square has it and where.
+    fn lines(self) -> impl Iterator<Item = (usize, usize)> {
+        let first = (self.skipped..self.sizes[0]).map(|line| (0, RIM + line));
+        first.chain((0..self.sizes[1]).map(|line| (1, RIM + line)).cycle()).take(self.kept + 2 * RIM)
+    }
+
+    /// A row of the window, from that row of the two squares.
+    fn join(self, first: u64, second: u64) -> u64 {
+        let (mut row, mut filled) = (first >> (RIM + self.skipped), self.sizes[0] - self.skipped);
+        while filled < self.kept + 2 * RIM {
+            row |= second >> RIM << filled;
+            filled += self.sizes[1];
+        }
+        row & bits(0..self.kept + 2 * RIM)
+    }
+}
+
+impl<I: Isa> Visitor<'_, I> {
+    #[inline(never)]
+    pub fn visit_border(&self, place: Place, quarters: [&Square; 4], square: &mut Square) -> Outcome {
+        let [across, down] = [0, 1].map(|axis| Overlap::new(self.axes[axis], place[axis], self.phase));
+        let mut window = Square::EMPTY;
+        for (row, (half, source)) in down.lines().enumerate() {
+            let [left, right] = [0, 1].map(|side| quarters[2 * half + side].row::<I>(source));
+            window.0[place_of_row::<I::Vector>(row)] = across.join(left, right);
+        }
+        let is_blank = window == Square::EMPTY;
+        if !is_blank {
+            self.advance_within_edges(place, &mut window);
+            window.intersect(&crossing::<I>([across, down].map(|overlap| bits(RIM..RIM + overlap.kept))));
+        }
+        let has_changed = window != *square;
+        *square = window;
+        Outcome::coarse(has_changed).blank_if(is_blank)
+    }
+
+    fn advance_within_edges(&self, place: Place, window: &mut Square) {
+        let inside = [0, 1].map(|axis| self.axes[axis].inside(place[axis], self.phase));
+        if inside == [u64::MAX; 2] {
+            return window.advance(self.isa, self.program, self.generations);
+        }
+        let inside = crossing::<I>(inside);
+        for _ in 0..self.generations {
+            window.advance(self.isa, self.program, 1);
+            window.intersect(&inside);
+        }
+    }
+}
+
+/// The cells where some columns cross some rows, given a bit for each line.
+fn crossing<I: Isa>([columns, rows]: [u64; 2]) -> Square {
+    let mut square = Square::EMPTY;
+    for row in 0..64 {
+        square.0[place_of_row::<I::Vector>(row)] = columns * (rows >> row & 1);
+    }
+    square
+}

@@ -1,0 +1,177 @@
+//! The tiled engine: the vector kernel over only the tiles that are changing.
+//!
+//! A *visit* puts a tile and some of its neighbours' cells in a 64x64 *window*, advances that by up
+//! to [`RIM`] generations, and keeps the middle, which is still right. The middle lies `RIM` cells
+//! from the window's corner, so the tiles move: right and down in one step, and back in the next.
+//!
+//! ```text
+//! phase 0   |  tile 0  |  tile 1  |  tile 2  |
+//!           [ window 0    ]
+//! phase 1     |  tile 0  |  tile 1  |  tile 2  |
+//!                     [    window 1 ]
+//! phase 0   |  tile 0  |  tile 1  |  tile 2  |
+//! ```
+//!
+//! A window therefore needs three neighbours and not eight. A tile keeps a square for each phase, and
+//! a step reads one phase and writes the other, so one that is cut short has spoiled nothing. If a
+//! window is as it was two steps ago, the square already holds the result, and the tile sleeps.
+
+mod arena;
+mod axis;
+mod border;
+mod transfer;
+mod visit;
+mod work_list;
+
+#[cfg(test)]
+mod tests;
+
+use arena::Arena;
+use rayon::prelude::*;
+use visit::Visitor;
+use work_list::Job;
+
+use super::{Engine, Pace, Stepper, Task, threads};
+use crate::cells::Cells;
+use crate::kernel::{Isa, Program, with_isa};
+use crate::{Error, Integer, Rect, Result, Settings};
+
+/// The most generations in a step. Whatever has a period that divides twice this sleeps.
+const RIM: usize = 6;
+/// The side of a tile.
+const CORE: usize = 64 - 2 * RIM;
+/// About the most tiles that are visited between two looks at the clock.
+const BATCH: usize = 1 << 14;
+/// Fewer visits than this do not repay a thread's waking.
+const VISITS_A_THREAD: usize = if cfg!(test) { 16 } else { 512 };
+
+pub(super) fn check(task: &Task) -> Result<()> {
+    match task.rule.has_birth_on_zero() {
+        true => Err(Error::unsupported("the tiled engine cannot run a rule with birth on 0; use dense")),
+        false => Ok(()),
+    }
+}
+
+pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+    with_isa!(task.settings.simd, |isa| Ok(Box::new(Tiled::new(isa, cells, task)?) as Box<dyn Stepper>))?
+}
+
+struct Tiled<I> {
+    isa: I,
+    program: Program,
+    settings: Settings,
+    arena: Arena,
+    /// The cell from which the axes count.
+    origin: [Integer; 2],
+    /// Which of its two squares holds a tile's present cells.
+    phase: usize,
+    /// The generations in the latest step from each phase. Tiles sleep only through the same again.
+    strides: [u32; 2],
+    batch: Vec<Job>,
+}
+
+impl<I: Isa> Tiled<I> {
+    /// How many threads the tiles that are awake could keep busy.
+    fn threads(&self) -> usize {
+        let useful = self.arena.awake[self.phase].len().min(BATCH) / VISITS_A_THREAD;
+        // Every size of pool is kept for good, so only a few sizes are asked for.
+        self.settings.threads_for(useful.checked_ilog2().map_or(1, |power| 1 << power))
+    }
+
+    /// Advances until it is time to stop, which it returns as true, or to change the threads.
+    fn advance_on(&mut self, threads: usize, remaining: &mut Integer, pace: &Pace) -> Result<bool> {
+        loop {
+            pace.check_interrupt()?;
+            if self.strides == [RIM as u32; 2] && self.arena.awake.iter().all(|list| list.is_empty()) {
+                *remaining = remaining.modulo(2 * RIM as u64).into();
+            }
+            let stride = remaining.to_u64().map_or(RIM as u64, |left| left.min(RIM as u64)) as u32;
+            if stride == 0 {
+                return Ok(true);
+            }
+            if std::mem::replace(&mut self.strides[self.phase], stride) != stride {
+                self.arena.wake_all(self.phase);
+            }
+            self.visit_batch(threads > 1 && rayon::current_thread_index().is_some())?;
+            if self.arena.awake[self.phase].is_empty() {
+                self.phase ^= 1;
+                *remaining -= u64::from(stride);
+            }
+            if *remaining == 0 || pace.is_due() {
+                return Ok(true);
+            }
+            if self.threads() != threads {
+                return Ok(false);
+            }
+        }
+    }
+
+    fn visit_batch(&mut self, is_threaded: bool) -> Result<()> {
+        let Self { isa, phase, ref program, ref mut arena, ref mut batch, .. } = *self;
+        let most = arena.affordable_visits(arena.awake[phase].len().min(BATCH))?;
+        arena.awake[phase].take(most, batch);
+        let [from, to] = arena.squares.get_disjoint_mut([phase, phase ^ 1]).expect("the phases differ");
+        let (tiles, axes, generations) = (&arena.tiles[..], arena.axes, self.strides[phase]);
+        let visitor = Visitor { isa, program, generations, phase, axes, tiles, from };
+        let (mut pages, mut passed) = (to.iter_mut(), 0);
+        let jobs = batch.iter_mut().map(|job| {
+            let skipped = job.page - std::mem::replace(&mut passed, job.page + 1);
+            (job, &mut **pages.nth(skipped).expect("jobs come in the order of their pages"))
+        });
+        match is_threaded {
+            true => jobs.collect::<Vec<_>>().into_par_iter().for_each(|(job, page)| visitor.run(job, page)),
+            false => jobs.for_each(|(job, page)| visitor.run(job, page)),
+        }
+        arena.settle(phase, batch);
+        Ok(())
+    }
+}
+
+impl<I: Isa> Stepper for Tiled<I> {
+    fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
+        loop {
+            let threads = self.threads();
+            if threads::install(&threads::pool(threads), || self.advance_on(threads, remaining, pace))? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
+        let place = (x - &self.origin[0]).to_i64().zip((y - &self.origin[1]).to_i64());
+        place.is_some_and(|(x, y)| self.get([x, y]))
+    }
+
+    fn population(&self) -> Integer {
+        let pages = &self.arena.squares[self.phase];
+        let population = self.isa.run(
+            #[inline(always)]
+            || {
+                let mut population = 0;
+                for square in pages.iter().flat_map(|page| page.iter()) {
+                    population += square.population();
+                }
+                population
+            },
+        );
+        population.into()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let [columns, rows] = self.live_spans()?;
+        let (x, y) = (&self.origin[0] + columns.start, &self.origin[1] + rows.start);
+        Some(Rect::new(x, y, columns.end - columns.start, rows.end - rows.start))
+    }
+
+    fn cells(&self) -> Result<Cells> {
+        Ok(self.export()?.translated(&self.origin[0], &self.origin[1]))
+    }
+
+    fn bytes(&self) -> u64 {
+        self.arena.bytes()
+    }
+
+    fn engines(&self) -> Vec<Engine> {
+        vec![Engine::Tiled]
+    }
+}
