@@ -1,12 +1,18 @@
-"""How each program is run, and how its answer is read. Times cover stepping only, by its own clock."""
+"""How each program is run, and how its answer is read.
+
+Times cover stepping only, by the program's own clock, except where `life` is timed as a whole process.
+"""
 
 import re
 from dataclasses import dataclass
-from typing import Protocol
+from functools import cache
+from typing import ClassVar, Protocol
 
-from process import BenchError, run
-from programs import BGOLLY, LIFE, LIFEALG, Unavailable
-from workloads import Soup, Workload
+from process import BenchError, Failed, Finished, run, time_limit
+from programs import BGOLLY, GOL_ENGINES, LIFE, LIFEALG, LIFELIB_PYTHON, LIFELIB_TILES, Unavailable
+from workloads import Soup, Workload, scratch_folder
+
+PEER_MEGABYTES = 8000
 
 
 @dataclass(frozen=True)
@@ -18,24 +24,38 @@ class Outcome:
 
 
 class Contender(Protocol):
+    set_up_seconds: ClassVar[float]
+    """How long it may take, beyond the time that counts, to start and to load a pattern."""
+
     def measure(self, workload: Workload) -> Outcome: ...
 
 
 @dataclass(frozen=True)
 class Life:
-    threads: int = 1
+    threads: int | None = 1
     options: tuple[str, ...] = ()
+    whole_process: bool = False
+    set_up_seconds: ClassVar[float] = 0.05
 
     def measure(self, workload: Workload) -> Outcome:
-        options = ["--threads", str(self.threads), *self.options]
+        options = [*(["--threads", str(self.threads)] if self.threads else []), *self.options]
         job = [*workload.world_options(), "-n", workload.generations, "--format", "json", "--stats"]
-        done = run(LIFE.path, "run", *job, *options)
-        seconds, population = done.find(r"^step time: +(\S+) s"), done.find(r'"population":(\d+)')
-        return Outcome(" ".join(["life", *options]), float(seconds), int(population), done.peak_bytes)
+        try:
+            done = run(LIFE.path, "run", *job, *options)
+        except Failed as failure:
+            # A forced engine may refuse a world, or run out of memory on it.
+            if "--engine" in options and failure.code in (1, 2):
+                raise Unavailable(failure.output.strip().splitlines()[-1]) from failure
+            raise
+        seconds = done.seconds if self.whole_process else float(done.find(r"^step time: +(\S+) s"))
+        population = done.find(r'"population":(\d+)')
+        return Outcome(" ".join(["life", *options]), seconds, int(population), done.peak_bytes)
 
 
 class Lifealg:
     """Its fastest dense algorithm, on one thread."""
+
+    set_up_seconds: ClassVar[float] = 1
 
     def measure(self, workload: Workload) -> Outcome:
         if not isinstance(workload, Soup) or (workload.edges, workload.rule) != ("dead", "B3/S23"):
@@ -53,15 +73,93 @@ class Lifealg:
 @dataclass(frozen=True)
 class Golly:
     algorithm: str = "QuickLife"
+    steps: int = 1
+    """In how many equal steps it goes."""
+    set_up_seconds: ClassVar[float] = 0.5
 
     def measure(self, workload: Workload) -> Outcome:
-        steps = ["-m", workload.generations, "-i", workload.generations]
-        done = run(BGOLLY.path, "-a", self.algorithm, "-b", *steps, workload.file())
+        if workload.generations % self.steps:
+            raise Unavailable(f"the generations do not make {self.steps} equal steps")
+        steps = ["-m", workload.generations, "-i", workload.generations // self.steps]
+        memory = ["-M", PEER_MEGABYTES] if self.algorithm == "HashLife" else []
+        done = run(BGOLLY.path, "-a", self.algorithm, "-b", *steps, *memory, workload.file())
         # On a bounded grid it counts the cells after every generation, which is not stepping.
         steps_taken = re.findall(r"^(\S+) pop \S+\n(?=(\S+) [\d,]+$)", done.output, re.MULTILINE)
         if not steps_taken:
             raise BenchError(f"{done.command} printed no times")
         seconds = sum(float(end) - float(start) for start, end in steps_taken)
         version, population = done.find(r"This is bgolly (\S+)"), done.find(r" pop ([\d,]+)$")
-        name = f"Golly {version} {self.algorithm}"
+        name = f"Golly {version} {self.algorithm}" + (f" in {self.steps} steps" if self.steps > 1 else "")
         return Outcome(name, seconds, int(population.replace(",", "")), done.peak_bytes)
+
+
+LIFELIB_SCRIPT = f"""
+import sys, time, lifelib
+tree = lifelib.load_rules("b3s23", verify_version=False).lifetree(n_layers=1, memory={PEER_MEGABYTES})
+pattern = tree.load(sys.argv[1], tempfile=sys.argv[3])
+start = time.perf_counter()
+later = pattern[int(sys.argv[2])]
+print("seconds", time.perf_counter() - start)
+print("population", later.population)
+"""
+
+
+@dataclass(frozen=True)
+class Lifelib:
+    """Its HashLife, from Python."""
+
+    set_up_seconds: ClassVar[float] = 1.5
+
+    def measure(self, workload: Workload) -> Outcome:
+        job = [workload.file(), workload.generations, scratch_folder() / "unpacked.mc"]
+        compile_lifelib()
+        return lifelib_outcome("lifelib HashLife", run(LIFELIB_PYTHON.path, "-c", LIFELIB_SCRIPT, *job))
+
+
+@cache
+def compile_lifelib() -> None:
+    """On first use it compiles itself for a minute."""
+    try:
+        with time_limit(None):
+            run(LIFELIB_PYTHON.path, "-c", "import lifelib; lifelib.load_rules('b3s23')")
+    except Failed as failure:
+        raise Unavailable("no working lifelib; set LIFELIB_PYTHON") from failure
+
+
+@dataclass(frozen=True)
+class LifelibTiles:
+    set_up_seconds: ClassVar[float] = 0.5
+
+    def measure(self, workload: Workload) -> Outcome:
+        return lifelib_outcome(
+            "lifelib tiles", run(LIFELIB_TILES.path, workload.file(), workload.generations)
+        )
+
+
+def lifelib_outcome(name: str, done: Finished) -> Outcome:
+    seconds, population = done.find(r"^seconds (\S+)"), done.find(r"^population (\d+)")
+    return Outcome(name, float(seconds), int(population), done.peak_bytes)
+
+
+@dataclass(frozen=True)
+class GolEngines:
+    """Its HashLife with 3 GiB of tables, which it takes seconds to set up."""
+
+    workers: int
+    set_up_seconds: ClassVar[float] = 8
+
+    def measure(self, workload: Workload) -> Outcome:
+        if workload.generations.bit_count() != 1:
+            raise Unavailable("gol_engines advances only by powers of two")
+        job = [
+            workload.file(),
+            "-g",
+            workload.generations.bit_length() - 1,
+            "-o",
+            scratch_folder() / "gol.mc",
+        ]
+        done = run(GOL_ENGINES.path, "update", *job, "-m", 3, "-w", self.workers, "--population")
+        # It rounds to a tenth of a second, so 0.0 stands for anything up to 0.05.
+        seconds = max(0.05, float(done.find(r"^Updated pattern .* in (\S+) secs")))
+        population = re.sub(r"\D", "", done.find(r"^Population: (.*)"))
+        return Outcome(f"gol_engines -w {self.workers}", seconds, int(population), done.peak_bytes)

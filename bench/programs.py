@@ -33,4 +33,7 @@ class Program:
 LIFE = Program("LIFE", str(ROOT / "target/release/life"))
 LIFEALG = Program("LIFEALG", "lifealgo")
 BGOLLY = Program("BGOLLY", "bgolly")
-PEERS = [LIFEALG, BGOLLY]
+LIFELIB_PYTHON = Program("LIFELIB_PYTHON", "python3")
+LIFELIB_TILES = Program("LIFELIB_TILES", "lifelib-tiles")
+GOL_ENGINES = Program("GOL_ENGINES", "gol_engines_cli")
+PEERS = [LIFEALG, BGOLLY, LIFELIB_PYTHON, LIFELIB_TILES, GOL_ENGINES]

@@ -6,7 +6,7 @@ from statistics import median
 from typing import Protocol
 
 from contenders import Contender, Outcome
-from process import BenchError
+from ledger import check_agreement
 from workloads import Workload
 
 
@@ -18,6 +18,9 @@ class Effort:
 
     def repeats_for(self, usual: int) -> int:
         return self.repeats or (1 if self.quick else usual)
+
+    def scaled(self, workload: Workload) -> Workload:
+        return workload.shortened() if self.quick else workload
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,10 @@ class Ratio:
     repeats: int = 5
 
     def measure(self, effort: Effort) -> Result:
-        our_job, their_job = self.workload, self.baseline_workload or self.workload
-        if effort.quick:
-            our_job, their_job = our_job.shortened(), their_job.shortened()
+        our_job, their_job = (
+            effort.scaled(self.workload),
+            effort.scaled(self.baseline_workload or self.workload),
+        )
         ours, theirs = [], []
         for _ in range(effort.repeats_for(self.repeats)):
             theirs.append(self.baseline.measure(their_job))
@@ -64,11 +68,10 @@ class Ratio:
             check_agreement(outcomes)
         scale = our_job.work / their_job.work
         ratios = [scale * their.seconds / our.seconds for our, their in zip(ours, theirs, strict=True)]
-        return Result(
-            figure=f"**{median(ratios):.2f}x** ({min(ratios):.2f} to {max(ratios):.2f})",
-            floor=f"{self.floor:g}x" if self.floor else "",
-            met=median(ratios) >= self.floor if self.floor else None,
-            goal=f"{self.goal:g}x" if self.goal else "",
+        return ratio_result(
+            ratios,
+            self.floor,
+            self.goal,
             ours=describe(ours, our_job),
             theirs=f"{theirs[0].name}: {describe(theirs, their_job)}",
         )
@@ -89,10 +92,17 @@ class Limit:
         return Result(f"**{cost:.3g} {self.unit}**", f"{self.most:.3g} {self.unit}", cost <= self.most)
 
 
-def check_agreement(outcomes: list[Outcome]) -> None:
-    if len({outcome.population for outcome in outcomes}) > 1:
-        answers = sorted({f"{outcome.name} has {outcome.population}" for outcome in outcomes})
-        raise BenchError(f"the final populations differ: {', '.join(answers)}")
+def ratio_result(
+    ratios: list[float], floor: float | None, goal: float | None, ours: str, theirs: str
+) -> Result:
+    return Result(
+        figure=f"**{median(ratios):.2f}x** ({min(ratios):.2f} to {max(ratios):.2f})",
+        floor=f"{floor:g}x" if floor else "",
+        met=median(ratios) >= floor if floor else None,
+        goal=f"{goal:g}x" if goal else "",
+        ours=ours,
+        theirs=theirs,
+    )
 
 
 def describe(outcomes: list[Outcome], workload: Workload) -> str:

@@ -2,14 +2,17 @@
 """Measure `life` beside its peers, and print a Markdown table.
 
 Build first, with `cargo build --release`. Programs are looked for on PATH, or named by the environment
-variables LIFE, LIFEALG and BGOLLY. The exit code is 1 if a program fails or two disagree.
+variables LIFE, LIFEALG, BGOLLY, GOL_ENGINES, LIFELIB_PYTHON (a Python that has lifelib) and LIFELIB_TILES
+(a program around lifelib's tile engine: given FILE.rle and GENERATIONS, it prints `population P` and
+`seconds T`). PATTERNS names the folder of pattern files. The exit code is 1 if a program fails, two
+disagree, or a known population is missed.
 """
 
 import argparse
 import sys
 
 import machine
-from process import BenchError
+from process import BenchError, TimedOut
 from programs import LIFE, PEERS, Unavailable
 from rows import Effort, Row
 from suites import SUITES
@@ -43,8 +46,9 @@ def print_table(suite: str, rows: list[Row], effort: Effort) -> None:
     for row in rows:
         try:
             result = row.measure(effort)
-        except Unavailable as reason:
-            print_cells(row.name, *[""] * (len(COLUMNS) - 2), f"not run: {reason}")
+        except (Unavailable, TimedOut) as reason:
+            state = "not run" if isinstance(reason, Unavailable) else "**stopped**"
+            print_cells(row.name, *[""] * (len(COLUMNS) - 2), f"{state}: {reason}")
             continue
         verdict = VERDICTS[None if effort.quick else result.met]
         print_cells(row.name, result.ours, result.theirs, result.figure, result.floor, result.goal, verdict)

@@ -1,13 +1,14 @@
 """What the contenders are asked to compute."""
 
+import os
 import tempfile
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-from process import run
-from programs import LIFE
+from process import run, time_limit
+from programs import LIFE, ROOT, Unavailable
 
 
 class Workload(Protocol):
@@ -15,6 +16,10 @@ class Workload(Protocol):
 
     @property
     def generations(self) -> int: ...
+
+    @property
+    def population(self) -> int | None:
+        """At the end, where it is known."""
 
     @property
     def work(self) -> float:
@@ -35,13 +40,14 @@ class Workload(Protocol):
 
 @dataclass(frozen=True)
 class Soup:
-    """A bounded grid, half of whose cells start alive."""
+    """A bounded grid, or a box on the plane, half of whose cells start alive."""
 
     width: int
     height: int
     generations: int
     edges: str = "dead"
     rule: str = "B3/S23"
+    population: int | None = None
 
     @property
     def size(self) -> str:
@@ -52,6 +58,8 @@ class Soup:
         return self.width * self.height * self.generations
 
     def speed(self, seconds: float) -> str:
+        if self.edges == "none":
+            return f"{seconds:.3g} s"
         return f"{self.work / seconds / 1e9:.3g} G cells/s"
 
     def world_options(self) -> list[str]:
@@ -60,11 +68,41 @@ class Soup:
     def file(self) -> Path:
         path = scratch_folder() / f"{self.size}-{self.edges}-{self.rule.replace('/', '')}.rle"
         if not path.exists():
-            run(LIFE.path, "run", *self.world_options(), "-o", path)
+            with time_limit(None):
+                run(LIFE.path, "run", *self.world_options(), "-o", path)
         return path
 
     def shortened(self) -> "Soup":
-        return replace(self, generations=max(1, self.generations // 10))
+        return replace(self, generations=max(1, self.generations // 16), population=None)
+
+
+@dataclass(frozen=True)
+class PatternFile:
+    """A pattern on the plane, from the folder that the setting PATTERNS names."""
+
+    name: str
+    generations: int
+    population: int | None
+
+    @property
+    def work(self) -> float:
+        return self.generations
+
+    def speed(self, seconds: float) -> str:
+        return f"{seconds:.3g} s"
+
+    def world_options(self) -> list[str]:
+        return [str(self.file())]
+
+    def file(self) -> Path:
+        path = Path(os.environ.get("PATTERNS", ROOT.parent / "shared/data/bench")) / self.name
+        if not path.is_file():
+            raise Unavailable(f"no {self.name}; set PATTERNS to its folder")
+        return path
+
+    def shortened(self) -> "PatternFile":
+        # HashLife's time grows far more slowly than the number of generations.
+        return replace(self, generations=2 ** (self.generations.bit_length() // 3), population=None)
 
 
 def scratch_folder() -> Path:

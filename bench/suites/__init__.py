@@ -3,6 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from rows import Row
-from suites import bounded
+from suites import bounded, chaos, far
 
-SUITES: dict[str, Callable[[], Iterable[Row]]] = {"bounded": bounded.rows}
+SUITES: dict[str, Callable[[], Iterable[Row]]] = {
+    "bounded": bounded.rows,
+    "chaos": chaos.rows,
+    "far": far.rows,
+}

@@ -3,6 +3,7 @@
 mod bad_input;
 #[cfg(unix)]
 mod checkpoints;
+mod golly;
 mod help;
 mod random;
 mod run;
