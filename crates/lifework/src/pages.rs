@@ -12,7 +12,7 @@ pub(crate) fn reserve<T>(values: &mut Vec<T>, capacity: usize) -> bool {
 #[allow(unsafe_code)]
 fn ask_for_huge_pages<T>(values: &mut Vec<T>) {
     /// Smaller tables gain less than the fresh pages cost.
-    const FEWEST_BYTES: usize = 16 << 20;
+    const FEWEST_BYTES: usize = 256 << 20;
     const PAGE: usize = 4096;
     let (start, bytes) = (values.as_mut_ptr().cast::<u8>(), values.capacity() * size_of::<T>());
     if bytes >= FEWEST_BYTES {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::tree::within_block;
-use super::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree, check_level};
+use super::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Rect, Tree, check_level};
 use crate::memory::MemoryLimit;
 use crate::{Integer, Result};
 
@@ -117,6 +117,18 @@ impl CellsBuilder {
 }
 
 impl Cells {
+    /// The same cells under the smallest root that starts at the corner of `frame` and covers it.
+    pub fn rooted_in(&self, frame: &Rect, limit: MemoryLimit) -> Result<Self> {
+        let mut builder = CellsBuilder::new(limit);
+        builder.check_room(self.block_count())?;
+        builder.block((Integer::ZERO, Integer::ZERO))?;
+        builder.block((&(frame.width() - 1) >> BLOCK_LEVEL, &(frame.height() - 1) >> BLOCK_LEVEL))?;
+        for (x, y, block) in self.blocks() {
+            builder.add_block(&(x - frame.x()), &(y - frame.y()), block)?;
+        }
+        Ok(builder.finish()?.translated(frame.x(), frame.y()))
+    }
+
     /// Joins nodes of one `level`. Each has its own column and row, counted in nodes from (0, 0).
     pub fn from_nodes(mut nodes: Vec<(Place, Tree)>, level: u32, limit: MemoryLimit) -> Result<Self> {
         let left = nodes.iter().map(|((x, _), _)| x).min().cloned().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BLOCK_LEVEL, Cells, Rect, Tree};
 use crate::Integer;
@@ -102,6 +102,18 @@ impl Cells {
     /// The 64x64 blocks that hold a live cell, counted with repeats; it stops at `u64::MAX`.
     pub fn block_count(&self) -> u64 {
         self.root.block_count()
+    }
+
+    /// Whether so few blocks, shared, make up the whole. It takes time in proportion to `most`.
+    pub fn has_at_most_distinct_blocks(&self, most: u64) -> bool {
+        let (mut seen, mut pending, mut blocks) = (FxHashSet::default(), vec![&self.root], 0);
+        while let Some(node) = pending.pop().filter(|_| blocks <= most) {
+            if !node.is_empty() && seen.insert(node.identity()) {
+                blocks += u64::from(matches!(node, Tree::Leaf(_)));
+                pending.extend(node.quarters());
+            }
+        }
+        blocks <= most
     }
 
     /// The smallest rectangle that holds every live cell.

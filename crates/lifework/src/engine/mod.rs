@@ -1,5 +1,6 @@
 //! The engines, which turn cells into later cells, and the choice among them.
 
+mod auto;
 mod dense;
 mod hashlife;
 mod pace;
@@ -27,6 +28,11 @@ pub(crate) struct Task {
 }
 
 impl Task {
+    /// The same task for a given engine.
+    fn on(&self, engine: Engine) -> Self {
+        Self { settings: self.settings.clone().engine(engine), ..self.clone() }
+    }
+
     /// Refuses, before any cell is made, an engine or instruction set that cannot run this world.
     pub fn check(&self) -> Result<()> {
         if self.rule.has_birth_on_zero() && self.grid.size().is_none() {
@@ -35,10 +41,10 @@ impl Task {
         self.settings.simd.check()?;
         match self.settings.engine {
             Engine::Dense => dense::check(self),
-            Engine::Auto if self.grid.size().is_some() => dense::check(self),
+            Engine::Auto => auto::check(self),
             Engine::HashLife => hashlife::check(self),
             Engine::Tiled => tiled::check(self),
-            Engine::Auto | Engine::Reference => Ok(()),
+            Engine::Reference => Ok(()),
         }
     }
 }
@@ -71,9 +77,10 @@ pub(crate) trait Stepper: Send + Sync {
 pub(crate) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     task.check()?;
     match task.settings.engine {
-        Engine::Auto | Engine::Dense if task.grid.size().is_some() => dense::load(cells, task),
+        Engine::Auto => auto::load(cells, task),
+        Engine::Dense => dense::load(cells, task),
         Engine::HashLife => Ok(Box::new(hashlife::HashLife::load(cells, task)?)),
         Engine::Tiled => tiled::load(cells, task),
-        _ => Ok(Box::new(reference::Reference::load(cells, task)?)),
+        Engine::Reference => Ok(Box::new(reference::Reference::load(cells, task)?)),
     }
 }

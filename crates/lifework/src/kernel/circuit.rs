@@ -23,6 +23,14 @@ impl Program {
             counts => Self::Counting(Counting::new(counts)),
         }
     }
+
+    /// About how many times as long as B3/S23 it takes.
+    pub fn relative_cost(&self) -> usize {
+        match self {
+            Self::Life(_) => 1,
+            Self::Counting(_) => 2,
+        }
+    }
 }
 
 /// Evaluates `$body` with `$circuit` bound to a [`Program`]'s circuit. The body is compiled once for

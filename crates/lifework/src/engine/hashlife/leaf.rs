@@ -67,6 +67,9 @@ pub(super) trait LeafKernel: Send + Sync {
     /// For each four leaves, named by their numbers in `leaves`, their middle after `generations`.
     fn advance(&self, leaves: &[Leaf], fours: &[[u32; 4]], generations: u32, middles: &mut [Leaf]);
 
+    /// Whether stepping leaves takes so much longer than looking them up that more threads help.
+    fn is_slow(&self) -> bool;
+
     /// The rows of a leaf from top to bottom.
     fn rows(&self, leaf: &Leaf) -> [u32; SIDE];
 
@@ -92,6 +95,11 @@ impl<I: Isa> LeafKernel for Kernel<I> {
                 });
             }
         });
+    }
+
+    fn is_slow(&self) -> bool {
+        let vectors = 512 / I::Vector::LANES;
+        vectors * self.program.relative_cost() >= 4
     }
 
     fn rows(&self, leaf: &Leaf) -> [u32; SIDE] {

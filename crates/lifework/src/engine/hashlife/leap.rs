@@ -11,12 +11,19 @@
 
 use std::mem::take;
 
+use rayon::prelude::*;
+
 use super::leaf::{LEAF_LEVEL, Leaf};
 use super::store::{EMPTY, Id, Store};
 use super::table::Entry;
+use crate::engine::{Settings, threads};
 
 /// The level of a node whose quarters are leaves.
 pub(super) const LOWEST_LEVEL: u32 = LEAF_LEVEL + 1;
+
+/// Leaves times generations: enough work to repay waking other threads, and how many it can use.
+const WORTH_SHARING: usize = 512 * 16;
+const MOST_THREADS: usize = 4;
 
 /// The work in hand at one level.
 #[derive(Default)]
@@ -47,6 +54,7 @@ pub(super) struct Leap {
     pub frames: Vec<Frame>,
     level: u32,
     batch_size: usize,
+    settings: Settings,
     /// How many nodes have been advanced by their longest step, and by a shorter one.
     pub work: [u64; 2],
     keys: Vec<[Id; 4]>,
@@ -55,8 +63,8 @@ pub(super) struct Leap {
 }
 
 impl Leap {
-    pub fn new(batch_size: usize) -> Self {
-        Self { batch_size, ..Self::default() }
+    pub fn new(batch_size: usize, settings: Settings) -> Self {
+        Self { batch_size, settings, ..Self::default() }
     }
 
     pub fn start(&mut self, store: &mut Store, node: Id, level: u32, exponent: u32) {
@@ -89,19 +97,27 @@ impl Leap {
     /// The most nodes and leaves that the next call of [`proceed`](Self::proceed) can make.
     pub fn room_needed(&self) -> (usize, usize) {
         let frame = &self.frames[self.level as usize];
-        let batch = frame.batch.len().max(frame.waiting.len().min(self.batch_size));
-        (13 * batch, if self.level <= LOWEST_LEVEL + 1 { 9 * batch } else { 0 })
+        let batch = frame.batch.len().max(frame.waiting.len().min(self.batch_size()));
+        match self.level - LOWEST_LEVEL {
+            0 => (0, batch),
+            1 => (13 * batch, 9 * batch),
+            _ => (13 * batch, 0),
+        }
+    }
+
+    /// The lowest level takes all that it is given, so as to have enough to share among threads.
+    fn batch_size(&self) -> usize {
+        if self.level == LOWEST_LEVEL { usize::MAX } else { self.batch_size }
     }
 
     /// Takes one batch through one stage.
     pub fn proceed(&mut self, store: &mut Store) {
+        let batch_size = self.batch_size();
         let frame = &mut self.frames[self.level as usize];
         match frame.stage {
             Stage::Idle if frame.waiting.is_empty() => self.level += 1,
             Stage::Idle => {
-                frame
-                    .batch
-                    .extend(frame.waiting.drain(frame.waiting.len().saturating_sub(self.batch_size)..));
+                frame.batch.extend(frame.waiting.drain(frame.waiting.len().saturating_sub(batch_size)..));
                 let is_short = self.exponent < self.level - 2;
                 self.work[usize::from(is_short)] += frame.batch.len() as u64;
                 match (self.level == LOWEST_LEVEL, is_short) {
@@ -181,7 +197,20 @@ impl Leap {
         self.keys.as_flattened().iter().for_each(|&leaf| store.leaves.prefetch(leaf));
         self.leaves.resize(self.leaves.len().max(self.keys.len()), Leaf::EMPTY);
         let middles = &mut self.leaves[..self.keys.len()];
-        store.kernel.advance(&store.leaves.entries, &self.keys, generations, middles);
+        let step = |fours: &[[Id; 4]], middles: &mut [Leaf]| {
+            store.kernel.advance(&store.leaves.entries, fours, generations, middles)
+        };
+        let is_worth_sharing =
+            store.kernel.is_slow() && self.keys.len() * generations as usize >= WORTH_SHARING;
+        match threads::pool(self.settings.threads_for(if is_worth_sharing { MOST_THREADS } else { 1 })) {
+            Some(pool) => pool.install(|| {
+                self.keys
+                    .par_chunks(64)
+                    .zip(middles.par_chunks_mut(64))
+                    .for_each(|(fours, middles)| step(fours, middles))
+            }),
+            None => step(&self.keys, middles),
+        }
         self.ids.clear();
         store.leaves.intern_all(middles, &mut self.ids);
     }

@@ -22,6 +22,7 @@ use leaf::{Kernel, LeafKernel};
 use leap::{LOWEST_LEVEL, Leap};
 use store::{EMPTY, Store};
 use stride::Stride;
+use transfer::Import;
 use universe::Universe;
 
 use super::{Engine, Pace, Stepper, Task};
@@ -58,15 +59,16 @@ impl HashLife {
         let kernel =
             with_isa!(task.settings.simd, |isa| Box::new(Kernel { isa, program }) as Box<dyn LeafKernel>)?;
         let mut store = Store::new(kernel, task.settings.memory);
-        let universe = Universe::load(&mut store, cells, &task.grid)?;
+        let mut import = Import::default();
+        let universe = Universe::load(&mut store, cells, &task.grid, &mut import)?;
         // Every level may have a batch in hand, and all of that has to outlive a collection.
         let batch_size = task.settings.memory.spare(0).map_or(1, |bytes| bytes >> 15).clamp(1, 256) as usize;
         Ok(Self {
             store,
             universe,
-            leap: Leap::new(batch_size),
+            leap: Leap::new(batch_size, task.settings.clone()),
             leap_time: Duration::ZERO,
-            stride: Stride::new(),
+            stride: Stride::new(import.busiest_level()),
         })
     }
 

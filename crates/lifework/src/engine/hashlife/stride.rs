@@ -5,12 +5,11 @@
 
 use std::time::Duration;
 
+use super::leap::LOWEST_LEVEL;
 use crate::Integer;
 
 const QUICK: Duration = Duration::from_millis(500);
 const SLOW: Duration = Duration::from_secs(4);
-/// The kernel does this many doublings in one go, so a shorter first step would save nothing.
-const FIRST_EXPONENT: u32 = 4;
 
 pub(super) struct Stride {
     /// The longest step wanted is 2 to this power.
@@ -19,8 +18,9 @@ pub(super) struct Stride {
 }
 
 impl Stride {
-    pub fn new() -> Self {
-        Self { exponent: FIRST_EXPONENT, done: Integer::ZERO }
+    /// Any step visits every node of the pattern, so one that is short for most of them saves nothing.
+    pub fn new(busiest_level: u32) -> Self {
+        Self { exponent: busiest_level - 2, done: Integer::ZERO }
     }
 
     /// The next step is 2 to this power. Odd generations are left for last.
@@ -39,7 +39,7 @@ impl Stride {
         if is_aligned && (time < QUICK || short > full / 50) {
             self.exponent += 1;
         } else if time > SLOW && short < full / 200 {
-            self.exponent = (exponent - 1).max(FIRST_EXPONENT);
+            self.exponent = (exponent - 1).max(LOWEST_LEVEL - 2);
         }
     }
 }

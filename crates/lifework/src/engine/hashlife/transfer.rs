@@ -21,12 +21,11 @@ impl Store {
         Ok(())
     }
 
-    /// `known` has the nodes made so far, by the identity of their trees.
-    pub fn import(&mut self, tree: &Tree, level: u32, known: &mut FxHashMap<usize, Id>) -> Result<Id> {
+    pub fn import(&mut self, tree: &Tree, level: u32, made: &mut Import) -> Result<Id> {
         if tree.is_empty() {
             return Ok(EMPTY);
         }
-        if let Some(&node) = known.get(&tree.identity()) {
+        if let Some(&node) = made.nodes.get(&tree.identity()) {
             return Ok(node);
         }
         let mut quarters = [EMPTY; 4];
@@ -34,12 +33,14 @@ impl Store {
             quarters = self.import_leaves(tree)?;
         } else {
             for (quarter, tree) in quarters.iter_mut().zip(tree.quarters()) {
-                *quarter = self.import(tree, level - 1, known)?;
+                *quarter = self.import(tree, level - 1, made)?;
             }
         }
         self.insist_on_room(1, 0)?;
+        let before = self.nodes.entries.len();
         let node = self.nodes.intern(&quarters);
-        known.insert(tree.identity(), node);
+        made.nodes.insert(tree.identity(), node);
+        *made.counts.entry(level).or_default() += self.nodes.entries.len() - before;
         Ok(node)
     }
 
@@ -80,6 +81,24 @@ impl Store {
         let leaves = self.quarters(node).map(|leaf| self.kernel.rows(self.leaves.get(leaf)));
         let half = |y: usize, east: usize| u64::from(leaves[y / 32 * 2 + east][y % 32]);
         Tree::leaf(&std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Import {
+    /// By the identity of their trees.
+    nodes: FxHashMap<usize, Id>,
+    /// How many distinct nodes there are at each level.
+    counts: FxHashMap<u32, usize>,
+}
+
+impl Import {
+    /// The highest level at which the pattern has much of its variety.
+    pub fn busiest_level(&self) -> u32 {
+        const MANY: usize = 256;
+        let most = self.counts.values().copied().max().unwrap_or(0);
+        let busy = self.counts.iter().filter(|&(_, &count)| count >= MANY.max(most / 2));
+        busy.map(|(&level, _)| level).max().unwrap_or(LOWEST_LEVEL)
     }
 }
 

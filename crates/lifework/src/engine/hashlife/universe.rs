@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::leaf::LEAF_LEVEL;
 use super::leap::LOWEST_LEVEL;
 use super::store::{EMPTY, Id, Store};
-use super::transfer::Export;
+use super::transfer::{Export, Import};
 use crate::cells::{Cells, Quadtree, check_level};
 use crate::{Grid, Integer, Rect, Result};
 
@@ -20,17 +20,12 @@ pub(super) struct Universe {
 }
 
 impl Universe {
-    pub fn load(store: &mut Store, cells: &Cells, grid: &Grid) -> Result<Self> {
+    pub fn load(store: &mut Store, cells: &Cells, grid: &Grid, made: &mut Import) -> Result<Self> {
         let torus = grid.size().map(|(width, height)| [width.ilog2(), height.ilog2()]);
-        let cells = match grid.extent().zip(torus) {
-            Some((whole, [across, down])) => {
-                Cells::from_bitmap(&cells.window(whole.x(), whole.y(), 1 << across, 1 << down))
-                    .translated(whole.x(), whole.y())
-            }
-            None => cells.clone(),
-        };
+        let cells =
+            grid.extent().map_or_else(|| Ok(cells.clone()), |whole| cells.rooted_in(&whole, store.limit))?;
         let (tree, level, x, y) = cells.parts();
-        let root = store.import(tree, level, &mut FxHashMap::default())?;
+        let root = store.import(tree, level, made)?;
         Ok(Self { root, level, corner: (x.clone(), y.clone()), torus })
     }
 

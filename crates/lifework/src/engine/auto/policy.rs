@@ -1,0 +1,63 @@
+//! Which engines enter the race, in what order, and how much time an outsider is given. Times are in seconds.
+
+use crate::cells::{BLOCK_SIDE, Cells};
+use crate::engine::{Engine, Task};
+
+/// How much faster an outsider must be to become the favourite.
+pub(super) const MARGIN: f64 = 1.3;
+/// A shorter trial would measure only the warming of caches.
+pub(super) const SHORTEST_TRIAL: f64 = 1e-3;
+
+/// The engines that can run this world, the likeliest first.
+pub(super) fn entrants(cells: &Cells, task: &Task) -> Vec<Engine> {
+    use Engine::{Dense, HashLife, Tiled};
+    /// A grid of so few blocks takes the dense engine less time than the others need for bookkeeping.
+    const TINY: u64 = 16;
+    let (blocks, area) = (cells.block_count(), area_in_blocks(task));
+    let order = match area {
+        Some(..=TINY) if task.on(Dense).check().is_ok() => return vec![Dense],
+        Some(area) if blocks >= area / 8 => [Dense, Tiled, HashLife],
+        _ if cells.has_at_most_distinct_blocks(blocks / 8) => [HashLife, Tiled, Dense],
+        _ => [Tiled, HashLife, Dense],
+    };
+    order.into_iter().filter(|&engine| task.on(engine).check().is_ok()).collect()
+}
+
+fn area_in_blocks(task: &Task) -> Option<u64> {
+    task.grid
+        .size()
+        .map(|(width, height)| width.div_ceil(BLOCK_SIDE as u64) * height.div_ceil(BLOCK_SIDE as u64))
+}
+
+/// Whether an engine can speed up suddenly by having run for long, and so is worth keeping when behind.
+/// HashLife remembers futures, and the dense engine finds periods.
+pub(super) fn learns(engine: Engine) -> bool {
+    engine != Engine::Tiled
+}
+
+/// The time and the bytes that it takes to move a world of `blocks` from one engine into another.
+pub(super) fn entry_cost(from: Engine, into: Engine, blocks: u64, task: &Task) -> (f64, f64) {
+    let size =
+        |engine| if engine == Engine::Dense { area_in_blocks(task).unwrap_or(blocks) } else { blocks } as f64;
+    let blocks = size(from) + size(into);
+    (2e-6 * blocks, 1e3 * blocks)
+}
+
+/// The most time that `outsider` may have had in all, after the favourites have had `spent` and while
+/// the present one needs `ahead` more.
+///
+/// A twentieth of the whole is lost if the favourite was right. But if it has ages to go, the only
+/// hope is in an engine that learns, and that gets most of the time.
+pub(super) fn allowance(favourite: Engine, outsider: Engine, spent: f64, ahead: f64) -> f64 {
+    const SHARE: f64 = 0.05;
+    const UNNOTICED: f64 = 0.01;
+    let is_only_hope = learns(outsider) && !learns(favourite);
+    let (free, most) = if is_only_hope { (ahead.min(UNNOTICED), 5.0 * spent) } else { (0.0, 2.0 * SHARE * spent) };
+    free + SHARE * spent + (SHARE * ahead).min(most)
+}
+
+/// Whether an engine that needs `catching_up` to reach the leader should start again from there, at
+/// the loss of `invested`. HashLife's early rate says little of its later one, so the bar is high.
+pub(super) fn is_left_behind(catching_up: f64, invested: f64) -> bool {
+    catching_up > 8.0 * invested.max(0.02)
+}

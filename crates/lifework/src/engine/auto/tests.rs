@@ -1,0 +1,76 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
+use crate::testing::{any_rule, seeded};
+use crate::{Rule, Settings};
+
+fn task(rule: Rule, grid: &str) -> Task {
+    Task { rule, grid: grid.parse().unwrap(), settings: Settings::default() }
+}
+
+fn glider() -> Cells {
+    [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// Before each short slice some engine is put on trial, made the favourite, or made to fail.
+    #[test]
+    fn switching_at_every_turn_equals_the_reference(
+        rule in any_rule().prop_filter("birth on 0", |rule| !rule.has_birth_on_zero()),
+        grid in select(vec!["", "T64,64", "T70,45", "P50,66"]),
+        seed: u64,
+        turns in prop::collection::vec((0..3usize, 0..12u8, 1..12u64), 1..12),
+    ) {
+        let (start, task) = (soup(40, 40, 0.4, seed), task(rule, grid));
+        let all = [Engine::Tiled, Engine::HashLife, Engine::Dense];
+        let engines: Vec<_> = all.into_iter().filter(|&engine| task.on(engine).check().is_ok()).collect();
+        let (mut race, mut generation) = (Race::new(&start, &task, &engines).unwrap(), 0);
+        for (entrant, action, wish) in turns {
+            let entrant = entrant % engines.len();
+            if race.entrants[entrant].runner.is_none() {
+                race.enter(entrant, &race.cells().unwrap()).unwrap();
+            }
+            match action {
+                0 => drop(race.retire(entrant, task.settings.memory.exceeded("the test"))),
+                1..6 => (race.favourite, race.trial) = (entrant, None),
+                _ => race.trial = Some((entrant, 1.0)),
+            }
+            let mut remaining = wish.into();
+            race.advance(&mut remaining, &Pace { deadline: Some(Instant::now()), ..Pace::default() }).unwrap();
+            generation += wish - remaining.to_u64().unwrap();
+        }
+        race.advance(&mut 3.into(), &Pace::default()).unwrap();
+        assert_holds(&race, &by_reference(&start, &task, generation + 3), &task);
+    }
+}
+
+#[test]
+fn the_far_future_is_reached_on_every_kind_of_grid() {
+    let far = 10u64.pow(18);
+    for (grid, distance) in
+        [("", far / 4), ("T1048576,1048576", far / 4 % (1 << 20)), ("T700,700", far / 4 % 700)]
+    {
+        let task = task(Rule::default(), grid);
+        let (x, y) = task.grid.locate(&distance.into(), &distance.into()).unwrap();
+        assert_holds(advanced(&glider(), &task, &[far]).as_ref(), &glider().translated(&x, &y), &task);
+    }
+}
+
+#[test]
+fn a_world_too_large_for_tiles_moves_to_hashlife() {
+    let far_apart = |cells: Cells| {
+        let places = (0..3000).map(|place| (place % 50 * 256, place / 50 * 256));
+        places
+            .flat_map(|(dx, dy)| cells.to_list().into_iter().map(move |(x, y)| (x + dx, y + dy)))
+            .collect::<Cells>()
+    };
+    let mut task = task(Rule::default(), "");
+    task.settings = task.settings.max_memory(300 << 10);
+    let stepper = advanced(&far_apart(glider()), &task, &[40]);
+    assert_eq!(stepper.engines(), [Engine::HashLife]);
+    assert_holds(stepper.as_ref(), &far_apart(glider().translated(&10.into(), &10.into())), &task);
+}
