@@ -190,7 +190,10 @@ impl Race {
     /// Whether an engine would reach the leader sooner by being loaded afresh.
     fn is_left_behind(&self, entrant: usize) -> bool {
         let runner = self.runner(entrant);
-        policy::is_left_behind(runner.lag.to_f64() / runner.meter.rate(), runner.invested + self.entry_cost(entrant).0)
+        policy::is_left_behind(
+            runner.lag.to_f64() / runner.meter.rate(),
+            runner.invested + self.entry_cost(entrant).0,
+        )
     }
 
     fn entry_cost(&self, entrant: usize) -> (f64, f64) {

@@ -52,7 +52,8 @@ pub(super) fn allowance(favourite: Engine, outsider: Engine, spent: f64, ahead: 
     const SHARE: f64 = 0.05;
     const UNNOTICED: f64 = 0.01;
     let is_only_hope = learns(outsider) && !learns(favourite);
-    let (free, most) = if is_only_hope { (ahead.min(UNNOTICED), 5.0 * spent) } else { (0.0, 2.0 * SHARE * spent) };
+    let (free, most) =
+        if is_only_hope { (ahead.min(UNNOTICED), 5.0 * spent) } else { (0.0, 2.0 * SHARE * spent) };
     free + SHARE * spent + (SHARE * ahead).min(most)
 }
 
