@@ -1,8 +1,9 @@
 //! `--checkpoint`: when to save, and what to tell the user.
 
+use std::fs;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
@@ -115,6 +116,9 @@ impl SavedRun {
             self.attempt(progress, |checkpoint| checkpoint.save_if_due(world));
         });
         progress.hide();
+        if interrupt::check().is_err() && io::stderr().is_terminal() {
+            messages::say("saving the checkpoint; press Ctrl-C again to leave at once");
+        }
         self.attempt(progress, |checkpoint| checkpoint.save(world));
         if outcome.is_err() {
             let (path, generation) = (self.path.display(), self.checkpoint.generation());
