@@ -18,7 +18,7 @@ const TERMINAL_FRAME_RATE: f64 = 10.0;
 
 #[derive(Debug, Args)]
 pub struct OutputOptions {
-    /// text, bits, packed, rle, mc (macrocell), life106, summary, json or csv [default: by the extension of -o, else text]
+    /// text, bits, packed, rle, mc (macrocell), cells, life105, life106, summary, json or csv [default: by the extension of -o, else text]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
 

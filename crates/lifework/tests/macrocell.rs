@@ -57,7 +57,6 @@ fn a_faulty_file_is_refused_with_its_line() {
         ("*$\n4 0 0 1 1 1", "line 3"),
         ("*$\n4 0 0 -1 1", "line 3"),
         ("*$\n4 0 0 0 18446744073709551617", "line 3"),
-        ("1 0 2 0 0", "line 2: a cell has state 2"),
         ("#G soon\n*$", "line 2: 'soon'"),
         ("#R Wire\n*$", "line 2"),
         ("#FRAMES 2 0 1^1\n*$", "timeline"),
@@ -75,7 +74,15 @@ fn a_huge_pattern_passes_through_macrocell_and_no_other_format() {
         let world: World = text.parse().unwrap();
         assert_eq!(world.population(), &Integer::from(1) << (2 * level));
         assert!(written(&world).ends_with(&text["[M2]".len()..]));
-        for format in [Format::Rle, Format::Text, Format::Bits, Format::Packed, Format::Life106] {
+        for format in [
+            Format::Rle,
+            Format::Text,
+            Format::Bits,
+            Format::Packed,
+            Format::Cells,
+            Format::Life105,
+            Format::Life106,
+        ] {
             let mut bytes = Vec::new();
             let error = world.write(format, &mut bytes).unwrap_err();
             assert!(bytes.is_empty() && error.to_string().contains("macrocell"), "{error}");

@@ -54,7 +54,7 @@ pub struct WorldOptions {
     #[arg(long, value_name = "E")]
     edges: Option<Edges>,
 
-    /// Read the file as text, bits, packed, rle, mc or life106 [default: detected from its content]
+    /// Read the file as text, bits, packed, rle, mc, cells, life105, life106 or apgcode [default: detected from its content]
     #[arg(long, value_name = "F")]
     input_format: Option<Format>,
 

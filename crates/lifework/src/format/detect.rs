@@ -2,13 +2,14 @@
 
 use super::lines::{Line, Lines};
 use super::pattern::{coordinates, require_content};
-use super::{Format, bits, csv, gzip, life106, macrocell, packed, rle, summary, text};
+use super::{Format, apgcode, bits, csv, gzip, life105, life106, macrocell, packed, rle, summary, text};
 use crate::error::quoted;
 use crate::{Error, Result};
 
 /// How far into the text the first line that is neither blank nor a comment may start.
 const REACH: usize = 8 << 20;
-const KNOWN: &str = "the formats read are rle, mc (macrocell), life106, text (a picture), bits (a matrix of 0 and 1) and packed";
+const KNOWN: &str = "the formats read are rle, mc (macrocell), cells, life105, life106, apgcode, text (a picture), \
+                     bits (a matrix of 0 and 1) and packed";
 
 /// The first line that is neither blank nor a comment decides.
 pub(super) fn format(lines: &mut Lines) -> Result<Format> {
@@ -23,10 +24,10 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
                 continue;
             }
             return match by_alphabet(content) {
-                Some(Format::Text) if opening.has_position => Err(unread("Life 1.05")),
+                Some(Format::Text) if opening.has_position => Ok(Format::Life105),
                 Some(format) => Ok(format),
                 None => {
-                    let refusal = unknown(&line);
+                    let refusal = unknown(&line, &opening);
                     if rle::header_follows(lines)? { Ok(Format::Rle) } else { Err(refusal) }
                 }
             };
@@ -52,7 +53,7 @@ impl Opening {
         self.has_hash_rows |= content.starts_with('#') && !is_comment;
         self.has_hash_comments |= content.starts_with('#') && is_comment;
         self.has_comments |= is_comment;
-        self.has_position |= content.starts_with("#P");
+        self.has_position |= life105::is_position(content);
         content.is_empty() || content.starts_with(['#', '!'])
     }
 
@@ -72,7 +73,10 @@ fn by_signature(line: &str) -> Result<Option<Format>> {
         _ if starts(csv::HEADER) => Some(Format::Csv),
         _ if starts(summary::OPENING) => Some(Format::Summary),
         _ if macrocell::is_header(line) => Some(Format::Macrocell),
-        _ if starts("#Life 1.05") => return Err(unread("Life 1.05")),
+        _ if life105::is_header(line) => Some(Format::Life105),
+        _ if apgcode::is_code(line) => Some(Format::Apgcode),
+        _ if starts("#MCell") => return Err(unread("MCell")),
+        _ if starts("@RULE") => return Err(Error::unsupported("this is a rule table, not a pattern")),
         _ if ["<!doctype", "<html", "<head", "<body", "<?xml"].into_iter().any(starts) => {
             let message =
                 "this is a web page (HTML), not a pattern; download the raw file, or paste the pattern alone";
@@ -93,10 +97,19 @@ fn by_alphabet(line: &str) -> Option<Format> {
 }
 
 fn unread(format: &str) -> Error {
-    Error::unsupported(format!("{format} files cannot be read; {KNOWN}"))
+    Error::unsupported(format!("{format} files cannot be read; open it in Golly and save it as RLE"))
 }
 
-fn unknown(line: &Line) -> Error {
+/// David Bell's format has commands such as `5k10h@!`, and rows with counts such as `3.2O`.
+fn is_dblife(line: &str) -> bool {
+    let has_only = |symbols: &str| line.chars().all(|c| c.is_ascii_digit() || symbols.contains(c));
+    (line.ends_with("@!") && has_only("hjkl@!")) || (line.contains('O') && has_only(".O"))
+}
+
+fn unknown(line: &Line, opening: &Opening) -> Error {
+    if opening.has_comments && is_dblife(line.text.trim()) {
+        return unread("dblife");
+    }
     let advice = match coordinates(line.text) {
         Some(_) => "for a list of coordinates, use --input-format life106",
         None => KNOWN,

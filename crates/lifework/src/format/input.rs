@@ -4,7 +4,9 @@ use std::io::Read;
 
 use super::encoding::{Utf16, is_binary};
 use super::lines::Lines;
-use super::{Format, Pattern, bits, detect, gzip, life106, macrocell, packed, rle, text};
+use super::{
+    Format, Pattern, apgcode, bits, detect, gzip, life105, life106, macrocell, packed, rle, states, text,
+};
 use crate::memory::MemoryLimit;
 use crate::{Error, ErrorKind, Result};
 
@@ -144,10 +146,12 @@ impl Input {
     fn read_lines(&self, mut lines: Lines) -> Result<(Format, Pattern)> {
         let format = self.format.map_or_else(|| detect::format(&mut lines), Ok)?;
         let pattern = match format {
-            Format::Text => text::read(&mut lines),
+            Format::Text | Format::Cells => text::read(&mut lines),
             Format::Bits => bits::read(&mut lines),
-            Format::Rle => rle::read(&mut lines),
-            Format::Macrocell => macrocell::read(&mut lines),
+            Format::Rle => states::blaming_the_rule(|pattern| rle::read(&mut lines, pattern)),
+            Format::Macrocell => states::blaming_the_rule(|pattern| macrocell::read(&mut lines, pattern)),
+            Format::Apgcode => apgcode::read(&mut lines),
+            Format::Life105 => life105::read(&mut lines),
             Format::Life106 => life106::read(&mut lines),
             _ => Err(Error::unsupported(format!(
                 "a {format} report holds no cells, so it is not a pattern; \

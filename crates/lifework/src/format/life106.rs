@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::lines::Lines;
-use super::pattern::coordinates;
+use super::pattern::{coordinates, is_life_header};
 use super::rle::push_number;
 use super::{Format, Pattern, Snapshot};
 use crate::cells::CellsBuilder;
@@ -13,7 +13,7 @@ use crate::{Integer, Result};
 const HEADER: &str = "#Life 1.06";
 
 pub(super) fn is_header(line: &str) -> bool {
-    line.starts_with('#') && line.split_whitespace().collect::<String>().eq_ignore_ascii_case("#Life1.06")
+    is_life_header(line, "1.06")
 }
 
 pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {

@@ -4,6 +4,7 @@
 //! Text is cleaned a line at a time by [`lines`], recognised by [`detect`], and read into a [`Pattern`].
 //! Going out, a [`Snapshot`] is written as a pattern and a [`Report`] as figures.
 
+mod apgcode;
 mod bits;
 mod csv;
 mod detect;
@@ -11,15 +12,18 @@ mod encoding;
 mod gzip;
 mod input;
 mod json;
+mod life105;
 mod life106;
 mod lines;
 mod macrocell;
 mod packed;
 mod pattern;
 mod pen;
+mod plaintext;
 mod report;
 mod rle;
 mod snapshot;
+mod states;
 mod summary;
 mod text;
 
@@ -36,7 +40,7 @@ pub(crate) use pattern::{CHECKPOINT_MARK, Comments, Pattern};
 pub(crate) use report::Report;
 pub(crate) use snapshot::{Snapshot, full_rule};
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// A way to write a world down: as a pattern, which can be read back, or as a report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,8 +56,14 @@ pub enum Format {
     Rle,
     /// Golly's macrocell, which keeps what RLE does, and suits huge patterns that repeat themselves.
     Macrocell,
+    /// LifeWiki's plaintext: comments, and a picture of `O` and `.`.
+    Cells,
+    /// Life 1.05: pictures of `*` and `.` with their positions, and the rule.
+    Life105,
     /// Life 1.06: the coordinates of each live cell.
     Life106,
+    /// Catagolue's code for a still life, an oscillator or a ship, such as `xq4_153`. It is only read.
+    Apgcode,
     /// A report of a few lines, for a person.
     Summary,
     /// A report as one JSON object on one line.
@@ -65,13 +75,16 @@ pub enum Format {
 crate::named::by_name!(Format, "format");
 
 impl Format {
-    const NAMES: [(Self, &str); 9] = [
+    const NAMES: [(Self, &str); 12] = [
         (Self::Text, "text"),
         (Self::Bits, "bits"),
         (Self::Packed, "packed"),
         (Self::Rle, "rle"),
         (Self::Macrocell, "mc"),
+        (Self::Cells, "cells"),
+        (Self::Life105, "life105"),
         (Self::Life106, "life106"),
+        (Self::Apgcode, "apgcode"),
         (Self::Summary, "summary"),
         (Self::Json, "json"),
         (Self::Csv, "csv"),
@@ -85,7 +98,7 @@ impl Format {
             "bin" => Some(Self::Packed),
             "lif" | "life" => Some(Self::Life106),
             "jsonl" | "ndjson" => Some(Self::Json),
-            name => name.parse().ok(),
+            name => name.parse().ok().filter(|&format| format != Self::Apgcode),
         }
     }
 
@@ -106,6 +119,11 @@ impl Format {
             Self::Packed => return packed::write(&snapshot()?, out),
             Self::Rle => rle::write(&snapshot()?, gap, out)?,
             Self::Macrocell => macrocell::write(&snapshot()?, gap, out)?,
+            Self::Cells => plaintext::write(&snapshot()?, gap, out)?,
+            Self::Life105 => life105::write(&snapshot()?, gap, out)?,
+            Self::Apgcode => {
+                return Err(Error::argument("apgcodes are read but not written; use the format rle"));
+            }
             Self::Life106 => life106::write(&snapshot()?, gap, out)?,
             Self::Summary => summary::write(&report(), gap, out)?,
             Self::Json => json::write(&report(), out)?,

@@ -30,6 +30,12 @@ pub(crate) struct RuleText {
     pub line: u64,
 }
 
+impl RuleText {
+    pub(super) fn without_grid(&self) -> &str {
+        self.text.split(':').next().unwrap_or_default().trim()
+    }
+}
+
 impl Pattern {
     /// Takes cells that are at their true coordinates. The box is that of the live ones.
     pub(super) fn set_placed_cells(&mut self, cells: &Cells) {
@@ -74,6 +80,9 @@ impl Pattern {
 /// How the comment that labels a checkpoint starts.
 pub(crate) const CHECKPOINT_MARK: &str = "#C lifework-checkpoint ";
 
+/// RLE's tags, and what plaintext has in their place.
+pub(super) const LABELS: [(&str, &str); 2] = [("#N", "!Name:"), ("#O", "!Author:")];
+
 /// Comments as RLE writes them, each a line such as `#N Glider`, free of control characters.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Comments(String);
@@ -86,7 +95,10 @@ impl Comments {
         if self.0.len() + text.len() > Self::MOST_BYTES {
             return false;
         }
-        let text = printable(text);
+        let retagged = LABELS
+            .iter()
+            .find_map(|(tag, label)| Some(format!("{tag} {}", text.strip_prefix(label)?.trim())));
+        let text = printable(retagged.as_deref().unwrap_or(text));
         // Any other tag could mean something, such as a position, when the file is read again.
         let tag = text.split(' ').next().unwrap_or_default();
         let line = match ["#C", "#c", "#D", "#N", "#O"].contains(&tag) {
@@ -101,9 +113,22 @@ impl Comments {
         Self(format!("{line}\n{}", self.0))
     }
 
+    /// Each comment's tag and text.
+    pub(super) fn tagged(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.lines().map(|line| line.split_once(' ').unwrap_or((line, "")))
+    }
+
     pub(super) fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// Whether a line is `#Life` and this version, in any case and spacing.
+pub(super) fn is_life_header(line: &str, version: &str) -> bool {
+    let opening = line.strip_prefix('#').and_then(|rest| rest.trim_start().split_at_checked(4));
+    opening.is_some_and(|(name, rest)| {
+        name.eq_ignore_ascii_case("Life") && rest.split_whitespace().next() == Some(version)
+    })
 }
 
 /// Reads `x y` or `x,y`.

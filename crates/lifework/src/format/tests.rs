@@ -42,6 +42,8 @@ proptest! {
         for (format, loader) in [
             (Format::Text, plain.clone().edges(Edges::Wrap)),
             (Format::Bits, plain.clone().edges(Edges::Wrap)),
+            (Format::Cells, plain.clone().edges(Edges::Wrap)),
+            (Format::Life105, plain.clone()),
             (Format::Packed, sized.clone().edges(Edges::Wrap).format(Format::Packed)),
             (Format::Rle, plain.clone()),
             (Format::Macrocell, plain),
@@ -69,7 +71,7 @@ proptest! {
     }
 
     #[test]
-    fn macrocell_depends_on_the_cells_and_not_on_their_tree(side in side(), density in density(), seed: u64, x in -300..300, y in -300..300) {
+    fn output_depends_on_the_cells_and_not_on_their_tree(side in side(), density in density(), seed: u64, x in -300..300, y in -300..300) {
         let soup = Loader::default().edges(Edges::None).random(side, side, density, seed).unwrap();
         let mut world = World::default();
         // The first cell fixes where the tree's squares lie.
@@ -78,7 +80,9 @@ proptest! {
         world.clear(x, y).unwrap();
         soup.live_cells().unwrap().into_iter().for_each(|(x, y)| world.set(x, y).unwrap());
         world.clear(1000, 1000).unwrap();
-        prop_assert_eq!(written(&world, Format::Macrocell), written(&soup, Format::Macrocell));
+        for format in [Format::Macrocell, Format::Life105] {
+            prop_assert_eq!(written(&world, format), written(&soup, format));
+        }
     }
 
     #[test]
@@ -87,7 +91,7 @@ proptest! {
         for (x, y, shift) in &cells {
             world.set(x >> shift, y >> shift).unwrap();
         }
-        for format in [Format::Rle, Format::Macrocell, Format::Life106] {
+        for format in [Format::Rle, Format::Macrocell, Format::Life105, Format::Life106] {
             let copy = Loader::default().read(&written(&world, format)[..], "copy").unwrap();
             prop_assert_eq!(copy.population(), world.population());
             prop_assert!(cells.iter().all(|(x, y, shift)| copy.get(x >> shift, y >> shift)));
@@ -97,7 +101,7 @@ proptest! {
 
 /// Scraps of every format, to be joined at random.
 const SCRAPS: &str = "x|y|rule| = |=|,|3|0|1|64|99999999999999999999|-|b|o|$|!|\n|\r|\t| |#|#C |#P |#r |#CXRLE |Pos=|\
-                      Gen=|#Life 1.06\n|[M2]\n|*$\n|4 1 0 0 1\n|#G |\
+                      Gen=|#Life 1.06\n|[M2]\n|*$\n|4 1 0 0 1\n|#G |#Life 1.05\n|#R |xs4_|xp2_|z|B|pA|LifeSuper|\
                       B3/S23|:T|O|.|*|;|\"|```|[code]|> |é|\u{feff}|\u{a0}|\x1b|x = 3, y = 3\n";
 
 proptest! {
@@ -106,7 +110,7 @@ proptest! {
     #[test]
     fn any_text_is_refused_or_read_and_written_cleanly(
         scraps in prop::collection::vec(select(SCRAPS.split('|').collect::<Vec<_>>()), 0..12),
-        format in prop::option::of(select(vec![Format::Text, Format::Bits, Format::Rle, Format::Macrocell, Format::Life106])),
+        format in prop::option::of(select(vec![Format::Text, Format::Bits, Format::Rle, Format::Macrocell, Format::Life105, Format::Life106, Format::Apgcode])),
     ) {
         let loader = Loader::default().settings(Settings::default().max_memory(1 << 20));
         let shown = match format.into_iter().fold(loader, Loader::format).parse(&scraps.concat()) {

@@ -60,12 +60,13 @@ impl Nodes {
         self.add_entry(level, slot, 16);
     }
 
-    /// Fails with the cause.
+    /// Fails with the cause. The quarters of level 1 are cells, each 0 or 1.
     pub fn add_branch(&mut self, level: u64, quarters: [u64; 4]) -> Result<(), String> {
         let level = u32::try_from(level).ok().filter(|level| (1..=MAX_LEVEL).contains(level));
         let level = level.ok_or_else(|| format!("a node's level must be from 1 to {MAX_LEVEL}"))?;
         if level == 1 {
-            return self.add_cells(quarters);
+            self.add_leaf(1, joined(1, quarters));
+            return Ok(());
         }
         let mut slots = [0; 4];
         for (slot, number) in slots.iter_mut().zip(quarters) {
@@ -91,15 +92,6 @@ impl Nodes {
             }
         };
         self.add_entry(level, slot, bytes);
-        Ok(())
-    }
-
-    /// Golly's algorithms for many states write 2x2 cells as a node of level 1.
-    fn add_cells(&mut self, states: [u64; 4]) -> Result<(), String> {
-        if let Some(state) = states.iter().find(|&&state| state > 1) {
-            return Err(format!("a cell has state {state}, but only patterns of two states can be read"));
-        }
-        self.add_leaf(1, joined(1, states));
         Ok(())
     }
 

@@ -6,23 +6,28 @@ use crate::cells::{BLOCK_LEVEL, Cells};
 use crate::error::quoted;
 use crate::format::lines::{Line, Lines};
 use crate::format::pattern::{Pattern, RuleText, symbol_at};
+use crate::format::states::States;
 use crate::{Error, Integer, Result};
 
-pub(in crate::format) fn read(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, mut nodes, limit) = (Pattern::default(), Nodes::new(), lines.limit);
+pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
+    let (mut states, mut nodes, limit) = (States::new(), Nodes::new(), lines.limit);
     while let Some(line) = lines.next()? {
         let text = line.text.trim();
         match text.as_bytes().first() {
             None => {}
             Some(b'.' | b'*' | b'$') => nodes.add_leaf(LEAF_LEVEL, leaf(&line, text)?),
-            Some(b'#') => read_remark(&line, text, &mut pattern)?,
+            Some(b'#') => read_remark(&line, text, pattern)?,
             Some(b'[') if is_header(text) && nodes.count() == 0 => {}
             Some(b'[') if is_header(text) => {
                 pattern.warn_of_second_pattern(&line);
                 break;
             }
             Some(_) => {
-                let [level, quarters @ ..] = numbers(text).ok_or_else(|| not_a_node(&line, text))?;
+                let [level, mut quarters @ ..] = numbers(text).ok_or_else(|| not_a_node(&line, text))?;
+                // Golly's algorithms for many states write 2x2 cells as a node of level 1.
+                for state in quarters.iter_mut().filter(|_| level == 1) {
+                    *state = states.is_alive(*state, &line, line.offset_of(text), pattern)?.into();
+                }
                 nodes.add_branch(level, quarters).map_err(|cause| line.error(cause))?;
             }
         }
@@ -34,7 +39,7 @@ pub(in crate::format) fn read(lines: &mut Lines) -> Result<Pattern> {
 }
 
 /// Nothing marks the end of a file, so one that is cut short is told by the nodes that it leaves over.
-fn finish(nodes: Nodes, mut pattern: Pattern) -> Result<Pattern> {
+fn finish(nodes: Nodes, pattern: &mut Pattern) -> Result<()> {
     if nodes.strays() > 0 {
         return Err(Error::pattern(format!(
             "its last node should hold all the others, but leaves out {}; the file seems to be cut short, \
@@ -49,7 +54,7 @@ fn finish(nodes: Nodes, mut pattern: Pattern) -> Result<Pattern> {
         }
         None => pattern.warn_once("it has no nodes, so the pattern is empty or the file is cut short"),
     }
-    Ok(pattern)
+    Ok(())
 }
 
 fn read_remark(line: &Line, text: &str, pattern: &mut Pattern) -> Result<()> {

@@ -19,7 +19,7 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
 
 /// Returns the cells that share the line with the header, if any do. A header may take several lines.
 pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut Pattern) -> Result<&'a str> {
-    let starts_data = |word: &&str| word.contains(['$', '!', 'o']) && is_data(word);
+    let starts_data = |word: &&str| word.contains(['$', '!', 'o']) && is_data(word) || is_marked_data(word);
     let data = line.text.split_whitespace().find(|word| starts_data(word) || word.starts_with(['#', '!']));
     let (header, data) = line.text.split_at(data.map_or(line.text.len(), |word| line.offset_of(word)));
     let (mut width, mut height) = pattern.size.take().unwrap_or_default();
@@ -52,6 +52,11 @@ pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut Pattern) -> Result<&'a str
         return Ok(&data[..0]);
     }
     Ok(data)
+}
+
+/// Whether a word is rows of a multi-state pattern.
+fn is_marked_data(word: &str) -> bool {
+    word.contains('$') && word.chars().all(|c| matches!(c, '0'..='9' | 'A'..='X' | 'p' | '.' | '$' | '!'))
 }
 
 /// Each `key = value`. A value may hold commas, as `B3/S23:T8,8` does, and even `=`.

@@ -35,8 +35,8 @@ pub(super) fn header_follows(lines: &mut Lines) -> Result<bool> {
     Ok(false)
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, mut runs) = (Pattern::default(), Runs::new(lines.limit));
+pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
+    let mut runs = Runs::new(lines.limit);
     let mut header_is_due = lines.look_ahead(64 << 10, header_follows)?;
     let mut has_cells = false;
     while let Some(line) = lines.next()? {
@@ -46,21 +46,21 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
                 pattern.warn_of_second_pattern(&line);
                 break;
             }
-            text if runs.has_ended() => read_trailer(text, &mut pattern),
-            text if text.starts_with('#') => header::read_remark(&line, &mut pattern)?,
+            text if runs.has_ended() => read_trailer(text, pattern),
+            text if text.starts_with('#') => header::read_remark(&line, pattern)?,
             text if text.starts_with("[[") || (header_is_due && !has_cells && text.starts_with('!')) => {
                 pattern.add_comment(text);
             }
             text if is_header(text) => {
-                let data = header::read(&line, &mut pattern)?;
-                runs.read(&line, data, &mut pattern)?;
+                let data = header::read(&line, pattern)?;
+                runs.read(&line, data, pattern)?;
                 (has_cells, header_is_due) = (!data.is_empty(), false);
             }
             text if header_is_due && !has_cells && !is_data(text) => {
                 pattern.warn_once("the text before the header line is ignored");
             }
             text => {
-                runs.read(&line, text, &mut pattern)?;
+                runs.read(&line, text, pattern)?;
                 has_cells = true;
             }
         }
@@ -68,10 +68,10 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
     if !has_cells {
         return Err(Error::pattern("it ends before any cell of the pattern; it may have been cut short"));
     }
-    pattern.cells = runs.finish(&mut pattern)?;
+    pattern.cells = runs.finish(pattern)?;
     pattern.size.take_if(|(width, height)| *width == 0 || *height == 0);
-    warn_if_outside_header(&mut pattern);
-    Ok(pattern)
+    warn_if_outside_header(pattern);
+    Ok(())
 }
 
 /// Whatever follows the `!` is a comment, but one that looks like cells may be a mistake.

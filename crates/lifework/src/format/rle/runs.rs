@@ -1,10 +1,10 @@
 //! The cells: runs of `b` (dead), `o` (alive) and `$` (next row), each after its count, up to `!`.
 
 use crate::cells::{Cells, check_level};
-use crate::error::quoted;
 use crate::format::lines::Line;
 use crate::format::pattern::{Pattern, symbol_at};
 use crate::format::pen::Pen;
+use crate::format::states::States;
 use crate::memory::MemoryLimit;
 use crate::{Error, Integer, Result};
 
@@ -22,11 +22,12 @@ pub(super) struct Runs {
     /// The count so far, or zero. It may be split over lines.
     count: Integer,
     ended: bool,
+    states: States,
 }
 
 impl Runs {
     pub fn new(limit: MemoryLimit) -> Self {
-        Self { pen: Pen::new(limit), count: Integer::ZERO, ended: false }
+        Self { pen: Pen::new(limit), count: Integer::ZERO, ended: false, states: States::new() }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -41,8 +42,7 @@ impl Runs {
             if offset == data.len() {
                 return Ok(());
             }
-            self.read_symbol(line, &data[offset..], pattern)?;
-            offset += 1;
+            offset += self.read_symbol(line, &data[offset..], pattern)?;
         }
         super::read_trailer(data[offset..].trim(), pattern);
         Ok(())
@@ -70,8 +70,8 @@ impl Runs {
         Ok(read)
     }
 
-    /// Reads the first byte of `rest`, whatever it is.
-    fn read_symbol(&mut self, line: &Line, rest: &str, pattern: &mut Pattern) -> Result<()> {
+    /// Reads the first symbol of `rest`, whatever it is, and returns how many bytes.
+    fn read_symbol(&mut self, line: &Line, rest: &str, pattern: &mut Pattern) -> Result<usize> {
         let refuse = |cause: &str| line.error_at(line.offset_of(rest), cause);
         match rest.as_bytes() {
             [b' ' | b'\t', ..] => {}
@@ -80,12 +80,10 @@ impl Runs {
                 self.count = &self.count * 10 + u32::from(digit - b'0');
                 check_level(self.count.bit_length()).map_err(|error| refuse(&error.to_string()))?;
             }
-            [b'B'..=b'X', ..] | [b'p'..=b'y', b'A'..=b'X', ..] => {
-                let rule = pattern.rule.as_ref().map(|rule| format!(" (the rule is {})", quoted(&rule.text)));
-                let (state, rule) = (symbol_at(rest, 0), rule.unwrap_or_default());
-                let cause =
-                    format!("{state} is a cell of a multi-state pattern{rule}; only b and o can be run");
-                return Err(Error::unsupported(refuse(&cause).to_string()));
+            [letter @ b'B'..=b'X', ..] => self.draw_state(letter - b'A' + 1, 0, line, rest, pattern)?,
+            [page @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
+                self.draw_state(letter - b'A' + 1, page - b'p' + 1, line, rest, pattern)?;
+                return Ok(2);
             }
             [b'b' | b'.', ..] => self.draw(false)?,
             [b'o' | b'A', ..] => self.draw(true)?,
@@ -103,7 +101,21 @@ impl Runs {
                 return Err(refuse(&format!("{} is not a cell; {advice}", symbol_at(rest, 0))));
             }
         }
-        Ok(())
+        Ok(1)
+    }
+
+    /// States from 1 to 24 are capital letters, and a small letter before one adds pages of 24.
+    fn draw_state(
+        &mut self,
+        letter: u8,
+        pages: u8,
+        line: &Line,
+        rest: &str,
+        pattern: &mut Pattern,
+    ) -> Result<()> {
+        let state = 24 * u64::from(pages) + u64::from(letter);
+        let alive = self.states.is_alive(state, line, line.offset_of(rest), pattern)?;
+        self.draw(alive)
     }
 
     fn take_count(&mut self) -> Integer {

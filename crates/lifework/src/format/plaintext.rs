@@ -1,0 +1,19 @@
+//! LifeWiki's plaintext: `!` comments, then a picture of `.` and `O`. It is read as any picture is.
+
+use std::io::Write;
+
+use super::pattern::LABELS;
+use super::{Format, Snapshot};
+use crate::Result;
+
+pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Result<()> {
+    let frame = snapshot.frame(Format::Cells, 1)?;
+    out.write_all(gap.as_bytes())?;
+    for (tag, text) in snapshot.comments.tagged() {
+        match LABELS.iter().find(|&&(known, _)| known == tag) {
+            Some((_, label)) => writeln!(out, "{label} {text}")?,
+            None => writeln!(out, "!{text}")?,
+        }
+    }
+    frame.draw(*b".O", "", out)
+}
