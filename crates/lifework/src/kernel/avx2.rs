@@ -97,6 +97,12 @@ impl Vector for Avx2Vector {
     }
 
     #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: a vector is at hand, so `detect` succeeded.
+        unsafe { _mm256_testz_si256(self.0, self.0) == 1 }
+    }
+
+    #[inline(always)]
     fn permute(self, permutation: Self) -> Self {
         vector!(_mm256_permutevar8x32_epi32(self.0, permutation.0))
     }

@@ -101,6 +101,17 @@ impl Vector for Avx512Vector {
     }
 
     #[inline(always)]
+    fn rotate_up(self, places: u32) -> Self {
+        vector!(_mm512_rolv_epi64(self.0, _mm512_set1_epi64(places.into())))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: a vector is at hand, so `detect` succeeded.
+        unsafe { _mm512_test_epi64_mask(self.0, self.0) == 0 }
+    }
+
+    #[inline(always)]
     fn permute(self, permutation: Self) -> Self {
         vector!(_mm512_permutexvar_epi64(permutation.0, self.0))
     }

@@ -55,16 +55,30 @@ impl Square {
     }
 
     /// Advances the cells. Each generation spoils one more line along every side.
-    #[inline(never)]
+    #[inline]
     pub fn advance<I: Isa>(&mut self, isa: I, program: &Program, generations: u32) {
+        Self::advance_some(std::slice::from_mut(self), 1, isa, program, generations);
+    }
+
+    /// Advances the squares whose bits are set in `chosen`, which is faster than one at a time.
+    #[inline(never)]
+    pub fn advance_some<I: Isa>(
+        squares: &mut [Self],
+        mut chosen: u64,
+        isa: I,
+        program: &Program,
+        generations: u32,
+    ) {
         with_circuit!(program, |circuit| isa.run(
             #[inline(always)]
-            || {
+            move || while chosen != 0 {
+                let square = &mut squares[chosen.trailing_zeros() as usize];
+                chosen &= chosen - 1;
                 // The length of an array cannot depend on a type, so each width has its own call.
                 match I::Vector::WORDS {
-                    8 => advance::<I, 8>(isa, circuit, self, generations),
-                    4 => advance::<I, 16>(isa, circuit, self, generations),
-                    _ => advance::<I, 32>(isa, circuit, self, generations),
+                    8 => advance::<I, 8>(isa, circuit, square, generations),
+                    4 => advance::<I, 16>(isa, circuit, square, generations),
+                    _ => advance::<I, 32>(isa, circuit, square, generations),
                 }
             }
         ));

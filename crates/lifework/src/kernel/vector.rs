@@ -65,6 +65,12 @@ pub(crate) trait Vector: Copy + Send + Sync + 'static {
         self.and(other.not())
     }
 
+    /// Rotates each word towards its high bits, by fewer than 64 places.
+    #[inline(always)]
+    fn rotate_up(self, places: u32) -> Self {
+        self.shift_up(places).or(self.shift_down(places.wrapping_neg() % 64))
+    }
+
     /// Any gate of three inputs: its output is bit `4a + 2b + c` of `TABLE`.
     ///
     /// The fallback is the exclusive or of products of inputs; `TABLE` picks them at compile time.

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::CORE;
 use super::axis::Axis;
-use super::visit::Outcome;
 use super::work_list::{Job, WorkList, ones};
 use crate::Result;
 use crate::cells::BLOCK_BYTES;
@@ -30,32 +29,35 @@ pub(super) struct Tile {
     pub place: Place,
     /// For each phase, the neighbours in its window: across, up or down, and diagonally.
     pub links: [[u32; 3]; 2],
-    /// Whether no edge or seam disturbs its windows.
-    pub is_plain: bool,
-    pub is_used: bool,
-    /// For each phase, whether the window was empty at the latest visit.
-    is_blank: [bool; 2],
+}
+
+/// A bit for each tile of a page.
+pub(super) struct Flags {
+    pub used: u64,
+    /// The tiles whose windows an edge or a seam disturbs.
+    pub on_border: u64,
+    /// For each phase, the tiles whose window was empty at the latest visit, or that are not used.
+    blank: [u64; 2],
 }
 
 pub(super) struct Arena {
     pub axes: [Axis; 2],
     pub tiles: Vec<Tile>,
+    pub flags: Vec<Flags>,
     /// For each phase, the tiles' cells, in the middle of a square that is otherwise dead.
     pub squares: [Vec<Box<Page>>; 2],
     /// For each phase, the tiles whose window has changed since their latest visit.
     pub awake: [WorkList; 2],
     index: FxHashMap<Place, u32>,
     free: Vec<u32>,
-    /// Tiles that may be freed, unless a neighbour wakes them first.
-    blank: Vec<usize>,
     limit: MemoryLimit,
 }
 
 impl Arena {
     pub fn new(axes: [Axis; 2], expected_tiles: u64, limit: MemoryLimit) -> Result<Self> {
         limit.check(u128::from(expected_tiles) * u128::from(TILE_BYTES), WORK)?;
-        let (tiles, squares, awake, index, free, blank) = Default::default();
-        let mut arena = Self { axes, tiles, squares, awake, index, free, blank, limit };
+        let (tiles, squares, awake, index, free, flags) = Default::default();
+        let mut arena = Self { axes, tiles, flags, squares, awake, index, free, limit };
         arena.allocate();
         Ok(arena)
     }
@@ -64,16 +66,18 @@ impl Arena {
         self.tiles.len() as u64 * TILE_BYTES
     }
 
-    /// As many of the `wanted` visits as leave room for every neighbour that they could wake.
-    pub fn affordable_visits(&self, wanted: usize) -> Result<usize> {
-        let mut visits = wanted;
-        while let Err(error) = self.check_room(3 * visits) {
-            visits /= 2;
-            if visits == 0 {
+    /// Takes up to `most` tiles that are awake, but fewer if there is no room for every neighbour that
+    /// they could wake. Returns their number.
+    pub fn take_batch(&mut self, phase: usize, mut most: usize, batch: &mut Vec<Job>) -> Result<usize> {
+        loop {
+            let count = self.awake[phase].take(most, batch);
+            let Err(error) = self.check_room(3 * count) else { return Ok(count) };
+            batch.iter().for_each(|job| self.awake[phase].insert_slots(job.page, job.slots));
+            most = count / 2;
+            if most == 0 {
                 return Err(error);
             }
         }
-        Ok(visits)
     }
 
     pub fn check_room(&self, more_tiles: usize) -> Result<()> {
@@ -108,6 +112,7 @@ impl Arena {
                 squares.push(page.unwrap_or_else(|_| unreachable!("it has a page's length")));
                 awake.add_page();
             }
+            self.flags.push(Flags { used: 0, on_border: 0, blank: [u64::MAX; 2] });
         }
         self.tiles.push(Tile::default());
         self.tiles.len() - 1
@@ -117,17 +122,24 @@ impl Arena {
     fn add(&mut self, place: Place) -> usize {
         let tile = self.free.pop().map_or_else(|| self.allocate(), |tile| tile as usize);
         self.index.insert(place, tile as u32);
-        let links =
-            [0, 1].map(|phase| [0, 1, 2].map(|link| self.find(self.beside(place, phase, link)) as u32));
-        let is_plain = self.axes[0].is_plain(place[0]) && self.axes[1].is_plain(place[1]);
-        self.tiles[tile] = Tile { place, links, is_plain, is_used: true, is_blank: [true; 2] };
+        self.tiles[tile].place = place;
+        for phase in 0..2 {
+            for (link, neighbour) in self.beside(place, phase).into_iter().enumerate() {
+                self.tiles[tile].links[phase][link] = self.find(neighbour) as u32;
+            }
+        }
         self.point_neighbours(tile, tile as u32);
+        let is_plain = self.axes[0].is_plain(place[0]) && self.axes[1].is_plain(place[1]);
+        self.flags[tile / PAGE].used |= 1 << (tile % PAGE);
+        self.flags[tile / PAGE].on_border |= u64::from(!is_plain) << (tile % PAGE);
         tile
     }
 
     fn remove(&mut self, tile: usize) {
         self.point_neighbours(tile, NONE);
-        self.index.remove(&std::mem::take(&mut self.tiles[tile]).place);
+        self.index.remove(&self.tiles[tile].place);
+        self.flags[tile / PAGE].used &= !(1 << (tile % PAGE));
+        self.flags[tile / PAGE].on_border &= !(1 << (tile % PAGE));
         self.free.push(tile as u32);
     }
 
@@ -140,46 +152,51 @@ impl Arena {
         }
     }
 
-    fn beside(&self, [x, y]: Place, phase: usize, link: usize) -> Place {
+    /// The places that a tile's links from `phase` lead to.
+    #[inline]
+    fn beside(&self, [x, y]: Place, phase: usize) -> [Place; 3] {
         let step = [1, -1][phase];
         let (across, down) = (self.axes[0].beside(x, step), self.axes[1].beside(y, step));
-        [[across, y], [x, down], [across, down]][link]
+        [[across, y], [x, down], [across, down]]
+    }
+
+    pub fn used(&self) -> impl Iterator<Item = usize> {
+        self.flags
+            .iter()
+            .enumerate()
+            .flat_map(|(page, flags)| ones(flags.used).map(move |slot| page * PAGE + slot))
     }
 
     pub fn wake_all(&mut self, phase: usize) {
-        for (index, tile) in self.tiles.iter().enumerate() {
-            self.awake[phase].insert_if(tile.is_used, index);
+        for (page, flags) in self.flags.iter().enumerate() {
+            self.awake[phase].insert_slots(page, flags.used);
         }
     }
 
     /// Acts on what came of a batch of visits from `phase`.
     pub fn settle(&mut self, phase: usize, batch: &[Job]) {
-        for job in batch {
-            for slot in ones(job.slots) {
-                self.record(job.page * PAGE + slot, phase, job.outcomes[slot]);
-            }
-        }
-        while let Some(tile) = self.blank.pop() {
-            if !self.awake.iter().any(|list| list.contains(tile)) {
-                self.remove(tile);
-            }
+        batch.iter().for_each(|job| self.wake_reached(phase, job));
+        for &Job { page, slots, .. } in batch {
+            let [first, second] = self.flags[page].blank;
+            let awake = self.awake[0].slots(page) | self.awake[1].slots(page);
+            ones(slots & first & second & !awake).for_each(|slot| self.remove(page * PAGE + slot));
         }
     }
 
-    /// Wakes, and makes if need be, the tiles whose windows a visit from `phase` has changed.
-    #[inline(always)]
-    pub fn record(&mut self, tile: usize, phase: usize, outcome: Outcome) {
-        self.tiles[tile].is_blank[phase] = outcome.was_blank();
-        if self.tiles[tile].is_blank == [true; 2] {
-            self.blank.push(tile);
-        }
-        self.awake[phase ^ 1].insert_if(outcome.has_changed(), tile);
-        for link in 0..3 {
-            let (mut neighbour, is_reached) = (self.tiles[tile].links[phase][link], outcome.reaches(link));
-            if is_reached & (neighbour == NONE) {
-                neighbour = self.add(self.beside(self.tiles[tile].place, phase, link)) as u32;
+    /// Wakes, and makes if need be, the tiles whose windows a job from `phase` has changed.
+    fn wake_reached(&mut self, phase: usize, job: &Job) {
+        let blank = &mut self.flags[job.page].blank[phase];
+        *blank = *blank & !job.slots | job.blank;
+        self.awake[phase ^ 1].insert_slots(job.page, job.changed);
+        for (link, &reached) in job.reached.iter().enumerate() {
+            for slot in ones(reached) {
+                let tile = &self.tiles[job.page * PAGE + slot];
+                let neighbour = match tile.links[phase][link] {
+                    NONE => self.add(self.beside(tile.place, phase)[link]),
+                    neighbour => neighbour as usize,
+                };
+                self.awake[phase ^ 1].insert(neighbour);
             }
-            self.awake[phase ^ 1].insert_if(is_reached, neighbour as usize);
         }
     }
 }

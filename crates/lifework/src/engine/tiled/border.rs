@@ -1,9 +1,10 @@
 //! Visits at a dead edge or a torus's seam, where tiles and windows have any size.
 
 use super::RIM;
-use super::arena::Place;
+use super::arena::{PAGE, Place};
 use super::axis::{Axis, bits};
-use super::visit::{Outcome, Visitor};
+use super::visit::Visitor;
+use super::work_list::Job;
 use crate::kernel::{Isa, Square, place_of_row};
 
 /// How a window lies on two tiles along one axis.
@@ -44,7 +45,9 @@ impl Overlap {
 
 impl<I: Isa> Visitor<'_, I> {
     #[inline(never)]
-    pub fn visit_border(&self, place: Place, quarters: [&Square; 4], square: &mut Square) -> Outcome {
+    pub fn visit_border(&self, job: &mut Job, slot: usize, square: &mut Square) {
+        let (place, quarters) =
+            (self.tiles[job.page * PAGE + slot].place, self.quarters(job.page, slot, self.phase));
         let [across, down] = [0, 1].map(|axis| Overlap::new(self.axes[axis], place[axis], self.phase));
         let mut window = Square::EMPTY;
         for (row, (half, source)) in down.lines().enumerate() {
@@ -56,9 +59,9 @@ impl<I: Isa> Visitor<'_, I> {
             self.advance_within_edges(place, &mut window);
             window.intersect(&crossing::<I>([across, down].map(|overlap| bits(RIM..RIM + overlap.kept))));
         }
-        let has_changed = window != *square;
+        job.blank |= u64::from(is_blank) << slot;
+        job.note(slot, [window != *square; 4]);
         *square = window;
-        Outcome::coarse(has_changed).blank_if(is_blank)
     }
 
     fn advance_within_edges(&self, place: Place, window: &mut Square) {

@@ -20,6 +20,7 @@ mod arena;
 mod axis;
 mod border;
 mod transfer;
+mod tray;
 mod visit;
 mod work_list;
 
@@ -28,6 +29,7 @@ mod tests;
 
 use arena::Arena;
 use rayon::prelude::*;
+use tray::Tray;
 use visit::Visitor;
 use work_list::Job;
 
@@ -41,7 +43,9 @@ const RIM: usize = 6;
 /// The side of a tile.
 const CORE: usize = 64 - 2 * RIM;
 /// About the most tiles that are visited between two looks at the clock.
-const BATCH: usize = 1 << 14;
+const BATCH: usize = if cfg!(test) { 300 } else { 1 << 14 };
+/// The tiles of more visits than this come from main memory.
+const VISITS_IN_CACHE: usize = 1 << 13;
 /// Fewer visits than this do not repay a thread's waking.
 const VISITS_A_THREAD: usize = if cfg!(test) { 16 } else { 512 };
 
@@ -68,12 +72,15 @@ struct Tiled<I> {
     /// The generations in the latest step from each phase. Tiles sleep only through the same again.
     strides: [u32; 2],
     batch: Vec<Job>,
+    /// How many tiles were in the latest batch, which foretells the next.
+    visits: usize,
+    tray: Box<Tray>,
 }
 
 impl<I: Isa> Tiled<I> {
     /// How many threads the tiles that are awake could keep busy.
     fn threads(&self) -> usize {
-        let useful = self.arena.awake[self.phase].len().min(BATCH) / VISITS_A_THREAD;
+        let useful = self.visits / VISITS_A_THREAD;
         // Every size of pool is kept for good, so only a few sizes are asked for.
         self.settings.threads_for(useful.checked_ilog2().map_or(1, |power| 1 << power))
     }
@@ -107,20 +114,23 @@ impl<I: Isa> Tiled<I> {
     }
 
     fn visit_batch(&mut self, is_threaded: bool) -> Result<()> {
-        let Self { isa, phase, ref program, ref mut arena, ref mut batch, .. } = *self;
-        let most = arena.affordable_visits(arena.awake[phase].len().min(BATCH))?;
-        arena.awake[phase].take(most, batch);
+        let Self { isa, phase, ref program, ref mut arena, ref mut batch, ref mut tray, .. } = *self;
+        self.visits = arena.take_batch(phase, BATCH, batch)?;
         let [from, to] = arena.squares.get_disjoint_mut([phase, phase ^ 1]).expect("the phases differ");
-        let (tiles, axes, generations) = (&arena.tiles[..], arena.axes, self.strides[phase]);
-        let visitor = Visitor { isa, program, generations, phase, axes, tiles, from };
+        let (tiles, flags, generations) = (&arena.tiles[..], &arena.flags[..], self.strides[phase]);
+        let prefetches = self.visits > VISITS_IN_CACHE;
+        let visitor =
+            Visitor { isa, program, generations, phase, prefetches, axes: arena.axes, tiles, flags, from };
         let (mut pages, mut passed) = (to.iter_mut(), 0);
         let jobs = batch.iter_mut().map(|job| {
             let skipped = job.page - std::mem::replace(&mut passed, job.page + 1);
             (job, &mut **pages.nth(skipped).expect("jobs come in the order of their pages"))
         });
-        match is_threaded {
-            true => jobs.collect::<Vec<_>>().into_par_iter().for_each(|(job, page)| visitor.run(job, page)),
-            false => jobs.for_each(|(job, page)| visitor.run(job, page)),
+        if is_threaded {
+            let jobs = jobs.collect::<Vec<_>>().into_par_iter();
+            jobs.for_each_init(Tray::new, |tray, (job, page)| visitor.run(tray, job, page));
+        } else {
+            jobs.for_each(|(job, page)| visitor.run(tray, job, page));
         }
         arena.settle(phase, batch);
         Ok(())

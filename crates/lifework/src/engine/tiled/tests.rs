@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
+use crate::cells::Tree;
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
 use crate::rule::Counts;
 use crate::testing::{any_rule, seeded};
@@ -71,4 +72,128 @@ proptest! {
         let task = task(Grid::new(width, height, edges).unwrap(), rule);
         assert_equals_reference(&soup(width, height, density, seed), &task, &steps);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// Islands leave narrow windows that share squares, and enough tiles for several threads.
+    #[test]
+    fn scattered_islands_equal_the_reference_on_any_threads(
+        islands in prop::collection::vec((-400..390i64, -300..290i64, 1..10u64, any::<u64>()), 100..150),
+        edges in select(vec![Edges::None, Edges::Dead, Edges::Wrap]),
+        rule in prop_oneof![any_rule_without_birth_on_zero(), Just("B1/S".parse().unwrap())],
+        steps in prop::collection::vec(6..10u64, 2),
+    ) {
+        let island = |&(left, top, side, seed): &(i64, i64, u64, u64)| {
+            soup(side, side, 0.5, seed).translated(&(left + 5).into(), &(top + 5).into()).to_list()
+        };
+        let start: Cells = islands.iter().flat_map(island).collect();
+        let task = task(Grid::new(801, 603, edges).unwrap_or_default(), rule);
+        assert_equals(&by_reference(&start, &task, steps.iter().sum()), &start, &task, &steps, &[1, 2, 3]);
+    }
+}
+
+#[test]
+fn tiles_sleep_and_wake_through_long_runs() {
+    let steps: Vec<u64> = [300, 1, 1, 1, 1, 5, 5, 5, 240, 7, 7, 2, 2, 2, 333].into();
+    for (seed, grid) in ["", "T107,161", "P150,109", "T53,300"].into_iter().enumerate() {
+        let task = task(grid.parse().unwrap(), Rule::default());
+        assert_equals_reference(&soup(50, 60, 0.4, seed as u64), &task, &steps);
+    }
+}
+
+#[test]
+fn gliders_cross_the_corners_of_the_largest_grids() {
+    for (side, edges) in
+        [(1_000_000, Edges::Wrap), (2_000_000_000, Edges::Wrap), (1_999_999_999, Edges::Dead)]
+    {
+        let far = side as i64 / 2 - 20;
+        let outward = GLIDER.map(|(x, y)| (far + x, far + y));
+        let start = outward.into_iter().chain(outward.map(|(x, y)| (7 - x, y - 30))).collect();
+        let mut task = task(Grid::new(side, side, edges).unwrap(), Rule::default());
+        task.settings = task.settings.max_memory(1 << 20);
+        assert_equals_reference(&start, &task, &[83, 1, 500]);
+    }
+}
+
+#[test]
+fn a_glider_far_from_the_origin_flies_in_constant_memory() {
+    let far = Integer::power_of_two(200);
+    let glider = Cells::from_iter(GLIDER).translated(&far, &-&far);
+    let stepper = advanced(&glider, &life_on_the_plane(), &[100_000]);
+    let (x, y) = (&far + 25_000, &-&far + 25_000);
+    assert_eq!(stepper.bounds(), Some(Rect::new(&x, &y, 3, 3)));
+    assert!(stepper.is_alive(&(&x + 1), &y) && !stepper.is_alive(&x, &y));
+    assert!(!stepper.is_alive(&(&far + i64::MIN), &(&-&far + i64::MAX)));
+    assert_eq!(stepper.cells().unwrap().translated(&-&x, &-&y).to_list(), GLIDER);
+    assert!(stepper.bytes() < 32 << 10);
+}
+
+#[test]
+fn a_world_asleep_reaches_any_generation() {
+    let blinker = [(0, 0), (1, 0), (2, 0)];
+    let becomes_pulsar = [(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (0, 1), (4, 1)].map(|(x, y)| (x + 99, y));
+    let task = life_on_the_plane();
+    for start in [Cells::default(), blinker.into_iter().chain(becomes_pulsar).collect()] {
+        for extra in 0..12 {
+            let mut remaining = "1e30".parse::<Integer>().unwrap() + extra;
+            let expected = by_reference(&start, &task, 60 + remaining.modulo(6));
+            let mut stepper = advanced(&start, &task, &[]);
+            stepper.advance(&mut remaining, &Pace::default()).unwrap();
+            assert_eq!(remaining, 0);
+            assert_holds(stepper.as_ref(), &expected, &task);
+        }
+    }
+}
+
+#[test]
+fn a_step_that_is_cut_short_leaves_a_true_generation() {
+    let (start, task) = (soup(3000, 600, 0.06, 1), life_on_the_plane());
+    let mut stepper = advanced(&start, &task, &[]);
+    let hurried = Pace { deadline: Some(Instant::now()), ..Pace::default() };
+    let interrupted = Pace::default();
+    interrupted.interrupter.interrupt();
+    let (mut expected, mut were_cut) = (start, 0);
+    for wanted in [20, 3, 3, 3, 20, 1, 1, 1, 20, 20, 20, 2, 20, 20] {
+        let mut remaining = Integer::from(wanted);
+        stepper.advance(&mut remaining, &hurried).unwrap();
+        assert_eq!(stepper.advance(&mut remaining, &interrupted).unwrap_err().kind(), ErrorKind::Interrupted);
+        were_cut += usize::from(remaining == wanted);
+        expected = by_reference(&expected, &task, wanted - remaining.to_u64().unwrap());
+        assert_holds(stepper.as_ref(), &expected, &task);
+    }
+    assert!((1..14).contains(&were_cut));
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_limit_stops_at_a_true_generation() {
+    const LIMIT: u64 = 64 << 10;
+    let (start, roomy) = (Cells::from_iter([(0, 0)]), task(Grid::default(), "B1/S".parse().unwrap()));
+    let task = Task { settings: roomy.settings.clone().max_memory(LIMIT), ..roomy.clone() };
+    let (mut stepper, mut remaining) = (advanced(&start, &task, &[]), Integer::from(1000));
+    assert_eq!(stepper.advance(&mut remaining, &Pace::default()).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert!((LIMIT / 2..=LIMIT).contains(&stepper.bytes()));
+    assert_holds(stepper.as_ref(), &by_reference(&start, &roomy, 1000 - remaining.to_u64().unwrap()), &task);
+}
+
+#[test]
+fn worlds_that_it_cannot_run_are_refused() {
+    let refusal =
+        |cells: &Cells, task: &Task| crate::engine::load(cells, task).err().map(|error| error.kind());
+    let birth_on_zero = task("T9,9".parse().unwrap(), "B0/S8".parse().unwrap());
+    assert_eq!(refusal(&Cells::default(), &birth_on_zero), Some(ErrorKind::Unsupported));
+
+    let spread = [(i64::MIN, 0), (i64::MAX, 0)].into_iter().collect();
+    assert_eq!(refusal(&spread, &life_on_the_plane()), Some(ErrorKind::Unsupported));
+    let ends = [0, (1 << 62) - 9];
+    let widest = ends.iter().flat_map(|far| GLIDER.map(|(x, y)| (x + far, y - far))).collect();
+    assert_equals_reference(&widest, &life_on_the_plane(), &[50]);
+
+    let mut full = Tree::leaf(&[u64::MAX; 64]);
+    for _ in 6..33 {
+        full = Tree::branch(std::array::from_fn(|_| full.clone()));
+    }
+    let full = Cells::from_tree(full, 33, Integer::ZERO, Integer::ZERO);
+    assert_eq!(refusal(&full, &life_on_the_plane()), Some(ErrorKind::OutOfMemory));
 }

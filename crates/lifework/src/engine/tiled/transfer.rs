@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use super::arena::Arena;
+use super::arena::{Arena, PAGE};
 use super::axis::{Axis, bits};
-use super::visit::{Outcome, keep_middle};
+use super::tray::Tray;
+use super::visit::keep_middle;
+use super::work_list::{Job, ones};
 use super::{RIM, Tiled};
 use crate::cells::{BLOCK_SIDE, Block, Cells, CellsBuilder};
 use crate::engine::Task;
@@ -34,7 +36,18 @@ impl<I: Isa> Tiled<I> {
         }
         wake_loaded(isa, &mut arena)?;
         let (program, settings) = (Program::new(&task.rule), task.settings.clone());
-        Ok(Self { isa, program, settings, arena, origin, phase: 0, strides: [0; 2], batch: Vec::new() })
+        Ok(Self {
+            isa,
+            program,
+            settings,
+            arena,
+            origin,
+            phase: 0,
+            strides: [0; 2],
+            batch: Vec::new(),
+            tray: Tray::new(),
+            visits: 0,
+        })
     }
 
     pub(super) fn get(&self, position: [i64; 2]) -> bool {
@@ -50,9 +63,8 @@ impl<I: Isa> Tiled<I> {
     /// The parts of the tiles that no seam crosses.
     fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
         let [across, down] = self.arena.axes;
-        let tiles = self.arena.tiles.iter().enumerate().filter(|(_, tile)| tile.is_used);
-        tiles.flat_map(move |(index, tile)| {
-            let square = self.arena.square(index, self.phase);
+        self.arena.used().flat_map(move |index| {
+            let (tile, square) = (&self.arena.tiles[index], self.arena.square(index, self.phase));
             down.stretches(tile.place[1], self.phase).flat_map(move |(y, rows)| {
                 let stretches = across.stretches(tile.place[0], self.phase);
                 stretches.map(move |(x, columns)| Piece { square, x, y, columns, rows: rows.clone() })
@@ -156,13 +168,29 @@ fn shares(axis: Axis, first: i64, mut live: u64) -> impl Iterator<Item = (i64, u
 
 /// Treats the loaded cells as if a step from phase 1 had just brought them to life.
 fn wake_loaded<I: Isa>(isa: I, arena: &mut Arena) -> Result<()> {
-    for tile in 1..arena.tiles.len() {
-        let outcome = isa.run(
-            #[inline(always)]
-            || keep_middle::<I, 1>(isa, arena.square(tile, 0), &mut { Square::EMPTY }),
-        );
-        arena.check_room(3)?;
-        arena.record(tile, 1, if arena.tiles[tile].is_plain { outcome } else { Outcome::coarse(true) });
+    let loaded: Vec<u64> = arena.flags.iter().map(|flags| flags.used).collect();
+    for (page, slots) in loaded.into_iter().enumerate() {
+        let mut job =
+            Job { page, slots, reached: [slots & arena.flags[page].on_border; 3], ..Job::default() };
+        for slot in ones(slots) {
+            let square = arena.square(page * PAGE + slot, 0);
+            job.note(
+                slot,
+                isa.run(
+                    #[inline(always)]
+                    || {
+                        keep_middle::<I, 1>(
+                            isa,
+                            &mut { Square::EMPTY },
+                            #[inline(always)]
+                            |index| square.vector(isa, index),
+                        )
+                    },
+                ),
+            );
+        }
+        arena.check_room(job.reached.iter().map(|slots| slots.count_ones() as usize).sum())?;
+        arena.settle(1, &[job]);
     }
     Ok(())
 }

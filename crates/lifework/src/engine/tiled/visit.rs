@@ -1,45 +1,16 @@
-//! One tile's step: gather its window, advance that, keep the middle, and tell what changed.
+//! Visits: gather a tile's window, advance that, keep the middle, and tell what changed.
 
 use std::ops::Range;
 
-use super::arena::{PAGE, Page, Tile};
+use super::arena::{Flags, PAGE, Page, Tile};
 use super::axis::{Axis, bits};
+use super::tray::{Tray, WINDOWS};
 use super::work_list::{Job, ones};
 use super::{CORE, RIM};
-use crate::kernel::{Isa, Program, Square, Vector, place_of_row};
+use crate::kernel::{Isa, Program, Square, Vector, place_of_row, prefetch};
 
 /// The lines of a square that hold a tile.
 const MIDDLE: Range<usize> = RIM..RIM + CORE;
-
-/// What a visit found: a bit for each link whose window it changed, and the two flags.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Outcome(u8);
-
-impl Outcome {
-    const CHANGED: u8 = 8;
-    const BLANK: u8 = 16;
-
-    /// A change that may have reached every neighbour, or none at all.
-    pub fn coarse(has_changed: bool) -> Self {
-        Self(if has_changed { Self::CHANGED | 7 } else { 0 })
-    }
-
-    pub fn reaches(self, link: usize) -> bool {
-        self.0 >> link & 1 == 1
-    }
-
-    pub fn has_changed(self) -> bool {
-        self.0 & Self::CHANGED != 0
-    }
-
-    pub fn was_blank(self) -> bool {
-        self.0 & Self::BLANK != 0
-    }
-
-    pub fn blank_if(self, was_blank: bool) -> Self {
-        Self(self.0 | (u8::from(was_blank) * Self::BLANK))
-    }
-}
 
 /// All that the visits of one step read.
 pub(super) struct Visitor<'a, I> {
@@ -47,65 +18,116 @@ pub(super) struct Visitor<'a, I> {
     pub program: &'a Program,
     pub generations: u32,
     pub phase: usize,
+    /// Whether so many tiles are awake that they have left the cache.
+    pub prefetches: bool,
     pub axes: [Axis; 2],
     pub tiles: &'a [Tile],
+    pub flags: &'a [Flags],
     pub from: &'a [Box<Page>],
 }
 
 impl<I: Isa> Visitor<'_, I> {
     /// `to` is the job's page of the other phase.
-    pub fn run(&self, job: &mut Job, to: &mut Page) {
+    pub fn run(&self, tray: &mut Tray, job: &mut Job, to: &mut Page) {
+        let on_border = job.slots & self.flags[job.page].on_border;
+        let mut waiting = job.slots ^ on_border;
         self.isa.run(
             #[inline(always)]
-            || match self.phase {
-                0 => self.run_from::<0>(job, to),
-                _ => self.run_from::<1>(job, to),
+            || {
+                while waiting != 0 {
+                    waiting = match self.phase {
+                        0 => self.visit_trayful::<0>(waiting, tray, job, to),
+                        _ => self.visit_trayful::<1>(waiting, tray, job, to),
+                    };
+                }
             },
         );
+        ones(on_border).for_each(|slot| self.visit_border(job, slot, &mut to[slot]));
     }
 
+    /// Visits the first of the `waiting` tiles, and returns the others.
     #[inline(always)]
-    fn run_from<const PHASE: usize>(&self, job: &mut Job, to: &mut Page) {
-        let mut window = Square::EMPTY;
-        for slot in ones(job.slots) {
-            let (tile, own) = (&self.tiles[job.page * PAGE + slot], &self.from[job.page][slot]);
-            let linked = |link: usize| {
-                let neighbour = tile.links[PHASE][link] as usize;
-                &self.from[neighbour / PAGE][neighbour % PAGE]
-            };
-            let quarters = match PHASE {
-                0 => [own, linked(0), linked(1), linked(2)],
-                _ => [linked(2), linked(1), linked(0), own],
-            };
-            if !tile.is_plain {
-                job.outcomes[slot] = self.visit_border(tile.place, quarters, &mut to[slot]);
-                continue;
+    fn visit_trayful<const PHASE: usize>(
+        &self,
+        mut waiting: u64,
+        tray: &mut Tray,
+        job: &mut Job,
+        to: &mut Page,
+    ) -> u64 {
+        let (isa, mut slots, mut count, mut busy) = (self.isa, [0u8; WINDOWS], 0, 0);
+        while waiting != 0 && count < WINDOWS {
+            let slot = waiting.trailing_zeros() as usize % PAGE;
+            if self.prefetches {
+                self.prefetch(job.page, slot, to);
             }
-            let is_blank = gather::<I, PHASE>(self.isa, quarters, &mut window);
-            if !is_blank {
-                window.advance(self.isa, self.program, self.generations);
-            }
-            job.outcomes[slot] = keep_middle::<I, PHASE>(self.isa, &window, &mut to[slot]).blank_if(is_blank);
+            let quarters = self.quarters(job.page, slot, PHASE);
+            let is_blank = tray.fill(
+                isa,
+                count,
+                #[inline(always)]
+                |index| gather::<I, PHASE>(isa, quarters, index),
+            );
+            job.blank |= u64::from(is_blank) << slot;
+            busy |= u64::from(!is_blank) << count;
+            (slots[count], count, waiting) = (slot as u8, count + 1, waiting & (waiting - 1));
+        }
+        let moved = tray.advance(isa, busy, self.program, self.generations);
+        let with_slot = |window: usize| (window % WINDOWS, usize::from(slots[window % WINDOWS]) % PAGE);
+        for (window, slot) in ones(moved).map(with_slot) {
+            job.note(
+                slot,
+                keep_middle::<I, PHASE>(
+                    isa,
+                    &mut to[slot],
+                    #[inline(always)]
+                    |index| tray.moved_rows(isa, window, index),
+                ),
+            );
+        }
+        for (window, slot) in ones(bits(0..count) ^ moved).map(with_slot) {
+            job.note(
+                slot,
+                keep_middle::<I, PHASE>(
+                    isa,
+                    &mut to[slot],
+                    #[inline(always)]
+                    |index| tray.rows(isa, window, index),
+                ),
+            );
+        }
+        waiting
+    }
+
+    /// Asks for the square that a visit will write, and one that is likely to be read soon.
+    #[inline(always)]
+    fn prefetch(&self, page: usize, slot: usize, to: &Page) {
+        let ahead = &self.from[(page + 2).min(self.from.len() - 1)][slot];
+        for line in (0..64).step_by(8) {
+            prefetch(&to[slot].0[line]);
+            prefetch(&ahead.0[line]);
+        }
+    }
+
+    /// The four squares under a tile's window, in reading order.
+    #[inline(always)]
+    pub fn quarters(&self, page: usize, slot: usize, phase: usize) -> [&Square; 4] {
+        let (own, links) = (&self.from[page][slot], &self.tiles[page * PAGE + slot].links[phase]);
+        let linked = |link: usize| &self.from[links[link] as usize / PAGE][links[link] as usize % PAGE];
+        match phase {
+            0 => [own, linked(0), linked(1), linked(2)],
+            _ => [linked(2), linked(1), linked(0), own],
         }
     }
 }
 
-/// Fills a window from the four tiles under it, in reading order, and tells whether it is empty.
+/// One vector of the window over four squares.
 #[inline(always)]
-fn gather<I: Isa, const PHASE: usize>(isa: I, quarters: [&Square; 4], window: &mut Square) -> bool {
-    let split = if PHASE == 0 { CORE } else { 2 * RIM };
-    let is_upper = const { &rectangle::<I::Vector>(0..[CORE, 2 * RIM][PHASE], 0..64) };
+fn gather<I: Isa, const PHASE: usize>(isa: I, [a, b, c, d]: [&Square; 4], index: usize) -> I::Vector {
+    let is_upper = const { &rectangle::<I::Vector>(0..split(PHASE), 0..64) };
     // Line n of the window is line n + back of the first square, or line n - on of the second.
-    let (back, on) = (MIDDLE.end - split, split - MIDDLE.start);
-    let mut live = isa.zero();
-    for index in 0..Square::vectors::<I>() {
-        let upper = joined(isa, [quarters[0], quarters[1]], index + back, (back, on));
-        let lower = joined(isa, [quarters[2], quarters[3]], index + 64 - on, (back, on));
-        let rows = is_upper.vector(isa, index).select(upper, lower);
-        window.set_vector(index, rows);
-        live = live.or(rows);
-    }
-    live.is_zero()
+    let (back, on) = (MIDDLE.end - split(PHASE), split(PHASE) - MIDDLE.start);
+    let upper = joined(isa, [a, b], index + back, (back, on));
+    is_upper.vector(isa, index).select(upper, joined(isa, [c, d], index + 64 - on, (back, on)))
 }
 
 /// The rows of two squares side by side, in a vector whose first word is row `first` modulo 64.
@@ -122,30 +144,35 @@ fn joined<I: Isa>(
     rows.permute(isa.permutation(|word| (word + turn) % I::Vector::WORDS))
 }
 
-/// Replaces `square` with the middle of a window from `PHASE`.
+/// Replaces `square` with the middle of a window from `PHASE`; returns what [`Job::note`] takes.
 #[inline(always)]
 pub(super) fn keep_middle<I: Isa, const PHASE: usize>(
     isa: I,
-    window: &Square,
     square: &mut Square,
-) -> Outcome {
+    window: impl Fn(usize) -> I::Vector,
+) -> [bool; 4] {
     let middle = const { &rectangle::<I::Vector>(MIDDLE, MIDDLE) };
     let facing_rows = const { &rectangle::<I::Vector>(facing(PHASE), 0..64) };
     let (mut changes, mut changes_in_rows) = (isa.zero(), isa.zero());
     for index in 0..Square::vectors::<I>() {
-        let rows = window.vector(isa, index).and(middle.vector(isa, index));
+        let rows = window(index).and(middle.vector(isa, index));
         let changed = rows.xor(square.vector(isa, index));
         changes = changes.or(changed);
         changes_in_rows = changes_in_rows.or(changed.and(facing_rows.vector(isa, index)));
         square.set_vector(index, rows);
     }
     let facing_columns = isa.splat(bits(facing(PHASE)));
-    Outcome(
-        u8::from(!changes.and(facing_columns).is_zero())
-            | u8::from(!changes_in_rows.is_zero()) << 1
-            | u8::from(!changes_in_rows.and(facing_columns).is_zero()) << 2
-            | (u8::from(!changes.is_zero()) * Outcome::CHANGED),
-    )
+    [
+        !changes.and(facing_columns).is_zero(),
+        !changes_in_rows.is_zero(),
+        !changes_in_rows.and(facing_columns).is_zero(),
+        !changes.is_zero(),
+    ]
+}
+
+/// How many lines of a window lie on the first of two tiles.
+const fn split(phase: usize) -> usize {
+    if phase == 0 { CORE } else { 2 * RIM }
 }
 
 /// The lines of a square, just written from `phase`, that its neighbours' next windows hold.

@@ -1,13 +1,28 @@
 //! The set of tiles that are awake, as a bit for each, so that they are visited in memory's order.
 
 use super::arena::PAGE;
-use super::visit::Outcome;
 
-/// Some tiles of one page to visit, and what came of each.
+/// Some tiles of one page to visit, and what came of that. Each word has a bit for each tile.
+#[derive(Default)]
 pub(super) struct Job {
     pub page: usize,
     pub slots: u64,
-    pub outcomes: [Outcome; PAGE],
+    /// The tiles whose window was empty.
+    pub blank: u64,
+    pub changed: u64,
+    /// For each link, the tiles that changed where that neighbour's window lies.
+    pub reached: [u64; 3],
+}
+
+impl Job {
+    /// `changes` is for each link and then for the tile as a whole.
+    #[inline(always)]
+    pub fn note(&mut self, slot: usize, changes: [bool; 4]) {
+        for (link, reached) in self.reached.iter_mut().enumerate() {
+            *reached |= u64::from(changes[link]) << slot;
+        }
+        self.changed |= u64::from(changes[3]) << slot;
+    }
 }
 
 #[derive(Default)]
@@ -16,7 +31,6 @@ pub(super) struct WorkList {
     slots: Vec<u64>,
     /// A bit for each page with a tile awake, so that a million sleepers are passed over quickly.
     pages: Vec<u64>,
-    len: usize,
 }
 
 impl WorkList {
@@ -25,46 +39,46 @@ impl WorkList {
         self.pages.resize(self.slots.len().div_ceil(64), 0);
     }
 
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.pages.iter().all(|&pages| pages == 0)
     }
 
-    pub fn contains(&self, tile: usize) -> bool {
-        self.slots[tile / PAGE] >> (tile % PAGE) & 1 == 1
+    pub fn slots(&self, page: usize) -> u64 {
+        self.slots[page]
     }
 
-    /// Takes no branch, since whether a tile is wanted cannot be predicted.
-    #[inline(always)]
-    pub fn insert_if(&mut self, is_wanted: bool, tile: usize) {
-        let (page, bit) = (tile / PAGE, u64::from(is_wanted) << (tile % PAGE));
-        self.len += usize::from(bit & !self.slots[page] != 0);
-        self.slots[page] |= bit;
-        self.pages[page / 64] |= u64::from(is_wanted) << (page % 64);
+    #[inline]
+    pub fn insert(&mut self, tile: usize) {
+        self.insert_slots(tile / PAGE, 1 << (tile % PAGE));
     }
 
-    /// Moves the first `count` tiles, of which there must be as many, into `batch`.
-    pub fn take(&mut self, mut count: usize, batch: &mut Vec<Job>) {
+    #[inline]
+    pub fn insert_slots(&mut self, page: usize, slots: u64) {
+        self.slots[page] |= slots;
+        self.pages[page / 64] |= u64::from(slots != 0) << (page % 64);
+    }
+
+    /// Moves up to `most` of the first tiles into `batch`, and returns their number.
+    pub fn take(&mut self, most: usize, batch: &mut Vec<Job>) -> usize {
         batch.clear();
-        self.len -= count;
+        let mut count = 0;
         for (group, pages) in self.pages.iter_mut().enumerate() {
             for page in ones(*pages).map(|bit| 64 * group + bit) {
-                if count == 0 {
-                    return;
-                }
                 let mut slots = self.slots[page];
-                while slots.count_ones() as usize > count {
+                count += slots.count_ones() as usize;
+                while count > most {
                     slots ^= 1 << slots.ilog2();
+                    count -= 1;
                 }
-                count -= slots.count_ones() as usize;
                 self.slots[page] ^= slots;
                 *pages ^= u64::from(self.slots[page] == 0) << (page % 64);
-                batch.push(Job { page, slots, outcomes: [Outcome::default(); PAGE] });
+                batch.push(Job { page, slots, ..Job::default() });
+                if count == most {
+                    return count;
+                }
             }
         }
+        count
     }
 }
 
