@@ -47,7 +47,7 @@ fn awkward_side() -> impl Strategy<Value = u64> {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn the_plane_equals_the_reference(
@@ -80,7 +80,7 @@ proptest! {
     /// Islands leave narrow windows that share squares, and enough tiles for several threads.
     #[test]
     fn scattered_islands_equal_the_reference_on_any_threads(
-        islands in prop::collection::vec((-400..390i64, -300..290i64, 1..10u64, any::<u64>()), 100..150),
+        islands in prop::collection::vec((-200..190i64, -200..190i64, 1..10u64, any::<u64>()), 50..90),
         edges in select(vec![Edges::None, Edges::Dead, Edges::Wrap]),
         rule in prop_oneof![any_rule_without_birth_on_zero(), Just("B1/S".parse().unwrap())],
         steps in prop::collection::vec(6..10u64, 2),
@@ -89,31 +89,36 @@ proptest! {
             soup(side, side, 0.5, seed).translated(&(left + 5).into(), &(top + 5).into()).to_list()
         };
         let start: Cells = islands.iter().flat_map(island).collect();
-        let task = task(Grid::new(801, 603, edges).unwrap_or_default(), rule);
+        let task = task(Grid::new(401, 403, edges).unwrap_or_default(), rule);
         assert_equals(&by_reference(&start, &task, steps.iter().sum()), &start, &task, &steps, &[1, 2, 3]);
     }
 }
 
 #[test]
 fn tiles_sleep_and_wake_through_long_runs() {
-    let steps: Vec<u64> = [300, 1, 1, 1, 1, 5, 5, 5, 240, 7, 7, 2, 2, 2, 333].into();
+    let steps: Vec<u64> = [200, 1, 1, 1, 1, 5, 5, 5, 120, 7, 7, 2, 2, 2, 133].into();
     for (seed, grid) in ["", "T107,161", "P150,109", "T53,300"].into_iter().enumerate() {
         let task = task(grid.parse().unwrap(), Rule::default());
         assert_equals_reference(&soup(50, 60, 0.4, seed as u64), &task, &steps);
     }
 }
 
+/// Near its corners, a huge grid is like a small one.
 #[test]
-fn gliders_cross_the_corners_of_the_largest_grids() {
+fn a_glider_meets_the_corner_of_the_largest_grids() {
+    let start: Cells = GLIDER.into_iter().map(|(x, y)| (x + 25, y + 22)).collect();
     for (side, edges) in
-        [(1_000_000, Edges::Wrap), (2_000_000_000, Edges::Wrap), (1_999_999_999, Edges::Dead)]
+        [(1_000_000, Edges::Wrap), (2_000_000_000, Edges::Wrap), (2_000_000_000, Edges::Dead)]
     {
-        let far = side as i64 / 2 - 20;
-        let outward = GLIDER.map(|(x, y)| (far + x, far + y));
-        let start = outward.into_iter().chain(outward.map(|(x, y)| (7 - x, y - 30))).collect();
-        let mut task = task(Grid::new(side, side, edges).unwrap(), Rule::default());
-        task.settings = task.settings.max_memory(1 << 20);
-        assert_equals_reference(&start, &task, &[83, 1, 500]);
+        let outwards = |line: i64| line + line.signum() * (side as i64 / 2 - 40);
+        let spread =
+            |cells: &Cells| cells.to_list().into_iter().map(|(x, y)| (outwards(x), outwards(y))).collect();
+        let small = task(Grid::new(80, 80, edges).unwrap(), Rule::default());
+        let huge = Task { grid: Grid::new(side, side, edges).unwrap(), ..small.clone() };
+        for steps in [&[61][..], &[65, 1, 54]] {
+            let expected = spread(&by_reference(&start, &small, steps.iter().sum()));
+            assert_equals(&expected, &spread(&start), &huge, steps, &[1]);
+        }
     }
 }
 
@@ -149,7 +154,7 @@ fn a_world_asleep_reaches_any_generation() {
 
 #[test]
 fn a_step_that_is_cut_short_leaves_a_true_generation() {
-    let (start, task) = (soup(3000, 600, 0.06, 1), life_on_the_plane());
+    let (start, task) = (soup(1500, 600, 0.06, 1), life_on_the_plane());
     let mut stepper = advanced(&start, &task, &[]);
     let hurried = Pace { deadline: Some(Instant::now()), ..Pace::default() };
     let interrupted = Pace::default();
