@@ -1,8 +1,10 @@
 """Bounded grids, filled at random."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from random import Random
 
 import machine
 from contenders import Golly, Life, Lifealg
@@ -20,6 +22,12 @@ HUGE = Soup(16384, 16384, generations=1000)
 
 # HighLife, Day & Night, Replicator, and one with birth on 0 and no pattern to its counts.
 OTHER_RULES = ["B36/S23", "B3678/S34678", "B1357/S1357", "B0247/S1458"]
+# tlife, a rule with many letters, and a table of random bits.
+TABLE_RULES = {
+    "B3/S2-i34q": "B3/S2-i34q",
+    "B2ce3aiy4z/S12aei3r5-kq6cn7e": "B2ce3aiy4z/S12aei3r5-kq6cn7e",
+    "MAP": "MAP" + b64encode(b"\0" + Random(1).randbytes(63)).decode().rstrip("="),
+}
 
 
 def rows() -> Iterator[Row]:
@@ -40,6 +48,9 @@ def against_peers() -> Iterator[Row]:
             yield Ratio(f"{soup.size}, AVX2", soup, ours, Lifealg(), floor=1.3, repeats=3)
     torus = replace(MEDIUM, edges="wrap", generations=500)
     yield Ratio(f"{torus.size}, torus, Golly", torus, Life(), Golly(), repeats=3)
+    for name, rule in TABLE_RULES.items():
+        soup = replace(torus, rule=rule, generations=200)
+        yield Ratio(f"{torus.size}, torus, rule {name}", soup, Life(), Golly(), floor=2, repeats=3)
 
 
 def two_threads() -> Iterator[Row]:

@@ -13,11 +13,11 @@ const WORLDS: [&str; 6] = [
     "far.rle",
 ];
 
-fn golly(folder: &Folder, input: &str, generation: u64, output: &str) {
+fn golly(folder: &Folder, algorithm: &str, input: &str, generation: u64, output: &str) {
     let mut command = Command::new(std::env::var_os("BGOLLY").unwrap_or("bgolly".into()));
     command.current_dir(&folder.0).args([
         "-a",
-        "HashLife",
+        algorithm,
         "-m",
         &generation.to_string(),
         "-o",
@@ -40,16 +40,54 @@ fn golly_continues_our_files_and_we_continue_its() {
         {
             let name = file.split_once(' ').unwrap().1;
             folder.output(&format!("run {world} -n 7 {file}"));
-            golly(&folder, name, 40, "golly.mc.gz");
+            golly(&folder, "HashLife", name, 40, "golly.mc.gz");
             let continued = |format: &str| folder.output(&format!("golly.mc.gz 20 --format {format}"));
             assert_eq!(continued("life106"), later("--format life106"), "{world} {file}");
             assert_eq!(continued("csv"), later("--format csv"), "{world} {file}");
             // Its RLE has no position, so only the shape can be compared.
-            golly(&folder, name, 60, "golly.rle");
+            golly(&folder, "HashLife", name, 60, "golly.rle");
             folder.output(&format!("run {world} -n 60 -o ours.rle"));
             let shape = |file: &str| folder.output(&format!("{file} 0 --edges none"));
             assert_eq!(shape("golly.rle"), shape("ours.rle"), "{world} {file}");
             std::fs::remove_file(folder.path(name)).unwrap();
         }
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly"]
+fn every_kind_of_rule_on_every_kind_of_grid_evolves_as_in_golly() {
+    let letters = ["c", "e", "a", "i", "k", "n", "j", "q", "r", "y", "t", "w", "z"];
+    let each_letter = letters.iter().enumerate().map(|(place, letter)| {
+        let with = |counts: &[(u8, usize)]| -> String {
+            counts
+                .iter()
+                .filter(|&&(_, letters)| place < letters)
+                .map(|(count, _)| format!("{count}{letter}"))
+                .collect()
+        };
+        format!(
+            "B2a{}/S{}",
+            with(&[(3, 10), (4, 13), (6, 6)]),
+            with(&[(1, 2), (2, 6), (4, 13), (5, 10), (7, 2)])
+        )
+    });
+    let others =
+        ["B245/S3H", "B13/S012V", "W30", "W110", "MAPFgFoF2gXgH5oF4B+gH4A6A", "MAPWnE5/w"].map(String::from);
+    let grids =
+        ["", ":T22+5,16", ":T22,16-2", ":K22*,16", ":K22,16*+1", ":C22,16", ":S22", ":T0,16", ":P22,0"];
+    let on_grids = each_letter.chain(others).flat_map(|rule| grids.map(|grid| format!("{rule}{grid}")));
+    let with_backgrounds = ["B03/S23", "B0123478/S01234678", "B02a/S1e8", "B01/S2H", "B013/S4V"];
+    let on_infinite_grids = with_backgrounds
+        .into_iter()
+        .flat_map(|rule| ["", ":T0,16", ":P22,0"].map(|grid| format!("{rule}{grid}")));
+    let folder = Folder::new();
+    folder.output("run --random 22x16 --seed 1 --edges none -o soup.rle");
+    for rule in on_grids.chain(on_infinite_grids) {
+        folder.output(&format!("run soup.rle --rule {rule} -n 2 -o ours.rle"));
+        golly(&folder, "QuickLife", "ours.rle", 9, "golly.rle");
+        folder.output("run ours.rle -n 7 -o later.rle");
+        let shape = |file: &str| folder.output(&format!("{file} 0 --edges none"));
+        assert_eq!(shape("golly.rle"), shape("later.rle"), "{rule}");
     }
 }

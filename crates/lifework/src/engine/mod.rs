@@ -17,7 +17,7 @@ pub(crate) use pace::Pace;
 pub use settings::{Engine, Settings};
 
 use crate::cells::Cells;
-use crate::{Error, Grid, Integer, Rect, Result, Rule};
+use crate::{Grid, Integer, Rect, Result, Rule};
 
 /// Everything about a world that its cells' future depends on, and the means allowed.
 #[derive(Debug, Clone, Default)]
@@ -25,6 +25,8 @@ pub(crate) struct Task {
     pub rule: Rule,
     pub grid: Grid,
     pub settings: Settings,
+    /// Whether the cells are loaded at an odd generation, which matters to a strobing background.
+    pub is_odd: bool,
 }
 
 impl Task {
@@ -33,11 +35,15 @@ impl Task {
         Self { settings: self.settings.clone().engine(engine), ..self.clone() }
     }
 
+    /// The rule for the first generation, and that for the second, which then take turns.
+    fn rules(&self) -> [Rule; 2] {
+        let is_literal = self.grid.size().is_some() || !self.rule.has_birth_on_zero();
+        [self.is_odd, !self.is_odd]
+            .map(|is_odd| if is_literal { self.rule.clone() } else { self.rule.against_background(is_odd) })
+    }
+
     /// Refuses, before any cell is made, an engine or instruction set that cannot run this world.
     pub fn check(&self) -> Result<()> {
-        if self.rule.has_birth_on_zero() && self.grid.size().is_none() {
-            return Err(Error::unsupported("a rule with birth on 0 needs a finite grid; give it a size"));
-        }
         self.settings.simd.check()?;
         match self.settings.engine {
             Engine::Dense => dense::check(self),

@@ -1,7 +1,12 @@
 //! What the engines' tests share: running a world, and comparing the outcome with the reference.
 
+use proptest::prelude::*;
+use proptest::sample::select;
+
 use super::*;
+use crate::Simd;
 use crate::random::Soup;
+use crate::testing::{any_rule, seeded};
 use crate::topology::first_line;
 
 /// Random cells in a box that is centred as a grid of its size would be.
@@ -40,5 +45,52 @@ pub(crate) fn assert_holds(stepper: &dyn Stepper, expected: &Cells, task: &Task)
         {
             assert_eq!(stepper.is_alive(&x, &y), expected.get(&x, &y), "({x}, {y}) in {task:?}");
         }
+    }
+}
+
+/// A suffix of every kind, with W and H to be filled in.
+const GRIDS: [&str; 16] = [
+    "", "PW,H", "TW,H", "TW+5,H", "TW,H-2", "KW*,H", "KW,H*", "KW*+1,H", "KW,H*+1", "CW,H", "SW", "T0,H",
+    "TW,0", "P0,H", "PW,0", "",
+];
+
+proptest! {
+    #![proptest_config(seeded(250))]
+
+    #[test]
+    fn every_engine_that_takes_a_world_equals_the_reference(
+        rule in any_rule(),
+        suffix in select(&GRIDS[..]),
+        (width, height) in prop_oneof![(1..6u64, 1..6u64), (1..70u64, 1..70u64)],
+        is_odd: bool,
+        seed: u64,
+        steps in prop::collection::vec(1..9u64, 1..4),
+    ) {
+        let grid: Grid = suffix.replace('W', &width.to_string()).replace('H', &height.to_string()).parse().unwrap();
+        let start = soup(width, grid.height().unwrap_or(height), 0.4, seed);
+        let task = Task { rule, grid, is_odd, ..Task::default() };
+        let expected = by_reference(&start, &task, steps.iter().sum());
+        let engines = [Engine::Auto, Engine::Dense, Engine::Tiled, Engine::HashLife];
+        for engine in engines.into_iter().filter(|&engine| engine == Engine::Auto || task.on(engine).check().is_ok()) {
+            for simd in Simd::available() {
+                let task = Task { settings: Settings::default().engine(engine).simd(simd), ..task.clone() };
+                assert_holds(advanced(&start, &task, &steps).as_ref(), &expected, &task);
+            }
+        }
+    }
+
+    /// Nothing from the edge of a dead-edged grid reaches its middle in time, so there it is the plane.
+    #[test]
+    fn cells_against_a_background_are_those_that_differ_from_it(rule in any_rule(), seed: u64, generations in 1..6u64) {
+        let start = soup(8, 8, 0.4, seed);
+        let literal = |cells: &Cells, is_odd| -> Cells {
+            let area = (-15..15).flat_map(|y| (-15..15).map(move |x| (x, y)));
+            area.filter(|&(x, y): &(i64, i64)| cells.get(&x.into(), &y.into()) != rule.has_live_background(is_odd)).collect()
+        };
+        let on = |grid: &str| Task { rule: rule.clone(), grid: grid.parse().unwrap(), ..Task::default() };
+        let on_the_plane = literal(&by_reference(&start, &on(""), generations), generations % 2 == 1);
+        let on_a_grid = by_reference(&literal(&start, false), &on("P30,30"), generations);
+        let middle = |cells: Cells| cells.window(&(-10).into(), &(-10).into(), 20, 20);
+        prop_assert_eq!(middle(on_the_plane), middle(on_a_grid));
     }
 }

@@ -16,6 +16,9 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         }
         None => write!(out, "null")?,
     }
+    if let Some(background) = report.background() {
+        write!(out, r#","background":"{background}""#)?;
+    }
     if let Some(seed) = report.seed {
         write!(out, r#","seed":{seed}"#)?;
     }

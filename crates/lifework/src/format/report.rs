@@ -10,12 +10,18 @@ pub(crate) struct Report<'a> {
     pub rule: &'a Rule,
     pub grid: &'a Grid,
     pub seed: Option<u64>,
+    /// Whether the background is alive, where the cells are those that differ from it.
+    pub background: Option<bool>,
 }
 
 impl Report<'_> {
+    pub(super) fn background(&self) -> Option<&str> {
+        self.background.map(|alive| if alive { "alive" } else { "dead" })
+    }
+
     /// The live fraction of a bounded grid, or on the plane that of the box of the live cells.
     pub(super) fn density(&self) -> f64 {
-        let Some(rect) = self.grid.extent().or_else(|| self.bounds.clone()) else { return 0.0 };
+        let Some(rect) = self.grid.frame(self.bounds.clone()) else { return 0.0 };
         let area = rect.width() * rect.height();
         // Both are scaled down alike where the area is past the range of floating point.
         let scale = area.bit_length().saturating_sub(1000) as u32;

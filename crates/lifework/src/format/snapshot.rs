@@ -32,7 +32,7 @@ impl Snapshot<'_> {
     /// cell, since an empty file would not read back.
     pub(super) fn frame(&self, format: Format, cells_a_byte: u64) -> Result<Frame<'_>> {
         let rect =
-            self.grid.extent().or_else(|| self.cells.bounds()).unwrap_or_else(|| Rect::new(0, 0, 1, 1));
+            self.grid.frame(self.cells.bounds().or(Some(Rect::new(0, 0, 1, 1)))).expect("there are bounds");
         let fits = rect.width() * rect.height() <= MOST_BYTES * cells_a_byte;
         match rect.width().to_u64().zip(rect.height().to_u64()) {
             Some((width, height)) if fits => Ok(Frame { cells: self.cells, rect, width, height }),

@@ -3,18 +3,23 @@
 use std::io::{self, Write};
 
 use super::Report;
+use crate::Edges;
 
 pub(super) const OPENING: &str = "Generation  ";
 
 pub(super) fn write(report: &Report, gap: &str, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{gap}{OPENING}{}", report.generation)?;
     write!(out, "Population  {}", report.population)?;
-    let grid = match report.grid.size() {
-        Some((width, height)) => {
-            write!(out, " ({:.2}% of the grid)", 100.0 * report.density())?;
-            format!("{width}x{height}, {} edges", report.grid.edges())
-        }
-        None => "the infinite plane".into(),
+    if report.grid.size().is_some() {
+        write!(out, " ({:.2}% of the grid)", 100.0 * report.density())?;
+    }
+    if let Some(background) = report.background() {
+        write!(out, " (cells that differ from the background, which is {background})")?;
+    }
+    let grid = match report.grid.edges() {
+        Edges::None => "the infinite plane".into(),
+        edges if report.grid.is_straight() => format!("{}, {edges} edges", report.grid.dimensions()),
+        edges => format!("{}, {edges} edges (:{})", report.grid.dimensions(), report.grid),
     };
     writeln!(out, "\nRule        {}\nGrid        {grid}", report.rule)?;
     if let Some(b) = &report.bounds {

@@ -6,6 +6,7 @@
 
 use super::Vector;
 use super::counting::Counting;
+use super::network::Network;
 use crate::Rule;
 use crate::rule::Counts;
 
@@ -14,13 +15,15 @@ use crate::rule::Counts;
 pub(crate) enum Program {
     Life(Life),
     Counting(Counting),
+    Network(Network),
 }
 
 impl Program {
     pub fn new(rule: &Rule) -> Self {
-        match rule.counts().expect("every rule counts neighbours") {
-            Counts::LIFE => Self::Life(Life),
-            counts => Self::Counting(Counting::new(counts)),
+        match rule.counts() {
+            Some(Counts::LIFE) => Self::Life(Life),
+            Some(counts) => Self::Counting(Counting::new(counts)),
+            None => Self::Network(Network::new(rule)),
         }
     }
 
@@ -29,6 +32,7 @@ impl Program {
         match self {
             Self::Life(_) => 1,
             Self::Counting(_) => 2,
+            Self::Network(_) => 16,
         }
     }
 }
@@ -40,6 +44,7 @@ macro_rules! with_circuit {
         match $program {
             &$crate::kernel::Program::Life($circuit) => $body,
             &$crate::kernel::Program::Counting($circuit) => $body,
+            $crate::kernel::Program::Network($circuit) => $body,
         }
     };
 }

@@ -88,7 +88,7 @@ fn look_up<V: Vector>(table: u8, inputs: &[[V; 3]], outputs: &mut [V]) {
     let found = if V::HAS_TERNARY {
         seq!(TABLE in 0..256 {
             match table {
-                #(TABLE => gates::<V, TABLE>(inputs),)*
+                #(TABLE => gates::<V, TABLE>(&inputs),)*
             }
         })
     } else {
@@ -104,13 +104,13 @@ fn look_up<V: Vector>(table: u8, inputs: &[[V; 3]], outputs: &mut [V]) {
 fn look_up_two<V: Vector>(table: u8, inputs: [[V; 3]; 4]) -> [V; 4] {
     seq!(TABLE in 0..16 {
         match table % 16 {
-            #(TABLE => gates::<V, { TABLE * 0x11 }>(inputs),)*
+            #(TABLE => gates::<V, { TABLE * 0x11 }>(&inputs),)*
             _ => unreachable!(),
         }
     })
 }
 
 #[inline(always)]
-fn gates<V: Vector, const TABLE: i32>(inputs: [[V; 3]; 4]) -> [V; 4] {
+fn gates<V: Vector, const TABLE: i32>(inputs: &[[V; 3]; 4]) -> [V; 4] {
     seq!(N in 0..4 { [#(V::ternary::<TABLE>(inputs[N][0], inputs[N][1], inputs[N][2]),)*] })
 }

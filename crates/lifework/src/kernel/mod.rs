@@ -14,8 +14,10 @@ pub(crate) mod portable;
 
 mod circuit;
 mod counting;
+mod network;
 mod prefetch;
 mod rows;
+mod schedule;
 mod simd;
 mod square;
 mod vector;
@@ -23,6 +25,7 @@ mod vector;
 pub(crate) use circuit::{Program, with_circuit};
 pub(crate) use prefetch::prefetch;
 pub(crate) use rows::{Row, RowStep};
+pub(crate) use schedule::Schedule;
 pub use simd::Simd;
 pub(crate) use simd::with_isa;
 pub(crate) use square::{Square, place_of_row};

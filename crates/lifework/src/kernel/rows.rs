@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::Vector;
 use super::circuit::{Circuit, Pair, Sum};
+use super::network::Network;
 
 /// Shared and mutable, because a step writes over the rows that it reads.
 pub(crate) type Row<'a, V> = &'a [Cell<V>];
@@ -21,6 +22,34 @@ impl<C: Circuit> RowStep for C {
     fn step_two_rows<V: Vector>(self, input: [Row<V>; 4], output: [Row<V>; 2]) {
         step_by_sums(self, input, output);
     }
+}
+
+impl RowStep for &Network {
+    #[inline(always)]
+    fn step_two_rows<V: Vector>(self, input: [Row<V>; 4], output: [Row<V>; 2]) {
+        let column = |x: usize| [input[0][x].get(), input[1][x].get(), input[2][x].get(), input[3][x].get()];
+        let mut behind = [column(0), column(1)];
+        for x in (1..input[0].len() / 2).map(|block| 2 * block) {
+            let columns = [behind[0], behind[1], column(x), column(x + 1)];
+            let next = self.next(&[
+                around(&columns, 0, 0),
+                around(&columns, 1, 0),
+                around(&columns, 0, 1),
+                around(&columns, 1, 1),
+            ]);
+            for (place, next) in next.into_iter().enumerate() {
+                output[place / 2][x - 1 + place % 2].set(next);
+            }
+            behind = [columns[2], columns[3]];
+        }
+    }
+}
+
+/// The neighbourhood whose top left cell is at `x` and `y` of four columns.
+#[inline(always)]
+fn around<V: Vector>(columns: &[[V; 4]; 4], x: usize, y: usize) -> [V; 9] {
+    let [a, b, c] = [columns[x], columns[x + 1], columns[x + 2]];
+    [a[y], b[y], c[y], a[y + 1], b[y + 1], c[y + 1], a[y + 2], b[y + 2], c[y + 2]]
 }
 
 /// The two middle cells of a column of four, each with the sum of the three around it.
@@ -92,43 +121,4 @@ fn step_block<V: Vector>(
 #[inline(always)]
 fn twos<V>(row: Row<'_, V>, length: usize) -> &[[Cell<V>; 2]] {
     &row.as_chunks().0[..length]
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::Rule;
-    use crate::kernel::{Isa, Program, Simd, with_circuit, with_isa};
-    use crate::testing::{any_rule, seeded};
-
-    /// Puts each neighbourhood around each of the four cells of a 4x4 patch's middle.
-    fn check_every_neighbourhood<I: Isa>(isa: I, rule: &Rule) {
-        let (program, lanes) = (Program::new(rule), I::Vector::LANES);
-        for (left, top, first) in
-            (0..4).flat_map(|at| (0..512).step_by(lanes).map(move |n| (at % 2, at / 2, n)))
-        {
-            let patch = vec![Cell::new(isa.splat(0x9e37_79b9_7f4a_7c15)); 16];
-            for place in 0..9 {
-                let cells = isa.mask(|lane| (first + lane) >> (8 - place) & 1 == 1);
-                patch[4 * (top + place / 3) + left + place % 3].set(cells);
-            }
-            let rows = [0, 4, 8, 12].map(|start| &patch[start..start + 4]);
-            with_circuit!(&program, |circuit| circuit.step_two_rows(rows, [rows[0], rows[1]]));
-            let expected = isa.mask(|lane| rule.next(first + lane));
-            assert_eq!(rows[top][left + 1].get().words(), expected.words());
-        }
-    }
-
-    proptest! {
-        #![proptest_config(seeded(200))]
-
-        #[test]
-        fn the_gates_equal_the_rule_for_every_neighbourhood(rule in any_rule()) {
-            for simd in Simd::available() {
-                with_isa!(simd, |isa| check_every_neighbourhood(isa, &rule)).unwrap();
-            }
-        }
-    }
 }

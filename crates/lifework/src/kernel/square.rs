@@ -4,7 +4,8 @@
 //! vectors like cards, so that the rows above and below are simply the vectors before and after.
 
 use super::circuit::{Circuit, Pair, Sum};
-use super::{Isa, Program, Vector, with_circuit};
+use super::network::Network;
+use super::{Isa, Program, Schedule, Vector, with_circuit};
 
 /// 64 rows of 64 cells, least significant bit leftmost, in the order that [`place_of_row`] gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,39 +57,56 @@ impl Square {
 
     /// Advances the cells. Each generation spoils one more line along every side.
     #[inline]
-    pub fn advance<I: Isa>(&mut self, isa: I, program: &Program, generations: u32) {
-        Self::advance_some(std::slice::from_mut(self), 1, isa, program, generations);
+    pub fn advance<I: Isa>(&mut self, isa: I, schedule: &Schedule, generations: u32) {
+        Self::advance_some(std::slice::from_mut(self), 1, isa, schedule, generations);
+    }
+
+    /// Advances the cells, and after each generation kills those that are not `inside`.
+    pub fn advance_inside<I: Isa>(&mut self, inside: &Self, isa: I, schedule: &Schedule, generations: u32) {
+        for generation in 0..generations {
+            run(std::slice::from_mut(self), 1, isa, schedule.program(generation), 1);
+            self.intersect(inside);
+        }
     }
 
     /// Advances the squares whose bits are set in `chosen`, which is faster than one at a time.
-    #[inline(never)]
+    #[inline]
     pub fn advance_some<I: Isa>(
         squares: &mut [Self],
-        mut chosen: u64,
+        chosen: u64,
         isa: I,
-        program: &Program,
+        schedule: &Schedule,
         generations: u32,
     ) {
-        with_circuit!(program, |circuit| isa.run(
-            #[inline(always)]
-            move || while chosen != 0 {
-                let square = &mut squares[chosen.trailing_zeros() as usize];
-                chosen &= chosen - 1;
-                // The length of an array cannot depend on a type, so each width has its own call.
-                match I::Vector::WORDS {
-                    8 => advance::<I, 8>(isa, circuit, square, generations),
-                    4 => advance::<I, 16>(isa, circuit, square, generations),
-                    _ => advance::<I, 32>(isa, circuit, square, generations),
-                }
-            }
-        ));
+        match schedule.alternates() {
+            false => run(squares, chosen, isa, schedule.program(0), generations),
+            true => (0..generations)
+                .for_each(|generation| run(squares, chosen, isa, schedule.program(generation), 1)),
+        }
     }
+}
+
+#[inline(never)]
+fn run<I: Isa>(squares: &mut [Square], mut chosen: u64, isa: I, program: &Program, generations: u32) {
+    with_circuit!(program, |circuit| isa.run(
+        #[inline(always)]
+        move || while chosen != 0 {
+            let square = &mut squares[chosen.trailing_zeros() as usize];
+            chosen &= chosen - 1;
+            // The length of an array cannot depend on a type, so each width has its own call.
+            match I::Vector::WORDS {
+                8 => advance::<I, 8>(isa, circuit, square, generations),
+                4 => advance::<I, 16>(isa, circuit, square, generations),
+                _ => advance::<I, 32>(isa, circuit, square, generations),
+            }
+        }
+    ));
 }
 
 #[inline(always)]
 fn advance<I: Isa, const VECTORS: usize>(
     isa: I,
-    circuit: impl Circuit,
+    circuit: impl SquareStep,
     square: &mut Square,
     generations: u32,
 ) {
@@ -100,6 +118,22 @@ fn advance<I: Isa, const VECTORS: usize>(
         vector.words_mut().copy_from_slice(stored);
     }
     for _ in 0..generations {
+        circuit.step(&mut rows, from_above, from_below);
+    }
+    for (vector, stored) in rows.iter().zip(square.0.chunks_exact_mut(words)) {
+        stored.copy_from_slice(vector.words());
+    }
+}
+
+/// A compiled rule, at work on a square.
+trait SquareStep: Copy {
+    /// The permutations bring the last vector above the first, and the first below the last.
+    fn step<V: Vector, const VECTORS: usize>(self, rows: &mut [V; VECTORS], from_above: V, from_below: V);
+}
+
+impl<C: Circuit> SquareStep for C {
+    #[inline(always)]
+    fn step<V: Vector, const VECTORS: usize>(self, rows: &mut [V; VECTORS], from_above: V, from_below: V) {
         let (first, last) = (across(rows[0]), across(rows[VECTORS - 1]));
         let (mut above, mut here) = (permuted(last, from_above), first);
         for top in (0..VECTORS / 4).map(|four| 4 * four) {
@@ -108,7 +142,7 @@ fn advance<I: Isa, const VECTORS: usize>(
                 true => (across(rows[top + 3]), across(rows[top + 4])),
                 false => (last, permuted(first, from_below)),
             };
-            let next = circuit.next([
+            let next = self.next([
                 Pair { cells: [rows[top], rows[top + 1]], sums: [above, here, second, third] },
                 Pair { cells: [rows[top + 2], rows[top + 3]], sums: [second, third, fourth, below] },
             ]);
@@ -116,9 +150,32 @@ fn advance<I: Isa, const VECTORS: usize>(
             (above, here) = (fourth, below);
         }
     }
-    for (vector, stored) in rows.iter().zip(square.0.chunks_exact_mut(words)) {
-        stored.copy_from_slice(vector.words());
+}
+
+impl SquareStep for &Network {
+    #[inline(always)]
+    fn step<V: Vector, const VECTORS: usize>(self, rows: &mut [V; VECTORS], from_above: V, from_below: V) {
+        let (mut above, under_last) = (rows[VECTORS - 1].permute(from_above), rows[0].permute(from_below));
+        for top in (0..VECTORS / 4).map(|four| 4 * four) {
+            let (a, b, c, d) = (rows[top], rows[top + 1], rows[top + 2], rows[top + 3]);
+            let below = if top + 4 < VECTORS { rows[top + 4] } else { under_last };
+            let next =
+                self.next(&[around(above, a, b), around(a, b, c), around(b, c, d), around(c, d, below)]);
+            rows[top..top + 4].copy_from_slice(&next);
+            above = d;
+        }
     }
+}
+
+/// The neighbourhoods of the cells of the middle rows.
+#[inline(always)]
+#[rustfmt::skip]
+fn around<V: Vector>(above: V, middle: V, below: V) -> [V; 9] {
+    [
+        above.shift_up(1), above, above.shift_down(1),
+        middle.shift_up(1), middle, middle.shift_down(1),
+        below.shift_up(1), below, below.shift_down(1),
+    ]
 }
 
 /// Each cell plus its left and right neighbours.
@@ -130,4 +187,43 @@ fn across<V: Vector>(rows: V) -> Sum<V> {
 #[inline(always)]
 fn permuted<V: Vector>(sum: Sum<V>, permutation: V) -> Sum<V> {
     Sum { ones: sum.ones.permute(permutation), twos: sum.twos.permute(permutation) }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Rule;
+    use crate::kernel::{Simd, with_isa};
+    use crate::testing::{any_rule, seeded};
+
+    /// Puts each neighbourhood on each of the four rows that a circuit takes together.
+    fn check_every_neighbourhood<I: Isa>(isa: I, rule: &Rule) {
+        let schedule = Schedule::new([rule.clone(), rule.clone()]);
+        for (top, half) in (0..4).flat_map(|top| [(top, 0..256), (top, 256..512)]) {
+            let corner = |cells: usize| (cells % 16 * 3, top + cells % 256 / 16 * 3);
+            let mut square = Square::EMPTY;
+            for (cells, place) in half.clone().flat_map(|cells| (0..9).map(move |place| (cells, place))) {
+                let (x, y) = corner(cells);
+                square.0[place_of_row::<I::Vector>(y + place / 3)] |=
+                    (cells as u64 >> (8 - place) & 1) << (x + place % 3);
+            }
+            square.advance(isa, &schedule, 1);
+            for (cells, (x, y)) in half.map(|cells| (cells, corner(cells))) {
+                assert_eq!(square.row::<I>(y + 1) >> (x + 1) & 1 == 1, rule.next(cells), "{cells:o}");
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn the_gates_equal_the_rule_for_every_neighbourhood(rule in any_rule()) {
+            for simd in Simd::available() {
+                with_isa!(simd, |isa| check_every_neighbourhood(isa, &rule)).unwrap();
+            }
+        }
+    }
 }

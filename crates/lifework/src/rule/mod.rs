@@ -1,17 +1,30 @@
 //! What happens to a cell.
 
+mod birth_survival;
+mod hensel;
 mod notation;
 
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 /// A cell and its eight neighbours, as nine bits in reading order: north-west is the most
 /// significant, the cell itself is [`CENTRE`], and south-east is the least significant.
 pub(crate) type Neighbourhood = usize;
 
 pub(crate) const CENTRE: Neighbourhood = 1 << 4;
+/// The neighbours that count: all, those of a hexagonal grid leaning left, and von Neumann's.
+const EIGHT: Neighbourhood = 0b111_101_111;
+const SIX: Neighbourhood = 0b110_101_011;
+const FOUR: Neighbourhood = 0b010_101_010;
 const NEIGHBOURHOODS: usize = 1 << 9;
 
 /// Decides whether a cell is alive in the next generation.
+///
+/// It prints in Golly's canonical spelling. Two rules are equal if they do the same, however written.
 ///
 /// ```
 /// use lifework::Rule;
@@ -21,8 +34,9 @@ const NEIGHBOURHOODS: usize = 1 << 9;
 /// assert_eq!(Rule::default().to_string(), "B3/S23");
 /// # Ok::<(), lifework::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Rule {
+    name: Arc<str>,
     /// One bit for each neighbourhood.
     table: [u64; NEIGHBOURHOODS / 64],
 }
@@ -39,15 +53,20 @@ impl Counts {
 }
 
 impl Rule {
-    pub(crate) fn from_fn(next: impl Fn(Neighbourhood) -> bool) -> Self {
+    pub(crate) fn from_fn(name: impl Into<Arc<str>>, next: impl Fn(Neighbourhood) -> bool) -> Self {
         let word = |word: usize| (0..64).map(|bit| u64::from(next(64 * word + bit)) << bit).sum();
-        Self { table: std::array::from_fn(word) }
+        Self { name: name.into(), table: std::array::from_fn(word) }
     }
 
     pub(crate) fn from_counts(counts: Counts) -> Self {
-        Self::from_fn(|cells| {
+        let digits = |set: u16| {
+            String::from_iter(
+                ('0'..='8').zip(0..).filter(|(_, count)| set >> count & 1 == 1).map(|(digit, _)| digit),
+            )
+        };
+        Self::from_fn(format!("B{}/S{}", digits(counts.birth), digits(counts.survival)), |cells| {
             let set = if cells & CENTRE == 0 { counts.birth } else { counts.survival };
-            set >> (cells & !CENTRE).count_ones() & 1 == 1
+            set >> (cells & EIGHT).count_ones() & 1 == 1
         })
     }
 
@@ -68,12 +87,47 @@ impl Rule {
     pub(crate) fn has_birth_on_zero(&self) -> bool {
         self.next(0)
     }
+
+    /// Whether the endless rest of an infinite world is alive, in an odd or an even generation.
+    ///
+    /// By Golly's convention, a background that would stay alive has been so from the start.
+    pub(crate) fn has_live_background(&self, is_odd: bool) -> bool {
+        self.has_birth_on_zero() && (is_odd || self.next(EIGHT | CENTRE))
+    }
+
+    /// The rule for the cells that differ from the background, from an odd or an even generation to
+    /// the next. It never has birth on 0.
+    pub(crate) fn against_background(&self, is_odd: bool) -> Self {
+        let before = if self.has_live_background(is_odd) { EIGHT | CENTRE } else { 0 };
+        let after = self.has_live_background(!is_odd);
+        Self::from_fn(self.name.clone(), |cells| self.next(cells ^ before) != after)
+    }
 }
 
 /// Conway's own rule, B3/S23.
 impl Default for Rule {
     fn default() -> Self {
         Self::from_counts(Counts::LIFE)
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.table == other.table
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.table.hash(state);
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.name)
     }
 }
 

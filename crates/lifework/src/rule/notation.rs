@@ -1,74 +1,142 @@
-//! Reading and writing rules.
+//! Reading a rule in any notation, and naming the family of one that is not ours.
 
-use std::fmt;
 use std::str::FromStr;
 
-use super::{Counts, Rule};
+use base64::Engine as _;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+use super::{CENTRE, EIGHT, FOUR, Rule, SIX, birth_survival};
 use crate::error::quoted;
 use crate::{Error, Result};
 
-/// Reads `B3/S23`, `b3s23`, `S23/B3` and `23/3`.
+/// In lower case, with only their letters and digits.
+const NAMES: [(&str, &str); 33] = [
+    ("life", "B3/S23"),
+    ("conway", "B3/S23"),
+    ("conwayslife", "B3/S23"),
+    ("gameoflife", "B3/S23"),
+    ("conwaysgameoflife", "B3/S23"),
+    ("2x2", "B36/S125"),
+    ("34life", "B34/S34"),
+    ("amoeba", "B357/S1358"),
+    ("anneal", "B4678/S35678"),
+    ("antilife", "B0123478/S01234678"),
+    ("assimilation", "B345/S4567"),
+    ("coagulations", "B378/S235678"),
+    ("coral", "B3/S45678"),
+    ("dayandnight", "B3678/S34678"),
+    ("daynight", "B3678/S34678"),
+    ("diamoeba", "B35678/S5678"),
+    ("drylife", "B37/S23"),
+    ("eightlife", "B3/S238"),
+    ("gnarl", "B1/S1"),
+    ("highlife", "B36/S23"),
+    ("honeylife", "B38/S238"),
+    ("justfriends", "B2-a/S12"),
+    ("lifewithoutdeath", "B3/S012345678"),
+    ("livefreeordie", "B2/S0"),
+    ("longlife", "B345/S5"),
+    ("maze", "B3/S12345"),
+    ("mazectric", "B3/S1234"),
+    ("morley", "B368/S245"),
+    ("move", "B368/S245"),
+    ("pedestrianlife", "B38/S23"),
+    ("replicator", "B1357/S1357"),
+    ("seeds", "B2/S"),
+    ("tlife", "B3/S2-i34q"),
+];
+
+/// Reads `B3/S23` in all its spellings, Hensel's letters, `V` and `H` rules, `MAP`, Wolfram's `W30`,
+/// and common names such as `HighLife`.
 impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let refuse =
-            |cause: String| Error::argument(format!("cannot read the rule {}: {cause}", quoted(text)));
-        let compact: String = text.split_whitespace().collect::<String>().to_ascii_lowercase();
-        let (birth, survival) = halves(&compact).ok_or_else(|| refuse("write it like B3/S23".into()))?;
-        let (birth, survival) = (count_set(birth).map_err(refuse)?, count_set(survival).map_err(refuse)?);
-        Ok(Self::from_counts(Counts { birth, survival }))
+        let compact: String = text.split_whitespace().collect();
+        let rule = match compact.split_at_checked(3) {
+            Some((opening, table)) if opening.eq_ignore_ascii_case("map") => map_rule(table),
+            _ => other_rule(&compact.to_ascii_lowercase()),
+        };
+        rule.map_err(|cause| Error::argument(format!("cannot use the rule {}: {cause}", quoted(text.trim()))))
     }
 }
 
-/// The birth half and the survival half, without their letters.
-fn halves(text: &str) -> Option<(&str, &str)> {
-    fn split(text: &str, letter: char) -> Option<(&str, &str)> {
-        let (first, second) = text.split_once(letter)?;
-        Some((first.strip_suffix('/').unwrap_or(first), second))
+fn other_rule(text: &str) -> Result<Rule, String> {
+    // These only add marks to the cells of the rule that they follow.
+    let text = ["history", "super"].iter().find_map(|marks| text.strip_suffix(marks)).unwrap_or(text);
+    let name: String = text.chars().filter(|&symbol| !"-_'&".contains(symbol)).collect();
+    if let Some((_, rule)) = NAMES.iter().find(|&&(known, _)| known == name) {
+        return other_rule(&rule.to_ascii_lowercase());
     }
-    if let Some(rest) = text.strip_prefix('b') {
-        return split(rest, 's');
+    if let Some(number) = text.strip_prefix('w').and_then(|number| number.parse().ok()) {
+        return wolfram_rule(number);
     }
-    let (survival, birth) =
-        text.strip_prefix('s').map_or_else(|| text.split_once('/'), |rest| split(rest, 'b'))?;
-    Some((birth, survival))
+    let starts_like = |key: char| {
+        text.strip_prefix(key).is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()))
+    };
+    let family = |family: &str| {
+        Err(format!("it is {family}, and only two-state rules on the nearest neighbours are supported"))
+    };
+    if text.contains(',') && starts_like('r')
+        || text.split(',').filter(|part| part.parse::<u32>().is_ok()).count() == 5
+    {
+        return family("a Larger than Life rule");
+    }
+    match generations(text) {
+        Some((rule, "2")) => other_rule(&rule),
+        Some(_) => family("a Generations rule"),
+        None if text.contains(':') => Err("a grid is no part of a rule here".into()),
+        None => birth_survival::parse(text).unwrap_or_else(|| {
+            Err("it is not written like B3/S23 and is no name that is known; if it names a rule table, those are not supported".into())
+        }),
+    }
 }
 
-fn count_set(digits: &str) -> Result<u16, String> {
-    digits.chars().try_fold(0, |set, digit| match digit.to_digit(9) {
-        Some(count) => Ok(set | 1 << count),
-        None => Err(format!("{digit:?} is not a number of neighbours, which run from 0 to 8")),
-    })
+/// Splits `345/2/4`, `B2/S/C3` or `g3b2s` into a two-state rule and a number of states.
+fn generations(text: &str) -> Option<(String, &str)> {
+    let is_number = |states: &&str| !states.is_empty() && states.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(rest) = text.strip_prefix('g') {
+        let (states, rule) = rest.split_at(rest.find('b')?);
+        return Some((rule.into(), Some(states.trim_end_matches('/')).filter(is_number)?));
+    }
+    let (rule, last) = text.rsplit_once('/').filter(|(rule, _)| rule.matches('/').count() == 1)?;
+    let (states, shape) = last.split_at(last.trim_end_matches(['h', 'v']).len());
+    Some((format!("{rule}{shape}"), Some(states.trim_start_matches(['c', 'g'])).filter(is_number)?))
 }
 
-/// Golly's canonical spelling.
-impl fmt::Display for Rule {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Counts { birth, survival } = self.counts().ok_or(fmt::Error)?;
-        let digits =
-            |set: u16| (0..=8).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
-        write!(formatter, "B{}/S{}", digits(birth), digits(survival))
-    }
+/// The table in base 64, a bit for each state of the cells that count, taken in reading order.
+fn map_rule(text: &str) -> Result<Rule, String> {
+    const BASE_64: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new()
+            .with_encode_padding(false)
+            .with_decode_allow_trailing_bits(true)
+            .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+    );
+    let text = ["History", "Super"].iter().find_map(|marks| text.strip_suffix(marks)).unwrap_or(text);
+    let table = BASE_64.decode(text).unwrap_or_default();
+    let shape = [EIGHT, SIX, FOUR].into_iter().find(|shape| 8 * table.len() == 2 << shape.count_ones());
+    let counted = CENTRE
+        | shape.ok_or_else(|| match text.rsplit_once('/') {
+            Some((table, states))
+                if [86, 22, 6].contains(&table.trim_end_matches('=').len())
+                    && states.parse::<u8>().is_ok() =>
+            {
+                "it is a Generations rule, and only two-state rules are supported"
+            }
+            _ => "MAP must be followed by 86, 22 or 6 characters of base 64",
+        })?;
+    Ok(Rule::from_fn(format!("MAP{}", BASE_64.encode(&table)), |cells| {
+        let places = (0..9).rev().filter(|place| counted >> place & 1 == 1);
+        let index = places.fold(0, |index, place| index << 1 | cells >> place & 1);
+        table[index / 8] << (index % 8) & 0x80 != 0
+    }))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_spelling_gives_the_canonical_one() {
-        for text in ["B36/S23", "b63s32", "S23/B36", "23/36", " B36 / S23 "] {
-            assert_eq!(text.parse::<Rule>().unwrap().to_string(), "B36/S23");
-        }
-        assert_eq!("/2".parse::<Rule>().unwrap().to_string(), "B2/S");
-        assert_eq!("B012345678/S8".parse::<Rule>().unwrap().to_string(), "B012345678/S8");
+/// As in Golly, each row is the next generation of the one above, and no cell dies.
+fn wolfram_rule(number: u64) -> Result<Rule, String> {
+    if number > 254 || number % 2 == 1 {
+        return Err("a Wolfram rule is an even number from 0 to 254".into());
     }
-
-    #[test]
-    fn nonsense_is_refused() {
-        for text in ["", "B39/S23", "Wibble", "B3/S23/4", "B3//S23"] {
-            assert!(text.parse::<Rule>().is_err(), "{text}");
-        }
-    }
+    Ok(Rule::from_fn(format!("W{number}"), |cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1))
 }

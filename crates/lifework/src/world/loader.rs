@@ -45,12 +45,12 @@ impl Loader {
 
     /// Sets the size of a bounded grid.
     pub fn size(self, width: u64, height: u64) -> Self {
-        Self { layout: Layout { size: Some((width, height)), ..self.layout }, ..self }
+        Self { layout: Layout { sides: Some([Some(width), Some(height)]), ..self.layout }, ..self }
     }
 
     /// Sets what lies past the edges.
     pub fn edges(self, edges: Edges) -> Self {
-        Self { layout: Layout { edges: Some(edges), ..self.layout }, ..self }
+        Self { layout: Layout { joins: Some(edges.into()), ..self.layout }, ..self }
     }
 
     /// Reads this format, instead of telling it from the content.
@@ -87,10 +87,13 @@ impl Loader {
     pub fn random(&self, width: u64, height: u64, density: f64, seed: u64) -> Result<World> {
         let own = Layout::of(&Grid::new(width, height, Edges::Wrap)?);
         let grid = self.layout()?.or(own).grid(|| Ok((width, height)))?;
-        if let Some((columns, rows)) = grid.size().filter(|&(columns, rows)| columns < width || rows < height)
+        if grid.width().is_some_and(|columns| columns < width)
+            || grid.height().is_some_and(|rows| rows < height)
         {
-            let message =
-                format!("a random {width}x{height} box does not fit a {columns}x{rows} grid; give one size");
+            let message = format!(
+                "a random {width}x{height} box does not fit a {} grid; give one size",
+                grid.dimensions()
+            );
             return Err(Error::argument(message));
         }
         let mut world = World::from_cells(Cells::default(), self.task(self.rule.clone(), grid)?);
@@ -102,14 +105,15 @@ impl Loader {
     fn layout(&self) -> Result<Layout> {
         let layout =
             self.suffix.as_ref().map_or(Ok(self.layout), |suffix| self.layout.with_suffix(suffix))?;
-        if let Some((width, height)) = layout.size {
-            Grid::new(width, height, layout.edges.unwrap_or(Edges::Wrap))?;
+        if let Some(sides) = layout.sides {
+            Grid::joined(sides, layout.joins.unwrap_or(Edges::Wrap.into()))?;
         }
         Ok(layout)
     }
 
     fn task(&self, rule: Option<Rule>, grid: Grid) -> Result<Task> {
-        let task = Task { rule: rule.unwrap_or_default(), grid, settings: self.settings.clone() };
+        let task =
+            Task { rule: rule.unwrap_or_default(), grid, settings: self.settings.clone(), is_odd: false };
         task.check().map(|()| task)
     }
 
@@ -126,7 +130,7 @@ impl Loader {
     }
 
     fn load(&self, source: &mut dyn Read, length: Option<u64>, asked: Layout) -> Result<World> {
-        let input = Input { format: self.format, size: asked.size, length, limit: self.settings.memory };
+        let input = Input { format: self.format, size: asked.size(), length, limit: self.settings.memory };
         let mut pattern = input.read(source)?;
         let (rule, grid) = self.rule_and_grid_of(&pattern, asked)?;
         let layout = asked.or(grid.as_ref().map(Layout::of).unwrap_or_default());

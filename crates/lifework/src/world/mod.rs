@@ -156,6 +156,7 @@ impl World {
             return Ok(remaining);
         }
         let pace = Pace { deadline, interrupter: self.interrupter.clone() };
+        self.task.is_odd = self.generation.bit(0);
         let outcome = self.state.stepper(&self.task)?.advance(&mut remaining, &pace);
         self.generation += generations - &remaining;
         outcome.map(|()| remaining).map_err(|error| {
@@ -184,6 +185,14 @@ impl World {
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounds(&self) -> Option<Rect> {
         self.state.bounds()
+    }
+
+    /// Whether the endless rest of the world is alive, as it can be under a rule with birth on 0.
+    ///
+    /// On an infinite grid the cells that are called alive, here and in files, are those that differ
+    /// from this background. On a finite grid there is none, and they are simply alive.
+    pub fn has_live_background(&self) -> bool {
+        self.grid().size().is_none() && self.rule().has_live_background(self.generation.bit(0))
     }
 
     /// The size and edges.

@@ -106,7 +106,9 @@ impl World {
 
     pub(super) fn report(&self) -> Report<'_> {
         let (population, bounds, rule, grid) = (self.population(), self.bounds(), self.rule(), self.grid());
-        Report { generation: &self.generation, population, bounds, rule, grid, seed: self.seed() }
+        let background =
+            (rule.has_birth_on_zero() && grid.size().is_none()).then(|| self.has_live_background());
+        Report { background, generation: &self.generation, population, bounds, rule, grid, seed: self.seed() }
     }
 
     pub(super) fn snapshot(&self) -> Result<Snapshot<'_>> {
@@ -119,7 +121,7 @@ impl World {
 /// The [`Format::Text`] picture, or the [`Format::Summary`] if that would be over 2^28 cells.
 impl fmt::Display for World {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let frame = self.grid().extent().or_else(|| self.bounds());
+        let frame = self.grid().frame(self.bounds());
         let small = frame.is_none_or(|frame| frame.width() * frame.height() <= MOST_DISPLAYED_CELLS);
         let format = if small && self.state.cells().is_ok() { Format::Text } else { Format::Summary };
         self.write(format, AsciiWriter(formatter)).map_err(|_| fmt::Error)

@@ -2,35 +2,41 @@
 
 use crate::cells::Cells;
 use crate::format::Pattern;
-use crate::topology::{MAX_SIDE, first_line};
+use crate::topology::{Joins, MAX_SIDE, Sides, first_line};
 use crate::{Edges, Error, Grid, Integer, Result};
 
 /// As much of a grid as one source gives.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Layout {
-    pub size: Option<(u64, u64)>,
-    pub edges: Option<Edges>,
+    pub sides: Option<Sides>,
+    pub joins: Option<Joins>,
 }
 
 impl Layout {
     pub fn of(grid: &Grid) -> Self {
-        Self { size: grid.size(), edges: Some(grid.edges()) }
+        Self { sides: Some(grid.sides()).filter(|&sides| sides != [None; 2]), joins: Some(grid.joins()) }
     }
 
     /// Takes whatever is missing from `fallback`.
     pub fn or(self, fallback: Self) -> Self {
-        Self { size: self.size.or(fallback.size), edges: self.edges.or(fallback.edges) }
+        Self { sides: self.sides.or(fallback.sides), joins: self.joins.or(fallback.joins) }
+    }
+
+    pub fn size(self) -> Option<(u64, u64)> {
+        self.sides.and_then(|[width, height]| width.zip(height))
     }
 
     pub fn is_complete(self) -> bool {
-        self.edges.is_some_and(|edges| edges == Edges::None || self.size.is_some())
+        self.joins.is_some_and(|joins| joins.edges == Edges::None || self.sides.is_some())
     }
 
     /// The layout of a rule's suffix, unless this one contradicts it.
     pub fn with_suffix(self, suffix: &Grid) -> Result<Self> {
-        let clash = match (self.size, self.edges) {
-            (Some((width, height)), _) if self.size != suffix.size() => format!("the size {width}x{height}"),
-            (_, Some(edges)) if edges != suffix.edges() => format!("the edges '{edges}'"),
+        let clash = match (self.size(), self.joins) {
+            (Some((width, height)), _) if self.size() != suffix.size() => {
+                format!("the size {width}x{height}")
+            }
+            (_, Some(joins)) if joins != suffix.joins() => format!("the edges '{}'", joins.edges),
             _ => return Ok(Self::of(suffix)),
         };
         Err(Error::argument(format!(
@@ -40,12 +46,12 @@ impl Layout {
 
     /// Fills the gaps with the defaults. `own_size` is called if there are edges but no size.
     pub fn grid(self, own_size: impl FnOnce() -> Result<(u64, u64)>) -> Result<Grid> {
-        let (width, height) = match (self.size, self.edges) {
+        let sides = match (self.sides, self.joins.map(|joins| joins.edges)) {
             (_, Some(Edges::None)) | (None, None) => return Ok(Grid::default()),
-            (Some(size), _) => size,
-            (None, Some(_)) => own_size()?,
+            (Some(sides), _) => sides,
+            (None, Some(_)) => own_size().map(|(width, height)| [Some(width), Some(height)])?,
         };
-        Grid::new(width, height, self.edges.unwrap_or(Edges::Wrap))
+        Grid::joined(sides, self.joins.unwrap_or(Edges::Wrap.into()))
     }
 }
 
@@ -66,25 +72,28 @@ pub(super) fn take_own_size(pattern: &mut Pattern) -> Result<(u64, u64)> {
 pub(super) fn place(pattern: &Pattern, grid: &Grid) -> Result<Cells> {
     let (x, y) = pattern.position.clone().unwrap_or_else(|| default_position(pattern, grid));
     let cells = pattern.cells.translated(&x, &y);
-    let (Some(bounds), Some((width, height))) = (cells.bounds(), grid.size()) else { return Ok(cells) };
+    let Some(bounds) = cells.bounds() else { return Ok(cells) };
     let (left, top, right, bottom) = (bounds.x(), bounds.y(), bounds.right() - 1, bounds.bottom() - 1);
     if grid.contains(left, top) && grid.contains(&right, &bottom) {
         return Ok(cells);
     }
     Err(Error::pattern(format!(
-        "live cells lie outside the {width}x{height} grid, {}: they span x = {left} to {right} and \
+        "live cells lie outside the {} grid, {}: they span x = {left} to {right} and \
          y = {top} to {bottom}; give a larger size (--size WxH)",
+        grid.dimensions(),
         grid.span()
     )))
 }
 
 /// Golly's choice: on a bounded grid, the middle if the box is known and fits, or else the corner.
 fn default_position(pattern: &Pattern, grid: &Grid) -> (Integer, Integer) {
-    match (grid.size(), &pattern.size) {
-        (None, _) => Default::default(),
-        (Some((columns, rows)), Some((width, height))) if *width <= columns && *height <= rows => {
+    let fits = |length: &Integer, side: Option<u64>| side.is_none_or(|side| *length <= side);
+    match &pattern.size {
+        Some((width, height))
+            if grid.edges() != Edges::None && fits(width, grid.width()) && fits(height, grid.height()) =>
+        {
             (-&(width >> 1), -&(height >> 1))
         }
-        (Some((columns, rows)), _) => (first_line(columns).into(), first_line(rows).into()),
+        _ => grid.sides().map(|side| side.map_or(0, first_line).into()).into(),
     }
 }

@@ -51,6 +51,7 @@ struct Runner {
 }
 
 struct Race {
+    /// For the leader's generation.
     task: Task,
     entrants: Vec<Entrant>,
     /// Places in `entrants`. Both always have a runner.
@@ -143,6 +144,7 @@ impl Race {
                 .iter_mut()
                 .flat_map(|entrant| &mut entrant.runner)
                 .for_each(|runner| runner.lag += &gain);
+            self.task.is_odd ^= gain.bit(0);
             *remaining -= gain;
             self.leader = entrant;
         }

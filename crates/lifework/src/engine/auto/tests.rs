@@ -7,7 +7,7 @@ use crate::testing::{any_rule, seeded};
 use crate::{Rule, Settings};
 
 fn task(rule: Rule, grid: &str) -> Task {
-    Task { rule, grid: grid.parse().unwrap(), settings: Settings::default() }
+    Task { rule, grid: grid.parse().unwrap(), settings: Settings::default(), is_odd: false }
 }
 
 fn glider() -> Cells {
@@ -20,8 +20,8 @@ proptest! {
     /// Before each short slice some engine is put on trial, made the favourite, or made to fail.
     #[test]
     fn switching_at_every_turn_equals_the_reference(
-        rule in any_rule().prop_filter("birth on 0", |rule| !rule.has_birth_on_zero()),
-        grid in select(vec!["", "T64,64", "T70,45", "P50,66"]),
+        rule in any_rule(),
+        grid in select(vec!["", "T64,64", "T70,45", "P50,66", "T0,41", ""]),
         seed: u64,
         turns in prop::collection::vec((0..3usize, 0..12u8, 1..12u64), 1..12),
     ) {
@@ -35,6 +35,7 @@ proptest! {
                 race.enter(entrant, &race.cells().unwrap()).unwrap();
             }
             match action {
+0 if engines.len() == 1 => {}
                 0 => drop(race.retire(entrant, task.settings.memory.exceeded("the test"))),
                 1..6 => (race.favourite, race.trial) = (entrant, None),
                 _ => race.trial = Some((entrant, 1.0)),

@@ -30,7 +30,7 @@ struct Halos<V> {
 impl<I: Isa> Lattice<I> {
     /// A grid of `cells`, whose (0, 0) is its top left cell, in `count` bands.
     pub fn new(isa: I, cells: &Cells, layout: Layout, blocking: Blocking, count: usize, task: &Task) -> Self {
-        let wraps = task.grid.edges() == Edges::Wrap;
+        let wraps = task.grid.joins() == Edges::Wrap.into();
         let [column_seam, row_seam] = Seam::both(isa, &layout, wraps);
         let program = Program::new(&task.rule);
         let plan = Plan { layout, blocking, program, column_seam, row_seam, wraps };

@@ -41,6 +41,14 @@ impl Axis {
         (patch, line - self.start(patch))
     }
 
+    /// As [`find`](Self::find), and then the copy at the end of the patch before, if that is short.
+    pub fn copies(&self, line: usize) -> impl Iterator<Item = (usize, usize)> {
+        let (patch, within) = self.find(line);
+        let copy =
+            (within == 0 && patch > 0 && self.is_short(patch - 1)).then(|| (patch - 1, self.lines - 1));
+        std::iter::once((patch, within)).chain(copy)
+    }
+
     /// One if any patch is short, and zero otherwise.
     pub fn overlap(&self) -> usize {
         usize::from(self.short_patches > 0)

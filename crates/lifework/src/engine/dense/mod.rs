@@ -10,6 +10,7 @@ mod lattice;
 mod layout;
 mod measure;
 mod recurrence;
+mod ring;
 mod seam;
 mod transfer;
 
@@ -22,6 +23,7 @@ use lattice::Lattice;
 use layout::Layout;
 use rayon::ThreadPool;
 use recurrence::Recurrence;
+use ring::Ring;
 
 use super::{Engine, Pace, Stepper, Task, threads};
 use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells};
@@ -32,8 +34,8 @@ use crate::{Error, Integer, Rect, Result};
 /// Refuses a world that is infinite, or too large for the memory limit.
 pub(super) fn check(task: &Task) -> Result<()> {
     let (width, height) = size(task)?;
-    let bytes = with_isa!(task.settings.simd, |isa| bytes_needed(isa, width, height))?;
-    task.settings.memory.check(bytes, format_args!("a {width}x{height} grid"))
+    let bytes = with_isa!(task.settings.simd, |isa| bytes_needed(isa, width, height, task))?;
+    task.settings.memory.check(bytes, format_args!("a {} grid", task.grid.dimensions()))
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
@@ -42,25 +44,36 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         as Box<dyn Stepper>)
 }
 
+/// The lattice's width and height, with any ring.
 fn size(task: &Task) -> Result<(usize, usize)> {
     let infinite =
         || Error::unsupported("the dense engine runs only finite grids; give a size, or another engine");
-    task.grid.size().map(|(width, height)| (width as usize, height as usize)).ok_or_else(infinite)
+    let ring = 2 * ring_width(task);
+    task.grid
+        .size()
+        .map(|(width, height)| (width as usize + ring, height as usize + ring))
+        .ok_or_else(infinite)
 }
 
-/// The lanes, and the bitmap and tree through which cells leave them.
-fn bytes_needed<I: Isa>(_: I, width: usize, height: usize) -> u128 {
+fn ring_width(task: &Task) -> usize {
+    usize::from(!task.grid.is_straight())
+}
+
+/// The lanes, any ring, and the bitmap and tree through which cells leave them.
+fn bytes_needed<I: Isa>(_: I, width: usize, height: usize, task: &Task) -> u128 {
     let layout = Layout::new::<I::Vector>(width, height);
     let rows = layout.rows.lines + 4 * layout.blocking::<I::Vector>(1).depth + 2;
     let [words, strips] = [width, height].map(|side| side.div_ceil(BLOCK_SIDE) as u128);
     let lanes = rows as u128 * (layout.stride() * size_of::<I::Vector>()) as u128;
-    lanes + words * (8 * height as u128 + strips * u128::from(BLOCK_BYTES))
+    let ring = (ring_width(task) * 2 * (width + height) * Ring::BYTES_A_CELL) as u128;
+    lanes + ring + words * (8 * height as u128 + strips * u128::from(BLOCK_BYTES))
 }
 
 struct Dense<I: Isa> {
     lattice: Lattice<I>,
     pool: Option<Arc<ThreadPool>>,
-    /// The grid's top left cell.
+    ring: Option<Ring>,
+    /// The lattice's top left cell.
     corner: (Integer, Integer),
     has_room_to_watch: bool,
     recurrence: Option<Recurrence<I::Vector>>,
@@ -72,14 +85,17 @@ impl<I: Isa> Dense<I> {
     fn new(isa: I, cells: &Cells, task: &Task, width: usize, height: usize) -> Self {
         let layout = Layout::new::<I::Vector>(width, height);
         let corner: (Integer, Integer) = (first_line(width as u64).into(), first_line(height as u64).into());
-        let pool = threads::pool(task.settings.threads_for(layout.useful_bands()));
+        let ring = (ring_width(task) > 0).then(|| Ring::new(&task.grid, &layout));
+        let pool =
+            threads::pool(task.settings.threads_for(if ring.is_some() { 1 } else { layout.useful_bands() }));
         let bands = pool.as_ref().map_or(1, |pool| pool.current_num_threads());
         let cells = cells.translated(&-&corner.0, &-&corner.1);
         let blocking = layout.blocking::<I::Vector>(bands);
         let lattice = threads::install(&pool, || Lattice::new(isa, &cells, layout, blocking, bands, task));
         let copy_bytes = (layout.vectors() * 8 * I::Vector::WORDS) as u128;
-        let has_room_to_watch = task.settings.memory.allows(bytes_needed(isa, width, height) + copy_bytes);
-        Self { lattice, pool, corner, has_room_to_watch, recurrence: None, period: None }
+        let has_room_to_watch =
+            task.settings.memory.allows(bytes_needed(isa, width, height, task) + copy_bytes);
+        Self { lattice, pool, ring, corner, has_room_to_watch, recurrence: None, period: None }
     }
 
     fn advance_in_rounds(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
@@ -99,7 +115,10 @@ impl<I: Isa> Dense<I> {
                 *remaining = remaining.modulo(period).into();
             }
             let generations = remaining.to_u64().map_or(round, |remaining| remaining.min(round));
-            self.lattice.advance(generations as usize);
+            match &self.ring {
+                Some(ring) => ring.advance(&mut self.lattice, generations as usize),
+                None => self.lattice.advance(generations as usize),
+            }
             *remaining -= generations;
             if let Some(recurrence) = self.recurrence.as_mut().filter(|_| generations > 0) {
                 self.period = recurrence.observe(&self.lattice, generations);

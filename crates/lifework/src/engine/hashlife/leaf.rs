@@ -2,7 +2,7 @@
 
 use super::table::{Entry, fold};
 use crate::cells::Block;
-use crate::kernel::{Isa, Program, Square, Vector, place_of_row};
+use crate::kernel::{Isa, Schedule, Square, Vector, place_of_row};
 
 pub(super) const LEAF_LEVEL: u32 = 5;
 const SIDE: usize = 1 << LEAF_LEVEL;
@@ -70,6 +70,8 @@ pub(super) trait LeafKernel: Send + Sync {
     /// Whether stepping leaves takes so much longer than looking them up that more threads help.
     fn is_slow(&self) -> bool;
 
+    fn schedule(&mut self) -> &mut Schedule;
+
     /// The rows of a leaf from top to bottom.
     fn rows(&self, leaf: &Leaf) -> [u32; SIDE];
 
@@ -78,17 +80,18 @@ pub(super) trait LeafKernel: Send + Sync {
 
 pub(super) struct Kernel<I> {
     pub isa: I,
-    pub program: Program,
+    pub schedule: Schedule,
 }
 
 impl<I: Isa> LeafKernel for Kernel<I> {
+    #[expect(clippy::identity_op, reason = "the macro counts from 0")]
     fn advance(&self, leaves: &[Leaf], fours: &[[u32; 4]], generations: u32, middles: &mut [Leaf]) {
         self.isa.run(#[inline(always)] || {
             for (four, middle) in fours.iter().zip(middles) {
                 let leaf = |quarter: usize| &leaves[(four[quarter] & !Leaf::MARK) as usize];
                 let mut square = joined::<I::Vector>([leaf(0), leaf(1), leaf(2), leaf(3)]);
                 if generations > 0 {
-                    square.advance(self.isa, &self.program, generations);
+                    square.advance(self.isa, &self.schedule, generations);
                 }
                 seq_macro::seq!(ROW in 0..32 {
                     middle.0[place::<I::Vector>(ROW)] = (square.0[place_of_row::<I::Vector>(ROW + 16)] >> 16) as u32;
@@ -99,7 +102,11 @@ impl<I: Isa> LeafKernel for Kernel<I> {
 
     fn is_slow(&self) -> bool {
         let vectors = 512 / I::Vector::LANES;
-        vectors * self.program.relative_cost() >= 4
+        vectors * self.schedule.program(0).relative_cost() >= 4
+    }
+
+    fn schedule(&mut self) -> &mut Schedule {
+        &mut self.schedule
     }
 
     fn rows(&self, leaf: &Leaf) -> [u32; SIDE] {
@@ -118,6 +125,7 @@ impl<I: Isa> LeafKernel for Kernel<I> {
 }
 
 #[inline(always)]
+#[expect(clippy::erasing_op, reason = "the macro counts from 0")]
 fn joined<V: Vector>(leaves: [&Leaf; 4]) -> Square {
     let mut square = Square([0; 64]);
     seq_macro::seq!(ROW in 0..64 {

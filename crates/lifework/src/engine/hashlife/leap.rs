@@ -50,6 +50,8 @@ enum Stage {
 pub(super) struct Leap {
     /// The step is 2 to this power.
     pub exponent: u32,
+    /// The schedule's turn. A step is only ever cut into even parts, so all start at this one.
+    turn: u16,
     /// Indexed by level.
     pub frames: Vec<Frame>,
     level: u32,
@@ -70,6 +72,7 @@ impl Leap {
     pub fn start(&mut self, store: &mut Store, node: Id, level: u32, exponent: u32) {
         self.frames.resize_with(level as usize + 2, Frame::default);
         (self.exponent, self.level, self.work) = (exponent, level + 1, [0; 2]);
+        self.turn = store.kernel.schedule().turn() as u16;
         self.frames[level as usize + 1].parts = vec![node];
         self.ask_below(store, Stage::Idle);
     }
@@ -226,7 +229,7 @@ impl Leap {
 
     /// Hands the level below those of this level's parts whose futures are not known.
     fn ask_below(&mut self, store: &mut Store, stage: Stage) {
-        let step = self.exponent.min(self.level - 3) as u16 + 1;
+        let step = 1 + 2 * self.exponent.min(self.level - 3) as u16 + self.turn;
         let mut waiting = take(&mut self.frames[self.level as usize - 1].waiting);
         let frame = &mut self.frames[self.level as usize];
         store.nodes.entries[EMPTY as usize].step = step;

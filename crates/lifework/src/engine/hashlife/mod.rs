@@ -27,19 +27,20 @@ use universe::Universe;
 
 use super::{Engine, Pace, Stepper, Task};
 use crate::cells::{Cells, MAX_LEVEL};
-use crate::kernel::{Program, with_isa};
+use crate::kernel::{Schedule, with_isa};
 use crate::{Edges, Error, ErrorKind, Integer, Rect, Result};
 
 /// Refuses a world that is neither the plane nor a torus that a quadtree can tile.
 pub(super) fn check(task: &Task) -> Result<()> {
     let tiles =
         |side: Option<u64>| side.is_some_and(|side| side.is_power_of_two() && side >= 1 << LOWEST_LEVEL);
-    let is_torus = task.grid.edges() == Edges::Wrap && tiles(task.grid.width()) && tiles(task.grid.height());
+    let is_torus =
+        task.grid.joins() == Edges::Wrap.into() && tiles(task.grid.width()) && tiles(task.grid.height());
     if task.grid.edges() == Edges::None || is_torus && !task.rule.has_birth_on_zero() {
         return Ok(());
     }
     Err(Error::unsupported(
-        "the hashlife engine runs only the plane, and a torus whose sides are powers of two from 64 \
+        "the hashlife engine runs only the plane, and a plain torus whose sides are powers of two from 64 \
          under a rule without birth on 0; leave the engine at auto",
     ))
 }
@@ -55,9 +56,9 @@ pub(super) struct HashLife {
 
 impl HashLife {
     pub fn load(cells: &Cells, task: &Task) -> Result<Self> {
-        let program = Program::new(&task.rule);
+        let schedule = Schedule::new(task.rules());
         let kernel =
-            with_isa!(task.settings.simd, |isa| Box::new(Kernel { isa, program }) as Box<dyn LeafKernel>)?;
+            with_isa!(task.settings.simd, |isa| Box::new(Kernel { isa, schedule }) as Box<dyn LeafKernel>)?;
         let mut store = Store::new(kernel, task.settings.memory);
         let mut import = Import::default();
         let universe = Universe::load(&mut store, cells, &task.grid, &mut import)?;
@@ -125,6 +126,7 @@ impl HashLife {
             let (future, level) = leap.outcome(store).zip(leap.top_level()).expect("the leap is done");
             universe.after(store, future, level - 1)
         })?;
+        self.store.kernel.schedule().pass((self.leap.exponent == 0).into());
         self.stride.record(self.leap.exponent, self.leap_time, self.leap.work);
         self.leap.end(&mut self.store);
         Ok(())

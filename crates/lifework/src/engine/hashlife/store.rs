@@ -14,9 +14,9 @@ pub(super) const EMPTY: Id = 0;
 pub(super) struct Node {
     /// North-west, north-east, south-west, south-east.
     pub quarters: [Id; 4],
-    /// The middle of the square, half as wide, after 2^(`step` - 1) generations.
+    /// The middle of the square, half as wide, after some generations.
     pub future: Id,
-    /// 0 while the future is unknown.
+    /// Stands for how many generations, and from which turn of the schedule; 0 while the future is unknown.
     pub step: u16,
     /// How often the future has been looked up lately.
     pub uses: u16,

@@ -3,11 +3,11 @@ use proptest::sample::select;
 
 use super::*;
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
-use crate::testing::{any_rule, seeded};
+use crate::testing::{any_rule_without_birth_on_zero, seeded};
 use crate::{Grid, Rule, Settings, Simd};
 
 fn task(rule: Rule, grid: Grid) -> Task {
-    Task { rule, grid, settings: Settings::default().engine(Engine::HashLife) }
+    Task { rule, grid, settings: Settings::default().engine(Engine::HashLife), is_odd: false }
 }
 
 fn plane() -> Task {
@@ -26,7 +26,7 @@ proptest! {
 
     #[test]
     fn the_plane_equals_the_reference(
-        rule in any_rule().prop_filter("birth on 0", |rule| !rule.has_birth_on_zero()),
+        rule in any_rule_without_birth_on_zero(),
         (width, height) in (1..80u64, 1..80u64),
         offset in select(vec!["0", "-31", "1e40"]),
         seed: u64,
@@ -45,7 +45,7 @@ proptest! {
 
     #[test]
     fn a_torus_equals_the_dense_engine(
-        rule in any_rule().prop_filter("birth on 0", |rule| !rule.has_birth_on_zero()),
+        rule in any_rule_without_birth_on_zero(),
         (across, down) in (6..9u32, 6..9u32),
         (filled, seed) in (1..=4u64, any::<u64>()),
         steps in prop::collection::vec(1..300u64, 1..3),

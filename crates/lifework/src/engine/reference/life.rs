@@ -27,7 +27,8 @@ pub(crate) fn lives_next(cell: &Cell, live: &LiveCells, rule: &Rule, grid: &Grid
 /// born away from a live cell.
 pub(crate) fn candidates<'a>(live: &'a LiveCells, grid: &'a Grid) -> Box<dyn Iterator<Item = Cell> + 'a> {
     let Some(((width, height), whole)) = grid.size().zip(grid.extent()) else {
-        return Box::new(live.iter().flat_map(|cell| neighbourhood(cell, grid)).flatten());
+        let near_life: LiveCells = live.iter().flat_map(|cell| neighbourhood(cell, grid)).flatten().collect();
+        return Box::new(near_life.into_iter());
     };
     let places = (0..height).flat_map(move |row| (0..width).map(move |column| (column, row)));
     Box::new(places.map(move |(column, row)| (whole.x() + column, whole.y() + row)))

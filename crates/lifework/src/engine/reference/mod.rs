@@ -6,14 +6,16 @@ use life::{LiveCells, candidates, lives_next};
 
 use super::{Engine, Pace, Stepper, Task};
 use crate::cells::{Cells, CellsBuilder};
-use crate::{Integer, Rect, Result};
+use crate::{Integer, Rect, Result, Rule};
 
-/// A live cell's share of the hash sets of two generations, one of them growing.
-const BYTES_PER_CELL: u128 = 200;
+/// A live cell's share of the hash sets of two generations and of the candidates between them.
+const BYTES_PER_CELL: u128 = 600;
 const WORK: &str = "the reference engine";
 
 pub(crate) struct Reference {
     live: LiveCells,
+    /// For the next generation and the one after.
+    rules: [Rule; 2],
     task: Task,
 }
 
@@ -26,11 +28,11 @@ impl Reference {
             live.extend((0..length).map(|step| (x + step, y.clone())));
             Ok(())
         })?;
-        Ok(Self { live, task: task.clone() })
+        Ok(Self { live, rules: task.rules(), task: task.clone() })
     }
 
     fn next_generation(&self, pace: &Pace) -> Result<LiveCells> {
-        let Task { rule, grid, settings } = &self.task;
+        let (rule, Task { grid, settings, .. }) = (&self.rules[0], &self.task);
         let mut next = LiveCells::default();
         for cell in candidates(&self.live, grid) {
             pace.check_interrupt()?;
@@ -50,6 +52,7 @@ impl Stepper for Reference {
         while *remaining > 0 {
             pace.check_interrupt()?;
             self.live = self.next_generation(pace)?;
+            self.rules.reverse();
             *remaining -= 1;
             if pace.is_due() {
                 break;

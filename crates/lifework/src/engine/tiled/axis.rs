@@ -21,7 +21,7 @@ impl Axis {
         match (lines, edges) {
             (None, _) | (_, Edges::None) => Self::Endless,
             (Some(lines), Edges::Dead) => Self::Dead(lines as i64),
-            (Some(lines), Edges::Wrap) => Self::Wrap(lines as i64),
+            (Some(lines), _) => Self::Wrap(lines as i64),
         }
     }
 

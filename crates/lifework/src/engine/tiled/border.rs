@@ -67,13 +67,9 @@ impl<I: Isa> Visitor<'_, I> {
     fn advance_within_edges(&self, place: Place, window: &mut Square) {
         let inside = [0, 1].map(|axis| self.axes[axis].inside(place[axis], self.phase));
         if inside == [u64::MAX; 2] {
-            return window.advance(self.isa, self.program, self.generations);
+            return window.advance(self.isa, self.schedule, self.generations);
         }
-        let inside = crossing::<I>(inside);
-        for _ in 0..self.generations {
-            window.advance(self.isa, self.program, 1);
-            window.intersect(&inside);
-        }
+        window.advance_inside(&crossing::<I>(inside), self.isa, self.schedule, self.generations);
     }
 }
 

@@ -35,7 +35,7 @@ use work_list::Job;
 
 use super::{Engine, Pace, Stepper, Task, threads};
 use crate::cells::Cells;
-use crate::kernel::{Isa, Program, with_isa};
+use crate::kernel::{Isa, Schedule, with_isa};
 use crate::{Error, Integer, Rect, Result, Settings};
 
 /// The most generations in a step. Whatever has a period that divides twice this sleeps.
@@ -50,10 +50,12 @@ const VISITS_IN_CACHE: usize = 1 << 13;
 const VISITS_A_THREAD: usize = if cfg!(test) { 16 } else { 512 };
 
 pub(super) fn check(task: &Task) -> Result<()> {
-    match task.rule.has_birth_on_zero() {
-        true => Err(Error::unsupported("the tiled engine cannot run a rule with birth on 0; use dense")),
-        false => Ok(()),
+    let refuse =
+        |what: &str| Err(Error::unsupported(format!("the tiled engine cannot run {what}; use dense")));
+    if task.rules()[0].has_birth_on_zero() {
+        return refuse("a finite grid under a rule with birth on 0");
     }
+    if task.grid.is_straight() { Ok(()) } else { refuse("a grid whose edges meet with a twist or a shift") }
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
@@ -62,15 +64,16 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
 
 struct Tiled<I> {
     isa: I,
-    program: Program,
+    schedule: Schedule,
     settings: Settings,
     arena: Arena,
     /// The cell from which the axes count.
     origin: [Integer; 2],
     /// Which of its two squares holds a tile's present cells.
     phase: usize,
-    /// The generations in the latest step from each phase. Tiles sleep only through the same again.
-    strides: [u32; 2],
+    /// The generations and the schedule's turn in the latest step from each phase. Tiles sleep only
+    /// through the same again.
+    strides: [(u32, usize); 2],
     batch: Vec<Job>,
     /// How many tiles were in the latest batch, which foretells the next.
     visits: usize,
@@ -89,19 +92,22 @@ impl<I: Isa> Tiled<I> {
     fn advance_on(&mut self, threads: usize, remaining: &mut Integer, pace: &Pace) -> Result<bool> {
         loop {
             pace.check_interrupt()?;
-            if self.strides == [RIM as u32; 2] && self.arena.awake.iter().all(|list| list.is_empty()) {
+            let turn = self.schedule.turn();
+            if self.strides == [(RIM as u32, turn); 2] && self.arena.awake.iter().all(|list| list.is_empty())
+            {
                 *remaining = remaining.modulo(2 * RIM as u64).into();
             }
             let stride = remaining.to_u64().map_or(RIM as u64, |left| left.min(RIM as u64)) as u32;
             if stride == 0 {
                 return Ok(true);
             }
-            if std::mem::replace(&mut self.strides[self.phase], stride) != stride {
+            if std::mem::replace(&mut self.strides[self.phase], (stride, turn)) != (stride, turn) {
                 self.arena.wake_all(self.phase);
             }
             self.visit_batch(threads > 1 && rayon::current_thread_index().is_some())?;
             if self.arena.awake[self.phase].is_empty() {
                 self.phase ^= 1;
+                self.schedule.pass(stride);
                 *remaining -= u64::from(stride);
             }
             if *remaining == 0 || pace.is_due() {
@@ -114,13 +120,13 @@ impl<I: Isa> Tiled<I> {
     }
 
     fn visit_batch(&mut self, is_threaded: bool) -> Result<()> {
-        let Self { isa, phase, ref program, ref mut arena, ref mut batch, ref mut tray, .. } = *self;
+        let Self { isa, phase, ref schedule, ref mut arena, ref mut batch, ref mut tray, .. } = *self;
         self.visits = arena.take_batch(phase, BATCH, batch)?;
         let [from, to] = arena.squares.get_disjoint_mut([phase, phase ^ 1]).expect("the phases differ");
-        let (tiles, flags, generations) = (&arena.tiles[..], &arena.flags[..], self.strides[phase]);
+        let (tiles, flags, generations) = (&arena.tiles[..], &arena.flags[..], self.strides[phase].0);
         let prefetches = self.visits > VISITS_IN_CACHE;
         let visitor =
-            Visitor { isa, program, generations, phase, prefetches, axes: arena.axes, tiles, flags, from };
+            Visitor { isa, schedule, generations, phase, prefetches, axes: arena.axes, tiles, flags, from };
         let (mut pages, mut passed) = (to.iter_mut(), 0);
         let jobs = batch.iter_mut().map(|job| {
             let skipped = job.page - std::mem::replace(&mut passed, job.page + 1);

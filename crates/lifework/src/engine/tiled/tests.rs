@@ -6,14 +6,13 @@ use proptest::sample::select;
 use super::*;
 use crate::cells::Tree;
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
-use crate::rule::Counts;
-use crate::testing::{any_rule, seeded};
+use crate::testing::{any_rule_without_birth_on_zero, seeded};
 use crate::{Edges, ErrorKind, Grid, Rule, Simd};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 fn task(grid: Grid, rule: Rule) -> Task {
-    Task { rule, grid, settings: Settings::default().engine(Engine::Tiled) }
+    Task { rule, grid, settings: Settings::default().engine(Engine::Tiled), is_odd: false }
 }
 
 fn life_on_the_plane() -> Task {
@@ -31,13 +30,6 @@ fn assert_equals(expected: &Cells, start: &Cells, task: &Task, steps: &[u64], th
 
 fn assert_equals_reference(start: &Cells, task: &Task, steps: &[u64]) {
     assert_equals(&by_reference(start, task, steps.iter().sum()), start, task, steps, &[1]);
-}
-
-fn any_rule_without_birth_on_zero() -> impl Strategy<Value = Rule> {
-    any_rule().prop_map(|rule| {
-        let counts = rule.counts().unwrap();
-        Rule::from_counts(Counts { birth: counts.birth & !1, ..counts })
-    })
 }
 
 /// Thinner than a window's rim, or on and beside a whole number of tiles.

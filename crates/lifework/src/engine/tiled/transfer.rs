@@ -10,7 +10,7 @@ use super::work_list::{Job, ones};
 use super::{RIM, Tiled};
 use crate::cells::{BLOCK_SIDE, Block, Cells, CellsBuilder};
 use crate::engine::Task;
-use crate::kernel::{Isa, Program, Square, place_of_row};
+use crate::kernel::{Isa, Schedule, Square, place_of_row};
 use crate::topology::first_line;
 use crate::{Error, Integer, Result};
 
@@ -35,15 +35,15 @@ impl<I: Isa> Tiled<I> {
             )?;
         }
         wake_loaded(isa, &mut arena)?;
-        let (program, settings) = (Program::new(&task.rule), task.settings.clone());
+        let (schedule, settings) = (Schedule::new(task.rules()), task.settings.clone());
         Ok(Self {
             isa,
-            program,
+            schedule,
             settings,
             arena,
             origin,
             phase: 0,
-            strides: [0; 2],
+            strides: [(0, 0); 2],
             batch: Vec::new(),
             tray: Tray::new(),
             visits: 0,

@@ -9,7 +9,7 @@
 use std::hint::select_unpredictable;
 
 use super::work_list::ones;
-use crate::kernel::{Isa, Program, Square, Vector};
+use crate::kernel::{Isa, Schedule, Square, Vector};
 
 /// Enough to keep the processor busy from one to the next, and few enough to stay in its first cache.
 pub(super) const WINDOWS: usize = 32;
@@ -54,13 +54,13 @@ impl Tray {
 
     /// Advances a set of windows that are not empty, and returns those that it moved.
     #[inline(always)]
-    pub fn advance<I: Isa>(&mut self, isa: I, windows: u64, program: &Program, generations: u32) -> u64 {
+    pub fn advance<I: Isa>(&mut self, isa: I, windows: u64, schedule: &Schedule, generations: u32) -> u64 {
         let mut narrow = 0;
         for window in ones(windows) {
             narrow |= u64::from(width(self.live[window % WINDOWS], generations) <= NARROW) << window;
         }
         let hosts = self.pack(isa, narrow, generations);
-        Square::advance_some(&mut self.squares, windows & !narrow | hosts, isa, program, generations);
+        Square::advance_some(&mut self.squares, windows & !narrow | hosts, isa, schedule, generations);
         narrow
     }
 

@@ -7,7 +7,7 @@ use super::axis::{Axis, bits};
 use super::tray::{Tray, WINDOWS};
 use super::work_list::{Job, ones};
 use super::{CORE, RIM};
-use crate::kernel::{Isa, Program, Square, Vector, place_of_row, prefetch};
+use crate::kernel::{Isa, Schedule, Square, Vector, place_of_row, prefetch};
 
 /// The lines of a square that hold a tile.
 const MIDDLE: Range<usize> = RIM..RIM + CORE;
@@ -15,7 +15,7 @@ const MIDDLE: Range<usize> = RIM..RIM + CORE;
 /// All that the visits of one step read.
 pub(super) struct Visitor<'a, I> {
     pub isa: I,
-    pub program: &'a Program,
+    pub schedule: &'a Schedule,
     pub generations: u32,
     pub phase: usize,
     /// Whether so many tiles are awake that they have left the cache.
@@ -71,7 +71,7 @@ impl<I: Isa> Visitor<'_, I> {
             busy |= u64::from(!is_blank) << count;
             (slots[count], count, waiting) = (slot as u8, count + 1, waiting & (waiting - 1));
         }
-        let moved = tray.advance(isa, busy, self.program, self.generations);
+        let moved = tray.advance(isa, busy, self.schedule, self.generations);
         let with_slot = |window: usize| (window % WINDOWS, usize::from(slots[window % WINDOWS]) % PAGE);
         for (window, slot) in ones(moved).map(with_slot) {
             job.note(

@@ -1,0 +1,88 @@
+use super::*;
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+#[test]
+fn every_spelling_gives_the_canonical_one() {
+    let cases = [
+        (
+            &[
+                "B36/S23",
+                "b63s32",
+                "S23/B36",
+                "s23b36",
+                "23/36",
+                " B36 / S23 ",
+                "High Life",
+                "23/36/2",
+                "B36/S23History",
+            ][..],
+            "B36/S23",
+        ),
+        (&["/2", "B2", "B2/", "b2s", "Seeds", "B2aceikn/S1-ce"], "B2/S"),
+        (&["Day & Night", "day-and-night"], "B3678/S34678"),
+        (&["tlife", "B3S2-i34q", "B3_S2acekn34q"], "B3/S2-i34q"),
+        (&["B2nic3/S1e23", "B2-aek3/S1-c23"], "B2cin3/S1e23"),
+        (&["B4-aceikn/S4ceaiknyq"], "B4jqrtwyz/S4-jrtwz"),
+        (&["34/2h", "B2/S34H"], "B2/S34H"),
+        (&["b2s013v"], "B2/S013V"),
+        (&["MAPAAD//w==", "MAPAAD//z"], "MAPAAD//w"),
+        (&["w030"], "W30"),
+    ];
+    for (spellings, canonical) in cases {
+        for spelling in spellings {
+            assert_eq!(rule(spelling).to_string(), canonical);
+            assert_eq!(rule(spelling), rule(canonical));
+        }
+    }
+}
+
+#[test]
+fn a_refusal_names_the_cause_or_the_family() {
+    for (text, cause) in [
+        ("", "B3/S23"),
+        ("B39/S23", "9"),
+        ("B2/S7H", "0 to 6"),
+        ("B3z/S", "'z'"),
+        ("B22a/S", "twice"),
+        ("B2a/SV", "eight"),
+        ("B3é/S", "'é'"),
+        ("/2/3", "Generations"),
+        ("B2/S345/C4", "Generations"),
+        ("g4b2s345", "Generations"),
+        ("MAPAAD//w/3", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("5,34,45,34,58", "Larger than Life"),
+        ("WireWorld", "rule table"),
+        ("BBM-Margolus-emulated", "rule table"),
+        ("MAPxyz", "86"),
+        ("W31", "even"),
+    ] {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn the_letters_part_the_neighbourhoods_into_their_51_classes() {
+    let classes: std::collections::BTreeSet<_> =
+        (0..512usize).map(|cells| ((cells & EIGHT).count_ones(), hensel::letter(cells))).collect();
+    assert_eq!(classes.len(), 51);
+    assert_eq!(classes.iter().filter(|(_, letter)| letter.is_none()).count(), 2);
+}
+
+#[test]
+fn life_is_the_same_as_a_map() {
+    let map = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    assert_eq!(rule(map), Rule::default());
+    assert_eq!(rule(map).counts(), Some(Counts::LIFE));
+    assert_eq!(rule(map).to_string(), map);
+}
+
+#[test]
+fn anti_life_is_life_against_a_live_background() {
+    assert_eq!(rule("AntiLife").against_background(false), Rule::default());
+    assert!(!rule("B03/S23").has_live_background(false) && rule("B03/S23").has_live_background(true));
+}

@@ -1,0 +1,162 @@
+//! What lies past an edge.
+
+mod joins;
+mod suffix;
+
+#[cfg(test)]
+mod tests;
+
+pub use joins::Edges;
+pub(crate) use joins::Joins;
+
+use crate::{Error, Integer, Rect, Result};
+
+/// The longest side of a grid, as in Golly.
+pub(crate) const MAX_SIDE: u64 = 2_000_000_000;
+
+/// A width and a height, either of which may be infinite.
+pub(crate) type Sides = [Option<u64>; 2];
+
+/// The size and edges of a world.
+///
+/// Coordinates are Golly's: x grows right, y grows down, and the top left cell of a W by H grid is
+/// at (-floor(W/2), -floor(H/2)). A grid reads and prints as Golly's rule suffix, such as `T80,40`;
+/// the infinite plane, which is the default, is the empty string. A suffix can also give a shifted
+/// torus, `T80+5,40`, or a tube, `T0,40`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Grid {
+    sides: Sides,
+    joins: Joins,
+}
+
+impl Grid {
+    /// A grid of `width` columns and `height` rows.
+    pub fn new(width: u64, height: u64, edges: Edges) -> Result<Self> {
+        Self::joined([Some(width), Some(height)], edges.into())
+    }
+
+    pub(crate) fn joined(sides: Sides, mut joins: Joins) -> Result<Self> {
+        let refuse = |cause: &str| {
+            Err(Error::argument(format!("a grid cannot be {}; {cause}", Self { sides, joins }.dimensions())))
+        };
+        let is_straight = Self { sides, joins }.is_straight();
+        match sides {
+            _ if !sides.iter().flatten().all(|side| (1..=MAX_SIDE).contains(side)) => {
+                return refuse(&format!("each side must be from 1 to {MAX_SIDE}"));
+            }
+            [None, _] | [_, None] if !is_straight => {
+                return refuse("only dead or plainly wrapped edges go with an infinite side");
+            }
+            [None, None] => return Ok(Self::default()),
+            _ if joins.edges == Edges::None => {
+                return Err(Error::argument(
+                    "a grid with a size needs edges; only the infinite plane has none",
+                ));
+            }
+            [width, height] if joins.edges == Edges::Sphere && width != height => {
+                return refuse("a sphere must be square");
+            }
+            _ => {}
+        }
+        for (shift, side) in joins.shifts.iter_mut().zip(sides) {
+            let side = side.unwrap_or(1) as i64;
+            // Along a twisted edge, every shift comes to 1 on an even side and to 0 on an odd.
+            *shift = if joins.edges == Edges::Klein {
+                i64::from(*shift % side != 0 && side % 2 == 0)
+            } else {
+                *shift % side
+            };
+        }
+        Ok(Self { sides, joins })
+    }
+
+    /// What lies past the edges.
+    pub fn edges(&self) -> Edges {
+        self.joins.edges
+    }
+
+    /// The number of columns, unless they never end.
+    pub fn width(&self) -> Option<u64> {
+        self.sides[0]
+    }
+
+    /// The number of rows, unless they never end.
+    pub fn height(&self) -> Option<u64> {
+        self.sides[1]
+    }
+
+    /// The whole of a finite grid.
+    pub fn extent(&self) -> Option<Rect> {
+        self.frame(None)
+    }
+
+    /// The whole grid along each finite side, and `bounds` along each infinite one.
+    pub(crate) fn frame(&self, bounds: Option<Rect>) -> Option<Rect> {
+        let whole = |side: u64| (Integer::from(first_line(side)), Integer::from(side));
+        let (x, width) = self
+            .width()
+            .map(whole)
+            .or_else(|| bounds.as_ref().map(|live| (live.x().clone(), live.width().clone())))?;
+        let (y, height) = self
+            .height()
+            .map(whole)
+            .or_else(|| bounds.map(|live| (live.y().clone(), live.height().clone())))?;
+        Some(Rect::new(x, y, width, height))
+    }
+
+    pub(crate) fn sides(&self) -> Sides {
+        self.sides
+    }
+
+    pub(crate) fn joins(&self) -> Joins {
+        self.joins
+    }
+
+    /// The width and height of a finite grid.
+    pub(crate) fn size(&self) -> Option<(u64, u64)> {
+        self.width().zip(self.height())
+    }
+
+    /// Whether cells stay in their rows and columns as they cross an edge.
+    pub(crate) fn is_straight(&self) -> bool {
+        [Edges::None, Edges::Dead, Edges::Wrap].map(Joins::from).contains(&self.joins)
+    }
+
+    /// The size for a message: "80x40", or "infinite by 40".
+    pub(crate) fn dimensions(&self) -> String {
+        let sides = self.sides.map(|side| side.map_or("infinite".into(), |side| side.to_string()));
+        sides.join(if self.size().is_some() { "x" } else { " by " })
+    }
+
+    /// The coordinates inside the grid, for a message: "which spans x = -2 to 2 and y = -1 to 1".
+    pub(crate) fn span(&self) -> String {
+        let range = |side: Option<u64>, axis: char| match side {
+            Some(side) => format!("{axis} = {} to {}", first_line(side), first_line(side) + side as i64 - 1),
+            None => format!("every {axis}"),
+        };
+        format!("which spans {} and {}", range(self.width(), 'x'), range(self.height(), 'y'))
+    }
+
+    pub(crate) fn contains(&self, x: &Integer, y: &Integer) -> bool {
+        let is_within = |line: &Integer, side: u64| {
+            line.to_i64().is_some_and(|line| (line.wrapping_sub(first_line(side)) as u64) < side)
+        };
+        self.width().is_none_or(|width| is_within(x, width))
+            && self.height().is_none_or(|height| is_within(y, height))
+    }
+
+    /// The cell of the grid that is seen at (`x`, `y`), or `None` past a dead edge.
+    pub(crate) fn locate(&self, x: &Integer, y: &Integer) -> Option<(Integer, Integer)> {
+        if self.contains(x, y) {
+            return Some((x.clone(), y.clone()));
+        }
+        let [left, top] = self.sides.map(|side| side.map_or(0, first_line));
+        let [column, row] = self.joins.locate([x - left, y - top], self.sides)?;
+        Some((column + left, row + top))
+    }
+}
+
+/// The coordinate of the first of `side` columns or rows.
+pub(crate) fn first_line(side: u64) -> i64 {
+    -((side / 2) as i64)
+}
