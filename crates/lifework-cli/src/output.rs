@@ -64,6 +64,9 @@ impl Destination {
         if format == Some(Format::Packed) && sink.is_terminal() {
             bail!(WrongCall::new("packed is binary, and would garble the terminal; add -o FILE"));
         }
+        if format == Some(Format::Apgcode) {
+            bail!(WrongCall::new("apgcodes are read but not written; use --format rle"));
+        }
         Ok(Self { sink, format, fps: options.fps })
     }
 

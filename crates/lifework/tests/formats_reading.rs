@@ -46,6 +46,12 @@ fn every_spelling_survives_every_wrapper_and_encoding() {
         "0, 1, 0\n0,0,1\n\"1\",\"1\",\"1\"\n,,\n",
         "sep=;\n0,0;1,0;0,0\n0;0;1\n1;1;1",
         "FALSE\tTRUE\tFALSE\nFALSE\tFALSE\tTRUE\nTRUE\tTRUE\tTRUE",
+        "xq4_456",
+        "#C Catagolue\n  xq4_456/b3s23 \n",
+        "#Life 1.05\n#D small\n#N\n#P\n.*\n..*\n***",
+        "#Life 1.05 \n#R 23/3\n#P 0 2\n***\n\n#P 1 0 \n* \n.*\n",
+        "#P 0 -1\n.\n.O\n..O\nOOO\n",
+        "x = 3, y = 3, rule = LifeHistory\n.A$2.A$3A!",
         "#Life 1.06\n2 2\n1 0\n  2\t1\n0 2\n1, 2\n1 0\n",
     ];
     for text in spellings {
@@ -84,6 +90,11 @@ fn each_guess_is_a_warning() {
         ("010\n001\n111\n\n111\n", "line 5: another pattern"),
         ("#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n#Life 1.06\n9 9", "another pattern"),
         ("0,1,0,\n0,0,1,\n1,1,1,\n", "empty fields"),
+        ("xq4_456\nxs4_33", "line 2: another pattern"),
+        ("#Life 1.05\n.*\n..*\n\n***", "empty line"),
+        ("#Life 1.05\n.*\n..*\n***\n#Life 1.05\n*", "line 5: another pattern"),
+        ("x = 3, y = 3, rule = LifeHistory\nBAB$DBC$A2E!", "odd states"),
+        ("x = 3, y = 3, rule = B3/S23Super XpAH$2NG$IKW!", "odd states"),
         (".O.\n..*\nOOO", "'O', '*'"),
     ] {
         assert_glider(text, Some(warning));
@@ -106,7 +117,7 @@ fn what_cannot_be_read_rightly_is_refused() {
         ("x = three, y = 3\no!", "'three'"),
         ("#CXRLE Pos=1\no!", "position"),
         ("#CXRLE Gen=-1\no!", "generation"),
-        ("x = 1, y = 1, rule = Wibble\no!", "line 1: cannot read the rule 'Wibble'"),
+        ("x = 1, y = 1, rule = Wibble\no!", "line 1: cannot use the rule 'Wibble'"),
         ("x = 1, y = 1, rule = B3/S23=4\no!", "'B3/S23=4'"),
         ("x = 1, y = 1, rule = B3/S23:Q4\no!", "'Q4'"),
         ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "outside the 4x4 grid"),
@@ -120,6 +131,14 @@ fn what_cannot_be_read_rightly_is_refused() {
         ("NaN,1,0\n1,1,1\n", "'NaN' is neither"),
         ("0,1,0\n1,,1\n", "neither 0 nor 1"),
         ("0 1\n0001 0000\n", "'0001'"),
+        ("xs5_33", "of 5 cells, but its shape has 4"),
+        ("xp2_", "cut short"),
+        ("xp2_7y", "column 6"),
+        ("xq4_15B", "column 7: 'B'"),
+        ("xq4_15\n3", "line 2"),
+        ("#Life 1.05\n#P 1 one\n*", "line 2: '1 one' is not a position"),
+        ("#Life 1.05\n#P 1 1\n*?", "line 3, column 2"),
+        ("x = 2, y = 1, rule = 345/2/4\no%!", "Generations"),
         ("10 20\n11 20\n", "life106"),
         ("#Life 1.06\n0 0\n1 2 3\n", "line 3"),
     ] {

@@ -13,7 +13,9 @@ const WORLDS: [&str; 6] = [
     "far.rle",
 ];
 
-fn golly(folder: &Folder, algorithm: &str, input: &str, generation: u64, output: &str) {
+/// Whether bgolly runs `input` up to `generation` and saves it.
+pub fn try_golly(folder: &Folder, algorithm: &str, input: &str, generation: u64, output: &str) -> bool {
+    let _ = std::fs::remove_file(folder.path(output));
     let mut command = Command::new(std::env::var_os("BGOLLY").unwrap_or("bgolly".into()));
     command.current_dir(&folder.0).args([
         "-a",
@@ -24,8 +26,11 @@ fn golly(folder: &Folder, algorithm: &str, input: &str, generation: u64, output:
         output,
         input,
     ]);
-    let finished = command.output().unwrap();
-    assert!(finished.status.success(), "{input}: {finished:?}");
+    command.output().unwrap().status.success() && folder.path(output).exists()
+}
+
+fn golly(folder: &Folder, algorithm: &str, input: &str, generation: u64, output: &str) {
+    assert!(try_golly(folder, algorithm, input, generation, output), "{input}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bad_input;
 #[cfg(unix)]
 mod checkpoints;
+mod collection;
 mod golly;
 mod help;
 mod random;
