@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Format, OutputFile, Recorder, World};
+use lifework::{Format, Integer, OutputFile, Recorder, Rect, World};
 
 use crate::arguments::values;
 use crate::interrupt;
@@ -18,7 +18,8 @@ const TERMINAL_FRAME_RATE: f64 = 10.0;
 
 #[derive(Debug, Args)]
 pub struct OutputOptions {
-    /// text, bits, packed, rle, mc (macrocell), cells, life105, life106, summary, json or csv [default: by the extension of -o, else text]
+    /// text, bits, packed, rle, mc (macrocell), cells, life105, life106, summary, json or csv [default: by
+    /// the extension of -o, else text]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
 
@@ -33,21 +34,31 @@ pub struct OutputOptions {
 
 impl OutputOptions {
     pub fn file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|&path| path != Path::new("-"))
+        self.output.as_deref().and_then(as_file)
     }
 
-    /// The format that the user asked for, by name or by extension.
-    fn format(&self) -> Result<Option<Format>> {
-        let Some(path) = self.file() else { return Ok(self.format) };
-        let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-        let has_extension = if is_gzip { path.with_extension("") } else { path.into() }.extension().is_some();
-        let format = self.format.or_else(|| Format::from_path(path));
-        if has_extension && format.is_none() {
-            let advice = "use .rle, .mc, .txt, .lif, .bin, .json or .csv, or --format";
-            bail!(WrongCall(format!("{}: its extension names no format; {advice}", path.display())));
-        }
-        Ok(format)
+    pub fn open(&self) -> Result<Destination> {
+        let destination = Destination::open(self.file(), asked_format(self.format, self.file())?)?;
+        Ok(Destination { fps: self.fps, ..destination })
     }
+}
+
+/// The file that an argument names, unless it is `-`.
+pub fn as_file(path: &Path) -> Option<&Path> {
+    (path != Path::new("-")).then_some(path)
+}
+
+/// The format that the user asked for, by name or by extension.
+pub fn asked_format(named: Option<Format>, file: Option<&Path>) -> Result<Option<Format>> {
+    let Some(path) = file else { return Ok(named) };
+    let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let has_extension = if is_gzip { path.with_extension("") } else { path.into() }.extension().is_some();
+    let format = named.or_else(|| Format::from_path(path));
+    if has_extension && format.is_none() {
+        let advice = "use one such as .rle, .mc, .cells, .txt, .lif or .bin, or --format";
+        bail!(WrongCall(format!("{}: its extension names no format; {advice}", path.display())));
+    }
+    Ok(format)
 }
 
 /// A place to write, opened before the work so that a bad one fails at once.
@@ -58,16 +69,15 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub fn open(options: &OutputOptions) -> Result<Self> {
-        let format = options.format()?;
-        let sink = options.file().map_or_else(|| Ok(Sink::Stdout(io::stdout().lock())), Sink::create)?;
+    pub fn open(file: Option<&Path>, format: Option<Format>) -> Result<Self> {
+        let sink = file.map_or_else(|| Ok(Sink::Stdout(io::stdout().lock())), Sink::create)?;
         if format == Some(Format::Packed) && sink.is_terminal() {
-            bail!(WrongCall::new("packed is binary, and would garble the terminal; add -o FILE"));
+            bail!(WrongCall::new("packed is binary, and would garble the terminal; write it to a file"));
         }
         if format == Some(Format::Apgcode) {
             bail!(WrongCall::new("apgcodes are read but not written; use --format rle"));
         }
-        Ok(Self { sink, format, fps: options.fps })
+        Ok(Self { sink, format, fps: None })
     }
 
     /// Settles what was left open, by the first world that will be written.
@@ -91,15 +101,18 @@ impl Destination {
 }
 
 fn fit_to_watch(world: &World) -> Format {
-    match world.grid().extent().or_else(|| world.bounds()) {
-        Some(frame) if frame.width() * frame.height() > MOST_CELLS_ON_A_TERMINAL => {
-            let (width, height) = (frame.width(), frame.height());
-            let hint = "use -o FILE.mc or -o FILE.rle, or --format text to see it anyway";
-            messages::say(format_args!("a {width}x{height} picture is too large for a terminal; {hint}"));
-            Format::Summary
-        }
-        _ => Format::Text,
+    // A picture is as long as the grid along a finite side, and as the live cells along an infinite one.
+    let (grid, bounds) = (world.grid(), world.bounds());
+    let length = |side: Option<u64>, of_live_cells: fn(&Rect) -> &Integer| {
+        side.map(Integer::from).or_else(|| bounds.as_ref().map(of_live_cells).cloned()).unwrap_or(1.into())
+    };
+    let (width, height) = (length(grid.width(), Rect::width), length(grid.height(), Rect::height));
+    if &width * &height <= MOST_CELLS_ON_A_TERMINAL {
+        return Format::Text;
     }
+    let hint = "use -o FILE.mc or -o FILE.rle, or --format text to see it anyway";
+    messages::say(format_args!("a {width}x{height} picture is too large for a terminal; {hint}"));
+    Format::Summary
 }
 
 /// A series of generations being written.

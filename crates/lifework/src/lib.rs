@@ -10,6 +10,7 @@
 //! ```
 
 mod cells;
+mod classics;
 mod engine;
 mod error;
 mod format;
@@ -27,6 +28,7 @@ mod world;
 mod testing;
 
 pub use cells::Rect;
+pub use classics::{Classic, ClassicKind};
 pub use engine::{Engine, Interrupter, Settings};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
-use lifework::Integer;
+use lifework::{Classic, Integer};
 pub use world::{Source, WorldOptions};
 
 use crate::commands::{Command, run};
@@ -21,6 +21,8 @@ Conway's Game of Life, fast and exact
 Examples:
   life samples/garden 100                    the grid in a file, 100 generations later
   life run --random 80x40 --every 1 -n 100   a random torus, drawn after each generation
+  life run acorn -n 5206 --format summary    a built-in pattern; `life patterns` lists them
+  life convert gosper-gun gun.rle            a pattern in another format
   life run --random 4096x4096 -n 1000 --format summary
   life run --help                            more about `run`";
 
@@ -49,7 +51,7 @@ pub struct Arguments {
 /// A help page that opens with its `before_help`, which holds the examples.
 pub const HELP_TEMPLATE: &str = "{before-help}{usage-heading} {usage}\n\n{all-args}";
 
-/// The command that the process was called with. `life FILE N` comes out as `life run FILE -n N`.
+/// The command that the process was called with. `life FILE N` comes out as `life run`.
 pub fn parse() -> Result<Command> {
     let Arguments { command, file, generations, options } = Arguments::try_parse().map_err(explain)?;
     Ok(command.unwrap_or_else(|| Command::Run(Box::new(run::Run::of_file(file, generations, options)))))
@@ -89,9 +91,10 @@ fn unknown_command(word: &str) -> Option<String> {
     let names: Vec<&str> = definition.get_subcommands().map(clap::Command::get_name).collect();
     let likeness = |name: &&str| strsim::normalized_damerau_levenshtein(name, &word.to_lowercase());
     let closest = names.iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right)))?;
-    let advice = match likeness(closest) > 0.6 {
-        true => format!("did you mean `life {closest}`?"),
-        false => format!("write `life FILE N`, or choose a command from {}", names.join(", ")),
+    let advice = match Classic::named(word) {
+        Some(classic) => format!("did you mean `life run {}`?", classic.name()),
+        None if likeness(closest) > 0.6 => format!("did you mean `life {closest}`?"),
+        None => format!("write `life FILE N`, or choose a command from {}", names.join(", ")),
     };
     Some(format!("'{}' is neither a file nor a command; {advice}", word.escape_debug()))
 }

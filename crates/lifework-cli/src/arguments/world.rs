@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{ArgGroup, Args, ValueHint};
-use lifework::{Edges, Engine, Format, Loader, Settings, Simd, World};
+use lifework::{Classic, Edges, Engine, Format, Loader, Settings, Simd, World};
 
 use super::values;
 use crate::messages::{self, WrongCall};
@@ -16,7 +16,7 @@ const DEFAULT_DENSITY: f64 = 0.5;
 #[derive(Debug, Default, Args)]
 #[command(next_help_heading = "Cells", group = ArgGroup::new("cells").args(["pattern", "random"]))]
 pub struct Source {
-    /// A pattern file, gzipped or not, or - for standard input
+    /// A pattern file, gzipped or not; - for standard input; else a built-in name or an apgcode
     #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     pattern: Option<PathBuf>,
 
@@ -34,14 +34,18 @@ pub struct Source {
     #[arg(long, value_name = "S", value_parser = values::seed, allow_hyphen_values = true)]
     #[arg(conflicts_with = "pattern")]
     seed: Option<u64>,
+
+    /// In `life FILE N` a missing file is an error, whatever its name.
+    #[arg(skip)]
+    is_only_a_file: bool,
 }
 
 /// What the world is, beyond its cells, and how it is computed.
 #[derive(Debug, Args)]
 #[command(next_help_heading = "World")]
 pub struct WorldOptions {
-    /// The rule, such as B36/S23. A suffix sets size and edges too: B3/S23:T80,40 [default: the file's,
-    /// else B3/S23]
+    /// The rule: B36/S23, B2-a/S12, B2/S34H, MAP... or a name such as HighLife. A suffix sets size and
+    /// edges too: B3/S23:T80,40, or :T0,40 for a tube [default: the file's, else B3/S23]
     #[arg(long, value_name = "R")]
     rule: Option<String>,
 
@@ -49,12 +53,13 @@ pub struct WorldOptions {
     #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
     size: Option<(u64, u64)>,
 
-    /// What lies past the edges: dead, wrap, or none for the infinite plane [default: the file's, else
-    /// wrap if there is a size]
+    /// What lies past the edges: dead, wrap, klein, cross, sphere, or none for the infinite plane
+    /// [default: the file's, else wrap if there is a size]
     #[arg(long, value_name = "E")]
     edges: Option<Edges>,
 
-    /// Read the file as text, bits, packed, rle, mc, cells, life105, life106 or apgcode [default: detected from its content]
+    /// Read the file as text, bits, packed, rle, mc, cells, life105, life106 or apgcode [default: detected
+    /// from its content]
     #[arg(long, value_name = "F")]
     input_format: Option<Format>,
 
@@ -84,7 +89,11 @@ struct Means {
 
 impl Source {
     pub fn of_file(file: Option<PathBuf>) -> Self {
-        Self { pattern: file, ..Self::default() }
+        Self { pattern: file, is_only_a_file: true, ..Self::default() }
+    }
+
+    pub fn of_pattern(pattern: PathBuf) -> Self {
+        Self { pattern: Some(pattern), ..Self::default() }
     }
 
     pub fn file(&self) -> Option<&Path> {
@@ -96,9 +105,12 @@ impl Source {
         let loader = options.loader()?;
         let world = match (&self.pattern, self.random) {
             (Some(path), _) if path == Path::new("-") => read_standard_input(&loader)?,
-            (Some(path), _) => loader.open(path)?,
+            (Some(path), _) if self.is_only_a_file => open_file(&loader, path)?,
+            (Some(pattern), _) => loader.find(pattern)?,
             (None, Some(size)) => self.fill(&loader, size, saved_seed)?,
-            (None, None) => bail!(WrongCall::new("name a pattern file, or ask for --random 80x40")),
+            (None, None) => {
+                bail!(WrongCall::new("name a file or a built-in pattern, or ask for --random 80x40"))
+            }
         };
         world.warnings().iter().for_each(messages::warn);
         Ok(world)
@@ -112,6 +124,15 @@ impl Source {
         }
         Ok(world)
     }
+}
+
+fn open_file(loader: &Loader, path: &Path) -> Result<World> {
+    if !path.exists()
+        && let Some(name) = path.to_str().and_then(Classic::named).map(Classic::name)
+    {
+        bail!("{}: no such file; for the built-in pattern, write `life run {name} -n N`", path.display());
+    }
+    Ok(loader.open(path)?)
 }
 
 fn read_standard_input(loader: &Loader) -> Result<World> {

@@ -1,7 +1,9 @@
 //! The commands, one a file.
 
 mod completions;
+mod convert;
 mod man;
+mod patterns;
 pub mod run;
 
 use anyhow::Result;
@@ -11,6 +13,10 @@ use clap::Subcommand;
 pub enum Command {
     /// Advance a world and write the result
     Run(Box<run::Run>),
+    /// Write a pattern in another format
+    Convert(Box<convert::Convert>),
+    /// List the built-in patterns
+    Patterns(patterns::Patterns),
     /// Print a script that completes `life` commands in a shell
     Completions(completions::Completions),
     /// Print the manual page, for `man -l -`
@@ -20,6 +26,8 @@ pub enum Command {
 pub fn execute(command: Command) -> Result<()> {
     match command {
         Command::Run(run) => run.execute(),
+        Command::Convert(convert) => convert.execute(),
+        Command::Patterns(patterns) => patterns.execute(),
         Command::Completions(completions) => completions.execute(),
         Command::Man => man::execute(),
     }

@@ -11,7 +11,7 @@ use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::checkpoint::{CheckpointOptions, SavedRun};
 use crate::interrupt;
 use crate::messages::WrongCall;
-use crate::output::{Destination, OutputOptions};
+use crate::output::OutputOptions;
 use crate::progress::Progress;
 use crate::stats::Stats;
 
@@ -19,9 +19,11 @@ const OPENING: &str = "\
 Advance a world and write the result
 
 Examples:
+  life run gosper-gun --size 80x40 --every 1     a built-in pattern; `life patterns` lists them
   life run --random 80x40 --every 1 -n 100       a random torus, drawn after each generation
   life run --random 5x5 --seed 1 --every 1 -n 2 --format bits
   life run gun.rle --size 200x200 --edges dead -n 1e6 -o later.rle
+  life run xq4_153 --size 20x20 --edges klein -n 80      an apgcode, on a Klein bottle
   life run breeder.mc.gz -n 2^100 --format summary       the far future, on the infinite plane
   life run --random 4096x4096 --edges none -n 1e7 --checkpoint run.mc -o ash.mc.gz
   life run --random 1000x1000 --density 35% --rule B36/S23 --every 10 -n 5000 -o series.csv";
@@ -71,7 +73,7 @@ impl Run {
     pub fn execute(self) -> Result<()> {
         let total = self.total()?;
         self.options.checkpoint.check(self.source.file(), self.options.output.file())?;
-        let destination = Destination::open(&self.options.output)?;
+        let destination = self.options.output.open()?;
         let shares_the_terminal = destination.is_terminal();
         let mut stats = Stats::default();
         let (mut world, saved_run) = stats.loading.time(|| self.load())?;

@@ -20,7 +20,10 @@ fn bad_input_exits_with_1() {
     fs::create_dir(folder.path("grids")).unwrap();
     for (arguments, cause) in [
         ("missing 100", "missing"),
-        ("glider 100", "glider"),
+        ("glider 100", "`life run glider"),
+        ("xq4_153 100", "no such file"),
+        ("run glidr", "'glider'"),
+        ("run grids", "directory"),
         ("grids 100", "directory"),
         ("short 100", "399"),
         ("- 100", "standard input"),
@@ -44,7 +47,8 @@ fn a_wrong_call_exits_with_2() {
         ("garden", "life garden 100"),
         ("garden -n 5", "put `run` first"),
         ("--random 8x8", "put `run` first"),
-        ("glider", "neither a file nor a command"),
+        ("missing", "neither a file nor a command"),
+        ("glider", "did you mean `life run glider`?"),
         ("rnu --random 8x8", "did you mean `life run`?"),
         ("completion bash", "did you mean `life completions`?"),
         ("run", "--random"),

@@ -2,7 +2,7 @@ use crate::{Folder, life, stderr};
 
 #[test]
 fn help_opens_with_examples() {
-    for arguments in ["--help", "run --help", "help completions"] {
+    for arguments in ["--help", "run --help", "convert --help", "patterns --help", "help completions"] {
         assert_eq!(life(arguments).lines().nth(2), Some("Examples:"), "{arguments}");
     }
     assert!(stderr(&Folder::new().run("").code(2)).contains("life FILE N"));

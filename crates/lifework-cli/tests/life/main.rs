@@ -4,8 +4,10 @@ mod bad_input;
 #[cfg(unix)]
 mod checkpoints;
 mod collection;
+mod convert;
 mod golly;
 mod help;
+mod patterns;
 mod random;
 mod run;
 #[cfg(unix)]

@@ -36,6 +36,8 @@ fn a_huge_picture_gives_way_to_a_summary_unless_asked_for() {
     assert_shows("run --random 1001x1000 --density 1 --seed 1", "--format text");
     assert_shows("run --random 1001x1000 --density 1 --seed 1 --format text", "OOOO");
     assert_shows("run --random 1000x1000 --density 1 --seed 1", "OOOO");
+    assert_shows("run block --rule B3/S23:T0,500001", "a 2x500001 picture is too large");
+    assert_shows("run block --rule B3/S23:P500001,0", "a 500001x2 picture is too large");
 }
 
 #[test]

@@ -28,7 +28,7 @@ const WITHOUT_SHAPE: [(&str, &str); 7] = [
 ];
 
 /// Whether a line is meant as a code, be it sound or not.
-pub(super) fn is_code(line: &str) -> bool {
+pub(crate) fn is_code(line: &str) -> bool {
     !line.contains(' ') && (parts(line).is_some() || shapeless_kind(line).is_some())
 }
 

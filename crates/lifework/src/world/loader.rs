@@ -178,9 +178,9 @@ pub(super) fn open_file(path: &Path) -> Result<(File, Option<u64>)> {
 }
 
 impl World {
-    /// Reads a pattern file of any format. [`Loader`] has the options.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Loader::default().open(path)
+    /// Loads a pattern file of any format, a built-in pattern or an apgcode, as [`Loader::find`] does.
+    pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        Loader::default().find(name_or_path)
     }
 
     /// What was guessed or dropped in reading this world, in messages fit to show to a person.

@@ -1,6 +1,7 @@
 //! The front door: cells, a rule, a grid and a generation.
 
 mod checkpoint;
+mod find;
 mod loader;
 mod output;
 mod output_file;

@@ -1,0 +1,126 @@
+//! The built-in patterns.
+
+mod list;
+
+/// A famous pattern of Conway's rule, which is built in. [`Loader::classic`](crate::Loader::classic) loads it.
+///
+/// ```
+/// use lifework::{Classic, ClassicKind, Loader};
+///
+/// let gun = Classic::named("Gosper gun").unwrap();
+/// assert_eq!((gun.name(), gun.kind(), gun.year()), ("gosper-gun", ClassicKind::Gun, Some(1970)));
+/// assert_eq!(Loader::default().classic(gun)?.population(), 36);
+/// # Ok::<(), lifework::Error>(())
+/// ```
+#[derive(Debug, PartialEq, Eq)]
+pub struct Classic {
+    name: &'static str,
+    title: &'static str,
+    kind: ClassicKind,
+    description: &'static str,
+    finder: Option<&'static str>,
+    year: Option<u16>,
+    /// Rows of `.` and `O`, parted by white space.
+    picture: &'static str,
+}
+
+/// What a [`Classic`] does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ClassicKind {
+    /// It never changes.
+    StillLife,
+    /// It recurs in place.
+    Oscillator,
+    /// It recurs somewhere else.
+    Spaceship,
+    /// It sends out spaceships for ever.
+    Gun,
+    /// It is small, and takes long to settle.
+    Methuselah,
+}
+
+impl ClassicKind {
+    const NAMES: [(Self, &str); 5] = [
+        (Self::StillLife, "still-life"),
+        (Self::Oscillator, "oscillator"),
+        (Self::Spaceship, "spaceship"),
+        (Self::Gun, "gun"),
+        (Self::Methuselah, "methuselah"),
+    ];
+}
+
+crate::named::by_name!(ClassicKind, "kind of pattern");
+
+impl Classic {
+    /// Every built-in pattern, grouped by kind.
+    pub fn all() -> &'static [Self] {
+        list::CLASSICS
+    }
+
+    /// The pattern with this name or title. Case, spaces, hyphens, underscores and apostrophes do not count.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let wanted = key(name);
+        Self::all().iter().find(|classic| classic.keys().contains(&wanted))
+    }
+
+    /// The pattern that `name` is most likely a slip for, if any is close.
+    pub(crate) fn nearest(name: &str) -> Option<&'static Self> {
+        let wanted = key(name);
+        let likeness = |known: &str| {
+            let is_start = wanted.len() >= 4 && known.starts_with(&wanted);
+            strsim::normalized_damerau_levenshtein(known, &wanted) + if is_start { 0.5 } else { 0.0 }
+        };
+        let scores =
+            Self::all().iter().flat_map(|classic| classic.keys().map(|key| (likeness(&key), classic)));
+        let (score, classic) = scores.max_by(|left, right| left.0.total_cmp(&right.0))?;
+        (score > 0.6).then_some(classic)
+    }
+
+    fn keys(&self) -> [String; 2] {
+        [self.name, self.title].map(key)
+    }
+
+    /// The short name, such as `lwss`.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// The name in full, such as `Lightweight spaceship`.
+    pub fn title(&self) -> &str {
+        self.title
+    }
+
+    /// What it does.
+    pub fn kind(&self) -> ClassicKind {
+        self.kind
+    }
+
+    /// One line about it.
+    pub fn description(&self) -> &str {
+        self.description
+    }
+
+    /// Who found it, where that is on record.
+    pub fn finder(&self) -> Option<&str> {
+        self.finder
+    }
+
+    /// When it was found, where that is on record.
+    pub fn year(&self) -> Option<u16> {
+        self.year
+    }
+
+    /// A pattern file, so that it is placed as one would be, and its credit goes along when it is saved.
+    pub(crate) fn to_rle(&self) -> String {
+        let rows: Vec<&str> = self.picture.split_whitespace().collect();
+        let (width, height) = (rows[0].len(), rows.len());
+        let runs = rows.join("$").replace('.', "b").replace('O', "o");
+        let credit = self.finder.map(|finder| format!("#O {finder}\n")).unwrap_or_default();
+        format!("#N {}\n{credit}#C {}\nx = {width}, y = {height}\n{runs}!", self.title, self.description)
+    }
+}
+
+fn key(name: &str) -> String {
+    name.to_lowercase().replace([' ', '-', '_', '\'', '’'], "")
+}

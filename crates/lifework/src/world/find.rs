@@ -1,0 +1,52 @@
+//! Making a world from whatever a person calls it.
+
+use std::io::ErrorKind::{InvalidFilename, NotFound};
+use std::path::Path;
+
+use super::{Loader, World};
+use crate::format::{is_apgcode, printable};
+use crate::{Classic, Error, ErrorKind, Format, Result};
+
+impl Loader {
+    /// Loads the file of this name; if there is none, the built-in [`Classic`]; or else the apgcode.
+    ///
+    /// ```
+    /// use lifework::Loader;
+    ///
+    /// assert_eq!(Loader::default().find("R-pentomino")?.population(), 5);
+    /// assert_eq!(Loader::default().find("xs4_33")?.population(), 4);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn find(&self, name_or_path: impl AsRef<Path>) -> Result<World> {
+        let path = name_or_path.as_ref();
+        let name = path.to_string_lossy();
+        // An apgcode can be longer than the name of any file.
+        let is_absent =
+            path.symlink_metadata().is_err_and(|error| matches!(error.kind(), NotFound | InvalidFilename));
+        if !is_absent && !path.is_dir() {
+            self.open(path)
+        } else if let Some(classic) = Classic::named(&name) {
+            self.classic(classic)
+        } else if is_apgcode(&name) && path.extension().is_none() {
+            self.clone().format(Format::Apgcode).read(name.as_bytes(), &name)
+        } else if is_absent && path.parent().is_none_or(|folder| folder.as_os_str().is_empty()) {
+            Err(not_found(path).at(printable(&name)))
+        } else {
+            self.open(path)
+        }
+    }
+
+    /// Loads a built-in pattern, which is placed as an RLE file of it would be.
+    pub fn classic(&self, classic: &Classic) -> Result<World> {
+        self.clone().format(Format::Rle).read(classic.to_rle().as_bytes(), classic.name())
+    }
+}
+
+fn not_found(path: &Path) -> Error {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let advice = match Classic::nearest(&stem) {
+        Some(classic) => format!("did you mean the built-in '{}'?", classic.name()),
+        None => "check the name, or see `life patterns` for the list".into(),
+    };
+    Error::new(ErrorKind::Io(NotFound), format!("no such file or built-in pattern; {advice}"))
+}
