@@ -1,0 +1,92 @@
+//! What must hold for any input, beyond the absence of panics, hangs and overflows.
+
+mod round_trip;
+
+use std::fmt::{Debug, Display};
+use std::fs;
+use std::io::Write;
+use std::str::FromStr;
+
+use flate2::{Compression, write::GzEncoder};
+use lifework::{Checkpoint, Format, Loader, Settings, World};
+use round_trip::{assert_same, check_round_trip};
+
+const MEMORY_LIMIT: u64 = 4 << 20;
+
+fn loader(memory_limit: u64) -> Loader {
+    Loader::default().settings(Settings::default().threads(1).max_memory(memory_limit))
+}
+
+/// A file is refused in plain words, or else it writes and reads back the same.
+pub fn check_file(format: Option<Format>, bytes: &[u8]) {
+    let loader = match format {
+        // The size is not in the file, so take one that suits its length and may leave spare bits.
+        Some(Format::Packed) => {
+            loader(MEMORY_LIMIT).format(Format::Packed).size(7, bytes.len() as u64 * 8 / 7)
+        }
+        Some(format) => loader(MEMORY_LIMIT).format(format),
+        None => loader(MEMORY_LIMIT),
+    };
+    match loader.read(bytes, "input") {
+        Ok(world) => {
+            world.warnings().iter().for_each(assert_printable);
+            check_round_trip(&world, bytes.len());
+        }
+        Err(error) => assert_printable(error),
+    }
+}
+
+/// Chance seldom makes sound gzip or UTF-16, so the first byte chooses a wrapping for the rest.
+pub fn check_detection(bytes: &[u8]) {
+    let utf16 = |rest, to_bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("\u{feff}{}", String::from_utf8_lossy(rest)).encode_utf16().flat_map(to_bytes).collect()
+    };
+    let wrapped = match bytes {
+        [1, rest @ ..] => gzip(rest),
+        [2, rest @ ..] => utf16(rest, u16::to_le_bytes),
+        [3, rest @ ..] => gzip(&utf16(rest, u16::to_be_bytes)),
+        _ => bytes.into(),
+    };
+    check_file(None, &wrapped);
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// The canonical spelling of a value reads as that value, and is its own canonical spelling.
+pub fn check_spelling<T: FromStr<Err = lifework::Error> + Display + Debug + PartialEq>(text: &str) {
+    match text.parse::<T>() {
+        Ok(value) => {
+            let canonical = value.to_string();
+            let again: T = canonical.parse().expect("the canonical spelling reads");
+            assert_eq!(again.to_string(), canonical);
+            assert_eq!(again, value);
+        }
+        Err(error) => assert_printable(error),
+    }
+}
+
+/// A checkpoint resumes at a true generation of its run, or is refused. Neither changes the file.
+pub fn check_checkpoint(bytes: &[u8]) {
+    let start = || loader(MEMORY_LIMIT).random(24, 16, 0.35, 7).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    if let Err(error) = Checkpoint::saved_seed(&file) {
+        assert_printable(error);
+    }
+    let (mut resumed, mut unbroken): (World, World) = (start(), start());
+    match Checkpoint::begin(&file, &mut resumed, 50) {
+        Ok(checkpoint) => unbroken.advance(checkpoint.generation()).unwrap(),
+        Err(error) => assert_printable(error),
+    }
+    assert_same(&resumed, &unbroken);
+    assert_eq!(fs::read(&file).unwrap(), bytes);
+}
+
+fn assert_printable(message: impl Display) {
+    let message = message.to_string();
+    assert!(!message.is_empty() && !message.contains(char::is_control), "{message:?}");
+}
