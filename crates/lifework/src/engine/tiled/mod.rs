@@ -19,6 +19,7 @@
 mod arena;
 mod axis;
 mod border;
+mod crew;
 mod transfer;
 mod tray;
 mod visit;
@@ -27,7 +28,10 @@ mod work_list;
 #[cfg(test)]
 mod tests;
 
+use std::time::Instant;
+
 use arena::Arena;
+use crew::Crew;
 use rayon::prelude::*;
 use tray::Tray;
 use visit::Visitor;
@@ -77,6 +81,8 @@ struct Tiled<I> {
     batch: Vec<Job>,
     /// How many tiles were in the latest batch, which foretells the next.
     visits: usize,
+    total_visits: u64,
+    crew: Crew,
     tray: Box<Tray>,
 }
 
@@ -88,8 +94,20 @@ impl<I: Isa> Tiled<I> {
         self.settings.threads_for(useful.checked_ilog2().map_or(1, |power| 1 << power))
     }
 
-    /// Advances until it is time to stop, which it returns as true, or to change the threads.
-    fn advance_on(&mut self, threads: usize, remaining: &mut Integer, pace: &Pace) -> Result<bool> {
+    /// Advances for as long as the choice of threads stands, and learns how good that was.
+    fn advance_with_crew(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
+        let pool = threads::pool(if self.crew.is_threaded() { self.threads() } else { 1 });
+        let (start, visits_before) = (Instant::now(), self.total_visits);
+        let end = start + self.crew.time_left();
+        let pace = Pace { deadline: Some(pace.deadline.map_or(end, |due| due.min(end))), ..pace.clone() };
+        threads::install(&pool, || self.advance_steadily(pool.is_some(), remaining, &pace))?;
+        self.crew.record(self.total_visits - visits_before, start.elapsed());
+        Ok(())
+    }
+
+    /// Advances until it is time to stop, or another number of threads would be useful.
+    fn advance_steadily(&mut self, is_threaded: bool, remaining: &mut Integer, pace: &Pace) -> Result<()> {
+        let threads = self.threads();
         loop {
             pace.check_interrupt()?;
             let turn = self.schedule.turn();
@@ -99,22 +117,19 @@ impl<I: Isa> Tiled<I> {
             }
             let stride = remaining.to_u64().map_or(RIM as u64, |left| left.min(RIM as u64)) as u32;
             if stride == 0 {
-                return Ok(true);
+                return Ok(());
             }
             if std::mem::replace(&mut self.strides[self.phase], (stride, turn)) != (stride, turn) {
                 self.arena.wake_all(self.phase);
             }
-            self.visit_batch(threads > 1 && rayon::current_thread_index().is_some())?;
+            self.visit_batch(is_threaded)?;
             if self.arena.awake[self.phase].is_empty() {
                 self.phase ^= 1;
                 self.schedule.pass(stride);
                 *remaining -= u64::from(stride);
             }
-            if *remaining == 0 || pace.is_due() {
-                return Ok(true);
-            }
-            if self.threads() != threads {
-                return Ok(false);
+            if *remaining == 0 || pace.is_due() || self.threads() != threads {
+                return Ok(());
             }
         }
     }
@@ -122,6 +137,7 @@ impl<I: Isa> Tiled<I> {
     fn visit_batch(&mut self, is_threaded: bool) -> Result<()> {
         let Self { isa, phase, ref schedule, ref mut arena, ref mut batch, ref mut tray, .. } = *self;
         self.visits = arena.take_batch(phase, BATCH, batch)?;
+        self.total_visits += self.visits as u64;
         let [from, to] = arena.squares.get_disjoint_mut([phase, phase ^ 1]).expect("the phases differ");
         let (tiles, flags, generations) = (&arena.tiles[..], &arena.flags[..], self.strides[phase].0);
         let prefetches = self.visits > VISITS_IN_CACHE;
@@ -146,8 +162,11 @@ impl<I: Isa> Tiled<I> {
 impl<I: Isa> Stepper for Tiled<I> {
     fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
         loop {
-            let threads = self.threads();
-            if threads::install(&threads::pool(threads), || self.advance_on(threads, remaining, pace))? {
+            match self.threads() {
+                1 => self.advance_steadily(false, remaining, pace)?,
+                _ => self.advance_with_crew(remaining, pace)?,
+            }
+            if *remaining == 0 || pace.is_due() {
                 return Ok(());
             }
         }

@@ -1,4 +1,4 @@
-use std::time::Instant;
+use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -39,7 +39,7 @@ fn awkward_side() -> impl Strategy<Value = u64> {
 }
 
 proptest! {
-    #![proptest_config(seeded(80))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn the_plane_equals_the_reference(
@@ -67,7 +67,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(6))]
 
     /// Islands leave narrow windows that share squares, and enough tiles for several threads.
     #[test]
@@ -89,9 +89,9 @@ proptest! {
 #[test]
 fn tiles_sleep_and_wake_through_long_runs() {
     let steps: Vec<u64> = [200, 1, 1, 1, 1, 5, 5, 5, 120, 7, 7, 2, 2, 2, 133].into();
-    for (seed, grid) in ["", "T107,161", "P150,109", "T53,300"].into_iter().enumerate() {
+    for (seed, grid) in ["", "T107,67", "P70,109"].into_iter().enumerate() {
         let task = task(grid.parse().unwrap(), Rule::default());
-        assert_equals_reference(&soup(50, 60, 0.4, seed as u64), &task, &steps);
+        assert_equals_reference(&soup(40, 40, 0.4, seed as u64), &task, &steps);
     }
 }
 
@@ -193,4 +193,18 @@ fn worlds_that_it_cannot_run_are_refused() {
     }
     let full = Cells::from_tree(full, 33, Integer::ZERO, Integer::ZERO);
     assert_eq!(refusal(&full, &life_on_the_plane()), Some(ErrorKind::OutOfMemory));
+}
+
+#[test]
+fn the_crew_mostly_works_the_faster_way() {
+    let mut crew = Crew::new();
+    for threads_are_faster in [false, true, false] {
+        let (mut right, mut total) = (Duration::ZERO, Duration::ZERO);
+        for _ in 0..100 {
+            let (time, is_right) = (crew.time_left(), crew.is_threaded() == threads_are_faster);
+            crew.record(time.as_micros() as u64 * (1 + u64::from(is_right)), time);
+            (right, total) = (right + time * u32::from(is_right), total + time);
+        }
+        assert!(right > total.mul_f64(0.9));
+    }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::arena::{Arena, PAGE};
 use super::axis::{Axis, bits};
+use super::crew::Crew;
 use super::tray::Tray;
 use super::visit::keep_middle;
 use super::work_list::{Job, ones};
@@ -47,6 +48,8 @@ impl<I: Isa> Tiled<I> {
             batch: Vec::new(),
             tray: Tray::new(),
             visits: 0,
+            total_visits: 0,
+            crew: Crew::new(),
         })
     }
 
@@ -82,9 +85,7 @@ impl<I: Isa> Tiled<I> {
                 continue;
             }
             let Some(block) = piece.block::<I>() else { continue };
-            let columns = block.iter().fold(0, |all, row| all | row);
-            let rows = block.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
-            for (axis, lines) in [columns, rows].into_iter().enumerate() {
+            for (axis, lines) in [live_columns(&block), live_rows(&block)].into_iter().enumerate() {
                 least[axis] = least[axis].min(start[axis] + i64::from(lines.trailing_zeros()));
                 most[axis] = most[axis].max(start[axis] + i64::from(lines.ilog2()) + 1);
             }
@@ -125,6 +126,15 @@ impl Piece<'_> {
     }
 }
 
+/// A bit for each column that holds a live cell.
+fn live_columns(rows: &[u64]) -> u64 {
+    rows.iter().fold(0, |all, row| all | row)
+}
+
+fn live_rows(block: &Block) -> u64 {
+    block.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0))
+}
+
 /// The top left corner of the live cells, if they are close enough together.
 fn corner(cells: &Cells) -> Result<[Integer; 2]> {
     let Some(bounds) = cells.bounds() else { return Ok(Default::default()) };
@@ -138,10 +148,9 @@ fn corner(cells: &Cells) -> Result<[Integer; 2]> {
 /// Shares out a block whose top left cell is at (`x`, `y`) among the tiles under it.
 fn add_block<I: Isa>(arena: &mut Arena, [x, y]: [i64; 2], block: &Block) -> Result<()> {
     let [across, down] = arena.axes;
-    let live_rows = block.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
-    for (tile_y, top, rows) in shares(down, y, live_rows) {
+    for (tile_y, top, rows) in shares(down, y, live_rows(block)) {
         let rows = &block[rows];
-        for (tile_x, left, columns) in shares(across, x, rows.iter().fold(0, |all, row| all | row)) {
+        for (tile_x, left, columns) in shares(across, x, live_columns(rows)) {
             arena.check_room(1)?;
             let tile = arena.find_or_add([tile_x, tile_y]);
             let (square, wanted) = (arena.square_mut(tile, 0), bits(columns.clone()));
