@@ -71,6 +71,16 @@ fn every_spelling_survives_every_wrapper_and_encoding() {
 }
 
 #[test]
+fn closing_wrappers_all_go_at_the_first_reading() {
+    for ending in ["``````", "[/code] ```", "```[/code][/code]"] {
+        assert_glider(format!(".O.\n..O\nOOO{ending}"), None);
+        let mut written = Vec::new();
+        read(format!("#C small{ending}\n{RLE}")).unwrap().write(Format::Rle, &mut written).unwrap();
+        assert_eq!(String::from_utf8(written).unwrap(), format!("#C small\n{RLE}"));
+    }
+}
+
+#[test]
 fn a_line_end_may_fall_anywhere_in_a_long_file() {
     for padding in 65_520..65_540 {
         assert_glider(format!("!{}\r\n O\r\n  O\r\nOOO\r\n", "-".repeat(padding)), None);

@@ -134,10 +134,17 @@ fn unwrapped(mut text: &str) -> &str {
     for tag in ["[code]", "[CODE]", "`"] {
         text = text.trim_start().strip_prefix(tag).unwrap_or(text);
     }
-    for tag in ["\x1a", "[/code]", "[/CODE]", "```"] {
-        text = text.trim_end().strip_suffix(tag).unwrap_or(text);
+    without_closing_marks(text)
+}
+
+/// Takes off all of them, in any order, so that a second reading finds none.
+pub(super) fn without_closing_marks(mut text: &str) -> &str {
+    const MARKS: [&str; 4] = ["\x1a", "[/code]", "[/CODE]", "```"];
+    loop {
+        let trimmed = text.trim_end();
+        let Some(rest) = MARKS.iter().find_map(|mark| trimmed.strip_suffix(mark)) else { return text };
+        text = rest;
     }
-    text
 }
 
 /// Tells a line that is only wrapping from a blank one, which may be a row of dead cells.

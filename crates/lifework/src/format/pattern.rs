@@ -1,6 +1,6 @@
 //! What a reader finds in a file.
 
-use super::lines::Line;
+use super::lines::{Line, without_closing_marks};
 use super::printable;
 use crate::cells::{Cells, check_level};
 use crate::error::quoted;
@@ -105,7 +105,7 @@ impl Comments {
             true => text,
             false => format!("#C {}", text.strip_prefix(['#', '!']).unwrap_or(&text).trim_start()),
         };
-        self.0.extend([line.trim_end(), "\n"]);
+        self.0.extend([without_closing_marks(&line).trim_end(), "\n"]);
         true
     }
 
