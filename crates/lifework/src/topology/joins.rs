@@ -67,7 +67,7 @@ impl Joins {
                 let crossings =
                     sides[1 - axis].map_or(0, |other| place[1 - axis].modulo(2 * side * other) / other);
                 let line = match (self.twists[axis], crossings % 2) {
-                    (true, 1) => Integer::from(self.shifts[axis] - 1) - &place[axis],
+                    (true, 1) => Integer::from(-1 - self.shifts[axis]) - &place[axis],
                     (true, _) => place[axis].clone(),
                     (false, _) => Integer::from(self.shifts[axis]) * crossings + &place[axis],
                 };
