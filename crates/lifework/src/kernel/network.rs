@@ -33,7 +33,7 @@ impl Network {
         Self { subtrees: subtrees.filter(|(_, leaves)| *leaves != [0; 16]).collect() }
     }
 
-    #[expect(clippy::identity_op, clippy::erasing_op, reason = "the macro counts from 0")]
+    #[expect(clippy::identity_op, clippy::erasing_op, clippy::eq_op, reason = "the macro counts from 0")]
     /// The next states of the centres of some neighbourhoods, each given in reading order.
     #[inline(always)]
     pub(super) fn next<V: Vector>(&self, cells: &[[V; 9]; TOGETHER]) -> [V; TOGETHER] {
