@@ -265,6 +265,9 @@ impl FromStr for Integer {
             return Ok(Self(Small(small)));
         }
         let magnitude = parse_magnitude(text.strip_prefix(['-', '+']).unwrap_or(text));
+        // The checks on the way only bound the work; this one is exact, whatever the spelling.
+        let fits = |magnitude: &BigInt| (magnitude - 1u8).bits() <= MOST_PARSED_BITS;
+        let magnitude = magnitude.and_then(|magnitude| Some(magnitude).filter(fits).ok_or(Fault::TooLarge));
         let magnitude = magnitude.map_err(|fault| {
             Error::argument(match fault {
                 Fault::Malformed => format!(
@@ -344,6 +347,15 @@ mod tests {
         for text in ["", "ten", "1.5", "1,5", "0,500", "1.25e1", "1e-3", "2^", "--1", "1__0", "9^9999999999"]
         {
             assert!(text.parse::<Integer>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_limit_is_the_same_in_every_spelling() {
+        let largest: Integer = "2^65536".parse().unwrap();
+        assert_eq!(largest.to_string().parse::<Integer>().unwrap(), largest);
+        for text in ["5^32643", "3^65536", "1e19729", &(&largest + 1).to_string()] {
+            assert!(text.parse::<Integer>().unwrap_err().to_string().contains("too large"), "{text}");
         }
     }
 
