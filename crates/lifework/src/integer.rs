@@ -144,7 +144,7 @@ macro_rules! interoperate_with {
         }
     )*};
 }
-interoperate_with!(i32, i64, i128, u32, u64, u128, usize);
+interoperate_with!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 macro_rules! operator {
     ($name:ident, $method:ident, $checked:ident) => {

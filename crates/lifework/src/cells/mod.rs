@@ -6,6 +6,7 @@
 
 mod bitmap;
 mod builder;
+mod density;
 mod fold;
 mod measure;
 mod rect;

@@ -12,7 +12,8 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub(crate) fn new(
+    /// The rectangle whose top left cell is (`x`, `y`).
+    pub fn new(
         x: impl Into<Integer>,
         y: impl Into<Integer>,
         width: impl Into<Integer>,
@@ -39,6 +40,12 @@ impl Rect {
     /// The number of rows.
     pub fn height(&self) -> &Integer {
         &self.height
+    }
+
+    /// The smallest rectangle that holds both.
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let (x, y) = ((&self.x).min(&other.x), (&self.y).min(&other.y));
+        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
     /// The first column past the rectangle.

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod find;
 mod loader;
+mod look;
 mod output;
 mod output_file;
 mod placement;
@@ -53,6 +54,7 @@ pub struct World {
 }
 
 /// How a random world was made.
+#[derive(Clone)]
 struct Fill {
     seed: u64,
     width: u64,
@@ -117,6 +119,11 @@ impl World {
     /// Makes a cell dead. Coordinates are as for [`set`](Self::set).
     pub fn clear(&mut self, x: impl Into<Integer>, y: impl Into<Integer>) -> Result<()> {
         self.edit(&x.into(), &y.into(), false)
+    }
+
+    /// Makes every cell dead.
+    pub fn clear_all(&mut self) {
+        (self.state, self.fill) = (State::Resting(Cells::default()), None);
     }
 
     fn edit(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {

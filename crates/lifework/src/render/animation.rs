@@ -1,0 +1,208 @@
+//! Looping GIFs, written a frame at a time.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::Picture;
+use super::canvas::Canvas;
+use crate::{Error, Integer, Rect, Result, World};
+
+const MOST_FRAMES: u64 = 100_000;
+const USUAL_MOST_FRAMES: u64 = 1024;
+/// How far a period is looked for, and in how large a pattern.
+const LONGEST_PERIOD: u64 = 4096;
+const MOST_CELLS_TO_COMPARE: u64 = 1 << 20;
+/// The generations shown of a pattern without a period.
+const USUAL_GENERATIONS: u64 = 100;
+/// How often the caller is asked whether to go on.
+const SLICE: Duration = Duration::from_millis(100);
+
+/// Which generations a GIF shows, and how fast.
+///
+/// By default that is exactly one period of an oscillator or a spaceship, with the view following
+/// the ship so that the loop has no seam. Of any other pattern it is 100 generations.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Animation {
+    generations: Option<Integer>,
+    every: Option<Integer>,
+    frame_rate: Option<f64>,
+}
+
+impl Animation {
+    /// Shows the world from now until this many generations later.
+    pub fn generations(self, generations: impl Into<Integer>) -> Self {
+        Self { generations: Some(generations.into()), ..self }
+    }
+
+    /// Shows only the start, every so many generations, and the last. By default none is left out
+    /// unless there would be over 1,024 frames.
+    pub fn every(self, generations: impl Into<Integer>) -> Self {
+        Self { every: Some(generations.into()), ..self }
+    }
+
+    /// Frames a second, from 0.01 to 50. The default is 10.
+    pub fn frame_rate(self, frame_rate: f64) -> Self {
+        Self { frame_rate: Some(frame_rate), ..self }
+    }
+}
+
+/// The generations that are drawn, counted from the first, and how the view moves.
+struct Script {
+    frames: Vec<Integer>,
+    /// The period, and the cells that a spaceship moves in it.
+    motion: (i64, (i64, i64)),
+}
+
+impl Script {
+    fn new(animation: &Animation, world: &World) -> Result<Self> {
+        let motion = if animation.generations.is_none() { period(world)? } else { None };
+        let end = animation
+            .generations
+            .clone()
+            .unwrap_or_else(|| motion.map_or(USUAL_GENERATIONS.into(), |motion| motion.0.into()));
+        let sparser = (0..).map(Integer::power_of_two).find(|every| every * USUAL_MOST_FRAMES >= end);
+        let every = animation.every.clone().or(sparser).unwrap_or_default();
+        if end < 0 || every < 1 || &every * (MOST_FRAMES - 1) < end {
+            return Err(Error::argument(format!(
+                "cannot show one generation in {every} up to {end}; a GIF has from 1 to {MOST_FRAMES} frames, so ask for fewer (--every)"
+            )));
+        }
+        let before_end =
+            (0..MOST_FRAMES).map(|frame| &every * frame).take_while(|generation| *generation < end);
+        // A period's end is its start again.
+        let frames = before_end.chain(motion.is_none().then(|| end.clone())).collect();
+        Ok(Self { frames, motion: motion.unwrap_or((1, (0, 0))) })
+    }
+
+    /// How far the view has followed the pattern, in units of which `per_cell` make a cell.
+    fn pan(&self, generation: &Integer, per_cell: i64) -> (i64, i64) {
+        let (period, (dx, dy)) = self.motion;
+        let along = |cells: i64| {
+            if cells == 0 {
+                0
+            } else {
+                (cells * per_cell * generation.to_i64().unwrap_or(0)).div_euclid(period)
+            }
+        };
+        (along(dx), along(dy))
+    }
+
+    /// Calls `visit` with a copy of the world at each frame.
+    fn play(
+        &self,
+        start: &World,
+        report: &mut impl FnMut(f64) -> bool,
+        mut visit: impl FnMut(&World, &Integer) -> Result<()>,
+    ) -> Result<()> {
+        let mut world = start.try_clone()?;
+        for (done, generation) in self.frames.iter().enumerate() {
+            let mut remaining = generation + start.generation() - world.generation();
+            loop {
+                if !report(done as f64 / self.frames.len() as f64) {
+                    return Err(Error::new(crate::ErrorKind::Interrupted, "interrupted"));
+                }
+                remaining = world.advance_for(remaining, SLICE)?;
+                if remaining == 0 {
+                    break;
+                }
+            }
+            visit(&world, generation)?;
+        }
+        Ok(())
+    }
+}
+
+/// The generations after which the cells are the same again, and how far they have moved by then.
+fn period(start: &World) -> Result<Option<(i64, (i64, i64))>> {
+    let (population, Some(first)) = (start.population(), start.bounds()) else {
+        return Ok(Some((1, (0, 0))));
+    };
+    let shape = |world: &World| -> Option<Vec<(i64, i64)>> {
+        let cells = world.live_cells().ok()?;
+        Some(cells.iter().map(|(x, y)| (x.wrapping_sub(cells[0].0), y.wrapping_sub(cells[0].1))).collect())
+    };
+    let Some(first_shape) = (population <= MOST_CELLS_TO_COMPARE).then(|| shape(start)).flatten() else {
+        return Ok(None);
+    };
+    let mut world = start.try_clone()?;
+    for period in 1..=LONGEST_PERIOD as i64 {
+        world.advance(1)?;
+        let now = world.population();
+        if now == 0 || now > 2 * MOST_CELLS_TO_COMPARE {
+            break;
+        }
+        let Some(bounds) = (now == population).then(|| world.bounds()).flatten() else { continue };
+        let (dx, dy) =
+            ((bounds.x() - first.x()).to_i64().unwrap_or(0), (bounds.y() - first.y()).to_i64().unwrap_or(0));
+        // Along a finite side the view stays still, so the pattern has to come all the way round.
+        let may_move =
+            (dx == 0 || start.grid().width().is_none()) && (dy == 0 || start.grid().height().is_none());
+        if may_move
+            && world.has_live_background() == start.has_live_background()
+            && shape(&world).as_ref() == Some(&first_shape)
+        {
+            return Ok(Some((period, (dx, dy))));
+        }
+    }
+    Ok(None)
+}
+
+impl Picture {
+    /// Writes a GIF that loops for ever, on one canvas that holds every frame. The world stays as it is.
+    ///
+    /// `report` is told the share of the work done, several times a second, and can stop it with `false`.
+    pub fn gif(
+        &self,
+        world: &World,
+        animation: &Animation,
+        out: impl Write,
+        mut report: impl FnMut(f64) -> bool,
+    ) -> Result<()> {
+        let frame_rate = animation.frame_rate.unwrap_or(10.0);
+        if !(0.01..=50.0).contains(&frame_rate) {
+            return Err(Error::argument(format!(
+                "a GIF cannot show {frame_rate} frames a second; give from 0.01 to 50"
+            )));
+        }
+        let script = Script::new(animation, world)?;
+        let is_fixed = self.region.is_some() || world.grid().size().is_some();
+        let (mut bounds, measuring) = (None::<Rect>, if is_fixed { 0.0 } else { 0.3 });
+        if !is_fixed {
+            script.play(world, &mut |share| report(measuring * share), |world, generation| {
+                let (dx, dy) = script.pan(generation, 1);
+                let seen = world
+                    .bounds()
+                    .map(|live| Rect::new(live.x() - dx, live.y() - dy, live.width(), live.height()));
+                bounds = bounds.take().into_iter().chain(seen).reduce(|a, b| a.union(&b));
+                Ok(())
+            })?;
+        }
+        let canvas = Canvas::new(self, world.grid(), bounds)?;
+        let (width, height) = (canvas.width as u16, canvas.height as u16);
+        let mut encoder = gif::Encoder::new(out, width, height, &self.theme.palette()).map_err(failure)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
+        let delay = (100.0 / frame_rate).round() as u16;
+        script.play(
+            world,
+            &mut |share| report(measuring + (1.0 - measuring) * share),
+            |world, generation| {
+                let (dx, dy) = if is_fixed { (0, 0) } else { script.pan(generation, canvas.dot_size) };
+                let buffer =
+                    Cow::Owned(canvas.paint(world, (dx >> canvas.zoom.min(63), dy >> canvas.zoom.min(63)))?);
+                encoder
+                    .write_frame(&gif::Frame { width, height, delay, buffer, ..gif::Frame::default() })
+                    .map_err(failure)
+            },
+        )?;
+        Ok(encoder.into_inner().map_err(failure)?.flush()?)
+    }
+}
+
+fn failure(error: gif::EncodingError) -> Error {
+    match error {
+        gif::EncodingError::Io(error) => error.into(),
+        other => io::Error::other(other).into(),
+    }
+}

@@ -1,0 +1,49 @@
+//! Copies and views of a world, for showing it.
+
+use super::World;
+use super::state::State;
+use crate::cells::MAX_LEVEL;
+use crate::{Error, Integer, Interrupter, Result};
+
+impl World {
+    /// A separate world with the same cells, which the two share until one changes.
+    ///
+    /// It fails only if the cells cannot leave their engine within the memory limit.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self {
+            task: self.task.clone(),
+            state: State::Resting(self.state.cells()?.clone()),
+            generation: self.generation.clone(),
+            fill: self.fill.clone(),
+            interrupter: Interrupter::default(),
+            comments: self.comments.clone(),
+            warnings: self.warnings.clone(),
+        })
+    }
+
+    /// The live fraction of each square of a window, row by row. The squares are 2^`zoom` cells wide,
+    /// and the first has (`x`, `y`) as its top left cell. A square with any live cell is above 0.
+    ///
+    /// The time taken follows the window and not the pattern. For that, from 64 cells a square
+    /// upwards, a cell may count towards the square beside its own.
+    ///
+    /// ```
+    /// let block: lifework::World = "2o$2o!".parse()?;
+    /// assert_eq!(block.densities(-1, 0, (2, 1), 1)?, [0.5, 0.5]);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn densities(
+        &self,
+        x: impl Into<Integer>,
+        y: impl Into<Integer>,
+        (columns, rows): (usize, usize),
+        zoom: u32,
+    ) -> Result<Vec<f32>> {
+        if zoom > MAX_LEVEL {
+            return Err(Error::argument(format!("a square can be at most 2^{MAX_LEVEL} cells wide")));
+        }
+        let bytes = (columns as u128 * rows as u128).saturating_mul(size_of::<f32>() as u128);
+        self.task.settings.memory.check(bytes, format_args!("a window of {columns}x{rows}"))?;
+        Ok(self.state.cells()?.densities(&x.into(), &y.into(), columns, rows, zoom))
+    }
+}
