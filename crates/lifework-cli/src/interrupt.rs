@@ -23,12 +23,20 @@ const ECHO: Duration = Duration::from_millis(30);
 /// The exit code for the first signal, and when it came.
 static REQUEST: OnceLock<(u8, Instant)> = OnceLock::new();
 static UNFINISHED_FILE: OnceLock<PathBuf> = OnceLock::new();
+static BEFORE_LEAVING: OnceLock<fn()> = OnceLock::new();
 static WORK: OnceLock<Interrupter> = OnceLock::new();
 static UNSAVED_WORK: Mutex<()> = Mutex::new(());
 
 #[derive(Debug)]
 pub struct Interrupted {
     pub exit_code: u8,
+}
+
+impl Interrupted {
+    /// For a terminal in raw mode, where Ctrl-C is a key and no signal.
+    pub fn by_ctrl_c() -> Self {
+        Self { exit_code: CTRL_C }
+    }
 }
 
 impl fmt::Display for Interrupted {
@@ -85,6 +93,7 @@ fn leave(exit_code: u8) {
     if let Some(path) = UNFINISHED_FILE.get() {
         let _ = fs::remove_file(path);
     }
+    BEFORE_LEAVING.get().inspect(|tidy| tidy());
     process::exit(exit_code.into());
 }
 
@@ -95,6 +104,11 @@ pub fn check() -> Result<(), Interrupted> {
 /// Names the temporary file to remove if the process ends without unwinding.
 pub fn remove_on_exit(path: &Path) {
     UNFINISHED_FILE.get_or_init(|| path.to_owned());
+}
+
+/// Names what to do first if the process ends without unwinding.
+pub fn before_leaving(tidy: fn()) {
+    BEFORE_LEAVING.get_or_init(|| tidy);
 }
 
 /// Names the world to stop, so that it need not finish its slice.

@@ -8,6 +8,7 @@ mod messages;
 mod output;
 mod progress;
 mod stats;
+mod view;
 
 fn main() -> std::process::ExitCode {
     interrupt::listen();

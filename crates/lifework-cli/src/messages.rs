@@ -51,6 +51,9 @@ pub fn conclude(outcome: Result<()>) -> ExitCode {
     if let Err(interrupted) = interrupt::check() {
         return interrupted.exit_code.into();
     }
+    if let Some(interrupt::Interrupted { exit_code }) = error.downcast_ref() {
+        return (*exit_code).into();
+    }
     let code = match kind(&error) {
         Some(ErrorKind::Io(io::ErrorKind::BrokenPipe)) => return ExitCode::SUCCESS,
         Some(ErrorKind::InvalidArgument) => 2,

@@ -116,6 +116,25 @@ fn new_line() -> ProgressBar {
     ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
+/// The progress of work that knows only what share of it is done.
+pub struct Share {
+    started: Instant,
+    line: Option<ProgressBar>,
+}
+
+impl Share {
+    pub fn new() -> Self {
+        Self { started: Instant::now(), line: None }
+    }
+
+    pub fn show(&mut self, done: f64) -> Result<(), interrupt::Interrupted> {
+        if self.started.elapsed() >= DELAY && io::stderr().is_terminal() {
+            self.line.get_or_insert_with(new_line).set_message(format!("drawing, {:.0}%", 100.0 * done));
+        }
+        interrupt::check()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

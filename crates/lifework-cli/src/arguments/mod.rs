@@ -23,6 +23,7 @@ Examples:
   life run --random 80x40 --every 1 -n 100   a random torus, drawn after each generation
   life run acorn -n 5206 --format summary    a built-in pattern; `life patterns` lists them
   life convert gosper-gun gun.rle            a pattern in another format
+  life view gosper-gun                       watch and edit a pattern
   life run --random 4096x4096 -n 1000 --format summary
   life run --help                            more about `run`";
 

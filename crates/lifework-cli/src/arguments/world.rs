@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{ArgGroup, Args, ValueHint};
-use lifework::{Classic, Edges, Engine, Format, Loader, Settings, Simd, World};
+use lifework::{Classic, Edges, Engine, Format, Grid, Loader, Settings, Simd, World};
 
 use super::values;
 use crate::messages::{self, WrongCall};
@@ -96,6 +96,15 @@ impl Source {
         Self { pattern: Some(pattern), ..Self::default() }
     }
 
+    /// A random grid of this size, unless something else is asked for.
+    pub fn or_random(self, size: (u64, u64)) -> Self {
+        Self { random: self.random.or(Some(size)), ..self }
+    }
+
+    pub fn density(&self) -> f64 {
+        self.density.unwrap_or(DEFAULT_DENSITY)
+    }
+
     pub fn file(&self) -> Option<&Path> {
         self.pattern.as_deref()
     }
@@ -118,7 +127,7 @@ impl Source {
 
     fn fill(&self, loader: &Loader, (width, height): (u64, u64), saved_seed: Option<u64>) -> Result<World> {
         let seed = self.seed.or(saved_seed).unwrap_or_else(lifework::fresh_seed);
-        let world = loader.random(width, height, self.density.unwrap_or(DEFAULT_DENSITY), seed)?;
+        let world = loader.random(width, height, self.density(), seed)?;
         if self.seed.is_none() {
             messages::say(format_args!("seed: {seed}"));
         }
@@ -143,6 +152,12 @@ fn read_standard_input(loader: &Loader) -> Result<World> {
 }
 
 impl WorldOptions {
+    /// The size that is asked for, by itself or in the rule's suffix.
+    pub fn size(&self) -> Option<(u64, u64)> {
+        let grid = || self.rule.as_ref()?.split_once(':')?.1.parse::<Grid>().ok();
+        self.size.or_else(|| grid().and_then(|grid| grid.width().zip(grid.height())))
+    }
+
     fn loader(&self) -> Result<Loader> {
         let mut loader = Loader::default().settings(self.means.settings());
         if let Some(rule) = &self.rule {

@@ -4,7 +4,9 @@ mod completions;
 mod convert;
 mod man;
 mod patterns;
+mod render;
 pub mod run;
+mod view;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -13,6 +15,10 @@ use clap::Subcommand;
 pub enum Command {
     /// Advance a world and write the result
     Run(Box<run::Run>),
+    /// Watch and edit in the terminal
+    View(Box<view::View>),
+    /// Draw one generation as a PNG, or many as a GIF
+    Render(Box<render::Render>),
     /// Write a pattern in another format
     Convert(Box<convert::Convert>),
     /// List the built-in patterns
@@ -29,6 +35,8 @@ pub fn execute(command: Command) -> Result<()> {
         Command::Convert(convert) => convert.execute(),
         Command::Patterns(patterns) => patterns.execute(),
         Command::Completions(completions) => completions.execute(),
+        Command::View(view) => view.execute(),
+        Command::Render(render) => render.execute(),
         Command::Man => man::execute(),
     }
 }

@@ -9,11 +9,14 @@ mod golly;
 mod help;
 mod patterns;
 mod random;
+mod render;
 mod run;
 #[cfg(unix)]
 mod signals;
 #[cfg(unix)]
 mod terminal;
+#[cfg(target_os = "linux")]
+mod view;
 
 use std::fs;
 use std::path::PathBuf;

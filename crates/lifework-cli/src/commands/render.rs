@@ -1,0 +1,142 @@
+//! `life render`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueHint};
+use lifework::{Animation, Integer, OutputFile, Picture, Rect, Theme};
+
+use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
+use crate::interrupt;
+use crate::messages::WrongCall;
+use crate::progress::{Progress, Share};
+
+const OPENING: &str = "\
+Draw one generation as a PNG, or many as a GIF
+
+Examples:
+  life render acorn -n 5206 -o acorn.png
+  life render pulsar -o pulsar.gif                one seamless period
+  life render --random 100x60 -n 300 --every 2 --fps 25 --theme dark -o soup.gif
+  life render huge.mc --region 0,0,500x300 --cell-size 2 -o detail.png";
+
+#[derive(Debug, Args)]
+#[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
+pub struct Render {
+    /// The picture to write: a name that ends in .png or .gif
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: PathBuf,
+
+    /// The generation to draw, or for a GIF the last [default: 0; for a GIF one period, or else 100]
+    #[arg(short = 'n', long, value_name = "N", value_parser = values::generations, allow_hyphen_values = true)]
+    generations: Option<Integer>,
+
+    #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
+    look: Look,
+
+    #[command(flatten)]
+    world: WorldOptions,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Picture")]
+struct Look {
+    /// Pixels a cell [default: what makes the picture about 800 across]
+    #[arg(long, value_name = "PIXELS")]
+    cell_size: Option<u64>,
+
+    /// The size of the picture in pixels, which the cells are fitted to
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    picture_size: Option<(u64, u64)>,
+
+    /// Only these cells: the top left one, and the size [default: the grid, or the live cells]
+    #[arg(long, value_name = "X,Y,WxH", value_parser = region, allow_hyphen_values = true)]
+    region: Option<Rect>,
+
+    /// Draw lines between cells [default: from 8 pixels a cell]
+    #[arg(long, overrides_with = "no_grid_lines")]
+    grid_lines: bool,
+
+    /// Draw no lines between cells
+    #[arg(long)]
+    no_grid_lines: bool,
+
+    /// The colours: light or dark
+    #[arg(long, value_name = "T", default_value_t)]
+    theme: Theme,
+
+    /// In a GIF, draw the start, every Kth generation and the last [default: 1, or enough to keep to 1,024 frames]
+    #[arg(long, value_name = "K", value_parser = values::interval, allow_hyphen_values = true)]
+    every: Option<Integer>,
+
+    /// Frames a second in a GIF, up to 50 [default: 10]
+    #[arg(long, value_name = "N", value_parser = values::frame_rate)]
+    fps: Option<f64>,
+}
+
+fn region(text: &str) -> Result<Rect> {
+    match text
+        .split([',', 'x', 'X'])
+        .map(|part| part.trim().parse::<Integer>())
+        .collect::<Result<Vec<_>, _>>()
+        .as_deref()
+    {
+        Ok([x, y, width, height]) => Ok(Rect::new(x, y, width, height)),
+        _ => bail!("write the top left cell and then the size, like -20,-10,40x20"),
+    }
+}
+
+impl Render {
+    pub fn execute(self) -> Result<()> {
+        let extension = self.output.extension().map(|extension| extension.to_ascii_lowercase());
+        let is_animated = match extension.as_ref().and_then(|extension| extension.to_str()) {
+            Some("gif") => true,
+            Some("png") if self.look.every.is_none() && self.look.fps.is_none() => false,
+            Some("png") => {
+                bail!(WrongCall::new("a PNG has one frame; name a .gif, or drop --every and --fps"))
+            }
+            _ => bail!(WrongCall::new(format!("{}: end the name with .png or .gif", self.output.display()))),
+        };
+        let mut file = OutputFile::create(&self.output)?;
+        file.temporary_path().inspect(|path| interrupt::remove_on_exit(path));
+        let mut world = self.source.load(&self.world, None)?;
+        if is_animated {
+            let (animation, mut share) = (self.look.animation(self.generations), Share::new());
+            self.look.picture().gif(&world, &animation, &mut file, |done| share.show(done).is_ok())?;
+        } else {
+            let generations = self.generations.unwrap_or_default();
+            Progress::new(&world, Some(generations.clone())).advance(&mut world, generations, |_, _| ())?;
+            self.look.picture().png(&world, &mut file)?;
+        }
+        interrupt::check()?;
+        Ok(file.commit()?)
+    }
+}
+
+impl Look {
+    fn picture(&self) -> Picture {
+        let mut picture = Picture::default().theme(self.theme);
+        if let Some(pixels) = self.cell_size {
+            picture = picture.cell_size(pixels);
+        }
+        if let Some((width, height)) = self.picture_size {
+            picture = picture.size(width, height);
+        }
+        if let Some(region) = &self.region {
+            picture = picture.region(region.clone());
+        }
+        if self.grid_lines || self.no_grid_lines { picture.grid_lines(self.grid_lines) } else { picture }
+    }
+
+    fn animation(&self, generations: Option<Integer>) -> Animation {
+        let mut animation =
+            generations.map_or_else(Animation::default, |end| Animation::default().generations(end));
+        if let Some(every) = &self.every {
+            animation = animation.every(every);
+        }
+        self.fps.into_iter().fold(animation, Animation::frame_rate)
+    }
+}

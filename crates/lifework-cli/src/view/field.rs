@@ -1,0 +1,138 @@
+//! Drawing the cells: as squares of several characters, half blocks, braille or plain ASCII.
+
+use std::ops::Range;
+
+use lifework::Integer;
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::style::{Color, Modifier};
+
+use super::App;
+use super::camera::{Point, scaled};
+
+const STAMP: Color = Color::Indexed(213);
+const OUTSIDE: Color = Color::Indexed(240);
+
+/// A square of cells, as it is to be drawn.
+#[derive(Clone, Copy, Default)]
+struct Dot {
+    density: f32,
+    colour: Option<Color>,
+}
+
+impl Dot {
+    fn is_lit(self) -> bool {
+        self.density > 0.0
+    }
+}
+
+impl App {
+    pub(super) fn draw_field(&mut self, buffer: &mut Buffer) -> lifework::Result<()> {
+        let (level, size, corner) = (self.camera.level, self.camera.size, self.camera.corner());
+        let is_braille = level > 0 && !self.preferences.is_ascii;
+        // A dot is 2^zoom cells wide, and a character 2^spread dots.
+        let zoom = level.max(0) - i32::from(is_braille);
+        let spread = level - zoom;
+        let first_dot = |characters: u16, spread: i32| (usize::from(characters) << (spread + 3)) >> 3;
+        let (columns, rows) = (first_dot(size.width, spread) + 1, first_dot(size.height, spread + 1) + 1);
+        let dots = self.dots(&corner, (columns, rows), zoom)?;
+        let inside = |start: &Integer, side: Option<u64>| {
+            side.map_or(0..usize::MAX, |side| dots_within(&(Integer::from(0) - side / 2 - start), side, zoom))
+        };
+        let grid = self.scene.world.grid();
+        let (inside_columns, inside_rows) =
+            (inside(&corner.0, grid.width()), inside(&corner.1, grid.height()));
+        let cursor = self.editor.cursor.as_ref().and_then(|cell| place(cell, &corner, zoom));
+
+        for (x, y) in (0..size.height).flat_map(|y| (0..size.width).map(move |x| (x, y))) {
+            let span = |at: u16, spread| {
+                first_dot(at, spread)..first_dot(at + 1, spread).max(first_dot(at, spread) + 1)
+            };
+            let (across, down, cell) = (span(x, spread), span(y, spread + 1), &mut buffer[(x, y)]);
+            let dot = |column: usize, row: usize| dots[(down.start + row) * columns + across.start + column];
+            let overlaps = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
+            if !overlaps(&across, &inside_columns) || !overlaps(&down, &inside_rows) {
+                cell.set_char(if self.preferences.is_ascii { '/' } else { '░' });
+                cell.set_fg(if self.preferences.has_colour { OUTSIDE } else { Color::Reset });
+            } else if is_braille {
+                draw_braille(cell, std::array::from_fn(|index| dot(index % 2, index / 2)));
+            } else {
+                draw_halves(cell, [dot(0, 0), dot(0, down.len() - 1)], self.preferences.is_ascii);
+            }
+            if cursor.is_some_and(|(column, row)| across.contains(&column) && down.contains(&row)) {
+                cell.set_char(if dot(0, 0).is_lit() { '*' } else { '+' }).modifier.insert(Modifier::REVERSED);
+            }
+        }
+        Ok(())
+    }
+
+    fn dots(
+        &mut self,
+        corner: &Point,
+        (columns, rows): (usize, usize),
+        zoom: i32,
+    ) -> lifework::Result<Vec<Dot>> {
+        let world = &self.scene.world;
+        let densities = world.densities(&corner.0, &corner.1, (columns, rows), zoom as u32)?;
+        let mut dots: Vec<Dot> = densities.iter().map(|&density| Dot { density, colour: None }).collect();
+        if self.preferences.has_colour && zoom == 0 {
+            let ages = self.ages.update(corner.clone(), columns, world.generation(), &densities);
+            dots.iter_mut().zip(ages).for_each(|(dot, &age)| dot.colour = Some(colour_of_age(age)));
+        } else if self.preferences.has_colour {
+            let most = densities.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+            dots.iter_mut().for_each(|dot| dot.colour = Some(colour_of_density(dot.density / most)));
+        }
+        let stamped = self.editor.stamped_cells().filter_map(|cell| place(&cell, corner, zoom));
+        for (column, row) in stamped.filter(|&(column, row)| column < columns && row < rows) {
+            dots[row * columns + column] =
+                Dot { density: 1.0, colour: self.preferences.has_colour.then_some(STAMP) };
+        }
+        Ok(dots)
+    }
+}
+
+/// The column and row of the dot that holds a cell, unless it is above or left of the window.
+fn place((x, y): &Point, corner: &Point, zoom: i32) -> Option<(usize, usize)> {
+    let dot = |offset: Integer| scaled(offset, -zoom).to_u64().map(|dot| dot as usize);
+    dot(x - &corner.0).zip(dot(y - &corner.1))
+}
+
+/// The dots that touch `side` lines from `first` on.
+fn dots_within(first: &Integer, side: u64, zoom: i32) -> Range<usize> {
+    let clamped = |dot: Integer| dot.to_f64().max(0.0) as usize;
+    clamped(scaled(first, -zoom))..clamped(scaled(first + side - 1, -zoom) + 1)
+}
+
+fn draw_halves(cell: &mut Cell, [upper, lower]: [Dot; 2], is_ascii: bool) {
+    let is_faint = upper.density.max(lower.density) < 0.25;
+    let (symbol, ascii, shown) = match (upper.is_lit(), lower.is_lit()) {
+        (false, false) => return,
+        (true, false) => ('▀', if is_faint { '\'' } else { '"' }, upper),
+        (false, true) => ('▄', if is_faint { '.' } else { 'o' }, lower),
+        (true, true) => {
+            (if upper.colour == lower.colour { '█' } else { '▀' }, if is_faint { ':' } else { '#' }, upper)
+        }
+    };
+    cell.set_char(if is_ascii { ascii } else { symbol }).set_fg(shown.colour.unwrap_or_default());
+    if !is_ascii && symbol == '▀' && lower.is_lit() {
+        cell.set_bg(lower.colour.unwrap_or_default());
+    }
+}
+
+/// The dots come in reading order, two to a row.
+fn draw_braille(cell: &mut Cell, dots: [Dot; 8]) {
+    const BITS: [u32; 8] = [0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80];
+    let bits: u32 = dots.iter().zip(BITS).filter(|(dot, _)| dot.is_lit()).map(|(_, bit)| bit).sum();
+    let fullest = dots.into_iter().max_by(|a, b| a.density.total_cmp(&b.density)).unwrap_or_default();
+    if let Some(symbol) = char::from_u32(0x2800 + bits).filter(|_| bits != 0) {
+        cell.set_char(symbol).set_fg(fullest.colour.unwrap_or_default());
+    }
+}
+
+/// From warm to cool, in tones that show on a light background as well as on a dark.
+fn colour_of_age(age: u8) -> Color {
+    Color::Indexed([214, 178, 106, 71, 36, 37, 32, 33][age.max(1).ilog2() as usize])
+}
+
+fn colour_of_density(share_of_fullest: f32) -> Color {
+    Color::Indexed([25, 31, 37, 43, 78, 148, 214][(share_of_fullest.sqrt() * 6.0).round() as usize])
+}

@@ -1,0 +1,132 @@
+//! What surrounds the cells: the status line, the population graph and the list of keys.
+
+use lifework::Integer;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+use ratatui::widgets::{Block, Clear, Padding, Paragraph};
+
+use super::App;
+
+pub(super) const GRAPH_ROWS: u16 = 5;
+
+const KEYS: &str = "\
+space    play, pause              arrows, hjkl  pan
+. ,      step, step back          i o, wheel    zoom in, out
++ -      faster, slower           f F           fit, follow
+g        go to a generation       right drag    pan
+r        reset                    G             graph
+                                  a             plain ASCII
+e        cursor on, off
+enter    flip the cell, or place  u U           undo, redo
+drag     draw, erase              R             change the rule
+p        pick a pattern           n c           new soup, clear
+paste    pick up RLE              s             save
+t m esc  turn, mirror, drop it    q             quit";
+
+impl App {
+    pub(super) fn draw(&mut self, frame: &mut Frame) {
+        let area = frame.area();
+        self.resize(area.as_size());
+        if let Err(error) = self.draw_field(frame.buffer_mut()) {
+            self.notice = Some(error.to_string());
+        }
+        let below =
+            Rect { y: self.camera.size.height, height: area.height - self.camera.size.height, ..area };
+        if below.height > 1 {
+            frame.render_widget(self.graph(below.width, below.height - 1), below);
+        }
+        if let Some(last_row) = below.rows().next_back() {
+            frame.render_widget(Line::from(self.bottom_line(area.width)).reversed(), last_row);
+        }
+        if self.shows_keys {
+            let popup = area.centered(Constraint::Length(67), Constraint::Length(14));
+            frame.render_widget(Clear, popup);
+            frame.render_widget(
+                Paragraph::new(KEYS).block(Block::new().padding(Padding::symmetric(2, 1))).reversed(),
+                popup,
+            );
+        }
+    }
+
+    fn bottom_line(&self, width: u16) -> String {
+        let Some(text) = self.prompt.as_ref().map(|prompt| prompt.line()).or_else(|| self.notice.clone())
+        else {
+            return self.status();
+        };
+        // Messages quote files and what was typed, and only text may reach the terminal.
+        let text: Vec<char> =
+            text.chars().map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect();
+        let hidden = if self.prompt.is_some() {
+            (text.len() + 1).saturating_sub(width.into()).min(text.len())
+        } else {
+            0
+        };
+        format!(" {}", String::from_iter(&text[hidden..]))
+    }
+
+    fn status(&self) -> String {
+        let (world, playback) = (&self.scene.world, &self.playback);
+        let state = match &playback.goal {
+            _ if playback.is_playing => "playing".into(),
+            Some(goal) if goal - world.generation() > 1 => format!("going to {}", brief(goal)),
+            _ => "paused".into(),
+        };
+        let rule = format!("{:.24}:{}", world.rule(), world.grid());
+        let cursor = self
+            .editor
+            .cursor
+            .as_ref()
+            .map(|(x, y)| format!("  at {},{}", brief(x), brief(y)))
+            .unwrap_or_default();
+        format!(
+            " gen {}  pop {}  {}  {state} {}  zoom {}{}{cursor}  ? keys",
+            brief(world.generation()),
+            brief(&self.scene.population),
+            rule.trim_end_matches(':'),
+            playback.describe_speed(),
+            self.camera.describe_zoom(),
+            if self.follows { " following" } else { "" },
+        )
+    }
+
+    /// A column for each of the latest generations shown, from their least population to their most.
+    fn graph(&self, width: u16, height: u16) -> Paragraph<'static> {
+        const LABEL: usize = 10;
+        let populations = &self.timeline.populations;
+        let latest = populations
+            .iter()
+            .skip(populations.len().saturating_sub(usize::from(width).saturating_sub(LABEL)))
+            .map(|entry| entry.1);
+        let (least, most) =
+            latest.clone().fold((f64::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
+        let bars: Vec<char> =
+            if self.preferences.is_ascii { " ___--###" } else { " ▁▂▃▄▅▆▇█" }.chars().collect();
+        let row = |row: u16| {
+            let eighths = |value: f64| {
+                1.0 + (value - least) / (most - least).max(1.0) * f64::from(8 * height - 1)
+                    - f64::from(8 * row)
+            };
+            let label = [(height - 1, most), (0, least)].into_iter().find(|&(at, _)| at == row);
+            let label = label.map_or(String::new(), |(_, value)| {
+                if value < 1e9 { value.to_string() } else { format!("{value:.2e}") }
+            });
+            let columns: String =
+                latest.clone().map(|value| bars[eighths(value).clamp(0.0, 8.0) as usize]).collect();
+            Line::from(format!("{label:>9} {columns}"))
+        };
+        Paragraph::new((0..height).rev().map(row).collect::<Vec<_>>())
+    }
+}
+
+/// All the digits of a number, unless there are too many to read.
+fn brief(number: &Integer) -> String {
+    let text = number.to_string();
+    let (sign, digits) = text.split_at(usize::from(*number < 0));
+    if digits.len() <= 12 {
+        text
+    } else {
+        format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
+    }
+}

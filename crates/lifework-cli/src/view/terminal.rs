@@ -1,0 +1,69 @@
+//! Taking over the terminal, and giving it back however the program ends.
+
+use std::io::{self, BufWriter, Stdout};
+
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
+use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use ratatui::crossterm::{cursor, execute, style};
+use ratatui::layout::Size;
+
+use crate::interrupt;
+
+pub fn window_size() -> io::Result<Size> {
+    terminal::size().map(Size::from)
+}
+
+pub(super) struct Screen(pub Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+
+impl Screen {
+    pub fn enter() -> io::Result<Self> {
+        interrupt::before_leaving(restore_for_good);
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore_for_good();
+            report(panic);
+            // The other threads would go on with no screen.
+            std::process::exit(101);
+        }));
+        let screen =
+            Self(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?);
+        terminal::enable_raw_mode()?;
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            terminal::Clear(terminal::ClearType::All),
+            EnableMouseCapture,
+            EnableBracketedPaste
+        )?;
+        Ok(screen)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Failures are ignored, since they mean that the terminal is gone.
+fn restore() {
+    let _ = execute!(
+        io::stdout(),
+        DisableBracketedPaste,
+        DisableMouseCapture,
+        style::ResetColor,
+        LeaveAlternateScreen,
+        cursor::Show
+    );
+    let _ = terminal::disable_raw_mode();
+}
+
+/// Keeps stdout locked afterwards, so that no other thread draws on the restored screen.
+fn restore_for_good() {
+    std::mem::forget(io::stdout().lock());
+    restore();
+}

@@ -1,0 +1,222 @@
+use insta::assert_snapshot;
+use lifework::{Loader, World};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::crossterm::event::{KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::Size;
+use ratatui::style::Color;
+
+use super::*;
+
+/// The viewer, with its simulation run in turn and not on a thread.
+struct Session {
+    app: App,
+    simulation: Simulation,
+    terminal: Terminal<TestBackend>,
+}
+
+impl Session {
+    fn new(world: World, width: u16, height: u16) -> Self {
+        let preferences = Preferences { is_ascii: false, has_colour: false, reseeds: false, density: 0.4 };
+        let app = App::new(world, preferences, Size::new(width, height), false).unwrap();
+        Self {
+            app,
+            simulation: Simulation::default(),
+            terminal: Terminal::new(TestBackend::new(width, height)).unwrap(),
+        }
+    }
+
+    fn of(pattern: &str) -> Self {
+        Self::new(World::load(pattern).unwrap(), 70, 16)
+    }
+
+    fn send(&mut self, event: Event) -> &mut Self {
+        self.app.handle(event);
+        while self.app.playback.goal.is_some() {
+            self.run_job(Instant::now());
+        }
+        self.draw();
+        self
+    }
+
+    fn run_job(&mut self, now: Instant) {
+        let job = self.app.next_job(now).unwrap();
+        self.app.receive(self.simulation.run(job));
+    }
+
+    fn keys(&mut self, keys: &str) -> &mut Self {
+        for key in keys.chars() {
+            let code = [('\n', KeyCode::Enter), ('\t', KeyCode::Tab), ('\x1b', KeyCode::Esc)]
+                .into_iter()
+                .find(|&(symbol, _)| symbol == key);
+            self.send(Event::Key(code.map_or(KeyCode::Char(key), |(_, code)| code).into()));
+        }
+        self
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
+        self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+    }
+
+    fn draw(&mut self) {
+        self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
+    }
+
+    fn screen(&mut self) -> String {
+        self.draw();
+        self.terminal.backend().to_string()
+    }
+
+    fn cells(&self) -> Vec<(i64, i64)> {
+        self.app.scene.world.live_cells().unwrap()
+    }
+}
+
+fn after(pattern: &str, generations: u64) -> Vec<(i64, i64)> {
+    let mut world = World::load(pattern).unwrap();
+    world.advance(generations).unwrap();
+    world.live_cells().unwrap()
+}
+
+#[test]
+fn each_zoom_has_its_own_characters() {
+    assert_snapshot!("large_cells", Session::of("glider").keys("i").screen());
+    assert_snapshot!("half_blocks", Session::of("gosper-gun").screen());
+    assert_snapshot!("braille", Session::of("gosper-gun").keys("g200\nf").screen());
+    assert_snapshot!("ascii", Session::of("gosper-gun").keys("a").screen());
+}
+
+#[test]
+fn a_bounded_grid_shows_its_edge() {
+    assert_snapshot!(
+        "edge",
+        Session::new(Loader::default().size(12, 7).find("glider").unwrap(), 70, 12).screen()
+    );
+}
+
+#[test]
+fn the_graph_and_the_keys_can_be_shown() {
+    assert_snapshot!("graph", Session::of("r-pentomino").keys(&format!("GF{}", ".".repeat(50))).screen());
+    assert_snapshot!("keys", Session::of("glider").keys("?").screen());
+}
+
+#[test]
+fn time_goes_both_ways() {
+    let mut session = Session::of("acorn");
+    for (keys, generation) in [("...,", 2), ("g1,000\n,,", 998), ("g17\n", 17), ("r", 0), (",", 0)] {
+        assert_eq!(session.keys(keys).cells(), after("acorn", generation), "{keys}");
+    }
+    assert!(session.screen().contains("starts at generation 0"));
+}
+
+#[test]
+fn a_result_that_comes_after_a_pause_is_dropped() {
+    let mut session = Session::of("acorn");
+    let late = session.keys(" ").app.next_job(Instant::now() + Duration::from_secs(1)).unwrap();
+    session.keys(" ");
+    assert!(!session.app.receive(session.simulation.run(late)));
+    assert_eq!(session.app.job_due(), None);
+    assert_eq!(session.keys(".").cells(), after("acorn", 1));
+}
+
+#[test]
+fn the_top_speed_doubles_its_steps() {
+    let mut session = Session::of("glider");
+    session.keys("F++++++++++++ ");
+    for second in 1..400 {
+        session.run_job(Instant::now() + Duration::from_secs(second));
+    }
+    assert!(*session.app.scene.world.generation() > u128::MAX);
+    assert!(session.screen().contains('█'));
+}
+
+#[test]
+fn edits_can_be_undone_and_redone() {
+    let mut session = Session::of("block");
+    assert_eq!(session.keys("ce\nl\nl\n").cells(), [(1, 1), (2, 1), (3, 1)]);
+    assert_eq!(session.keys("uuU").cells(), [(1, 1), (2, 1)]);
+    assert_eq!(session.keys("U.").cells(), [(2, 0), (2, 1), (2, 2)]);
+    assert!(session.keys("RSeeds\n").screen().contains("B2/S "));
+    assert!(session.keys("Rnonsense\n").screen().contains("nonsense"));
+}
+
+#[test]
+fn the_mouse_draws_lines_and_erases_and_pans() {
+    let (left, right) = (MouseButton::Left, MouseButton::Right);
+    let mut session = Session::of("block");
+    session.keys("c").mouse(MouseEventKind::Down(left), 0, 0).mouse(MouseEventKind::Drag(left), 8, 4).mouse(
+        MouseEventKind::Up(left),
+        8,
+        4,
+    );
+    assert_eq!(session.cells(), [(-16, -6), (-15, -5), (-14, -4), (-13, -3), (-12, -2)]);
+    session.mouse(MouseEventKind::Down(right), 0, 0).mouse(MouseEventKind::Drag(right), 10, 3).mouse(
+        MouseEventKind::Up(right),
+        10,
+        3,
+    );
+    assert_eq!(
+        session.mouse(MouseEventKind::Down(left), 10, 3).mouse(MouseEventKind::Up(left), 10, 3).cells().len(),
+        4
+    );
+    assert_eq!(session.keys("uu").cells(), []);
+}
+
+#[test]
+fn patterns_are_picked_or_pasted_and_then_turned() {
+    let mut session = Session::of("block");
+    assert_eq!(
+        session.keys("c").send(Event::Paste("x = 3, y = 1\rob2o!".into())).keys("t\n").cells(),
+        [(1, -1), (1, 1), (1, 2)]
+    );
+    assert_eq!(session.keys("cpgosp\t\nm\n").cells().len(), 36);
+    assert!(session.send(Event::Paste("\x1b[31mhello".into())).screen().contains("line 1"));
+}
+
+#[test]
+fn it_asks_before_losing_anything() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kept.rle");
+    std::fs::write(&path, "o!").unwrap();
+    let (mut session, save) = (Session::of("glider"), format!("s{}\n", path.display()));
+    assert!(session.keys("e\nq").screen().contains("unsaved") && session.keys("n").app.ending.is_none());
+    session.keys(&save).keys("n");
+    assert_eq!(World::load(&path).unwrap().population(), 1);
+    session.keys(&save).keys("y");
+    assert_eq!(World::load(&path).unwrap().live_cells().unwrap(), session.cells());
+    assert!(session.keys("q").app.ending.is_some());
+}
+
+#[test]
+fn cells_are_coloured_by_age_only_when_colour_is_wanted() {
+    let colours = |has_colour| {
+        let mut session = Session::of("blinker");
+        session.app.preferences.has_colour = has_colour;
+        let cells = &session.keys("....").terminal.backend().buffer().content;
+        cells
+            .iter()
+            .map(|cell| cell.fg)
+            .filter(|&colour| colour != Color::Reset)
+            .collect::<std::collections::HashSet<_>>()
+            .len()
+    };
+    assert_eq!((colours(true), colours(false)), (2, 0));
+}
+
+#[test]
+fn a_settled_soup_is_replaced() {
+    let mut session = Session::new(World::random(8, 8, 0.0, 1).unwrap(), 20, 10);
+    session.keys(" ").app.preferences.reseeds = true;
+    (1..100).for_each(|second| session.run_job(Instant::now() + Duration::from_secs(second)));
+    assert_ne!(session.app.scene.world.seed(), Some(1));
+}
+
+#[test]
+fn every_size_of_window_survives_every_view() {
+    for (width, height) in [(0, 0), (1, 1), (1, 2), (2, 1), (3, 12), (80, 2), (500, 200)] {
+        let mut session = Session::new(World::random(90, 50, 0.4, 1).unwrap(), width, height);
+        session.app.preferences.has_colour = true;
+        session.keys("G.fiiiiooooooooa?xFfaehjpglider\n\x1bs");
+        assert_eq!(*session.app.scene.world.generation(), 1);
+    }
+}
