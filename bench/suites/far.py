@@ -16,7 +16,7 @@ WORKLOADS: dict[str, tuple[Workload, list[Contender]]] = {
     "unlimited-novelty": (PatternFile("unlimited-novelty.mc", 2**21, population=8_509_618), []),
     "gemini": (PatternFile("gemini.mc.gz", 2**16, population=847_373), [GOL_TWO]),
     "pi": (PatternFile("pi.mc.gz", 2**28, population=1_189_443), [GOL_ONE]),
-    "caterpillar": (PatternFile("caterpillar.mc.gz", 2**6, population=11_936_380), [GOL_TWO, Golly()]),
+    "caterpillar": (PatternFile("caterpillar.mc.gz", 2**6, population=11_936_380), [GOL_TWO]),
     "1024x1024 soup": (Soup(1024, 1024, generations=2**14, edges="none"), [TILES, Golly()]),
 }
 
