@@ -192,10 +192,12 @@ impl Race {
     /// Whether an engine would reach the leader sooner by being loaded afresh.
     fn is_left_behind(&self, entrant: usize) -> bool {
         let runner = self.runner(entrant);
-        policy::is_left_behind(
-            runner.lag.to_f64() / runner.meter.rate(),
-            runner.invested + self.entry_cost(entrant).0,
-        )
+        // Without one finished step there is no rate to go by.
+        runner.meter.rate() > 0.0
+            && policy::is_left_behind(
+                runner.lag.to_f64() / runner.meter.rate(),
+                runner.invested + self.entry_cost(entrant).0,
+            )
     }
 
     fn entry_cost(&self, entrant: usize) -> (f64, f64) {
@@ -208,7 +210,9 @@ impl Race {
     }
 
     fn has_room_for(&self, bytes: f64) -> bool {
-        self.task.settings.memory.allows((1.25 * (self.bytes() as f64 + bytes)) as u128)
+        let total = 1.25 * (self.bytes() as f64 + bytes);
+        total <= policy::most_bytes(self.entrants[self.favourite].engine, &self.task)
+            && self.task.settings.memory.allows(total as u128)
     }
 
     /// Frees the outsiders that are of no more use, or for which there is no more room.

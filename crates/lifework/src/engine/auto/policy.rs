@@ -62,3 +62,10 @@ pub(super) fn allowance(favourite: Engine, outsider: Engine, spent: f64, ahead: 
 pub(super) fn is_left_behind(catching_up: f64, invested: f64) -> bool {
     catching_up > 8.0 * invested.max(0.02)
 }
+
+/// The memory that all entrants may have together, apart from the limit. A grid that the dense engine
+/// is running stays within four bits a cell and a few megabytes, however much more is allowed.
+pub(super) fn most_bytes(favourite: Engine, task: &Task) -> f64 {
+    let area = task.grid.size().filter(|_| favourite == Engine::Dense);
+    area.map_or(f64::INFINITY, |(width, height)| width as f64 * height as f64 / 2.0 + 24e6)
+}
