@@ -10,9 +10,10 @@ use crate::{Error, Integer, Rect, Result, World};
 
 const MOST_FRAMES: u64 = 100_000;
 const USUAL_MOST_FRAMES: u64 = 1024;
-/// How far a period is looked for, and in how large a pattern.
+/// How far a period is looked for, in how large a pattern, and over how many live cells in all.
 const LONGEST_PERIOD: u64 = 4096;
 const MOST_CELLS_TO_COMPARE: u64 = 1 << 20;
+const MOST_CELLS_TO_STEP: u64 = 1 << 25;
 /// The generations shown of a pattern without a period.
 const USUAL_GENERATIONS: u64 = 100;
 /// How often the caller is asked whether to go on.
@@ -126,11 +127,12 @@ fn period(start: &World) -> Result<Option<(i64, (i64, i64))>> {
     let Some(first_shape) = (population <= MOST_CELLS_TO_COMPARE).then(|| shape(start)).flatten() else {
         return Ok(None);
     };
-    let mut world = start.try_clone()?;
+    let (mut world, mut stepped) = (start.try_clone()?, Integer::ZERO);
     for period in 1..=LONGEST_PERIOD as i64 {
         world.advance(1)?;
         let now = world.population();
-        if now == 0 || now > 2 * MOST_CELLS_TO_COMPARE {
+        stepped += &now;
+        if now == 0 || stepped > MOST_CELLS_TO_STEP {
             break;
         }
         let Some(bounds) = (now == population).then(|| world.bounds()).flatten() else { continue };
