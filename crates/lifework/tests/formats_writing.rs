@@ -142,3 +142,13 @@ fn links_permissions_and_open_files_are_respected() {
     }
     assert_eq!(fs::read_to_string(&plain).unwrap(), "through");
 }
+
+#[test]
+fn no_comment_is_written_as_a_checkpoints_label() {
+    for opening in ["#", "#C ", "#C  ", "#D ", "!"] {
+        let world: World = format!("{opening}lifework-checkpoint 1 x\n.O\n").parse().unwrap();
+        let mut rle = Vec::new();
+        world.write(Format::Rle, &mut rle).unwrap();
+        assert!(!String::from_utf8(rle).unwrap().contains("checkpoint"), "{opening}");
+    }
+}

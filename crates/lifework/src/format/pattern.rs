@@ -59,8 +59,7 @@ impl Pattern {
     }
 
     pub(super) fn add_comment(&mut self, text: &str) {
-        // A checkpoint's label is true only of its own file, and not of what is made from it.
-        if !text.starts_with(CHECKPOINT_MARK) && !self.comments.add(text) {
+        if !self.comments.add(text) {
             self.warn_once("the comments are too long, so only the first megabyte of them is kept");
         }
     }
@@ -105,7 +104,11 @@ impl Comments {
             true => text,
             false => format!("#C {}", text.strip_prefix(['#', '!']).unwrap_or(&text).trim_start()),
         };
-        self.0.extend([without_closing_marks(&line).trim_end(), "\n"]);
+        // A checkpoint's label is true only of its own file, and not of what is made from it. It is
+        // looked for last and under any tag, since tags change from one format to another.
+        if !line[2..].trim_start().starts_with(&CHECKPOINT_MARK[3..]) {
+            self.0.extend([without_closing_marks(&line).trim_end(), "\n"]);
+        }
         true
     }
 
