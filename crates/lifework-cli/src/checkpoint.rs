@@ -1,6 +1,5 @@
 //! `--checkpoint`: when to save, and what to tell the user.
 
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,13 +13,14 @@ use crate::arguments::values;
 use crate::interrupt;
 use crate::messages::{self, WrongCall};
 use crate::progress::Progress;
+use crate::sink::is_one_file;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Long runs")]
 pub struct CheckpointOptions {
     /// Save progress here, now and then and on Ctrl-C. The same command resumes from it, and a larger
     /// -n extends it
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "every")]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     checkpoint: Option<PathBuf>,
 
     /// The time between saves [default: 10, or more if saving would take over 3% of the time]
@@ -30,6 +30,14 @@ pub struct CheckpointOptions {
 }
 
 impl CheckpointOptions {
+    pub fn file(&self) -> Option<&Path> {
+        self.checkpoint.as_deref()
+    }
+
+    pub fn interval(&self) -> Option<Duration> {
+        self.checkpoint_every
+    }
+
     /// Refuses a checkpoint that is also the pattern or the result.
     pub fn check(&self, input: Option<&Path>, output: Option<&Path>) -> Result<()> {
         let Some(path) = &self.checkpoint else { return Ok(()) };
@@ -74,22 +82,6 @@ impl CheckpointOptions {
         }
         Ok(Some(SavedRun { checkpoint, path: path.clone(), failed_at: None }))
     }
-}
-
-/// Whether two paths lead to one file, which need not exist yet.
-fn is_one_file(first: &Path, second: &Path) -> bool {
-    // Opening a named pipe to compare it would wait for its other end.
-    if first.is_file() && second.is_file() {
-        return same_file::is_same_file(first, second).unwrap_or(false);
-    }
-    place(first).is_some_and(|first| Some(first) == place(second))
-}
-
-/// Where a file of this name would be made, past any links. Systems give up after about 40 of those.
-fn place(path: &Path) -> Option<PathBuf> {
-    let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
-    let path = std::iter::successors(std::path::absolute(path).ok(), follow).take(40).last()?;
-    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }
 
 fn is_stream(path: &Path, stream: fn() -> io::Result<Handle>) -> bool {

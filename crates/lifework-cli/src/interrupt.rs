@@ -22,7 +22,7 @@ const ECHO: Duration = Duration::from_millis(30);
 
 /// The exit code for the first signal, and when it came.
 static REQUEST: OnceLock<(u8, Instant)> = OnceLock::new();
-static UNFINISHED_FILE: OnceLock<PathBuf> = OnceLock::new();
+static UNFINISHED_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 static BEFORE_LEAVING: OnceLock<fn()> = OnceLock::new();
 static WORK: OnceLock<Interrupter> = OnceLock::new();
 static UNSAVED_WORK: Mutex<()> = Mutex::new(());
@@ -90,7 +90,7 @@ fn answer(exit_code: u8) {
 }
 
 fn leave(exit_code: u8) {
-    if let Some(path) = UNFINISHED_FILE.get() {
+    for path in UNFINISHED_FILES.lock().unwrap_or_else(PoisonError::into_inner).iter() {
         let _ = fs::remove_file(path);
     }
     BEFORE_LEAVING.get().inspect(|tidy| tidy());
@@ -101,9 +101,11 @@ pub fn check() -> Result<(), Interrupted> {
     REQUEST.get().map_or(Ok(()), |&(exit_code, _)| Err(Interrupted { exit_code }))
 }
 
-/// Names the temporary file to remove if the process ends without unwinding.
+/// Names a temporary file to remove if the process ends without unwinding.
 pub fn remove_on_exit(path: &Path) {
-    UNFINISHED_FILE.get_or_init(|| path.to_owned());
+    let mut files = UNFINISHED_FILES.lock().unwrap_or_else(PoisonError::into_inner);
+    files.retain(|earlier| earlier.exists());
+    files.push(path.to_owned());
 }
 
 /// Names what to do first if the process ends without unwinding.

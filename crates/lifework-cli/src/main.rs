@@ -6,8 +6,11 @@ mod commands;
 mod interrupt;
 mod messages;
 mod output;
+mod plot;
 mod progress;
+mod sink;
 mod stats;
+mod table;
 mod view;
 
 fn main() -> std::process::ExitCode {

@@ -1,17 +1,17 @@
 //! Where results go, in which format, and how fast.
 
-use std::io::{self, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Format, Integer, OutputFile, Recorder, Rect, World};
+use lifework::{Format, Integer, Recorder, Rect, World};
 
 use crate::arguments::values;
 use crate::interrupt;
 use crate::messages::{self, WrongCall};
+use crate::sink::Sink;
 
 const MOST_CELLS_ON_A_TERMINAL: u64 = 1_000_000;
 const TERMINAL_FRAME_RATE: f64 = 10.0;
@@ -70,7 +70,7 @@ pub struct Destination {
 
 impl Destination {
     pub fn open(file: Option<&Path>, format: Option<Format>) -> Result<Self> {
-        let sink = file.map_or_else(|| Ok(Sink::Stdout(io::stdout().lock())), Sink::create)?;
+        let sink = Sink::open(file)?;
         if format == Some(Format::Packed) && sink.is_terminal() {
             bail!(WrongCall::new("packed is binary, and would garble the terminal; write it to a file"));
         }
@@ -138,6 +138,11 @@ impl Output {
         Ok(())
     }
 
+    /// Says, with the records to come, whether the world has settled.
+    pub fn set_settled(&mut self, is_settled: bool) {
+        self.recorder.set_settled(is_settled);
+    }
+
     pub fn record(&mut self, world: &World) -> Result<()> {
         self.recorder.record(world)?;
         let warnings = self.recorder.warnings();
@@ -147,46 +152,6 @@ impl Output {
     }
 
     pub fn finish(self) -> Result<()> {
-        interrupt::check()?;
-        if let Sink::File(file) = self.recorder.finish()? {
-            file.commit()?;
-        }
-        Ok(())
-    }
-}
-
-enum Sink {
-    Stdout(StdoutLock<'static>),
-    File(OutputFile),
-}
-
-impl Sink {
-    fn create(path: &Path) -> Result<Self> {
-        let file = OutputFile::create(path)?;
-        if let Some(temporary) = file.temporary_path() {
-            interrupt::remove_on_exit(temporary);
-        }
-        Ok(Self::File(file))
-    }
-
-    fn is_terminal(&self) -> bool {
-        matches!(self, Self::Stdout(stdout) if stdout.is_terminal())
-    }
-
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Stdout(stdout) => stdout,
-            Self::File(file) => file,
-        }
-    }
-}
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
+        self.recorder.finish()?.finish()
     }
 }

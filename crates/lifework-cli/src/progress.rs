@@ -1,7 +1,9 @@
 //! Advancing in slices, between which Ctrl-C is noticed and a line of progress is drawn.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::io::{self, IsTerminal};
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -116,22 +118,37 @@ fn new_line() -> ProgressBar {
     ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// The progress of work that knows only what share of it is done.
-pub struct Share {
+/// A line of progress for work that the library does in one call.
+pub struct Status {
     started: Instant,
     line: Option<ProgressBar>,
 }
 
-impl Share {
+impl Status {
     pub fn new() -> Self {
         Self { started: Instant::now(), line: None }
     }
 
-    pub fn show(&mut self, done: f64) -> Result<(), interrupt::Interrupted> {
+    /// Tells whether the work should go on.
+    pub fn show(&mut self, message: fmt::Arguments) -> bool {
         if self.started.elapsed() >= DELAY && io::stderr().is_terminal() {
-            self.line.get_or_insert_with(new_line).set_message(format!("drawing, {:.0}%", 100.0 * done));
+            self.line.get_or_insert_with(new_line).set_message(message.to_string());
         }
-        interrupt::check()
+        interrupt::check().is_ok()
+    }
+
+    /// Shows how far a count has come, which set out from the start of `counts` for its end.
+    pub fn count(&mut self, done: u64, counts: Range<u64>, things: &str) -> bool {
+        let rate = (done - counts.start) as f64 / self.started.elapsed().as_secs_f64();
+        let left =
+            Duration::try_from_secs_f64((counts.end - done) as f64 / rate).ok().filter(|_| done < counts.end);
+        let outlook = left.map(|left| format!(", {rate:.0} a second, {:#} left", HumanDuration(left)));
+        self.show(format_args!("{done} of {} {things}{}", counts.end, outlook.unwrap_or_default()))
+    }
+
+    /// Clears the line to make way for a message.
+    pub fn hide(&mut self) {
+        self.line = None;
     }
 }
 

@@ -50,6 +50,10 @@ impl Error {
         Self::new(ErrorKind::Unsupported, message)
     }
 
+    pub(crate) fn interrupted() -> Self {
+        Self::new(ErrorKind::Interrupted, "interrupted")
+    }
+
     /// Puts a place, such as a file's name, before the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self::new(self.kind, format!("{place}: {}", self.message))

@@ -9,6 +9,7 @@
 //! # Ok::<(), lifework::Error>(())
 //! ```
 
+mod analysis;
 mod cells;
 mod classics;
 mod engine;
@@ -28,6 +29,9 @@ mod world;
 #[cfg(test)]
 mod testing;
 
+pub use analysis::{
+    Census, DensityRow, Ensemble, Estimate, Fate, Identity, ObjectCount, Run, SeriesRow, Soup, Sweep,
+};
 pub use cells::Rect;
 pub use classics::{Classic, ClassicKind};
 pub use engine::{Engine, Interrupter, Settings};

@@ -8,20 +8,27 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use crate::cells::Cells;
 use crate::{Error, Result};
 
+const SEED_BOUND: u64 = 10u64.pow(15);
+
 /// A seed that differs on each call. It is below 10^15, so spreadsheets and JavaScript keep it exactly.
 pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(0) % 10u64.pow(15)
+    RandomState::new().hash_one(0) % SEED_BOUND
+}
+
+/// The seed of one run of a sweep. It does not depend on the sweep's other densities or runs.
+pub(crate) fn seed_of_run(seed: u64, density: f64, run: u64) -> u64 {
+    mixed(mixed(mixed(seed) ^ density.to_bits()) ^ run) % SEED_BOUND
 }
 
 /// An endless field of random cells, any word of which can be computed alone.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Soup {
+pub(crate) struct Noise {
     key: u64,
     /// A cell lives if its own uniform 64-bit number is below this, which runs up to 2^64.
     threshold: u128,
 }
 
-impl Soup {
+impl Noise {
     pub fn new(density: f64, seed: u64) -> Result<Self> {
         if !(0.0..=1.0).contains(&density) {
             let advice = "give a chance from 0 to 1, such as 0.35";
@@ -65,7 +72,7 @@ mod tests {
     #[test]
     fn the_live_fraction_is_the_density() {
         for density in [0.0, 0.001, 0.35, 0.5, 0.9, 1.0] {
-            let live = Soup::new(density, 7).unwrap().cells(1000, 1000).population().to_f64();
+            let live = Noise::new(density, 7).unwrap().cells(1000, 1000).population().to_f64();
             let deviation = (1e6 * density * (1.0 - density)).sqrt();
             assert!((live - 1e6 * density).abs() <= 4.0 * deviation, "{live} cells at {density}");
         }
@@ -73,7 +80,7 @@ mod tests {
 
     #[test]
     fn a_word_equals_the_plain_comparison_of_whole_numbers() {
-        let soup = Soup::new(0.35, 1).unwrap();
+        let soup = Noise::new(0.35, 1).unwrap();
         let mut generator = SplitMix64::seed_from_u64(mixed(mixed(mixed(1) ^ 9) ^ 4));
         let draws: Vec<u64> = (0..64).map(|_| generator.next_u64()).collect();
         for cell in 0..64 {

@@ -1,5 +1,6 @@
 //! The command line, as typed.
 
+pub mod densities;
 pub mod values;
 mod world;
 
@@ -10,7 +11,7 @@ use anyhow::Result;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use lifework::{Classic, Integer};
-pub use world::{Source, WorldOptions};
+pub use world::{GridOptions, Means, Source, WorldOptions, seed_or_fresh};
 
 use crate::commands::{Command, run};
 use crate::messages::WrongCall;
@@ -24,7 +25,9 @@ Examples:
   life run acorn -n 5206 --format summary    a built-in pattern; `life patterns` lists them
   life convert gosper-gun gun.rle            a pattern in another format
   life view gosper-gun                       watch and edit a pattern
-  life run --random 4096x4096 -n 1000 --format summary
+  life identify r-pentomino                  what it becomes, and when
+  life sweep --size 50x50 --density 0.1:0.9:0.1 --plot sweep.svg
+  life census --seed k_open                  the objects that 100,000 soups leave
   life run --help                            more about `run`";
 
 #[derive(Debug, Parser)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
-use lifework::Integer;
+use lifework::{Integer, Rule};
 
 pub fn generations(text: &str) -> Result<Integer> {
     let generations: Integer = text.parse()?;
@@ -16,6 +16,24 @@ pub fn interval(text: &str) -> Result<Integer> {
     let generations: Integer = text.parse()?;
     ensure!(generations > 0, "the interval must be at least 1 generation");
     Ok(generations)
+}
+
+/// A number of generations to look through. One past 2^64 is as good as no limit.
+pub fn limit(text: &str) -> Result<u64> {
+    Ok(generations(text)?.to_u64().unwrap_or(u64::MAX))
+}
+
+pub fn number(text: &str) -> Result<u64> {
+    text.parse::<Integer>()?.to_u64().context("give a whole number from 0 to 2^64 - 1")
+}
+
+pub fn count(text: &str) -> Result<u64> {
+    text.parse::<Integer>()?.to_u64().filter(|&count| count > 0).context("give a whole number, 1 or more")
+}
+
+pub fn plane_rule(text: &str) -> Result<Rule> {
+    ensure!(!text.contains(':'), "soups run on the infinite plane; drop the suffix, or use `life sweep`");
+    Ok(text.parse()?)
 }
 
 /// `80x40`: columns, then rows.
@@ -33,7 +51,7 @@ pub fn density(text: &str) -> Result<f64> {
         Some(percent) => format!("{}e-2", percent.trim_end()).parse(),
         None => text.parse(),
     };
-    let chance = number.ok().filter(|chance| (0.0..=1.0).contains(chance));
+    let chance = number.ok().filter(|chance| (0.0..=1.0).contains(chance)).map(f64::abs);
     chance.context("a density is a chance from 0 to 1, such as 0.35 or 35%")
 }
 

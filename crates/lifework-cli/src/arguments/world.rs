@@ -42,8 +42,22 @@ pub struct Source {
 
 /// What the world is, beyond its cells, and how it is computed.
 #[derive(Debug, Args)]
-#[command(next_help_heading = "World")]
 pub struct WorldOptions {
+    #[command(flatten)]
+    grid: GridOptions,
+
+    /// Read the file as text, bits, packed, rle, mc, cells, life105, life106 or apgcode [default: detected
+    /// from its content]
+    #[arg(long, value_name = "F")]
+    input_format: Option<Format>,
+
+    #[command(flatten)]
+    means: Means,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "World")]
+pub struct GridOptions {
     /// The rule: B36/S23, B2-a/S12, B2/S34H, MAP... or a name such as HighLife. A suffix sets size and
     /// edges too: B3/S23:T80,40, or :T0,40 for a tube [default: the file's, else B3/S23]
     #[arg(long, value_name = "R")]
@@ -57,19 +71,11 @@ pub struct WorldOptions {
     /// [default: the file's, else wrap if there is a size]
     #[arg(long, value_name = "E")]
     edges: Option<Edges>,
-
-    /// Read the file as text, bits, packed, rle, mc, cells, life105, life106 or apgcode [default: detected
-    /// from its content]
-    #[arg(long, value_name = "F")]
-    input_format: Option<Format>,
-
-    #[command(flatten)]
-    means: Means,
 }
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Speed (never changes a result)")]
-struct Means {
+pub struct Means {
     /// The engine: auto, dense (bounded grids), tiled (chaos), hashlife (regular patterns) or reference
     #[arg(long, value_name = "E", default_value_t)]
     engine: Engine,
@@ -151,15 +157,39 @@ fn read_standard_input(loader: &Loader) -> Result<World> {
     Ok(loader.read(io::stdin().lock(), "standard input")?)
 }
 
+/// The seed that was given, or else a fresh one, which the user is told.
+pub fn seed_or_fresh(given: Option<u64>) -> u64 {
+    given.unwrap_or_else(|| {
+        let seed = lifework::fresh_seed();
+        messages::say(format_args!("seed: {seed}"));
+        seed
+    })
+}
+
 impl WorldOptions {
+    pub fn size(&self) -> Option<(u64, u64)> {
+        self.grid.size()
+    }
+
+    fn loader(&self) -> Result<Loader> {
+        let loader = self.grid.loader(&self.means)?;
+        Ok(self.input_format.into_iter().fold(loader, Loader::format))
+    }
+}
+
+impl GridOptions {
+    pub fn is_plane(&self) -> bool {
+        self.edges == Some(Edges::None)
+    }
+
     /// The size that is asked for, by itself or in the rule's suffix.
     pub fn size(&self) -> Option<(u64, u64)> {
         let grid = || self.rule.as_ref()?.split_once(':')?.1.parse::<Grid>().ok();
         self.size.or_else(|| grid().and_then(|grid| grid.width().zip(grid.height())))
     }
 
-    fn loader(&self) -> Result<Loader> {
-        let mut loader = Loader::default().settings(self.means.settings());
+    pub fn loader(&self, means: &Means) -> Result<Loader> {
+        let mut loader = Loader::default().settings(means.settings());
         if let Some(rule) = &self.rule {
             loader = loader.rule(rule)?;
         }
@@ -169,15 +199,12 @@ impl WorldOptions {
         if let Some(edges) = self.edges {
             loader = loader.edges(edges);
         }
-        if let Some(format) = self.input_format {
-            loader = loader.format(format);
-        }
         Ok(loader)
     }
 }
 
 impl Means {
-    fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Settings {
         let mut settings = Settings::default().engine(self.engine).simd(self.simd);
         if let Some(threads) = self.threads {
             settings = settings.threads(threads);

@@ -1,11 +1,14 @@
 //! The commands, one a file.
 
+mod census;
 mod completions;
 mod convert;
+mod identify;
 mod man;
 mod patterns;
 mod render;
 pub mod run;
+mod sweep;
 mod view;
 
 use anyhow::Result;
@@ -19,6 +22,12 @@ pub enum Command {
     View(Box<view::View>),
     /// Draw one generation as a PNG, or many as a GIF
     Render(Box<render::Render>),
+    /// Say what a pattern becomes, and when
+    Identify(Box<identify::Identify>),
+    /// Gather statistics over many random grids
+    Sweep(Box<sweep::SweepCommand>),
+    /// Count the objects that random soups leave
+    Census(Box<census::CensusCommand>),
     /// Write a pattern in another format
     Convert(Box<convert::Convert>),
     /// List the built-in patterns
@@ -37,6 +46,9 @@ pub fn execute(command: Command) -> Result<()> {
         Command::Completions(completions) => completions.execute(),
         Command::View(view) => view.execute(),
         Command::Render(render) => render.execute(),
+        Command::Identify(identify) => identify.execute(),
+        Command::Sweep(sweep) => sweep.execute(),
+        Command::Census(census) => census.execute(),
         Command::Man => man::execute(),
     }
 }

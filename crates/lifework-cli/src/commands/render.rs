@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Animation, Integer, OutputFile, Picture, Rect, Theme};
+use lifework::{Animation, Integer, Picture, Rect, Theme};
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
-use crate::interrupt;
 use crate::messages::WrongCall;
-use crate::progress::{Progress, Share};
+use crate::progress::{Progress, Status};
+use crate::sink::Sink;
 
 const OPENING: &str = "\
 Draw one generation as a PNG, or many as a GIF
@@ -100,19 +100,18 @@ impl Render {
             }
             _ => bail!(WrongCall::new(format!("{}: end the name with .png or .gif", self.output.display()))),
         };
-        let mut file = OutputFile::create(&self.output)?;
-        file.temporary_path().inspect(|path| interrupt::remove_on_exit(path));
+        let mut file = Sink::open(Some(&self.output))?;
         let mut world = self.source.load(&self.world, None)?;
         if is_animated {
-            let (animation, mut share) = (self.look.animation(self.generations), Share::new());
-            self.look.picture().gif(&world, &animation, &mut file, |done| share.show(done).is_ok())?;
+            let (animation, mut status) = (self.look.animation(self.generations), Status::new());
+            let report = |done| status.show(format_args!("drawing, {:.0}%", 100.0 * done));
+            self.look.picture().gif(&world, &animation, &mut file, report)?;
         } else {
             let generations = self.generations.unwrap_or_default();
             Progress::new(&world, Some(generations.clone())).advance(&mut world, generations, |_, _| ())?;
             self.look.picture().png(&world, &mut file)?;
         }
-        interrupt::check()?;
-        Ok(file.commit()?)
+        file.finish()
     }
 }
 

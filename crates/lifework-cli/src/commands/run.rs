@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use lifework::{Integer, World};
+use lifework::{Fate, Integer, World};
 
+use super::identify;
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::checkpoint::{CheckpointOptions, SavedRun};
 use crate::interrupt;
-use crate::messages::WrongCall;
-use crate::output::OutputOptions;
+use crate::messages::{self, WrongCall};
+use crate::output::{Output, OutputOptions};
 use crate::progress::Progress;
 use crate::stats::Stats;
 
@@ -22,6 +23,7 @@ Examples:
   life run gosper-gun --size 80x40 --every 1     a built-in pattern; `life patterns` lists them
   life run --random 80x40 --every 1 -n 100       a random torus, drawn after each generation
   life run --random 5x5 --seed 1 --every 1 -n 2 --format bits
+  life run acorn --until-settled -o ash.rle      as far as its lifespan
   life run gun.rle --size 200x200 --edges dead -n 1e6 -o later.rle
   life run xq4_153 --size 20x20 --edges klein -n 80      an apgcode, on a Klein bottle
   life run breeder.mc.gz -n 2^100 --format summary       the far future, on the infinite plane
@@ -31,7 +33,7 @@ Examples:
 #[derive(Debug, Args)]
 #[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
 pub struct Run {
-    /// Generations to advance by: 1000, 1,000, 1e30 or 2^100 [default: 0; with --every, no end]
+    /// Generations to advance by: 1000, 1,000, 1e30 or 2^100 [default: 0; with --every or --until-settled, no end]
     #[arg(short = 'n', long, value_name = "N", value_parser = values::generations)]
     #[arg(allow_hyphen_values = true)]
     generations: Option<Integer>,
@@ -49,7 +51,12 @@ pub struct Run {
 pub struct Options {
     /// Write the start, every Kth generation and the last
     #[arg(long, value_name = "K", value_parser = values::interval, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "checkpoint")]
     every: Option<Integer>,
+
+    /// Stop at the lifespan that `life identify` gives, or once growth is shown; -n is then the limit
+    #[arg(long, conflicts_with = "checkpoint")]
+    until_settled: bool,
 
     #[command(flatten)]
     output: OutputOptions,
@@ -71,7 +78,7 @@ impl Run {
     }
 
     pub fn execute(self) -> Result<()> {
-        let total = self.total()?;
+        let mut total = self.total()?;
         self.options.checkpoint.check(self.source.file(), self.options.output.file())?;
         let destination = self.options.output.open()?;
         let shares_the_terminal = destination.is_terminal();
@@ -79,6 +86,15 @@ impl Run {
         let (mut world, saved_run) = stats.loading.time(|| self.load())?;
         let start = world.generation().clone();
         interrupt::stop_on_signal(world.interrupter());
+        let mut settled_at = None;
+        if self.options.until_settled {
+            let (generations, is_settled) = stats.stepping.time(|| find_end(&world, total.as_ref()))?;
+            (total, settled_at) = (Some(generations.into()), Some(is_settled.then(|| &start + generations)));
+        }
+        let record = |output: &mut Output, world: &World| {
+            settled_at.as_ref().inspect(|end| output.set_settled(end.as_ref() == Some(world.generation())));
+            output.record(world)
+        };
 
         let mut progress =
             Progress::new(&world, saved_run.as_ref().map(SavedRun::remaining).or(total.clone()));
@@ -96,11 +112,11 @@ impl Run {
             advance(&mut world, total.clone().unwrap_or_default(), saved_run)?;
         }
         let mut output = destination.start(&world);
-        stats.writing.time(|| output.record(&world))?;
+        stats.writing.time(|| record(&mut output, &world))?;
         for generations in self.options.every.into_iter().flat_map(|every| stretches(total.clone(), every)) {
             output.wait_for_next_frame()?;
             advance(&mut world, generations, None)?;
-            stats.writing.time(|| output.record(&world))?;
+            stats.writing.time(|| record(&mut output, &world))?;
         }
         progress.hide();
         stats.writing.time(|| output.finish())?;
@@ -121,6 +137,9 @@ impl Run {
 
     /// How many generations to run, unless there is no end.
     fn total(&self) -> Result<Option<Integer>> {
+        if self.options.until_settled {
+            return Ok(self.generations.clone());
+        }
         if self.generations.is_some() || self.options.every.is_none() {
             return Ok(Some(self.generations.clone().unwrap_or_default()));
         }
@@ -129,6 +148,22 @@ impl Run {
         }
         Ok(None)
     }
+}
+
+/// How far to advance, and whether the world has then settled.
+fn find_end(world: &World, limit: Option<&Integer>) -> Result<(u64, bool)> {
+    let identity = identify::search(world, Some(limit.and_then(Integer::to_u64).unwrap_or(u64::MAX)))?;
+    let generations = identity.generations();
+    match identity.fate() {
+        Fate::Grows => messages::warn(format_args!(
+            "the pattern does not settle: after {generations} generations it is growing steadily"
+        )),
+        Fate::Unknown => messages::warn(format_args!(
+            "the pattern was not seen to settle in {generations} generations; raise -n to look for longer"
+        )),
+        _ => {}
+    }
+    Ok((identity.lifespan().unwrap_or(generations), identity.lifespan().is_some()))
 }
 
 /// The distance to each later generation of a series, from the one before.

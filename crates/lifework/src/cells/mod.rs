@@ -6,6 +6,7 @@
 
 mod bitmap;
 mod builder;
+mod compare;
 mod density;
 mod fold;
 mod measure;

@@ -74,16 +74,15 @@ impl Cells {
         Ok(())
     }
 
-    /// The live cells, in reading order.
-    #[cfg(test)]
-    pub fn to_list(&self) -> Vec<(i64, i64)> {
-        let mut list = Vec::new();
-        let Ok(()) = self.try_for_each_run::<std::convert::Infallible>(|x, y, length| {
-            let (x, y) = (x.to_i64().unwrap(), y.to_i64().unwrap());
-            list.extend((0..length as i64).map(|step| (x + step, y)));
-            Ok(())
+    /// The live cells in reading order, unless one lies past 64-bit coordinates.
+    pub fn to_list(&self) -> Option<Vec<(i64, i64)>> {
+        let mut list = Vec::with_capacity(self.root.saturating_population() as usize);
+        let listed = self.try_for_each_run(|x, y, length| {
+            let ((first, last), y) = x.to_i64().zip((x + (length - 1)).to_i64()).zip(y.to_i64()).ok_or(())?;
+            list.extend((first..=last).map(|x| (x, y)));
+            Ok::<(), ()>(())
         });
-        list
+        listed.ok().map(|()| list)
     }
 }
 

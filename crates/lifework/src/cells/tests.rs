@@ -25,7 +25,7 @@ proptest! {
         }
         let cells = builder.finish().unwrap();
         let list = in_reading_order(runs.iter().flat_map(|&(x, y, n)| (x..x + n).map(move |x| (x, y))));
-        prop_assert_eq!(&cells.to_list(), &list);
+        prop_assert_eq!(&cells.to_list().unwrap(), &list);
         prop_assert_eq!(cells.population(), list.len());
         let blocks: BTreeSet<_> = list.iter().map(|(x, y)| (x >> 6, y >> 6)).collect();
         prop_assert_eq!(cells.block_count(), blocks.len() as u64);
@@ -37,7 +37,7 @@ proptest! {
         let window = cells.window(&(-70).into(), &(-33).into(), 201, 130);
         let inside = list.iter().map(|(x, y)| (x + 70, y + 33));
         let inside: Vec<_> = inside.filter(|(x, y)| (0..201).contains(x) && (0..130).contains(y)).collect();
-        prop_assert_eq!(Cells::from_bitmap(&window).to_list(), inside);
+        prop_assert_eq!(Cells::from_bitmap(&window).to_list().unwrap(), inside);
     }
 
     #[test]
@@ -51,7 +51,7 @@ proptest! {
             if alive { set.insert((x, y)) } else { set.remove(&(x, y)) };
             prop_assert_eq!(cells.get(&x.into(), &y.into()), alive);
         }
-        prop_assert_eq!(cells.to_list(), in_reading_order(set));
+        prop_assert_eq!(cells.to_list().unwrap(), in_reading_order(set));
     }
 }
 

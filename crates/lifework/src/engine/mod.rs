@@ -6,6 +6,7 @@ mod hashlife;
 mod pace;
 mod reference;
 mod settings;
+mod stack;
 mod threads;
 mod tiled;
 
@@ -15,6 +16,8 @@ mod tests;
 pub use pace::Interrupter;
 pub(crate) use pace::Pace;
 pub use settings::{Engine, Settings};
+pub(crate) use stack::{Stack, Stacker};
+pub(crate) use tiled::{Dish, Glimpse, Remains};
 
 use crate::cells::Cells;
 use crate::{Grid, Integer, Rect, Result, Rule};

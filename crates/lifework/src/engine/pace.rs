@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Stops a world's work from another thread or a signal handler.
 ///
 /// The advance that is running, or else the next one, ends promptly with
-/// [`ErrorKind::Interrupted`], and leaves the world at a true earlier generation.
+/// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted), and leaves the world at a true earlier generation.
 #[derive(Debug, Clone, Default)]
 pub struct Interrupter(Arc<AtomicBool>);
 
@@ -39,7 +39,7 @@ impl Pace {
     #[inline]
     pub fn check_interrupt(&self) -> Result<()> {
         match self.interrupter.0.load(Ordering::Relaxed) {
-            true => Err(Error::new(ErrorKind::Interrupted, "interrupted")),
+            true => Err(Error::interrupted()),
             false => Ok(()),
         }
     }

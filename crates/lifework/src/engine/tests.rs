@@ -1,17 +1,16 @@
 //! What the engines' tests share: running a world, and comparing the outcome with the reference.
 
 use proptest::prelude::*;
-use proptest::sample::select;
 
 use super::*;
 use crate::Simd;
-use crate::random::Soup;
-use crate::testing::{any_rule, seeded};
+use crate::random::Noise;
+use crate::testing::{any_grid, any_rule, seeded};
 use crate::topology::first_line;
 
 /// Random cells in a box that is centred as a grid of its size would be.
 pub(crate) fn soup(width: u64, height: u64, density: f64, seed: u64) -> Cells {
-    let cells = Soup::new(density, seed).unwrap().cells(width as usize, height as usize);
+    let cells = Noise::new(density, seed).unwrap().cells(width as usize, height as usize);
     cells.translated(&first_line(width).into(), &first_line(height).into())
 }
 
@@ -34,8 +33,8 @@ pub(crate) fn by_reference(cells: &Cells, task: &Task, generations: u64) -> Cell
 /// Checks every way of looking into an engine.
 #[track_caller]
 pub(crate) fn assert_holds(stepper: &dyn Stepper, expected: &Cells, task: &Task) {
-    let list = expected.to_list();
-    assert!(stepper.cells().unwrap().to_list() == list, "the cells differ in {task:?}");
+    let list = expected.to_list().unwrap();
+    assert!(stepper.cells().unwrap().to_list().unwrap() == list, "the cells differ in {task:?}");
     assert_eq!(stepper.population(), expected.population(), "{task:?}");
     assert_eq!(stepper.bounds(), expected.bounds(), "{task:?}");
     for &(x, y) in list.iter().step_by(list.len() / 50 + 1) {
@@ -48,25 +47,17 @@ pub(crate) fn assert_holds(stepper: &dyn Stepper, expected: &Cells, task: &Task)
     }
 }
 
-/// A suffix of every kind, with W and H to be filled in.
-const GRIDS: [&str; 16] = [
-    "", "PW,H", "TW,H", "TW+5,H", "TW,H-2", "KW*,H", "KW,H*", "KW*+1,H", "KW,H*+1", "CW,H", "SW", "T0,H",
-    "TW,0", "P0,H", "PW,0", "",
-];
-
 proptest! {
     #![proptest_config(seeded(250))]
 
     #[test]
     fn every_engine_that_takes_a_world_equals_the_reference(
         rule in any_rule(),
-        suffix in select(&GRIDS[..]),
-        (width, height) in prop_oneof![(1..6u64, 1..6u64), (1..70u64, 1..70u64)],
+        (grid, width, height) in prop_oneof![any_grid(6), any_grid(70)],
         is_odd: bool,
         seed: u64,
         steps in prop::collection::vec(1..9u64, 1..4),
     ) {
-        let grid: Grid = suffix.replace('W', &width.to_string()).replace('H', &height.to_string()).parse().unwrap();
         let start = soup(width, grid.height().unwrap_or(height), 0.4, seed);
         let task = Task { rule, grid, is_odd, ..Task::default() };
         let expected = by_reference(&start, &task, steps.iter().sum());

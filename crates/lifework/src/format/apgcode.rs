@@ -133,3 +133,35 @@ fn decode(line: &Line, shape: &str, limit: MemoryLimit) -> Result<Cells> {
     }
     builder.finish()
 }
+
+/// The shape in a code, for cells (x, y) that are counted from the corner of their box.
+pub(crate) fn spell(cells: impl Iterator<Item = (usize, usize)>) -> String {
+    /// The most empty columns that one `y` stands for.
+    const LONGEST_GAP: usize = 39;
+    let digit = |value: usize| char::from_digit(value as u32, 36).expect("it is below 36");
+    let mut strips: Vec<Vec<u8>> = Vec::new();
+    for (x, y) in cells {
+        let (strip, row) = (y / STRIP_HEIGHT as usize, y % STRIP_HEIGHT as usize);
+        strips.resize_with(strips.len().max(strip + 1), Vec::new);
+        let columns = &mut strips[strip];
+        columns.resize(columns.len().max(x + 1), 0);
+        columns[x] |= 1 << row;
+    }
+    let spell_strip = |columns: &Vec<u8>| {
+        let mut text = String::new();
+        for piece in columns.split_inclusive(|&column| column != 0) {
+            let mut gap = piece.len() - 1;
+            while gap > 0 {
+                let some = gap.min(LONGEST_GAP);
+                match some {
+                    1..=3 => text.push(['0', 'w', 'x'][some - 1]),
+                    _ => text.extend(['y', digit(some - 4)]),
+                }
+                gap -= some;
+            }
+            text.push(digit(piece[piece.len() - 1].into()));
+        }
+        text
+    };
+    strips.iter().map(spell_strip).collect::<Vec<_>>().join("z")
+}

@@ -22,5 +22,8 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if let Some(seed) = report.seed {
         write!(out, r#","seed":{seed}"#)?;
     }
+    if let Some(settled) = report.settled {
+        write!(out, r#","settled":{settled}"#)?;
+    }
     writeln!(out, "}}")
 }

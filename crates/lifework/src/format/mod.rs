@@ -33,7 +33,7 @@ mod tests;
 use std::io::Write;
 use std::path::Path;
 
-pub(crate) use apgcode::is_code as is_apgcode;
+pub(crate) use apgcode::{is_code as is_apgcode, spell as spell_apgcode};
 pub(crate) use encoding::printable;
 pub(crate) use gzip::is_named_gzip;
 pub(crate) use input::{Input, opening};

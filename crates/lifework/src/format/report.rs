@@ -10,6 +10,7 @@ pub(crate) struct Report<'a> {
     pub rule: &'a Rule,
     pub grid: &'a Grid,
     pub seed: Option<u64>,
+    pub settled: Option<bool>,
     /// Whether the background is alive, where the cells are those that differ from it.
     pub background: Option<bool>,
 }

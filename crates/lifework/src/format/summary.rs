@@ -25,5 +25,8 @@ pub(super) fn write(report: &Report, gap: &str, out: &mut dyn Write) -> io::Resu
     if let Some(b) = &report.bounds {
         writeln!(out, "Bounds      {}x{}, top left cell at ({}, {})", b.width(), b.height(), b.x(), b.y())?;
     }
+    if let Some(settled) = report.settled {
+        writeln!(out, "Settled     {}", if settled { "yes" } else { "no" })?;
+    }
     report.seed.map_or(Ok(()), |seed| writeln!(out, "Seed        {seed}"))
 }

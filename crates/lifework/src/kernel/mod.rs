@@ -22,11 +22,11 @@ mod simd;
 mod square;
 mod vector;
 
-pub(crate) use circuit::{Program, with_circuit};
+pub(crate) use circuit::{Program, Sum, with_circuit};
 pub(crate) use prefetch::prefetch;
 pub(crate) use rows::{Row, RowStep};
 pub(crate) use schedule::Schedule;
 pub use simd::Simd;
 pub(crate) use simd::with_isa;
 pub(crate) use square::{Square, place_of_row};
-pub(crate) use vector::{Isa, Vector};
+pub(crate) use vector::{Isa, Vector, ones, transpose};

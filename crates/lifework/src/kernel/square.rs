@@ -45,6 +45,17 @@ impl Square {
     }
 
     #[inline(always)]
+    pub fn row_mut<I: Isa>(&mut self, row: usize) -> &mut u64 {
+        &mut self.0[place_of_row::<I::Vector>(row)]
+    }
+
+    /// Brings to life the cells that are alive in `other`.
+    #[inline(always)]
+    pub fn include(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row |= other);
+    }
+
+    #[inline(always)]
     pub fn population(&self) -> u64 {
         self.0.iter().map(|row| u64::from(row.count_ones())).sum()
     }

@@ -32,6 +32,13 @@ pub(crate) trait Isa: Copy + Send + Sync + 'static {
         vector
     }
 
+    /// A vector with a one in each of these lanes.
+    fn lanes(self, lanes: impl IntoIterator<Item = usize>) -> Self::Vector {
+        let mut vector = self.zero();
+        lanes.into_iter().for_each(|lane| vector.words_mut()[lane / 64] |= 1 << (lane % 64));
+        vector
+    }
+
     /// A vector with a one in each lane that is `chosen`.
     fn mask(self, chosen: impl Fn(usize) -> bool) -> Self::Vector {
         self.vector_of_words(|word| (0..64).map(|bit| u64::from(chosen(64 * word + bit)) << bit).sum())
@@ -104,6 +111,10 @@ pub(crate) trait Vector: Copy + Send + Sync + 'static {
     fn lane(self, lane: usize) -> bool {
         self.words()[lane / 64] >> (lane % 64) & 1 == 1
     }
+
+    fn live_lanes(self) -> impl Iterator<Item = usize> {
+        (0..Self::WORDS).flat_map(move |word| ones(self.words()[word]).map(move |bit| 64 * word + bit))
+    }
 }
 
 /// The exclusive or of those of 1, `c`, `b` and `b & c` that the low four bits of `terms` name.
@@ -112,4 +123,29 @@ fn sum_of_products<V: Vector>(terms: i32, b: V, c: V) -> V {
     let zero = b.xor(b);
     let linear = [zero, zero.not(), c, c.not()];
     linear[terms as usize & 3].xor(b.and(linear[terms as usize >> 2 & 3]))
+}
+
+/// The places of a word's ones, from the lowest.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then_some(word.trailing_zeros() as usize % 64);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// Transposes the 64x64 matrix in each word, by swapping ever smaller blocks across the diagonal.
+#[inline(always)]
+pub(crate) fn transpose<I: Isa>(isa: I, tile: &mut [I::Vector; 64]) {
+    for size in [32, 16, 8, 4, 2, 1] {
+        let low_halves = isa.splat(u64::MAX / ((1 << size) + 1));
+        for block in tile.chunks_exact_mut(2 * size as usize) {
+            let (upper, lower) = block.split_at_mut(size as usize);
+            for (a, b) in upper.iter_mut().zip(lower) {
+                (*a, *b) =
+                    (low_halves.select(*a, b.shift_up(size)), low_halves.select(a.shift_down(size), *b));
+            }
+        }
+    }
 }

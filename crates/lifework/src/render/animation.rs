@@ -102,7 +102,7 @@ impl Script {
             let mut remaining = generation + start.generation() - world.generation();
             loop {
                 if !report(done as f64 / self.frames.len() as f64) {
-                    return Err(Error::new(crate::ErrorKind::Interrupted, "interrupted"));
+                    return Err(Error::interrupted());
                 }
                 remaining = world.advance_for(remaining, SLICE)?;
                 if remaining == 0 {

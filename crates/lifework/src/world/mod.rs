@@ -22,7 +22,8 @@ use state::State;
 use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells};
 use crate::engine::{Pace, Task};
 use crate::format::Comments;
-use crate::random::Soup;
+use crate::memory::MemoryLimit;
+use crate::random::Noise;
 use crate::topology::first_line;
 use crate::{Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Rect, Result, Rule, Settings};
 
@@ -68,7 +69,7 @@ impl World {
         Self::from_cells(Cells::default(), Task { grid, ..Task::default() })
     }
 
-    fn from_cells(cells: Cells, task: Task) -> Self {
+    pub(crate) fn from_cells(cells: Cells, task: Task) -> Self {
         let (state, interrupter) = (State::Resting(cells), Interrupter::default());
         let (comments, warnings) = Default::default();
         Self { task, state, generation: Integer::ZERO, fill: None, interrupter, comments, warnings }
@@ -93,7 +94,7 @@ impl World {
 
     /// Replaces the cells with a random box, centred as a grid of its size would be.
     fn fill_box(&mut self, width: u64, height: u64, density: f64, seed: u64) -> Result<()> {
-        let soup = Soup::new(density, seed)?;
+        let soup = Noise::new(density, seed)?;
         let blocks = |side: u64| u128::from(side.div_ceil(BLOCK_SIDE as u64));
         let bytes = blocks(width) * blocks(height) * u128::from(BLOCK_BYTES);
         self.task.settings.memory.check(bytes, format_args!("a random {width}x{height} grid"))?;
@@ -228,6 +229,14 @@ impl World {
         self.state = State::Resting(self.state.cells()?.clone());
         self.task = task;
         Ok(())
+    }
+
+    pub(crate) fn cells(&self) -> Result<&Cells> {
+        self.state.cells()
+    }
+
+    pub(crate) fn memory(&self) -> MemoryLimit {
+        self.task.settings.memory
     }
 
     /// The seed of a world that was filled at random and not edited since.

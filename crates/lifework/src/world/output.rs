@@ -31,23 +31,36 @@ pub struct Recorder<W: Write> {
     format: Format,
     out: BufWriter<W>,
     first: bool,
+    settled: Option<bool>,
     warnings: Vec<String>,
 }
 
 impl<W: Write> Recorder<W> {
     /// Starts a series. It does its own buffering.
     pub fn new(format: Format, out: W) -> Self {
-        Self { format, out: BufWriter::with_capacity(64 << 10, out), first: true, warnings: Vec::new() }
+        Self {
+            format,
+            out: BufWriter::with_capacity(64 << 10, out),
+            first: true,
+            settled: None,
+            warnings: Vec::new(),
+        }
     }
 
     /// Writes one more generation, and flushes. One that is too large for the format writes nothing.
     pub fn record(&mut self, world: &World) -> Result<()> {
-        let warning = self.format.write(self.first, || world.report(), || world.snapshot(), &mut self.out)?;
+        let report = || Report { settled: self.settled, ..world.report() };
+        let warning = self.format.write(self.first, report, || world.snapshot(), &mut self.out)?;
         if self.warnings.is_empty() {
             self.warnings.extend(warning);
         }
         self.first = false;
         Ok(self.out.flush()?)
+    }
+
+    /// Has the JSON and summaries from now on say whether the world has settled.
+    pub fn set_settled(&mut self, is_settled: bool) {
+        self.settled = Some(is_settled);
     }
 
     /// What a person should know in order to read the output back.
@@ -90,25 +103,25 @@ impl World {
         let count = population.to_u64().unwrap_or(u64::MAX);
         let bytes = u128::from(count) * size_of::<(i64, i64)>() as u128;
         limit.check(bytes, format_args!("a list of {population} cells"))?;
-        let mut list = Vec::with_capacity(count as usize);
-        self.state.cells()?.try_for_each_run(|x, y, length| {
-            let (Some(first), Some(last), Some(y)) = (x.to_i64(), (x + (length - 1)).to_i64(), y.to_i64())
-            else {
-                return Err(Error::unsupported(
-                    "a live cell lies past 64-bit coordinates; write the world as life106",
-                ));
-            };
-            list.extend((first..=last).map(|x| (x, y)));
-            Ok(())
-        })?;
-        Ok(list)
+        let far =
+            || Error::unsupported("a live cell lies past 64-bit coordinates; write the world as life106");
+        self.state.cells()?.to_list().ok_or_else(far)
     }
 
     pub(super) fn report(&self) -> Report<'_> {
         let (population, bounds, rule, grid) = (self.population(), self.bounds(), self.rule(), self.grid());
         let background =
             (rule.has_birth_on_zero() && grid.size().is_none()).then(|| self.has_live_background());
-        Report { background, generation: &self.generation, population, bounds, rule, grid, seed: self.seed() }
+        Report {
+            background,
+            generation: &self.generation,
+            population,
+            bounds,
+            rule,
+            grid,
+            seed: self.seed(),
+            settled: None,
+        }
     }
 
     pub(super) fn snapshot(&self) -> Result<Snapshot<'_>> {

@@ -66,7 +66,7 @@ fn a_world_too_large_for_tiles_moves_to_hashlife() {
     let far_apart = |cells: Cells| {
         let places = (0..3000).map(|place| (place % 50 * 256, place / 50 * 256));
         places
-            .flat_map(|(dx, dy)| cells.to_list().into_iter().map(move |(x, y)| (x + dx, y + dy)))
+            .flat_map(|(dx, dy)| cells.to_list().unwrap().into_iter().map(move |(x, y)| (x + dx, y + dy)))
             .collect::<Cells>()
     };
     let mut task = task(Rule::default(), "");

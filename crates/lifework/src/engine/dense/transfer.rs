@@ -11,7 +11,7 @@ use super::lattice::Lattice;
 use super::layout::Layout;
 use crate::Integer;
 use crate::cells::{BLOCK_SIDE, Bitmap, Cells, add_word, word_at};
-use crate::kernel::{Isa, Vector};
+use crate::kernel::{Isa, Vector, transpose};
 
 /// Part of one row of every patch, and the bit of the tile at which it starts.
 struct Piece {
@@ -121,20 +121,5 @@ impl<I: Isa> Lattice<I> {
             );
         }
         bitmap
-    }
-}
-
-/// Transposes the 64x64 matrix in each word, by swapping ever smaller blocks across the diagonal.
-#[inline(always)]
-fn transpose<I: Isa>(isa: I, tile: &mut [I::Vector; 64]) {
-    for size in [32, 16, 8, 4, 2, 1] {
-        let low_halves = isa.splat(u64::MAX / ((1 << size) + 1));
-        for block in tile.chunks_exact_mut(2 * size as usize) {
-            let (upper, lower) = block.split_at_mut(size as usize);
-            for (a, b) in upper.iter_mut().zip(lower) {
-                (*a, *b) =
-                    (low_halves.select(*a, b.shift_up(size)), low_halves.select(a.shift_down(size), *b));
-            }
-        }
     }
 }

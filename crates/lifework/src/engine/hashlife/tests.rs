@@ -40,7 +40,7 @@ proptest! {
             assert_holds(advanced(&start, &task, &steps).as_ref(), &expected, &task);
         }
         let moved = advanced(&start.translated(&offset, &-&offset), &task, &steps).cells().unwrap();
-        prop_assert!(moved.translated(&-&offset, &offset).to_list() == expected.to_list());
+        prop_assert!(moved.translated(&-&offset, &offset).to_list().unwrap() == expected.to_list().unwrap());
     }
 
     #[test]
@@ -96,7 +96,10 @@ fn a_glider_is_exactly_in_place_after_any_number_of_generations() {
         engine.advance(&mut (&distance * 4), &Pace::default()).unwrap();
         assert_eq!(engine.population(), 5);
         assert_eq!(engine.bounds(), Some(Rect::new(&distance, &distance, 3, 3)));
-        assert_eq!(engine.cells().unwrap().translated(&-&distance, &-&distance).to_list(), glider.to_list());
+        assert_eq!(
+            engine.cells().unwrap().translated(&-&distance, &-&distance).to_list().unwrap(),
+            glider.to_list().unwrap()
+        );
     }
 }
 

@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::CORE;
 use super::axis::Axis;
-use super::work_list::{Job, WorkList, ones};
+use super::work_list::{Job, WorkList};
 use crate::Result;
 use crate::cells::BLOCK_BYTES;
 use crate::kernel::Square;
+use crate::kernel::ones;
 use crate::memory::MemoryLimit;
 
 /// The arena grows by this many tiles, so that none is ever moved.

@@ -20,9 +20,11 @@ mod arena;
 mod axis;
 mod border;
 mod crew;
+mod dish;
 mod transfer;
 mod tray;
 mod visit;
+mod window;
 mod work_list;
 
 #[cfg(test)]
@@ -32,6 +34,7 @@ use std::time::Instant;
 
 use arena::Arena;
 use crew::Crew;
+pub(crate) use dish::{Dish, Glimpse, Remains};
 use rayon::prelude::*;
 use tray::Tray;
 use visit::Visitor;

@@ -78,7 +78,7 @@ proptest! {
         steps in prop::collection::vec(6..10u64, 2),
     ) {
         let island = |&(left, top, side, seed): &(i64, i64, u64, u64)| {
-            soup(side, side, 0.5, seed).translated(&(left + 5).into(), &(top + 5).into()).to_list()
+            soup(side, side, 0.5, seed).translated(&(left + 5).into(), &(top + 5).into()).to_list().unwrap()
         };
         let start: Cells = islands.iter().flat_map(island).collect();
         let task = task(Grid::new(401, 403, edges).unwrap_or_default(), rule);
@@ -103,8 +103,9 @@ fn a_glider_meets_the_corner_of_the_largest_grids() {
         [(1_000_000, Edges::Wrap), (2_000_000_000, Edges::Wrap), (2_000_000_000, Edges::Dead)]
     {
         let outwards = |line: i64| line + line.signum() * (side as i64 / 2 - 40);
-        let spread =
-            |cells: &Cells| cells.to_list().into_iter().map(|(x, y)| (outwards(x), outwards(y))).collect();
+        let spread = |cells: &Cells| {
+            cells.to_list().unwrap().into_iter().map(|(x, y)| (outwards(x), outwards(y))).collect()
+        };
         let small = task(Grid::new(80, 80, edges).unwrap(), Rule::default());
         let huge = Task { grid: Grid::new(side, side, edges).unwrap(), ..small.clone() };
         for steps in [&[61][..], &[65, 1, 54]] {
@@ -123,7 +124,7 @@ fn a_glider_far_from_the_origin_flies_in_constant_memory() {
     assert_eq!(stepper.bounds(), Some(Rect::new(&x, &y, 3, 3)));
     assert!(stepper.is_alive(&(&x + 1), &y) && !stepper.is_alive(&x, &y));
     assert!(!stepper.is_alive(&(&far + i64::MIN), &(&-&far + i64::MAX)));
-    assert_eq!(stepper.cells().unwrap().translated(&-&x, &-&y).to_list(), GLIDER);
+    assert_eq!(stepper.cells().unwrap().translated(&-&x, &-&y).to_list().unwrap(), GLIDER);
     assert!(stepper.bytes() < 32 << 10);
 }
 

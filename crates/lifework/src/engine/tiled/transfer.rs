@@ -6,12 +6,12 @@ use super::arena::{Arena, PAGE};
 use super::axis::{Axis, bits};
 use super::crew::Crew;
 use super::tray::Tray;
-use super::visit::keep_middle;
-use super::work_list::{Job, ones};
+use super::window::keep_middle;
+use super::work_list::Job;
 use super::{RIM, Tiled};
 use crate::cells::{BLOCK_SIDE, Block, Cells, CellsBuilder};
 use crate::engine::Task;
-use crate::kernel::{Isa, Schedule, Square, place_of_row};
+use crate::kernel::{Isa, Schedule, Square, ones, place_of_row};
 use crate::topology::first_line;
 use crate::{Error, Integer, Result};
 

@@ -8,8 +8,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::work_list::ones;
-use crate::kernel::{Isa, Schedule, Square, Vector};
+use crate::kernel::{Isa, Schedule, Square, Vector, ones};
 
 /// Enough to keep the processor busy from one to the next, and few enough to stay in its first cache.
 pub(super) const WINDOWS: usize = 32;

@@ -1,16 +1,11 @@
 //! Visits: gather a tile's window, advance that, keep the middle, and tell what changed.
 
-use std::ops::Range;
-
 use super::arena::{Flags, PAGE, Page, Tile};
 use super::axis::{Axis, bits};
 use super::tray::{Tray, WINDOWS};
-use super::work_list::{Job, ones};
-use super::{CORE, RIM};
-use crate::kernel::{Isa, Schedule, Square, Vector, place_of_row, prefetch};
-
-/// The lines of a square that hold a tile.
-const MIDDLE: Range<usize> = RIM..RIM + CORE;
+use super::window::{gather, keep_middle};
+use super::work_list::Job;
+use crate::kernel::{Isa, Schedule, Square, ones, prefetch};
 
 /// All that the visits of one step read.
 pub(super) struct Visitor<'a, I> {
@@ -118,73 +113,4 @@ impl<I: Isa> Visitor<'_, I> {
             _ => [linked(2), linked(1), linked(0), own],
         }
     }
-}
-
-/// One vector of the window over four squares.
-#[inline(always)]
-fn gather<I: Isa, const PHASE: usize>(isa: I, [a, b, c, d]: [&Square; 4], index: usize) -> I::Vector {
-    let is_upper = const { &rectangle::<I::Vector>(0..split(PHASE), 0..64) };
-    // Line n of the window is line n + back of the first square, or line n - on of the second.
-    let (back, on) = (MIDDLE.end - split(PHASE), split(PHASE) - MIDDLE.start);
-    let upper = joined(isa, [a, b], index + back, (back, on));
-    is_upper.vector(isa, index).select(upper, joined(isa, [c, d], index + 64 - on, (back, on)))
-}
-
-/// The rows of two squares side by side, in a vector whose first word is row `first` modulo 64.
-#[inline(always)]
-fn joined<I: Isa>(
-    isa: I,
-    [left, right]: [&Square; 2],
-    first: usize,
-    (back, on): (usize, usize),
-) -> I::Vector {
-    let (index, turn) = (first % Square::vectors::<I>(), first / Square::vectors::<I>());
-    let rows =
-        left.vector(isa, index).shift_down(back as u32).or(right.vector(isa, index).shift_up(on as u32));
-    rows.permute(isa.permutation(|word| (word + turn) % I::Vector::WORDS))
-}
-
-/// Replaces `square` with the middle of a window from `PHASE`; returns what [`Job::note`] takes.
-#[inline(always)]
-pub(super) fn keep_middle<I: Isa, const PHASE: usize>(
-    isa: I,
-    square: &mut Square,
-    window: impl Fn(usize) -> I::Vector,
-) -> [bool; 4] {
-    let middle = const { &rectangle::<I::Vector>(MIDDLE, MIDDLE) };
-    let facing_rows = const { &rectangle::<I::Vector>(facing(PHASE), 0..64) };
-    let (mut changes, mut changes_in_rows) = (isa.zero(), isa.zero());
-    for index in 0..Square::vectors::<I>() {
-        let rows = window(index).and(middle.vector(isa, index));
-        let changed = rows.xor(square.vector(isa, index));
-        changes = changes.or(changed);
-        changes_in_rows = changes_in_rows.or(changed.and(facing_rows.vector(isa, index)));
-        square.set_vector(index, rows);
-    }
-    let facing_columns = isa.splat(bits(facing(PHASE)));
-    [
-        !changes.and(facing_columns).is_zero(),
-        !changes_in_rows.is_zero(),
-        !changes_in_rows.and(facing_columns).is_zero(),
-        !changes.is_zero(),
-    ]
-}
-
-/// How many lines of a window lie on the first of two tiles.
-const fn split(phase: usize) -> usize {
-    if phase == 0 { CORE } else { 2 * RIM }
-}
-
-/// The lines of a square, just written from `phase`, that its neighbours' next windows hold.
-const fn facing(phase: usize) -> Range<usize> {
-    if phase == 0 { MIDDLE.end - 2 * RIM..MIDDLE.end } else { MIDDLE.start..MIDDLE.start + 2 * RIM }
-}
-
-const fn rectangle<V: Vector>(mut rows: Range<usize>, columns: Range<usize>) -> Square {
-    let (mut square, word) = (Square::EMPTY, bits(columns));
-    while rows.start < rows.end {
-        square.0[place_of_row::<V>(rows.start)] = word;
-        rows.start += 1;
-    }
-    square
 }

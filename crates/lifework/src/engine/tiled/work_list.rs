@@ -1,6 +1,7 @@
 //! The set of tiles that are awake, as a bit for each, so that they are visited in memory's order.
 
 use super::arena::PAGE;
+use crate::kernel::ones;
 
 /// Some tiles of one page to visit, and what came of that. Each word has a bit for each tile.
 #[derive(Default)]
@@ -80,14 +81,4 @@ impl WorkList {
         }
         count
     }
-}
-
-/// The places of a word's ones, from the lowest.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then_some(word.trailing_zeros() as usize % 64);
-        word &= word.wrapping_sub(1);
-        place
-    })
 }

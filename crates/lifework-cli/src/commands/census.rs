@@ -1,0 +1,248 @@
+//! `life census`
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, ValueHint};
+use lifework::{Census, ErrorKind, Format, Rule, Soup};
+
+use crate::arguments::{HELP_TEMPLATE, Means, seed_or_fresh, values};
+use crate::checkpoint::CheckpointOptions;
+use crate::messages::{self, WrongCall};
+use crate::progress::Status;
+use crate::sink::Sink;
+use crate::table::{ReportOptions, Style, Table};
+use crate::{interrupt, output};
+
+const OPENING: &str = "\
+Count the objects that random soups leave
+
+Examples:
+  life census --seed k_open --soups 100000
+  life census --rule B36/S23 --soups 1e8 --checkpoint saved.json
+  life census --seed k_open --first 100000 --soups 100000 -o second.json
+  life census --merge first.json second.json
+  life census --seed k_open --soup 1234 | life view -      look at a sample soup";
+
+/// An object this rare, or rarer, is shown with a soup that leaves it.
+const RARE_ONCE_IN: u64 = 1000;
+/// A table names this many of the soups that did not settle. JSON names them all.
+const SOUPS_NAMED: usize = 20;
+const USUAL_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Args)]
+#[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
+#[command(mut_arg("checkpoint", |arg| arg.help(
+    "Save progress here, now and then and on Ctrl-C. The same command resumes from it, and more --soups extend it"
+)))]
+pub struct CensusCommand {
+    /// Any text; apgsearch makes the same soups from it [default: a fresh one, reported on stderr]
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    seed: Option<String>,
+
+    /// How many soups to run
+    #[arg(long, value_name = "N", value_parser = values::count, default_value = "100,000", allow_hyphen_values = true)]
+    soups: u64,
+
+    /// The number of the first soup, to split a census over machines
+    #[arg(long, value_name = "I", value_parser = values::number, default_value = "0", allow_hyphen_values = true)]
+    first: u64,
+
+    /// Any isotropic rule without birth on 0 [default: B3/S23]
+    #[arg(long, value_name = "R", value_parser = values::plane_rule)]
+    rule: Option<Rule>,
+
+    /// Add up the JSON of separate runs, and run nothing
+    #[arg(long, value_name = "FILE", num_args = 1.., value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["seed", "soups", "first", "rule", "checkpoint", "soup"])]
+    merge: Vec<PathBuf>,
+
+    /// Write the soup of this number as RLE, and run nothing
+    #[arg(long, value_name = "I", value_parser = values::number, requires = "seed")]
+    #[arg(conflicts_with_all = ["soups", "first", "checkpoint", "format"])]
+    soup: Option<u64>,
+
+    #[command(flatten)]
+    report: ReportOptions,
+
+    #[command(flatten)]
+    checkpoint: CheckpointOptions,
+
+    #[command(flatten)]
+    means: Means,
+}
+
+impl CensusCommand {
+    pub fn execute(self) -> Result<()> {
+        let rule = self.rule.clone().unwrap_or_default();
+        if let Some((seed, number)) = self.seed.as_ref().zip(self.soup) {
+            let format = output::asked_format(None, self.report.file())?.unwrap_or(Format::Rle);
+            let mut out = Sink::open(self.report.file())?;
+            Soup::new(seed, number).world(rule).write(format, &mut out)?;
+            return out.finish();
+        }
+        self.checkpoint.check(None, self.report.file())?;
+        let (style, mut out) = self.report.open()?;
+        let census = if self.merge.is_empty() { self.search(rule)? } else { merge(&self.merge)? };
+        match style {
+            Style::Json => writeln!(out, "{}", census.to_json())?,
+            Style::Csv => write_csv(&census, &mut out)?,
+            Style::Text => describe(&census, &mut out)?,
+        }
+        out.finish()
+    }
+
+    fn search(&self, rule: Rule) -> Result<Census> {
+        let Some(end) = self.first.checked_add(self.soups) else {
+            bail!(WrongCall::new("soups are numbered below 2^64; lower --first or --soups"));
+        };
+        let (numbers, file) = (self.first..end, self.checkpoint.file());
+        let mut census = match file.filter(|path| path.exists()) {
+            Some(path) => self.resume(path, &rule, &numbers)?,
+            None => Census::new(rule)?,
+        };
+        let seed = self.seed.clone().or(census.seed().map(Into::into));
+        let seed = seed.unwrap_or_else(|| seed_or_fresh(None).to_string());
+        // A place that cannot be written fails now, and not after the work.
+        file.map(|path| Sink::open(Some(path))).transpose()?;
+        let _unsaved = file.map(|_| interrupt::postpone_exit());
+        let (mut status, counts) = (Status::new(), census.soups()..self.soups);
+        loop {
+            let due = file.and_then(|_| {
+                Instant::now().checked_add(self.checkpoint.interval().unwrap_or(USUAL_INTERVAL))
+            });
+            let report = |done| {
+                status.count(done, counts.clone(), "soups") && due.is_none_or(|due| Instant::now() < due)
+            };
+            let outcome = census.search_with(&seed, numbers.clone(), &self.means.settings(), report);
+            if let Some(Err(error)) = file.map(|path| save(&census, path)) {
+                status.hide();
+                messages::warn(format_args!("the checkpoint stays as it was: {error}"));
+            }
+            match outcome {
+                Err(error) if error.kind() == ErrorKind::Interrupted && interrupt::check().is_ok() => {}
+                outcome => return Ok(outcome.map(|()| census)?),
+            }
+        }
+    }
+
+    /// The saved census, if it is a part of the one that is asked for.
+    fn resume(&self, path: &Path, rule: &Rule, numbers: &Range<u64>) -> Result<Census> {
+        let census = read(path)?;
+        let seed = self.seed.as_deref().or(census.seed());
+        let is_wanted = |(own, range): (&str, Range<u64>)| {
+            Some(own) == seed && numbers.start <= range.start && range.end <= numbers.end
+        };
+        if census.rule() != rule || !census.ranges().all(is_wanted) {
+            bail!(
+                "{}: this checkpoint holds {} under {}, which this call does not ask for; repeat the call that \
+                 made it, or name another file",
+                path.display(),
+                ranges(&census),
+                census.rule()
+            );
+        }
+        messages::say(format_args!("{}: resuming after {} soups", path.display(), census.soups()));
+        Ok(census)
+    }
+}
+
+fn save(census: &Census, path: &Path) -> Result<()> {
+    let mut file = Sink::open(Some(path))?;
+    writeln!(file, "{}", census.to_json())?;
+    file.commit()
+}
+
+fn read(path: &Path) -> Result<Census> {
+    let read = || -> Result<Census> {
+        let mut bytes = Vec::new();
+        match output::as_file(path) {
+            Some(path) => File::open(path)?.read_to_end(&mut bytes)?,
+            None => io::stdin().read_to_end(&mut bytes)?,
+        };
+        let mut text = String::new();
+        match flate2::read::GzDecoder::new(&bytes[..]) {
+            mut zipped if zipped.header().is_some() => drop(zipped.read_to_string(&mut text)?),
+            _ => text = String::from_utf8_lossy(&bytes).into(),
+        }
+        Ok(Census::from_json(text.trim_start_matches('\u{feff}'))?)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+fn merge(paths: &[PathBuf]) -> Result<Census> {
+    let mut census = read(&paths[0])?;
+    for path in &paths[1..] {
+        census.merge(&read(path)?).with_context(|| path.display().to_string())?;
+    }
+    Ok(census)
+}
+
+/// "soups 0 to 99 of 'k_open'"
+fn ranges(census: &Census) -> String {
+    let range = |(seed, numbers): (&str, Range<u64>)| {
+        format!("{} to {} of '{}'", numbers.start, numbers.end - 1, seed.escape_debug())
+    };
+    format!("soups {}", Vec::from_iter(census.ranges().map(range)).join(", "))
+}
+
+fn write_csv(census: &Census, out: &mut Sink) -> io::Result<()> {
+    let mut table = Table::new(Style::Csv, &["apgcode", "name", "count", "sample_seed", "sample_soup"], out);
+    for kind in census.objects() {
+        let sample = census.sample(kind.apgcode());
+        let (seed, number) = (sample.map(Soup::seed).into(), sample.map(Soup::number).into());
+        table.row([kind.apgcode().into(), kind.name().into(), kind.count().into(), seed, number])?;
+    }
+    endless_soups(census).for_each(messages::warn);
+    table.finish().map(drop)
+}
+
+fn describe(census: &Census, out: &mut Sink) -> io::Result<()> {
+    let kinds = census.objects();
+    let total = kinds.iter().map(|kind| kind.count()).fold(0, u64::saturating_add);
+    writeln!(
+        out,
+        "{total} objects of {} kinds under {}, from {}\n",
+        kinds.len(),
+        census.rule(),
+        ranges(census)
+    )?;
+    let mut table = Table::new(Style::Text, &["count", "name", "sample soup", "apgcode"], &mut *out);
+    for kind in &kinds {
+        let sample =
+            census.sample(kind.apgcode()).filter(|_| kind.count() <= (census.soups() / RARE_ONCE_IN).max(1));
+        let sample = sample.map(|soup| name(soup, census)).unwrap_or_default();
+        table.row([
+            kind.count().into(),
+            kind.name().unwrap_or_default().into(),
+            sample.into(),
+            kind.apgcode().into(),
+        ])?;
+    }
+    table.finish()?;
+    endless_soups(census).try_for_each(|line| writeln!(out, "\n{line}"))
+}
+
+/// A line for the soups that grow, and one for those that reached a limit, where there are any.
+fn endless_soups(census: &Census) -> impl Iterator<Item = String> {
+    let line = |soups: Vec<&Soup>, what: &str| {
+        let mut names = Vec::from_iter(soups.iter().take(SOUPS_NAMED).map(|soup| name(soup, census)));
+        if soups.len() > SOUPS_NAMED {
+            names.push(format!("and {} more, which --format json lists", soups.len() - SOUPS_NAMED));
+        }
+        (!soups.is_empty()).then(|| format!("Soups that {what}: {}", names.join(", ")))
+    };
+    let growing =
+        line(census.growing().collect(), "grow steadily, and count as they stand at generation 20,000");
+    growing
+        .into_iter()
+        .chain(line(census.unsettled().collect(), "did not settle within the limits, and are not counted"))
+}
+
+fn name(soup: &Soup, census: &Census) -> String {
+    if census.seed().is_some() { soup.number().to_string() } else { soup.to_string() }
+}

@@ -1,0 +1,136 @@
+//! `life identify`
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use clap::Args;
+use lifework::{Fate, Identity, ObjectCount, World};
+use serde_json::{Map, Value, json};
+
+use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
+use crate::progress::Status;
+use crate::table::{ReportOptions, Style, Table};
+
+const OPENING: &str = "\
+Say what a pattern becomes, and when
+
+Examples:
+  life identify r-pentomino
+  life identify ship.rle --format json
+  life identify -                                paste a pattern, or a whole forum post
+  life identify --random 50x50 --seed 1          on a torus, until it recurs
+  life identify slow.rle -n 1e8                  look for longer";
+
+const COLUMNS: &[&str] = &["fate", "lifespan", "period", "population", "speed", "apgcode"];
+
+#[derive(Debug, Args)]
+#[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
+pub struct Identify {
+    /// Give up after this many generations [default: 1,000,000, or on an infinite grid when the
+    /// populations add up to 10^10]
+    #[arg(short = 'n', long, value_name = "N", value_parser = values::limit, allow_hyphen_values = true)]
+    generations: Option<u64>,
+
+    #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
+    report: ReportOptions,
+
+    #[command(flatten)]
+    world: WorldOptions,
+}
+
+impl Identify {
+    pub fn execute(self) -> Result<()> {
+        let (style, mut out) = self.report.open()?;
+        let world = self.source.load(&self.world, None)?;
+        let identity = search(&world, self.generations)?;
+        let object = to_json(&identity, &world);
+        match style {
+            Style::Text => describe(&identity, self.generations.is_some(), &mut out)?,
+            Style::Json => writeln!(out, "{object}")?,
+            Style::Csv => {
+                let mut table = Table::new(style, COLUMNS, &mut out);
+                table.row(COLUMNS.iter().map(|&column| object[column].clone()))?;
+                table.finish()?;
+            }
+        }
+        out.finish()
+    }
+}
+
+/// Identifies a world, with a line of progress.
+pub fn search(world: &World, limit: Option<u64>) -> Result<Identity> {
+    let mut status = Status::new();
+    Ok(world
+        .identify_with(limit, |done| status.show(format_args!("looking for an end, generation {done}")))?)
+}
+
+fn to_json(identity: &Identity, world: &World) -> Value {
+    let counts = |kinds: &[ObjectCount]| {
+        Map::from_iter(kinds.iter().map(|kind| (kind.apgcode().into(), kind.count().into())))
+    };
+    let names = |kinds: &[ObjectCount]| {
+        Map::from_iter(kinds.iter().filter_map(|kind| Some((kind.apgcode().into(), kind.name()?.into()))))
+    };
+    let growth = identity.growth().zip(identity.growth_periods());
+    let mut object = json!({
+        "fate": identity.fate().to_string(),
+        "lifespan": identity.lifespan(),
+        "period": identity.period(),
+        "population": identity.population(),
+        "displacement": identity.displacement(),
+        "speed": identity.speed(),
+        "apgcode": identity.apgcode(),
+        "objects": identity.objects().map(counts),
+        "names": identity.objects().map(names),
+        "growth": growth.map(|(cells, periods)| json!({"cells": cells, "periods": periods, "proved": false})),
+        "generations": identity.generations(),
+    });
+    if let Some(seed) = world.seed() {
+        object["seed"] = seed.into();
+    }
+    object
+}
+
+fn describe(identity: &Identity, was_limited: bool, out: &mut impl Write) -> io::Result<()> {
+    let (generations, fate) = (identity.generations(), identity.fate());
+    let meaning = match fate {
+        Fate::Ash => ": separate objects, some moving, which can never meet again".into(),
+        Fate::Grows => format!(
+            ": {} cells more each period, for the last {} periods. That is evidence, not proof",
+            identity.growth().unwrap_or_default(),
+            identity.growth_periods().unwrap_or_default()
+        ),
+        Fate::Unknown if was_limited => {
+            format!(" after {generations} generations; raise -n to look for longer")
+        }
+        Fate::Unknown => format!(" after {generations} generations; give -n to look for longer"),
+        _ => String::new(),
+    };
+    let of_what = match fate {
+        Fate::Ash => " (of the population)",
+        Fate::Grows => " (of the growth)",
+        _ => "",
+    };
+    let speed = identity.speed().zip(identity.displacement());
+    let lines = [
+        ("Fate", Some(format!("{fate}{meaning}"))),
+        ("Lifespan", identity.lifespan().map(|lifespan| lifespan.to_string())),
+        ("Population", identity.population().map(|population| population.to_string())),
+        ("Period", identity.period().map(|period| format!("{period}{of_what}"))),
+        ("Speed", speed.map(|(speed, (dx, dy))| format!("{speed}, by ({dx}, {dy}) a period"))),
+        ("apgcode", identity.apgcode().map(Into::into)),
+    ];
+    for (label, value) in lines {
+        value.map_or(Ok(()), |value| writeln!(out, "{label:<12}{value}"))?;
+    }
+    let Some(kinds) = identity.objects().filter(|kinds| !kinds.is_empty()) else { return Ok(()) };
+    writeln!(out)?;
+    let mut table = Table::new(Style::Text, &["count", "name", "apgcode"], out);
+    for kind in kinds {
+        table.row([kind.count().into(), kind.name().unwrap_or_default().into(), kind.apgcode().into()])?;
+    }
+    table.finish().map(drop)
+}

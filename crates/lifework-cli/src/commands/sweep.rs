@@ -1,0 +1,193 @@
+//! `life sweep`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::{ArgGroup, Args, ValueHint};
+use lifework::{Ensemble, Estimate, Run, Sweep, World};
+use serde_json::Value;
+
+use crate::arguments::{GridOptions, HELP_TEMPLATE, Means, densities, seed_or_fresh, values};
+use crate::messages::{self, WrongCall};
+use crate::output::as_file;
+use crate::plot;
+use crate::progress::Status;
+use crate::sink::{self, Sink};
+use crate::table::{ReportOptions, Style, Table};
+
+const OPENING: &str = "\
+Gather statistics over many random grids
+
+Examples:
+  life sweep --size 50x50 --density 0.05:0.95:0.05 --runs 1000 --seed 1 --plot sweep.svg
+  life sweep --size 50x50 --density 0.2,0.4 --edges dead --rule B36/S23 -o sweep.csv
+  life sweep --size 50x50 --runs 5 --per-run     each run, with the seed that replays it
+  life sweep --size 2048x2048 --density 0.35 --runs 10 -n 10000 --series density.csv --series-plot density.svg";
+
+const ROW_COLUMNS: &[&str] = &[
+    "density",
+    "runs",
+    "settled",
+    "lifespan_mean",
+    "lifespan_sem",
+    "final_density_mean",
+    "final_density_sem",
+];
+const RUN_COLUMNS: &[&str] = &["density", "run", "seed", "lifespan", "period", "population"];
+const SERIES_COLUMNS: &[&str] = &["density", "generation", "mean", "sem"];
+
+#[derive(Debug, Args)]
+#[command(before_help = OPENING, help_template = HELP_TEMPLATE, group = ArgGroup::new("timed").multiple(true))]
+#[command(mut_arg("size", |size| size.help("The size of each grid").visible_alias("random")))]
+pub struct SweepCommand {
+    /// The chance that a cell starts alive: 0.35, 35%, a list such as 0.2,0.4, or FIRST:LAST:STEP
+    #[arg(long, value_name = "D", value_parser = densities::parse, default_value = "0.5", allow_hyphen_values = true)]
+    density: densities::Densities,
+
+    /// How many grids to run at each density
+    #[arg(long, value_name = "N", value_parser = values::count, default_value = "100", allow_hyphen_values = true)]
+    runs: u64,
+
+    /// The same seed always gives the same runs [default: a fresh one, reported on stderr]
+    #[arg(long, value_name = "S", value_parser = values::seed, allow_hyphen_values = true)]
+    seed: Option<u64>,
+
+    /// A run has settled if its lifespan and period add up to this or less; a series ends here
+    #[arg(short = 'n', long, value_name = "N", value_parser = values::limit, default_value = "1,000,000")]
+    #[arg(allow_hyphen_values = true)]
+    generations: u64,
+
+    #[command(flatten)]
+    report: ReportOptions,
+
+    /// A row for each run, in place of one for each density
+    #[arg(long)]
+    per_run: bool,
+
+    /// Draw lifespan and final density against starting density
+    #[arg(long, value_name = "FILE.svg", value_hint = ValueHint::FilePath)]
+    plot: Option<PathBuf>,
+
+    /// Write the live fraction against time, as CSV or by the extension
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, group = "timed")]
+    series: Option<PathBuf>,
+
+    /// Draw the live fraction against time
+    #[arg(long, value_name = "FILE.svg", value_hint = ValueHint::FilePath, group = "timed")]
+    series_plot: Option<PathBuf>,
+
+    /// Measure the series at the start, every Kth generation and the last [default: ten to a factor of ten]
+    #[arg(long, value_name = "K", value_parser = values::count, allow_hyphen_values = true, requires = "timed")]
+    every: Option<u64>,
+
+    #[command(flatten)]
+    grid: GridOptions,
+
+    #[command(flatten)]
+    means: Means,
+}
+
+impl SweepCommand {
+    pub fn execute(self) -> Result<()> {
+        let model = self.model()?;
+        let files =
+            [self.plot.as_deref(), self.series.as_deref(), self.series_plot.as_deref(), self.report.file()];
+        sink::refuse_repeats(&Vec::from_iter(files.into_iter().flatten()))?;
+        let (style, out) = self.report.open()?;
+        let (plot, series_plot) = (open_plot(self.plot.as_deref())?, open_plot(self.series_plot.as_deref())?);
+        let open_series =
+            |path| Ok::<_, anyhow::Error>((Style::of_file(path, Style::Csv)?, Sink::open(as_file(path))?));
+        let series = self.series.as_deref().map(open_series).transpose()?;
+
+        let mut table = Table::new(style, if self.per_run { RUN_COLUMNS } else { ROW_COLUMNS }, out);
+        let ensemble = self.run(&model, |run| if self.per_run { table.row(run_row(run)) } else { Ok(()) })?;
+        for row in ensemble.rows().iter().filter(|_| !self.per_run) {
+            let counts = [row.density().into(), row.runs().into(), row.settled().into()];
+            table.row(
+                counts.into_iter().chain(figures(row.lifespan())).chain(figures(Some(row.final_density()))),
+            )?;
+        }
+        // The files come first, so that a closed pipe does not cost them.
+        let title = self.title(&model);
+        if let Some((style, out)) = series {
+            write_series(&ensemble, Table::new(style, SERIES_COLUMNS, out))?;
+        }
+        write_plot(plot, || plot::of_rows(&title, &ensemble.rows()))?;
+        write_plot(series_plot, || plot::of_series(&title, &ensemble.series(), self.every.is_none()))?;
+        table.finish()?.finish()
+    }
+
+    /// An empty world with the grid and the rule.
+    fn model(&self) -> Result<World> {
+        let Some((width, height)) = self.grid.size().filter(|_| !self.grid.is_plane()) else {
+            bail!(WrongCall::new(
+                "a sweep needs a finite grid, such as --size 50x50; for soups on the plane, use `life census`"
+            ));
+        };
+        Ok(self.grid.loader(&self.means)?.random(width, height, 0.0, 0)?)
+    }
+
+    fn run(&self, model: &World, each: impl FnMut(&Run) -> io::Result<()>) -> Result<Ensemble> {
+        let mut sweep =
+            Sweep::new(model.grid().clone(), &self.density.0[..], self.runs, seed_or_fresh(self.seed))?
+                .rule(model.rule().clone())
+                .limit(self.generations)
+                .settings(self.means.settings());
+        if self.series.is_some() || self.series_plot.is_some() {
+            sweep = sweep.series(self.every);
+        }
+        let (mut status, total) = (Status::new(), self.runs.saturating_mul(self.density.0.len() as u64));
+        let ensemble = sweep.run_with(each, |done| status.count(done, 0..total, "runs"))?;
+        drop(status);
+        let unsettled: u64 = ensemble.rows().iter().map(|row| row.runs() - row.settled()).sum();
+        if unsettled > 0 && !self.per_run && self.series.is_none() && self.series_plot.is_none() {
+            let limit = self.generations;
+            messages::warn(format_args!(
+                "{unsettled} of {total} runs did not settle in {limit} generations, and are left out of the \
+                 lifespans; raise -n to include them"
+            ));
+        }
+        Ok(ensemble)
+    }
+
+    fn title(&self, model: &World) -> String {
+        let (grid, runs) = (model.grid(), self.runs);
+        let (width, height) = (grid.width().unwrap_or(0), grid.height().unwrap_or(0));
+        format!("{}, {width}x{height}, {} edges, {runs} runs a density", model.rule(), grid.edges())
+    }
+}
+
+fn run_row(run: &Run) -> [Value; 6] {
+    let (density, number, seed) = (run.density().into(), run.number().into(), run.seed().into());
+    [density, number, seed, run.lifespan().into(), run.period().into(), run.population().into()]
+}
+
+fn figures(estimate: Option<Estimate>) -> [Value; 2] {
+    [
+        estimate.map(|estimate| estimate.mean()).into(),
+        estimate.and_then(|estimate| estimate.standard_error()).into(),
+    ]
+}
+
+fn write_series(ensemble: &Ensemble, mut table: Table<Sink>) -> Result<()> {
+    for row in ensemble.series() {
+        let place = [row.density().into(), row.generation().into()];
+        table.row(place.into_iter().chain(figures(Some(row.live_fraction()))))?;
+    }
+    table.finish()?.finish()
+}
+
+fn open_plot(path: Option<&Path>) -> Result<Option<Sink>> {
+    let Some(path) = path else { return Ok(None) };
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        bail!(WrongCall(format!("{}: a plot is drawn as SVG; end the name with .svg", path.display())));
+    }
+    Sink::open(Some(path)).map(Some)
+}
+
+fn write_plot(file: Option<Sink>, draw: impl FnOnce() -> Result<String>) -> Result<()> {
+    let Some(mut file) = file else { return Ok(()) };
+    file.write_all(draw()?.as_bytes())?;
+    file.finish()
+}

@@ -1,0 +1,169 @@
+//! Rows of figures, as a table for a person, as CSV or as JSON.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum, ValueHint};
+use serde_json::{Map, Value};
+
+use crate::messages::WrongCall;
+use crate::output::as_file;
+use crate::sink::Sink;
+
+/// A table's columns are as wide as its first rows need, so that the rest need not be held.
+const ROWS_MEASURED: usize = 10_000;
+const SIGNIFICANT_DIGITS: i32 = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Style {
+    #[value(aliases = ["table", "summary", "txt"])]
+    Text,
+    Csv,
+    Json,
+}
+
+impl Style {
+    /// The style that a file's extension names, or `usual` if it has none.
+    pub fn of_file(path: &Path, usual: Self) -> Result<Self> {
+        let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let plain = if is_gzip { path.with_extension("") } else { path.into() };
+        let Some(extension) = plain.extension() else { return Ok(usual) };
+        match Self::from_str(&extension.to_string_lossy(), true) {
+            Ok(style) => Ok(style),
+            Err(_) => bail!(WrongCall(format!("{}: end the name with .csv, .json or .txt", path.display()))),
+        }
+    }
+}
+
+/// Where a command's findings go.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Output")]
+pub struct ReportOptions {
+    /// For a person or for a program [default: by the extension of -o, else text]
+    #[arg(long, value_name = "F", value_enum, ignore_case = true)]
+    format: Option<Style>,
+
+    /// Write to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+}
+
+impl ReportOptions {
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().and_then(as_file)
+    }
+
+    pub fn open(&self) -> Result<(Style, Sink)> {
+        let of_file = || self.file().map_or(Ok(Style::Text), |path| Style::of_file(path, Style::Text));
+        Ok((self.format.map_or_else(of_file, Ok)?, Sink::open(self.file())?))
+    }
+}
+
+pub struct Table<W: Write> {
+    style: Style,
+    columns: &'static [&'static str],
+    out: BufWriter<W>,
+    rows: u64,
+    /// Text that waits for the widths of the columns, and then those, with whether each is of words.
+    held: Vec<Vec<String>>,
+    layout: Vec<(usize, bool)>,
+}
+
+impl<W: Write> Table<W> {
+    pub fn new(style: Style, columns: &'static [&'static str], out: W) -> Self {
+        let layout = vec![(0, false); columns.len()];
+        Self { style, columns, out: BufWriter::new(out), rows: 0, held: Vec::new(), layout }
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = Value>) -> io::Result<()> {
+        if self.rows == 0 {
+            self.heading()?;
+        }
+        self.rows += 1;
+        match self.style {
+            Style::Csv => self.csv_line(cells.into_iter().map(|cell| spelled(&cell))),
+            Style::Json => {
+                let object = Map::from_iter(self.columns.iter().map(|&name| name.into()).zip(cells));
+                write!(self.out, "{}\n{}", if self.rows == 1 { "" } else { "," }, Value::Object(object))
+            }
+            Style::Text => {
+                let cells = cells.into_iter().zip(self.columns).zip(&mut self.layout);
+                let shown = cells.map(|((cell, &column), (_, is_words))| {
+                    *is_words |= cell.is_string();
+                    // A density is what was asked for, and no measurement.
+                    if column == "density" { spelled(&cell) } else { rounded(&cell) }
+                });
+                self.held.push(shown.collect());
+                if self.held.len() < ROWS_MEASURED { Ok(()) } else { self.write_held() }
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<W> {
+        if self.rows == 0 {
+            self.heading()?;
+        }
+        match self.style {
+            Style::Csv => {}
+            Style::Json => writeln!(self.out, "\n]")?,
+            Style::Text => self.write_held()?,
+        }
+        self.out.into_inner().map_err(|error| error.into_error())
+    }
+
+    fn heading(&mut self) -> io::Result<()> {
+        let names = self.columns.iter().map(|&name| name.to_owned());
+        match self.style {
+            Style::Csv => return self.csv_line(names),
+            Style::Json => return write!(self.out, "["),
+            Style::Text => self.held.push(names.collect()),
+        }
+        Ok(())
+    }
+
+    fn csv_line(&mut self, cells: impl Iterator<Item = String>) -> io::Result<()> {
+        let mut line = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+        line.write_record(cells)?;
+        self.out.write_all(&line.into_inner().map_err(|error| error.into_error())?)
+    }
+
+    fn write_held(&mut self) -> io::Result<()> {
+        for row in &self.held {
+            for (cell, (width, _)) in row.iter().zip(&mut self.layout) {
+                *width = cell.chars().count().max(*width);
+            }
+        }
+        for row in self.held.drain(..) {
+            let padded = row.iter().zip(&self.layout).map(|(cell, &(width, is_words))| match is_words {
+                true => format!("{cell:<width$}  "),
+                false => format!("{cell:>width$}  "),
+            });
+            writeln!(self.out, "{}", padded.collect::<String>().trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+/// Exactly, and with no exponent. Text that a spreadsheet would take for a formula gets a quote mark.
+fn spelled(cell: &Value) -> String {
+    match cell {
+        Value::Null => String::new(),
+        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => format!("'{text}"),
+        Value::String(text) => text.clone(),
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
+    }
+}
+
+fn rounded(cell: &Value) -> String {
+    match (cell, cell.as_f64()) {
+        (Value::Null, _) => "-".into(),
+        (Value::String(text), _) => text.clone(),
+        (_, Some(number)) if cell.is_f64() && number != 0.0 => {
+            let decimals = (SIGNIFICANT_DIGITS - 1 - number.abs().log10().floor() as i32).max(0) as usize;
+            format!("{number:.decimals$}")
+        }
+        _ => spelled(cell),
+    }
+}

@@ -1,0 +1,114 @@
+//! A census as JSON, which is its result, its checkpoint and what is merged. docs/analysis.md gives the format.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Census, Soup};
+use crate::error::quoted;
+use crate::{Error, Result};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Document {
+    /// There is none if the soups come from several.
+    seed: Option<String>,
+    soups: u64,
+    objects: IndexMap<String, u64>,
+    rule: String,
+    growing: Vec<SoupName>,
+    unsettled: Vec<SoupName>,
+    samples: IndexMap<String, SoupName>,
+    ranges: Vec<SoupRange>,
+    version: u32,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SoupName {
+    seed: String,
+    soup: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SoupRange {
+    seed: String,
+    first: u64,
+    soups: u64,
+}
+
+impl SoupName {
+    fn of(soup: &Soup) -> Self {
+        Self { seed: soup.seed().into(), soup: soup.number() }
+    }
+
+    fn soup(&self) -> Soup {
+        Soup::new(&self.seed, self.soup)
+    }
+}
+
+impl Census {
+    /// Everything in the census, as one line of JSON.
+    pub fn to_json(&self) -> String {
+        let kinds = self.objects();
+        let sample = |apgcode: &str| Some((apgcode.into(), SoupName::of(self.sample(apgcode)?)));
+        let range = |(seed, numbers): (&str, std::ops::Range<u64>)| SoupRange {
+            seed: seed.into(),
+            first: numbers.start,
+            soups: numbers.end - numbers.start,
+        };
+        let document = Document {
+            seed: self.seed().map(Into::into),
+            soups: self.soups(),
+            objects: kinds.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect(),
+            rule: self.rule.to_string(),
+            growing: self.growing().map(SoupName::of).collect(),
+            unsettled: self.unsettled().map(SoupName::of).collect(),
+            samples: kinds.iter().filter_map(|kind| sample(kind.apgcode())).collect(),
+            ranges: self.ranges().map(range).collect(),
+            version: VERSION,
+        };
+        serde_json::to_string(&document).expect("every field is plain data")
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote, in this release or an earlier one.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let damaged = |cause: &dyn std::fmt::Display| {
+            Error::pattern(format!("{cause}; give the whole output of `life census --format json`"))
+        };
+        let Versioned { version } = serde_json::from_str(text).map_err(|error| damaged(&error))?;
+        if version != VERSION {
+            let advice = "use the release that wrote it, or a later one";
+            return Err(Error::unsupported(format!(
+                "this census is in format {version}, not {VERSION}; {advice}"
+            )));
+        }
+        let document: Document = serde_json::from_str(text).map_err(|error| damaged(&error))?;
+        Self::from_document(&document).map_err(|error| damaged(&error))
+    }
+
+    fn from_document(document: &Document) -> Result<Self> {
+        let mut census = Self::new(document.rule.parse()?)?;
+        for SoupRange { seed, first, soups } in &document.ranges {
+            let numbers = *first..first.saturating_add(*soups);
+            census.refuse_overlap(seed, &numbers)?;
+            census.searched.insert(seed, numbers);
+        }
+        if (census.soups(), census.seed()) != (document.soups, document.seed.as_deref()) {
+            return Err(Error::pattern("its seed and number of soups do not agree with its ranges"));
+        }
+        for (apgcode, &count) in &document.objects {
+            let is_plain = apgcode.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            let sample = document.samples.get(apgcode).filter(|_| is_plain);
+            let unsound = || Error::pattern(format!("{} is no apgcode with a sample", quoted(apgcode)));
+            census.tally.add(apgcode, count, &sample.ok_or_else(unsound)?.soup());
+        }
+        census.tally.growing.extend(document.growing.iter().map(SoupName::soup));
+        census.tally.unsettled.extend(document.unsettled.iter().map(SoupName::soup));
+        Ok(census)
+    }
+}

@@ -1,0 +1,188 @@
+//! Counting the objects that random soups leave on the plane.
+
+mod json;
+mod remains;
+mod ships;
+mod soup;
+mod stubborn;
+mod tally;
+mod worker;
+
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub use soup::Soup;
+use soup::SoupSet;
+use tally::Tally;
+use worker::{DishWorker, Worker};
+
+use super::crew::Jobs;
+use super::objects::Catalogue;
+use crate::engine::Task;
+use crate::kernel::with_isa;
+use crate::{Engine, Error, ObjectCount, Result, Rule, Settings};
+
+/// How many soups a thread takes at once. It finishes them even if it is stopped.
+const SOUPS_A_JOB: u64 = 4;
+/// About the most that a thread holds in its dish and its lists of known clusters.
+const BYTES_A_THREAD: u64 = 16 << 20;
+
+/// The objects that some [soups](Soup) leave under one rule, counted by apgcode.
+///
+/// The counts depend only on which soups are in it, and not on threads, order or merging.
+///
+/// ```
+/// use lifework::{Census, Rule};
+///
+/// let mut census = Census::new(Rule::default())?;
+/// census.search("k_open", 0..100)?;
+/// assert_eq!(census.objects()[0].name(), Some("block"));
+/// # Ok::<(), lifework::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Census {
+    rule: Rule,
+    searched: SoupSet,
+    tally: Tally,
+}
+
+impl Census {
+    /// A census of no soups yet. The rule has to be isotropic, and without birth on 0.
+    pub fn new(rule: Rule) -> Result<Self> {
+        Catalogue::new(&rule)?;
+        Ok(Self { rule, searched: SoupSet::default(), tally: Tally::default() })
+    }
+
+    /// Adds those of a seed's soups with these `numbers` that are not in it yet, using every core.
+    pub fn search(&mut self, seed: &str, numbers: Range<u64>) -> Result<()> {
+        self.search_with(seed, numbers, &Settings::default(), |_| true)
+    }
+
+    /// Like [`search`](Self::search). `report` is told how many soups the census has, several times a
+    /// second, and can stop it with `false`. The soups that are done by then are kept.
+    pub fn search_with(
+        &mut self,
+        seed: &str,
+        numbers: Range<u64>,
+        settings: &Settings,
+        mut report: impl FnMut(u64) -> bool,
+    ) -> Result<()> {
+        while let Some(gap) = self.searched.first_gap(seed, numbers.clone()) {
+            self.refuse_overlap(seed, &gap)?;
+            self.search_gap(seed, gap, settings, &mut report)?;
+        }
+        Ok(())
+    }
+
+    fn search_gap(
+        &mut self,
+        seed: &str,
+        gap: Range<u64>,
+        settings: &Settings,
+        report: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<()> {
+        let (jobs, before) = (Jobs::new(gap.end - gap.start), self.soups());
+        let mut workers = self.workers(settings, (gap.end - gap.start).div_ceil(SOUPS_A_JOB))?;
+        let outcome = jobs.share(&mut workers, &mut |done| report(before + done), |worker| {
+            let mut soup = Soup::new(seed, 0);
+            loop {
+                jobs.check()?;
+                let taken = jobs.take(SOUPS_A_JOB);
+                if taken.is_empty() {
+                    return Ok(());
+                }
+                for job in taken.clone() {
+                    soup.number = gap.start + job;
+                    worker.examine(&soup).map_err(|error| error.at(&soup))?;
+                }
+                jobs.finish(taken.end - taken.start);
+            }
+        });
+        // Unless a soup failed, those that were taken are all finished, and so have no hole.
+        if let Some(done) = jobs.finished_in_order() {
+            workers.into_iter().for_each(|worker| self.tally.merge(&worker.finish()));
+            self.searched.insert(seed, gap.start..gap.start + done);
+        }
+        outcome
+    }
+
+    fn workers(&self, settings: &Settings, jobs: u64) -> Result<Vec<Box<dyn Worker>>> {
+        let memory = settings.memory.bytes();
+        let threads = settings.threads_for(jobs.min(memory / BYTES_A_THREAD) as usize);
+        let engine = if settings.engine == Engine::Auto { Engine::Tiled } else { settings.engine };
+        let settings = settings.clone().engine(engine).threads(1).max_memory(memory / threads as u64);
+        let task = Task { rule: self.rule.clone(), settings, ..Task::default() };
+        task.check()?;
+        let worker = |_| {
+            with_isa!(task.settings.simd, |isa| DishWorker::new(isa, &task)
+                .map(|worker| Box::new(worker) as _))?
+        };
+        (0..threads).map(worker).collect()
+    }
+
+    /// Adds another census. One under another rule, or with any of the same soups, is refused whole.
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        if self.rule != other.rule {
+            let (ours, theirs) = (&self.rule, &other.rule);
+            let advice = "merge only those of one rule";
+            return Err(Error::pattern(format!(
+                "a census of {theirs} cannot be added to one of {ours}; {advice}"
+            )));
+        }
+        other.ranges().try_for_each(|(seed, numbers)| self.refuse_overlap(seed, &numbers))?;
+        other.ranges().for_each(|(seed, numbers)| self.searched.insert(seed, numbers));
+        self.tally.merge(&other.tally);
+        Ok(())
+    }
+
+    fn refuse_overlap(&self, seed: &str, numbers: &Range<u64>) -> Result<()> {
+        let Some(soup) = self.searched.shared(seed, numbers) else { return Ok(()) };
+        let advice = "give each run soups of its own (--first)";
+        Err(Error::pattern(format!("the soups overlap, so {soup} would be counted twice; {advice}")))
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The seed of the soups, if they all have one.
+    pub fn seed(&self) -> Option<&str> {
+        let (first, _) = self.ranges().next()?;
+        self.ranges().all(|(seed, _)| seed == first).then_some(first)
+    }
+
+    /// How many soups are in it.
+    pub fn soups(&self) -> u64 {
+        self.ranges().map(|(_, numbers)| numbers.end - numbers.start).fold(0, u64::saturating_add)
+    }
+
+    /// Which soups are in it, as seeds and stretches of numbers.
+    pub fn ranges(&self) -> impl Iterator<Item = (&str, Range<u64>)> {
+        self.searched.ranges()
+    }
+
+    /// Each kind of object, commonest first.
+    pub fn objects(&self) -> Vec<ObjectCount> {
+        ObjectCount::ranked(self.tally.kinds.iter().map(|(apgcode, (count, _))| (apgcode.clone(), *count)))
+    }
+
+    /// The first soup that leaves an object.
+    pub fn sample(&self, apgcode: &str) -> Option<&Soup> {
+        self.tally.kinds.get(apgcode).map(|(_, soup)| soup)
+    }
+
+    /// The soups that grow steadily. Of each, the objects at rest in generation 20,000 are counted.
+    pub fn growing(&self) -> impl Iterator<Item = &Soup> {
+        self.tally.growing.iter()
+    }
+
+    /// The soups that reached a limit without settling or growing steadily. Nothing of them is counted.
+    ///
+    /// The limits are 120,000 generations, and 2^28 live cells summed over them.
+    pub fn unsettled(&self) -> impl Iterator<Item = &Soup> {
+        self.tally.unsettled.iter()
+    }
+}

@@ -1,0 +1,68 @@
+//! Picking the clusters out of a dish that is asleep.
+
+use crate::cells::{Bitmap, word_at};
+use crate::engine::Remains;
+
+/// The column of a word at which a cluster's first cell is put.
+const SEED_COLUMN: usize = 31;
+/// The rows that a cluster is grown in, with two dead ones above and four below.
+const ROWS: usize = 32 + 6;
+const SIDES: u64 = 0b11 | 0b11 << 62;
+
+/// Gives `visit` the rows of each cluster, from the corner of its envelope. Fails at a very large one.
+#[inline(always)]
+pub(super) fn for_each_cluster(
+    remains: &mut Remains,
+    mut visit: impl FnMut(&[u64]) -> Option<()>,
+) -> Option<()> {
+    let Remains { cells, envelope } = remains;
+    for top in Remains::MARGIN..envelope.height() - 2 {
+        for word in 0..envelope.row(top).len() {
+            while envelope.row(top)[word] != 0 {
+                let left = 64 * word + envelope.row(top)[word].trailing_zeros() as usize - SEED_COLUMN;
+                let mut rows = [0; ROWS];
+                let height = grow(envelope, (left, top), &mut rows)?;
+                let rows = &mut rows[2..2 + height];
+                let columns = rows.iter().fold(0, |all, row| all | row);
+                if columns & SIDES != 0 {
+                    return None;
+                }
+                for (y, row) in (top..).zip(rows.iter_mut()) {
+                    remove_word(envelope.row_mut(y), left, *row);
+                    *row = (*row & word_at(cells.row(y), left)) >> columns.trailing_zeros();
+                }
+                visit(rows)?;
+            }
+        }
+    }
+    Some(())
+}
+
+/// Spreads from the first cell to all of the envelope within two cells, again and again. Returns the height.
+#[inline(always)]
+fn grow(envelope: &Bitmap, (left, top): (usize, usize), rows: &mut [u64; ROWS]) -> Option<usize> {
+    rows[2] = 1 << SEED_COLUMN;
+    let mut height = 1;
+    loop {
+        let (mut gained, mut y) = (0, 0);
+        while y < height + 2 {
+            let near = rows.get(y..y + 5)?.iter().fold(0, |all, row| all | row);
+            let near = near | near << 1 | near >> 1;
+            let reached = (near | near << 1 | near >> 1) & word_at(envelope.row(top + y), left);
+            gained |= reached ^ std::mem::replace(&mut rows[y + 2], reached);
+            y += 1;
+            height = height.max(y * usize::from(reached != 0));
+        }
+        if gained == 0 {
+            return Some(height);
+        }
+    }
+}
+
+#[inline(always)]
+fn remove_word(row: &mut [u64], x: usize, word: u64) {
+    row[x / 64] &= !(word << (x % 64));
+    if let Some(second) = row.get_mut(x / 64 + 1) {
+        *second &= !(word >> 1 >> (63 - x % 64));
+    }
+}

@@ -1,0 +1,63 @@
+//! The few soups that a dish cannot finish, which get the search that `identify` does.
+
+use super::soup::Soup;
+use super::tally::Tally;
+use crate::analysis::crew::Pulse;
+use crate::analysis::identify::{End, Limits, Search, clusters, shape_of};
+use crate::analysis::objects::{Catalogue, Envelope, Orbit, Shape};
+use crate::engine::Task;
+use crate::{Result, World};
+
+const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28 };
+/// A soup that grows is counted at this generation, which is about where apgsearch leaves it.
+const GROWTH_COUNTED_AT: u64 = 20_000;
+/// Its objects count if they have a short period, and are still there this much later.
+const LONGEST_PERIOD: u64 = 30;
+const OUTLASTED: u64 = 1280;
+
+/// Adds a soup to `tally`, searching from `generation`, before which it is known not to have ended.
+pub(super) fn examine(
+    soup: &Soup,
+    generation: u64,
+    task: &Task,
+    catalogue: &mut Catalogue,
+    tally: &mut Tally,
+) -> Result<()> {
+    let mut goes_on = |_| true;
+    let pulse = &mut Pulse::new(&mut goes_on);
+    let mut world = soup.world_for(task.clone());
+    world.advance(generation)?;
+    let mut search = Search::new(&world, LIMITS)?;
+    let orbits = match search.run(pulse)? {
+        End::Ash { ash, .. } | End::Recurs { ash: Some(ash), .. } => Some(ash.orbits),
+        End::Recurs { motion, .. } => clusters(&search.world, motion.period, catalogue.dynamics(), pulse)?,
+        End::Grows { .. } => {
+            tally.growing.insert(soup.clone());
+            Some(at_rest(soup.world_for(task.clone()), catalogue)?.unwrap_or_default())
+        }
+        End::Unknown => None,
+    };
+    if orbits.is_none() {
+        tally.unsettled.insert(soup.clone());
+    }
+    for kind in catalogue.count(orbits.iter().flatten()) {
+        tally.add(kind.apgcode(), kind.count(), soup);
+    }
+    Ok(())
+}
+
+/// The still lifes and oscillators that a growing soup has left behind, unless it is too large to tell.
+fn at_rest(mut world: World, catalogue: &Catalogue) -> Result<Option<Vec<Orbit>>> {
+    world.advance(GROWTH_COUNTED_AT)?;
+    let (dynamics, Some(bounds)) = (catalogue.dynamics(), world.bounds()) else { return Ok(None) };
+    let shape = shape_of(&world, LONGEST_PERIOD)?;
+    let envelope = shape.and_then(|shape| Envelope::on_plane(shape, dynamics, LONGEST_PERIOD));
+    world.advance(OUTLASTED)?;
+    let lasting = |cluster: Shape| {
+        let orbit =
+            Orbit::find(cluster, dynamics, LONGEST_PERIOD).filter(|orbit| !orbit.motion().is_moving())?;
+        let lasts = orbit.cells_at(OUTLASTED).all(|cell| world.get(bounds.x() + cell.x, bounds.y() + cell.y));
+        lasts.then_some(orbit)
+    };
+    Ok(envelope.map(|envelope| envelope.clusters(Some).into_iter().filter_map(lasting).collect()))
+}

@@ -1,0 +1,84 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{any_tame_rule, seeded};
+use crate::{ErrorKind, Fate, Simd};
+
+fn census(rule: &Rule, seed: &str, numbers: Range<u64>, settings: Settings) -> Census {
+    let mut census = Census::new(rule.clone()).unwrap();
+    census.search_with(seed, numbers, &settings, |_| true).unwrap();
+    census
+}
+
+fn of_life(seed: &str, numbers: Range<u64>) -> Census {
+    census(&Rule::default(), seed, numbers, Settings::default())
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_soup_leaves_what_identify_says(rule in any_tame_rule(), number in 0..1_000_000u64) {
+        let identity = Soup::new("k", number).world(rule.clone()).identify_with(Some(6000), |_| true).unwrap();
+        prop_assume!(![Fate::Unknown, Fate::Grows].contains(&identity.fate()));
+        for simd in Simd::available() {
+            let census = census(&rule, "k", number..number + 1, Settings::default().simd(simd));
+            prop_assert_eq!(Some(&census.objects()[..]), identity.objects());
+        }
+    }
+}
+
+#[test]
+fn the_counts_are_those_of_apgsearch() {
+    let kinds = of_life("k_open", 0..2000).objects();
+    let counts = Vec::from_iter(kinds.iter().take(6).map(|kind| (kind.apgcode(), kind.count())));
+    assert_eq!(counts, APGSEARCH);
+}
+
+#[test]
+fn threads_order_and_merging_make_no_difference() {
+    let whole = census(&Rule::default(), "k", 0..600, Settings::default().threads(1));
+    assert_eq!(census(&Rule::default(), "k", 0..600, Settings::default().threads(3)), whole);
+    let mut parts = Census::from_json(&of_life("k", 400..500).to_json()).unwrap();
+    parts.merge(&of_life("k", 100..200)).unwrap();
+    parts.search("k", 0..600).unwrap();
+    assert_eq!(parts.to_json(), whole.to_json());
+}
+
+#[test]
+fn a_stopped_search_keeps_what_is_done() {
+    let mut stopped = Census::new(Rule::default()).unwrap();
+    let outcome = stopped.search_with("k", 0..u64::MAX, &Settings::default(), |done| done == 0);
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Interrupted);
+    assert!(stopped.soups() > 0);
+    assert_eq!(stopped, of_life("k", 0..stopped.soups()));
+}
+
+#[test]
+fn soups_without_an_end_are_named() {
+    let switch_engine = of_life("k_a", 6280..6281);
+    assert_eq!(Vec::from_iter(switch_engine.growing()), [&Soup::new("k_a", 6280)]);
+    assert!(switch_engine.objects()[0].count() > 500);
+    let seeds = census(&"B2/S".parse().unwrap(), "k", 5..6, Settings::default());
+    assert_eq!((Vec::from_iter(seeds.unsettled()), seeds.objects()), (vec![&Soup::new("k", 5)], vec![]));
+}
+
+#[test]
+fn no_soup_is_counted_twice() {
+    let mut census = of_life("k", 120..125);
+    let before = census.clone();
+    for overlapping in [of_life("k", 124..126), of_life("k1", 23..24), of_life("k12", 0..1)] {
+        assert!(census.merge(&overlapping).unwrap_err().to_string().contains("overlap"));
+    }
+    assert!(census.merge(&Census::new("B36/S23".parse().unwrap()).unwrap()).is_err());
+    assert_eq!(census, before);
+    census.merge(&of_life("k1", 25..27)).unwrap();
+    assert_eq!((census.soups(), census.seed()), (7, None));
+}
+
+#[test]
+fn rules_without_apgcodes_are_refused() {
+    for rule in ["B03/S23", "B2/S34H"] {
+        assert_eq!(Census::new(rule.parse().unwrap()).unwrap_err().kind(), ErrorKind::Unsupported);
+    }
+}

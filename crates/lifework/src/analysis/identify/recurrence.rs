@@ -1,0 +1,164 @@
+//! Noticing, on the cells themselves, that a world has come back to an earlier state.
+
+use crate::analysis::crew::Pulse;
+use crate::analysis::objects::{Motion, Point};
+use crate::cells::BLOCK_BYTES;
+use crate::{Integer, Rect, Result, World};
+
+/// A fresh landmark is taken after this many generations, or a quarter of the age if that is more.
+const SHORTEST_WATCH: u64 = 64;
+/// How many witnesses a comparison adds, and how many are kept.
+const NEW_WITNESSES: usize = 32;
+const MOST_WITNESSES: usize = 128;
+/// The most copies of the cells that are held at once, in engines and out.
+const COPIES: u128 = 8;
+
+/// A world as it once was, to compare later ones with.
+struct Landmark {
+    world: World,
+    age: u64,
+    population: Integer,
+    bounds: Option<Rect>,
+    /// Cells that have differed before, with their states here. One is nearly always enough.
+    witnesses: Vec<(Integer, Integer, bool)>,
+}
+
+impl Landmark {
+    fn new(world: &World, age: u64) -> Result<Self> {
+        let world = world.try_clone()?;
+        let bytes = COPIES * u128::from(world.cells()?.block_count()) * u128::from(BLOCK_BYTES);
+        // On the plane, the copies of a huge pattern share nearly all of their blocks.
+        if world.grid().size().is_some() {
+            world.memory().check(bytes, "watching for a recurrence")?;
+        }
+        Ok(Self { age, population: world.population(), bounds: world.bounds(), witnesses: Vec::new(), world })
+    }
+
+    /// How far these cells have moved to be those of `world`, if they are. They move only along an
+    /// infinite side. On an infinite grid, the caller knows the `population`.
+    fn find_in(&mut self, world: &World, population: Option<u64>) -> Result<Option<Point>> {
+        if population.is_some_and(|population| self.population != population)
+            || world.has_live_background() != self.world.has_live_background()
+        {
+            return Ok(None);
+        }
+        let Some(moved) = self.offset(world) else { return Ok(None) };
+        let differs =
+            |(x, y, state): &(Integer, Integer, bool)| world.get(x + moved.x, y + moved.y) != *state;
+        if let Some(witness) = self.witnesses.iter().position(differs) {
+            self.witnesses.swap(witness, witness / 2);
+            return Ok(None);
+        }
+        let back = world.cells()?.translated(&(-moved.x).into(), &(-moved.y).into());
+        let differences = self.world.cells()?.differences(&back, NEW_WITNESSES, world.memory())?;
+        let is_same = differences.is_empty();
+        self.witnesses.splice(..0, differences);
+        self.witnesses.truncate(MOST_WITNESSES);
+        Ok(is_same.then_some(moved))
+    }
+
+    fn offset(&self, world: &World) -> Option<Point> {
+        let grid = world.grid();
+        let Some(then) = self.bounds.as_ref().filter(|_| grid.size().is_none()) else {
+            return Some(Point::ZERO);
+        };
+        let now =
+            world.bounds().filter(|now| (now.width(), now.height()) == (then.width(), then.height()))?;
+        let along =
+            |side: Option<u64>, moved: Integer| moved.to_i64().filter(|&moved| side.is_none() || moved == 0);
+        Some(Point::new(along(grid.width(), now.x() - then.x())?, along(grid.height(), now.y() - then.y())?))
+    }
+}
+
+/// Compares each generation with the first, and with a recent one that is renewed ever more rarely.
+pub(super) struct Watch {
+    first: Landmark,
+    /// The latest, and the one before it.
+    recent: [Option<Landmark>; 2],
+}
+
+impl Watch {
+    pub fn new(start: &World) -> Result<Self> {
+        Ok(Self { first: Landmark::new(start, 0)?, recent: [None, None] })
+    }
+
+    /// Looks at the next generation. If it has been seen before, gives the motion and that earlier age.
+    pub fn observe(
+        &mut self,
+        world: &World,
+        age: u64,
+        population: Option<u64>,
+    ) -> Result<Option<(Motion, u64)>> {
+        for landmark in [Some(&mut self.first), self.recent[0].as_mut()].into_iter().flatten() {
+            if let Some(displacement) = landmark.find_in(world, population)? {
+                return Ok(Some((Motion { period: age - landmark.age, displacement }, landmark.age)));
+            }
+        }
+        let latest = self.recent[0].as_ref().map_or(0, |landmark| landmark.age);
+        if age - latest >= SHORTEST_WATCH.max(latest / 4) {
+            self.recent[1] = self.recent[0].take();
+            self.recent[0] = Some(Landmark::new(world, age)?);
+        }
+        Ok(None)
+    }
+
+    /// Whether `world` equals any earlier generation, which landmarks alone can miss.
+    ///
+    /// Only ages up to `last` can match. On an infinite grid, `populations` has one for each age.
+    pub fn look_back(
+        &self,
+        (world, age): (&World, u64),
+        last: u64,
+        populations: &[u64],
+        pulse: &mut Pulse,
+    ) -> Result<Option<(Motion, u64)>> {
+        let (mut end, mut replay) = (Landmark::new(world, age)?, self.first.world.try_clone()?);
+        let mut found = None;
+        for earlier in 0..=last {
+            if let Some(back) = end.find_in(&replay, populations.get(earlier as usize).copied())? {
+                let motion = Motion { period: age - earlier, displacement: back.times(-1) };
+                // The next match, if there is one, is a least period later.
+                if let Some((Motion { displacement, .. }, first)) = found {
+                    let displacement = displacement - motion.displacement;
+                    return Ok(Some((Motion { period: earlier - first, displacement }, first)));
+                }
+                found = Some((motion, earlier));
+            }
+            pulse.advance(&mut replay, 1)?;
+        }
+        Ok(found)
+    }
+
+    /// The first age that recurs, and the world then, given an age that does.
+    pub fn first_recurring(&self, period: u64, known: u64, pulse: &mut Pulse) -> Result<(u64, World)> {
+        // A landmark that was watched for a whole period in vain is from before the cycle.
+        let before = match &self.recent {
+            [Some(latest), Some(previous)] if latest.age - previous.age >= period => previous,
+            _ => &self.first,
+        };
+        let mut later = |world: &World, generations| -> Result<World> {
+            let mut world = world.try_clone()?;
+            pulse.advance(&mut world, generations).map(|()| world)
+        };
+        let recurs = |[now, then]: &[World; 2]| -> Result<bool> {
+            Ok(Landmark::new(now, 0)?.find_in(then, None)?.is_some())
+        };
+        let (mut low, mut high) = (before.age, known);
+        if low == high {
+            return Ok((low, before.world.try_clone()?));
+        }
+        let mut pair = [before.world.try_clone()?, later(&before.world, period)?];
+        if recurs(&pair)? {
+            return Ok((low, before.world.try_clone()?));
+        }
+        while high - low > 1 {
+            let half = (high - low) / 2;
+            let middle = [later(&pair[0], half)?.try_clone()?, later(&pair[1], half)?.try_clone()?];
+            match recurs(&middle)? {
+                true => high = low + half,
+                false => (low, pair) = (low + half, middle),
+            }
+        }
+        Ok((high, later(&pair[0], 1)?))
+    }
+}

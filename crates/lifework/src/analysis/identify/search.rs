@@ -1,0 +1,164 @@
+//! Running a world a generation at a time until its end is plain.
+
+use super::recurrence::Watch;
+use super::shape_of;
+use super::trend::Trend;
+use crate::analysis::crew::Pulse;
+use crate::analysis::objects::{Ash, Dynamics, Motion};
+use crate::{Edges, Result, World};
+
+/// Growth has to hold for this many periods, this many generations, and half of all so far.
+const GROWTH_PERIODS: u64 = 16;
+const GROWTH_GENERATIONS: u64 = 1024;
+/// A proof of ash is tried once the population has repeated for this long.
+const STEADY_PERIODS: u64 = 3;
+const STEADY_GENERATIONS: u64 = 32;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Limits {
+    pub generations: u64,
+    /// The sum of the populations, on an infinite grid.
+    pub work: u64,
+}
+
+impl Limits {
+    pub fn of_generations(generations: u64) -> Self {
+        Self { generations, work: u64::MAX }
+    }
+}
+
+pub(crate) enum End {
+    /// The whole pattern recurs, as it does from `age` if not before.
+    Recurs {
+        motion: Motion,
+        age: u64,
+        ash: Option<Ash>,
+    },
+    /// With one period of its populations, from the search's present age.
+    Ash {
+        ash: Ash,
+        populations: Vec<u64>,
+    },
+    Grows {
+        period: u64,
+        gain: u64,
+        periods: u64,
+    },
+    Unknown,
+}
+
+pub(crate) struct Search {
+    pub world: World,
+    /// The generations since the start.
+    pub age: u64,
+    /// On an infinite grid, one for each age.
+    pub populations: Vec<u64>,
+    watch: Watch,
+    limits: Limits,
+    /// About how long a glider would take to cross the pattern as it was at the start.
+    crossing_time: u64,
+}
+
+impl Search {
+    pub fn new(start: &World, limits: Limits) -> Result<Self> {
+        let side = start.bounds().and_then(|bounds| bounds.width().max(bounds.height()).to_u64());
+        let crossing_time = side.unwrap_or(u64::MAX).saturating_mul(4);
+        let (world, watch) = (start.try_clone()?, Watch::new(start)?);
+        Ok(Self { world, age: 0, populations: Vec::new(), watch, limits, crossing_time })
+    }
+
+    pub fn run(&mut self, pulse: &mut Pulse) -> Result<End> {
+        let (mut work, mut next_review) = (0u64, STEADY_GENERATIONS);
+        loop {
+            let population = self.count()?;
+            work = work.saturating_add(population.unwrap_or(0));
+            if self.age > 0
+                && let Some((motion, age)) = self.watch.observe(&self.world, self.age, population)?
+            {
+                return Ok(End::Recurs { motion, age, ash: None });
+            }
+            let is_spent = work > self.limits.work || population == Some(u64::MAX);
+            let is_last = is_spent || self.age == self.limits.generations;
+            if self.age == next_review || is_last {
+                next_review += STEADY_GENERATIONS.max(self.age / 8);
+                if let Some(end) = self.review(is_last)? {
+                    return Ok(end);
+                }
+            }
+            if is_last {
+                return if is_spent { Ok(End::Unknown) } else { self.look_back(pulse) };
+            }
+            pulse.advance(&mut self.world, 1)?;
+            self.age += 1;
+            pulse.done = self.age;
+        }
+    }
+
+    /// The lifespan of a world that [recurs](End::Recurs), and the world then.
+    pub fn first_recurring(&self, motion: Motion, age: u64, pulse: &mut Pulse) -> Result<(u64, World)> {
+        self.watch.first_recurring(motion.period, age, pulse)
+    }
+
+    /// Records the population, on an infinite grid.
+    fn count(&mut self) -> Result<Option<u64>> {
+        if self.world.grid().size().is_some() {
+            return Ok(None);
+        }
+        if self.age.is_power_of_two() {
+            // The list is about to double, and a review needs as much again.
+            let bytes = u128::from(self.age) * 4 * size_of::<u64>() as u128;
+            self.world.memory().check(bytes, "the history of the population")?;
+        }
+        self.populations.push(self.world.population().to_u64().unwrap_or(u64::MAX));
+        Ok(self.populations.last().copied())
+    }
+
+    /// Sees whether the populations so far point to growth or to ash.
+    fn review(&self, is_last: bool) -> Result<Option<End>> {
+        if let Some(Trend { period, gain, length }) = Trend::of(&self.populations, GROWTH_PERIODS)
+            && gain > 0
+            && length >= GROWTH_GENERATIONS.max(self.age / 2)
+            && (is_last || length >= self.crossing_time)
+        {
+            return Ok(Some(End::Grows { period, gain: gain as u64, periods: length / period }));
+        }
+        match Trend::of(&self.populations, STEADY_PERIODS) {
+            Some(Trend { period, gain: 0, length }) if is_last || length >= STEADY_GENERATIONS => {
+                self.prove_ash(period)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn prove_ash(&self, population_period: u64) -> Result<Option<End>> {
+        if self.world.grid().edges() != Edges::None {
+            return Ok(None);
+        }
+        // An object can come back turned, or trade cells with another, so its period may be longer.
+        let longest = (4 * population_period).max(24).max(self.age / 1024);
+        let dynamics = Dynamics::new(self.world.rule(), self.world.generation().bit(0));
+        let shape = shape_of(&self.world, longest)?;
+        let Some(ash) = shape.and_then(|shape| Ash::prove(shape, &dynamics, longest)) else {
+            return Ok(None);
+        };
+        Ok(match ash.moves_as_one() {
+            true => ash.motion(self.limits.generations).map(|motion| End::Recurs {
+                motion,
+                age: self.age,
+                ash: Some(ash),
+            }),
+            false => ash.populations().map(|populations| End::Ash { ash, populations }),
+        })
+    }
+
+    /// At the limit, finds any recurrence that has happened by then.
+    fn look_back(&self, pulse: &mut Pulse) -> Result<End> {
+        let last = match self.populations.split_last() {
+            Some((now, earlier)) => earlier.iter().rposition(|then| then == now).map(|age| age as u64),
+            None => self.age.checked_sub(1),
+        };
+        let Some(last) = last else { return Ok(End::Unknown) };
+        let found = self.watch.look_back((&self.world, self.age), last, &self.populations, pulse)?;
+        Ok(found.map_or(End::Unknown, |(motion, age)| End::Recurs { motion, age, ash: None }))
+    }
+}

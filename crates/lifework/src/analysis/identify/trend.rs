@@ -1,0 +1,35 @@
+//! Repetition in the latest part of a series of populations.
+
+/// The changes in population have lately repeated.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Trend {
+    pub period: u64,
+    /// What the population gains in a period.
+    pub gain: i64,
+    /// For how many generations they have.
+    pub length: u64,
+}
+
+impl Trend {
+    /// The longest-standing repetition that has held for at least `periods` periods.
+    pub fn of(populations: &[u64], periods: u64) -> Option<Self> {
+        let last = populations.len().checked_sub(1)?;
+        let change = |back: usize| populations[last - back].wrapping_sub(populations[last - back - 1]);
+        // The failure function of Knuth, Morris and Pratt, backwards, gives each tail's least period.
+        let (mut borders, mut longest) = (vec![0; last + 1], None);
+        for length in 2..=last {
+            let mut border = borders[length - 1];
+            while border > 0 && change(border) != change(length - 1) {
+                border = borders[border];
+            }
+            borders[length] = border + usize::from(change(border) == change(length - 1));
+            let period = length - borders[length];
+            if length >= periods as usize * period {
+                longest = Some((period, length));
+            }
+        }
+        let (period, length) = longest?;
+        let gain = populations[last].wrapping_sub(populations[last - period]) as i64;
+        Some(Self { period: period as u64, gain, length: length as u64 })
+    }
+}

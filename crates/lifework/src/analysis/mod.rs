@@ -1,0 +1,12 @@
+//! Answers about worlds: what one becomes, and what many random ones do on average.
+
+mod census;
+mod crew;
+mod identify;
+mod objects;
+mod sweep;
+
+pub use census::{Census, Soup};
+pub use identify::{Fate, Identity};
+pub use objects::ObjectCount;
+pub use sweep::{DensityRow, Ensemble, Estimate, Run, SeriesRow, Sweep};

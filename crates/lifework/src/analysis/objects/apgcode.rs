@@ -1,0 +1,76 @@
+//! Catagolue's code for a periodic pattern: the shortest spelling among its phases and orientations.
+
+use super::{Dynamics, MOST_WORK, Motion, Point, Shape};
+use crate::Result;
+use crate::format::spell_apgcode;
+
+/// Past these, Catagolue gives the kind of object and no shape. The area has a margin of one cell.
+const LARGEST_AREA: i64 = 40_000;
+const LONGEST_SPELLING: usize = 1280;
+
+/// The code of the pattern with these phases, and the cells that it spells, unless it is oversized.
+pub(super) fn canonical(phases: impl Iterator<Item = Shape>, motion: Motion) -> (String, Option<Shape>) {
+    let (mut population, mut best) = (0, None::<(String, Vec<Point>)>);
+    for phase in phases {
+        population = phase.population();
+        for cells in orientations(&phase).into_iter().flatten() {
+            let spelling = spell_apgcode(cells.iter().map(|cell| (cell.x as usize, cell.y as usize)));
+            let is_better = |(best, _): &(String, _)| (spelling.len(), &spelling) < (best.len(), best);
+            if spelling.len() <= LONGEST_SPELLING && best.as_ref().is_none_or(is_better) {
+                best = Some((spelling, cells));
+            }
+        }
+    }
+    let kind = kind(motion, population);
+    match best {
+        Some((spelling, cells)) => (format!("x{kind}_{spelling}"), Some(Shape::from_iter(cells))),
+        None => (format!("ov_{kind}"), None),
+    }
+}
+
+/// The code of a pattern that is known to recur, which may be far too large to list.
+///
+/// There is none if the pattern is small enough to spell but has too many phases to go through.
+pub(crate) fn apgcode_of_whole(
+    population: u64,
+    cells: impl FnOnce() -> Result<Option<Shape>>,
+    dynamics: &Dynamics,
+    motion: Motion,
+) -> Result<Option<String>> {
+    let oversized = format!("ov_{}", kind(motion, population));
+    // No phase of a pattern this large is likely to fit the largest area.
+    let Some(shape) = (population <= 4 * LARGEST_AREA as u64).then(cells).transpose()?.flatten() else {
+        return Ok(Some(oversized));
+    };
+    if population.saturating_mul(motion.period) > MOST_WORK {
+        return Ok((area(&shape) > LARGEST_AREA).then_some(oversized));
+    }
+    Ok(Some(canonical(dynamics.history(shape).take(motion.period as usize), motion).0))
+}
+
+fn kind(motion: Motion, population: u64) -> String {
+    match motion.period {
+        period if motion.is_moving() => format!("q{period}"),
+        1 => format!("s{population}"),
+        period => format!("p{period}"),
+    }
+}
+
+fn area(shape: &Shape) -> i64 {
+    let [first, last] = shape.corners();
+    (last.x - first.x + 3).saturating_mul(last.y - first.y + 3)
+}
+
+/// The cells in each rotation and reflection, counted from the corner of their box.
+fn orientations(shape: &Shape) -> Option<impl Iterator<Item = Vec<Point>>> {
+    let [first, last] = shape.corners();
+    let oriented = move |orientation: u8| {
+        let place = move |cell: &Point| {
+            let x = if orientation & 1 == 0 { cell.x - first.x } else { last.x - cell.x };
+            let y = if orientation & 2 == 0 { cell.y - first.y } else { last.y - cell.y };
+            if orientation & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
+        };
+        shape.cells().iter().map(place).collect()
+    };
+    (area(shape) <= LARGEST_AREA).then(|| (0..8).map(oriented))
+}

@@ -1,0 +1,62 @@
+//! Groups of cells that keep out of each other's reach for a while.
+
+use rustc_hash::FxHashSet;
+
+use super::{Dynamics, Point, Shape};
+
+/// The most live cells, summed over generations, that are followed one by one for any single answer.
+pub(crate) const MOST_WORK: u64 = 1 << 24;
+
+/// Cells this far apart along both axes, or nearer, have a neighbour in common.
+pub(super) const REACH: i64 = 2;
+
+/// Every cell that is alive at some time during a stretch of generations.
+pub(crate) struct Envelope {
+    first: Shape,
+    cells: FxHashSet<Point>,
+}
+
+impl Envelope {
+    /// From the first generation that is given to the last. Nothing, if that is too much work.
+    pub fn of(mut generations: impl Iterator<Item = Shape>) -> Option<Self> {
+        let first = generations.next()?;
+        let (mut cells, mut work) = (FxHashSet::from_iter(first.cells().iter().copied()), 0);
+        for shape in generations {
+            work += shape.population();
+            if work > MOST_WORK {
+                return None;
+            }
+            cells.extend(shape.cells());
+        }
+        Some(Self { first, cells })
+    }
+
+    pub fn on_plane(shape: Shape, dynamics: &Dynamics, generations: u64) -> Option<Self> {
+        let is_in_reach = shape.population().saturating_mul(generations) <= MOST_WORK;
+        is_in_reach.then(|| Self::of(dynamics.history(shape).take(generations as usize + 1)))?
+    }
+
+    /// The first generation, parted wherever the envelope is.
+    ///
+    /// `locate` gives the cell that is seen at a place, so a cluster that crosses an edge comes out whole.
+    pub fn clusters(mut self, locate: impl Fn(Point) -> Option<Point>) -> Vec<Shape> {
+        let offsets = (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Point::new(x, y)));
+        let offsets = Vec::from_iter(offsets);
+        let mut clusters = Vec::new();
+        for &seed in self.first.cells() {
+            if !self.cells.remove(&seed) {
+                continue;
+            }
+            let (mut members, mut pending) = (vec![seed], vec![seed]);
+            while let Some(from) = pending.pop() {
+                for place in offsets.iter().map(|&offset| from + offset) {
+                    let Some(cell) = locate(place).filter(|cell| self.cells.remove(cell)) else { continue };
+                    pending.push(place);
+                    members.extend(self.first.cells().binary_search(&cell).ok().map(|_| place));
+                }
+            }
+            clusters.push(Shape::from_iter(members));
+        }
+        clusters
+    }
+}

@@ -1,0 +1,61 @@
+//! Whether two periodic patterns can ever come within reach of each other.
+
+use super::cluster::REACH;
+use super::{Orbit, Point};
+
+/// Half a cell more than is needed, which is far more than rounding can lose.
+const CLEARANCE: f64 = REACH as f64 + 0.5;
+
+/// A box in steady motion that holds a pattern from generation 0 onwards. Each pair is x, then y.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Course {
+    pub low: [f64; 2],
+    pub high: [f64; 2],
+    pub velocity: [f64; 2],
+}
+
+impl Course {
+    /// The box with these corners in one generation.
+    pub fn through([first, last]: [Point; 2], generation: u64, velocity: [f64; 2]) -> Self {
+        let back = |Point { x, y }| {
+            [x as f64 - velocity[0] * generation as f64, y as f64 - velocity[1] * generation as f64]
+        };
+        Self { low: back(first), high: back(last), velocity }
+    }
+
+    pub fn of(orbit: &Orbit) -> Self {
+        let velocity = orbit.motion().velocity();
+        let phases = (0..).zip(&orbit.phases);
+        let boxes = phases.map(|(generation, phase)| Self::through(phase.corners(), generation, velocity));
+        boxes.reduce(Self::union).expect("an orbit has a phase")
+    }
+
+    /// The box around two that have the same velocity.
+    pub fn union(self, other: Self) -> Self {
+        let low = [0, 1].map(|axis| self.low[axis].min(other.low[axis]));
+        Self { low, high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])), ..self }
+    }
+
+    /// Whether a box that starts to the right of this one's left side is out of its reach, sideways.
+    pub fn ends_before(&self, other: &Self) -> bool {
+        self.high[0] + CLEARANCE < other.low[0]
+    }
+
+    /// Whether the boxes are within reach at `generation`, or ever after.
+    pub fn may_meet(&self, other: &Self, generation: u64) -> bool {
+        let (mut from, mut until) = (generation as f64, f64::INFINITY);
+        for axis in [0, 1] {
+            // They are within reach while this box's gain on the other is between these.
+            let least = other.low[axis] - self.high[axis] - CLEARANCE;
+            let most = other.high[axis] - self.low[axis] + CLEARANCE;
+            let gain = self.velocity[axis] - other.velocity[axis];
+            if gain != 0.0 {
+                let (one, another) = (least / gain, most / gain);
+                (from, until) = (from.max(one.min(another)), until.min(one.max(another)));
+            } else if least > 0.0 || most < 0.0 {
+                return false;
+            }
+        }
+        from <= until
+    }
+}

@@ -1,0 +1,121 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{any_finite_grid, any_rule, any_tame_rule, plain_history, seeded};
+use crate::{Edges, Engine, ErrorKind, Simd, World};
+
+fn torus(side: u64) -> Grid {
+    Grid::new(side, side, Edges::Wrap).unwrap()
+}
+
+fn runs_and_ensemble(sweep: &Sweep) -> (Vec<Run>, Ensemble) {
+    let mut runs = Vec::new();
+    let keep = |run: &Run| {
+        runs.push(*run);
+        Ok(())
+    };
+    let ensemble = sweep.run_with(keep, |_| true).unwrap();
+    (runs, ensemble)
+}
+
+/// Checks each run, and the series, against the reference engine; then every other way against the first.
+fn check(sweep: Sweep) {
+    let (runs, ensemble) = runs_and_ensemble(&sweep);
+    let (series, cells) = (ensemble.series(), (sweep.size.0 * sweep.size.1) as f64);
+    let mut totals = vec![0; series.len()];
+    for run in &runs {
+        let mut world = World::new(sweep.task.grid.clone());
+        world.set_rule(sweep.task.rule.clone()).unwrap();
+        world.fill_random(run.density(), run.seed()).unwrap();
+        let (cycle, populations) = plain_history(&world, sweep.limit);
+        let at = |generation: u64| match cycle {
+            Some((first, period)) if generation > first => populations[(first + (generation - first) % period) as usize],
+            _ => populations[generation as usize],
+        };
+        assert_eq!((run.cycle, run.population), (cycle, at(cycle.map_or(sweep.limit, |cycle| cycle.0))), "{run:?}");
+        for (total, row) in totals.iter_mut().zip(&series).filter(|(_, row)| row.density() == run.density()) {
+            *total += at(row.generation());
+        }
+    }
+    for (row, total) in series.iter().zip(totals) {
+        assert_eq!(row.live_fraction().mean(), total as f64 / (sweep.runs as f64 * cells), "{row:?}");
+    }
+    let in_lanes = Simd::available().into_iter().map(|simd| Settings::default().simd(simd).threads(3));
+    for settings in in_lanes.chain([Settings::default().engine(Engine::Dense)]) {
+        assert_eq!(runs_and_ensemble(&sweep.clone().settings(settings)), (runs.clone(), ensemble.clone()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn each_run_equals_a_stored_history(
+        rule in prop_oneof![any_rule(), any_tame_rule()],
+        grid in any_finite_grid(9),
+        limit in prop_oneof![0..6u64, 0..150u64],
+        every in prop::option::of(1..9u64),
+        seed: u64,
+    ) {
+        check(Sweep::new(grid, [0.15, 0.5], 20, seed).unwrap().rule(rule).limit(limit).series(every));
+    }
+}
+
+#[test]
+fn lanes_are_refilled_and_gliders_timed() {
+    let sweep = Sweep::new(torus(8), [0.35], 1200, 1).unwrap().series(None);
+    assert!(runs_and_ensemble(&sweep).0.iter().any(|run| run.period() == Some(32)));
+    check(sweep);
+}
+
+#[test]
+fn rows_longer_than_a_word_and_more_suspects_than_lanes() {
+    check(Sweep::new(Grid::new(67, 3, Edges::Klein).unwrap(), [0.3], 30, 2).unwrap().limit(100));
+    check(Sweep::new(torus(5), [0.5], 600, 3).unwrap().rule("B1357/S02468".parse().unwrap()).limit(40));
+}
+
+#[test]
+fn the_statistics_are_those_of_the_runs() {
+    let (runs, ensemble) = runs_and_ensemble(&Sweep::new(torus(12), [0.4], 200, 5).unwrap().limit(100));
+    let lifespans = Vec::from_iter(runs.iter().filter_map(Run::lifespan).map(|lifespan| lifespan as f64));
+    let (row, count) = (ensemble.rows()[0], lifespans.len() as f64);
+    assert_eq!((row.runs(), row.settled()), (200, count as u64));
+    assert!(row.settled() < 200);
+    let mean = lifespans.iter().sum::<f64>() / count;
+    let variance = lifespans.iter().map(|lifespan| (lifespan - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    assert_eq!(row.lifespan().unwrap().mean(), mean);
+    assert!((row.lifespan().unwrap().standard_error().unwrap() - (variance / count).sqrt()).abs() < 1e-9);
+}
+
+#[test]
+fn parts_merge_into_the_whole_and_only_in_order() {
+    let part = |first, runs| Sweep::new(torus(10), [0.1, 0.3], runs, 9).unwrap().first_run(first).series(None).run().unwrap();
+    let mut merged = Ensemble::from_json(&part(0, 7).to_json()).unwrap();
+    assert!(merged.merge(&part(8, 1)).is_err());
+    merged.merge(&part(7, 93)).unwrap();
+    assert_eq!(merged, part(0, 100));
+}
+
+#[test]
+fn a_large_torus_ends_at_the_density_in_the_literature() {
+    for row in Sweep::new(torus(512), [0.375, 0.5], 4, 1).unwrap().run().unwrap().rows() {
+        assert!((row.final_density().mean() - 0.0287).abs() < 0.0007, "{row:?}");
+    }
+}
+
+#[test]
+fn what_cannot_be_swept_is_refused() {
+    let refusals = [
+        Sweep::new(Grid::default(), [0.5], 1, 1),
+        Sweep::new(torus(5), [], 1, 1),
+        Sweep::new(torus(5), [1.5], 1, 1),
+        Sweep::new(torus(5), [0.5], 0, 1),
+    ];
+    assert!(refusals.into_iter().all(|refusal| refusal.unwrap_err().kind() == ErrorKind::InvalidArgument));
+}
+
+#[test]
+fn the_caller_can_stop_it() {
+    let endless = Sweep::new(torus(30), [0.5], 1000, 1).unwrap().rule("B2/S".parse().unwrap()).limit(u64::MAX);
+    assert_eq!(endless.run_with(|_| Ok(()), |_| false).unwrap_err().kind(), ErrorKind::Interrupted);
+}

@@ -1,0 +1,305 @@
+//! The tiled engine cut down for soups: a fixed patch of the plane that costs nothing to set up.
+//!
+//! It moves in cycles of two steps. Coordinates count from the patch's corner, and only between cycles.
+
+use std::ops::Range;
+
+use super::axis::bits;
+use super::window::{gather, keep_middle};
+use super::{CORE, RIM};
+use crate::Rule;
+use crate::cells::{Bitmap, add_word};
+use crate::kernel::{Isa, Schedule, Square};
+
+/// The tiles along a side. The outermost are never visited, so that every tile has all its neighbours.
+const SIDE: usize = 64;
+/// A soup that has touched more tiles than this is no small one.
+const MOST_TILES: usize = 512;
+/// How far along a tile the lines are that longest keep out of other tiles' windows.
+const HEART: usize = 29;
+/// The most newly live cells that a tile can have and be *quiet*.
+const QUIET: u32 = 32;
+
+pub(crate) struct Dish<I> {
+    isa: I,
+    schedule: Schedule,
+    /// For each place, which of `squares` is its tile's. The first is shared, and always empty.
+    slots: Box<[u16; SIDE * SIDE]>,
+    /// The place of each slot but the first.
+    places: Vec<u16>,
+    squares: Vec<[Square; 2]>,
+    /// The places to visit in the next step from each phase.
+    awake: [Agenda; 2],
+    /// The columns and the rows of places that have a tile.
+    span: [Range<usize>; 2],
+}
+
+/// A set of places that is added to without a branch.
+struct Agenda {
+    places: Box<[u16; SIDE * SIDE]>,
+    count: usize,
+    is_listed: Box<[bool; SIDE * SIDE]>,
+}
+
+impl Agenda {
+    fn new() -> Self {
+        Self { places: Box::new([0; SIDE * SIDE]), count: 0, is_listed: Box::new([false; SIDE * SIDE]) }
+    }
+
+    #[inline(always)]
+    fn add_if(&mut self, is_wanted: bool, place: usize) {
+        let is_listed = &mut self.is_listed[place % (SIDE * SIDE)];
+        self.places[self.count % (SIDE * SIDE)] = place as u16;
+        self.count += usize::from(is_wanted & !*is_listed);
+        *is_listed |= is_wanted;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<usize> {
+        self.count = self.count.checked_sub(1)?;
+        let place = usize::from(self.places[self.count % (SIDE * SIDE)]) % (SIDE * SIDE);
+        self.is_listed[place] = false;
+        Some(place)
+    }
+}
+
+/// What a cycle shows of the tiles that changed in it.
+#[derive(Default)]
+pub(crate) struct Glimpse {
+    /// Some newly live cells, from tiles that have few.
+    pub stirrings: Vec<[i64; 2]>,
+    /// The same for the same cells, on any instruction set.
+    pub fingerprint: u64,
+}
+
+/// The cells of a dish that is asleep, and every cell that is ever alive there, with a dead margin.
+pub(crate) struct Remains {
+    pub cells: Bitmap,
+    pub envelope: Bitmap,
+}
+
+impl<I: Isa> Dish<I> {
+    /// The generations in a cycle.
+    pub const CYCLE: u64 = 2 * RIM as u64;
+    /// The column and row at which a soup is best centred.
+    pub const CENTRE: i64 = (SIDE / 2 * CORE + HEART) as i64;
+
+    /// The rule has no birth on 0.
+    pub fn new(isa: I, rule: &Rule) -> Self {
+        let (schedule, slots) = (Schedule::new([rule.clone(), rule.clone()]), Box::new([0; SIDE * SIDE]));
+        let (squares, awake) = (vec![[Square::EMPTY; 2]], [Agenda::new(), Agenda::new()]);
+        Self {
+            isa,
+            schedule,
+            slots,
+            places: Vec::new(),
+            squares,
+            awake,
+            span: [0, 1].map(|_| SIDE / 2..SIDE / 2),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.places.drain(..).for_each(|place| self.slots[usize::from(place)] = 0);
+        self.squares.truncate(1);
+        self.awake.iter_mut().for_each(|agenda| while agenda.pop().is_some() {});
+        self.span = [0, 1].map(|_| SIDE / 2..SIDE / 2);
+    }
+
+    /// Whether every cycle from now on leaves the cells as they are.
+    pub fn is_asleep(&self) -> bool {
+        self.awake.iter().all(|agenda| agenda.count == 0)
+    }
+
+    /// The columns and rows outside which no cell is alive.
+    pub fn extent(&self) -> [Range<i64>; 2] {
+        self.span.clone().map(|tiles| (tiles.start * CORE) as i64..(tiles.end * CORE) as i64)
+    }
+
+    /// Flips the cells of `rows`, whose first bit is at `corner`. Fails if they are off the patch.
+    pub fn toggle(&mut self, corner: [i64; 2], rows: &[u64]) -> Option<()> {
+        for (y, &row) in (corner[1]..).zip(rows) {
+            for x in crate::kernel::ones(row).map(|bit| corner[0] + bit as i64) {
+                let [x, y] = [x, y].map(|line| usize::try_from(line).ok().filter(|&line| line < SIDE * CORE));
+                self.flip(x?, y?, 1)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Like [`toggle`](Self::toggle), but quicker, for rows that lie within one tile.
+    pub fn toggle_within_tile(&mut self, [x, y]: [i64; 2], rows: &[u64]) -> Option<()> {
+        (y as usize..).zip(rows).try_for_each(|(y, &row)| self.flip(x as usize, y, row))
+    }
+
+    fn flip(&mut self, x: usize, y: usize, cells: u64) -> Option<()> {
+        let place = y / CORE * SIDE + x / CORE;
+        let slot = self.slot(place)?;
+        *self.squares[slot][0].row_mut::<I>(RIM + y % CORE) ^= cells << (RIM + x % CORE);
+        for (step, reaches) in [(0, true), (1, x % CORE < 2 * RIM), (SIDE, y % CORE < 2 * RIM)] {
+            self.awake[0].add_if(reaches, place - step);
+        }
+        self.awake[0].add_if(x % CORE < 2 * RIM && y % CORE < 2 * RIM, place - SIDE - 1);
+        // The square is no longer what its window gives, so it is written again even if that is the same.
+        self.awake[1].add_if(true, place);
+        Some(())
+    }
+
+    /// Adds to `rows` the cells from `corner` rightwards and downwards. The `width` is at most 64.
+    pub fn read(&self, corner: [i64; 2], width: usize, rows: &mut [u64]) {
+        let inside = bits(0..width);
+        let tiles = |axis: usize, lines: usize| {
+            let [first, last] =
+                [0, lines as i64 - 1].map(|line| (corner[axis] + line).div_euclid(CORE as i64));
+            first.max(self.span[axis].start as i64)..(last + 1).min(self.span[axis].end as i64)
+        };
+        for tile_y in tiles(1, rows.len()) {
+            for tile_x in tiles(0, width) {
+                let square =
+                    &self.squares[usize::from(self.slots[tile_y as usize * SIDE + tile_x as usize])][0];
+                let (left, top) = (tile_x * CORE as i64 - corner[0], tile_y * CORE as i64 - corner[1]);
+                let (up, down) = (left.max(0), RIM as i64 + (-left).max(0));
+                for y in top.max(0)..(top + CORE as i64).min(rows.len() as i64) {
+                    rows[y as usize] |= square.row::<I>((y - top) as usize + RIM) >> down << up & inside;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, place: usize) -> Option<usize> {
+        match self.slots[place] {
+            0 => self.add_tile(place),
+            slot => Some(slot.into()),
+        }
+    }
+
+    #[inline(never)]
+    fn add_tile(&mut self, place: usize) -> Option<usize> {
+        let lines = [place % SIDE, place / SIDE];
+        if self.places.len() == MOST_TILES || !lines.iter().all(|line| (1..SIDE - 1).contains(line)) {
+            return None;
+        }
+        for (span, line) in self.span.iter_mut().zip(lines) {
+            *span = span.start.min(line)..span.end.max(line + 1);
+        }
+        self.places.push(place as u16);
+        self.squares.push([Square::EMPTY; 2]);
+        self.slots[place] = self.places.len() as u16;
+        Some(self.places.len())
+    }
+
+    /// Advances by a cycle. Fails, and spoils the cells, if they outgrow the patch.
+    #[inline(always)]
+    pub fn cycle(&mut self, glimpse: Option<&mut Glimpse>) -> Option<()> {
+        self.step::<0>(None)?;
+        self.step::<1>(glimpse)
+    }
+
+    #[inline(always)]
+    fn step<const PHASE: usize>(&mut self, mut glimpse: Option<&mut Glimpse>) -> Option<()> {
+        let isa = self.isa;
+        while let Some(place) = self.awake[PHASE].pop() {
+            let slot = self.slot(place)?;
+            let mut window = self.window::<PHASE>(place);
+            window.advance(isa, &self.schedule, RIM as u32);
+            let square = &mut self.squares[slot][1 - PHASE];
+            let before = glimpse.is_some().then_some(*square);
+            let changes = keep_middle::<I, PHASE>(
+                isa,
+                square,
+                #[inline(always)]
+                |index| window.vector(isa, index),
+            );
+            for (step, has_changed) in [1, SIDE, SIDE + 1, 0].into_iter().zip(changes) {
+                self.awake[1 - PHASE]
+                    .add_if(has_changed, if PHASE == 0 { place + step } else { place - step });
+            }
+            if let (Some(glimpse), Some(before), true) = (&mut glimpse, &before, changes[3]) {
+                glimpse.note::<I>(place, before, square);
+            }
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn window<const PHASE: usize>(&self, place: usize) -> Square {
+        let first = if PHASE == 0 { place } else { place - SIDE - 1 };
+        let square =
+            |step: usize| &self.squares[usize::from(self.slots[(first + step) % (SIDE * SIDE)])][PHASE];
+        let (quarters, mut window) = ([square(0), square(1), square(SIDE), square(SIDE + 1)], Square::EMPTY);
+        for index in 0..Square::vectors::<I>() {
+            window.set_vector(index, gather::<I, PHASE>(self.isa, quarters, index));
+        }
+        window
+    }
+
+    /// Reads a dish that is asleep.
+    #[inline(always)]
+    pub fn remains(&self) -> Remains {
+        let [width, height] = self.span.clone().map(|tiles| tiles.len() * CORE + 2 * Remains::MARGIN);
+        let mut remains = Remains { cells: Bitmap::new(width, height), envelope: Bitmap::new(width, height) };
+        if !self.trace::<0>(2, &mut remains) {
+            self.trace::<0>(RIM, &mut remains);
+            self.trace::<1>(RIM, &mut remains);
+        }
+        remains
+    }
+
+    /// Draws the first `generations` from a phase, and tells whether the cells are then the same again.
+    #[inline(always)]
+    fn trace<const PHASE: usize>(&self, generations: usize, remains: &mut Remains) -> bool {
+        let mut is_same = true;
+        for place in self.places.iter().map(|&place| usize::from(place)) {
+            let first = self.window::<PHASE>(place);
+            if first == Square::EMPTY {
+                continue;
+            }
+            let (mut window, mut envelope) = (first, Square::EMPTY);
+            for _ in 0..generations {
+                envelope.include(&window);
+                window.advance(self.isa, &self.schedule, 1);
+            }
+            let start = |line: usize, axis: usize| {
+                (line - self.span[axis].start) * CORE + Remains::MARGIN + RIM * (1 - PHASE)
+            };
+            let (x, top) = (start(place % SIDE, 0), start(place / SIDE, 1));
+            for y in 0..CORE {
+                let middle = |square: &Square| square.row::<I>(RIM + y) >> RIM & ((1 << CORE) - 1);
+                is_same &= middle(&window) == middle(&first);
+                add_word(remains.envelope.row_mut(top + y), x, middle(&envelope));
+                if PHASE == 0 {
+                    add_word(remains.cells.row_mut(top + y), x, middle(&first));
+                }
+            }
+        }
+        is_same
+    }
+}
+
+impl Remains {
+    pub const MARGIN: usize = 32;
+}
+
+impl Glimpse {
+    #[inline(always)]
+    fn note<I: Isa>(&mut self, place: usize, before: &Square, now: &Square) {
+        let (mut sum, mut columns) = (place as u64, 0);
+        for (now, before) in now.0.iter().zip(&before.0) {
+            (sum, columns) = (sum.wrapping_add(*now), columns | now & !before);
+        }
+        self.fingerprint = self.fingerprint.wrapping_add(sum.wrapping_mul(2 * place as u64 + 1));
+        let born = |y: usize| now.row::<I>(RIM + y) & !before.row::<I>(RIM + y);
+        let count =
+            || now.0.iter().zip(&before.0).map(|(now, before)| (now & !before).count_ones()).sum::<u32>();
+        if columns == 0 || count() > QUIET {
+            return;
+        }
+        let mut rows = (0..CORE).filter(|&y| born(y) != 0);
+        let (top, bottom) = (rows.next(), rows.next_back());
+        for y in top.into_iter().chain(bottom.filter(|&bottom| Some(bottom) > top.map(|top| top + RIM))) {
+            let x = born(y).trailing_zeros() as usize - RIM;
+            self.stirrings.push([place % SIDE * CORE + x, place / SIDE * CORE + y].map(|line| line as i64));
+        }
+    }
+}
