@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{Engine, Grid, Rule, Settings, World};
 use crate::rule::Counts;
+use crate::{Engine, Grid, Rule, Settings, World};
 
 /// Property tests draw the same `cases` on every run, so that a failure can be repeated.
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -33,7 +33,8 @@ pub(crate) fn any_rule_without_birth_on_zero() -> impl Strategy<Value = Rule> {
 
 /// A rule under which soups tend to settle, with ships and oscillators of many periods.
 pub(crate) fn any_tame_rule() -> impl Strategy<Value = Rule> {
-    let names = ["B3/S23", "B36/S23", "B3678/S34678", "B36/S125", "B368/S245", "B2-a/S12", "B3/S2-i34q", "B36/S245"];
+    let names =
+        ["B3/S23", "B36/S23", "B3678/S34678", "B36/S125", "B368/S245", "B2-a/S12", "B3/S2-i34q", "B36/S245"];
     select(names.to_vec()).prop_map(|name| name.parse().unwrap())
 }
 

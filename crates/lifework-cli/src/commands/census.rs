@@ -237,7 +237,7 @@ fn endless_soups(census: &Census) -> impl Iterator<Item = String> {
         (!soups.is_empty()).then(|| format!("Soups that {what}: {}", names.join(", ")))
     };
     let growing =
-        line(census.growing().collect(), "grow steadily, and count as they stand at generation 20,000");
+        line(census.growing().collect(), "grow steadily, and count as they stand at generation 36,000");
     growing
         .into_iter()
         .chain(line(census.unsettled().collect(), "did not settle within the limits, and are not counted"))

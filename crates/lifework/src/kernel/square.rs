@@ -49,6 +49,25 @@ impl Square {
         &mut self.0[place_of_row::<I::Vector>(row)]
     }
 
+    /// Of some columns and rows, each given as a set of bits, those that have a live cell in the others.
+    #[inline(always)]
+    pub fn live_lines<I: Isa>(&self, [columns, rows]: [u64; 2]) -> [u64; 2] {
+        let row_bits = const {
+            let (mut bits, mut row) = ([0; 64], 0);
+            while row < 64 {
+                (bits[place_of_row::<I::Vector>(row)], row) = (1u64 << row, row + 1);
+            }
+            bits
+        };
+        let (mut live_columns, mut live_rows) = (0, 0);
+        for (&cells, bit) in self.0.iter().zip(&row_bits) {
+            let cells = if rows & bit == 0 { 0 } else { cells & columns };
+            live_columns |= cells;
+            live_rows |= if cells == 0 { 0 } else { *bit };
+        }
+        [live_columns, live_rows]
+    }
+
     /// Brings to life the cells that are alive in `other`.
     #[inline(always)]
     pub fn include(&mut self, other: &Self) {
@@ -70,6 +89,20 @@ impl Square {
     #[inline]
     pub fn advance<I: Isa>(&mut self, isa: I, schedule: &Schedule, generations: u32) {
         Self::advance_some(std::slice::from_mut(self), 1, isa, schedule, generations);
+    }
+
+    /// Like [`advance`](Self::advance), but under B3/S23 the cells need not leave the caller's registers.
+    /// The caller is inside [`Isa::run`].
+    #[inline(always)]
+    pub fn advanced<I: Isa>(self, isa: I, schedule: &Schedule, generations: u32) -> Self {
+        if let (&Program::Life(life), false) = (schedule.program(0), schedule.alternates()) {
+            let mut held = self;
+            advance_by_width(isa, life, &mut held, generations);
+            return held;
+        }
+        let mut stored = self;
+        stored.advance(isa, schedule, generations);
+        stored
     }
 
     /// Advances the cells, and after each generation kills those that are not `inside`.
@@ -104,14 +137,19 @@ fn run<I: Isa>(squares: &mut [Square], mut chosen: u64, isa: I, program: &Progra
         move || while chosen != 0 {
             let square = &mut squares[chosen.trailing_zeros() as usize];
             chosen &= chosen - 1;
-            // The length of an array cannot depend on a type, so each width has its own call.
-            match I::Vector::WORDS {
-                8 => advance::<I, 8>(isa, circuit, square, generations),
-                4 => advance::<I, 16>(isa, circuit, square, generations),
-                _ => advance::<I, 32>(isa, circuit, square, generations),
-            }
+            advance_by_width(isa, circuit, square, generations);
         }
     ));
+}
+
+/// The length of an array cannot depend on a type, so each width has its own call.
+#[inline(always)]
+fn advance_by_width<I: Isa>(isa: I, circuit: impl SquareStep, square: &mut Square, generations: u32) {
+    match I::Vector::WORDS {
+        8 => advance::<I, 8>(isa, circuit, square, generations),
+        4 => advance::<I, 16>(isa, circuit, square, generations),
+        _ => advance::<I, 32>(isa, circuit, square, generations),
+    }
 }
 
 #[inline(always)]

@@ -174,7 +174,7 @@ impl Census {
         self.tally.kinds.get(apgcode).map(|(_, soup)| soup)
     }
 
-    /// The soups that grow steadily. Of each, the objects at rest in generation 20,000 are counted.
+    /// The soups that grow steadily. Of each, the objects finished by generation 36,000 are counted.
     pub fn growing(&self) -> impl Iterator<Item = &Soup> {
         self.tally.growing.iter()
     }

@@ -13,8 +13,8 @@ use crate::kernel::{Isa, Schedule, Square};
 /// The generations in a dish's cycle, and the cells around a ship's path that are then out of reach.
 const CYCLE: i64 = 12;
 const BERTH: i64 = CYCLE + 2;
-/// The longest side of a ship, or of several that fly together. With a berth, its path fits a word.
-const LARGEST: i64 = 22;
+/// The longest side of a ship, or of several that fly together. With its berth, it fits a square.
+const LARGEST: i64 = 64 - 2 * BERTH;
 /// More ships than this come from a gun or a rake.
 const MOST_SHIPS: usize = 64;
 
@@ -48,7 +48,7 @@ impl Fleet {
         let (extent, mut index) = (dish.extent(), 0);
         while let Some(ship) = self.ships.get_mut(index) {
             let berth = ship.berth.map(|corner| corner + ship.corner);
-            if overlaps(berth, &extent) && Patch::read(dish, berth).live().is_some() {
+            if overlaps(berth, &extent) && live_box(dish, berth).is_some() {
                 let ship = self.ships.swap_remove(index);
                 dish.toggle([ship.corner.x, ship.corner.y], &ship.rows)?;
                 // It may now be in the berth of a ship that has already moved.
@@ -62,7 +62,10 @@ impl Fleet {
 
     #[cold]
     fn sail_again<I: Isa>(&mut self, dish: &mut Dish<I>) -> Option<()> {
-        self.sail(dish)
+        dish.isa.run(
+            #[inline(always)]
+            || self.sail(dish),
+        )
     }
 
     /// Whether no ship will ever again be within reach of the dish's cells, if those stay as they are.
@@ -74,77 +77,79 @@ impl Fleet {
     }
 
     /// Lifts out the ship that has this live cell, if there is one and it has room. Fails at too many.
-    pub fn launch<I: Isa>(
-        &mut self,
-        isa: I,
-        dish: &mut Dish<I>,
-        [x, y]: [i64; 2],
-        generation: u64,
-    ) -> Option<()> {
-        let found = isolate(dish, Point::new(x, y)).and_then(|patch| self.try_out(isa, &patch, generation));
+    pub fn launch<I: Isa>(&mut self, dish: &mut Dish<I>, [x, y]: [i64; 2], generation: u64) -> Option<()> {
+        let found = dish.isa.run(
+            #[inline(always)]
+            || {
+                let corners = isolate(dish, Point::new(x, y))?;
+                let ship = self.try_out(dish, corners, generation)?;
+                (live_box(dish, ship.berth.map(|corner| corner + ship.corner)) == Some(corners))
+                    .then_some(ship)
+            },
+        );
         let is_safe =
             |ship: &Ship| !self.ships.iter().any(|other| ship.course.may_meet(&other.course, generation));
         if let Some(ship) = found.filter(is_safe) {
-            let berth = Patch::read(dish, ship.berth.map(|corner| corner + ship.corner));
-            if population(berth.rows()) == population(&ship.rows) {
-                dish.toggle([ship.corner.x, ship.corner.y], &ship.rows)?;
-                self.ships.push(ship);
-            }
+            dish.toggle([ship.corner.x, ship.corner.y], &ship.rows)?;
+            self.ships.push(ship);
         }
         (self.ships.len() <= MOST_SHIPS).then_some(())
     }
 
-    /// Runs some cells alone for a cycle, to see whether they are a ship.
-    fn try_out<I: Isa>(&self, isa: I, patch: &Patch, generation: u64) -> Option<Ship> {
-        let mut start = Square::EMPTY;
-        for (y, row) in (BERTH as usize..).zip(patch.rows()) {
-            *start.row_mut::<I>(y) = row << BERTH;
-        }
-        let origin = Point::new(BERTH, BERTH);
-        let mut square = start;
-        square.advance(isa, &self.schedule, CYCLE as u32);
-        let later = Patch::of_square::<I>(&square).cropped()?;
-        let stride = later.corner - origin;
-        if stride == Point::ZERO || later.rows() != patch.rows() {
-            return None;
+    /// Runs the cells of a box alone for a cycle, to see whether they are a ship.
+    #[inline(always)]
+    fn try_out<I: Isa>(&self, dish: &Dish<I>, [corner, end]: Corners, generation: u64) -> Option<Ship> {
+        let (origin, size, mut start) = (Point::new(BERTH, BERTH), end - corner, Square::EMPTY);
+        let row = |y: i64| dish.word([corner.x, corner.y + y]) & ((2 << size.x) - 1);
+        for y in 0..=size.y {
+            *start.row_mut::<I>((BERTH + y) as usize) = row(y) << BERTH;
         }
         let (mut square, mut path) = (start, start);
-        for _ in 0..CYCLE {
-            square.advance(isa, &self.schedule, 1);
-            path.include(&square);
-        }
-        let [first, last] = Patch::of_square::<I>(&path).live()?.map(|corner| corner - origin);
-        if (last.x - first.x).max(last.y - first.y) + 2 * BERTH >= 64 {
+        square.advance(dish.isa, &self.schedule, CYCLE as u32);
+        let [first, last] = box_of::<I>(&square)?;
+        let is_kept = |y: i64| square.row::<I>((first.y + y) as usize) >> first.x == row(y);
+        if first == origin || last - first != size || !(0..=size.y).all(is_kept) {
             return None;
         }
+        for _ in 0..CYCLE {
+            start.advance(dish.isa, &self.schedule, 1);
+            path.include(&start);
+        }
+        let (stride, path) = (first - origin, box_of::<I>(&path)?.map(|corner| corner - origin));
         // At any time in a cycle it is on its path, so the path's box must hold it for all of the cycle.
         let velocity = [stride.x, stride.y].map(|cells| cells as f64 / CYCLE as f64);
-        let at =
-            |generation| Course::through([first + patch.corner, last + patch.corner], generation, velocity);
+        let at = |generation| Course::through(path.map(|end| end + corner), generation, velocity);
         let course = at(generation).union(at(generation + CYCLE as u64));
-        Some(Ship {
-            rows: patch.rows().into(),
-            corner: patch.corner,
-            stride,
-            berth: widened([first, last]),
-            course,
-        })
+        Some(Ship { rows: (0..=size.y).map(row).collect(), corner, stride, berth: widened(path), course })
     }
 }
 
-/// The cells that have a berth all round them and include this one, unless they are many.
-fn isolate<I: Isa>(dish: &Dish<I>, cell: Point) -> Option<Patch> {
+/// The box of the cells that have a berth all round them and include this one, unless it is large.
+#[inline(always)]
+fn isolate<I: Isa>(dish: &Dish<I>, cell: Point) -> Option<Corners> {
     let mut corners = [cell; 2];
     loop {
-        let patch = Patch::read(dish, widened(corners));
-        let [first, last] = patch.live()?;
+        let [first, last] = live_box(dish, widened(corners))?;
         if (last.x - first.x).max(last.y - first.y) >= LARGEST {
             return None;
         }
         if std::mem::replace(&mut corners, [first, last]) == [first, last] {
-            return patch.cropped();
+            return Some(corners);
         }
     }
+}
+
+#[inline(always)]
+fn live_box<I: Isa>(dish: &Dish<I>, [first, last]: Corners) -> Option<Corners> {
+    let [[left, top], [right, bottom]] = dish.live_box([[first.x, first.y], [last.x, last.y]])?;
+    Some([Point::new(left, top), Point::new(right, bottom)])
+}
+
+#[inline(always)]
+fn box_of<I: Isa>(square: &Square) -> Option<Corners> {
+    let [columns, rows] = square.live_lines::<I>([u64::MAX; 2]);
+    let last = Point::new(columns.checked_ilog2()?.into(), rows.checked_ilog2()?.into());
+    Some([Point::new(columns.trailing_zeros().into(), rows.trailing_zeros().into()), last])
 }
 
 fn widened([first, last]: Corners) -> Corners {
@@ -154,50 +159,4 @@ fn widened([first, last]: Corners) -> Corners {
 #[inline(always)]
 fn overlaps([first, last]: Corners, [columns, rows]: &[Range<i64>; 2]) -> bool {
     first.x < columns.end && last.x >= columns.start && first.y < rows.end && last.y >= rows.start
-}
-
-fn population(rows: &[u64]) -> u32 {
-    rows.iter().map(|row| row.count_ones()).sum()
-}
-
-/// Up to 64x64 cells, a row to a word.
-struct Patch {
-    corner: Point,
-    height: usize,
-    words: [u64; 64],
-}
-
-impl Patch {
-    fn read<I: Isa>(dish: &Dish<I>, [first, last]: Corners) -> Self {
-        let mut patch = Self { corner: first, height: (last.y - first.y + 1) as usize, words: [0; 64] };
-        dish.read([first.x, first.y], (last.x - first.x + 1) as usize, &mut patch.words[..patch.height]);
-        patch
-    }
-
-    fn of_square<I: Isa>(square: &Square) -> Self {
-        Self { corner: Point::ZERO, height: 64, words: std::array::from_fn(|y| square.row::<I>(y)) }
-    }
-
-    fn rows(&self) -> &[u64] {
-        &self.words[..self.height]
-    }
-
-    /// The box of the live cells.
-    fn live(&self) -> Option<Corners> {
-        let columns = self.rows().iter().fold(0, |all, row| all | row);
-        let right = columns.checked_ilog2()?;
-        let top = self.rows().iter().position(|&row| row != 0)?;
-        let bottom = self.rows().iter().rposition(|&row| row != 0)?;
-        let corners = [(columns.trailing_zeros(), top), (right, bottom)];
-        Some(corners.map(|(x, y)| self.corner + Point::new(x.into(), y as i64)))
-    }
-
-    fn cropped(&self) -> Option<Self> {
-        let [first, last] = self.live()?;
-        let (skipped, mut words) = (first - self.corner, [0; 64]);
-        for (word, row) in words.iter_mut().zip(&self.rows()[skipped.y as usize..]) {
-            *word = row >> skipped.x;
-        }
-        Some(Self { corner: first, height: (last.y - first.y + 1) as usize, words })
-    }
 }

@@ -8,12 +8,12 @@ use crate::analysis::objects::{Catalogue, Envelope, Orbit, Shape};
 use crate::engine::Task;
 use crate::{Result, World};
 
-const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28 };
+const LIMITS: Limits = Limits { generations: 136_000, work: 1 << 28 };
 /// A soup that grows is counted at this generation, which is about where apgsearch leaves it.
 const GROWTH_COUNTED_AT: u64 = 20_000;
 /// Its objects count if they have a short period, and are still there this much later.
 const LONGEST_PERIOD: u64 = 30;
-const OUTLASTED: u64 = 1280;
+const OUTLASTED: u64 = 240;
 
 /// Adds a soup to `tally`, searching from `generation`, before which it is known not to have ended.
 pub(super) fn examine(
@@ -33,7 +33,7 @@ pub(super) fn examine(
         End::Recurs { motion, .. } => clusters(&search.world, motion.period, catalogue.dynamics(), pulse)?,
         End::Grows { .. } => {
             tally.growing.insert(soup.clone());
-            Some(at_rest(soup.world_for(task.clone()), catalogue)?.unwrap_or_default())
+            Some(finished_objects(soup.world_for(task.clone()), catalogue)?.unwrap_or_default())
         }
         End::Unknown => None,
     };
@@ -46,16 +46,15 @@ pub(super) fn examine(
     Ok(())
 }
 
-/// The still lifes and oscillators that a growing soup has left behind, unless it is too large to tell.
-fn at_rest(mut world: World, catalogue: &Catalogue) -> Result<Option<Vec<Orbit>>> {
+/// The objects that a growing soup has made so far, unless it is too large to tell.
+fn finished_objects(mut world: World, catalogue: &Catalogue) -> Result<Option<Vec<Orbit>>> {
     world.advance(GROWTH_COUNTED_AT)?;
     let (dynamics, Some(bounds)) = (catalogue.dynamics(), world.bounds()) else { return Ok(None) };
     let shape = shape_of(&world, LONGEST_PERIOD)?;
     let envelope = shape.and_then(|shape| Envelope::on_plane(shape, dynamics, LONGEST_PERIOD));
     world.advance(OUTLASTED)?;
     let lasting = |cluster: Shape| {
-        let orbit =
-            Orbit::find(cluster, dynamics, LONGEST_PERIOD).filter(|orbit| !orbit.motion().is_moving())?;
+        let orbit = Orbit::find(cluster, dynamics, LONGEST_PERIOD)?;
         let lasts = orbit.cells_at(OUTLASTED).all(|cell| world.get(bounds.x() + cell.x, bounds.y() + cell.y));
         lasts.then_some(orbit)
     };

@@ -28,11 +28,29 @@ proptest! {
     }
 }
 
+/// apgsearch 5.2 takes three of these boats for gliders; see the next test.
 #[test]
 fn the_counts_are_those_of_apgsearch() {
     let kinds = of_life("k_open", 0..2000).objects();
     let counts = Vec::from_iter(kinds.iter().take(6).map(|kind| (kind.apgcode(), kind.count())));
-    assert_eq!(counts, APGSEARCH);
+    assert_eq!(
+        counts,
+        [
+            ("xs4_33", 13448),
+            ("xp2_7", 12583),
+            ("xs6_696", 7392),
+            ("xq4_153", 3946 - 3),
+            ("xs7_2596", 2107),
+            ("xs5_253", 1930 + 3)
+        ]
+    );
+}
+
+#[test]
+fn a_boat_beside_a_blinker_is_a_boat() {
+    let kinds = of_life("k_open", 1460..1461).objects();
+    let count = |name| kinds.iter().find(|kind| kind.name() == Some(name)).unwrap().count();
+    assert_eq!((count("boat"), count("glider")), (2, 2));
 }
 
 #[test]

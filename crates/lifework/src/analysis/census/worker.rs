@@ -30,7 +30,6 @@ pub(super) trait Worker: Send {
 }
 
 pub(super) struct DishWorker<I> {
-    isa: I,
     task: Task,
     dish: Dish<I>,
     fleet: Fleet,
@@ -56,7 +55,7 @@ impl<I: Isa> DishWorker<I> {
         let catalogue = Catalogue::new(&task.rule)?;
         let (dish, fleet) = (Dish::new(isa, &task.rule), Fleet::new(&task.rule));
         let (glimpse, known, seen, tally) = Default::default();
-        Ok(Self { isa, task: task.clone(), dish, fleet, glimpse, catalogue, known, seen, tally })
+        Ok(Self { task: task.clone(), dish, fleet, glimpse, catalogue, known, seen, tally })
     }
 
     /// Runs a soup until the dish is asleep and its ships have left, and gives that generation.
@@ -85,7 +84,7 @@ impl<I: Isa> DishWorker<I> {
             if looks {
                 let (fingerprint, now) =
                     (std::mem::take(&mut glimpse.fingerprint), generation + Dish::<I>::CYCLE);
-                let launch = |cell| fleet.launch(self.isa, dish, cell, now);
+                let launch = |cell| fleet.launch(dish, cell, now);
                 glimpse.stirrings.drain(..).try_for_each(launch).ok_or_else(outgrown)?;
                 if fingerprint != 0
                     && fingerprints.iter().fold(false, |seen, &old| seen | (old == fingerprint))
@@ -99,7 +98,6 @@ impl<I: Isa> DishWorker<I> {
     }
 
     /// Fills `seen`, unless a cluster is too large.
-    #[inline(always)]
     fn read_clusters(&mut self) -> Option<()> {
         let Self { dish, fleet, catalogue, known, seen, .. } = self;
         let mut note = |rows: &[u64]| {
@@ -111,7 +109,11 @@ impl<I: Isa> DishWorker<I> {
             index.map(|index| seen.push(index))
         };
         fleet.ships.iter().try_for_each(|ship| note(&ship.rows))?;
-        remains::for_each_cluster(&mut dish.remains(), note)
+        let mut remains = dish.remains();
+        dish.isa.run(
+            #[inline(always)]
+            || remains::for_each_cluster(&mut remains, note),
+        )
     }
 
     fn count_known(&mut self) {
@@ -127,13 +129,11 @@ impl<I: Isa> Worker for DishWorker<I> {
         self.seen.clear();
         self.glimpse.stirrings.clear();
         self.glimpse.fingerprint = 0;
-        let outcome = self.isa.run(
+        let outcome = self.dish.isa.run(
             #[inline(always)]
-            || {
-                let generation = self.settle(soup)?;
-                self.read_clusters().ok_or(Handover(generation))
-            },
+            || self.settle(soup),
         );
+        let outcome = outcome.and_then(|generation| self.read_clusters().ok_or(Handover(generation)));
         if let Err(Handover(generation)) = outcome {
             return stubborn::examine(soup, generation, &self.task, &mut self.catalogue, &mut self.tally);
         }

@@ -9,7 +9,12 @@ fn identify(pattern: &str) -> Identity {
 }
 
 fn objects(identity: &Identity) -> Vec<(&str, u64)> {
-    identity.objects().unwrap().iter().map(|kind| (kind.name().unwrap_or(kind.apgcode()), kind.count())).collect()
+    identity
+        .objects()
+        .unwrap()
+        .iter()
+        .map(|kind| (kind.name().unwrap_or(kind.apgcode()), kind.count()))
+        .collect()
 }
 
 proptest! {
@@ -61,7 +66,10 @@ proptest! {
 #[test]
 fn the_methuselahs_end_as_the_books_say() {
     let r = identify("r-pentomino");
-    assert_eq!((r.fate(), r.lifespan(), r.population(), r.period()), (Fate::Ash, Some(1103), Some(116), Some(1)));
+    assert_eq!(
+        (r.fate(), r.lifespan(), r.population(), r.period()),
+        (Fate::Ash, Some(1103), Some(116), Some(1))
+    );
     assert_eq!(objects(&r)[..4], [("block", 8), ("glider", 6), ("blinker", 4), ("beehive", 4)]);
     let acorn = identify("acorn");
     assert_eq!((acorn.lifespan(), acorn.population()), (Some(5206), Some(633)));
@@ -80,8 +88,12 @@ fn ships_have_their_speeds() {
 #[test]
 fn a_gun_grows_unless_something_eats_its_gliders() {
     let gun = identify("gosper-gun");
-    assert_eq!((gun.fate(), gun.period(), gun.growth(), gun.lifespan()), (Fate::Grows, Some(30), Some(5), None));
-    let gun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o";
+    assert_eq!(
+        (gun.fate(), gun.period(), gun.growth(), gun.lifespan()),
+        (Fate::Grows, Some(30), Some(5), None)
+    );
+    let gun =
+        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o";
     let eaten = identify(&format!("x = 0, y = 0\n{gun}1000$1022b2o$1022bobo$1024bo$1024b2o!"));
     assert_eq!((eaten.fate(), eaten.period()), (Fate::Oscillator, Some(30)));
 }

@@ -70,10 +70,14 @@ fn pieces_that_need_no_help_are_objects_of_their_own() {
 
 #[test]
 fn a_pattern_that_parts_only_in_three_or_four_is_parted() {
-    let triple = "6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$b2o4bo$bo2b2obo$2bobob2o!";
-    for (pattern, pieces) in [(triple, 1)].into_iter().filter(|_| false) {
-        assert_eq!(objects(shape(pattern)).len(), pieces);
-    }
+    assert_eq!(
+        objects(shape("xs32_bd0mk2sgz1785d0mq")),
+        ["xs4_33", "xs6_bd", "xs6_bd", "xs8_32qk", "xs8_32qk"]
+    );
+    assert_eq!(
+        objects(shape("xs34_4aar0rq1e8gzx64260bd")),
+        ["xs15_321e8gzxbd", "xs4_33", "xs6_bd", "xs9_4aar"]
+    );
 }
 
 #[test]

@@ -29,10 +29,16 @@ fn check(sweep: Sweep) {
         world.fill_random(run.density(), run.seed()).unwrap();
         let (cycle, populations) = plain_history(&world, sweep.limit);
         let at = |generation: u64| match cycle {
-            Some((first, period)) if generation > first => populations[(first + (generation - first) % period) as usize],
+            Some((first, period)) if generation > first => {
+                populations[(first + (generation - first) % period) as usize]
+            }
             _ => populations[generation as usize],
         };
-        assert_eq!((run.cycle, run.population), (cycle, at(cycle.map_or(sweep.limit, |cycle| cycle.0))), "{run:?}");
+        assert_eq!(
+            (run.cycle, run.population),
+            (cycle, at(cycle.map_or(sweep.limit, |cycle| cycle.0))),
+            "{run:?}"
+        );
         for (total, row) in totals.iter_mut().zip(&series).filter(|(_, row)| row.density() == run.density()) {
             *total += at(row.generation());
         }
@@ -89,7 +95,9 @@ fn the_statistics_are_those_of_the_runs() {
 
 #[test]
 fn parts_merge_into_the_whole_and_only_in_order() {
-    let part = |first, runs| Sweep::new(torus(10), [0.1, 0.3], runs, 9).unwrap().first_run(first).series(None).run().unwrap();
+    let part = |first, runs| {
+        Sweep::new(torus(10), [0.1, 0.3], runs, 9).unwrap().first_run(first).series(None).run().unwrap()
+    };
     let mut merged = Ensemble::from_json(&part(0, 7).to_json()).unwrap();
     assert!(merged.merge(&part(8, 1)).is_err());
     merged.merge(&part(7, 93)).unwrap();
@@ -116,6 +124,7 @@ fn what_cannot_be_swept_is_refused() {
 
 #[test]
 fn the_caller_can_stop_it() {
-    let endless = Sweep::new(torus(30), [0.5], 1000, 1).unwrap().rule("B2/S".parse().unwrap()).limit(u64::MAX);
+    let endless =
+        Sweep::new(torus(30), [0.5], 1000, 1).unwrap().rule("B2/S".parse().unwrap()).limit(u64::MAX);
     assert_eq!(endless.run_with(|_| Ok(()), |_| false).unwrap_err().kind(), ErrorKind::Interrupted);
 }

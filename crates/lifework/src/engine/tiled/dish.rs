@@ -9,7 +9,7 @@ use super::window::{gather, keep_middle};
 use super::{CORE, RIM};
 use crate::Rule;
 use crate::cells::{Bitmap, add_word};
-use crate::kernel::{Isa, Schedule, Square};
+use crate::kernel::{Isa, Schedule, Square, Vector, ones};
 
 /// The tiles along a side. The outermost are never visited, so that every tile has all its neighbours.
 const SIDE: usize = 64;
@@ -17,11 +17,11 @@ const SIDE: usize = 64;
 const MOST_TILES: usize = 512;
 /// How far along a tile the lines are that longest keep out of other tiles' windows.
 const HEART: usize = 29;
-/// The most newly live cells that a tile can have and be *quiet*.
-const QUIET: u32 = 32;
+/// A tile is *quiet* if its newly live cells lie in no more columns, and no more rows, than this.
+const QUIET: u32 = 12;
 
 pub(crate) struct Dish<I> {
-    isa: I,
+    pub isa: I,
     schedule: Schedule,
     /// For each place, which of `squares` is its tile's. The first is shared, and always empty.
     slots: Box<[u16; SIDE * SIDE]>,
@@ -66,7 +66,7 @@ impl Agenda {
 /// What a cycle shows of the tiles that changed in it.
 #[derive(Default)]
 pub(crate) struct Glimpse {
-    /// Some newly live cells, from tiles that have few.
+    /// Some newly live cells, from tiles that are quiet.
     pub stirrings: Vec<[i64; 2]>,
     /// The same for the same cells, on any instruction set.
     pub fingerprint: u64,
@@ -119,7 +119,7 @@ impl<I: Isa> Dish<I> {
     /// Flips the cells of `rows`, whose first bit is at `corner`. Fails if they are off the patch.
     pub fn toggle(&mut self, corner: [i64; 2], rows: &[u64]) -> Option<()> {
         for (y, &row) in (corner[1]..).zip(rows) {
-            for x in crate::kernel::ones(row).map(|bit| corner[0] + bit as i64) {
+            for x in ones(row).map(|bit| corner[0] + bit as i64) {
                 let [x, y] = [x, y].map(|line| usize::try_from(line).ok().filter(|&line| line < SIDE * CORE));
                 self.flip(x?, y?, 1)?;
             }
@@ -145,25 +145,40 @@ impl<I: Isa> Dish<I> {
         Some(())
     }
 
-    /// Adds to `rows` the cells from `corner` rightwards and downwards. The `width` is at most 64.
-    pub fn read(&self, corner: [i64; 2], width: usize, rows: &mut [u64]) {
-        let inside = bits(0..width);
-        let tiles = |axis: usize, lines: usize| {
-            let [first, last] =
-                [0, lines as i64 - 1].map(|line| (corner[axis] + line).div_euclid(CORE as i64));
-            first.max(self.span[axis].start as i64)..(last + 1).min(self.span[axis].end as i64)
+    /// The first and last column and row with a live cell, in the box that has these as its own.
+    #[inline(always)]
+    pub fn live_box(&self, [first, last]: [[i64; 2]; 2]) -> Option<[[i64; 2]; 2]> {
+        let tiles = |axis: usize| {
+            let [first, last] = [first[axis], last[axis]].map(|line| line.max(0) as usize / CORE);
+            first.max(self.span[axis].start)..(last + 1).min(self.span[axis].end)
         };
-        for tile_y in tiles(1, rows.len()) {
-            for tile_x in tiles(0, width) {
-                let square =
-                    &self.squares[usize::from(self.slots[tile_y as usize * SIDE + tile_x as usize])][0];
-                let (left, top) = (tile_x * CORE as i64 - corner[0], tile_y * CORE as i64 - corner[1]);
-                let (up, down) = (left.max(0), RIM as i64 + (-left).max(0));
-                for y in top.max(0)..(top + CORE as i64).min(rows.len() as i64) {
-                    rows[y as usize] |= square.row::<I>((y - top) as usize + RIM) >> down << up & inside;
+        let (mut low, mut high) = ([i64::MAX; 2], [i64::MIN; 2]);
+        for tile_y in tiles(1) {
+            for tile_x in tiles(0) {
+                let origin = [tile_x, tile_y].map(|tile| (tile * CORE) as i64 - RIM as i64);
+                let wanted = |axis: usize| {
+                    let (from, to) =
+                        ((first[axis] - origin[axis]).max(0), (last[axis] - origin[axis]).min(63));
+                    u64::MAX << from & u64::MAX >> (63 - to)
+                };
+                let square = &self.squares[usize::from(self.slots[tile_y * SIDE + tile_x])][0];
+                let live = square.live_lines::<I>([wanted(0), wanted(1)]);
+                for axis in (0..2).filter(|_| live[0] != 0) {
+                    low[axis] = low[axis].min(origin[axis] + i64::from(live[axis].trailing_zeros()));
+                    high[axis] = high[axis].max(origin[axis] + i64::from(live[axis].ilog2()));
                 }
             }
         }
+        (low <= high).then_some([low, high])
+    }
+
+    /// Up to 52 cells of a row, from a cell that is on the patch rightwards.
+    pub fn word(&self, [x, y]: [i64; 2]) -> u64 {
+        let (x, y) = (x as usize, y as usize);
+        let row =
+            |place: usize| self.squares[usize::from(self.slots[place])][0].row::<I>(RIM + y % CORE) >> RIM;
+        let place = y / CORE * SIDE + x / CORE;
+        (row(place) >> (x % CORE) | row(place + 1) << (CORE - x % CORE)) & bits(0..CORE)
     }
 
     #[inline(always)]
@@ -201,10 +216,11 @@ impl<I: Isa> Dish<I> {
         let isa = self.isa;
         while let Some(place) = self.awake[PHASE].pop() {
             let slot = self.slot(place)?;
-            let mut window = self.window::<PHASE>(place);
-            window.advance(isa, &self.schedule, RIM as u32);
+            let window = self.window::<PHASE>(place).advanced(isa, &self.schedule, RIM as u32);
             let square = &mut self.squares[slot][1 - PHASE];
-            let before = glimpse.is_some().then_some(*square);
+            if let Some(glimpse) = &mut glimpse {
+                glimpse.note(isa, place, square, window);
+            }
             let changes = keep_middle::<I, PHASE>(
                 isa,
                 square,
@@ -214,9 +230,6 @@ impl<I: Isa> Dish<I> {
             for (step, has_changed) in [1, SIDE, SIDE + 1, 0].into_iter().zip(changes) {
                 self.awake[1 - PHASE]
                     .add_if(has_changed, if PHASE == 0 { place + step } else { place - step });
-            }
-            if let (Some(glimpse), Some(before), true) = (&mut glimpse, &before, changes[3]) {
-                glimpse.note::<I>(place, before, square);
             }
         }
         Some(())
@@ -235,14 +248,18 @@ impl<I: Isa> Dish<I> {
     }
 
     /// Reads a dish that is asleep.
-    #[inline(always)]
     pub fn remains(&self) -> Remains {
         let [width, height] = self.span.clone().map(|tiles| tiles.len() * CORE + 2 * Remains::MARGIN);
         let mut remains = Remains { cells: Bitmap::new(width, height), envelope: Bitmap::new(width, height) };
-        if !self.trace::<0>(2, &mut remains) {
-            self.trace::<0>(RIM, &mut remains);
-            self.trace::<1>(RIM, &mut remains);
-        }
+        self.isa.run(
+            #[inline(always)]
+            || {
+                if !self.trace::<0>(2, &mut remains) {
+                    self.trace::<0>(RIM, &mut remains);
+                    self.trace::<1>(RIM, &mut remains);
+                }
+            },
+        );
         remains
     }
 
@@ -252,19 +269,17 @@ impl<I: Isa> Dish<I> {
         let mut is_same = true;
         for place in self.places.iter().map(|&place| usize::from(place)) {
             let first = self.window::<PHASE>(place);
-            if first == Square::EMPTY {
-                continue;
-            }
-            let (mut window, mut envelope) = (first, Square::EMPTY);
+            let (mut window, mut envelope) = (first, first);
             for _ in 0..generations {
+                window = window.advanced(self.isa, &self.schedule, 1);
                 envelope.include(&window);
-                window.advance(self.isa, &self.schedule, 1);
             }
             let start = |line: usize, axis: usize| {
                 (line - self.span[axis].start) * CORE + Remains::MARGIN + RIM * (1 - PHASE)
             };
             let (x, top) = (start(place % SIDE, 0), start(place / SIDE, 1));
-            for y in 0..CORE {
+            let [_, live_rows] = envelope.live_lines::<I>([bits(RIM..RIM + CORE); 2]);
+            for y in ones(live_rows >> RIM) {
                 let middle = |square: &Square| square.row::<I>(RIM + y) >> RIM & ((1 << CORE) - 1);
                 is_same &= middle(&window) == middle(&first);
                 add_word(remains.envelope.row_mut(top + y), x, middle(&envelope));
@@ -282,24 +297,27 @@ impl Remains {
 }
 
 impl Glimpse {
+    /// `window` holds what is about to replace the tile `before`.
     #[inline(always)]
-    fn note<I: Isa>(&mut self, place: usize, before: &Square, now: &Square) {
-        let (mut sum, mut columns) = (place as u64, 0);
-        for (now, before) in now.0.iter().zip(&before.0) {
-            (sum, columns) = (sum.wrapping_add(*now), columns | now & !before);
+    fn note<I: Isa>(&mut self, isa: I, place: usize, before: &Square, window: Square) {
+        let (mut born, mut sum) = (Square::EMPTY, 0u64);
+        for index in 0..Square::vectors::<I>() {
+            born.set_vector(index, window.vector(isa, index).and_not(before.vector(isa, index)));
         }
-        self.fingerprint = self.fingerprint.wrapping_add(sum.wrapping_mul(2 * place as u64 + 1));
-        let born = |y: usize| now.row::<I>(RIM + y) & !before.row::<I>(RIM + y);
-        let count =
-            || now.0.iter().zip(&before.0).map(|(now, before)| (now & !before).count_ones()).sum::<u32>();
-        if columns == 0 || count() > QUIET {
+        let [columns, rows] = born.live_lines::<I>([bits(RIM..RIM + CORE); 2]);
+        if columns == 0 {
             return;
         }
-        let mut rows = (0..CORE).filter(|&y| born(y) != 0);
-        let (top, bottom) = (rows.next(), rows.next_back());
-        for y in top.into_iter().chain(bottom.filter(|&bottom| Some(bottom) > top.map(|top| top + RIM))) {
-            let x = born(y).trailing_zeros() as usize - RIM;
-            self.stirrings.push([place % SIDE * CORE + x, place / SIDE * CORE + y].map(|line| line as i64));
+        before.0.iter().for_each(|&row| sum = sum.wrapping_add(row));
+        self.fingerprint = self.fingerprint.wrapping_add((sum ^ rows).wrapping_mul(2 * place as u64 + 1));
+        if columns.count_ones().max(rows.count_ones()) > QUIET {
+            return;
+        }
+        let (top, bottom) = (rows.trailing_zeros() as usize, rows.ilog2() as usize);
+        for y in [top, bottom].into_iter().take(1 + usize::from(bottom > top + RIM)) {
+            let x = (born.row::<I>(y) & columns).trailing_zeros() as usize;
+            let cell = [place % SIDE * CORE + x - RIM, place / SIDE * CORE + y - RIM];
+            self.stirrings.push(cell.map(|line| line as i64));
         }
     }
 }
