@@ -72,8 +72,9 @@ def run(program: Path, *arguments: object) -> Finished:
     words = [str(word) for word in (program, *arguments)]
     with tempfile.TemporaryFile() as capture:
         redirections = [(os.POSIX_SPAWN_DUP2, capture.fileno(), stream) for stream in (1, 2)]
+        no_input = (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)
         start = time.perf_counter()
-        child = os.posix_spawn(program, words, os.environ, file_actions=redirections)
+        child = os.posix_spawn(program, words, os.environ, file_actions=[no_input, *redirections])
         status, peak_bytes = wait_for(child)
         seconds = time.perf_counter() - start
         capture.seek(0)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 
 from rows import Row
-from suites import bounded, chaos, far
+from suites import analysis, bounded, chaos, far
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "bounded": bounded.rows,
     "chaos": chaos.rows,
     "far": far.rows,
+    "analysis": analysis.rows,
 }

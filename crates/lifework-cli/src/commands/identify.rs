@@ -121,7 +121,7 @@ fn describe(identity: &Identity, was_limited: bool, out: &mut impl Write) -> io:
         ("Population", identity.population().map(|population| population.to_string())),
         ("Period", identity.period().map(|period| format!("{period}{of_what}"))),
         ("Speed", speed.map(|(speed, (dx, dy))| format!("{speed}, by ({dx}, {dy}) a period"))),
-        ("apgcode", identity.apgcode().map(Into::into)),
+        ("apgcode", identity.apgcode().map(shortened)),
     ];
     for (label, value) in lines {
         value.map_or(Ok(()), |value| writeln!(out, "{label:<12}{value}"))?;
@@ -133,4 +133,12 @@ fn describe(identity: &Identity, was_limited: bool, out: &mut impl Write) -> io:
         table.row([kind.count().into(), kind.name().unwrap_or_default().into(), kind.apgcode().into()])?;
     }
     table.finish().map(drop)
+}
+
+fn shortened(apgcode: &str) -> String {
+    const LONGEST_SHOWN: usize = 1300;
+    match apgcode.len() {
+        ..=LONGEST_SHOWN => apgcode.into(),
+        length => format!("{}... ({length} characters; --format json has them all)", &apgcode[..40]),
+    }
 }

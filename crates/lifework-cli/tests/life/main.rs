@@ -1,5 +1,6 @@
 //! The `life` binary, run as a user runs it.
 
+mod analysis;
 mod bad_input;
 #[cfg(unix)]
 mod checkpoints;

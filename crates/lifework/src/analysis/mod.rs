@@ -7,6 +7,7 @@ mod objects;
 mod sweep;
 
 pub use census::{Census, Soup};
+pub(crate) use identify::own_motion;
 pub use identify::{Fate, Identity};
 pub use objects::ObjectCount;
 pub use sweep::{DensityRow, Ensemble, Estimate, Run, SeriesRow, Sweep};

@@ -139,29 +139,26 @@ pub(crate) fn spell(cells: impl Iterator<Item = (usize, usize)>) -> String {
     /// The most empty columns that one `y` stands for.
     const LONGEST_GAP: usize = 39;
     let digit = |value: usize| char::from_digit(value as u32, 36).expect("it is below 36");
-    let mut strips: Vec<Vec<u8>> = Vec::new();
-    for (x, y) in cells {
-        let (strip, row) = (y / STRIP_HEIGHT as usize, y % STRIP_HEIGHT as usize);
-        strips.resize_with(strips.len().max(strip + 1), Vec::new);
-        let columns = &mut strips[strip];
-        columns.resize(columns.len().max(x + 1), 0);
-        columns[x] |= 1 << row;
-    }
-    let spell_strip = |columns: &Vec<u8>| {
-        let mut text = String::new();
-        for piece in columns.split_inclusive(|&column| column != 0) {
-            let mut gap = piece.len() - 1;
-            while gap > 0 {
-                let some = gap.min(LONGEST_GAP);
-                match some {
-                    1..=3 => text.push(['0', 'w', 'x'][some - 1]),
-                    _ => text.extend(['y', digit(some - 4)]),
-                }
-                gap -= some;
-            }
-            text.push(digit(piece[piece.len() - 1].into()));
+    let height = STRIP_HEIGHT as usize;
+    let mut cells = Vec::from_iter(cells.map(|(x, y)| ((y / height, x), 1 << (y % height))));
+    cells.sort_unstable();
+    let (mut text, mut strip, mut next_x) = (String::new(), 0, 0);
+    for column in cells.chunk_by(|one, other| one.0 == other.0) {
+        let (own_strip, x) = column[0].0;
+        if own_strip > strip {
+            text.extend(std::iter::repeat_n('z', own_strip - strip));
+            (strip, next_x) = (own_strip, 0);
         }
-        text
-    };
-    strips.iter().map(spell_strip).collect::<Vec<_>>().join("z")
+        while next_x < x {
+            let gap = (x - next_x).min(LONGEST_GAP);
+            match gap {
+                1..=3 => text.push(['0', 'w', 'x'][gap - 1]),
+                _ => text.extend(['y', digit(gap - 4)]),
+            }
+            next_x += gap;
+        }
+        text.push(digit(column.iter().map(|&(_, bit)| bit).sum()));
+        next_x += 1;
+    }
+    text
 }

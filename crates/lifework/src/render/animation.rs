@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::Picture;
 use super::canvas::Canvas;
+use crate::analysis::own_motion;
 use crate::{Error, Integer, Rect, Result, World};
 
 const MOST_FRAMES: u64 = 100_000;
@@ -14,6 +15,8 @@ const USUAL_MOST_FRAMES: u64 = 1024;
 const LONGEST_PERIOD: u64 = 4096;
 const MOST_CELLS_TO_COMPARE: u64 = 1 << 20;
 const MOST_CELLS_TO_STEP: u64 = 1 << 25;
+/// On a finite grid, dead cells are stepped too, though far faster.
+const MOST_GRID_CELLS_TO_STEP: u64 = 1 << 36;
 /// The generations shown of a pattern without a period.
 const USUAL_GENERATIONS: u64 = 100;
 /// How often the caller is asked whether to go on.
@@ -57,8 +60,8 @@ struct Script {
 }
 
 impl Script {
-    fn new(animation: &Animation, world: &World) -> Result<Self> {
-        let motion = if animation.generations.is_none() { period(world)? } else { None };
+    fn new(animation: &Animation, world: &World, report: &mut impl FnMut(f64) -> bool) -> Result<Self> {
+        let motion = if animation.generations.is_none() { period(world, report)? } else { None };
         let end = animation
             .generations
             .clone()
@@ -116,39 +119,18 @@ impl Script {
 }
 
 /// The generations after which the cells are the same again, and how far they have moved by then.
-fn period(start: &World) -> Result<Option<(i64, (i64, i64))>> {
-    let (population, Some(first)) = (start.population(), start.bounds()) else {
-        return Ok(Some((1, (0, 0))));
-    };
-    let shape = |world: &World| -> Option<Vec<(i64, i64)>> {
-        let cells = world.live_cells().ok()?;
-        Some(cells.iter().map(|(x, y)| (x.wrapping_sub(cells[0].0), y.wrapping_sub(cells[0].1))).collect())
-    };
-    let Some(first_shape) = (population <= MOST_CELLS_TO_COMPARE).then(|| shape(start)).flatten() else {
+fn period(start: &World, report: &mut impl FnMut(f64) -> bool) -> Result<Option<(i64, (i64, i64))>> {
+    if start.population() > MOST_CELLS_TO_COMPARE {
         return Ok(None);
-    };
-    let (mut world, mut stepped) = (start.try_clone()?, Integer::ZERO);
-    for period in 1..=LONGEST_PERIOD as i64 {
-        world.advance(1)?;
-        let now = world.population();
-        stepped += &now;
-        if now == 0 || stepped > MOST_CELLS_TO_STEP {
-            break;
-        }
-        let Some(bounds) = (now == population).then(|| world.bounds()).flatten() else { continue };
-        let (dx, dy) =
-            ((bounds.x() - first.x()).to_i64().unwrap_or(0), (bounds.y() - first.y()).to_i64().unwrap_or(0));
-        // Along a finite side the view stays still, so the pattern has to come all the way round.
-        let may_move =
-            (dx == 0 || start.grid().width().is_none()) && (dy == 0 || start.grid().height().is_none());
-        if may_move
-            && world.has_live_background() == start.has_live_background()
-            && shape(&world).as_ref() == Some(&first_shape)
-        {
-            return Ok(Some((period, (dx, dy))));
-        }
     }
-    Ok(None)
+    let cells = start.grid().size().map_or(1, |(width, height)| width * height);
+    let motion = own_motion(
+        start,
+        LONGEST_PERIOD.min(MOST_GRID_CELLS_TO_STEP / cells),
+        MOST_CELLS_TO_STEP,
+        &mut |_| report(0.0),
+    )?;
+    Ok(motion.map(|(period, moved)| (period as i64, moved)))
 }
 
 impl Picture {
@@ -168,7 +150,7 @@ impl Picture {
                 "a GIF cannot show {frame_rate} frames a second; give from 0.01 to 50"
             )));
         }
-        let script = Script::new(animation, world)?;
+        let script = Script::new(animation, world, &mut report)?;
         let is_fixed = self.region.is_some() || world.grid().size().is_some();
         let (mut bounds, measuring) = (None::<Rect>, if is_fixed { 0.0 } else { 0.3 });
         if !is_fixed {

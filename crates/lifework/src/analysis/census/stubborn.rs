@@ -8,9 +8,9 @@ use crate::analysis::objects::{Catalogue, Envelope, Orbit, Shape};
 use crate::engine::Task;
 use crate::{Result, World};
 
-const LIMITS: Limits = Limits { generations: 136_000, work: 1 << 28 };
+const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28 };
 /// A soup that grows is counted at this generation, which is about where apgsearch leaves it.
-const GROWTH_COUNTED_AT: u64 = 20_000;
+const GROWTH_COUNTED_AT: u64 = 36_000;
 /// Its objects count if they have a short period, and are still there this much later.
 const LONGEST_PERIOD: u64 = 30;
 const OUTLASTED: u64 = 240;

@@ -48,3 +48,16 @@ impl World {
         Identity::new(end, &search, &mut pulse)
     }
 }
+
+/// The period and displacement of a world that already recurs, if that shows within the [`Limits`].
+pub(crate) fn own_motion(
+    world: &World,
+    generations: u64,
+    work: u64,
+    report: &mut dyn FnMut(u64) -> bool,
+) -> Result<Option<(u64, (i64, i64))>> {
+    let (mut search, pulse) = (Search::new(world, Limits { generations, work })?, &mut Pulse::new(report));
+    let End::Recurs { motion, age, .. } = search.run(pulse)? else { return Ok(None) };
+    let (lifespan, _) = search.first_recurring(motion, age, pulse)?;
+    Ok((lifespan == 0).then_some((motion.period, (motion.displacement.x, motion.displacement.y))))
+}

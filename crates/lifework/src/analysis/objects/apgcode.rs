@@ -4,19 +4,32 @@ use super::{Dynamics, MOST_WORK, Motion, Point, Shape};
 use crate::Result;
 use crate::format::spell_apgcode;
 
-/// Past these, Catagolue gives the kind of object and no shape. The area has a margin of one cell.
-const LARGEST_AREA: i64 = 40_000;
-const LONGEST_SPELLING: usize = 1280;
+/// Past these, a code gives the kind of object and no shape.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    /// Of the box, with a margin of one cell.
+    area: i64,
+    letters: usize,
+}
+
+/// What apgsearch allows an object, and what a pattern that is asked about by itself gets.
+pub(super) const IN_A_CENSUS: Room = Room { area: 40_000, letters: 1280 };
+const BY_ITSELF: Room = Room { area: 1 << 26, letters: 1 << 20 };
 
 /// The code of the pattern with these phases, and the cells that it spells, unless it is oversized.
-pub(super) fn canonical(phases: impl Iterator<Item = Shape>, motion: Motion) -> (String, Option<Shape>) {
+pub(super) fn canonical(
+    phases: impl Iterator<Item = Shape>,
+    motion: Motion,
+    room: Room,
+) -> (String, Option<Shape>) {
     let (mut population, mut best) = (0, None::<(String, Vec<Point>)>);
     for phase in phases {
+        let area = area(&phase);
         population = phase.population();
-        for cells in orientations(&phase).into_iter().flatten() {
+        for cells in (area <= room.area).then(|| orientations(&phase)).into_iter().flatten() {
             let spelling = spell_apgcode(cells.iter().map(|cell| (cell.x as usize, cell.y as usize)));
             let is_better = |(best, _): &(String, _)| (spelling.len(), &spelling) < (best.len(), best);
-            if spelling.len() <= LONGEST_SPELLING && best.as_ref().is_none_or(is_better) {
+            if spelling.len() <= room.letters && best.as_ref().is_none_or(is_better) {
                 best = Some((spelling, cells));
             }
         }
@@ -38,14 +51,14 @@ pub(crate) fn apgcode_of_whole(
     motion: Motion,
 ) -> Result<Option<String>> {
     let oversized = format!("ov_{}", kind(motion, population));
-    // No phase of a pattern this large is likely to fit the largest area.
-    let Some(shape) = (population <= 4 * LARGEST_AREA as u64).then(cells).transpose()?.flatten() else {
+    let Some(shape) = (population <= BY_ITSELF.letters as u64).then(cells).transpose()?.flatten() else {
         return Ok(Some(oversized));
     };
-    if population.saturating_mul(motion.period) > MOST_WORK {
-        return Ok((area(&shape) > LARGEST_AREA).then_some(oversized));
+    // Spelling a phase takes about as long as following one cell for each 256 of its box.
+    if (population + area(&shape) as u64 / 256).saturating_mul(motion.period) > MOST_WORK / 4 {
+        return Ok((area(&shape) > IN_A_CENSUS.area).then_some(oversized));
     }
-    Ok(Some(canonical(dynamics.history(shape).take(motion.period as usize), motion).0))
+    Ok(Some(canonical(dynamics.history(shape).take(motion.period as usize), motion, BY_ITSELF).0))
 }
 
 fn kind(motion: Motion, population: u64) -> String {
@@ -62,7 +75,7 @@ fn area(shape: &Shape) -> i64 {
 }
 
 /// The cells in each rotation and reflection, counted from the corner of their box.
-fn orientations(shape: &Shape) -> Option<impl Iterator<Item = Vec<Point>>> {
+fn orientations(shape: &Shape) -> impl Iterator<Item = Vec<Point>> {
     let [first, last] = shape.corners();
     let oriented = move |orientation: u8| {
         let place = move |cell: &Point| {
@@ -72,5 +85,5 @@ fn orientations(shape: &Shape) -> Option<impl Iterator<Item = Vec<Point>>> {
         };
         shape.cells().iter().map(place).collect()
     };
-    (area(shape) <= LARGEST_AREA).then(|| (0..8).map(oriented))
+    (0..8).map(oriented)
 }

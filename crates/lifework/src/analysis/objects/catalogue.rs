@@ -55,7 +55,8 @@ impl Catalogue {
     }
 
     fn take_apart(&mut self, orbit: &Orbit) -> Contents {
-        let (code, spelled) = apgcode::canonical(orbit.phases.iter().cloned(), orbit.motion());
+        let (code, spelled) =
+            apgcode::canonical(orbit.phases.iter().cloned(), orbit.motion(), apgcode::IN_A_CENSUS);
         let dynamics = self.dynamics.clone();
         let again =
             |shape| Orbit::find(shape, &dynamics, orbit.period()).expect("it is known to be periodic");
