@@ -83,7 +83,9 @@ def numpy_sweep(_: int) -> Rate:
 
 
 def life_census(threads: int, soups: int) -> Rate:
-    done = run(LIFE.path, "census", "--seed", SEED, "--soups", soups, "--threads", threads, "--format", "json")
+    done = run(
+        LIFE.path, "census", "--seed", SEED, "--soups", soups, "--threads", threads, "--format", "json"
+    )
     objects = sum(json.loads(done.output)["objects"].values())
     return Rate(f"life --threads {threads}", soups / done.seconds, objects)
 
@@ -116,6 +118,8 @@ def rows() -> Iterator[Row]:
     acorn = partial(run, LIFE.path, "identify", "acorn")
     yield Limit("identify acorn, whole process", lambda: 1000 * acorn().seconds, 100, "ms", repeats=9)
     small_sweep = ["sweep", "--size", "10x10", "--seed", "1", "--runs"]
-    yield Limit("sweep, memory for ten times the runs", partial(memory_growth, small_sweep, 300_000), 16, "MB")
+    yield Limit(
+        "sweep, memory for ten times the runs", partial(memory_growth, small_sweep, 300_000), 16, "MB"
+    )
     soups = ["census", "--seed", SEED, "--soups"]
     yield Limit("census, memory for ten times the soups", partial(memory_growth, soups, 50_000), 16, "MB")

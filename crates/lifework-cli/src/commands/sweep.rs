@@ -23,7 +23,7 @@ Examples:
   life sweep --size 50x50 --density 0.05:0.95:0.05 --runs 1000 --seed 1 --plot sweep.svg
   life sweep --size 50x50 --density 0.2,0.4 --edges dead --rule B36/S23 -o sweep.csv
   life sweep --size 50x50 --runs 5 --per-run     each run, with the seed that replays it
-  life sweep --size 2048x2048 --density 0.35 --runs 10 -n 10000 --series density.csv --series-plot density.svg";
+  life sweep --size 2048x2048 --runs 10 -n 10000 --series-plot density.svg    density against time";
 
 const ROW_COLUMNS: &[&str] = &[
     "density",
@@ -40,6 +40,8 @@ const SERIES_COLUMNS: &[&str] = &["density", "generation", "mean", "sem"];
 #[derive(Debug, Args)]
 #[command(before_help = OPENING, help_template = HELP_TEMPLATE, group = ArgGroup::new("timed").multiple(true))]
 #[command(mut_arg("size", |size| size.help("The size of each grid").visible_alias("random")))]
+#[command(mut_arg("rule", |rule| rule.help("Any rule, as for `life run` [default: B3/S23]")))]
+#[command(mut_arg("edges", |edges| edges.help("dead, wrap, klein, cross or sphere [default: wrap]")))]
 pub struct SweepCommand {
     /// The chance that a cell starts alive: 0.35, 35%, a list such as 0.2,0.4, or FIRST:LAST:STEP
     #[arg(long, value_name = "D", value_parser = densities::parse, default_value = "0.5", allow_hyphen_values = true)]

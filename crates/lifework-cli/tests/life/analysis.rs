@@ -11,11 +11,15 @@ fn parsed(text: &str) -> Value {
 #[test]
 fn identify_answers_a_program_and_a_person() {
     let glider = parsed(&life("identify glider --format json"));
-    let wanted = json!({"fate": "spaceship", "period": 4, "speed": "c/4 diagonal", "objects": {"xq4_153": 1}});
+    let wanted =
+        json!({"fate": "spaceship", "period": 4, "speed": "c/4 diagonal", "objects": {"xq4_153": 1}});
     wanted.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&glider[key], value));
     assert!(life("identify gosper-gun").contains("evidence, not proof"));
     assert!(life("identify acorn -n 100").contains("unknown after 100 generations"));
-    assert_eq!(life("identify diehard --format csv"), "fate,lifespan,period,population,speed,apgcode\ndies,130,,0,,xs0_0\n");
+    assert_eq!(
+        life("identify diehard --format csv"),
+        "fate,lifespan,period,population,speed,apgcode\ndies,130,,0,,xs0_0\n"
+    );
 }
 
 #[test]
@@ -23,8 +27,13 @@ fn a_run_stops_at_the_lifespan_or_says_why_not() {
     let settled = parsed(&life("run r-pentomino --until-settled --format json"));
     assert_eq!([&settled["generation"], &settled["settled"]], [&json!(1103), &json!(true)]);
     let series = life("run diehard --until-settled --every 100 --format json");
-    assert_eq!(Vec::from_iter(series.lines().map(|line| parsed(line)["settled"].clone())), [false, false, true]);
-    for call in ["run acorn --until-settled -n 50 --format json", "run gosper-gun --until-settled --format json"] {
+    assert_eq!(
+        Vec::from_iter(series.lines().map(|line| parsed(line)["settled"].clone())),
+        [false, false, true]
+    );
+    for call in
+        ["run acorn --until-settled -n 50 --format json", "run gosper-gun --until-settled --format json"]
+    {
         let finished = Folder::new().run(call).success();
         assert_eq!(parsed(&stdout(&finished))["settled"], false);
         assert!(stderr(&finished).starts_with("warning: "));
@@ -34,13 +43,25 @@ fn a_run_stops_at_the_lifespan_or_says_why_not() {
 #[test]
 fn a_run_of_a_sweep_replays_from_its_seed() {
     let grid = "--rule B36/S23 --edges klein";
-    let runs = life(&format!("sweep --random 17x12 {grid} --density 0.3:0.4:0.1 --runs 3 --seed 1 --per-run --format csv"));
-    assert_eq!((runs.lines().next(), runs.lines().count()), (Some("density,run,seed,lifespan,period,population"), 7));
+    let runs = life(&format!(
+        "sweep --random 17x12 {grid} --density 0.3:0.4:0.1 --runs 3 --seed 1 --per-run --format csv"
+    ));
+    assert_eq!(
+        (runs.lines().next(), runs.lines().count()),
+        (Some("density,run,seed,lifespan,period,population"), 7)
+    );
     for line in runs.lines().skip(1) {
-        let [density, _, seed, lifespan, _, population] = Vec::from_iter(line.split(','))[..] else { panic!("{line}") };
-        let call = format!("run --random 17x12 {grid} --density {density} --seed {seed} --until-settled --format json");
+        let [density, _, seed, lifespan, _, population] = Vec::from_iter(line.split(','))[..] else {
+            panic!("{line}")
+        };
+        let call = format!(
+            "run --random 17x12 {grid} --density {density} --seed {seed} --until-settled --format json"
+        );
         let replay = parsed(&life(&call));
-        assert_eq!([&replay["generation"], &replay["population"]].map(Value::to_string), [lifespan, population]);
+        assert_eq!(
+            [&replay["generation"], &replay["population"]].map(Value::to_string),
+            [lifespan, population]
+        );
     }
 }
 
@@ -48,11 +69,17 @@ fn a_run_of_a_sweep_replays_from_its_seed() {
 fn a_sweep_writes_its_table_series_and_plots() {
     let folder = Folder::new();
     let files = "-o table.json --series series.csv --plot table.svg --series-plot series.svg";
-    assert_eq!(folder.output(&format!("sweep --size 8x8 --density 0,1 --runs 2 --seed 1 -n 5 --every 4 {files}")), "");
+    assert_eq!(
+        folder.output(&format!("sweep --size 8x8 --density 0,1 --runs 2 --seed 1 -n 5 --every 4 {files}")),
+        ""
+    );
     assert_eq!(parsed(&folder.read("table.json"))[1]["lifespan_mean"], 1.0);
     let series = "density,generation,mean,sem\n0,0,0,0\n0,4,0,0\n0,5,0,0\n1,0,1,0\n1,4,0,0\n1,5,0,0\n";
     assert_eq!(folder.read("series.csv"), series);
-    assert!(folder.read("table.svg").contains("Starting density") && folder.read("series.svg").contains("Generation"));
+    assert!(
+        folder.read("table.svg").contains("Starting density")
+            && folder.read("series.svg").contains("Generation")
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::Task;
 use crate::kernel::{Isa, Program, RowStep, Sum, Vector, transpose, with_circuit};
 use crate::topology::first_line;
 
-/// One generation of every grid, with the ring.
+/// One generation of every grid, with the ring, and then two spare rows for a step to write in.
 #[derive(Clone)]
 pub(crate) struct Stack<V>(Vec<V>);
 
@@ -51,11 +51,11 @@ impl<I: Isa> Stacker<I> {
 
     /// The size of a stack, which is known before there is a stacker.
     pub fn bytes((width, height): (usize, usize)) -> u128 {
-        (width as u128 + 3) * (height as u128 + 3) * size_of::<I::Vector>() as u128
+        (width as u128 + 3) * (height as u128 + 5) * size_of::<I::Vector>() as u128
     }
 
     pub fn empty(&self) -> Stack<I::Vector> {
-        Stack(vec![self.isa.zero(); self.stride * (self.height.next_multiple_of(2) + 2)])
+        Stack(vec![self.isa.zero(); self.stride * (self.height.next_multiple_of(2) + 4)])
     }
 
     #[inline(always)]
@@ -68,9 +68,8 @@ impl<I: Isa> Stacker<I> {
     #[inline(never)]
     pub fn step(&self, now: &mut Stack<I::Vector>, next: &mut Stack<I::Vector>) -> I::Vector {
         let (isa, stride) = (self.isa, self.stride);
-        let mut fresh = vec![isa.zero(); 2 * stride];
-        let (upper, lower) = Cell::from_mut(&mut fresh[..]).as_slice_of_cells().split_at(stride);
         let now = Cell::from_mut(&mut now.0[..]).as_slice_of_cells();
+        let (upper, lower) = now[now.len() - 2 * stride..].split_at(stride);
         with_circuit!(&self.program, |circuit| isa.run(
             #[inline(always)]
             || {
@@ -180,8 +179,20 @@ impl<I: Isa> Stacker<I> {
 /// Notes the changes in two vectors by turns, so that no gate waits for the one before.
 #[inline(always)]
 fn replace<V: Vector>(row: &mut [V], fresh: &[Cell<V>], changes: &mut [V; 2]) {
-    for (cell, fresh) in row.iter_mut().zip(fresh) {
-        let old = std::mem::replace(cell, fresh.get());
-        *changes = [changes[1], changes[0].or(old.xor(fresh.get()))];
+    let ((fresh_pairs, fresh_last), (pairs, last)) =
+        (fresh[..row.len()].as_chunks::<2>(), row.as_chunks_mut::<2>());
+    for ([one, other], fresh) in pairs.iter_mut().zip(fresh_pairs) {
+        changes[0] = changes[0].or(swap(one, &fresh[0]));
+        changes[1] = changes[1].or(swap(other, &fresh[1]));
     }
+    if let ([cell], [fresh]) = (last, fresh_last) {
+        changes[0] = changes[0].or(swap(cell, fresh));
+    }
+}
+
+/// Returns the lanes that changed.
+#[inline(always)]
+fn swap<V: Vector>(cell: &mut V, fresh: &Cell<V>) -> V {
+    let fresh = fresh.get();
+    fresh.xor(std::mem::replace(cell, fresh))
 }

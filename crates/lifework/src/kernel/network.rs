@@ -38,13 +38,15 @@ impl Network {
     #[inline(always)]
     pub(super) fn next<V: Vector>(&self, cells: &[[V; 9]; TOGETHER]) -> [V; TOGETHER] {
         let zero = cells[0][0].xor(cells[0][0]);
-        let (mut functions, mut products) = ([[zero; TOGETHER]; 16], [[zero; TOGETHER]; 8]);
-        for (place, &[a, b, c, .., y, z]) in cells.iter().enumerate() {
-            let linear = [zero, zero.not(), z, z.not()];
-            seq!(N in 0..16 { functions[N][place] = factor(linear[N % 4], y, linear[N / 4]); });
-            let pairs = [zero.not(), c, b, b.and(c)];
-            seq!(N in 0..4 { (products[N][place], products[N + 4][place]) = (pairs[N], a.and(pairs[N])); });
-        }
+        let linear = seq!(P in 0..4 { [#([zero, zero.not(), cells[P][8], cells[P][8].not()],)*] });
+        let functions = seq!(N in 0..16 { [#(
+            seq!(P in 0..4 { [#(factor(linear[P][N % 4], cells[P][7], linear[P][N / 4]),)*] }),
+        )*] });
+        let pairs =
+            seq!(P in 0..4 { [#([zero.not(), cells[P][2], cells[P][1], cells[P][1].and(cells[P][2])],)*] });
+        let products = seq!(N in 0..8 { [#(
+            seq!(P in 0..4 { [#(if N < 4 { pairs[P][N % 4] } else { cells[P][0].and(pairs[P][N % 4]) },)*] }),
+        )*] });
         let mut next = [zero; TOGETHER];
         for (product, leaves) in &self.subtrees {
             for place in 0..TOGETHER {

@@ -14,13 +14,15 @@ use crate::kernel::Isa;
 
 /// The cycles between looks for ships.
 const CYCLES_A_GLIMPSE: u64 = 4;
-/// A soup is left to the general search after this, or when it is seen to repeat itself awake.
+/// A soup is left to the general search after this many generations, or if it stays awake and yet is
+/// quiet for so many glimpses or repeats one of so many. Then it has a ship or a period of its own.
 const LONGEST_IN_DISH: u64 = 48_000;
+const LONGEST_QUIET: u32 = 8;
 const GLIMPSES_REMEMBERED: usize = 64;
 /// The general search takes up a soup that has outgrown the dish no later than this.
 const LATEST_HANDOVER: u64 = 4096;
 /// The known clusters are counted up and forgotten at this many, so that memory does not grow.
-const MOST_KNOWN: usize = 1 << 16;
+const MOST_KNOWN: usize = 1 << 15;
 
 pub(super) trait Worker: Send {
     /// Soups come in rising order.
@@ -66,7 +68,7 @@ impl<I: Isa> DishWorker<I> {
         fleet.ships.clear();
         let corner = Dish::<I>::CENTRE - SOUP_SIDE as i64 / 2;
         dish.toggle_within_tile([corner; 2], &soup.rows()).ok_or(Handover(0))?;
-        let mut fingerprints = [0; GLIMPSES_REMEMBERED];
+        let (mut fingerprints, mut quiet) = ([0; GLIMPSES_REMEMBERED], 0);
         for cycle in 0..LONGEST_IN_DISH / Dish::<I>::CYCLE {
             let generation = cycle * Dish::<I>::CYCLE;
             if dish.is_asleep() && fleet.has_left(dish, generation) {
@@ -86,9 +88,10 @@ impl<I: Isa> DishWorker<I> {
                     (std::mem::take(&mut glimpse.fingerprint), generation + Dish::<I>::CYCLE);
                 let launch = |cell| fleet.launch(dish, cell, now);
                 glimpse.stirrings.drain(..).try_for_each(launch).ok_or_else(outgrown)?;
-                if fingerprint != 0
-                    && fingerprints.iter().fold(false, |seen, &old| seen | (old == fingerprint))
-                {
+                let is_awake = fingerprint != 0;
+                quiet = if std::mem::take(&mut glimpse.is_busy) || !is_awake { 0 } else { quiet + 1 };
+                let repeats = fingerprints.iter().fold(false, |seen, &old| seen | (old == fingerprint));
+                if is_awake && repeats || quiet == LONGEST_QUIET {
                     return Err(Handover(generation));
                 }
                 fingerprints[(cycle / CYCLES_A_GLIMPSE) as usize % GLIMPSES_REMEMBERED] = fingerprint;
@@ -127,8 +130,7 @@ impl<I: Isa> DishWorker<I> {
 impl<I: Isa> Worker for DishWorker<I> {
     fn examine(&mut self, soup: &Soup) -> Result<()> {
         self.seen.clear();
-        self.glimpse.stirrings.clear();
-        self.glimpse.fingerprint = 0;
+        self.glimpse.clear();
         let outcome = self.dish.isa.run(
             #[inline(always)]
             || self.settle(soup),

@@ -8,7 +8,7 @@ use super::{Dynamics, ObjectCount, Orbit, Shape, apgcode, separate};
 use crate::{Error, Result, Rule};
 
 /// The catalogue starts afresh at this size, so that no census outgrows its memory.
-const MOST_ENTRIES: usize = 1 << 14;
+const MOST_ENTRIES: usize = 1 << 12;
 
 /// The apgcode of each object in a cluster.
 pub(crate) type Contents = Arc<[String]>;

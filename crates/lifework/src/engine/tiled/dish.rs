@@ -70,6 +70,8 @@ pub(crate) struct Glimpse {
     pub stirrings: Vec<[i64; 2]>,
     /// The same for the same cells, on any instruction set.
     pub fingerprint: u64,
+    /// Whether any tile was not quiet.
+    pub is_busy: bool,
 }
 
 /// The cells of a dish that is asleep, and every cell that is ever alive there, with a dead margin.
@@ -297,6 +299,11 @@ impl Remains {
 }
 
 impl Glimpse {
+    pub fn clear(&mut self) {
+        self.stirrings.clear();
+        (self.fingerprint, self.is_busy) = (0, false);
+    }
+
     /// `window` holds what is about to replace the tile `before`.
     #[inline(always)]
     fn note<I: Isa>(&mut self, isa: I, place: usize, before: &Square, window: Square) {
@@ -311,6 +318,7 @@ impl Glimpse {
         before.0.iter().for_each(|&row| sum = sum.wrapping_add(row));
         self.fingerprint = self.fingerprint.wrapping_add((sum ^ rows).wrapping_mul(2 * place as u64 + 1));
         if columns.count_ones().max(rows.count_ones()) > QUIET {
+            self.is_busy = true;
             return;
         }
         let (top, bottom) = (rows.trailing_zeros() as usize, rows.ilog2() as usize);
