@@ -113,7 +113,8 @@ fn common_period(mut periods: impl Iterator<Item = u64>, longest: u64) -> Option
 /// Cuts a cycle down to the shortest that repeats to make it.
 fn least_period(mut cycle: Vec<u64>) -> Vec<u64> {
     let length = cycle.len();
-    let repeats = |&period: &usize| length % period == 0 && cycle[period..] == cycle[..length - period];
+    let repeats =
+        |&period: &usize| length.is_multiple_of(period) && cycle[period..] == cycle[..length - period];
     cycle.truncate((1..length).find(repeats).unwrap_or(length));
     cycle
 }
