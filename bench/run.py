@@ -3,7 +3,7 @@
 
 Build first, with `cargo build --release`. Programs are looked for on PATH, or named by the environment
 variables LIFE, LIFEALG, BGOLLY, GOL_ENGINES, APGSEARCH (built for b3s23, with loopback in place of its
-servers), PYTHON (one that has NumPy), LIFELIB_PYTHON (one that has lifelib) and LIFELIB_TILES (a program
+servers), PYTHON (one that has lifework), LIFELIB_PYTHON (one that has lifelib) and LIFELIB_TILES (a program
 around lifelib's tile engine: given FILE.rle and GENERATIONS, it prints `population P` and `seconds T`).
 PATTERNS names the folder of pattern files. The exit code is 1 if a program fails, two disagree, or a known
 population is missed.

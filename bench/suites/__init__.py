@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from rows import Row
-from suites import analysis, bounded, chaos, far
+from suites import analysis, bounded, chaos, far, python
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "bounded": bounded.rows,
     "chaos": chaos.rows,
     "far": far.rows,
     "analysis": analysis.rows,
+    "python": python.rows,
 }

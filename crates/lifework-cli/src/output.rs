@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Format, Integer, Recorder, Rect, World};
+use lifework::{Format, Recorder, Rect, World};
 
 use crate::arguments::values;
 use crate::interrupt;
@@ -101,13 +101,9 @@ impl Destination {
 }
 
 fn fit_to_watch(world: &World) -> Format {
-    // A picture is as long as the grid along a finite side, and as the live cells along an infinite one.
-    let (grid, bounds) = (world.grid(), world.bounds());
-    let length = |side: Option<u64>, of_live_cells: fn(&Rect) -> &Integer| {
-        side.map(Integer::from).or_else(|| bounds.as_ref().map(of_live_cells).cloned()).unwrap_or(1.into())
-    };
-    let (width, height) = (length(grid.width(), Rect::width), length(grid.height(), Rect::height));
-    if &width * &height <= MOST_CELLS_ON_A_TERMINAL {
+    let frame = world.frame().unwrap_or_else(|| Rect::new(0, 0, 1, 1));
+    let (width, height) = (frame.width(), frame.height());
+    if width * height <= MOST_CELLS_ON_A_TERMINAL {
         return Format::Text;
     }
     let hint = "use -o FILE.mc or -o FILE.rle, or --format text to see it anyway";

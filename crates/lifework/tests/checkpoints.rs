@@ -137,7 +137,7 @@ fn rle_serves_where_macrocell_does_not_fit_in_memory_but_never_for_a_shared_tree
     let levels: String = (4..=20).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     for (name, world, opening) in [
         ("soup.mc", frugal.random(1000, 1000, 0.5, 1), "#CXRLE"),
-        ("tiling.rle", frugal.parse(&format!("[M2]\n**$**$\n{levels}")), "[M2]"),
+        ("tiling.rle", frugal.parse(format!("[M2]\n**$**$\n{levels}")), "[M2]"),
     ] {
         let path = folder.path().join(name);
         let world = run(&path, world.unwrap(), 0);

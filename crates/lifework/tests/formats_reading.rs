@@ -182,8 +182,8 @@ fn endless_and_enormous_input_is_refused() {
             "limit",
         );
     }
-    assert_refused(loader.parse(&format!("1{}o!", "0".repeat(30))), ErrorKind::OutOfMemory, "limit");
-    assert_refused(loader.parse(&format!("{}bo!", "9".repeat(50_000))), ErrorKind::InvalidPattern, "limit");
+    assert_refused(loader.parse(format!("1{}o!", "0".repeat(30))), ErrorKind::OutOfMemory, "limit");
+    assert_refused(loader.parse(format!("{}bo!", "9".repeat(50_000))), ErrorKind::InvalidPattern, "limit");
     assert_refused(loader.random(1 << 20, 1 << 20, 0.5, 1), ErrorKind::OutOfMemory, "limit");
     assert_refused(
         loader.format(Format::Packed).read(repeat(0), "zeros"),

@@ -41,7 +41,7 @@ fn the_empty_plane_and_a_picture_of_400_bytes_read_back() {
     {
         let world = World::random(width, height, density, 1).unwrap();
         for format in [Format::Text, Format::Bits] {
-            let copy = Loader::default().edges(Edges::Wrap).parse(&written(&world, format)).unwrap();
+            let copy = Loader::default().edges(Edges::Wrap).parse(written(&world, format)).unwrap();
             assert_eq!(copy.to_string(), world.to_string());
         }
     }

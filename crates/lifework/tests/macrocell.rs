@@ -94,12 +94,12 @@ fn a_huge_pattern_passes_through_macrocell_and_no_other_format() {
 fn reading_and_writing_stop_at_the_memory_limit() {
     let frugal = Loader::default().settings(Settings::default().max_memory(1 << 20));
     let soup = frugal.random(1024, 1024, 0.5, 1).unwrap();
-    let long_row = frugal.parse(&tower("*$", 36, "n n 0 0")).unwrap();
+    let long_row = frugal.parse(tower("*$", 36, "n n 0 0")).unwrap();
     let mut bytes = Vec::new();
     for outcome in [
         soup.write(Format::Macrocell, &mut bytes),
         long_row.write(Format::Rle, &mut bytes),
-        frugal.parse(&written(&World::random(2048, 2048, 0.5, 1).unwrap())).map(drop),
+        frugal.parse(written(&World::random(2048, 2048, 0.5, 1).unwrap())).map(drop),
     ] {
         assert_eq!(outcome.unwrap_err().kind(), ErrorKind::OutOfMemory);
     }

@@ -1,7 +1,8 @@
 //! A plain rectangle of bits, and its exchange with [`Cells`].
 
-use super::{BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree};
-use crate::Integer;
+use super::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree};
+use crate::memory::MemoryLimit;
+use crate::{Integer, Result};
 
 /// Rows of 64-bit words, least significant bit leftmost. Bits past the width are zero.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -111,6 +112,13 @@ impl Cells {
     /// The bitmap's cells, with its top left cell at (0, 0).
     pub fn from_bitmap(bitmap: &Bitmap) -> Self {
         Self::from_words(bitmap.width, bitmap.height, |column, y| bitmap.row(y)[column])
+    }
+
+    /// Refuses a full rectangle that would pass the limit. `what` opens its description.
+    pub fn check_room(width: u64, height: u64, limit: MemoryLimit, what: &str) -> Result<()> {
+        let blocks = |side: u64| u128::from(side.div_ceil(BLOCK_SIDE as u64));
+        let bytes = blocks(width) * blocks(height) * u128::from(BLOCK_BYTES);
+        limit.check(bytes, format_args!("{what} {width}x{height} cells"))
     }
 
     /// A rectangle at (0, 0) whose cells from (64 * column, y) rightwards are `word(column, y)`.

@@ -8,6 +8,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Settings;
 
+/// There is none for work on the calling thread.
+type Pool = Option<Arc<ThreadPool>>;
+
 impl Settings {
     /// How many threads to use for work that could keep `useful` of them busy.
     pub(crate) fn threads_for(&self, useful: usize) -> usize {
@@ -18,17 +21,19 @@ impl Settings {
 }
 
 /// A pool of this many threads; none if that is one, or if the system refuses to start them.
-pub(crate) fn pool(threads: usize) -> Option<Arc<ThreadPool>> {
-    static POOLS: Mutex<BTreeMap<usize, Option<Arc<ThreadPool>>>> = Mutex::new(BTreeMap::new());
+pub(crate) fn pool(threads: usize) -> Pool {
+    static POOLS: Mutex<BTreeMap<(u32, usize), Pool>> = Mutex::new(BTreeMap::new());
     if threads < 2 {
         return None;
     }
     let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Arc::new);
-    POOLS.lock().unwrap_or_else(PoisonError::into_inner).entry(threads).or_insert_with(start).clone()
+    // A forked process has its parent's pools but none of their threads, so it needs its own.
+    let key = (std::process::id(), threads);
+    POOLS.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(start).clone()
 }
 
 /// Runs `work` where its parallel loops use `pool`.
-pub(crate) fn install<R: Send>(pool: &Option<Arc<ThreadPool>>, work: impl FnOnce() -> R + Send) -> R {
+pub(crate) fn install<R: Send>(pool: &Pool, work: impl FnOnce() -> R + Send) -> R {
     match pool {
         Some(pool) => pool.install(work),
         None => work(),

@@ -113,7 +113,7 @@ proptest! {
         format in prop::option::of(select(vec![Format::Text, Format::Bits, Format::Rle, Format::Macrocell, Format::Life105, Format::Life106, Format::Apgcode])),
     ) {
         let loader = Loader::default().settings(Settings::default().max_memory(1 << 20));
-        let shown = match format.into_iter().fold(loader, Loader::format).parse(&scraps.concat()) {
+        let shown = match format.into_iter().fold(loader, Loader::format).parse(scraps.concat()) {
             Err(error) => error.to_string(),
             Ok(world) => {
                 let rle = String::from_utf8(written(&world, Format::Rle)).unwrap();

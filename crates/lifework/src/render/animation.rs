@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::time::Duration;
 
 use super::Picture;
 use super::canvas::Canvas;
 use crate::analysis::own_motion;
+use crate::world::Pulse;
 use crate::{Error, Integer, Rect, Result, World};
 
 const MOST_FRAMES: u64 = 100_000;
@@ -19,8 +19,6 @@ const MOST_CELLS_TO_STEP: u64 = 1 << 25;
 const MOST_GRID_CELLS_TO_STEP: u64 = 1 << 36;
 /// The generations shown of a pattern without a period.
 const USUAL_GENERATIONS: u64 = 100;
-/// How often the caller is asked whether to go on.
-const SLICE: Duration = Duration::from_millis(100);
 
 /// Which generations a GIF shows, and how fast.
 ///
@@ -102,16 +100,12 @@ impl Script {
     ) -> Result<()> {
         let mut world = start.try_clone()?;
         for (done, generation) in self.frames.iter().enumerate() {
-            let mut remaining = generation + start.generation() - world.generation();
-            loop {
-                if !report(done as f64 / self.frames.len() as f64) {
-                    return Err(Error::interrupted());
-                }
-                remaining = world.advance_for(remaining, SLICE)?;
-                if remaining == 0 {
-                    break;
-                }
+            let mut report = |_| report(done as f64 / self.frames.len() as f64);
+            if !report(0) {
+                return Err(Error::interrupted());
             }
+            let remaining = generation + start.generation() - world.generation();
+            Pulse::new(&mut report).advance(&mut world, remaining)?;
             visit(&world, generation)?;
         }
         Ok(())

@@ -76,9 +76,37 @@ impl Loader {
         self.load_named(&mut source, None, self.layout()?, &printable(name))
     }
 
-    /// Reads a pattern from text.
-    pub fn parse(&self, text: &str) -> Result<World> {
-        self.load(&mut text.as_bytes(), Some(text.len() as u64), self.layout()?)
+    /// Reads a pattern from text, or from the bytes of a file.
+    pub fn parse(&self, content: impl AsRef<[u8]>) -> Result<World> {
+        let mut content = content.as_ref();
+        let length = content.len() as u64;
+        self.load(&mut content, Some(length), self.layout()?)
+    }
+
+    /// Takes a box of cells, and places it as a picture of that size would be.
+    ///
+    /// Each row is a whole number of bytes, and a byte's least significant bit is its leftmost cell.
+    ///
+    /// ```
+    /// let glider = lifework::Loader::default().bit_rows(3, 3, &[0b010, 0b100, 0b111])?;
+    /// assert_eq!(glider.to_string(), " O \n  O\nOOO\n");
+    /// assert_eq!(glider.bit_rows(&glider.frame().unwrap())?, [0b010, 0b100, 0b111]);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn bit_rows(&self, width: usize, height: usize, rows: &[u8]) -> Result<World> {
+        let (stride, length) = (width.div_ceil(8), rows.len());
+        if stride.checked_mul(height) != Some(length) {
+            let advice = "give each row a whole number of bytes";
+            return Err(Error::argument(format!("{length} bytes are not {width}x{height} cells; {advice}")));
+        }
+        Cells::check_room(width as u64, height as u64, self.settings.memory, "an array of")?;
+        let word = |column: usize, y: usize| {
+            let (rest, mut word) = (&rows[y * stride..][8 * column..stride], [0; 8]);
+            word.iter_mut().zip(rest).for_each(|(byte, cells)| *byte = *cells);
+            u64::from_le_bytes(word)
+        };
+        let (cells, size) = (Cells::from_words(width, height, word), Some((width.into(), height.into())));
+        self.settle(Pattern { cells, size, ..Pattern::default() }, self.layout()?)
     }
 
     /// Makes a random box, filled as by [`World::fill_random`].
@@ -131,7 +159,11 @@ impl Loader {
 
     fn load(&self, source: &mut dyn Read, length: Option<u64>, asked: Layout) -> Result<World> {
         let input = Input { format: self.format, size: asked.size(), length, limit: self.settings.memory };
-        let mut pattern = input.read(source)?;
+        self.settle(input.read(source)?, asked)
+    }
+
+    /// Gives a pattern its rule, its grid and its place.
+    fn settle(&self, mut pattern: Pattern, asked: Layout) -> Result<World> {
         let (rule, grid) = self.rule_and_grid_of(&pattern, asked)?;
         let layout = asked.or(grid.as_ref().map(Layout::of).unwrap_or_default());
         let grid = layout.grid(|| placement::take_own_size(&mut pattern))?;

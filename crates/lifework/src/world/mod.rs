@@ -1,5 +1,6 @@
 //! The front door: cells, a rule, a grid and a generation.
 
+mod bulk;
 mod checkpoint;
 mod find;
 mod loader;
@@ -7,6 +8,7 @@ mod look;
 mod output;
 mod output_file;
 mod placement;
+mod pulse;
 mod state;
 mod temporary;
 
@@ -17,9 +19,10 @@ pub use checkpoint::Checkpoint;
 pub use loader::Loader;
 pub use output::Recorder;
 pub use output_file::OutputFile;
+pub(crate) use pulse::{Pulse, SLICE};
 use state::State;
 
-use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells};
+use crate::cells::Cells;
 use crate::engine::{Pace, Task};
 use crate::format::Comments;
 use crate::memory::MemoryLimit;
@@ -95,9 +98,7 @@ impl World {
     /// Replaces the cells with a random box, centred as a grid of its size would be.
     fn fill_box(&mut self, width: u64, height: u64, density: f64, seed: u64) -> Result<()> {
         let soup = Noise::new(density, seed)?;
-        let blocks = |side: u64| u128::from(side.div_ceil(BLOCK_SIDE as u64));
-        let bytes = blocks(width) * blocks(height) * u128::from(BLOCK_BYTES);
-        self.task.settings.memory.check(bytes, format_args!("a random {width}x{height} grid"))?;
+        Cells::check_room(width, height, self.memory(), "a random grid of")?;
         // The old cells go first, so that the two are never held together.
         self.state = State::Resting(Cells::default());
         let cells = soup.cells(width as usize, height as usize);

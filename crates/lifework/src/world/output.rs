@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::{OutputFile, World};
 use crate::format::{Report, Snapshot, printable};
-use crate::{Error, Format, Result};
+use crate::memory::MemoryLimit;
+use crate::{Error, ErrorKind, Format, Result};
 
 /// A larger picture is no use in a string, and is displayed as a summary.
 const MOST_DISPLAYED_CELLS: u64 = 1 << 28;
@@ -80,6 +81,16 @@ impl World {
         Recorder::new(format, out).record(self)
     }
 
+    /// What [`write`](Self::write) would write, unless that would pass the memory limit.
+    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>> {
+        let mut buffer = Buffer { bytes: Vec::new(), limit: self.memory() };
+        self.write(format, &mut buffer).map_err(|error| match error.kind() {
+            ErrorKind::Io(_) => self.memory().exceeded(format_args!("holding this world as {format}")),
+            _ => error,
+        })?;
+        Ok(buffer.bytes)
+    }
+
     /// Writes a file, whole or not at all, in the format that its extension names.
     ///
     /// A further `.gz`, as in `gun.mc.gz`, compresses it.
@@ -134,10 +145,29 @@ impl World {
 /// The [`Format::Text`] picture, or the [`Format::Summary`] if that would be over 2^28 cells.
 impl fmt::Display for World {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let frame = self.grid().frame(self.bounds());
+        let frame = self.frame();
         let small = frame.is_none_or(|frame| frame.width() * frame.height() <= MOST_DISPLAYED_CELLS);
         let format = if small && self.state.cells().is_ok() { Format::Text } else { Format::Summary };
         self.write(format, AsciiWriter(formatter)).map_err(|_| fmt::Error)
+    }
+}
+
+/// Bytes in memory, with room left for the list to double and for the caller to copy it.
+struct Buffer {
+    bytes: Vec<u8>,
+    limit: MemoryLimit,
+}
+
+impl Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.limit.allows(3 * (self.bytes.len() + bytes.len()) as u128) {
+            true => self.bytes.write(bytes),
+            false => Err(io::ErrorKind::OutOfMemory.into()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::soup::Soup;
 use super::tally::Tally;
-use crate::analysis::crew::Pulse;
 use crate::analysis::identify::{End, Limits, Search, clusters, shape_of};
 use crate::analysis::objects::{Catalogue, Envelope, Orbit, Shape};
 use crate::engine::Task;
+use crate::world::Pulse;
 use crate::{Result, World};
 
 const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28 };

@@ -3,8 +3,8 @@
 use num_integer::Integer as _;
 
 use super::{End, Search, inventory, shape_of};
-use crate::analysis::crew::Pulse;
 use crate::analysis::objects::{Ash, Catalogue, Motion, Orbit, Point, apgcode_of_whole};
+use crate::world::Pulse;
 use crate::{Edges, ObjectCount, Result, World};
 
 /// What a pattern becomes.

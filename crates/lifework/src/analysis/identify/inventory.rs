@@ -1,7 +1,7 @@
 //! The objects in a world that recurs as a whole.
 
-use crate::analysis::crew::Pulse;
 use crate::analysis::objects::{Ash, Dynamics, Envelope, MOST_WORK, Orbit, Point, Shape};
+use crate::world::Pulse;
 use crate::{Edges, Result, World};
 
 /// Positions this far apart are still exact, with room to spare, as floating-point numbers.

@@ -13,7 +13,7 @@ pub use identity::{Fate, Identity};
 pub(super) use inventory::{clusters, shape_of};
 pub(super) use search::{End, Limits, Search};
 
-use super::crew::Pulse;
+use crate::world::Pulse;
 use crate::{Result, World};
 
 /// The default limits: generations, and on an infinite grid live cells summed over them.

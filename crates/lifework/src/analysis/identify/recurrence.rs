@@ -1,8 +1,8 @@
 //! Noticing, on the cells themselves, that a world has come back to an earlier state.
 
-use crate::analysis::crew::Pulse;
 use crate::analysis::objects::{Motion, Point};
 use crate::cells::BLOCK_BYTES;
+use crate::world::Pulse;
 use crate::{Integer, Rect, Result, World};
 
 /// A fresh landmark is taken after this many generations, or a quarter of the age if that is more.
@@ -136,7 +136,7 @@ impl Watch {
             [Some(latest), Some(previous)] if latest.age - previous.age >= period => previous,
             _ => &self.first,
         };
-        let mut later = |world: &World, generations| -> Result<World> {
+        let mut later = |world: &World, generations: u64| -> Result<World> {
             let mut world = world.try_clone()?;
             pulse.advance(&mut world, generations).map(|()| world)
         };

@@ -3,8 +3,8 @@
 use super::recurrence::Watch;
 use super::shape_of;
 use super::trend::Trend;
-use crate::analysis::crew::Pulse;
 use crate::analysis::objects::{Ash, Dynamics, Motion};
+use crate::world::Pulse;
 use crate::{Edges, Result, World};
 
 /// Growth has to hold for this many periods, this many generations, and half of all so far.

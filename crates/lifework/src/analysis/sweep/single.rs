@@ -1,10 +1,10 @@
 //! Runs done one at a time, each in a world of its own: for large grids, and for few.
 
 use super::{Jobs, Method, Run, Samples, Sweep};
-use crate::analysis::crew::Pulse;
 use crate::analysis::identify::{End, Limits, Search};
 use crate::cells::Cells;
 use crate::engine::Task;
+use crate::world::Pulse;
 use crate::{Engine, Result, World};
 
 /// About what a run holds for each cell: landmarks, and two engines with their copies.

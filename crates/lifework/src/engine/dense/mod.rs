@@ -17,11 +17,8 @@ mod transfer;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use lattice::Lattice;
 use layout::Layout;
-use rayon::ThreadPool;
 use recurrence::Recurrence;
 use ring::Ring;
 
@@ -71,7 +68,6 @@ fn bytes_needed<I: Isa>(_: I, width: usize, height: usize, task: &Task) -> u128 
 
 struct Dense<I: Isa> {
     lattice: Lattice<I>,
-    pool: Option<Arc<ThreadPool>>,
     ring: Option<Ring>,
     /// The lattice's top left cell.
     corner: (Integer, Integer),
@@ -95,7 +91,7 @@ impl<I: Isa> Dense<I> {
         let copy_bytes = (layout.vectors() * 8 * I::Vector::WORDS) as u128;
         let has_room_to_watch =
             task.settings.memory.allows(bytes_needed(isa, width, height, task) + copy_bytes);
-        Self { lattice, pool, ring, corner, has_room_to_watch, recurrence: None, period: None }
+        Self { lattice, ring, corner, has_room_to_watch, recurrence: None, period: None }
     }
 
     fn advance_in_rounds(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
@@ -136,7 +132,7 @@ impl<I: Isa> Dense<I> {
 
 impl<I: Isa> Stepper for Dense<I> {
     fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
-        threads::install(&self.pool.clone(), || self.advance_in_rounds(remaining, pace))
+        threads::install(&threads::pool(self.lattice.bands.len()), || self.advance_in_rounds(remaining, pace))
     }
 
     fn is_alive(&self, x: &Integer, y: &Integer) -> bool {

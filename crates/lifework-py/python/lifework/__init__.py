@@ -1,0 +1,30 @@
+"""Conway's Game of Life, fast and exact.
+
+>>> import lifework as lw
+>>> world = lw.World.random(width=512, height=512, density=0.35, seed=1)
+>>> world.advance(1000)
+>>> world.to_numpy().shape
+(512, 512)
+>>> lw.World.load("r-pentomino").identify().lifespan
+1103
+"""
+
+from . import _native
+from ._census import Census, Soup, census
+from ._identity import Identity
+from ._sweep import Rows, sweep, sweep_series
+from ._world import Rect, World, patterns
+
+__version__ = _native.VERSION
+__all__ = [
+    "Census",
+    "Identity",
+    "Rect",
+    "Rows",
+    "Soup",
+    "World",
+    "census",
+    "patterns",
+    "sweep",
+    "sweep_series",
+]

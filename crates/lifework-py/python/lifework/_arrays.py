@@ -1,0 +1,35 @@
+"""Arrays of cells as rows of bits, least significant bit leftmost, which is how the library takes them."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def live_cells(array: ArrayLike) -> NDArray[np.bool_]:
+    cells = np.asarray(array)
+    if cells.ndim != 2 or cells.size == 0:
+        raise ValueError(f"cells need a shape of (height, width), each at least 1, and not {cells.shape}")
+    if np.ma.is_masked(array):
+        raise ValueError("masked cells are neither alive nor dead; fill them first")
+    # np.zeros makes floats, but any other than 0 and 1 is more likely a chance than a cell.
+    if cells.dtype.kind not in "biu" and (cells.dtype.kind != "f" or not ((cells == 0) | (cells == 1)).all()):
+        raise ValueError(
+            f"cells must be bool, integers, or floats that are 0 or 1, and these are {cells.dtype}"
+        )
+    return cells.astype(np.bool_, copy=False)
+
+
+def pack(cells: NDArray[np.bool_]) -> bytes:
+    down, across = map(abs, cells.strides)
+    if across <= down:
+        return np.packbits(np.ascontiguousarray(cells), axis=1, bitorder="little").tobytes()
+    # Where columns lie together in memory, packing them first leaves an eighth as much to turn round.
+    packed = np.zeros((-(-cells.shape[1] // 8), cells.shape[0]), np.uint8)
+    for bit in range(8):
+        columns = cells.T[bit::8]
+        packed[: len(columns)] |= columns * np.uint8(1 << bit)
+    return packed.T.tobytes()
+
+
+def unpack(rows: bytes, width: int, height: int) -> NDArray[np.uint8]:
+    packed = np.frombuffer(rows, np.uint8).reshape(height, -(-width // 8))
+    return np.unpackbits(packed, axis=1, count=width, bitorder="little")

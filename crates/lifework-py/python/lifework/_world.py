@@ -1,0 +1,310 @@
+"""A Life universe at one generation."""
+
+from __future__ import annotations
+
+import warnings
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays, _native
+from ._identity import Identity
+from ._keywords import Look, Means
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Rect(NamedTuple):
+    """A rectangle of cells, by its top left cell and its size."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+def patterns() -> list[str]:
+    """The names of the built-in patterns, which `World.load` takes."""
+    return _native.patterns()
+
+
+class World:
+    """Cells, a rule, a grid and a generation.
+
+    Rule, size and edges each come from their argument, else from the pattern, else from the default:
+    B3/S23, and the infinite plane. A size alone makes a torus, and edges alone a grid of the pattern's own
+    size. `edges` is `dead`, `wrap`, `klein`, `cross`, `sphere` or `none`, and a rule may have Golly's
+    suffix, as in `B3/S23:T80,40`.
+
+    x grows right and y grows down. The top left cell of a W by H grid is at (-(W // 2), -(H // 2)).
+    """
+
+    _inner: _native.World
+    _means: Means
+    _seed: int | None
+
+    def __init__(
+        self,
+        *,
+        rule: str | None = None,
+        size: tuple[int, int] | None = None,
+        edges: str | None = None,
+        **means: Unpack[Means],
+    ) -> None:
+        """An empty world. `size` is the width and the height."""
+        empty = _native.World.read(b"x = 0, y = 0\n!", {"rule": rule, "size": size, "edges": edges}, means)
+        self._inner, self._means, self._seed = empty, means, None
+
+    @classmethod
+    def _of(cls, native: _native.World, means: Means, seed: int | None = None) -> World:
+        world = cls.__new__(cls)
+        world._inner, world._means, world._seed = native, means, seed
+        return world
+
+    def _warned(self) -> World:
+        for warning in self._inner.warnings():
+            warnings.warn(warning, stacklevel=3)
+        return self
+
+    @classmethod
+    def random(
+        cls,
+        width: int,
+        height: int,
+        density: float = 0.5,
+        seed: int | None = None,
+        *,
+        rule: str | None = None,
+        size: tuple[int, int] | None = None,
+        edges: str | None = None,
+        **means: Unpack[Means],
+    ) -> World:
+        """A random torus, with the cells that `life` gives the same seed. By default `seed` is fresh.
+
+        With a larger `size`, or with `edges="none"`, it is a random box in the middle.
+        """
+        seed = _native.fresh_seed() if seed is None else seed
+        grid = {"rule": rule, "size": size, "edges": edges}
+        return cls._of(_native.World.random((width, height), density, seed, grid, means), means, int(seed))
+
+    @classmethod
+    def load(
+        cls,
+        pattern: str | PathLike[str],
+        *,
+        rule: str | None = None,
+        size: tuple[int, int] | None = None,
+        edges: str | None = None,
+        format: str | None = None,
+        **means: Unpack[Means],
+    ) -> World:
+        """Reads a file of any format; or else a built-in pattern, such as `glider`, or an apgcode."""
+        grid = {"rule": rule, "size": size, "edges": edges, "format": format}
+        return cls._of(_native.World.find(pattern, grid, means), means)._warned()
+
+    @classmethod
+    def parse(
+        cls,
+        pattern: str | bytes,
+        *,
+        rule: str | None = None,
+        size: tuple[int, int] | None = None,
+        edges: str | None = None,
+        format: str | None = None,
+        **means: Unpack[Means],
+    ) -> World:
+        """Reads what a file of any format would hold. The format is told from the content, unless given."""
+        data = pattern.encode() if isinstance(pattern, str) else pattern
+        grid = {"rule": rule, "size": size, "edges": edges, "format": format}
+        return cls._of(_native.World.read(data, grid, means), means)._warned()
+
+    @classmethod
+    def from_numpy(
+        cls,
+        cells: ArrayLike,
+        *,
+        rule: str | None = None,
+        size: tuple[int, int] | None = None,
+        edges: str | None = None,
+        **means: Unpack[Means],
+    ) -> World:
+        """Takes an array of shape (height, width), in which any integer but 0 is a live cell.
+
+        With `edges`, the array is the grid. Without, it lies on the infinite plane, from (0, 0).
+        """
+        live, grid = _arrays.live_cells(cells), {"rule": rule, "size": size, "edges": edges}
+        return cls._of(_native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, means), means)
+
+    def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
+        """A new array of ones and zeros, of shape (height, width).
+
+        It shows `region`, as x, y, width and height; or else a bounded grid, or the box of the live cells.
+        """
+        shown = Rect(*(region or self._inner.frame() or (0, 0, 0, 0)))
+        return _arrays.unpack(self._inner.bit_rows(shown), shown.width, shown.height)
+
+    def advance(self, generations: int = 1) -> None:
+        """Advances by exactly this many. After Ctrl-C or an error, `generation` tells how far it came."""
+        self._inner.advance(generations)
+
+    def populations(self, generations: int, every: int = 1) -> NDArray[Any]:
+        """Advances, and gives the population at the start, after every so many generations, and at the end.
+
+        The array is of `int64`, or of Python's integers if one is too large for that.
+        """
+        series = self._inner.populations(generations, every)
+        return np.array(series, np.int64 if max(series) < 2**63 else object)
+
+    def identify(self, generations: int | None = None) -> Identity:
+        """Finds out what this world becomes, and leaves it as it is.
+
+        The fate is `unknown` after `generations`. By default that is a million or, on an infinite grid,
+        when the populations add up to 10**10.
+        """
+        fields = self._inner.identify(generations)
+        if (kinds := fields.pop("objects")) is None:
+            return Identity(**fields, objects=None, names=None)
+        names = {apgcode: name for apgcode, name, _ in kinds if name}
+        return Identity(**fields, objects={apgcode: count for apgcode, _, count in kinds}, names=names)
+
+    @property
+    def generation(self) -> int:
+        return self._inner.generation()
+
+    @property
+    def population(self) -> int:
+        return self._inner.population()
+
+    @property
+    def bounds(self) -> Rect | None:
+        """The box of the live cells, if there are any."""
+        bounds = self._inner.bounds()
+        return bounds and Rect(*bounds)
+
+    @property
+    def width(self) -> int | None:
+        """The grid's, or `None` if it is infinite."""
+        return self._inner.grid()[0]
+
+    @property
+    def height(self) -> int | None:
+        """The grid's, or `None` if it is infinite."""
+        return self._inner.grid()[1]
+
+    @property
+    def edges(self) -> str:
+        return self._inner.grid()[2]
+
+    @property
+    def rule(self) -> str:
+        """Without the grid's suffix. Setting it changes the rule from this generation on."""
+        return self._inner.rule()
+
+    @rule.setter
+    def rule(self, rule: str) -> None:
+        self._inner.set_rule(rule)
+
+    @property
+    def seed(self) -> int | None:
+        """That of a random world which has not been edited."""
+        return self._seed
+
+    @property
+    def has_live_background(self) -> bool:
+        """Under birth on 0, the cells of an infinite grid are those that differ from this background."""
+        return self._inner.has_live_background()
+
+    def __getitem__(self, cell: tuple[int, int]) -> bool:
+        """`world[x, y]`. Past an edge, it is what a cell at the edge sees there."""
+        return self._inner.get(*cell)
+
+    def __setitem__(self, cell: tuple[int, int], is_alive: bool) -> None:
+        self._inner.set(*cell, bool(is_alive))
+        self._seed = None
+
+    __iter__ = None
+
+    def to_bytes(self, format: str) -> bytes:
+        """What `save` would write in this format."""
+        return self._inner.write(format)
+
+    def to_text(self, format: str = "rle") -> str:
+        """What `save` would write in any format but `packed`."""
+        if format.lower() == "packed":
+            raise ValueError("packed is binary; use to_bytes")
+        return self.to_bytes(format).decode()
+
+    def save(self, path: str | PathLike[str], format: str | None = None) -> None:
+        """Writes a file, whole or not at all. The format follows the extension; `.gz` compresses.
+
+        The formats are `text`, `bits`, `packed`, `rle`, `mc`, `cells`, `life105`, `life106`, `summary`,
+        `json` and `csv`. A name that ends in `.png` or `.gif` gets what `render` draws.
+        """
+        if format is None and Path(path).suffix.lower() in (".png", ".gif"):
+            return self.render(path)
+        self._inner.save(path, format)
+
+    def render(
+        self,
+        path: str | PathLike[str],
+        *,
+        generations: int | None = None,
+        every: int | None = None,
+        fps: float | None = None,
+        **look: Unpack[Look],
+    ) -> None:
+        """Draws a `.png` of the world as it is, or a `.gif` of its next `generations`. The world stays.
+
+        By default a GIF shows one period of an oscillator or a spaceship, or else 100 generations.
+        """
+        timing = {"generations": generations, "every": every, "fps": fps}
+        extension = Path(path).suffix.lower()
+        if extension == ".gif":
+            self._inner.save_gif(path, look, timing)
+        elif extension != ".png":
+            raise ValueError(f"{path}: end the name with .png or .gif")
+        elif any(value is not None for value in timing.values()):
+            raise ValueError("a PNG has one frame; name a .gif, or advance the world first")
+        else:
+            self._inner.save_png(path, look)
+
+    def _repr_png_(self) -> bytes:
+        return self._inner.png({})
+
+    def __str__(self) -> str:
+        """`O` and spaces, or a summary if that would be over 2**28 cells."""
+        return self._inner.text()
+
+    def __repr__(self) -> str:
+        rule = f"{self.rule}:{self._inner.grid()[3]}".rstrip(":")
+        return f"<World {rule}, generation {self.generation}, population {self.population}>"
+
+    def __eq__(self, other: object) -> bool:
+        """The same cells, rule, grid and generation."""
+        return self._essence() == other._essence() if isinstance(other, World) else NotImplemented
+
+    def _essence(self) -> tuple[object, ...]:
+        nodes = [line for line in self.to_bytes("mc").splitlines() if not line.startswith(b"#")]
+        return self.rule, self._inner.grid(), self.generation, nodes
+
+    def copy(self) -> World:
+        """A separate world, which shares the cells until one of the two changes."""
+        return self._of(self._inner.copy(), self._means, self._seed)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> World:
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # An instruction set that this machine has, the next one may lack.
+        means = {name: value for name, value in self._means.items() if name != "simd"}
+        return {"macrocell": self.to_bytes("mc"), "means": means, "seed": self._seed}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._inner = _native.World.read(state["macrocell"], {"format": "mc"}, state["means"])
+        self._means, self._seed = state["means"], state["seed"]

@@ -1,0 +1,84 @@
+//! Keyword arguments, which arrive as dictionaries, as the library's builders.
+
+use lifework::{Animation, Loader, Picture, Rect, Settings};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::calls::OrRaise;
+use crate::numbers::{Count, Whole};
+
+pub type Keywords<'py> = Bound<'py, PyDict>;
+pub type Region = (Whole, Whole, Whole, Whole);
+
+pub fn rect((x, y, width, height): Region) -> Rect {
+    Rect::new(x.0, y.0, width.0, height.0)
+}
+
+/// Gives `apply` each keyword that is not `None`. It returns nothing for one that it does not know.
+fn fold<T>(
+    keywords: &Keywords,
+    start: T,
+    apply: impl Fn(T, &str, &Bound<PyAny>) -> PyResult<Option<T>>,
+) -> PyResult<T> {
+    keywords.iter().filter(|(_, value)| !value.is_none()).try_fold(start, |built, (name, value)| {
+        let unknown = || PyTypeError::new_err(format!("unexpected keyword argument '{name}'"));
+        apply(built, name.extract()?, &value)?.ok_or_else(unknown)
+    })
+}
+
+fn named<T: std::str::FromStr<Err = lifework::Error>>(value: &Bound<PyAny>) -> PyResult<T> {
+    value.extract::<&str>()?.parse().or_raise()
+}
+
+fn pair(value: &Bound<PyAny>) -> PyResult<(u64, u64)> {
+    value.extract().map(|[Count(width), Count(height)]: [Count; 2]| (width, height))
+}
+
+pub fn settings(keywords: &Keywords) -> PyResult<Settings> {
+    fold(keywords, Settings::default(), |settings, name, value| {
+        Ok(match name {
+            "engine" => Some(settings.engine(named(value)?)),
+            "simd" => Some(settings.simd(named(value)?)),
+            "threads" => Some(settings.threads(value.extract::<Count>()?.0 as usize)),
+            "max_memory" => Some(settings.max_memory(value.extract::<Count>()?.0)),
+            _ => None,
+        })
+    })
+}
+
+pub fn loader(keywords: &Keywords, means: &Keywords) -> PyResult<Loader> {
+    fold(keywords, Loader::default().settings(settings(means)?), |loader, name, value| {
+        Ok(match name {
+            "rule" => Some(loader.rule(value.extract()?).or_raise()?),
+            "size" => Some(pair(value).map(|(width, height)| loader.size(width, height))?),
+            "edges" => Some(loader.edges(named(value)?)),
+            "format" => Some(loader.format(named(value)?)),
+            _ => None,
+        })
+    })
+}
+
+pub fn picture(keywords: &Keywords) -> PyResult<Picture> {
+    fold(keywords, Picture::default(), |picture, name, value| {
+        Ok(match name {
+            "cell_size" => Some(picture.cell_size(value.extract::<Count>()?.0)),
+            "picture_size" => Some(pair(value).map(|(width, height)| picture.size(width, height))?),
+            "region" => Some(picture.region(rect(value.extract()?))),
+            "grid_lines" => Some(picture.grid_lines(value.is_truthy()?)),
+            "theme" => Some(picture.theme(named(value)?)),
+            _ => None,
+        })
+    })
+}
+
+pub fn animation(keywords: &Keywords) -> PyResult<Animation> {
+    fold(keywords, Animation::default(), |animation, name, value| {
+        Ok(match name {
+            "generations" => Some(animation.generations(value.extract::<Whole>()?.0)),
+            "every" => Some(animation.every(value.extract::<Whole>()?.0)),
+            "fps" => Some(animation.frame_rate(value.extract()?)),
+            _ => None,
+        })
+    })
+}

@@ -1,0 +1,72 @@
+//! Many cells, or many generations, in one call.
+
+use super::{Pulse, World};
+use crate::{Error, Integer, Rect, Result};
+
+/// What a number costs in a list, here and again in the caller's own form.
+const BYTES_A_NUMBER: u128 = 64;
+
+impl World {
+    /// What a picture shows: the whole grid along a finite side, and the live cells along an infinite one.
+    pub fn frame(&self) -> Option<Rect> {
+        self.grid().extent().or_else(|| self.grid().frame(self.bounds()))
+    }
+
+    /// The cells of a region, as [`Loader::bit_rows`](crate::Loader::bit_rows) takes them. Those past an edge are dead.
+    ///
+    /// It is refused unless the memory limit leaves the caller room to give each cell a byte.
+    pub fn bit_rows(&self, region: &Rect) -> Result<Vec<u8>> {
+        let (width, height) = (region.width(), region.height());
+        if *width < 0 || *height < 0 {
+            return Err(Error::argument(format!(
+                "a region cannot be {width}x{height}; no side can be negative"
+            )));
+        }
+        let bytes = ((width + 8) * (height + 1)).to_u64().map_or(u128::MAX, u128::from);
+        self.memory().check(bytes, format_args!("a region of {width}x{height} cells"))?;
+        let [width, height] = [width, height].map(|side| side.to_u64().unwrap_or(0) as usize);
+        if width == 0 || height == 0 {
+            return Ok(Vec::new());
+        }
+        let window = self.cells()?.window(region.x(), region.y(), width, height);
+        let mut rows = Vec::with_capacity(width.div_ceil(8) * height + 8);
+        for y in 0..height {
+            rows.extend(window.row(y).iter().flat_map(|word| word.to_le_bytes()));
+            rows.truncate(width.div_ceil(8) * (y + 1));
+        }
+        Ok(rows)
+    }
+
+    /// Advances, and lists the population at the start, after `every` so many generations, and at the end.
+    ///
+    /// `report` is told how many are listed, several times a second, and can stop it with `false`.
+    ///
+    /// ```
+    /// let mut world = lifework::World::load("r-pentomino")?;
+    /// assert_eq!(world.populations(5, 2, |_| true)?, [5, 7, 8, 9]);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn populations(
+        &mut self,
+        generations: impl Into<Integer>,
+        every: impl Into<Integer>,
+        mut report: impl FnMut(u64) -> bool,
+    ) -> Result<Vec<Integer>> {
+        let (mut left, every) = (super::forwards(generations.into())?, every.into());
+        if every < 1 {
+            return Err(Error::argument("the interval of a series must be at least 1 generation"));
+        }
+        let scale = every.bit_length().saturating_sub(64) as u32;
+        let count = ((&left >> scale).to_f64() / (&every >> scale).to_f64()) as u128;
+        self.memory().check(count.saturating_mul(BYTES_A_NUMBER), "a series this long")?;
+        let (mut series, mut pulse) = (vec![self.population()], Pulse::new(&mut report));
+        while left > 0 {
+            let stretch = (&every).min(&left).clone();
+            left -= &stretch;
+            pulse.advance(self, stretch)?;
+            series.push(self.population());
+            pulse.done += 1;
+        }
+        Ok(series)
+    }
+}
