@@ -3,6 +3,8 @@
 mod arguments;
 mod checkpoint;
 mod commands;
+mod compare;
+mod formats;
 mod interrupt;
 mod messages;
 mod output;
@@ -13,7 +15,17 @@ mod stats;
 mod table;
 mod view;
 
-fn main() -> std::process::ExitCode {
+use std::process::ExitCode;
+use std::thread;
+
+/// The widest patterns need more stack than the one megabyte that Windows gives a main thread.
+const STACK_BYTES: usize = 16 << 20;
+
+fn main() -> ExitCode {
     interrupt::listen();
-    messages::conclude(arguments::parse().and_then(commands::execute))
+    let run = || messages::conclude(arguments::parse().and_then(commands::execute));
+    match cfg!(windows).then(|| thread::Builder::new().stack_size(STACK_BYTES).spawn(run)) {
+        Some(Ok(thread)) => thread.join().unwrap_or(ExitCode::FAILURE),
+        _ => run(),
+    }
 }

@@ -27,17 +27,19 @@ impl Display for WrongCall {
 
 impl std::error::Error for WrongCall {}
 
-/// Prints a line. Messages quote file names and arguments, so control characters are spelled out.
+/// Text from outside, with its control characters spelled out.
+pub fn plain(text: &str) -> String {
+    let spelled = |character: char| match character.is_control() && character != '\n' {
+        true => character.escape_debug().to_string(),
+        false => character.into(),
+    };
+    text.chars().map(spelled).collect()
+}
+
+/// Prints a line, which may quote file names and arguments.
 pub fn say(message: impl Display) {
-    let mut line = String::new();
-    for character in message.to_string().chars() {
-        match character.is_control() && character != '\n' {
-            true => line.extend(character.escape_debug()),
-            false => line.push(character),
-        }
-    }
     // With stderr gone there is nobody to tell.
-    let _ = io::stderr().write_all((line + "\n").as_bytes());
+    let _ = io::stderr().write_all((plain(&message.to_string()) + "\n").as_bytes());
 }
 
 pub fn warn(message: impl Display) {

@@ -9,9 +9,9 @@ use clap::{Args, ValueHint};
 use lifework::{Format, Recorder, Rect, World};
 
 use crate::arguments::values;
-use crate::interrupt;
 use crate::messages::{self, WrongCall};
 use crate::sink::Sink;
+use crate::{formats, interrupt};
 
 const MOST_CELLS_ON_A_TERMINAL: u64 = 1_000_000;
 const TERMINAL_FRAME_RATE: f64 = 10.0;
@@ -37,8 +37,17 @@ impl OutputOptions {
         self.output.as_deref().and_then(as_file)
     }
 
+    /// Warns if the file will not hold all that its world's future depends on. Nobody expects that of a picture.
+    pub fn warn_of_loss(&self, world: &World) -> Result<()> {
+        let format = formats::asked(self.format, self.file())?.unwrap_or(Format::Text);
+        if self.file().is_some() && !matches!(format, Format::Text | Format::Bits) {
+            formats::loss(format, world, false).inspect(|loss| messages::warn(loss));
+        }
+        Ok(())
+    }
+
     pub fn open(&self) -> Result<Destination> {
-        let destination = Destination::open(self.file(), asked_format(self.format, self.file())?)?;
+        let destination = Destination::open(self.file(), formats::asked(self.format, self.file())?)?;
         Ok(Destination { fps: self.fps, ..destination })
     }
 }
@@ -46,19 +55,6 @@ impl OutputOptions {
 /// The file that an argument names, unless it is `-`.
 pub fn as_file(path: &Path) -> Option<&Path> {
     (path != Path::new("-")).then_some(path)
-}
-
-/// The format that the user asked for, by name or by extension.
-pub fn asked_format(named: Option<Format>, file: Option<&Path>) -> Result<Option<Format>> {
-    let Some(path) = file else { return Ok(named) };
-    let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let has_extension = if is_gzip { path.with_extension("") } else { path.into() }.extension().is_some();
-    let format = named.or_else(|| Format::from_path(path));
-    if has_extension && format.is_none() {
-        let advice = "use one such as .rle, .mc, .cells, .txt, .lif or .bin, or --format";
-        bail!(WrongCall(format!("{}: its extension names no format; {advice}", path.display())));
-    }
-    Ok(format)
 }
 
 /// A place to write, opened before the work so that a bad one fails at once.

@@ -76,7 +76,7 @@ fn draw(title: &str, panels: u32, fill: impl FnOnce(&[Panel]) -> Result<()>) -> 
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (PANEL.0, 40 + panels * PANEL.1)).into_drawing_area();
     page.fill(&WHITE)?;
-    fill(&page.margin(12, 0, 0, 0).titled(title, (FONT, 18))?.split_evenly((panels as usize, 1)))?;
+    fill(&page.margin(12, 0, 0, 0).titled(title, (FONT, 17))?.split_evenly((panels as usize, 1)))?;
     page.present()?;
     drop(page);
     Ok(svg)

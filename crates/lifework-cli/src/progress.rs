@@ -104,12 +104,13 @@ impl Recent {
     }
 }
 
-/// A number in full, or as `1.26e30` if it is long.
-fn shortened(number: &Integer) -> String {
-    let digits = number.to_string();
+/// A number in full, or as `1.267e30` if it is long.
+pub fn shortened(number: &Integer) -> String {
+    let text = number.to_string();
+    let (sign, digits) = text.split_at(usize::from(*number < 0));
     match digits.len() {
-        ..=15 => digits,
-        length => format!("{}.{}e{}", &digits[..1], &digits[1..3], length - 1),
+        ..=12 => text,
+        length => format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], length - 1),
     }
 }
 
@@ -174,6 +175,6 @@ mod tests {
     #[test]
     fn long_numbers_are_shortened() {
         let shown = ["123456789", "2^100", "1e400"].map(|text| shortened(&text.parse().unwrap()));
-        assert_eq!(shown, ["123456789", "1.26e30", "1.00e400"]);
+        assert_eq!(shown, ["123456789", "1.267e30", "1.000e400"]);
     }
 }

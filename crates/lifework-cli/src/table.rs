@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
 use serde_json::{Map, Value};
 
-use crate::messages::WrongCall;
+use crate::formats;
+use crate::messages::{self, WrongCall};
 use crate::output::as_file;
 use crate::sink::Sink;
 
@@ -26,10 +27,8 @@ pub enum Style {
 impl Style {
     /// The style that a file's extension names, or `usual` if it has none.
     pub fn of_file(path: &Path, usual: Self) -> Result<Self> {
-        let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-        let plain = if is_gzip { path.with_extension("") } else { path.into() };
-        let Some(extension) = plain.extension() else { return Ok(usual) };
-        match Self::from_str(&extension.to_string_lossy(), true) {
+        let Some(extension) = formats::extension(path) else { return Ok(usual) };
+        match Self::from_str(&extension, true) {
             Ok(style) => Ok(style),
             Err(_) => bail!(WrongCall(format!("{}: end the name with .csv, .json or .txt", path.display()))),
         }
@@ -149,8 +148,10 @@ impl<W: Write> Table<W> {
 fn spelled(cell: &Value) -> String {
     match cell {
         Value::Null => String::new(),
-        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => format!("'{text}"),
-        Value::String(text) => text.clone(),
+        Value::String(text) if text.starts_with(['=', '+', '-', '@']) => {
+            format!("'{}", messages::plain(text))
+        }
+        Value::String(text) => messages::plain(text),
         Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
         other => other.to_string(),
     }

@@ -60,9 +60,15 @@ pub struct SweepPart<'py> {
 
 /// The ensemble, and the runs if they are wanted. With `only_checks`, neither.
 #[pyfunction]
-pub fn sweep(py: Python, part: SweepPart, only_checks: bool) -> PyResult<(String, Vec<RunRow>)> {
+pub fn sweep(py: Python, part: Bound<PyAny>, only_checks: bool) -> PyResult<(String, Vec<RunRow>)> {
+    // What is wrong with a field says more than that it could not be read.
+    let part: SweepPart = part.extract().map_err(|error: PyErr| error.cause(py).unwrap_or(error))?;
     let [Count(width), Count(height)] = part.size;
-    let model = options::loader(&part.world, &part.means)?.random(width, height, 0.0, 0).or_raise()?;
+    // With the size given, a suffix that contradicts it is refused.
+    let model = options::loader(&part.world, &part.means)?
+        .size(width, height)
+        .random(width, height, 0.0, 0)
+        .or_raise()?;
     let mut sweep = (Sweep::new(model.grid().clone(), part.densities, part.runs.0, part.seed.0)
         .or_raise()?)
     .rule(model.rule().clone())

@@ -74,7 +74,7 @@ impl World {
     }
 
     fn populations(&mut self, py: Python, generations: Whole, every: Whole) -> PyResult<Vec<Whole>> {
-        let series = watched(py, |goes_on| self.0.populations(generations.0, every.0, |_| goes_on()))?;
+        let series = watched(py, |goes_on| self.0.populations_with(generations.0, every.0, |_| goes_on()))?;
         Ok(series.into_iter().map(Whole).collect())
     }
 
@@ -162,7 +162,9 @@ impl World {
 
     fn save_gif(&self, py: Python, path: PathBuf, look: Keywords, timing: Keywords) -> PyResult<()> {
         let (picture, animation) = (options::picture(&look)?, options::animation(&timing)?);
-        watched(py, |goes_on| whole_file(path, |file| picture.gif(&self.0, &animation, file, |_| goes_on())))
+        watched(py, |goes_on| {
+            whole_file(path, |file| picture.gif_with(&self.0, &animation, file, |_| goes_on()))
+        })
     }
 }
 

@@ -89,7 +89,10 @@ def test_the_command_gives_the_same():
     [
         (lambda **where: lw.sweep(5, 5, [], **where), "at least one density"),
         (lambda **where: lw.sweep(5, 5, runs=0, **where), "at least one run"),
-        (lambda **where: lw.sweep(5, 5, edges="none", **where), "finite grid"),
+        (lambda **where: lw.sweep(5, 5, edges="none", **where), "needs edges"),
+        (lambda **where: lw.sweep(5, 5, rule="B3/S23:T9,9", **where), "contradicts"),
+        (lambda **where: lw.sweep(5, 5, generations=1e3, **where), "not an integer"),
+        (lambda **where: lw.census(b"k", 1, **where), "text or an integer"),
         (lambda **where: lw.sweep(5, 5, generations=-1, **where), "forwards"),
         (lambda **where: lw.sweep_series(5, 5, every=0, **where), "at least 1"),
         (lambda **where: lw.census("k", 0, **where), "at least one soup"),

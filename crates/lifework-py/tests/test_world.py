@@ -36,6 +36,7 @@ def test_on_the_plane_an_array_starts_at_the_origin():
     assert np.array_equal(world.to_numpy((-10, -10, 32, 29)), cells)
     assert (world.to_numpy().shape, world.width) == ((world.bounds.height, world.bounds.width), None)
     assert lw.World().to_numpy().shape == (0, 0)
+    assert world.to_numpy(np.array([0, 0, 3, 2], np.uint32)).shape == (2, 3)
 
 
 @pytest.mark.parametrize("dtype", [bool, "i1", "u1", "i2", ">u2", "i4", "u4", "i8", "u8", float])

@@ -7,6 +7,14 @@ use std::io;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, in a message fit to show to a person.
+///
+/// ```
+/// use lifework::{ErrorKind, World};
+///
+/// let error = World::random(80, 40, 1.5, 1).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::InvalidArgument);
+/// assert!(error.to_string().contains("give a chance from 0 to 1"));
+/// ```
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {

@@ -8,6 +8,18 @@
 //! println!("{} cells are alive", world.population());
 //! # Ok::<(), lifework::Error>(())
 //! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Make, load, advance, edit and save a world | [`World`], and [`Loader`] to override a file's rule or grid |
+//! | Find out what it becomes | [`World::identify`] |
+//! | Gather statistics over random grids, or count the objects of soups | [`Sweep`], [`Census`] |
+//! | Draw it | [`Picture`], [`Animation`] |
+//! | Stop or resume a long run | [`Interrupter`], [`Checkpoint`] |
+//! | Limit threads or memory | [`Settings`] |
+//!
+//! Everything documented here keeps working in later releases. Hidden items are for the `life` command
+//! alone. A pattern near the widest allowed, 2^4096 cells, needs a thread with 2 MiB of stack.
 
 mod analysis;
 mod cells;
@@ -28,6 +40,11 @@ mod world;
 
 #[cfg(test)]
 mod testing;
+
+/// Has the README's example run with the others.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
 
 pub use analysis::{
     Census, DensityRow, Ensemble, Estimate, Fate, Identity, ObjectCount, Run, SeriesRow, Soup, Sweep,

@@ -1,6 +1,8 @@
 //! The memory limit, and its default.
 
 use std::fmt::Display;
+use std::fs;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use bytesize::ByteSize;
@@ -66,9 +68,28 @@ fn available() -> u64 {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let system = System::new_with_specifics(memory);
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    let container = system.cgroup_limits().map(|limits| limits.total_memory);
+    let groups = cfg!(target_os = "linux").then(|| fs::read_to_string("/proc/self/cgroup").ok()).flatten();
+    let container = groups.and_then(|groups| group_limit(&groups, Path::new("/sys/fs/cgroup")));
     let limits = container.into_iter().chain(process_limit());
     limits.fold(machine.unwrap_or(UNKNOWN), u64::min)
+}
+
+/// The least limit on the process's control groups or any above them. A container sees its own at the
+/// root, but a batch scheduler or systemd sets one further down, where sysinfo does not look.
+fn group_limit(groups: &str, root: &Path) -> Option<u64> {
+    let limit_of = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (root, file) = match controllers {
+            "" => (root.to_owned(), "memory.max"),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                (root.join("memory"), "memory.limit_in_bytes")
+            }
+            _ => return None,
+        };
+        let read = |group: &Path| fs::read_to_string(root.join(group).join(file)).ok()?.trim().parse().ok();
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(read).min()
+    };
+    groups.lines().filter_map(limit_of).min()
 }
 
 #[cfg(unix)]
@@ -80,4 +101,29 @@ fn process_limit() -> Option<u64> {
 #[cfg(not(unix))]
 fn process_limit() -> Option<u64> {
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_limit_of_any_enclosing_group_counts() {
+        let root = tempfile::tempdir().unwrap();
+        let limits = [
+            ("jobs/7/memory.max", "max"),
+            ("jobs/memory.max", "900\n"),
+            ("memory/memory.limit_in_bytes", "700\n"),
+            ("memory/jobs/memory.limit_in_bytes", "500\n"),
+        ];
+        for (file, limit) in limits {
+            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            fs::write(root.path().join(file), limit).unwrap();
+        }
+        let groups = ["0::/jobs/7", "4:memory:/jobs/7\n0::/", "4:memory:/unseen", "1:cpu:/jobs\n0::/"];
+        assert_eq!(
+            groups.map(|groups| group_limit(groups, root.path())),
+            [Some(900), Some(500), Some(700), None]
+        );
+    }
 }

@@ -1,4 +1,4 @@
-//! Random cells from a seed. The method is a promise: docs/random.md gives it, and tests pin it.
+//! Random cells from a seed. The method is a promise: docs/rules.md gives it, and tests pin it.
 
 use std::hash::{BuildHasher, RandomState};
 

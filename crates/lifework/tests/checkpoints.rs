@@ -146,3 +146,12 @@ fn rle_serves_where_macrocell_does_not_fit_in_memory_but_never_for_a_shared_tree
         assert_eq!(run(&path, world, 0).population(), population);
     }
 }
+
+#[test]
+fn a_world_under_another_rule_is_not_saved_as_the_same_run() {
+    let (folder, mut world) = (tempfile::tempdir().unwrap(), soup());
+    let mut checkpoint = Checkpoint::begin(folder.path().join("run"), &mut world, 9).unwrap();
+    world.set_rule("B36/S23".parse().unwrap()).unwrap();
+    world.advance(1).unwrap();
+    assert!(checkpoint.save(&world).unwrap_err().to_string().contains("another rule"));
+}

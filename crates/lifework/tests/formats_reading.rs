@@ -281,3 +281,39 @@ fn a_soup_is_the_same_in_any_larger_world() {
         assert_eq!(world.live_cells().unwrap(), soup);
     }
 }
+
+#[test]
+fn a_rule_on_a_line_of_its_own_is_run_or_refused_but_never_dropped() {
+    let rule = |text: &str| text.parse::<World>().map(|world| world.rule().to_string()).ok();
+    for text in ["#r\t23/36\n3o!", "#Life 1.05\n#RB36/S23\n#P 0 0\n***", "[M2]\n#r B36/S23\n***$\n4 0 0 0 1"]
+    {
+        assert_eq!(rule(text).as_deref(), Some("B36/S23"), "{text}");
+    }
+    for text in ["#R 345/2/4\n3o!", "#Life 1.06\n#R B36/S239\n0 0"] {
+        assert_eq!(rule(text), None, "{text}");
+    }
+    assert_eq!(rule("#Rotor/stator2\n#R 3 4\n3o!").as_deref(), Some("B3/S23"));
+}
+
+#[test]
+fn a_comment_that_could_be_a_row_gets_a_warning() {
+    assert!("#O\nOO\n".parse::<World>().unwrap().warnings()[0].contains("if it is a row"));
+}
+
+#[test]
+fn the_pattern_in_a_forum_post_is_found() {
+    let posts = [
+        "Here you go: [code]x = 3, y = 3, rule = B3/S23\nb2o$2o$bo![/code] Enjoy",
+        "x = 2 each period, I think.\n[CODE]b2o$2o$bo![/CODE]",
+        "A picture:\n\n[code]\n.OO\nOO.\n.O.\n[/code]\nThanks!",
+        "[quote=\"A\"][code]3o![/code][/quote] Mine is better: [code]b2o$2o$bo![/code]",
+        "Code: Select allx = 3, y = 3, rule = B3/S23\nb2o$2o$bo!",
+        "#C Compare [code]3o![/code] from the forum\nb2o$2o$bo!",
+    ];
+    for post in posts {
+        let world: World = post.parse().expect(post);
+        assert_eq!(world.to_string(), " OO\nOO \n O \n", "{post}");
+        assert_eq!(world.warnings().len(), usize::from(post.contains("quote")), "{post}");
+    }
+    assert!("Look:\n\n[code]3o$?![/code]".parse::<World>().unwrap_err().to_string().starts_with("line 3"));
+}

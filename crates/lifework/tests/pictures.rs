@@ -42,7 +42,7 @@ fn png(picture: &Picture, world: &World) -> Image {
 
 fn gif(picture: &Picture, world: &World, animation: Animation) -> Vec<Image> {
     let mut bytes = Vec::new();
-    picture.gif(world, &animation, &mut bytes, |_| true).unwrap();
+    picture.gif(world, &animation, &mut bytes).unwrap();
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let decoder = options.read_info(Cursor::new(bytes)).unwrap();
@@ -145,5 +145,14 @@ fn an_impossible_picture_is_refused_with_the_limit() {
     ] {
         let error = picture.png(&world, Vec::new()).unwrap_err();
         assert!(error.kind() == ErrorKind::InvalidArgument && error.to_string().contains("16384"), "{error}");
+    }
+}
+
+#[test]
+fn a_write_that_fails_part_way_is_an_error() {
+    let (glider, picture) = (World::load("glider").unwrap(), Picture::default());
+    for room in [0, 20, 200, 1000] {
+        assert!(picture.gif(&glider, &Animation::default(), &mut vec![0; room][..]).is_err());
+        assert!(picture.png(&glider, &mut vec![0; room / 4][..]).is_err());
     }
 }

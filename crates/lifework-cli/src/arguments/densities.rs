@@ -7,6 +7,7 @@ use super::values;
 /// Ranges count in units of ten to the minus this.
 const PLACES: usize = 18;
 const MOST_DENSITIES: u64 = 100_000;
+const EXAMPLES: &str = "write a density from 0 to 1, a list such as 0.2,35%, or a range such as 0.1:0.9:0.1";
 
 #[derive(Debug, Clone)]
 pub struct Densities(pub Vec<f64>);
@@ -16,9 +17,9 @@ pub fn parse(text: &str) -> Result<Densities> {
     let mut densities = Vec::new();
     for item in text.split(',') {
         match Vec::from_iter(item.split(':').map(str::trim))[..] {
-            [value] => densities.push(values::density(value)?),
+            [value] => densities.push(values::density(value).context(EXAMPLES)?),
             [first, last, step] => densities.extend(range(units(first)?, units(last)?, units(step)?)?),
-            _ => bail!("write a range as FIRST:LAST:STEP, such as 0.05:0.95:0.05"),
+            _ => bail!(EXAMPLES),
         }
     }
     Ok(Densities(densities))

@@ -21,6 +21,7 @@ Conway's Game of Life, fast and exact
 
 Examples:
   life samples/garden 100                    the grid in a file, 100 generations later
+  life samples/garden 9 --compare mine.txt   where your own program's output differs, and why
   life run --random 80x40 --every 1 -n 100   a random torus, drawn after each generation
   life run acorn -n 5206 --format summary    a built-in pattern; `life patterns` lists them
   life convert gosper-gun gun.rle            a pattern in another format
@@ -67,7 +68,35 @@ fn explain(error: clap::Error) -> WrongCall {
         error.exit();
     }
     let in_claps_words = || error.to_string().trim_start_matches("error: ").trim_end().into();
-    WrongCall(short_form_mistake(&error).unwrap_or_else(in_claps_words))
+    WrongCall(usual_mistake(&error).or_else(|| short_form_mistake(&error)).unwrap_or_else(in_claps_words))
+}
+
+/// Clap suggests the nearest spelling, which for these is not what was meant.
+fn usual_mistake(error: &clap::Error) -> Option<String> {
+    let (word, command) =
+        (error.get(ContextKind::InvalidArg)?.to_string(), env::args_os().nth(1)?.into_string().ok()?);
+    if error.kind() == ErrorKind::ArgumentConflict {
+        let options = format!("{word} {}", error.get(ContextKind::PriorArg)?);
+        let is_about_cells =
+            options.contains("PATTERN") && (options.contains("--seed") || options.contains("--density"));
+        return is_about_cells
+            .then(|| "--seed and --density are for random cells; give --random WxH, and no pattern".into());
+    }
+    let advice = match (&command[..], &word[..]) {
+        _ if error.kind() != ErrorKind::UnknownArgument => return None,
+        ("census", "--runs" | "-n") => "give the number of soups as --soups N",
+        ("sweep", "--soups") => "give the number of grids as --runs N",
+        ("convert", "-o" | "--output") => "write `life convert IN OUT`",
+        (_, "--gens" | "--steps" | "--iterations") => "give the number of generations as -n N",
+        (_, "--torus" | "--wrap") => "for a torus, give --size WxH --edges wrap",
+        (_, "--width" | "--height") => "give a size as --size WxH, or --random WxH",
+        ("run" | "identify" | "render", _) if word.parse::<Integer>().is_ok() => {
+            "put -n before a number of generations"
+        }
+        ("render", _) if !word.starts_with('-') => "put -o before the name of the picture",
+        _ => return None,
+    };
+    Some(format!("unexpected argument '{word}'; {advice}"))
 }
 
 /// Any first word but a command is taken for a file, so clap's own message can miss the real mistake.
@@ -110,5 +139,19 @@ mod tests {
     #[test]
     fn the_definitions_are_consistent() {
         Arguments::command().debug_assert();
+    }
+
+    #[test]
+    fn each_help_opens_with_examples_that_are_sound() {
+        let definition = Arguments::command();
+        for command in [&definition].into_iter().chain(definition.get_subcommands()) {
+            let opening = command.get_before_help().map(ToString::to_string).unwrap_or_default();
+            assert_eq!(opening.lines().nth(2), Some("Examples:"), "{}", command.get_name());
+            for example in opening.lines().filter_map(|line| line.strip_prefix("  life ")) {
+                let call = example.split("  ").next().unwrap().split(['|', '>']).next().unwrap();
+                let parsed = Arguments::try_parse_from(["life"].into_iter().chain(call.split_whitespace()));
+                assert!(parsed.err().is_none_or(|error| error.kind() == ErrorKind::DisplayHelp), "{call}");
+            }
+        }
     }
 }

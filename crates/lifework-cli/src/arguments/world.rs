@@ -59,7 +59,7 @@ pub struct WorldOptions {
 #[command(next_help_heading = "World")]
 pub struct GridOptions {
     /// The rule: B36/S23, B2-a/S12, B2/S34H, MAP... or a name such as HighLife. A suffix sets size and
-    /// edges too: B3/S23:T80,40, or :T0,40 for a tube [default: the file's, else B3/S23]
+    /// edges too: B3/S23:T80,40, or B3/S23:T0,40 for a tube [default: the file's, else B3/S23]
     #[arg(long, value_name = "R")]
     rule: Option<String>,
 
@@ -124,10 +124,20 @@ impl Source {
             (Some(pattern), _) => loader.find(pattern)?,
             (None, Some(size)) => self.fill(&loader, size, saved_seed)?,
             (None, None) => {
-                bail!(WrongCall::new("name a file or a built-in pattern, or ask for --random 80x40"))
+                bail!(WrongCall::new(
+                    "name a file or a built-in pattern, give - to paste one, or ask for --random 80x40"
+                ))
             }
         };
         world.warnings().iter().for_each(messages::warn);
+        let is_built_in = self.pattern.as_ref().is_some_and(|name| name != Path::new("-") && !name.exists());
+        if let (true, None, Some(width), Some(height)) =
+            (is_built_in, options.size(), world.grid().width(), world.grid().height())
+        {
+            messages::warn(format_args!(
+                "the grid is only the pattern's own {width}x{height} box; for room, give --size"
+            ));
+        }
         Ok(world)
     }
 
@@ -152,7 +162,10 @@ fn open_file(loader: &Loader, path: &Path) -> Result<World> {
 
 fn read_standard_input(loader: &Loader) -> Result<World> {
     if io::stdin().is_terminal() {
-        messages::say("reading a pattern from the keyboard; end it with Ctrl-D");
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        messages::say(format_args!(
+            "reading a pattern from the keyboard; paste it, and end with {end} on a new line"
+        ));
     }
     Ok(loader.read(io::stdin().lock(), "standard input")?)
 }

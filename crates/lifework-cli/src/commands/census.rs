@@ -1,14 +1,13 @@
 //! `life census`
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Census, ErrorKind, Format, Rule, Soup};
+use lifework::{Census, ErrorKind, Rule, Soup};
 
 use crate::arguments::{HELP_TEMPLATE, Means, seed_or_fresh, values};
 use crate::checkpoint::CheckpointOptions;
@@ -16,7 +15,7 @@ use crate::messages::{self, WrongCall};
 use crate::progress::Status;
 use crate::sink::Sink;
 use crate::table::{ReportOptions, Style, Table};
-use crate::{interrupt, output};
+use crate::{formats, interrupt};
 
 const OPENING: &str = "\
 Count the objects that random soups leave
@@ -80,7 +79,7 @@ impl CensusCommand {
     pub fn execute(self) -> Result<()> {
         let rule = self.rule.clone().unwrap_or_default();
         if let Some((seed, number)) = self.seed.as_ref().zip(self.soup) {
-            let format = output::asked_format(None, self.report.file())?.unwrap_or(Format::Rle);
+            let format = formats::asked_for_cells(None, self.report.file())?;
             let mut out = Sink::open(self.report.file())?;
             Soup::new(seed, number).world(rule).write(format, &mut out)?;
             return out.finish();
@@ -132,7 +131,7 @@ impl CensusCommand {
 
     /// The saved census, if it is a part of the one that is asked for.
     fn resume(&self, path: &Path, rule: &Rule, numbers: &Range<u64>) -> Result<Census> {
-        let census = read(path)?;
+        let census = Census::open(path)?;
         let seed = self.seed.as_deref().or(census.seed());
         let is_wanted = |(own, range): (&str, Range<u64>)| {
             Some(own) == seed && numbers.start <= range.start && range.end <= numbers.end
@@ -157,27 +156,10 @@ fn save(census: &Census, path: &Path) -> Result<()> {
     file.commit()
 }
 
-fn read(path: &Path) -> Result<Census> {
-    let read = || -> Result<Census> {
-        let mut bytes = Vec::new();
-        match output::as_file(path) {
-            Some(path) => File::open(path)?.read_to_end(&mut bytes)?,
-            None => io::stdin().read_to_end(&mut bytes)?,
-        };
-        let mut text = String::new();
-        match flate2::read::GzDecoder::new(&bytes[..]) {
-            mut zipped if zipped.header().is_some() => drop(zipped.read_to_string(&mut text)?),
-            _ => text = String::from_utf8_lossy(&bytes).into(),
-        }
-        Ok(Census::from_json(text.trim_start_matches('\u{feff}'))?)
-    };
-    read().with_context(|| path.display().to_string())
-}
-
 fn merge(paths: &[PathBuf]) -> Result<Census> {
-    let mut census = read(&paths[0])?;
+    let mut census = Census::open(&paths[0])?;
     for path in &paths[1..] {
-        census.merge(&read(path)?).with_context(|| path.display().to_string())?;
+        census.merge(&Census::open(path)?).with_context(|| path.display().to_string())?;
     }
     Ok(census)
 }

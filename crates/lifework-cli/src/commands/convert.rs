@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::{Args, ValueHint};
-use lifework::{Edges, Format, Rule, World};
+use lifework::Format;
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions};
-use crate::messages::{self, WrongCall};
 use crate::output::{self, Destination};
+use crate::{formats, messages};
 
 const OPENING: &str = "\
 Write a pattern in another format
@@ -42,44 +42,14 @@ pub struct Convert {
 impl Convert {
     pub fn execute(self) -> Result<()> {
         let file = output::as_file(&self.output);
-        let format = output::asked_format(self.format, file)?.unwrap_or(Format::Rle);
-        if matches!(format, Format::Summary | Format::Json | Format::Csv) {
-            let advice =
-                format!("choose a pattern format such as rle or bits, or use `life run --format {format}`");
-            bail!(WrongCall(format!("{format} is a report, which holds no cells; {advice}")));
-        }
+        let format = formats::asked_for_cells(self.format, file)?;
         let destination = Destination::open(file, Some(format))?;
         let world = Source::of_pattern(self.input).load(&self.world, None)?;
         let mut output = destination.start(&world);
         output.record(&world)?;
         output.finish()?;
 
-        let dropped = dropped_by(format, &world).join(" or ");
-        if !dropped.is_empty() {
-            messages::warn(format_args!("{format} does not record {dropped}; rle and mc keep everything"));
-        }
+        formats::loss(format, &world, true).inspect(|loss| messages::warn(loss));
         Ok(())
     }
-}
-
-/// What would make the written file run differently from `world`.
-fn dropped_by(format: Format, world: &World) -> Vec<String> {
-    let (rule, grid, generation) = (world.rule(), world.grid(), world.generation());
-    let keeps_grid = match format {
-        Format::Rle | Format::Macrocell => return Vec::new(),
-        Format::Life105 => true,
-        // Its writer warns of the size.
-        Format::Packed => grid.edges() == Edges::Dead && grid.extent().is_some(),
-        _ => grid.edges() == Edges::None,
-    };
-    let grid = match grid.edges() {
-        Edges::None => "that the grid is infinite".into(),
-        _ => format!("the grid {grid}"),
-    };
-    let facts = [
-        (format != Format::Life105 && *rule != Rule::default()).then(|| format!("the rule {rule}")),
-        (!keeps_grid).then_some(grid),
-        (*generation != 0).then(|| format!("the generation {generation}")),
-    ];
-    facts.into_iter().flatten().collect()
 }

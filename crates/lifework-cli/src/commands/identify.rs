@@ -21,6 +21,7 @@ Examples:
   life identify --random 50x50 --seed 1          on a torus, until it recurs
   life identify slow.rle -n 1e8                  look for longer";
 
+const USUAL_LIMIT: u64 = 1_000_000;
 const COLUMNS: &[&str] = &["fate", "lifespan", "period", "population", "speed", "apgcode"];
 
 #[derive(Debug, Args)]
@@ -45,10 +46,10 @@ impl Identify {
     pub fn execute(self) -> Result<()> {
         let (style, mut out) = self.report.open()?;
         let world = self.source.load(&self.world, None)?;
-        let identity = search(&world, self.generations)?;
+        let identity = world.identify_with(self.generations, progress())?;
         let object = to_json(&identity, &world);
         match style {
-            Style::Text => describe(&identity, self.generations.is_some(), &mut out)?,
+            Style::Text => describe(&identity, self.generations, &mut out)?,
             Style::Json => writeln!(out, "{object}")?,
             Style::Csv => {
                 let mut table = Table::new(style, COLUMNS, &mut out);
@@ -60,11 +61,10 @@ impl Identify {
     }
 }
 
-/// Identifies a world, with a line of progress.
-pub fn search(world: &World, limit: Option<u64>) -> Result<Identity> {
+/// Shows how many generations a search has examined.
+pub fn progress() -> impl FnMut(u64) -> bool {
     let mut status = Status::new();
-    Ok(world
-        .identify_with(limit, |done| status.show(format_args!("looking for an end, generation {done}")))?)
+    move |done| status.show(format_args!("looking for an end, generation {done}"))
 }
 
 fn to_json(identity: &Identity, world: &World) -> Value {
@@ -94,7 +94,7 @@ fn to_json(identity: &Identity, world: &World) -> Value {
     object
 }
 
-fn describe(identity: &Identity, was_limited: bool, out: &mut impl Write) -> io::Result<()> {
+fn describe(identity: &Identity, limit: Option<u64>, out: &mut impl Write) -> io::Result<()> {
     let (generations, fate) = (identity.generations(), identity.fate());
     let meaning = match fate {
         Fate::Ash => ": separate objects, some moving, which can never meet again".into(),
@@ -103,9 +103,16 @@ fn describe(identity: &Identity, was_limited: bool, out: &mut impl Write) -> io:
             identity.growth().unwrap_or_default(),
             identity.growth_periods().unwrap_or_default()
         ),
-        Fate::Unknown if was_limited => {
+        Fate::Unknown if limit.is_some_and(|limit| generations < limit) => {
+            ": it has too many cells to follow".into()
+        }
+        Fate::Unknown if limit.is_some() => {
             format!(" after {generations} generations; raise -n to look for longer")
         }
+        Fate::Unknown if generations < USUAL_LIMIT => format!(
+            " after {generations} generations, by when the pattern's size had used up the usual work; give -n to \
+             go on, at this pace"
+        ),
         Fate::Unknown => format!(" after {generations} generations; give -n to look for longer"),
         _ => String::new(),
     };

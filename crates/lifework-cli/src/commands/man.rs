@@ -8,6 +8,13 @@ use clap_mangen::Man;
 
 use crate::arguments::Arguments;
 
+pub const OPENING: &str = "\
+Print the manual page
+
+Examples:
+  life man | man -l -
+  life man > ~/.local/share/man/man1/life.1";
+
 /// Prints one page for everything, since there is nowhere to install a page for each command.
 pub fn execute() -> Result<()> {
     let mut definition = Arguments::command().disable_help_subcommand(true);

@@ -35,6 +35,7 @@ pub enum Command {
     /// Print a script that completes `life` commands in a shell
     Completions(completions::Completions),
     /// Print the manual page, for `man -l -`
+    #[command(before_help = man::OPENING, help_template = crate::arguments::HELP_TEMPLATE)]
     Man,
 }
 

@@ -8,6 +8,7 @@ use lifework::Classic;
 use serde_json::json;
 
 use crate::arguments::HELP_TEMPLATE;
+use crate::table::{Style, Table};
 
 const OPENING: &str = "\
 List the built-in patterns
@@ -35,27 +36,26 @@ enum Listing {
 
 impl Patterns {
     pub fn execute(self) -> Result<()> {
-        let listing = match self.format {
-            Listing::Text => table(),
-            Listing::Json => json_array(),
-        };
-        Ok(writeln!(io::stdout(), "{listing}")?)
+        match self.format {
+            Listing::Text => Ok(write_table()?),
+            Listing::Json => Ok(writeln!(io::stdout(), "{}", json_array())?),
+        }
     }
 }
 
-fn table() -> String {
-    let mut rows = vec![["Name", "Kind", "About", "Found by"].map(String::from)];
-    rows.extend(Classic::all().iter().map(|classic| {
+fn write_table() -> io::Result<()> {
+    let mut table = Table::new(Style::Text, &["Name", "Kind", "About", "Found by"], io::stdout());
+    for classic in Classic::all() {
         let year = classic.year().map(|year| format!(", {year}")).unwrap_or_default();
         let found = classic.finder().map(|finder| format!("{finder}{year}")).unwrap_or_default();
-        [classic.name().into(), classic.kind().to_string(), classic.description().into(), found]
-    }));
-    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
-    let line = |row: &[String; 4]| {
-        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
-        cells.collect::<String>().trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        table.row([
+            classic.name().into(),
+            classic.kind().to_string().into(),
+            classic.description().into(),
+            found.into(),
+        ])?;
+    }
+    table.finish().map(drop)
 }
 
 fn json_array() -> String {

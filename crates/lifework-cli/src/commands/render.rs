@@ -18,6 +18,7 @@ Examples:
   life render acorn -n 5206 -o acorn.png
   life render pulsar -o pulsar.gif                one seamless period
   life render --random 100x60 -n 300 --every 2 --fps 25 --theme dark -o soup.gif
+  life render huge.mc -n 1e9 -o history.gif       a giant pattern's future, in about 100 frames
   life render huge.mc --region 0,0,500x300 --cell-size 2 -o detail.png";
 
 #[derive(Debug, Args)]
@@ -27,7 +28,7 @@ pub struct Render {
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: PathBuf,
 
-    /// The generation to draw, or for a GIF the last [default: 0; for a GIF one period, or else 100]
+    /// Generations to advance by first, or for a GIF to show [default: 0; for a GIF one period, or else 100 frames]
     #[arg(short = 'n', long, value_name = "N", value_parser = values::generations, allow_hyphen_values = true)]
     generations: Option<Integer>,
 
@@ -52,7 +53,7 @@ struct Look {
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     picture_size: Option<(u64, u64)>,
 
-    /// Only these cells: the top left one, and the size [default: the grid, or the live cells]
+    /// Only these cells: the top left one, and the size. (0,0) is the middle of a bounded grid [default: the grid, or the live cells]
     #[arg(long, value_name = "X,Y,WxH", value_parser = region, allow_hyphen_values = true)]
     region: Option<Rect>,
 
@@ -68,7 +69,7 @@ struct Look {
     #[arg(long, value_name = "T", default_value_t)]
     theme: Theme,
 
-    /// In a GIF, draw the start, every Kth generation and the last [default: 1, or enough to keep to 1,024 frames]
+    /// In a GIF, draw the start, every Kth generation and the last [default: 1, or enough to keep to 1,024 frames, or 128 of a large pattern]
     #[arg(long, value_name = "K", value_parser = values::interval, allow_hyphen_values = true)]
     every: Option<Integer>,
 
@@ -105,7 +106,7 @@ impl Render {
         if is_animated {
             let (animation, mut status) = (self.look.animation(self.generations), Status::new());
             let report = |done| status.show(format_args!("drawing, {:.0}%", 100.0 * done));
-            self.look.picture().gif(&world, &animation, &mut file, report)?;
+            self.look.picture().gif_with(&world, &animation, &mut file, report)?;
         } else {
             let generations = self.generations.unwrap_or_default();
             Progress::new(&world, Some(generations.clone())).advance(&mut world, generations, |_, _| ())?;

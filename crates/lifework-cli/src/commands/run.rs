@@ -4,17 +4,17 @@ use std::iter;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use clap::Args;
+use clap::{Args, ValueHint};
 use lifework::{Fate, Integer, World};
 
 use super::identify;
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::checkpoint::{CheckpointOptions, SavedRun};
-use crate::interrupt;
 use crate::messages::{self, WrongCall};
 use crate::output::{Output, OutputOptions};
 use crate::progress::Progress;
 use crate::stats::Stats;
+use crate::{compare, interrupt};
 
 const OPENING: &str = "\
 Advance a world and write the result
@@ -61,6 +61,12 @@ pub struct Options {
     #[command(flatten)]
     output: OutputOptions,
 
+    /// Check another program's output, and explain what differs. FILE holds a picture of the last
+    /// generation, or one of each up to it; - is standard input
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["every", "until_settled", "checkpoint", "format", "output", "fps", "stats"])]
+    compare: Option<PathBuf>,
+
     /// Report engines, times, rate and memory on stderr
     #[arg(long)]
     stats: bool,
@@ -79,12 +85,18 @@ impl Run {
 
     pub fn execute(self) -> Result<()> {
         let mut total = self.total()?;
+        if let Some(path) = &self.options.compare {
+            return compare::check(&self.load()?.0, total.unwrap_or_default(), path);
+        }
         self.options.checkpoint.check(self.source.file(), self.options.output.file())?;
         let destination = self.options.output.open()?;
         let shares_the_terminal = destination.is_terminal();
         let mut stats = Stats::default();
         let (mut world, saved_run) = stats.loading.time(|| self.load())?;
         let start = world.generation().clone();
+        if self.options.every.is_none() {
+            self.options.output.warn_of_loss(&world)?;
+        }
         interrupt::stop_on_signal(world.interrupter());
         let mut settled_at = None;
         if self.options.until_settled {
@@ -152,7 +164,8 @@ impl Run {
 
 /// How far to advance, and whether the world has then settled.
 fn find_end(world: &World, limit: Option<&Integer>) -> Result<(u64, bool)> {
-    let identity = identify::search(world, Some(limit.and_then(Integer::to_u64).unwrap_or(u64::MAX)))?;
+    let identity =
+        world.identify_fate(limit.and_then(Integer::to_u64).unwrap_or(u64::MAX), identify::progress())?;
     let generations = identity.generations();
     match identity.fate() {
         Fate::Grows => messages::warn(format_args!(

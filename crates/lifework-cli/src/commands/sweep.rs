@@ -11,10 +11,10 @@ use serde_json::Value;
 use crate::arguments::{GridOptions, HELP_TEMPLATE, Means, densities, seed_or_fresh, values};
 use crate::messages::{self, WrongCall};
 use crate::output::as_file;
-use crate::plot;
 use crate::progress::Status;
 use crate::sink::{self, Sink};
 use crate::table::{ReportOptions, Style, Table};
+use crate::{formats, plot};
 
 const OPENING: &str = "\
 Gather statistics over many random grids
@@ -96,6 +96,15 @@ impl SweepCommand {
         let files =
             [self.plot.as_deref(), self.series.as_deref(), self.series_plot.as_deref(), self.report.file()];
         sink::refuse_repeats(&Vec::from_iter(files.into_iter().flatten()))?;
+        if self.series.as_deref().is_some_and(|path| as_file(path).is_none()) && self.report.file().is_none()
+        {
+            bail!(WrongCall::new(
+                "the series and the table cannot share stdout; give the table a file with -o"
+            ));
+        }
+        if self.series.as_deref().and_then(formats::extension).is_some_and(|extension| extension == "svg") {
+            bail!(WrongCall::new("--series writes the figures; to draw them, use --series-plot"));
+        }
         let (style, out) = self.report.open()?;
         let (plot, series_plot) = (open_plot(self.plot.as_deref())?, open_plot(self.series_plot.as_deref())?);
         let open_series =
@@ -143,7 +152,7 @@ impl SweepCommand {
         let ensemble = sweep.run_with(each, |done| status.count(done, 0..total, "runs"))?;
         drop(status);
         let unsettled: u64 = ensemble.rows().iter().map(|row| row.runs() - row.settled()).sum();
-        if unsettled > 0 && !self.per_run && self.series.is_none() && self.series_plot.is_none() {
+        if unsettled > 0 && !self.per_run {
             let limit = self.generations;
             messages::warn(format_args!(
                 "{unsettled} of {total} runs did not settle in {limit} generations, and are left out of the \
@@ -156,7 +165,11 @@ impl SweepCommand {
     fn title(&self, model: &World) -> String {
         let (grid, runs) = (model.grid(), self.runs);
         let (width, height) = (grid.width().unwrap_or(0), grid.height().unwrap_or(0));
-        format!("{}, {width}x{height}, {} edges, {runs} runs a density", model.rule(), grid.edges())
+        format!(
+            "{}, {width}x{height}, {} edges, {runs} runs a density; bars are one standard error",
+            model.rule(),
+            grid.edges()
+        )
     }
 }
 

@@ -44,7 +44,7 @@ pub fn run(mut app: App) -> Result<()> {
     let input_sender = sender.clone();
     thread::Builder::new()
         .spawn(move || while input_sender.send(Message::Input(event::read())).is_ok() {})?;
-    thread::Builder::new().stack_size(16 << 20).spawn(move || {
+    thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(move || {
         let mut simulation = Simulation::default();
         job_receiver.into_iter().try_for_each(|job| sender.send(Message::Done(simulation.run(job))).ok())
     })?;

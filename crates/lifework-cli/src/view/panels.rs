@@ -1,6 +1,5 @@
 //! What surrounds the cells: the status line, the population graph and the list of keys.
 
-use lifework::Integer;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Stylize;
@@ -8,6 +7,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph};
 
 use super::App;
+use crate::progress::shortened;
 
 pub(super) const GRAPH_ROWS: u16 = 5;
 
@@ -70,7 +70,7 @@ impl App {
         let (world, playback) = (&self.scene.world, &self.playback);
         let state = match &playback.goal {
             _ if playback.is_playing => "playing".into(),
-            Some(goal) if goal - world.generation() > 1 => format!("going to {}", brief(goal)),
+            Some(goal) if goal - world.generation() > 1 => format!("going to {}", shortened(goal)),
             _ => "paused".into(),
         };
         let rule = format!("{:.24}:{}", world.rule(), world.grid());
@@ -78,12 +78,12 @@ impl App {
             .editor
             .cursor
             .as_ref()
-            .map(|(x, y)| format!("  at {},{}", brief(x), brief(y)))
+            .map(|(x, y)| format!("  at {},{}", shortened(x), shortened(y)))
             .unwrap_or_default();
         format!(
             " gen {}  pop {}  {}  {state} {}  zoom {}{}{cursor}  ? keys",
-            brief(world.generation()),
-            brief(&self.scene.population),
+            shortened(world.generation()),
+            shortened(&self.scene.population),
             rule.trim_end_matches(':'),
             playback.describe_speed(),
             self.camera.describe_zoom(),
@@ -117,16 +117,5 @@ impl App {
             Line::from(format!("{label:>9} {columns}"))
         };
         Paragraph::new((0..height).rev().map(row).collect::<Vec<_>>())
-    }
-}
-
-/// All the digits of a number, unless there are too many to read.
-fn brief(number: &Integer) -> String {
-    let text = number.to_string();
-    let (sign, digits) = text.split_at(usize::from(*number < 0));
-    if digits.len() <= 12 {
-        text
-    } else {
-        format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
     }
 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use lifework::{Classic, World};
+use lifework::{Classic, Format, World};
 use ratatui::crossterm::event::KeyCode;
 
 use super::App;
 use crate::arguments::values;
+use crate::formats;
 
 pub(super) enum Question {
     Generation,
@@ -86,9 +87,11 @@ impl App {
 
     fn save(&mut self, path: &Path) -> Result<()> {
         self.scene.world.save(path)?;
+        let world = &self.scene.world;
+        let loss = Format::from_path(path).and_then(|format| formats::loss(format, world, false));
         self.editor.has_unsaved_edits = false;
-        self.notice =
-            Some(format!("saved generation {} as {}", self.scene.world.generation(), path.display()));
+        let saved = format!("saved generation {} as {}", world.generation(), path.display());
+        self.notice = Some(loss.map_or(saved, |loss| format!("saved, but {loss}")));
         Ok(())
     }
 }

@@ -100,6 +100,7 @@ fn a_census_shows_names_and_samples() {
     assert!(table.contains("13448  block"), "{table}");
     assert!(life("census --seed k_open --soup 0").contains("\nob2o2bob4o2b2o$2b5o2bo2b2obo$"));
     assert!(life("census --seed =1+1 --soups 1 --format csv").contains(",'=1+1,0\n"));
+    assert!(!life("census --seed \x1b[31m --soups 1 --format csv").contains('\x1b'));
 }
 
 #[test]
@@ -116,6 +117,11 @@ fn mistakes_are_explained_and_cost_no_file() {
         ("sweep", 2, "finite grid"),
         ("sweep --size 9x9 --series kept.txt -o kept.txt", 2, "share a file"),
         ("sweep --size 9x9 --plot kept.txt", 2, ".svg"),
+        ("sweep --size 9x9 --series -", 2, "share stdout"),
+        ("sweep --size 9x9 --series a.svg", 2, "--series-plot"),
+        ("sweep --size 9x9 --series a.csv --density 0:1:0.0001 --max-memory 20M", 1, "memory limit"),
+        ("census --runs 5", 2, "--soups"),
+        ("census --seed k --soup 1 -o soup.json", 2, "holds no cells"),
         ("census --merge life.json high.json", 1, "one rule"),
         ("census --merge life.json life.json", 1, "overlap"),
         ("census --merge kept.txt", 1, "kept.txt"),

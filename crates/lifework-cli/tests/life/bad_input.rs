@@ -53,7 +53,7 @@ fn a_wrong_call_exits_with_2() {
         ("completion bash", "did you mean `life completions`?"),
         ("run", "--random"),
         ("run garden --random 8x8", "cannot be used with"),
-        ("run garden --seed 1", "cannot be used with"),
+        ("run garden --seed 1", "--random WxH"),
         ("run --random 8x8 --density 1.5", "from 0 to 1"),
         ("run --random 8x8 --density -0.5", "from 0 to 1"),
         ("run --random 8x8 --density NaN", "from 0 to 1"),

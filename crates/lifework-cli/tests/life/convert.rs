@@ -41,7 +41,7 @@ fn a_failure_leaves_the_output_as_it_was() {
         ("convert kept.txt kept.txt", 1, "kept.txt"),
         ("convert vast.rle kept.txt", 1, "macrocell"),
         ("convert garden kept.txt --format json", 2, "holds no cells"),
-        ("convert garden picture.png", 2, "--format"),
+        ("convert garden picture.jpg", 2, "--format"),
         ("convert garden", 2, "<OUT>"),
     ] {
         let message = stderr(&folder.run(arguments).code(code).stdout(""));

@@ -16,3 +16,24 @@ fn completions_and_the_manual_cover_the_options_of_run() {
     let manual = life("man");
     assert!(manual.contains(".TH life 1") && manual.contains(r"\-\-density"), "{manual}");
 }
+
+#[test]
+fn a_natural_mistake_is_told_what_was_meant() {
+    let mistakes = [
+        ("run garden 100", "put -n before"),
+        ("run glider --steps 5", "-n N"),
+        ("run glider --torus", "--edges wrap"),
+        ("run glider -o a.gif", "life render"),
+        ("render glider a.gif", "put -o before"),
+        ("convert glider -o a.rle", "IN OUT"),
+    ];
+    for (call, advice) in mistakes {
+        assert!(stderr(&Folder::new().run(call).code(2)).contains(advice), "{call}");
+    }
+}
+
+#[test]
+fn what_will_surprise_later_is_warned_of() {
+    assert!(stderr(&Folder::new().run("garden 5 -o later.cells").success()).contains("dead edges"));
+    assert!(stderr(&Folder::new().run("run glider --edges wrap").success()).contains("give --size"));
+}

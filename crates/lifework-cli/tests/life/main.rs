@@ -5,9 +5,11 @@ mod bad_input;
 #[cfg(unix)]
 mod checkpoints;
 mod collection;
+mod compare;
 mod convert;
 mod golly;
 mod help;
+mod manual;
 mod patterns;
 mod random;
 mod render;

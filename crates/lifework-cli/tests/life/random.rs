@@ -1,6 +1,6 @@
 use crate::{Folder, life, stderr, stdout};
 
-/// The rows come from the Python in docs/random.md. They must never change.
+/// The rows come from the Python in docs/rules.md. They must never change.
 #[test]
 fn a_seed_gives_the_documented_cells() {
     let wide = [

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native, _pieces
@@ -92,6 +93,8 @@ def census(
     The rule has to be isotropic, and without birth on 0. Without a seed, the result has a fresh one. With
     an `executor`, the work is done there in so many `pieces`, with the same result.
     """
+    if not isinstance(seed, str | int | Integral | None):
+        raise ValueError(f"a seed is text or an integer, and not {seed!r}")
     seed = str(_native.fresh_seed() if seed is None else seed)
     # Searching no soups checks the arguments here, and not on a worker.
     _native.census(rule, seed, (first, first), means)

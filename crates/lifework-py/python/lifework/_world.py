@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import warnings
 from os import PathLike
 from pathlib import Path
@@ -144,7 +145,7 @@ class World:
 
         It shows `region`, as x, y, width and height; or else a bounded grid, or the box of the live cells.
         """
-        shown = Rect(*(region or self._inner.frame() or (0, 0, 0, 0)))
+        shown = Rect(*map(operator.index, self._inner.frame() or (0, 0, 0, 0) if region is None else region))
         return _arrays.unpack(self._inner.bit_rows(shown), shown.width, shown.height)
 
     def advance(self, generations: int = 1) -> None:
@@ -259,7 +260,7 @@ class World:
     ) -> None:
         """Draws a `.png` of the world as it is, or a `.gif` of its next `generations`. The world stays.
 
-        By default a GIF shows one period of an oscillator or a spaceship, or else 100 generations.
+        By default a GIF shows one period of an oscillator or a spaceship, or else 100 more frames.
         """
         timing = {"generations": generations, "every": every, "fps": fps}
         extension = Path(path).suffix.lower()

@@ -3,6 +3,13 @@
 use crate::Integer;
 
 /// A rectangle of cells, given by its top left cell and its size.
+///
+/// ```
+/// use lifework::{Rect, World};
+///
+/// assert_eq!(World::load("blinker")?.bounds(), Some(Rect::new(0, 0, 3, 1)));
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Rect {
     x: Integer,

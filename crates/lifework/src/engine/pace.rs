@@ -10,6 +10,17 @@ use crate::{Error, Result};
 ///
 /// The advance that is running, or else the next one, ends promptly with
 /// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted), and leaves the world at a true earlier generation.
+///
+/// ```
+/// use lifework::{ErrorKind, World};
+///
+/// let mut world = World::random(500, 500, 0.5, 1)?;
+/// world.set_rule("Seeds".parse()?)?;
+/// let interrupter = world.interrupter();
+/// std::thread::spawn(move || interrupter.interrupt());
+/// assert_eq!(world.advance(u64::MAX).unwrap_err().kind(), ErrorKind::Interrupted);
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Interrupter(Arc<AtomicBool>);
 

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// How far into the text the first line that is neither blank nor a comment may start.
 const REACH: usize = 8 << 20;
 const KNOWN: &str = "the formats read are rle, mc (macrocell), cells, life105, life106, apgcode, text (a picture), \
-                     bits (a matrix of 0 and 1) and packed";
+                     bits (a matrix of 0 and 1) and packed. From a post, paste only the pattern";
 
 /// The first line that is neither blank nor a comment decides.
 pub(super) fn format(lines: &mut Lines) -> Result<Format> {

@@ -5,7 +5,8 @@ use std::io::Read;
 use super::encoding::{Utf16, is_binary};
 use super::lines::Lines;
 use super::{
-    Format, Pattern, apgcode, bits, detect, gzip, life105, life106, macrocell, packed, rle, states, text,
+    Format, Pattern, apgcode, bits, detect, gzip, life105, life106, macrocell, packed, post, rle, states,
+    text,
 };
 use crate::memory::MemoryLimit;
 use crate::{Error, ErrorKind, Result};
@@ -23,6 +24,18 @@ pub(crate) fn opening(source: &mut dyn Read) -> Result<String> {
         let _ = gzip::content(&packed[..]).take(HEAD_BYTES).read_to_end(&mut head);
     }
     Ok(String::from_utf8_lossy(&head).into())
+}
+
+/// The whole of a text that is no pattern, unpacked if it is gzip.
+pub(crate) fn whole_text(source: &mut dyn Read, limit: MemoryLimit) -> Result<String> {
+    let input = Input { format: None, size: None, length: None, limit };
+    let mut bytes = input.read_whole(source)?;
+    if gzip::has_signature(&bytes) {
+        bytes = gzip::unpack(&mut &bytes[..], None, limit, |content, _| input.read_whole(content))??;
+    }
+    let text = Utf16::detect(&bytes)
+        .map_or_else(|| String::from_utf8_lossy(&bytes).into(), |order| order.decode(&bytes));
+    Ok(text.trim_start_matches('\u{feff}').into())
 }
 
 /// What is known about some bytes before they are read.
@@ -130,6 +143,13 @@ impl Input {
         }
         if head.contains(&0) || (self.format.is_none() && is_binary(head)) {
             return Ok(None);
+        }
+        if let Some(excerpt) = (self.length == Some(head.len() as u64)).then(|| post::excerpt(head)).flatten()
+        {
+            let (format, mut pattern) =
+                self.read_lines(Lines::new(&mut &excerpt.text[..], u64::MAX, self.limit))?;
+            pattern.warnings.extend(excerpt.warning);
+            return Ok(Some((format, pattern)));
         }
         self.read_lines(Lines::new(&mut source, allowance, self.limit)).map(Some)
     }

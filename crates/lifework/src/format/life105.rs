@@ -75,7 +75,7 @@ fn read_remark(line: &Line, text: &str, pattern: &mut Pattern) -> Result<()> {
                 line.error(format_args!("{} is not a position; write it like #P -5 7", quoted(place)))
             );
         }
-        _ => pattern.add_comment(text),
+        _ => pattern.add_rule_or_comment(line),
     }
     Ok(())
 }

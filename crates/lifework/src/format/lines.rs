@@ -131,7 +131,7 @@ fn unwrapped(mut text: &str) -> &str {
         let names_a_language = rest.trim().bytes().all(|byte| byte.is_ascii_alphanumeric());
         text = if names_a_language { &rest[..0] } else { rest };
     }
-    for tag in ["[code]", "[CODE]", "`"] {
+    for tag in ["Code: Select all", "CODE: SELECT ALL", "[code]", "[CODE]", "`"] {
         text = text.trim_start().strip_prefix(tag).unwrap_or(text);
     }
     without_closing_marks(text)

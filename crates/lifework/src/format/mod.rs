@@ -6,6 +6,7 @@
 
 mod apgcode;
 mod bits;
+mod comments;
 mod csv;
 mod detect;
 mod encoding;
@@ -20,6 +21,7 @@ mod packed;
 mod pattern;
 mod pen;
 mod plaintext;
+mod post;
 mod report;
 mod rle;
 mod snapshot;
@@ -34,16 +36,25 @@ use std::io::Write;
 use std::path::Path;
 
 pub(crate) use apgcode::{is_code as is_apgcode, spell as spell_apgcode};
+pub(crate) use comments::{CHECKPOINT_MARK, Comments};
 pub(crate) use encoding::printable;
 pub(crate) use gzip::is_named_gzip;
-pub(crate) use input::{Input, opening};
-pub(crate) use pattern::{CHECKPOINT_MARK, Comments, Pattern};
+pub(crate) use input::{Input, opening, whole_text};
+pub(crate) use pattern::Pattern;
 pub(crate) use report::Report;
 pub(crate) use snapshot::{Snapshot, full_rule};
 
 use crate::{Error, Result};
 
 /// A way to write a world down: as a pattern, which can be read back, or as a report.
+///
+/// ```
+/// use lifework::{Format, World};
+///
+/// assert_eq!(World::load("block")?.to_bytes(Format::Bits)?, b"11\n11\n");
+/// assert_eq!(Format::from_path("gun.mc.gz".as_ref()), Some(Format::Macrocell));
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {

@@ -1,7 +1,7 @@
 //! What a reader finds in a file.
 
-use super::lines::{Line, without_closing_marks};
-use super::printable;
+use super::Comments;
+use super::lines::Line;
 use crate::cells::{Cells, check_level};
 use crate::error::quoted;
 use crate::{Grid, Integer, Result, Rule};
@@ -51,8 +51,22 @@ impl Pattern {
         if text.starts_with("#P ") || text.starts_with("#CXRLE") {
             self.warn_once("a line that seems to give a position is read as a comment");
         }
-        let is_rule = |rule: &&str| rule.split(':').next().is_some_and(|rule| rule.parse::<Rule>().is_ok());
-        match text.strip_prefix("#r ").or_else(|| text.strip_prefix("#R ").filter(is_rule)) {
+        self.add_rule_or_comment(line);
+    }
+
+    /// Whatever looks like a rule is one, for the loader to accept or refuse. `#R 3 4` is a position.
+    pub(super) fn add_rule_or_comment(&mut self, line: &Line) {
+        let text = line.text.trim();
+        let is_rule = |rest: &&str| {
+            let (rule, is_apart) = (rest.trim(), rest.starts_with(char::is_whitespace));
+            let reads = || rule.split(':').next().is_some_and(|rule| rule.parse::<Rule>().is_ok());
+            let is_like_one =
+                rule.contains('/') && rule.contains(|c: char| c.is_ascii_digit()) && !rule.contains(' ');
+            let starts_like_one = is_apart
+                || rule.trim_start_matches(['B', 'b', 'S', 's']).starts_with(|c: char| !c.is_alphabetic());
+            is_apart && (text.starts_with("#r") || reads()) || is_like_one && starts_like_one
+        };
+        match text.strip_prefix("#r").or(text.strip_prefix("#R")).filter(is_rule) {
             Some(rule) => self.rule = Some(RuleText { text: rule.trim().into(), line: line.number }),
             None => self.add_comment(text),
         }
@@ -73,56 +87,6 @@ impl Pattern {
     pub(super) fn warn_of_second_pattern(&mut self, line: &Line) {
         self.warnings
             .push(format!("line {}: another pattern starts here; only the first is read", line.number));
-    }
-}
-
-/// How the comment that labels a checkpoint starts.
-pub(crate) const CHECKPOINT_MARK: &str = "#C lifework-checkpoint ";
-
-/// RLE's tags, and what plaintext has in their place.
-pub(super) const LABELS: [(&str, &str); 2] = [("#N", "!Name:"), ("#O", "!Author:")];
-
-/// Comments as RLE writes them, each a line such as `#N Glider`, free of control characters.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Comments(String);
-
-impl Comments {
-    const MOST_BYTES: usize = 1 << 20;
-
-    /// Keeps a comment, with or without its mark, if there is room.
-    fn add(&mut self, text: &str) -> bool {
-        if self.0.len() + text.len() > Self::MOST_BYTES {
-            return false;
-        }
-        let retagged = LABELS
-            .iter()
-            .find_map(|(tag, label)| Some(format!("{tag} {}", text.strip_prefix(label)?.trim())));
-        let text = printable(retagged.as_deref().unwrap_or(text));
-        // Any other tag could mean something, such as a position, when the file is read again.
-        let tag = text.split(' ').next().unwrap_or_default();
-        let line = match ["#C", "#c", "#D", "#N", "#O"].contains(&tag) {
-            true => text,
-            false => format!("#C {}", text.strip_prefix(['#', '!']).unwrap_or(&text).trim_start()),
-        };
-        // A checkpoint's label is true only of its own file, and not of what is made from it. It is
-        // looked for last and under any tag, since tags change from one format to another.
-        if !line[2..].trim_start().starts_with(&CHECKPOINT_MARK[3..]) {
-            self.0.extend([without_closing_marks(&line).trim_end(), "\n"]);
-        }
-        true
-    }
-
-    pub fn headed_by(&self, line: &str) -> Self {
-        Self(format!("{line}\n{}", self.0))
-    }
-
-    /// Each comment's tag and text.
-    pub(super) fn tagged(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.lines().map(|line| line.split_once(' ').unwrap_or((line, "")))
-    }
-
-    pub(super) fn as_str(&self) -> &str {
-        &self.0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::pattern::LABELS;
+use super::comments::LABELS;
 use super::{Format, Snapshot};
 use crate::Result;
 

@@ -41,6 +41,11 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
     let mut picture = Picture { dotted, ..Picture::default() };
     while let Some(line) = lines.next()? {
         if is_comment(line.text) {
+            if is_row(line.text) {
+                pattern.warn_once(
+                    "a line such as '#O' is read as a comment; if it is a row, use one mark for live cells",
+                );
+            }
             pattern.add_remark(&line);
             continue;
         }

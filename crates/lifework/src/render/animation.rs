@@ -10,20 +10,32 @@ use crate::world::Pulse;
 use crate::{Error, Integer, Rect, Result, World};
 
 const MOST_FRAMES: u64 = 100_000;
+/// By default there are about this many frames at most, and fewer of a pattern so large that each is slow.
 const USUAL_MOST_FRAMES: u64 = 1024;
+const USUAL_MOST_LARGE_FRAMES: u64 = 128;
+const LARGE_POPULATION: u64 = 100_000;
 /// How far a period is looked for, in how large a pattern, and over how many live cells in all.
 const LONGEST_PERIOD: u64 = 4096;
 const MOST_CELLS_TO_COMPARE: u64 = 1 << 20;
 const MOST_CELLS_TO_STEP: u64 = 1 << 25;
 /// On a finite grid, dead cells are stepped too, though far faster.
 const MOST_GRID_CELLS_TO_STEP: u64 = 1 << 36;
-/// The generations shown of a pattern without a period.
-const USUAL_GENERATIONS: u64 = 100;
+/// The frames after the first, of a pattern without a period.
+const USUAL_FRAMES: u64 = 100;
 
 /// Which generations a GIF shows, and how fast.
 ///
 /// By default that is exactly one period of an oscillator or a spaceship, with the view following
-/// the ship so that the loop has no seam. Of any other pattern it is 100 generations.
+/// the ship so that the loop has no seam. Of any other pattern it is 100 more frames.
+///
+/// ```
+/// use lifework::{Animation, Picture, World};
+///
+/// let (animation, mut gif) = (Animation::default().generations(60).every(2), Vec::new());
+/// Picture::default().gif(&World::load("gosper-gun")?, &animation, &mut gif)?;
+/// assert!(gif.starts_with(b"GIF"));
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Animation {
@@ -39,7 +51,7 @@ impl Animation {
     }
 
     /// Shows only the start, every so many generations, and the last. By default none is left out
-    /// unless there would be over 1,024 frames.
+    /// unless there would be over 1,024 frames, or over 128 of a pattern with more than 100,000 cells.
     pub fn every(self, generations: impl Into<Integer>) -> Self {
         Self { every: Some(generations.into()), ..self }
     }
@@ -60,11 +72,14 @@ struct Script {
 impl Script {
     fn new(animation: &Animation, world: &World, report: &mut impl FnMut(f64) -> bool) -> Result<Self> {
         let motion = if animation.generations.is_none() { period(world, report)? } else { None };
+        let usual = || animation.every.clone().unwrap_or(1.into()) * USUAL_FRAMES;
         let end = animation
             .generations
             .clone()
-            .unwrap_or_else(|| motion.map_or(USUAL_GENERATIONS.into(), |motion| motion.0.into()));
-        let sparser = (0..).map(Integer::power_of_two).find(|every| every * USUAL_MOST_FRAMES >= end);
+            .unwrap_or_else(|| motion.map_or_else(usual, |motion| motion.0.into()));
+        let most_frames =
+            if world.population() > LARGE_POPULATION { USUAL_MOST_LARGE_FRAMES } else { USUAL_MOST_FRAMES };
+        let sparser = (0..).map(Integer::power_of_two).find(|every| every * most_frames >= end);
         let every = animation.every.clone().or(sparser).unwrap_or_default();
         if end < 0 || every < 1 || &every * (MOST_FRAMES - 1) < end {
             return Err(Error::argument(format!(
@@ -129,9 +144,13 @@ fn period(start: &World, report: &mut impl FnMut(f64) -> bool) -> Result<Option<
 
 impl Picture {
     /// Writes a GIF that loops for ever, on one canvas that holds every frame. The world stays as it is.
-    ///
-    /// `report` is told the share of the work done, several times a second, and can stop it with `false`.
-    pub fn gif(
+    pub fn gif(&self, world: &World, animation: &Animation, out: impl Write) -> Result<()> {
+        self.gif_with(world, animation, out, |_| true)
+    }
+
+    /// Like [`gif`](Self::gif). `report` is told the share of the work done, from 0 to 1, several
+    /// times a second, and can stop it with `false`.
+    pub fn gif_with(
         &self,
         world: &World,
         animation: &Animation,

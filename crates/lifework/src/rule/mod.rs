@@ -25,6 +25,7 @@ const NEIGHBOURHOODS: usize = 1 << 9;
 /// Decides whether a cell is alive in the next generation.
 ///
 /// It prints in Golly's canonical spelling. Two rules are equal if they do the same, however written.
+/// A `History` or `Super` ending always stands for the two-state rule that it marks.
 ///
 /// ```
 /// use lifework::Rule;

@@ -3,6 +3,11 @@
 use crate::Integer;
 
 /// What a cell at the edge of a grid sees beyond it.
+///
+/// ```
+/// assert_eq!("wrap".parse::<lifework::Edges>()?, lifework::Edges::Wrap);
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Edges {

@@ -23,6 +23,15 @@ pub(crate) type Sides = [Option<u64>; 2];
 /// at (-floor(W/2), -floor(H/2)). A grid reads and prints as Golly's rule suffix, such as `T80,40`;
 /// the infinite plane, which is the default, is the empty string. A suffix can also give a shifted
 /// torus, `T80+5,40`, or a tube, `T0,40`.
+///
+/// ```
+/// use lifework::{Edges, Grid};
+///
+/// let torus = Grid::new(80, 40, Edges::Wrap)?;
+/// assert_eq!(torus, "T80,40".parse()?);
+/// assert_eq!("T0,40".parse::<Grid>()?.width(), None);
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Grid {
     sides: Sides,

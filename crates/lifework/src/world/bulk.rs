@@ -39,14 +39,22 @@ impl World {
 
     /// Advances, and lists the population at the start, after `every` so many generations, and at the end.
     ///
-    /// `report` is told how many are listed, several times a second, and can stop it with `false`.
-    ///
     /// ```
     /// let mut world = lifework::World::load("r-pentomino")?;
-    /// assert_eq!(world.populations(5, 2, |_| true)?, [5, 7, 8, 9]);
+    /// assert_eq!(world.populations(5, 2)?, [5, 7, 8, 9]);
     /// # Ok::<(), lifework::Error>(())
     /// ```
     pub fn populations(
+        &mut self,
+        generations: impl Into<Integer>,
+        every: impl Into<Integer>,
+    ) -> Result<Vec<Integer>> {
+        self.populations_with(generations, every, |_| true)
+    }
+
+    /// Like [`populations`](Self::populations). `report` is told how many are listed, several times a
+    /// second, and can stop it with `false`.
+    pub fn populations_with(
         &mut self,
         generations: impl Into<Integer>,
         every: impl Into<Integer>,

@@ -1,16 +1,15 @@
 //! Making a world from a file, from text or from a seed.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::World;
 use super::placement::{self, Layout};
+use super::{World, open_file};
 use crate::cells::Cells;
 use crate::engine::Task;
 use crate::format::{Input, Pattern, printable};
-use crate::{Edges, Error, ErrorKind, Format, Grid, Result, Rule, Settings};
+use crate::{Edges, Error, Format, Grid, Result, Rule, Settings};
 
 /// Loads worlds, with settings that override what a file says.
 ///
@@ -193,20 +192,6 @@ fn split_suffix(text: &str) -> (&str, Option<&str>) {
         Some((rule, suffix)) => (rule, Some(suffix).filter(|suffix| !suffix.trim().is_empty())),
         None => (text, None),
     }
-}
-
-/// Opens a file, and gives its length unless it is a device or a pipe.
-pub(super) fn open_file(path: &Path) -> Result<(File, Option<u64>)> {
-    use std::io::ErrorKind::{IsADirectory, NotFound};
-    if path.is_dir() {
-        return Err(Error::new(ErrorKind::Io(IsADirectory), "it is a directory; name a pattern file"));
-    }
-    let file = File::open(path).map_err(|error| match error.kind() {
-        NotFound => Error::new(ErrorKind::Io(NotFound), "no such file; check the name"),
-        _ => error.into(),
-    })?;
-    let metadata = file.metadata()?;
-    Ok((file, Some(metadata.len()).filter(|&length| metadata.is_file() && length > 0)))
 }
 
 impl World {

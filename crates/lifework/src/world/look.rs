@@ -32,6 +32,7 @@ impl World {
     /// assert_eq!(block.densities(-1, 0, (2, 1), 1)?, [0.5, 0.5]);
     /// # Ok::<(), lifework::Error>(())
     /// ```
+    #[doc(hidden)]
     pub fn densities(
         &self,
         x: impl Into<Integer>,

@@ -3,6 +3,7 @@
 mod bulk;
 mod checkpoint;
 mod find;
+mod input_file;
 mod loader;
 mod look;
 mod output;
@@ -16,6 +17,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 pub use checkpoint::Checkpoint;
+pub(crate) use input_file::open_file;
 pub use loader::Loader;
 pub use output::Recorder;
 pub use output_file::OutputFile;
@@ -33,7 +35,8 @@ use crate::{Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Rect, R
 /// A Life universe at one generation.
 ///
 /// Coordinates are those of its [`Grid`], with (0, 0) in the middle. They, like numbers of
-/// generations, may be of any integer type.
+/// generations, may be of any integer type. Under any later rule with more than two states, a cell
+/// will be *alive* in every state but 0, and bringing it to life will give it state 1.
 ///
 /// ```
 /// use lifework::{Edges, Grid, World};
@@ -138,7 +141,7 @@ impl World {
         Ok(())
     }
 
-    /// In how many of the eight directions a cell sees a live one.
+    /// In how many of the eight directions a cell sees a live one, whichever of them the rule counts.
     pub fn neighbours(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> usize {
         let (x, y) = (x.into(), y.into());
         let directions = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
@@ -216,6 +219,9 @@ impl World {
     }
 
     /// Changes the rule from this generation on.
+    ///
+    /// On an infinite grid the same cells differ from the [background](Self::has_live_background), which
+    /// is then the new rule's. So a change of background inverts every cell, as it does in Golly.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.change_task(Task { rule, ..self.task.clone() })
     }
@@ -246,6 +252,7 @@ impl World {
     }
 
     /// The engines that have advanced this world since it was last changed, in order of first use.
+    #[doc(hidden)]
     pub fn engines_used(&self) -> Vec<Engine> {
         self.state.engines()
     }

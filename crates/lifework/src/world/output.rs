@@ -60,6 +60,7 @@ impl<W: Write> Recorder<W> {
     }
 
     /// Has the JSON and summaries from now on say whether the world has settled.
+    #[doc(hidden)]
     pub fn set_settled(&mut self, is_settled: bool) {
         self.settled = Some(is_settled);
     }

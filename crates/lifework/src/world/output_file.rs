@@ -22,6 +22,19 @@ const GZIP_LEVEL: u32 = 3;
 /// pipe, such as `/dev/stdout`, is written directly. Writes are not buffered.
 ///
 /// If the name ends in `.gz`, the bytes are compressed with gzip.
+///
+/// ```
+/// use lifework::{Format, OutputFile, World};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("glider");
+/// let mut file = OutputFile::create(&path)?;
+/// World::load("glider")?.write(Format::Rle, &mut file)?;
+/// assert!(!path.exists());
+/// file.commit()?;
+/// assert_eq!(World::load(&path)?.population(), 5);
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct OutputFile {
     /// The temporary file, and the path that it is to take. It is removed while `body` has it locked.
@@ -49,6 +62,7 @@ impl OutputFile {
     }
 
     /// Where the bytes are until the commit, for a signal handler to remove.
+    #[doc(hidden)]
     pub fn temporary_path(&self) -> Option<&Path> {
         self.pending.as_ref().map(|(temporary, _)| temporary.as_ref())
     }

@@ -1,10 +1,15 @@
 //! A census as JSON, which is its result, its checkpoint and what is merged. docs/analysis.md gives the format.
 
+use std::path::Path;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Census, Soup};
 use crate::error::quoted;
+use crate::format::{printable, whole_text};
+use crate::memory::MemoryLimit;
+use crate::world::open_file;
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -91,6 +96,12 @@ impl Census {
         Self::from_document(&document).map_err(|error| damaged(&error))
     }
 
+    /// Reads a file of that JSON, gzipped or not.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let read = || Self::from_json(&whole_text(&mut open_file(path.as_ref())?.0, MemoryLimit::default())?);
+        read().map_err(|error| error.at(printable(&path.as_ref().to_string_lossy())))
+    }
+
     fn from_document(document: &Document) -> Result<Self> {
         let mut census = Self::new(document.rule.parse()?)?;
         for SoupRange { seed, first, soups } in &document.ranges {
@@ -109,6 +120,13 @@ impl Census {
         }
         census.tally.growing.extend(document.growing.iter().map(SoupName::soup));
         census.tally.unsettled.extend(document.unsettled.iter().map(SoupName::soup));
-        Ok(census)
+        let samples = census.tally.kinds.values().map(|(_, soup)| soup);
+        let stray = samples.chain(census.growing()).chain(census.unsettled()).find(|soup| {
+            census.searched.first_gap(soup.seed(), soup.number..soup.number.saturating_add(1)).is_some()
+        });
+        match stray {
+            Some(soup) => Err(Error::pattern(format!("it names {soup}, which is not in its ranges"))),
+            None => Ok(census),
+        }
     }
 }

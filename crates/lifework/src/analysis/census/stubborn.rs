@@ -3,7 +3,7 @@
 use super::soup::Soup;
 use super::tally::Tally;
 use crate::analysis::identify::{End, Limits, Search, clusters, shape_of};
-use crate::analysis::objects::{Catalogue, Envelope, Orbit, Shape};
+use crate::analysis::objects::{Catalogue, Envelope, MOST_WORK, Orbit, Shape};
 use crate::engine::Task;
 use crate::world::Pulse;
 use crate::{Result, World};
@@ -11,6 +11,7 @@ use crate::{Result, World};
 const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28 };
 /// A soup that grows is counted at this generation, which is about where apgsearch leaves it.
 const GROWTH_COUNTED_AT: u64 = 36_000;
+const LOOKS: u64 = 72;
 /// Its objects count if they have a short period, and are still there this much later.
 const LONGEST_PERIOD: u64 = 30;
 const OUTLASTED: u64 = 240;
@@ -48,7 +49,13 @@ pub(super) fn examine(
 
 /// The objects that a growing soup has made so far, unless it is too large to tell.
 fn finished_objects(mut world: World, catalogue: &Catalogue) -> Result<Option<Vec<Orbit>>> {
-    world.advance(GROWTH_COUNTED_AT)?;
+    // Steady growth can end in an explosion, so the size is looked at on the way.
+    for _ in 0..LOOKS {
+        world.advance(GROWTH_COUNTED_AT / LOOKS)?;
+        if world.population() > MOST_WORK / LONGEST_PERIOD {
+            return Ok(None);
+        }
+    }
     let (dynamics, Some(bounds)) = (catalogue.dynamics(), world.bounds()) else { return Ok(None) };
     let shape = shape_of(&world, LONGEST_PERIOD)?;
     let envelope = shape.and_then(|shape| Envelope::on_plane(shape, dynamics, LONGEST_PERIOD));

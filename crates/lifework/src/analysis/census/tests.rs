@@ -100,3 +100,9 @@ fn rules_without_apgcodes_are_refused() {
         assert_eq!(Census::new(rule.parse().unwrap()).unwrap_err().kind(), ErrorKind::Unsupported);
     }
 }
+
+#[test]
+fn objects_from_soups_outside_the_ranges_are_refused() {
+    let moved = of_life("k", 0..3).to_json().replace(r#""first":0"#, r#""first":7"#);
+    assert!(Census::from_json(&moved).unwrap_err().to_string().contains("not in its ranges"));
+}

@@ -43,6 +43,13 @@ impl Fate {
 crate::named::by_name!(Fate, "fate");
 
 /// What a world becomes, and when; see [`World::identify`].
+///
+/// ```
+/// let ship = lifework::World::load("lwss")?.identify()?;
+/// assert_eq!((ship.period(), ship.apgcode()), (Some(4), Some("xq4_6frc")));
+/// assert_eq!(ship.speed().unwrap(), "c/2 orthogonal");
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Identity {
     fate: Fate,
@@ -58,35 +65,43 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub(super) fn new(end: End, search: &Search, pulse: &mut Pulse) -> Result<Self> {
-        let unknown = Self { generations: search.age, ..Self::default() };
-        match end {
-            End::Recurs { motion, age, ash } => unknown.recurring(motion, age, ash, search, pulse),
-            // Death at the very limit has had no time to recur.
-            End::Unknown if is_dead(&search.world) => {
-                unknown.recurring(Motion::in_place(2), search.age, None, search, pulse)
-            }
-            End::Ash { ash, populations } => Ok(unknown.of_ash(&ash, &populations, search)),
-            End::Grows { period, gain, periods } => {
-                Ok(Self { fate: Fate::Grows, period: Some(period), growth: Some((gain, periods)), ..unknown })
-            }
-            End::Unknown => Ok(unknown),
-        }
-    }
-
-    fn recurring(
-        self,
-        motion: Motion,
-        age: u64,
-        ash: Option<Ash>,
+    /// Without a `catalogue`, nothing is named.
+    pub(super) fn new(
+        end: End,
         search: &Search,
+        catalogue: Option<Catalogue>,
         pulse: &mut Pulse,
     ) -> Result<Self> {
+        let unknown = Self { generations: search.age, ..Self::default() };
+        let (motion, age, ash) = match end {
+            End::Recurs { motion, age, ash } => (motion, age, ash),
+            // Death at the very limit has had no time to recur.
+            End::Unknown if is_dead(&search.world) => (Motion::in_place(2), search.age, None),
+            End::Unknown => return Ok(unknown),
+            End::Ash { ash, populations } => {
+                let objects = catalogue.map(|mut catalogue| catalogue.count(&ash.orbits));
+                return Ok(Self { objects, ..unknown.of_ash(&populations, search) });
+            }
+            End::Grows { period, gain, periods } => {
+                let growth = Some((gain, periods));
+                return Ok(Self { fate: Fate::Grows, period: Some(period), growth, ..unknown });
+            }
+        };
         let (lifespan, world) = search.first_recurring(motion, age, pulse)?;
-        let population = world.population().to_u64();
-        let mut catalogue = Catalogue::new(world.rule()).ok();
-        let settled = Self { lifespan: Some(lifespan), population, ..self };
-        if is_dead(&world) {
+        Self { lifespan: Some(lifespan), ..unknown }.recurring(&world, motion, ash, catalogue, pulse)
+    }
+
+    /// `world` is at the lifespan.
+    fn recurring(
+        self,
+        world: &World,
+        motion: Motion,
+        ash: Option<Ash>,
+        mut catalogue: Option<Catalogue>,
+        pulse: &mut Pulse,
+    ) -> Result<Self> {
+        let settled = Self { population: world.population().to_u64(), ..self };
+        if is_dead(world) {
             let (apgcode, objects) = catalogue.map(|_| ("xs0_0".into(), Vec::new())).unzip();
             return Ok(Self { fate: Fate::Dies, apgcode, objects, ..settled });
         }
@@ -100,14 +115,14 @@ impl Identity {
         let Some(catalogue) = &mut catalogue else { return Ok(settled) };
         let orbits = match ash {
             Some(ash) => Some(ash.orbits),
-            None => inventory::clusters(&world, motion.period, catalogue.dynamics(), pulse)?,
+            None => inventory::clusters(world, motion.period, catalogue.dynamics(), pulse)?,
         };
-        let apgcode = whole_apgcode(&world, motion, catalogue)?;
+        let apgcode = whole_apgcode(world, motion, catalogue)?;
         Ok(Self { apgcode, objects: orbits.map(|orbits| catalogue.count(&orbits)), ..settled })
     }
 
     /// `cycle` is one period of the populations, from the search's last age.
-    fn of_ash(self, ash: &Ash, cycle: &[u64], search: &Search) -> Self {
+    fn of_ash(self, cycle: &[u64], search: &Search) -> Self {
         let in_cycle = cycle.iter().rev().cycle();
         let earlier = search.populations[..search.age as usize].iter().rev();
         let lifespan = search.age - earlier.zip(in_cycle).take_while(|(a, b)| a == b).count() as u64;
@@ -116,9 +131,6 @@ impl Identity {
             lifespan: Some(lifespan),
             population: Some(search.populations[lifespan as usize]),
             period: Some(cycle.len() as u64),
-            objects: Catalogue::new(search.world.rule())
-                .ok()
-                .map(|mut catalogue| catalogue.count(&ash.orbits)),
             ..self
         }
     }

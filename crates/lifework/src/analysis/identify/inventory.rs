@@ -8,6 +8,8 @@ use crate::{Edges, Result, World};
 const WIDEST: u64 = 1 << 40;
 /// What a cell costs in each generation that is kept: in a phase, an envelope and a partition.
 const BYTES_A_CELL: u128 = 64;
+/// Its share of its cluster's own lists costs as much as this many more generations.
+const OVERHEAD: u64 = 3;
 
 /// The live cells, unless they are too many to follow one by one for some `generations`.
 ///
@@ -21,9 +23,10 @@ pub(crate) fn shape_of(world: &World, generations: u64) -> Result<Option<Shape>>
     if *bounds.width().max(bounds.height()) > WIDEST {
         return Ok(None);
     }
-    world
-        .memory()
-        .check(u128::from(work) * BYTES_A_CELL, format_args!("telling {population} cells apart"))?;
+    world.memory().check(
+        u128::from(work + work / generations * OVERHEAD) * BYTES_A_CELL,
+        format_args!("telling {population} cells apart"),
+    )?;
     let cells = match world.grid().edges() {
         Edges::None => world.cells()?.translated(&-bounds.x(), &-bounds.y()),
         _ => world.cells()?.clone(),

@@ -13,6 +13,7 @@ pub use identity::{Fate, Identity};
 pub(super) use inventory::{clusters, shape_of};
 pub(super) use search::{End, Limits, Search};
 
+use super::objects::Catalogue;
 use crate::world::Pulse;
 use crate::{Result, World};
 
@@ -45,7 +46,15 @@ impl World {
         let mut pulse = Pulse::new(&mut report);
         let mut search = Search::new(self, limits)?;
         let end = search.run(&mut pulse)?;
-        Identity::new(end, &search, &mut pulse)
+        Identity::new(end, &search, Catalogue::new(self.rule()).ok(), &mut pulse)
+    }
+
+    /// The same without an apgcode or objects, which can cost more than the rest.
+    #[doc(hidden)]
+    pub fn identify_fate(&self, limit: u64, mut report: impl FnMut(u64) -> bool) -> Result<Identity> {
+        let (mut search, mut pulse) =
+            (Search::new(self, Limits::of_generations(limit))?, Pulse::new(&mut report));
+        Identity::new(search.run(&mut pulse)?, &search, None, &mut pulse)
     }
 }
 

@@ -8,7 +8,7 @@ use super::partition::Partition;
 use super::{Course, Dynamics, Envelope, Motion, Orbit, Shape};
 
 /// Populations with a longer period than this are not listed.
-const LONGEST_POPULATION_PERIOD: u64 = 1 << 24;
+const LONGEST_POPULATION_PERIOD: u64 = 1 << 20;
 
 /// Clusters, each periodic alone, that stay out of each other's reach for ever.
 #[derive(Debug)]
@@ -68,12 +68,17 @@ fn join_neighbours(
     find: impl Fn(Shape) -> Option<Orbit>,
 ) -> Option<Vec<(Course, Orbit)>> {
     loop {
-        fleet.sort_by(|(a, _), (b, _)| a.low[0].total_cmp(&b.low[0]));
+        // Boxes within reach share a band, and there each need be tried only with the next few across.
+        let courses = Vec::from_iter(fleet.iter().map(|&(course, _)| course));
+        let in_bands = |(member, course): (usize, &Course)| course.bands().map(move |band| (band, member));
+        let mut entries = Vec::from_iter(courses.iter().enumerate().flat_map(in_bands));
+        entries.sort_by(|a, b| a.0.cmp(&b.0).then(courses[a.1].low[0].total_cmp(&courses[b.1].low[0])));
         let mut joined = Partition::new(fleet.len());
-        for (one, (course, _)) in fleet.iter().enumerate() {
-            let later = fleet.iter().enumerate().skip(one + 1);
-            for (other, (near, _)) in later.take_while(|(_, (near, _))| !course.ends_before(near)) {
-                if course.may_meet(near, 0) {
+        for (place, &(band, one)) in entries.iter().enumerate() {
+            let is_near =
+                |next: &&(i64, usize)| next.0 == band && !courses[one].ends_before(&courses[next.1]);
+            for &(_, other) in entries[place + 1..].iter().take_while(is_near) {
+                if courses[one].may_meet(&courses[other], 0) {
                     joined.join(one, other);
                 }
             }

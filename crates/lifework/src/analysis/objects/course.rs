@@ -36,6 +36,12 @@ impl Course {
         Self { low, high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])), ..self }
     }
 
+    /// The bands of rows that it starts in, or reaches down into.
+    pub fn bands(&self) -> std::ops::RangeInclusive<i64> {
+        const BAND_HEIGHT: f64 = 64.0;
+        (self.low[1] / BAND_HEIGHT).floor() as i64..=((self.high[1] + CLEARANCE) / BAND_HEIGHT).floor() as i64
+    }
+
     /// Whether a box that starts to the right of this one's left side is out of its reach, sideways.
     pub fn ends_before(&self, other: &Self) -> bool {
         self.high[0] + CLEARANCE < other.low[0]

@@ -25,6 +25,13 @@ pub(super) use orbit::{Dynamics, Motion, Orbit};
 pub(super) use shape::{Point, Shape};
 
 /// How many there are of one kind of object.
+///
+/// ```
+/// let identity = lifework::World::load("r-pentomino")?.identify()?;
+/// let commonest = &identity.objects().unwrap()[0];
+/// assert_eq!((commonest.apgcode(), commonest.name(), commonest.count()), ("xs4_33", Some("block"), 8));
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ObjectCount {
     apgcode: String,

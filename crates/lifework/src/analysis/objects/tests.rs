@@ -90,3 +90,15 @@ fn ash_is_not_proved_while_a_ship_may_still_hit_something() {
     assert!(Ash::prove(with_block(1_000_000, 1_000_020), &life(), 24).is_some());
     assert!(Ash::prove(with_block(-20, -20), &life(), 24).is_some());
 }
+
+#[test]
+fn boxes_within_reach_are_joined_across_the_edge_of_a_band() {
+    // A pulsar's box holds a block at its corner, which is out of the pulsar's own reach.
+    for top in 40..70 {
+        let pulsar = shape("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401").moved(Point::new(0, top));
+        let block = shape("2o$2o!").moved(Point::new(14, top + 15));
+        let ash =
+            Ash::prove(Shape::from_iter(pulsar.cells().iter().chain(block.cells()).copied()), &life(), 24);
+        assert_eq!(ash.unwrap().orbits.len(), 1, "{top}");
+    }
+}

@@ -9,6 +9,20 @@ use crate::format::full_rule;
 use crate::{Error, Result};
 
 /// The statistics of a [`Sweep`].
+///
+/// ```
+/// use lifework::Sweep;
+///
+/// let half = Sweep::new("T16,16".parse()?, [0.35], 50, 1)?.limit(100).series(Some(10));
+/// let mut whole = half.run()?;
+/// whole.merge(&half.first_run(50).run()?)?;
+/// assert_eq!(whole.rows()[0].runs(), 100);
+/// for row in whole.series() {
+///     let fraction = row.live_fraction();
+///     println!("{}: {} +- {:?}", row.generation(), fraction.mean(), fraction.standard_error());
+/// }
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ensemble(Contents);
 

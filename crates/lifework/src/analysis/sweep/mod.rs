@@ -55,6 +55,17 @@ pub struct Sweep {
 }
 
 /// What became of one random grid of a [`Sweep`].
+///
+/// ```
+/// let mut longest = 0;
+/// let keep_longest = |run: &lifework::Run| {
+///     longest = longest.max(run.lifespan().unwrap_or(0));
+///     Ok(())
+/// };
+/// lifework::Sweep::new("T16,16".parse()?, [0.35], 50, 1)?.run_with(keep_longest, |_| true)?;
+/// assert!(longest > 100);
+/// # Ok::<(), lifework::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Run {
     density: f64,
@@ -191,7 +202,7 @@ impl Sweep {
     fn samples(&self) -> Result<Samples> {
         let Some(every) = self.series else { return Ok(Samples::default()) };
         let copies = self.task.settings.threads_for(usize::MAX) + 2;
-        let bytes_a_sample = copies * self.densities.len() * size_of::<Sums>();
+        let bytes_a_sample = self.densities.len() * (copies * size_of::<Sums>() + size_of::<SeriesRow>());
         Samples::new(every, self.limit, bytes_a_sample, self.task.settings.memory)
     }
 

@@ -14,12 +14,13 @@ pub(super) struct Samples(Vec<u64>);
 impl Samples {
     /// From 0 to `last`, both included.
     pub fn new(every: Option<u64>, last: u64, bytes_a_sample: usize, memory: MemoryLimit) -> Result<Self> {
+        let check = |count: u128| {
+            memory.check(count * bytes_a_sample as u128, format_args!("a series of {count} generations"))
+        };
         let mut generations = match every {
             Some(0) => return Err(Error::argument("the interval of a series must be at least 1 generation")),
             Some(every) => {
-                let count = u128::from(last / every) + 1;
-                memory
-                    .check(count * bytes_a_sample as u128, format_args!("a series of {count} generations"))?;
+                check(u128::from(last / every) + 1)?;
                 Vec::from_iter((0..=last / every).map(|sample| sample * every))
             }
             None => {
@@ -30,7 +31,7 @@ impl Samples {
         };
         generations.push(last);
         generations.dedup();
-        Ok(Self(generations))
+        check(generations.len() as u128).map(|()| Self(generations))
     }
 
     pub fn generations(&self) -> &[u64] {

@@ -153,9 +153,11 @@ impl Race {
 
     /// Takes a failed engine out of the race. Fails too if no other can take over.
     fn retire(&mut self, entrant: usize, error: Error) -> Result<()> {
-        // What is beyond HashLife's limits is far beyond the others', which would try for ever.
-        let is_final =
-            self.entrants[entrant].engine == Engine::HashLife && error.kind() == ErrorKind::Unsupported;
+        // What is beyond HashLife's limits is far beyond tiles', which would try for ever. The dense
+        // engine may yet find a period.
+        let is_final = self.entrants[entrant].engine == Engine::HashLife
+            && error.kind() == ErrorKind::Unsupported
+            && !self.entrants.iter().any(|other| other.engine == Engine::Dense && !other.has_failed);
         if is_final || error.kind() == ErrorKind::Interrupted {
             return Err(error);
         }
@@ -241,7 +243,7 @@ impl Race {
         let allowance =
             policy::allowance(self.entrants[self.favourite].engine, entrant.engine, self.spent, ahead);
         let (seconds, bytes) = if entrant.runner.is_some() { (0.0, 0.0) } else { self.entry_cost(outsider) };
-        let length = (2.0 * seconds).max(entrant.tried / 4.0).max(SHORTEST_TRIAL);
+        let length = policy::trial_length(2.0 * seconds, entrant.tried);
         (entrant.tried + seconds + length <= allowance && self.has_room_for(bytes)).then_some(length)
     }
 
@@ -264,7 +266,7 @@ impl Race {
             }
         }
         let (entrant, seconds) = (&mut self.entrants[outsider], start.elapsed().as_secs_f64());
-        let length = seconds.max(entrant.tried / 4.0).max(SHORTEST_TRIAL);
+        let length = policy::trial_length(seconds, entrant.tried);
         entrant.tried += seconds;
         self.trial = entrant.runner.is_some().then_some((outsider, length));
     }

@@ -43,6 +43,11 @@ pub(super) fn entry_cost(from: Engine, into: Engine, blocks: u64, task: &Task) -
     (2e-6 * blocks, 1e3 * blocks)
 }
 
+/// A trial should repay the time of `entry`, and grows with the time already `tried`.
+pub(super) fn trial_length(entry: f64, tried: f64) -> f64 {
+    entry.max(tried / 4.0).max(SHORTEST_TRIAL)
+}
+
 /// The most time that `outsider` may have had in all, after the favourites have had `spent` and while
 /// the present one needs `ahead` more.
 ///
@@ -64,7 +69,7 @@ pub(super) fn is_left_behind(catching_up: f64, invested: f64) -> bool {
 }
 
 /// The memory that all entrants may have together, apart from the limit. A grid that the dense engine
-/// is running stays within four bits a cell and a few megabytes, however much more is allowed.
+/// is running stays within four bits a cell and 24 MB, which leaves the process within 32, however much more is allowed.
 pub(super) fn most_bytes(favourite: Engine, task: &Task) -> f64 {
     let area = task.grid.size().filter(|_| favourite == Engine::Dense);
     area.map_or(f64::INFINITY, |(width, height)| width as f64 * height as f64 / 2.0 + 24e6)

@@ -75,3 +75,11 @@ fn a_world_too_large_for_tiles_moves_to_hashlife() {
     assert_eq!(stepper.engines(), [Engine::HashLife]);
     assert_holds(stepper.as_ref(), &far_apart(glider().translated(&10.into(), &10.into())), &task);
 }
+
+#[test]
+fn a_period_is_still_found_past_the_limit_of_hashlife() {
+    let mut glider = crate::Loader::default().size(512, 512).find("glider").unwrap();
+    let start = glider.bounds();
+    glider.advance(Integer::power_of_two(5000)).unwrap();
+    assert_eq!(glider.bounds(), start);
+}

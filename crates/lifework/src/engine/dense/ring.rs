@@ -45,7 +45,7 @@ impl Ring {
         for _ in 0..generations {
             let (vectors, plan) = (lattice.bands[0].vectors_mut(), &lattice.plan);
             for &(spot, source) in &self.0 {
-                let alive = vectors[source.vector].words()[source.lane / 64] >> (source.lane % 64) & 1;
+                let alive = vectors[source.vector].lane(source.lane).into();
                 spot.set(vectors, alive);
             }
             lattice.isa.run(

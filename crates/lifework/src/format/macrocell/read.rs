@@ -70,7 +70,7 @@ fn read_remark(line: &Line, text: &str, pattern: &mut Pattern) -> Result<()> {
                 line.error("this is a timeline of several patterns; in Golly, delete it and save again")
             );
         }
-        _ => pattern.add_comment(text),
+        _ => pattern.add_rule_or_comment(line),
     }
     Ok(())
 }

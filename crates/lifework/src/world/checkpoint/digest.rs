@@ -1,6 +1,6 @@
 //! Digests that tell one run from another, and a sound file from a damaged one.
 //!
-//! The method is a promise, since old checkpoints must open: docs/checkpoints.md gives it, and a
+//! The method is a promise, since old checkpoints must open: docs/formats.md gives it, and a
 //! test pins it. It guards against accidents, and not against forgery.
 
 use std::iter::successors;

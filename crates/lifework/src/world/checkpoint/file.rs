@@ -7,7 +7,7 @@ use super::label::{Label, Run};
 use crate::cells::Cells;
 use crate::format::{self, Input, Snapshot, full_rule};
 use crate::memory::MemoryLimit;
-use crate::world::loader::open_file;
+use crate::world::open_file;
 use crate::world::placement;
 use crate::{Error, ErrorKind, Format, Grid, Integer, OutputFile, Result, World};
 

@@ -30,6 +30,10 @@ impl Run {
         self.0.split(' ').find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
     }
 
+    pub fn has_rule_and_grid_of(&self, world: &World) -> bool {
+        self.value("rule") == Some(&full_rule(world.rule(), world.grid()))
+    }
+
     pub fn seed(&self) -> Option<u64> {
         self.value("seed")?.parse().ok()
     }

@@ -133,6 +133,11 @@ impl Checkpoint {
     ///
     /// Does nothing if that generation is saved already. After an error the file is as it was.
     pub fn save(&mut self, world: &World) -> Result<()> {
+        if !self.run.has_rule_and_grid_of(world) {
+            return Err(Error::argument(
+                "this checkpoint is of a run under another rule or grid; begin a new one",
+            ));
+        }
         if world.generation == self.saved_generation {
             return Ok(());
         }

@@ -1,0 +1,54 @@
+//! The comments that a pattern carries from one file to the next.
+
+use super::lines::without_closing_marks;
+use super::printable;
+
+/// How the comment that labels a checkpoint starts.
+pub(crate) const CHECKPOINT_MARK: &str = "#C lifework-checkpoint ";
+
+/// RLE's tags, and what plaintext has in their place.
+pub(super) const LABELS: [(&str, &str); 2] = [("#N", "!Name:"), ("#O", "!Author:")];
+
+/// Comments as RLE writes them, each a line such as `#N Glider`, free of control characters.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Comments(String);
+
+impl Comments {
+    const MOST_BYTES: usize = 1 << 20;
+
+    /// Keeps a comment, with or without its mark, if there is room.
+    pub(super) fn add(&mut self, text: &str) -> bool {
+        if self.0.len() + text.len() > Self::MOST_BYTES {
+            return false;
+        }
+        let retagged = LABELS
+            .iter()
+            .find_map(|(tag, label)| Some(format!("{tag} {}", text.strip_prefix(label)?.trim())));
+        let text = printable(retagged.as_deref().unwrap_or(text));
+        // Any other tag could mean something, such as a position, when the file is read again.
+        let tag = text.split(' ').next().unwrap_or_default();
+        let line = match ["#C", "#c", "#D", "#N", "#O"].contains(&tag) {
+            true => text,
+            false => format!("#C {}", text.strip_prefix(['#', '!']).unwrap_or(&text).trim_start()),
+        };
+        // A checkpoint's label is true only of its own file, and not of what is made from it. It is
+        // looked for last and under any tag, since tags change from one format to another.
+        if !line[2..].trim_start().starts_with(&CHECKPOINT_MARK[3..]) {
+            self.0.extend([without_closing_marks(&line).trim_end(), "\n"]);
+        }
+        true
+    }
+
+    pub fn headed_by(&self, line: &str) -> Self {
+        Self(format!("{line}\n{}", self.0))
+    }
+
+    /// Each comment's tag and text.
+    pub(super) fn tagged(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.lines().map(|line| line.split_once(' ').unwrap_or((line, "")))
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
+    }
+}

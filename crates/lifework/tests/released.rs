@@ -1,0 +1,65 @@
+//! Files that a release has saved, which every later one must open whole.
+
+use std::path::{Path, PathBuf};
+
+use lifework::{Census, Edges, Ensemble, Loader, Rule, Sweep, World};
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+fn loader() -> Loader {
+    Loader::default().rule("B36/S23").unwrap().size(24, 16).edges(Edges::Klein)
+}
+
+/// What each `world-1` file was saved from.
+fn saved_world() -> World {
+    let mut world = loader().random(24, 16, 0.35, 7).unwrap();
+    world.advance(10).unwrap();
+    world
+}
+
+#[test]
+fn the_full_formats_keep_everything() {
+    let saved = saved_world();
+    for name in ["world-1.rle", "world-1.mc", "world-1.mc.gz"] {
+        let world = World::load(fixture(name)).unwrap();
+        assert_eq!(
+            (world.rule(), world.grid(), world.generation()),
+            (saved.rule(), saved.grid(), saved.generation())
+        );
+        assert_eq!(
+            (world.live_cells().unwrap(), world.warnings()),
+            (saved.live_cells().unwrap(), &[][..]),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn the_other_formats_keep_their_cells() {
+    for extension in ["txt", "bits", "cells", "life105", "lif", "bin"] {
+        let loader = if extension == "bin" { loader().format(lifework::Format::Packed) } else { loader() };
+        let world = loader.open(fixture(&format!("world-1.{extension}"))).unwrap();
+        assert_eq!(world.live_cells().unwrap(), saved_world().live_cells().unwrap(), "{extension}");
+    }
+}
+
+#[test]
+fn a_census_opens_and_goes_on() {
+    let (mut resumed, mut unbroken) =
+        (Census::open(fixture("census-1.json")).unwrap(), Census::new(Rule::default()).unwrap());
+    assert_eq!((resumed.soups(), resumed.growing().count()), (20, 1));
+    resumed.search("k_a", 6270..6300).unwrap();
+    unbroken.search("k_a", 6270..6300).unwrap();
+    assert_eq!(resumed, unbroken);
+}
+
+/// This also pins the seeds that a sweep gives its runs.
+#[test]
+fn an_ensemble_opens() {
+    let saved = Ensemble::from_json(&std::fs::read_to_string(fixture("ensemble-1.json")).unwrap()).unwrap();
+    let sweep =
+        Sweep::new("T12,10".parse().unwrap(), [0.2, 0.35], 30, 1).unwrap().limit(100).series(Some(50));
+    assert_eq!(saved, sweep.run().unwrap());
+}
