@@ -106,6 +106,23 @@ impl<I: Isa> Stacker<I> {
         )
     }
 
+    /// The lanes that differ from their partners in the other half of the vector.
+    pub fn differences_between_halves(&self, stack: &Stack<I::Vector>) -> I::Vector {
+        self.isa.run(
+            #[inline(always)]
+            || {
+                let (words, mut changes) = (I::Vector::WORDS, self.isa.zero());
+                let swapped = self.isa.permutation(|word| (word + words / 2) % words);
+                for y in 0..self.height {
+                    for cells in &stack.0[self.row(y)] {
+                        changes = changes.or(cells.xor(cells.permute(swapped)));
+                    }
+                }
+                changes
+            },
+        )
+    }
+
     pub fn copy_lanes(&self, lanes: I::Vector, from: &Stack<I::Vector>, to: &mut Stack<I::Vector>) {
         self.isa.run(
             #[inline(always)]

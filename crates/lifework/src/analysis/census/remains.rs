@@ -41,19 +41,22 @@ pub(super) fn for_each_cluster(
 /// Spreads from the first cell to all of the envelope within two cells, again and again. Returns the height.
 #[inline(always)]
 fn grow(envelope: &Bitmap, (left, top): (usize, usize), rows: &mut [u64; ROWS]) -> Option<usize> {
+    let widened = |row: u64| row | row << 1 | row >> 1;
     rows[2] = 1 << SEED_COLUMN;
     let mut height = 1;
     loop {
-        let (mut gained, mut y) = (0, 0);
+        let (mut unreached, mut columns, mut gained, mut y) = (0, 0, 0, 0);
         while y < height + 2 {
+            let cells = word_at(envelope.row(top + y), left);
             let near = rows.get(y..y + 5)?.iter().fold(0, |all, row| all | row);
-            let near = near | near << 1 | near >> 1;
-            let reached = (near | near << 1 | near >> 1) & word_at(envelope.row(top + y), left);
+            // Twice, so that a row spreads along itself as well.
+            let reached = widened(widened(widened(widened(near)) & cells)) & cells;
             gained |= reached ^ std::mem::replace(&mut rows[y + 2], reached);
-            y += 1;
+            (unreached, columns, y) = (unreached | cells ^ reached, columns | reached, y + 1);
             height = height.max(y * usize::from(reached != 0));
         }
-        if gained == 0 {
+        // Mostly nothing else is near the cluster's box, and one pass has shown it.
+        if unreached & widened(widened(columns)) == 0 || gained == 0 {
             return Some(height);
         }
     }

@@ -13,7 +13,7 @@ use crate::{Engine, Result};
 const ROUND: u64 = 48;
 const GLANCE: u64 = 12;
 /// The most stacks that a thread holds, with the runs that it has set aside.
-const STACKS: u128 = 9;
+const STACKS: u128 = 8;
 /// Larger stacks would come from main memory at every step.
 const MOST_CELLS: u64 = 1 << 16;
 
@@ -75,6 +75,9 @@ impl<V: Vector> Running<V> {
 }
 
 impl<I: Isa> Batch<I> {
+    /// How many suspects are timed together.
+    const HALF: usize = I::Vector::LANES / 2;
+
     fn running(&self, now: Stack<I::Vector>) -> Running<I::Vector> {
         Running { now, before: self.stacker.empty() }
     }
@@ -82,13 +85,6 @@ impl<I: Isa> Batch<I> {
     fn fill<'a>(&self, stack: &mut Stack<I::Vector>, runs: impl Iterator<Item = (usize, &'a Run)>) {
         let grids = Vec::from_iter(runs.map(|(lane, run)| (lane, run.noise())));
         self.stacker.load(stack, &grids, |noise, column, y| noise.word(column as u64, y as u64));
-    }
-
-    /// Some runs at generation 0, from lane 0 upwards.
-    fn start<'a>(&self, runs: impl Iterator<Item = &'a Run>) -> Running<I::Vector> {
-        let mut stack = self.stacker.empty();
-        self.fill(&mut stack, runs.enumerate());
-        self.running(stack)
     }
 
     /// One round. Frees the lanes of runs that end or are set aside.
@@ -153,8 +149,11 @@ impl<I: Isa> Batch<I> {
         let mut runs = Vec::from_iter(suspects.iter().enumerate().map(unsettled));
         let periods = self.periods(late, suspects.len(), jobs)?;
 
-        let mut behind = self.start(runs.iter());
-        let mut ahead = self.running(self.a_period_on(behind.now.clone(), &periods, jobs)?);
+        // Each run is in a lane of the lower half, and again, a period ahead, in the upper.
+        let mut pairs = stacker.empty();
+        self.fill(&mut pairs, runs.iter().enumerate().chain((Self::HALF..).zip(&runs)));
+        self.put_upper_half_ahead(&mut pairs, &periods, jobs)?;
+        let mut pairs = self.running(pairs);
         let mut open = isa.lanes(periods.iter().map(|&(lane, _)| lane));
         let period_of = |lane| periods.iter().find(|entry| entry.0 == lane).map_or(0, |entry| entry.1);
         // The longest periods run out of generations first.
@@ -163,10 +162,10 @@ impl<I: Isa> Batch<I> {
             while let Some(&(lane, _)) = by_deadline.next_if(|&&(_, period)| age > self.limit - period) {
                 open = open.and_not(isa.lanes([lane]));
             }
-            let met = open.and_not(stacker.differences(&behind.now, &ahead.now));
+            let met = open.and_not(stacker.differences_between_halves(&pairs.now));
             for lane in met.live_lanes() {
                 let population =
-                    stacker.unload(&behind.now, lane).iter().map(|word| u64::from(word.count_ones())).sum();
+                    stacker.unload(&pairs.now, lane).iter().map(|word| u64::from(word.count_ones())).sum();
                 runs[lane] = Run { cycle: Some((age, period_of(lane))), population, ..runs[lane] };
             }
             open = open.and_not(met);
@@ -174,8 +173,7 @@ impl<I: Isa> Batch<I> {
                 break;
             }
             jobs.check()?;
-            behind.step(stacker);
-            ahead.step(stacker);
+            pairs.step(stacker);
         }
         Ok(runs)
     }
@@ -197,23 +195,22 @@ impl<I: Isa> Batch<I> {
         Ok(periods)
     }
 
-    /// Each lane after its own period.
-    fn a_period_on(
+    fn put_upper_half_ahead(
         &self,
-        start: Stack<I::Vector>,
+        pairs: &mut Stack<I::Vector>,
         periods: &[(usize, u64)],
         jobs: &Jobs,
-    ) -> Result<Stack<I::Vector>> {
-        let (mut grids, mut later, mut age) = (self.running(start), self.stacker.empty(), 0);
+    ) -> Result<()> {
+        let (mut grids, mut age) = (self.running(pairs.clone()), 0);
         for alike in periods.chunk_by(|one, other| one.1 == other.1) {
             for _ in std::mem::replace(&mut age, alike[0].1)..age {
                 jobs.check()?;
                 grids.step(&self.stacker);
             }
-            let lanes = self.stacker.isa.lanes(alike.iter().map(|&(lane, _)| lane));
-            self.stacker.copy_lanes(lanes, &grids.now, &mut later);
+            let lanes = self.stacker.isa.lanes(alike.iter().map(|&(lane, _)| Self::HALF + lane));
+            self.stacker.copy_lanes(lanes, &grids.now, pairs);
         }
-        Ok(later)
+        Ok(())
     }
 }
 
@@ -245,9 +242,9 @@ impl<I: Isa> Method for Batch<I> {
                 self.round((&mut grids, &marks), &mut tenants, found, &mut suspects);
                 tenants.iter_mut().flatten().for_each(|tenant| tenant.age += ROUND);
             }
-            while suspects.len() >= if is_over { 1 } else { lanes } {
+            while suspects.len() >= if is_over { 1 } else { Self::HALF } {
                 found.extend(
-                    self.time_exactly(&suspects.split_off(suspects.len().saturating_sub(lanes)), jobs)?,
+                    self.time_exactly(&suspects.split_off(suspects.len().saturating_sub(Self::HALF)), jobs)?,
                 );
             }
             jobs.finish((found.len() - already_found) as u64);
@@ -268,7 +265,8 @@ impl<I: Isa> Method for Batch<I> {
             let taken = jobs.take(I::Vector::LANES as u64);
             let runs = &runs[taken.start as usize..taken.end as usize];
             let Some(last) = runs.iter().map(|run| samples.last_needed(run)).max() else { return Ok(()) };
-            let mut grids = self.start(runs.iter());
+            let mut grids = self.running(self.stacker.empty());
+            self.fill(&mut grids.now, runs.iter().enumerate());
             for generation in 0..=last {
                 jobs.check()?;
                 let (own, mut populations) = (samples.find(generation), None);

@@ -34,32 +34,28 @@ pub(crate) struct Dish<I> {
     span: [Range<usize>; 2],
 }
 
-/// A set of places that is added to without a branch.
+/// A set of places: a word for each row of them, and a bit for each word that is not empty.
 struct Agenda {
-    places: Box<[u16; SIDE * SIDE]>,
-    count: usize,
-    is_listed: Box<[bool; SIDE * SIDE]>,
+    words: [u64; SIDE],
+    rows: u64,
 }
 
 impl Agenda {
-    fn new() -> Self {
-        Self { places: Box::new([0; SIDE * SIDE]), count: 0, is_listed: Box::new([false; SIDE * SIDE]) }
-    }
+    const EMPTY: Self = Self { words: [0; SIDE], rows: 0 };
 
     #[inline(always)]
-    fn add_if(&mut self, is_wanted: bool, place: usize) {
-        let is_listed = &mut self.is_listed[place % (SIDE * SIDE)];
-        self.places[self.count % (SIDE * SIDE)] = place as u16;
-        self.count += usize::from(is_wanted & !*is_listed);
-        *is_listed |= is_wanted;
+    fn add(&mut self, row: usize, columns: u64) {
+        self.words[row % SIDE] |= columns;
+        self.rows |= u64::from(columns != 0) << (row % SIDE);
     }
 
     #[inline(always)]
     fn pop(&mut self) -> Option<usize> {
-        self.count = self.count.checked_sub(1)?;
-        let place = usize::from(self.places[self.count % (SIDE * SIDE)]) % (SIDE * SIDE);
-        self.is_listed[place] = false;
-        Some(place)
+        let row = ones(self.rows).next()?;
+        let column = self.words[row].trailing_zeros() as usize % SIDE;
+        self.words[row] &= self.words[row].wrapping_sub(1);
+        self.rows ^= u64::from(self.words[row] == 0) << row;
+        Some(row * SIDE + column)
     }
 }
 
@@ -89,7 +85,7 @@ impl<I: Isa> Dish<I> {
     /// The rule has no birth on 0.
     pub fn new(isa: I, rule: &Rule) -> Self {
         let (schedule, slots) = (Schedule::new([rule.clone(), rule.clone()]), Box::new([0; SIDE * SIDE]));
-        let (squares, awake) = (vec![[Square::EMPTY; 2]], [Agenda::new(), Agenda::new()]);
+        let (squares, awake) = (vec![[Square::EMPTY; 2]], [Agenda::EMPTY; 2]);
         Self {
             isa,
             schedule,
@@ -110,7 +106,7 @@ impl<I: Isa> Dish<I> {
 
     /// Whether every cycle from now on leaves the cells as they are.
     pub fn is_asleep(&self) -> bool {
-        self.awake.iter().all(|agenda| agenda.count == 0)
+        self.awake.iter().all(|agenda| agenda.rows == 0)
     }
 
     /// The columns and rows outside which no cell is alive.
@@ -138,12 +134,12 @@ impl<I: Isa> Dish<I> {
         let place = y / CORE * SIDE + x / CORE;
         let slot = self.slot(place)?;
         *self.squares[slot][0].row_mut::<I>(RIM + y % CORE) ^= cells << (RIM + x % CORE);
-        for (step, reaches) in [(0, true), (1, x % CORE < 2 * RIM), (SIDE, y % CORE < 2 * RIM)] {
-            self.awake[0].add_if(reaches, place - step);
-        }
-        self.awake[0].add_if(x % CORE < 2 * RIM && y % CORE < 2 * RIM, place - SIDE - 1);
+        let (column, row) = (1 << (x / CORE), y / CORE);
+        let columns = column | if x % CORE < 2 * RIM { column >> 1 } else { 0 };
+        self.awake[0].add(row, columns);
+        self.awake[0].add(row - 1, if y % CORE < 2 * RIM { columns } else { 0 });
         // The square is no longer what its window gives, so it is written again even if that is the same.
-        self.awake[1].add_if(true, place);
+        self.awake[1].add(row, column);
         Some(())
     }
 
@@ -229,10 +225,12 @@ impl<I: Isa> Dish<I> {
                 #[inline(always)]
                 |index| window.vector(isa, index),
             );
-            for (step, has_changed) in [1, SIDE, SIDE + 1, 0].into_iter().zip(changes) {
-                self.awake[1 - PHASE]
-                    .add_if(has_changed, if PHASE == 0 { place + step } else { place - step });
-            }
+            let ([beside, beyond, diagonal, own], column, row) =
+                (changes.map(u64::from), place % SIDE, place / SIDE);
+            let (next_column, next_row) =
+                if PHASE == 0 { (column + 1, row + 1) } else { (column - 1, row - 1) };
+            self.awake[1 - PHASE].add(row, own << column | beside << (next_column % SIDE));
+            self.awake[1 - PHASE].add(next_row, beyond << column | diagonal << (next_column % SIDE));
         }
         Some(())
     }
@@ -271,6 +269,9 @@ impl<I: Isa> Dish<I> {
         let mut is_same = true;
         for place in self.places.iter().map(|&place| usize::from(place)) {
             let first = self.window::<PHASE>(place);
+            if first.live_lines::<I>([u64::MAX; 2])[0] == 0 {
+                continue;
+            }
             let (mut window, mut envelope) = (first, first);
             for _ in 0..generations {
                 window = window.advanced(self.isa, &self.schedule, 1);
@@ -281,9 +282,13 @@ impl<I: Isa> Dish<I> {
             };
             let (x, top) = (start(place % SIDE, 0), start(place / SIDE, 1));
             let [_, live_rows] = envelope.live_lines::<I>([bits(RIM..RIM + CORE); 2]);
+            let mut changes = Square::EMPTY;
+            for index in 0..Square::vectors::<I>() {
+                changes.set_vector(index, window.vector(self.isa, index).xor(first.vector(self.isa, index)));
+            }
+            is_same &= changes.live_lines::<I>([bits(RIM..RIM + CORE); 2])[0] == 0;
             for y in ones(live_rows >> RIM) {
-                let middle = |square: &Square| square.row::<I>(RIM + y) >> RIM & ((1 << CORE) - 1);
-                is_same &= middle(&window) == middle(&first);
+                let middle = |square: &Square| square.row::<I>(RIM + y) >> RIM & bits(0..CORE);
                 add_word(remains.envelope.row_mut(top + y), x, middle(&envelope));
                 if PHASE == 0 {
                     add_word(remains.cells.row_mut(top + y), x, middle(&first));
