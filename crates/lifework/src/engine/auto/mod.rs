@@ -240,8 +240,13 @@ impl Race {
             return None;
         }
         let ahead = remaining.to_f64() / favourite.meter.rate();
-        let allowance =
-            policy::allowance(self.entrants[self.favourite].engine, entrant.engine, self.spent, ahead);
+        let allowance = policy::allowance(
+            self.entrants[self.favourite].engine,
+            entrant.engine,
+            self.spent,
+            ahead,
+            self.blocks,
+        );
         let (seconds, bytes) = if entrant.runner.is_some() { (0.0, 0.0) } else { self.entry_cost(outsider) };
         let length = policy::trial_length(2.0 * seconds, entrant.tried);
         (entrant.tried + seconds + length <= allowance && self.has_room_for(bytes)).then_some(length)

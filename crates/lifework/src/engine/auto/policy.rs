@@ -53,12 +53,15 @@ pub(super) fn trial_length(entry: f64, tried: f64) -> f64 {
 ///
 /// A twentieth of the whole is lost if the favourite was right. But if it has ages to go, the only
 /// hope is in an engine that learns, and that gets most of the time.
-pub(super) fn allowance(favourite: Engine, outsider: Engine, spent: f64, ahead: f64) -> f64 {
+pub(super) fn allowance(favourite: Engine, outsider: Engine, spent: f64, ahead: f64, blocks: u64) -> f64 {
     const SHARE: f64 = 0.05;
     const UNNOTICED: f64 = 0.01;
+    /// In that time HashLife would not get past the first steps of a larger pattern.
+    const FEW_BLOCKS: u64 = 128;
+    let unnoticed = if blocks <= FEW_BLOCKS { UNNOTICED } else { 0.0 };
     let is_only_hope = learns(outsider) && !learns(favourite);
     let (free, most) =
-        if is_only_hope { (ahead.min(UNNOTICED), 5.0 * spent) } else { (0.0, 2.0 * SHARE * spent) };
+        if is_only_hope { (ahead.min(unnoticed), 5.0 * spent) } else { (0.0, 2.0 * SHARE * spent) };
     free + SHARE * spent + (SHARE * ahead).min(most)
 }
 
