@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from rows import Row
-from suites import analysis, bounded, chaos, far, python
+from suites import analysis, bounded, chaos, far, python, scale
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "bounded": bounded.rows,
@@ -11,4 +11,5 @@ SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "far": far.rows,
     "analysis": analysis.rows,
     "python": python.rows,
+    "scale": scale.rows,
 }

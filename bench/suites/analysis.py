@@ -101,11 +101,6 @@ def apgsearch(soups: int) -> Rate:
     return Rate("apgsearch", float(done.find(r"([\d.]+) overall")), int(objects))
 
 
-def memory_growth(command: list[str], amount: int) -> float:
-    small, large = (run(LIFE.path, *command, count).peak_bytes for count in (amount, 10 * amount))
-    return (large - small) / 1e6
-
-
 def rows() -> Iterator[Row]:
     sweep, census = partial(life_sweep, 1), partial(life_census, 1)
     yield RateRatio("sweep, one thread", sweep, numpy_sweep, 10_000, "G cells/s", floor=500, goal=3000)
@@ -117,9 +112,3 @@ def rows() -> Iterator[Row]:
     yield RateRatio("census, two threads", partial(life_census, 2), census, 100_000, "soups/s", floor=1.8)
     acorn = partial(run, LIFE.path, "identify", "acorn")
     yield Limit("identify acorn, whole process", lambda: 1000 * acorn().seconds, 100, "ms", repeats=9)
-    small_sweep = ["sweep", "--size", "10x10", "--seed", "1", "--runs"]
-    yield Limit(
-        "sweep, memory for ten times the runs", partial(memory_growth, small_sweep, 300_000), 16, "MB"
-    )
-    soups = ["census", "--seed", SEED, "--soups"]
-    yield Limit("census, memory for ten times the soups", partial(memory_growth, soups, 50_000), 16, "MB")
