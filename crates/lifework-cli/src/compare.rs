@@ -23,8 +23,11 @@ pub fn check(start: &World, generations: Integer, path: &Path) -> Result<()> {
     let Some((width, height)) = size.filter(|(width, height)| width * height <= MOST_CELLS) else {
         bail!(WrongCall::new("--compare needs a bounded grid of up to 2048x2048 cells; give --size"));
     };
-    let (size, name) = ((width as usize, height as usize), path.display());
-    let theirs = read(path).and_then(|text| pictures(&text, size)).with_context(|| name.to_string())?;
+    let (size, name) = (
+        (width as usize, height as usize),
+        as_file(path).map_or("standard input".into(), |path| path.display().to_string()),
+    );
+    let theirs = read(path).and_then(|text| pictures(&text, size)).with_context(|| name.clone())?;
     let (last, count) = (start.generation() + &generations, theirs.len());
     ensure!(
         generations >= count - 1,

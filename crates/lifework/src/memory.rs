@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use bytesize::ByteSize;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, pages};
 
 /// How many bytes a world may use. The default is half of what the process can get.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -37,6 +37,18 @@ impl MemoryLimit {
         if is_few { SMALLEST_DEFAULT } else { self.bytes() }.checked_sub(bytes)
     }
 
+    /// The limit for work that is done while `held` bytes of a world stay in memory, such as saving it.
+    ///
+    /// That work has an allowance of its own, or a world at the limit could never be saved. By default
+    /// it is no more than the process can really get.
+    pub fn beside(self, held: u64) -> Self {
+        if self.0.is_some() || held <= SMALLEST_DEFAULT / 4 || held <= self.bytes() / 16 {
+            return self;
+        }
+        pages::release_freed();
+        Self::new(self.bytes().min(available() / 3 * 2))
+    }
+
     /// Refuses `work`, a noun phrase such as "a 9x9 grid", if it needs more than the limit.
     pub fn check(self, bytes: u128, work: impl Display) -> Result<()> {
         if self.allows(bytes) {
@@ -61,7 +73,7 @@ impl MemoryLimit {
     }
 }
 
-/// The least of the machine's free memory, the container's limit and the process's own limits.
+/// The least of the machine's free memory, and what is left of the container's limit and the process's own.
 fn available() -> u64 {
     /// Stands in on systems that do not report their memory.
     const UNKNOWN: u64 = 2 << 30;
@@ -70,8 +82,17 @@ fn available() -> u64 {
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
     let groups = cfg!(target_os = "linux").then(|| fs::read_to_string("/proc/self/cgroup").ok()).flatten();
     let container = groups.and_then(|groups| group_limit(&groups, Path::new("/sys/fs/cgroup")));
-    let limits = container.into_iter().chain(process_limit());
+    let used = resident().unwrap_or(0);
+    let limits = container.into_iter().chain(process_limit()).map(|limit| limit.saturating_sub(used));
     limits.fold(machine.unwrap_or(UNKNOWN), u64::min)
+}
+
+/// The bytes that the process holds now. Only Linux has this file, or containers.
+fn resident() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB"))?;
+    kilobytes.parse().ok().map(|kilobytes: u64| kilobytes << 10)
 }
 
 /// The least limit on the process's control groups or any above them. A container sees its own at the

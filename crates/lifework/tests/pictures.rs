@@ -156,3 +156,11 @@ fn a_write_that_fails_part_way_is_an_error() {
         assert!(picture.png(&glider, &mut vec![0; room / 4][..]).is_err());
     }
 }
+
+#[test]
+fn a_picture_past_the_memory_limit_is_refused() {
+    let mut glider = World::load("glider").unwrap();
+    glider.set_settings(lifework::Settings::default().max_memory(50 << 20)).unwrap();
+    let refusal = Picture::default().size(16_000, 16_000).png(&glider, std::io::sink()).unwrap_err();
+    assert_eq!(refusal.kind(), lifework::ErrorKind::OutOfMemory);
+}

@@ -62,6 +62,11 @@ impl Canvas {
     pub fn paint(&self, world: &World, pan: (i64, i64)) -> Result<Vec<u8>> {
         /// Densities take four bytes a dot, so only this many rows of them are held.
         const BAND: i64 = 256;
+        // An encoder may hold as much again.
+        let (width, height) = (self.width, self.height);
+        world
+            .memory()
+            .check(2 * width as u128 * height as u128, format_args!("a picture of {width}x{height}"))?;
         let [across, down] = [(self.width, pan.0 - self.offset.0), (self.height, pan.1 - self.offset.1)].map(
             |(pixels, start)| {
                 let place = |pixel: i64| {

@@ -19,7 +19,7 @@ use policy::{MARGIN, SHORTEST_TRIAL, learns};
 
 use super::{Engine, Pace, Stepper, Task};
 use crate::cells::Cells;
-use crate::{Error, ErrorKind, Integer, Rect, Result};
+use crate::{Error, ErrorKind, Integer, Rect, Result, pages};
 
 /// Refuses a world that no engine can run, with the dense engine's reason.
 pub(super) fn check(task: &Task) -> Result<()> {
@@ -170,13 +170,17 @@ impl Race {
         }
         let cells = self.leading().cells().map_err(|_| error.clone())?;
         self.entrants.iter_mut().for_each(|entrant| entrant.runner = None);
-        self.favour_any(&cells).map_err(|_| {
-            let stepper = Box::new(Parked { cells, reason: error.clone() });
-            self.entrants[entrant].runner =
-                Some(Runner { stepper, lag: Integer::ZERO, meter: Meter::default(), invested: 0.0 });
-            self.leader = entrant;
-            error
-        })
+        pages::release_freed();
+        if self.favour_any(&cells).is_ok() {
+            drop(cells);
+            pages::release_freed();
+            return Ok(());
+        }
+        let stepper = Box::new(Parked { cells, reason: error.clone() });
+        self.entrants[entrant].runner =
+            Some(Runner { stepper, lag: Integer::ZERO, meter: Meter::default(), invested: 0.0 });
+        self.leader = entrant;
+        Err(error)
     }
 
     /// Makes the outsider the favourite if it has shown itself faster.

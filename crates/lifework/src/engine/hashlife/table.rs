@@ -66,16 +66,17 @@ impl<T: Entry> Table<T> {
     /// Readies the table for `extra` more entries, if `spare` bytes beyond those entries allow it.
     pub fn make_room(&mut self, extra: usize, spare: u64) -> bool {
         let wanted = self.entries.len() + extra;
-        if wanted > self.entries.capacity()
-            && !pages::reserve(&mut self.entries, wanted + wanted.min(1 << 24))
-        {
+        // Growing may copy the entries, so it is done seldom, and for the last time while two copies fit.
+        let most = wanted.saturating_add(usize::try_from(spare).unwrap_or(usize::MAX) / size_of::<T>());
+        let ample = if wanted > most / 16 { most.max(2 * wanted) } else { 4 * wanted };
+        if wanted > self.entries.capacity() && !pages::reserve(&mut self.entries, wanted, ample) {
             return false;
         }
         let roomy = (2 * wanted).next_power_of_two();
         if roomy > self.slots.len() && roomy <= MOST_SLOTS && 4 * roomy as u64 - self.slot_bytes() <= spare {
             // The old slots go first: the entries alone are enough to fill the new.
             let old_length = std::mem::take(&mut self.slots).len();
-            let length = if pages::reserve(&mut self.slots, roomy) { roomy } else { old_length };
+            let length = if pages::reserve(&mut self.slots, roomy, roomy) { roomy } else { old_length };
             self.slots.resize(length, 0);
             self.indexed = 1;
         }
@@ -95,7 +96,7 @@ impl<T: Entry> Table<T> {
         self.most_entries = self.most_entries.max(length);
         // The other table has more use for pages that this one did not need again.
         if length < self.most_entries / 8 * 7 {
-            self.entries.shrink_to(length);
+            pages::release_past(&mut self.entries, length);
             self.most_entries = length;
         }
         self.slots.fill(0);

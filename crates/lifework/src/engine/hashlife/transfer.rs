@@ -7,6 +7,7 @@ use super::leap::LOWEST_LEVEL;
 use super::store::{EMPTY, Id, Store};
 use crate::Result;
 use crate::cells::{BLOCK_BYTES, BLOCK_LEVEL, Quadtree, Tree};
+use crate::memory::MemoryLimit;
 
 const _: () = assert!(LOWEST_LEVEL == BLOCK_LEVEL);
 const WORK: &str = "the pattern";
@@ -60,8 +61,8 @@ impl Store {
             return Ok(tree.clone());
         }
         made.bytes += if level == BLOCK_LEVEL { BLOCK_BYTES } else { BLOCK_BYTES / 4 };
-        if !self.limit.allows(made.bytes.into()) {
-            return Err(self.limit.exceeded("taking the cells out of HashLife"));
+        if !made.limit.allows(made.bytes.into()) {
+            return Err(made.limit.exceeded("taking the cells out of HashLife"));
         }
         let tree = if level == BLOCK_LEVEL {
             self.export_block(node)
@@ -104,8 +105,15 @@ impl Import {
 
 #[derive(Default)]
 pub(super) struct Export {
+    limit: MemoryLimit,
     trees: FxHashMap<Id, Tree>,
     bytes: u64,
+}
+
+impl Export {
+    pub fn out_of(store: &Store) -> Self {
+        Self { limit: store.limit.beside(store.bytes()), ..Self::default() }
+    }
 }
 
 impl Quadtree for Store {

@@ -104,7 +104,7 @@ impl Universe {
     }
 
     pub fn cells(&self, store: &Store) -> Result<Cells> {
-        let tree = store.export(self.root, self.level, &mut Export::default())?;
+        let tree = store.export(self.root, self.level, &mut Export::out_of(store))?;
         Ok(Cells::from_tree(tree, self.level, self.corner.0.clone(), self.corner.1.clone()))
     }
 }

@@ -5,12 +5,14 @@ use std::io::Write;
 use super::table::{self, Node};
 use super::{LEAF_LEVEL, SIGNATURE};
 use crate::Result;
+use crate::cells::BLOCK_BYTES;
 use crate::format::Snapshot;
 use crate::format::rle::push_number;
 use crate::format::snapshot::full_rule;
 
 pub(in crate::format) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Result<()> {
-    let nodes = table::nodes(snapshot.cells, snapshot.limit)?;
+    let limit = snapshot.limit.beside(snapshot.cells.block_count().saturating_mul(BLOCK_BYTES));
+    let nodes = table::nodes(snapshot.cells, limit)?;
     writeln!(out, "{gap}{SIGNATURE} (lifework)\n#R {}", full_rule(snapshot.rule, snapshot.grid))?;
     if *snapshot.generation != 0 {
         writeln!(out, "#G {}", snapshot.generation)?;
