@@ -213,3 +213,50 @@ fn swap<V: Vector>(cell: &mut V, fresh: &Cell<V>) -> V {
     let fresh = fresh.get();
     fresh.xor(std::mem::replace(cell, fresh))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::cells::Cells;
+    use crate::engine::tests::{by_reference, soup};
+    use crate::kernel::{Simd, with_isa};
+    use crate::random::Noise;
+    use crate::testing::{any_finite_grid, any_rule, seeded};
+
+    fn check<I: Isa>(isa: I, task: &Task, seed: u64) {
+        let (width, height) = task.grid.size().unwrap();
+        let stacker = Stacker::new(isa, task, (width as usize, height as usize));
+        let grids = [0, 63, 64, I::Vector::LANES - 1].map(|lane| (lane, seed ^ lane as u64));
+        let (mut even, mut odd) = (stacker.empty(), stacker.empty());
+        stacker
+            .load(&mut even, &grids, |&seed, x, y| Noise::new(0.4, seed).unwrap().word(x as u64, y as u64));
+        stacker.step(&mut even, &mut odd);
+        stacker.step(&mut odd, &mut even);
+        for (lane, seed) in grids {
+            let (words, expected) =
+                (stacker.unload(&even, lane), by_reference(&soup(width, height, 0.4, seed), task, 2));
+            let cells = Cells::from_words(width as usize, height as usize, |x, y| {
+                words[y * width.div_ceil(64) as usize + x]
+            });
+            assert_eq!(
+                cells.translated(&first_line(width).into(), &first_line(height).into()).to_list(),
+                expected.to_list()
+            );
+            assert_eq!(expected.population(), stacker.populations(&even).of(lane));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn each_lane_equals_the_reference(rule in any_rule(), grid in prop_oneof![any_finite_grid(6), any_finite_grid(70)], seed: u64) {
+            let task = Task { rule, grid, ..Task::default() };
+            for simd in Simd::available() {
+                with_isa!(simd, |isa| check(isa, &task, seed)).unwrap();
+            }
+        }
+    }
+}

@@ -2,14 +2,24 @@
 //!
 //! It moves in cycles of two steps. Coordinates count from the patch's corner, and only between cycles.
 
+mod agenda;
+mod glimpse;
+mod remains;
+
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
+
+use agenda::Agenda;
+pub(crate) use glimpse::Glimpse;
+pub(crate) use remains::Remains;
 
 use super::axis::bits;
 use super::window::{gather, keep_middle};
 use super::{CORE, RIM};
 use crate::Rule;
-use crate::cells::{Bitmap, add_word};
-use crate::kernel::{Isa, Schedule, Square, Vector, ones};
+use crate::kernel::{Isa, Schedule, Square, ones};
 
 /// The tiles along a side. The outermost are never visited, so that every tile has all its neighbours.
 const SIDE: usize = 64;
@@ -17,8 +27,6 @@ const SIDE: usize = 64;
 const MOST_TILES: usize = 512;
 /// How far along a tile the lines are that longest keep out of other tiles' windows.
 const HEART: usize = 29;
-/// A tile is *quiet* if its newly live cells lie in no more columns, and no more rows, than this.
-const QUIET: u32 = 12;
 
 pub(crate) struct Dish<I> {
     pub isa: I,
@@ -32,48 +40,6 @@ pub(crate) struct Dish<I> {
     awake: [Agenda; 2],
     /// The columns and the rows of places that have a tile.
     span: [Range<usize>; 2],
-}
-
-/// A set of places: a word for each row of them, and a bit for each word that is not empty.
-struct Agenda {
-    words: [u64; SIDE],
-    rows: u64,
-}
-
-impl Agenda {
-    const EMPTY: Self = Self { words: [0; SIDE], rows: 0 };
-
-    #[inline(always)]
-    fn add(&mut self, row: usize, columns: u64) {
-        self.words[row % SIDE] |= columns;
-        self.rows |= u64::from(columns != 0) << (row % SIDE);
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<usize> {
-        let row = ones(self.rows).next()?;
-        let column = self.words[row].trailing_zeros() as usize % SIDE;
-        self.words[row] &= self.words[row].wrapping_sub(1);
-        self.rows ^= u64::from(self.words[row] == 0) << row;
-        Some(row * SIDE + column)
-    }
-}
-
-/// What a cycle shows of the tiles that changed in it.
-#[derive(Default)]
-pub(crate) struct Glimpse {
-    /// Some newly live cells, from tiles that are quiet.
-    pub stirrings: Vec<[i64; 2]>,
-    /// The same for the same cells, on any instruction set.
-    pub fingerprint: u64,
-    /// Whether any tile was not quiet.
-    pub is_busy: bool,
-}
-
-/// The cells of a dish that is asleep, and every cell that is ever alive there, with a dead margin.
-pub(crate) struct Remains {
-    pub cells: Bitmap,
-    pub envelope: Bitmap,
 }
 
 impl<I: Isa> Dish<I> {
@@ -106,7 +72,7 @@ impl<I: Isa> Dish<I> {
 
     /// Whether every cycle from now on leaves the cells as they are.
     pub fn is_asleep(&self) -> bool {
-        self.awake.iter().all(|agenda| agenda.rows == 0)
+        self.awake.iter().all(Agenda::is_empty)
     }
 
     /// The columns and rows outside which no cell is alive.
@@ -245,92 +211,5 @@ impl<I: Isa> Dish<I> {
             window.set_vector(index, gather::<I, PHASE>(self.isa, quarters, index));
         }
         window
-    }
-
-    /// Reads a dish that is asleep.
-    pub fn remains(&self) -> Remains {
-        let [width, height] = self.span.clone().map(|tiles| tiles.len() * CORE + 2 * Remains::MARGIN);
-        let mut remains = Remains { cells: Bitmap::new(width, height), envelope: Bitmap::new(width, height) };
-        self.isa.run(
-            #[inline(always)]
-            || {
-                if !self.trace::<0>(2, &mut remains) {
-                    self.trace::<0>(RIM, &mut remains);
-                    self.trace::<1>(RIM, &mut remains);
-                }
-            },
-        );
-        remains
-    }
-
-    /// Draws the first `generations` from a phase, and tells whether the cells are then the same again.
-    #[inline(always)]
-    fn trace<const PHASE: usize>(&self, generations: usize, remains: &mut Remains) -> bool {
-        let mut is_same = true;
-        for place in self.places.iter().map(|&place| usize::from(place)) {
-            let first = self.window::<PHASE>(place);
-            if first.live_lines::<I>([u64::MAX; 2])[0] == 0 {
-                continue;
-            }
-            let (mut window, mut envelope) = (first, first);
-            for _ in 0..generations {
-                window = window.advanced(self.isa, &self.schedule, 1);
-                envelope.include(&window);
-            }
-            let start = |line: usize, axis: usize| {
-                (line - self.span[axis].start) * CORE + Remains::MARGIN + RIM * (1 - PHASE)
-            };
-            let (x, top) = (start(place % SIDE, 0), start(place / SIDE, 1));
-            let [_, live_rows] = envelope.live_lines::<I>([bits(RIM..RIM + CORE); 2]);
-            let mut changes = Square::EMPTY;
-            for index in 0..Square::vectors::<I>() {
-                changes.set_vector(index, window.vector(self.isa, index).xor(first.vector(self.isa, index)));
-            }
-            is_same &= changes.live_lines::<I>([bits(RIM..RIM + CORE); 2])[0] == 0;
-            for y in ones(live_rows >> RIM) {
-                let middle = |square: &Square| square.row::<I>(RIM + y) >> RIM & bits(0..CORE);
-                add_word(remains.envelope.row_mut(top + y), x, middle(&envelope));
-                if PHASE == 0 {
-                    add_word(remains.cells.row_mut(top + y), x, middle(&first));
-                }
-            }
-        }
-        is_same
-    }
-}
-
-impl Remains {
-    pub const MARGIN: usize = 32;
-}
-
-impl Glimpse {
-    pub fn clear(&mut self) {
-        self.stirrings.clear();
-        (self.fingerprint, self.is_busy) = (0, false);
-    }
-
-    /// `window` holds what is about to replace the tile `before`.
-    #[inline(always)]
-    fn note<I: Isa>(&mut self, isa: I, place: usize, before: &Square, window: Square) {
-        let (mut born, mut sum) = (Square::EMPTY, 0u64);
-        for index in 0..Square::vectors::<I>() {
-            born.set_vector(index, window.vector(isa, index).and_not(before.vector(isa, index)));
-        }
-        let [columns, rows] = born.live_lines::<I>([bits(RIM..RIM + CORE); 2]);
-        if columns == 0 {
-            return;
-        }
-        before.0.iter().for_each(|&row| sum = sum.wrapping_add(row));
-        self.fingerprint = self.fingerprint.wrapping_add((sum ^ rows).wrapping_mul(2 * place as u64 + 1));
-        if columns.count_ones().max(rows.count_ones()) > QUIET {
-            self.is_busy = true;
-            return;
-        }
-        let (top, bottom) = (rows.trailing_zeros() as usize, rows.ilog2() as usize);
-        for y in [top, bottom].into_iter().take(1 + usize::from(bottom > top + RIM)) {
-            let x = (born.row::<I>(y) & columns).trailing_zeros() as usize;
-            let cell = [place % SIDE * CORE + x - RIM, place / SIDE * CORE + y - RIM];
-            self.stirrings.push(cell.map(|line| line as i64));
-        }
     }
 }
