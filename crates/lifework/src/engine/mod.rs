@@ -16,7 +16,7 @@ mod tests;
 pub use pace::Interrupter;
 pub(crate) use pace::Pace;
 pub use settings::{Engine, Settings};
-pub(crate) use stack::{Stack, Stacker};
+pub(crate) use stack::{ByLane, ByWord, Stack, Stacker};
 pub(crate) use tiled::{Dish, Glimpse, Remains};
 
 use crate::cells::Cells;

@@ -14,6 +14,7 @@ pub(crate) mod portable;
 
 mod circuit;
 mod counting;
+mod lines;
 mod network;
 mod prefetch;
 mod rows;
@@ -23,6 +24,7 @@ mod square;
 mod vector;
 
 pub(crate) use circuit::{Program, Sum, with_circuit};
+pub(crate) use lines::LineStep;
 pub(crate) use prefetch::prefetch;
 pub(crate) use rows::{Row, RowStep};
 pub(crate) use schedule::Schedule;

@@ -81,6 +81,17 @@ fn rows_longer_than_a_word_and_more_suspects_than_lanes() {
 }
 
 #[test]
+fn the_last_runs_move_from_lanes_to_words_at_any_age() {
+    check(Sweep::new(Grid::new(66, 4, Edges::Dead).unwrap(), [0.4], 600, 4).unwrap().limit(60));
+    // Among so many sweeps, some run moves just as it recurs.
+    for seed in 0..40 {
+        let sweep = Sweep::new(torus(12), [0.4], 100, seed).unwrap().settings(Settings::default().threads(1));
+        let alone = sweep.clone().settings(Settings::default().engine(Engine::Dense));
+        assert_eq!(runs_and_ensemble(&sweep), runs_and_ensemble(&alone));
+    }
+}
+
+#[test]
 fn the_statistics_are_those_of_the_runs() {
     let (runs, ensemble) = runs_and_ensemble(&Sweep::new(torus(12), [0.4], 200, 5).unwrap().limit(100));
     let lifespans = Vec::from_iter(runs.iter().filter_map(Run::lifespan).map(|lifespan| lifespan as f64));

@@ -2,50 +2,58 @@
 
 use super::{Batch, Jobs, Run};
 use crate::Result;
-use crate::engine::Stack;
+use crate::engine::{Stack, Stacker};
 use crate::kernel::{Isa, Vector};
 
 /// A run whose cycle is still to be timed, with a generation of it that recurs if any does.
 pub(super) struct Suspect {
     pub run: Run,
+    pub age: u64,
     pub late: Vec<u64>,
 }
 
-impl<I: Isa> Batch<I> {
+impl<I: Isa, S: Stacker<I>> Batch<I, S> {
     /// How many suspects are timed together.
-    pub(super) const HALF: usize = I::Vector::LANES / 2;
+    const HALF: usize = S::SLOTS / 2;
+    /// Enough to fill a stack, and to find among them some of much the same age.
+    pub(super) const WORTH_TIMING: usize = Self::HALF.next_multiple_of(32);
+
+    pub(super) fn time_all(&self, mut suspects: Vec<Suspect>, jobs: &Jobs) -> Result<Vec<Run>> {
+        suspects.sort_unstable_by_key(|suspect| suspect.age);
+        let timed = suspects.rchunks(Self::HALF).map(|alike| self.time_together(alike, jobs));
+        Ok(timed.collect::<Result<Vec<_>>>()?.concat())
+    }
 
     /// Finds each suspect's period from its late generation, and then its lifespan by a replay.
-    pub(super) fn time_exactly(&self, suspects: &[Suspect], jobs: &Jobs) -> Result<Vec<Run>> {
-        let (stacker, isa) = (&self.stacker, self.stacker.isa);
+    fn time_together(&self, suspects: &[Suspect], jobs: &Jobs) -> Result<Vec<Run>> {
+        let (stacker, isa) = (&self.stacker, self.stacker.isa());
         let mut late = stacker.empty();
-        let grids = Vec::from_iter(suspects.iter().map(|suspect| &suspect.late).enumerate());
-        stacker.load(&mut late, &grids, |words, column, y| words[y * self.words_a_row + column]);
+        self.restore(&mut late, suspects.iter().map(|suspect| &suspect.late).enumerate());
         // A run that proves not to have settled was set aside at the limit, so this is its last population.
         let populations = stacker.populations(&late);
         let unsettled =
-            |(lane, suspect): (usize, &Suspect)| Run { population: populations.of(lane), ..suspect.run };
+            |(slot, suspect): (usize, &Suspect)| Run { population: populations(slot), ..suspect.run };
         let mut runs = Vec::from_iter(suspects.iter().enumerate().map(unsettled));
         let periods = self.periods(late, suspects.len(), jobs)?;
 
-        // Each run is in a lane of the lower half, and again, a period ahead, in the upper.
+        // Each run is in a slot of the lower half, and again, a period ahead, in the upper.
         let mut pairs = stacker.empty();
         self.fill(&mut pairs, runs.iter().enumerate().chain((Self::HALF..).zip(&runs)));
         self.put_upper_half_ahead(&mut pairs, &periods, jobs)?;
         let mut pairs = self.running(pairs);
-        let mut open = isa.lanes(periods.iter().map(|&(lane, _)| lane));
-        let period_of = |lane| periods.iter().find(|entry| entry.0 == lane).map_or(0, |entry| entry.1);
+        let mut open = isa.lanes(periods.iter().map(|&(slot, _)| slot));
+        let period_of = |slot| periods.iter().find(|entry| entry.0 == slot).map_or(0, |entry| entry.1);
         // The longest periods run out of generations first.
         let mut by_deadline = periods.iter().rev().peekable();
         for age in 0.. {
-            while let Some(&(lane, _)) = by_deadline.next_if(|&&(_, period)| age > self.limit - period) {
-                open = open.and_not(isa.lanes([lane]));
+            while let Some(&(slot, _)) = by_deadline.next_if(|&&(_, period)| age > self.limit - period) {
+                open = open.and_not(isa.lanes([slot]));
             }
             let met = open.and_not(stacker.differences_between_halves(&pairs.now));
-            for lane in met.live_lanes() {
+            for slot in met.live_lanes() {
                 let population =
-                    stacker.unload(&pairs.now, lane).iter().map(|word| u64::from(word.count_ones())).sum();
-                runs[lane] = Run { cycle: Some((age, period_of(lane))), population, ..runs[lane] };
+                    stacker.unload(&pairs.now, slot).iter().map(|word| u64::from(word.count_ones())).sum();
+                runs[slot] = Run { cycle: Some((age, period_of(slot))), population, ..runs[slot] };
             }
             open = open.and_not(met);
             if open.is_zero() {
@@ -57,15 +65,15 @@ impl<I: Isa> Batch<I> {
         Ok(runs)
     }
 
-    /// Each of the first lanes that comes back within the limit, with its period, shortest first.
-    fn periods(&self, start: Stack<I::Vector>, lanes: usize, jobs: &Jobs) -> Result<Vec<(usize, u64)>> {
-        let (mut grids, mut open) = (self.running(start.clone()), self.stacker.isa.lanes(0..lanes));
+    /// Each of the first slots that comes back within the limit, with its period, shortest first.
+    fn periods(&self, start: Stack<I::Vector>, slots: usize, jobs: &Jobs) -> Result<Vec<(usize, u64)>> {
+        let (mut grids, mut open) = (self.running(start.clone()), self.stacker.isa().lanes(0..slots));
         let mut periods = Vec::new();
         for period in 1..=self.limit {
             jobs.check()?;
             grids.step(&self.stacker);
             let differences = self.stacker.differences(&grids.now, &start);
-            periods.extend(open.and_not(differences).live_lanes().map(|lane| (lane, period)));
+            periods.extend(open.and_not(differences).live_lanes().map(|slot| (slot, period)));
             open = open.and(differences);
             if open.is_zero() {
                 break;
@@ -86,8 +94,8 @@ impl<I: Isa> Batch<I> {
                 jobs.check()?;
                 grids.step(&self.stacker);
             }
-            let lanes = self.stacker.isa.lanes(alike.iter().map(|&(lane, _)| Self::HALF + lane));
-            self.stacker.copy_lanes(lanes, &grids.now, pairs);
+            let slots = self.stacker.isa().lanes(alike.iter().map(|&(slot, _)| Self::HALF + slot));
+            self.stacker.copy(slots, &grids.now, pairs);
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Many small grids at once, one in each lane of a vector.
+//! A grid in each lane of a vector: the fastest layout, when there are hundreds of grids to fill it.
 //!
 //! The vector at row y and column x holds cell (x, y) of every grid, so a step needs no shifts, and
 //! any kind of edge is just a list of vectors to copy into the ring around the grids.
@@ -6,17 +6,14 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::Task;
+use super::{Stack, Stacker};
+use crate::engine::Task;
 use crate::kernel::{Isa, Program, RowStep, Sum, Vector, transpose, with_circuit};
 use crate::topology::first_line;
 
-/// One generation of every grid, with the ring, and then two spare rows for a step to write in.
-#[derive(Clone)]
-pub(crate) struct Stack<V>(Vec<V>);
-
-/// What the stacks of one finite grid and rule share.
-pub(crate) struct Stacker<I> {
-    pub isa: I,
+/// Its stacks hold the grids with the ring, and then two spare rows for a step to write in.
+pub(crate) struct ByLane<I> {
+    isa: I,
     program: Program,
     width: usize,
     height: usize,
@@ -26,17 +23,18 @@ pub(crate) struct Stacker<I> {
     ring: Vec<(u32, u32)>,
 }
 
-/// The population of each lane, with a vector for each binary digit.
-pub(crate) struct Populations<V>(Vec<V>);
-
-impl<V: Vector> Populations<V> {
-    pub fn of(&self, lane: usize) -> u64 {
-        self.0.iter().rev().fold(0, |population, digit| 2 * population + u64::from(digit.lane(lane)))
+impl<I> ByLane<I> {
+    #[inline(always)]
+    fn row(&self, y: usize) -> Range<usize> {
+        let start = (y + 1) * self.stride + 1;
+        start..start + self.width
     }
 }
 
-impl<I: Isa> Stacker<I> {
-    pub fn new(isa: I, task: &Task, (width, height): (usize, usize)) -> Self {
+impl<I: Isa> Stacker<I> for ByLane<I> {
+    const SLOTS: usize = I::Vector::LANES;
+
+    fn new(isa: I, task: &Task, (width, height): (usize, usize)) -> Self {
         let (stride, left, top) =
             (width.next_multiple_of(2) + 2, first_line(width as u64), first_line(height as u64));
         let place = |x: i64, y: i64| ((y + 1) * stride as i64 + x + 1) as u32;
@@ -49,24 +47,25 @@ impl<I: Isa> Stacker<I> {
         Self { isa, program: Program::new(&task.rule), width, height, stride, ring: ring.collect() }
     }
 
-    /// The size of a stack, which is known before there is a stacker.
-    pub fn bytes((width, height): (usize, usize)) -> u128 {
-        (width as u128 + 3) * (height as u128 + 5) * size_of::<I::Vector>() as u128
+    fn vectors((width, height): (usize, usize)) -> u128 {
+        (width as u128 + 3) * (height as u128 + 5)
     }
 
-    pub fn empty(&self) -> Stack<I::Vector> {
-        Stack(vec![self.isa.zero(); self.stride * (self.height.next_multiple_of(2) + 4)])
+    fn step_nanoseconds(size: (usize, usize)) -> u128 {
+        30 + 3 * Self::vectors(size) / 2
     }
 
     #[inline(always)]
-    fn row(&self, y: usize) -> Range<usize> {
-        let start = (y + 1) * self.stride + 1;
-        start..start + self.width
+    fn isa(&self) -> I {
+        self.isa
     }
 
-    /// Writes the generation after `now` over `next`, and returns the lanes in which that changed `next`.
+    fn empty(&self) -> Stack<I::Vector> {
+        Stack(vec![self.isa.zero(); self.stride * (self.height.next_multiple_of(2) + 4)])
+    }
+
     #[inline(never)]
-    pub fn step(&self, now: &mut Stack<I::Vector>, next: &mut Stack<I::Vector>) -> I::Vector {
+    fn step(&self, now: &mut Stack<I::Vector>, next: &mut Stack<I::Vector>) -> I::Vector {
         let (isa, stride) = (self.isa, self.stride);
         let now = Cell::from_mut(&mut now.0[..]).as_slice_of_cells();
         let (upper, lower) = now[now.len() - 2 * stride..].split_at(stride);
@@ -90,52 +89,7 @@ impl<I: Isa> Stacker<I> {
         ))
     }
 
-    /// The lanes in which two stacks differ.
-    pub fn differences(&self, one: &Stack<I::Vector>, other: &Stack<I::Vector>) -> I::Vector {
-        self.isa.run(
-            #[inline(always)]
-            || {
-                let mut changes = self.isa.zero();
-                for y in 0..self.height {
-                    for (one, other) in one.0[self.row(y)].iter().zip(&other.0[self.row(y)]) {
-                        changes = changes.or(one.xor(*other));
-                    }
-                }
-                changes
-            },
-        )
-    }
-
-    /// The lanes that differ from their partners in the other half of the vector.
-    pub fn differences_between_halves(&self, stack: &Stack<I::Vector>) -> I::Vector {
-        self.isa.run(
-            #[inline(always)]
-            || {
-                let (words, mut changes) = (I::Vector::WORDS, self.isa.zero());
-                let swapped = self.isa.permutation(|word| (word + words / 2) % words);
-                for y in 0..self.height {
-                    for cells in &stack.0[self.row(y)] {
-                        changes = changes.or(cells.xor(cells.permute(swapped)));
-                    }
-                }
-                changes
-            },
-        )
-    }
-
-    pub fn copy_lanes(&self, lanes: I::Vector, from: &Stack<I::Vector>, to: &mut Stack<I::Vector>) {
-        self.isa.run(
-            #[inline(always)]
-            || {
-                for (from, to) in from.0.iter().zip(&mut to.0) {
-                    *to = lanes.select(*from, *to);
-                }
-            },
-        );
-    }
-
-    /// Fills some lanes. `word(item, column, y)` is the 64 cells from (64 * column, y) of that item's grid.
-    pub fn load<T>(
+    fn load<T>(
         &self,
         stack: &mut Stack<I::Vector>,
         grids: &[(usize, T)],
@@ -162,8 +116,7 @@ impl<I: Isa> Stacker<I> {
         );
     }
 
-    /// One lane's grid: for each row, the words that [`load`](Self::load) takes.
-    pub fn unload(&self, stack: &Stack<I::Vector>, lane: usize) -> Vec<u64> {
+    fn unload(&self, stack: &Stack<I::Vector>, lane: usize) -> Vec<u64> {
         let word = |cells: &[I::Vector]| {
             cells.iter().rev().fold(0, |word, cell| word << 1 | u64::from(cell.lane(lane)))
         };
@@ -171,7 +124,7 @@ impl<I: Isa> Stacker<I> {
     }
 
     /// Adds the cells two at a time to a running digit, and then their carries likewise.
-    pub fn populations(&self, stack: &Stack<I::Vector>) -> Populations<I::Vector> {
+    fn populations(&self, stack: &Stack<I::Vector>) -> Box<dyn Fn(usize) -> u64> {
         let mut terms = Vec::with_capacity(self.width * self.height + 1);
         (0..self.height).for_each(|y| terms.extend_from_slice(&stack.0[self.row(y)]));
         let mut digits = vec![self.isa.zero(); terms.len().ilog2() as usize + 1];
@@ -189,7 +142,22 @@ impl<I: Isa> Stacker<I> {
                 }
             },
         );
-        Populations(digits)
+        Box::new(move |lane| digits.iter().rev().fold(0, |sum, digit| 2 * sum + u64::from(digit.lane(lane))))
+    }
+
+    #[inline(always)]
+    fn spans(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.height).map(|y| self.row(y))
+    }
+
+    #[inline(always)]
+    fn slots_of(&self, lanes: I::Vector) -> I::Vector {
+        lanes
+    }
+
+    #[inline(always)]
+    fn lanes_of(&self, slots: I::Vector) -> I::Vector {
+        slots
     }
 }
 
@@ -212,51 +180,4 @@ fn replace<V: Vector>(row: &mut [V], fresh: &[Cell<V>], changes: &mut [V; 2]) {
 fn swap<V: Vector>(cell: &mut V, fresh: &Cell<V>) -> V {
     let fresh = fresh.get();
     fresh.xor(std::mem::replace(cell, fresh))
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::cells::Cells;
-    use crate::engine::tests::{by_reference, soup};
-    use crate::kernel::{Simd, with_isa};
-    use crate::random::Noise;
-    use crate::testing::{any_finite_grid, any_rule, seeded};
-
-    fn check<I: Isa>(isa: I, task: &Task, seed: u64) {
-        let (width, height) = task.grid.size().unwrap();
-        let stacker = Stacker::new(isa, task, (width as usize, height as usize));
-        let grids = [0, 63, 64, I::Vector::LANES - 1].map(|lane| (lane, seed ^ lane as u64));
-        let (mut even, mut odd) = (stacker.empty(), stacker.empty());
-        stacker
-            .load(&mut even, &grids, |&seed, x, y| Noise::new(0.4, seed).unwrap().word(x as u64, y as u64));
-        stacker.step(&mut even, &mut odd);
-        stacker.step(&mut odd, &mut even);
-        for (lane, seed) in grids {
-            let (words, expected) =
-                (stacker.unload(&even, lane), by_reference(&soup(width, height, 0.4, seed), task, 2));
-            let cells = Cells::from_words(width as usize, height as usize, |x, y| {
-                words[y * width.div_ceil(64) as usize + x]
-            });
-            assert_eq!(
-                cells.translated(&first_line(width).into(), &first_line(height).into()).to_list(),
-                expected.to_list()
-            );
-            assert_eq!(expected.population(), stacker.populations(&even).of(lane));
-        }
-    }
-
-    proptest! {
-        #![proptest_config(seeded(40))]
-
-        #[test]
-        fn each_lane_equals_the_reference(rule in any_rule(), grid in prop_oneof![any_finite_grid(6), any_finite_grid(70)], seed: u64) {
-            let task = Task { rule, grid, ..Task::default() };
-            for simd in Simd::available() {
-                with_isa!(simd, |isa| check(isa, &task, seed)).unwrap();
-            }
-        }
-    }
 }
