@@ -85,8 +85,12 @@ impl<I: Isa, S: Stacker<I>, R: Stacker<I>> Method for Relay<I, S, R> {
         let mut ended = |runs, suspects: Vec<Suspect>| {
             keep(runs);
             waiting.extend(suspects);
-            let enough = waiting.len() - waiting.len() % Batch::<I, R>::WORTH_TIMING;
-            self.rest.time_all(waiting.drain(..enough).collect(), jobs).map(&mut keep)
+            // While suspects are timed, about a quarter of a large stack's slots are busy.
+            let timed = match self.too_few < S::SLOTS / 4 {
+                true => self.bulk.time_some(&mut waiting, jobs),
+                false => self.rest.time_some(&mut waiting, jobs),
+            };
+            timed.map(&mut keep)
         };
         let mut fresh = |count| jobs.take(count as u64).map(start).map(Arrival::Fresh).collect();
         let mut left = self.bulk.do_rounds(jobs, self.too_few, &mut fresh, &mut ended)?;

@@ -18,6 +18,11 @@ impl<I: Isa, S: Stacker<I>> Batch<I, S> {
     /// Enough to fill a stack, and to find among them some of much the same age.
     pub(super) const WORTH_TIMING: usize = Self::HALF.next_multiple_of(32);
 
+    /// Leaves those that are too few to be worth timing yet.
+    pub(super) fn time_some(&self, suspects: &mut Vec<Suspect>, jobs: &Jobs) -> Result<Vec<Run>> {
+        self.time_all(suspects.split_off(suspects.len() % Self::WORTH_TIMING), jobs)
+    }
+
     pub(super) fn time_all(&self, mut suspects: Vec<Suspect>, jobs: &Jobs) -> Result<Vec<Run>> {
         suspects.sort_unstable_by_key(|suspect| suspect.age);
         let timed = suspects.rchunks(Self::HALF).map(|alike| self.time_together(alike, jobs));
