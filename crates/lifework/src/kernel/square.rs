@@ -3,6 +3,8 @@
 //! Here a word is a row, so left and right neighbours take a shift. Rows are dealt out to the
 //! vectors like cards, so that the rows above and below are simply the vectors before and after.
 
+use seq_macro::seq;
+
 use super::circuit::{Circuit, Pair, Sum};
 use super::network::Network;
 use super::{Isa, Program, Schedule, Vector, with_circuit};
@@ -25,6 +27,16 @@ impl Square {
     /// How many vectors make a square.
     pub const fn vectors<I: Isa>() -> usize {
         64 / I::Vector::WORDS
+    }
+
+    /// Calls `work` with each vector's index as a constant. The compiler would unroll only eight.
+    #[inline(always)]
+    pub fn for_each_index<I: Isa>(mut work: impl FnMut(usize)) {
+        seq!(INDEX in 0..32 {
+            if const { INDEX < Self::vectors::<I>() } {
+                work(INDEX);
+            }
+        });
     }
 
     #[inline(always)]
@@ -185,18 +197,38 @@ impl<C: Circuit> SquareStep for C {
     fn step<V: Vector, const VECTORS: usize>(self, rows: &mut [V; VECTORS], from_above: V, from_below: V) {
         let (first, last) = (across(rows[0]), across(rows[VECTORS - 1]));
         let (mut above, mut here) = (permuted(last, from_above), first);
-        for top in (0..VECTORS / 4).map(|four| 4 * four) {
-            let (second, third) = (across(rows[top + 1]), across(rows[top + 2]));
-            let (fourth, below) = match top + 4 < VECTORS {
-                true => (across(rows[top + 3]), across(rows[top + 4])),
-                false => (last, permuted(first, from_below)),
-            };
-            let next = self.next([
-                Pair { cells: [rows[top], rows[top + 1]], sums: [above, here, second, third] },
-                Pair { cells: [rows[top + 2], rows[top + 3]], sums: [second, third, fourth, below] },
-            ]);
-            [[rows[top], rows[top + 1]], [rows[top + 2], rows[top + 3]]] = next;
-            (above, here) = (fourth, below);
+        for_each_four::<VECTORS>(
+            C::IS_SHORT,
+            #[inline(always)]
+            |top| {
+                let (second, third) = (across(rows[top + 1]), across(rows[top + 2]));
+                let (fourth, below) = match top + 4 < VECTORS {
+                    true => (across(rows[top + 3]), across(rows[top + 4])),
+                    false => (last, permuted(first, from_below)),
+                };
+                let next = self.next([
+                    Pair { cells: [rows[top], rows[top + 1]], sums: [above, here, second, third] },
+                    Pair { cells: [rows[top + 2], rows[top + 3]], sums: [second, third, fourth, below] },
+                ]);
+                [[rows[top], rows[top + 1]], [rows[top + 2], rows[top + 3]]] = next;
+                (above, here) = (fourth, below);
+            },
+        );
+    }
+}
+
+/// Calls `work` with every fourth index.
+#[inline(always)]
+fn for_each_four<const VECTORS: usize>(unrolled: bool, mut work: impl FnMut(usize)) {
+    if unrolled {
+        seq!(FOUR in 0..8 {
+            if const { FOUR < VECTORS / 4 } {
+                work(FOUR << 2);
+            }
+        });
+    } else {
+        for four in 0..VECTORS / 4 {
+            work(4 * four);
         }
     }
 }

@@ -42,11 +42,14 @@ impl Tray {
     #[inline(always)]
     pub fn fill<I: Isa>(&mut self, isa: I, window: usize, rows: impl Fn(usize) -> I::Vector) -> bool {
         let mut live = isa.zero();
-        for index in 0..Square::vectors::<I>() {
-            let rows = rows(index);
-            self.squares[window].set_vector(index, rows);
-            live = live.or(rows);
-        }
+        Square::for_each_index::<I>(
+            #[inline(always)]
+            |index| {
+                let rows = rows(index);
+                self.squares[window].set_vector(index, rows);
+                live = live.or(rows);
+            },
+        );
         self.live[window] = live.words().iter().fold(0, |all, word| all | word);
         self.live[window] == 0
     }

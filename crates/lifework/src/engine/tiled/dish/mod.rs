@@ -207,9 +207,10 @@ impl<I: Isa> Dish<I> {
         let square =
             |step: usize| &self.squares[usize::from(self.slots[(first + step) % (SIDE * SIDE)])][PHASE];
         let (quarters, mut window) = ([square(0), square(1), square(SIDE), square(SIDE + 1)], Square::EMPTY);
-        for index in 0..Square::vectors::<I>() {
-            window.set_vector(index, gather::<I, PHASE>(self.isa, quarters, index));
-        }
+        Square::for_each_index::<I>(
+            #[inline(always)]
+            |index| window.set_vector(index, gather::<I, PHASE>(self.isa, quarters, index)),
+        );
         window
     }
 }
