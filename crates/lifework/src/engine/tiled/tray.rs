@@ -94,11 +94,14 @@ impl Tray {
         self.squares[window].vector(isa, index)
     }
 
-    /// A vector of a window that was moved. What has spread past one side comes back in the other's rim.
+    /// The vectors of a window that was moved. What has spread past one side comes back in the other's rim.
     #[inline(always)]
-    pub fn moved_rows<I: Isa>(&self, isa: I, window: usize, index: usize) -> I::Vector {
+    pub fn moved_rows<I: Isa>(&self, isa: I, window: usize) -> impl Fn(usize) -> I::Vector {
         let Berth { host, turn, columns } = self.berths[window];
-        self.rows(isa, host % WINDOWS, index).and(isa.splat(columns)).rotate_up(turn.wrapping_neg() % 64)
+        #[inline(always)]
+        move |index| {
+            self.rows(isa, host % WINDOWS, index).and(isa.splat(columns)).rotate_up(turn.wrapping_neg() % 64)
+        }
     }
 }
 

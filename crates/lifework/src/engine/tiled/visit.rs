@@ -69,15 +69,7 @@ impl<I: Isa> Visitor<'_, I> {
         let moved = tray.advance(isa, busy, self.schedule, self.generations);
         let with_slot = |window: usize| (window % WINDOWS, usize::from(slots[window % WINDOWS]) % PAGE);
         for (window, slot) in ones(moved).map(with_slot) {
-            job.note(
-                slot,
-                keep_middle::<I, PHASE>(
-                    isa,
-                    &mut to[slot],
-                    #[inline(always)]
-                    |index| tray.moved_rows(isa, window, index),
-                ),
-            );
+            job.note(slot, keep_middle::<I, PHASE>(isa, &mut to[slot], tray.moved_rows(isa, window)));
         }
         for (window, slot) in ones(bits(0..count) ^ moved).map(with_slot) {
             job.note(

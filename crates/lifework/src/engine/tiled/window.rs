@@ -48,13 +48,16 @@ pub(super) fn keep_middle<I: Isa, const PHASE: usize>(
     let middle = const { &rectangle::<I::Vector>(MIDDLE, MIDDLE) };
     let facing_rows = const { &rectangle::<I::Vector>(facing(PHASE), 0..64) };
     let (mut changes, mut changes_in_rows) = (isa.zero(), isa.zero());
-    for index in 0..Square::vectors::<I>() {
-        let rows = window(index).and(middle.vector(isa, index));
-        let changed = rows.xor(square.vector(isa, index));
-        changes = changes.or(changed);
-        changes_in_rows = changes_in_rows.or(changed.and(facing_rows.vector(isa, index)));
-        square.set_vector(index, rows);
-    }
+    Square::for_each_index::<I>(
+        #[inline(always)]
+        |index| {
+            let rows = window(index).and(middle.vector(isa, index));
+            let changed = rows.xor(square.vector(isa, index));
+            changes = changes.or(changed);
+            changes_in_rows = changes_in_rows.or(changed.and(facing_rows.vector(isa, index)));
+            square.set_vector(index, rows);
+        },
+    );
     let facing_columns = isa.splat(bits(facing(PHASE)));
     [
         !changes.and(facing_columns).is_zero(),
