@@ -29,17 +29,26 @@ fn plan_for<I: Isa>(isa: I, sweep: &Sweep, runs: u64) -> Option<Plan> {
     let (alone, words) = (500 + cells / 100, ByWord::<I>::SLOTS as u128);
     let (by_lane, by_word) =
         (ByLane::<I>::step_nanoseconds(sweep.size), ByWord::<I>::step_nanoseconds(sweep.size));
+    let one_by_one = u128::from(runs) * alone;
     // A grid only a few cells wide wastes most of each word.
-    if !sweep.task.grid.is_straight() || by_word > words * alone || by_word > by_lane {
-        let repays = u128::from(runs) * alone >= LONGEST * by_lane;
-        return repays.then(|| relay::<I, ByLane<I>, ByLane<I>>(isa, sweep, runs, 0))?;
+    let suits_words = sweep.task.grid.is_straight() && by_word <= words * alone && by_word <= by_lane;
+    if !suits_words {
+        if one_by_one < LONGEST * by_lane {
+            return None;
+        }
+        return relay::<I, ByLane<I>, ByLane<I>>(isa, sweep, runs, 0);
     }
     let too_few = (by_lane * words / by_word) as usize;
-    let a_thread = runs / settings.threads_for(usize::MAX) as u64;
-    let repays = a_thread.min(ByLane::<I>::SLOTS as u64) > too_few as u64;
-    let many = repays.then(|| relay::<I, ByLane<I>, ByWord<I>>(isa, sweep, runs, too_few)).flatten();
-    let repays = u128::from(runs) * alone >= by_word;
-    many.or_else(|| repays.then(|| relay::<I, ByWord<I>, ByWord<I>>(isa, sweep, runs, 0))?)
+    let lanes_filled = (runs / settings.threads_for(usize::MAX) as u64).min(ByLane::<I>::SLOTS as u64);
+    if lanes_filled > too_few as u64
+        && let Some(plan) = relay::<I, ByLane<I>, ByWord<I>>(isa, sweep, runs, too_few)
+    {
+        return Some(plan);
+    }
+    if one_by_one < by_word {
+        return None;
+    }
+    relay::<I, ByWord<I>, ByWord<I>>(isa, sweep, runs, 0)
 }
 
 /// With as many threads as have work and memory.
