@@ -20,6 +20,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    os_code: Option<i32>,
 }
 
 /// The class of an [`Error`], for callers that treat some differently.
@@ -43,7 +44,7 @@ pub enum ErrorKind {
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { kind, message }
+        Self { kind, message, os_code: None }
     }
 
     pub(crate) fn argument(message: impl Into<String>) -> Self {
@@ -64,18 +65,36 @@ impl Error {
 
     /// Puts a place, such as a file's name, before the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.kind, format!("{place}: {}", self.message))
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    pub(crate) fn reworded(self, message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..self }
+    }
+
+    /// An error of ours that passed through a reader or a writer comes out as it went in.
+    pub(crate) fn of_io(error: &io::Error) -> Self {
+        let own = error.get_ref().and_then(|inner| inner.downcast_ref()).cloned();
+        own.unwrap_or_else(|| Self {
+            os_code: error.raw_os_error(),
+            ..Self::new(ErrorKind::Io(error.kind()), error.to_string())
+        })
     }
 
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
+
+    /// The operating system's number for the failure, if the system reported it.
+    pub fn raw_os_error(&self) -> Option<i32> {
+        self.os_code
+    }
 }
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::new(ErrorKind::Io(error.kind()), error.to_string())
+        Self::of_io(&error)
     }
 }
 

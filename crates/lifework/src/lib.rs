@@ -14,6 +14,7 @@
 //! | Make, load, advance, edit and save a world | [`World`], and [`Loader`] to override a file's rule or grid |
 //! | Find out what it becomes | [`World::identify`] |
 //! | Gather statistics over random grids, or count the objects of soups | [`Sweep`], [`Census`] |
+//! | Check what another Life program printed | [`Checker`] |
 //! | Draw it | [`Picture`], [`Animation`] |
 //! | Stop or resume a long run | [`Interrupter`], [`Checkpoint`] |
 //! | Limit threads or memory | [`Settings`] |
@@ -23,6 +24,7 @@
 
 mod analysis;
 mod cells;
+mod check;
 mod classics;
 mod engine;
 mod error;
@@ -35,6 +37,7 @@ mod pages;
 mod random;
 mod render;
 mod rule;
+mod system_limits;
 mod topology;
 mod world;
 
@@ -50,6 +53,7 @@ pub use analysis::{
     Census, DensityRow, Ensemble, Estimate, Fate, Identity, ObjectCount, Run, SeriesRow, Soup, Sweep,
 };
 pub use cells::Rect;
+pub use check::{Cause, Checker, Diagnosis, Verdict};
 pub use classics::{Classic, ClassicKind};
 pub use engine::{Engine, Interrupter, Settings};
 pub use error::{Error, ErrorKind, Result};
@@ -60,4 +64,4 @@ pub use random::fresh_seed;
 pub use render::{Animation, Picture, Theme};
 pub use rule::Rule;
 pub use topology::{Edges, Grid};
-pub use world::{Checkpoint, Loader, OutputFile, Recorder, World};
+pub use world::{Checkpoint, FileLock, Loader, OutputFile, Recorder, World};

@@ -1,7 +1,7 @@
 //! Asking the system for pages, and giving them back.
 
 /// Makes room for `needed` values and if possible `ample`, or says that the system will not.
-/// Room that is never written costs nothing.
+/// Room that is never written costs nothing but addresses.
 ///
 /// A large table goes on huge pages. Read at random, it would otherwise miss the cache twice over,
 /// once for the page and once for the value.
@@ -21,7 +21,7 @@ pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize) -> bo
     is_reserved
 }
 
-pub(crate) use system::{release_freed, release_past};
+pub(crate) use system::{limit_arenas, release_freed, release_past};
 
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
@@ -58,6 +58,15 @@ mod system {
             libc::malloc_trim(0);
         }
     }
+
+    #[cfg_attr(not(target_env = "gnu"), expect(unused_variables))]
+    pub fn limit_arenas(most: u64) {
+        #[cfg(target_env = "gnu")]
+        // SAFETY: this only changes a setting, under the allocator's lock.
+        unsafe {
+            libc::mallopt(libc::M_ARENA_MAX, most.try_into().unwrap_or(libc::c_int::MAX));
+        }
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -69,6 +78,8 @@ mod system {
     }
 
     pub fn release_freed() {}
+
+    pub fn limit_arenas(_: u64) {}
 }
 
 #[cfg(test)]

@@ -32,9 +32,9 @@ impl Jobs {
         self.done.fetch_add(jobs, Relaxed);
     }
 
-    /// How many jobs are finished, if those are all that were taken.
-    pub fn finished_in_order(&self) -> Option<u64> {
-        Some(self.done.load(Relaxed)).filter(|&done| done == self.next.load(Relaxed))
+    /// How many jobs have been taken.
+    pub fn taken(&self) -> u64 {
+        self.next.load(Relaxed)
     }
 
     /// Fails once the work has been stopped.

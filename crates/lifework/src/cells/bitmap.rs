@@ -40,9 +40,46 @@ impl Bitmap {
         &mut self.words[y * self.stride..][..self.width.div_ceil(64)]
     }
 
-    #[cfg(test)]
     pub fn get(&self, x: usize, y: usize) -> bool {
         self.row(y)[x / 64] >> (x % 64) & 1 == 1
+    }
+
+    pub fn from_fn(width: usize, height: usize, is_alive: impl Fn(usize, usize) -> bool) -> Self {
+        let mut bitmap = Self::new(width, height);
+        for y in 0..height {
+            let row = bitmap.row_mut(y);
+            (0..width).for_each(|x| row[x / 64] |= u64::from(is_alive(x, y)) << (x % 64));
+        }
+        bitmap
+    }
+
+    pub fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.words[..])
+    }
+
+    pub fn transposed(&self) -> Self {
+        Self::from_fn(self.height, self.width, |x, y| self.get(y, x))
+    }
+
+    pub fn population(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// In how many cells another differs. One of another size differs in all.
+    pub fn distance(&self, other: &Self) -> usize {
+        match self.size() == other.size() {
+            true => self
+                .words
+                .iter()
+                .zip(&other.words)
+                .map(|(one, other)| (one ^ other).count_ones() as usize)
+                .sum(),
+            false => self.width * self.height,
+        }
     }
 
     /// Draws `node`, whose top left cell is at (`x`, `y`) of this bitmap.
@@ -123,28 +160,52 @@ impl Cells {
 
     /// A rectangle at (0, 0) whose cells from (64 * column, y) rightwards are `word(column, y)`.
     pub fn from_words(width: usize, height: usize, word: impl Fn(usize, usize) -> u64) -> Self {
+        Self::from_leaves(width, height, &mut |column, row| {
+            leaf_of_words((width, height), (column, row), &word)
+        })
+    }
+
+    /// A rectangle at (0, 0) whose block in each column and row of blocks is `leaf(column, row)`.
+    pub(super) fn from_leaves(
+        width: usize,
+        height: usize,
+        leaf: &mut impl FnMut(usize, usize) -> Tree,
+    ) -> Self {
         let level = width.max(height).max(BLOCK_SIDE).next_power_of_two().ilog2();
-        let root = tree_of_words(level, (0, 0), (width, height), &word);
-        Self::from_tree(root, level, Integer::ZERO, Integer::ZERO)
+        Self::from_tree(
+            tree_of_leaves(level, (0, 0), (width, height), leaf),
+            level,
+            Integer::ZERO,
+            Integer::ZERO,
+        )
     }
 }
 
-fn tree_of_words(
+/// The block in this column and row of blocks, out of a rectangle of words.
+pub(super) fn leaf_of_words(
+    (width, height): (usize, usize),
+    (column, row): (usize, usize),
+    word: &impl Fn(usize, usize) -> u64,
+) -> Tree {
+    let (inside, top) =
+        (u64::MAX >> BLOCK_SIDE.saturating_sub(width - BLOCK_SIDE * column), BLOCK_SIDE * row);
+    Tree::leaf(&std::array::from_fn(|y| if top + y < height { word(column, top + y) & inside } else { 0 }))
+}
+
+fn tree_of_leaves(
     level: u32,
     (x, y): (usize, usize),
     size @ (width, height): (usize, usize),
-    word: &impl Fn(usize, usize) -> u64,
+    leaf: &mut impl FnMut(usize, usize) -> Tree,
 ) -> Tree {
     if x >= width || y >= height {
         return Tree::Empty;
     }
     if level == BLOCK_LEVEL {
-        let inside = u64::MAX >> BLOCK_SIDE.saturating_sub(width - x);
-        let row = |row| if y + row < height { word(x / BLOCK_SIDE, y + row) & inside } else { 0 };
-        return Tree::leaf(&std::array::from_fn(row));
+        return leaf(x / BLOCK_SIDE, y / BLOCK_SIDE);
     }
     let half = 1 << (level - 1);
     Tree::branch(std::array::from_fn(|index| {
-        tree_of_words(level - 1, (x + index % 2 * half, y + index / 2 * half), size, word)
+        tree_of_leaves(level - 1, (x + index % 2 * half, y + index / 2 * half), size, leaf)
     }))
 }

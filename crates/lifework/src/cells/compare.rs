@@ -40,6 +40,14 @@ impl Cells {
         Ok(found)
     }
 
+    /// Whether every live cell is alive in `other` too. It copies neither, but visits each repeat of a block.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.blocks().all(|(x, y, block)| {
+            let window = other.window(&x, &y, BLOCK_SIDE, BLOCK_SIDE);
+            block.iter().enumerate().all(|(row, cells)| cells & !window.row(row)[0] == 0)
+        })
+    }
+
     /// The same cells, in blocks that line up with those of `model`.
     fn aligned_with(&self, model: &Self, limit: MemoryLimit) -> Result<Self> {
         if [&self.x - &model.x, &self.y - &model.y].iter().all(|gap| gap.modulo(BLOCK_SIDE as u64) == 0) {

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BLOCK_LEVEL, Block, Cells, Tree};
+use super::{BLOCK_BYTES, BLOCK_LEVEL, Block, Cells, Tree};
+
+const MANY_BLOCKS: u64 = 4096;
 
 struct Fold<T, B, J> {
     of_block: B,
@@ -45,5 +47,24 @@ impl<T: Copy + Default, B: FnMut(&Block) -> T, J: FnMut(u32, [T; 4]) -> T> Fold<
             if level == BLOCK_LEVEL { (self.of_block)(node.rows()) } else { (self.join)(level, *quarters) };
         self.known.insert(node.identity(), value);
         value
+    }
+}
+
+impl Cells {
+    /// Whether the cells take too little memory for it to be worth counting.
+    pub fn is_small(&self) -> bool {
+        self.block_count() < MANY_BLOCKS
+    }
+
+    /// About how much memory the cells take.
+    pub fn bytes(&self) -> u64 {
+        let mut distinct_blocks = 0;
+        self.fold(|_| distinct_blocks += 1, |_, _| ());
+        distinct_blocks * BLOCK_BYTES
+    }
+
+    /// Whether going through every block, with its repeats, takes far longer than going through the distinct ones.
+    pub fn is_repetitive(&self) -> bool {
+        !self.is_small() && self.block_count() - MANY_BLOCKS > 2 * self.bytes() / BLOCK_BYTES
     }
 }

@@ -12,6 +12,7 @@ mod fold;
 mod measure;
 mod rect;
 mod scan;
+mod strips;
 mod tree;
 
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub(crate) use bitmap::{Bitmap, add_word, word_at};
 pub(crate) use builder::CellsBuilder;
 pub(crate) use measure::Quadtree;
 pub use rect::Rect;
+pub(crate) use strips::Strips;
 pub(crate) use tree::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Block, Tree};
 
 use crate::{Error, Integer, Result};

@@ -15,7 +15,8 @@ use crate::{Error, Integer, Result};
 
 const STRIP_HEIGHT: u64 = 5;
 const STILL_LIFE: &str = "xs";
-const WITH_SHAPE: [&str; 3] = [STILL_LIFE, "xp", "xq"];
+const SHIP: &str = "xq";
+const WITH_SHAPE: [&str; 3] = [STILL_LIFE, "xp", SHIP];
 /// How the codes that hold no shape start, and what they stand for.
 const WITHOUT_SHAPE: [(&str, &str); 7] = [
     ("yl", "a pattern that grows linearly"),
@@ -26,6 +27,13 @@ const WITHOUT_SHAPE: [(&str, &str); 7] = [
     ("megasized_", "a soup with a large final population"),
     ("PATHOLOGICAL", "an object that could not be classified"),
 ];
+
+/// What the prefix of a code says that its shape does.
+#[derive(Debug)]
+pub(crate) struct Claim {
+    pub period: Integer,
+    pub moves: bool,
+}
 
 /// Whether a line is meant as a code, be it sound or not.
 pub(crate) fn is_code(line: &str) -> bool {
@@ -78,6 +86,8 @@ fn read_code(line: &Line, text: &str, limit: MemoryLimit, pattern: &mut Pattern)
             quoted(code)
         )));
     }
+    pattern.claim =
+        Some(Claim { period: if kind == STILL_LIFE { 1.into() } else { number }, moves: kind == SHIP });
     let reach = pattern.cells.bounds().map(|bounds| (bounds.right(), bounds.bottom()));
     pattern.size = reach.or(Some((1.into(), 1.into())));
     Ok(())

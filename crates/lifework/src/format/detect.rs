@@ -1,39 +1,80 @@
 //! Telling formats apart by their content.
 
 use super::lines::{Line, Lines};
-use super::pattern::{coordinates, require_content};
-use super::{Format, apgcode, bits, csv, gzip, life105, life106, macrocell, packed, rle, summary, text};
+use super::pattern::require_content;
+use super::sample::{REACH, Sample};
+use super::size_line::SizeLine;
+use super::{
+    Format, apgcode, archive, bits, coordinates, csv, dblife, gzip, json_rows, life105, life106, macrocell,
+    mcell, packed, pbm, rle, summary, text,
+};
 use crate::error::quoted;
 use crate::{Error, Result};
 
-/// How far into the text the first line that is neither blank nor a comment may start.
-const REACH: usize = 8 << 20;
 const KNOWN: &str = "the formats read are rle, mc (macrocell), cells, life105, life106, apgcode, text (a picture), \
-                     bits (a matrix of 0 and 1) and packed. From a post, paste only the pattern";
+                     bits (a matrix of 0 and 1), xy (coordinates), json, npy, pbm, mcell, dblife and packed. \
+                     From a post, paste only the pattern";
 
-/// The first line that is neither blank nor a comment decides.
+/// What the first line that is neither blank nor a comment shows.
+enum FirstLine {
+    Decides(Format),
+    /// It may be a row, a size or a pair of coordinates, so the next lines are needed too.
+    Suggests(Format),
+    Unknown(Error),
+}
+
 pub(super) fn format(lines: &mut Lines) -> Result<Format> {
-    lines.look_ahead(REACH, |lines| {
-        let mut opening = Opening::default();
-        while let Some(line) = lines.next()? {
-            let content = line.text.trim();
-            if let Some(format) = by_signature(content)? {
-                return Ok(format);
-            }
-            if opening.takes(line.text) {
-                continue;
-            }
-            return match by_alphabet(content) {
-                Some(Format::Text) if opening.has_position => Ok(Format::Life105),
-                Some(format) => Ok(format),
-                None => {
-                    let refusal = unknown(&line, &opening);
-                    if rle::header_follows(lines)? { Ok(Format::Rle) } else { Err(refusal) }
-                }
-            };
+    let otherwise = match lines.look_ahead(REACH, first_line)? {
+        FirstLine::Decides(format) => return Ok(format),
+        FirstLine::Suggests(format) => Ok(format),
+        FirstLine::Unknown(refusal) => Err(refusal),
+    };
+    let sample = Sample::of(lines)?;
+    let size_line = SizeLine::find(&sample);
+    let first = sample.texts().next();
+    Ok(match size_line {
+        _ if dblife::is_dblife(&sample) => Format::Dblife,
+        // NumPy prints an array in the same brackets, but without commas.
+        _ if json_rows::opens_rows(sample.texts())
+            && sample.texts().any(|line| line.contains([',', '"'])) =>
+        {
+            Format::Json
         }
-        require_content(opening.is_picture()).map(|()| Format::Text)
+        _ if coordinates::is_list(&sample, size_line.is_some()) => Format::Xy,
+        Some(size_line) if size_line.is_over_bits => Format::Bits,
+        Some(_) => Format::Text,
+        None if sample.is_picture(0) => Format::Text,
+        None if first.is_none() && text::dead_mark(lines, None)?.is_some() => Format::Text,
+        None => otherwise?,
     })
+}
+
+fn first_line(lines: &mut Lines) -> Result<FirstLine> {
+    let mut opening = Opening::default();
+    while let Some(line) = lines.next()? {
+        let content = line.text.trim();
+        if let Some(format) = by_signature(content)? {
+            return Ok(FirstLine::Decides(format));
+        }
+        if opening.takes(line.text) {
+            continue;
+        }
+        return Ok(match by_alphabet(content) {
+            Some(Format::Text) if opening.has_position => FirstLine::Decides(Format::Life105),
+            Some(Format::Rle) => FirstLine::Decides(Format::Rle),
+            Some(format) => FirstLine::Suggests(format),
+            None => {
+                let refusal = unknown(&line);
+                if rle::header_follows(lines)? {
+                    FirstLine::Decides(Format::Rle)
+                } else {
+                    FirstLine::Unknown(refusal)
+                }
+            }
+        });
+    }
+    Ok(require_content(opening.is_picture())
+        .map_or_else(FirstLine::Unknown, |()| FirstLine::Suggests(Format::Text)))
 }
 
 /// The lines that decide nothing: comments, and rows that are blank or start with a live `#`.
@@ -75,7 +116,12 @@ fn by_signature(line: &str) -> Result<Option<Format>> {
         _ if macrocell::is_header(line) => Some(Format::Macrocell),
         _ if life105::is_header(line) => Some(Format::Life105),
         _ if apgcode::is_code(line) => Some(Format::Apgcode),
-        _ if starts("#MCell") => return Err(unread("MCell")),
+        _ if mcell::is_header(line) => Some(Format::Mcell),
+        _ if pbm::kind(line.as_bytes()).is_some() && !line.contains(char::is_lowercase)
+            || line.starts_with("P1 #") =>
+        {
+            Some(Format::Pbm)
+        }
         _ if starts("@RULE") => return Err(Error::unsupported("this is a rule table, not a pattern")),
         _ if ["<!doctype", "<html", "<head", "<body", "<?xml"].into_iter().any(starts) => {
             let message =
@@ -96,25 +142,17 @@ fn by_alphabet(line: &str) -> Option<Format> {
     }
 }
 
-fn unread(format: &str) -> Error {
-    Error::unsupported(format!("{format} files cannot be read; open it in Golly and save it as RLE"))
+fn unknown(line: &Line) -> Error {
+    line.error(format_args!("{} is not a pattern in any known format; {KNOWN}", quoted(line.text.trim())))
 }
 
-/// David Bell's format has commands such as `5k10h@!`, and rows with counts such as `3.2O`.
-fn is_dblife(line: &str) -> bool {
-    let has_only = |symbols: &str| line.chars().all(|c| c.is_ascii_digit() || symbols.contains(c));
-    (line.ends_with("@!") && has_only("hjkl@!")) || (line.contains('O') && has_only(".O"))
-}
-
-fn unknown(line: &Line, opening: &Opening) -> Error {
-    if opening.has_comments && is_dblife(line.text.trim()) {
-        return unread("dblife");
+/// Refuses an image, even one that has the length of a packed grid.
+pub(super) fn refuse_image(head: &[u8]) -> Result<()> {
+    let signatures: [&[u8]; 3] = [b"\x89PNG\r\n", b"GIF87a", b"GIF89a"];
+    match signatures.iter().any(|signature| head.starts_with(signature)) {
+        true => Err(Error::pattern("it is a PNG or GIF image, and no pattern; of images, only PBM is read")),
+        false => Ok(()),
     }
-    let advice = match coordinates(line.text) {
-        Some(_) => "for a list of coordinates, use --input-format life106",
-        None => KNOWN,
-    };
-    line.error(format_args!("{} is not a pattern in any known format; {advice}", quoted(line.text.trim())))
 }
 
 /// The error for binary data that is not a packed grid of the usual size.
@@ -122,9 +160,10 @@ pub(super) fn binary_refusal(head: &[u8], length: Option<u64>) -> Error {
     let length = length.map_or_else(|| format!("over {}", head.len()), |length| length.to_string());
     let advice = match head {
         _ if gzip::has_signature(head) => "it is gzip inside gzip, so unpack it once first",
-        [b'P', b'K', 3, 4, ..] => {
-            "it starts like a zip archive or a spreadsheet, so unpack it or save it as CSV"
+        _ if archive::has_signature(head) => {
+            "it is a zip archive inside another packing, so unpack it once first"
         }
+        _ if pbm::kind(head).is_some() => "it starts like a grey or coloured Netpbm image, so save it as PBM",
         _ => "to read another size, use --input-format packed --size WxH",
     };
     let usual = packed::USUAL_BYTES;

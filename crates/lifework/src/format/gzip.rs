@@ -1,9 +1,11 @@
 //! Gzip around any other format.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
 
 use crate::memory::MemoryLimit;
 use crate::{Error, Result};
@@ -21,9 +23,20 @@ pub(crate) fn is_named_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
+pub(crate) fn compressed<W: Write>(out: W) -> GzEncoder<W> {
+    /// On patterns, higher levels take several times as long and save little.
+    const LEVEL: u32 = 3;
+    GzEncoder::new(out, Compression::new(LEVEL))
+}
+
 /// The content of a stream, with no limit to it.
 pub(super) fn content(source: impl Read) -> impl Read {
-    MultiGzDecoder::new(source)
+    Members::of(source)
+}
+
+/// The most that a packed file of this `length` may unpack to.
+pub(super) fn most_unpacked(length: Option<u64>, limit: MemoryLimit) -> u64 {
+    limit.bytes().max(length.unwrap_or(0).saturating_mul(USUAL_RATIO))
 }
 
 /// Gives `read` the content, and the most bytes that it can have, and then checks the rest of it.
@@ -35,17 +48,46 @@ pub(super) fn unpack<T>(
     limit: MemoryLimit,
     read: impl FnOnce(&mut dyn Read, u64) -> Result<T>,
 ) -> Result<Result<T>> {
-    let most = limit.bytes().max(length.unwrap_or(0).saturating_mul(USUAL_RATIO));
-    let packed = MultiGzDecoder::new(source.take(most));
-    let mut content = Watched { source: packed.take(most.saturating_add(1)), failure: None };
+    let most = most_unpacked(length, limit);
+    let mut packed = source.take(most);
+    let mut content =
+        Watched { source: Members::of(&mut packed).take(most.saturating_add(1)), failure: None };
     let outcome = read(&mut content, most);
     let reach = if outcome.is_ok() { u64::MAX } else { DAMAGE_REACH };
     // An error here is kept in `failure`.
     let _ = io::copy(&mut (&mut content).take(reach), &mut io::sink());
-    if content.source.limit() == 0 || content.source.get_ref().get_ref().limit() == 0 {
+    let (is_spent, failure) = (content.source.limit() == 0, content.failure);
+    drop(content.source);
+    if is_spent || packed.limit() == 0 {
         return Ok(Err(limit.exceeded("the unpacked input")));
     }
-    content.failure.map_or(Ok(outcome), Err)
+    failure.map_or(Ok(outcome), Err)
+}
+
+/// One member after another. Tapes and some archivers pad them with zeros, which the library would refuse.
+struct Members<R>(Option<GzDecoder<BufReader<R>>>);
+
+impl<R: Read> Members<R> {
+    fn of(source: R) -> Self {
+        Self(Some(GzDecoder::new(BufReader::with_capacity(32 << 10, source))))
+    }
+}
+
+impl<R: Read> Read for Members<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = self.0.as_mut().filter(|_| !buffer.is_empty()) {
+            if let count @ 1.. = member.read(buffer)? {
+                return Ok(count);
+            }
+            let rest = member.get_mut().fill_buf()?;
+            match (rest.len(), rest.iter().take_while(|&&byte| byte == 0).count()) {
+                (0, _) => self.0 = None,
+                (_, 0) => self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner())),
+                (_, zeros) => member.get_mut().consume(zeros),
+            }
+        }
+        Ok(0)
+    }
 }
 
 /// Keeps the first error, whatever the reader above makes of it.
@@ -65,7 +107,7 @@ impl<R: Read> Read for Watched<R> {
                 io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
                     Error::pattern(format!("its gzip data is damaged ({error}); get a sound copy"))
                 }
-                kind => io::Error::new(kind, error.to_string()).into(),
+                _ => Error::of_io(error),
             };
             self.failure.get_or_insert(failure);
         })

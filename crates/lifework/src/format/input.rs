@@ -1,12 +1,13 @@
-//! From a stream of bytes to a pattern: gzip or not, packed or text, and in which encoding.
+//! From a stream of bytes to a pattern: compressed or not, binary or text, and in which encoding.
 
 use std::io::Read;
 
+use super::archive::{self, Archive};
 use super::encoding::{Utf16, is_binary};
 use super::lines::Lines;
 use super::{
-    Format, Pattern, apgcode, bits, detect, gzip, life105, life106, macrocell, packed, post, rle, states,
-    text,
+    Format, Pattern, apgcode, bits, coordinates, dblife, detect, gzip, json_rows, life105, life106,
+    macrocell, mcell, npy, packed, pbm, post, report, rle, script, states, text,
 };
 use crate::memory::MemoryLimit;
 use crate::{Error, ErrorKind, Result};
@@ -39,6 +40,7 @@ pub(crate) fn whole_text(source: &mut dyn Read, limit: MemoryLimit) -> Result<St
 }
 
 /// What is known about some bytes before they are read.
+#[derive(Clone, Copy)]
 pub(crate) struct Input {
     /// Overrides detection.
     pub format: Option<Format>,
@@ -50,19 +52,48 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub fn read(mut self, source: &mut dyn Read) -> Result<Pattern> {
+    /// `member` picks one of the files in a zip archive.
+    pub fn read(mut self, source: &mut dyn Read, member: Option<&str>) -> Result<Pattern> {
         let head = self.read_head(source)?;
-        let allowance = self.length.unwrap_or_else(|| self.limit.bytes());
-        if !gzip::has_signature(&head) {
-            return self.read_plain(&head, source, allowance);
+        if !archive::has_signature(&head) {
+            return match member {
+                Some(_) => {
+                    Err(Error::pattern("it is no zip archive, so it has no members; leave out --member"))
+                }
+                None => self.read_file(&head, source),
+            };
         }
-        // A packed grid may start with any bytes, so one of the right length must be gzip throughout.
-        let may_be_packed = match self.format {
+        let bytes = self.read_whole(&mut head.chain(source))?;
+        match Archive::open(&bytes) {
+            Ok(archive) => archive.read(member, self.limit, |content, length| {
+                let mut inner = Self { length: Some(length), ..self };
+                let head = inner.read_head(content)?;
+                inner.read_file(&head, content)
+            }),
+            Err(_) if member.is_none() && self.may_be_packed(&head) => {
+                self.read_file(&head, &mut &bytes[head.len()..])
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A packed grid may start with any bytes, so a signature counts only if the rest agrees with it.
+    fn may_be_packed(&self, head: &[u8]) -> bool {
+        match self.format {
             Some(Format::Packed) => self.length == Some(packed::length(self.packed_size())),
-            format => format.is_none() && packed::has_usual_length(&head),
-        };
+            format => format.is_none() && packed::has_usual_length(head),
+        }
+    }
+
+    /// Reads `head` and then `source`, which may be gzipped.
+    fn read_file(self, head: &[u8], source: &mut dyn Read) -> Result<Pattern> {
+        let allowance = self.length.unwrap_or_else(|| self.limit.bytes());
+        if !gzip::has_signature(head) {
+            return self.read_plain(head, source, allowance);
+        }
+        let may_be_packed = self.may_be_packed(head);
         if may_be_packed && self.length != Some(head.len() as u64) {
-            return self.read_plain(&head, source, allowance);
+            return self.read_plain(head, source, allowance);
         }
         let unpacked =
             gzip::unpack(&mut head.chain(source), self.length, self.limit, |content, allowance| {
@@ -71,7 +102,7 @@ impl Input {
                 inner.read_plain(&head, content, allowance)
             });
         match unpacked {
-            Err(_) if may_be_packed => self.read_plain(&head, &mut std::io::empty(), allowance),
+            Err(_) if may_be_packed => self.read_plain(head, &mut std::io::empty(), allowance),
             outcome => outcome?,
         }
     }
@@ -91,14 +122,28 @@ impl Input {
 
     /// `allowance` is the length past which text counts as endless.
     fn read_plain(&self, head: &[u8], source: &mut dyn Read, allowance: u64) -> Result<Pattern> {
+        if self.format.is_none() {
+            detect::refuse_image(head)?;
+        }
         match self.format {
             _ if head.is_empty() => Err(Error::pattern("it is empty, so there is no pattern to read")),
             Some(Format::Packed) => {
                 packed::read(&mut head.chain(source), self.packed_size(), self.length, self.limit)
             }
+            Some(Format::Npy) => npy::read(head, source, self.length, self.limit),
+            None if npy::has_signature(head) => npy::read(head, source, self.length, self.limit),
+            None | Some(Format::Pbm) if pbm::kind(head) == Some(4) => {
+                match pbm::read_raw(head, source, self.limit) {
+                    Err(error) if self.may_be_packed(head) => self.read_packed(
+                        head,
+                        Some(format!("it starts like a bitmap, which cannot be read ({error})")),
+                    ),
+                    outcome => outcome,
+                }
+            }
             None if packed::has_usual_length(head) => self.read_packed_or_text(head),
             _ => match self.read_text(head, source, allowance)? {
-                Some((_, pattern)) => Ok(pattern),
+                Some(pattern) => Ok(pattern),
                 None => Err(detect::binary_refusal(head, self.length)),
             },
         }
@@ -107,22 +152,30 @@ impl Input {
     /// Any 400 bytes are a packed grid, so they are text only if the whole of them reads as text.
     fn read_packed_or_text(&self, bytes: &[u8]) -> Result<Pattern> {
         let has_line_break = bytes.contains(&b'\n') || bytes.contains(&b'\r');
+        let is_picture = |pattern: &Pattern| matches!(pattern.format, Some(Format::Text | Format::Bits));
         let doubt = match self.read_text(bytes, &mut std::io::empty(), u64::MAX) {
-            Ok(Some((Format::Text | Format::Bits, _))) if !has_line_break => None,
-            Ok(Some((Format::Text | Format::Bits, mut pattern))) if pattern.comments.as_str().is_empty() => {
+            Ok(Some(pattern)) if is_picture(&pattern) && !has_line_break => None,
+            Ok(Some(mut pattern)) if is_picture(&pattern) && pattern.comments.as_str().is_empty() => {
                 let warning = "read as a picture, though it has the length of a packed grid; \
                                if it is one, say so with --input-format packed";
                 pattern.warn_once(warning);
                 return Ok(pattern);
             }
-            Ok(Some((_, pattern))) => return Ok(pattern),
+            Ok(Some(pattern)) => return Ok(pattern),
+            Ok(None) if gzip::has_signature(bytes) => {
+                Some("it starts like gzip; if it is, it is damaged".into())
+            }
             Ok(None) => {
-                gzip::has_signature(bytes).then(|| "it starts like gzip; if it is, it is damaged".into())
+                archive::has_signature(bytes).then(|| "it starts like zip; if it is, it is damaged".into())
             }
             Err(error) if error.kind() != ErrorKind::InvalidPattern => return Err(error),
             Err(error) if bytes.len() > packed::USUAL_BYTES => return Err(error),
             Err(error) => Some(format!("it looks like text, which cannot be read ({error})")),
         };
+        self.read_packed(bytes, doubt)
+    }
+
+    fn read_packed(&self, bytes: &[u8], doubt: Option<String>) -> Result<Pattern> {
         let mut pattern = packed::read(&mut &*bytes, packed::USUAL_SIZE, self.length, self.limit)?;
         let doubt = doubt.or_else(|| packed::other_shape(self.size?));
         pattern.warnings.extend(doubt.map(|doubt| format!("read as a packed 80x40 grid, but {doubt}")));
@@ -130,12 +183,7 @@ impl Input {
     }
 
     /// Reads `head` and then `rest` as text. Gives `None` for binary data.
-    fn read_text(
-        &self,
-        head: &[u8],
-        rest: &mut dyn Read,
-        allowance: u64,
-    ) -> Result<Option<(Format, Pattern)>> {
+    fn read_text(&self, head: &[u8], rest: &mut dyn Read, allowance: u64) -> Result<Option<Pattern>> {
         let mut source = head.chain(rest);
         if let Some(order) = Utf16::detect(head) {
             let text = order.decode(&self.read_whole(&mut source)?);
@@ -146,10 +194,9 @@ impl Input {
         }
         if let Some(excerpt) = (self.length == Some(head.len() as u64)).then(|| post::excerpt(head)).flatten()
         {
-            let (format, mut pattern) =
-                self.read_lines(Lines::new(&mut &excerpt.text[..], u64::MAX, self.limit))?;
+            let mut pattern = self.read_lines(Lines::new(&mut &excerpt.text[..], u64::MAX, self.limit))?;
             pattern.warnings.extend(excerpt.warning);
-            return Ok(Some((format, pattern)));
+            return Ok(Some(pattern));
         }
         self.read_lines(Lines::new(&mut source, allowance, self.limit)).map(Some)
     }
@@ -163,7 +210,7 @@ impl Input {
         }
     }
 
-    fn read_lines(&self, mut lines: Lines) -> Result<(Format, Pattern)> {
+    fn read_lines(&self, mut lines: Lines) -> Result<Pattern> {
         let format = self.format.map_or_else(|| detect::format(&mut lines), Ok)?;
         let pattern = match format {
             Format::Text | Format::Cells => text::read(&mut lines),
@@ -173,11 +220,17 @@ impl Input {
             Format::Apgcode => apgcode::read(&mut lines),
             Format::Life105 => life105::read(&mut lines),
             Format::Life106 => life106::read(&mut lines),
-            _ => Err(Error::unsupported(format!(
-                "a {format} report holds no cells, so it is not a pattern; \
-                 to carry a world on, write it as rle"
-            ))),
+            Format::Xy | Format::Yx | Format::SizeXy | Format::SizeYx => {
+                coordinates::read(&mut lines, format, self.format.is_some())
+            }
+            Format::Json => json_rows::read(&mut lines),
+            Format::Pbm => pbm::read_plain(&mut lines),
+            Format::Mcell => states::blaming_the_rule(|pattern| mcell::read(&mut lines, pattern)),
+            Format::Dblife => dblife::read(&mut lines),
+            _ => Err(report::refusal(format)),
         };
-        Ok((format, pattern?))
+        let mut pattern = Pattern { format: Some(format), ..pattern? };
+        script::warn_of_cell_commands(&mut pattern);
+        Ok(pattern)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::coordinates::Pairs;
 use super::lines::Lines;
 use super::pattern::{coordinates, is_life_header};
 use super::rle::push_number;
@@ -18,7 +19,7 @@ pub(super) fn is_header(line: &str) -> bool {
 
 pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
     let (mut pattern, mut builder) = (Pattern::default(), CellsBuilder::new(lines.limit));
-    let mut started = false;
+    let (mut started, mut has_header, mut pairs) = (false, false, Pairs::default());
     while let Some(line) = lines.next()? {
         let text = line.text.trim();
         if is_header(text) {
@@ -26,6 +27,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
                 pattern.warn_of_second_pattern(&line);
                 break;
             }
+            has_header = true;
         } else if text.starts_with('#') {
             pattern.add_remark(&line);
         } else if !text.is_empty() {
@@ -33,8 +35,17 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
             let (x, y) = coordinates(text)
                 .ok_or_else(|| line.error(format_args!("{} is not a cell; {advice}", quoted(text))))?;
             builder.add_word(&x, &y, 1)?;
+            if !has_header {
+                pairs.add(&x, &y, &line);
+            }
             started = true;
         }
+    }
+    if pairs.may_start_with_size() {
+        pattern.warn_once(
+            "the first line is read as a live cell; if it is the size of the grid, use --input-format size-xy \
+             or size-yx",
+        );
     }
     pattern.set_placed_cells(&builder.finish()?);
     Ok(pattern)

@@ -1,33 +1,47 @@
 //! Pattern files and reports, one module a format. Nothing here knows an engine or a world.
 //!
-//! Bytes come in through [`input`], which unpacks [`gzip`] and tells packed data from text.
+//! Bytes come in through [`input`], which unpacks [`gzip`] and an [`archive`], and tells binary data from text.
 //! Text is cleaned a line at a time by [`lines`], recognised by [`detect`], and read into a [`Pattern`].
 //! Going out, a [`Snapshot`] is written as a pattern and a [`Report`] as figures.
 
 mod apgcode;
+mod archive;
 mod bits;
 mod comments;
+mod coordinates;
 mod csv;
+mod dblife;
 mod detect;
 mod encoding;
 mod gzip;
 mod input;
 mod json;
+mod json_rows;
 mod life105;
 mod life106;
 mod lines;
+mod losses;
 mod macrocell;
+mod marks;
+mod mcell;
+mod npy;
 mod packed;
 mod pattern;
+mod pbm;
 mod pen;
 mod plaintext;
 mod post;
 mod report;
 mod rle;
+mod sample;
+mod script;
+mod size_line;
 mod snapshot;
 mod states;
 mod summary;
 mod text;
+mod unique_keys;
+mod whole;
 
 #[cfg(test)]
 mod tests;
@@ -35,14 +49,19 @@ mod tests;
 use std::io::Write;
 use std::path::Path;
 
-pub(crate) use apgcode::{is_code as is_apgcode, spell as spell_apgcode};
+pub(crate) use apgcode::{Claim, is_code as is_apgcode, spell as spell_apgcode};
 pub(crate) use comments::{CHECKPOINT_MARK, Comments};
 pub(crate) use encoding::printable;
-pub(crate) use gzip::is_named_gzip;
+pub(crate) use gzip::{compressed, is_named_gzip};
 pub(crate) use input::{Input, opening, whole_text};
+pub(crate) use losses::golly_differences;
+pub(crate) use macrocell::have_same_nodes;
+pub(crate) use marks::{is_dead_mark, is_live_mark};
+pub(crate) use packed::size_warning;
 pub(crate) use pattern::Pattern;
 pub(crate) use report::Report;
 pub(crate) use snapshot::{Snapshot, full_rule};
+pub(crate) use unique_keys::UniqueKeys;
 
 use crate::{Error, Result};
 
@@ -78,16 +97,32 @@ pub enum Format {
     Apgcode,
     /// A report of a few lines, for a person.
     Summary,
-    /// A report as one JSON object on one line.
+    /// A report as one JSON object on one line. What is read as JSON is an array of rows.
     Json,
     /// A report as one row under a header.
     Csv,
+    /// NumPy's file of a two-dimensional array.
+    Npy,
+    /// Netpbm's bitmap, with black for a live cell.
+    Pbm,
+    /// The column and then the row of each live cell, perhaps under their count. It is only read.
+    Xy,
+    /// The same with the row first. It is only read.
+    Yx,
+    /// A width and a height, and then [`Xy`](Self::Xy). It is only read, and never detected.
+    SizeXy,
+    /// A height and a width, and then [`Yx`](Self::Yx). It is only read, and never detected.
+    SizeYx,
+    /// The format of Mirek Wójtowicz's MCell. It is only read.
+    Mcell,
+    /// The format of David Bell's dblife. It is only read.
+    Dblife,
 }
 
 crate::named::by_name!(Format, "format");
 
 impl Format {
-    const NAMES: [(Self, &str); 12] = [
+    const NAMES: [(Self, &str); 20] = [
         (Self::Text, "text"),
         (Self::Bits, "bits"),
         (Self::Packed, "packed"),
@@ -100,6 +135,14 @@ impl Format {
         (Self::Summary, "summary"),
         (Self::Json, "json"),
         (Self::Csv, "csv"),
+        (Self::Npy, "npy"),
+        (Self::Pbm, "pbm"),
+        (Self::Xy, "xy"),
+        (Self::Yx, "yx"),
+        (Self::SizeXy, "size-xy"),
+        (Self::SizeYx, "size-yx"),
+        (Self::Mcell, "mcell"),
+        (Self::Dblife, "dblife"),
     ];
 
     /// The format that a file of this name is written in, before any `.gz`. Reading never goes by the name.
@@ -110,8 +153,27 @@ impl Format {
             "bin" => Some(Self::Packed),
             "lif" | "life" => Some(Self::Life106),
             "jsonl" | "ndjson" => Some(Self::Json),
-            name => name.parse().ok().filter(|&format| format != Self::Apgcode),
+            name => name.parse().ok().filter(|format: &Self| format.check_writable().is_ok()),
         }
+    }
+
+    /// Like [`from_path`](Self::from_path), with an error that says which extensions there are.
+    pub fn for_saving(path: &Path) -> Result<Self> {
+        let message =
+            "its extension names no format; end it with .rle, .mc, .txt, .lif, .bin, .npy, .json or .csv";
+        Self::from_path(path).ok_or_else(|| Error::argument(message).at(printable(&path.to_string_lossy())))
+    }
+
+    /// Refuses a format that is only read.
+    pub fn check_writable(self) -> Result<()> {
+        use Format::{Apgcode, Dblife, Mcell, SizeXy, SizeYx, Xy, Yx};
+        let (files, instead) = match self {
+            Apgcode => ("apgcodes".into(), "rle"),
+            Xy | Yx | SizeXy | SizeYx => (format!("{self} files"), "life106"),
+            Mcell | Dblife => (format!("{self} files"), "rle"),
+            _ => return Ok(()),
+        };
+        Err(Error::argument(format!("{files} are read but not written; use the format {instead}")))
     }
 
     /// Writes one generation of a series, and returns a warning if reading it back takes care.
@@ -133,13 +195,14 @@ impl Format {
             Self::Macrocell => macrocell::write(&snapshot()?, gap, out)?,
             Self::Cells => plaintext::write(&snapshot()?, gap, out)?,
             Self::Life105 => life105::write(&snapshot()?, gap, out)?,
-            Self::Apgcode => {
-                return Err(Error::argument("apgcodes are read but not written; use the format rle"));
-            }
             Self::Life106 => life106::write(&snapshot()?, gap, out)?,
             Self::Summary => summary::write(&report(), gap, out)?,
             Self::Json => json::write(&report(), out)?,
             Self::Csv => csv::write(&report(), first, out)?,
+            Self::Npy if first => npy::write(&snapshot()?, out)?,
+            Self::Npy => return Err(Error::argument("an npy file holds one generation, and not a series")),
+            Self::Pbm => pbm::write(&snapshot()?, out)?,
+            only_read => only_read.check_writable()?,
         }
         Ok(None)
     }

@@ -5,7 +5,7 @@ use std::io::{BufReader, ErrorKind, Read, Write};
 use super::pen::Pen;
 use super::{Format, Pattern, Snapshot};
 use crate::memory::MemoryLimit;
-use crate::{Edges, Error, Grid, Result};
+use crate::{Edges, Error, Grid, Integer, Result};
 
 pub(super) const USUAL_SIZE: (u64, u64) = (80, 40);
 pub(super) const USUAL_BYTES: usize = 400;
@@ -78,7 +78,7 @@ pub(super) fn read(
 }
 
 /// Turns a word whose leftmost cell is its least significant bit into a file's bytes, or back.
-fn mirror_each_byte(word: u64) -> u64 {
+pub(super) fn mirror_each_byte(word: u64) -> u64 {
     word.reverse_bits().swap_bytes()
 }
 
@@ -126,7 +126,11 @@ pub(super) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> Result<Option<S
         Ok(())
     })?;
     out.write_all(&mirror_each_byte(held as u64).to_le_bytes()[..count.div_ceil(8)])?;
-    let size @ (width, height) = (frame.width, frame.height);
-    let advice = format!("read it back with --input-format packed --size {width}x{height}");
-    Ok((size != USUAL_SIZE).then(|| format!("a packed file does not record its size; {advice}")))
+    Ok(size_warning(&frame.width.into(), &frame.height.into()))
+}
+
+pub(crate) fn size_warning(width: &Integer, height: &Integer) -> Option<String> {
+    let advice = || format!("read it back with --input-format packed --size {width}x{height}");
+    let is_usual = *width == USUAL_SIZE.0 && *height == USUAL_SIZE.1;
+    (!is_usual).then(|| format!("a packed file does not record its size; {}", advice()))
 }

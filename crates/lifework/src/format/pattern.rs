@@ -1,7 +1,7 @@
 //! What a reader finds in a file.
 
-use super::Comments;
 use super::lines::Line;
+use super::{Claim, Comments, Format};
 use crate::cells::{Cells, check_level};
 use crate::error::quoted;
 use crate::{Grid, Integer, Result, Rule};
@@ -22,6 +22,19 @@ pub(crate) struct Pattern {
     pub generation: Integer,
     pub comments: Comments,
     pub warnings: Vec<String>,
+    /// That of a text.
+    pub format: Option<Format>,
+    pub own_rules: Vec<OwnRule>,
+    /// What an apgcode says of its shape, which only a run can confirm.
+    pub claim: Option<Claim>,
+}
+
+/// A rule table that comes with a pattern, and would replace any other rule of its name.
+#[derive(Debug)]
+pub(crate) struct OwnRule {
+    pub name: String,
+    /// Whether it is in the pattern's own file, and not just in its archive.
+    pub is_embedded: bool,
 }
 
 #[derive(Debug)]
@@ -31,7 +44,7 @@ pub(crate) struct RuleText {
 }
 
 impl RuleText {
-    pub(super) fn without_grid(&self) -> &str {
+    pub fn without_grid(&self) -> &str {
         self.text.split(':').next().unwrap_or_default().trim()
     }
 }
@@ -64,11 +77,22 @@ impl Pattern {
                 rule.contains('/') && rule.contains(|c: char| c.is_ascii_digit()) && !rule.contains(' ');
             let starts_like_one = is_apart
                 || rule.trim_start_matches(['B', 'b', 'S', 's']).starts_with(|c: char| !c.is_alphabetic());
-            is_apart && (text.starts_with("#r") || reads()) || is_like_one && starts_like_one
+            (is_apart && text.starts_with("#r")) || reads() || (is_like_one && starts_like_one)
         };
         match text.strip_prefix("#r").or(text.strip_prefix("#R")).filter(is_rule) {
             Some(rule) => self.rule = Some(RuleText { text: rule.trim().into(), line: line.number }),
             None => self.add_comment(text),
+        }
+    }
+
+    /// Takes note of a line that opens a rule table.
+    pub(super) fn note_own_rule(&mut self, text: &str) {
+        const MOST_NOTED: usize = 100;
+        if let Some(name) = text.strip_prefix("@RULE").filter(|_| self.own_rules.len() < MOST_NOTED) {
+            self.own_rules.push(OwnRule {
+                name: name.split_whitespace().next().unwrap_or("").into(),
+                is_embedded: true,
+            });
         }
     }
 

@@ -1,6 +1,7 @@
 //! What the writers of reports are given.
 
-use crate::{Grid, Integer, Rect, Rule};
+use super::Format;
+use crate::{Error, Grid, Integer, Rect, Rule};
 
 /// The figures of one generation, which an engine can give without giving up its cells.
 pub(crate) struct Report<'a> {
@@ -28,4 +29,11 @@ impl Report<'_> {
         let scale = area.bit_length().saturating_sub(1000) as u32;
         (&self.population >> scale).to_f64() / (&area >> scale).to_f64()
     }
+}
+
+/// The error for a report that is given as a pattern.
+pub(super) fn refusal(format: Format) -> Error {
+    Error::unsupported(format!(
+        "a {format} report holds no cells, so it is not a pattern; to carry a world on, write it as rle"
+    ))
 }

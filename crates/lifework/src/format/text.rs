@@ -4,13 +4,17 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use super::lines::{Line, Lines};
+use super::marks::{is_dead_mark, is_live_mark};
 use super::pattern::{require_content, symbol_at};
 use super::pen::Pen;
+use super::sample::Sample;
+use super::size_line::SizeLine;
 use super::{Format, Pattern, Snapshot};
-use crate::{Integer, Result};
+use crate::{Error, Integer, Result};
 
+/// The commonest marks for a live cell. A row of these, dots and spaces is read a vector at a time.
 const LIVE: [u8; 5] = *b"Oo*#X";
-/// How much of a picture is searched for a dot before any of it is read.
+/// How much of a picture is searched for its dead cells' mark before any of it is read.
 const SURVEY_BYTES: usize = 64 << 10;
 
 pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Result<()> {
@@ -26,6 +30,11 @@ pub(super) fn is_row(line: &str) -> bool {
     line.bytes().fold(true, |all, byte| all & is_cell(byte))
 }
 
+/// Like [`is_row`], with the rarer marks too.
+pub(super) fn has_only_marks(line: &str) -> bool {
+    line.chars().all(|mark| matches!(mark, ' ' | '\t') || is_live_mark(mark) || is_dead_mark(mark))
+}
+
 /// A line that starts with `#` may be a row, or a row with one slip in it, which must not vanish.
 pub(super) fn is_comment(line: &str) -> bool {
     match line.trim().as_bytes() {
@@ -36,43 +45,65 @@ pub(super) fn is_comment(line: &str) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
-    let dotted = lines.look_ahead(SURVEY_BYTES, has_dot)?;
+    let size_line = SizeLine::find(&Sample::of(lines)?);
+    let dead_mark = dead_mark(lines, size_line.as_ref())?;
     let (mut pattern, mut pen) = (Pattern::default(), Pen::new(lines.limit));
-    let mut picture = Picture { dotted, ..Picture::default() };
+    let mut picture = Picture { dead_mark, is_spaced: true, ..Picture::default() };
     while let Some(line) = lines.next()? {
-        if is_comment(line.text) {
+        if is_comment(line.text) && !dead_mark.is_some_and(|mark| is_row_of_hashes(line.text, mark)) {
             if is_row(line.text) {
                 pattern.warn_once(
                     "a line such as '#O' is read as a comment; if it is a row, use one mark for live cells",
                 );
             }
             pattern.add_remark(&line);
-            continue;
+        } else if !size_line.as_ref().is_some_and(|size_line| size_line.covers(&line)) {
+            let row = picture.add_row(&line)?;
+            pen.draw_bytes(row.as_bytes(), |byte| (byte != b' ') & (byte != b'.'))?;
+            pen.down(1)?;
         }
-        let row = picture.add_row(&line)?;
-        pen.draw_bytes(row.as_bytes(), |byte| (byte != b' ') & (byte != b'.'))?;
-        pen.down(1)?;
     }
     pattern.cells = pen.finish()?;
-    picture.finish(pattern)
+    picture.finish(pattern, size_line)
 }
 
-fn has_dot(lines: &mut Lines) -> Result<bool> {
-    while let Some(line) = lines.next()? {
-        if !is_comment(line.text) && line.text.contains('.') {
-            return Ok(true);
+fn is_row_of_hashes(line: &str, dead_mark: char) -> bool {
+    line.chars().all(|mark| [dead_mark, '#', ' ', '\t'].contains(&mark))
+}
+
+/// Looks ahead for the mark of a dead cell, unless that is a space.
+pub(super) fn dead_mark(lines: &mut Lines, size_line: Option<&SizeLine>) -> Result<Option<char>> {
+    lines.look_ahead(SURVEY_BYTES, |lines| {
+        // A line such as `#--#` is a row only if no line is anything else, and otherwise a comment.
+        let (mut in_rows, mut among_hashes, mut has_only_hashes) = (None, None, true);
+        while let Some(line) = lines.next()? {
+            if line.text.trim_start().starts_with('!') || size_line.is_some_and(|size| size.covers(&line)) {
+                continue;
+            }
+            let is_comment = is_comment(line.text);
+            if !is_comment && line.text.contains('.') {
+                return Ok(Some('.'));
+            }
+            let mark =
+                (!is_row(line.text)).then(|| line.text.chars().find(|&mark| is_dead_mark(mark))).flatten();
+            in_rows = in_rows.or(mark.filter(|_| !is_comment && has_only_marks(line.text)));
+            among_hashes = among_hashes.or(mark);
+            has_only_hashes &= is_row_of_hashes(line.text, among_hashes.unwrap_or('#'));
         }
-    }
-    Ok(false)
+        Ok(in_rows.or(among_hashes.filter(|_| has_only_hashes)))
+    })
 }
 
 /// What the rows so far show about a picture.
 #[derive(Default)]
 struct Picture {
-    /// Dots are the dead cells, so spaces are only layout.
-    dotted: bool,
+    /// Beside such a mark, spaces are only layout.
+    dead_mark: Option<char>,
+    live_marks: Vec<char>,
     has_spaces: bool,
-    live_marks: [bool; LIVE.len()],
+    has_dots: bool,
+    /// Every row has a space between each mark and the next, and nowhere else.
+    is_spaced: bool,
     width: usize,
     /// Some rows are short: their dead ends were trimmed.
     ragged: bool,
@@ -86,19 +117,17 @@ struct Picture {
 impl Picture {
     /// Checks a line, and returns it as one byte a cell.
     fn add_row<'a>(&mut self, line: &Line<'a>) -> Result<Cow<'a, str>> {
-        let row = if self.dotted { without_layout(line)? } else { line.text.trim_end_matches('\t').into() };
-        if !is_row(&row) {
-            let offset = line.text.bytes().position(|byte| !is_cell(byte)).unwrap_or(0);
-            let advice = "a picture has O for a live cell, and a space or a dot for a dead one";
-            return Err(line
-                .error_at(offset, format_args!("{} is not a cell; {advice}", symbol_at(line.text, offset))));
+        let mut row = self.in_common_marks(line)?;
+        if self.dead_mark.is_some() {
+            row = without_layout(row).ok_or_else(|| line.error(MIXED))?;
         }
         let has = |mark: u8| memchr::memchr(mark, row.as_bytes()).is_some();
-        self.has_spaces |= has(b' ');
+        (self.has_spaces, self.has_dots) = (self.has_spaces || has(b' '), self.has_dots || has(b'.'));
         if self.has_spaces && has(b'.') {
             return Err(line.error(MIXED));
         }
-        self.live_marks = std::array::from_fn(|index| self.live_marks[index] || has(LIVE[index]));
+        self.is_spaced =
+            self.is_spaced && row.bytes().enumerate().all(|(x, cell)| (cell == b' ') == (x % 2 == 1));
         self.lines += 1;
         if !row.is_empty() {
             let (first, end) = self.drawn.unwrap_or((self.lines - 1, self.lines - 1));
@@ -109,38 +138,96 @@ impl Picture {
         Ok(row)
     }
 
-    fn finish(self, mut pattern: Pattern) -> Result<Pattern> {
+    /// The line in the marks of [`is_row`].
+    fn in_common_marks<'a>(&mut self, line: &Line<'a>) -> Result<Cow<'a, str>> {
+        let text = if self.dead_mark.is_some() { line.text.trim() } else { line.text.trim_end_matches('\t') };
+        if self.dead_mark.is_none_or(|mark| mark == '.') && is_row(text) {
+            let marks = LIVE.iter().filter(|&&mark| memchr::memchr(mark, text.as_bytes()).is_some());
+            marks.for_each(|&mark| self.note_live_mark(mark.into()));
+            return Ok(text.into());
+        }
+        let common = |(offset, mark): (usize, char)| match mark {
+            _ if mark == self.dead_mark.unwrap_or('.') => Ok('.'),
+            _ if mark == ' ' || (mark == '\t' && self.dead_mark.is_some()) => Ok(' '),
+            _ if is_live_mark(mark) => {
+                self.note_live_mark(mark);
+                Ok('O')
+            }
+            _ => {
+                let advice = match self.dead_mark.filter(|_| is_dead_mark(mark)) {
+                    Some(dead) => &format!("like '{dead}' it could mean dead, so use O for live cells"),
+                    None => "a picture has O for a live cell, and a space or a dot for a dead one",
+                };
+                let cause = format!("{} is not a cell; {advice}", symbol_at(text, offset));
+                Err(line.error_at(line.offset_of(text) + offset, cause))
+            }
+        };
+        text.char_indices().map(common).collect::<Result<String>>().map(Cow::Owned)
+    }
+
+    fn note_live_mark(&mut self, mark: char) {
+        if !self.live_marks.contains(&mark) {
+            self.live_marks.push(mark);
+        }
+    }
+
+    fn finish(self, mut pattern: Pattern, size_line: Option<SizeLine>) -> Result<Pattern> {
         require_content(self.drawn.is_some())?;
-        // Empty lines around a picture are rows only where trimming its spaces could have left them.
-        let trimmed = self.ragged && !self.dotted;
-        let (top, bottom) = self.drawn.filter(|_| !trimmed).unwrap_or((0, self.lines));
+        let (top, size) = self.extent(size_line.as_ref())?;
         pattern.cells = pattern.cells.translated(&Integer::ZERO, &-&Integer::from(top));
-        pattern.size = Some((self.width.into(), (bottom - top).into()));
-        if let Some(line) = self.after_gap.filter(|_| !self.ragged) {
+        pattern.size = Some((size.0.into(), size.1.into()));
+        if let Some(line) = self.after_gap.filter(|_| !self.ragged && size_line.is_none()) {
             let doubt = "if it parts two pictures, keep only one";
             pattern
                 .warnings
                 .push(format!("line {}: the empty line is read as a dead row; {doubt}", line - 1));
         }
-        let marks = LIVE.iter().zip(self.live_marks).filter(|(_, seen)| *seen);
-        let marks: Vec<_> = marks.map(|(&mark, _)| format!("'{}'", char::from(mark))).collect();
-        if marks.len() > 1 {
-            pattern.warnings.push(format!("{} are all read as live cells", marks.join(", ")));
+        if self.live_marks.len() > 1 {
+            let marks = Vec::from_iter(self.live_marks.iter().map(|mark| format!("'{mark}'"))).join(", ");
+            if !self.has_dots && !self.ragged && (self.is_spaced || !self.has_spaces) {
+                return Err(Error::pattern(format!(
+                    "the marks {marks} could all mean alive, so which cells are dead is not known; \
+                     put a dot for each dead cell"
+                )));
+            }
+            pattern.warnings.push(format!("{marks} are all read as live cells"));
         }
         Ok(pattern)
+    }
+
+    /// The line of the top row, and the width and height.
+    fn extent(&self, size_line: Option<&SizeLine>) -> Result<(u64, (u64, u64))> {
+        let ((top, end), width) = (self.drawn.unwrap_or_default(), self.width as u64);
+        // Empty lines around a picture are rows only where trimming its spaces could have left them.
+        let may_be_trimmed = self.dead_mark.is_none();
+        let Some(size_line) = size_line else {
+            return Ok(if may_be_trimmed && self.ragged {
+                (0, (width, self.lines))
+            } else {
+                (top, (width, end - top))
+            });
+        };
+        if size_line.check((width, end - top)).is_ok() {
+            return Ok((top, (width, end - top)));
+        }
+        let (top, rows) = if may_be_trimmed { (0, self.lines) } else { (top, end - top) };
+        let mut fitting = Vec::from_iter(size_line.orders());
+        fitting.retain(|size| (may_be_trimmed || self.ragged) && width <= size.0 && end - top <= size.1);
+        fitting.dedup();
+        match (fitting.iter().find(|size| size.1 == rows), &fitting[..]) {
+            (Some(&size), _) => Ok((top, size)),
+            (None, &[size]) if may_be_trimmed && (self.ragged || rows > size.1) => Ok((top, size)),
+            _ => Err(size_line.disagreement((width, rows))),
+        }
     }
 }
 
 const MIXED: &str = "the picture has both dots and spaces among its cells; use one of them for dead cells";
 
-/// A row of a dotted picture, without its indent or a space between each cell and the next.
-fn without_layout<'a>(line: &Line<'a>) -> Result<Cow<'a, str>> {
-    let row = line.text.trim();
-    if memchr::memchr2(b' ', b'\t', row.as_bytes()).is_none() {
-        return Ok(row.into());
+/// A row of a dotted picture without the space between each cell and the next, unless it has others.
+fn without_layout(row: Cow<'_, str>) -> Option<Cow<'_, str>> {
+    if !row.contains(' ') {
+        return Some(row);
     }
-    match row.split([' ', '\t']).all(|cell| cell.len() == 1) || !is_row(row) {
-        true => Ok(row.replace([' ', '\t'], "").into()),
-        false => Err(line.error(MIXED)),
-    }
+    row.split(' ').all(|cell| cell.len() == 1).then(|| row.replace(' ', "").into())
 }

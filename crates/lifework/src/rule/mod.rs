@@ -2,6 +2,7 @@
 
 mod birth_survival;
 mod hensel;
+mod map;
 mod notation;
 
 #[cfg(test)]
@@ -10,6 +11,8 @@ mod tests;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+
+pub(crate) use map::{is_hexagonal as is_hexagonal_map, respelled_from_reading_order};
 
 /// A cell and its eight neighbours, as nine bits in reading order: north-west is the most
 /// significant, the cell itself is [`CENTRE`], and south-east is the least significant.

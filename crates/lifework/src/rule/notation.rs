@@ -2,10 +2,7 @@
 
 use std::str::FromStr;
 
-use base64::Engine as _;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-
-use super::{CENTRE, EIGHT, FOUR, Rule, SIX, birth_survival};
+use super::{CENTRE, Rule, birth_survival, map};
 use crate::error::quoted;
 use crate::{Error, Result};
 
@@ -54,7 +51,7 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Self> {
         let compact: String = text.split_whitespace().collect();
         let rule = match compact.split_at_checked(3) {
-            Some((opening, table)) if opening.eq_ignore_ascii_case("map") => map_rule(table),
+            Some((opening, table)) if opening.eq_ignore_ascii_case("map") => map::parse(table),
             _ => other_rule(&compact.to_ascii_lowercase()),
         };
         rule.map_err(|cause| Error::argument(format!("cannot use the rule {}: {cause}", quoted(text.trim()))))
@@ -63,7 +60,10 @@ impl FromStr for Rule {
 
 fn other_rule(text: &str) -> Result<Rule, String> {
     // These only add marks to the cells of the rule that they follow.
-    let text = ["history", "super"].iter().find_map(|marks| text.strip_suffix(marks)).unwrap_or(text);
+    let text = match ["history", "super"].iter().find_map(|marks| text.strip_suffix(marks)) {
+        Some("") => "life",
+        unmarked => unmarked.unwrap_or(text),
+    };
     let name: String = text.chars().filter(|&symbol| !"-_'&".contains(symbol)).collect();
     if let Some((_, rule)) = NAMES.iter().find(|&&(known, _)| known == name) {
         return other_rule(&rule.to_ascii_lowercase());
@@ -102,35 +102,6 @@ fn generations(text: &str) -> Option<(String, &str)> {
     let (rule, last) = text.rsplit_once('/').filter(|(rule, _)| rule.matches('/').count() == 1)?;
     let (states, shape) = last.split_at(last.trim_end_matches(['h', 'v']).len());
     Some((format!("{rule}{shape}"), Some(states.trim_start_matches(['c', 'g'])).filter(is_number)?))
-}
-
-/// The table in base 64, a bit for each state of the cells that count, taken in reading order.
-fn map_rule(text: &str) -> Result<Rule, String> {
-    const BASE_64: GeneralPurpose = GeneralPurpose::new(
-        &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new()
-            .with_encode_padding(false)
-            .with_decode_allow_trailing_bits(true)
-            .with_decode_padding_mode(DecodePaddingMode::Indifferent),
-    );
-    let text = ["History", "Super"].iter().find_map(|marks| text.strip_suffix(marks)).unwrap_or(text);
-    let table = BASE_64.decode(text).unwrap_or_default();
-    let shape = [EIGHT, SIX, FOUR].into_iter().find(|shape| 8 * table.len() == 2 << shape.count_ones());
-    let counted = CENTRE
-        | shape.ok_or_else(|| match text.rsplit_once('/') {
-            Some((table, states))
-                if [86, 22, 6].contains(&table.trim_end_matches('=').len())
-                    && states.parse::<u8>().is_ok() =>
-            {
-                "it is a Generations rule, and only two-state rules are supported"
-            }
-            _ => "MAP must be followed by 86, 22 or 6 characters of base 64",
-        })?;
-    Ok(Rule::from_fn(format!("MAP{}", BASE_64.encode(&table)), |cells| {
-        let places = (0..9).rev().filter(|place| counted >> place & 1 == 1);
-        let index = places.fold(0, |index, place| index << 1 | cells >> place & 1);
-        table[index / 8] << (index % 8) & 0x80 != 0
-    }))
 }
 
 /// As in Golly, each row is the next generation of the one above, and no cell dies.

@@ -12,7 +12,7 @@ pub(crate) fn open_file(path: &Path) -> Result<(File, Option<u64>)> {
         return Err(Error::new(ErrorKind::Io(IsADirectory), "it is a directory; name a file"));
     }
     let file = File::open(path).map_err(|error| match error.kind() {
-        NotFound => Error::new(ErrorKind::Io(NotFound), "no such file; check the name"),
+        NotFound => Error::from(error).reworded("no such file; check the name"),
         _ => error.into(),
     })?;
     let metadata = file.metadata()?;

@@ -1,14 +1,17 @@
 //! Making a world from a file, from text or from a seed.
 
 use std::io::Read;
+use std::panic::RefUnwindSafe;
 use std::path::Path;
 use std::str::FromStr;
 
 use super::placement::{self, Layout};
-use super::{World, open_file};
+use super::pulse::{GoesOn, Watched};
+use super::{World, claim, open_file};
 use crate::cells::Cells;
 use crate::engine::Task;
-use crate::format::{Input, Pattern, printable};
+use crate::error::quoted;
+use crate::format::{Input, Pattern, golly_differences, printable};
 use crate::{Edges, Error, Format, Grid, Result, Rule, Settings};
 
 /// Loads worlds, with settings that override what a file says.
@@ -32,7 +35,9 @@ pub struct Loader {
     suffix: Option<Grid>,
     layout: Layout,
     format: Option<Format>,
+    member: Option<String>,
     settings: Settings,
+    goes_on: GoesOn,
 }
 
 impl Loader {
@@ -55,6 +60,16 @@ impl Loader {
     /// Reads this format, instead of telling it from the content.
     pub fn format(self, format: Format) -> Self {
         Self { format: Some(format), ..self }
+    }
+
+    /// Reads this file out of a zip archive that holds several patterns. Its folders can be left out.
+    pub fn member(self, name: &str) -> Self {
+        Self { member: Some(name.into()), ..self }
+    }
+
+    /// Has `goes_on` called several times a second while a long file is read. It can stop that with `false`.
+    pub fn watched_by(self, goes_on: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self { goes_on: GoesOn::new(goes_on), ..self }
     }
 
     /// Sets the engine, threads and memory limit. The limit holds while reading, too.
@@ -112,8 +127,8 @@ impl Loader {
     ///
     /// The box is the grid, unless a larger size or the plane is asked for: then it is in the middle.
     pub fn random(&self, width: u64, height: u64, density: f64, seed: u64) -> Result<World> {
-        let own = Layout::of(&Grid::new(width, height, Edges::Wrap)?);
-        let grid = self.layout()?.or(own).grid(|| Ok((width, height)))?;
+        let task = self.task_around((width, height))?;
+        let grid = &task.grid;
         if grid.width().is_some_and(|columns| columns < width)
             || grid.height().is_some_and(|rows| rows < height)
         {
@@ -123,9 +138,19 @@ impl Loader {
             );
             return Err(Error::argument(message));
         }
-        let mut world = World::from_cells(Cells::default(), self.task(self.rule.clone(), grid)?);
+        let mut world = World::from_cells(Cells::default(), task);
         world.fill_box(width, height, density, seed)?;
         Ok(world)
+    }
+
+    /// The task for a box of cells of this `size`, which is a torus of its own unless more is asked for.
+    pub(crate) fn task_around(&self, size: (u64, u64)) -> Result<Task> {
+        let own = Layout::of(&Grid::new(size.0, size.1, Edges::Wrap)?);
+        self.task(self.rule.clone(), self.layout()?.or(own).grid(|| Ok(size))?)
+    }
+
+    pub(crate) fn asked_size(&self) -> Result<Option<(u64, u64)>> {
+        Ok(self.layout()?.size())
     }
 
     /// The size and edges that the caller asks for, if they agree with each other.
@@ -158,16 +183,26 @@ impl Loader {
 
     fn load(&self, source: &mut dyn Read, length: Option<u64>, asked: Layout) -> Result<World> {
         let input = Input { format: self.format, size: asked.size(), length, limit: self.settings.memory };
-        self.settle(input.read(source)?, asked)
+        let mut goes_on = |_| self.goes_on.ask();
+        self.settle(input.read(&mut Watched::new(source, &mut goes_on), self.member.as_deref())?, asked)
     }
 
     /// Gives a pattern its rule, its grid and its place.
     fn settle(&self, mut pattern: Pattern, asked: Layout) -> Result<World> {
+        if self.rule.is_none() {
+            check_own_rules(&mut pattern)?;
+        }
         let (rule, grid) = self.rule_and_grid_of(&pattern, asked)?;
         let layout = asked.or(grid.as_ref().map(Layout::of).unwrap_or_default());
         let grid = layout.grid(|| placement::take_own_size(&mut pattern))?;
         let task = self.task(rule, grid)?;
-        let world = World::from_cells(placement::place(&pattern, &task.grid)?, task);
+        let cells = placement::place(&pattern, &task.grid)?;
+        if let Some(format) = pattern.format {
+            let own_rule = (self.rule.is_none() && pattern.rule.is_some()).then_some(&task.rule);
+            pattern.warnings.extend(golly_differences(format, own_rule, &task.grid, || cells.bounds()));
+        }
+        let world = World::from_cells(cells, task);
+        pattern.warnings.extend(pattern.claim.and_then(|claim| claim::doubt(&claim, &world)));
         Ok(World {
             generation: pattern.generation,
             comments: pattern.comments,
@@ -183,8 +218,31 @@ impl Loader {
         let (rule, suffix) = split_suffix(&written.text);
         let rule = self.rule.clone().map_or_else(|| rule.parse(), Ok).map_err(in_file)?;
         let grid = suffix.filter(|_| !asked.is_complete()).map(str::parse).transpose().map_err(in_file)?;
-        Ok((Some(rule), grid))
+        Ok((Some(rule), grid.or_else(|| pattern.grid.clone())))
     }
+}
+
+/// Refuses a pattern that comes with a table for its rule, which would otherwise run under ours of that name.
+fn check_own_rules(pattern: &mut Pattern) -> Result<()> {
+    let named = pattern.rule.as_ref().map(|rule| rule.without_grid());
+    // Golly puts an underscore for the slash in the name of a rule's file.
+    let is_named = |name: &str| {
+        named.is_some_and(|named| named.replace('/', "_").eq_ignore_ascii_case(&name.replace('/', "_")))
+    };
+    if let Some(table) = pattern.own_rules.iter().find(|table| is_named(&table.name)) {
+        return Err(Error::unsupported(format!(
+            "it comes with its own rule table, {}, and rule tables are not supported; run it in Golly, \
+             or give --rule to run its cells under another rule",
+            quoted(&table.name)
+        )));
+    }
+    if let Some(table) = pattern.own_rules.iter().find(|table| table.is_embedded) {
+        pattern.warnings.push(format!(
+            "the rule table {} is ignored, since the header does not name it",
+            quoted(&table.name)
+        ));
+    }
+    Ok(())
 }
 
 fn split_suffix(text: &str) -> (&str, Option<&str>) {

@@ -1,8 +1,9 @@
-//! Copies and views of a world, for showing it.
+//! Copies and views of a world, for showing and comparing it.
 
 use super::World;
 use super::state::State;
 use crate::cells::MAX_LEVEL;
+use crate::format::have_same_nodes;
 use crate::{Error, Integer, Interrupter, Result};
 
 impl World {
@@ -19,6 +20,19 @@ impl World {
             comments: self.comments.clone(),
             warnings: self.warnings.clone(),
         })
+    }
+
+    /// Whether the same cells are alive, whatever the rules, grids and generations.
+    ///
+    /// It fails only if the cells cannot leave their engines, or be compared, within the memory limit.
+    pub fn has_same_cells(&self, other: &Self) -> Result<bool> {
+        if self.population() != other.population() || self.bounds() != other.bounds() {
+            return Ok(false);
+        }
+        match (self.cells()?, other.cells()?) {
+            (plain, other) | (other, plain) if !plain.is_repetitive() => Ok(plain.is_within(other)),
+            (one, other) => have_same_nodes(one, other, self.memory()),
+        }
     }
 
     /// The live fraction of each square of a window, row by row. The squares are 2^`zoom` cells wide,

@@ -2,9 +2,11 @@
 
 mod bulk;
 mod checkpoint;
+mod claim;
 mod find;
 mod input_file;
 mod loader;
+mod lock;
 mod look;
 mod output;
 mod output_file;
@@ -19,9 +21,10 @@ use std::time::{Duration, Instant};
 pub use checkpoint::Checkpoint;
 pub(crate) use input_file::open_file;
 pub use loader::Loader;
+pub use lock::FileLock;
 pub use output::Recorder;
 pub use output_file::OutputFile;
-pub(crate) use pulse::{Pulse, SLICE};
+pub(crate) use pulse::{GoesOn, Pulse, SLICE};
 use state::State;
 
 use crate::cells::Cells;
@@ -242,6 +245,10 @@ impl World {
         self.state.cells()
     }
 
+    pub(crate) fn task(&self) -> &Task {
+        &self.task
+    }
+
     pub(crate) fn memory(&self) -> MemoryLimit {
         self.task.settings.memory
     }
@@ -258,7 +265,7 @@ impl World {
     }
 }
 
-fn forwards(generations: Integer) -> Result<Integer> {
+pub(crate) fn forwards(generations: Integer) -> Result<Integer> {
     match generations < 0 {
         true => Err(Error::argument(format!("cannot advance by {generations}: Life only runs forwards"))),
         false => Ok(generations),

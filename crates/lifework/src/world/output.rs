@@ -4,8 +4,8 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::{OutputFile, World};
-use crate::format::{Report, Snapshot, printable};
+use super::{OutputFile, Pulse, World};
+use crate::format::{Report, Snapshot, compressed, golly_differences, size_warning};
 use crate::memory::MemoryLimit;
 use crate::{Error, ErrorKind, Format, Result};
 
@@ -84,7 +84,13 @@ impl World {
 
     /// What [`write`](Self::write) would write, unless that would pass the memory limit.
     pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>> {
-        let mut buffer = Buffer { bytes: Vec::new(), limit: self.memory() };
+        self.to_bytes_with(format, |_| true)
+    }
+
+    /// Like [`to_bytes`](Self::to_bytes). `report` is told the bytes so far, several times a second, and can
+    /// stop it with `false`.
+    pub fn to_bytes_with(&self, format: Format, mut report: impl FnMut(u64) -> bool) -> Result<Vec<u8>> {
+        let mut buffer = Buffer { bytes: Vec::new(), limit: self.memory(), pulse: Pulse::new(&mut report) };
         self.write(format, &mut buffer).map_err(|error| match error.kind() {
             ErrorKind::Io(_) => self.memory().exceeded(format_args!("holding this world as {format}")),
             _ => error,
@@ -92,16 +98,47 @@ impl World {
         Ok(buffer.bytes)
     }
 
+    /// Writes everything about this world in few bytes, which [`Loader::parse`](crate::Loader::parse) reads.
+    ///
+    /// They are gzipped macrocell or RLE, whichever suits the cells, so this works for any world that runs.
+    pub fn write_compact(&self, out: impl Write) -> Result<()> {
+        let mut out = BufWriter::with_capacity(64 << 10, compressed(out));
+        self.snapshot()?.write_whole(None, &mut out)?;
+        out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        Ok(())
+    }
+
+    /// What would make a run from a file in this format differ from a run of this world, here or in Golly,
+    /// in messages fit to show to a person.
+    ///
+    /// With `minds_generation` that includes a generation other than 0, even where it only changes the count.
+    ///
+    /// ```
+    /// use lifework::{Format, Loader};
+    ///
+    /// let world = Loader::default().rule("B36/S23")?.find("glider")?;
+    /// assert!(world.warnings_for(Format::Rle, true).is_empty());
+    /// assert!(world.warnings_for(Format::Cells, true)[0].contains("the rule B36/S23"));
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn warnings_for(&self, format: Format, minds_generation: bool) -> Vec<String> {
+        let (rule, grid) = (self.rule(), self.grid());
+        let written_rule =
+            matches!(format, Format::Rle | Format::Macrocell | Format::Life105).then_some(rule);
+        let loss = format.loss(rule, grid, &self.generation, minds_generation);
+        let frame = (format == Format::Packed).then(|| self.frame()).flatten();
+        let size = frame.and_then(|frame| size_warning(frame.width(), frame.height()));
+        size.into_iter()
+            .chain(loss)
+            .chain(golly_differences(format, written_rule, grid, || self.bounds()))
+            .collect()
+    }
+
     /// Writes a file, whole or not at all, in the format that its extension names.
     ///
-    /// A further `.gz`, as in `gun.mc.gz`, compresses it.
+    /// A further `.gz`, as in `gun.mc.gz`, compresses it. [`warnings_for`](Self::warnings_for) says what it drops.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let format = Format::from_path(path).ok_or_else(|| {
-            let message =
-                "its extension names no format; end it with .rle, .mc, .txt, .lif, .bin, .json or .csv";
-            Error::argument(message).at(printable(&path.to_string_lossy()))
-        })?;
+        let format = Format::for_saving(path.as_ref())?;
         let mut file = OutputFile::create(path)?;
         self.write(format, &mut file)?;
         file.commit()
@@ -154,13 +191,16 @@ impl fmt::Display for World {
 }
 
 /// Bytes in memory, with room left for the list to double and for the caller to copy it.
-struct Buffer {
+struct Buffer<'a> {
     bytes: Vec<u8>,
     limit: MemoryLimit,
+    pulse: Pulse<'a>,
 }
 
-impl Write for Buffer {
+impl Write for Buffer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pulse.done = self.bytes.len() as u64;
+        self.pulse.check().map_err(io::Error::other)?;
         match self.limit.allows(3 * (self.bytes.len() + bytes.len()) as u128) {
             true => self.bytes.write(bytes),
             false => Err(io::ErrorKind::OutOfMemory.into()),

@@ -4,16 +4,12 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
 use super::temporary::create_beside;
-use crate::Result;
-use crate::format::{is_named_gzip, printable};
-
-/// On patterns, higher levels take several times as long and save little.
-const GZIP_LEVEL: u32 = 3;
+use crate::format::{compressed, is_named_gzip, printable};
+use crate::{Error, Result};
 
 /// A file that takes its place only on [`commit`](Self::commit).
 ///
@@ -55,7 +51,7 @@ impl OutputFile {
         let name = printable(&path.as_ref().to_string_lossy());
         let (file, pending) = open(path.as_ref()).map_err(|error| naming(&name, error))?;
         let body = match is_named_gzip(path.as_ref()) {
-            true => Body::Gzip(Box::new(GzEncoder::new(file, Compression::new(GZIP_LEVEL)))),
+            true => Body::Gzip(Box::new(compressed(file))),
             false => Body::Plain(file),
         };
         Ok(Self { pending, body, name })
@@ -79,7 +75,23 @@ impl OutputFile {
         };
         let Some((temporary, target)) = self.pending.take() else { return Ok(()) };
         file.sync_all()?;
-        temporary.persist(target).map_err(|failure| failure.error)
+        temporary.persist(&target).map_err(|failure| failure.error)?;
+        target.parent().map_or(Ok(()), sync_folder)
+    }
+}
+
+/// Until its folder is on disk, a power cut can undo a rename. Some systems cannot open or sync a folder.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    match File::open(folder).map(|folder| folder.sync_all()) {
+        Ok(Err(error))
+            if !matches!(
+                error.kind(),
+                ErrorKind::InvalidInput | ErrorKind::Unsupported | ErrorKind::PermissionDenied
+            ) =>
+        {
+            Err(error)
+        }
+        _ => Ok(()),
     }
 }
 
@@ -103,7 +115,7 @@ fn naming(name: &str, error: io::Error) -> io::Error {
         ErrorKind::NotFound => "its folder does not exist; create it first".into(),
         _ => error.to_string(),
     };
-    io::Error::new(error.kind(), format!("cannot write {name}: {cause}"))
+    io::Error::new(error.kind(), Error::from(error).reworded(format!("cannot write {name}: {cause}")))
 }
 
 fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
@@ -141,7 +153,7 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
 }
 
 /// The absolute path that `path` leads to, whether or not a file is there yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
+pub(super) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     loop {
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidFilename)?;

@@ -2,9 +2,12 @@
 
 use std::sync::OnceLock;
 
-use crate::cells::Cells;
+use crate::cells::{BLOCK_BYTES, Cells};
 use crate::engine::{self, Stepper, Task};
-use crate::{Engine, Integer, Rect, Result};
+use crate::{Engine, Integer, Rect, Result, pages};
+
+/// Freed cells stay with the allocator, for the next ones, only if the limit is this many times their size.
+const MARGIN_TO_KEEP_FREED: u128 = 32;
 
 /// Cells stay in their engine from one advance to the next, and come out only when asked for.
 pub(super) enum State {
@@ -26,7 +29,11 @@ impl State {
     /// The engine, about to advance: any copy of the cells outside it is dropped.
     pub fn stepper(&mut self, task: &Task) -> Result<&mut dyn Stepper> {
         if let Self::Resting(cells) = self {
+            let (is_small, bytes) = (cells.is_small(), cells.block_count().saturating_mul(BLOCK_BYTES));
             *self = Self::Running { stepper: engine::load(cells, task)?, snapshot: OnceLock::new() };
+            if !is_small && !task.settings.memory.allows(MARGIN_TO_KEEP_FREED * u128::from(bytes)) {
+                pages::release_freed();
+            }
         }
         let Self::Running { stepper, snapshot } = self else { unreachable!("an engine was just loaded") };
         snapshot.take();

@@ -7,7 +7,7 @@
 use std::fs::{self, File, TryLockError};
 use std::hash::BuildHasher;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxBuildHasher;
 use same_file::Handle;
@@ -18,9 +18,8 @@ const MOST_WRITERS: u32 = 1000;
 
 /// A new file in the folder of `target`, which is absolute. Drop the path before the file.
 pub(super) fn create_beside(target: &Path) -> io::Result<(File, TempPath)> {
-    let stem = FxBuildHasher.hash_one(target.file_name());
     for index in 0..MOST_WRITERS {
-        let path = target.with_file_name(format!(".life-{stem:x}-{index}.tmp"));
+        let path = hidden_beside(target, &format!("-{index}.tmp"));
         remove_if_abandoned(&path);
         // Made as any new file is, so that the umask decides its permissions.
         let file = match File::create_new(&path) {
@@ -37,6 +36,11 @@ pub(super) fn create_beside(target: &Path) -> io::Result<(File, TempPath)> {
     Err(io::Error::new(ErrorKind::AlreadyExists, "too many processes are writing it; choose another name"))
 }
 
+/// A name that belongs to `target`, and is short however long that of `target` is.
+pub(super) fn hidden_beside(target: &Path, ending: &str) -> PathBuf {
+    target.with_file_name(format!(".life-{:x}{ending}", FxBuildHasher.hash_one(target.file_name())))
+}
+
 fn remove_if_abandoned(path: &Path) {
     if path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
         && let Ok(file) = File::options().write(true).open(path)
@@ -49,6 +53,6 @@ fn remove_if_abandoned(path: &Path) {
 }
 
 /// Between the opening of a file and its locking, another process may have removed or replaced it.
-fn is_at(file: &File, path: &Path) -> io::Result<bool> {
+pub(super) fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?)
 }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Census, Soup};
 use crate::error::quoted;
-use crate::format::{printable, whole_text};
+use crate::format::{UniqueKeys, printable, whole_text};
 use crate::memory::MemoryLimit;
+use crate::rule::respelled_from_reading_order;
 use crate::world::open_file;
 use crate::{Error, Result};
 
@@ -19,11 +19,11 @@ struct Document {
     /// There is none if the soups come from several.
     seed: Option<String>,
     soups: u64,
-    objects: IndexMap<String, u64>,
+    objects: UniqueKeys<u64>,
     rule: String,
     growing: Vec<SoupName>,
     unsettled: Vec<SoupName>,
-    samples: IndexMap<String, SoupName>,
+    samples: UniqueKeys<SoupName>,
     ranges: Vec<SoupRange>,
     version: u32,
 }
@@ -69,11 +69,11 @@ impl Census {
         let document = Document {
             seed: self.seed().map(Into::into),
             soups: self.soups(),
-            objects: kinds.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect(),
+            objects: UniqueKeys(kinds.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect()),
             rule: self.rule.to_string(),
             growing: self.growing().map(SoupName::of).collect(),
             unsettled: self.unsettled().map(SoupName::of).collect(),
-            samples: kinds.iter().filter_map(|kind| sample(kind.apgcode())).collect(),
+            samples: UniqueKeys(kinds.iter().filter_map(|kind| sample(kind.apgcode())).collect()),
             ranges: self.ranges().map(range).collect(),
             version: VERSION,
         };
@@ -103,7 +103,9 @@ impl Census {
     }
 
     fn from_document(document: &Document) -> Result<Self> {
-        let mut census = Self::new(document.rule.parse()?)?;
+        // A hexagonal table that is isotropic in reading order is not so in Golly's, unless the two agree.
+        let in_reading_order = |_| Self::new(respelled_from_reading_order(&document.rule).parse()?);
+        let mut census = Self::new(document.rule.parse()?).or_else(in_reading_order)?;
         for SoupRange { seed, first, soups } in &document.ranges {
             let numbers = *first..first.saturating_add(*soups);
             census.refuse_overlap(seed, &numbers)?;
@@ -112,9 +114,9 @@ impl Census {
         if (census.soups(), census.seed()) != (document.soups, document.seed.as_deref()) {
             return Err(Error::pattern("its seed and number of soups do not agree with its ranges"));
         }
-        for (apgcode, &count) in &document.objects {
+        for (apgcode, &count) in &document.objects.0 {
             let is_plain = apgcode.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-            let sample = document.samples.get(apgcode).filter(|_| is_plain);
+            let sample = document.samples.0.get(apgcode).filter(|_| is_plain);
             let unsound = || Error::pattern(format!("{} is no apgcode with a sample", quoted(apgcode)));
             census.tally.add(apgcode, count, &sample.ok_or_else(unsound)?.soup());
         }

@@ -12,6 +12,7 @@ mod worker;
 mod tests;
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 pub use soup::Soup;
 use soup::SoupSet;
@@ -24,7 +25,7 @@ use crate::engine::Task;
 use crate::kernel::with_isa;
 use crate::{Engine, Error, ObjectCount, Result, Rule, Settings};
 
-/// How many soups a thread takes at once. It finishes them even if it is stopped.
+/// How many soups a thread takes at once. Unless one is slow, it finishes them even if it is stopped.
 const SOUPS_A_JOB: u64 = 4;
 /// About the most that a thread holds in its dish and its lists of known clusters.
 const BYTES_A_THREAD: u64 = 16 << 20;
@@ -61,19 +62,38 @@ impl Census {
     }
 
     /// Like [`search`](Self::search). `report` is told how many soups the census has, several times a
-    /// second, and can stop it with `false`. The soups that are done by then are kept.
+    /// second, and can stop it with `false`. The soups that are done by then are kept, and a slow one
+    /// that is in hand is left for a later search.
     pub fn search_with(
         &mut self,
         seed: &str,
         numbers: Range<u64>,
         settings: &Settings,
-        mut report: impl FnMut(u64) -> bool,
+        report: impl FnMut(u64) -> bool,
     ) -> Result<()> {
+        self.search_for(seed, numbers, settings, Duration::MAX, report).map(drop)
+    }
+
+    /// Like [`search_with`](Self::search_with), but starts on no more soups once `time` has passed, and
+    /// tells whether all are done. Call it in a loop to save on the way; every call makes headway.
+    pub fn search_for(
+        &mut self,
+        seed: &str,
+        numbers: Range<u64>,
+        settings: &Settings,
+        time: Duration,
+        mut report: impl FnMut(u64) -> bool,
+    ) -> Result<bool> {
+        let (deadline, mut is_due) = (Instant::now().checked_add(time), false);
         while let Some(gap) = self.searched.first_gap(seed, numbers.clone()) {
+            if is_due {
+                return Ok(false);
+            }
             self.refuse_overlap(seed, &gap)?;
-            self.search_gap(seed, gap, settings, &mut report)?;
+            self.search_gap(seed, gap, settings, deadline, &mut report)?;
+            is_due = has_passed(deadline);
         }
-        Ok(())
+        Ok(true)
     }
 
     fn search_gap(
@@ -81,30 +101,39 @@ impl Census {
         seed: &str,
         gap: Range<u64>,
         settings: &Settings,
+        deadline: Option<Instant>,
         report: &mut dyn FnMut(u64) -> bool,
     ) -> Result<()> {
         let (jobs, before) = (Jobs::new(gap.end - gap.start), self.soups());
-        let mut workers = self.workers(settings, (gap.end - gap.start).div_ceil(SOUPS_A_JOB))?;
-        let outcome = jobs.share(&mut workers, &mut |done| report(before + done), |worker| {
+        let workers = self.workers(settings, (gap.end - gap.start).div_ceil(SOUPS_A_JOB))?;
+        // Each worker, with the jobs that it has taken and not finished.
+        let mut workers = Vec::from_iter(workers.into_iter().map(|worker| (worker, 0..0)));
+        let outcome = jobs.share(&mut workers, &mut |done| report(before + done), |(worker, in_hand)| {
             let mut soup = Soup::new(seed, 0);
             loop {
                 jobs.check()?;
                 let taken = jobs.take(SOUPS_A_JOB);
-                if taken.is_empty() {
-                    return Ok(());
-                }
                 for job in taken.clone() {
                     soup.number = gap.start + job;
-                    worker.examine(&soup).map_err(|error| error.at(&soup))?;
+                    worker.examine(&soup, &mut |_| jobs.check().is_ok()).map_err(|error| {
+                        *in_hand = job..taken.end;
+                        error.at(&soup)
+                    })?;
                 }
                 jobs.finish(taken.end - taken.start);
+                if taken.is_empty() || has_passed(deadline) {
+                    return Ok(());
+                }
             }
         });
-        // Unless a soup failed, those that were taken are all finished, and so have no hole.
-        if let Some(done) = jobs.finished_in_order() {
-            workers.into_iter().for_each(|worker| self.tally.merge(&worker.finish()));
-            self.searched.insert(seed, gap.start..gap.start + done);
+        workers.sort_by_key(|(_, in_hand)| (in_hand.start, in_hand.end));
+        let mut first = 0;
+        for (worker, in_hand) in workers {
+            self.tally.merge(&worker.finish());
+            self.searched.insert(seed, gap.start + first..gap.start + in_hand.start);
+            first = in_hand.end;
         }
+        self.searched.insert(seed, gap.start + first..gap.start + jobs.taken());
         outcome
     }
 
@@ -185,4 +214,8 @@ impl Census {
     pub fn unsettled(&self) -> impl Iterator<Item = &Soup> {
         self.tally.unsettled.iter()
     }
+}
+
+fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }

@@ -11,6 +11,7 @@ use crate::Result;
 use crate::analysis::objects::{Catalogue, Contents, Orbit, Shape};
 use crate::engine::{Dish, Glimpse, Task};
 use crate::kernel::Isa;
+use crate::world::Pulse;
 
 /// The cycles between looks for ships.
 const CYCLES_A_GLIMPSE: u64 = 4;
@@ -25,8 +26,8 @@ const LATEST_HANDOVER: u64 = 4096;
 const MOST_KNOWN: usize = 1 << 15;
 
 pub(super) trait Worker: Send {
-    /// Soups come in rising order.
-    fn examine(&mut self, soup: &Soup) -> Result<()>;
+    /// Soups come in rising order. A slow one asks whether to go on, and if not, counts nothing.
+    fn examine(&mut self, soup: &Soup, goes_on: &mut dyn FnMut(u64) -> bool) -> Result<()>;
 
     fn finish(self: Box<Self>) -> Tally;
 }
@@ -105,8 +106,12 @@ impl<I: Isa> DishWorker<I> {
         let Self { dish, fleet, catalogue, known, seen, .. } = self;
         let mut note = |rows: &[u64]| {
             let index = known.get_index_of(rows).or_else(|| {
-                let orbit = Orbit::find(Shape::from_rows(rows), catalogue.dynamics(), Dish::<I>::CYCLE)?;
-                let entry = Known { contents: catalogue.contents(&orbit), count: 0, first: None };
+                let contents = Pulse::unwatched(|pulse| {
+                    let orbit =
+                        Orbit::find(Shape::from_rows(rows), catalogue.dynamics(), Dish::<I>::CYCLE, pulse)?;
+                    catalogue.contents(&orbit, pulse)
+                })?;
+                let entry = Known { contents, count: 0, first: None };
                 Some(known.insert_full(rows.into(), entry).0)
             });
             index.map(|index| seen.push(index))
@@ -128,7 +133,7 @@ impl<I: Isa> DishWorker<I> {
 }
 
 impl<I: Isa> Worker for DishWorker<I> {
-    fn examine(&mut self, soup: &Soup) -> Result<()> {
+    fn examine(&mut self, soup: &Soup, goes_on: &mut dyn FnMut(u64) -> bool) -> Result<()> {
         self.seen.clear();
         self.glimpse.clear();
         let outcome = self.dish.isa.run(
@@ -137,7 +142,14 @@ impl<I: Isa> Worker for DishWorker<I> {
         );
         let outcome = outcome.and_then(|generation| self.read_clusters().ok_or(Handover(generation)));
         if let Err(Handover(generation)) = outcome {
-            return stubborn::examine(soup, generation, &self.task, &mut self.catalogue, &mut self.tally);
+            return stubborn::examine(
+                soup,
+                generation,
+                &self.task,
+                &mut self.catalogue,
+                &mut self.tally,
+                &mut Pulse::new(goes_on),
+            );
         }
         for &index in &self.seen {
             let known = &mut self.known[index];

@@ -79,7 +79,8 @@ impl Identity {
             End::Unknown if is_dead(&search.world) => (Motion::in_place(2), search.age, None),
             End::Unknown => return Ok(unknown),
             End::Ash { ash, populations } => {
-                let objects = catalogue.map(|mut catalogue| catalogue.count(&ash.orbits));
+                let objects =
+                    catalogue.map(|mut catalogue| catalogue.count(&ash.orbits, pulse)).transpose()?;
                 return Ok(Self { objects, ..unknown.of_ash(&populations, search) });
             }
             End::Grows { period, gain, periods } => {
@@ -117,8 +118,9 @@ impl Identity {
             Some(ash) => Some(ash.orbits),
             None => inventory::clusters(world, motion.period, catalogue.dynamics(), pulse)?,
         };
-        let apgcode = whole_apgcode(world, motion, catalogue)?;
-        Ok(Self { apgcode, objects: orbits.map(|orbits| catalogue.count(&orbits)), ..settled })
+        let apgcode = whole_apgcode(world, motion, catalogue, pulse)?;
+        let objects = orbits.map(|orbits| catalogue.count(&orbits, pulse)).transpose()?;
+        pulse.check().map(|()| Self { apgcode, objects, ..settled })
     }
 
     /// `cycle` is one period of the populations, from the search's last age.
@@ -215,14 +217,19 @@ fn is_dead(world: &World) -> bool {
     world.population() == 0 && !(world.rule().has_birth_on_zero() && world.grid().size().is_some())
 }
 
-fn whole_apgcode(world: &World, motion: Motion, catalogue: &Catalogue) -> Result<Option<String>> {
+fn whole_apgcode(
+    world: &World,
+    motion: Motion,
+    catalogue: &Catalogue,
+    pulse: &mut Pulse,
+) -> Result<Option<String>> {
     let (dynamics, population) = (catalogue.dynamics(), world.population().to_u64().unwrap_or(u64::MAX));
     if world.grid().edges() != Edges::None {
-        let on_plane =
-            shape_of(world, motion.period)?.and_then(|shape| Orbit::find(shape, dynamics, motion.period));
+        let on_plane = shape_of(world, motion.period)?
+            .and_then(|shape| Orbit::find(shape, dynamics, motion.period, pulse));
         if on_plane.is_none_or(|orbit| orbit.motion() != motion) {
             return Ok(None);
         }
     }
-    apgcode_of_whole(population, || shape_of(world, 1), dynamics, motion)
+    apgcode_of_whole(population, || shape_of(world, 1), dynamics, motion, pulse)
 }

@@ -46,8 +46,9 @@ pub(crate) fn clusters(
         return Ok(Some(Vec::new()));
     }
     if world.grid().edges() == Edges::None {
-        let ash = Ash::prove(shape.clone(), dynamics, period).map(|ash| ash.orbits);
-        return Ok(ash.or_else(|| Some(vec![Orbit::find(shape, dynamics, period)?])));
+        let ash = Ash::prove(shape.clone(), dynamics, period, pulse).map(|ash| ash.orbits);
+        let orbits = ash.or_else(|| Some(vec![Orbit::find(shape, dynamics, period, pulse)?]));
+        return pulse.check().map(|()| orbits);
     }
     let (mut history, mut later) = (vec![shape], world.try_clone()?);
     for _ in 0..period {
@@ -56,8 +57,10 @@ pub(crate) fn clusters(
         history.push(shape);
     }
     // A ship's whole track runs into other objects, but a slow oscillator needs its whole envelope.
-    let spans = [4, 64, history.len()].into_iter();
-    Ok(spans.filter_map(|span| clusters_on_grid(world, &history, span, dynamics)).next())
+    let orbits = [4, 64, history.len()]
+        .into_iter()
+        .find_map(|span| clusters_on_grid(world, &history, span, dynamics, pulse));
+    pulse.check().map(|()| orbits)
 }
 
 /// Objects of the plane that together, wrapped on to the grid, make exactly this history.
@@ -66,18 +69,22 @@ fn clusters_on_grid(
     history: &[Shape],
     span: usize,
     dynamics: &Dynamics,
+    pulse: &mut Pulse,
 ) -> Option<Vec<Orbit>> {
     let locate = |place: Point| {
         let (x, y) = world.grid().locate(&place.x.into(), &place.y.into())?;
         Some(Point::new(x.to_i64()?, y.to_i64()?))
     };
-    let clusters = Envelope::of(history.iter().take(span).cloned())?.clusters(locate);
+    let clusters = Envelope::of(history.iter().take(span).cloned(), pulse)?.clusters(locate, pulse)?;
     let longest = span.clamp(4, history.len().max(4)) as u64;
-    let orbits: Vec<Orbit> =
-        clusters.into_iter().map(|cluster| Orbit::find(cluster, dynamics, longest)).collect::<Option<_>>()?;
+    let orbits: Vec<Orbit> = clusters
+        .into_iter()
+        .map(|cluster| Orbit::find(cluster, dynamics, longest, pulse))
+        .collect::<Option<_>>()?;
     let makes = |(generation, shape): (u64, &Shape)| {
         let cells = orbits.iter().flat_map(|orbit| orbit.cells_at(generation));
-        cells.map(locate).collect::<Option<Shape>>().as_ref() == Some(shape)
+        pulse.spend(shape.population()).is_some()
+            && cells.map(locate).collect::<Option<Shape>>().as_ref() == Some(shape)
     };
     (0..).zip(history).all(makes).then_some(orbits)
 }

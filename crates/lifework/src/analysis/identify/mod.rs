@@ -18,13 +18,13 @@ use crate::world::Pulse;
 use crate::{Result, World};
 
 /// The default limits: generations, and on an infinite grid live cells summed over them.
-const USUAL_LIMITS: Limits = Limits { generations: 1_000_000, work: 10_000_000_000 };
+const USUAL_LIMITS: Limits = Limits { generations: 1_000_000, work: 10_000_000_000, stops_at_sawtooth: true };
 
 impl World {
     /// Finds out what this world becomes, and when. The world itself stays as it is.
     ///
     /// The answer is [`Fate::Unknown`] after a million generations or, on an infinite grid, once the
-    /// populations of all generations add up to 10^10.
+    /// populations of all generations add up to 10^10, or rise and fall like a replicator's.
     ///
     /// ```
     /// use lifework::{Fate, World};
@@ -38,7 +38,7 @@ impl World {
         self.identify_with(None, |_| true)
     }
 
-    /// Like [`identify`](Self::identify), but a `limit` of generations replaces both of its limits.
+    /// Like [`identify`](Self::identify), but a `limit` of generations replaces all of its limits.
     ///
     /// `report` is told the generations examined, several times a second, and can stop it with `false`.
     pub fn identify_with(&self, limit: Option<u64>, mut report: impl FnMut(u64) -> bool) -> Result<Identity> {
@@ -65,7 +65,10 @@ pub(crate) fn own_motion(
     work: u64,
     report: &mut dyn FnMut(u64) -> bool,
 ) -> Result<Option<(u64, (i64, i64))>> {
-    let (mut search, pulse) = (Search::new(world, Limits { generations, work })?, &mut Pulse::new(report));
+    let (mut search, pulse) = (
+        Search::new(world, Limits { work, ..Limits::of_generations(generations) })?,
+        &mut Pulse::new(report),
+    );
     let End::Recurs { motion, age, .. } = search.run(pulse)? else { return Ok(None) };
     let (lifespan, _) = search.first_recurring(motion, age, pulse)?;
     Ok((lifespan == 0).then_some((motion.period, (motion.displacement.x, motion.displacement.y))))

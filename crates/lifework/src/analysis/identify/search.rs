@@ -2,7 +2,7 @@
 
 use super::recurrence::Watch;
 use super::shape_of;
-use super::trend::Trend;
+use super::trend::{Trend, is_sawtooth};
 use crate::analysis::objects::{Ash, Dynamics, Motion};
 use crate::world::Pulse;
 use crate::{Edges, Result, World};
@@ -19,11 +19,13 @@ pub(crate) struct Limits {
     pub generations: u64,
     /// The sum of the populations, on an infinite grid.
     pub work: u64,
+    /// Whether to give up on a population that rises and falls like a replicator's.
+    pub stops_at_sawtooth: bool,
 }
 
 impl Limits {
     pub fn of_generations(generations: u64) -> Self {
-        Self { generations, work: u64::MAX }
+        Self { generations, work: u64::MAX, stops_at_sawtooth: false }
     }
 }
 
@@ -77,11 +79,15 @@ impl Search {
             {
                 return Ok(End::Recurs { motion, age, ash: None });
             }
-            let is_spent = work > self.limits.work || population == Some(u64::MAX);
+            let is_spent = work > self.limits.work
+                || population == Some(u64::MAX)
+                || (self.limits.stops_at_sawtooth
+                    && self.age.is_power_of_two()
+                    && is_sawtooth(&self.populations));
             let is_last = is_spent || self.age == self.limits.generations;
             if self.age == next_review || is_last {
                 next_review += STEADY_GENERATIONS.max(self.age / 8);
-                if let Some(end) = self.review(is_last)? {
+                if let Some(end) = self.review(is_last, pulse)? {
                     return Ok(end);
                 }
             }
@@ -114,7 +120,7 @@ impl Search {
     }
 
     /// Sees whether the populations so far point to growth or to ash.
-    fn review(&self, is_last: bool) -> Result<Option<End>> {
+    fn review(&self, is_last: bool, pulse: &mut Pulse) -> Result<Option<End>> {
         if let Some(Trend { period, gain, length }) = Trend::of(&self.populations, GROWTH_PERIODS)
             && gain > 0
             && length >= GROWTH_GENERATIONS.max(self.age / 2)
@@ -124,13 +130,13 @@ impl Search {
         }
         match Trend::of(&self.populations, STEADY_PERIODS) {
             Some(Trend { period, gain: 0, length }) if is_last || length >= STEADY_GENERATIONS => {
-                self.prove_ash(period)
+                self.prove_ash(period, pulse)
             }
             _ => Ok(None),
         }
     }
 
-    fn prove_ash(&self, population_period: u64) -> Result<Option<End>> {
+    fn prove_ash(&self, population_period: u64, pulse: &mut Pulse) -> Result<Option<End>> {
         if self.world.grid().edges() != Edges::None {
             return Ok(None);
         }
@@ -138,8 +144,8 @@ impl Search {
         let longest = (4 * population_period).max(24).max(self.age / 1024);
         let dynamics = Dynamics::new(self.world.rule(), self.world.generation().bit(0));
         let shape = shape_of(&self.world, longest)?;
-        let Some(ash) = shape.and_then(|shape| Ash::prove(shape, &dynamics, longest)) else {
-            return Ok(None);
+        let Some(ash) = shape.and_then(|shape| Ash::prove(shape, &dynamics, longest, pulse)) else {
+            return pulse.check().map(|()| None);
         };
         Ok(match ash.moves_as_one() {
             true => ash.motion(self.limits.generations).map(|motion| End::Recurs {

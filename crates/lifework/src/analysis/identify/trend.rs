@@ -33,3 +33,24 @@ impl Trend {
         Some(Self { period: period as u64, gain, length: length as u64 })
     }
 }
+
+/// Whether the peaks have grown with each of the last doublings of the age, while the troughs have stayed low.
+///
+/// The copies of a replicator nearly all cancel at each power of two, so it never settles, and yet its
+/// population stays small for a million generations.
+pub(super) fn is_sawtooth(populations: &[u64]) -> bool {
+    const DOUBLINGS: usize = 5;
+    const FEWEST_GENERATIONS: usize = 1 << 14;
+    if populations.len() < FEWEST_GENERATIONS {
+        return false;
+    }
+    let extremes: [(u64, u64); DOUBLINGS] = std::array::from_fn(|doubling| {
+        let end = populations.len() >> (DOUBLINGS - 1 - doubling);
+        populations[end / 2..end]
+            .iter()
+            .fold((u64::MAX, 0), |(least, most), &now| (least.min(now), most.max(now)))
+    });
+    let first_trough = extremes[0].0;
+    extremes.windows(2).all(|pair| pair[1].1 / 3 >= pair[0].1 / 2 && pair[1].0 / 2 <= first_trough)
+        && extremes[DOUBLINGS - 1].1 / 8 >= first_trough
+}

@@ -3,6 +3,7 @@
 use super::{Dynamics, MOST_WORK, Motion, Point, Shape};
 use crate::Result;
 use crate::format::spell_apgcode;
+use crate::world::Pulse;
 
 /// Past these, a code gives the kind of object and no shape.
 #[derive(Clone, Copy)]
@@ -21,12 +22,14 @@ pub(super) fn canonical(
     phases: impl Iterator<Item = Shape>,
     motion: Motion,
     room: Room,
-) -> (String, Option<Shape>) {
+    pulse: &mut Pulse,
+) -> Option<(String, Option<Shape>)> {
     let (mut population, mut best) = (0, None::<(String, Vec<Point>)>);
     for phase in phases {
         let area = area(&phase);
         population = phase.population();
         for cells in (area <= room.area).then(|| orientations(&phase)).into_iter().flatten() {
+            pulse.spend(population)?;
             let spelling = spell_apgcode(cells.iter().map(|cell| (cell.x as usize, cell.y as usize)));
             let is_better = |(best, _): &(String, _)| (spelling.len(), &spelling) < (best.len(), best);
             if spelling.len() <= room.letters && best.as_ref().is_none_or(is_better) {
@@ -35,10 +38,10 @@ pub(super) fn canonical(
         }
     }
     let kind = kind(motion, population);
-    match best {
+    Some(match best {
         Some((spelling, cells)) => (format!("x{kind}_{spelling}"), Some(Shape::from_iter(cells))),
         None => (format!("ov_{kind}"), None),
-    }
+    })
 }
 
 /// The code of a pattern that is known to recur, which may be far too large to list.
@@ -49,6 +52,7 @@ pub(crate) fn apgcode_of_whole(
     cells: impl FnOnce() -> Result<Option<Shape>>,
     dynamics: &Dynamics,
     motion: Motion,
+    pulse: &mut Pulse,
 ) -> Result<Option<String>> {
     let oversized = format!("ov_{}", kind(motion, population));
     let Some(shape) = (population <= BY_ITSELF.letters as u64).then(cells).transpose()?.flatten() else {
@@ -58,7 +62,8 @@ pub(crate) fn apgcode_of_whole(
     if (population + area(&shape) as u64 / 256).saturating_mul(motion.period) > MOST_WORK / 4 {
         return Ok((area(&shape) > IN_A_CENSUS.area).then_some(oversized));
     }
-    Ok(Some(canonical(dynamics.history(shape).take(motion.period as usize), motion, BY_ITSELF).0))
+    Ok(canonical(dynamics.history(shape).take(motion.period as usize), motion, BY_ITSELF, pulse)
+        .map(|(code, _)| code))
 }
 
 fn kind(motion: Motion, population: u64) -> String {

@@ -6,6 +6,7 @@ use num_integer::Integer as _;
 
 use super::partition::Partition;
 use super::{Course, Dynamics, Envelope, Motion, Orbit, Shape};
+use crate::world::Pulse;
 
 /// Populations with a longer period than this are not listed.
 const LONGEST_POPULATION_PERIOD: u64 = 1 << 20;
@@ -20,19 +21,19 @@ impl Ash {
     /// Tries to prove it, with clusters whose periods are at most `longest`.
     ///
     /// Failure shows nothing: ships that will only just miss each other have first to pass.
-    pub fn prove(shape: Shape, dynamics: &Dynamics, longest: u64) -> Option<Self> {
-        let clusters = Envelope::on_plane(shape, dynamics, longest)?.clusters(Some);
-        let find = |cluster| Orbit::find(cluster, dynamics, longest);
+    pub fn prove(shape: Shape, dynamics: &Dynamics, longest: u64, pulse: &mut Pulse) -> Option<Self> {
+        let clusters = Envelope::on_plane(shape, dynamics, longest, pulse)?.clusters(Some, pulse)?;
+        let mut find = |cluster| Orbit::find(cluster, dynamics, longest, pulse);
         let mut fleets = BTreeMap::<[u64; 2], Vec<(Course, Orbit)>>::new();
         for cluster in clusters {
             let orbit = find(cluster)?;
             let course = Course::of(&orbit);
             fleets.entry(course.velocity.map(f64::to_bits)).or_default().push((course, orbit));
         }
-        let fleets = fleets.into_values().map(|fleet| join_neighbours(fleet, find));
+        let fleets = fleets.into_values().map(|fleet| join_neighbours(fleet, &mut find));
         let fleets: Vec<_> = fleets.collect::<Option<_>>()?;
         let mut pairs = (0..fleets.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
-        let is_proved = !pairs.any(|(one, other)| may_meet(&fleets[one], &fleets[other]));
+        let is_proved = !pairs.any(|(one, other)| may_meet(&fleets[one], &fleets[other], pulse));
         is_proved.then(|| Self { orbits: fleets.into_iter().flatten().map(|(_, orbit)| orbit).collect() })
     }
 
@@ -65,7 +66,7 @@ impl Ash {
 /// Makes one cluster of any whose boxes are within reach, in a fleet that has one velocity.
 fn join_neighbours(
     mut fleet: Vec<(Course, Orbit)>,
-    find: impl Fn(Shape) -> Option<Orbit>,
+    find: &mut impl FnMut(Shape) -> Option<Orbit>,
 ) -> Option<Vec<(Course, Orbit)>> {
     loop {
         // Boxes within reach share a band, and there each need be tried only with the next few across.
@@ -98,7 +99,11 @@ fn join_neighbours(
     }
 }
 
-fn may_meet(one: &[(Course, Orbit)], other: &[(Course, Orbit)]) -> bool {
+/// They may, for all that is known, once the work has been stopped.
+fn may_meet(one: &[(Course, Orbit)], other: &[(Course, Orbit)], pulse: &mut Pulse) -> bool {
+    if pulse.spend((one.len() + other.len()) as u64).is_none() {
+        return true;
+    }
     // Most members are clear of the other fleet as a whole, which spares trying every pair.
     let at_risk = |fleet: &[(Course, Orbit)], other: &[(Course, Orbit)]| {
         let whole = other.iter().map(|&(course, _)| course).reduce(Course::union);
@@ -106,7 +111,9 @@ fn may_meet(one: &[(Course, Orbit)], other: &[(Course, Orbit)]) -> bool {
         Vec::from_iter(courses.filter(|course| whole.is_some_and(|whole| course.may_meet(&whole, 0))))
     };
     let (ours, theirs) = (at_risk(one, other), at_risk(other, one));
-    ours.iter().any(|course| theirs.iter().any(|other| course.may_meet(other, 0)))
+    ours.iter().any(|course| {
+        pulse.spend(theirs.len() as u64).is_none() || theirs.iter().any(|other| course.may_meet(other, 0))
+    })
 }
 
 fn common_period(mut periods: impl Iterator<Item = u64>, longest: u64) -> Option<u64> {

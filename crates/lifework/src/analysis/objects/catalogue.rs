@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Dynamics, ObjectCount, Orbit, Shape, apgcode, separate};
+use crate::world::Pulse;
 use crate::{Error, Result, Rule};
 
 /// The catalogue starts afresh at this size, so that no census outgrows its memory.
@@ -35,36 +36,54 @@ impl Catalogue {
         &self.dynamics
     }
 
-    pub fn count<'a>(&mut self, orbits: impl IntoIterator<Item = &'a Orbit>) -> Vec<ObjectCount> {
-        let objects = orbits.into_iter().flat_map(|orbit| self.contents(orbit).to_vec());
-        ObjectCount::ranked(objects.map(|apgcode| (apgcode, 1)))
+    pub fn count<'a>(
+        &mut self,
+        orbits: impl IntoIterator<Item = &'a Orbit>,
+        pulse: &mut Pulse,
+    ) -> Result<Vec<ObjectCount>> {
+        let contents = orbits.into_iter().map_while(|orbit| self.contents(orbit, pulse));
+        let counts =
+            ObjectCount::ranked(contents.flat_map(|contents| contents.to_vec()).map(|apgcode| (apgcode, 1)));
+        pulse.check().map(|()| counts)
     }
 
-    pub fn contents(&mut self, orbit: &Orbit) -> Contents {
+    /// Gives nothing only if the work is stopped.
+    pub fn contents(&mut self, orbit: &Orbit, pulse: &mut Pulse) -> Option<Contents> {
         let first = &orbit.phases[0];
+        pulse.spend(first.population())?;
         let key = first.moved(first.cells()[0].times(-1));
         if let Some(contents) = self.known.get(&key) {
-            return contents.clone();
+            return Some(contents.clone());
         }
-        let contents = self.take_apart(orbit);
+        let contents = self.take_apart(orbit, pulse)?;
         if self.known.len() >= MOST_ENTRIES {
             self.known.clear();
         }
         self.known.insert(key, contents.clone());
-        contents
+        Some(contents)
     }
 
-    fn take_apart(&mut self, orbit: &Orbit) -> Contents {
+    fn take_apart(&mut self, orbit: &Orbit, pulse: &mut Pulse) -> Option<Contents> {
         let (code, spelled) =
-            apgcode::canonical(orbit.phases.iter().cloned(), orbit.motion(), apgcode::IN_A_CENSUS);
+            apgcode::canonical(orbit.phases.iter().cloned(), orbit.motion(), apgcode::IN_A_CENSUS, pulse)?;
         let dynamics = self.dynamics.clone();
-        let again =
-            |shape| Orbit::find(shape, &dynamics, orbit.period()).expect("it is known to be periodic");
+        let again = |shape, pulse: &mut Pulse| {
+            let found = Orbit::find(shape, &dynamics, orbit.period(), pulse);
+            pulse.spend(0).map(|()| found.expect("it is known to be periodic"))
+        };
         // Where there are several ways to part it, the choice must not depend on how it happened to lie.
-        let canonical = spelled.map(again);
-        match separate::pieces(canonical.as_ref().unwrap_or(orbit), dynamics.rule(0)) {
-            pieces if pieces.len() == 1 => [code].into(),
-            pieces => pieces.into_iter().flat_map(|piece| self.contents(&again(piece)).to_vec()).collect(),
+        let canonical = match spelled {
+            Some(shape) => &again(shape, pulse)?,
+            None => orbit,
+        };
+        let pieces = separate::pieces(canonical, dynamics.rule(0), pulse)?;
+        if pieces.len() == 1 {
+            return Some([code].into());
         }
+        let mut contents = Vec::new();
+        for piece in pieces {
+            contents.extend_from_slice(&self.contents(&again(piece, pulse)?, pulse)?);
+        }
+        Some(contents.into())
     }
 }

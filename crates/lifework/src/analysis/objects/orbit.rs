@@ -2,6 +2,7 @@
 
 use super::{MOST_WORK, Point, Shape};
 use crate::Rule;
+use crate::world::Pulse;
 
 /// The rules for this generation and the next, which then take turns. Neither has birth on 0.
 #[derive(Debug, Clone)]
@@ -62,7 +63,7 @@ pub(crate) struct Orbit {
 
 impl Orbit {
     /// Runs `shape` alone for at most `longest` generations, to see whether it comes back.
-    pub fn find(shape: Shape, dynamics: &Dynamics, longest: u64) -> Option<Self> {
+    pub fn find(shape: Shape, dynamics: &Dynamics, longest: u64, pulse: &mut Pulse) -> Option<Self> {
         let (mut work, mut phases) = (shape.population(), vec![shape]);
         for period in 1..=longest {
             let next = phases[phases.len() - 1].next(dynamics.rule(period - 1));
@@ -70,6 +71,7 @@ impl Orbit {
             if let Some(displacement) = displacement {
                 return Some(Self { phases, displacement });
             }
+            pulse.spend(next.population())?;
             work += next.population();
             if next.population() == 0 || work > MOST_WORK {
                 break;

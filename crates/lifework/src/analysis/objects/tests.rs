@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::testing::{any_rule_without_birth_on_zero, seeded};
+use crate::world::Pulse;
 use crate::{Engine, Rule, Settings, World};
 
 fn shape_of(world: &World) -> Shape {
@@ -17,10 +18,17 @@ fn life() -> Dynamics {
 }
 
 fn objects(shape: Shape) -> Vec<String> {
-    let orbit = Orbit::find(shape, &life(), 100).unwrap();
-    let mut objects = Catalogue::new(&Rule::default()).unwrap().contents(&orbit).to_vec();
+    let orbit = Pulse::unwatched(|pulse| Orbit::find(shape, &life(), 100, pulse)).unwrap();
+    let mut objects =
+        Pulse::unwatched(|pulse| Catalogue::new(&Rule::default()).unwrap().contents(&orbit, pulse))
+            .unwrap()
+            .to_vec();
     objects.sort();
     objects
+}
+
+fn prove(shape: Shape) -> Option<Ash> {
+    Pulse::unwatched(|pulse| Ash::prove(shape, &life(), 24, pulse))
 }
 
 proptest! {
@@ -47,7 +55,9 @@ proptest! {
 #[test]
 fn every_named_object_has_its_code_in_any_phase_and_orientation() {
     for &(code, name) in names::NAMES {
-        for phase in Orbit::find(shape(code), &life(), 100).expect(name).phases {
+        for phase in
+            Pulse::unwatched(|pulse| Orbit::find(shape(code), &life(), 100, pulse)).expect(name).phases
+        {
             for turn in 0..8 {
                 let turned = phase.cells().iter().map(|&Point { x, y }| {
                     let (x, y) = (if turn & 1 == 0 { x } else { 7 - x }, if turn & 2 == 0 { y } else { -y });
@@ -86,9 +96,9 @@ fn ash_is_not_proved_while_a_ship_may_still_hit_something() {
         let block = shape("2o$2o!").moved(Point::new(x, y));
         Shape::from_iter(shape("bo$2bo$3o!").cells().iter().chain(block.cells()).copied())
     };
-    assert!(Ash::prove(with_block(1_000_000, 1_000_000), &life(), 24).is_none());
-    assert!(Ash::prove(with_block(1_000_000, 1_000_020), &life(), 24).is_some());
-    assert!(Ash::prove(with_block(-20, -20), &life(), 24).is_some());
+    assert!(prove(with_block(1_000_000, 1_000_000)).is_none());
+    assert!(prove(with_block(1_000_000, 1_000_020)).is_some());
+    assert!(prove(with_block(-20, -20)).is_some());
 }
 
 #[test]
@@ -97,8 +107,7 @@ fn boxes_within_reach_are_joined_across_the_edge_of_a_band() {
     for top in 40..70 {
         let pulsar = shape("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401").moved(Point::new(0, top));
         let block = shape("2o$2o!").moved(Point::new(14, top + 15));
-        let ash =
-            Ash::prove(Shape::from_iter(pulsar.cells().iter().chain(block.cells()).copied()), &life(), 24);
+        let ash = prove(Shape::from_iter(pulsar.cells().iter().chain(block.cells()).copied()));
         assert_eq!(ash.unwrap().orbits.len(), 1, "{top}");
     }
 }

@@ -56,14 +56,14 @@ fn ring_width(task: &Task) -> usize {
     usize::from(!task.grid.is_straight())
 }
 
-/// The lanes, any ring, and the bitmap and tree through which cells leave them.
+/// The lanes, any ring, and the tree through which cells enter and leave them.
 fn bytes_needed<I: Isa>(_: I, width: usize, height: usize, task: &Task) -> u128 {
     let layout = Layout::new::<I::Vector>(width, height);
     let rows = layout.rows.lines + 4 * layout.blocking::<I::Vector>(1).depth + 2;
     let [words, strips] = [width, height].map(|side| side.div_ceil(BLOCK_SIDE) as u128);
     let lanes = rows as u128 * (layout.stride() * size_of::<I::Vector>()) as u128;
     let ring = (ring_width(task) * 2 * (width + height) * Ring::BYTES_A_CELL) as u128;
-    lanes + ring + words * (8 * height as u128 + strips * u128::from(BLOCK_BYTES))
+    lanes + ring + words * (strips + 1) * u128::from(BLOCK_BYTES)
 }
 
 struct Dense<I: Isa> {
@@ -155,7 +155,7 @@ impl<I: Isa> Stepper for Dense<I> {
     }
 
     fn cells(&self) -> Result<Cells> {
-        Ok(Cells::from_bitmap(&self.lattice.bitmap()).translated(&self.corner.0, &self.corner.1))
+        Ok(self.lattice.cells().translated(&self.corner.0, &self.corner.1))
     }
 
     fn bytes(&self) -> u64 {

@@ -81,7 +81,7 @@ proptest! {
             let found = with_isa!(simd, |isa| {
                 let mut lattice = Lattice::new(isa, &start, layout, blocking, bands, &task);
                 steps.iter().for_each(|&step| lattice.advance(step));
-                lattice.bitmap()
+                lattice.cells().window(&0.into(), &0.into(), width, height)
             });
             prop_assert!(found.unwrap() == expected, "{simd}");
         }

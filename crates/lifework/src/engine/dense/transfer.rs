@@ -10,7 +10,7 @@ use super::band::{Band, Plan, fill_ghosts};
 use super::lattice::Lattice;
 use super::layout::Layout;
 use crate::Integer;
-use crate::cells::{BLOCK_SIDE, Bitmap, Cells, add_word, word_at};
+use crate::cells::{BLOCK_SIDE, Bitmap, Cells, Strips, add_word, word_at};
 use crate::kernel::{Isa, Vector, transpose};
 
 /// Part of one row of every patch, and the bit of the tile at which it starts.
@@ -91,9 +91,10 @@ impl<V: Vector> Band<V> {
 }
 
 impl<I: Isa> Lattice<I> {
-    pub fn bitmap(&self) -> Bitmap {
+    /// The grid's top left cell is at (0, 0).
+    pub fn cells(&self) -> Cells {
         let (isa, layout) = (self.isa, self.plan.layout);
-        let (mut bitmap, starts) = (Bitmap::new(layout.columns.side, layout.rows.side), starts(&layout));
+        let (mut strips, starts) = (Strips::new(layout.columns.side, layout.rows.side), starts(&layout));
         for band in &self.bands {
             isa.run(
                 #[inline(always)]
@@ -108,7 +109,7 @@ impl<I: Isa> Lattice<I> {
                         for Piece { row, columns, bit } in pieces {
                             let wanted = u64::MAX >> (64 - columns.len());
                             for patch in 0..layout.rows.patches {
-                                let line = bitmap.row_mut(layout.rows.start(patch) + row);
+                                let line = strips.row_mut(layout.rows.start(patch) + row);
                                 for (lane, x) in (patch * starts.len()..).zip(&starts) {
                                     let cells =
                                         tile[lane % 64].words()[lane / 64 % I::Vector::WORDS] >> bit & wanted;
@@ -120,6 +121,6 @@ impl<I: Isa> Lattice<I> {
                 },
             );
         }
-        bitmap
+        strips.into_cells()
     }
 }

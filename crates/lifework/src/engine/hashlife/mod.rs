@@ -59,9 +59,18 @@ impl HashLife {
         let schedule = Schedule::new(task.rules());
         let kernel =
             with_isa!(task.settings.simd, |isa| Box::new(Kernel { isa, schedule }) as Box<dyn LeafKernel>)?;
-        let mut store = Store::new(kernel, task.settings.memory);
-        let mut import = Import::default();
-        let universe = Universe::load(&mut store, cells, &task.grid, &mut import)?;
+        // The cells stay in memory until all of them are in the store.
+        let (limit, mut import) = (task.settings.memory, Import::default());
+        let mut store =
+            Store::new(kernel, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
+        let universe =
+            Universe::load(&mut store, cells, &task.grid, &mut import).map_err(|error| {
+                match error.kind() {
+                    ErrorKind::OutOfMemory => limit.exceeded("the pattern"),
+                    _ => error,
+                }
+            })?;
+        store.limit = limit;
         // Every level may have a batch in hand, and all of that has to outlive a collection.
         let batch_size = task.settings.memory.spare(0).map_or(1, |bytes| bytes >> 15).clamp(1, 256) as usize;
         Ok(Self {
@@ -127,7 +136,6 @@ impl HashLife {
             universe.after(store, future, level - 1)
         })?;
         self.store.kernel.schedule().pass((self.leap.exponent == 0).into());
-        self.stride.record(self.leap.exponent, self.leap_time, self.leap.work);
         self.leap.end(&mut self.store);
         Ok(())
     }
@@ -152,6 +160,7 @@ impl Stepper for HashLife {
             if is_done {
                 self.finish_leap(pace)?;
                 *remaining -= Integer::power_of_two(exponent);
+                self.stride.record(exponent, self.leap_time, self.leap.work, remaining);
             }
             if pace.is_due() {
                 return Ok(());

@@ -14,13 +14,12 @@ const SLOW: Duration = Duration::from_secs(4);
 pub(super) struct Stride {
     /// The longest step wanted is 2 to this power.
     exponent: u32,
-    done: Integer,
 }
 
 impl Stride {
     /// Any step visits every node of the pattern, so one that is short for most of them saves nothing.
     pub fn new(busiest_level: u32) -> Self {
-        Self { exponent: busiest_level - 2, done: Integer::ZERO }
+        Self { exponent: busiest_level - 2 }
     }
 
     /// The next step is 2 to this power. Odd generations are left for last.
@@ -29,13 +28,13 @@ impl Stride {
     }
 
     /// Learns from a step, given its work on nodes that took their longest step and on the others.
-    pub fn record(&mut self, exponent: u32, time: Duration, [full, short]: [u64; 2]) {
-        self.done += Integer::power_of_two(exponent);
+    pub fn record(&mut self, exponent: u32, time: Duration, [full, short]: [u64; 2], remaining: &Integer) {
         if exponent < self.exponent {
             return;
         }
-        // A periodic pattern meets its old states again only if steps keep to multiples of their length.
-        let is_aligned = !self.done.bit(exponent);
+        // Steps double only when whole doubled ones remain. Otherwise short steps would be left for last,
+        // when the world is at its widest, and each of them costs a node at every level.
+        let is_aligned = !remaining.bit(exponent);
         if is_aligned && (time < QUICK || short > full / 50) {
             self.exponent += 1;
         } else if time > SLOW && short < full / 200 {

@@ -2,6 +2,7 @@
 
 use crate::kernel::prefetch;
 use crate::pages;
+use crate::system_limits::address_space;
 
 pub(super) trait Entry: Copy {
     type Key: Copy + PartialEq;
@@ -68,7 +69,12 @@ impl<T: Entry> Table<T> {
         let wanted = self.entries.len() + extra;
         // Growing may copy the entries, so it is done seldom, and for the last time while two copies fit.
         let most = wanted.saturating_add(usize::try_from(spare).unwrap_or(usize::MAX) / size_of::<T>());
-        let ample = if wanted > most / 16 { most.max(2 * wanted) } else { 4 * wanted };
+        let ample = match address_space() {
+            // Room that is never written would still count against the process's limit.
+            Some(_) => wanted + wanted / 8,
+            None if wanted > most / 16 => most.max(2 * wanted),
+            None => 4 * wanted,
+        };
         if wanted > self.entries.capacity() && !pages::reserve(&mut self.entries, wanted, ample) {
             return false;
         }
@@ -96,7 +102,10 @@ impl<T: Entry> Table<T> {
         self.most_entries = self.most_entries.max(length);
         // The other table has more use for pages that this one did not need again.
         if length < self.most_entries / 8 * 7 {
-            pages::release_past(&mut self.entries, length);
+            match address_space() {
+                Some(_) => self.entries.shrink_to(length),
+                None => pages::release_past(&mut self.entries, length),
+            }
             self.most_entries = length;
         }
         self.slots.fill(0);

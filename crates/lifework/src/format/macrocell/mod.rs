@@ -19,7 +19,9 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::write;
 
-use crate::Integer;
+use crate::cells::Cells;
+use crate::memory::MemoryLimit;
+use crate::{Integer, Result};
 
 const SIGNATURE: &str = "[M2]";
 /// A leaf line is 2 to this power cells wide.
@@ -33,4 +35,9 @@ pub(super) fn is_header(line: &str) -> bool {
 fn corner(level: u32) -> (Integer, Integer) {
     let left = -&Integer::power_of_two(level - 1);
     (left.clone(), left + 1)
+}
+
+/// Whether two sets of cells are equal, in time and memory that follow their distinct squares.
+pub(crate) fn have_same_nodes(one: &Cells, other: &Cells, limit: MemoryLimit) -> Result<bool> {
+    Ok(table::nodes(one, limit)?.eq(table::nodes(other, limit)?))
 }

@@ -58,14 +58,18 @@ fn finish(nodes: Nodes, pattern: &mut Pattern) -> Result<()> {
 }
 
 fn read_remark(line: &Line, text: &str, pattern: &mut Pattern) -> Result<()> {
-    match text.split_once([' ', '\t']).map(|(tag, value)| (tag, value.trim())) {
-        Some(("#R", rule)) => pattern.rule = Some(RuleText { text: rule.into(), line: line.number }),
-        Some(("#G", value)) => {
+    // No space need follow a tag, but a sentence that starts with its letter is a comment.
+    match text.split_at_checked(2) {
+        Some(("#R", rule)) if rule.starts_with([' ', '\t']) || !(rule.is_empty() || rule.contains(' ')) => {
+            pattern.rule = Some(RuleText { text: rule.trim().into(), line: line.number });
+        }
+        Some(("#G", value)) if value.starts_with(|next: char| !next.is_alphabetic()) => {
+            let value = value.trim();
             let generation = value.parse::<Integer>().ok().filter(|generation| *generation >= 0);
             let cause = || format!("{} is not a generation; write it like #G 100", quoted(value));
             pattern.generation = generation.ok_or_else(|| line.error(cause()))?;
         }
-        Some(("#FRAMES" | "#FRAME", _)) => {
+        _ if text.starts_with("#FRAME") => {
             return Err(
                 line.error("this is a timeline of several patterns; in Golly, delete it and save again")
             );

@@ -26,9 +26,7 @@ pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut Pattern) -> Result<&'a str
     let side = |value: &str| {
         let cause =
             || format!("{} is not a size; write the header like x = 3, y = 3, rule = B3/S23", quoted(value));
-        whole_number(value)
-            .filter(|side| *side >= 0)
-            .ok_or_else(|| line.error_at(line.offset_of(value), cause()))
+        whole_number(value).ok_or_else(|| line.error_at(line.offset_of(value), cause()))
     };
     let mut unknown = Vec::new();
     for (key, value) in entries(header) {
@@ -45,6 +43,10 @@ pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut Pattern) -> Result<&'a str
     }
     if !unknown.is_empty() && pattern.warnings.len() < MOST_UNKNOWN_KEYS {
         pattern.warnings.push(format!("line {}: ignored {} in the header", line.number, unknown.join(", ")));
+    }
+    if width < 0 || height < 0 {
+        pattern.warn_once("the header's size is negative, and is ignored");
+        (width, height) = Default::default();
     }
     pattern.size = Some((width, height));
     if data.starts_with('#') {

@@ -57,6 +57,7 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
                 (has_cells, header_is_due) = (!data.is_empty(), false);
             }
             text if header_is_due && !has_cells && !is_data(text) => {
+                pattern.note_own_rule(text);
                 pattern.warn_once("the text before the header line is ignored");
             }
             text => {
@@ -79,6 +80,7 @@ fn read_trailer(text: &str, pattern: &mut Pattern) {
     if is_header(text) || (text.contains(['$', '!']) && is_data(text)) {
         pattern.warn_once("more cells follow the '!' that ends the pattern; they are not read");
     } else if !text.is_empty() {
+        pattern.note_own_rule(text);
         pattern.add_comment(text);
     }
 }

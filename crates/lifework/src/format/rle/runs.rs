@@ -11,7 +11,7 @@ use crate::{Error, Integer, Result};
 /// Whether a line is surely runs, and not a word such as "boo" that has the same letters.
 pub(in crate::format) fn is_data(line: &str) -> bool {
     let (runs, end) = line.split_once('!').map_or((line, false), |(runs, _)| (runs, true));
-    let is_symbol = |c: char| matches!(c, 'b' | 'o' | '.' | 'A' | '$');
+    let is_symbol = |c: char| matches!(c, 'b' | 'o' | '.' | 'A' | '$' | '\\');
     runs.chars().all(|c| is_symbol(c) || c.is_ascii_digit() || c == ' ')
         && runs.contains(['b', 'o', 'A', '$'])
         && (end || runs.contains(|c: char| c == '$' || c.is_ascii_digit()))
@@ -74,7 +74,8 @@ impl Runs {
     fn read_symbol(&mut self, line: &Line, rest: &str, pattern: &mut Pattern) -> Result<usize> {
         let refuse = |cause: &str| line.error_at(line.offset_of(rest), cause);
         match rest.as_bytes() {
-            [b' ' | b'\t', ..] => {}
+            // Markdown puts a backslash before punctuation that would mean something to it.
+            [b' ' | b'\t', ..] | [b'\\', b'$' | b'!' | b'.', ..] => {}
             [b'0', ..] if self.count == 0 => return Err(refuse("a count cannot start with 0")),
             [digit @ b'0'..=b'9', ..] => {
                 self.count = &self.count * 10 + u32::from(digit - b'0');

@@ -11,13 +11,6 @@ use crate::world::open_file;
 use crate::world::placement;
 use crate::{Error, ErrorKind, Format, Grid, Integer, OutputFile, Result, World};
 
-/// Golly reads RLE only within this distance of the origin.
-const RLE_REACH: i64 = 1_000_000_000;
-/// From this many blocks of soup, macrocell's table of nodes takes tens of megabytes.
-const MANY_BLOCKS: u64 = 4096;
-/// A block with fewer cells than this has few nodes.
-const CROWDED_BLOCK: u64 = 64;
-
 /// The file's label, or `None` if there is no file.
 pub(super) fn read_label(path: &Path) -> Result<Option<Label>> {
     match path.metadata() {
@@ -32,9 +25,14 @@ pub(super) fn read_label(path: &Path) -> Result<Option<Label>> {
 /// The saved generation and cells, if they are what the label says.
 pub(super) fn read(path: &Path, label: &Label, limit: MemoryLimit) -> Result<(Integer, Cells)> {
     let (mut file, length) = open_file(path)?;
-    let pattern = Input { format: None, size: None, length, limit }.read(&mut file).map_err(|error| {
-        if error.kind() == ErrorKind::InvalidPattern { error.at("the checkpoint is damaged") } else { error }
-    })?;
+    let pattern =
+        Input { format: None, size: None, length, limit }.read(&mut file, None).map_err(|error| {
+            if error.kind() == ErrorKind::InvalidPattern {
+                error.at("the checkpoint is damaged")
+            } else {
+                error
+            }
+        })?;
     let cells = placement::place(&pattern, &Grid::default())?;
     let rule = pattern.rule.map(|rule| rule.text).unwrap_or_default();
     match Label::new(label.run.clone(), &rule, &pattern.generation, &cells) == *label {
@@ -51,33 +49,7 @@ pub(super) fn write(path: &Path, run: &Run, world: &World) -> Result<()> {
     let snapshot = Snapshot { comments: &comments, ..snapshot };
 
     let mut out = BufWriter::with_capacity(64 << 10, OutputFile::create(path)?);
-    let mut write = |format: Format| format.write(true, || world.report(), || Ok(snapshot), &mut out);
-    let suits_rle = suits_rle(snapshot.cells);
-    let is_rle_wanted = match Format::from_path(path) {
-        Some(Format::Rle) => true,
-        Some(Format::Macrocell) => false,
-        _ => is_large_soup(snapshot.cells),
-    };
-    match write(if suits_rle && is_rle_wanted { Format::Rle } else { Format::Macrocell }) {
-        Err(error) if suits_rle && error.kind() == ErrorKind::OutOfMemory => write(Format::Rle)?,
-        outcome => outcome?,
-    };
+    snapshot.write_whole(Format::from_path(path), &mut out)?;
     out.flush()?;
     out.into_parts().0.commit()
-}
-
-/// RLE spells out every copy of a shared block, and reads back as that many blocks.
-fn suits_rle(cells: &Cells) -> bool {
-    let mut distinct_blocks = 0;
-    cells.fold(|_| distinct_blocks += 1, |_, _| ());
-    let is_near = cells.bounds().is_none_or(|bounds| {
-        let edges = [bounds.x().clone(), bounds.y().clone(), bounds.right(), bounds.bottom()];
-        edges.iter().all(|edge| *edge > -RLE_REACH && *edge < RLE_REACH)
-    });
-    is_near && cells.block_count() <= 2 * distinct_blocks + MANY_BLOCKS
-}
-
-fn is_large_soup(cells: &Cells) -> bool {
-    let blocks = cells.block_count();
-    blocks >= MANY_BLOCKS && cells.population() >= blocks.saturating_mul(CROWDED_BLOCK)
 }

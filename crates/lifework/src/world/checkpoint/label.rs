@@ -8,9 +8,12 @@ use super::digest;
 use crate::cells::Cells;
 use crate::error::quoted;
 use crate::format::{CHECKPOINT_MARK, full_rule};
+use crate::rule::{is_hexagonal_map, respelled_from_reading_order};
 use crate::{Error, Integer, Result, World};
 
 const VERSION: u64 = 1;
+/// Without this word, a hexagonal `MAP` rule in a label has its cells in reading order.
+const GOLLYS_ORDER: &str = " order=golly";
 
 /// What identifies a run, as `key=value` words. Two runs are the same if these are.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,11 +22,25 @@ pub(super) struct Run(String);
 impl Run {
     pub fn starting_from(world: &World) -> Result<Self> {
         let mut words = format!("rule={} start={}", full_rule(world.rule(), world.grid()), world.generation);
+        if is_hexagonal_map(&world.rule().to_string()) {
+            words += GOLLYS_ORDER;
+        }
         if let Some(fill) = &world.fill {
             words +=
                 &format!(" seed={} size={}x{} density={}", fill.seed, fill.width, fill.height, fill.density);
         }
         Ok(Self(format!("{words} cells={:016x}", digest::of_cells(world.state.cells()?))))
+    }
+
+    /// The same run, as [`starting_from`](Self::starting_from) would describe it.
+    pub fn migrated(&self) -> Self {
+        let name = self.value("rule").and_then(|rule| rule.split(':').next()).unwrap_or_default();
+        if !is_hexagonal_map(name) || self.0.contains(GOLLYS_ORDER) {
+            return self.clone();
+        }
+        let start = format!(" start={}", self.value("start").unwrap_or_default());
+        let respelled = self.0.replacen(name, &respelled_from_reading_order(name), 1);
+        Self(respelled.replacen(&start, &format!("{start}{GOLLYS_ORDER}"), 1))
     }
 
     fn value(&self, key: &str) -> Option<&str> {

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use label::{Label, Run};
 
-use super::World;
 use super::state::State;
+use super::{FileLock, World};
 use crate::format::printable;
 use crate::{Error, ErrorKind, Integer, OutputFile, Result};
 
@@ -49,6 +49,7 @@ pub struct Checkpoint {
     interval: Option<Duration>,
     /// When the latest save ended, and how long it took.
     latest: (Instant, Duration),
+    _lock: FileLock,
 }
 
 impl Checkpoint {
@@ -62,9 +63,11 @@ impl Checkpoint {
     ///
     /// If there is no file, the start is saved. Otherwise `world` moves on to the saved generation.
     /// A file that is of another run, past the end of this one, damaged or no checkpoint at all is an
-    /// error, which changes neither it nor `world`.
+    /// error, which changes neither it nor `world`. So is one that another process has [locked](FileLock),
+    /// as every checkpoint does until it is dropped.
     pub fn begin(path: impl AsRef<Path>, world: &mut World, generations: impl Into<Integer>) -> Result<Self> {
         let (path, generations) = (path.as_ref(), super::forwards(generations.into())?);
+        let lock = FileLock::acquire(path)?;
         let label = file::read_label(path).map_err(|error| refusal(path, error))?;
         let started = Instant::now();
         let mut checkpoint = Self {
@@ -74,6 +77,7 @@ impl Checkpoint {
             saved_generation: world.generation.clone(),
             interval: None,
             latest: (started, Duration::ZERO),
+            _lock: lock,
         };
         match label {
             Some(label) => checkpoint.resume(&label, world).map_err(|error| refusal(path, error))?,
@@ -84,8 +88,9 @@ impl Checkpoint {
     }
 
     fn resume(&mut self, label: &Label, world: &mut World) -> Result<()> {
-        if label.run != self.run {
-            let difference = label.run.difference(&self.run);
+        let saved_run = label.run.migrated();
+        if saved_run != self.run {
+            let difference = saved_run.difference(&self.run);
             return Err(Error::pattern(format!("it is the checkpoint of a different run: {difference}")));
         }
         let (generation, cells) = file::read(&self.path, label, world.task.settings.memory)?;

@@ -1,0 +1,118 @@
+//! What a check finds.
+
+use crate::Integer;
+
+/// Whether an output is right.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every picture is right, and the last generation is reached.
+    Right,
+    /// A picture is wrong or, in a strict check, a byte is.
+    Wrong,
+    /// It is right as far as it goes.
+    Incomplete,
+    /// It holds no picture of the grid, or one that cannot be made out.
+    Unreadable,
+}
+
+impl Verdict {
+    const NAMES: [(Self, &str); 4] = [
+        (Self::Right, "right"),
+        (Self::Wrong, "wrong"),
+        (Self::Incomplete, "incomplete"),
+        (Self::Unreadable, "unreadable"),
+    ];
+}
+
+crate::named::by_name!(Verdict, "verdict");
+
+/// A usual slip in a Life program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// It writes into the grid that it is reading, row by row.
+    InPlaceUpdate,
+    /// It counts a cell among its own neighbours.
+    CountsItself,
+    /// Its edges wrap, and should not.
+    WrappedEdges,
+    /// Its edges are dead, and should not be.
+    DeadEdges,
+    /// It checks only the flat index, so a row's end touches the next row's start.
+    RowsRunTogether,
+    /// It never updates the outermost cells.
+    FrozenBorder,
+    /// It reads bytes from the least significant bit.
+    BitOrder,
+    /// It prints columns as rows.
+    Transposed,
+    /// It runs a generation too many or too few.
+    OffByOne,
+    /// It wraps with `%`, which in C and its relatives does not turn -1 into the last line.
+    NegativeModulo,
+}
+
+impl Cause {
+    const NAMES: [(Self, &str); 10] = [
+        (Self::InPlaceUpdate, "in-place-update"),
+        (Self::CountsItself, "counts-itself"),
+        (Self::WrappedEdges, "wrapped-edges"),
+        (Self::DeadEdges, "dead-edges"),
+        (Self::RowsRunTogether, "rows-run-together"),
+        (Self::FrozenBorder, "frozen-border"),
+        (Self::BitOrder, "bit-order"),
+        (Self::Transposed, "transposed"),
+        (Self::OffByOne, "off-by-one"),
+        (Self::NegativeModulo, "negative-modulo"),
+    ];
+}
+
+crate::named::by_name!(Cause, "cause");
+
+/// What a [`Checker`](crate::Checker) finds in one output.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnosis {
+    pub(super) verdict: Verdict,
+    pub(super) first_wrong: Option<Integer>,
+    pub(super) right_up_to: Option<Integer>,
+    pub(super) cause: Option<Cause>,
+    pub(super) summary: String,
+    pub(super) details: String,
+}
+
+impl Diagnosis {
+    pub(super) fn new(verdict: Verdict, summary: String) -> Self {
+        Self { verdict, first_wrong: None, right_up_to: None, cause: None, summary, details: String::new() }
+    }
+
+    /// Whether the output is right.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// The generation of the first wrong picture.
+    pub fn first_wrong(&self) -> Option<&Integer> {
+        self.first_wrong.as_ref()
+    }
+
+    /// The generation of the last right picture before any wrong one.
+    pub fn right_up_to(&self) -> Option<&Integer> {
+        self.right_up_to.as_ref()
+    }
+
+    /// The slip which, when it is simulated, gives exactly the pictures seen.
+    pub fn cause(&self) -> Option<Cause> {
+        self.cause
+    }
+
+    /// The reason for the verdict in one line, for a person, such as "it shows generation 100".
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// Whole lines for the program's author, on what differs and how to mend it. There may be none.
+    pub fn details(&self) -> &str {
+        &self.details
+    }
+}

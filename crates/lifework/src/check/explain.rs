@@ -1,0 +1,283 @@
+//! A wrong picture, in words for the author of the program.
+
+use std::collections::BTreeMap;
+
+use super::gather::Seen;
+use super::judge::Numbering;
+use super::slips::{Found, Slip, is_at_edge};
+use super::{Diagnosis, Verdict};
+use crate::cells::Bitmap;
+use crate::topology::first_line;
+use crate::world::Pulse;
+use crate::{Edges, Integer, Result};
+
+const CELLS_EXPLAINED: usize = 3;
+/// A wrong picture is looked for among so many generations, of so many cells in all.
+const MOST_SEARCHED: (usize, usize) = (2000, 1 << 28);
+
+pub(super) const ONE_TOO_MANY: &str = "It is right for one generation later: you take a step too many.\n\
+    The start is generation 0, so the loop should run N times: `i = 0; i < N`, and not `i <= N`.";
+const REMAINDER: &str =
+    "In C, C++, Java and JavaScript, -1 % n is not n - 1. Add n first: `(i - 1 + n) % n`.";
+
+impl Slip {
+    /// What the program does, in a clause, and then how to mend it.
+    fn words(self, edges: Edges) -> (&'static str, String) {
+        let (summary, advice) = match self {
+            Self::OffBy(1) => ("it runs one generation too many", ONE_TOO_MANY),
+            Self::OffBy(_) => (
+                "it runs one generation too few",
+                "It is right for one generation earlier: you take a step too few.\n\
+                 Check that the loop runs N times, and that you print the grid that was written last.",
+            ),
+            Self::Transposed => (
+                "it prints columns as rows",
+                "Your cells are right, but each column is printed as a row.\n\
+                 Where you print, make the outer loop go over the rows, and the inner one over the columns.",
+            ),
+            Self::Edges(Edges::Dead) => (
+                "its edges are dead",
+                "It is what dead edges give, but these edges should be joined.\n\
+                 On a torus the first column is next to the last, and so are the rows: `(i - 1 + n) % n`.",
+            ),
+            Self::Edges(_) if edges == Edges::Dead => (
+                "its edges wrap",
+                "It is what a torus gives: your edges wrap, but cells past them should be dead.\n\
+                 Skip any neighbour whose row or column is outside the grid.",
+            ),
+            Self::Edges(_) => (
+                "its edges wrap plainly",
+                "It is what a plain torus gives, but these edges are joined in another way.",
+            ),
+            Self::BitOrder => (
+                "it reads bytes from the lowest bit",
+                "You read each byte backwards: its highest bit is the leftmost cell.\n\
+                 Cell i of a byte, from 0 to 7, is `(byte >> (7 - i)) & 1`.",
+            ),
+            Self::CountsItself => (
+                "it counts each cell among its own neighbours",
+                "You count all nine cells of the 3x3 square, but a cell is not its own neighbour.\n\
+                 Skip the middle one, where both offsets are 0.",
+            ),
+            Self::InPlace => (
+                "it updates the grid in place",
+                "You write new cells into the grid that you are still reading, so later cells see neighbours\n\
+                 that have already changed. Write into a second grid, and copy it back when all cells are done.",
+            ),
+            Self::FlatIndex { .. } => (
+                "its rows run together",
+                "The end of each row is taken for a neighbour of the start of the next one. That happens when\n\
+                 only `row * width + column` is checked, or a column of -1 is used. Check the row and the column\n\
+                 each by itself.",
+            ),
+            Self::FrozenBorder(_) => (
+                "it never updates the outermost cells",
+                "The first and last rows and columns are never updated, but they follow the rules too.\n\
+                 Loop over all cells, from 0, and deal with the edge where you count neighbours.",
+            ),
+            Self::NegativeModulo(_) if edges == Edges::Dead => (
+                "it wraps with %, and these edges are dead",
+                "You wrap the edges with %, but cells past them should be dead.\n\
+                 Skip any neighbour whose row or column is outside the grid.",
+            ),
+            Self::NegativeModulo(_) => {
+                let advice = format!(
+                    "The right and bottom edges wrap, but the left and top ones do not.\n{REMAINDER}"
+                );
+                return ("it takes % of a negative number", advice);
+            }
+        };
+        (summary, advice.into())
+    }
+}
+
+/// The first wrong picture, and the true ones of its generation and the one before.
+struct Mismatch<'a> {
+    seen: &'a Seen,
+    theirs: &'a Bitmap,
+    truth: Bitmap,
+    before: Option<Bitmap>,
+    /// As it is shown, with the start's own generation added.
+    generation: Integer,
+    /// No earlier generation can be at fault.
+    is_single_step: bool,
+}
+
+pub(super) fn wrong(seen: &Seen, way: &Numbering, found: &Found, pulse: &mut Pulse) -> Result<Diagnosis> {
+    let (age, mut run) = (way.generation(way.right), seen.true_run());
+    let before = (age > 0).then(|| run.picture_at(&(&age - 1), pulse)).transpose()?;
+    let (theirs, truth, generation) =
+        (&seen.pictures[way.right], run.picture_at(&age, pulse)?, &seen.origin + age);
+    let mismatch =
+        Mismatch { seen, theirs, truth, before, generation, is_single_step: way.is_single_step(way.right) };
+
+    let mut lines = vec![mismatch.heading(way.right > 0 && mismatch.is_single_step)];
+    let words = Vec::from_iter(found.slips.iter().map(|slip| slip.words(seen.task.grid.edges())));
+    match words.split_first() {
+        Some(((_, advice), others)) => {
+            lines.push(advice.clone());
+            lines
+                .extend(others.iter().map(|(summary, _)| format!("A program prints the same if {summary}.")));
+        }
+        None if theirs.size() == seen.start.size() => lines.extend(mismatch.hints(found.is_partial, pulse)?),
+        None => {}
+    }
+    // Long after a known slip, single cells say nothing more.
+    if words.is_empty() || mismatch.is_single_step {
+        lines.extend(mismatch.wrong_cells().take(CELLS_EXPLAINED).map(|cell| mismatch.explain_cell(cell)));
+    }
+    let summary = words
+        .first()
+        .map_or_else(|| format!("generation {} differs", mismatch.generation), |words| words.0.into());
+    Ok(Diagnosis {
+        first_wrong: Some(mismatch.generation),
+        right_up_to: way.right.checked_sub(1).map(|picture| &seen.origin + way.generation(picture)),
+        cause: found.slips.first().map(|slip| slip.cause()),
+        details: lines.join("\n") + "\n",
+        ..Diagnosis::new(Verdict::Wrong, summary)
+    })
+}
+
+impl Mismatch<'_> {
+    fn cells(&self) -> impl Iterator<Item = (usize, usize)> {
+        let (width, height) = self.truth.size();
+        (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)))
+    }
+
+    fn wrong_cells(&self) -> impl Iterator<Item = (usize, usize)> {
+        let is_comparable = self.theirs.size() == self.truth.size();
+        self.cells().filter(move |&(x, y)| is_comparable && self.theirs.get(x, y) != self.truth.get(x, y))
+    }
+
+    fn heading(&self, is_first: bool) -> String {
+        let (generation, (width, height)) = (&self.generation, self.truth.size());
+        if self.theirs.size() != (width, height) {
+            return format!(
+                "Your picture has {width} rows of {height} cells, but the grid has {height} rows of {width}."
+            );
+        }
+        let first = if is_first { ", the first that differs" } else { "" };
+        format!(
+            "Generation {generation}{first}: {} of {} cells are wrong.",
+            self.truth.distance(self.theirs),
+            width * height
+        )
+    }
+
+    /// What can be said of a picture that no slip gives.
+    fn hints(&self, has_untried_slips: bool, pulse: &mut Pulse) -> Result<Vec<String>> {
+        let (size, origin, generation) = (self.truth.size(), &self.seen.origin, &self.generation);
+        let is_wrapped = self.seen.task.grid.edges() == Edges::Wrap;
+        let hint = if self.truth.distance(self.theirs) == size.0 * size.1 {
+            Some(
+                "Every cell is the wrong way round: you print live cells as dead, and dead ones as alive."
+                    .into(),
+            )
+        } else if self.theirs.population() == 0 {
+            Some(
+                "Your picture has no live cell at all. Print the start, to see whether it is read rightly."
+                    .into(),
+            )
+        } else if let Some(age) = self.true_age(pulse)? {
+            let wanted = match &self.seen.last {
+                Some(_) => "Print the last generation, the first and the last, or every one.",
+                None => "If that is the one that you want, say so with -n.",
+            };
+            Some(format!("It is right for generation {}. {wanted}", origin + age))
+        } else if is_wrapped && self.wrong_cells().all(|(x, y)| x == 0 || y == 0) {
+            Some(format!("All of them lie along the top or the left edge.\n{REMAINDER}"))
+        } else if self.wrong_cells().all(|cell| is_at_edge(cell, size)) {
+            Some("All of them lie along the edge.".into())
+        } else if self.before.is_none() {
+            Some("That is the start, so look at how you read it or print it.".into())
+        } else if self.is_single_step {
+            self.other_rule()
+        } else {
+            Some(format!(
+                "The fault may be earlier. Print generations {origin} to {generation} into one file, and check that."
+            ))
+        };
+        let untried = "The run is too long to try every usual slip on it; check a shorter one.";
+        Ok(hint.into_iter().chain(has_untried_slips.then(|| untried.into())).collect())
+    }
+
+    /// The first generation that the wrong picture does show.
+    fn true_age(&self, pulse: &mut Pulse) -> Result<Option<usize>> {
+        let (mut run, cells) = (self.seen.true_run(), self.truth.width() * self.truth.height());
+        for age in 0..MOST_SEARCHED.0.min(MOST_SEARCHED.1 / cells) {
+            if run.picture_at(&age.into(), pulse)? == *self.theirs {
+                return Ok(Some(age));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The nine cells that a cell saw in the generation before, in reading order.
+    fn neighbourhood(&self, before: &Bitmap, (x, y): (usize, usize)) -> [bool; 9] {
+        let [left, top] = [before.width(), before.height()].map(|side| first_line(side as u64));
+        std::array::from_fn(|place| {
+            let (x, y) = ((x + place % 3) as i64 - 1 + left, (y + place / 3) as i64 - 1 + top);
+            let cell = self
+                .seen
+                .task
+                .grid
+                .locate(&x.into(), &y.into())
+                .and_then(|(x, y)| (x - left).to_u64().zip((y - top).to_u64()));
+            cell.is_some_and(|(x, y)| before.get(x as usize, y as usize))
+        })
+    }
+
+    /// Which counts of neighbours the program mistreats, if it treats all cells with the same count alike.
+    fn other_rule(&self) -> Option<String> {
+        let before = self.before.as_ref().filter(|_| self.seen.task.rule.counts().is_some())?;
+        let mut is_wrong_by_case = BTreeMap::new();
+        for (x, y) in self.cells() {
+            let (was_alive, is_wrong) = (before.get(x, y), self.theirs.get(x, y) != self.truth.get(x, y));
+            let case = (was_alive, live_neighbours(self.neighbourhood(before, (x, y))), self.truth.get(x, y));
+            if *is_wrong_by_case.entry(case).or_insert(is_wrong) != is_wrong {
+                return None;
+            }
+        }
+        let sentence = |((was_alive, count, is_alive), _)| {
+            let fate = match (was_alive, is_alive) {
+                (true, true) => "dies, but should stay alive",
+                (true, false) => "stays alive, but should die",
+                (false, true) => "stays dead, but should come alive",
+                (false, false) => "comes alive, but should stay dead",
+            };
+            format!(
+                "\nEvery {} cell with {count} live neighbours {fate}.",
+                if was_alive { "live" } else { "dead" }
+            )
+        };
+        let sentences =
+            String::from_iter(is_wrong_by_case.into_iter().filter(|&(_, is_wrong)| is_wrong).map(sentence));
+        // One cell is no pattern.
+        (self.truth.distance(self.theirs) > CELLS_EXPLAINED)
+            .then(|| format!("Your counting is right, so look at your rules.{sentences}"))
+    }
+
+    fn explain_cell(&self, (x, y): (usize, usize)) -> String {
+        let state = |is_alive| if is_alive { "alive" } else { "dead" };
+        let mut text = format!("\nRow {y}, column {x} (from 0) should be {}.", state(self.truth.get(x, y)));
+        if let Some(around) = self.before.as_ref().map(|before| self.neighbourhood(before, (x, y))) {
+            let (earlier, count) = (&self.generation - 1, live_neighbours(around));
+            text += &format!(
+                "\nIn generation {earlier} it was {}, with live neighbours: {count}",
+                state(around[4])
+            );
+            for row in around.chunks(3) {
+                text.extend(
+                    ["\n   "]
+                        .into_iter()
+                        .chain(row.iter().map(|&is_alive| if is_alive { " O" } else { " ." })),
+                );
+            }
+        }
+        text
+    }
+}
+
+fn live_neighbours(around: [bool; 9]) -> usize {
+    around.iter().filter(|&&is_alive| is_alive).count() - usize::from(around[4])
+}

@@ -1,0 +1,174 @@
+//! Which generations the pictures are meant to show, and whether they do.
+
+use super::gather::Seen;
+use super::pictures::Ending;
+use super::{Cause, Diagnosis, Verdict, explain, slips};
+use crate::world::Pulse;
+use crate::{Integer, Result};
+
+/// One way to number the pictures: consecutively from `first`, unless the second jumps to the end.
+pub(super) struct Numbering {
+    first: Integer,
+    jump: Option<Integer>,
+    /// How many pictures it covers, which leaves out any past the last generation.
+    pub count: usize,
+    /// How many pictures from the first on are then right, and how many cells of the next are wrong.
+    pub right: usize,
+    distance: usize,
+}
+
+impl Numbering {
+    pub fn generation(&self, picture: usize) -> Integer {
+        self.jump.clone().filter(|_| picture > 0).unwrap_or_else(|| &self.first + picture)
+    }
+
+    /// Whether a picture is the start, or comes straight after one that is right.
+    pub fn is_single_step(&self, picture: usize) -> bool {
+        let generation = self.generation(picture);
+        generation <= 1 || (picture > 0 && generation == self.generation(picture - 1) + 1)
+    }
+
+    fn new(
+        seen: &Seen,
+        first: Integer,
+        jump: Option<Integer>,
+        count: usize,
+        pulse: &mut Pulse,
+    ) -> Result<Self> {
+        let (mut numbering, mut run) = (Self { first, jump, count, right: 0, distance: 0 }, seen.true_run());
+        while numbering.right < count && numbering.distance == 0 {
+            let truth = run.picture_at(&numbering.generation(numbering.right), pulse)?;
+            numbering.distance = truth.distance(&seen.pictures[numbering.right]);
+            numbering.right += usize::from(numbering.distance == 0);
+        }
+        Ok(numbering)
+    }
+
+    fn is_right(&self) -> bool {
+        self.right == self.count
+    }
+
+    fn end(&self) -> Integer {
+        self.generation(self.count - 1)
+    }
+}
+
+/// Each way in which the pictures may be meant, the likeliest first.
+fn numberings(seen: &Seen, pulse: &mut Pulse) -> Result<Vec<Numbering>> {
+    let (count, mut ways) = (seen.pictures.len(), Vec::<(Integer, Option<Integer>)>::new());
+    if let Some(last) = &seen.last {
+        ways.extend((count == 2 && *last > 1).then(|| (Integer::ZERO, Some(last.clone()))));
+        ways.extend((seen.is_start_given && *last > count).then(|| (last - count + 1, None)));
+    }
+    let has_second = seen.is_start_given && seen.last.as_ref().is_none_or(|last| *last >= 1);
+    ways.extend([Some(0), has_second.then_some(1)].into_iter().flatten().map(|first| (first.into(), None)));
+    let numbering = |(first, jump): (Integer, _)| {
+        let room = seen.last.as_ref().and_then(|last| (last - &first + 1).to_u64()).unwrap_or(u64::MAX);
+        Numbering::new(seen, first, jump, room.min(count as u64) as usize, pulse)
+    };
+    let mut numberings: Vec<_> = ways.into_iter().map(numbering).collect::<Result<_>>()?;
+    // A lone picture is meant as the last, however far it is from that.
+    numberings.sort_by_key(|way| (std::cmp::Reverse(way.right), if count > 1 { way.distance } else { 0 }));
+    Ok(numberings)
+}
+
+pub(super) fn judge(seen: &Seen, pulse: &mut Pulse) -> Result<Diagnosis> {
+    let numberings = numberings(seen, pulse)?;
+    let is_whole =
+        |way: &&Numbering| way.is_right() && seen.last.as_ref().is_none_or(|last| way.end() == *last);
+    // Where the grid recurs, several fit. A series from the start says the most.
+    if let Some(way) =
+        numberings.iter().filter(is_whole).min_by_key(|way| (way.first.clone(), way.jump.is_some()))
+    {
+        return judge_whole(seen, way, pulse);
+    }
+    let short = numberings.iter().find(|way| way.is_right());
+    // A lone picture that is one short of the end is more likely meant as the end than as a beginning.
+    let may_be_a_slip =
+        seen.pictures.len() == 1 && seen.is_start_given && seen.last.as_ref().is_some_and(|last| *last > 1);
+    let wrong = Vec::from_iter(
+        numberings
+            .iter()
+            .filter(|way| !way.is_right() && (short.is_none() || (may_be_a_slip && way.first > 1))),
+    );
+    for way in &wrong {
+        let found = slips::find(seen, way, pulse)?;
+        match found.slips.first().map(|slip| slip.cause()) {
+            Some(cause) if short.is_none() || cause == Cause::OffByOne => {
+                return explain::wrong(seen, way, &found, pulse);
+            }
+            _ => {}
+        }
+    }
+    match short {
+        Some(way) => Ok(judge_short(seen, way)),
+        None => explain::wrong(seen, wrong[0], &slips::Found::none(seen, wrong[0]), pulse),
+    }
+}
+
+/// A diagnosis of pictures that are all right.
+fn right_so_far(seen: &Seen, way: &Numbering, verdict: Verdict, remark: &str) -> Diagnosis {
+    let (first, end) = (&seen.origin + &way.first, &seen.origin + way.end());
+    let shown = match way.jump {
+        _ if way.count == 1 => format!("generation {end}"),
+        Some(_) => format!("generations {first} and {end}"),
+        None => format!("generations {first} to {end}"),
+    };
+    let manner = if verdict == Verdict::Right { "" } else { " rightly" };
+    Diagnosis {
+        right_up_to: Some(end),
+        ..Diagnosis::new(verdict, format!("it shows {shown}{manner}{remark}"))
+    }
+}
+
+fn judge_whole(seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<Diagnosis> {
+    let (count, has_end) = (seen.pictures.len(), seen.last.is_some());
+    if count == way.count + 1 && seen.is_start_given && seen.ending == Some(Ending::Clean) {
+        let longer = Numbering::new(seen, way.first.clone(), None, count, pulse)?;
+        if longer.is_right() {
+            let remark = format!(", but then goes on to generation {}", &seen.origin + longer.end());
+            let (cause, details) = (Some(Cause::OffByOne), format!("{}\n", explain::ONE_TOO_MANY));
+            return Ok(Diagnosis { cause, details, ..right_so_far(seen, way, Verdict::Wrong, &remark) });
+        }
+    }
+    // After a series, a broken picture is where the program was stopped. After a lone one, it is too many rows.
+    let is_series = way.count > 1 && way.jump.is_none() && way.first <= 1;
+    Ok(match &seen.ending {
+        _ if count > way.count => right_so_far(seen, way, Verdict::Right, "; what follows is not checked"),
+        Some(Ending::CutShort(problem) | Ending::Unreadable(problem)) if has_end && !is_series => {
+            right_so_far(seen, way, Verdict::Unreadable, &format!(", but more rows follow: {problem}"))
+        }
+        Some(Ending::CutShort(_) | Ending::Unreadable(_)) if !has_end => judge_short(seen, way),
+        _ if count == 1 && !seen.is_start_given && !has_end => judge_short(seen, way),
+        None if !has_end => {
+            right_so_far(seen, way, Verdict::Right, ", and was read no further; -n sets how far")
+        }
+        _ => right_so_far(seen, way, Verdict::Right, ""),
+    })
+}
+
+fn judge_short(seen: &Seen, way: &Numbering) -> Diagnosis {
+    let incomplete = |remark: String| right_so_far(seen, way, Verdict::Incomplete, &remark);
+    match (&seen.ending, &seen.last) {
+        (Some(Ending::Unreadable(problem)), _) => {
+            right_so_far(seen, way, Verdict::Unreadable, &format!(", but {problem}"))
+        }
+        (Some(Ending::CutShort(problem)), _) => incomplete(format!(", and then breaks off: {problem}")),
+        _ if way.count == 1 && !seen.is_start_given => Diagnosis {
+            summary: "it has one picture, which is taken for the start, so nothing could be checked".into(),
+            details: "If that is the last generation, give the start with --start FILE, and -n.\n\
+                      If it is several pictures with nothing between them, give their size with --size WxH.\n"
+                .into(),
+            ..incomplete(String::new())
+        },
+        (_, last) => {
+            let last = last.clone().unwrap_or_default();
+            let hint = "It is one short. With the start, N generations make N + 1 pictures.\n";
+            let details = if way.end() + 1 == last { hint.into() } else { String::new() };
+            Diagnosis {
+                details,
+                ..incomplete(format!(", but stops before generation {}", &seen.origin + last))
+            }
+        }
+    }
+}

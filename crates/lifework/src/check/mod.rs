@@ -1,0 +1,166 @@
+//! Checking the pictures that another Life program printed.
+//!
+//! Bytes become lines in [`screen`], lines become rows by a [`style`], and rows become [`pictures`].
+//! [`gather`] reads as many as are needed, [`judge`] finds which generations they show, [`slips`]
+//! simulates the usual mistakes, and [`explain`] puts the result into words.
+
+mod diagnosis;
+mod explain;
+mod gather;
+mod judge;
+mod pictures;
+mod run;
+mod screen;
+mod slips;
+mod strict;
+mod style;
+
+use std::io::Read;
+use std::panic::RefUnwindSafe;
+use std::path::Path;
+
+pub use diagnosis::{Cause, Diagnosis, Verdict};
+
+use crate::world::{GoesOn, Pulse, forwards, open_file};
+use crate::{Error, ErrorKind, Format, Integer, Loader, Result, World};
+
+/// About what a cell costs while its picture is held as text, as rows and in a simulation.
+const BYTES_A_CELL: u128 = 16;
+
+/// Says whether the pictures that a program printed are right and, if not, why.
+///
+/// The output may show the last generation, the first and the last, or each one up to the last. Cells
+/// may be drawn with any usual marks, among headings, borders and codes that clear the screen.
+///
+/// ```
+/// use lifework::{Cause, Checker, Edges, Loader, Verdict};
+///
+/// let start = Loader::default().edges(Edges::Dead).parse("OOO.\n....\n....\n....")?;
+/// let checker = Checker::new(&start)?.generations(1);
+/// assert_eq!(checker.parse(".O..\n.O..\n....\n....")?.verdict(), Verdict::Right);
+/// assert_eq!(checker.parse(".O..\n.O..\n....\n.O..")?.cause(), Some(Cause::WrappedEdges));
+/// # Ok::<(), lifework::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Checker {
+    start: Start,
+    generations: Option<Integer>,
+    is_strict: bool,
+    goes_on: GoesOn,
+}
+
+#[derive(Debug)]
+enum Start {
+    Given(World),
+    /// The loader gives the first picture its rule and edges.
+    FirstPicture(Loader),
+}
+
+/// Whether an output is known to end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    File,
+    Stream,
+}
+
+impl Checker {
+    /// For programs that start from this world, which has to be on a finite grid.
+    pub fn new(start: &World) -> Result<Self> {
+        let (width, height) = start.grid().size().ok_or_else(endless)?;
+        let bytes = u128::from(width) * u128::from(height) * BYTES_A_CELL;
+        start.memory().check(bytes, format_args!("checking a {width}x{height} grid"))?;
+        Ok(Self::of(Start::Given(start.try_clone()?)))
+    }
+
+    /// For programs that make their own start, and print it first.
+    ///
+    /// It is a torus under Conway's rule, as large as that picture, unless the `loader` says otherwise.
+    pub fn from_first_picture(loader: Loader) -> Result<Self> {
+        let task = loader.task_around(loader.asked_size()?.unwrap_or((1, 1)))?;
+        task.grid.size().map(|_| Self::of(Start::FirstPicture(loader))).ok_or_else(endless)
+    }
+
+    fn of(start: Start) -> Self {
+        Self { start, generations: None, is_strict: false, goes_on: GoesOn::default() }
+    }
+
+    /// Sets how far the programs should get. Without it, each picture has only to follow the one before.
+    pub fn generations(self, generations: impl Into<Integer>) -> Self {
+        Self { generations: Some(generations.into()), ..self }
+    }
+
+    /// Also demands the very bytes of the last generation as [`Format::Text`], and nothing else.
+    ///
+    /// That takes a start and a number of generations.
+    pub fn strict(self, is_strict: bool) -> Self {
+        Self { is_strict, ..self }
+    }
+
+    /// Has `goes_on` called several times a second during a long check. It can stop that with `false`.
+    pub fn watched_by(self, goes_on: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self { goes_on: GoesOn::new(goes_on), ..self }
+    }
+
+    /// Checks a file. One that cannot be opened is [`Verdict::Unreadable`], like one without a picture.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Diagnosis> {
+        match open_file(path.as_ref()) {
+            Ok((mut file, Some(_))) => self.check(&mut file, Source::File),
+            Ok((mut file, None)) => self.check(&mut file, Source::Stream),
+            Err(error) => Ok(Diagnosis::new(Verdict::Unreadable, error.to_string())),
+        }
+    }
+
+    /// Checks the whole of an output.
+    pub fn parse(&self, output: impl AsRef<[u8]>) -> Result<Diagnosis> {
+        self.check(&mut output.as_ref(), Source::File)
+    }
+
+    /// Checks an output that may never end, and so reads no more of it than it needs.
+    pub fn read(&self, mut output: impl Read) -> Result<Diagnosis> {
+        self.check(&mut output, Source::Stream)
+    }
+
+    fn check(&self, output: &mut dyn Read, source: Source) -> Result<Diagnosis> {
+        let mut goes_on = |_| self.goes_on.ask();
+        let pulse = &mut Pulse::new(&mut goes_on);
+        let last = self.generations.clone().map(forwards).transpose()?;
+        let outcome = match (&self.start, &last) {
+            _ if !self.is_strict => self.check_pictures(output, source, last.as_ref(), pulse),
+            (Start::Given(start), Some(last)) => {
+                let mut end = start.try_clone()?;
+                pulse.advance(&mut end, last)?;
+                let check_pictures =
+                    |output: &mut dyn Read| self.check_pictures(output, source, Some(last), pulse);
+                strict::check(&end.to_bytes(Format::Text)?, output, check_pictures)
+            }
+            _ => {
+                Err(Error::argument("a strict check needs the start (--start) and the last generation (-n)"))
+            }
+        };
+        outcome.or_else(|error| match error.kind() {
+            ErrorKind::Io(_) => Ok(Diagnosis::new(Verdict::Unreadable, error.to_string())),
+            _ => Err(error),
+        })
+    }
+
+    fn check_pictures(
+        &self,
+        output: &mut dyn Read,
+        source: Source,
+        last: Option<&Integer>,
+        pulse: &mut Pulse,
+    ) -> Result<Diagnosis> {
+        match gather::gather(&self.start, last, output, source, pulse)? {
+            Ok(seen) => judge::judge(&seen, pulse),
+            Err(problem) => Ok(Diagnosis::new(Verdict::Unreadable, problem)),
+        }
+    }
+}
+
+fn endless() -> Error {
+    Error::argument(
+        "a check needs a bounded grid; give --edges dead or --edges wrap, and --size if the grid is larger than \
+         the pattern",
+    )
+}

@@ -1,0 +1,199 @@
+//! Lists of live cells, a pair of coordinates to a line, perhaps under their count or the grid's size.
+//!
+//! ```text
+//! 8 8
+//! (3, 2)
+//! (4, 2)
+//! ```
+
+use super::lines::{Line, Lines};
+use super::pattern::{require_content, whole_number};
+use super::sample::Sample;
+use super::{Format, Pattern};
+use crate::cells::{Cells, CellsBuilder};
+use crate::error::quoted;
+use crate::{Error, Integer, Result};
+
+const BRACKETS: [char; 6] = ['(', ')', '[', ']', '{', '}'];
+const SIZE_ADVICE: &str = "use --input-format size-xy if columns come first, or size-yx if rows do";
+
+/// The numbers on a line, if it has nothing else and at most three.
+fn numbers(text: &str) -> Option<Vec<Integer>> {
+    let inside = text.trim_matches(|c: char| BRACKETS.contains(&c) || matches!(c, ' ' | '\t' | ',' | ';'));
+    let words = inside.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !word.is_empty());
+    // With a leading zero, digits are rather a group of cells.
+    let number =
+        |word: &str| whole_number(word.trim_matches('"')).filter(|_| word == "0" || !word.starts_with('0'));
+    words.take(4).map(number).collect::<Option<Vec<_>>>().filter(|numbers| numbers.len() <= 3)
+}
+
+/// Whether lines are pairs, under at most three other numbers, and cannot be a matrix of 0 and 1.
+///
+/// With `is_under_size`, the first pair does not count against a matrix.
+pub(super) fn is_list(sample: &Sample, is_under_size: bool) -> bool {
+    let lines = Vec::from_iter(sample.texts().map_while(numbers).filter(|numbers| !numbers.is_empty()));
+    let Some(first) = lines.first() else { return false };
+    let pairs = Vec::from_iter(lines.iter().filter(|numbers| numbers.len() == 2));
+    let is_counted = first.len() == 1 && first[0] == pairs.len();
+    let is_size = is_under_size && first.len() == 2;
+    let has_others =
+        pairs.iter().skip(is_size.into()).copied().flatten().any(|number| *number != 0 && *number != 1);
+    let is_bracketed = sample.texts().any(|text| text.starts_with(['(', '{']));
+    let is_regular = lines.iter().take(4).skip(1).all(|numbers| numbers.len() <= 2);
+    !pairs.is_empty() && is_regular && (has_others || is_counted || is_bracketed)
+}
+
+/// Unless the caller named the `format`, the order is a guess, and a first line that may be a size is refused.
+pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<Pattern> {
+    let has_size = matches!(format, Format::SizeXy | Format::SizeYx);
+    let is_row_first = matches!(format, Format::Yx | Format::SizeYx);
+    let (mut pattern, mut builder) = (Pattern::default(), CellsBuilder::new(lines.limit));
+    let (mut header, mut pairs) = (Vec::new(), Pairs::default());
+    while let Some(line) = lines.next()? {
+        let text = line.text.trim();
+        if text.starts_with(['#', '!']) {
+            pattern.add_remark(&line);
+            continue;
+        }
+        match numbers(text).as_deref() {
+            Some([]) => {}
+            Some([first, second]) if !has_size || !header.is_empty() => {
+                pairs.add(first, second, &line);
+                let (x, y) = if is_row_first { (second, first) } else { (first, second) };
+                builder.add_word(x, y, 1)?;
+            }
+            Some(numbers) if pairs.count == 0 && header.len() + numbers.len() <= 3 => {
+                header.extend_from_slice(numbers)
+            }
+            Some([_]) if pairs.count == 1 && header.is_empty() => return Err(size_refusal()),
+            _ => {
+                let advice = "each line holds two whole numbers";
+                return Err(line.error(format_args!("{} is not a cell; {advice}", quoted(text))));
+            }
+        }
+    }
+    require_content(pairs.count > 0 || !header.is_empty())?;
+    let cells = builder.finish()?;
+    if has_size {
+        let [first, second] = sides(&header, &pairs)?;
+        let size = if is_row_first { (second, first) } else { (first, second) };
+        return in_box(cells, size, pattern);
+    }
+    match &header[..] {
+        [] if !is_named && pairs.may_start_with_size() => return Err(size_refusal()),
+        [] => {}
+        [count] => pairs.check_count(count, &format!("if it is the side of a square grid, {SIZE_ADVICE}"))?,
+        _ => return Err(size_refusal()),
+    }
+    if !is_named {
+        pattern.warn_once(
+            "each pair is read as a column and then a row; if rows come first, use --input-format yx",
+        );
+    }
+    if pairs.may_end_with_sentinel() {
+        pattern
+            .warn_once("the last pair, -1 -1, is read as a live cell; if it only ends the list, remove it");
+    }
+    // Programs count from the corner of their grid, which is where a pattern without a position goes.
+    match cells.bounds().is_some_and(|bounds| *bounds.x() < 0 || *bounds.y() < 0) {
+        true => pattern.set_placed_cells(&cells),
+        false => pattern.cells = cells,
+    }
+    Ok(pattern)
+}
+
+fn size_refusal() -> Error {
+    Error::pattern(format!(
+        "the first line may be the size of the grid, and no cell. If it is, {SIZE_ADVICE}; \
+         if it is a cell, use xy or yx"
+    ))
+}
+
+/// The size in a header, which is one side or two, and then perhaps the count of the cells.
+fn sides(header: &[Integer], pairs: &Pairs) -> Result<[Integer; 2]> {
+    if let Some(count) = header.get(2) {
+        pairs.check_count(count, "the file may be cut short")?;
+    }
+    if header.len() == 1 && header[0] == pairs.count.saturating_sub(1) && pairs.may_start_with_size() {
+        return Err(Error::pattern(
+            "the first line may be a count, and the second the size; put the size first",
+        ));
+    }
+    let sides = [0, 1].map(|axis| header[axis.min(header.len() - 1)].clone());
+    match sides.iter().all(|side| *side > 0) {
+        true => Ok(sides),
+        false => Err(Error::pattern(
+            "the first line is no size; for a list without one, use --input-format xy or yx",
+        )),
+    }
+}
+
+fn in_box(cells: Cells, (width, height): (Integer, Integer), pattern: Pattern) -> Result<Pattern> {
+    if let Some(live) = cells.bounds()
+        && (*live.x() < 0 || *live.y() < 0 || live.right() > width || live.bottom() > height)
+    {
+        return Err(Error::pattern(format!(
+            "its size is {width} columns by {height} rows, but its cells reach from column {}, row {} to \
+             column {}, row {}; they have to count from 0, in the same order as the size",
+            live.x(),
+            live.y(),
+            live.right() - 1,
+            live.bottom() - 1
+        )));
+    }
+    Ok(Pattern { cells, size: Some((width, height)), ..pattern })
+}
+
+/// What a list shows about whether its first and last pairs are cells at all.
+#[derive(Default)]
+pub(super) struct Pairs {
+    count: u64,
+    /// The first pair, unless it is in brackets, as a size would not be.
+    first: Option<[Integer; 2]>,
+    /// Of the others.
+    greatest: [Integer; 2],
+    has_zero: bool,
+    negative_pairs: u64,
+    ends_with_minus_ones: bool,
+}
+
+impl Pairs {
+    pub fn add(&mut self, first: &Integer, second: &Integer, line: &Line) {
+        self.count += 1;
+        self.ends_with_minus_ones = *first == -1 && *second == -1;
+        self.negative_pairs += u64::from(*first < 0 || *second < 0);
+        if self.count == 1 {
+            self.first = (!line.text.contains(BRACKETS)).then(|| [first.clone(), second.clone()]);
+            return;
+        }
+        self.has_zero |= *first == 0 || *second == 0;
+        for (greatest, number) in self.greatest.iter_mut().zip([first, second]) {
+            *greatest = number.max(greatest).clone();
+        }
+    }
+
+    /// Whether all other cells would fit a grid that has the first pair as its size, in either order.
+    pub fn may_start_with_size(&self) -> bool {
+        let Some([first, second]) = &self.first else { return false };
+        // Without a 0, the list may count from 1.
+        let fits = |axis: usize, side: &Integer| {
+            *side > 0 && &self.greatest[axis] + u32::from(self.has_zero) <= *side
+        };
+        (self.negative_pairs == 0 || self.may_end_with_sentinel())
+            && ((fits(0, first) && fits(1, second)) || (fits(0, second) && fits(1, first)))
+    }
+
+    fn may_end_with_sentinel(&self) -> bool {
+        self.ends_with_minus_ones && self.negative_pairs == 1
+    }
+
+    fn check_count(&self, count: &Integer, advice: &str) -> Result<()> {
+        match *count == self.count {
+            true => Ok(()),
+            false => Err(Error::pattern(format!(
+                "it starts with a count of {count}, but lists {} cells; {advice}",
+                self.count
+            ))),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! MCell's format: tagged lines, with the cells as runs of `.`, a letter for each state, and `$`.
+//!
+//! ```text
+//! #MCell 4.20
+//! #GAME Life
+//! #RULE 23/3
+//! #BOARD 20x20
+//! #WRAP 1
+//! #L .A$..A$3A
+//! ```
+
+use super::Pattern;
+use super::lines::{Line, Lines};
+use super::pattern::{RuleText, symbol_at};
+use super::pen::Pen;
+use super::states::States;
+use crate::error::quoted;
+use crate::topology::first_line;
+use crate::{Edges, Error, Grid, Integer, Result};
+
+const SIGNATURE: &str = "#MCell";
+
+pub(super) fn is_header(line: &str) -> bool {
+    line.get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
+}
+
+pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
+    let mut runs = Runs { pen: Pen::new(lines.limit), count: None, states: States::new(), has_ages: true };
+    let (mut board, mut edges, mut has_cells) = (None, Edges::Dead, false);
+    // The game and line of a rule in a notation that is not ours.
+    let mut foreign_game = None;
+    while let Some(line) = lines.next()? {
+        let text = line.text.trim();
+        let (tag, value) =
+            text.split_once([' ', '\t']).map_or((text, ""), |(tag, value)| (tag, value.trim()));
+        let rule = || Some(RuleText { text: value.into(), line: line.number });
+        match tag.to_ascii_uppercase().as_str() {
+            "#L" => {
+                if let Some(error) = foreign_game.take() {
+                    return Err(error);
+                }
+                runs.read(&line, value, pattern)?;
+                has_cells = true;
+            }
+            "#MCELL" if has_cells => {
+                pattern.warn_of_second_pattern(&line);
+                break;
+            }
+            "#GAME" if value.eq_ignore_ascii_case("Life") => {}
+            "#GAME" if ["Generations", "Larger than Life"].contains(&value) => runs.has_ages = false,
+            "#GAME" => {
+                let cause = format!("MCell's game {} is not supported; only its game Life is", quoted(value));
+                foreign_game = Some(Error::unsupported(line.error(cause).to_string()));
+            }
+            "#RULE" if pattern.rule.is_none() => pattern.rule = rule(),
+            "#GOLLY" => (pattern.rule, runs.has_ages, foreign_game) = (rule(), false, None),
+            "#BOARD" => board = Some(size(&line, value)?),
+            "#WRAP" => {
+                edges = match value {
+                    "0" => Edges::Dead,
+                    "1" => Edges::Wrap,
+                    _ => return Err(line.error(format_args!("#WRAP is 0 or 1, and not {}", quoted(value)))),
+                }
+            }
+            "#D" | "#N" => pattern.add_comment(text),
+            "#DIV" if value.contains("act=1") => {
+                pattern.warn_once("MCell's diversities, which add or remove cells during a run, are ignored");
+            }
+            "" | "#MCELL" | "#RULE" | "#DIV" | "#SPEED" | "#CCOLORS" | "#COLORING" | "#PALETTE" => {}
+            _ if text.starts_with('#') => {
+                pattern.warn_once("lines with tags that MCell does not have are ignored")
+            }
+            _ => {
+                return Err(
+                    line.error(format_args!("{} has no tag; lines of cells start with #L", quoted(text)))
+                );
+            }
+        }
+    }
+    if !has_cells || runs.count.is_some() {
+        return Err(Error::pattern("it ends before its cells do; it may have been cut short"));
+    }
+    pattern.cells = runs.pen.finish()?;
+    board.map_or(Ok(()), |board| place_on_board(board, edges, pattern))
+}
+
+fn size(line: &Line, text: &str) -> Result<(u64, u64)> {
+    let size =
+        text.split_once(['x', 'X']).and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+    size.ok_or_else(|| line.error(format_args!("{} is not a size; write it like #BOARD 80x40", quoted(text))))
+}
+
+/// The live cells are centred, with any odd line left over before them.
+fn place_on_board((width, height): (u64, u64), edges: Edges, pattern: &mut Pattern) -> Result<()> {
+    pattern.grid = Some(Grid::new(width, height, edges).map_err(|error| Error::pattern(error.to_string()))?);
+    let start = |side: u64, length: &Integer| (&(Integer::from(side + 1) - length) >> 1) + first_line(side);
+    if let Some(live) = pattern.cells.bounds() {
+        pattern.position = Some((start(width, live.width()), start(height, live.height())));
+    }
+    Ok(())
+}
+
+struct Runs {
+    pen: Pen,
+    /// A count may be split over lines.
+    count: Option<u64>,
+    states: States,
+    /// In the game Life, a state only colours a live cell by its age.
+    has_ages: bool,
+}
+
+impl Runs {
+    /// Reads `data`, which is a part of `line`.
+    fn read(&mut self, line: &Line, data: &str, pattern: &mut Pattern) -> Result<()> {
+        let mut page = 0;
+        for (offset, symbol) in data.char_indices() {
+            let offset = line.offset_of(data) + offset;
+            match symbol {
+                ' ' | '\t' => {}
+                '0'..='9' => {
+                    let count =
+                        self.count.unwrap_or(0).checked_mul(10).filter(|&count| count < u32::MAX.into());
+                    let count = count.ok_or_else(|| line.error_at(offset, "this count is too large"))?;
+                    self.count = Some(count + u64::from(symbol as u8 - b'0'));
+                }
+                'a'..='j' if page == 0 => page = u64::from(symbol as u8 - b'a' + 1),
+                'A'..='X' => {
+                    let state = 24 * std::mem::take(&mut page) + u64::from(symbol as u8 - b'A' + 1);
+                    let is_alive = self.has_ages || self.states.is_alive(state, line, offset, pattern)?;
+                    let length = self.take_count();
+                    self.pen.run(is_alive, &length)?;
+                }
+                '.' if page == 0 => {
+                    let length = self.take_count();
+                    self.pen.run(false, &length)?;
+                }
+                '$' if page == 0 => {
+                    let rows = self.take_count();
+                    self.pen.down(rows)?;
+                }
+                _ => {
+                    let advice =
+                        "MCell has only counts, a dot (dead), capital letters (alive) and $ (next row)";
+                    let cause = format!("{} is not a cell; {advice}", symbol_at(line.text, offset));
+                    return Err(line.error_at(offset, cause));
+                }
+            }
+        }
+        if page == 0 { Ok(()) } else { Err(line.error("a capital letter must follow a small one")) }
+    }
+
+    fn take_count(&mut self) -> Integer {
+        self.count.take().unwrap_or(1).max(1).into()
+    }
+}

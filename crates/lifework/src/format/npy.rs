@@ -1,0 +1,122 @@
+//! NumPy's file of one array, which here has a row for each row of cells.
+
+use std::io::{self, BufReader, Read, Write};
+
+use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
+
+use super::{Format, Pattern, Snapshot, printable};
+use crate::cells::{Cells, Strips};
+use crate::memory::MemoryLimit;
+use crate::{Error, Result};
+
+const SIGNATURE: &[u8] = b"\x93NUMPY";
+
+pub(super) fn has_signature(head: &[u8]) -> bool {
+    head.starts_with(SIGNATURE)
+}
+
+/// Reads `head` and then `rest`, which together are `length` bytes.
+pub(super) fn read(
+    head: &[u8],
+    rest: &mut dyn Read,
+    length: Option<u64>,
+    limit: MemoryLimit,
+) -> Result<Pattern> {
+    check_header(head)?;
+    let mut source = BufReader::new(head.chain(rest));
+    let file = NpyFile::new(&mut source).map_err(damaged)?;
+    let (width, height) = match *file.shape() {
+        [height, width] if width > 0 && height > 0 => (width, height),
+        ref shape => {
+            let advice = "save one generation, as an array of shape (height, width)";
+            return Err(Error::pattern(format!("the array has the shape {shape:?}; {advice}")));
+        }
+    };
+    if length.is_some_and(|length| length < width * height) {
+        return Err(damaged(io::ErrorKind::UnexpectedEof.into()));
+    }
+    Cells::check_room(width, height, limit, "an array of")?;
+    let (mut strips, mut live_value) = (Strips::new(width as usize, height as usize), None);
+    let (is_by_columns, mut pattern) = (file.order() == Order::Fortran, Pattern::default());
+    for (index, value) in (0..).zip(values(file)?) {
+        let value = value.map_err(damaged)?;
+        if value == 0.0 {
+            continue;
+        }
+        let (x, y) =
+            if is_by_columns { (index / height, index % height) } else { (index % width, index / width) };
+        if *live_value.get_or_insert(value) != value || value.fract() != 0.0 {
+            let advice = "save an array of 0 and 1, such as `cells > 0`";
+            return Err(Error::pattern(format!("row {y}, column {x} (from 0) is {value}; {advice}")));
+        }
+        strips.row_mut(y as usize)[x as usize / 64] |= 1 << (x % 64);
+    }
+    if let Some(value) = live_value.filter(|&value| value != 1.0) {
+        pattern.warnings.push(format!("the value {value} is read as a live cell"));
+    }
+    if source.read(&mut [0])? > 0 {
+        pattern.warn_once("more data follows the array; only the first array is read");
+    }
+    Ok(Pattern { cells: strips.into_cells(), size: Some((width.into(), height.into())), ..pattern })
+}
+
+/// The library trusts a header's length and its sides, and takes ages over one that is deeply nested.
+fn check_header(head: &[u8]) -> Result<()> {
+    let header = match head.strip_prefix(SIGNATURE) {
+        Some([1, _, a, b, rest @ ..]) => rest.get(..u16::from_le_bytes([*a, *b]).into()),
+        Some([_, _, a, b, c, d, rest @ ..]) => rest.get(..u32::from_le_bytes([*a, *b, *c, *d]) as usize),
+        Some(_) => None,
+        None => return Err(Error::pattern("it does not start as NumPy's files do, so it is not npy")),
+    };
+    let header = header.ok_or_else(|| damaged(io::ErrorKind::UnexpectedEof.into()))?;
+    let brackets = header.iter().filter(|byte| b"([{".contains(byte)).count();
+    let digits = header.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let is_plain =
+        header.iter().all(|byte| byte.is_ascii_alphanumeric() || b" \n{}()'\":,_<>|=".contains(byte));
+    match is_plain && brackets <= 2 && digits <= 19 {
+        true => Ok(()),
+        false => {
+            Err(Error::pattern("its header is not that of a plain array of numbers; save one of 0 and 1"))
+        }
+    }
+}
+
+fn damaged(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => Error::pattern("the array is cut short; get the whole file"),
+        io::ErrorKind::InvalidData => Error::pattern(format!(
+            "the array cannot be read ({:.100}); save it again",
+            printable(&error.to_string())
+        )),
+        _ => error.into(),
+    }
+}
+
+fn values<'a>(file: NpyFile<impl Read + 'a>) -> Result<Box<dyn Iterator<Item = io::Result<f64>> + 'a>> {
+    macro_rules! unless_of_type {
+        ($file:ident, $($number:ty),*) => {$(
+            let $file = match $file.try_data::<$number>() {
+                Ok(values) => return Ok(Box::new(values.map(|value| value.map(|value| value as f64)))),
+                Err(file) => file,
+            };
+        )*};
+    }
+    unless_of_type!(file, u8, i8, u16, i16, u32, i32, u64, i64, f32, f64);
+    match file.try_data::<bool>() {
+        Ok(values) => Ok(Box::new(values.map(|value| value.map(f64::from)))),
+        Err(file) => {
+            let kind = printable(&file.dtype().descr());
+            Err(Error::pattern(format!("the array is of the type {kind}; save it as bool or as integers")))
+        }
+    }
+}
+
+pub(super) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> Result<()> {
+    let frame = snapshot.frame(Format::Npy, 1)?;
+    let shape = [frame.height, frame.width];
+    let mut array = WriteOptions::<u8>::new().default_dtype().shape(&shape).writer(out).begin_nd()?;
+    frame.for_each_row(|words, cells, _| {
+        array.extend((0..cells).map(|x| (words[x / 64] >> (x % 64)) as u8 & 1))
+    })?;
+    Ok(array.finish()?)
+}

@@ -1,0 +1,49 @@
+//! The start of a text, from which its layout is told.
+
+use super::lines::Lines;
+use super::{bits, text};
+use crate::Result;
+
+/// How far into the text the first line that is neither blank nor a comment may start.
+pub(super) const REACH: usize = 8 << 20;
+const MOST_LINES: usize = 64;
+const MOST_BYTES: usize = 64 << 10;
+
+/// The first lines that are neither blank nor comments.
+#[derive(Default)]
+pub(super) struct Sample {
+    /// Each with its number.
+    pub lines: Vec<(u64, String)>,
+    pub has_comments: bool,
+}
+
+impl Sample {
+    /// Looks ahead, and leaves the lines to be read.
+    pub fn of(lines: &mut Lines) -> Result<Self> {
+        lines.look_ahead(REACH, |lines| {
+            let (mut sample, mut bytes) = (Self::default(), 0);
+            // A size and a row are needed, however long that is.
+            while (bytes < MOST_BYTES || sample.lines.len() < 3) && sample.lines.len() < MOST_LINES {
+                let Some(line) = lines.next()? else { break };
+                if text::is_comment(line.text) {
+                    sample.has_comments = true;
+                } else if !line.text.trim().is_empty() {
+                    bytes += line.text.len();
+                    sample.lines.push((line.number, line.text.into()));
+                }
+            }
+            Ok(sample)
+        })
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {
+        self.lines.iter().map(|(_, text)| text.trim())
+    }
+
+    /// Whether the lines from this one on are rows of marks, and not just of 0 and 1.
+    pub fn is_picture(&self, first: usize) -> bool {
+        let mut rows = self.texts().skip(first);
+        let starts_with_marks = rows.clone().next().is_some_and(text::has_only_marks);
+        starts_with_marks && rows.any(|row| text::has_only_marks(row) && !bits::is_row(row))
+    }
+}

@@ -1,0 +1,143 @@
+//! How much memory the machine, a container or a batch scheduler leaves to this process.
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+use crate::pages;
+
+/// The least of the machine's free memory, and what is left of the container's limit and the process's own.
+pub(crate) fn available() -> u64 {
+    /// Stands in on systems that do not report their memory.
+    const UNKNOWN: u64 = 2 << 30;
+    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let system = System::new_with_specifics(memory);
+    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let groups = cfg!(target_os = "linux").then(|| fs::read_to_string("/proc/self/cgroup").ok()).flatten();
+    let container = groups.and_then(|groups| group_limit(&groups, Path::new("/sys/fs/cgroup")));
+    container.into_iter().chain(process_limit()).fold(machine.unwrap_or(UNKNOWN), u64::min)
+}
+
+/// What was left of the process's own limits (`ulimit -v` and `-d`) at the first call, if it has any.
+///
+/// Those count addresses, used or not. The GNU allocator takes 64 MiB of them for each thread's arena,
+/// so under such a limit it is told to make few.
+pub(crate) fn address_space() -> Option<u64> {
+    const ARENA_BYTES: u64 = 64 << 20;
+    static LEFT: LazyLock<Option<u64>> =
+        LazyLock::new(|| process_limit().inspect(|left| pages::limit_arenas(1 + left / 16 / ARENA_BYTES)));
+    *LEFT
+}
+
+/// How many threads there is address space for. Pools of several sizes may be kept at once.
+pub(crate) fn most_threads() -> usize {
+    const STACK_BYTES: u64 = 2 << 20;
+    address_space().map_or(usize::MAX, |bytes| (bytes / 16 / STACK_BYTES).max(1) as usize)
+}
+
+/// The least that is left in the process's control groups or any above them. A container sees its own at
+/// the root, but a batch scheduler or systemd sets one further down, where sysinfo does not look.
+fn group_limit(groups: &str, root: &Path) -> Option<u64> {
+    let limit_of = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (root, files) = match controllers {
+            "" => (root.to_owned(), ["memory.max", "memory.current", ""]),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                (root.join("memory"), ["memory.limit_in_bytes", "memory.usage_in_bytes", "total_"])
+            }
+            _ => return None,
+        };
+        Path::new(group.trim_start_matches('/'))
+            .ancestors()
+            .filter_map(|group| left_in(&root.join(group), files))
+            .min()
+    };
+    groups.lines().filter_map(limit_of).min()
+}
+
+/// A group's limit, less what all of its processes use. Cached files do not count, since they make way.
+fn left_in(group: &Path, [limit, usage, prefix]: [&str; 3]) -> Option<u64> {
+    let read = |file: &str| fs::read_to_string(group.join(file)).unwrap_or_default();
+    let limit: u64 = read(limit).trim().parse().ok()?;
+    let (usage, statistics): (u64, _) = (read(usage).trim().parse().unwrap_or(0), read("memory.stat"));
+    let cached = ["active_file", "inactive_file"]
+        .iter()
+        .filter_map(|name| figure(&statistics, &format!("{prefix}{name}")));
+    Some(limit.saturating_sub(usage.saturating_sub(cached.sum())))
+}
+
+/// The number after `name`, in lines of names and numbers.
+fn figure(table: &str, name: &str) -> Option<u64> {
+    let mut lines = table.lines().map(str::split_whitespace);
+    lines.find_map(|mut words| (words.next()? == name).then(|| words.next()?.parse().ok())?)
+}
+
+#[cfg(unix)]
+fn process_limit() -> Option<u64> {
+    let left = |(resource, field): (rlimit::Resource, &str)| {
+        let limit = resource.get_soft().ok().filter(|&limit| limit != rlimit::INFINITY)?;
+        // Only Linux has this file.
+        let kibibytes =
+            fs::read_to_string("/proc/self/status").ok().and_then(|status| figure(&status, field));
+        Some(limit.saturating_sub(kibibytes.unwrap_or(0) << 10))
+    };
+    [(rlimit::Resource::AS, "VmSize:"), (rlimit::Resource::DATA, "VmData:")]
+        .into_iter()
+        .filter_map(left)
+        .min()
+}
+
+#[cfg(not(unix))]
+fn process_limit() -> Option<u64> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_limit_of_any_enclosing_group_counts() {
+        let root = tempfile::tempdir().unwrap();
+        let limits = [
+            ("jobs/7/memory.max", "max"),
+            ("jobs/memory.max", "900\n"),
+            ("memory/memory.limit_in_bytes", "700\n"),
+            ("memory/jobs/memory.limit_in_bytes", "500\n"),
+        ];
+        for (file, limit) in limits {
+            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            fs::write(root.path().join(file), limit).unwrap();
+        }
+        let groups = ["0::/jobs/7", "4:memory:/jobs/7\n0::/", "4:memory:/unseen", "1:cpu:/jobs\n0::/"];
+        assert_eq!(
+            groups.map(|groups| group_limit(groups, root.path())),
+            [Some(900), Some(500), Some(700), None]
+        );
+    }
+
+    #[test]
+    fn what_others_in_a_group_use_counts_unless_it_is_cached_files() {
+        let root = tempfile::tempdir().unwrap();
+        let files = [
+            ("jobs/memory.max", "1000\n"),
+            ("jobs/memory.current", "900\n"),
+            ("jobs/memory.stat", "anon 600\ninactive_file 200\nactive_file 100\n"),
+            ("jobs/7/memory.max", "500\n"),
+            ("jobs/7/memory.current", "10\n"),
+            ("memory/memory.limit_in_bytes", "700\n"),
+            ("memory/memory.usage_in_bytes", "650\n"),
+            ("memory/memory.stat", "inactive_file 1\ntotal_inactive_file 50\n"),
+        ];
+        for (file, text) in files {
+            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            fs::write(root.path().join(file), text).unwrap();
+        }
+        assert_eq!(
+            ["0::/jobs/7", "4:memory:/"].map(|groups| group_limit(groups, root.path())),
+            [Some(400), Some(100)]
+        );
+    }
+}
