@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Checkpoint, Integer, World};
+use lifework::{Checkpoint, FileLock, Integer, World};
 use same_file::Handle;
 
 use crate::arguments::values;
@@ -57,6 +57,15 @@ impl CheckpointOptions {
             "{}: the checkpoint cannot be {cause}; give it a file of its own",
             path.display()
         )))
+    }
+
+    /// Keeps other processes from the checkpoint, from before it is first read.
+    pub fn lock(&self) -> Result<Option<FileLock>> {
+        let lock = self.checkpoint.as_ref().map(FileLock::acquire).transpose()?;
+        if let Some(path) = lock.as_ref().and_then(FileLock::path) {
+            interrupt::remove_on_exit(path);
+        }
+        Ok(lock)
     }
 
     pub fn saved_seed(&self) -> Result<Option<u64>> {

@@ -3,16 +3,17 @@
 mod arguments;
 mod checkpoint;
 mod commands;
-mod compare;
 mod formats;
 mod interrupt;
 mod messages;
 mod output;
 mod plot;
 mod progress;
+mod signals;
 mod sink;
 mod stats;
 mod table;
+mod verdicts;
 mod view;
 
 use std::process::ExitCode;

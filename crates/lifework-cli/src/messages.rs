@@ -9,6 +9,9 @@ use lifework::ErrorKind;
 
 use crate::interrupt;
 
+/// The exit code that shells show for a program that Ctrl-C has ended.
+const AFTER_CTRL_C: u8 = 130;
+
 /// A fault in the command line, as opposed to the input or the run.
 #[derive(Debug)]
 pub struct WrongCall(pub String);
@@ -26,6 +29,18 @@ impl Display for WrongCall {
 }
 
 impl std::error::Error for WrongCall {}
+
+/// A failure that the output has already explained.
+#[derive(Debug)]
+pub struct Reported;
+
+impl Display for Reported {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("see the output")
+    }
+}
+
+impl std::error::Error for Reported {}
 
 /// Text from outside, with its control characters spelled out.
 pub fn plain(text: &str) -> String {
@@ -48,13 +63,14 @@ pub fn warn(message: impl Display) {
 
 /// Reports how the command ended.
 pub fn conclude(outcome: Result<()>) -> ExitCode {
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
     // Ctrl-C also ends the other programs of a pipeline, so it can surface as any error.
-    if let Err(interrupted) = interrupt::check() {
-        return interrupted.exit_code.into();
+    interrupt::pass_on();
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    if error.is::<interrupt::Interrupted>() {
+        return AFTER_CTRL_C.into();
     }
-    if let Some(interrupt::Interrupted { exit_code }) = error.downcast_ref() {
-        return (*exit_code).into();
+    if error.is::<Reported>() {
+        return ExitCode::FAILURE;
     }
     let code = match kind(&error) {
         Some(ErrorKind::Io(io::ErrorKind::BrokenPipe)) => return ExitCode::SUCCESS,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Format, Recorder, Rect, World};
+use lifework::{Format, Recorder, Rect, Rule, World};
 
 use crate::arguments::values;
 use crate::messages::{self, WrongCall};
@@ -18,8 +18,8 @@ const TERMINAL_FRAME_RATE: f64 = 10.0;
 
 #[derive(Debug, Args)]
 pub struct OutputOptions {
-    /// text, bits, packed, rle, mc (macrocell), cells, life105, life106, summary, json or csv [default: by
-    /// the extension of -o, else text]
+    /// text, bits, packed, rle, mc (macrocell), cells, life105, life106, npy, pbm, summary, json or csv
+    /// [default: by the extension of -o, else text]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
 
@@ -37,18 +37,14 @@ impl OutputOptions {
         self.output.as_deref().and_then(as_file)
     }
 
-    /// Warns if the file will not hold all that its world's future depends on. Nobody expects that of a picture.
-    pub fn warn_of_loss(&self, world: &World) -> Result<()> {
-        let format = formats::asked(self.format, self.file())?.unwrap_or(Format::Text);
-        if self.file().is_some() && !matches!(format, Format::Text | Format::Bits) {
-            formats::loss(format, world, false).inspect(|loss| messages::warn(loss));
+    pub fn open(&self, is_series: bool) -> Result<Destination> {
+        let format = formats::asked(self.format, self.file())?;
+        if is_series && format == Some(Format::Npy) {
+            bail!(WrongCall::new(
+                "an npy file holds one generation; drop --every, or use --format bits or pbm"
+            ));
         }
-        Ok(())
-    }
-
-    pub fn open(&self) -> Result<Destination> {
-        let destination = Destination::open(self.file(), formats::asked(self.format, self.file())?)?;
-        Ok(Destination { fps: self.fps, ..destination })
+        Ok(Destination { fps: self.fps, ..Destination::open(self.file(), format)? })
     }
 }
 
@@ -62,18 +58,21 @@ pub struct Destination {
     sink: Sink,
     format: Option<Format>,
     fps: Option<f64>,
+    is_file: bool,
 }
 
 impl Destination {
     pub fn open(file: Option<&Path>, format: Option<Format>) -> Result<Self> {
         let sink = Sink::open(file)?;
-        if format == Some(Format::Packed) && sink.is_terminal() {
-            bail!(WrongCall::new("packed is binary, and would garble the terminal; write it to a file"));
+        if let Some(binary @ (Format::Packed | Format::Npy | Format::Pbm)) =
+            format.filter(|_| sink.is_terminal())
+        {
+            bail!(WrongCall(format!(
+                "{binary} is binary, and would garble the terminal; write it to a file"
+            )));
         }
-        if format == Some(Format::Apgcode) {
-            bail!(WrongCall::new("apgcodes are read but not written; use --format rle"));
-        }
-        Ok(Self { sink, format, fps: None })
+        format.map_or(Ok(()), Format::check_writable)?;
+        Ok(Self { sink, format, fps: None, is_file: file.is_some() })
     }
 
     /// Settles what was left open, by the first world that will be written.
@@ -81,13 +80,17 @@ impl Destination {
         let is_terminal = self.sink.is_terminal();
         let format =
             self.format.unwrap_or_else(|| if is_terminal { fit_to_watch(first) } else { Format::Text });
-        let is_watched = is_terminal && matches!(format, Format::Text | Format::Bits);
+        let is_picture = matches!(format, Format::Text | Format::Bits);
+        let is_watched = is_terminal && is_picture;
         let fps = self.fps.or(is_watched.then_some(TERMINAL_FRAME_RATE)).filter(|&fps| fps > 0.0);
         Output {
             recorder: Recorder::new(format, self.sink),
             fps,
             last_frame: Instant::now(),
-            warnings_shown: 0,
+            // Nobody expects a picture to keep its grid, and one on stdout is there to be looked at.
+            reread_as: Some(format)
+                .filter(|_| !is_picture || (self.is_file && *first.rule() != Rule::default())),
+            warnings_shown: Vec::new(),
         }
     }
 
@@ -112,7 +115,9 @@ pub struct Output {
     recorder: Recorder<Sink>,
     fps: Option<f64>,
     last_frame: Instant,
-    warnings_shown: usize,
+    /// The format, until the first record, if it matters that a later run from the output might differ.
+    reread_as: Option<Format>,
+    warnings_shown: Vec<String>,
 }
 
 impl Output {
@@ -137,10 +142,27 @@ impl Output {
 
     pub fn record(&mut self, world: &World) -> Result<()> {
         self.recorder.record(world)?;
-        let warnings = self.recorder.warnings();
-        warnings[self.warnings_shown..].iter().for_each(messages::warn);
-        self.warnings_shown = warnings.len();
+        let losses =
+            self.reread_as.take().map(|format| world.warnings_for(format, false)).unwrap_or_default();
+        self.warn(world, losses);
         Ok(())
+    }
+
+    /// Records a world that is meant to stay the same in every way, down to its generation.
+    pub fn record_copy(&mut self, world: &World, format: Format) -> Result<()> {
+        self.recorder.record(world)?;
+        self.warn(world, world.warnings_for(format, true));
+        Ok(())
+    }
+
+    /// Gives each warning once, and none that reading the world has given.
+    fn warn(&mut self, world: &World, losses: Vec<String>) {
+        for warning in self.recorder.warnings().iter().cloned().chain(losses) {
+            if !self.warnings_shown.iter().chain(world.warnings()).any(|shown| shown.ends_with(&warning)) {
+                messages::warn(&warning);
+                self.warnings_shown.push(warning);
+            }
+        }
     }
 
     pub fn finish(self) -> Result<()> {

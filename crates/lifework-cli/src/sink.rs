@@ -1,16 +1,22 @@
 //! Standard output, or a file that is written whole or not at all.
 
 use std::fs;
+use std::io::ErrorKind::BrokenPipe;
 use std::io::{self, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use lifework::OutputFile;
+use lifework::{ErrorKind, OutputFile};
 
 use crate::interrupt;
 use crate::messages::WrongCall;
 
-pub enum Sink {
+pub struct Sink {
+    target: Target,
+    outlasts_reader: bool,
+}
+
+enum Target {
     Stdout(StdoutLock<'static>),
     File(OutputFile),
 }
@@ -18,12 +24,18 @@ pub enum Sink {
 impl Sink {
     /// A file, or else stdout. Opening it before the work lets a bad one fail at once.
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path else { return Ok(Self::Stdout(io::stdout().lock())) };
-        let file = OutputFile::create(path)?;
-        if let Some(temporary) = file.temporary_path() {
+        let file = path.map(OutputFile::create).transpose()?;
+        if let Some(temporary) = file.as_ref().and_then(OutputFile::temporary_path) {
             interrupt::remove_on_exit(temporary);
         }
-        Ok(Self::File(file))
+        let target = file.map_or_else(|| Target::Stdout(io::stdout().lock()), Target::File);
+        Ok(Self { target, outlasts_reader: false })
+    }
+
+    /// A closed pipe usually ends the command, as a success. With `true` the bytes are dropped instead,
+    /// for a command that still owes a verdict or another file.
+    pub fn outlasting_reader(self, outlasts_reader: bool) -> Self {
+        Self { outlasts_reader, ..self }
     }
 
     /// Commits, unless Ctrl-C has come, since the output may then be cut short.
@@ -32,32 +44,43 @@ impl Sink {
         self.commit()
     }
 
-    pub fn commit(self) -> Result<()> {
-        match self {
-            Self::Stdout(mut stdout) => Ok(stdout.flush()?),
-            Self::File(file) => Ok(file.commit()?),
+    pub fn commit(mut self) -> Result<()> {
+        self.flush()?;
+        let Target::File(file) = self.target else { return Ok(()) };
+        match file.commit() {
+            Err(error) if self.outlasts_reader && error.kind() == ErrorKind::Io(BrokenPipe) => Ok(()),
+            outcome => Ok(outcome?),
         }
     }
 
     pub fn is_terminal(&self) -> bool {
-        matches!(self, Self::Stdout(stdout) if stdout.is_terminal())
+        matches!(&self.target, Target::Stdout(stdout) if stdout.is_terminal())
     }
 
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Stdout(stdout) => stdout,
-            Self::File(file) => file,
+    /// `dropped` is the outcome if nobody reads, and that does not matter.
+    fn attempt<T>(
+        &mut self,
+        dropped: T,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let outcome = match &mut self.target {
+            Target::Stdout(stdout) => write(stdout),
+            Target::File(file) => write(file),
+        };
+        match outcome {
+            Err(error) if self.outlasts_reader && error.kind() == BrokenPipe => Ok(dropped),
+            outcome => outcome,
         }
     }
 }
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
+        self.attempt(bytes.len(), |out| out.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
+        self.attempt((), |out| out.flush())
     }
 }
 

@@ -21,8 +21,8 @@ Conway's Game of Life, fast and exact
 
 Examples:
   life samples/garden 100                    the grid in a file, 100 generations later
-  life samples/garden 9 --compare mine.txt   where your own program's output differs, and why
   life run --random 80x40 --every 1 -n 100   a random torus, drawn after each generation
+  life check mine.txt --start samples/garden -n 100    whether your own program is right, and if not, why
   life run acorn -n 5206 --format summary    a built-in pattern; `life patterns` lists them
   life convert gosper-gun gun.rle            a pattern in another format
   life view gosper-gun                       watch and edit a pattern
@@ -85,6 +85,7 @@ fn usual_mistake(error: &clap::Error) -> Option<String> {
     let advice = match (&command[..], &word[..]) {
         _ if error.kind() != ErrorKind::UnknownArgument => return None,
         ("census", "--runs" | "-n") => "give the number of soups as --soups N",
+        ("check", "--compare") => "name the output by itself, and the pattern with --start",
         ("sweep", "--soups") => "give the number of grids as --runs N",
         ("convert", "-o" | "--output") => "write `life convert IN OUT`",
         (_, "--gens" | "--steps" | "--iterations") => "give the number of generations as -n N",

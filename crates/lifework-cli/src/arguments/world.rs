@@ -16,13 +16,13 @@ const DEFAULT_DENSITY: f64 = 0.5;
 #[derive(Debug, Default, Args)]
 #[command(next_help_heading = "Cells", group = ArgGroup::new("cells").args(["pattern", "random"]))]
 pub struct Source {
-    /// A pattern file, gzipped or not; - for standard input; else a built-in name or an apgcode
+    /// A pattern file, compressed or not; - for standard input; else a built-in name or an apgcode
     #[arg(value_hint = ValueHint::FilePath, help_heading = None)]
     pattern: Option<PathBuf>,
 
     /// A random grid of W columns by H rows, in place of a pattern
     #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
-    #[arg(conflicts_with = "input_format")]
+    #[arg(conflicts_with_all = ["input_format", "member"])]
     random: Option<(u64, u64)>,
 
     /// The chance that a random cell starts alive, as 0.35 or 35% [default: 0.5]
@@ -46,10 +46,14 @@ pub struct WorldOptions {
     #[command(flatten)]
     grid: GridOptions,
 
-    /// Read the file as text, bits, packed, rle, mc, cells, life105, life106 or apgcode [default: detected
-    /// from its content]
+    /// Read the file as text, bits, packed, rle, mc, cells, life105, life106, apgcode, xy, yx, size-xy,
+    /// size-yx, json, npy, pbm, mcell or dblife [default: detected from its content]
     #[arg(long, value_name = "F")]
     input_format: Option<Format>,
+
+    /// The pattern to read, from a zip archive that holds several
+    #[arg(long, value_name = "NAME")]
+    member: Option<String>,
 
     #[command(flatten)]
     means: Means,
@@ -184,8 +188,8 @@ impl WorldOptions {
         self.grid.size()
     }
 
-    fn loader(&self) -> Result<Loader> {
-        let loader = self.grid.loader(&self.means)?;
+    pub fn loader(&self) -> Result<Loader> {
+        let loader = self.member.as_deref().into_iter().fold(self.grid.loader(&self.means)?, Loader::member);
         Ok(self.input_format.into_iter().fold(loader, Loader::format))
     }
 }

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Census, ErrorKind, Rule, Soup};
+use lifework::{Census, Rule, Soup};
 
 use crate::arguments::{HELP_TEMPLATE, Means, seed_or_fresh, values};
 use crate::checkpoint::CheckpointOptions;
@@ -85,6 +85,7 @@ impl CensusCommand {
             return out.finish();
         }
         self.checkpoint.check(None, self.report.file())?;
+        let _lock = self.checkpoint.lock()?;
         let (style, mut out) = self.report.open()?;
         let census = if self.merge.is_empty() { self.search(rule)? } else { merge(&self.merge)? };
         match style {
@@ -110,22 +111,18 @@ impl CensusCommand {
         file.map(|path| Sink::open(Some(path))).transpose()?;
         let _unsaved = file.map(|_| interrupt::postpone_exit());
         let (mut status, counts) = (Status::new(), census.soups()..self.soups);
+        let interval = file.map_or(Duration::MAX, |_| self.checkpoint.interval().unwrap_or(USUAL_INTERVAL));
         loop {
-            let due = file.and_then(|_| {
-                Instant::now().checked_add(self.checkpoint.interval().unwrap_or(USUAL_INTERVAL))
-            });
-            let report = |done| {
-                status.count(done, counts.clone(), "soups") && due.is_none_or(|due| Instant::now() < due)
-            };
-            let outcome = census.search_with(&seed, numbers.clone(), &self.means.settings(), report);
+            let report = |done| status.count(done, counts.clone(), "soups");
+            let outcome = census.search_for(&seed, numbers.clone(), &self.means.settings(), interval, report);
             if let Some(Err(error)) = file.map(|path| save(&census, path)) {
                 status.hide();
                 messages::warn(format_args!("the checkpoint stays as it was: {error}"));
             }
-            match outcome {
-                Err(error) if error.kind() == ErrorKind::Interrupted && interrupt::check().is_ok() => {}
-                outcome => return Ok(outcome.map(|()| census)?),
+            if outcome? {
+                return Ok(census);
             }
+            interrupt::check()?;
         }
     }
 
@@ -173,13 +170,13 @@ fn ranges(census: &Census) -> String {
 }
 
 fn write_csv(census: &Census, out: &mut Sink) -> io::Result<()> {
+    endless_soups(census).for_each(messages::warn);
     let mut table = Table::new(Style::Csv, &["apgcode", "name", "count", "sample_seed", "sample_soup"], out);
     for kind in census.objects() {
         let sample = census.sample(kind.apgcode());
         let (seed, number) = (sample.map(Soup::seed).into(), sample.map(Soup::number).into());
         table.row([kind.apgcode().into(), kind.name().into(), kind.count().into(), seed, number])?;
     }
-    endless_soups(census).for_each(messages::warn);
     table.finish().map(drop)
 }
 

@@ -7,8 +7,8 @@ use clap::{Args, ValueHint};
 use lifework::Format;
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions};
+use crate::formats;
 use crate::output::{self, Destination};
-use crate::{formats, messages};
 
 const OPENING: &str = "\
 Write a pattern in another format
@@ -21,7 +21,7 @@ Examples:
 #[derive(Debug, Args)]
 #[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
 pub struct Convert {
-    /// A pattern file, gzipped or not; - for standard input; else a built-in name or an apgcode
+    /// A pattern file, compressed or not; - for standard input; else a built-in name or an apgcode
     #[arg(value_name = "IN", value_hint = ValueHint::FilePath)]
     input: PathBuf,
 
@@ -30,8 +30,8 @@ pub struct Convert {
     #[arg(value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: PathBuf,
 
-    /// rle, mc (macrocell), cells, life105, life106, text, bits or packed [default: by the extension of
-    /// OUT, else rle]
+    /// rle, mc (macrocell), cells, life105, life106, text, bits, packed, npy or pbm [default: by the
+    /// extension of OUT, else rle]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
 
@@ -46,10 +46,7 @@ impl Convert {
         let destination = Destination::open(file, Some(format))?;
         let world = Source::of_pattern(self.input).load(&self.world, None)?;
         let mut output = destination.start(&world);
-        output.record(&world)?;
-        output.finish()?;
-
-        formats::loss(format, &world, true).inspect(|loss| messages::warn(loss));
-        Ok(())
+        output.record_copy(&world, format)?;
+        output.finish()
     }
 }

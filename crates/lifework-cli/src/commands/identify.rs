@@ -28,7 +28,7 @@ const COLUMNS: &[&str] = &["fate", "lifespan", "period", "population", "speed", 
 #[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
 pub struct Identify {
     /// Give up after this many generations [default: 1,000,000, or on an infinite grid when the
-    /// populations add up to 10^10]
+    /// populations add up to 10^10, or rise and fall like a replicator's]
     #[arg(short = 'n', long, value_name = "N", value_parser = values::limit, allow_hyphen_values = true)]
     generations: Option<u64>,
 
@@ -110,8 +110,8 @@ fn describe(identity: &Identity, limit: Option<u64>, out: &mut impl Write) -> io
             format!(" after {generations} generations; raise -n to look for longer")
         }
         Fate::Unknown if generations < USUAL_LIMIT => format!(
-            " after {generations} generations, by when the pattern's size had used up the usual work; give -n to \
-             go on, at this pace"
+            " after {generations} generations, by when the pattern had grown too large to follow quickly, or was \
+             rising and falling like a replicator; give -n to go on"
         ),
         Fate::Unknown => format!(" after {generations} generations; give -n to look for longer"),
         _ => String::new(),

@@ -1,6 +1,7 @@
 //! The commands, one a file.
 
 mod census;
+mod check;
 mod completions;
 mod convert;
 mod identify;
@@ -18,6 +19,8 @@ use clap::Subcommand;
 pub enum Command {
     /// Advance a world and write the result
     Run(Box<run::Run>),
+    /// Say whether another program's output is right and, if not, why
+    Check(Box<check::Check>),
     /// Watch and edit in the terminal
     View(Box<view::View>),
     /// Draw one generation as a PNG, or many as a GIF
@@ -42,6 +45,7 @@ pub enum Command {
 pub fn execute(command: Command) -> Result<()> {
     match command {
         Command::Run(run) => run.execute(),
+        Command::Check(check) => check.execute(),
         Command::Convert(convert) => convert.execute(),
         Command::Patterns(patterns) => patterns.execute(),
         Command::Completions(completions) => completions.execute(),

@@ -14,7 +14,7 @@ use crate::messages::{self, WrongCall};
 use crate::output::{Output, OutputOptions};
 use crate::progress::Progress;
 use crate::stats::Stats;
-use crate::{compare, interrupt};
+use crate::{interrupt, verdicts};
 
 const OPENING: &str = "\
 Advance a world and write the result
@@ -61,8 +61,7 @@ pub struct Options {
     #[command(flatten)]
     output: OutputOptions,
 
-    /// Check another program's output, and explain what differs. FILE holds a picture of the last
-    /// generation, or one of each up to it; - is standard input
+    /// Check another program's output as `life check` does, and explain what differs; - is standard input
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(conflicts_with_all = ["every", "until_settled", "checkpoint", "format", "output", "fps", "stats"])]
     compare: Option<PathBuf>,
@@ -86,17 +85,15 @@ impl Run {
     pub fn execute(self) -> Result<()> {
         let mut total = self.total()?;
         if let Some(path) = &self.options.compare {
-            return compare::check(&self.load()?.0, total.unwrap_or_default(), path);
+            return verdicts::compare(&self.load()?.0, total.unwrap_or_default(), path);
         }
         self.options.checkpoint.check(self.source.file(), self.options.output.file())?;
-        let destination = self.options.output.open()?;
+        let _lock = self.options.checkpoint.lock()?;
+        let destination = self.options.output.open(self.options.every.is_some())?;
         let shares_the_terminal = destination.is_terminal();
         let mut stats = Stats::default();
         let (mut world, saved_run) = stats.loading.time(|| self.load())?;
         let start = world.generation().clone();
-        if self.options.every.is_none() {
-            self.options.output.warn_of_loss(&world)?;
-        }
         interrupt::stop_on_signal(world.interrupter());
         let mut settled_at = None;
         if self.options.until_settled {

@@ -106,9 +106,12 @@ impl SweepCommand {
             bail!(WrongCall::new("--series writes the figures; to draw them, use --series-plot"));
         }
         let (style, out) = self.report.open()?;
+        let out =
+            out.outlasting_reader(self.plot.is_some() || self.series.is_some() || self.series_plot.is_some());
         let (plot, series_plot) = (open_plot(self.plot.as_deref())?, open_plot(self.series_plot.as_deref())?);
-        let open_series =
-            |path| Ok::<_, anyhow::Error>((Style::of_file(path, Style::Csv)?, Sink::open(as_file(path))?));
+        let open_series = |path| -> Result<_> {
+            Ok((Style::of_file(path, Style::Csv)?, Sink::open(as_file(path))?.outlasting_reader(true)))
+        };
         let series = self.series.as_deref().map(open_series).transpose()?;
 
         let mut table = Table::new(style, if self.per_run { RUN_COLUMNS } else { ROW_COLUMNS }, out);
@@ -119,7 +122,6 @@ impl SweepCommand {
                 counts.into_iter().chain(figures(row.lifespan())).chain(figures(Some(row.final_density()))),
             )?;
         }
-        // The files come first, so that a closed pipe does not cost them.
         let title = self.title(&model);
         if let Some((style, out)) = series {
             write_series(&ensemble, Table::new(style, SERIES_COLUMNS, out))?;
@@ -198,7 +200,7 @@ fn open_plot(path: Option<&Path>) -> Result<Option<Sink>> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
         bail!(WrongCall(format!("{}: a plot is drawn as SVG; end the name with .svg", path.display())));
     }
-    Sink::open(Some(path)).map(Some)
+    Ok(Some(Sink::open(Some(path))?.outlasting_reader(true)))
 }
 
 fn write_plot(file: Option<Sink>, draw: impl FnOnce() -> Result<String>) -> Result<()> {

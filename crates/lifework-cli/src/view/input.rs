@@ -36,10 +36,14 @@ impl App {
         match key.code {
             KeyCode::Char('c') if key.modifiers == KeyModifiers::CONTROL => {
                 let was_asked = prompt.is_some_and(|prompt| matches!(prompt.question, Question::Quit));
-                self.quit(Err(Interrupted::by_ctrl_c()), was_asked);
+                self.quit(Err(Interrupted), was_asked);
                 Ok(())
             }
-            _ if key.modifiers == KeyModifiers::CONTROL => {
+            // Some terminals send ^H for the backspace key.
+            KeyCode::Char('h') if key.modifiers == KeyModifiers::CONTROL => {
+                prompt.map_or(Ok(()), |prompt| self.answer(prompt, KeyCode::Backspace))
+            }
+            _ if is_shortcut(key) => {
                 self.prompt = prompt;
                 Ok(())
             }
@@ -161,4 +165,13 @@ impl App {
         }
         Ok(())
     }
+}
+
+/// Whether a key is meant for the terminal or the desktop. Windows reports AltGr as Ctrl and Alt together,
+/// with the symbol that it types.
+fn is_shortcut(key: KeyEvent) -> bool {
+    let modifiers = key.modifiers - KeyModifiers::SHIFT;
+    let is_symbol = matches!(key.code, KeyCode::Char(symbol) if !symbol.is_ascii_alphabetic());
+    let is_alt_gr = modifiers == KeyModifiers::CONTROL | KeyModifiers::ALT && is_symbol;
+    !modifiers.is_empty() && !is_alt_gr
 }

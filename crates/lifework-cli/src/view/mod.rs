@@ -44,6 +44,11 @@ pub fn run(mut app: App) -> Result<()> {
     let input_sender = sender.clone();
     thread::Builder::new()
         .spawn(move || while input_sender.send(Message::Input(event::read())).is_ok() {})?;
+    #[cfg(unix)]
+    {
+        let (sender, gone) = (sender.clone(), Message::Input(Err(io::Error::other("the terminal has gone"))));
+        thread::Builder::new().spawn(move || terminal::wait_for_hang_up() && sender.send(gone).is_ok())?;
+    }
     thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(move || {
         let mut simulation = Simulation::default();
         job_receiver.into_iter().try_for_each(|job| sender.send(Message::Done(simulation.run(job))).ok())

@@ -8,7 +8,6 @@ use ratatui::crossterm::event::KeyCode;
 
 use super::App;
 use crate::arguments::values;
-use crate::formats;
 
 pub(super) enum Question {
     Generation,
@@ -88,10 +87,12 @@ impl App {
     fn save(&mut self, path: &Path) -> Result<()> {
         self.scene.world.save(path)?;
         let world = &self.scene.world;
-        let loss = Format::from_path(path).and_then(|format| formats::loss(format, world, false));
+        let losses =
+            Format::from_path(path).map(|format| world.warnings_for(format, false)).unwrap_or_default();
         self.editor.has_unsaved_edits = false;
         let saved = format!("saved generation {} as {}", world.generation(), path.display());
-        self.notice = Some(loss.map_or(saved, |loss| format!("saved, but {loss}")));
+        self.notice =
+            Some(if losses.is_empty() { saved } else { format!("saved, but {}", losses.join("; ")) });
         Ok(())
     }
 }

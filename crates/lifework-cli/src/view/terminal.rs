@@ -1,6 +1,7 @@
 //! Taking over the terminal, and giving it back however the program ends.
 
 use std::io::{self, BufWriter, Stdout};
+use std::mem::ManuallyDrop;
 
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -17,7 +18,20 @@ pub fn window_size() -> io::Result<Size> {
     terminal::size().map(Size::from)
 }
 
-pub(super) struct Screen(pub Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+/// Waits until the terminal has gone, and tells whether it has or whether that cannot be known.
+///
+/// Crossterm takes the end of its input for a reason to read again, and would do so for ever.
+#[cfg(unix)]
+pub(super) fn wait_for_hang_up() -> bool {
+    use rustix::event::{PollFd, PollFlags, poll};
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+    rustix::io::retry_on_intr(|| poll(&mut watched, None)).is_ok()
+        && watched[0].revents().contains(PollFlags::HUP)
+}
+
+/// The [`Terminal`] is never dropped, since that panics if the terminal has gone.
+pub(super) struct Screen(pub ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>);
 
 impl Screen {
     pub fn enter() -> io::Result<Self> {
@@ -29,8 +43,8 @@ impl Screen {
             // The other threads would go on with no screen.
             std::process::exit(101);
         }));
-        let screen =
-            Self(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?);
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        let screen = Self(ManuallyDrop::new(Terminal::new(backend)?));
         terminal::enable_raw_mode()?;
         execute!(
             io::stdout(),
