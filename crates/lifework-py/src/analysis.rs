@@ -87,7 +87,7 @@ pub fn sweep(py: Python, part: Bound<PyAny>, only_checks: bool) -> PyResult<(Str
         runs.extend(keeps_runs.then_some(row));
         Ok(())
     };
-    let ensemble = watched(py, |goes_on| sweep.run_with(keep, |_| goes_on()))?;
+    let ensemble = watched(py, |signals| sweep.run_with(keep, |_| signals.go_on()))?;
     Ok((ensemble.to_json(), runs))
 }
 
@@ -123,7 +123,9 @@ pub fn ensemble_rows(
 #[pyfunction]
 pub fn census(py: Python, rule: &str, seed: &str, numbers: [Count; 2], means: Keywords) -> PyResult<String> {
     let (mut census, settings) = (rule.parse().and_then(Census::new).or_raise()?, options::settings(&means)?);
-    watched(py, |goes_on| census.search_with(seed, numbers[0].0..numbers[1].0, &settings, |_| goes_on()))?;
+    watched(py, |signals| {
+        census.search_with(seed, numbers[0].0..numbers[1].0, &settings, |_| signals.go_on())
+    })?;
     Ok(census.to_json())
 }
 

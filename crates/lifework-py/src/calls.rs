@@ -1,10 +1,15 @@
 //! Calling the library: without the GIL, with an ear for Ctrl-C, and with its errors as Python's.
 
-use std::io;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
-use lifework::ErrorKind;
-use pyo3::exceptions::{PyMemoryError, PyValueError};
+use lifework::{Error, ErrorKind};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
+
+/// The longest that Ctrl-C waits for work that is cut into slices here.
+pub const SLICE: Duration = Duration::from_millis(100);
 
 pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
@@ -13,11 +18,31 @@ pub trait OrRaise<T> {
 impl<T> OrRaise<T> for lifework::Result<T> {
     fn or_raise(self) -> PyResult<T> {
         self.map_err(|error| match error.kind() {
-            ErrorKind::Io(kind) => io::Error::new(kind, error.to_string()).into(),
+            ErrorKind::Io(kind) => {
+                Python::attach(|py| os_error(py, &error, kind).unwrap_or_else(|failure| failure))
+            }
             ErrorKind::OutOfMemory => PyMemoryError::new_err(error.to_string()),
             _ => PyValueError::new_err(error.to_string()),
         })
     }
+}
+
+/// Python picks the subclass, such as `FileNotFoundError`, by the number.
+fn os_error(py: Python, error: &Error, kind: io::ErrorKind) -> PyResult<PyErr> {
+    let name = match kind {
+        io::ErrorKind::NotFound => "ENOENT",
+        io::ErrorKind::PermissionDenied => "EACCES",
+        io::ErrorKind::IsADirectory => "EISDIR",
+        io::ErrorKind::NotADirectory => "ENOTDIR",
+        io::ErrorKind::StorageFull => "ENOSPC",
+        io::ErrorKind::BrokenPipe => "EPIPE",
+        io::ErrorKind::InvalidFilename | io::ErrorKind::InvalidInput => "EINVAL",
+        _ => "EIO",
+    };
+    // Windows has numbers of its own, which are not those of `errno`.
+    let number = error.raw_os_error().filter(|_| cfg!(unix));
+    let number: i32 = number.map_or_else(|| py.import("errno")?.getattr(name)?.extract(), Ok)?;
+    Ok(PyOSError::new_err((number, error.to_string())))
 }
 
 /// Runs `work` while other Python threads run too.
@@ -26,17 +51,48 @@ pub fn detached<T: Send>(py: Python, work: impl FnOnce() -> lifework::Result<T> 
 }
 
 /// Like [`detached`], for work that asks now and then whether to go on. Signal handlers run when it does.
-pub fn watched<T: Send>(
-    py: Python,
-    work: impl FnOnce(&mut dyn FnMut() -> bool) -> lifework::Result<T> + Send,
-) -> PyResult<T> {
-    let mut signal = Ok(());
-    let outcome = py.detach(|| {
-        work(&mut || {
-            // There is no interpreter to ask if it is shutting down around a daemon thread.
-            signal = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()));
-            signal.is_ok()
-        })
-    });
-    signal.and_then(|()| outcome.or_raise())
+pub fn watched<T: Send>(py: Python, work: impl FnOnce(Signals) -> lifework::Result<T> + Send) -> PyResult<T> {
+    let signals = Signals::default();
+    let outcome = py.detach(|| work(signals.clone()));
+    let raised = signals.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+    raised.map_or_else(|| outcome.or_raise(), Err)
+}
+
+/// The exception that a signal handler has raised during a call, if one has.
+#[derive(Clone, Default)]
+pub struct Signals(Arc<Mutex<Option<PyErr>>>);
+
+impl Signals {
+    /// Runs any handlers that are due, and tells whether the work should go on.
+    pub fn go_on(&self) -> bool {
+        let mut raised = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // There is no interpreter to ask if it is shutting down around a daemon thread.
+        *raised = raised.take().or_else(|| Python::try_attach(|py| py.check_signals())?.err());
+        raised.is_none()
+    }
+
+    /// A writer that fails once the work should stop.
+    pub fn guarding(self, out: impl Write) -> impl Write {
+        Guarded { out, signals: self, due: Instant::now() + SLICE }
+    }
+}
+
+struct Guarded<W> {
+    out: W,
+    signals: Signals,
+    due: Instant,
+}
+
+impl<W: Write> Write for Guarded<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if Instant::now() >= self.due {
+            self.signals.go_on().then_some(()).ok_or_else(|| io::Error::other("interrupted"))?;
+            self.due = Instant::now() + SLICE;
+        }
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod calls;
+mod check;
 mod numbers;
 mod options;
 mod world;
@@ -12,6 +13,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::analysis::{census, ensemble_rows, merge_censuses, soup, sweep};
+    #[pymodule_export]
+    use crate::check::check;
     #[pymodule_export]
     use crate::world::World;
 

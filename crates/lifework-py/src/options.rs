@@ -54,6 +54,7 @@ pub fn loader(keywords: &Keywords, means: &Keywords) -> PyResult<Loader> {
             "size" => Some(pair(value).map(|(width, height)| loader.size(width, height))?),
             "edges" => Some(loader.edges(named(value)?)),
             "format" => Some(loader.format(named(value)?)),
+            "member" => Some(loader.member(value.extract()?)),
             _ => None,
         })
     })

@@ -2,19 +2,15 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use lifework::{Format, Integer, OutputFile, Rect};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::analysis::identity_fields;
-use crate::calls::{OrRaise, detached, watched};
+use crate::calls::{OrRaise, SLICE, detached, watched};
 use crate::numbers::{Count, Whole};
 use crate::options::{self, Keywords, Region};
-
-/// The longest that Ctrl-C waits for an advance.
-const SLICE: Duration = Duration::from_millis(100);
 
 #[pyclass(module = "lifework._native")]
 pub struct World(pub lifework::World);
@@ -24,13 +20,13 @@ impl World {
     #[staticmethod]
     fn find(py: Python, name: PathBuf, world: Keywords, means: Keywords) -> PyResult<Self> {
         let loader = options::loader(&world, &means)?;
-        detached(py, || loader.find(name)).map(Self)
+        watched(py, |signals| loader.watched_by(move || signals.go_on()).find(name)).map(Self)
     }
 
     #[staticmethod]
     fn read(py: Python, data: &[u8], world: Keywords, means: Keywords) -> PyResult<Self> {
         let loader = options::loader(&world, &means)?;
-        detached(py, || loader.parse(data)).map(Self)
+        watched(py, |signals| loader.watched_by(move || signals.go_on()).parse(data)).map(Self)
     }
 
     #[staticmethod]
@@ -74,13 +70,14 @@ impl World {
     }
 
     fn populations(&mut self, py: Python, generations: Whole, every: Whole) -> PyResult<Vec<Whole>> {
-        let series = watched(py, |goes_on| self.0.populations_with(generations.0, every.0, |_| goes_on()))?;
+        let series =
+            watched(py, |signals| self.0.populations_with(generations.0, every.0, |_| signals.go_on()))?;
         Ok(series.into_iter().map(Whole).collect())
     }
 
     fn identify<'py>(&self, py: Python<'py>, limit: Option<Whole>) -> PyResult<Bound<'py, PyDict>> {
         let limit = limit.map(crate::analysis::limit).transpose()?;
-        identity_fields(py, &watched(py, |goes_on| self.0.identify_with(limit, |_| goes_on()))?)
+        identity_fields(py, &watched(py, |signals| self.0.identify_with(limit, |_| signals.go_on()))?)
     }
 
     fn generation(&self) -> Whole {
@@ -135,19 +132,31 @@ impl World {
     }
 
     fn write(&self, py: Python, format: &str) -> PyResult<Vec<u8>> {
-        detached(py, || self.0.to_bytes(format.parse()?))
+        watched(py, |signals| self.0.to_bytes_with(format.parse()?, |_| signals.go_on()))
+    }
+
+    fn compact(&self, py: Python) -> PyResult<Vec<u8>> {
+        let mut bytes = Vec::new();
+        watched(py, |signals| self.0.write_compact(signals.guarding(&mut bytes))).map(|()| bytes)
+    }
+
+    fn warnings_for(&self, format: &str) -> PyResult<Vec<String>> {
+        Ok(self.0.warnings_for(format.parse().or_raise()?, false))
+    }
+
+    fn has_same_cells(&self, py: Python, other: &Self) -> PyResult<bool> {
+        detached(py, || self.0.has_same_cells(&other.0))
     }
 
     fn text(&self, py: Python) -> String {
         py.detach(|| self.0.to_string())
     }
 
-    fn save(&self, py: Python, path: PathBuf, format: Option<&str>) -> PyResult<()> {
-        let format: Option<Format> = format.map(str::parse).transpose().or_raise()?;
-        detached(py, || match format {
-            Some(format) => whole_file(path, |file| self.0.write(format, file)),
-            None => self.0.save(path),
-        })
+    /// Gives the name of the format, which by default follows the extension.
+    fn save(&self, py: Python, path: PathBuf, format: Option<&str>) -> PyResult<String> {
+        let format: Format = format.map_or_else(|| Format::for_saving(&path), str::parse).or_raise()?;
+        watched(py, |signals| whole_file(path, |file| self.0.write(format, signals.guarding(file))))?;
+        Ok(format.to_string())
     }
 
     fn png(&self, py: Python, look: Keywords) -> PyResult<Vec<u8>> {
@@ -162,8 +171,8 @@ impl World {
 
     fn save_gif(&self, py: Python, path: PathBuf, look: Keywords, timing: Keywords) -> PyResult<()> {
         let (picture, animation) = (options::picture(&look)?, options::animation(&timing)?);
-        watched(py, |goes_on| {
-            whole_file(path, |file| picture.gif_with(&self.0, &animation, file, |_| goes_on()))
+        watched(py, |signals| {
+            whole_file(path, |file| picture.gif_with(&self.0, &animation, file, |_| signals.go_on()))
         })
     }
 }

@@ -11,6 +11,7 @@
 
 from . import _native
 from ._census import Census, Soup, census
+from ._check import Diagnosis, check
 from ._identity import Identity
 from ._sweep import Rows, sweep, sweep_series
 from ._world import Rect, World, patterns
@@ -18,12 +19,14 @@ from ._world import Rect, World, patterns
 __version__ = _native.VERSION
 __all__ = [
     "Census",
+    "Diagnosis",
     "Identity",
     "Rect",
     "Rows",
     "Soup",
     "World",
     "census",
+    "check",
     "patterns",
     "sweep",
     "sweep_series",

@@ -9,14 +9,11 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from . import _native, _pieces
-from ._keywords import Means
+from ._keywords import Means, Unpack
 from ._world import World
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 SOUPS_A_PIECE = 50_000
 

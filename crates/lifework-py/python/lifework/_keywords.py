@@ -1,6 +1,12 @@
 """Keyword arguments that several calls share."""
 
+import sys
 from typing import TypedDict
+
+if sys.version_info >= (3, 11):
+    from typing import Unpack as Unpack
+else:
+    from typing_extensions import Unpack as Unpack
 
 
 class Means(TypedDict, total=False):

@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import _native, _pieces
-from ._keywords import Means
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from ._keywords import Means, Unpack
 
 CELLS_A_PIECE = 50_000_000
 DENSITY_COLUMNS = "density runs settled lifespan_mean lifespan_sem final_density_mean final_density_sem"

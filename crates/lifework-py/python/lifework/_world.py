@@ -6,17 +6,14 @@ import operator
 import warnings
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
 from ._identity import Identity
-from ._keywords import Look, Means
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from ._keywords import Look, Means, Unpack
 
 
 class Rect(NamedTuple):
@@ -31,6 +28,14 @@ class Rect(NamedTuple):
 def patterns() -> list[str]:
     """The names of the built-in patterns, which `World.load` takes."""
     return _native.patterns()
+
+
+def _coordinates(cell: tuple[int, int]) -> tuple[int, int]:
+    try:
+        x, y = cell
+    except (TypeError, ValueError):
+        raise TypeError(f"a cell is world[x, y], and not world[{cell!r}]; for rows, use to_numpy()") from None
+    return x, y
 
 
 class World:
@@ -71,6 +76,12 @@ class World:
             warnings.warn(warning, stacklevel=3)
         return self
 
+    def _warn_of_losses(self, format: str, is_file: bool) -> None:
+        # Nobody expects a picture to keep its grid, and one that is not saved is there to be looked at.
+        if format.lower() not in ("text", "bits") or (is_file and self.rule != "B3/S23"):
+            for warning in self._inner.warnings_for(format):
+                warnings.warn(warning, stacklevel=3)
+
     @classmethod
     def random(
         cls,
@@ -101,10 +112,14 @@ class World:
         size: tuple[int, int] | None = None,
         edges: str | None = None,
         format: str | None = None,
+        member: str | None = None,
         **means: Unpack[Means],
     ) -> World:
-        """Reads a file of any format; or else a built-in pattern, such as `glider`, or an apgcode."""
-        grid = {"rule": rule, "size": size, "edges": edges, "format": format}
+        """Reads a file of any format; or else a built-in pattern, such as `glider`, or an apgcode.
+
+        `member` names the pattern to take from a zip archive that holds several.
+        """
+        grid = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
         return cls._of(_native.World.find(pattern, grid, means), means)._warned()
 
     @classmethod
@@ -116,11 +131,12 @@ class World:
         size: tuple[int, int] | None = None,
         edges: str | None = None,
         format: str | None = None,
+        member: str | None = None,
         **means: Unpack[Means],
     ) -> World:
         """Reads what a file of any format would hold. The format is told from the content, unless given."""
         data = pattern.encode() if isinstance(pattern, str) else pattern
-        grid = {"rule": rule, "size": size, "edges": edges, "format": format}
+        grid = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
         return cls._of(_native.World.read(data, grid, means), means)._warned()
 
     @classmethod
@@ -164,7 +180,7 @@ class World:
         """Finds out what this world becomes, and leaves it as it is.
 
         The fate is `unknown` after `generations`. By default that is a million or, on an infinite grid,
-        when the populations add up to 10**10.
+        when the populations add up to 10**10, or rise and fall like a replicator's.
         """
         fields = self._inner.identify(generations)
         if (kinds := fields.pop("objects")) is None:
@@ -221,33 +237,38 @@ class World:
 
     def __getitem__(self, cell: tuple[int, int]) -> bool:
         """`world[x, y]`. Past an edge, it is what a cell at the edge sees there."""
-        return self._inner.get(*cell)
+        return self._inner.get(*_coordinates(cell))
 
     def __setitem__(self, cell: tuple[int, int], is_alive: bool) -> None:
-        self._inner.set(*cell, bool(is_alive))
+        self._inner.set(*_coordinates(cell), bool(is_alive))
         self._seed = None
 
     __iter__ = None
 
     def to_bytes(self, format: str) -> bytes:
         """What `save` would write in this format."""
-        return self._inner.write(format)
+        data = self._inner.write(format)
+        self._warn_of_losses(format, is_file=False)
+        return data
 
     def to_text(self, format: str = "rle") -> str:
-        """What `save` would write in any format but `packed`."""
-        if format.lower() == "packed":
-            raise ValueError("packed is binary; use to_bytes")
-        return self.to_bytes(format).decode()
+        """What `save` would write in any format but `packed`, `npy` and `pbm`."""
+        if format.lower() in ("packed", "npy", "pbm"):
+            raise ValueError(f"{format.lower()} is binary; use to_bytes")
+        data = self._inner.write(format)
+        self._warn_of_losses(format, is_file=False)
+        return data.decode()
 
     def save(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Writes a file, whole or not at all. The format follows the extension; `.gz` compresses.
 
-        The formats are `text`, `bits`, `packed`, `rle`, `mc`, `cells`, `life105`, `life106`, `summary`,
-        `json` and `csv`. A name that ends in `.png` or `.gif` gets what `render` draws.
+        The formats are `text`, `bits`, `packed`, `rle`, `mc`, `cells`, `life105`, `life106`, `npy`, `pbm`,
+        `summary`, `json` and `csv`. A name that ends in `.png` or `.gif` gets what `render` draws. There is a
+        warning if a run from the file would differ from a run of this world.
         """
         if format is None and Path(path).suffix.lower() in (".png", ".gif"):
             return self.render(path)
-        self._inner.save(path, format)
+        self._warn_of_losses(self._inner.save(path, format), is_file=True)
 
     def render(
         self,
@@ -286,11 +307,12 @@ class World:
 
     def __eq__(self, other: object) -> bool:
         """The same cells, rule, grid and generation."""
-        return self._essence() == other._essence() if isinstance(other, World) else NotImplemented
+        if not isinstance(other, World):
+            return NotImplemented
+        return self._setting() == other._setting() and self._inner.has_same_cells(other._inner)
 
-    def _essence(self) -> tuple[object, ...]:
-        nodes = [line for line in self.to_bytes("mc").splitlines() if not line.startswith(b"#")]
-        return self.rule, self._inner.grid(), self.generation, nodes
+    def _setting(self) -> tuple[object, ...]:
+        return self.rule, self._inner.grid(), self.generation
 
     def copy(self) -> World:
         """A separate world, which shares the cells until one of the two changes."""
@@ -304,8 +326,10 @@ class World:
     def __getstate__(self) -> dict[str, Any]:
         # An instruction set that this machine has, the next one may lack.
         means = {name: value for name, value in self._means.items() if name != "simd"}
-        return {"macrocell": self.to_bytes("mc"), "means": means, "seed": self._seed}
+        return {"pattern": self._inner.compact(), "means": means, "seed": self._seed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._inner = _native.World.read(state["macrocell"], {"format": "mc"}, state["means"])
+        # Version 1 of the pickle has the cells under "macrocell".
+        pattern = state["pattern"] if "pattern" in state else state["macrocell"]
+        self._inner = _native.World.read(pattern, {}, state["means"])
         self._means, self._seed = state["means"], state["seed"]
