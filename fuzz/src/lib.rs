@@ -8,7 +8,7 @@ use std::io::Write;
 use std::str::FromStr;
 
 use flate2::{Compression, write::GzEncoder};
-use lifework::{Checkpoint, Format, Loader, Settings, World};
+use lifework::{Checker, Checkpoint, Edges, ErrorKind, Format, Loader, Settings, Verdict, World};
 use round_trip::{assert_same, check_round_trip};
 
 const MEMORY_LIMIT: u64 = 4 << 20;
@@ -34,6 +34,38 @@ pub fn check_file(format: Option<Format>, bytes: &[u8]) {
         }
         Err(error) => assert_printable(error),
     }
+}
+
+/// The length picks one of the four layouts.
+pub fn check_coordinates(bytes: &[u8]) {
+    check_file(Some([Format::Xy, Format::Yx, Format::SizeXy, Format::SizeYx][bytes.len() % 4]), bytes);
+}
+
+/// The signature is given, so that every trial reaches the archive's reader.
+pub fn check_archive(bytes: &[u8]) {
+    check_file(None, &[b"PK\x03\x04", bytes.get(4..).unwrap_or_default()].concat());
+}
+
+/// Any output gets a verdict in plain words. The first byte chooses how it is checked.
+pub fn check_output(bytes: &[u8]) {
+    let [options, output @ ..] = bytes else { return };
+    let checker = match options & 1 {
+        0 => Checker::new(
+            &loader(MEMORY_LIMIT).edges(Edges::Dead).parse(".O...\n..O..\nOOO..\n.....").unwrap(),
+        ),
+        _ => Checker::from_first_picture(loader(MEMORY_LIMIT)),
+    };
+    let last = (options & 2 > 0).then_some(options >> 4);
+    let checker = last.into_iter().fold(checker.unwrap(), Checker::generations).strict(options & 11 == 10);
+    let diagnosis = match if options & 4 > 0 { checker.read(output) } else { checker.parse(output) } {
+        Ok(diagnosis) => diagnosis,
+        Err(error) => return assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{error}"),
+    };
+    assert_printable(diagnosis.summary());
+    diagnosis.details().lines().filter(|line| !line.is_empty()).for_each(assert_printable);
+    let is_wrong = diagnosis.verdict() == Verdict::Wrong;
+    assert!(is_wrong || (diagnosis.first_wrong(), diagnosis.cause()) == (None, None));
+    assert!(diagnosis.verdict() != Verdict::Right || diagnosis.right_up_to().is_some());
 }
 
 /// Chance seldom makes sound gzip or UTF-16, so the first byte chooses a wrapping for the rest.

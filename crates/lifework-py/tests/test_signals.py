@@ -11,6 +11,12 @@ def chaos():
     return lw.World.random(300, 300, seed=1, rule="B2/S")
 
 
+def far_gun():
+    gun = lw.World.load("gosper-gun")
+    gun.advance(10**9)
+    return gun
+
+
 @pytest.mark.parametrize(
     "endless",
     [
@@ -20,6 +26,10 @@ def chaos():
         lambda folder: chaos().render(folder / "a.gif", generations=10**15),
         lambda folder: lw.sweep(30, 30, runs=1000, rule="B2/S", generations=10**15),
         lambda folder: lw.census("k", 10**15),
+        lambda folder: lw.census("a", 1, rule="B2a/S4"),
+        lambda folder: lw.check(chaos().to_bytes("bits"), chaos(), 10**15),
+        lambda folder: far_gun().save(folder / "a.lif"),
+        lambda folder: far_gun().to_bytes("life106"),
     ],
 )
 def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c(endless, tmp_path):

@@ -1,6 +1,8 @@
 import copy
 import gzip
+import inspect
 import pickle
+import typing
 from pathlib import Path
 
 import numpy as np
@@ -164,3 +166,19 @@ def test_identify():
 def test_bad_input_is_explained(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+@pytest.mark.parametrize("cell", [4, (1,), (1, 2, 3), slice(2)])
+def test_a_cell_takes_two_coordinates(cell):
+    with pytest.raises(TypeError, match=r"world\[x, y\]"):
+        lw.World()[cell]
+    with pytest.raises(TypeError, match=r"world\[x, y\]"):
+        lw.World()[cell] = True
+
+
+@pytest.mark.parametrize("name", lw.__all__)
+def test_every_annotation_can_be_evaluated(name):
+    public = getattr(lw, name)
+    methods = [method for _, method in inspect.getmembers(public, inspect.isroutine)]
+    own = [method for method in methods if str(getattr(method, "__module__", "")).startswith("lifework")]
+    assert any([typing.get_type_hints(each) for each in [public, *own]])

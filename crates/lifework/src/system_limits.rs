@@ -1,8 +1,8 @@
 //! How much memory the machine, a container or a batch scheduler leaves to this process.
 
-use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
+use std::{env, fs};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
@@ -20,21 +20,37 @@ pub(crate) fn available() -> u64 {
     container.into_iter().chain(process_limit()).fold(machine.unwrap_or(UNKNOWN), u64::min)
 }
 
-/// What was left of the process's own limits (`ulimit -v` and `-d`) at the first call, if it has any.
-///
-/// Those count addresses, used or not. The GNU allocator takes 64 MiB of them for each thread's arena,
-/// so under such a limit it is told to make few.
+/// The GNU allocator takes so many addresses for each thread's arena, unless it is told to make few.
+const ARENA_BYTES: u64 = 64 << 20;
+
+/// What was left of the process's own limits at the first call, and how many threads that has room for.
+static OWN_LIMIT: LazyLock<Option<(u64, u64)>> = LazyLock::new(|| {
+    const STACK_BYTES: u64 = 2 << 20;
+    let left = process_limit()?;
+    pages::limit_arenas(1 + left / 16 / ARENA_BYTES);
+    // Pools of several sizes may be kept at once.
+    Some((left, if may_ignore_arena_limit() { left / 8 / ARENA_BYTES } else { left / 16 / STACK_BYTES }))
+});
+
+/// What `ulimit -v` and `-d` leave, if they are set. They count addresses, used or not.
 pub(crate) fn address_space() -> Option<u64> {
-    const ARENA_BYTES: u64 = 64 << 20;
-    static LEFT: LazyLock<Option<u64>> =
-        LazyLock::new(|| process_limit().inspect(|left| pages::limit_arenas(1 + left / 16 / ARENA_BYTES)));
-    *LEFT
+    OWN_LIMIT.map(|(bytes, _)| bytes)
 }
 
-/// How many threads there is address space for. Pools of several sizes may be kept at once.
+/// How many threads there is address space for.
 pub(crate) fn most_threads() -> usize {
-    const STACK_BYTES: u64 = 2 << 20;
-    address_space().map_or(usize::MAX, |bytes| (bytes / 16 / STACK_BYTES).max(1) as usize)
+    OWN_LIMIT.map_or(usize::MAX, |(_, threads)| threads.max(1) as usize)
+}
+
+/// The GNU allocator fixes its number of arenas for good once it has nine, or sooner if a variable sets it.
+fn may_ignore_arena_limit() -> bool {
+    let is_set = ["MALLOC_ARENA_MAX", "GLIBC_TUNABLES"].iter().any(|name| env::var_os(name).is_some());
+    cfg!(target_env = "gnu") && (is_set || own_status("Threads:").is_some_and(|threads| threads > 8))
+}
+
+/// Only Linux has this file.
+fn own_status(field: &str) -> Option<u64> {
+    figure(&fs::read_to_string("/proc/self/status").ok()?, field)
 }
 
 /// The least that is left in the process's control groups or any above them. A container sees its own at
@@ -78,10 +94,7 @@ fn figure(table: &str, name: &str) -> Option<u64> {
 fn process_limit() -> Option<u64> {
     let left = |(resource, field): (rlimit::Resource, &str)| {
         let limit = resource.get_soft().ok().filter(|&limit| limit != rlimit::INFINITY)?;
-        // Only Linux has this file.
-        let kibibytes =
-            fs::read_to_string("/proc/self/status").ok().and_then(|status| figure(&status, field));
-        Some(limit.saturating_sub(kibibytes.unwrap_or(0) << 10))
+        Some(limit.saturating_sub(own_status(field).unwrap_or(0) << 10))
     };
     [(rlimit::Resource::AS, "VmSize:"), (rlimit::Resource::DATA, "VmData:")]
         .into_iter()

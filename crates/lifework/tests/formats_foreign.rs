@@ -64,8 +64,7 @@ fn what_cannot_be_run_is_named_whatever_rule_is_asked_for() {
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "grows linearly"),
         ("ov_p3", "too large"),
         ("zz_LINEAR", "no shape"),
-        ("#MCell 4.00\n#GAME Life\n#L 3A", "MCell"),
-        ("! A glider\n1k1h@!\n.O\n2.O\n3O", "dblife"),
+        ("#MCell 4.00\n#GAME Cyclic CA\n#L 3A", "MCell"),
     ] {
         for loader in [Loader::default(), Loader::default().rule("B3/S23").unwrap()] {
             let error = loader.parse(text).expect_err(text);

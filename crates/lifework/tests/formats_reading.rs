@@ -149,7 +149,6 @@ fn what_cannot_be_read_rightly_is_refused() {
         ("#Life 1.05\n#P 1 one\n*", "line 2: '1 one' is not a position"),
         ("#Life 1.05\n#P 1 1\n*?", "line 3, column 2"),
         ("x = 2, y = 1, rule = 345/2/4\no%!", "Generations"),
-        ("10 20\n11 20\n", "life106"),
         ("#Life 1.06\n0 0\n1 2 3\n", "line 3"),
     ] {
         assert_refused(read(text), ErrorKind::InvalidPattern, part);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lifework::{Census, Edges, Ensemble, Loader, Rule, Sweep, World};
+use lifework::{Census, Checkpoint, Edges, Ensemble, Loader, Rule, Sweep, World};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
@@ -62,4 +62,32 @@ fn an_ensemble_opens() {
     let sweep =
         Sweep::new("T12,10".parse().unwrap(), [0.2, 0.35], 30, 1).unwrap().limit(100).series(Some(50));
     assert_eq!(saved, sweep.run().unwrap());
+}
+
+/// That release read a hexagonal table in the order that a name ending in `History` still has.
+#[test]
+fn a_checkpoint_under_a_hexagonal_table_resumes_only_under_the_rule_that_it_ran() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.mc");
+    std::fs::copy(fixture("checkpoint-1-hexagonal.mc"), &path).unwrap();
+    let start = |marks: &str| {
+        Loader::default()
+            .rule(&format!("MAPE1ebe5LEP1CnDCRpOFbxfQ{marks}"))
+            .unwrap()
+            .random(24, 16, 0.35, 7)
+            .unwrap()
+    };
+    let refusal = Checkpoint::begin(&path, &mut start(""), 20).unwrap_err();
+    assert!(refusal.to_string().contains("a different run"), "{refusal}");
+    let (mut resumed, mut unbroken) = (start("History"), start("History"));
+    Checkpoint::begin(&path, &mut resumed, 20).unwrap();
+    unbroken.advance(10).unwrap();
+    assert_eq!((resumed.generation(), resumed.to_string()), (unbroken.generation(), unbroken.to_string()));
+}
+
+#[test]
+fn arrays_and_bitmaps_keep_their_cells() {
+    for name in ["world-1.npy", "world-1.pbm"] {
+        assert_eq!(loader().open(fixture(name)).unwrap().to_string(), saved_world().to_string(), "{name}");
+    }
 }

@@ -4,7 +4,7 @@ use std::{fs, thread};
 
 use nix::sys::signal::Signal;
 
-use crate::signals::send;
+use crate::signals::{send, shell_code};
 use crate::{Folder, stderr, stdout};
 
 const SLOW_RUN: &str = "run --random 40x40 --engine reference -n 1e30 --checkpoint run.mc -o kept.txt";
@@ -54,7 +54,7 @@ fn a_signal_saves_and_tidies_up() {
             thread::sleep(Duration::from_millis(100));
             send(&child, signal);
             let finished = child.wait_with_output().unwrap();
-            assert_eq!(finished.status.code(), Some(code));
+            assert_eq!(shell_code(finished.status), Some(code));
             let told = format!("run.mc holds generation {};", saved_generation(&folder).unwrap());
             assert!(String::from_utf8(finished.stderr).unwrap().contains(&told));
             assert_eq!((folder.read("kept.txt").as_str(), folder.entries()), (Folder::KEPT, 3));
@@ -84,4 +84,22 @@ fn what_is_no_checkpoint_is_left_alone() {
         folder.run(&format!("garden 1 --checkpoint {file}")).code(code).stdout("");
     }
     assert_eq!((folder.read("kept.txt").as_str(), folder.entries()), (Folder::KEPT, 3));
+}
+
+#[test]
+fn a_second_process_is_refused_a_checkpoint_that_is_in_use() {
+    let census = "census --soups 1e15 --threads 1 --checkpoint run.mc --checkpoint-every 0";
+    for call in [SLOW_RUN, census] {
+        let folder = Folder::new();
+        let mut first = folder.command(call).stderr(Stdio::null()).spawn().unwrap();
+        while !folder.path("run.mc").exists() {
+            assert!(first.try_wait().unwrap().is_none());
+            thread::sleep(Duration::from_millis(5));
+        }
+        let second = folder.run(call);
+        send(&first, Signal::SIGTERM);
+        first.wait().unwrap();
+        assert!(stderr(&second.code(1)).contains("run.mc: another process is using it"), "{call}");
+        assert_eq!(folder.entries(), 3);
+    }
 }

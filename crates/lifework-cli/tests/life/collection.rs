@@ -21,7 +21,8 @@ fn pattern_files(path: PathBuf) -> Vec<PathBuf> {
         return fs::read_dir(path).unwrap().flat_map(|entry| pattern_files(entry.unwrap().path())).collect();
     }
     let name = path.to_string_lossy();
-    let is_pattern = [".rle", ".lif", ".mc"].iter().any(|end| name.trim_end_matches(".gz").ends_with(end));
+    let is_pattern =
+        [".rle", ".lif", ".mc", ".mcl"].iter().any(|end| name.trim_end_matches(".gz").ends_with(end));
     Vec::from_iter(is_pattern.then_some(path))
 }
 

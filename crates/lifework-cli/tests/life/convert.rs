@@ -73,3 +73,23 @@ fn there_is_a_warning_for_just_what_does_not_read_back() {
     }
     assert!(stderr(&folder.run("convert garden out.bin --edges wrap").success()).contains("the grid T80,40"));
 }
+
+#[test]
+fn every_way_of_writing_warns_once_of_what_changes_a_later_run() {
+    let folder = Folder::new();
+    folder.output("run glider --rule B03/S23 -n 1 -o odd.rle");
+    for (call, loss) in [
+        ("run glider --rule B03/S23 -n 1 -o m.life105", "the generation is odd"),
+        ("run glider --rule B03/S23 -n 1 --format life105", "the generation is odd"),
+        ("run glider --rule B36/S23 -n 3 --every 1 --format cells", "the rule B36/S23"),
+        ("run glider --rule B36/S23 -o m.txt", "the rule B36/S23"),
+        ("run --random 8x8 --seed 1 -o m.npy", "the grid T8,8"),
+        ("run --random 8x8 --seed 1 --rule B03/S23 -o m.rle", "Golly"),
+        ("convert m.rle again.rle", "Golly"),
+        ("convert odd.rle m.life105", "the generation is odd"),
+    ] {
+        let said = stderr(&folder.run(call).success());
+        assert!(said.contains(loss) && said.lines().count() == 1, "{call}: {said}");
+    }
+    assert!(stderr(&folder.run("run glider -n 2 --every 1 -o m.npy").code(2)).contains("one generation"));
+}

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::Folder;
+use crate::{Folder, stdout};
 
 const WORLDS: [&str; 6] = [
     "--random 30x20 --seed 1 --edges none",
@@ -39,14 +39,15 @@ fn golly_continues_our_files_and_we_continue_its() {
     let folder = Folder::new();
     folder.write("far.rle", "#CXRLE Pos=-100003,70001\n#N Acorn\nbo$3bo$2o2b3o!");
     for world in WORLDS {
-        let later = |options: &str| folder.output(&format!("run {world} -n 60 {options}"));
+        let later = |options: &str| stdout(&folder.run(&format!("run {world} -n 60 {options}")).success());
         for file in
             ["-o a.rle", "-o a.mc", "-o a.rle.gz", "-o a.mc.gz", "--checkpoint b.mc", "--checkpoint b.rle"]
         {
             let name = file.split_once(' ').unwrap().1;
             folder.output(&format!("run {world} -n 7 {file}"));
             golly(&folder, "HashLife", name, 40, "golly.mc.gz");
-            let continued = |format: &str| folder.output(&format!("golly.mc.gz 20 --format {format}"));
+            let continued =
+                |format: &str| stdout(&folder.run(&format!("golly.mc.gz 20 --format {format}")).success());
             assert_eq!(continued("life106"), later("--format life106"), "{world} {file}");
             assert_eq!(continued("csv"), later("--format csv"), "{world} {file}");
             // Its RLE has no position, so only the shape can be compared.
@@ -94,5 +95,26 @@ fn every_kind_of_rule_on_every_kind_of_grid_evolves_as_in_golly() {
         folder.output("run ours.rle -n 7 -o later.rle");
         let shape = |file: &str| folder.output(&format!("{file} 0 --edges none"));
         assert_eq!(shape("golly.rle"), shape("later.rle"), "{rule}");
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly"]
+fn lopsided_tables_of_every_neighbourhood_evolve_as_in_golly() {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let folder = Folder::new();
+    let soup = folder.output("run --random 22x16 --seed 1 --edges none --format rle");
+    for (seed, length) in (0..).zip([86, 22, 6].repeat(8)) {
+        let rows = folder.output(&format!("run --random 6x{length} --seed {seed} --format bits"));
+        let mut digits = Vec::from_iter(rows.lines().map(|row| usize::from_str_radix(row, 2).unwrap()));
+        // There is no birth on 0, and the bits past the table are clear.
+        (digits[0], digits[length - 1]) = (digits[0] & 0b011111, digits[length - 1] & 0b110000);
+        let table = String::from_iter(digits.iter().map(|&digit| char::from(DIGITS[digit])));
+        for (algorithm, marks) in [("QuickLife", ""), ("HashLife", ""), ("Super", "History")] {
+            folder.write("start.rle", soup.replace("B3/S23", &format!("MAP{table}{marks}")));
+            golly(&folder, algorithm, "start.rle", 7, "golly.rle");
+            let shape = |call: &str| stdout(&folder.run(call).success());
+            assert_eq!(shape("golly.rle 0"), shape("start.rle 7"), "MAP{table}{marks} on {algorithm}");
+        }
     }
 }

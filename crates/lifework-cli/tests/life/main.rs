@@ -2,6 +2,7 @@
 
 mod analysis;
 mod bad_input;
+mod check;
 #[cfg(unix)]
 mod checkpoints;
 mod collection;
@@ -9,8 +10,12 @@ mod compare;
 mod convert;
 mod golly;
 mod help;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod patterns;
+#[cfg(unix)]
+mod pipes;
 mod random;
 mod render;
 mod run;
@@ -64,6 +69,15 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_life"));
         command.current_dir(&self.0).args(arguments.split_whitespace());
+        command
+    }
+
+    /// A shell script in which `life` is the command.
+    #[cfg(unix)]
+    fn script(&self, script: &str) -> Command {
+        let mut command = Command::new("bash");
+        let script = format!(r#"life() {{ "$LIFE" "$@"; }}; {script}"#);
+        command.current_dir(&self.0).env("LIFE", env!("CARGO_BIN_EXE_life")).args(["-c", &script]);
         command
     }
 

@@ -19,6 +19,9 @@ fn follow(page: &str) {
     folder.write("mine.txt", folder.output("garden 100"));
     folder
         .write("post.txt", "Look what I found!\n[code]\nx = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n[/code]\n");
+    folder.write("torus.txt", folder.output("run --random 30x20 --seed 1 --every 1 -n 9"));
+    fs::create_dir(folder.path("outputs")).unwrap();
+    folder.write("outputs/first.txt", folder.read("mine.txt"));
     folder.output("convert gosper-gun huge.mc.gz");
 
     let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
@@ -54,4 +57,9 @@ fn the_page_of_analysis() {
 #[test]
 fn the_page_of_rules() {
     follow("docs/rules.md");
+}
+
+#[test]
+fn the_page_of_checks() {
+    follow("docs/check.md");
 }

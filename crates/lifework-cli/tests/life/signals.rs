@@ -1,9 +1,10 @@
 use std::io::Read;
-use std::process::{Child, Stdio};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, ExitStatus, Stdio};
 use std::thread;
 use std::time::Duration;
 
-use nix::sys::signal::{Signal, kill};
+use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
 use crate::Folder;
@@ -12,18 +13,27 @@ pub fn send(child: &Child, signal: Signal) {
     kill(Pid::from_raw(child.id() as i32), signal).unwrap();
 }
 
+/// The status as a shell shows it.
+pub fn shell_code(status: ExitStatus) -> Option<i32> {
+    status.code().or(status.signal().map(|signal| 128 + signal))
+}
+
+/// A new file shows that the job is under way.
+pub fn wait_for_start(folder: &Folder, child: &mut Child) {
+    while folder.entries() == 2 && child.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
 #[test]
 fn ctrl_c_leaves_the_output_file_as_it_was() {
     for job in ["- 1", "garden 1e30 --engine reference", "garden 1e30 --every 1 --format csv"] {
         let folder = Folder::new();
         let mut child = folder.command(&format!("{job} -o kept.txt")).stdin(Stdio::piped()).spawn().unwrap();
         let _open_input = child.stdin.take();
-        // The temporary file shows that the job is under way.
-        while folder.entries() == 2 && child.try_wait().unwrap().is_none() {
-            thread::sleep(Duration::from_millis(5));
-        }
+        wait_for_start(&folder, &mut child);
         send(&child, Signal::SIGINT);
-        assert_eq!(child.wait().unwrap().code(), Some(130), "{job}");
+        assert_eq!(child.wait().unwrap().signal(), Some(Signal::SIGINT as i32), "{job}");
         assert_eq!((folder.read("kept.txt").as_str(), folder.entries()), (Folder::KEPT, 2), "{job}");
     }
 }
@@ -34,5 +44,39 @@ fn ctrl_c_ends_a_write_that_nobody_reads() {
     let mut child = folder.command("run --random 2000x2000 --seed 1").stdout(Stdio::piped()).spawn().unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0; 1]).unwrap();
     send(&child, Signal::SIGINT);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::SIGINT as i32));
+}
+
+const ENDLESS: &str = "garden 1e30 --engine reference -o kept.txt";
+
+#[test]
+fn ctrl_c_stops_a_shells_loop() {
+    let folder = Folder::new();
+    let mut shell = folder
+        .script(&format!("for i in 1; do life {ENDLESS}; touch later; done"))
+        .process_group(0)
+        .spawn()
+        .unwrap();
+    wait_for_start(&folder, &mut shell);
+    killpg(Pid::from_raw(shell.id() as i32), Signal::SIGINT).unwrap();
+    shell.wait().unwrap();
+    assert_eq!(folder.entries(), 2);
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored_and_the_others_tidy_up() {
+    for (ignored, heard) in [
+        (Signal::SIGINT, Signal::SIGTERM),
+        (Signal::SIGHUP, Signal::SIGINT),
+        (Signal::SIGTERM, Signal::SIGHUP),
+    ] {
+        let folder = Folder::new();
+        let mut child =
+            folder.script(&format!(r#"trap "" {ignored}; exec "$LIFE" {ENDLESS}"#)).spawn().unwrap();
+        wait_for_start(&folder, &mut child);
+        send(&child, ignored);
+        thread::sleep(Duration::from_millis(50));
+        send(&child, heard);
+        assert_eq!((child.wait().unwrap().signal(), folder.entries()), (Some(heard as i32), 2));
+    }
 }

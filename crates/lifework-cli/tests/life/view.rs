@@ -12,6 +12,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::sys::termios::{LocalFlags, tcgetattr};
 use nix::unistd::Pid;
 
+use crate::signals::shell_code;
 use crate::{Folder, stderr};
 
 struct Viewer {
@@ -69,7 +70,7 @@ impl Viewer {
 
     fn assert_ends_tidily(&mut self, code: i32) {
         self.wait_until(|screen| !screen.alternate_screen() && !screen.hide_cursor());
-        assert_eq!(self.child.wait().unwrap().code(), Some(code));
+        assert_eq!(shell_code(self.child.wait().unwrap()), Some(code));
         assert_eq!(self.emulator.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         assert!(
             tcgetattr(&self.keyboard).unwrap().local_flags.contains(LocalFlags::ICANON | LocalFlags::ECHO)
@@ -130,4 +131,31 @@ fn ctrl_c_and_sigterm_restore_the_terminal() {
 #[test]
 fn without_a_terminal_it_points_to_run() {
     assert!(stderr(&Folder::new().run("view glider").code(1)).contains("life run --every"));
+}
+
+#[test]
+fn control_h_rubs_out_and_a_key_with_alt_is_no_command() {
+    let folder = Folder::new();
+    let mut viewer = Viewer::start(&folder, "block --paused");
+    viewer.wait_for("gen 0  pop 4").press("\x1bcg129\x083\r").wait_for("gen 123  pop 4");
+    viewer.press("q").assert_ends_tidily(0);
+}
+
+#[test]
+fn it_ends_once_its_terminal_has_gone_even_without_a_signal() {
+    let pair = openpty(&Winsize { ws_row: 24, ws_col: 90, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
+    // A copy that closes on exec keeps the viewer from holding the terminal open itself.
+    let mut display = File::from(pair.master.try_clone().unwrap());
+    drop(pair.master);
+    let end = || pair.slave.try_clone().unwrap();
+    let mut command = Command::new("setsid");
+    command.args([env!("CARGO_BIN_EXE_life"), "view", "block", "--paused"]).env("TERM", "xterm");
+    let mut child = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+    let (mut shown, mut chunk) = (String::new(), [0; 4096]);
+    while !shown.contains("paused") {
+        let length = display.read(&mut chunk).unwrap();
+        shown += &String::from_utf8_lossy(&chunk[..length]);
+    }
+    drop(display);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }

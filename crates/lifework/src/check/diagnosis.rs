@@ -79,11 +79,21 @@ pub struct Diagnosis {
     pub(super) cause: Option<Cause>,
     pub(super) summary: String,
     pub(super) details: String,
+    /// Whether more than one picture was found to be right.
+    pub(super) is_series: bool,
 }
 
 impl Diagnosis {
     pub(super) fn new(verdict: Verdict, summary: String) -> Self {
-        Self { verdict, first_wrong: None, right_up_to: None, cause: None, summary, details: String::new() }
+        Self {
+            verdict,
+            first_wrong: None,
+            right_up_to: None,
+            cause: None,
+            summary,
+            details: String::new(),
+            is_series: false,
+        }
     }
 
     /// Whether the output is right.

@@ -17,6 +17,8 @@ const MOST_SEARCHED: (usize, usize) = (2000, 1 << 28);
 
 pub(super) const ONE_TOO_MANY: &str = "It is right for one generation later: you take a step too many.\n\
     The start is generation 0, so the loop should run N times: `i = 0; i < N`, and not `i <= N`.";
+pub(super) const EDGES_UNTRIED: &str = "So far, dead and joined edges give the same pictures, so your edges are untested.\n\
+    Check a later generation too, or a start with live cells at the edge.\n";
 const REMAINDER: &str =
     "In C, C++, Java and JavaScript, -1 % n is not n - 1. Add n first: `(i - 1 + n) % n`.";
 
@@ -122,9 +124,11 @@ pub(super) fn wrong(seen: &Seen, way: &Numbering, found: &Found, pulse: &mut Pul
         None if theirs.size() == seen.start.size() => lines.extend(mismatch.hints(found.is_partial, pulse)?),
         None => {}
     }
-    // Long after a known slip, single cells say nothing more.
-    if words.is_empty() || mismatch.is_single_step {
+    // Long after a fault, the program saw other neighbours than the true ones.
+    if mismatch.is_single_step && mismatch.before.is_some() {
         lines.extend(mismatch.wrong_cells().take(CELLS_EXPLAINED).map(|cell| mismatch.explain_cell(cell)));
+    } else if words.is_empty() {
+        lines.extend(mismatch.wrong_cells().next().map(|cell| mismatch.correction(cell)));
     }
     let summary = words
         .first()
@@ -257,9 +261,12 @@ impl Mismatch<'_> {
             .then(|| format!("Your counting is right, so look at your rules.{sentences}"))
     }
 
+    fn correction(&self, (x, y): (usize, usize)) -> String {
+        format!("Row {y}, column {x} (from 0) should be {}.", state(self.truth.get(x, y)))
+    }
+
     fn explain_cell(&self, (x, y): (usize, usize)) -> String {
-        let state = |is_alive| if is_alive { "alive" } else { "dead" };
-        let mut text = format!("\nRow {y}, column {x} (from 0) should be {}.", state(self.truth.get(x, y)));
+        let mut text = format!("\n{}", self.correction((x, y)));
         if let Some(around) = self.before.as_ref().map(|before| self.neighbourhood(before, (x, y))) {
             let (earlier, count) = (&self.generation - 1, live_neighbours(around));
             text += &format!(
@@ -276,6 +283,10 @@ impl Mismatch<'_> {
         }
         text
     }
+}
+
+fn state(is_alive: bool) -> &'static str {
+    if is_alive { "alive" } else { "dead" }
 }
 
 fn live_neighbours(around: [bool; 9]) -> usize {

@@ -91,7 +91,9 @@ pub(super) fn judge(seen: &Seen, pulse: &mut Pulse) -> Result<Diagnosis> {
             .iter()
             .filter(|way| !way.is_right() && (short.is_none() || (may_be_a_slip && way.first > 1))),
     );
-    for way in &wrong {
+    // A slip has to give all the pictures that any numbering covers.
+    let most = wrong.iter().map(|way| way.count).max();
+    for way in wrong.iter().filter(|way| Some(way.count) == most) {
         let found = slips::find(seen, way, pulse)?;
         match found.slips.first().map(|slip| slip.cause()) {
             Some(cause) if short.is_none() || cause == Cause::OffByOne => {
@@ -117,6 +119,7 @@ fn right_so_far(seen: &Seen, way: &Numbering, verdict: Verdict, remark: &str) ->
     let manner = if verdict == Verdict::Right { "" } else { " rightly" };
     Diagnosis {
         right_up_to: Some(end),
+        is_series: way.count > 1,
         ..Diagnosis::new(verdict, format!("it shows {shown}{manner}{remark}"))
     }
 }
@@ -143,6 +146,10 @@ fn judge_whole(seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<Diagno
         None if !has_end => {
             right_so_far(seen, way, Verdict::Right, ", and was read no further; -n sets how far")
         }
+        _ if slips::other_edges_agree(seen, way, pulse)? => Diagnosis {
+            details: explain::EDGES_UNTRIED.into(),
+            ..right_so_far(seen, way, Verdict::Right, "")
+        },
         _ => right_so_far(seen, way, Verdict::Right, ""),
     })
 }

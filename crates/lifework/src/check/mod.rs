@@ -4,6 +4,7 @@
 //! [`gather`] reads as many as are needed, [`judge`] finds which generations they show, [`slips`]
 //! simulates the usual mistakes, and [`explain`] puts the result into words.
 
+mod abut;
 mod diagnosis;
 mod explain;
 mod gather;

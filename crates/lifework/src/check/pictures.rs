@@ -4,6 +4,7 @@
 //! row or a gap between pictures. So the reader is told which pictures to expect, and tries each gap.
 
 use super::Source;
+use super::abut::abut;
 use super::screen::Screen;
 use super::style::Style;
 use crate::cells::Bitmap;
@@ -401,21 +402,4 @@ fn drawn(rows: &[Row], (width, height): (usize, usize), is_wide: bool) -> Bitmap
         height,
         |x, y| if is_wide { mark(2 * x, y) || mark(2 * x + 1, y) } else { mark(x, y) },
     )
-}
-
-/// Whether the first few stretches of `height` rows each follow from the one before, away from their edges.
-fn abut(rows: &Bitmap, height: usize, rule: &Rule) -> bool {
-    /// Fewer cells might agree by chance.
-    const FEWEST_CELLS: usize = 24;
-    let steps = (rows.height() / height - 1).min(4);
-    let inner_rows = (0..steps).flat_map(|step| step * height + 1..(step + 1) * height - 1);
-    let cells = inner_rows.flat_map(|y| (1..rows.width().saturating_sub(1)).map(move |x| (x, y)));
-    let next = |(x, y): (usize, usize)| {
-        rule.next((0..9).fold(0, |around, place| {
-            around << 1 | usize::from(rows.get(x + place % 3 - 1, y + place / 3 - 1))
-        }))
-    };
-    cells.clone().all(|(x, y)| rows.get(x, y + height) == next((x, y)))
-        && cells.clone().count() >= FEWEST_CELLS
-        && cells.filter(|&cell| next(cell)).count() >= TELLING_LINES
 }

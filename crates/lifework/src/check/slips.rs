@@ -115,6 +115,12 @@ pub(super) fn find(seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<Fo
     Ok(found)
 }
 
+/// Whether dead edges and a torus both give the pictures, where that is quick to tell.
+pub(super) fn other_edges_agree(seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<bool> {
+    let other = if seen.task.grid.edges() == Edges::Dead { Edges::Wrap } else { Edges::Dead };
+    Ok(!Found::none(seen, way).is_partial && gives_pictures(Slip::Edges(other), seen, way, pulse)?)
+}
+
 fn gives_pictures(slip: Slip, seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<bool> {
     let Some(mut program) = Program::with(slip, seen)? else { return Ok(false) };
     for (index, picture) in seen.pictures[..way.count].iter().enumerate() {

@@ -22,9 +22,15 @@ pub(super) fn check(
     let lines = Vec::from_iter(wanted[..same].split(|&byte| byte == b'\n'));
     let (line, column) = (lines.len(), lines[lines.len() - 1].len() + 1);
     let (found, wanted) = (described(&opening[same..]), described(&wanted[same..]));
+    let summary = match diagnosis.is_series {
+        true => "its cells are right, but it shows several generations, and only the last is wanted".into(),
+        false => format!(
+            "its cells are right, but line {line}, column {column} has {found} where {wanted} should be"
+        ),
+    };
     Ok(Diagnosis {
         verdict: Verdict::Wrong,
-        summary: format!("its cells are right, but line {line}, column {column} has {found} where {wanted} should be"),
+        summary,
         details: "Print the last generation and nothing else: O for a live cell, a space for a dead one, every row\n\
                   at its full width, and one \\n after each.\n"
             .into(),

@@ -21,6 +21,8 @@ enum FirstLine {
     /// It may be a row, a size or a pair of coordinates, so the next lines are needed too.
     Suggests(Format),
     Unknown(Error),
+    /// There is none, and the lines that start with `#` are no picture in the commonest marks.
+    Missing(Error),
 }
 
 pub(super) fn format(lines: &mut Lines) -> Result<Format> {
@@ -28,10 +30,12 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
         FirstLine::Decides(format) => return Ok(format),
         FirstLine::Suggests(format) => Ok(format),
         FirstLine::Unknown(refusal) => Err(refusal),
+        FirstLine::Missing(refusal) => {
+            return text::has_only_hash_rows(lines)?.then_some(Format::Text).ok_or(refusal);
+        }
     };
     let sample = Sample::of(lines)?;
     let size_line = SizeLine::find(&sample);
-    let first = sample.texts().next();
     Ok(match size_line {
         _ if dblife::is_dblife(&sample) => Format::Dblife,
         // NumPy prints an array in the same brackets, but without commas.
@@ -44,7 +48,6 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
         Some(size_line) if size_line.is_over_bits => Format::Bits,
         Some(_) => Format::Text,
         None if sample.is_picture(0) => Format::Text,
-        None if first.is_none() && text::dead_mark(lines, None)?.is_some() => Format::Text,
         None => otherwise?,
     })
 }
@@ -74,7 +77,7 @@ fn first_line(lines: &mut Lines) -> Result<FirstLine> {
         });
     }
     Ok(require_content(opening.is_picture())
-        .map_or_else(FirstLine::Unknown, |()| FirstLine::Suggests(Format::Text)))
+        .map_or_else(FirstLine::Missing, |()| FirstLine::Suggests(Format::Text)))
 }
 
 /// The lines that decide nothing: comments, and rows that are blank or start with a live `#`.

@@ -44,6 +44,8 @@ impl Sample {
     pub fn is_picture(&self, first: usize) -> bool {
         let mut rows = self.texts().skip(first);
         let starts_with_marks = rows.clone().next().is_some_and(text::has_only_marks);
-        starts_with_marks && rows.any(|row| text::has_only_marks(row) && !bits::is_row(row))
+        let has_other_marks = |row: &str| row.contains(|mark| !matches!(mark, '0' | '1' | ' ' | '\t'));
+        starts_with_marks
+            && rows.any(|row| text::has_only_marks(row) && has_other_marks(row) && !bits::is_row(row))
     }
 }

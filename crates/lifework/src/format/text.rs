@@ -71,8 +71,13 @@ fn is_row_of_hashes(line: &str, dead_mark: char) -> bool {
     line.chars().all(|mark| [dead_mark, '#', ' ', '\t'].contains(&mark))
 }
 
+/// Whether lines that all pass for comments, such as `#--#`, are rows with a rarer mark for dead cells.
+pub(super) fn has_only_hash_rows(lines: &mut Lines) -> Result<bool> {
+    Ok(dead_mark(lines, None)?.is_some_and(|mark| mark != '.'))
+}
+
 /// Looks ahead for the mark of a dead cell, unless that is a space.
-pub(super) fn dead_mark(lines: &mut Lines, size_line: Option<&SizeLine>) -> Result<Option<char>> {
+fn dead_mark(lines: &mut Lines, size_line: Option<&SizeLine>) -> Result<Option<char>> {
     lines.look_ahead(SURVEY_BYTES, |lines| {
         // A line such as `#--#` is a row only if no line is anything else, and otherwise a comment.
         let (mut in_rows, mut among_hashes, mut has_only_hashes) = (None, None, true);

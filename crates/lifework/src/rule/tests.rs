@@ -86,3 +86,28 @@ fn anti_life_is_life_against_a_live_background() {
     assert_eq!(rule("AntiLife").against_background(false), Rule::default());
     assert!(!rule("B03/S23").has_live_background(false) && rule("B03/S23").has_live_background(true));
 }
+
+/// Under each table a cell copies one neighbour, so a lone cell steps away from where that one lies.
+#[test]
+fn a_hexagonal_table_is_in_gollys_order() {
+    use base64::Engine as _;
+    let step = |bit: usize, marks: &str| {
+        let byte =
+            |first: usize| (first..first + 8).fold(0, |byte, index| byte << 1 | (index >> bit & 1) as u8);
+        let table = base64::engine::general_purpose::STANDARD_NO_PAD
+            .encode(Vec::from_iter((0..128).step_by(8).map(byte)));
+        let name = rule(&format!("MAP{table}{marks}")).to_string();
+        let mut world = crate::Loader::default().rule(&name).unwrap().parse("o!").unwrap();
+        world.advance(1).unwrap();
+        let [(x, y)] = world.live_cells().unwrap()[..] else { panic!("{name}") };
+        (-x, -y)
+    };
+    let (north_west, north, west, centre, east, south, south_east) =
+        ((-1, -1), (0, -1), (-1, 0), (0, 0), (1, 0), (0, 1), (1, 1));
+    let bits = [6, 5, 4, 3, 2, 1, 0];
+    assert_eq!(bits.map(|bit| step(bit, "")), [south, south_east, west, centre, east, north_west, north]);
+    assert_eq!(
+        bits.map(|bit| step(bit, "History")),
+        [north_west, north, west, centre, east, south, south_east]
+    );
+}

@@ -106,3 +106,28 @@ fn objects_from_soups_outside_the_ranges_are_refused() {
     let moved = of_life("k", 0..3).to_json().replace(r#""first":0"#, r#""first":7"#);
     assert!(Census::from_json(&moved).unwrap_err().to_string().contains("not in its ranges"));
 }
+
+#[test]
+fn a_key_that_comes_twice_is_refused() {
+    let json = of_life("k", 0..3).to_json();
+    let twice = json.replacen("\"xs4_33\":", "\"xs4_33\": 1, \"xs4_33\":", 1);
+    assert!(Census::from_json(&twice).unwrap_err().to_string().contains("'xs4_33'"));
+}
+
+#[test]
+fn a_soup_that_takes_long_is_left_when_the_search_is_stopped() {
+    let mut census = Census::new("B2a/S4".parse().unwrap()).unwrap();
+    let error = census.search_with("a", 0..1, &Settings::default(), |_| false).unwrap_err();
+    assert_eq!((error.kind(), census.soups()), (ErrorKind::Interrupted, 0));
+}
+
+#[test]
+fn a_search_in_the_shortest_of_stretches_ends_as_an_unbroken_one() {
+    let (mut census, settings) = (Census::new(Rule::default()).unwrap(), Settings::default().threads(2));
+    let mut stretches = 1;
+    while !census.search_for("k", 0..500, &settings, Duration::ZERO, |_| true).unwrap() {
+        stretches += 1;
+    }
+    assert!(stretches > 1);
+    assert_eq!(census, of_life("k", 0..500));
+}

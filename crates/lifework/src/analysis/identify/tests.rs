@@ -130,3 +130,11 @@ fn the_caller_can_stop_it() {
     let chaos: World = "x = 2, y = 2, rule = B2/S\n2o$o!".parse().unwrap();
     assert_eq!(chaos.identify_with(None, |_| false).unwrap_err().kind(), ErrorKind::Interrupted);
 }
+
+#[test]
+fn a_replicator_is_given_up_on_early_unless_a_limit_is_set() {
+    let replicator: World = "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!".parse().unwrap();
+    let identity = replicator.identify().unwrap();
+    assert_eq!((identity.fate(), identity.generations()), (Fate::Unknown, 16_384));
+    assert_eq!(replicator.identify_with(Some(20_000), |_| true).unwrap().generations(), 20_000);
+}

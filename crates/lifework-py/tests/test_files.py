@@ -1,0 +1,73 @@
+import errno
+import pickle
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lifework as lw
+
+
+@pytest.mark.parametrize("kind", [bool, np.uint8, np.int64, ">i2", np.float32])
+@pytest.mark.parametrize("order", "CF")
+def test_numpys_own_files_are_read(tmp_path, kind, order):
+    cells = lw.World.random(70, 9, seed=1).to_numpy()
+    np.save(tmp_path / "a.npy", cells.astype(kind, order=order))
+    np.savez_compressed(tmp_path / "b.npz", start=cells.astype(kind, order=order))
+    for name in ["a.npy", "b.npz"]:
+        assert np.array_equal(lw.World.load(tmp_path / name, edges="wrap").to_numpy(), cells)
+
+
+def test_numpy_reads_ours(tmp_path):
+    world = lw.World.random(70, 9, seed=1)
+    with pytest.warns(UserWarning, match="npy does not record the grid T70,9"):
+        world.save(tmp_path / "a.npy")
+    assert np.array_equal(np.load(tmp_path / "a.npy"), world.to_numpy())
+
+
+def test_a_member_of_an_archive_is_picked_by_name(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("one.rle", "o!")
+        archive.writestr("two.rle", "2o!")
+    assert lw.World.load(tmp_path / "a.zip", member="two.rle").population == 2
+
+
+def test_writing_warns_of_what_changes_a_later_run(tmp_path, recwarn):
+    world = lw.World.load("glider", rule="B03/S23")
+    world.advance()
+    world.save(tmp_path / "a.rle")
+    world.to_text("bits")
+    assert not recwarn
+    for write in [lambda: world.save(tmp_path / "a.life105"), lambda: world.to_text("life105")]:
+        with pytest.warns(UserWarning, match="the generation is odd") as caught:
+            write()
+        assert caught[0].filename == __file__
+
+
+def test_an_os_error_has_its_number(tmp_path):
+    for call, kind, number in [
+        (lambda: lw.World.load("no-such-pattern"), FileNotFoundError, errno.ENOENT),
+        (lambda: lw.World.load(tmp_path / "gone.rle"), FileNotFoundError, errno.ENOENT),
+        (lambda: lw.World.load(tmp_path), IsADirectoryError, errno.EISDIR),
+        (lambda: lw.World().save(tmp_path / "gone" / "a.rle"), FileNotFoundError, errno.ENOENT),
+    ]:
+        with pytest.raises(kind) as caught:
+            call()
+        assert caught.value.errno == number
+
+
+def test_any_world_that_runs_can_be_compared_and_pickled():
+    world = lw.World.random(4096, 4096, seed=1, max_memory=16_000_000)
+    world.advance(2)
+    twin = pickle.loads(pickle.dumps(world))
+    assert twin == world
+    twin[7, 7] = not twin[7, 7]
+    assert twin != world
+
+
+def test_a_pickle_of_version_2_opens():
+    world = pickle.loads((Path(__file__).parent / "world-2.pickle").read_bytes())
+    wanted = lw.World.random(24, 16, 0.35, seed=7, rule="B36/S23", edges="klein")
+    wanted.advance(10)
+    assert (world, world.seed) == (wanted, 7)

@@ -1,0 +1,197 @@
+//! The files that courses and hobby programs use: each is read rightly, or refused with its cause.
+
+use std::io::{Cursor, Write};
+
+use lifework::{Edges, Format, Loader, Result, World};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+/// The glider in a box 4 wide and 3 high.
+const ROWS: [u8; 12] = [0, 1, 0, 0, 0, 0, 1, 0, 1, 1, 1, 0];
+const RLE: &[u8] = b"x = 3, y = 3\nbo$2bo$3o!\n";
+
+#[track_caller]
+fn assert_glider(world: Result<World>, warning: Option<&str>) {
+    let world = world.unwrap();
+    assert_eq!(world.live_cells().unwrap(), GLIDER);
+    let warnings = world.warnings().concat();
+    assert!(warning.map_or(warnings.is_empty(), |part| warnings.contains(part)), "{warnings}");
+}
+
+#[track_caller]
+fn assert_refused(world: Result<World>, cause: &str) {
+    let error = world.expect_err(cause).to_string();
+    assert!(error.contains(cause), "wanted {cause:?}: {error}");
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<World> {
+    Loader::default().parse(bytes)
+}
+
+fn own_size(loader: Loader, bytes: impl AsRef<[u8]>) -> (Option<u64>, Option<u64>) {
+    let world = loader.edges(Edges::Dead).parse(bytes).unwrap();
+    (world.grid().width(), world.grid().height())
+}
+
+#[test]
+fn rows_read_under_any_size_line_and_in_any_usual_marks() {
+    let sizes = ["", "4 3\n", "3 4\n", "4x3\n", "4,3\n", "3\n4\n", "4\n3\n"];
+    for marks in
+        [["0", "1"], ["0 ", "1 "], [".", "*"], ["-", "#"], ["_", "@"], [".", "x"], ["-", "X"], ["□", "■"]]
+    {
+        let rows = String::from_iter(
+            ROWS.chunks(4).flat_map(|row| row.iter().map(|&cell| marks[cell as usize]).chain(["\n"])),
+        );
+        for text in sizes.map(|size| format!("{size}{rows}")) {
+            println!("{text}");
+            assert_glider(read(&text), None);
+            assert_eq!(own_size(Loader::default(), text), (Some(4), Some(3)));
+        }
+    }
+    assert_glider(read("3\n010\n001\n111\n"), None);
+    assert_glider(read("[[0 1 0]\n [0 0 1]\n [1 1 1]]\n"), None);
+    assert_eq!(read("#--#\n#-##\n").unwrap().population(), 5);
+}
+
+#[test]
+fn rows_that_are_in_doubt_are_refused() {
+    assert_refused(read("5 5\n.O.\n..O\nOOO\n"), "the size is 5 by 5, but 3 rows of 3 cells follow");
+    assert_refused(read("4 4\n0100\n0010\n1110\n"), "cut short");
+    assert_refused(read("x@x\nxx@\n@@@\n"), "alive");
+}
+
+#[test]
+fn coordinates_are_columns_first_unless_said_otherwise() {
+    for text in [
+        "1 0\n2 1\n0 2\n1 2\n2 2\n",
+        "5\n1,0\n2,1\n0,2\n1,2\n2,2",
+        "(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)\n",
+    ] {
+        assert_glider(read(text), Some("--input-format yx"));
+        assert_glider(Loader::default().format(Format::Xy).parse(text), None);
+    }
+    assert_glider(Loader::default().format(Format::Yx).parse("0 1\n1 2\n2 0\n2 1\n2 2\n"), None);
+    assert_eq!(read("10 20\n11 20\n").unwrap().live_cells().unwrap(), [(10, 20), (11, 20)]);
+    assert_refused(read("6\n1 0\n2 1\n0 2\n1 2\n2 2\n"), "a count of 6, but lists 5");
+    assert_refused(read("1 0\n2 1\n0 2\n1 two\n"), "line 4");
+}
+
+#[test]
+fn a_size_over_coordinates_is_never_taken_for_a_cell() {
+    let (by_columns, by_rows) = ("8 6\n1 0\n2 1\n0 2\n1 2\n2 2\n", "6 8\n0 1\n1 2\n2 0\n2 1\n2 2\n");
+    for (text, format) in [(by_columns, Format::SizeXy), (by_rows, Format::SizeYx)] {
+        assert_refused(read(text), "size-xy if columns come first, or size-yx");
+        assert_glider(Loader::default().format(format).parse(text), None);
+        assert_eq!(own_size(Loader::default().format(format), text), (Some(8), Some(6)));
+        let as_life_106 = Loader::default().format(Format::Life106).parse(text).unwrap();
+        assert!(as_life_106.warnings()[0].contains("size-xy"));
+    }
+    assert_refused(Loader::default().format(Format::SizeXy).parse("2 2\n0 2\n"), "count from 0");
+}
+
+#[test]
+fn json_has_one_array_of_rows() {
+    let rows = "[[0,1,0],[0,0,1],[1,1,1]]";
+    assert_glider(read(rows), None);
+    assert_glider(read(rows.replace('1', "true").replace('0', "false").replace(',', ",\n  ")), None);
+    assert_glider(read(r#"[".O.", "..O", "OOO"]"#), None);
+    assert_glider(read(format!(r#"{{"grid": {rows}}}"#)), None);
+    assert_glider(read(format!(r#"{{"rule": "B36/S23", "grid": {rows}}}"#)), Some("not 'rule'"));
+    assert_refused(read(format!(r#"{{"a": {rows}, "b": {rows}}}"#)), "'a' and 'b' could each be the rows");
+    assert_refused(read(format!(r#"{{"a": {rows}, "a": [[1]]}}"#)), "'a'");
+    assert_refused(read("[[0,1],[1]]"), "row 2: it has 1 cells");
+    assert_refused(read("[[1,0],[2,1]]"), "for coordinates");
+    assert_refused(read(&rows[..20]), "not JSON");
+}
+
+fn npy(kind: &str, is_by_columns: bool, shape: &str, data: impl IntoIterator<Item = u8>) -> Vec<u8> {
+    let order = if is_by_columns { "True" } else { "False" };
+    let header =
+        format!("{:117}\n", format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': {shape}, }}"));
+    b"\x93NUMPY\x01\x00\x76\x00".iter().copied().chain(header.bytes()).chain(data).collect()
+}
+
+#[test]
+fn an_npy_array_may_be_of_any_plain_type_and_order() {
+    let by_columns = (0..12).map(|index| ROWS[index % 3 * 4 + index / 3]);
+    for array in [
+        npy("|u1", false, "(3, 4)", ROWS),
+        npy("|b1", true, "(3, 4)", by_columns),
+        npy(">i4", false, "(3, 4)", ROWS.iter().flat_map(|&cell| i32::from(cell).to_be_bytes())),
+        npy("<f8", false, "(3, 4)", ROWS.iter().flat_map(|&cell| f64::from(cell).to_le_bytes())),
+    ] {
+        assert_glider(read(&array), None);
+        assert_eq!(own_size(Loader::default(), array), (Some(4), Some(3)));
+    }
+    assert_glider(read(npy("|u1", false, "(3, 4)", ROWS.map(|cell| 255 * cell))), Some("255"));
+    assert_refused(read(npy("|u1", false, "(12,)", ROWS)), "shape [12]");
+    assert_refused(read(npy("|u1", false, "(4, 4)", ROWS)), "cut short");
+    assert_refused(read(npy("|u1", false, "(1, 2)", [1, 2])), "column 1 (from 0) is 2");
+}
+
+#[test]
+fn four_hundred_bytes_with_a_signature_are_no_packed_grid() {
+    let array = npy("|u1", false, "(16, 17)", (0..272).map(|index| u8::from(index == 18)));
+    let bitmap = [&b"P4\n8 391\n\0\x40"[..], &[0; 389]].concat();
+    for bytes in [array, bitmap] {
+        assert_eq!((bytes.len(), read(&bytes).unwrap().live_cells().unwrap()), (400, vec![(1, 1)]));
+    }
+}
+
+#[test]
+fn a_bitmap_is_plain_or_raw() {
+    assert_glider(read("P1\n# a glider\n4 3\n0 1 0 0\n00101110\n"), None);
+    assert_glider(read(b"P4\n# a glider\n4 3\n\x40\x2f\xe0"), None);
+    assert_refused(read("P1\n4 3\n0100\n0010\n"), "fewer pixels");
+    assert_refused(read(b"P4\n4 3\n\x40\x20"), "fewer pixels");
+    assert_refused(read("P2\n1 1\n255\n7\n"), "black and white");
+}
+
+#[test]
+fn npy_and_pbm_read_back_as_written() {
+    for (seed, (width, height)) in (0..).zip([(1, 1), (7, 3), (64, 2), (65, 70), (80, 40)]) {
+        let world = World::random(width, height, 0.5, seed).unwrap();
+        for format in [Format::Npy, Format::Pbm] {
+            let again = Loader::default().edges(Edges::Wrap).parse(world.to_bytes(format).unwrap()).unwrap();
+            assert_eq!((again.grid(), again.to_string()), (world.grid(), world.to_string()), "{format}");
+        }
+    }
+}
+
+#[test]
+fn mcell_and_dblife_are_read() {
+    assert_glider(read("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..\n#L B$3A\n"), None);
+    assert_glider(read("! A glider\n1k1h@!\n.O\n2.O\n3O\n"), None);
+    let board = read("#MCell 4.20\n#RULE 23/36\n#BOARD 9x7\n#WRAP 1\n#L 3A").unwrap();
+    assert_eq!((board.rule().to_string(), board.grid().to_string()), ("B36/S23".into(), "T9,7".into()));
+    assert_eq!(board.live_cells().unwrap(), [(-1, 0), (0, 0), (1, 0)]);
+    assert_refused(read("#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L AB"), "Generations");
+    assert_refused(read("#MCell 4.20\n#L .A$3"), "cut short");
+    assert_refused(read("! A glider\n1k1h@!\n.O\n2"), "cut short");
+}
+
+fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for &(name, content) in members {
+        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn an_archive_gives_its_one_pattern_or_the_one_that_is_named() {
+    let others = [("README.txt", &b"Hello"[..]), ("__MACOSX/._a.rle", b"\0"), ("Other.rule", b"@RULE Other")];
+    assert_glider(read(zip(&[&others[..], &[("in/a.rle", RLE)]].concat())), None);
+    let several = zip(&[("in/a.rle", RLE), ("in/b.rle", b"3o!")]);
+    assert_refused(read(&several), "--member NAME, from 'in/a.rle', 'in/b.rle'");
+    for name in ["a.rle", "in/a.rle"] {
+        assert_glider(Loader::default().member(name).parse(&several), None);
+    }
+    assert_refused(Loader::default().member("c.rle").parse(&several), "no member 'c.rle'");
+    assert_refused(Loader::default().member("a.rle").parse(RLE), "no zip archive");
+    assert_refused(read(&several[..several.len() - 30]), "zip archive cannot be read");
+    let with_rule = zip(&[("a.rle", b"x = 1, y = 1, rule = Seeds\no!"), ("Seeds.rule", b"@RULE Seeds")]);
+    assert_refused(read(with_rule), "its own rule table, 'Seeds'");
+}
