@@ -83,6 +83,7 @@ def test_a_series_of_populations_is_one_array():
 
 
 @pytest.mark.parametrize("format", ["text", "bits", "packed", "rle", "mc", "cells", "life105", "life106"])
+@pytest.mark.filterwarnings("ignore:.*does not record the grid")
 def test_every_format_is_written_and_read(format, tmp_path):
     world, grid = lw.World.random(80, 40, seed=2, edges="dead"), {"size": (80, 40), "edges": "dead"}
     world.save(tmp_path / "saved.gz", format)

@@ -43,6 +43,8 @@ impl Folder {
     const KEPT: &str = "an earlier result\n";
 
     fn new() -> Self {
+        #[cfg(unix)]
+        signals::stop_ignoring();
         let folder = Self(TempDir::new().unwrap());
         folder.write("garden", GARDEN);
         folder.write("kept.txt", Self::KEPT);

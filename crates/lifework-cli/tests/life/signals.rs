@@ -1,6 +1,7 @@
 use std::io::Read;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ExitStatus, Stdio};
+use std::sync::{Arc, Once};
 use std::thread;
 use std::time::Duration;
 
@@ -11,6 +12,17 @@ use crate::Folder;
 
 pub fn send(child: &Child, signal: Signal) {
     kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+}
+
+/// Tests that run in the background or under `nohup` would pass ignored signals on to `life`. One that has a
+/// handler is passed on as the default.
+pub fn stop_ignoring() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        for signal in [libc::SIGINT, libc::SIGHUP] {
+            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+        }
+    });
 }
 
 /// The status as a shell shows it.

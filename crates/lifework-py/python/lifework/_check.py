@@ -57,6 +57,6 @@ def check(
         raise TypeError("a start has its own rule, grid and settings; give those where it is made")
     source = output if isinstance(output, bytes) else os.fspath(output)
     if isinstance(source, str) and "\n" in source:
-        raise ValueError("a string is taken for a file's name; give the output itself as bytes, with .encode()")
+        raise ValueError("a string is taken for a file's name; give the output itself as bytes")
     inner = None if start is None else start._inner
     return Diagnosis(*_native.check(source, inner, generations, bool(strict), grid, means))
