@@ -10,10 +10,10 @@ use lifework::{Checkpoint, FileLock, Integer, World};
 use same_file::Handle;
 
 use crate::arguments::values;
-use crate::interrupt;
 use crate::messages::{self, WrongCall};
 use crate::progress::Progress;
 use crate::sink::is_one_file;
+use crate::{hints, interrupt};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Long runs")]
@@ -138,7 +138,10 @@ impl SavedRun {
         let held = self.checkpoint.generation();
         if self.failed_at.replace(held.clone()).as_ref() != Some(held) {
             progress.hide();
-            messages::warn(format_args!("the checkpoint stays at generation {held}: {error}"));
+            messages::warn(format_args!(
+                "the checkpoint stays at generation {held}: {}",
+                hints::error(&error.into())
+            ));
         }
     }
 }

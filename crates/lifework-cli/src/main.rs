@@ -2,8 +2,10 @@
 
 mod arguments;
 mod checkpoint;
+mod command_line;
 mod commands;
 mod formats;
+mod hints;
 mod interrupt;
 mod messages;
 mod output;
@@ -24,7 +26,11 @@ const STACK_BYTES: usize = 16 << 20;
 
 fn main() -> ExitCode {
     interrupt::listen();
-    let run = || messages::conclude(arguments::parse().and_then(commands::execute));
+    let run = || {
+        messages::conclude(
+            command_line::parse().and_then(|command| command.execute(command_line::definition)),
+        )
+    };
     match cfg!(windows).then(|| thread::Builder::new().stack_size(STACK_BYTES).spawn(run)) {
         Some(Ok(thread)) => thread.join().unwrap_or(ExitCode::FAILURE),
         _ => run(),

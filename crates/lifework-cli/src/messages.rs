@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Error, Result};
 use lifework::ErrorKind;
 
-use crate::interrupt;
+use crate::{hints, interrupt};
 
 /// The exit code that shells show for a program that Ctrl-C has ended.
 const AFTER_CTRL_C: u8 = 130;
@@ -77,7 +77,7 @@ pub fn conclude(outcome: Result<()>) -> ExitCode {
         Some(ErrorKind::InvalidArgument) => 2,
         _ => 1,
     };
-    say(format_args!("error: {error:#}"));
+    say(format_args!("error: {}", hints::error(&error)));
     code.into()
 }
 

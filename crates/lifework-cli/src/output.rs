@@ -10,8 +10,8 @@ use lifework::{Format, Recorder, Rect, Rule, World};
 
 use crate::arguments::values;
 use crate::messages::{self, WrongCall};
-use crate::sink::Sink;
-use crate::{formats, interrupt};
+use crate::sink::{Sink, as_file};
+use crate::{formats, hints, interrupt};
 
 const MOST_CELLS_ON_A_TERMINAL: u64 = 1_000_000;
 const TERMINAL_FRAME_RATE: f64 = 10.0;
@@ -46,11 +46,6 @@ impl OutputOptions {
         }
         Ok(Destination { fps: self.fps, ..Destination::open(self.file(), format)? })
     }
-}
-
-/// The file that an argument names, unless it is `-`.
-pub fn as_file(path: &Path) -> Option<&Path> {
-    (path != Path::new("-")).then_some(path)
 }
 
 /// A place to write, opened before the work so that a bad one fails at once.
@@ -90,7 +85,6 @@ impl Destination {
             // Nobody expects a picture to keep its grid, and one on stdout is there to be looked at.
             reread_as: Some(format)
                 .filter(|_| !is_picture || (self.is_file && *first.rule() != Rule::default())),
-            warnings_shown: Vec::new(),
         }
     }
 
@@ -117,7 +111,6 @@ pub struct Output {
     last_frame: Instant,
     /// The format, until the first record, if it matters that a later run from the output might differ.
     reread_as: Option<Format>,
-    warnings_shown: Vec<String>,
 }
 
 impl Output {
@@ -142,30 +135,31 @@ impl Output {
 
     pub fn record(&mut self, world: &World) -> Result<()> {
         self.recorder.record(world)?;
-        let losses =
-            self.reread_as.take().map(|format| world.warnings_for(format, false)).unwrap_or_default();
-        self.warn(world, losses);
+        if let Some(format) = self.reread_as.take() {
+            warn_of_losses(world, format, false);
+        }
         Ok(())
     }
 
     /// Records a world that is meant to stay the same in every way, down to its generation.
     pub fn record_copy(&mut self, world: &World, format: Format) -> Result<()> {
         self.recorder.record(world)?;
-        self.warn(world, world.warnings_for(format, true));
+        warn_of_losses(world, format, true);
         Ok(())
-    }
-
-    /// Gives each warning once, and none that reading the world has given.
-    fn warn(&mut self, world: &World, losses: Vec<String>) {
-        for warning in self.recorder.warnings().iter().cloned().chain(losses) {
-            if !self.warnings_shown.iter().chain(world.warnings()).any(|shown| shown.ends_with(&warning)) {
-                messages::warn(&warning);
-                self.warnings_shown.push(warning);
-            }
-        }
     }
 
     pub fn finish(self) -> Result<()> {
         self.recorder.finish()?.finish()
     }
+}
+
+/// Leaves out what reading the world has warned of already.
+fn warn_of_losses(world: &World, format: Format, minds_generation: bool) {
+    let is_new = |loss: &String| !world.warnings().iter().any(|shown| shown.ends_with(loss));
+    world
+        .warnings_for(format, minds_generation)
+        .iter()
+        .map(hints::warning)
+        .filter(is_new)
+        .for_each(messages::warn);
 }

@@ -84,6 +84,11 @@ impl Write for Sink {
     }
 }
 
+/// The file that an argument names, unless it is `-`.
+pub fn as_file(path: &Path) -> Option<&Path> {
+    (path != Path::new("-")).then_some(path)
+}
+
 /// Refuses outputs of which one would replace another.
 pub fn refuse_repeats(files: &[&Path]) -> Result<()> {
     for (index, file) in files.iter().enumerate() {

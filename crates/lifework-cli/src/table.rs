@@ -9,8 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::formats;
 use crate::messages::{self, WrongCall};
-use crate::output::as_file;
-use crate::sink::Sink;
+use crate::sink::{Sink, as_file};
 
 /// A table's columns are as wide as its first rows need, so that the rest need not be held.
 const ROWS_MEASURED: usize = 10_000;

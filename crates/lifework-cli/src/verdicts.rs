@@ -7,10 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use lifework::{Checker, Diagnosis, Integer, Verdict, World};
 use serde_json::Value;
 
-use crate::messages;
-use crate::output::as_file;
-use crate::sink::Sink;
+use crate::sink::{Sink, as_file};
 use crate::table::{Style, Table};
+use crate::{hints, messages};
 
 const FIELDS: &[&str] = &["file", "verdict", "first_wrong", "right_up_to", "cause"];
 
@@ -44,8 +43,15 @@ impl Checked {
         format!("{} is {}: {}", name(&self.path), self.verdict(), self.diagnosis.summary())
     }
 
+    fn details(&self) -> String {
+        match &hints::options(self.diagnosis.hints())[..] {
+            [] => self.diagnosis.details().into(),
+            options => format!("{}See {}.\n", self.diagnosis.details(), options.join(", ")),
+        }
+    }
+
     pub fn explain(&self, out: &mut impl Write) -> io::Result<()> {
-        let details = self.diagnosis.details();
+        let details = self.details();
         write!(out, "{}\n{}{details}", self.headline(), if details.is_empty() { "" } else { "\n" })
     }
 
@@ -114,7 +120,7 @@ pub fn compare(start: &World, generations: Integer, path: &Path) -> Result<()> {
     let mut out = Sink::open(None)?.outlasting_reader(true);
     match result.verdict() {
         Verdict::Right => writeln!(out, "{}", result.headline())?,
-        _ => write!(out, "{}", result.diagnosis.details())?,
+        _ => write!(out, "{}", result.details())?,
     }
     out.finish()?;
     if let Some(generation) = result.diagnosis.first_wrong() {

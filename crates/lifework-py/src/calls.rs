@@ -8,6 +8,8 @@ use lifework::{Error, ErrorKind};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
+use crate::hints::worded;
+
 /// The longest that Ctrl-C waits for work that is cut into slices here.
 pub const SLICE: Duration = Duration::from_millis(100);
 
@@ -21,8 +23,8 @@ impl<T> OrRaise<T> for lifework::Result<T> {
             ErrorKind::Io(kind) => {
                 Python::attach(|py| os_error(py, &error, kind).unwrap_or_else(|failure| failure))
             }
-            ErrorKind::OutOfMemory => PyMemoryError::new_err(error.to_string()),
-            _ => PyValueError::new_err(error.to_string()),
+            ErrorKind::OutOfMemory => PyMemoryError::new_err(worded(&error, error.hints())),
+            _ => PyValueError::new_err(worded(&error, error.hints())),
         })
     }
 }
@@ -42,7 +44,7 @@ fn os_error(py: Python, error: &Error, kind: io::ErrorKind) -> PyResult<PyErr> {
     // Windows has numbers of its own, which are not those of `errno`.
     let number = error.raw_os_error().filter(|_| cfg!(unix));
     let number: i32 = number.map_or_else(|| py.import("errno")?.getattr(name)?.extract(), Ok)?;
-    Ok(PyOSError::new_err((number, error.to_string())))
+    Ok(PyOSError::new_err((number, worded(error, error.hints()))))
 }
 
 /// Runs `work` while other Python threads run too.

@@ -6,6 +6,7 @@ use lifework::Checker;
 use pyo3::prelude::*;
 
 use crate::calls::{OrRaise, watched};
+use crate::hints::worded;
 use crate::numbers::Whole;
 use crate::options::{self, Keywords};
 use crate::world::World;
@@ -28,11 +29,11 @@ pub fn check(
     generations: Option<Whole>,
     is_strict: bool,
     grid: Keywords,
-    means: Keywords,
+    settings: Keywords,
 ) -> PyResult<Diagnosis> {
     let checker = match start {
         Some(start) => Checker::new(&start.0),
-        None => Checker::from_first_picture(options::loader(&grid, &means)?),
+        None => Checker::from_first_picture(options::loader(&grid, &settings)?),
     };
     let checker = generations
         .map(|last| last.0)
@@ -51,7 +52,7 @@ pub fn check(
         found.first_wrong().cloned().map(Whole),
         found.right_up_to().cloned().map(Whole),
         found.cause().map(|cause| cause.to_string()),
-        found.summary().into(),
+        worded(found.summary(), found.hints()),
         found.details().into(),
     ))
 }

@@ -3,6 +3,7 @@
 mod analysis;
 mod calls;
 mod check;
+mod hints;
 mod numbers;
 mod options;
 mod world;
@@ -12,7 +13,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::analysis::{census, ensemble_rows, merge_censuses, soup, sweep};
+    use crate::analysis::{census, columns, ensemble_rows, merge_censuses, soup, sweep};
     #[pymodule_export]
     use crate::check::check;
     #[pymodule_export]

@@ -54,3 +54,13 @@ impl FromPyObject<'_, '_> for Count {
         whole.to_u64().map(Self).ok_or_else(refusal)
     }
 }
+
+/// A number of generations to look through. One past 2^64 is as good as no limit.
+pub fn limit(Whole(generations): Whole) -> PyResult<u64> {
+    if generations < 0 {
+        return Err(PyValueError::new_err(format!(
+            "the limit cannot be {generations}; Life only runs forwards"
+        )));
+    }
+    Ok(generations.to_u64().unwrap_or(u64::MAX))
+}

@@ -47,8 +47,8 @@ pub fn settings(keywords: &Keywords) -> PyResult<Settings> {
     })
 }
 
-pub fn loader(keywords: &Keywords, means: &Keywords) -> PyResult<Loader> {
-    fold(keywords, Loader::default().settings(settings(means)?), |loader, name, value| {
+pub fn loader(keywords: &Keywords, settings: &Keywords) -> PyResult<Loader> {
+    fold(keywords, Loader::default().settings(self::settings(settings)?), |loader, name, value| {
         Ok(match name {
             "rule" => Some(loader.rule(value.extract()?).or_raise()?),
             "size" => Some(pair(value).map(|(width, height)| loader.size(width, height))?),

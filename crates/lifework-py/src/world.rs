@@ -3,13 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lifework::{Format, Integer, OutputFile, Rect};
+use lifework::{Format, Integer, OutputFile, Rect, Warning};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
-use crate::analysis::identity_fields;
 use crate::calls::{OrRaise, SLICE, detached, watched};
-use crate::numbers::{Count, Whole};
+use crate::hints::worded;
+use crate::numbers::{Count, Whole, limit};
 use crate::options::{self, Keywords, Region};
 
 #[pyclass(module = "lifework._native")]
@@ -18,14 +17,14 @@ pub struct World(pub lifework::World);
 #[pymethods]
 impl World {
     #[staticmethod]
-    fn find(py: Python, name: PathBuf, world: Keywords, means: Keywords) -> PyResult<Self> {
-        let loader = options::loader(&world, &means)?;
+    fn find(py: Python, name: PathBuf, world: Keywords, settings: Keywords) -> PyResult<Self> {
+        let loader = options::loader(&world, &settings)?;
         watched(py, |signals| loader.watched_by(move || signals.go_on()).find(name)).map(Self)
     }
 
     #[staticmethod]
-    fn read(py: Python, data: &[u8], world: Keywords, means: Keywords) -> PyResult<Self> {
-        let loader = options::loader(&world, &means)?;
+    fn read(py: Python, data: &[u8], world: Keywords, settings: Keywords) -> PyResult<Self> {
+        let loader = options::loader(&world, &settings)?;
         watched(py, |signals| loader.watched_by(move || signals.go_on()).parse(data)).map(Self)
     }
 
@@ -36,9 +35,9 @@ impl World {
         density: f64,
         seed: Count,
         world: Keywords,
-        means: Keywords,
+        settings: Keywords,
     ) -> PyResult<Self> {
-        let loader = options::loader(&world, &means)?;
+        let loader = options::loader(&world, &settings)?;
         detached(py, || loader.random(size[0].0, size[1].0, density, seed.0)).map(Self)
     }
 
@@ -48,9 +47,9 @@ impl World {
         size: [usize; 2],
         rows: &[u8],
         world: Keywords,
-        means: Keywords,
+        settings: Keywords,
     ) -> PyResult<Self> {
-        let loader = options::loader(&world, &means)?;
+        let loader = options::loader(&world, &settings)?;
         detached(py, || loader.bit_rows(size[0], size[1], rows)).map(Self)
     }
 
@@ -75,9 +74,10 @@ impl World {
         Ok(series.into_iter().map(Whole).collect())
     }
 
-    fn identify<'py>(&self, py: Python<'py>, limit: Option<Whole>) -> PyResult<Bound<'py, PyDict>> {
-        let limit = limit.map(crate::analysis::limit).transpose()?;
-        identity_fields(py, &watched(py, |signals| self.0.identify_with(limit, |_| signals.go_on()))?)
+    /// The identity as JSON.
+    fn identify(&self, py: Python, generations: Option<Whole>) -> PyResult<String> {
+        let generations = generations.map(limit).transpose()?;
+        watched(py, |signals| Ok(self.0.identify_with(generations, |_| signals.go_on())?.to_json()))
     }
 
     fn generation(&self) -> Whole {
@@ -115,7 +115,7 @@ impl World {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.0.warnings().to_vec()
+        messages(self.0.hinted_warnings())
     }
 
     fn get(&self, x: Whole, y: Whole) -> bool {
@@ -141,7 +141,7 @@ impl World {
     }
 
     fn warnings_for(&self, format: &str) -> PyResult<Vec<String>> {
-        Ok(self.0.warnings_for(format.parse().or_raise()?, false))
+        Ok(messages(&self.0.warnings_for(format.parse().or_raise()?, false)))
     }
 
     fn has_same_cells(&self, py: Python, other: &Self) -> PyResult<bool> {
@@ -175,6 +175,10 @@ impl World {
             whole_file(path, |file| picture.gif_with(&self.0, &animation, file, |_| signals.go_on()))
         })
     }
+}
+
+fn messages(warnings: &[Warning]) -> Vec<String> {
+    warnings.iter().map(|warning| worded(warning, warning.hints())).collect()
 }
 
 fn region(rect: &Rect) -> Region {

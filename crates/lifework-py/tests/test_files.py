@@ -71,3 +71,12 @@ def test_a_pickle_of_version_2_opens():
     wanted = lw.World.random(24, 16, 0.35, seed=7, rule="B36/S23", edges="klein")
     wanted.advance(10)
     assert (world, world.seed) == (wanted, 7)
+
+
+def test_advice_names_keywords_and_not_the_commands_options():
+    with pytest.raises(MemoryError, match=r"\(max_memory=\.\.\.\)$"):
+        lw.World.random(9000, 9000, max_memory=1000)
+    with pytest.warns(UserWarning, match=r'\(format="yx"\)$'):
+        lw.World.parse("1 0\n2 1\n0 2\n")
+    with pytest.warns(UserWarning, match=r'\(format="packed", size=\(9, 2\)\)$'):
+        lw.World(size=(9, 2), edges="dead").to_bytes("packed")

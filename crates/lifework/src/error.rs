@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io;
 
+use crate::Hint;
+
 /// A value, or the reason that there is none.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -20,6 +22,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    hints: Vec<Hint>,
     os_code: Option<i32>,
 }
 
@@ -44,7 +47,7 @@ pub enum ErrorKind {
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { kind, message, os_code: None }
+        Self { kind, message, hints: Vec::new(), os_code: None }
     }
 
     pub(crate) fn argument(message: impl Into<String>) -> Self {
@@ -68,6 +71,11 @@ impl Error {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
+    pub(crate) fn hinting(mut self, hint: Hint) -> Self {
+        self.hints.push(hint);
+        self
+    }
+
     pub(crate) fn reworded(self, message: impl Into<String>) -> Self {
         Self { message: message.into(), ..self }
     }
@@ -84,6 +92,11 @@ impl Error {
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// How to follow the advice in the message.
+    pub fn hints(&self) -> &[Hint] {
+        &self.hints
     }
 
     /// The operating system's number for the failure, if the system reported it.
@@ -112,4 +125,12 @@ pub(crate) fn quoted(text: &str) -> String {
         shown.push_str("...");
     }
     shown + "'"
+}
+
+/// `text` with a space for each character that could steer a terminal or reorder a line.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+        " ",
+    )
 }

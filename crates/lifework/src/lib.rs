@@ -19,25 +19,25 @@
 //! | Stop or resume a long run | [`Interrupter`], [`Checkpoint`] |
 //! | Limit threads or memory | [`Settings`] |
 //!
-//! Everything documented here keeps working in later releases. Hidden items are for the `life` command
-//! alone. A pattern near the widest allowed, 2^4096 cells, needs a thread with 2 MiB of stack.
+//! Everything documented here keeps working in later releases. A pattern near the widest allowed, 2^4096
+//! cells, needs a thread with 2 MiB of stack.
 
 mod analysis;
-mod cells;
 mod check;
+mod checkpoint;
 mod classics;
 mod engine;
 mod error;
+mod files;
 mod format;
+mod hint;
 mod integer;
-mod kernel;
-mod memory;
 mod named;
-mod pages;
+mod pattern;
+mod platform;
 mod random;
 mod render;
 mod rule;
-mod system_limits;
 mod topology;
 mod world;
 
@@ -50,18 +50,21 @@ mod testing;
 struct Readme;
 
 pub use analysis::{
-    Census, DensityRow, Ensemble, Estimate, Fate, Identity, ObjectCount, Run, SeriesRow, Soup, Sweep,
+    Census, DensityRow, Ensemble, Estimate, Fate, Figure, Identity, ObjectCount, Run, SeriesRow, Soup, Sweep,
 };
-pub use cells::Rect;
 pub use check::{Cause, Checker, Diagnosis, Verdict};
+pub use checkpoint::Checkpoint;
 pub use classics::{Classic, ClassicKind};
-pub use engine::{Engine, Interrupter, Settings};
+pub use engine::{Engine, Settings, Simd};
 pub use error::{Error, ErrorKind, Result};
+pub use files::{FileLock, OutputFile};
 pub use format::Format;
+pub use hint::{Hint, Warning};
 pub use integer::Integer;
-pub use kernel::Simd;
+pub use pattern::Rect;
+pub use platform::Interrupter;
 pub use random::fresh_seed;
 pub use render::{Animation, Picture, Theme};
 pub use rule::Rule;
 pub use topology::{Edges, Grid};
-pub use world::{Checkpoint, FileLock, Loader, OutputFile, Recorder, World};
+pub use world::{Loader, Recorder, World};

@@ -1,18 +1,17 @@
 //! Random cells from a seed. The method is a promise: docs/rules.md gives it, and tests pin it.
 
-use std::hash::{BuildHasher, RandomState};
-
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::cells::Cells;
+use crate::pattern::Cells;
+use crate::platform::entropy;
 use crate::{Error, Result};
 
 const SEED_BOUND: u64 = 10u64.pow(15);
 
 /// A seed that differs on each call. It is below 10^15, so spreadsheets and JavaScript keep it exactly.
 pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(0) % SEED_BOUND
+    entropy() % SEED_BOUND
 }
 
 /// The seed of one run of a sweep. It does not depend on the sweep's other densities or runs.

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use lifework::{Edges, Format, Loader, Result, World};
+use lifework::{Edges, Format, Hint, Loader, Result, World};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -185,7 +185,8 @@ fn an_archive_gives_its_one_pattern_or_the_one_that_is_named() {
     let others = [("README.txt", &b"Hello"[..]), ("__MACOSX/._a.rle", b"\0"), ("Other.rule", b"@RULE Other")];
     assert_glider(read(zip(&[&others[..], &[("in/a.rle", RLE)]].concat())), None);
     let several = zip(&[("in/a.rle", RLE), ("in/b.rle", b"3o!")]);
-    assert_refused(read(&several), "--member NAME, from 'in/a.rle', 'in/b.rle'");
+    assert_refused(read(&several), "pick one from 'in/a.rle', 'in/b.rle'");
+    assert_eq!(read(&several).unwrap_err().hints(), [Hint::Member]);
     for name in ["a.rle", "in/a.rle"] {
         assert_glider(Loader::default().member(name).parse(&several), None);
     }

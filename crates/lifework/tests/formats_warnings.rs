@@ -80,9 +80,12 @@ fn where_golly_differs_both_reading_and_writing_say_so() {
         ("#CXRLE Pos=2147483648,0\nx = 1, y = 1\no!", "past 32 bits", false),
     ] {
         let world: World = text.parse().unwrap();
+        let warns = |format| {
+            world.warnings_for(format, false).iter().any(|warning| warning.to_string().contains(part))
+        };
         assert!(world.warnings().concat().contains(part));
-        assert!(world.warnings_for(Format::Rle, false).concat().contains(part));
-        assert_eq!(world.warnings_for(Format::Macrocell, false).concat().contains(part), is_so_in_macrocell);
+        assert!(warns(Format::Rle));
+        assert_eq!(warns(Format::Macrocell), is_so_in_macrocell);
     }
     assert_eq!(warnings("#CXRLE Pos=-2147483648,0\nx = 1, y = 1\no!"), "");
 }

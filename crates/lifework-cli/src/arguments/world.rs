@@ -8,6 +8,7 @@ use clap::{ArgGroup, Args, ValueHint};
 use lifework::{Classic, Edges, Engine, Format, Grid, Loader, Settings, Simd, World};
 
 use super::values;
+use crate::hints;
 use crate::messages::{self, WrongCall};
 
 const DEFAULT_DENSITY: f64 = 0.5;
@@ -56,7 +57,7 @@ pub struct WorldOptions {
     member: Option<String>,
 
     #[command(flatten)]
-    means: Means,
+    settings: SettingsOptions,
 }
 
 #[derive(Debug, Args)]
@@ -79,7 +80,7 @@ pub struct GridOptions {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Speed (never changes a result)")]
-pub struct Means {
+pub struct SettingsOptions {
     /// The engine: auto, dense (bounded grids), tiled (chaos), hashlife (regular patterns) or reference
     #[arg(long, value_name = "E", default_value_t)]
     engine: Engine,
@@ -133,7 +134,7 @@ impl Source {
                 ))
             }
         };
-        world.warnings().iter().for_each(messages::warn);
+        world.hinted_warnings().iter().map(hints::warning).for_each(messages::warn);
         let is_built_in = self.pattern.as_ref().is_some_and(|name| name != Path::new("-") && !name.exists());
         if let (true, None, Some(width), Some(height)) =
             (is_built_in, options.size(), world.grid().width(), world.grid().height())
@@ -189,7 +190,8 @@ impl WorldOptions {
     }
 
     pub fn loader(&self) -> Result<Loader> {
-        let loader = self.member.as_deref().into_iter().fold(self.grid.loader(&self.means)?, Loader::member);
+        let loader =
+            self.member.as_deref().into_iter().fold(self.grid.loader(&self.settings)?, Loader::member);
         Ok(self.input_format.into_iter().fold(loader, Loader::format))
     }
 }
@@ -205,8 +207,8 @@ impl GridOptions {
         self.size.or_else(|| grid().and_then(|grid| grid.width().zip(grid.height())))
     }
 
-    pub fn loader(&self, means: &Means) -> Result<Loader> {
-        let mut loader = Loader::default().settings(means.settings());
+    pub fn loader(&self, settings: &SettingsOptions) -> Result<Loader> {
+        let mut loader = Loader::default().settings(settings.settings());
         if let Some(rule) = &self.rule {
             loader = loader.rule(rule)?;
         }
@@ -220,7 +222,7 @@ impl GridOptions {
     }
 }
 
-impl Means {
+impl SettingsOptions {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default().engine(self.engine).simd(self.simd);
         if let Some(threads) = self.threads {

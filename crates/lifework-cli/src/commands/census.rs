@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 use lifework::{Census, Rule, Soup};
 
-use crate::arguments::{HELP_TEMPLATE, Means, seed_or_fresh, values};
+use crate::arguments::{HELP_TEMPLATE, SettingsOptions, seed_or_fresh, values};
 use crate::checkpoint::CheckpointOptions;
 use crate::messages::{self, WrongCall};
 use crate::progress::Status;
@@ -72,7 +72,7 @@ pub struct CensusCommand {
     checkpoint: CheckpointOptions,
 
     #[command(flatten)]
-    means: Means,
+    settings: SettingsOptions,
 }
 
 impl CensusCommand {
@@ -114,7 +114,8 @@ impl CensusCommand {
         let interval = file.map_or(Duration::MAX, |_| self.checkpoint.interval().unwrap_or(USUAL_INTERVAL));
         loop {
             let report = |done| status.count(done, counts.clone(), "soups");
-            let outcome = census.search_for(&seed, numbers.clone(), &self.means.settings(), interval, report);
+            let outcome =
+                census.search_for(&seed, numbers.clone(), &self.settings.settings(), interval, report);
             if let Some(Err(error)) = file.map(|path| save(&census, path)) {
                 status.hide();
                 messages::warn(format_args!("the checkpoint stays as it was: {error}"));

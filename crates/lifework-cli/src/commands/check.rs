@@ -9,8 +9,8 @@ use lifework::{Checker, Integer, Verdict};
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::messages::{Reported, WrongCall};
-use crate::output::as_file;
 use crate::progress::Status;
+use crate::sink::as_file;
 use crate::table::{ReportOptions, Style};
 use crate::verdicts::{self, Checked};
 

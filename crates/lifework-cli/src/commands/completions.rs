@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
-use crate::arguments::{Arguments, HELP_TEMPLATE};
+use crate::arguments::HELP_TEMPLATE;
 
 const OPENING: &str = "\
 Print a script that completes `life` commands in a shell
@@ -23,10 +23,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(self, mut definition: clap::Command) -> Result<()> {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "life", &mut script);
+        clap_complete::generate(self.shell, &mut definition, "life", &mut script);
         Ok(io::stdout().write_all(&script)?)
     }
 }

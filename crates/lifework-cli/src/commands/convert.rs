@@ -7,8 +7,8 @@ use clap::{Args, ValueHint};
 use lifework::Format;
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions};
-use crate::formats;
-use crate::output::{self, Destination};
+use crate::output::Destination;
+use crate::{formats, sink};
 
 const OPENING: &str = "\
 Write a pattern in another format
@@ -41,7 +41,7 @@ pub struct Convert {
 
 impl Convert {
     pub fn execute(self) -> Result<()> {
-        let file = output::as_file(&self.output);
+        let file = sink::as_file(&self.output);
         let format = formats::asked_for_cells(self.format, file)?;
         let destination = Destination::open(file, Some(format))?;
         let world = Source::of_pattern(self.input).load(&self.world, None)?;

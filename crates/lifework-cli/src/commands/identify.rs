@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::Args;
-use lifework::{Fate, Identity, ObjectCount, World};
-use serde_json::{Map, Value, json};
+use lifework::{Fate, Identity};
+use serde_json::Value;
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::progress::Status;
@@ -47,7 +47,10 @@ impl Identify {
         let (style, mut out) = self.report.open()?;
         let world = self.source.load(&self.world, None)?;
         let identity = world.identify_with(self.generations, progress())?;
-        let object = to_json(&identity, &world);
+        let mut object: Value = serde_json::from_str(&identity.to_json())?;
+        if let Some(seed) = world.seed() {
+            object["seed"] = seed.into();
+        }
         match style {
             Style::Text => describe(&identity, self.generations, &mut out)?,
             Style::Json => writeln!(out, "{object}")?,
@@ -65,33 +68,6 @@ impl Identify {
 pub fn progress() -> impl FnMut(u64) -> bool {
     let mut status = Status::new();
     move |done| status.show(format_args!("looking for an end, generation {done}"))
-}
-
-fn to_json(identity: &Identity, world: &World) -> Value {
-    let counts = |kinds: &[ObjectCount]| {
-        Map::from_iter(kinds.iter().map(|kind| (kind.apgcode().into(), kind.count().into())))
-    };
-    let names = |kinds: &[ObjectCount]| {
-        Map::from_iter(kinds.iter().filter_map(|kind| Some((kind.apgcode().into(), kind.name()?.into()))))
-    };
-    let growth = identity.growth().zip(identity.growth_periods());
-    let mut object = json!({
-        "fate": identity.fate().to_string(),
-        "lifespan": identity.lifespan(),
-        "period": identity.period(),
-        "population": identity.population(),
-        "displacement": identity.displacement(),
-        "speed": identity.speed(),
-        "apgcode": identity.apgcode(),
-        "objects": identity.objects().map(counts),
-        "names": identity.objects().map(names),
-        "growth": growth.map(|(cells, periods)| json!({"cells": cells, "periods": periods, "proved": false})),
-        "generations": identity.generations(),
-    });
-    if let Some(seed) = world.seed() {
-        object["seed"] = seed.into();
-    }
-    object
 }
 
 fn describe(identity: &Identity, limit: Option<u64>, out: &mut impl Write) -> io::Result<()> {

@@ -3,10 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_mangen::Man;
-
-use crate::arguments::Arguments;
 
 pub const OPENING: &str = "\
 Print the manual page
@@ -16,8 +13,8 @@ Examples:
   life man > ~/.local/share/man/man1/life.1";
 
 /// Prints one page for everything, since there is nowhere to install a page for each command.
-pub fn execute() -> Result<()> {
-    let mut definition = Arguments::command().disable_help_subcommand(true);
+pub fn execute(definition: clap::Command) -> Result<()> {
+    let mut definition = definition.disable_help_subcommand(true);
     definition.build();
     let (page, mut out) = (Man::new(definition.clone()), io::stdout().lock());
     page.render_title(&mut out)?;

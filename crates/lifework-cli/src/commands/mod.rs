@@ -42,18 +42,21 @@ pub enum Command {
     Man,
 }
 
-pub fn execute(command: Command) -> Result<()> {
-    match command {
-        Command::Run(run) => run.execute(),
-        Command::Check(check) => check.execute(),
-        Command::Convert(convert) => convert.execute(),
-        Command::Patterns(patterns) => patterns.execute(),
-        Command::Completions(completions) => completions.execute(),
-        Command::View(view) => view.execute(),
-        Command::Render(render) => render.execute(),
-        Command::Identify(identify) => identify.execute(),
-        Command::Sweep(sweep) => sweep.execute(),
-        Command::Census(census) => census.execute(),
-        Command::Man => man::execute(),
+impl Command {
+    /// `definition` gives the whole command line, which two of the commands describe.
+    pub fn execute(self, definition: fn() -> clap::Command) -> Result<()> {
+        match self {
+            Self::Run(run) => run.execute(),
+            Self::Check(check) => check.execute(),
+            Self::Convert(convert) => convert.execute(),
+            Self::Patterns(patterns) => patterns.execute(),
+            Self::Completions(completions) => completions.execute(definition()),
+            Self::View(view) => view.execute(),
+            Self::Render(render) => render.execute(),
+            Self::Identify(identify) => identify.execute(),
+            Self::Sweep(sweep) => sweep.execute(),
+            Self::Census(census) => census.execute(),
+            Self::Man => man::execute(definition()),
+        }
     }
 }

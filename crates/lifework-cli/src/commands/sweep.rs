@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{ArgGroup, Args, ValueHint};
-use lifework::{Ensemble, Estimate, Run, Sweep, World};
+use lifework::{DensityRow, Ensemble, Figure, Run, SeriesRow, Sweep, World};
 use serde_json::Value;
 
-use crate::arguments::{GridOptions, HELP_TEMPLATE, Means, densities, seed_or_fresh, values};
+use crate::arguments::{GridOptions, HELP_TEMPLATE, SettingsOptions, densities, seed_or_fresh, values};
 use crate::messages::{self, WrongCall};
-use crate::output::as_file;
 use crate::progress::Status;
-use crate::sink::{self, Sink};
+use crate::sink::{self, Sink, as_file};
 use crate::table::{ReportOptions, Style, Table};
 use crate::{formats, plot};
 
@@ -24,18 +23,6 @@ Examples:
   life sweep --size 50x50 --density 0.2,0.4 --edges dead --rule B36/S23 -o sweep.csv
   life sweep --size 50x50 --runs 5 --per-run     each run, with the seed that replays it
   life sweep --size 2048x2048 --runs 10 -n 10000 --series-plot density.svg    density against time";
-
-const ROW_COLUMNS: &[&str] = &[
-    "density",
-    "runs",
-    "settled",
-    "lifespan_mean",
-    "lifespan_sem",
-    "final_density_mean",
-    "final_density_sem",
-];
-const RUN_COLUMNS: &[&str] = &["density", "run", "seed", "lifespan", "period", "population"];
-const SERIES_COLUMNS: &[&str] = &["density", "generation", "mean", "sem"];
 
 #[derive(Debug, Args)]
 #[command(before_help = OPENING, help_template = HELP_TEMPLATE, group = ArgGroup::new("timed").multiple(true))]
@@ -87,7 +74,7 @@ pub struct SweepCommand {
     grid: GridOptions,
 
     #[command(flatten)]
-    means: Means,
+    settings: SettingsOptions,
 }
 
 impl SweepCommand {
@@ -114,17 +101,15 @@ impl SweepCommand {
         };
         let series = self.series.as_deref().map(open_series).transpose()?;
 
-        let mut table = Table::new(style, if self.per_run { RUN_COLUMNS } else { ROW_COLUMNS }, out);
-        let ensemble = self.run(&model, |run| if self.per_run { table.row(run_row(run)) } else { Ok(()) })?;
+        let mut table = Table::new(style, if self.per_run { Run::COLUMNS } else { DensityRow::COLUMNS }, out);
+        let ensemble =
+            self.run(&model, |run| if self.per_run { table.row(cells(run.figures())) } else { Ok(()) })?;
         for row in ensemble.rows().iter().filter(|_| !self.per_run) {
-            let counts = [row.density().into(), row.runs().into(), row.settled().into()];
-            table.row(
-                counts.into_iter().chain(figures(row.lifespan())).chain(figures(Some(row.final_density()))),
-            )?;
+            table.row(cells(row.figures()))?;
         }
         let title = self.title(&model);
         if let Some((style, out)) = series {
-            write_series(&ensemble, Table::new(style, SERIES_COLUMNS, out))?;
+            write_series(&ensemble, Table::new(style, SeriesRow::COLUMNS, out))?;
         }
         write_plot(plot, || plot::of_rows(&title, &ensemble.rows()))?;
         write_plot(series_plot, || plot::of_series(&title, &ensemble.series(), self.every.is_none()))?;
@@ -138,7 +123,7 @@ impl SweepCommand {
                 "a sweep needs a finite grid, such as --size 50x50; for soups on the plane, use `life census`"
             ));
         };
-        Ok(self.grid.loader(&self.means)?.random(width, height, 0.0, 0)?)
+        Ok(self.grid.loader(&self.settings)?.random(width, height, 0.0, 0)?)
     }
 
     fn run(&self, model: &World, each: impl FnMut(&Run) -> io::Result<()>) -> Result<Ensemble> {
@@ -146,7 +131,7 @@ impl SweepCommand {
             Sweep::new(model.grid().clone(), &self.density.0[..], self.runs, seed_or_fresh(self.seed))?
                 .rule(model.rule().clone())
                 .limit(self.generations)
-                .settings(self.means.settings());
+                .settings(self.settings.settings());
         if self.series.is_some() || self.series_plot.is_some() {
             sweep = sweep.series(self.every);
         }
@@ -175,22 +160,17 @@ impl SweepCommand {
     }
 }
 
-fn run_row(run: &Run) -> [Value; 6] {
-    let (density, number, seed) = (run.density().into(), run.number().into(), run.seed().into());
-    [density, number, seed, run.lifespan().into(), run.period().into(), run.population().into()]
-}
-
-fn figures(estimate: Option<Estimate>) -> [Value; 2] {
-    [
-        estimate.map(|estimate| estimate.mean()).into(),
-        estimate.and_then(|estimate| estimate.standard_error()).into(),
-    ]
+fn cells(figures: Vec<Figure>) -> impl Iterator<Item = Value> {
+    figures.into_iter().map(|figure| match figure {
+        Figure::Count(count) => count.into(),
+        Figure::Real(real) => real.into(),
+        _ => Value::Null,
+    })
 }
 
 fn write_series(ensemble: &Ensemble, mut table: Table<Sink>) -> Result<()> {
     for row in ensemble.series() {
-        let place = [row.density().into(), row.generation().into()];
-        table.row(place.into_iter().chain(figures(Some(row.live_fraction()))))?;
+        table.row(cells(row.figures()))?;
     }
     table.finish()?.finish()
 }

@@ -1,24 +1,18 @@
-//! The viewer's state, and its movement through time.
+//! The viewer in a terminal: the shared state, and what only a terminal has.
 
-use std::rc::Rc;
-use std::time::Instant;
+use std::collections::VecDeque;
 
-use anyhow::{Result, bail};
-use lifework::{Integer, World};
+use anyhow::{Result, anyhow};
+use lifework::World;
+use lifework_viewer::{Ages, Error, Screen, Viewer};
+use ratatui::crossterm::event::Event;
 use ratatui::layout::Size;
 
-use super::ages::Ages;
-use super::camera::Camera;
-use super::editing::Editor;
-use super::panels::GRAPH_ROWS;
-use super::playback::Playback;
-use super::prompt::Prompt;
-use super::simulation::{Done, Job, Scene};
-use super::timeline::Timeline;
+use super::prompt::{Prompt, Question};
+use crate::hints;
 use crate::interrupt::Interrupted;
 
-/// Fitting goes no nearer than this: a cell two characters wide.
-const NEAREST_FIT: i32 = -1;
+const GRAPH_ROWS: u16 = 5;
 
 pub struct Preferences {
     pub is_ascii: bool,
@@ -28,24 +22,8 @@ pub struct Preferences {
     pub density: f64,
 }
 
-/// Where the simulation's thread stands.
-#[derive(Clone, Copy, PartialEq)]
-struct Worker {
-    is_busy: bool,
-    /// Whether its world follows from the one shown. If not, its result is dropped and it starts again.
-    is_in_step: bool,
-}
-
 pub struct App {
-    pub(super) scene: Rc<Scene>,
-    /// What reset returns to.
-    pub(super) start: Rc<Scene>,
-    pub(super) timeline: Timeline,
-    pub(super) playback: Playback,
-    worker: Worker,
-    pub(super) camera: Camera,
-    pub(super) follows: bool,
-    pub(super) editor: Editor,
+    pub(super) viewer: Viewer,
     pub(super) ages: Ages,
     pub(super) preferences: Preferences,
     pub(super) shows_graph: bool,
@@ -53,33 +31,27 @@ pub struct App {
     pub(super) prompt: Option<Prompt>,
     /// Shown in place of the status until the next key.
     pub(super) notice: Option<String>,
+    /// Events that wait for the viewer to be current.
+    pub(super) held: VecDeque<Event>,
     pub(super) ending: Option<Result<(), Interrupted>>,
 }
 
 impl App {
     pub fn new(world: World, preferences: Preferences, window: Size, is_playing: bool) -> Result<Self> {
-        let notice = world.warnings().first().map(|warning| format!("warning: {warning}"));
-        let scene = Rc::new(Scene::new(world.try_clone()?));
-        let mut app = Self {
-            start: scene.clone(),
-            timeline: Timeline::new(scene.clone()),
-            scene,
-            playback: Playback::new(is_playing),
-            worker: Worker { is_busy: false, is_in_step: false },
-            camera: Camera { centre: Default::default(), level: NEAREST_FIT, size: window },
-            follows: false,
-            editor: Editor::default(),
+        Ok(Self {
+            viewer: Viewer::new(&world, screen(window, false, &preferences), is_playing)?,
             ages: Ages::default(),
             preferences,
             shows_graph: false,
             shows_keys: false,
             prompt: None,
-            notice,
+            notice: world
+                .hinted_warnings()
+                .first()
+                .map(|warning| format!("warning: {}", hints::warning(warning))),
+            held: VecDeque::new(),
             ending: None,
-        };
-        app.resize(window);
-        app.fit();
-        Ok(app)
+        })
     }
 
     /// The grid that fills a window with half blocks.
@@ -88,106 +60,50 @@ impl App {
     }
 
     pub(super) fn resize(&mut self, window: Size) {
-        let graph = if self.shows_graph && window.height > 2 * GRAPH_ROWS { GRAPH_ROWS } else { 0 };
-        self.camera.size = Size::new(window.width, window.height.saturating_sub(1 + graph));
+        self.viewer.camera.screen = screen(window, self.shows_graph, &self.preferences);
     }
 
-    /// Shows a bounded grid whole, unless it is far larger than its live cells; or else those cells.
-    pub(super) fn fit(&mut self) {
-        let live = self.scene.bounds.as_ref();
-        let is_near = |whole: &lifework::Rect| {
-            live.is_none_or(|live| {
-                *whole.width() < live.width() * 8 + 400 && *whole.height() < live.height() * 8 + 400
-            })
-        };
-        if let Some(frame) = self.scene.world.grid().extent().filter(is_near).as_ref().or(live) {
-            self.camera.fit(frame, NEAREST_FIT);
-        }
+    pub(super) fn ask(&mut self, question: Question) {
+        self.prompt = Some(Prompt { question, answer: String::new() });
     }
 
-    pub(super) fn follow(&mut self) {
-        if let Some(live) = self.scene.bounds.as_ref().filter(|_| self.follows) {
-            self.camera.fit(live, self.camera.level);
-        }
-    }
-
-    pub(super) fn pause(&mut self) {
-        self.playback.stop();
-        self.worker.is_in_step &= !self.worker.is_busy;
-    }
-
-    /// Shows a scene that did not come from the simulation.
-    pub(super) fn jump_to(&mut self, scene: Rc<Scene>) {
-        (self.scene, self.playback.goal, self.worker.is_in_step) = (scene, None, false);
-    }
-
-    /// The generation shown, or the one that steps already asked for will lead to.
-    pub(super) fn heading(&self) -> Integer {
-        self.playback
-            .goal
-            .as_ref()
-            .filter(|_| !self.playback.is_playing)
-            .unwrap_or(self.scene.world.generation())
-            .clone()
-    }
-
-    pub(super) fn go_to(&mut self, generation: Integer) -> Result<()> {
-        self.pause();
-        let earliest = self.timeline.origin.world.generation();
-        if generation < *earliest {
-            let advice = if Rc::ptr_eq(&self.start, &self.timeline.origin) {
-                ""
-            } else {
-                ", where it was edited; u undoes that and r resets"
-            };
-            bail!("this run starts at generation {earliest}{advice}");
-        }
-        if generation < *self.scene.world.generation() {
-            let earlier = self.timeline.rewind(&generation);
-            self.jump_to(earlier);
-            self.follow();
-        }
-        self.playback.goal = Some(generation).filter(|goal| goal != self.scene.world.generation());
+    /// Takes up a pattern, to be placed with the cursor or the mouse.
+    pub(super) fn pick_up(&mut self, pattern: &World) -> Result<()> {
+        self.viewer.pick_up(pattern).map_err(worded)?;
+        let other_rule = (pattern.rule() != self.viewer.world().rule())
+            .then(|| format!("it is meant for {}, which R sets", pattern.rule()));
+        let caution = pattern.hinted_warnings().first().map(hints::warning).or(other_rule);
+        self.notice = Some(caution.unwrap_or_else(|| {
+            "move it, then enter or a click places it; t turns, m mirrors, esc drops".into()
+        }));
         Ok(())
     }
+}
 
-    /// When [`next_job`](Self::next_job) may next have one, without any other event.
-    pub(super) fn job_due(&self) -> Option<Instant> {
-        self.playback.due().filter(|_| !self.worker.is_busy)
+/// The characters above the status line and any graph.
+fn screen(window: Size, shows_graph: bool, preferences: &Preferences) -> Screen {
+    let graph = if shows_graph && window.height > 2 * GRAPH_ROWS { GRAPH_ROWS } else { 0 };
+    Screen {
+        width: window.width,
+        height: window.height.saturating_sub(1 + graph),
+        tallness: 1,
+        detail: (!preferences.is_ascii).into(),
     }
+}
 
-    pub(super) fn next_job(&mut self, now: Instant) -> Option<Job> {
-        if self.worker.is_busy {
-            return None;
+pub(super) fn worded(error: Error) -> anyhow::Error {
+    match error {
+        Error::World(error) => error.into(),
+        Error::BeforeStart { earliest, was_edited } => {
+            let advice = if was_edited { ", where it was edited; u undoes that and r resets" } else { "" };
+            anyhow!("this run starts at generation {earliest}{advice}")
         }
-        self.playback.plan(self.scene.world.generation(), now);
-        let goal = self.playback.goal.clone()?;
-        let start = if self.worker.is_in_step { None } else { Some(self.scene.world.try_clone().ok()?) };
-        self.worker = Worker { is_busy: true, is_in_step: true };
-        Some(Job { start, goal })
-    }
-
-    /// Takes in a finished job, and says whether the picture has changed.
-    pub(super) fn receive(&mut self, done: Done) -> bool {
-        self.worker.is_busy = false;
-        match done.outcome {
-            _ if !self.worker.is_in_step => return false,
-            Ok(None) => return false,
-            Ok(Some(scene)) => {
-                self.scene = scene.into();
-                self.playback.record(self.scene.world.generation(), done.time);
-                self.timeline.record(self.scene.clone());
-                self.follow();
-                if self.preferences.reseeds && !self.editor.has_unsaved_edits && self.timeline.looks_settled()
-                {
-                    self.notice = self.new_soup().err().map(|error| error.to_string());
-                }
-            }
-            Err(error) => {
-                self.playback.stop();
-                (self.notice, self.worker.is_in_step) = (Some(error.to_string()), false);
-            }
+        Error::NothingToUndo => anyhow!("there is nothing to undo"),
+        Error::NothingToRedo => anyhow!("there is nothing to redo"),
+        Error::TooLargeToPlace(most) => {
+            anyhow!("only patterns of up to {most} cells can be placed; open this one with `life view`")
         }
-        true
+        Error::NothingToPlace => anyhow!("the pattern has no live cell"),
+        Error::TooFarToDraw => anyhow!("zoom in to draw"),
     }
 }

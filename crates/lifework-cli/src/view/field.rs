@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use lifework::Integer;
+use lifework_viewer::{Picture, Window, scaled};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
 
 use super::App;
-use super::camera::{Point, scaled};
 
 const STAMP: Color = Color::Indexed(213);
 const OUTSIDE: Color = Color::Indexed(240);
@@ -27,23 +27,23 @@ impl Dot {
 
 impl App {
     pub(super) fn draw_field(&mut self, buffer: &mut Buffer) -> lifework::Result<()> {
-        let (level, size, corner) = (self.camera.level, self.camera.size, self.camera.corner());
-        let is_braille = level > 0 && !self.preferences.is_ascii;
-        // A dot is 2^zoom cells wide, and a character 2^spread dots.
-        let zoom = level.max(0) - i32::from(is_braille);
-        let spread = level - zoom;
-        let first_dot = |characters: u16, spread: i32| (usize::from(characters) << (spread + 3)) >> 3;
-        let (columns, rows) = (first_dot(size.width, spread) + 1, first_dot(size.height, spread + 1) + 1);
-        let dots = self.dots(&corner, (columns, rows), zoom)?;
+        let Picture { camera, densities } = self.viewer.picture()?;
+        let (window, first_dot) = (camera.window(), Window::first_dot);
+        let Window { ref corner, columns, zoom, spread, .. } = window;
+        let is_braille = spread > 0;
+        let dots = self.dots(&window, &densities);
         let inside = |start: &Integer, side: Option<u64>| {
             side.map_or(0..usize::MAX, |side| dots_within(&(Integer::from(0) - side / 2 - start), side, zoom))
         };
-        let grid = self.scene.world.grid();
+        let grid = self.viewer.world().grid();
         let (inside_columns, inside_rows) =
             (inside(&corner.0, grid.width()), inside(&corner.1, grid.height()));
-        let cursor = self.editor.cursor.as_ref().and_then(|cell| place(cell, &corner, zoom));
+        let cursor = self.viewer.editor.cursor.as_ref().and_then(|cell| window.place(cell));
+        // The picture may be from before a change of size.
+        let width = camera.screen.width.min(self.viewer.camera.screen.width);
+        let height = camera.screen.height.min(self.viewer.camera.screen.height);
 
-        for (x, y) in (0..size.height).flat_map(|y| (0..size.width).map(move |x| (x, y))) {
+        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let span = |at: u16, spread| {
                 first_dot(at, spread)..first_dot(at + 1, spread).max(first_dot(at, spread) + 1)
             };
@@ -65,35 +65,24 @@ impl App {
         Ok(())
     }
 
-    fn dots(
-        &mut self,
-        corner: &Point,
-        (columns, rows): (usize, usize),
-        zoom: i32,
-    ) -> lifework::Result<Vec<Dot>> {
-        let world = &self.scene.world;
-        let densities = world.densities(&corner.0, &corner.1, (columns, rows), zoom as u32)?;
+    fn dots(&mut self, window: &Window, densities: &[f32]) -> Vec<Dot> {
+        let Window { ref corner, columns, rows, zoom, .. } = *window;
         let mut dots: Vec<Dot> = densities.iter().map(|&density| Dot { density, colour: None }).collect();
         if self.preferences.has_colour && zoom == 0 {
-            let ages = self.ages.update(corner.clone(), columns, world.generation(), &densities);
+            let ages =
+                self.ages.update(corner.clone(), columns, &self.viewer.figures().generation, densities);
             dots.iter_mut().zip(ages).for_each(|(dot, &age)| dot.colour = Some(colour_of_age(age)));
         } else if self.preferences.has_colour {
             let most = densities.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
             dots.iter_mut().for_each(|dot| dot.colour = Some(colour_of_density(dot.density / most)));
         }
-        let stamped = self.editor.stamped_cells().filter_map(|cell| place(&cell, corner, zoom));
+        let stamped = self.viewer.editor.stamped_cells().filter_map(|cell| window.place(&cell));
         for (column, row) in stamped.filter(|&(column, row)| column < columns && row < rows) {
             dots[row * columns + column] =
                 Dot { density: 1.0, colour: self.preferences.has_colour.then_some(STAMP) };
         }
-        Ok(dots)
+        dots
     }
-}
-
-/// The column and row of the dot that holds a cell, unless it is above or left of the window.
-fn place((x, y): &Point, corner: &Point, zoom: i32) -> Option<(usize, usize)> {
-    let dot = |offset: Integer| scaled(offset, -zoom).to_u64().map(|dot| dot as usize);
-    dot(x - &corner.0).zip(dot(y - &corner.1))
 }
 
 /// The dots that touch `side` lines from `first` on.

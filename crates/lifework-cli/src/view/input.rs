@@ -1,32 +1,68 @@
 //! What each key and each movement of the mouse does.
 
 use anyhow::Result;
+use lifework_viewer::Done;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use ratatui::layout::Position;
 
-use super::App;
+use super::app::{App, Preferences, worded};
 use super::prompt::Question;
+use crate::hints;
 use crate::interrupt::Interrupted;
 
 impl App {
     /// Acts on an event, and says whether the picture may have changed.
     pub(super) fn handle(&mut self, event: Event) -> bool {
+        let is_ctrl_c = event
+            .as_key_event()
+            .is_some_and(|key| (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL));
+        if !is_ctrl_c && (!self.held.is_empty() || (!self.viewer.is_current() && !only_looks(&event))) {
+            self.viewer.catch_up();
+            self.held.push_back(event);
+            return false;
+        }
+        self.act(event)
+    }
+
+    /// Takes in a finished job, and says whether the picture has changed.
+    pub(super) fn receive(&mut self, done: Done) -> bool {
+        let Preferences { reseeds, density, .. } = self.preferences;
+        let outcome = self.viewer.receive(done).and_then(|has_changed| {
+            if has_changed && reseeds && !self.viewer.editor.has_unsaved_edits && self.viewer.looks_settled()
+            {
+                self.notice = None;
+                self.viewer.new_soup(density)?;
+            }
+            Ok(has_changed)
+        });
+        let mut has_changed = *outcome.as_ref().unwrap_or(&true);
+        while let Some(event) = self.held.pop_front_if(|_| self.viewer.is_current()) {
+            has_changed |= self.act(event);
+        }
+        if let Err(error) = outcome {
+            self.notice = Some(hints::error(&worded(error)));
+        }
+        has_changed
+    }
+
+    fn act(&mut self, event: Event) -> bool {
         let outcome = match event {
             Event::Key(key) if !key.is_release() => {
                 self.notice = None;
                 self.key(key)
             }
-            Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved && self.editor.stamp.is_none() => {
+            Event::Mouse(mouse)
+                if mouse.kind == MouseEventKind::Moved && self.viewer.editor.stamp.is_none() =>
+            {
                 return false;
             }
-            Event::Mouse(mouse) => self.mouse(mouse),
+            Event::Mouse(mouse) => self.mouse(mouse).map_err(worded),
             Event::Paste(text) => self.paste(&text),
             _ => Ok(()),
         };
         if let Err(error) = outcome {
-            self.notice = Some(error.to_string());
+            self.notice = Some(hints::error(&error));
         }
         true
     }
@@ -50,63 +86,65 @@ impl App {
             _ if std::mem::take(&mut self.shows_keys) && key.code != KeyCode::Char('q') => Ok(()),
             code => match prompt {
                 Some(prompt) => self.answer(prompt, code),
-                None => self.command(code),
+                None => self.command(code).map_err(worded),
             },
         }
     }
 
     fn quit(&mut self, ending: Result<(), Interrupted>, was_asked: bool) {
-        match self.editor.has_unsaved_edits && !was_asked {
+        match self.viewer.editor.has_unsaved_edits && !was_asked {
             true => self.ask(Question::Quit),
             false => self.ending = Some(ending),
         }
     }
 
-    fn command(&mut self, key: KeyCode) -> Result<()> {
+    fn command(&mut self, key: KeyCode) -> lifework_viewer::Result<()> {
         use KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
         match key {
-            Char(' ') if self.playback.is_playing || self.playback.goal.is_some() => self.pause(),
-            Char(' ') => self.playback.is_playing = true,
-            Char('.') => self.go_to(self.heading() + 1)?,
-            Char(',') => self.go_to(self.heading() - 1)?,
-            Char('+' | '=') => self.playback.change_speed(1),
-            Char('-' | '_') => self.playback.change_speed(-1),
+            Char(' ') if self.viewer.playback.is_playing || self.viewer.playback.goal.is_some() => {
+                self.viewer.pause()
+            }
+            Char(' ') => self.viewer.playback.is_playing = true,
+            Char('.') => self.viewer.go_to(self.viewer.heading() + 1)?,
+            Char(',') => self.viewer.go_to(self.viewer.heading() - 1)?,
+            Char('+' | '=') => self.viewer.playback.change_speed(1),
+            Char('-' | '_') => self.viewer.playback.change_speed(-1),
             Char('g') => self.ask(Question::Generation),
-            Char('r') => self.reset(),
+            Char('r') => self.viewer.reset(),
 
-            Left | Char('h') => self.move_by(-1, 0),
-            Right | Char('l') => self.move_by(1, 0),
-            Up | Char('k') => self.move_by(0, -1),
-            Down | Char('j') => self.move_by(0, 1),
-            Char('i') => self.camera.zoom_out(-1),
-            Char('o') => self.camera.zoom_out(1),
-            Char('f') => self.fit(),
+            Left | Char('h') => self.viewer.move_by(-1, 0),
+            Right | Char('l') => self.viewer.move_by(1, 0),
+            Up | Char('k') => self.viewer.move_by(0, -1),
+            Down | Char('j') => self.viewer.move_by(0, 1),
+            Char('i') => self.viewer.camera.zoom_out(-1),
+            Char('o') => self.viewer.camera.zoom_out(1),
+            Char('f') => self.viewer.fit(),
             Char('F') => {
-                self.follows ^= true;
-                self.follow();
+                self.viewer.follows ^= true;
+                self.viewer.follow();
             }
             Char('G') => self.shows_graph ^= true,
             Char('a') => self.preferences.is_ascii ^= true,
             Char('?') => self.shows_keys = true,
 
-            Char('e') if self.editor.cursor.is_none() => {
-                self.editor.cursor = Some(self.camera.centre.clone())
+            Char('e') if self.viewer.editor.cursor.is_none() => {
+                self.viewer.editor.cursor = Some(self.viewer.camera.centre.clone())
             }
-            Char('e') | Esc => (self.editor.cursor, self.editor.stamp) = (None, None),
-            Enter => self.press()?,
+            Char('e') | Esc => (self.viewer.editor.cursor, self.viewer.editor.stamp) = (None, None),
+            Enter => self.viewer.press()?,
             Char('p') => self.ask(Question::Pattern),
-            Char('t') => self.editor.transform_stamp(|(x, y)| (y.wrapping_neg(), x)),
-            Char('m') => self.editor.transform_stamp(|(x, y)| (x.wrapping_neg(), y)),
-            Char('u') => self.undo(false)?,
-            Char('U') => self.undo(true)?,
+            Char('t') => self.viewer.editor.transform_stamp(|(x, y)| (y.wrapping_neg(), x)),
+            Char('m') => self.viewer.editor.transform_stamp(|(x, y)| (x.wrapping_neg(), y)),
+            Char('u') => self.viewer.undo(false)?,
+            Char('U') => self.viewer.undo(true)?,
             Char('R') => self.ask(Question::Rule),
-            Char('n') => self.new_soup()?,
-            Char('c') => self.edit(|world| {
+            Char('n') => self.viewer.new_soup(self.preferences.density)?,
+            Char('c') => self.viewer.edit(|world| {
                 world.clear_all();
                 Ok(())
             })?,
             Char('s') => {
-                self.pause();
+                self.viewer.pause();
                 self.ask(Question::FileName);
             }
             Char('q') => self.quit(Ok(()), false),
@@ -115,44 +153,27 @@ impl App {
         Ok(())
     }
 
-    /// Moves the cursor by a dot, keeping it in view; without a cursor, pans by an eighth of the view.
-    fn move_by(&mut self, dx: i32, dy: i32) {
-        let (size, dot) = (self.camera.size, super::camera::scaled(1, (self.camera.level - 1).max(0)));
-        self.follows = false;
-        match &mut self.editor.cursor {
-            Some(cursor) => {
-                *cursor = (&dot * dx + &cursor.0, &dot * dy + &cursor.1);
-                if !self.camera.shows(cursor) {
-                    self.camera.centre = cursor.clone();
-                }
-            }
-            None => self
-                .camera
-                .pan(dx * i32::from(size.width.div_ceil(8)), dy * i32::from(size.height.div_ceil(8))),
-        }
-    }
-
-    fn mouse(&mut self, mouse: MouseEvent) -> Result<()> {
+    fn mouse(&mut self, mouse: MouseEvent) -> lifework_viewer::Result<()> {
         use MouseEventKind::{Down, Drag, Moved, ScrollDown, ScrollUp, Up};
-        let place = Position::new(mouse.column, mouse.row);
-        let cell = self.camera.cell_at(place);
+        let place = (mouse.column, mouse.row);
+        let cell = self.viewer.camera.cell_at(place);
         match mouse.kind {
-            Up(_) => (self.editor.stroke, self.editor.grip) = (None, None),
-            _ if self.prompt.is_some() || mouse.row >= self.camera.size.height => {}
+            Up(_) => (self.viewer.editor.stroke, self.viewer.editor.grip) = (None, None),
+            _ if self.prompt.is_some() || mouse.row >= self.viewer.camera.screen.height => {}
             ScrollUp | ScrollDown => {
-                self.camera.zoom_out(if mouse.kind == ScrollUp { -1 } else { 1 });
-                self.camera.pin(&cell, place);
+                self.viewer.camera.zoom_out(if mouse.kind == ScrollUp { -1 } else { 1 });
+                self.viewer.camera.pin(&cell, place);
             }
-            Moved => self.editor.cursor = Some(cell),
-            Down(MouseButton::Left) if self.editor.stamp.is_some() => {
-                self.editor.cursor = Some(cell);
-                self.press()?;
+            Moved => self.viewer.editor.cursor = Some(cell),
+            Down(MouseButton::Left) if self.viewer.editor.stamp.is_some() => {
+                self.viewer.editor.cursor = Some(cell);
+                self.viewer.press()?;
             }
             // Too far out to draw, the left button drags the view like the others.
-            Down(MouseButton::Left) if self.camera.level <= 0 => self.draw_to(cell)?,
-            Drag(_) if self.editor.stroke.is_some() => self.draw_to(cell)?,
-            Down(_) => (self.editor.grip, self.follows) = (Some(cell), false),
-            Drag(_) => self.editor.grip.iter().for_each(|grip| self.camera.pin(grip, place)),
+            Down(MouseButton::Left) if self.viewer.camera.level <= 0 => self.viewer.draw_to(cell)?,
+            Drag(_) if self.viewer.editor.stroke.is_some() => self.viewer.draw_to(cell)?,
+            Down(_) => (self.viewer.editor.grip, self.viewer.follows) = (Some(cell), false),
+            Drag(_) => self.viewer.editor.grip.iter().for_each(|grip| self.viewer.camera.pin(grip, place)),
             _ => {}
         }
         Ok(())
@@ -164,6 +185,21 @@ impl App {
             None => self.pick_up(&text.parse()?)?,
         }
         Ok(())
+    }
+}
+
+/// Whether an event needs no more of the world than is on the screen.
+fn only_looks(event: &Event) -> bool {
+    match event {
+        Event::Key(key) => match key.code {
+            KeyCode::Char(symbol) => "hjkliofFGa?q+=-_".contains(symbol),
+            code => code != KeyCode::Enter,
+        },
+        Event::Mouse(mouse) => !matches!(
+            mouse.kind,
+            MouseEventKind::Down(MouseButton::Left) | MouseEventKind::Drag(MouseButton::Left)
+        ),
+        _ => true,
     }
 }
 

@@ -4,18 +4,13 @@
 //! and pictures and new jobs come out. This file joins it to a thread that reads the keys and one
 //! that runs the world, and sleeps whenever neither has anything to say.
 
-mod ages;
+mod answers;
 mod app;
-mod camera;
-mod editing;
 mod field;
 mod input;
 mod panels;
-mod playback;
 mod prompt;
-mod simulation;
 mod terminal;
-mod timeline;
 
 #[cfg(test)]
 mod tests;
@@ -26,8 +21,8 @@ use std::{io, thread};
 
 use anyhow::{Context, Result};
 pub use app::{App, Preferences};
+use lifework_viewer::{Done, Job, Simulation};
 use ratatui::crossterm::event::{self, Event};
-use simulation::{Done, Job, Simulation};
 pub use terminal::window_size;
 
 /// Pictures are drawn no more often than this, which spares a slow connection.
@@ -57,14 +52,14 @@ pub fn run(mut app: App) -> Result<()> {
     let (mut next_frame, mut is_stale) = (Instant::now(), true);
     while app.ending.is_none() {
         let now = Instant::now();
-        if let Some(job) = app.next_job(now) {
+        if let Some(job) = app.viewer.next_job(now) {
             jobs.send(job).ok().context("the simulation has stopped")?;
         }
         if is_stale && now >= next_frame {
             screen.0.draw(|frame| app.draw(frame))?;
             (next_frame, is_stale) = (Instant::now() + SHORTEST_FRAME, false);
         }
-        let message = match app.job_due().into_iter().chain(is_stale.then_some(next_frame)).min() {
+        let message = match app.viewer.job_due().into_iter().chain(is_stale.then_some(next_frame)).min() {
             Some(time) => messages.recv_timeout(time.saturating_duration_since(Instant::now())),
             None => messages.recv().map_err(RecvTimeoutError::from),
         };

@@ -7,9 +7,8 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph};
 
 use super::App;
+use crate::hints;
 use crate::progress::shortened;
-
-pub(super) const GRAPH_ROWS: u16 = 5;
 
 const KEYS: &str = "\
 space    play, pause              arrows, hjkl  pan
@@ -30,10 +29,13 @@ impl App {
         let area = frame.area();
         self.resize(area.as_size());
         if let Err(error) = self.draw_field(frame.buffer_mut()) {
-            self.notice = Some(error.to_string());
+            self.notice = Some(hints::error(&error.into()));
         }
-        let below =
-            Rect { y: self.camera.size.height, height: area.height - self.camera.size.height, ..area };
+        let below = Rect {
+            y: self.viewer.camera.screen.height,
+            height: area.height - self.viewer.camera.screen.height,
+            ..area
+        };
         if below.height > 1 {
             frame.render_widget(self.graph(below.width, below.height - 1), below);
         }
@@ -67,14 +69,15 @@ impl App {
     }
 
     fn status(&self) -> String {
-        let (world, playback) = (&self.scene.world, &self.playback);
+        let (world, figures, playback) = (self.viewer.world(), self.viewer.figures(), &self.viewer.playback);
         let state = match &playback.goal {
             _ if playback.is_playing => "playing".into(),
-            Some(goal) if goal - world.generation() > 1 => format!("going to {}", shortened(goal)),
+            Some(goal) if goal - &figures.generation > 1 => format!("going to {}", shortened(goal)),
             _ => "paused".into(),
         };
         let rule = format!("{:.24}:{}", world.rule(), world.grid());
         let cursor = self
+            .viewer
             .editor
             .cursor
             .as_ref()
@@ -82,23 +85,22 @@ impl App {
             .unwrap_or_default();
         format!(
             " gen {}  pop {}  {}  {state} {}  zoom {}{}{cursor}  ? keys",
-            shortened(world.generation()),
-            shortened(&self.scene.population),
+            shortened(&figures.generation),
+            shortened(&figures.population),
             rule.trim_end_matches(':'),
             playback.describe_speed(),
-            self.camera.describe_zoom(),
-            if self.follows { " following" } else { "" },
+            self.viewer.camera.describe_zoom(),
+            if self.viewer.follows { " following" } else { "" },
         )
     }
 
     /// A column for each of the latest generations shown, from their least population to their most.
     fn graph(&self, width: u16, height: u16) -> Paragraph<'static> {
         const LABEL: usize = 10;
-        let populations = &self.timeline.populations;
+        let populations = self.viewer.populations();
         let latest = populations
-            .iter()
-            .skip(populations.len().saturating_sub(usize::from(width).saturating_sub(LABEL)))
-            .map(|entry| entry.1);
+            .clone()
+            .skip(populations.len().saturating_sub(usize::from(width).saturating_sub(LABEL)));
         let (least, most) =
             latest.clone().fold((f64::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
         let bars: Vec<char> =

@@ -32,7 +32,7 @@ impl Session {
 
     fn send(&mut self, event: Event) -> &mut Self {
         self.app.handle(event);
-        while self.app.playback.goal.is_some() {
+        while self.app.viewer.playback.goal.is_some() {
             self.run_job(Instant::now());
         }
         self.draw();
@@ -40,7 +40,7 @@ impl Session {
     }
 
     fn run_job(&mut self, now: Instant) {
-        let job = self.app.next_job(now).unwrap();
+        let job = self.app.viewer.next_job(now).unwrap();
         self.app.receive(self.simulation.run(job));
     }
 
@@ -68,7 +68,7 @@ impl Session {
     }
 
     fn cells(&self) -> Vec<(i64, i64)> {
-        self.app.scene.world.live_cells().unwrap()
+        self.app.viewer.world().live_cells().unwrap()
     }
 }
 
@@ -112,10 +112,10 @@ fn time_goes_both_ways() {
 #[test]
 fn a_result_that_comes_after_a_pause_is_dropped() {
     let mut session = Session::of("acorn");
-    let late = session.keys(" ").app.next_job(Instant::now() + Duration::from_secs(1)).unwrap();
+    let late = session.keys(" ").app.viewer.next_job(Instant::now() + Duration::from_secs(1)).unwrap();
     session.keys(" ");
     assert!(!session.app.receive(session.simulation.run(late)));
-    assert_eq!(session.app.job_due(), None);
+    assert_eq!(session.app.viewer.job_due(), None);
     assert_eq!(session.keys(".").cells(), after("acorn", 1));
 }
 
@@ -126,7 +126,7 @@ fn the_top_speed_doubles_its_steps() {
     for second in 1..400 {
         session.run_job(Instant::now() + Duration::from_secs(second));
     }
-    assert!(*session.app.scene.world.generation() > u128::MAX);
+    assert!(*session.app.viewer.world().generation() > u128::MAX);
     assert!(session.screen().contains('█'));
 }
 
@@ -208,7 +208,7 @@ fn a_settled_soup_is_replaced() {
     let mut session = Session::new(World::random(8, 8, 0.0, 1).unwrap(), 20, 10);
     session.keys(" ").app.preferences.reseeds = true;
     (1..100).for_each(|second| session.run_job(Instant::now() + Duration::from_secs(second)));
-    assert_ne!(session.app.scene.world.seed(), Some(1));
+    assert_ne!(session.app.viewer.world().seed(), Some(1));
 }
 
 #[test]
@@ -217,6 +217,6 @@ fn every_size_of_window_survives_every_view() {
         let mut session = Session::new(World::random(90, 50, 0.4, 1).unwrap(), width, height);
         session.app.preferences.has_colour = true;
         session.keys("G.fiiiiooooooooa?xFfaehjpglider\n\x1bs");
-        assert_eq!(*session.app.scene.world.generation(), 1);
+        assert_eq!(*session.app.viewer.world().generation(), 1);
     }
 }

@@ -12,7 +12,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from . import _native, _pieces
-from ._keywords import Means, Unpack
+from ._keywords import Settings, Unpack
 from ._world import World
 
 SOUPS_A_PIECE = 50_000
@@ -83,7 +83,7 @@ def census(
     rule: str = "B3/S23",
     executor: Executor | None = None,
     pieces: int | None = None,
-    **means: Unpack[Means],
+    **settings: Unpack[Settings],
 ) -> Census:
     """Runs so many of a seed's soups, numbered from `first`, and counts what they leave.
 
@@ -94,19 +94,19 @@ def census(
         raise ValueError(f"a seed is text or an integer, and not {seed!r}")
     seed = str(_native.fresh_seed() if seed is None else seed)
     # Searching no soups checks the arguments here, and not on a worker.
-    _native.census(rule, seed, (first, first), means)
-    _native.census(rule, seed, (first + soups, first + soups), means)
+    _native.census(rule, seed, (first, first), settings)
+    _native.census(rule, seed, (first + soups, first + soups), settings)
     if soups < 1:
         raise ValueError("a census needs at least one soup")
     first, soups = operator.index(first), operator.index(soups)
     if executor is None:
-        return Census.from_json(search(rule, seed, means, first, range(soups)))
-    work = partial(search, rule, seed, {"threads": 1, **means}, first)
+        return Census.from_json(search(rule, seed, settings, first, range(soups)))
+    work = partial(search, rule, seed, {"threads": 1, **settings}, first)
     return Census.from_json(*_pieces.spread(executor, work, _pieces.cut(soups, SOUPS_A_PIECE, pieces)))
 
 
-def search(rule: str, seed: str, means: Means, first: int, piece: range) -> str:
-    return _native.census(rule, seed, (first + piece.start, first + piece.stop), means)
+def search(rule: str, seed: str, settings: Settings, first: int, piece: range) -> str:
+    return _native.census(rule, seed, (first + piece.start, first + piece.stop), settings)
 
 
 def _soups(named: Iterable[dict[str, Any]]) -> list[Soup]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 
 from . import _native
-from ._keywords import Means, Unpack
+from ._keywords import Settings, Unpack
 from ._world import World
 
 
@@ -42,7 +42,7 @@ def check(
     rule: str | None = None,
     size: tuple[int, int] | None = None,
     edges: str | None = None,
-    **means: Unpack[Means],
+    **settings: Unpack[Settings],
 ) -> Diagnosis:
     """Says whether a program's pictures are right and, if not, why. `output` is a file's name, or its bytes.
 
@@ -53,10 +53,10 @@ def check(
     grid = {"rule": rule, "size": size, "edges": edges}
     if start is not None and not isinstance(start, World):
         raise TypeError(f"start is a World, and not {type(start).__name__}; make one with World.load")
-    if start is not None and any(value is not None for value in [*grid.values(), *means.values()]):
+    if start is not None and any(value is not None for value in [*grid.values(), *settings.values()]):
         raise TypeError("a start has its own rule, grid and settings; give those where it is made")
     source = output if isinstance(output, bytes) else os.fspath(output)
     if isinstance(source, str) and "\n" in source:
         raise ValueError("a string is taken for a file's name; give the output itself as bytes")
     inner = None if start is None else start._inner
-    return Diagnosis(*_native.check(source, inner, generations, bool(strict), grid, means))
+    return Diagnosis(*_native.check(source, inner, generations, bool(strict), grid, settings))

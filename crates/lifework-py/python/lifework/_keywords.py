@@ -9,7 +9,7 @@ else:
     from typing_extensions import Unpack as Unpack
 
 
-class Means(TypedDict, total=False):
+class Settings(TypedDict, total=False):
     """How a result is computed, which never changes it."""
 
     engine: str

@@ -8,12 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from . import _native, _pieces
-from ._keywords import Means, Unpack
+from ._keywords import Settings, Unpack
 
 CELLS_A_PIECE = 50_000_000
-DENSITY_COLUMNS = "density runs settled lifespan_mean lifespan_sem final_density_mean final_density_sem"
-RUN_COLUMNS = "density run seed lifespan period population"
-SERIES_COLUMNS = "density generation mean sem"
+RUN_COLUMNS, DENSITY_COLUMNS, SERIES_COLUMNS = _native.columns()
 
 
 class Rows(list[dict[str, Any]]):
@@ -29,7 +27,7 @@ class Part:
 
     size: tuple[int, int]
     world: dict[str, str | None]
-    means: Means
+    settings: Settings
     densities: list[float]
     runs: int
     seed: int
@@ -53,7 +51,7 @@ def sweep(
     per_run: bool = False,
     executor: Executor | None = None,
     pieces: int | None = None,
-    **means: Unpack[Means],
+    **settings: Unpack[Settings],
 ) -> Rows:
     """Runs random grids, by default tori, until each recurs, and gives the rows of `life sweep`.
 
@@ -64,12 +62,11 @@ def sweep(
     With an `executor`, the work is done there in about so many `pieces`, with the same result.
     """
     grid = {"rule": rule, "edges": edges}
-    whole = Part((width, height), grid, means, _listed(densities), runs, _or_fresh(seed), generations)
+    whole = Part((width, height), grid, settings, _listed(densities), runs, _or_fresh(seed), generations)
     groups = _results(replace(whole, keeps_runs=bool(per_run)), executor, pieces)
     if per_run:
         return _rows(RUN_COLUMNS, (run for group in groups for _, runs in group for run in runs), whole)
-    rows = (row for group in groups for row in _merged(group)[0])
-    return _rows(DENSITY_COLUMNS, ((*row[:3], *row[3], *row[4]) for row in rows), whole)
+    return _rows(DENSITY_COLUMNS, (row for group in groups for row in _merged(group)[0]), whole)
 
 
 def sweep_series(
@@ -85,17 +82,16 @@ def sweep_series(
     every: int | None = None,
     executor: Executor | None = None,
     pieces: int | None = None,
-    **means: Unpack[Means],
+    **settings: Unpack[Settings],
 ) -> Rows:
     """The live fraction against time in the runs of `sweep`: `density`, `generation`, `mean` and `sem`.
 
     It is measured from 0 to `generations`, at `every` so many, or by default at ten to a factor of ten.
     """
     grid = {"rule": rule, "edges": edges}
-    whole = Part((width, height), grid, means, _listed(densities), runs, _or_fresh(seed), generations)
+    whole = Part((width, height), grid, settings, _listed(densities), runs, _or_fresh(seed), generations)
     groups = _results(replace(whole, has_series=True, every=every), executor, pieces)
-    rows = (row for group in groups for row in _merged(group)[1])
-    return _rows(SERIES_COLUMNS, ((*row[:2], *row[2]) for row in rows), whole)
+    return _rows(SERIES_COLUMNS, (row for group in groups for row in _merged(group)[1]), whole)
 
 
 PartResult = tuple[str, Sequence[Sequence[object]]]
@@ -112,9 +108,9 @@ def _results(whole: Part, executor: Executor | None, pieces: int | None) -> list
     _native.sweep(whole, True)
     runs_a_piece = max(1, CELLS_A_PIECE // (int(whole.size[0]) * int(whole.size[1])))
     cuts = _pieces.cut(int(whole.runs), runs_a_piece, pieces, share=len(whole.densities))
-    means: Means = {"threads": 1, **whole.means}
+    settings: Settings = {"threads": 1, **whole.settings}
     parts = [
-        replace(whole, means=means, densities=[density], first_run=cut.start, runs=len(cut))
+        replace(whole, settings=settings, densities=[density], first_run=cut.start, runs=len(cut))
         for density in whole.densities
         for cut in cuts
     ]
@@ -127,8 +123,8 @@ def _merged(group: list[PartResult]) -> tuple[list[Any], list[Any]]:
     return _native.ensemble_rows(first, others)
 
 
-def _rows(columns: str, rows: Iterable[Sequence[object]], whole: Part) -> Rows:
-    table = Rows(dict(zip(columns.split(), row, strict=True)) for row in rows)
+def _rows(columns: Sequence[str], rows: Iterable[Sequence[object]], whole: Part) -> Rows:
+    table = Rows(dict(zip(columns, row, strict=True)) for row in rows)
     table.seed = int(whole.seed)
     return table
 

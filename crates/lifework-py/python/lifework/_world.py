@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import operator
 import warnings
 from os import PathLike
@@ -13,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
 from ._identity import Identity
-from ._keywords import Look, Means, Unpack
+from ._keywords import Look, Settings, Unpack
 
 
 class Rect(NamedTuple):
@@ -50,7 +51,7 @@ class World:
     """
 
     _inner: _native.World
-    _means: Means
+    _settings: Settings
     _seed: int | None
 
     def __init__(
@@ -59,16 +60,16 @@ class World:
         rule: str | None = None,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
-        **means: Unpack[Means],
+        **settings: Unpack[Settings],
     ) -> None:
         """An empty world. `size` is the width and the height."""
-        empty = _native.World.read(b"x = 0, y = 0\n!", {"rule": rule, "size": size, "edges": edges}, means)
-        self._inner, self._means, self._seed = empty, means, None
+        empty = _native.World.read(b"x = 0, y = 0\n!", {"rule": rule, "size": size, "edges": edges}, settings)
+        self._inner, self._settings, self._seed = empty, settings, None
 
     @classmethod
-    def _of(cls, native: _native.World, means: Means, seed: int | None = None) -> World:
+    def _of(cls, native: _native.World, settings: Settings, seed: int | None = None) -> World:
         world = cls.__new__(cls)
-        world._inner, world._means, world._seed = native, means, seed
+        world._inner, world._settings, world._seed = native, settings, seed
         return world
 
     def _warned(self) -> World:
@@ -93,7 +94,7 @@ class World:
         rule: str | None = None,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
-        **means: Unpack[Means],
+        **settings: Unpack[Settings],
     ) -> World:
         """A random torus, with the cells that `life` gives the same seed. By default `seed` is fresh.
 
@@ -101,7 +102,7 @@ class World:
         """
         seed = _native.fresh_seed() if seed is None else seed
         grid = {"rule": rule, "size": size, "edges": edges}
-        return cls._of(_native.World.random((width, height), density, seed, grid, means), means, int(seed))
+        return cls._of(_native.World.random((width, height), density, seed, grid, settings), settings, int(seed))
 
     @classmethod
     def load(
@@ -113,14 +114,14 @@ class World:
         edges: str | None = None,
         format: str | None = None,
         member: str | None = None,
-        **means: Unpack[Means],
+        **settings: Unpack[Settings],
     ) -> World:
         """Reads a file of any format; or else a built-in pattern, such as `glider`, or an apgcode.
 
         `member` names the pattern to take from a zip archive that holds several.
         """
         grid = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
-        return cls._of(_native.World.find(pattern, grid, means), means)._warned()
+        return cls._of(_native.World.find(pattern, grid, settings), settings)._warned()
 
     @classmethod
     def parse(
@@ -132,12 +133,12 @@ class World:
         edges: str | None = None,
         format: str | None = None,
         member: str | None = None,
-        **means: Unpack[Means],
+        **settings: Unpack[Settings],
     ) -> World:
         """Reads what a file of any format would hold. The format is told from the content, unless given."""
         data = pattern.encode() if isinstance(pattern, str) else pattern
         grid = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
-        return cls._of(_native.World.read(data, grid, means), means)._warned()
+        return cls._of(_native.World.read(data, grid, settings), settings)._warned()
 
     @classmethod
     def from_numpy(
@@ -147,14 +148,14 @@ class World:
         rule: str | None = None,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
-        **means: Unpack[Means],
+        **settings: Unpack[Settings],
     ) -> World:
         """Takes an array of shape (height, width), in which any integer but 0 is a live cell.
 
         With `edges`, the array is the grid. Without, it lies on the infinite plane, from (0, 0).
         """
         live, grid = _arrays.live_cells(cells), {"rule": rule, "size": size, "edges": edges}
-        return cls._of(_native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, means), means)
+        return cls._of(_native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, settings), settings)
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
         """A new array of ones and zeros, of shape (height, width).
@@ -182,11 +183,9 @@ class World:
         The fate is `unknown` after `generations`. By default that is a million or, on an infinite grid,
         when the populations add up to 10**10, or rise and fall like a replicator's.
         """
-        fields = self._inner.identify(generations)
-        if (kinds := fields.pop("objects")) is None:
-            return Identity(**fields, objects=None, names=None)
-        names = {apgcode: name for apgcode, name, _ in kinds if name}
-        return Identity(**fields, objects={apgcode: count for apgcode, _, count in kinds}, names=names)
+        fields = json.loads(self._inner.identify(generations))
+        displacement, growth = fields.pop("displacement"), fields.pop("growth")
+        return Identity(**fields, displacement=displacement and tuple(displacement), growth=growth and growth["cells"])
 
     @property
     def generation(self) -> int:
@@ -316,7 +315,7 @@ class World:
 
     def copy(self) -> World:
         """A separate world, which shares the cells until one of the two changes."""
-        return self._of(self._inner.copy(), self._means, self._seed)
+        return self._of(self._inner.copy(), self._settings, self._seed)
 
     __copy__ = copy
 
@@ -325,11 +324,11 @@ class World:
 
     def __getstate__(self) -> dict[str, Any]:
         # An instruction set that this machine has, the next one may lack.
-        means = {name: value for name, value in self._means.items() if name != "simd"}
-        return {"pattern": self._inner.compact(), "means": means, "seed": self._seed}
+        settings = {name: value for name, value in self._settings.items() if name != "simd"}
+        return {"pattern": self._inner.compact(), "means": settings, "seed": self._seed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Version 1 of the pickle has the cells under "macrocell".
         pattern = state["pattern"] if "pattern" in state else state["macrocell"]
         self._inner = _native.World.read(pattern, {}, state["means"])
-        self._means, self._seed = state["means"], state["seed"]
+        self._settings, self._seed = state["means"], state["seed"]

@@ -1,7 +1,6 @@
 //! Answers about worlds: what one becomes, and what many random ones do on average.
 
 mod census;
-mod crew;
 mod identify;
 mod objects;
 mod sweep;
@@ -10,4 +9,4 @@ pub use census::{Census, Soup};
 pub(crate) use identify::own_motion;
 pub use identify::{Fate, Identity};
 pub use objects::ObjectCount;
-pub use sweep::{DensityRow, Ensemble, Estimate, Run, SeriesRow, Sweep};
+pub use sweep::{DensityRow, Ensemble, Estimate, Figure, Run, SeriesRow, Sweep};

@@ -1,6 +1,6 @@
 //! What a check finds.
 
-use crate::Integer;
+use crate::{Hint, Integer};
 
 /// Whether an output is right.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -79,6 +79,7 @@ pub struct Diagnosis {
     pub(super) cause: Option<Cause>,
     pub(super) summary: String,
     pub(super) details: String,
+    pub(super) hints: Vec<Hint>,
     /// Whether more than one picture was found to be right.
     pub(super) is_series: bool,
 }
@@ -92,6 +93,7 @@ impl Diagnosis {
             cause: None,
             summary,
             details: String::new(),
+            hints: Vec::new(),
             is_series: false,
         }
     }
@@ -124,5 +126,10 @@ impl Diagnosis {
     /// Whole lines for the program's author, on what differs and how to mend it. There may be none.
     pub fn details(&self) -> &str {
         &self.details
+    }
+
+    /// How to follow any advice on checking again.
+    pub fn hints(&self) -> &[Hint] {
+        &self.hints
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::gather::Seen;
-use super::judge::Numbering;
+use super::numbering::Numbering;
 use super::slips::{Found, Slip, is_at_edge};
 use super::{Diagnosis, Verdict};
-use crate::cells::Bitmap;
+use crate::pattern::Bitmap;
+use crate::platform::Reporter;
 use crate::topology::first_line;
-use crate::world::Pulse;
 use crate::{Edges, Integer, Result};
 
 const CELLS_EXPLAINED: usize = 3;
@@ -105,11 +105,16 @@ struct Mismatch<'a> {
     is_single_step: bool,
 }
 
-pub(super) fn wrong(seen: &Seen, way: &Numbering, found: &Found, pulse: &mut Pulse) -> Result<Diagnosis> {
+pub(super) fn wrong(
+    seen: &Seen,
+    way: &Numbering,
+    found: &Found,
+    reporter: &mut Reporter,
+) -> Result<Diagnosis> {
     let (age, mut run) = (way.generation(way.right), seen.true_run());
-    let before = (age > 0).then(|| run.picture_at(&(&age - 1), pulse)).transpose()?;
+    let before = (age > 0).then(|| run.picture_at(&(&age - 1), reporter)).transpose()?;
     let (theirs, truth, generation) =
-        (&seen.pictures[way.right], run.picture_at(&age, pulse)?, &seen.origin + age);
+        (&seen.pictures[way.right], run.picture_at(&age, reporter)?, &seen.origin + age);
     let mismatch =
         Mismatch { seen, theirs, truth, before, generation, is_single_step: way.is_single_step(way.right) };
 
@@ -121,7 +126,9 @@ pub(super) fn wrong(seen: &Seen, way: &Numbering, found: &Found, pulse: &mut Pul
             lines
                 .extend(others.iter().map(|(summary, _)| format!("A program prints the same if {summary}.")));
         }
-        None if theirs.size() == seen.start.size() => lines.extend(mismatch.hints(found.is_partial, pulse)?),
+        None if theirs.size() == seen.start.size() => {
+            lines.extend(mismatch.hints(found.is_partial, reporter)?)
+        }
         None => {}
     }
     // Long after a fault, the program saw other neighbours than the true ones.
@@ -169,7 +176,7 @@ impl Mismatch<'_> {
     }
 
     /// What can be said of a picture that no slip gives.
-    fn hints(&self, has_untried_slips: bool, pulse: &mut Pulse) -> Result<Vec<String>> {
+    fn hints(&self, has_untried_slips: bool, reporter: &mut Reporter) -> Result<Vec<String>> {
         let (size, origin, generation) = (self.truth.size(), &self.seen.origin, &self.generation);
         let is_wrapped = self.seen.task.grid.edges() == Edges::Wrap;
         let hint = if self.truth.distance(self.theirs) == size.0 * size.1 {
@@ -182,10 +189,10 @@ impl Mismatch<'_> {
                 "Your picture has no live cell at all. Print the start, to see whether it is read rightly."
                     .into(),
             )
-        } else if let Some(age) = self.true_age(pulse)? {
+        } else if let Some(age) = self.true_age(reporter)? {
             let wanted = match &self.seen.last {
                 Some(_) => "Print the last generation, the first and the last, or every one.",
-                None => "If that is the one that you want, say so with -n.",
+                None => "If that is the one that you want, give it as the last generation.",
             };
             Some(format!("It is right for generation {}. {wanted}", origin + age))
         } else if is_wrapped && self.wrong_cells().all(|(x, y)| x == 0 || y == 0) {
@@ -206,10 +213,10 @@ impl Mismatch<'_> {
     }
 
     /// The first generation that the wrong picture does show.
-    fn true_age(&self, pulse: &mut Pulse) -> Result<Option<usize>> {
+    fn true_age(&self, reporter: &mut Reporter) -> Result<Option<usize>> {
         let (mut run, cells) = (self.seen.true_run(), self.truth.width() * self.truth.height());
         for age in 0..MOST_SEARCHED.0.min(MOST_SEARCHED.1 / cells) {
-            if run.picture_at(&age.into(), pulse)? == *self.theirs {
+            if run.picture_at(&age.into(), reporter)? == *self.theirs {
                 return Ok(Some(age));
             }
         }

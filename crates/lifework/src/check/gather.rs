@@ -6,9 +6,9 @@ use super::pictures::{Ending, Pictures};
 use super::run::{Run, picture_of};
 use super::screen::Screen;
 use super::{Source, Start};
-use crate::cells::Bitmap;
 use crate::engine::Task;
-use crate::world::Pulse;
+use crate::pattern::Bitmap;
+use crate::platform::Reporter;
 use crate::{Integer, Result};
 
 /// A stream is read for so many pictures past one that does not follow, to tell one slip from another.
@@ -43,7 +43,7 @@ pub(super) fn gather(
     last: Option<&Integer>,
     output: &mut dyn Read,
     source: Source,
-    pulse: &mut Pulse,
+    reporter: &mut Reporter,
 ) -> Result<Result<Seen, String>> {
     let (size, task) = match start {
         Start::Given(world) => (world.grid().size(), world.task().clone()),
@@ -75,7 +75,7 @@ pub(super) fn gather(
     };
     let is_start_given = pictures.is_empty();
     let mut seen = Seen { pictures, ending: None, start, is_start_given, origin, last: last.cloned(), task };
-    read_on(&mut seen, &mut reader, source, pulse)?;
+    read_on(&mut seen, &mut reader, source, reporter)?;
     Ok(if seen.pictures.is_empty() { Err(seen.ending.map(problem).unwrap_or_default()) } else { Ok(seen) })
 }
 
@@ -86,11 +86,11 @@ fn problem(ending: Ending) -> String {
     }
 }
 
-fn read_on(seen: &mut Seen, reader: &mut Pictures, source: Source, pulse: &mut Pulse) -> Result<()> {
-    let end = seen.last.as_ref().map(|last| seen.true_run().picture_at(last, pulse)).transpose()?;
+fn read_on(seen: &mut Seen, reader: &mut Pictures, source: Source, reporter: &mut Reporter) -> Result<()> {
+    let end = seen.last.as_ref().map(|last| seen.true_run().picture_at(last, reporter)).transpose()?;
     // This run starts again from any picture that surprises it, so that it can foretell the next.
     let mut run = seen.true_run();
-    let second = run.next_picture(pulse)?;
+    let second = run.next_picture(reporter)?;
     let (mut foretold, mut first_surprise) = (second.clone(), None);
     while !has_enough(seen, &second, end.as_ref(), first_surprise, source) {
         let start = Some(&seen.start).filter(|_| seen.pictures.is_empty());
@@ -108,7 +108,7 @@ fn read_on(seen: &mut Seen, reader: &mut Pictures, source: Source, pulse: &mut P
                 run = Run::new(&picture, &seen.task);
             }
         }
-        foretold = run.next_picture(pulse)?;
+        foretold = run.next_picture(reporter)?;
         seen.task
             .settings
             .memory

@@ -1,86 +1,21 @@
-//! Which generations the pictures are meant to show, and whether they do.
+//! The verdict on some pictures.
 
 use super::gather::Seen;
+use super::numbering::{Numbering, numberings};
 use super::pictures::Ending;
 use super::{Cause, Diagnosis, Verdict, explain, slips};
-use crate::world::Pulse;
-use crate::{Integer, Result};
+use crate::platform::Reporter;
+use crate::{Hint, Result};
 
-/// One way to number the pictures: consecutively from `first`, unless the second jumps to the end.
-pub(super) struct Numbering {
-    first: Integer,
-    jump: Option<Integer>,
-    /// How many pictures it covers, which leaves out any past the last generation.
-    pub count: usize,
-    /// How many pictures from the first on are then right, and how many cells of the next are wrong.
-    pub right: usize,
-    distance: usize,
-}
-
-impl Numbering {
-    pub fn generation(&self, picture: usize) -> Integer {
-        self.jump.clone().filter(|_| picture > 0).unwrap_or_else(|| &self.first + picture)
-    }
-
-    /// Whether a picture is the start, or comes straight after one that is right.
-    pub fn is_single_step(&self, picture: usize) -> bool {
-        let generation = self.generation(picture);
-        generation <= 1 || (picture > 0 && generation == self.generation(picture - 1) + 1)
-    }
-
-    fn new(
-        seen: &Seen,
-        first: Integer,
-        jump: Option<Integer>,
-        count: usize,
-        pulse: &mut Pulse,
-    ) -> Result<Self> {
-        let (mut numbering, mut run) = (Self { first, jump, count, right: 0, distance: 0 }, seen.true_run());
-        while numbering.right < count && numbering.distance == 0 {
-            let truth = run.picture_at(&numbering.generation(numbering.right), pulse)?;
-            numbering.distance = truth.distance(&seen.pictures[numbering.right]);
-            numbering.right += usize::from(numbering.distance == 0);
-        }
-        Ok(numbering)
-    }
-
-    fn is_right(&self) -> bool {
-        self.right == self.count
-    }
-
-    fn end(&self) -> Integer {
-        self.generation(self.count - 1)
-    }
-}
-
-/// Each way in which the pictures may be meant, the likeliest first.
-fn numberings(seen: &Seen, pulse: &mut Pulse) -> Result<Vec<Numbering>> {
-    let (count, mut ways) = (seen.pictures.len(), Vec::<(Integer, Option<Integer>)>::new());
-    if let Some(last) = &seen.last {
-        ways.extend((count == 2 && *last > 1).then(|| (Integer::ZERO, Some(last.clone()))));
-        ways.extend((seen.is_start_given && *last > count).then(|| (last - count + 1, None)));
-    }
-    let has_second = seen.is_start_given && seen.last.as_ref().is_none_or(|last| *last >= 1);
-    ways.extend([Some(0), has_second.then_some(1)].into_iter().flatten().map(|first| (first.into(), None)));
-    let numbering = |(first, jump): (Integer, _)| {
-        let room = seen.last.as_ref().and_then(|last| (last - &first + 1).to_u64()).unwrap_or(u64::MAX);
-        Numbering::new(seen, first, jump, room.min(count as u64) as usize, pulse)
-    };
-    let mut numberings: Vec<_> = ways.into_iter().map(numbering).collect::<Result<_>>()?;
-    // A lone picture is meant as the last, however far it is from that.
-    numberings.sort_by_key(|way| (std::cmp::Reverse(way.right), if count > 1 { way.distance } else { 0 }));
-    Ok(numberings)
-}
-
-pub(super) fn judge(seen: &Seen, pulse: &mut Pulse) -> Result<Diagnosis> {
-    let numberings = numberings(seen, pulse)?;
+pub(super) fn judge(seen: &Seen, reporter: &mut Reporter) -> Result<Diagnosis> {
+    let numberings = numberings(seen, reporter)?;
     let is_whole =
         |way: &&Numbering| way.is_right() && seen.last.as_ref().is_none_or(|last| way.end() == *last);
     // Where the grid recurs, several fit. A series from the start says the most.
     if let Some(way) =
         numberings.iter().filter(is_whole).min_by_key(|way| (way.first.clone(), way.jump.is_some()))
     {
-        return judge_whole(seen, way, pulse);
+        return judge_whole(seen, way, reporter);
     }
     let short = numberings.iter().find(|way| way.is_right());
     // A lone picture that is one short of the end is more likely meant as the end than as a beginning.
@@ -94,17 +29,17 @@ pub(super) fn judge(seen: &Seen, pulse: &mut Pulse) -> Result<Diagnosis> {
     // A slip has to give all the pictures that any numbering covers.
     let most = wrong.iter().map(|way| way.count).max();
     for way in wrong.iter().filter(|way| Some(way.count) == most) {
-        let found = slips::find(seen, way, pulse)?;
+        let found = slips::find(seen, way, reporter)?;
         match found.slips.first().map(|slip| slip.cause()) {
             Some(cause) if short.is_none() || cause == Cause::OffByOne => {
-                return explain::wrong(seen, way, &found, pulse);
+                return explain::wrong(seen, way, &found, reporter);
             }
             _ => {}
         }
     }
     match short {
         Some(way) => Ok(judge_short(seen, way)),
-        None => explain::wrong(seen, wrong[0], &slips::Found::none(seen, wrong[0]), pulse),
+        None => explain::wrong(seen, wrong[0], &slips::Found::none(seen, wrong[0]), reporter),
     }
 }
 
@@ -124,10 +59,10 @@ fn right_so_far(seen: &Seen, way: &Numbering, verdict: Verdict, remark: &str) ->
     }
 }
 
-fn judge_whole(seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<Diagnosis> {
+fn judge_whole(seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<Diagnosis> {
     let (count, has_end) = (seen.pictures.len(), seen.last.is_some());
     if count == way.count + 1 && seen.is_start_given && seen.ending == Some(Ending::Clean) {
-        let longer = Numbering::new(seen, way.first.clone(), None, count, pulse)?;
+        let longer = Numbering::new(seen, way.first.clone(), None, count, reporter)?;
         if longer.is_right() {
             let remark = format!(", but then goes on to generation {}", &seen.origin + longer.end());
             let (cause, details) = (Some(Cause::OffByOne), format!("{}\n", explain::ONE_TOO_MANY));
@@ -143,10 +78,11 @@ fn judge_whole(seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<Diagno
         }
         Some(Ending::CutShort(_) | Ending::Unreadable(_)) if !has_end => judge_short(seen, way),
         _ if count == 1 && !seen.is_start_given && !has_end => judge_short(seen, way),
-        None if !has_end => {
-            right_so_far(seen, way, Verdict::Right, ", and was read no further; -n sets how far")
-        }
-        _ if slips::other_edges_agree(seen, way, pulse)? => Diagnosis {
+        None if !has_end => Diagnosis {
+            hints: vec![Hint::Generations],
+            ..right_so_far(seen, way, Verdict::Right, ", and was read no further")
+        },
+        _ if slips::other_edges_agree(seen, way, reporter)? => Diagnosis {
             details: explain::EDGES_UNTRIED.into(),
             ..right_so_far(seen, way, Verdict::Right, "")
         },
@@ -163,9 +99,10 @@ fn judge_short(seen: &Seen, way: &Numbering) -> Diagnosis {
         (Some(Ending::CutShort(problem)), _) => incomplete(format!(", and then breaks off: {problem}")),
         _ if way.count == 1 && !seen.is_start_given => Diagnosis {
             summary: "it has one picture, which is taken for the start, so nothing could be checked".into(),
-            details: "If that is the last generation, give the start with --start FILE, and -n.\n\
-                      If it is several pictures with nothing between them, give their size with --size WxH.\n"
+            details: "If that is the last generation, give the start and the number of generations.\n\
+                      If it is several pictures with nothing between them, give their size.\n"
                 .into(),
+            hints: vec![Hint::Start, Hint::Generations, Hint::Size(None)],
             ..incomplete(String::new())
         },
         (_, last) => {

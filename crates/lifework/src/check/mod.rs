@@ -1,7 +1,7 @@
 //! Checking the pictures that another Life program printed.
 //!
 //! Bytes become lines in [`screen`], lines become rows by a [`style`], and rows become [`pictures`].
-//! [`gather`] reads as many as are needed, [`judge`] finds which generations they show, [`slips`]
+//! [`gather`] reads as many as are needed, [`judge`] tries each [`numbering`] of them, [`slips`]
 //! simulates the usual mistakes, and [`explain`] puts the result into words.
 
 mod abut;
@@ -9,6 +9,7 @@ mod diagnosis;
 mod explain;
 mod gather;
 mod judge;
+mod numbering;
 mod pictures;
 mod run;
 mod screen;
@@ -22,8 +23,10 @@ use std::path::Path;
 
 pub use diagnosis::{Cause, Diagnosis, Verdict};
 
-use crate::world::{GoesOn, Pulse, forwards, open_file};
-use crate::{Error, ErrorKind, Format, Integer, Loader, Result, World};
+use crate::files::open_file;
+use crate::platform::{Callback, Reporter};
+use crate::world::forwards;
+use crate::{Error, ErrorKind, Format, Hint, Integer, Loader, Result, World};
 
 /// About what a cell costs while its picture is held as text, as rows and in a simulation.
 const BYTES_A_CELL: u128 = 16;
@@ -48,7 +51,7 @@ pub struct Checker {
     start: Start,
     generations: Option<Integer>,
     is_strict: bool,
-    goes_on: GoesOn,
+    goes_on: Callback,
 }
 
 #[derive(Debug)]
@@ -83,7 +86,7 @@ impl Checker {
     }
 
     fn of(start: Start) -> Self {
-        Self { start, generations: None, is_strict: false, goes_on: GoesOn::default() }
+        Self { start, generations: None, is_strict: false, goes_on: Callback::default() }
     }
 
     /// Sets how far the programs should get. Without it, each picture has only to follow the one before.
@@ -100,7 +103,7 @@ impl Checker {
 
     /// Has `goes_on` called several times a second during a long check. It can stop that with `false`.
     pub fn watched_by(self, goes_on: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
-        Self { goes_on: GoesOn::new(goes_on), ..self }
+        Self { goes_on: Callback::new(goes_on), ..self }
     }
 
     /// Checks a file. One that cannot be opened is [`Verdict::Unreadable`], like one without a picture.
@@ -124,20 +127,20 @@ impl Checker {
 
     fn check(&self, output: &mut dyn Read, source: Source) -> Result<Diagnosis> {
         let mut goes_on = |_| self.goes_on.ask();
-        let pulse = &mut Pulse::new(&mut goes_on);
+        let reporter = &mut Reporter::new(&mut goes_on);
         let last = self.generations.clone().map(forwards).transpose()?;
         let outcome = match (&self.start, &last) {
-            _ if !self.is_strict => self.check_pictures(output, source, last.as_ref(), pulse),
+            _ if !self.is_strict => self.check_pictures(output, source, last.as_ref(), reporter),
             (Start::Given(start), Some(last)) => {
                 let mut end = start.try_clone()?;
-                pulse.advance(&mut end, last)?;
+                reporter.advance(&mut end, last)?;
                 let check_pictures =
-                    |output: &mut dyn Read| self.check_pictures(output, source, Some(last), pulse);
+                    |output: &mut dyn Read| self.check_pictures(output, source, Some(last), reporter);
                 strict::check(&end.to_bytes(Format::Text)?, output, check_pictures)
             }
-            _ => {
-                Err(Error::argument("a strict check needs the start (--start) and the last generation (-n)"))
-            }
+            _ => Err(Error::argument("a strict check needs the start and the last generation")
+                .hinting(Hint::Start)
+                .hinting(Hint::Generations)),
         };
         outcome.or_else(|error| match error.kind() {
             ErrorKind::Io(_) => Ok(Diagnosis::new(Verdict::Unreadable, error.to_string())),
@@ -150,18 +153,17 @@ impl Checker {
         output: &mut dyn Read,
         source: Source,
         last: Option<&Integer>,
-        pulse: &mut Pulse,
+        reporter: &mut Reporter,
     ) -> Result<Diagnosis> {
-        match gather::gather(&self.start, last, output, source, pulse)? {
-            Ok(seen) => judge::judge(&seen, pulse),
+        match gather::gather(&self.start, last, output, source, reporter)? {
+            Ok(seen) => judge::judge(&seen, reporter),
             Err(problem) => Ok(Diagnosis::new(Verdict::Unreadable, problem)),
         }
     }
 }
 
 fn endless() -> Error {
-    Error::argument(
-        "a check needs a bounded grid; give --edges dead or --edges wrap, and --size if the grid is larger than \
-         the pattern",
-    )
+    let message =
+        "a check needs a bounded grid; give edges, and a size if the grid is larger than the pattern";
+    Error::argument(message).hinting(Hint::Edges).hinting(Hint::Size(None))
 }

@@ -1,9 +1,9 @@
 //! A world on a finite grid, as a series of pictures.
 
-use crate::cells::{Bitmap, Cells};
 use crate::engine::Task;
+use crate::pattern::{Bitmap, Cells};
+use crate::platform::Reporter;
 use crate::topology::first_line;
-use crate::world::Pulse;
 use crate::{Integer, Result, World};
 
 pub(super) struct Run {
@@ -18,14 +18,14 @@ impl Run {
     }
 
     /// The picture of this generation, which is not before the latest that was asked for.
-    pub fn picture_at(&mut self, generation: &Integer, pulse: &mut Pulse) -> Result<Bitmap> {
+    pub fn picture_at(&mut self, generation: &Integer, reporter: &mut Reporter) -> Result<Bitmap> {
         let ahead = generation - self.world.generation();
-        pulse.advance(&mut self.world, ahead)?;
+        reporter.advance(&mut self.world, ahead)?;
         picture_of(&self.world)
     }
 
-    pub fn next_picture(&mut self, pulse: &mut Pulse) -> Result<Bitmap> {
-        self.picture_at(&(self.world.generation() + 1), pulse)
+    pub fn next_picture(&mut self, reporter: &mut Reporter) -> Result<Bitmap> {
+        self.picture_at(&(self.world.generation() + 1), reporter)
     }
 }
 

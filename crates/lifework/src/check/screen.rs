@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
 use crate::Result;
+use crate::format::{decode, without_utf_16};
 
 const ESCAPE: char = '\x1b';
 const FORM_FEED: char = '\x0c';
@@ -20,7 +19,7 @@ pub(super) struct Line {
 }
 
 pub(super) struct Screen<'a> {
-    source: BufReader<DecodeReaderBytes<&'a mut dyn Read, Vec<u8>>>,
+    source: BufReader<Box<dyn Read + 'a>>,
     ahead: VecDeque<Line>,
     number: u64,
     has_ended: bool,
@@ -30,8 +29,7 @@ pub(super) struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     pub fn new(output: &'a mut dyn Read) -> Self {
-        let source =
-            BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(output));
+        let source = BufReader::new(Box::new(without_utf_16(output, None)) as _);
         Self { source, ahead: VecDeque::new(), number: 0, has_ended: false, allowance: (0, 0) }
     }
 
@@ -75,7 +73,7 @@ impl<'a> Screen<'a> {
         self.allowance =
             (self.allowance.0.saturating_sub(bytes.len()), self.allowance.1.saturating_sub(line_ends));
         if !self.has_ended {
-            self.add(&String::from_utf8_lossy(&bytes));
+            self.add(&decode(&bytes));
             (1..line_ends).for_each(|_| self.add(""));
         }
         Ok(())

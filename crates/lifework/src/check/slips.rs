@@ -2,13 +2,13 @@
 
 use super::Cause;
 use super::gather::Seen;
-use super::judge::Numbering;
+use super::numbering::Numbering;
 use super::run::Run;
-use crate::cells::Bitmap;
 use crate::engine::Task;
+use crate::pattern::Bitmap;
+use crate::platform::Reporter;
 use crate::rule::{Counts, Neighbourhood};
 use crate::topology::first_line;
-use crate::world::Pulse;
 use crate::{Edges, Grid, Integer, Result, Rule};
 
 /// The most cells times generations for a slip that no engine can run, and that goes a cell at a time.
@@ -103,11 +103,11 @@ impl Found {
     }
 }
 
-pub(super) fn find(seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<Found> {
+pub(super) fn find(seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<Found> {
     let mut found = Found::none(seen, way);
     for slip in SLIPS {
         if found.slips.iter().all(|known| known.cause() != slip.cause())
-            && gives_pictures(slip, seen, way, pulse)?
+            && gives_pictures(slip, seen, way, reporter)?
         {
             found.slips.push(slip);
         }
@@ -116,12 +116,12 @@ pub(super) fn find(seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<Fo
 }
 
 /// Whether dead edges and a torus both give the pictures, where that is quick to tell.
-pub(super) fn other_edges_agree(seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<bool> {
+pub(super) fn other_edges_agree(seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<bool> {
     let other = if seen.task.grid.edges() == Edges::Dead { Edges::Wrap } else { Edges::Dead };
-    Ok(!Found::none(seen, way).is_partial && gives_pictures(Slip::Edges(other), seen, way, pulse)?)
+    Ok(!Found::none(seen, way).is_partial && gives_pictures(Slip::Edges(other), seen, way, reporter)?)
 }
 
-fn gives_pictures(slip: Slip, seen: &Seen, way: &Numbering, pulse: &mut Pulse) -> Result<bool> {
+fn gives_pictures(slip: Slip, seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<bool> {
     let Some(mut program) = Program::with(slip, seen)? else { return Ok(false) };
     for (index, picture) in seen.pictures[..way.count].iter().enumerate() {
         let generation = match (slip, way.generation(index)) {
@@ -131,10 +131,10 @@ fn gives_pictures(slip: Slip, seen: &Seen, way: &Numbering, pulse: &mut Pulse) -
         let printed = match &mut program {
             _ if generation < 0 => None,
             Program::Engine(run) if slip == Slip::Transposed => {
-                Some(run.picture_at(&generation, pulse)?.transposed())
+                Some(run.picture_at(&generation, reporter)?.transposed())
             }
-            Program::Engine(run) => Some(run.picture_at(&generation, pulse)?),
-            Program::Plain(plain) => plain.picture_at(&generation, pulse)?,
+            Program::Engine(run) => Some(run.picture_at(&generation, reporter)?),
+            Program::Plain(plain) => plain.picture_at(&generation, reporter)?,
         };
         if printed.as_ref() != Some(picture) {
             return Ok(false);
@@ -204,12 +204,12 @@ impl<'a> Plain<'a> {
     }
 
     /// Nothing, if it is too much work.
-    fn picture_at(&mut self, generation: &Integer, pulse: &mut Pulse) -> Result<Option<Bitmap>> {
+    fn picture_at(&mut self, generation: &Integer, reporter: &mut Reporter) -> Result<Option<Bitmap>> {
         if generation * self.cells.len() > MOST_WORK {
             return Ok(None);
         }
         while *generation > self.generation {
-            pulse.check()?;
+            reporter.check()?;
             self.step();
         }
         let (width, height) = self.seen.start.size();

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use crate::Simd;
-use crate::memory::MemoryLimit;
+use super::simd::Simd;
+use crate::platform::{MemoryLimit, cores, most_threads};
 
 /// A way to compute generations. The choice changes the speed and never the result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -16,7 +16,7 @@ pub enum Engine {
     Dense,
     /// Only the parts of the world that are changing.
     Tiled,
-    /// Remembers what becomes of each square that it meets, and so leaps ahead in regular patterns.
+    /// Remembers what becomes of each square that it meets, and so skips ahead in regular patterns.
     HashLife,
     /// The rules as plainly as they can be written, against which the others are tested.
     Reference,
@@ -34,7 +34,7 @@ impl Engine {
 
 crate::named::by_name!(Engine, "engine");
 
-/// The means that a world may use. None of them changes a result.
+/// The engine, threads and memory that a world may use. None of them changes a result.
 ///
 /// ```
 /// use lifework::{Engine, Settings};
@@ -69,5 +69,13 @@ impl Settings {
     /// Uses at most this many bytes. The default is half of the memory available to the process.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { memory: MemoryLimit::new(bytes), ..self }
+    }
+
+    /// How many threads to use for work that could keep `useful` of them busy.
+    pub(crate) fn threads_for(&self, useful: usize) -> usize {
+        if useful < 2 {
+            return 1;
+        }
+        useful.min(self.threads.map_or_else(cores, NonZeroUsize::get)).min(most_threads())
     }
 }

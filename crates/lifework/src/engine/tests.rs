@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::Simd;
+use crate::Integer;
+use crate::pattern::Viewport;
+use crate::platform::Deadline;
 use crate::random::Noise;
 use crate::testing::{any_grid, any_rule, seeded};
 use crate::topology::first_line;
@@ -19,7 +21,7 @@ pub(crate) fn advanced(cells: &Cells, task: &Task, steps: &[u64]) -> Box<dyn Ste
     let mut stepper = load(cells, task).unwrap();
     for &step in steps.iter().filter(|&&step| step > 0) {
         let mut remaining = step.into();
-        stepper.advance(&mut remaining, &Pace::default()).unwrap();
+        stepper.advance(&mut remaining, &Deadline::default()).unwrap();
         assert_eq!(remaining, 0);
     }
     stepper
@@ -37,12 +39,68 @@ pub(crate) fn assert_holds(stepper: &dyn Stepper, expected: &Cells, task: &Task)
     assert!(stepper.cells().unwrap().to_list().unwrap() == list, "the cells differ in {task:?}");
     assert_eq!(stepper.population(), expected.population(), "{task:?}");
     assert_eq!(stepper.bounds(), expected.bounds(), "{task:?}");
+    if let Some(&(x, y)) = list.get(list.len() / 3) {
+        assert_shows(stepper, expected, &(x - 5).into(), &(y - 3).into());
+    }
     for &(x, y) in list.iter().step_by(list.len() / 50 + 1) {
         for (x, y) in [(x, y), (x + 1, y), (x, y - 1)]
             .into_iter()
             .filter_map(|(x, y)| task.grid.locate(&x.into(), &y.into()))
         {
             assert_eq!(stepper.is_alive(&x, &y), expected.get(&x, &y), "({x}, {y}) in {task:?}");
+        }
+    }
+}
+
+/// Checks what the engine draws of windows from a corner on, wherever it draws at all.
+#[track_caller]
+fn assert_shows(stepper: &dyn Stepper, expected: &Cells, x: &Integer, y: &Integer) {
+    for (columns, rows) in [(9, 5), (70, 67)] {
+        let mut bits = Viewport::of_bits(x, y, columns, rows);
+        assert!(!stepper.look(&mut bits) || bits.into_bits() == expected.window(x, y, columns, rows));
+    }
+    let [mut found, mut wanted] = [(); 2].map(|()| Viewport::of_densities(x, y, (5, 3), 2));
+    wanted.add_cells(expected);
+    assert!(!stepper.look(&mut found) || found.into_densities() == wanted.into_densities());
+
+    // From afar a cell may count towards a neighbouring dot, but the total is exact.
+    if expected.bounds().is_none_or(|live| *live.width().max(live.height()) > 4096) {
+        return;
+    }
+    let mut far = Viewport::of_densities(&(x - 8192), &(y - 8192), (128, 128), 7);
+    if stepper.look(&mut far) {
+        let total: f64 = far.into_densities().into_iter().map(f64::from).sum();
+        assert_eq!(expected.population(), (total * 16384.0).round() as u64);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn every_engine_that_is_edited_in_place_equals_the_reference(
+        rule in prop_oneof![any_rule(), Just(crate::Rule::default())],
+        (grid, width, height) in prop_oneof![any_grid(6), any_grid(70), Just(("T128,64".parse().unwrap(), 128, 64))],
+        (density, seed) in (prop::sample::select(vec![0.0, 0.05, 0.4]), any::<u64>()),
+        turns in prop::collection::vec((1..14u64, [-70..70i64, -70..70i64], 1..5i64), 1..4),
+    ) {
+        let start = soup(width.min(30), grid.height().unwrap_or(height).min(30), density, seed);
+        let task = Task { rule, grid, ..Task::default() };
+        let engines = [Engine::Auto, Engine::Dense, Engine::Tiled, Engine::HashLife];
+        let tasks = engines.map(|engine| task.on(engine)).into_iter().filter(|task| task.check().is_ok());
+        let tasks = tasks.zip(Simd::available().into_iter().cycle().skip(seed as usize % 4));
+        let mut steppers = Vec::from_iter(tasks.map(|(task, simd)| advanced(&start, &Task { settings: task.settings.clone().simd(simd), ..task }, &[])));
+        let (mut expected, mut task) = (start, task);
+        for (generations, [left, y], length) in turns.into_iter().chain([(13, [0, 0], 0)]) {
+            expected = by_reference(&expected, &task, generations);
+            task.is_odd ^= generations % 2 == 1;
+            steppers.iter_mut().for_each(|stepper| stepper.advance(&mut generations.into(), &Deadline::default()).unwrap());
+            for (x, y) in (left..left + length).filter_map(|x| task.grid.locate(&x.into(), &y.into())) {
+                let is_alive = !expected.get(&x, &y);
+                expected.set(&x, &y, is_alive).unwrap();
+                prop_assert!(steppers.iter_mut().all(|stepper| stepper.set(&x, &y, is_alive)));
+            }
+            steppers.iter().for_each(|stepper| assert_holds(stepper.as_ref(), &expected, &task));
         }
     }
 }

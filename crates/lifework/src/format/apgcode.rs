@@ -7,10 +7,10 @@
 
 use super::Pattern;
 use super::lines::{Line, Lines};
-use super::pattern::{RuleText, require_content, symbol_at, whole_number};
-use crate::cells::{Cells, CellsBuilder};
+use super::pattern::{Claim, RuleText, require_content, symbol_at, whole_number};
 use crate::error::quoted;
-use crate::memory::MemoryLimit;
+use crate::pattern::{Cells, CellsBuilder};
+use crate::platform::MemoryLimit;
 use crate::{Error, Integer, Result};
 
 const STRIP_HEIGHT: u64 = 5;
@@ -27,13 +27,6 @@ const WITHOUT_SHAPE: [(&str, &str); 7] = [
     ("megasized_", "a soup with a large final population"),
     ("PATHOLOGICAL", "an object that could not be classified"),
 ];
-
-/// What the prefix of a code says that its shape does.
-#[derive(Debug)]
-pub(crate) struct Claim {
-    pub period: Integer,
-    pub moves: bool,
-}
 
 /// Whether a line is meant as a code, be it sound or not.
 pub(crate) fn is_code(line: &str) -> bool {

@@ -5,10 +5,10 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use super::pattern::OwnRule;
-use super::{Pattern, gzip, printable};
-use crate::error::quoted;
-use crate::memory::MemoryLimit;
-use crate::{Error, Result};
+use super::{Pattern, gzip};
+use crate::error::{printable, quoted};
+use crate::platform::MemoryLimit;
+use crate::{Error, Hint, Result};
 
 /// How the names of files that come with a pattern start or end.
 const OPENINGS_OF_OTHERS: [&str; 5] = [".", "readme", "license", "licence", "thumbs.db"];
@@ -92,10 +92,12 @@ impl<'a> Archive<'a> {
         if choices.len() > MOST_NAMED {
             listed.push(format!("{} more", choices.len() - MOST_NAMED));
         }
-        Err(Error::pattern(match listed.is_empty() {
-            true => cause,
-            false => format!("{cause}; pick one with --member NAME, from {}", listed.join(", ")),
-        }))
+        Err(match listed.is_empty() {
+            true => Error::pattern(cause),
+            false => {
+                Error::pattern(format!("{cause}; pick one from {}", listed.join(", "))).hinting(Hint::Member)
+            }
+        })
     }
 }
 

@@ -10,12 +10,13 @@ use super::lines::{Line, Lines};
 use super::pattern::{require_content, whole_number};
 use super::sample::Sample;
 use super::{Format, Pattern};
-use crate::cells::{Cells, CellsBuilder};
 use crate::error::quoted;
-use crate::{Error, Integer, Result};
+use crate::pattern::{Cells, CellsBuilder};
+use crate::{Error, Hint, Integer, Result};
 
 const BRACKETS: [char; 6] = ['(', ')', '[', ']', '{', '}'];
-const SIZE_ADVICE: &str = "use --input-format size-xy if columns come first, or size-yx if rows do";
+const SIZE_ADVICE: &str = "read it as size-xy if columns come first, or size-yx if rows do";
+const WITH_SIZE: Hint = Hint::Formats(&["size-xy", "size-yx"]);
 
 /// The numbers on a line, if it has nothing else and at most three.
 fn numbers(text: &str) -> Option<Vec<Integer>> {
@@ -82,12 +83,15 @@ pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<
     match &header[..] {
         [] if !is_named && pairs.may_start_with_size() => return Err(size_refusal()),
         [] => {}
-        [count] => pairs.check_count(count, &format!("if it is the side of a square grid, {SIZE_ADVICE}"))?,
+        [count] => pairs
+            .check_count(count, &format!("if it is the side of a square grid, {SIZE_ADVICE}"))
+            .map_err(|error| error.hinting(WITH_SIZE))?,
         _ => return Err(size_refusal()),
     }
     if !is_named {
-        pattern.warn_once(
-            "each pair is read as a column and then a row; if rows come first, use --input-format yx",
+        pattern.warn_of_formats(
+            "each pair is read as a column and then a row; if rows come first, say so",
+            &["yx"],
         );
     }
     if pairs.may_end_with_sentinel() {
@@ -105,8 +109,9 @@ pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<
 fn size_refusal() -> Error {
     Error::pattern(format!(
         "the first line may be the size of the grid, and no cell. If it is, {SIZE_ADVICE}; \
-         if it is a cell, use xy or yx"
+         if it is a cell, as xy or yx"
     ))
+    .hinting(Hint::Formats(&["size-xy", "size-yx", "xy", "yx"]))
 }
 
 /// The size in a header, which is one side or two, and then perhaps the count of the cells.
@@ -122,9 +127,8 @@ fn sides(header: &[Integer], pairs: &Pairs) -> Result<[Integer; 2]> {
     let sides = [0, 1].map(|axis| header[axis.min(header.len() - 1)].clone());
     match sides.iter().all(|side| *side > 0) {
         true => Ok(sides),
-        false => Err(Error::pattern(
-            "the first line is no size; for a list without one, use --input-format xy or yx",
-        )),
+        false => Err(Error::pattern("the first line is no size; name the format of a list without one")
+            .hinting(Hint::Formats(&["xy", "yx"]))),
     }
 }
 

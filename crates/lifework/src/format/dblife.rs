@@ -13,7 +13,7 @@
 use super::Pattern;
 use super::lines::{Line, Lines};
 use super::pattern::{require_content, symbol_at, whole_number};
-use super::pen::Pen;
+use super::row_writer::RowWriter;
 use super::sample::Sample;
 use crate::{Integer, Result};
 
@@ -34,26 +34,26 @@ pub(super) fn is_dblife(sample: &Sample) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, mut pen) = (Pattern::default(), Pen::new(lines.limit));
+    let (mut pattern, mut writer) = (Pattern::default(), RowWriter::new(lines.limit));
     let (mut width, mut rows, mut height) = (Integer::ZERO, 0u64, 0);
     while let Some(line) = lines.next()? {
         match line.text.trim() {
             text if text.starts_with('!') => pattern.add_comment(text),
             text if rows == 0 && (text.is_empty() || is_cursor_move(text)) => {}
             row => {
-                width = width.max(draw_row(&line, row, &mut pen)?);
-                pen.down(1)?;
+                width = width.max(draw_row(&line, row, &mut writer)?);
+                writer.down(1)?;
                 rows += 1;
                 height = if row.is_empty() { height } else { rows };
             }
         }
     }
     require_content(height > 0)?;
-    Ok(Pattern { cells: pen.finish()?, size: Some((width, height.into())), ..pattern })
+    Ok(Pattern { cells: writer.finish()?, size: Some((width, height.into())), ..pattern })
 }
 
 /// Returns the number of cells.
-fn draw_row(line: &Line, mut row: &str, pen: &mut Pen) -> Result<Integer> {
+fn draw_row(line: &Line, mut row: &str, writer: &mut RowWriter) -> Result<Integer> {
     let mut cells = Integer::ZERO;
     while !row.is_empty() {
         let (digits, rest) =
@@ -62,7 +62,7 @@ fn draw_row(line: &Line, mut row: &str, pen: &mut Pen) -> Result<Integer> {
         let count = if digits.is_empty() { Some(1.into()) } else { whole_number(digits) };
         let count = count.filter(|count| *count > 0).ok_or_else(|| refuse("this count is 0 or too large"))?;
         match rest.as_bytes().first() {
-            Some(&mark @ (b'.' | b'O')) => pen.run(mark == b'O', &count)?,
+            Some(&mark @ (b'.' | b'O')) => writer.run(mark == b'O', &count)?,
             Some(_) => {
                 let advice = "dblife has only counts, a dot (dead) and O (alive)";
                 return Err(refuse(&format!("{} is not a cell; {advice}", symbol_at(rest, 0))));

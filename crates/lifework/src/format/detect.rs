@@ -5,11 +5,12 @@ use super::pattern::require_content;
 use super::sample::{REACH, Sample};
 use super::size_line::SizeLine;
 use super::{
-    Format, apgcode, archive, bits, coordinates, csv, dblife, gzip, json_rows, life105, life106, macrocell,
-    mcell, packed, pbm, rle, summary, text,
+    Format, apgcode, archive, coordinates, csv, dblife, gzip, json_rows, life105, life106, macrocell, mcell,
+    packed, pbm, rle, summary, text,
 };
 use crate::error::quoted;
-use crate::{Error, Result};
+use crate::format::rows::{matrix, picture};
+use crate::{Error, Hint, Result};
 
 const KNOWN: &str = "the formats read are rle, mc (macrocell), cells, life105, life106, apgcode, text (a picture), \
                      bits (a matrix of 0 and 1), xy (coordinates), json, npy, pbm, mcell, dblife and packed. \
@@ -92,7 +93,7 @@ struct Opening {
 
 impl Opening {
     fn takes(&mut self, line: &str) -> bool {
-        let (content, is_comment) = (line.trim(), text::is_comment(line));
+        let (content, is_comment) = (line.trim(), picture::is_comment(line));
         self.has_blank_rows |= content.is_empty() && !line.is_empty();
         self.has_hash_rows |= content.starts_with('#') && !is_comment;
         self.has_hash_comments |= content.starts_with('#') && is_comment;
@@ -138,9 +139,9 @@ fn by_signature(line: &str) -> Result<Option<Format>> {
 
 fn by_alphabet(line: &str) -> Option<Format> {
     match line {
-        _ if text::is_row(line) => Some(Format::Text),
+        _ if picture::is_row(line) => Some(Format::Text),
         _ if rle::is_data(line) => Some(Format::Rle),
-        _ if bits::is_row(line) => Some(Format::Bits),
+        _ if matrix::is_row(line) => Some(Format::Bits),
         _ => None,
     }
 }
@@ -161,16 +162,22 @@ pub(super) fn refuse_image(head: &[u8]) -> Result<()> {
 /// The error for binary data that is not a packed grid of the usual size.
 pub(super) fn binary_refusal(head: &[u8], length: Option<u64>) -> Error {
     let length = length.map_or_else(|| format!("over {}", head.len()), |length| length.to_string());
-    let advice = match head {
-        _ if gzip::has_signature(head) => "it is gzip inside gzip, so unpack it once first",
-        _ if archive::has_signature(head) => {
-            "it is a zip archive inside another packing, so unpack it once first"
-        }
-        _ if pbm::kind(head).is_some() => "it starts like a grey or coloured Netpbm image, so save it as PBM",
-        _ => "to read another size, use --input-format packed --size WxH",
+    let refusal = |advice: &str| {
+        let usual = packed::USUAL_BYTES;
+        Error::pattern(format!(
+            "it is {length} bytes of binary data, but a packed 80x40 grid is {usual} bytes; {advice}"
+        ))
     };
-    let usual = packed::USUAL_BYTES;
-    Error::pattern(format!(
-        "it is {length} bytes of binary data, but a packed 80x40 grid is {usual} bytes; {advice}"
-    ))
+    match head {
+        _ if gzip::has_signature(head) => refusal("it is gzip inside gzip, so unpack it once first"),
+        _ if archive::has_signature(head) => {
+            refusal("it is a zip archive inside another packing, so unpack it once first")
+        }
+        _ if pbm::kind(head).is_some() => {
+            refusal("it starts like a grey or coloured Netpbm image, so save it as PBM")
+        }
+        _ => refusal("to read another size, give the format and the size")
+            .hinting(packed::HINT)
+            .hinting(Hint::Size(None)),
+    }
 }

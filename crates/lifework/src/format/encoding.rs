@@ -1,6 +1,23 @@
-//! From bytes to characters, and from characters to what is safe to show.
+//! From bytes to text.
 
 use std::borrow::Cow;
+use std::io::Read;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// UTF-8, or failing that Latin-1. All text from outside comes through here.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    UTF_8
+        .decode_without_bom_handling_and_without_replacement(bytes)
+        .unwrap_or_else(|| encoding_rs::mem::decode_latin1(bytes))
+}
+
+/// Bytes for [`decode`], from a stream that may be UTF-16: in this `order`, or that of its byte-order mark.
+pub(crate) fn without_utf_16(source: impl Read, order: Option<&'static Encoding>) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(order).utf8_passthru(true).strip_bom(true).build(source)
+}
 
 /// Whether the start of some data cannot be text. A few odd bytes, as in a comment, are allowed.
 pub(super) fn is_binary(head: &[u8]) -> bool {
@@ -10,32 +27,21 @@ pub(super) fn is_binary(head: &[u8]) -> bool {
     head.contains(&0) || odd.sum::<usize>() * 4 > head.len()
 }
 
-/// The byte order of UTF-16 text.
-#[derive(Clone, Copy)]
-pub(super) struct Utf16(fn([u8; 2]) -> u16);
-
-impl Utf16 {
-    /// Goes by the byte-order mark, or else by the zeros between ASCII characters.
-    pub fn detect(head: &[u8]) -> Option<Self> {
-        [Self(u16::from_le_bytes), Self(u16::from_be_bytes)].into_iter().find(|order| {
-            let marked = order.units(head).next() == Some(0xfeff);
-            let ascii = head.len() >= 4 && order.units(head).take(64).all(|unit| (1..0x80).contains(&unit));
-            (marked || ascii) && !is_binary(order.decode(head).as_bytes())
-        })
-    }
-
-    fn units(self, bytes: &[u8]) -> impl Iterator<Item = u16> {
-        bytes.as_chunks().0.iter().map(move |&pair| self.0(pair))
-    }
-
-    pub fn decode(self, bytes: &[u8]) -> String {
-        char::decode_utf16(self.units(bytes))
-            .map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect()
-    }
+/// The byte order, if the start of some data is UTF-16 text: by its mark, or by the zeros between ASCII characters.
+pub(super) fn utf_16_order(head: &[u8]) -> Option<&'static Encoding> {
+    [UTF_16LE, UTF_16BE].into_iter().find(|&order| {
+        let unit = |&pair: &[u8; 2]| {
+            if order == UTF_16LE { u16::from_le_bytes(pair) } else { u16::from_be_bytes(pair) }
+        };
+        let mut units = head.as_chunks().0.iter().map(unit).take(64).peekable();
+        let is_likely =
+            units.peek() == Some(&0xfeff) || (head.len() >= 4 && units.all(|unit| (1..0x80).contains(&unit)));
+        let mut text = Vec::new();
+        is_likely && without_utf_16(head, Some(order)).read_to_end(&mut text).is_ok() && !is_binary(&text)
+    })
 }
 
-/// One line as UTF-8, or failing that Latin-1, without what web pages and word processors slip in.
+/// One line, without what web pages and word processors slip in.
 pub(super) fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
     let plain = |character| match character {
         '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => None,
@@ -43,20 +49,8 @@ pub(super) fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
         '\u{2212}' => Some('-'),
         other => Some(other),
     };
-    match str::from_utf8(bytes) {
-        Ok(text) if text.is_ascii() => text.into(),
-        Ok(text) => text.chars().filter_map(plain).collect(),
-        Err(_) => {
-            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-            bytes.iter().map(|&byte| char::from(byte)).filter_map(plain).collect()
-        }
+    match decode(bytes) {
+        text if text.is_ascii() => text,
+        text => text.chars().filter_map(plain).collect(),
     }
-}
-
-/// `text` with a space for each character that could steer a terminal or reorder a line.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
-        " ",
-    )
 }

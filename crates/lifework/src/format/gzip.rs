@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
-use crate::memory::MemoryLimit;
+use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 
 /// Text that is this many times the length of its gzip file may pass the memory limit.

@@ -3,14 +3,14 @@
 use std::io::Read;
 
 use super::archive::{self, Archive};
-use super::encoding::{Utf16, is_binary};
+use super::encoding::{decode, is_binary, utf_16_order, without_utf_16};
 use super::lines::Lines;
 use super::{
     Format, Pattern, apgcode, bits, coordinates, dblife, detect, gzip, json_rows, life105, life106,
     macrocell, mcell, npy, packed, pbm, post, report, rle, script, states, text,
 };
-use crate::memory::MemoryLimit;
-use crate::{Error, ErrorKind, Result};
+use crate::platform::MemoryLimit;
+use crate::{Error, ErrorKind, Hint, Result, Warning};
 
 /// How much is seen before deciding between text and binary data.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -24,7 +24,7 @@ pub(crate) fn opening(source: &mut dyn Read) -> Result<String> {
         let packed = std::mem::take(&mut head);
         let _ = gzip::content(&packed[..]).take(HEAD_BYTES).read_to_end(&mut head);
     }
-    Ok(String::from_utf8_lossy(&head).into())
+    Ok(decode(&head).into())
 }
 
 /// The whole of a text that is no pattern, unpacked if it is gzip.
@@ -34,9 +34,7 @@ pub(crate) fn whole_text(source: &mut dyn Read, limit: MemoryLimit) -> Result<St
     if gzip::has_signature(&bytes) {
         bytes = gzip::unpack(&mut &bytes[..], None, limit, |content, _| input.read_whole(content))??;
     }
-    let text = Utf16::detect(&bytes)
-        .map_or_else(|| String::from_utf8_lossy(&bytes).into(), |order| order.decode(&bytes));
-    Ok(text.trim_start_matches('\u{feff}').into())
+    Ok(decode(&input.read_whole(&mut without_utf_16(&bytes[..], utf_16_order(&bytes)))?).into())
 }
 
 /// What is known about some bytes before they are read.
@@ -57,9 +55,8 @@ impl Input {
         let head = self.read_head(source)?;
         if !archive::has_signature(&head) {
             return match member {
-                Some(_) => {
-                    Err(Error::pattern("it is no zip archive, so it has no members; leave out --member"))
-                }
+                Some(_) => Err(Error::pattern("it is no zip archive, so it has no members; name none")
+                    .hinting(Hint::Member)),
                 None => self.read_file(&head, source),
             };
         }
@@ -157,8 +154,8 @@ impl Input {
             Ok(Some(pattern)) if is_picture(&pattern) && !has_line_break => None,
             Ok(Some(mut pattern)) if is_picture(&pattern) && pattern.comments.as_str().is_empty() => {
                 let warning = "read as a picture, though it has the length of a packed grid; \
-                               if it is one, say so with --input-format packed";
-                pattern.warn_once(warning);
+                               if it is one, say so";
+                pattern.warn_of_formats(warning, &["packed"]);
                 return Ok(pattern);
             }
             Ok(Some(pattern)) => return Ok(pattern),
@@ -177,17 +174,19 @@ impl Input {
 
     fn read_packed(&self, bytes: &[u8], doubt: Option<String>) -> Result<Pattern> {
         let mut pattern = packed::read(&mut &*bytes, packed::USUAL_SIZE, self.length, self.limit)?;
-        let doubt = doubt.or_else(|| packed::other_shape(self.size?));
-        pattern.warnings.extend(doubt.map(|doubt| format!("read as a packed 80x40 grid, but {doubt}")));
+        let doubt = doubt.map(Warning::new).or_else(|| packed::other_shape(self.size?));
+        pattern.warnings.extend(doubt.map(|doubt| doubt.after("read as a packed 80x40 grid, but ")));
         Ok(pattern)
     }
 
     /// Reads `head` and then `rest` as text. Gives `None` for binary data.
     fn read_text(&self, head: &[u8], rest: &mut dyn Read, allowance: u64) -> Result<Option<Pattern>> {
         let mut source = head.chain(rest);
-        if let Some(order) = Utf16::detect(head) {
-            let text = order.decode(&self.read_whole(&mut source)?);
-            return self.read_lines(Lines::new(&mut text.as_bytes(), u64::MAX, self.limit)).map(Some);
+        if let order @ Some(_) = utf_16_order(head) {
+            // An odd last byte is a line end that another program has added.
+            let mut text =
+                without_utf_16(source.take(self.length.map_or(u64::MAX, |length| length & !1)), order);
+            return self.read_lines(Lines::new(&mut text, allowance.saturating_mul(2), self.limit)).map(Some);
         }
         if head.contains(&0) || (self.format.is_none() && is_binary(head)) {
             return Ok(None);
@@ -195,7 +194,7 @@ impl Input {
         if let Some(excerpt) = (self.length == Some(head.len() as u64)).then(|| post::excerpt(head)).flatten()
         {
             let mut pattern = self.read_lines(Lines::new(&mut &excerpt.text[..], u64::MAX, self.limit))?;
-            pattern.warnings.extend(excerpt.warning);
+            pattern.warnings.extend(excerpt.warning.map(Warning::new));
             return Ok(Some(pattern));
         }
         self.read_lines(Lines::new(&mut source, allowance, self.limit)).map(Some)

@@ -5,11 +5,12 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::lines::Lines;
-use super::pen::Pen;
-use super::{Format, Pattern, UniqueKeys, bits, printable, report, text};
-use crate::error::quoted;
-use crate::memory::MemoryLimit;
-use crate::{Error, Result};
+use super::row_writer::RowWriter;
+use super::{Format, Pattern, UniqueKeys, bits, report, text};
+use crate::error::{printable, quoted};
+use crate::format::rows::{matrix, picture};
+use crate::platform::MemoryLimit;
+use crate::{Error, Hint, Result};
 
 /// Whether a text opens an array of arrays or of strings.
 pub(super) fn opens_rows<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
@@ -49,7 +50,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
     let others =
         Vec::from_iter(object.keys().filter(|&other| other != key).take(8).map(|other| quoted(other)));
     if !others.is_empty() {
-        pattern.warnings.push(format!("only {} is read, and not {}", quoted(key), others.join(", ")));
+        pattern.warn(format!("only {} is read, and not {}", quoted(key), others.join(", ")));
     }
     Ok(pattern)
 }
@@ -62,7 +63,7 @@ fn read_rows(rows: &[&RawValue], limit: MemoryLimit) -> Result<Pattern> {
     if rows.first().is_some_and(|row| row.get().starts_with('"')) {
         return read_picture(rows, limit);
     }
-    let (mut pattern, mut pen, mut width) = (Pattern::default(), Pen::new(limit), None);
+    let (mut pattern, mut writer, mut width) = (Pattern::default(), RowWriter::new(limit), None);
     for (number, row) in (1..).zip(rows) {
         let refuse = |cause: String| Error::pattern(format!("row {number}: {cause}"));
         let cells: Vec<&RawValue> = serde_json::from_str(row.get())
@@ -72,15 +73,18 @@ fn read_rows(rows: &[&RawValue], limit: MemoryLimit) -> Result<Pattern> {
             return Err(refuse(format!("it has {} cells, but those above have {above}", cells.len())));
         }
         for cell in cells {
-            let advice = "for coordinates, put each pair on a line of its own and use --input-format xy";
-            let cause = || refuse(format!("{} is neither 0 nor 1; {advice}", quoted(cell.get())));
-            pen.draw(bits::value(cell.get()).ok_or_else(cause)?.into(), 1)?;
+            let advice = "for coordinates, put each pair on a line of its own";
+            let cause = || {
+                refuse(format!("{} is neither 0 nor 1; {advice}", quoted(cell.get())))
+                    .hinting(Hint::Formats(&["xy"]))
+            };
+            writer.draw(matrix::value(cell.get()).ok_or_else(cause)?.into(), 1)?;
         }
-        pen.down(1)?;
+        writer.down(1)?;
     }
     let width = width.filter(|&width| width > 0).ok_or_else(|| Error::pattern("its rows have no cells"))?;
     bits::warn_if_like_pairs(width as u64, rows.len() as u64, &mut pattern);
-    Ok(Pattern { cells: pen.finish()?, size: Some((width.into(), rows.len().into())), ..pattern })
+    Ok(Pattern { cells: writer.finish()?, size: Some((width.into(), rows.len().into())), ..pattern })
 }
 
 /// Rows that are strings are the lines of a picture.
@@ -88,7 +92,7 @@ fn read_picture(rows: &[&RawValue], limit: MemoryLimit) -> Result<Pattern> {
     let mut picture = String::new();
     for (number, row) in (1..).zip(rows) {
         match serde_json::from_str(row.get()) {
-            Ok(Value::String(row)) if text::has_only_marks(&row) => picture.extend([&row, "\n"]),
+            Ok(Value::String(row)) if picture::has_only_marks(&row) => picture.extend([&row, "\n"]),
             _ => {
                 return Err(Error::pattern(format!(
                     "row {number}: {} is not a row of cells",
@@ -97,7 +101,8 @@ fn read_picture(rows: &[&RawValue], limit: MemoryLimit) -> Result<Pattern> {
             }
         }
     }
-    let read = if picture.lines().all(|row| bits::cells_in(row).is_some()) { bits::read } else { text::read };
+    let read =
+        if picture.lines().all(|row| matrix::cells_in(row).is_some()) { bits::read } else { text::read };
     read(&mut Lines::new(&mut picture.as_bytes(), u64::MAX, limit))
         .map_err(|error| error.at("among the rows"))
 }

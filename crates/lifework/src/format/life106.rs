@@ -7,8 +7,8 @@ use super::lines::Lines;
 use super::pattern::{coordinates, is_life_header};
 use super::rle::push_number;
 use super::{Format, Pattern, Snapshot};
-use crate::cells::CellsBuilder;
 use crate::error::quoted;
+use crate::pattern::CellsBuilder;
 use crate::{Integer, Result};
 
 const HEADER: &str = "#Life 1.06";
@@ -42,9 +42,9 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
         }
     }
     if pairs.may_start_with_size() {
-        pattern.warn_once(
-            "the first line is read as a live cell; if it is the size of the grid, use --input-format size-xy \
-             or size-yx",
+        pattern.warn_of_formats(
+            "the first line is read as a live cell; if it is the size of the grid, say so",
+            &["size-xy", "size-yx"],
         );
     }
     pattern.set_placed_cells(&builder.finish()?);

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Read;
 
 use super::encoding::decode_line;
-use crate::memory::MemoryLimit;
+use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 
 const CHUNK_BYTES: u64 = 64 << 10;

@@ -1,7 +1,7 @@
 //! What would make a later run differ, when a world goes through a file.
 
 use super::Format;
-use crate::{Edges, Grid, Integer, Rect, Rule};
+use crate::{Edges, Grid, Integer, Rect, Rule, Warning};
 
 impl Format {
     /// A warning of what this format drops. With `minds_generation` that includes any generation but 0.
@@ -44,7 +44,7 @@ pub(crate) fn golly_differences(
     rule: Option<&Rule>,
     grid: &Grid,
     bounds: impl FnOnce() -> Option<Rect>,
-) -> impl Iterator<Item = String> {
+) -> impl Iterator<Item = Warning> {
     let is_literal = rule.is_some_and(Rule::has_birth_on_zero) && grid.size().is_some();
     let is_far = |bounds: Rect| {
         let numbers =
@@ -56,5 +56,5 @@ pub(crate) fn golly_differences(
     let birth = "under birth on 0, a finite grid's cells are taken literally here; Golly takes them for those \
                  that differ from the background, so it runs this file differently";
     let position = "Golly reads positions past 32 bits wrongly in this format; it reads them rightly in mc";
-    [is_literal.then_some(birth), is_far.then_some(position)].into_iter().flatten().map(String::from)
+    [is_literal.then_some(birth), is_far.then_some(position)].into_iter().flatten().map(Warning::new)
 }

@@ -12,7 +12,7 @@
 use super::Pattern;
 use super::lines::{Line, Lines};
 use super::pattern::{RuleText, symbol_at};
-use super::pen::Pen;
+use super::row_writer::RowWriter;
 use super::states::States;
 use crate::error::quoted;
 use crate::topology::first_line;
@@ -25,7 +25,8 @@ pub(super) fn is_header(line: &str) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
-    let mut runs = Runs { pen: Pen::new(lines.limit), count: None, states: States::new(), has_ages: true };
+    let mut runs =
+        Runs { writer: RowWriter::new(lines.limit), count: None, states: States::new(), has_ages: true };
     let (mut board, mut edges, mut has_cells) = (None, Edges::Dead, false);
     // The game and line of a rule in a notation that is not ours.
     let mut foreign_game = None;
@@ -80,7 +81,7 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
     if !has_cells || runs.count.is_some() {
         return Err(Error::pattern("it ends before its cells do; it may have been cut short"));
     }
-    pattern.cells = runs.pen.finish()?;
+    pattern.cells = runs.writer.finish()?;
     board.map_or(Ok(()), |board| place_on_board(board, edges, pattern))
 }
 
@@ -101,7 +102,7 @@ fn place_on_board((width, height): (u64, u64), edges: Edges, pattern: &mut Patte
 }
 
 struct Runs {
-    pen: Pen,
+    writer: RowWriter,
     /// A count may be split over lines.
     count: Option<u64>,
     states: States,
@@ -128,15 +129,15 @@ impl Runs {
                     let state = 24 * std::mem::take(&mut page) + u64::from(symbol as u8 - b'A' + 1);
                     let is_alive = self.has_ages || self.states.is_alive(state, line, offset, pattern)?;
                     let length = self.take_count();
-                    self.pen.run(is_alive, &length)?;
+                    self.writer.run(is_alive, &length)?;
                 }
                 '.' if page == 0 => {
                     let length = self.take_count();
-                    self.pen.run(false, &length)?;
+                    self.writer.run(false, &length)?;
                 }
                 '$' if page == 0 => {
                     let rows = self.take_count();
-                    self.pen.down(rows)?;
+                    self.writer.down(rows)?;
                 }
                 _ => {
                     let advice =

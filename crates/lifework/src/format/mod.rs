@@ -28,11 +28,12 @@ mod npy;
 mod packed;
 mod pattern;
 mod pbm;
-mod pen;
 mod plaintext;
 mod post;
 mod report;
 mod rle;
+mod row_writer;
+mod rows;
 mod sample;
 mod script;
 mod size_line;
@@ -49,21 +50,22 @@ mod tests;
 use std::io::Write;
 use std::path::Path;
 
-pub(crate) use apgcode::{Claim, is_code as is_apgcode, spell as spell_apgcode};
+pub(crate) use apgcode::{is_code as is_apgcode, spell as spell_apgcode};
 pub(crate) use comments::{CHECKPOINT_MARK, Comments};
-pub(crate) use encoding::printable;
+pub(crate) use encoding::{decode, without_utf_16};
 pub(crate) use gzip::{compressed, is_named_gzip};
 pub(crate) use input::{Input, opening, whole_text};
 pub(crate) use losses::golly_differences;
 pub(crate) use macrocell::have_same_nodes;
 pub(crate) use marks::{is_dead_mark, is_live_mark};
 pub(crate) use packed::size_warning;
-pub(crate) use pattern::Pattern;
+pub(crate) use pattern::{Claim, Pattern};
 pub(crate) use report::Report;
 pub(crate) use snapshot::{Snapshot, full_rule};
 pub(crate) use unique_keys::UniqueKeys;
 
-use crate::{Error, Result};
+use crate::error::printable;
+use crate::{Error, Result, Warning};
 
 /// A way to write a world down: as a pattern, which can be read back, or as a report.
 ///
@@ -185,7 +187,7 @@ impl Format {
         report: impl FnOnce() -> Report<'a>,
         snapshot: impl FnOnce() -> Result<Snapshot<'a>>,
         out: &mut dyn Write,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<Warning>> {
         let gap = if first { "" } else { "\n" };
         match self {
             Self::Text => text::write(&snapshot()?, gap, out)?,

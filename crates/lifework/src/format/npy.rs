@@ -2,11 +2,13 @@
 
 use std::io::{self, BufReader, Read, Write};
 
+use lifework_kernel::Strips;
 use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
 
-use super::{Format, Pattern, Snapshot, printable};
-use crate::cells::{Cells, Strips};
-use crate::memory::MemoryLimit;
+use super::{Format, Pattern, Snapshot};
+use crate::error::printable;
+use crate::pattern::Cells;
+use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
@@ -52,12 +54,12 @@ pub(super) fn read(
         strips.row_mut(y as usize)[x as usize / 64] |= 1 << (x % 64);
     }
     if let Some(value) = live_value.filter(|&value| value != 1.0) {
-        pattern.warnings.push(format!("the value {value} is read as a live cell"));
+        pattern.warn(format!("the value {value} is read as a live cell"));
     }
     if source.read(&mut [0])? > 0 {
         pattern.warn_once("more data follows the array; only the first array is read");
     }
-    Ok(Pattern { cells: strips.into_cells(), size: Some((width.into(), height.into())), ..pattern })
+    Ok(Pattern { cells: Cells::from_strips(strips), size: Some((width.into(), height.into())), ..pattern })
 }
 
 /// The library trusts a header's length and its sides, and takes ages over one that is deeply nested.

@@ -2,13 +2,14 @@
 
 use std::io::{BufReader, ErrorKind, Read, Write};
 
-use super::pen::Pen;
+use super::row_writer::RowWriter;
 use super::{Format, Pattern, Snapshot};
-use crate::memory::MemoryLimit;
-use crate::{Edges, Error, Grid, Integer, Result};
+use crate::platform::MemoryLimit;
+use crate::{Edges, Error, Grid, Hint, Integer, Result, Warning};
 
 pub(super) const USUAL_SIZE: (u64, u64) = (80, 40);
 pub(super) const USUAL_BYTES: usize = 400;
+pub(super) const HINT: Hint = Hint::Formats(&["packed"]);
 
 /// Whether the bytes are as many as the usual grid's, with or without a line end after them.
 pub(super) fn has_usual_length(bytes: &[u8]) -> bool {
@@ -21,9 +22,11 @@ pub(super) fn length((width, height): (u64, u64)) -> u64 {
 }
 
 /// The doubt that arises when the caller's size would take as many bytes as the usual one.
-pub(super) fn other_shape(size @ (width, height): (u64, u64)) -> Option<String> {
+pub(super) fn other_shape(size @ (width, height): (u64, u64)) -> Option<Warning> {
     let alike = size != USUAL_SIZE && length(size) == USUAL_BYTES as u64;
-    alike.then(|| format!("it could be {width}x{height}; if it is, add --input-format packed"))
+    alike.then(|| {
+        Warning::new(format!("it could be {width}x{height}; if it is, name the format")).hinting(HINT)
+    })
 }
 
 /// `length` is that of the whole source, if it is known.
@@ -36,10 +39,11 @@ pub(super) fn read(
     let grid = Grid::new(width, height, Edges::Dead)?;
     let wanted = self::length((width, height));
     let wrong_length = |length: String| {
-        let advice = "check the file, or give its size with --size WxH";
+        let advice = "check the file, or give its size";
         Error::pattern(format!(
             "it is {length} bytes, but a packed {width}x{height} grid is {wanted} bytes; {advice}"
         ))
+        .hinting(Hint::Size(None))
     };
     match length {
         Some(length) if !(wanted..=wanted + 2).contains(&length) => {
@@ -49,13 +53,14 @@ pub(super) fn read(
         None => limit.check(wanted.into(), format_args!("a packed {width}x{height} grid"))?,
     }
     let mut bits = BitReader { source: BufReader::new(source), bytes_read: 0, held: 0, count: 0 };
-    let mut pen = Pen::new(limit);
+    let mut writer = RowWriter::new(limit);
     for _ in 0..height {
         for left in (0..width).step_by(64) {
             let count = (width - left).min(64) as u32;
-            pen.draw(bits.take(count)?.ok_or_else(|| wrong_length(bits.bytes_read.to_string()))?, count)?;
+            writer
+                .draw(bits.take(count)?.ok_or_else(|| wrong_length(bits.bytes_read.to_string()))?, count)?;
         }
-        pen.down(1)?;
+        writer.down(1)?;
     }
     let (mut pattern, mut rest) = (Pattern::default(), Vec::new());
     bits.source.take(3).read_to_end(&mut rest)?;
@@ -70,7 +75,7 @@ pub(super) fn read(
         return Err(Error::pattern(message));
     }
     Ok(Pattern {
-        cells: pen.finish()?,
+        cells: writer.finish()?,
         size: Some((width.into(), height.into())),
         grid: Some(grid),
         ..pattern
@@ -111,7 +116,7 @@ impl<R: Read> BitReader<R> {
 }
 
 /// Returns a warning for any size but the usual, since the file does not record it.
-pub(super) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> Result<Option<String>> {
+pub(super) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> Result<Option<Warning>> {
     let frame = snapshot.frame(Format::Packed, 8)?;
     let (mut held, mut count) = (0u128, 0);
     frame.for_each_row(|words, cells, _| {
@@ -129,8 +134,8 @@ pub(super) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> Result<Option<S
     Ok(size_warning(&frame.width.into(), &frame.height.into()))
 }
 
-pub(crate) fn size_warning(width: &Integer, height: &Integer) -> Option<String> {
-    let advice = || format!("read it back with --input-format packed --size {width}x{height}");
-    let is_usual = *width == USUAL_SIZE.0 && *height == USUAL_SIZE.1;
-    (!is_usual).then(|| format!("a packed file does not record its size; {}", advice()))
+pub(crate) fn size_warning(width: &Integer, height: &Integer) -> Option<Warning> {
+    let size = width.to_u64().zip(height.to_u64());
+    let message = "a packed file does not record its size; give the format and the size to read it back";
+    (size != Some(USUAL_SIZE)).then(|| Warning::new(message).hinting(HINT).hinting(Hint::Size(size)))
 }

@@ -1,12 +1,12 @@
 //! What a reader finds in a file.
 
 use super::lines::Line;
-use super::{Claim, Comments, Format};
-use crate::cells::{Cells, check_level};
+use super::{Comments, Format};
 use crate::error::quoted;
-use crate::{Grid, Integer, Result, Rule};
+use crate::pattern::{Cells, check_level};
+use crate::{Grid, Hint, Integer, Result, Rule, Warning};
 
-/// A file's cells, and whatever else it says. Where they go on a grid is for the loader to settle.
+/// A file's cells, and whatever else it says. Where they go on a grid is for the loader to decide.
 #[derive(Debug, Default)]
 pub(crate) struct Pattern {
     /// Counted from the top left cell of the box.
@@ -21,12 +21,19 @@ pub(crate) struct Pattern {
     pub grid: Option<Grid>,
     pub generation: Integer,
     pub comments: Comments,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// That of a text.
     pub format: Option<Format>,
     pub own_rules: Vec<OwnRule>,
     /// What an apgcode says of its shape, which only a run can confirm.
     pub claim: Option<Claim>,
+}
+
+/// What the prefix of a code says that its shape does.
+#[derive(Debug)]
+pub(crate) struct Claim {
+    pub period: Integer,
+    pub moves: bool,
 }
 
 /// A rule table that comes with a pattern, and would replace any other rule of its name.
@@ -102,15 +109,23 @@ impl Pattern {
         }
     }
 
-    pub(super) fn warn_once(&mut self, warning: &str) {
-        if !self.warnings.iter().any(|known| known == warning) {
-            self.warnings.push(warning.into());
+    pub fn warn(&mut self, message: String) {
+        self.warnings.push(Warning::new(message));
+    }
+
+    pub(super) fn warn_once(&mut self, message: &str) {
+        if !self.warnings.iter().any(|known| known.message == message) {
+            self.warnings.push(Warning::new(message));
         }
     }
 
+    /// Warns that the file may be in one of some other formats.
+    pub(super) fn warn_of_formats(&mut self, message: &str, formats: &'static [&'static str]) {
+        self.warnings.push(Warning::new(message).hinting(Hint::Formats(formats)));
+    }
+
     pub(super) fn warn_of_second_pattern(&mut self, line: &Line) {
-        self.warnings
-            .push(format!("line {}: another pattern starts here; only the first is read", line.number));
+        self.warn(format!("line {}: another pattern starts here; only the first is read", line.number));
     }
 }
 

@@ -4,13 +4,14 @@
 
 use std::io::{BufReader, ErrorKind, Read, Write};
 
+use super::encoding::decode;
 use super::lines::Lines;
 use super::packed::mirror_each_byte;
 use super::pattern::symbol_at;
-use super::pen::Pen;
+use super::row_writer::RowWriter;
 use super::{Format, Pattern, Snapshot};
 use crate::error::quoted;
-use crate::memory::MemoryLimit;
+use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 
 const SECOND_IMAGE: &str = "more data follows the bitmap; only the first is read";
@@ -35,7 +36,7 @@ fn cut_short() -> Error {
 }
 
 pub(super) fn read_plain(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, mut pen) = (Pattern::default(), Pen::new(lines.limit));
+    let (mut pattern, mut writer) = (Pattern::default(), RowWriter::new(lines.limit));
     let (mut has_signature, mut sides, mut drawn) = (false, Vec::new(), 0);
     'lines: while let Some(line) = lines.next()? {
         for word in line.text.split('#').next().unwrap_or_default().split_whitespace() {
@@ -63,10 +64,10 @@ pub(super) fn read_plain(lines: &mut Lines) -> Result<Pattern> {
                                 "the header says {width}x{height}, but there are more pixels"
                             ));
                         }
-                        pen.draw((byte & 1).into(), 1)?;
+                        writer.draw((byte & 1).into(), 1)?;
                         drawn += 1;
                         if drawn % width == 0 {
-                            pen.down(1)?;
+                            writer.down(1)?;
                         }
                     }
                 }
@@ -76,7 +77,7 @@ pub(super) fn read_plain(lines: &mut Lines) -> Result<Pattern> {
     }
     match sides[..] {
         [width, height] if drawn == width * height => {
-            Ok(Pattern { cells: pen.finish()?, size: Some((width.into(), height.into())), ..pattern })
+            Ok(Pattern { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
         }
         _ => Err(cut_short()),
     }
@@ -87,7 +88,7 @@ pub(super) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> 
     let (height, after_height) = header_number(after_width)?;
     // One character ends the header, so a pixel's byte may look like a line end.
     let mut source = BufReader::new(after_height.get(1..).ok_or_else(cut_short)?.chain(rest));
-    let (mut pattern, mut pen) = (Pattern::default(), Pen::new(limit));
+    let (mut pattern, mut writer) = (Pattern::default(), RowWriter::new(limit));
     for _ in 0..height {
         for left in (0..width).step_by(64) {
             let (count, mut bytes) = ((width - left).min(64) as u32, [0; 8]);
@@ -97,9 +98,9 @@ pub(super) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> 
                     _ => error.into(),
                 }
             })?;
-            pen.draw(mirror_each_byte(u64::from_le_bytes(bytes)) & u64::MAX >> (64 - count), count)?;
+            writer.draw(mirror_each_byte(u64::from_le_bytes(bytes)) & u64::MAX >> (64 - count), count)?;
         }
-        pen.down(1)?;
+        writer.down(1)?;
     }
     let mut more = Vec::new();
     source.take(3).read_to_end(&mut more)?;
@@ -114,7 +115,7 @@ pub(super) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> 
             return Err(Error::pattern(format!("the bitmap is longer than its header says; {advice}")));
         }
     }
-    Ok(Pattern { cells: pen.finish()?, size: Some((width.into(), height.into())), ..pattern })
+    Ok(Pattern { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
 }
 
 /// The next number past any spaces and comments, and what follows it.
@@ -124,7 +125,7 @@ fn header_number(mut bytes: &[u8]) -> Result<(u64, &[u8])> {
     }
     let bytes = bytes.trim_ascii_start();
     let (word, rest) = bytes.split_at(bytes.iter().position(u8::is_ascii_whitespace).ok_or_else(cut_short)?);
-    Ok((side(&String::from_utf8_lossy(word))?, rest))
+    Ok((side(&decode(word))?, rest))
 }
 
 /// Bitmaps that abut are a series, as Netpbm defines one.

@@ -1,8 +1,8 @@
 //! The start of a text, from which its layout is told.
 
 use super::lines::Lines;
-use super::{bits, text};
 use crate::Result;
+use crate::format::rows::{matrix, picture};
 
 /// How far into the text the first line that is neither blank nor a comment may start.
 pub(super) const REACH: usize = 8 << 20;
@@ -25,7 +25,7 @@ impl Sample {
             // A size and a row are needed, however long that is.
             while (bytes < MOST_BYTES || sample.lines.len() < 3) && sample.lines.len() < MOST_LINES {
                 let Some(line) = lines.next()? else { break };
-                if text::is_comment(line.text) {
+                if picture::is_comment(line.text) {
                     sample.has_comments = true;
                 } else if !line.text.trim().is_empty() {
                     bytes += line.text.len();
@@ -43,9 +43,9 @@ impl Sample {
     /// Whether the lines from this one on are rows of marks, and not just of 0 and 1.
     pub fn is_picture(&self, first: usize) -> bool {
         let mut rows = self.texts().skip(first);
-        let starts_with_marks = rows.clone().next().is_some_and(text::has_only_marks);
+        let starts_with_marks = rows.clone().next().is_some_and(picture::has_only_marks);
         let has_other_marks = |row: &str| row.contains(|mark| !matches!(mark, '0' | '1' | ' ' | '\t'));
         starts_with_marks
-            && rows.any(|row| text::has_only_marks(row) && has_other_marks(row) && !bits::is_row(row))
+            && rows.any(|row| picture::has_only_marks(row) && has_other_marks(row) && !matrix::is_row(row))
     }
 }

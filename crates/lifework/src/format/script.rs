@@ -18,7 +18,7 @@ pub(super) fn warn_of_cell_commands(pattern: &mut Pattern) {
         }
     }
     for (command, _) in CELL_COMMANDS.iter().zip(found).filter(|&(_, is_found)| is_found) {
-        pattern.warnings.push(format!(
+        pattern.warn(format!(
             "LifeViewer's command {command} is ignored, so the cells may differ from those that it shows"
         ));
     }

@@ -7,8 +7,8 @@ use std::ops::RangeInclusive;
 
 use super::lines::Line;
 use super::sample::Sample;
-use super::{bits, text};
-use crate::{Error, Result};
+use crate::format::rows::{matrix, picture};
+use crate::{Error, Hint, Result};
 
 pub(super) struct SizeLine {
     sides: [u64; 2],
@@ -26,11 +26,11 @@ impl SizeLine {
             (&[side], _) => ([side, side], 1),
             _ => return None,
         };
-        let (row, cells) = (line(count)?, bits::cells_in(line(count)?));
+        let (row, cells) = (line(count)?, matrix::cells_in(line(count)?));
         // A size such as `10` could be a row too, but only among rows that are as long.
-        let is_size = match (bits::cells_in(line(0)?), cells) {
+        let is_size = match (matrix::cells_in(line(0)?), cells) {
             (Some(own), Some(cells)) => cells != own && sides.contains(&cells),
-            (_, None) => text::has_only_marks(row) || bits::is_row(row),
+            (_, None) => picture::has_only_marks(row) || matrix::is_row(row),
             (None, Some(_)) => true,
         };
         let lines = sample.lines[0].0..=sample.lines[count - 1].0;
@@ -53,13 +53,14 @@ impl SizeLine {
 
     pub fn disagreement(&self, (width, height): (u64, u64)) -> Error {
         let ([first, second], line) = (self.sides, self.lines.start());
-        let advice = match width {
-            2 => "if they are coordinates, use --input-format size-xy or size-yx",
-            _ => "the file may be cut short; mend the size or the rows",
-        };
-        Error::pattern(format!(
-            "line {line}: the size is {first} by {second}, but {height} rows of {width} cells follow; {advice}"
-        ))
+        let cause = format!(
+            "line {line}: the size is {first} by {second}, but {height} rows of {width} cells follow"
+        );
+        match width {
+            2 => Error::pattern(format!("{cause}; if they are coordinates, say so"))
+                .hinting(Hint::Formats(&["size-xy", "size-yx"])),
+            _ => Error::pattern(format!("{cause}; the file may be cut short; mend the size or the rows")),
+        }
     }
 }
 
@@ -75,5 +76,5 @@ fn sides(line: &str) -> Option<Vec<u64>> {
 
 /// Whether a line that reads as a number, such as `101`, is rather the first row under a square's side.
 fn starts_square(side: u64, line: &str, next: Option<&str>) -> bool {
-    [Some(line), next].into_iter().flatten().all(|row| bits::cells_in(row) == Some(side))
+    [Some(line), next].into_iter().flatten().all(|row| matrix::cells_in(row) == Some(side))
 }

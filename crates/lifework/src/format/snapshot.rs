@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use bytesize::ByteSize;
 
 use super::{Comments, Format};
-use crate::cells::{BLOCK_SIDE, Cells};
-use crate::memory::MemoryLimit;
+use crate::pattern::{BLOCK_SIDE, Cells};
+use crate::platform::MemoryLimit;
 use crate::{Error, Grid, Integer, Rect, Result, Rule};
 
 /// Output that is sure to be longer than this is taken for a mistake.

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{Snapshot, macrocell};
-use crate::cells::{BLOCK_LEVEL, Cells, MAX_LEVEL, Tree};
-use crate::memory::MemoryLimit;
+use crate::pattern::{BLOCK_LEVEL, Cells, MAX_LEVEL, Tree};
+use crate::platform::MemoryLimit;
 use crate::testing::seeded;
 use crate::{Edges, Format, Loader, Settings, World};
 

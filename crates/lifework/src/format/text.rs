@@ -6,14 +6,13 @@ use std::io::Write;
 use super::lines::{Line, Lines};
 use super::marks::{is_dead_mark, is_live_mark};
 use super::pattern::{require_content, symbol_at};
-use super::pen::Pen;
+use super::row_writer::RowWriter;
+use super::rows::picture::{LIVE, has_only_marks, is_comment, is_row};
 use super::sample::Sample;
 use super::size_line::SizeLine;
 use super::{Format, Pattern, Snapshot};
 use crate::{Error, Integer, Result};
 
-/// The commonest marks for a live cell. A row of these, dots and spaces is read a vector at a time.
-const LIVE: [u8; 5] = *b"Oo*#X";
 /// How much of a picture is searched for its dead cells' mark before any of it is read.
 const SURVEY_BYTES: usize = 64 << 10;
 
@@ -21,33 +20,10 @@ pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
     snapshot.frame(Format::Text, 1)?.draw(*b" O", gap, out)
 }
 
-fn is_cell(byte: u8) -> bool {
-    LIVE.iter().fold((byte == b' ') | (byte == b'.'), |known, &live| known | (byte == live))
-}
-
-/// Without an early exit, so that it is done a vector at a time.
-pub(super) fn is_row(line: &str) -> bool {
-    line.bytes().fold(true, |all, byte| all & is_cell(byte))
-}
-
-/// Like [`is_row`], with the rarer marks too.
-pub(super) fn has_only_marks(line: &str) -> bool {
-    line.chars().all(|mark| matches!(mark, ' ' | '\t') || is_live_mark(mark) || is_dead_mark(mark))
-}
-
-/// A line that starts with `#` may be a row, or a row with one slip in it, which must not vanish.
-pub(super) fn is_comment(line: &str) -> bool {
-    match line.trim().as_bytes() {
-        [b'!', ..] | [b'#', b'A'..=b'Z'] | [b'#', b'A'..=b'Z', b' ', ..] => true,
-        [b'#', rest @ ..] => rest.iter().filter(|&&byte| !is_cell(byte) && byte != b'\t').nth(1).is_some(),
-        _ => false,
-    }
-}
-
 pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
     let size_line = SizeLine::find(&Sample::of(lines)?);
     let dead_mark = dead_mark(lines, size_line.as_ref())?;
-    let (mut pattern, mut pen) = (Pattern::default(), Pen::new(lines.limit));
+    let (mut pattern, mut writer) = (Pattern::default(), RowWriter::new(lines.limit));
     let mut picture = Picture { dead_mark, is_spaced: true, ..Picture::default() };
     while let Some(line) = lines.next()? {
         if is_comment(line.text) && !dead_mark.is_some_and(|mark| is_row_of_hashes(line.text, mark)) {
@@ -59,11 +35,11 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
             pattern.add_remark(&line);
         } else if !size_line.as_ref().is_some_and(|size_line| size_line.covers(&line)) {
             let row = picture.add_row(&line)?;
-            pen.draw_bytes(row.as_bytes(), |byte| (byte != b' ') & (byte != b'.'))?;
-            pen.down(1)?;
+            writer.draw_bytes(row.as_bytes(), |byte| (byte != b' ') & (byte != b'.'))?;
+            writer.down(1)?;
         }
     }
-    pattern.cells = pen.finish()?;
+    pattern.cells = writer.finish()?;
     picture.finish(pattern, size_line)
 }
 
@@ -183,9 +159,7 @@ impl Picture {
         pattern.size = Some((size.0.into(), size.1.into()));
         if let Some(line) = self.after_gap.filter(|_| !self.ragged && size_line.is_none()) {
             let doubt = "if it parts two pictures, keep only one";
-            pattern
-                .warnings
-                .push(format!("line {}: the empty line is read as a dead row; {doubt}", line - 1));
+            pattern.warn(format!("line {}: the empty line is read as a dead row; {doubt}", line - 1));
         }
         if self.live_marks.len() > 1 {
             let marks = Vec::from_iter(self.live_marks.iter().map(|mark| format!("'{mark}'"))).join(", ");
@@ -195,7 +169,7 @@ impl Picture {
                      put a dot for each dead cell"
                 )));
             }
-            pattern.warnings.push(format!("{marks} are all read as live cells"));
+            pattern.warn(format!("{marks} are all read as live cells"));
         }
         Ok(pattern)
     }

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use super::Picture;
 use super::canvas::Canvas;
 use crate::analysis::own_motion;
-use crate::world::Pulse;
-use crate::{Error, Integer, Rect, Result, World};
+use crate::platform::Reporter;
+use crate::{Error, Hint, Integer, Rect, Result, World};
 
 const MOST_FRAMES: u64 = 100_000;
 /// By default there are about this many frames at most, and fewer of a pattern so large that each is slow.
@@ -83,8 +83,8 @@ impl Script {
         let every = animation.every.clone().or(sparser).unwrap_or_default();
         if end < 0 || every < 1 || &every * (MOST_FRAMES - 1) < end {
             return Err(Error::argument(format!(
-                "cannot show one generation in {every} up to {end}; a GIF has from 1 to {MOST_FRAMES} frames, so ask for fewer (--every)"
-            )));
+                "cannot show one generation in {every} up to {end}; a GIF has from 1 to {MOST_FRAMES} frames, so ask for fewer"
+            )).hinting(Hint::Every));
         }
         let before_end =
             (0..MOST_FRAMES).map(|frame| &every * frame).take_while(|generation| *generation < end);
@@ -120,7 +120,7 @@ impl Script {
                 return Err(Error::interrupted());
             }
             let remaining = generation + start.generation() - world.generation();
-            Pulse::new(&mut report).advance(&mut world, remaining)?;
+            Reporter::new(&mut report).advance(&mut world, remaining)?;
             visit(&world, generation)?;
         }
         Ok(())

@@ -12,6 +12,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub(crate) use lifework_kernel::Counts;
+use lifework_kernel::Table;
 pub(crate) use map::{is_hexagonal as is_hexagonal_map, respelled_from_reading_order};
 
 /// A cell and its eight neighbours, as nine bits in reading order: north-west is the most
@@ -41,25 +43,12 @@ const NEIGHBOURHOODS: usize = 1 << 9;
 #[derive(Clone)]
 pub struct Rule {
     name: Arc<str>,
-    /// One bit for each neighbourhood.
-    table: [u64; NEIGHBOURHOODS / 64],
-}
-
-/// A rule that only counts neighbours. Bit n of each set stands for n live neighbours.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Counts {
-    pub birth: u16,
-    pub survival: u16,
-}
-
-impl Counts {
-    pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+    table: Table,
 }
 
 impl Rule {
     pub(crate) fn from_fn(name: impl Into<Arc<str>>, next: impl Fn(Neighbourhood) -> bool) -> Self {
-        let word = |word: usize| (0..64).map(|bit| u64::from(next(64 * word + bit)) << bit).sum();
-        Self { name: name.into(), table: std::array::from_fn(word) }
+        Self { name: name.into(), table: Table::from_fn(next) }
     }
 
     pub(crate) fn from_counts(counts: Counts) -> Self {
@@ -68,24 +57,25 @@ impl Rule {
                 ('0'..='8').zip(0..).filter(|(_, count)| set >> count & 1 == 1).map(|(digit, _)| digit),
             )
         };
-        Self::from_fn(format!("B{}/S{}", digits(counts.birth), digits(counts.survival)), |cells| {
-            let set = if cells & CENTRE == 0 { counts.birth } else { counts.survival };
-            set >> (cells & EIGHT).count_ones() & 1 == 1
-        })
+        Self {
+            name: format!("B{}/S{}", digits(counts.birth), digits(counts.survival)).into(),
+            table: Table::from_counts(counts),
+        }
     }
 
     /// Whether the centre cell is alive in the next generation.
     #[inline]
     pub(crate) fn next(&self, cells: Neighbourhood) -> bool {
-        self.table[cells / 64] >> (cells % 64) & 1 == 1
+        self.table.next(cells)
     }
 
     /// The rule as counts, if the places of the live neighbours make no difference to it.
     pub(crate) fn counts(&self) -> Option<Counts> {
-        let with_neighbours = |count: usize| (1 << count.min(4)) - 1 + (((1 << count) - 1) >> 4 << 5);
-        let set = |centre| (0..=8).map(|n| u16::from(self.next(centre | with_neighbours(n))) << n).sum();
-        let counts = Counts { birth: set(0), survival: set(CENTRE) };
-        (Self::from_counts(counts) == *self).then_some(counts)
+        self.table.counts()
+    }
+
+    pub(crate) fn table(&self) -> Table {
+        self.table
     }
 
     /// Whether it is the same in every rotation and reflection of the square grid.

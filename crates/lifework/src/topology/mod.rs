@@ -154,6 +154,13 @@ impl Grid {
             && self.height().is_none_or(|height| is_within(y, height))
     }
 
+    /// Like [`locate`](Self::locate), for a finite grid, with places counted from its top left cell.
+    pub(crate) fn seen_from_corner(&self, x: i64, y: i64) -> Option<(i64, i64)> {
+        let [left, top] = self.sides.map(|side| side.map_or(0, first_line));
+        let (x, y) = self.locate(&(left + x).into(), &(top + y).into())?;
+        Some((x.to_i64()? - left, y.to_i64()? - top))
+    }
+
     /// The cell of the grid that is seen at (`x`, `y`), or `None` past a dead edge.
     pub(crate) fn locate(&self, x: &Integer, y: &Integer) -> Option<(Integer, Integer)> {
         if self.contains(x, y) {

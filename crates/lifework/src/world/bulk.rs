@@ -1,6 +1,8 @@
 //! Many cells, or many generations, in one call.
 
-use super::{Pulse, World};
+use super::World;
+use crate::pattern::Viewport;
+use crate::platform::{REPORT_INTERVAL, Reporter};
 use crate::{Error, Integer, Rect, Result};
 
 /// What a number costs in a list, here and again in the caller's own form.
@@ -28,7 +30,7 @@ impl World {
         if width == 0 || height == 0 {
             return Ok(Vec::new());
         }
-        let window = self.cells()?.window(region.x(), region.y(), width, height);
+        let window = self.state.look(Viewport::of_bits(region.x(), region.y(), width, height))?.into_bits();
         let mut rows = Vec::with_capacity(width.div_ceil(8) * height + 8);
         for y in 0..height {
             rows.extend(window.row(y).iter().flat_map(|word| word.to_le_bytes()));
@@ -67,14 +69,26 @@ impl World {
         let scale = every.bit_length().saturating_sub(64) as u32;
         let count = ((&left >> scale).to_f64() / (&every >> scale).to_f64()) as u128;
         self.memory().check(count.saturating_mul(BYTES_A_NUMBER), "a series this long")?;
-        let (mut series, mut pulse) = (vec![self.population()], Pulse::new(&mut report));
+        let (mut series, mut reporter) = (vec![self.population()], Reporter::new(&mut report));
         while left > 0 {
             let stretch = (&every).min(&left).clone();
             left -= &stretch;
-            pulse.advance(self, stretch)?;
+            reporter.advance(self, stretch)?;
             series.push(self.population());
-            pulse.done += 1;
+            reporter.done += 1;
         }
         Ok(series)
+    }
+}
+
+impl Reporter<'_> {
+    /// Advances a world in slices, between which the caller is asked whether to go on.
+    pub fn advance(&mut self, world: &mut World, generations: impl Into<Integer>) -> Result<()> {
+        let mut remaining = generations.into();
+        while remaining > 0 {
+            remaining = world.advance_for(remaining, REPORT_INTERVAL)?;
+            self.check()?;
+        }
+        Ok(())
     }
 }

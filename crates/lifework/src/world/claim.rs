@@ -3,9 +3,9 @@
 //! Only a still life's code holds its population, so nothing else shows that another is cut short.
 
 use super::World;
-use crate::cells::Cells;
 use crate::engine::Task;
 use crate::format::Claim;
+use crate::pattern::Cells;
 use crate::{Engine, Result, Rule};
 
 /// The most live cells, summed over generations, that are spent on it. A generation costs at least the second.

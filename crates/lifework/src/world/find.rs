@@ -1,11 +1,13 @@
 //! Making a world from whatever a person calls it.
 
-use std::io::ErrorKind::{InvalidFilename, NotFound};
+use std::io::ErrorKind::NotFound;
 use std::path::Path;
 
 use super::{Loader, World};
-use crate::format::{is_apgcode, printable};
-use crate::{Classic, Error, ErrorKind, Format, Result};
+use crate::error::printable;
+use crate::files::is_absent;
+use crate::format::is_apgcode;
+use crate::{Classic, Error, ErrorKind, Format, Hint, Result};
 
 impl Loader {
     /// Loads the file of this name; if there is none, the built-in [`Classic`]; or else the apgcode.
@@ -20,9 +22,7 @@ impl Loader {
     pub fn find(&self, name_or_path: impl AsRef<Path>) -> Result<World> {
         let path = name_or_path.as_ref();
         let name = path.to_string_lossy();
-        // An apgcode can be longer than the name of any file.
-        let is_absent =
-            path.symlink_metadata().is_err_and(|error| matches!(error.kind(), NotFound | InvalidFilename));
+        let is_absent = is_absent(path);
         if !is_absent && !path.is_dir() {
             self.open(path)
         } else if let Some(classic) = Classic::named(&name) {
@@ -44,9 +44,11 @@ impl Loader {
 
 fn not_found(path: &Path) -> Error {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let advice = match Classic::nearest(&stem) {
-        Some(classic) => format!("did you mean the built-in '{}'?", classic.name()),
-        None => "check the name, or see `life patterns` for the list".into(),
+    let refusal = |advice: &str| {
+        Error::new(ErrorKind::Io(NotFound), format!("no such file or built-in pattern; {advice}"))
     };
-    Error::new(ErrorKind::Io(NotFound), format!("no such file or built-in pattern; {advice}"))
+    match Classic::nearest(&stem) {
+        Some(classic) => refusal(&format!("did you mean the built-in '{}'?", classic.name())),
+        None => refusal("check the name, or see the list").hinting(Hint::PatternList),
+    }
 }

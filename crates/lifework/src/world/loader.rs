@@ -5,14 +5,15 @@ use std::panic::RefUnwindSafe;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::placement::{self, Layout};
-use super::pulse::{GoesOn, Watched};
-use super::{World, claim, open_file};
-use crate::cells::Cells;
+use super::placement::{self, GridRequest};
+use super::{World, claim};
 use crate::engine::Task;
-use crate::error::quoted;
-use crate::format::{Input, Pattern, golly_differences, printable};
-use crate::{Edges, Error, Format, Grid, Result, Rule, Settings};
+use crate::error::{printable, quoted};
+use crate::files::open_file;
+use crate::format::{Input, Pattern, golly_differences};
+use crate::pattern::Cells;
+use crate::platform::{Callback, Watched};
+use crate::{Edges, Error, Format, Grid, Hint, Result, Rule, Settings, Warning};
 
 /// Loads worlds, with settings that override what a file says.
 ///
@@ -33,11 +34,11 @@ use crate::{Edges, Error, Format, Grid, Result, Rule, Settings};
 pub struct Loader {
     rule: Option<Rule>,
     suffix: Option<Grid>,
-    layout: Layout,
+    request: GridRequest,
     format: Option<Format>,
     member: Option<String>,
     settings: Settings,
-    goes_on: GoesOn,
+    goes_on: Callback,
 }
 
 impl Loader {
@@ -49,12 +50,12 @@ impl Loader {
 
     /// Sets the size of a bounded grid.
     pub fn size(self, width: u64, height: u64) -> Self {
-        Self { layout: Layout { sides: Some([Some(width), Some(height)]), ..self.layout }, ..self }
+        Self { request: GridRequest { sides: Some([Some(width), Some(height)]), ..self.request }, ..self }
     }
 
     /// Sets what lies past the edges.
     pub fn edges(self, edges: Edges) -> Self {
-        Self { layout: Layout { joins: Some(edges.into()), ..self.layout }, ..self }
+        Self { request: GridRequest { joins: Some(edges.into()), ..self.request }, ..self }
     }
 
     /// Reads this format, instead of telling it from the content.
@@ -69,7 +70,7 @@ impl Loader {
 
     /// Has `goes_on` called several times a second while a long file is read. It can stop that with `false`.
     pub fn watched_by(self, goes_on: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
-        Self { goes_on: GoesOn::new(goes_on), ..self }
+        Self { goes_on: Callback::new(goes_on), ..self }
     }
 
     /// Sets the engine, threads and memory limit. The limit holds while reading, too.
@@ -79,22 +80,22 @@ impl Loader {
 
     /// Reads a pattern file.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<World> {
-        let (path, layout) = (path.as_ref(), self.layout()?);
+        let (path, request) = (path.as_ref(), self.request()?);
         let name = printable(&path.to_string_lossy());
         let (mut file, length) = open_file(path).map_err(|error| error.at(&name))?;
-        self.load_named(&mut file, length, layout, &name)
+        self.load_named(&mut file, length, request, &name)
     }
 
     /// Reads a pattern from a stream, which errors and warnings call `name`.
     pub fn read(&self, mut source: impl Read, name: &str) -> Result<World> {
-        self.load_named(&mut source, None, self.layout()?, &printable(name))
+        self.load_named(&mut source, None, self.request()?, &printable(name))
     }
 
     /// Reads a pattern from text, or from the bytes of a file.
     pub fn parse(&self, content: impl AsRef<[u8]>) -> Result<World> {
         let mut content = content.as_ref();
         let length = content.len() as u64;
-        self.load(&mut content, Some(length), self.layout()?)
+        self.load(&mut content, Some(length), self.request()?)
     }
 
     /// Takes a box of cells, and places it as a picture of that size would be.
@@ -120,7 +121,7 @@ impl Loader {
             u64::from_le_bytes(word)
         };
         let (cells, size) = (Cells::from_words(width, height, word), Some((width.into(), height.into())));
-        self.settle(Pattern { cells, size, ..Pattern::default() }, self.layout()?)
+        self.make_world(Pattern { cells, size, ..Pattern::default() }, self.request()?)
     }
 
     /// Makes a random box, filled as by [`World::fill_random`].
@@ -145,22 +146,22 @@ impl Loader {
 
     /// The task for a box of cells of this `size`, which is a torus of its own unless more is asked for.
     pub(crate) fn task_around(&self, size: (u64, u64)) -> Result<Task> {
-        let own = Layout::of(&Grid::new(size.0, size.1, Edges::Wrap)?);
-        self.task(self.rule.clone(), self.layout()?.or(own).grid(|| Ok(size))?)
+        let own = GridRequest::of(&Grid::new(size.0, size.1, Edges::Wrap)?);
+        self.task(self.rule.clone(), self.request()?.or(own).grid(|| Ok(size))?)
     }
 
     pub(crate) fn asked_size(&self) -> Result<Option<(u64, u64)>> {
-        Ok(self.layout()?.size())
+        Ok(self.request()?.size())
     }
 
     /// The size and edges that the caller asks for, if they agree with each other.
-    fn layout(&self) -> Result<Layout> {
-        let layout =
-            self.suffix.as_ref().map_or(Ok(self.layout), |suffix| self.layout.with_suffix(suffix))?;
-        if let Some(sides) = layout.sides {
-            Grid::joined(sides, layout.joins.unwrap_or(Edges::Wrap.into()))?;
+    fn request(&self) -> Result<GridRequest> {
+        let request =
+            self.suffix.as_ref().map_or(Ok(self.request), |suffix| self.request.with_suffix(suffix))?;
+        if let Some(sides) = request.sides {
+            Grid::joined(sides, request.joins.unwrap_or(Edges::Wrap.into()))?;
         }
-        Ok(layout)
+        Ok(request)
     }
 
     fn task(&self, rule: Option<Rule>, grid: Grid) -> Result<Task> {
@@ -173,28 +174,29 @@ impl Loader {
         &self,
         source: &mut dyn Read,
         length: Option<u64>,
-        layout: Layout,
+        request: GridRequest,
         name: &str,
     ) -> Result<World> {
-        let mut world = self.load(source, length, layout).map_err(|error| error.at(name))?;
-        world.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
+        let mut world = self.load(source, length, request).map_err(|error| error.at(name))?;
+        world.warnings =
+            world.warnings.into_iter().map(|warning| warning.after(format_args!("{name}: "))).collect();
         Ok(world)
     }
 
-    fn load(&self, source: &mut dyn Read, length: Option<u64>, asked: Layout) -> Result<World> {
+    fn load(&self, source: &mut dyn Read, length: Option<u64>, asked: GridRequest) -> Result<World> {
         let input = Input { format: self.format, size: asked.size(), length, limit: self.settings.memory };
         let mut goes_on = |_| self.goes_on.ask();
-        self.settle(input.read(&mut Watched::new(source, &mut goes_on), self.member.as_deref())?, asked)
+        self.make_world(input.read(&mut Watched::new(source, &mut goes_on), self.member.as_deref())?, asked)
     }
 
     /// Gives a pattern its rule, its grid and its place.
-    fn settle(&self, mut pattern: Pattern, asked: Layout) -> Result<World> {
+    fn make_world(&self, mut pattern: Pattern, asked: GridRequest) -> Result<World> {
         if self.rule.is_none() {
             check_own_rules(&mut pattern)?;
         }
         let (rule, grid) = self.rule_and_grid_of(&pattern, asked)?;
-        let layout = asked.or(grid.as_ref().map(Layout::of).unwrap_or_default());
-        let grid = layout.grid(|| placement::take_own_size(&mut pattern))?;
+        let request = asked.or(grid.as_ref().map(GridRequest::of).unwrap_or_default());
+        let grid = request.grid(|| placement::take_own_size(&mut pattern))?;
         let task = self.task(rule, grid)?;
         let cells = placement::place(&pattern, &task.grid)?;
         if let Some(format) = pattern.format {
@@ -202,7 +204,9 @@ impl Loader {
             pattern.warnings.extend(golly_differences(format, own_rule, &task.grid, || cells.bounds()));
         }
         let world = World::from_cells(cells, task);
-        pattern.warnings.extend(pattern.claim.and_then(|claim| claim::doubt(&claim, &world)));
+        pattern
+            .warnings
+            .extend(pattern.claim.and_then(|claim| claim::doubt(&claim, &world)).map(Warning::new));
         Ok(World {
             generation: pattern.generation,
             comments: pattern.comments,
@@ -212,7 +216,11 @@ impl Loader {
     }
 
     /// The rule to run, and the file's grid. What the caller overrides is not even parsed.
-    fn rule_and_grid_of(&self, pattern: &Pattern, asked: Layout) -> Result<(Option<Rule>, Option<Grid>)> {
+    fn rule_and_grid_of(
+        &self,
+        pattern: &Pattern,
+        asked: GridRequest,
+    ) -> Result<(Option<Rule>, Option<Grid>)> {
         let Some(written) = &pattern.rule else { return Ok((self.rule.clone(), pattern.grid.clone())) };
         let in_file = |error: Error| Error::pattern(format!("line {}: {error}", written.line));
         let (rule, suffix) = split_suffix(&written.text);
@@ -232,12 +240,13 @@ fn check_own_rules(pattern: &mut Pattern) -> Result<()> {
     if let Some(table) = pattern.own_rules.iter().find(|table| is_named(&table.name)) {
         return Err(Error::unsupported(format!(
             "it comes with its own rule table, {}, and rule tables are not supported; run it in Golly, \
-             or give --rule to run its cells under another rule",
+             or give another rule to run its cells under",
             quoted(&table.name)
-        )));
+        ))
+        .hinting(Hint::Rule));
     }
     if let Some(table) = pattern.own_rules.iter().find(|table| table.is_embedded) {
-        pattern.warnings.push(format!(
+        pattern.warn(format!(
             "the rule table {} is ignored, since the header does not name it",
             quoted(&table.name)
         ));
@@ -260,6 +269,11 @@ impl World {
 
     /// What was guessed or dropped in reading this world, in messages fit to show to a person.
     pub fn warnings(&self) -> &[String] {
+        self.worded_warnings.get_or_init(|| self.warnings.iter().map(Warning::with_options).collect())
+    }
+
+    /// The same, for a program that words their [hints](Warning::hints) itself.
+    pub fn hinted_warnings(&self) -> &[Warning] {
         &self.warnings
     }
 }

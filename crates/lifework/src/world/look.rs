@@ -2,8 +2,8 @@
 
 use super::World;
 use super::state::State;
-use crate::cells::MAX_LEVEL;
 use crate::format::have_same_nodes;
+use crate::pattern::{MAX_LEVEL, Viewport};
 use crate::{Error, Integer, Interrupter, Result};
 
 impl World {
@@ -19,6 +19,7 @@ impl World {
             interrupter: Interrupter::default(),
             comments: self.comments.clone(),
             warnings: self.warnings.clone(),
+            worded_warnings: Default::default(),
         })
     }
 
@@ -38,7 +39,7 @@ impl World {
     /// The live fraction of each square of a window, row by row. The squares are 2^`zoom` cells wide,
     /// and the first has (`x`, `y`) as its top left cell. A square with any live cell is above 0.
     ///
-    /// The time taken follows the window and not the pattern. For that, from 64 cells a square
+    /// A running world is looked at in its engine, so this suits drawing every frame. From 64 cells a square
     /// upwards, a cell may count towards the square beside its own.
     ///
     /// ```
@@ -46,7 +47,6 @@ impl World {
     /// assert_eq!(block.densities(-1, 0, (2, 1), 1)?, [0.5, 0.5]);
     /// # Ok::<(), lifework::Error>(())
     /// ```
-    #[doc(hidden)]
     pub fn densities(
         &self,
         x: impl Into<Integer>,
@@ -59,6 +59,7 @@ impl World {
         }
         let bytes = (columns as u128 * rows as u128).saturating_mul(size_of::<f32>() as u128);
         self.task.settings.memory.check(bytes, format_args!("a window of {columns}x{rows}"))?;
-        Ok(self.state.cells()?.densities(&x.into(), &y.into(), columns, rows, zoom))
+        let viewport = Viewport::of_densities(&x.into(), &y.into(), (columns, rows), zoom);
+        Ok(self.state.look(viewport)?.into_densities())
     }
 }

@@ -1,39 +1,32 @@
 //! The front door: cells, a rule, a grid and a generation.
 
 mod bulk;
-mod checkpoint;
 mod claim;
 mod find;
-mod input_file;
 mod loader;
-mod lock;
 mod look;
 mod output;
-mod output_file;
 mod placement;
-mod pulse;
 mod state;
-mod temporary;
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::sync::OnceLock;
+use std::time::Duration;
 
-pub use checkpoint::Checkpoint;
-pub(crate) use input_file::open_file;
 pub use loader::Loader;
-pub use lock::FileLock;
 pub use output::Recorder;
-pub use output_file::OutputFile;
-pub(crate) use pulse::{GoesOn, Pulse, SLICE};
+pub(crate) use placement::place;
 use state::State;
 
-use crate::cells::Cells;
-use crate::engine::{Pace, Task};
+use crate::engine::Task;
 use crate::format::Comments;
-use crate::memory::MemoryLimit;
+use crate::pattern::Cells;
+use crate::platform::{Deadline, Instant, MemoryLimit};
 use crate::random::Noise;
 use crate::topology::first_line;
-use crate::{Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Rect, Result, Rule, Settings};
+use crate::{
+    Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Rect, Result, Rule, Settings, Warning,
+};
 
 /// A Life universe at one generation.
 ///
@@ -60,16 +53,17 @@ pub struct World {
     fill: Option<Fill>,
     interrupter: Interrupter,
     comments: Comments,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
+    worded_warnings: OnceLock<Vec<String>>,
 }
 
 /// How a random world was made.
 #[derive(Clone)]
-struct Fill {
-    seed: u64,
-    width: u64,
-    height: u64,
-    density: f64,
+pub(crate) struct Fill {
+    pub seed: u64,
+    pub width: u64,
+    pub height: u64,
+    pub density: f64,
 }
 
 impl World {
@@ -80,8 +74,17 @@ impl World {
 
     pub(crate) fn from_cells(cells: Cells, task: Task) -> Self {
         let (state, interrupter) = (State::Resting(cells), Interrupter::default());
-        let (comments, warnings) = Default::default();
-        Self { task, state, generation: Integer::ZERO, fill: None, interrupter, comments, warnings }
+        let (comments, warnings, worded_warnings) = Default::default();
+        Self {
+            task,
+            state,
+            generation: Integer::ZERO,
+            fill: None,
+            interrupter,
+            comments,
+            warnings,
+            worded_warnings,
+        }
     }
 
     /// A torus under Conway's rule, filled as by [`fill_random`](Self::fill_random).
@@ -110,7 +113,7 @@ impl World {
         let cells = soup.cells(width as usize, height as usize);
         self.state = State::Resting(cells.translated(&first_line(width).into(), &first_line(height).into()));
         (self.generation, self.fill) = (Integer::ZERO, Some(Fill { seed, width, height, density }));
-        (self.comments, self.warnings) = Default::default();
+        (self.comments, self.warnings, self.worded_warnings) = Default::default();
         Ok(())
     }
 
@@ -120,6 +123,8 @@ impl World {
     }
 
     /// Brings a cell to life. Coordinates wrap on a torus; past a dead edge they are an error.
+    ///
+    /// A world that is running is edited in its engine, so HashLife keeps what it has worked out.
     pub fn set(&mut self, x: impl Into<Integer>, y: impl Into<Integer>) -> Result<()> {
         self.edit(&x.into(), &y.into(), true)
     }
@@ -138,9 +143,8 @@ impl World {
         let grid = &self.task.grid;
         let outside = || Error::argument(format!("the cell ({x}, {y}) is outside the grid, {}", grid.span()));
         let (x, y) = grid.locate(x, y).ok_or_else(outside)?;
-        let mut cells = self.state.cells()?.clone();
-        cells.set(&x, &y, alive)?;
-        (self.state, self.fill) = (State::Resting(cells), None);
+        self.state.set(&x, &y, alive)?;
+        self.fill = None;
         Ok(())
     }
 
@@ -166,14 +170,14 @@ impl World {
         self.advance_until(generations.into(), Instant::now().checked_add(time))
     }
 
-    fn advance_until(&mut self, generations: Integer, deadline: Option<Instant>) -> Result<Integer> {
+    fn advance_until(&mut self, generations: Integer, time: Option<Instant>) -> Result<Integer> {
         let mut remaining = forwards(generations.clone())?;
         if remaining == 0 {
             return Ok(remaining);
         }
-        let pace = Pace { deadline, interrupter: self.interrupter.clone() };
+        let deadline = Deadline { time, interrupter: self.interrupter.clone() };
         self.task.is_odd = self.generation.bit(0);
-        let outcome = self.state.stepper(&self.task)?.advance(&mut remaining, &pace);
+        let outcome = self.state.stepper(&self.task)?.advance(&mut remaining, &deadline);
         self.generation += generations - &remaining;
         outcome.map(|()| remaining).map_err(|error| {
             if error.kind() == ErrorKind::Interrupted {
@@ -245,6 +249,15 @@ impl World {
         self.state.cells()
     }
 
+    pub(crate) fn fill(&self) -> &Option<Fill> {
+        &self.fill
+    }
+
+    /// Moves on to a generation of this same run that was computed before.
+    pub(crate) fn resume_at(&mut self, generation: Integer, cells: Cells) {
+        (self.generation, self.state) = (generation, State::Resting(cells));
+    }
+
     pub(crate) fn task(&self) -> &Task {
         &self.task
     }
@@ -258,8 +271,9 @@ impl World {
         self.fill.as_ref().map(|fill| fill.seed)
     }
 
-    /// The engines that have advanced this world since it was last changed, in order of first use.
-    #[doc(hidden)]
+    /// The engines that have advanced these cells, in order of first use, to show in statistics.
+    ///
+    /// It starts afresh with a copy, and may with any change. [`Engine::Auto`] chooses by the clock.
     pub fn engines_used(&self) -> Vec<Engine> {
         self.state.engines()
     }

@@ -4,10 +4,10 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::{OutputFile, Pulse, World};
+use super::World;
 use crate::format::{Report, Snapshot, compressed, golly_differences, size_warning};
-use crate::memory::MemoryLimit;
-use crate::{Error, ErrorKind, Format, Result};
+use crate::platform::{MemoryLimit, Reporter};
+use crate::{Error, ErrorKind, Format, OutputFile, Result, Warning};
 
 /// A larger picture is no use in a string, and is displayed as a summary.
 const MOST_DISPLAYED_CELLS: u64 = 1 << 28;
@@ -53,14 +53,14 @@ impl<W: Write> Recorder<W> {
         let report = || Report { settled: self.settled, ..world.report() };
         let warning = self.format.write(self.first, report, || world.snapshot(), &mut self.out)?;
         if self.warnings.is_empty() {
-            self.warnings.extend(warning);
+            self.warnings.extend(warning.as_ref().map(Warning::with_options));
         }
         self.first = false;
         Ok(self.out.flush()?)
     }
 
-    /// Has the JSON and summaries from now on say whether the world has settled.
-    #[doc(hidden)]
+    /// Has the JSON and summaries from now on say whether the world has settled, as the caller has found
+    /// with [`World::identify_fate`].
     pub fn set_settled(&mut self, is_settled: bool) {
         self.settled = Some(is_settled);
     }
@@ -90,7 +90,8 @@ impl World {
     /// Like [`to_bytes`](Self::to_bytes). `report` is told the bytes so far, several times a second, and can
     /// stop it with `false`.
     pub fn to_bytes_with(&self, format: Format, mut report: impl FnMut(u64) -> bool) -> Result<Vec<u8>> {
-        let mut buffer = Buffer { bytes: Vec::new(), limit: self.memory(), pulse: Pulse::new(&mut report) };
+        let mut buffer =
+            Buffer { bytes: Vec::new(), limit: self.memory(), reporter: Reporter::new(&mut report) };
         self.write(format, &mut buffer).map_err(|error| match error.kind() {
             ErrorKind::Io(_) => self.memory().exceeded(format_args!("holding this world as {format}")),
             _ => error,
@@ -118,10 +119,10 @@ impl World {
     ///
     /// let world = Loader::default().rule("B36/S23")?.find("glider")?;
     /// assert!(world.warnings_for(Format::Rle, true).is_empty());
-    /// assert!(world.warnings_for(Format::Cells, true)[0].contains("the rule B36/S23"));
+    /// assert!(world.warnings_for(Format::Cells, true)[0].to_string().contains("the rule B36/S23"));
     /// # Ok::<(), lifework::Error>(())
     /// ```
-    pub fn warnings_for(&self, format: Format, minds_generation: bool) -> Vec<String> {
+    pub fn warnings_for(&self, format: Format, minds_generation: bool) -> Vec<Warning> {
         let (rule, grid) = (self.rule(), self.grid());
         let written_rule =
             matches!(format, Format::Rle | Format::Macrocell | Format::Life105).then_some(rule);
@@ -129,7 +130,7 @@ impl World {
         let frame = (format == Format::Packed).then(|| self.frame()).flatten();
         let size = frame.and_then(|frame| size_warning(frame.width(), frame.height()));
         size.into_iter()
-            .chain(loss)
+            .chain(loss.map(Warning::new))
             .chain(golly_differences(format, written_rule, grid, || self.bounds()))
             .collect()
     }
@@ -173,7 +174,7 @@ impl World {
         }
     }
 
-    pub(super) fn snapshot(&self) -> Result<Snapshot<'_>> {
+    pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>> {
         let (cells, rule, grid) = (self.state.cells()?, self.rule(), self.grid());
         let limit = self.task.settings.memory;
         Ok(Snapshot { cells, rule, grid, generation: &self.generation, comments: &self.comments, limit })
@@ -194,13 +195,13 @@ impl fmt::Display for World {
 struct Buffer<'a> {
     bytes: Vec<u8>,
     limit: MemoryLimit,
-    pulse: Pulse<'a>,
+    reporter: Reporter<'a>,
 }
 
 impl Write for Buffer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.pulse.done = self.bytes.len() as u64;
-        self.pulse.check().map_err(io::Error::other)?;
+        self.reporter.done = self.bytes.len() as u64;
+        self.reporter.check().map_err(io::Error::other)?;
         match self.limit.allows(3 * (self.bytes.len() + bytes.len()) as u128) {
             true => self.bytes.write(bytes),
             false => Err(io::ErrorKind::OutOfMemory.into()),
@@ -216,7 +217,7 @@ struct AsciiWriter<'a, 'b>(&'a mut fmt::Formatter<'b>);
 
 impl Write for AsciiWriter<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write_str(&String::from_utf8_lossy(bytes)).map(|()| bytes.len()).map_err(io::Error::other)
+        self.0.write_str(&crate::format::decode(bytes)).map(|()| bytes.len()).map_err(io::Error::other)
     }
 
     fn flush(&mut self) -> io::Result<()> {

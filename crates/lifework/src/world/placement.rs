@@ -1,18 +1,18 @@
-//! Settling a world's grid, and where a pattern lies on it.
+//! Deciding a world's grid, and where a pattern lies on it.
 
-use crate::cells::Cells;
 use crate::format::Pattern;
+use crate::pattern::Cells;
 use crate::topology::{Joins, MAX_SIDE, Sides, first_line};
-use crate::{Edges, Error, Grid, Integer, Result};
+use crate::{Edges, Error, Grid, Hint, Integer, Result};
 
 /// As much of a grid as one source gives.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Layout {
+pub(super) struct GridRequest {
     pub sides: Option<Sides>,
     pub joins: Option<Joins>,
 }
 
-impl Layout {
+impl GridRequest {
     pub fn of(grid: &Grid) -> Self {
         Self { sides: Some(grid.sides()).filter(|&sides| sides != [None; 2]), joins: Some(grid.joins()) }
     }
@@ -30,7 +30,7 @@ impl Layout {
         self.joins.is_some_and(|joins| joins.edges == Edges::None || self.sides.is_some())
     }
 
-    /// The layout of a rule's suffix, unless this one contradicts it.
+    /// The request of a rule's suffix, unless this one contradicts it.
     pub fn with_suffix(self, suffix: &Grid) -> Result<Self> {
         let clash = match (self.size(), self.joins) {
             (Some((width, height)), _) if self.size() != suffix.size() => {
@@ -62,14 +62,13 @@ pub(super) fn take_own_size(pattern: &mut Pattern) -> Result<(u64, u64)> {
     let (width, height) = pattern.size.clone().or_else(reach).unwrap_or_default();
     let side = |side: &Integer| side.to_u64().filter(|side| (1..=MAX_SIDE).contains(side));
     side(&width).zip(side(&height)).ok_or_else(|| {
-        Error::pattern(format!(
-            "the pattern is {width}x{height}, which no grid can be; give a size (--size WxH)"
-        ))
+        Error::pattern(format!("the pattern is {width}x{height}, which no grid can be; give a size"))
+            .hinting(Hint::Size(None))
     })
 }
 
 /// The pattern's cells where they belong on `grid`.
-pub(super) fn place(pattern: &Pattern, grid: &Grid) -> Result<Cells> {
+pub(crate) fn place(pattern: &Pattern, grid: &Grid) -> Result<Cells> {
     let (x, y) = pattern.position.clone().unwrap_or_else(|| default_position(pattern, grid));
     let cells = pattern.cells.translated(&x, &y);
     let Some(bounds) = cells.bounds() else { return Ok(cells) };
@@ -79,10 +78,11 @@ pub(super) fn place(pattern: &Pattern, grid: &Grid) -> Result<Cells> {
     }
     Err(Error::pattern(format!(
         "live cells lie outside the {} grid, {}: they span x = {left} to {right} and \
-         y = {top} to {bottom}; give a larger size (--size WxH)",
+         y = {top} to {bottom}; give a larger size",
         grid.dimensions(),
         grid.span()
-    )))
+    ))
+    .hinting(Hint::Size(None)))
 }
 
 /// Golly's choice: on a bounded grid, the middle if the box is known and fits, or else the corner.

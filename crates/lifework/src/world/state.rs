@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use crate::cells::{BLOCK_BYTES, Cells};
 use crate::engine::{self, Stepper, Task};
-use crate::{Engine, Integer, Rect, Result, pages};
+use crate::pattern::{BLOCK_BYTES, Cells, Viewport};
+use crate::{Engine, Integer, Rect, Result, platform};
 
 /// Freed cells stay with the allocator, for the next ones, only if the limit is this many times their size.
 const MARGIN_TO_KEEP_FREED: u128 = 32;
@@ -32,12 +32,34 @@ impl State {
             let (is_small, bytes) = (cells.is_small(), cells.block_count().saturating_mul(BLOCK_BYTES));
             *self = Self::Running { stepper: engine::load(cells, task)?, snapshot: OnceLock::new() };
             if !is_small && !task.settings.memory.allows(MARGIN_TO_KEEP_FREED * u128::from(bytes)) {
-                pages::release_freed();
+                platform::release_freed();
             }
         }
         let Self::Running { stepper, snapshot } = self else { unreachable!("an engine was just loaded") };
         snapshot.take();
         Ok(stepper.as_mut())
+    }
+
+    pub fn look(&self, mut viewport: Viewport) -> Result<Viewport> {
+        match self {
+            Self::Running { stepper, snapshot }
+                if snapshot.get().is_none() && stepper.look(&mut viewport) => {}
+            _ => viewport.add_cells(self.cells()?),
+        }
+        Ok(viewport)
+    }
+
+    pub fn set(&mut self, x: &Integer, y: &Integer, is_alive: bool) -> Result<()> {
+        if let Self::Running { stepper, snapshot } = self
+            && (stepper.is_alive(x, y) == is_alive || stepper.set(x, y, is_alive))
+        {
+            snapshot.take();
+            return Ok(());
+        }
+        let mut cells = self.cells()?.clone();
+        cells.set(x, y, is_alive)?;
+        *self = Self::Resting(cells);
+        Ok(())
     }
 
     pub fn is_alive(&self, x: &Integer, y: &Integer) -> bool {

@@ -5,12 +5,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Census, Soup};
-use crate::error::quoted;
-use crate::format::{UniqueKeys, printable, whole_text};
-use crate::memory::MemoryLimit;
+use crate::error::{printable, quoted};
+use crate::files::open_file;
+use crate::format::{UniqueKeys, whole_text};
+use crate::platform::MemoryLimit;
 use crate::rule::respelled_from_reading_order;
-use crate::world::open_file;
-use crate::{Error, Result};
+use crate::{Error, Hint, Result};
 
 const VERSION: u32 = 1;
 
@@ -83,7 +83,7 @@ impl Census {
     /// Reads what [`to_json`](Self::to_json) wrote, in this release or an earlier one.
     pub fn from_json(text: &str) -> Result<Self> {
         let damaged = |cause: &dyn std::fmt::Display| {
-            Error::pattern(format!("{cause}; give the whole output of `life census --format json`"))
+            Error::pattern(format!("{cause}; give the whole JSON of a census")).hinting(Hint::CensusJson)
         };
         let Versioned { version } = serde_json::from_str(text).map_err(|error| damaged(&error))?;
         if version != VERSION {

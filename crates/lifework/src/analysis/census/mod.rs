@@ -1,33 +1,33 @@
 //! Counting the objects that random soups leave on the plane.
 
+mod fallback;
 mod json;
-mod remains;
 mod ships;
 mod soup;
-mod stubborn;
 mod tally;
 mod worker;
 
 #[cfg(test)]
+mod runner_tests;
+#[cfg(test)]
 mod tests;
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use soup::Soup;
 use soup::SoupSet;
 use tally::Tally;
-use worker::{DishWorker, Worker};
+use worker::Worker;
 
-use super::crew::Jobs;
 use super::objects::Catalogue;
 use crate::engine::Task;
-use crate::kernel::with_isa;
-use crate::{Engine, Error, ObjectCount, Result, Rule, Settings};
+use crate::platform::{Instant, JobQueue};
+use crate::{Engine, Error, Hint, ObjectCount, Result, Rule, Settings};
 
 /// How many soups a thread takes at once. Unless one is slow, it finishes them even if it is stopped.
 const SOUPS_A_JOB: u64 = 4;
-/// About the most that a thread holds in its dish and its lists of known clusters.
+/// About the most that a thread holds in its runner and its lists of known clusters.
 const BYTES_A_THREAD: u64 = 16 << 20;
 
 /// The objects that some [soups](Soup) leave under one rule, counted by apgcode.
@@ -104,28 +104,29 @@ impl Census {
         deadline: Option<Instant>,
         report: &mut dyn FnMut(u64) -> bool,
     ) -> Result<()> {
-        let (jobs, before) = (Jobs::new(gap.end - gap.start), self.soups());
+        let (jobs, before) = (JobQueue::new(gap.end - gap.start), self.soups());
         let workers = self.workers(settings, (gap.end - gap.start).div_ceil(SOUPS_A_JOB))?;
         // Each worker, with the jobs that it has taken and not finished.
         let mut workers = Vec::from_iter(workers.into_iter().map(|worker| (worker, 0..0)));
-        let outcome = jobs.share(&mut workers, &mut |done| report(before + done), |(worker, in_hand)| {
-            let mut soup = Soup::new(seed, 0);
-            loop {
-                jobs.check()?;
-                let taken = jobs.take(SOUPS_A_JOB);
-                for job in taken.clone() {
-                    soup.number = gap.start + job;
-                    worker.examine(&soup, &mut |_| jobs.check().is_ok()).map_err(|error| {
-                        *in_hand = job..taken.end;
-                        error.at(&soup)
-                    })?;
+        let outcome =
+            jobs.share(&mut workers, &mut |done| report(before + done), |(worker, in_hand), reporter| {
+                let mut soup = Soup::new(seed, 0);
+                loop {
+                    reporter.check()?;
+                    let taken = jobs.take(SOUPS_A_JOB);
+                    for job in taken.clone() {
+                        soup.number = gap.start + job;
+                        worker.examine(&soup, reporter).map_err(|error| {
+                            *in_hand = job..taken.end;
+                            error.at(&soup)
+                        })?;
+                    }
+                    jobs.finish(taken.end - taken.start);
+                    if taken.is_empty() || has_passed(deadline) {
+                        return Ok(());
+                    }
                 }
-                jobs.finish(taken.end - taken.start);
-                if taken.is_empty() || has_passed(deadline) {
-                    return Ok(());
-                }
-            }
-        });
+            });
         workers.sort_by_key(|(_, in_hand)| (in_hand.start, in_hand.end));
         let mut first = 0;
         for (worker, in_hand) in workers {
@@ -137,18 +138,14 @@ impl Census {
         outcome
     }
 
-    fn workers(&self, settings: &Settings, jobs: u64) -> Result<Vec<Box<dyn Worker>>> {
+    fn workers(&self, settings: &Settings, jobs: u64) -> Result<Vec<Worker>> {
         let memory = settings.memory.bytes();
         let threads = settings.threads_for(jobs.min(memory / BYTES_A_THREAD) as usize);
         let engine = if settings.engine == Engine::Auto { Engine::Tiled } else { settings.engine };
         let settings = settings.clone().engine(engine).threads(1).max_memory(memory / threads as u64);
         let task = Task { rule: self.rule.clone(), settings, ..Task::default() };
         task.check()?;
-        let worker = |_| {
-            with_isa!(task.settings.simd, |isa| DishWorker::new(isa, &task)
-                .map(|worker| Box::new(worker) as _))?
-        };
-        (0..threads).map(worker).collect()
+        (0..threads).map(|_| Worker::new(&task)).collect()
     }
 
     /// Adds another census. One under another rule, or with any of the same soups, is refused whole.
@@ -168,8 +165,9 @@ impl Census {
 
     fn refuse_overlap(&self, seed: &str, numbers: &Range<u64>) -> Result<()> {
         let Some(soup) = self.searched.shared(seed, numbers) else { return Ok(()) };
-        let advice = "give each run soups of its own (--first)";
-        Err(Error::pattern(format!("the soups overlap, so {soup} would be counted twice; {advice}")))
+        let advice = "give each run soups of its own";
+        Err(Error::pattern(format!("the soups overlap, so {soup} would be counted twice; {advice}"))
+            .hinting(Hint::FirstSoup))
     }
 
     /// The rule.

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::cells::Cells;
 use crate::engine::Task;
 use crate::error::quoted;
+use crate::pattern::Cells;
 use crate::{Rule, World};
 
 pub(super) const SOUP_SIDE: usize = 16;

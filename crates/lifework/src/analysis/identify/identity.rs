@@ -4,7 +4,7 @@ use num_integer::Integer as _;
 
 use super::{End, Search, inventory, shape_of};
 use crate::analysis::objects::{Ash, Catalogue, Motion, Orbit, Point, apgcode_of_whole};
-use crate::world::Pulse;
+use crate::platform::Reporter;
 use crate::{Edges, ObjectCount, Result, World};
 
 /// What a pattern becomes.
@@ -70,7 +70,7 @@ impl Identity {
         end: End,
         search: &Search,
         catalogue: Option<Catalogue>,
-        pulse: &mut Pulse,
+        reporter: &mut Reporter,
     ) -> Result<Self> {
         let unknown = Self { generations: search.age, ..Self::default() };
         let (motion, age, ash) = match end {
@@ -80,7 +80,7 @@ impl Identity {
             End::Unknown => return Ok(unknown),
             End::Ash { ash, populations } => {
                 let objects =
-                    catalogue.map(|mut catalogue| catalogue.count(&ash.orbits, pulse)).transpose()?;
+                    catalogue.map(|mut catalogue| catalogue.count(&ash.orbits, reporter)).transpose()?;
                 return Ok(Self { objects, ..unknown.of_ash(&populations, search) });
             }
             End::Grows { period, gain, periods } => {
@@ -88,8 +88,8 @@ impl Identity {
                 return Ok(Self { fate: Fate::Grows, period: Some(period), growth, ..unknown });
             }
         };
-        let (lifespan, world) = search.first_recurring(motion, age, pulse)?;
-        Self { lifespan: Some(lifespan), ..unknown }.recurring(&world, motion, ash, catalogue, pulse)
+        let (lifespan, world) = search.first_recurring(motion, age, reporter)?;
+        Self { lifespan: Some(lifespan), ..unknown }.recurring(&world, motion, ash, catalogue, reporter)
     }
 
     /// `world` is at the lifespan.
@@ -99,7 +99,7 @@ impl Identity {
         motion: Motion,
         ash: Option<Ash>,
         mut catalogue: Option<Catalogue>,
-        pulse: &mut Pulse,
+        reporter: &mut Reporter,
     ) -> Result<Self> {
         let settled = Self { population: world.population().to_u64(), ..self };
         if is_dead(world) {
@@ -116,11 +116,11 @@ impl Identity {
         let Some(catalogue) = &mut catalogue else { return Ok(settled) };
         let orbits = match ash {
             Some(ash) => Some(ash.orbits),
-            None => inventory::clusters(world, motion.period, catalogue.dynamics(), pulse)?,
+            None => inventory::clusters(world, motion.period, catalogue.dynamics(), reporter)?,
         };
-        let apgcode = whole_apgcode(world, motion, catalogue, pulse)?;
-        let objects = orbits.map(|orbits| catalogue.count(&orbits, pulse)).transpose()?;
-        pulse.check().map(|()| Self { apgcode, objects, ..settled })
+        let apgcode = whole_apgcode(world, motion, catalogue, reporter)?;
+        let objects = orbits.map(|orbits| catalogue.count(&orbits, reporter)).transpose()?;
+        reporter.check().map(|()| Self { apgcode, objects, ..settled })
     }
 
     /// `cycle` is one period of the populations, from the search's last age.
@@ -221,15 +221,15 @@ fn whole_apgcode(
     world: &World,
     motion: Motion,
     catalogue: &Catalogue,
-    pulse: &mut Pulse,
+    reporter: &mut Reporter,
 ) -> Result<Option<String>> {
     let (dynamics, population) = (catalogue.dynamics(), world.population().to_u64().unwrap_or(u64::MAX));
     if world.grid().edges() != Edges::None {
         let on_plane = shape_of(world, motion.period)?
-            .and_then(|shape| Orbit::find(shape, dynamics, motion.period, pulse));
+            .and_then(|shape| Orbit::find(shape, dynamics, motion.period, reporter));
         if on_plane.is_none_or(|orbit| orbit.motion() != motion) {
             return Ok(None);
         }
     }
-    apgcode_of_whole(population, || shape_of(world, 1), dynamics, motion, pulse)
+    apgcode_of_whole(population, || shape_of(world, 1), dynamics, motion, reporter)
 }

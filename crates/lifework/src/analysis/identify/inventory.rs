@@ -1,7 +1,7 @@
 //! The objects in a world that recurs as a whole.
 
 use crate::analysis::objects::{Ash, Dynamics, Envelope, MOST_WORK, Orbit, Point, Shape};
-use crate::world::Pulse;
+use crate::platform::Reporter;
 use crate::{Edges, Result, World};
 
 /// Positions this far apart are still exact, with room to spare, as floating-point numbers.
@@ -39,28 +39,28 @@ pub(crate) fn clusters(
     world: &World,
     period: u64,
     dynamics: &Dynamics,
-    pulse: &mut Pulse,
+    reporter: &mut Reporter,
 ) -> Result<Option<Vec<Orbit>>> {
     let Some(shape) = shape_of(world, period)? else { return Ok(None) };
     if shape.population() == 0 {
         return Ok(Some(Vec::new()));
     }
     if world.grid().edges() == Edges::None {
-        let ash = Ash::prove(shape.clone(), dynamics, period, pulse).map(|ash| ash.orbits);
-        let orbits = ash.or_else(|| Some(vec![Orbit::find(shape, dynamics, period, pulse)?]));
-        return pulse.check().map(|()| orbits);
+        let ash = Ash::prove(shape.clone(), dynamics, period, reporter).map(|ash| ash.orbits);
+        let orbits = ash.or_else(|| Some(vec![Orbit::find(shape, dynamics, period, reporter)?]));
+        return reporter.check().map(|()| orbits);
     }
     let (mut history, mut later) = (vec![shape], world.try_clone()?);
     for _ in 0..period {
-        pulse.advance(&mut later, 1)?;
+        reporter.advance(&mut later, 1)?;
         let Some(shape) = shape_of(&later, period)? else { return Ok(None) };
         history.push(shape);
     }
     // A ship's whole track runs into other objects, but a slow oscillator needs its whole envelope.
     let orbits = [4, 64, history.len()]
         .into_iter()
-        .find_map(|span| clusters_on_grid(world, &history, span, dynamics, pulse));
-    pulse.check().map(|()| orbits)
+        .find_map(|span| clusters_on_grid(world, &history, span, dynamics, reporter));
+    reporter.check().map(|()| orbits)
 }
 
 /// Objects of the plane that together, wrapped on to the grid, make exactly this history.
@@ -69,21 +69,21 @@ fn clusters_on_grid(
     history: &[Shape],
     span: usize,
     dynamics: &Dynamics,
-    pulse: &mut Pulse,
+    reporter: &mut Reporter,
 ) -> Option<Vec<Orbit>> {
     let locate = |place: Point| {
         let (x, y) = world.grid().locate(&place.x.into(), &place.y.into())?;
         Some(Point::new(x.to_i64()?, y.to_i64()?))
     };
-    let clusters = Envelope::of(history.iter().take(span).cloned(), pulse)?.clusters(locate, pulse)?;
+    let clusters = Envelope::of(history.iter().take(span).cloned(), reporter)?.clusters(locate, reporter)?;
     let longest = span.clamp(4, history.len().max(4)) as u64;
     let orbits: Vec<Orbit> = clusters
         .into_iter()
-        .map(|cluster| Orbit::find(cluster, dynamics, longest, pulse))
+        .map(|cluster| Orbit::find(cluster, dynamics, longest, reporter))
         .collect::<Option<_>>()?;
     let makes = |(generation, shape): (u64, &Shape)| {
         let cells = orbits.iter().flat_map(|orbit| orbit.cells_at(generation));
-        pulse.spend(shape.population()).is_some()
+        reporter.spend(shape.population()).is_some()
             && cells.map(locate).collect::<Option<Shape>>().as_ref() == Some(shape)
     };
     (0..).zip(history).all(makes).then_some(orbits)

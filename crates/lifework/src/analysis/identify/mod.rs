@@ -2,6 +2,7 @@
 
 mod identity;
 mod inventory;
+mod json;
 mod recurrence;
 mod search;
 mod trend;
@@ -14,7 +15,7 @@ pub(super) use inventory::{clusters, shape_of};
 pub(super) use search::{End, Limits, Search};
 
 use super::objects::Catalogue;
-use crate::world::Pulse;
+use crate::platform::Reporter;
 use crate::{Result, World};
 
 /// The default limits: generations, and on an infinite grid live cells summed over them.
@@ -43,18 +44,18 @@ impl World {
     /// `report` is told the generations examined, several times a second, and can stop it with `false`.
     pub fn identify_with(&self, limit: Option<u64>, mut report: impl FnMut(u64) -> bool) -> Result<Identity> {
         let limits = limit.map_or(USUAL_LIMITS, Limits::of_generations);
-        let mut pulse = Pulse::new(&mut report);
+        let mut reporter = Reporter::new(&mut report);
         let mut search = Search::new(self, limits)?;
-        let end = search.run(&mut pulse)?;
-        Identity::new(end, &search, Catalogue::new(self.rule()).ok(), &mut pulse)
+        let end = search.run(&mut reporter)?;
+        Identity::new(end, &search, Catalogue::new(self.rule()).ok(), &mut reporter)
     }
 
-    /// The same without an apgcode or objects, which can cost more than the rest.
-    #[doc(hidden)]
+    /// Like [`identify_with`](Self::identify_with), but finds no apgcode and no objects, which can take
+    /// longer than all the rest.
     pub fn identify_fate(&self, limit: u64, mut report: impl FnMut(u64) -> bool) -> Result<Identity> {
-        let (mut search, mut pulse) =
-            (Search::new(self, Limits::of_generations(limit))?, Pulse::new(&mut report));
-        Identity::new(search.run(&mut pulse)?, &search, None, &mut pulse)
+        let (mut search, mut reporter) =
+            (Search::new(self, Limits::of_generations(limit))?, Reporter::new(&mut report));
+        Identity::new(search.run(&mut reporter)?, &search, None, &mut reporter)
     }
 }
 
@@ -65,11 +66,11 @@ pub(crate) fn own_motion(
     work: u64,
     report: &mut dyn FnMut(u64) -> bool,
 ) -> Result<Option<(u64, (i64, i64))>> {
-    let (mut search, pulse) = (
+    let (mut search, reporter) = (
         Search::new(world, Limits { work, ..Limits::of_generations(generations) })?,
-        &mut Pulse::new(report),
+        &mut Reporter::new(report),
     );
-    let End::Recurs { motion, age, .. } = search.run(pulse)? else { return Ok(None) };
-    let (lifespan, _) = search.first_recurring(motion, age, pulse)?;
+    let End::Recurs { motion, age, .. } = search.run(reporter)? else { return Ok(None) };
+    let (lifespan, _) = search.first_recurring(motion, age, reporter)?;
     Ok((lifespan == 0).then_some((motion.period, (motion.displacement.x, motion.displacement.y))))
 }

@@ -1,8 +1,8 @@
 //! Noticing, on the cells themselves, that a world has come back to an earlier state.
 
 use crate::analysis::objects::{Motion, Point};
-use crate::cells::BLOCK_BYTES;
-use crate::world::Pulse;
+use crate::pattern::BLOCK_BYTES;
+use crate::platform::Reporter;
 use crate::{Integer, Rect, Result, World};
 
 /// A fresh landmark is taken after this many generations, or a quarter of the age if that is more.
@@ -110,7 +110,7 @@ impl Watch {
         (world, age): (&World, u64),
         last: u64,
         populations: &[u64],
-        pulse: &mut Pulse,
+        reporter: &mut Reporter,
     ) -> Result<Option<(Motion, u64)>> {
         let (mut end, mut replay) = (Landmark::new(world, age)?, self.first.world.try_clone()?);
         let mut found = None;
@@ -124,13 +124,13 @@ impl Watch {
                 }
                 found = Some((motion, earlier));
             }
-            pulse.advance(&mut replay, 1)?;
+            reporter.advance(&mut replay, 1)?;
         }
         Ok(found)
     }
 
     /// The first age that recurs, and the world then, given an age that does.
-    pub fn first_recurring(&self, period: u64, known: u64, pulse: &mut Pulse) -> Result<(u64, World)> {
+    pub fn first_recurring(&self, period: u64, known: u64, reporter: &mut Reporter) -> Result<(u64, World)> {
         // A landmark that was watched for a whole period in vain is from before the cycle.
         let before = match &self.recent {
             [Some(latest), Some(previous)] if latest.age - previous.age >= period => previous,
@@ -138,7 +138,7 @@ impl Watch {
         };
         let mut later = |world: &World, generations: u64| -> Result<World> {
             let mut world = world.try_clone()?;
-            pulse.advance(&mut world, generations).map(|()| world)
+            reporter.advance(&mut world, generations).map(|()| world)
         };
         let recurs = |[now, then]: &[World; 2]| -> Result<bool> {
             Ok(Landmark::new(now, 0)?.find_in(then, None)?.is_some())

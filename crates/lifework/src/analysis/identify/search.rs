@@ -4,7 +4,7 @@ use super::recurrence::Watch;
 use super::shape_of;
 use super::trend::{Trend, is_sawtooth};
 use crate::analysis::objects::{Ash, Dynamics, Motion};
-use crate::world::Pulse;
+use crate::platform::Reporter;
 use crate::{Edges, Result, World};
 
 /// Growth has to hold for this many periods, this many generations, and half of all so far.
@@ -69,7 +69,7 @@ impl Search {
         Ok(Self { world, age: 0, populations: Vec::new(), watch, limits, crossing_time })
     }
 
-    pub fn run(&mut self, pulse: &mut Pulse) -> Result<End> {
+    pub fn run(&mut self, reporter: &mut Reporter) -> Result<End> {
         let (mut work, mut next_review) = (0u64, STEADY_GENERATIONS);
         loop {
             let population = self.count()?;
@@ -87,22 +87,22 @@ impl Search {
             let is_last = is_spent || self.age == self.limits.generations;
             if self.age == next_review || is_last {
                 next_review += STEADY_GENERATIONS.max(self.age / 8);
-                if let Some(end) = self.review(is_last, pulse)? {
+                if let Some(end) = self.review(is_last, reporter)? {
                     return Ok(end);
                 }
             }
             if is_last {
-                return if is_spent { Ok(End::Unknown) } else { self.look_back(pulse) };
+                return if is_spent { Ok(End::Unknown) } else { self.look_back(reporter) };
             }
-            pulse.advance(&mut self.world, 1)?;
+            reporter.advance(&mut self.world, 1)?;
             self.age += 1;
-            pulse.done = self.age;
+            reporter.done = self.age;
         }
     }
 
     /// The lifespan of a world that [recurs](End::Recurs), and the world then.
-    pub fn first_recurring(&self, motion: Motion, age: u64, pulse: &mut Pulse) -> Result<(u64, World)> {
-        self.watch.first_recurring(motion.period, age, pulse)
+    pub fn first_recurring(&self, motion: Motion, age: u64, reporter: &mut Reporter) -> Result<(u64, World)> {
+        self.watch.first_recurring(motion.period, age, reporter)
     }
 
     /// Records the population, on an infinite grid.
@@ -120,7 +120,7 @@ impl Search {
     }
 
     /// Sees whether the populations so far point to growth or to ash.
-    fn review(&self, is_last: bool, pulse: &mut Pulse) -> Result<Option<End>> {
+    fn review(&self, is_last: bool, reporter: &mut Reporter) -> Result<Option<End>> {
         if let Some(Trend { period, gain, length }) = Trend::of(&self.populations, GROWTH_PERIODS)
             && gain > 0
             && length >= GROWTH_GENERATIONS.max(self.age / 2)
@@ -130,13 +130,13 @@ impl Search {
         }
         match Trend::of(&self.populations, STEADY_PERIODS) {
             Some(Trend { period, gain: 0, length }) if is_last || length >= STEADY_GENERATIONS => {
-                self.prove_ash(period, pulse)
+                self.prove_ash(period, reporter)
             }
             _ => Ok(None),
         }
     }
 
-    fn prove_ash(&self, population_period: u64, pulse: &mut Pulse) -> Result<Option<End>> {
+    fn prove_ash(&self, population_period: u64, reporter: &mut Reporter) -> Result<Option<End>> {
         if self.world.grid().edges() != Edges::None {
             return Ok(None);
         }
@@ -144,8 +144,8 @@ impl Search {
         let longest = (4 * population_period).max(24).max(self.age / 1024);
         let dynamics = Dynamics::new(self.world.rule(), self.world.generation().bit(0));
         let shape = shape_of(&self.world, longest)?;
-        let Some(ash) = shape.and_then(|shape| Ash::prove(shape, &dynamics, longest, pulse)) else {
-            return pulse.check().map(|()| None);
+        let Some(ash) = shape.and_then(|shape| Ash::prove(shape, &dynamics, longest, reporter)) else {
+            return reporter.check().map(|()| None);
         };
         Ok(match ash.moves_as_one() {
             true => ash.motion(self.limits.generations).map(|motion| End::Recurs {
@@ -158,13 +158,13 @@ impl Search {
     }
 
     /// At the limit, finds any recurrence that has happened by then.
-    fn look_back(&self, pulse: &mut Pulse) -> Result<End> {
+    fn look_back(&self, reporter: &mut Reporter) -> Result<End> {
         let last = match self.populations.split_last() {
             Some((now, earlier)) => earlier.iter().rposition(|then| then == now).map(|age| age as u64),
             None => self.age.checked_sub(1),
         };
         let Some(last) = last else { return Ok(End::Unknown) };
-        let found = self.watch.look_back((&self.world, self.age), last, &self.populations, pulse)?;
+        let found = self.watch.look_back((&self.world, self.age), last, &self.populations, reporter)?;
         Ok(found.map_or(End::Unknown, |(motion, age)| End::Recurs { motion, age, ash: None }))
     }
 }

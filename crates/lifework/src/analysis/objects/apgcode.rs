@@ -3,7 +3,7 @@
 use super::{Dynamics, MOST_WORK, Motion, Point, Shape};
 use crate::Result;
 use crate::format::spell_apgcode;
-use crate::world::Pulse;
+use crate::platform::Reporter;
 
 /// Past these, a code gives the kind of object and no shape.
 #[derive(Clone, Copy)]
@@ -22,14 +22,14 @@ pub(super) fn canonical(
     phases: impl Iterator<Item = Shape>,
     motion: Motion,
     room: Room,
-    pulse: &mut Pulse,
+    reporter: &mut Reporter,
 ) -> Option<(String, Option<Shape>)> {
     let (mut population, mut best) = (0, None::<(String, Vec<Point>)>);
     for phase in phases {
         let area = area(&phase);
         population = phase.population();
         for cells in (area <= room.area).then(|| orientations(&phase)).into_iter().flatten() {
-            pulse.spend(population)?;
+            reporter.spend(population)?;
             let spelling = spell_apgcode(cells.iter().map(|cell| (cell.x as usize, cell.y as usize)));
             let is_better = |(best, _): &(String, _)| (spelling.len(), &spelling) < (best.len(), best);
             if spelling.len() <= room.letters && best.as_ref().is_none_or(is_better) {
@@ -52,7 +52,7 @@ pub(crate) fn apgcode_of_whole(
     cells: impl FnOnce() -> Result<Option<Shape>>,
     dynamics: &Dynamics,
     motion: Motion,
-    pulse: &mut Pulse,
+    reporter: &mut Reporter,
 ) -> Result<Option<String>> {
     let oversized = format!("ov_{}", kind(motion, population));
     let Some(shape) = (population <= BY_ITSELF.letters as u64).then(cells).transpose()?.flatten() else {
@@ -62,7 +62,7 @@ pub(crate) fn apgcode_of_whole(
     if (population + area(&shape) as u64 / 256).saturating_mul(motion.period) > MOST_WORK / 4 {
         return Ok((area(&shape) > IN_A_CENSUS.area).then_some(oversized));
     }
-    Ok(canonical(dynamics.history(shape).take(motion.period as usize), motion, BY_ITSELF, pulse)
+    Ok(canonical(dynamics.history(shape).take(motion.period as usize), motion, BY_ITSELF, reporter)
         .map(|(code, _)| code))
 }
 

@@ -6,7 +6,7 @@ use num_integer::Integer as _;
 
 use super::partition::Partition;
 use super::{Course, Dynamics, Envelope, Motion, Orbit, Shape};
-use crate::world::Pulse;
+use crate::platform::Reporter;
 
 /// Populations with a longer period than this are not listed.
 const LONGEST_POPULATION_PERIOD: u64 = 1 << 20;
@@ -21,9 +21,9 @@ impl Ash {
     /// Tries to prove it, with clusters whose periods are at most `longest`.
     ///
     /// Failure shows nothing: ships that will only just miss each other have first to pass.
-    pub fn prove(shape: Shape, dynamics: &Dynamics, longest: u64, pulse: &mut Pulse) -> Option<Self> {
-        let clusters = Envelope::on_plane(shape, dynamics, longest, pulse)?.clusters(Some, pulse)?;
-        let mut find = |cluster| Orbit::find(cluster, dynamics, longest, pulse);
+    pub fn prove(shape: Shape, dynamics: &Dynamics, longest: u64, reporter: &mut Reporter) -> Option<Self> {
+        let clusters = Envelope::on_plane(shape, dynamics, longest, reporter)?.clusters(Some, reporter)?;
+        let mut find = |cluster| Orbit::find(cluster, dynamics, longest, reporter);
         let mut fleets = BTreeMap::<[u64; 2], Vec<(Course, Orbit)>>::new();
         for cluster in clusters {
             let orbit = find(cluster)?;
@@ -33,7 +33,7 @@ impl Ash {
         let fleets = fleets.into_values().map(|fleet| join_neighbours(fleet, &mut find));
         let fleets: Vec<_> = fleets.collect::<Option<_>>()?;
         let mut pairs = (0..fleets.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
-        let is_proved = !pairs.any(|(one, other)| may_meet(&fleets[one], &fleets[other], pulse));
+        let is_proved = !pairs.any(|(one, other)| may_meet(&fleets[one], &fleets[other], reporter));
         is_proved.then(|| Self { orbits: fleets.into_iter().flatten().map(|(_, orbit)| orbit).collect() })
     }
 
@@ -100,8 +100,8 @@ fn join_neighbours(
 }
 
 /// They may, for all that is known, once the work has been stopped.
-fn may_meet(one: &[(Course, Orbit)], other: &[(Course, Orbit)], pulse: &mut Pulse) -> bool {
-    if pulse.spend((one.len() + other.len()) as u64).is_none() {
+fn may_meet(one: &[(Course, Orbit)], other: &[(Course, Orbit)], reporter: &mut Reporter) -> bool {
+    if reporter.spend((one.len() + other.len()) as u64).is_none() {
         return true;
     }
     // Most members are clear of the other fleet as a whole, which spares trying every pair.
@@ -112,7 +112,7 @@ fn may_meet(one: &[(Course, Orbit)], other: &[(Course, Orbit)], pulse: &mut Puls
     };
     let (ours, theirs) = (at_risk(one, other), at_risk(other, one));
     ours.iter().any(|course| {
-        pulse.spend(theirs.len() as u64).is_none() || theirs.iter().any(|other| course.may_meet(other, 0))
+        reporter.spend(theirs.len() as u64).is_none() || theirs.iter().any(|other| course.may_meet(other, 0))
     })
 }
 

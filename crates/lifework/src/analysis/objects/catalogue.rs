@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Dynamics, ObjectCount, Orbit, Shape, apgcode, separate};
-use crate::world::Pulse;
+use crate::platform::Reporter;
 use crate::{Error, Result, Rule};
 
 /// The catalogue starts afresh at this size, so that no census outgrows its memory.
@@ -39,23 +39,23 @@ impl Catalogue {
     pub fn count<'a>(
         &mut self,
         orbits: impl IntoIterator<Item = &'a Orbit>,
-        pulse: &mut Pulse,
+        reporter: &mut Reporter,
     ) -> Result<Vec<ObjectCount>> {
-        let contents = orbits.into_iter().map_while(|orbit| self.contents(orbit, pulse));
+        let contents = orbits.into_iter().map_while(|orbit| self.contents(orbit, reporter));
         let counts =
             ObjectCount::ranked(contents.flat_map(|contents| contents.to_vec()).map(|apgcode| (apgcode, 1)));
-        pulse.check().map(|()| counts)
+        reporter.check().map(|()| counts)
     }
 
     /// Gives nothing only if the work is stopped.
-    pub fn contents(&mut self, orbit: &Orbit, pulse: &mut Pulse) -> Option<Contents> {
+    pub fn contents(&mut self, orbit: &Orbit, reporter: &mut Reporter) -> Option<Contents> {
         let first = &orbit.phases[0];
-        pulse.spend(first.population())?;
+        reporter.spend(first.population())?;
         let key = first.moved(first.cells()[0].times(-1));
         if let Some(contents) = self.known.get(&key) {
             return Some(contents.clone());
         }
-        let contents = self.take_apart(orbit, pulse)?;
+        let contents = self.take_apart(orbit, reporter)?;
         if self.known.len() >= MOST_ENTRIES {
             self.known.clear();
         }
@@ -63,26 +63,26 @@ impl Catalogue {
         Some(contents)
     }
 
-    fn take_apart(&mut self, orbit: &Orbit, pulse: &mut Pulse) -> Option<Contents> {
+    fn take_apart(&mut self, orbit: &Orbit, reporter: &mut Reporter) -> Option<Contents> {
         let (code, spelled) =
-            apgcode::canonical(orbit.phases.iter().cloned(), orbit.motion(), apgcode::IN_A_CENSUS, pulse)?;
+            apgcode::canonical(orbit.phases.iter().cloned(), orbit.motion(), apgcode::IN_A_CENSUS, reporter)?;
         let dynamics = self.dynamics.clone();
-        let again = |shape, pulse: &mut Pulse| {
-            let found = Orbit::find(shape, &dynamics, orbit.period(), pulse);
-            pulse.spend(0).map(|()| found.expect("it is known to be periodic"))
+        let again = |shape, reporter: &mut Reporter| {
+            let found = Orbit::find(shape, &dynamics, orbit.period(), reporter);
+            reporter.spend(0).map(|()| found.expect("it is known to be periodic"))
         };
         // Where there are several ways to part it, the choice must not depend on how it happened to lie.
         let canonical = match spelled {
-            Some(shape) => &again(shape, pulse)?,
+            Some(shape) => &again(shape, reporter)?,
             None => orbit,
         };
-        let pieces = separate::pieces(canonical, dynamics.rule(0), pulse)?;
+        let pieces = separate::pieces(canonical, dynamics.rule(0), reporter)?;
         if pieces.len() == 1 {
             return Some([code].into());
         }
         let mut contents = Vec::new();
         for piece in pieces {
-            contents.extend_from_slice(&self.contents(&again(piece, pulse)?, pulse)?);
+            contents.extend_from_slice(&self.contents(&again(piece, reporter)?, reporter)?);
         }
         Some(contents.into())
     }

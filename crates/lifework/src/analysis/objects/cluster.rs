@@ -2,11 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Dynamics, Point, Shape};
-use crate::world::Pulse;
-
-/// The most live cells, summed over generations, that are followed one by one for any single answer.
-pub(crate) const MOST_WORK: u64 = 1 << 24;
+use super::{Dynamics, MOST_WORK, Point, Shape};
+use crate::platform::Reporter;
 
 /// Cells this far apart along both axes, or nearer, have a neighbour in common.
 pub(super) const REACH: i64 = 2;
@@ -19,11 +16,11 @@ pub(crate) struct Envelope {
 
 impl Envelope {
     /// From the first generation that is given to the last. Nothing, if that is too much work.
-    pub fn of(mut generations: impl Iterator<Item = Shape>, pulse: &mut Pulse) -> Option<Self> {
+    pub fn of(mut generations: impl Iterator<Item = Shape>, reporter: &mut Reporter) -> Option<Self> {
         let first = generations.next()?;
         let (mut cells, mut work) = (FxHashSet::from_iter(first.cells().iter().copied()), 0);
         for shape in generations {
-            pulse.spend(shape.population())?;
+            reporter.spend(shape.population())?;
             work += shape.population();
             if work > MOST_WORK {
                 return None;
@@ -33,9 +30,14 @@ impl Envelope {
         Some(Self { first, cells })
     }
 
-    pub fn on_plane(shape: Shape, dynamics: &Dynamics, generations: u64, pulse: &mut Pulse) -> Option<Self> {
+    pub fn on_plane(
+        shape: Shape,
+        dynamics: &Dynamics,
+        generations: u64,
+        reporter: &mut Reporter,
+    ) -> Option<Self> {
         let is_in_reach = shape.population().saturating_mul(generations) <= MOST_WORK;
-        is_in_reach.then(|| Self::of(dynamics.history(shape).take(generations as usize + 1), pulse))?
+        is_in_reach.then(|| Self::of(dynamics.history(shape).take(generations as usize + 1), reporter))?
     }
 
     /// The first generation, parted wherever the envelope is.
@@ -44,7 +46,7 @@ impl Envelope {
     pub fn clusters(
         mut self,
         locate: impl Fn(Point) -> Option<Point>,
-        pulse: &mut Pulse,
+        reporter: &mut Reporter,
     ) -> Option<Vec<Shape>> {
         let offsets = (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Point::new(x, y)));
         let offsets = Vec::from_iter(offsets);
@@ -55,7 +57,7 @@ impl Envelope {
             }
             let (mut members, mut pending) = (vec![seed], vec![seed]);
             while let Some(from) = pending.pop() {
-                pulse.spend(1)?;
+                reporter.spend(1)?;
                 for place in offsets.iter().map(|&offset| from + offset) {
                     let Some(cell) = locate(place).filter(|cell| self.cells.remove(cell)) else { continue };
                     pending.push(place);

@@ -19,9 +19,9 @@ use std::collections::BTreeMap;
 pub(super) use apgcode::apgcode_of_whole;
 pub(super) use ash::Ash;
 pub(super) use catalogue::{Catalogue, Contents};
-pub(super) use cluster::{Envelope, MOST_WORK};
+pub(super) use cluster::Envelope;
 pub(super) use course::Course;
-pub(super) use orbit::{Dynamics, Motion, Orbit};
+pub(super) use orbit::{Dynamics, MOST_WORK, Motion, Orbit};
 pub(super) use shape::{Point, Shape};
 
 /// How many there are of one kind of object.

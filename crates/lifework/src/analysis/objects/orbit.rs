@@ -1,8 +1,11 @@
 //! The phases of a pattern that comes back to itself.
 
-use super::{MOST_WORK, Point, Shape};
+use super::{Point, Shape};
 use crate::Rule;
-use crate::world::Pulse;
+use crate::platform::Reporter;
+
+/// The most live cells, summed over generations, that are followed one by one for any single answer.
+pub(crate) const MOST_WORK: u64 = 1 << 24;
 
 /// The rules for this generation and the next, which then take turns. Neither has birth on 0.
 #[derive(Debug, Clone)]
@@ -63,7 +66,7 @@ pub(crate) struct Orbit {
 
 impl Orbit {
     /// Runs `shape` alone for at most `longest` generations, to see whether it comes back.
-    pub fn find(shape: Shape, dynamics: &Dynamics, longest: u64, pulse: &mut Pulse) -> Option<Self> {
+    pub fn find(shape: Shape, dynamics: &Dynamics, longest: u64, reporter: &mut Reporter) -> Option<Self> {
         let (mut work, mut phases) = (shape.population(), vec![shape]);
         for period in 1..=longest {
             let next = phases[phases.len() - 1].next(dynamics.rule(period - 1));
@@ -71,7 +74,7 @@ impl Orbit {
             if let Some(displacement) = displacement {
                 return Some(Self { phases, displacement });
             }
-            pulse.spend(next.population())?;
+            reporter.spend(next.population())?;
             work += next.population();
             if next.population() == 0 || work > MOST_WORK {
                 break;

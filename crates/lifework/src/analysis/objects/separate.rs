@@ -5,14 +5,14 @@
 //! in only one way: a cell that overcrowding kept dead is born, once the other pieces are gone.
 
 use indexmap::IndexSet;
+use lifework_kernel::ones;
 use rustc_hash::FxHashMap;
 
 use super::partition::Partition;
 use super::{Orbit, Point, Shape};
 use crate::Rule;
-use crate::kernel::ones;
+use crate::platform::Reporter;
 use crate::rule::{CENTRE, Neighbourhood};
-use crate::world::Pulse;
 
 /// The search for a colouring is given up after this many steps, and the cluster counts as one object.
 const MOST_STEPS: u32 = 1 << 20;
@@ -23,11 +23,11 @@ const MOST_COLOURS: usize = 4;
 type Site = Vec<(usize, Neighbourhood)>;
 
 /// The first phase in two pieces or more, which may come apart further; or whole, if it is one object.
-pub(super) fn pieces(orbit: &Orbit, rule: &Rule, pulse: &mut Pulse) -> Option<Vec<Shape>> {
-    let (mut islands, mut sites) = survey(orbit, rule, pulse)?;
+pub(super) fn pieces(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Option<Vec<Shape>> {
+    let (mut islands, mut sites) = survey(orbit, rule, reporter)?;
     // Where just two islands meet and one would give birth alone, they cannot be parted.
     while regroup(&mut sites, &mut islands, rule) {
-        pulse.spend(sites.len() as u64)?;
+        reporter.spend(sites.len() as u64)?;
     }
     if sites.iter().any(|site| gives_birth(site, rule, Some)) {
         let mut linked = Partition::new(orbit.phases.iter().map(|phase| phase.cells().len()).sum());
@@ -36,22 +36,22 @@ pub(super) fn pieces(orbit: &Orbit, rule: &Rule, pulse: &mut Pulse) -> Option<Ve
         let first = linked.leader(order[0]);
         let is_one_web =
             (0..orbit.phases[0].cells().len()).all(|cell| linked.leader(islands.leader(cell)) == first);
-        match is_one_web.then(|| colouring(&sites, &order, rule, pulse)).flatten() {
+        match is_one_web.then(|| colouring(&sites, &order, rule, reporter)).flatten() {
             Some(colours) => join_colours(&order, &colours, &mut islands),
             None => join_sites(&sites, &mut islands),
         }
     }
-    pulse.spend(0)?;
+    reporter.spend(0)?;
     Some(islands.group(orbit.cells_at(0)).into_iter().map(Shape::from_iter).collect())
 }
 
 /// The islands, over the cells of all phases in turn, and the dead cells that have several neighbours.
-fn survey(orbit: &Orbit, rule: &Rule, pulse: &mut Pulse) -> Option<(Partition, Vec<Site>)> {
+fn survey(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Option<(Partition, Vec<Site>)> {
     let mut starts = vec![0];
     orbit.phases.iter().for_each(|phase| starts.push(starts[starts.len() - 1] + phase.cells().len()));
     let (mut islands, mut sites) = (Partition::new(starts[orbit.phases.len()]), Vec::new());
     for (generation, phase) in orbit.phases.iter().enumerate() {
-        pulse.spend(phase.population())?;
+        reporter.spend(phase.population())?;
         // Both the visits and the next phase are in reading order, and moving keeps that order.
         let mut child = starts[(generation + 1) % orbit.phases.len()];
         phase.for_each_neighbourhood(|cell, around| {
@@ -122,7 +122,12 @@ fn join_colours(order: &IndexSet<usize>, colours: &[usize], islands: &mut Partit
 }
 
 /// A colour for each island of `order`, with at least two used and as few as will do, that lets nothing be born.
-fn colouring(sites: &[Site], order: &IndexSet<usize>, rule: &Rule, pulse: &mut Pulse) -> Option<Vec<usize>> {
+fn colouring(
+    sites: &[Site],
+    order: &IndexSet<usize>,
+    rule: &Rule,
+    reporter: &mut Reporter,
+) -> Option<Vec<usize>> {
     // A site is checked as soon as the last of its islands has a colour.
     let mut due = vec![Vec::new(); order.len()];
     for site in sites {
@@ -131,7 +136,7 @@ fn colouring(sites: &[Site], order: &IndexSet<usize>, rule: &Rule, pulse: &mut P
     (2..=MOST_COLOURS).find_map(|palette| {
         let mut colours = vec![0];
         for _ in 0..MOST_STEPS {
-            pulse.spend(colours.len() as u64)?;
+            reporter.spend(colours.len() as u64)?;
             let colour = |island| Some(colours[order.get_index_of(&island)?]);
             let is_sound = !due[colours.len() - 1].iter().any(|site| gives_birth(site, rule, colour));
             if is_sound && colours.len() < order.len() {

@@ -55,7 +55,7 @@ impl FromIterator<Point> for Shape {
 impl Shape {
     /// Rows from y = 0, each with its least significant bit at x = 0.
     pub fn from_rows(rows: &[u64]) -> Self {
-        let row = |(y, &row)| crate::kernel::ones(row).map(move |x| Point::new(x as i64, y));
+        let row = |(y, &row)| lifework_kernel::ones(row).map(move |x| Point::new(x as i64, y));
         Self((0..).zip(rows).flat_map(row).collect())
     }
 

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::platform::Reporter;
 use crate::testing::{any_rule_without_birth_on_zero, seeded};
-use crate::world::Pulse;
 use crate::{Engine, Rule, Settings, World};
 
 fn shape_of(world: &World) -> Shape {
@@ -18,9 +18,9 @@ fn life() -> Dynamics {
 }
 
 fn objects(shape: Shape) -> Vec<String> {
-    let orbit = Pulse::unwatched(|pulse| Orbit::find(shape, &life(), 100, pulse)).unwrap();
+    let orbit = Reporter::unwatched(|reporter| Orbit::find(shape, &life(), 100, reporter)).unwrap();
     let mut objects =
-        Pulse::unwatched(|pulse| Catalogue::new(&Rule::default()).unwrap().contents(&orbit, pulse))
+        Reporter::unwatched(|reporter| Catalogue::new(&Rule::default()).unwrap().contents(&orbit, reporter))
             .unwrap()
             .to_vec();
     objects.sort();
@@ -28,7 +28,7 @@ fn objects(shape: Shape) -> Vec<String> {
 }
 
 fn prove(shape: Shape) -> Option<Ash> {
-    Pulse::unwatched(|pulse| Ash::prove(shape, &life(), 24, pulse))
+    Reporter::unwatched(|reporter| Ash::prove(shape, &life(), 24, reporter))
 }
 
 proptest! {
@@ -55,8 +55,9 @@ proptest! {
 #[test]
 fn every_named_object_has_its_code_in_any_phase_and_orientation() {
     for &(code, name) in names::NAMES {
-        for phase in
-            Pulse::unwatched(|pulse| Orbit::find(shape(code), &life(), 100, pulse)).expect(name).phases
+        for phase in Reporter::unwatched(|reporter| Orbit::find(shape(code), &life(), 100, reporter))
+            .expect(name)
+            .phases
         {
             for turn in 0..8 {
                 let turned = phase.cells().iter().map(|&Point { x, y }| {

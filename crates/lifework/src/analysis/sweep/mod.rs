@@ -1,6 +1,7 @@
 //! Statistics over many random grids.
 
 mod batch;
+mod columns;
 mod ensemble;
 mod series;
 mod single;
@@ -12,18 +13,19 @@ mod tests;
 use std::io;
 use std::ops::Range;
 
+pub use columns::Figure;
 pub use ensemble::{DensityRow, Ensemble, SeriesRow};
 use series::Samples;
 pub use sums::Estimate;
 use sums::Sums;
 
-use super::crew::Jobs;
 use crate::engine::Task;
+use crate::platform::{JobQueue, Reporter};
 use crate::random::{self, Noise};
 use crate::{Error, Grid, Result, Rule, Settings};
 
 const USUAL_LIMIT: u64 = 1_000_000;
-/// How many runs a thread does between meetings, at which their results are put in order and dropped.
+/// How many runs a thread does between barriers, at which their results are put in order and dropped.
 const RUNS_A_SLICE: u64 = 1 << 16;
 
 /// A plan to run many random grids at each of some densities, each until it recurs.
@@ -214,7 +216,7 @@ impl Sweep {
         threads: usize,
         report: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Vec<Run>> {
-        let (jobs, mut found) = (Jobs::new(slice.end - slice.start), vec![Vec::new(); threads]);
+        let (jobs, mut found) = (JobQueue::new(slice.end - slice.start), vec![Vec::new(); threads]);
         let start = |job: u64| {
             let (row, number) =
                 ((slice.start + job) / self.runs, (slice.start + job) % self.runs + self.first_run);
@@ -222,7 +224,7 @@ impl Sweep {
             let seed = random::seed_of_run(self.seed, density, number);
             Run { density, row: row as usize, number, seed, cycle: None, population: 0 }
         };
-        jobs.share(&mut found, report, |found| method.settle(&jobs, &start, found))?;
+        jobs.share(&mut found, report, |found, reporter| method.settle(&jobs, &start, found, reporter))?;
         let mut runs = found.concat();
         runs.sort_unstable_by_key(|run| (run.row, run.number));
         Ok(runs)
@@ -239,12 +241,12 @@ impl Sweep {
     ) -> Result<Vec<Vec<Sums>>> {
         // Runs that share a vector should end together.
         runs.sort_unstable_by_key(|run| std::cmp::Reverse(samples.last_needed(run)));
-        let (jobs, count) = (Jobs::new(runs.len() as u64), samples.generations().len());
+        let (jobs, count) = (JobQueue::new(runs.len() as u64), samples.generations().len());
         let mut sums = vec![vec![Sums::default(); self.densities.len() * count]; threads];
-        jobs.share(&mut sums, report, |sums| {
+        jobs.share(&mut sums, report, |sums, reporter| {
             let mut add =
                 |run: &Run, sample: usize, population| sums[run.row * count + sample].add(population);
-            method.trace(&jobs, &runs, samples, &mut add)
+            method.trace(&jobs, &runs, samples, &mut add, reporter)
         })?;
         Ok(sums)
     }
@@ -253,14 +255,21 @@ impl Sweep {
 /// A way for one thread to do runs, for as long as there are jobs.
 trait Method: Sync {
     /// Finds the cycle and population of the run that `start` gives for each job.
-    fn settle(&self, jobs: &Jobs, start: &dyn Fn(u64) -> Run, found: &mut Vec<Run>) -> Result<()>;
+    fn settle(
+        &self,
+        jobs: &JobQueue,
+        start: &dyn Fn(u64) -> Run,
+        found: &mut Vec<Run>,
+        reporter: &mut Reporter,
+    ) -> Result<()>;
 
     /// Replays the run at each job's place, and gives `add` its population at each sample.
     fn trace(
         &self,
-        jobs: &Jobs,
+        jobs: &JobQueue,
         runs: &[Run],
         samples: &Samples,
         add: &mut dyn FnMut(&Run, usize, u64),
+        reporter: &mut Reporter,
     ) -> Result<()>;
 }

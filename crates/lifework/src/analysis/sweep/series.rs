@@ -1,7 +1,7 @@
 //! The generations at which a series is measured, and how a run's cycle stands in for the late ones.
 
 use super::Run;
-use crate::memory::MemoryLimit;
+use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 
 /// Ten steps to a factor of ten, in hundredths: Renard's preferred numbers.

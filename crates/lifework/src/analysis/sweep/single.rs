@@ -1,10 +1,10 @@
 //! Runs done one at a time, each in a world of its own: for large grids, and for few.
 
-use super::{Jobs, Method, Run, Samples, Sweep};
+use super::{JobQueue, Method, Run, Samples, Sweep};
 use crate::analysis::identify::{End, Limits, Search};
-use crate::cells::Cells;
 use crate::engine::Task;
-use crate::world::Pulse;
+use crate::pattern::Cells;
+use crate::platform::Reporter;
 use crate::{Engine, Result, World};
 
 /// About what a run holds for each cell: landmarks, and two engines with their copies.
@@ -35,14 +35,18 @@ impl Single {
 }
 
 impl Method for Single {
-    fn settle(&self, jobs: &Jobs, start: &dyn Fn(u64) -> Run, found: &mut Vec<Run>) -> Result<()> {
-        let mut goes_on = |_| jobs.check().is_ok();
-        let mut pulse = Pulse::new(&mut goes_on);
+    fn settle(
+        &self,
+        jobs: &JobQueue,
+        start: &dyn Fn(u64) -> Run,
+        found: &mut Vec<Run>,
+        reporter: &mut Reporter,
+    ) -> Result<()> {
         while let Some(run) = jobs.take(1).next().map(start) {
             let mut search = Search::new(&self.world(&run)?, Limits::of_generations(self.limit))?;
-            let (cycle, last) = match search.run(&mut pulse)? {
+            let (cycle, last) = match search.run(reporter)? {
                 End::Recurs { motion, age, .. } => {
-                    let (lifespan, world) = search.first_recurring(motion, age, &mut pulse)?;
+                    let (lifespan, world) = search.first_recurring(motion, age, reporter)?;
                     (Some((lifespan, motion.period)), world)
                 }
                 _ => (None, search.world),
@@ -55,19 +59,19 @@ impl Method for Single {
 
     fn trace(
         &self,
-        jobs: &Jobs,
+        jobs: &JobQueue,
         runs: &[Run],
         samples: &Samples,
         add: &mut dyn FnMut(&Run, usize, u64),
+        reporter: &mut Reporter,
     ) -> Result<()> {
-        let mut goes_on = |_| jobs.check().is_ok();
-        let (mut pulse, mut alike) = (Pulse::new(&mut goes_on), Vec::new());
+        let mut alike = Vec::new();
         while let Some(run) = jobs.take(1).next().map(|job| &runs[job as usize]) {
             let (mut world, mut age) = (self.world(run)?, 0);
             for generation in 0..=samples.last_needed(run) {
                 samples.for_each_like(run, generation, samples.find(generation), |sample| alike.push(sample));
                 if !alike.is_empty() {
-                    pulse.advance(&mut world, generation - std::mem::replace(&mut age, generation))?;
+                    reporter.advance(&mut world, generation - std::mem::replace(&mut age, generation))?;
                     let population = population(&world);
                     alike.drain(..).for_each(|sample| add(run, sample, population));
                 }

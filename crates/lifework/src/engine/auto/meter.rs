@@ -27,7 +27,7 @@ impl Meter {
     }
 
     /// Whether the rate rests on enough time to be believed.
-    pub fn is_settled(&self) -> bool {
+    pub fn is_reliable(&self) -> bool {
         self.seconds >= 3e-4
     }
 }

@@ -1,42 +1,48 @@
 //! The automatic choice of engine: a race.
 //!
 //! No look at a pattern tells which engine will be fastest, and the answer changes as it evolves.
-//! So the *favourite* does the work, and now and then an *outsider* gets a trial on a copy of the
+//! So the *incumbent* does the work, and now and then a *challenger* gets a trial on a copy of the
 //! world. Whichever has gone furthest is the *leader*, and holds the generation that is seen.
 
 mod meter;
-mod parked;
 mod policy;
+mod unloaded;
 
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use meter::Meter;
-use parked::Parked;
 use policy::{MARGIN, SHORTEST_TRIAL, learns};
+use unloaded::Unloaded;
 
-use super::{Engine, Pace, Stepper, Task};
-use crate::cells::Cells;
-use crate::{Error, ErrorKind, Integer, Rect, Result, pages};
+use super::capabilities::Capabilities;
+use super::{Engine, Stepper, Task};
+use crate::pattern::{Cells, Viewport};
+use crate::platform::{self, Deadline, Instant};
+use crate::{Error, ErrorKind, Integer, Rect, Result};
 
 /// Refuses a world that no engine can run, with the dense engine's reason.
 pub(super) fn check(task: &Task) -> Result<()> {
-    task.on(Engine::Tiled).check().or_else(|_| task.on(Engine::Dense).check())
+    Capabilities::of(Engine::Tiled).check(task).or_else(|_| Capabilities::of(Engine::Dense).check(task))
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    match policy::entrants(cells, task)[..] {
-        [only] => super::load(cells, &task.on(only)),
+    match policy::candidates(cells, task)[..] {
+        [only] => load_into(only, cells, task),
         ref engines => Ok(Box::new(Race::new(cells, task, engines)?)),
     }
 }
 
-struct Entrant {
+fn load_into(engine: Engine, cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+    (Capabilities::of(engine).load)(cells, &task.on(engine))
+}
+
+struct Candidate {
     engine: Engine,
     runner: Option<Runner>,
-    /// Seconds that it has had as an outsider.
+    /// Seconds that it has had as a challenger.
     tried: f64,
     has_failed: bool,
 }
@@ -53,13 +59,13 @@ struct Runner {
 struct Race {
     /// For the leader's generation.
     task: Task,
-    entrants: Vec<Entrant>,
-    /// Places in `entrants`. Both always have a runner.
+    candidates: Vec<Candidate>,
+    /// Places in `candidates`. Both always have a runner.
     leader: usize,
-    favourite: usize,
-    /// The outsider on trial, and the seconds that it has left.
+    incumbent: usize,
+    /// The challenger on trial, and the seconds that it has left.
     trial: Option<(usize, f64)>,
-    /// Seconds that favourites have had.
+    /// Seconds that incumbents have had.
     spent: f64,
     /// The world's size when it was last out of an engine.
     blocks: u64,
@@ -68,24 +74,24 @@ struct Race {
 
 impl Race {
     fn new(cells: &Cells, task: &Task, engines: &[Engine]) -> Result<Self> {
-        let entrant = |&engine| Entrant { engine, runner: None, tried: 0.0, has_failed: false };
-        let (task, entrants, blocks) =
-            (task.clone(), engines.iter().map(entrant).collect(), cells.block_count());
+        let candidate = |&engine| Candidate { engine, runner: None, tried: 0.0, has_failed: false };
+        let (task, candidates, blocks) =
+            (task.clone(), engines.iter().map(candidate).collect(), cells.block_count());
         let mut race = Self {
             task,
-            entrants,
+            candidates,
             leader: 0,
-            favourite: 0,
+            incumbent: 0,
             trial: None,
             spent: 0.0,
             blocks,
             used: Vec::new(),
         };
-        race.favour_any(cells).map(|()| race)
+        race.start_any(cells).map(|()| race)
     }
 
-    fn runner(&self, entrant: usize) -> &Runner {
-        self.entrants[entrant].runner.as_ref().expect("it is running")
+    fn runner(&self, candidate: usize) -> &Runner {
+        self.candidates[candidate].runner.as_ref().expect("it is running")
     }
 
     fn leading(&self) -> &dyn Stepper {
@@ -93,22 +99,22 @@ impl Race {
     }
 
     /// Loads the leader's `cells` into an engine. One that refuses them is out of the race.
-    fn enter(&mut self, entrant: usize, cells: &Cells) -> Result<()> {
-        let (start, entrant) = (Instant::now(), &mut self.entrants[entrant]);
+    fn enter(&mut self, candidate: usize, cells: &Cells) -> Result<()> {
+        let (start, candidate) = (Instant::now(), &mut self.candidates[candidate]);
         let stepper =
-            super::load(cells, &self.task.on(entrant.engine)).inspect_err(|_| entrant.has_failed = true)?;
+            load_into(candidate.engine, cells, &self.task).inspect_err(|_| candidate.has_failed = true)?;
         let invested = start.elapsed().as_secs_f64();
-        entrant.runner = Some(Runner { stepper, lag: Integer::ZERO, meter: Meter::default(), invested });
+        candidate.runner = Some(Runner { stepper, lag: Integer::ZERO, meter: Meter::default(), invested });
         Ok(())
     }
 
     /// Gives the leader's `cells` to the first engine that takes them, or fails as the first did.
-    fn favour_any(&mut self, cells: &Cells) -> Result<()> {
+    fn start_any(&mut self, cells: &Cells) -> Result<()> {
         let mut first_error = None;
-        for entrant in 0..self.entrants.len() {
-            if !self.entrants[entrant].has_failed {
-                let Err(error) = self.enter(entrant, cells) else {
-                    (self.leader, self.favourite) = (entrant, entrant);
+        for candidate in 0..self.candidates.len() {
+            if !self.candidates[candidate].has_failed {
+                let Err(error) = self.enter(candidate, cells) else {
+                    (self.leader, self.incumbent) = (candidate, candidate);
                     return Ok(());
                 };
                 first_error.get_or_insert(error);
@@ -118,98 +124,103 @@ impl Race {
     }
 
     /// Lets one engine run for a slice of time.
-    fn run(&mut self, entrant: usize, seconds: f64, remaining: &mut Integer, pace: &Pace) -> Result<()> {
-        let (start, Entrant { engine, runner, tried, .. }) = (Instant::now(), &mut self.entrants[entrant]);
+    fn run(
+        &mut self,
+        candidate: usize,
+        seconds: f64,
+        remaining: &mut Integer,
+        deadline: &Deadline,
+    ) -> Result<()> {
+        let (start, Candidate { engine, runner, tried, .. }) =
+            (Instant::now(), &mut self.candidates[candidate]);
         let runner = runner.as_mut().expect("it is running");
-        let end = start + Duration::from_secs_f64(seconds);
-        let pace =
-            Pace { deadline: Some(pace.deadline.map_or(end, |deadline| deadline.min(end))), ..pace.clone() };
+        let deadline = deadline.at_latest(start + Duration::from_secs_f64(seconds));
         let wanted = &*remaining + &runner.lag;
         let mut left = wanted.clone();
-        let outcome = runner.stepper.advance(&mut left, &pace);
+        let outcome = runner.stepper.advance(&mut left, &deadline);
 
         let seconds = start.elapsed().as_secs_f64();
         runner.meter.record((wanted - &left).to_f64(), seconds);
         runner.invested += if learns(*engine) { seconds } else { 0.0 };
         runner.lag = left - &*remaining;
-        *(if entrant == self.favourite { &mut self.spent } else { tried }) += seconds;
+        *(if candidate == self.incumbent { &mut self.spent } else { tried }) += seconds;
         self.trial =
-            self.trial.map(|(outsider, left)| (outsider, left - seconds)).filter(|trial| trial.1 > 0.0);
+            self.trial.map(|(challenger, left)| (challenger, left - seconds)).filter(|trial| trial.1 > 0.0);
         if runner.lag < 0 {
             let gain = -&runner.lag;
             if !self.used.contains(engine) {
                 self.used.push(*engine);
             }
-            self.entrants
+            self.candidates
                 .iter_mut()
-                .flat_map(|entrant| &mut entrant.runner)
+                .flat_map(|candidate| &mut candidate.runner)
                 .for_each(|runner| runner.lag += &gain);
             self.task.is_odd ^= gain.bit(0);
             *remaining -= gain;
-            self.leader = entrant;
+            self.leader = candidate;
         }
         outcome
     }
 
     /// Takes a failed engine out of the race. Fails too if no other can take over.
-    fn retire(&mut self, entrant: usize, error: Error) -> Result<()> {
+    fn retire(&mut self, candidate: usize, error: Error) -> Result<()> {
         // What is beyond HashLife's limits is far beyond tiles', which would try for ever. The dense
         // engine may yet find a period.
-        let is_final = self.entrants[entrant].engine == Engine::HashLife
+        let is_final = self.candidates[candidate].engine == Engine::HashLife
             && error.kind() == ErrorKind::Unsupported
-            && !self.entrants.iter().any(|other| other.engine == Engine::Dense && !other.has_failed);
+            && !self.candidates.iter().any(|other| other.engine == Engine::Dense && !other.has_failed);
         if is_final || error.kind() == ErrorKind::Interrupted {
             return Err(error);
         }
-        (self.entrants[entrant].has_failed, self.trial) = (true, None);
-        if entrant != self.favourite {
+        (self.candidates[candidate].has_failed, self.trial) = (true, None);
+        if candidate != self.incumbent {
             return Ok(());
         }
-        if self.entrants.iter().all(|entrant| entrant.has_failed) {
+        if self.candidates.iter().all(|candidate| candidate.has_failed) {
             return Err(error);
         }
         let cells = self.leading().cells().map_err(|_| error.clone())?;
-        self.entrants.iter_mut().for_each(|entrant| entrant.runner = None);
-        pages::release_freed();
-        if self.favour_any(&cells).is_ok() {
+        self.candidates.iter_mut().for_each(|candidate| candidate.runner = None);
+        platform::release_freed();
+        if self.start_any(&cells).is_ok() {
             drop(cells);
-            pages::release_freed();
+            platform::release_freed();
             return Ok(());
         }
-        let stepper = Box::new(Parked { cells, reason: error.clone() });
-        self.entrants[entrant].runner =
+        let stepper = Box::new(Unloaded { cells, reason: error.clone() });
+        self.candidates[candidate].runner =
             Some(Runner { stepper, lag: Integer::ZERO, meter: Meter::default(), invested: 0.0 });
-        self.leader = entrant;
+        self.leader = candidate;
         Err(error)
     }
 
-    /// Makes the outsider the favourite if it has shown itself faster.
-    fn judge(&mut self, outsider: usize) {
-        let (theirs, ours) = (&self.runner(outsider).meter, &self.runner(self.favourite).meter);
-        if theirs.is_settled() && theirs.rate() > MARGIN * ours.rate() {
-            (self.favourite, self.trial) = (outsider, None);
-            if self.is_left_behind(outsider) {
+    /// Makes the challenger the incumbent if it has shown itself faster.
+    fn judge(&mut self, challenger: usize) {
+        let (theirs, ours) = (&self.runner(challenger).meter, &self.runner(self.incumbent).meter);
+        if theirs.is_reliable() && theirs.rate() > MARGIN * ours.rate() {
+            (self.incumbent, self.trial) = (challenger, None);
+            if self.is_left_behind(challenger) {
                 // If this fails it only catches up the slow way.
-                let _ = self.leading().cells().and_then(|cells| self.enter(outsider, &cells));
+                let _ = self.leading().cells().and_then(|cells| self.enter(challenger, &cells));
             }
         }
     }
 
     /// Whether an engine would reach the leader sooner by being loaded afresh.
-    fn is_left_behind(&self, entrant: usize) -> bool {
-        let runner = self.runner(entrant);
+    fn is_left_behind(&self, candidate: usize) -> bool {
+        let runner = self.runner(candidate);
         // Without one finished step there is no rate to go by.
         runner.meter.rate() > 0.0
             && policy::is_left_behind(
                 runner.lag.to_f64() / runner.meter.rate(),
-                runner.invested + self.entry_cost(entrant).0,
+                runner.invested + self.entry_cost(candidate).0,
             )
     }
 
-    fn entry_cost(&self, entrant: usize) -> (f64, f64) {
+    fn entry_cost(&self, candidate: usize) -> (f64, f64) {
         policy::entry_cost(
-            self.entrants[self.leader].engine,
-            self.entrants[entrant].engine,
+            self.candidates[self.leader].engine,
+            self.candidates[candidate].engine,
             self.blocks,
             &self.task,
         )
@@ -217,88 +228,89 @@ impl Race {
 
     fn has_room_for(&self, bytes: f64) -> bool {
         let total = 1.25 * (self.bytes() as f64 + bytes);
-        total <= policy::most_bytes(self.entrants[self.favourite].engine, &self.task)
+        total <= policy::most_bytes(self.candidates[self.incumbent].engine, &self.task)
             && self.task.settings.memory.allows(total as u128)
     }
 
-    /// Frees the outsiders that are of no more use, or for which there is no more room.
-    fn drop_stragglers(&mut self) {
-        let is_crowded =
-            self.entrants.iter().flat_map(|entrant| &entrant.runner).count() > 1 && !self.has_room_for(0.0);
+    /// Frees the challengers that are of no more use, or for which there is no more room.
+    fn drop_idle_challengers(&mut self) {
+        let is_crowded = self.candidates.iter().flat_map(|candidate| &candidate.runner).count() > 1
+            && !self.has_room_for(0.0);
         if is_crowded {
             self.trial = None;
         }
-        for (place, entrant) in self.entrants.iter_mut().enumerate() {
-            let is_busy = [Some(self.leader), Some(self.favourite), self.trial.map(|trial| trial.0)]
+        for (place, candidate) in self.candidates.iter_mut().enumerate() {
+            let is_busy = [Some(self.leader), Some(self.incumbent), self.trial.map(|trial| trial.0)]
                 .contains(&Some(place));
-            if !is_busy && (is_crowded || entrant.has_failed || !learns(entrant.engine)) {
-                entrant.runner = None;
+            if !is_busy && (is_crowded || candidate.has_failed || !learns(candidate.engine)) {
+                candidate.runner = None;
             }
         }
     }
 
-    /// The length of the trial that an outsider is due, if any.
-    fn trial_due(&self, outsider: usize, remaining: &Integer) -> Option<f64> {
-        let (entrant, favourite) = (&self.entrants[outsider], self.runner(self.favourite));
-        if outsider == self.favourite || entrant.has_failed || !favourite.meter.is_settled() {
+    /// The length of the trial that a challenger is due, if any.
+    fn trial_due(&self, challenger: usize, remaining: &Integer) -> Option<f64> {
+        let (candidate, incumbent) = (&self.candidates[challenger], self.runner(self.incumbent));
+        if challenger == self.incumbent || candidate.has_failed || !incumbent.meter.is_reliable() {
             return None;
         }
-        let ahead = remaining.to_f64() / favourite.meter.rate();
+        let ahead = remaining.to_f64() / incumbent.meter.rate();
         let allowance = policy::allowance(
-            self.entrants[self.favourite].engine,
-            entrant.engine,
+            self.candidates[self.incumbent].engine,
+            candidate.engine,
             self.spent,
             ahead,
             self.blocks,
         );
-        let (seconds, bytes) = if entrant.runner.is_some() { (0.0, 0.0) } else { self.entry_cost(outsider) };
-        let length = policy::trial_length(2.0 * seconds, entrant.tried);
-        (entrant.tried + seconds + length <= allowance && self.has_room_for(bytes)).then_some(length)
+        let (seconds, bytes) =
+            if candidate.runner.is_some() { (0.0, 0.0) } else { self.entry_cost(challenger) };
+        let length = policy::trial_length(2.0 * seconds, candidate.tried);
+        (candidate.tried + seconds + length <= allowance && self.has_room_for(bytes)).then_some(length)
     }
 
-    fn begin_trial(&mut self, outsider: usize, remaining: &Integer) {
-        let (start, entrant) = (Instant::now(), &self.entrants[outsider]);
+    fn begin_trial(&mut self, challenger: usize, remaining: &Integer) {
+        let (start, candidate) = (Instant::now(), &self.candidates[challenger]);
         // The dense engine would lose its search for a period, which is all that it is kept for.
-        let is_stale =
-            entrant.runner.is_none() || entrant.engine == Engine::HashLife && self.is_left_behind(outsider);
+        let is_stale = candidate.runner.is_none()
+            || candidate.engine == Engine::HashLife && self.is_left_behind(challenger);
         if is_stale {
-            self.entrants[outsider].runner = None;
+            self.candidates[challenger].runner = None;
             match self.leading().cells() {
                 Ok(cells) => {
                     self.blocks = cells.block_count();
-                    if self.trial_due(outsider, remaining).is_some() {
+                    if self.trial_due(challenger, remaining).is_some() {
                         // An engine that refuses the world is marked, and the race goes on without it.
-                        let _ = self.enter(outsider, &cells);
+                        let _ = self.enter(challenger, &cells);
                     }
                 }
-                Err(_) => self.entrants[outsider].has_failed = true,
+                Err(_) => self.candidates[challenger].has_failed = true,
             }
         }
-        let (entrant, seconds) = (&mut self.entrants[outsider], start.elapsed().as_secs_f64());
-        let length = policy::trial_length(seconds, entrant.tried);
-        entrant.tried += seconds;
-        self.trial = entrant.runner.is_some().then_some((outsider, length));
+        let (candidate, seconds) = (&mut self.candidates[challenger], start.elapsed().as_secs_f64());
+        let length = policy::trial_length(seconds, candidate.tried);
+        candidate.tried += seconds;
+        self.trial = candidate.runner.is_some().then_some((challenger, length));
     }
 }
 
 impl Stepper for Race {
-    fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
+    fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         loop {
             let slice = (self.spent / 8.0).clamp(SHORTEST_TRIAL / 2.0, 0.02);
-            let (entrant, left) = self.trial.unwrap_or((self.favourite, slice));
-            match self.run(entrant, left.min(slice), remaining, pace) {
-                Err(error) => self.retire(entrant, error)?,
-                Ok(()) if entrant != self.favourite => self.judge(entrant),
+            let (candidate, left) = self.trial.unwrap_or((self.incumbent, slice));
+            match self.run(candidate, left.min(slice), remaining, deadline) {
+                Err(error) => self.retire(candidate, error)?,
+                Ok(()) if candidate != self.incumbent => self.judge(candidate),
                 Ok(()) => {
-                    if let Some(outsider) =
-                        (0..self.entrants.len()).find(|&other| self.trial_due(other, remaining).is_some())
+                    if let Some(challenger) =
+                        (0..self.candidates.len()).find(|&other| self.trial_due(other, remaining).is_some())
                     {
-                        self.begin_trial(outsider, remaining);
+                        self.begin_trial(challenger, remaining);
                     }
                 }
             }
-            self.drop_stragglers();
-            if *remaining == 0 || pace.is_due() {
+            self.drop_idle_challengers();
+            if *remaining == 0 || deadline.is_due() {
                 return Ok(());
             }
         }
@@ -320,8 +332,32 @@ impl Stepper for Race {
         self.leading().cells()
     }
 
+    fn look(&self, viewport: &mut Viewport) -> bool {
+        self.leading().look(viewport)
+    }
+
+    /// An engine that is behind would reach another world now, so it is dropped.
+    fn set(&mut self, x: &Integer, y: &Integer, is_alive: bool) -> bool {
+        let edit = |runner: &mut Runner| runner.lag == 0 && runner.stepper.set(x, y, is_alive);
+        if !self.candidates[self.leader].runner.as_mut().is_some_and(edit) {
+            return false;
+        }
+        for (place, candidate) in self.candidates.iter_mut().enumerate() {
+            candidate.runner.take_if(|runner| place != self.leader && !edit(runner));
+        }
+        if self.candidates[self.incumbent].runner.is_none() {
+            self.incumbent = self.leader;
+        }
+        self.trial = None;
+        true
+    }
+
     fn bytes(&self) -> u64 {
-        self.entrants.iter().flat_map(|entrant| &entrant.runner).map(|runner| runner.stepper.bytes()).sum()
+        self.candidates
+            .iter()
+            .flat_map(|candidate| &candidate.runner)
+            .map(|runner| runner.stepper.bytes())
+            .sum()
     }
 
     fn engines(&self) -> Vec<Engine> {

@@ -1,26 +1,27 @@
-//! Which engines enter the race, in what order, and how much time an outsider is given. Times are in seconds.
+//! Which engines enter the race, in what order, and how much time a challenger is given. Times are in seconds.
 
-use crate::cells::{BLOCK_SIDE, Cells};
+use crate::engine::capabilities::Capabilities;
 use crate::engine::{Engine, Task};
+use crate::pattern::{BLOCK_SIDE, Cells};
 
-/// How much faster an outsider must be to become the favourite.
+/// How much faster a challenger must be to become the incumbent.
 pub(super) const MARGIN: f64 = 1.3;
 /// A shorter trial would measure only the warming of caches.
 pub(super) const SHORTEST_TRIAL: f64 = 1e-3;
 
 /// The engines that can run this world, the likeliest first.
-pub(super) fn entrants(cells: &Cells, task: &Task) -> Vec<Engine> {
+pub(super) fn candidates(cells: &Cells, task: &Task) -> Vec<Engine> {
     use Engine::{Dense, HashLife, Tiled};
     /// A grid of so few blocks takes the dense engine less time than the others need for bookkeeping.
     const TINY: u64 = 16;
     let (blocks, area) = (cells.block_count(), area_in_blocks(task));
     let order = match area {
-        Some(..=TINY) if task.on(Dense).check().is_ok() => return vec![Dense],
+        Some(..=TINY) if Capabilities::of(Dense).check(task).is_ok() => return vec![Dense],
         Some(area) if blocks >= area / 8 => [Dense, Tiled, HashLife],
         _ if cells.has_at_most_distinct_blocks(blocks / 8) => [HashLife, Tiled, Dense],
         _ => [Tiled, HashLife, Dense],
     };
-    order.into_iter().filter(|&engine| task.on(engine).check().is_ok()).collect()
+    order.into_iter().filter(|&engine| Capabilities::of(engine).check(task).is_ok()).collect()
 }
 
 fn area_in_blocks(task: &Task) -> Option<u64> {
@@ -29,16 +30,19 @@ fn area_in_blocks(task: &Task) -> Option<u64> {
         .map(|(width, height)| width.div_ceil(BLOCK_SIDE as u64) * height.div_ceil(BLOCK_SIDE as u64))
 }
 
-/// Whether an engine can speed up suddenly by having run for long, and so is worth keeping when behind.
-/// HashLife remembers futures, and the dense engine finds periods.
+/// Whether an engine is worth keeping when it is behind.
 pub(super) fn learns(engine: Engine) -> bool {
-    engine != Engine::Tiled
+    Capabilities::of(engine).learns
+}
+
+fn holds_whole_grid(engine: Engine) -> bool {
+    Capabilities::of(engine).bytes_for_grid.is_some()
 }
 
 /// The time and the bytes that it takes to move a world of `blocks` from one engine into another.
 pub(super) fn entry_cost(from: Engine, into: Engine, blocks: u64, task: &Task) -> (f64, f64) {
     let size =
-        |engine| if engine == Engine::Dense { area_in_blocks(task).unwrap_or(blocks) } else { blocks } as f64;
+        |engine| if holds_whole_grid(engine) { area_in_blocks(task).unwrap_or(blocks) } else { blocks } as f64;
     let blocks = size(from) + size(into);
     (2e-6 * blocks, 1e3 * blocks)
 }
@@ -48,18 +52,18 @@ pub(super) fn trial_length(entry: f64, tried: f64) -> f64 {
     entry.max(tried / 4.0).max(SHORTEST_TRIAL)
 }
 
-/// The most time that `outsider` may have had in all, after the favourites have had `spent` and while
+/// The most time that `challenger` may have had in all, after the incumbents have had `spent` and while
 /// the present one needs `ahead` more.
 ///
-/// A twentieth of the whole is lost if the favourite was right. But if it has ages to go, the only
+/// A twentieth of the whole is lost if the incumbent was right. But if it has ages to go, the only
 /// hope is in an engine that learns, and that gets most of the time.
-pub(super) fn allowance(favourite: Engine, outsider: Engine, spent: f64, ahead: f64, blocks: u64) -> f64 {
+pub(super) fn allowance(incumbent: Engine, challenger: Engine, spent: f64, ahead: f64, blocks: u64) -> f64 {
     const SHARE: f64 = 0.05;
     const UNNOTICED: f64 = 0.01;
     /// In that time HashLife would not get past the first steps of a larger pattern.
     const FEW_BLOCKS: u64 = 128;
     let unnoticed = if blocks <= FEW_BLOCKS { UNNOTICED } else { 0.0 };
-    let is_only_hope = learns(outsider) && !learns(favourite);
+    let is_only_hope = learns(challenger) && !learns(incumbent);
     let (free, most) =
         if is_only_hope { (ahead.min(unnoticed), 5.0 * spent) } else { (0.0, 2.0 * SHARE * spent) };
     free + SHARE * spent + (SHARE * ahead).min(most)
@@ -71,9 +75,9 @@ pub(super) fn is_left_behind(catching_up: f64, invested: f64) -> bool {
     catching_up > 8.0 * invested.max(0.02)
 }
 
-/// The memory that all entrants may have together, apart from the limit. A grid that the dense engine
+/// The memory that all candidates may have together, apart from the limit. A grid that the dense engine
 /// is running stays within four bits a cell and 24 MB, which leaves the process within 32, however much more is allowed.
-pub(super) fn most_bytes(favourite: Engine, task: &Task) -> f64 {
-    let area = task.grid.size().filter(|_| favourite == Engine::Dense);
+pub(super) fn most_bytes(incumbent: Engine, task: &Task) -> f64 {
+    let area = task.grid.size().filter(|_| holds_whole_grid(incumbent));
     area.map_or(f64::INFINITY, |(width, height)| width as f64 * height as f64 / 2.0 + 24e6)
 }

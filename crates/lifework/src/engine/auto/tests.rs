@@ -17,7 +17,7 @@ fn glider() -> Cells {
 proptest! {
     #![proptest_config(seeded(40))]
 
-    /// Before each short slice some engine is put on trial, made the favourite, or made to fail.
+    /// Before each short slice some engine is put on trial, made the incumbent, or made to fail.
     #[test]
     fn switching_at_every_turn_equals_the_reference(
         rule in any_rule(),
@@ -29,22 +29,22 @@ proptest! {
         let all = [Engine::Tiled, Engine::HashLife, Engine::Dense];
         let engines: Vec<_> = all.into_iter().filter(|&engine| task.on(engine).check().is_ok()).collect();
         let (mut race, mut generation) = (Race::new(&start, &task, &engines).unwrap(), 0);
-        for (entrant, action, wish) in turns {
-            let entrant = entrant % engines.len();
-            if race.entrants[entrant].runner.is_none() {
-                race.enter(entrant, &race.cells().unwrap()).unwrap();
+        for (candidate, action, wish) in turns {
+            let candidate = candidate % engines.len();
+            if race.candidates[candidate].runner.is_none() {
+                race.enter(candidate, &race.cells().unwrap()).unwrap();
             }
             match action {
-0 if engines.len() == 1 => {}
-                0 => drop(race.retire(entrant, task.settings.memory.exceeded("the test"))),
-                1..6 => (race.favourite, race.trial) = (entrant, None),
-                _ => race.trial = Some((entrant, 1.0)),
+                0 if engines.len() == 1 => {}
+                0 => drop(race.retire(candidate, task.settings.memory.exceeded("the test"))),
+                1..6 => (race.incumbent, race.trial) = (candidate, None),
+                _ => race.trial = Some((candidate, 1.0)),
             }
             let mut remaining = wish.into();
-            race.advance(&mut remaining, &Pace { deadline: Some(Instant::now()), ..Pace::default() }).unwrap();
+            race.advance(&mut remaining, &Deadline { time: Some(Instant::now()), ..Deadline::default() }).unwrap();
             generation += wish - remaining.to_u64().unwrap();
         }
-        race.advance(&mut 3.into(), &Pace::default()).unwrap();
+        race.advance(&mut 3.into(), &Deadline::default()).unwrap();
         assert_holds(&race, &by_reference(&start, &task, generation + 3), &task);
     }
 }
@@ -79,7 +79,9 @@ fn a_world_too_large_for_tiles_moves_to_hashlife() {
 #[test]
 fn a_period_is_still_found_past_the_limit_of_hashlife() {
     let mut glider = crate::Loader::default().size(512, 512).find("glider").unwrap();
-    let start = glider.bounds();
-    glider.advance(Integer::power_of_two(5000)).unwrap();
-    assert_eq!(glider.bounds(), start);
+    let start = glider.live_cells().unwrap();
+    // It comes round in 2^11 generations, and moves a cell down and right in four.
+    glider.advance(Integer::power_of_two(5000) + 28).unwrap();
+    assert_eq!(*glider.generation(), Integer::power_of_two(5000) + 28);
+    assert_eq!(glider.live_cells().unwrap(), Vec::from_iter(start.iter().map(|(x, y)| (x + 7, y + 7))));
 }

@@ -1,55 +1,25 @@
-//! The dense engine: every cell of a finite grid, every generation.
-//!
-//! The grid is cut into as many equal *patches* as a vector has lanes, and each patch gets a lane.
-//! The vector at row y and column x holds cell (x, y) of every patch, so a cell's neighbours are
-//! simply the vectors around it, and the inner loop has no shifts. Only the *ghost* columns and
-//! *halo* rows around the patches, which copy cells of the neighbouring ones, change lanes.
+//! The dense engine: every cell of a finite grid, every generation, on the kernel's [`Lattice`].
 
-mod band;
-mod lattice;
-mod layout;
-mod measure;
 mod recurrence;
-mod ring;
-mod seam;
-mod transfer;
 
 #[cfg(test)]
 mod tests;
 
-use lattice::Lattice;
-use layout::Layout;
+use std::ops::Range;
+
+use lifework_kernel::dense::{Design, Lattice, Layout, Ring};
 use recurrence::Recurrence;
-use ring::Ring;
 
-use super::{Engine, Pace, Stepper, Task, threads};
-use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells};
-use crate::kernel::{Isa, Vector, with_isa};
+use super::{Engine, Stepper, Task};
+use crate::pattern::{BLOCK_BYTES, BLOCK_SIDE, Cells, Viewport};
+use crate::platform::{Deadline, Executor};
 use crate::topology::first_line;
-use crate::{Error, Integer, Rect, Result};
-
-/// Refuses a world that is infinite, or too large for the memory limit.
-pub(super) fn check(task: &Task) -> Result<()> {
-    let (width, height) = size(task)?;
-    let bytes = with_isa!(task.settings.simd, |isa| bytes_needed(isa, width, height, task))?;
-    task.settings.memory.check(bytes, format_args!("a {} grid", task.grid.dimensions()))
-}
-
-pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    let (width, height) = size(task)?;
-    with_isa!(task.settings.simd, |isa| Box::new(Dense::new(isa, cells, task, width, height))
-        as Box<dyn Stepper>)
-}
+use crate::{Edges, Integer, Rect, Result};
 
 /// The lattice's width and height, with any ring.
-fn size(task: &Task) -> Result<(usize, usize)> {
-    let infinite =
-        || Error::unsupported("the dense engine runs only finite grids; give a size, or another engine");
-    let ring = 2 * ring_width(task);
-    task.grid
-        .size()
-        .map(|(width, height)| (width as usize + ring, height as usize + ring))
-        .ok_or_else(infinite)
+fn size(task: &Task) -> (usize, usize) {
+    let (width, height) = task.grid.size().expect("the grid is finite");
+    (width as usize + 2 * ring_width(task), height as usize + 2 * ring_width(task))
 }
 
 fn ring_width(task: &Task) -> usize {
@@ -57,87 +27,110 @@ fn ring_width(task: &Task) -> usize {
 }
 
 /// The lanes, any ring, and the tree through which cells enter and leave them.
-fn bytes_needed<I: Isa>(_: I, width: usize, height: usize, task: &Task) -> u128 {
-    let layout = Layout::new::<I::Vector>(width, height);
-    let rows = layout.rows.lines + 4 * layout.blocking::<I::Vector>(1).depth + 2;
+pub(super) fn bytes_needed(task: &Task) -> Result<u128> {
+    let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
+    let layout = Layout::new(set, width, height);
+    let rows = layout.rows.lines + 4 * layout.blocking(set, 1).depth + 2;
     let [words, strips] = [width, height].map(|side| side.div_ceil(BLOCK_SIDE) as u128);
-    let lanes = rows as u128 * (layout.stride() * size_of::<I::Vector>()) as u128;
-    let ring = (ring_width(task) * 2 * (width + height) * Ring::BYTES_A_CELL) as u128;
-    lanes + ring + words * (strips + 1) * u128::from(BLOCK_BYTES)
+    let lanes = rows as u128 * layout.stride() as u128 * set.vector_bytes() as u128;
+    let ring = (ring_width(task) * 2 * Ring::BYTES_A_CELL) as u128 * (width as u128 + height as u128);
+    Ok(lanes + ring + words * (strips + 1) * u128::from(BLOCK_BYTES))
 }
 
-struct Dense<I: Isa> {
-    lattice: Lattice<I>,
-    ring: Option<Ring>,
-    /// The lattice's top left cell.
-    corner: (Integer, Integer),
+pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+    /// A round is long enough to hide the look at the clock and at the snapshot.
+    const VECTOR_STEPS_A_ROUND: usize = 1 << 14;
+    let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
+    let layout = Layout::new(set, width, height);
+    let ring = (ring_width(task) > 0).then(|| Ring::new(&layout, &|x, y| task.grid.seen_from_corner(x, y)));
+    let executor =
+        Executor::new(task.settings.threads_for(if ring.is_some() { 1 } else { layout.useful_bands() }));
+    let (bands, wraps) = (executor.threads().count(), task.grid.joins() == Edges::Wrap.into());
+    let blocking = layout.blocking(set, bands);
+    let extent = Rect::new(first_line(width as u64), first_line(height as u64), width, height);
+    let source = |top: usize, rows: usize| cells.window(extent.x(), &(extent.y() + top), width, rows);
+    let design = Design { rule: task.rule.table(), layout, blocking, bands, wraps, ring };
+    let bytes = layout.vectors() as u64 * set.vector_bytes() as u64;
+    Ok(Box::new(Dense {
+        lattice: design.fill(set, &source, &executor),
+        extent,
+        bands,
+        bytes,
+        round: (VECTOR_STEPS_A_ROUND / layout.vectors()).next_power_of_two().clamp(blocking.depth, 64) as u64,
+        has_room_to_watch: task.settings.memory.allows(bytes_needed(task)? + u128::from(bytes)),
+        recurrence: None,
+        period: None,
+    }))
+}
+
+struct Dense {
+    lattice: Box<dyn Lattice>,
+    /// The cells of the lattice.
+    extent: Rect,
+    bands: usize,
+    /// Those of the lattice, without a snapshot.
+    bytes: u64,
+    /// The generations between looks at the clock.
+    round: u64,
     has_room_to_watch: bool,
-    recurrence: Option<Recurrence<I::Vector>>,
+    recurrence: Option<Recurrence>,
     /// A number of generations after which the grid is known to be the same again.
     period: Option<u64>,
 }
 
-impl<I: Isa> Dense<I> {
-    fn new(isa: I, cells: &Cells, task: &Task, width: usize, height: usize) -> Self {
-        let layout = Layout::new::<I::Vector>(width, height);
-        let corner: (Integer, Integer) = (first_line(width as u64).into(), first_line(height as u64).into());
-        let ring = (ring_width(task) > 0).then(|| Ring::new(&task.grid, &layout));
-        let pool =
-            threads::pool(task.settings.threads_for(if ring.is_some() { 1 } else { layout.useful_bands() }));
-        let bands = pool.as_ref().map_or(1, |pool| pool.current_num_threads());
-        let cells = cells.translated(&-&corner.0, &-&corner.1);
-        let blocking = layout.blocking::<I::Vector>(bands);
-        let lattice = threads::install(&pool, || Lattice::new(isa, &cells, layout, blocking, bands, task));
-        let copy_bytes = (layout.vectors() * 8 * I::Vector::WORDS) as u128;
-        let has_room_to_watch =
-            task.settings.memory.allows(bytes_needed(isa, width, height, task) + copy_bytes);
-        Self { lattice, ring, corner, has_room_to_watch, recurrence: None, period: None }
-    }
-
-    fn advance_in_rounds(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
-        /// A round is long enough to hide the look at the clock and at the copy.
-        const VECTOR_STEPS_A_ROUND: usize = 1 << 14;
-        /// A shorter run could not repay the copy.
+impl Dense {
+    fn advance_in_rounds(
+        &mut self,
+        remaining: &mut Integer,
+        deadline: &Deadline,
+        executor: &Executor,
+    ) -> Result<()> {
+        /// A shorter run could not repay the snapshot.
         const WORTH_WATCHING: u64 = 4096;
-        let plan = &self.lattice.plan;
-        let round = (VECTOR_STEPS_A_ROUND / plan.layout.vectors()).next_power_of_two();
-        let round = round.clamp(plan.blocking.depth, 64) as u64;
         if self.has_room_to_watch && self.period.is_none() && *remaining >= WORTH_WATCHING {
-            self.recurrence.get_or_insert_with(|| Recurrence::new(&self.lattice));
+            self.recurrence.get_or_insert_with(|| Recurrence::new(self.lattice.as_mut()));
         }
         loop {
-            pace.check_interrupt()?;
+            deadline.interrupter.check()?;
             if let Some(period) = self.period {
                 *remaining = remaining.modulo(period).into();
             }
-            let generations = remaining.to_u64().map_or(round, |remaining| remaining.min(round));
-            match &self.ring {
-                Some(ring) => ring.advance(&mut self.lattice, generations as usize),
-                None => self.lattice.advance(generations as usize),
-            }
+            let generations = remaining.to_u64().map_or(self.round, |remaining| remaining.min(self.round));
+            self.lattice.advance(generations as usize, executor);
             *remaining -= generations;
             if let Some(recurrence) = self.recurrence.as_mut().filter(|_| generations > 0) {
-                self.period = recurrence.observe(&self.lattice, generations);
+                self.period = recurrence.observe(self.lattice.as_mut(), generations);
             }
-            // Dropping the copy at the end leaves room to write the cells out.
+            // Dropping the snapshot at the end leaves room to write the cells out.
             if self.period.is_some() || *remaining == 0 {
-                self.recurrence = None;
+                self.stop_watching();
             }
-            if *remaining == 0 || pace.is_due() {
+            if *remaining == 0 || deadline.is_due() {
                 return Ok(());
             }
         }
     }
+
+    fn stop_watching(&mut self) {
+        if self.recurrence.take().is_some() {
+            self.lattice.drop_snapshot();
+        }
+    }
+
+    /// The lattice's column and row for a cell of the grid.
+    fn place(&self, x: &Integer, y: &Integer) -> Option<(usize, usize)> {
+        Some(((x - self.extent.x()).to_u64()? as usize, (y - self.extent.y()).to_u64()? as usize))
+    }
 }
 
-impl<I: Isa> Stepper for Dense<I> {
-    fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
-        threads::install(&threads::pool(self.lattice.bands.len()), || self.advance_in_rounds(remaining, pace))
+impl Stepper for Dense {
+    fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
+        let executor = Executor::new(self.bands);
+        executor.install(|| self.advance_in_rounds(remaining, deadline, &executor))
     }
 
     fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        let place = (x - &self.corner.0).to_u64().zip((y - &self.corner.1).to_u64());
-        place.is_some_and(|(x, y)| self.lattice.get(x as usize, y as usize))
+        self.place(x, y).is_some_and(|(x, y)| self.lattice.get(x, y))
     }
 
     fn population(&self) -> Integer {
@@ -147,20 +140,41 @@ impl<I: Isa> Stepper for Dense<I> {
     fn bounds(&self) -> Option<Rect> {
         let [columns, rows] = self.lattice.live_spans()?;
         Some(Rect::new(
-            &self.corner.0 + columns.start,
-            &self.corner.1 + rows.start,
+            self.extent.x() + columns.start,
+            self.extent.y() + rows.start,
             columns.len(),
             rows.len(),
         ))
     }
 
     fn cells(&self) -> Result<Cells> {
-        Ok(self.lattice.cells().translated(&self.corner.0, &self.corner.1))
+        Ok(Cells::from_strips(self.lattice.strips()).translated(self.extent.x(), self.extent.y()))
+    }
+
+    fn look(&self, viewport: &mut Viewport) -> bool {
+        /// A cell that is picked out of its lane costs about this many that are transposed together.
+        const COST: u64 = 16;
+        let [columns, rows] = self.extent.lines_in(viewport.region());
+        let is_small = self.extent.width() * self.extent.height()
+            > Integer::from(columns.end - columns.start) * (rows.end - rows.start) * COST;
+        if is_small {
+            let (x, y) = (self.extent.x() + columns.start, self.extent.y() + rows.start);
+            let [columns, rows] = [columns, rows].map(|Range { start, end }| start as usize..end as usize);
+            viewport.add_bitmap(&self.lattice.window(columns, rows), &x, &y);
+        }
+        is_small
+    }
+
+    fn set(&mut self, x: &Integer, y: &Integer, is_alive: bool) -> bool {
+        let Some((x, y)) = self.place(x, y) else { return false };
+        self.lattice.set(x, y, is_alive);
+        self.stop_watching();
+        self.period = None;
+        true
     }
 
     fn bytes(&self) -> u64 {
-        let copies = 1 + usize::from(self.recurrence.is_some());
-        (copies * self.lattice.plan.layout.vectors() * size_of::<I::Vector>()) as u64
+        self.bytes * (1 + u64::from(self.recurrence.is_some()))
     }
 
     fn engines(&self) -> Vec<Engine> {

@@ -1,12 +1,12 @@
+use lifework_kernel::dense::{Axis, Blocking};
+use lifework_kernel::{Bitmap, add_word, word_at};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::layout::{Axis, Blocking};
 use super::*;
-use crate::cells::{Bitmap, add_word, word_at};
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
 use crate::testing::{any_rule, seeded};
-use crate::{Edges, ErrorKind, Grid, Rule, Settings, Simd};
+use crate::{ErrorKind, Grid, Rule, Settings, Simd};
 
 fn task(width: u64, height: u64, edges: Edges, rule: Rule) -> Task {
     let settings = Settings::default().engine(Engine::Dense);
@@ -78,12 +78,12 @@ proptest! {
         let expected = expected.window(corner.x(), corner.y(), width, height);
         let start = start.translated(&-corner.x(), &-corner.y());
         for simd in Simd::available() {
-            let found = with_isa!(simd, |isa| {
-                let mut lattice = Lattice::new(isa, &start, layout, blocking, bands, &task);
-                steps.iter().for_each(|&step| lattice.advance(step));
-                lattice.cells().window(&0.into(), &0.into(), width, height)
-            });
-            prop_assert!(found.unwrap() == expected, "{simd}");
+            let design = Design { rule: task.rule.table(), layout, blocking, bands, wraps: edges == Edges::Wrap, ring: None };
+            let (source, executor) = (|top: usize, rows| start.window(&0.into(), &top.into(), width, rows), Executor::new(bands));
+            let mut lattice = design.fill(simd.instruction_set().unwrap(), &source, &executor);
+            steps.iter().for_each(|&step| lattice.advance(step, &executor));
+            let found = Cells::from_strips(lattice.strips()).window(&0.into(), &0.into(), width, height);
+            prop_assert!(found == expected && lattice.window(0..width, 0..height) == expected, "{simd}");
         }
     }
 }
@@ -108,7 +108,7 @@ fn large_grids_on_several_threads_equal_the_reference() {
             (cells, task(width, height, edges, rule.parse().unwrap()))
         };
         let picture = |cells: &Cells, task: &Task| {
-            let (whole, (width, height)) = (task.grid.extent().unwrap(), size(task).unwrap());
+            let (whole, (width, height)) = (task.grid.extent().unwrap(), size(task));
             cells.window(whole.x(), whole.y(), width, height)
         };
         for edges in [Edges::Dead, Edges::Wrap] {
@@ -119,7 +119,7 @@ fn large_grids_on_several_threads_equal_the_reference() {
                 ((index.min(1) + u64::from(index == tiles - 1)) * tile + offset) as usize
             };
             let (start, task) = tiled(across, down, edges);
-            let (width, height) = size(&task).unwrap();
+            let (width, height) = size(&task);
             let mut expected = Bitmap::new(width, height);
             for (x, y) in (0..height).flat_map(|y| (0..width).step_by(67).map(move |x| (x, y))) {
                 for offset in [0, 3] {
@@ -164,4 +164,17 @@ fn a_grid_past_the_memory_limit_is_refused() {
     let mut task = task(100_000, 100_000, Edges::Wrap, Rule::default());
     task.settings = task.settings.max_memory(1 << 30);
     assert_eq!(task.check().unwrap_err().kind(), ErrorKind::OutOfMemory);
+}
+
+#[test]
+fn an_edit_makes_a_known_period_void() {
+    let (task, mut cells) =
+        (task(14, 9, Edges::Wrap, Rule::default()), Cells::from_iter([(0, 0), (1, 0), (2, 0)]));
+    let mut stepper = advanced(&cells, &task, &[10_000]);
+    for (x, y) in [(2, -1), (1, -2)].map(|(x, y)| (x.into(), y.into())) {
+        cells.set(&x, &y, true).unwrap();
+        assert!(stepper.set(&x, &y, true));
+    }
+    stepper.advance(&mut 300.into(), &Deadline::default()).unwrap();
+    assert_holds(stepper.as_ref(), &by_reference(&cells, &task, 300), &task);
 }

@@ -1,23 +1,28 @@
-//! Garbage collection: keep what is needed and what has proved useful, and slide it together.
+//! Mark-compact garbage collection, which keeps what is needed and what has proved useful.
 
-use super::leaf::Leaf;
-use super::leap::Leap;
+use lifework_kernel::leaf::Leaf;
+
+use super::step::Step;
 use super::store::{EMPTY, Id, Node, Store};
-use super::table::Entry;
 use crate::Result;
-use crate::engine::Pace;
+use crate::platform::Deadline;
 
-/// What to keep beyond what is needed: futures looked up this often, and the newest nth of all nodes,
+/// What to keep beyond what is needed: results looked up this often, and the newest nth of all nodes,
 /// whose neighbours are about to ask for them. Each is tried in turn until enough would be freed.
 const POLICIES: [(u16, usize); 5] = [(1, 8), (2, 12), (8, 16), (256, 32), (u16::MAX, usize::MAX)];
 
-/// Frees memory, renumbering `root` and the leap. Returns whether enough was freed to go on.
-pub(super) fn collect(store: &mut Store, root: &mut Id, leap: &mut Leap, pace: &Pace) -> Result<bool> {
+/// Frees memory, renumbering `root` and the step. Returns whether enough was freed to go on.
+pub(super) fn collect(
+    store: &mut Store,
+    root: &mut Id,
+    step: &mut Step,
+    deadline: &Deadline,
+) -> Result<bool> {
     let in_use = bytes(store.nodes.entries.len(), store.leaves.entries.len());
     let mut policies = POLICIES.into_iter().peekable();
     let (marks, kept) = loop {
-        pace.check_interrupt()?;
-        let marks = Marks::new(store, *root, leap, policies.next().expect("the last one is always taken"));
+        deadline.interrupter.check()?;
+        let marks = Marks::new(store, *root, step, policies.next().expect("the last one is always taken"));
         let kept = bytes(marks.nodes.count(), marks.leaves.count());
         if kept <= in_use / 5 * 3 || policies.peek().is_none() {
             break (marks, kept);
@@ -27,10 +32,11 @@ pub(super) fn collect(store: &mut Store, root: &mut Id, leap: &mut Leap, pace: &
     if kept > in_use / 10 * 9 {
         return Ok(false);
     }
+    store.collections += 1;
     store.leaves.compact(|index, leaf| marks.leaves.has(index).then_some(*leaf));
     store.nodes.compact(|index, node| marks.nodes.has(index).then(|| marks.renumbered_node(node)));
     let frames =
-        leap.frames.iter_mut().flat_map(|frame| [&mut frame.waiting, &mut frame.batch, &mut frame.parts]);
+        step.frames.iter_mut().flat_map(|frame| [&mut frame.waiting, &mut frame.batch, &mut frame.parts]);
     frames.flatten().chain([root]).for_each(|id| *id = marks.renumbered(*id));
     Ok(true)
 }
@@ -45,22 +51,22 @@ struct Marks {
 }
 
 impl Marks {
-    fn new(store: &Store, root: Id, leap: &Leap, (fewest_uses, newest_share): (u16, usize)) -> Self {
+    fn new(store: &Store, root: Id, step: &Step, (fewest_uses, newest_share): (u16, usize)) -> Self {
         let nodes = &store.nodes.entries;
         let mut marks = Self { nodes: Set::new(nodes.len()), leaves: Set::new(store.leaves.entries.len()) };
         marks.add(root);
-        for frame in &leap.frames {
-            // An unfinished node must not lose its `step`, so its stale future is kept with it.
+        for frame in &step.frames {
+            // An unfinished node must not lose its `tag`, so its stale result is kept with it.
             for &node in frame.waiting.iter().chain(&frame.batch).chain(&frame.parts) {
                 marks.add(node);
-                marks.add(store.nodes.get(node).future);
+                marks.add(store.nodes.get(node).result);
             }
         }
         let first_new = nodes.len() - nodes.len() / newest_share;
         for (index, node) in nodes.iter().enumerate() {
             if node.uses.min(u16::MAX - 1) >= fewest_uses || index >= first_new {
                 marks.add(index as Id);
-                marks.add(node.future);
+                marks.add(node.result);
             }
         }
         // A node comes after its quarters, so one pass backwards reaches all that is inside any.
@@ -89,13 +95,13 @@ impl Marks {
     }
 
     fn renumbered_node(&self, node: &Node) -> Node {
-        let (set, index) = self.set_of(node.future);
-        let (future, step) =
-            if set.has(index) { (self.renumbered(node.future), node.step) } else { (EMPTY, 0) };
+        let (set, index) = self.set_of(node.result);
+        let (result, tag) =
+            if set.has(index) { (self.renumbered(node.result), node.tag) } else { (EMPTY, 0) };
         Node {
             quarters: node.quarters.map(|quarter| self.renumbered(quarter)),
-            future,
-            step,
+            result,
+            tag,
             uses: node.uses / 2,
         }
     }

@@ -1,14 +1,14 @@
 //! The HashLife engine: Bill Gosper's algorithm, for regular patterns and far futures.
 //!
-//! The world is a quadtree in which equal squares are one node. A square 2^n cells wide fixes its
-//! own middle for 2^(n-2) generations, whatever lies outside it; that *future* is worked out once
-//! and kept with the node. Where a pattern repeats itself in space or in time, so does the work.
+//! The world is a quadtree in which equal squares are one node (hash consing). A square 2^n cells wide fixes its
+//! own middle for 2^(n-2) generations, whatever lies outside it; that *result* is worked out once
+//! and kept with the node (memoisation). Where a pattern repeats itself in space or in time, so does the work.
 
 mod collect;
 mod leaf;
-mod leap;
+mod step;
+mod step_size;
 mod store;
-mod stride;
 mod table;
 mod transfer;
 mod universe;
@@ -16,53 +16,47 @@ mod universe;
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use leaf::{Kernel, LeafKernel};
-use leap::{LOWEST_LEVEL, Leap};
+use step::{LOWEST_LEVEL, Step};
+use step_size::StepSize;
 use store::{EMPTY, Store};
-use stride::Stride;
 use transfer::Import;
 use universe::Universe;
 
-use super::{Engine, Pace, Stepper, Task};
-use crate::cells::{Cells, MAX_LEVEL};
-use crate::kernel::{Schedule, with_isa};
-use crate::{Edges, Error, ErrorKind, Integer, Rect, Result};
+use super::{Engine, Stepper, Task};
+use crate::pattern::{Cells, MAX_LEVEL, Viewport};
+use crate::platform::{Deadline, Instant};
+use crate::{Edges, Error, ErrorKind, Grid, Integer, Rect, Result};
 
-/// Refuses a world that is neither the plane nor a torus that a quadtree can tile.
-pub(super) fn check(task: &Task) -> Result<()> {
+/// Whether a grid is the plane, or a torus that a quadtree can tile.
+pub(super) fn fits_quadtree(grid: &Grid) -> bool {
     let tiles =
         |side: Option<u64>| side.is_some_and(|side| side.is_power_of_two() && side >= 1 << LOWEST_LEVEL);
-    let is_torus =
-        task.grid.joins() == Edges::Wrap.into() && tiles(task.grid.width()) && tiles(task.grid.height());
-    if task.grid.edges() == Edges::None || is_torus && !task.rule.has_birth_on_zero() {
-        return Ok(());
-    }
-    Err(Error::unsupported(
-        "the hashlife engine runs only the plane, and a plain torus whose sides are powers of two from 64 \
-         under a rule without birth on 0; leave the engine at auto",
-    ))
+    grid.edges() == Edges::None
+        || (grid.joins() == Edges::Wrap.into() && tiles(grid.width()) && tiles(grid.height()))
 }
 
-pub(super) struct HashLife {
+pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+    Ok(Box::new(HashLife::load(cells, task)?))
+}
+
+struct HashLife {
     store: Store,
     universe: Universe,
-    leap: Leap,
-    /// The time spent on the leap so far.
-    leap_time: Duration,
-    stride: Stride,
+    step: Step,
+    /// The time spent on the step so far.
+    step_time: Duration,
+    step_size: StepSize,
 }
 
 impl HashLife {
-    pub fn load(cells: &Cells, task: &Task) -> Result<Self> {
-        let schedule = Schedule::new(task.rules());
-        let kernel =
-            with_isa!(task.settings.simd, |isa| Box::new(Kernel { isa, schedule }) as Box<dyn LeafKernel>)?;
+    fn load(cells: &Cells, task: &Task) -> Result<Self> {
+        let (set, schedule) = (task.settings.simd.instruction_set()?, task.schedule());
         // The cells stay in memory until all of them are in the store.
         let (limit, mut import) = (task.settings.memory, Import::default());
         let mut store =
-            Store::new(kernel, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
+            Store::new(set, schedule, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
         let universe =
             Universe::load(&mut store, cells, &task.grid, &mut import).map_err(|error| {
                 match error.kind() {
@@ -76,73 +70,74 @@ impl HashLife {
         Ok(Self {
             store,
             universe,
-            leap: Leap::new(batch_size, task.settings.clone()),
-            leap_time: Duration::ZERO,
-            stride: Stride::new(import.busiest_level()),
+            step: Step::new(batch_size, task.settings.clone()),
+            step_time: Duration::ZERO,
+            step_size: StepSize::new(import.busiest_level()),
         })
     }
 
-    /// Works on the leap until it is done, which it says, or until the deadline.
-    fn continue_leap(&mut self, pace: &Pace) -> Result<bool> {
+    /// Works on the step until it is done, which it says, or until the deadline.
+    fn continue_step(&mut self, deadline: &Deadline) -> Result<bool> {
         /// The clock costs as much as a small batch.
         const BATCHES_A_LOOK: usize = 32;
         loop {
             for _ in 0..BATCHES_A_LOOK {
-                pace.check_interrupt()?;
-                if self.leap.outcome(&self.store).is_some() {
+                deadline.interrupter.check()?;
+                if self.step.outcome(&self.store).is_some() {
                     return Ok(true);
                 }
-                let (nodes, leaves) = self.leap.room_needed();
+                let (nodes, leaves) = self.step.room_needed();
                 if !self.store.make_room(nodes, leaves) {
-                    self.collect(pace)?;
+                    self.collect(deadline)?;
                 } else if self.store.catch_up() {
-                    self.leap.proceed(&mut self.store);
+                    self.step.proceed(&mut self.store);
                 }
             }
-            if pace.is_due() {
+            if deadline.is_due() {
                 return Ok(false);
             }
         }
     }
 
-    fn collect(&mut self, pace: &Pace) -> Result<()> {
-        match collect::collect(&mut self.store, &mut self.universe.root, &mut self.leap, pace)? {
+    fn collect(&mut self, deadline: &Deadline) -> Result<()> {
+        match collect::collect(&mut self.store, &mut self.universe.root, &mut self.step, deadline)? {
             true => Ok(()),
             false => Err(self.store.limit.exceeded("even after collecting garbage, the pattern")),
         }
     }
 
     /// Repeats `work`, which keeps no number of a node, with collections in between until it has room.
-    fn with_room<T>(&mut self, pace: &Pace, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+    fn with_room<T>(&mut self, deadline: &Deadline, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         match work(self) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                self.collect(pace).and_then(|()| work(self))
+                self.collect(deadline).and_then(|()| work(self))
             }
             outcome => outcome,
         }
     }
 
-    fn start_leap(&mut self, exponent: u32, pace: &Pace) -> Result<()> {
-        self.leap.end(&mut self.store);
-        let (node, level) = self.with_room(pace, |this| this.universe.framed(&mut this.store, exponent))?;
-        self.leap.start(&mut self.store, node, level, exponent);
-        self.leap_time = Duration::ZERO;
+    fn start_step(&mut self, exponent: u32, deadline: &Deadline) -> Result<()> {
+        self.step.end(&mut self.store);
+        let (node, level) =
+            self.with_room(deadline, |this| this.universe.framed(&mut this.store, exponent))?;
+        self.step.start(&mut self.store, node, level, exponent);
+        self.step_time = Duration::ZERO;
         Ok(())
     }
 
-    fn finish_leap(&mut self, pace: &Pace) -> Result<()> {
-        self.universe = self.with_room(pace, |Self { store, universe, leap, .. }| {
-            let (future, level) = leap.outcome(store).zip(leap.top_level()).expect("the leap is done");
-            universe.after(store, future, level - 1)
+    fn finish_step(&mut self, deadline: &Deadline) -> Result<()> {
+        self.universe = self.with_room(deadline, |Self { store, universe, step, .. }| {
+            let (result, level) = step.outcome(store).zip(step.top_level()).expect("the step is done");
+            universe.after(store, result, level - 1)
         })?;
-        self.store.kernel.schedule().pass((self.leap.exponent == 0).into());
-        self.leap.end(&mut self.store);
+        self.store.schedule.pass((self.step.exponent == 0).into());
+        self.step.end(&mut self.store);
         Ok(())
     }
 }
 
 impl Stepper for HashLife {
-    fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
+    fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         const MOST_BITS: u32 = MAX_LEVEL - 6;
         if remaining.bit_length() > MOST_BITS.into() {
             return Err(Error::unsupported(format!(
@@ -150,19 +145,19 @@ impl Stepper for HashLife {
             )));
         }
         while *remaining > 0 && self.universe.root != EMPTY {
-            let exponent = self.stride.exponent(remaining);
-            if self.leap.top_level().is_none() || self.leap.exponent != exponent {
-                self.start_leap(exponent, pace)?;
+            let exponent = self.step_size.exponent(remaining);
+            if self.step.top_level().is_none() || self.step.exponent != exponent {
+                self.start_step(exponent, deadline)?;
             }
             let start = Instant::now();
-            let is_done = self.continue_leap(pace)?;
-            self.leap_time += start.elapsed();
+            let is_done = self.continue_step(deadline)?;
+            self.step_time += start.elapsed();
             if is_done {
-                self.finish_leap(pace)?;
+                self.finish_step(deadline)?;
                 *remaining -= Integer::power_of_two(exponent);
-                self.stride.record(exponent, self.leap_time, self.leap.work, remaining);
+                self.step_size.record(exponent, self.step_time, self.step.work, remaining);
             }
-            if pace.is_due() {
+            if deadline.is_due() {
                 return Ok(());
             }
         }
@@ -184,6 +179,19 @@ impl Stepper for HashLife {
 
     fn cells(&self) -> Result<Cells> {
         self.universe.cells(&self.store)
+    }
+
+    fn look(&self, viewport: &mut Viewport) -> bool {
+        self.universe.draw(&self.store, viewport);
+        true
+    }
+
+    /// Only the path down to the cell is made anew, so every known result stays of use.
+    fn set(&mut self, x: &Integer, y: &Integer, _: bool) -> bool {
+        self.step.end(&mut self.store);
+        let edited =
+            self.with_room(&Deadline::default(), |this| this.universe.flipped(&mut this.store, x, y));
+        edited.map(|universe| self.universe = universe).is_ok()
     }
 
     fn bytes(&self) -> u64 {

@@ -1,8 +1,10 @@
 //! Every square that has been met, within the memory limit.
 
-use super::leaf::{Leaf, LeafKernel};
+use lifework_kernel::leaf::Leaf;
+use lifework_kernel::{InstructionSet, Schedule};
+
 use super::table::{Entry, Table, fold};
-use crate::memory::MemoryLimit;
+use crate::platform::MemoryLimit;
 
 /// The number of a node, or with [`Leaf::MARK`] of a leaf. Whoever holds one knows its level.
 pub(super) type Id = u32;
@@ -15,10 +17,10 @@ pub(super) struct Node {
     /// North-west, north-east, south-west, south-east.
     pub quarters: [Id; 4],
     /// The middle of the square, half as wide, after some generations.
-    pub future: Id,
-    /// Stands for how many generations, and from which turn of the schedule; 0 while the future is unknown.
-    pub step: u16,
-    /// How often the future has been looked up lately.
+    pub result: Id,
+    /// Encodes how many generations that is, and from which turn of the schedule; 0 while the result is unknown.
+    pub tag: u16,
+    /// How often the result has been looked up lately.
     pub uses: u16,
 }
 
@@ -30,7 +32,7 @@ impl Entry for Node {
 
     #[inline(always)]
     fn new(&quarters: &[Id; 4]) -> Self {
-        Self { quarters, future: EMPTY, step: 0, uses: 0 }
+        Self { quarters, result: EMPTY, tag: 0, uses: 0 }
     }
 
     #[inline(always)]
@@ -51,13 +53,17 @@ impl Entry for Node {
 pub(super) struct Store {
     pub nodes: Table<Node>,
     pub leaves: Table<Leaf>,
-    pub kernel: Box<dyn LeafKernel>,
+    /// The order of a leaf's rows belongs to this.
+    pub set: InstructionSet,
+    pub schedule: Schedule,
     pub limit: MemoryLimit,
+    /// How often garbage has been collected.
+    pub collections: u64,
 }
 
 impl Store {
-    pub fn new(kernel: Box<dyn LeafKernel>, limit: MemoryLimit) -> Self {
-        Self { nodes: Table::new(), leaves: Table::new(), kernel, limit }
+    pub fn new(set: InstructionSet, schedule: Schedule, limit: MemoryLimit) -> Self {
+        Self { nodes: Table::new(), leaves: Table::new(), set, schedule, limit, collections: 0 }
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
-//! An arena that holds each value once, so that equal squares have equal numbers.
+//! Hash consing: an arena that holds each value once, so that equal squares have equal numbers.
 
-use crate::kernel::prefetch;
-use crate::pages;
-use crate::system_limits::address_space;
+use lifework_kernel::prefetch;
+
+use crate::platform::{self, address_space};
 
 pub(super) trait Entry: Copy {
     type Key: Copy + PartialEq;
@@ -75,14 +75,14 @@ impl<T: Entry> Table<T> {
             None if wanted > most / 16 => most.max(2 * wanted),
             None => 4 * wanted,
         };
-        if wanted > self.entries.capacity() && !pages::reserve(&mut self.entries, wanted, ample) {
+        if wanted > self.entries.capacity() && !platform::reserve(&mut self.entries, wanted, ample) {
             return false;
         }
         let roomy = (2 * wanted).next_power_of_two();
         if roomy > self.slots.len() && roomy <= MOST_SLOTS && 4 * roomy as u64 - self.slot_bytes() <= spare {
             // The old slots go first: the entries alone are enough to fill the new.
             let old_length = std::mem::take(&mut self.slots).len();
-            let length = if pages::reserve(&mut self.slots, roomy, roomy) { roomy } else { old_length };
+            let length = if platform::reserve(&mut self.slots, roomy, roomy) { roomy } else { old_length };
             self.slots.resize(length, 0);
             self.indexed = 1;
         }
@@ -104,7 +104,7 @@ impl<T: Entry> Table<T> {
         if length < self.most_entries / 8 * 7 {
             match address_space() {
                 Some(_) => self.entries.shrink_to(length),
-                None => pages::release_past(&mut self.entries, length),
+                None => platform::release_past(&mut self.entries, length),
             }
             self.most_entries = length;
         }

@@ -4,7 +4,7 @@ use proptest::sample::select;
 use super::*;
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
 use crate::testing::{any_rule_without_birth_on_zero, seeded};
-use crate::{Grid, Rule, Settings, Simd};
+use crate::{Rule, Settings, Simd};
 
 fn task(rule: Rule, grid: Grid) -> Task {
     Task { rule, grid, settings: Settings::default().engine(Engine::HashLife), is_odd: false }
@@ -61,9 +61,15 @@ proptest! {
     fn collections_change_nothing(seed: u64, steps in prop::collection::vec(1..700u64, 1..4), kilobytes in 150..400u64) {
         let task = Task { settings: plane().settings.max_memory(kilobytes << 10), ..plane() };
         let start = soup(100, 100, 0.4, seed);
-        let stepper = advanced(&start, &task, &steps);
-        prop_assert!(stepper.bytes() <= kilobytes << 10);
-        assert_holds(stepper.as_ref(), &by_dense(&start, steps.iter().sum()), &task);
+        let (mut engine, mut generation) = (HashLife::load(&start, &task).unwrap(), 0);
+        for (count, &step) in steps.iter().chain(&[100; 30]).enumerate() {
+            if count < steps.len() || engine.store.collections == 0 {
+                engine.advance(&mut step.into(), &Deadline::default()).unwrap();
+                generation += step;
+            }
+        }
+        prop_assert!(engine.store.collections > 0 && engine.bytes() <= kilobytes << 10);
+        assert_holds(&engine, &by_dense(&start, generation), &task);
     }
 
     /// Each pause is followed by a wish for another length of step, or by an interruption.
@@ -75,11 +81,11 @@ proptest! {
         let start = soup(150, 150, 0.4, seed);
         let (mut engine, mut generation) = (HashLife::load(&start, &plane()).unwrap(), 0);
         for (wish, slices, interrupted) in wishes {
-            let (mut remaining, pace) = (wish.into(), Pace { deadline: Some(Instant::now()), ..Pace::default() });
-            (0..slices).for_each(|_| engine.advance(&mut remaining, &pace).unwrap());
+            let (mut remaining, deadline) = (wish.into(), Deadline { time: Some(Instant::now()), ..Deadline::default() });
+            (0..slices).for_each(|_| engine.advance(&mut remaining, &deadline).unwrap());
             if interrupted && remaining > 0 {
-                pace.interrupter.interrupt();
-                prop_assert_eq!(engine.advance(&mut remaining, &pace).unwrap_err().kind(), ErrorKind::Interrupted);
+                deadline.interrupter.interrupt();
+                prop_assert_eq!(engine.advance(&mut remaining, &deadline).unwrap_err().kind(), ErrorKind::Interrupted);
             }
             generation += wish - remaining.to_u64().unwrap();
         }
@@ -93,7 +99,7 @@ fn a_glider_is_exactly_in_place_after_any_number_of_generations() {
     for distance in ["1e30", "3^200", "2^4000"] {
         let distance: Integer = distance.parse().unwrap();
         let mut engine = HashLife::load(&glider, &plane()).unwrap();
-        engine.advance(&mut (&distance * 4), &Pace::default()).unwrap();
+        engine.advance(&mut (&distance * 4), &Deadline::default()).unwrap();
         assert_eq!(engine.population(), 5);
         assert_eq!(engine.bounds(), Some(Rect::new(&distance, &distance, 3, 3)));
         assert_eq!(
@@ -109,7 +115,10 @@ fn a_pattern_that_outgrows_the_limit_stops_at_a_true_generation() {
     let tight = Task { settings: roomy.settings.clone().max_memory(100 << 10), ..roomy.clone() };
     let (start, mut remaining) = (soup(40, 40, 0.4, 1), Integer::from(1 << 20));
     let mut engine = HashLife::load(&start, &tight).unwrap();
-    assert_eq!(engine.advance(&mut remaining, &Pace::default()).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(
+        engine.advance(&mut remaining, &Deadline::default()).unwrap_err().kind(),
+        ErrorKind::OutOfMemory
+    );
     let reached = (1 << 20) - remaining.to_u64().unwrap();
     assert!(reached > 0);
     assert_holds(&engine, &advanced(&start, &roomy, &[reached]).cells().unwrap(), &tight);
@@ -123,4 +132,18 @@ fn other_grids_are_refused() {
             ErrorKind::Unsupported
         );
     }
+}
+
+#[test]
+fn an_edit_keeps_the_known_results() {
+    let mut engine = HashLife::load(&soup(200, 200, 0.4, 1), &plane()).unwrap();
+    let (start, before) = (engine.universe.clone(), engine.store.leaves.entries.len());
+    let mut leaves_after_run = |edits: &[i64]| {
+        (engine.universe, engine.step_size) = (start.clone(), StepSize::new(LOWEST_LEVEL));
+        assert!(edits.iter().all(|&x| engine.set(&x.into(), &500.into(), true)));
+        engine.advance(&mut 16.into(), &Deadline::default()).unwrap();
+        engine.store.leaves.entries.len()
+    };
+    let (first, second) = (leaves_after_run(&[]), leaves_after_run(&[0, 1, 2]));
+    assert!(first - before > 100 && (1..20).contains(&(second - first)), "{before} {first} {second}");
 }

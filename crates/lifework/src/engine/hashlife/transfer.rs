@@ -1,19 +1,19 @@
 //! Moving cells between [`Tree`]s and the store, and measuring them where they lie.
 
+use lifework_kernel::leaf::{LEAF_LEVEL, Leaf};
 use rustc_hash::FxHashMap;
 
-use super::leaf::LEAF_LEVEL;
-use super::leap::LOWEST_LEVEL;
+use super::step::LOWEST_LEVEL;
 use super::store::{EMPTY, Id, Store};
 use crate::Result;
-use crate::cells::{BLOCK_BYTES, BLOCK_LEVEL, Quadtree, Tree};
-use crate::memory::MemoryLimit;
+use crate::pattern::{BLOCK_BYTES, BLOCK_LEVEL, Block, Quadtree, Tree};
+use crate::platform::MemoryLimit;
 
 const _: () = assert!(LOWEST_LEVEL == BLOCK_LEVEL);
 const WORK: &str = "the pattern";
 
 impl Store {
-    /// Makes room outside a leap, where there is nothing to collect.
+    /// Makes room outside a step, where there is nothing to collect.
     pub fn insist_on_room(&mut self, nodes: usize, leaves: usize) -> Result<()> {
         if !self.make_room(nodes, leaves) {
             return Err(self.limit.exceeded(WORK));
@@ -31,7 +31,7 @@ impl Store {
         }
         let mut quarters = [EMPTY; 4];
         if level == BLOCK_LEVEL {
-            quarters = self.import_leaves(tree)?;
+            quarters = self.import_leaves(tree.rows())?;
         } else {
             for (quarter, tree) in quarters.iter_mut().zip(tree.quarters()) {
                 *quarter = self.import(tree, level - 1, made)?;
@@ -47,9 +47,9 @@ impl Store {
 
     /// Out of line, so that four leaves' worth of stack is not reserved at every level.
     #[inline(never)]
-    fn import_leaves(&mut self, block: &Tree) -> Result<[Id; 4]> {
+    pub fn import_leaves(&mut self, block: &Block) -> Result<[Id; 4]> {
         self.insist_on_room(0, 4)?;
-        Ok(self.kernel.quarters(block.rows()).map(|leaf| self.leaves.intern(&leaf)))
+        Ok(Leaf::quarters(self.set, block).map(|leaf| self.leaves.intern(&leaf)))
     }
 
     /// The tree is held to the memory limit by itself, so that a full store can still be saved.
@@ -79,9 +79,14 @@ impl Store {
 
     #[inline(never)]
     fn export_block(&self, node: Id) -> Tree {
-        let leaves = self.quarters(node).map(|leaf| self.kernel.rows(self.leaves.get(leaf)));
+        Tree::leaf(&self.block(node))
+    }
+
+    /// The rows of a node whose quarters are leaves.
+    pub fn block(&self, node: Id) -> Block {
+        let leaves = self.quarters(node).map(|leaf| self.leaves.get(leaf).rows(self.set));
         let half = |y: usize, east: usize| u64::from(leaves[y / 32 * 2 + east][y % 32]);
-        Tree::leaf(&std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32))
+        std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32)
     }
 }
 
@@ -134,6 +139,6 @@ impl Quadtree for Store {
     }
 
     fn rows(&self, leaf: Id) -> impl AsRef<[u64]> {
-        self.kernel.rows(self.leaves.get(leaf)).map(u64::from)
+        self.leaves.get(leaf).rows(self.set).map(u64::from)
     }
 }

@@ -1,12 +1,12 @@
 //! The root square, and how it is framed for a step on the plane or on a torus.
 
+use lifework_kernel::leaf::LEAF_LEVEL;
 use rustc_hash::FxHashMap;
 
-use super::leaf::LEAF_LEVEL;
-use super::leap::LOWEST_LEVEL;
+use super::step::LOWEST_LEVEL;
 use super::store::{EMPTY, Id, Store};
 use super::transfer::{Export, Import};
-use crate::cells::{Cells, Quadtree, check_level};
+use crate::pattern::{BLOCK_SIDE, Cells, Quadtree, Viewport, check_level};
 use crate::{Grid, Integer, Rect, Result};
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ impl Universe {
         Ok(Self { root, level, corner: (x.clone(), y.clone()), torus })
     }
 
-    /// A node, and its level, whose future after 2^`exponent` generations holds the whole world.
+    /// A node, and its level, whose result after 2^`exponent` generations holds the whole world.
     pub fn framed(&self, store: &mut Store, exponent: u32) -> Result<(Id, u32)> {
         let level = (self.level + 2).max(exponent + 3);
         check_level(u64::from(level) - 1)?;
@@ -50,25 +50,25 @@ impl Universe {
         Ok((node, level))
     }
 
-    /// The world that `future` holds, where that is the future of a framed node and of this `level`.
-    pub fn after(&self, store: &mut Store, mut future: Id, mut level: u32) -> Result<Self> {
+    /// The world that `result` holds, where that is the result of a framed node and of this `level`.
+    pub fn after(&self, store: &mut Store, mut result: Id, mut level: u32) -> Result<Self> {
         if self.torus.is_some() {
-            let first_copy = (self.level..level).fold(future, |node, _| store.quarters(node)[0]);
+            let first_copy = (self.level..level).fold(result, |node, _| store.quarters(node)[0]);
             return Ok(Self { root: self.reshaped(store, first_copy, false)?, ..self.clone() });
         }
         store.insist_on_room(level as usize, 0)?;
         while level > LOWEST_LEVEL {
-            let quarters = store.quarters(future);
+            let quarters = store.quarters(result);
             let middle = store.middle(quarters);
             let live = |nodes: &[Id]| nodes.iter().filter(|&&node| node != EMPTY).count();
             if live(quarters.map(|quarter| store.quarters(quarter)).as_flattened()) > live(&middle) {
                 break;
             }
-            (future, level) = (store.nodes.intern(&middle), level - 1);
+            (result, level) = (store.nodes.intern(&middle), level - 1);
         }
         let moved = Integer::power_of_two(self.level - 1) - Integer::power_of_two(level - 1);
         Ok(Self {
-            root: future,
+            root: result,
             level,
             corner: (&self.corner.0 + &moved, &self.corner.1 + &moved),
             torus: None,
@@ -83,11 +83,59 @@ impl Universe {
         strip.reshape(store, root, self.level)
     }
 
-    pub fn is_alive(&self, store: &Store, x: &Integer, y: &Integer) -> bool {
-        let (x, y) = (x - &self.corner.0, y - &self.corner.1);
-        if [&x, &y].iter().any(|&offset| *offset < 0 || offset.bit_length() > self.level.into()) {
-            return false;
+    /// A cell's place within the root, if it is there.
+    fn offset(&self, x: &Integer, y: &Integer) -> Option<(Integer, Integer)> {
+        let within = |offset: &Integer| *offset >= 0 && offset.bit_length() <= self.level.into();
+        Some((x - &self.corner.0, y - &self.corner.1)).filter(|(x, y)| within(x) && within(y))
+    }
+
+    /// The same world with one cell changed.
+    pub fn flipped(&self, store: &mut Store, x: &Integer, y: &Integer) -> Result<Self> {
+        let mut universe = self.clone();
+        let (x, y) = loop {
+            match universe.offset(x, y) {
+                Some(offset) => break offset,
+                None => universe.double(store, *x < universe.corner.0, *y < universe.corner.1)?,
+            }
+        };
+        let (mut node, mut path) = (universe.root, Vec::new());
+        for level in (LOWEST_LEVEL..universe.level).rev() {
+            let (quarters, quarter) =
+                (store.quarters(node), 2 * usize::from(y.bit(level)) + usize::from(x.bit(level)));
+            path.push((quarters, quarter));
+            node = quarters[quarter];
         }
+        let mut block = store.block(node);
+        block[y.modulo(BLOCK_SIDE as u64) as usize] ^= 1 << x.modulo(BLOCK_SIDE as u64);
+        let leaves = store.import_leaves(&block)?;
+        store.insist_on_room(1 + path.len(), 0)?;
+        universe.root = store.nodes.intern(&leaves);
+        for (mut quarters, quarter) in path.into_iter().rev() {
+            quarters[quarter] = universe.root;
+            universe.root = store.nodes.intern(&quarters);
+        }
+        Ok(universe)
+    }
+
+    fn double(&mut self, store: &mut Store, leftwards: bool, upwards: bool) -> Result<()> {
+        check_level(u64::from(self.level) + 1)?;
+        store.insist_on_room(1, 0)?;
+        let (mut quarters, side) = ([EMPTY; 4], Integer::power_of_two(self.level));
+        quarters[2 * usize::from(upwards) + usize::from(leftwards)] = self.root;
+        (self.root, self.level) = (store.nodes.intern(&quarters), self.level + 1);
+        self.corner =
+            (&self.corner.0 - &side * u32::from(leftwards), &self.corner.1 - &side * u32::from(upwards));
+        Ok(())
+    }
+
+    pub fn draw(&self, store: &Store, viewport: &mut Viewport) {
+        if self.root != EMPTY {
+            viewport.add_tree(store, self.root, self.level, &self.corner.0, &self.corner.1);
+        }
+    }
+
+    pub fn is_alive(&self, store: &Store, x: &Integer, y: &Integer) -> bool {
+        let Some((x, y)) = self.offset(x, y) else { return false };
         let quarter = |level: u32| 2 * usize::from(y.bit(level)) + usize::from(x.bit(level));
         let leaf = (LEAF_LEVEL..self.level)
             .rev()

@@ -1,26 +1,31 @@
-//! The reference engine: [`life`] holds the rules, and this file only keeps its books.
+//! The reference engine: [`life`] holds the rules, and this file only fits them to the other engines' interface.
 
 mod life;
 
 use life::{LiveCells, candidates, lives_next};
 
-use super::{Engine, Pace, Stepper, Task};
-use crate::cells::{Cells, CellsBuilder};
+use super::{Engine, Stepper, Task};
+use crate::pattern::{Cells, CellsBuilder};
+use crate::platform::Deadline;
 use crate::{Integer, Rect, Result, Rule};
 
 /// A live cell's share of the hash sets of two generations and of the candidates between them.
 const BYTES_PER_CELL: u128 = 600;
 const WORK: &str = "the reference engine";
 
-pub(crate) struct Reference {
+struct Reference {
     live: LiveCells,
     /// For the next generation and the one after.
     rules: [Rule; 2],
     task: Task,
 }
 
+pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+    Ok(Box::new(Reference::new(cells, task)?))
+}
+
 impl Reference {
-    pub fn load(cells: &Cells, task: &Task) -> Result<Self> {
+    fn new(cells: &Cells, task: &Task) -> Result<Self> {
         let population = cells.population().to_u64().unwrap_or(u64::MAX);
         task.settings.memory.check(u128::from(population) * BYTES_PER_CELL, WORK)?;
         let mut live = LiveCells::default();
@@ -31,11 +36,11 @@ impl Reference {
         Ok(Self { live, rules: task.rules(), task: task.clone() })
     }
 
-    fn next_generation(&self, pace: &Pace) -> Result<LiveCells> {
+    fn next_generation(&self, deadline: &Deadline) -> Result<LiveCells> {
         let (rule, Task { grid, settings, .. }) = (&self.rules[0], &self.task);
         let mut next = LiveCells::default();
         for cell in candidates(&self.live, grid) {
-            pace.check_interrupt()?;
+            deadline.interrupter.check()?;
             if lives_next(&cell, &self.live, rule, grid) {
                 next.insert(cell);
                 if !settings.memory.allows(next.len() as u128 * BYTES_PER_CELL) {
@@ -48,13 +53,13 @@ impl Reference {
 }
 
 impl Stepper for Reference {
-    fn advance(&mut self, remaining: &mut Integer, pace: &Pace) -> Result<()> {
+    fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         while *remaining > 0 {
-            pace.check_interrupt()?;
-            self.live = self.next_generation(pace)?;
+            deadline.interrupter.check()?;
+            self.live = self.next_generation(deadline)?;
             self.rules.reverse();
             *remaining -= 1;
-            if pace.is_due() {
+            if deadline.is_due() {
                 break;
             }
         }

@@ -1,36 +1,22 @@
 //! The tiles: where they are kept, how they find each other, and when they come and go.
 //!
-//! A tile exists while either of its windows holds a live cell.
+//! A tile exists while either of its windows holds a live cell. The arena grows a page at a time, so that
+//! none is ever moved.
 
+use lifework_kernel::tiles::{Axis, Job, PAGE, Page, Place, TILE_SIDE, Tile, WorkList};
+use lifework_kernel::{Square, ones};
 use rustc_hash::FxHashMap;
 
-use super::CORE;
-use super::axis::Axis;
-use super::work_list::{Job, WorkList};
 use crate::Result;
-use crate::cells::BLOCK_BYTES;
-use crate::kernel::Square;
-use crate::kernel::ones;
-use crate::memory::MemoryLimit;
+use crate::pattern::BLOCK_BYTES;
+use crate::platform::MemoryLimit;
 
-/// The arena grows by this many tiles, so that none is ever moved.
-pub(super) const PAGE: usize = 64;
 /// Two squares, the tile's links and entry in the index, and its share of the cells when exported.
-const TILE_BYTES: u64 = 2 * size_of::<Square>() as u64 + 160 + BLOCK_BYTES * (CORE * CORE) as u64 / 4096;
+const TILE_BYTES: u64 =
+    2 * size_of::<Square>() as u64 + 160 + BLOCK_BYTES * (TILE_SIDE * TILE_SIDE) as u64 / 4096;
 const WORK: &str = "the tiled engine";
 /// The tile that stands for every missing one. It stays empty.
 const NONE: u32 = 0;
-
-pub(super) type Page = [Square; PAGE];
-/// A tile's column and row, counted in tiles.
-pub(super) type Place = [i64; 2];
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tile {
-    pub place: Place,
-    /// For each phase, the neighbours in its window: across, up or down, and diagonally.
-    pub links: [[u32; 3]; 2],
-}
 
 /// A bit for each tile of a page.
 pub(super) struct Flags {
@@ -73,7 +59,7 @@ impl Arena {
         loop {
             let count = self.awake[phase].take(most, batch);
             let Err(error) = self.check_room(3 * count) else { return Ok(count) };
-            batch.iter().for_each(|job| self.awake[phase].insert_slots(job.page, job.slots));
+            batch.iter().for_each(|job| self.awake[phase].insert(job.page, job.slots));
             most = count / 2;
             if most == 0 {
                 return Err(error);
@@ -170,12 +156,20 @@ impl Arena {
 
     pub fn wake_all(&mut self, phase: usize) {
         for (page, flags) in self.flags.iter().enumerate() {
-            self.awake[phase].insert_slots(page, flags.used);
+            self.awake[phase].insert(page, flags.used);
         }
     }
 
+    /// Wakes all that an edit of a tile's square in `phase` may reach. There is room for three more tiles.
+    pub fn wake_around(&mut self, tile: usize, phase: usize) {
+        let (page, slots) = (tile / PAGE, 1 << (tile % PAGE));
+        self.wake_reached(phase ^ 1, &Job { page, slots, blank: 0, changed: slots, reached: [slots; 3] });
+        // The square is no longer what its window gives, so it is written again even if that is the same.
+        self.awake[phase ^ 1].insert(page, slots);
+    }
+
     /// Acts on what came of a batch of visits from `phase`.
-    pub fn settle(&mut self, phase: usize, batch: &[Job]) {
+    pub fn apply(&mut self, phase: usize, batch: &[Job]) {
         batch.iter().for_each(|job| self.wake_reached(phase, job));
         for &Job { page, slots, .. } in batch {
             let [first, second] = self.flags[page].blank;
@@ -188,7 +182,7 @@ impl Arena {
     fn wake_reached(&mut self, phase: usize, job: &Job) {
         let blank = &mut self.flags[job.page].blank[phase];
         *blank = *blank & !job.slots | job.blank;
-        self.awake[phase ^ 1].insert_slots(job.page, job.changed);
+        self.awake[phase ^ 1].insert(job.page, job.changed);
         for (link, &reached) in job.reached.iter().enumerate() {
             for slot in ones(reached) {
                 let tile = &self.tiles[job.page * PAGE + slot];
@@ -196,7 +190,7 @@ impl Arena {
                     NONE => self.add(self.beside(tile.place, phase)[link]),
                     neighbour => neighbour as usize,
                 };
-                self.awake[phase ^ 1].insert(neighbour);
+                self.awake[phase ^ 1].insert(neighbour / PAGE, 1 << (neighbour % PAGE));
             }
         }
     }

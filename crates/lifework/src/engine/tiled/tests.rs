@@ -1,11 +1,12 @@
 use std::time::Duration;
 
+use lifework_kernel::tiles::TILE_SIDE;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::cells::Tree;
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
+use crate::pattern::Tree;
 use crate::testing::{any_rule_without_birth_on_zero, seeded};
 use crate::{Edges, ErrorKind, Grid, Rule, Simd};
 
@@ -32,10 +33,10 @@ fn assert_equals_reference(start: &Cells, task: &Task, steps: &[u64]) {
     assert_equals(&by_reference(start, task, steps.iter().sum()), start, task, steps, &[1]);
 }
 
-/// Thinner than a window's rim, or on and beside a whole number of tiles.
+/// Thinner than a window's halo, or on and beside a whole number of tiles.
 fn awkward_side() -> impl Strategy<Value = u64> {
-    let near_tiles = (1..4u64, 0..5u64).prop_map(|(tiles, step)| tiles * CORE as u64 + step - 2);
-    prop_oneof![1..2 * RIM as u64 + 2, 1..140u64, near_tiles]
+    let near_tiles = (1..4u64, 0..5u64).prop_map(|(tiles, step)| tiles * TILE_SIDE as u64 + step - 2);
+    prop_oneof![1..2 * HALO as u64 + 2, 1..140u64, near_tiles]
 }
 
 proptest! {
@@ -138,7 +139,7 @@ fn a_world_asleep_reaches_any_generation() {
             let mut remaining = "1e30".parse::<Integer>().unwrap() + extra;
             let expected = by_reference(&start, &task, 60 + remaining.modulo(6));
             let mut stepper = advanced(&start, &task, &[]);
-            stepper.advance(&mut remaining, &Pace::default()).unwrap();
+            stepper.advance(&mut remaining, &Deadline::default()).unwrap();
             assert_eq!(remaining, 0);
             assert_holds(stepper.as_ref(), &expected, &task);
         }
@@ -149,8 +150,8 @@ fn a_world_asleep_reaches_any_generation() {
 fn a_step_that_is_cut_short_leaves_a_true_generation() {
     let (start, task) = (soup(1500, 600, 0.06, 1), life_on_the_plane());
     let mut stepper = advanced(&start, &task, &[]);
-    let hurried = Pace { deadline: Some(Instant::now()), ..Pace::default() };
-    let interrupted = Pace::default();
+    let hurried = Deadline { time: Some(Instant::now()), ..Deadline::default() };
+    let interrupted = Deadline::default();
     interrupted.interrupter.interrupt();
     let (mut expected, mut were_cut) = (start, 0);
     for wanted in [20, 3, 3, 3, 20, 1, 1, 1, 20, 20, 20, 2, 20, 20] {
@@ -170,7 +171,10 @@ fn a_pattern_that_outgrows_the_limit_stops_at_a_true_generation() {
     let (start, roomy) = (Cells::from_iter([(0, 0)]), task(Grid::default(), "B1/S".parse().unwrap()));
     let task = Task { settings: roomy.settings.clone().max_memory(LIMIT), ..roomy.clone() };
     let (mut stepper, mut remaining) = (advanced(&start, &task, &[]), Integer::from(1000));
-    assert_eq!(stepper.advance(&mut remaining, &Pace::default()).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(
+        stepper.advance(&mut remaining, &Deadline::default()).unwrap_err().kind(),
+        ErrorKind::OutOfMemory
+    );
     assert!((LIMIT / 2..=LIMIT).contains(&stepper.bytes()));
     assert_holds(stepper.as_ref(), &by_reference(&start, &roomy, 1000 - remaining.to_u64().unwrap()), &task);
 }
@@ -197,15 +201,38 @@ fn worlds_that_it_cannot_run_are_refused() {
 }
 
 #[test]
-fn the_crew_mostly_works_the_faster_way() {
-    let mut crew = Crew::new();
+fn the_tuner_mostly_works_the_faster_way() {
+    let mut tuner = ThreadTuner::new();
     for threads_are_faster in [false, true, false] {
         let (mut right, mut total) = (Duration::ZERO, Duration::ZERO);
         for _ in 0..100 {
-            let (time, is_right) = (crew.time_left(), crew.is_threaded() == threads_are_faster);
-            crew.record(time.as_micros() as u64 * (1 + u64::from(is_right)), time);
+            let (time, is_right) = (tuner.time_left(), tuner.is_threaded() == threads_are_faster);
+            tuner.record(time.as_micros() as u64 * (1 + u64::from(is_right)), time);
             (right, total) = (right + time * u32::from(is_right), total + time);
         }
         assert!(right > total.mul_f64(0.9));
+    }
+}
+
+#[test]
+fn an_edit_wakes_a_world_that_is_asleep_or_within_a_step() {
+    let task = life_on_the_plane();
+    let hurried = Deadline { time: Some(Instant::now()), ..Deadline::default() };
+    for (start, generations) in
+        [(Cells::from_iter([(0, 0), (1, 0), (2, 0)]), 600), (soup(1500, 600, 0.06, 1), 12)]
+    {
+        let (mut stepper, mut remaining) = (advanced(&start, &task, &[generations]), Integer::from(6));
+        stepper.advance(&mut remaining, &hurried).unwrap();
+        let mut expected = by_reference(&start, &task, generations + 6 - remaining.to_u64().unwrap());
+        for (x, y) in (-700..700)
+            .step_by(50)
+            .flat_map(|x| GLIDER.map(|(dx, dy)| ((x + dx).into(), (x / 3 + dy).into())))
+        {
+            let is_alive = !expected.get(&x, &y);
+            expected.set(&x, &y, is_alive).unwrap();
+            assert!(stepper.set(&x, &y, is_alive));
+        }
+        stepper.advance(&mut 30.into(), &Deadline::default()).unwrap();
+        assert_holds(stepper.as_ref(), &by_reference(&expected, &task, 30), &task);
     }
 }

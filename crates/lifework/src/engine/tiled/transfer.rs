@@ -1,44 +1,46 @@
-//! Cells into tiles and out again.
+//! Cells into tiles and out again, all at once or a few at a time.
 
 use std::ops::Range;
 
-use super::arena::{Arena, PAGE};
-use super::axis::{Axis, bits};
-use super::crew::Crew;
-use super::tray::Tray;
-use super::window::keep_middle;
-use super::work_list::Job;
-use super::{RIM, Tiled};
-use crate::cells::{BLOCK_SIDE, Block, Cells, CellsBuilder};
+use lifework_kernel::tiles::{Axis, HALO, Job, PAGE, TILE_SIDE, reached_from};
+use lifework_kernel::{InstructionSet, Square, bits, ones};
+
+use super::Tiled;
+use super::arena::Arena;
+use super::thread_tuner::ThreadTuner;
 use crate::engine::Task;
-use crate::kernel::{Isa, Schedule, Square, ones, place_of_row};
+use crate::pattern::{BLOCK_SIDE, Block, Cells, CellsBuilder, Viewport};
 use crate::topology::first_line;
-use crate::{Error, Integer, Result};
+use crate::{Edges, Error, Integer, Rect, Result};
 
 /// Patterns are loaded up to 2 to this power wide. Cells spread by a line a generation at most, and
 /// only in generations that are computed, so no run lasts long enough to pass 2^63.
 const WIDEST: u64 = 62;
+/// So no cell is this far from the origin, and sums of lines within it do not overflow.
+const FURTHEST: u64 = 3 << (WIDEST - 1);
 
-impl<I: Isa> Tiled<I> {
-    pub(super) fn new(isa: I, cells: &Cells, task: &Task) -> Result<Self> {
+impl Tiled {
+    pub(super) fn new(cells: &Cells, task: &Task) -> Result<Self> {
+        let set = task.settings.simd.instruction_set()?;
         let sides = [task.grid.width(), task.grid.height()];
-        let axes = sides.map(|side| Axis::new(side, task.grid.edges()));
+        let axes = sides.map(|side| axis(side, task.grid.edges()));
         let mut arena = Arena::new(axes, cells.block_count(), task.settings.memory)?;
         let corner = corner(cells)?;
         let origin =
             [0, 1].map(|axis| sides[axis].map_or(corner[axis].clone(), |side| first_line(side).into()));
         for (x, y, block) in cells.blocks() {
             let position = [x - &origin[0], y - &origin[1]];
-            add_block::<I>(
+            add_block(
+                set,
                 &mut arena,
                 position.map(|line| line.to_i64().expect("the width was checked")),
                 block,
             )?;
         }
-        wake_loaded(isa, &mut arena)?;
-        let (schedule, settings) = (Schedule::new(task.rules()), task.settings.clone());
+        wake_loaded(set, &mut arena)?;
+        let (schedule, settings) = (task.schedule(), task.settings.clone());
         Ok(Self {
-            isa,
+            set,
             schedule,
             settings,
             arena,
@@ -46,27 +48,91 @@ impl<I: Isa> Tiled<I> {
             phase: 0,
             strides: [(0, 0); 2],
             batch: Vec::new(),
-            tray: Tray::new(),
             visits: 0,
             total_visits: 0,
-            crew: Crew::new(),
+            tuner: ThreadTuner::new(),
         })
     }
 
-    pub(super) fn get(&self, position: [i64; 2]) -> bool {
-        // No cell is this far out, and the sums below would overflow.
-        if position.iter().any(|line| line.unsigned_abs() > 3 << (WIDEST - 1)) {
-            return false;
-        }
-        let [(x, column), (y, row)] =
-            [0, 1].map(|axis| self.arena.axes[axis].locate(position[axis], self.phase));
-        self.arena.square(self.arena.find([x, y]), self.phase).row::<I>(RIM + row) >> (RIM + column) & 1 == 1
+    pub(super) fn get(&self, x: &Integer, y: &Integer) -> bool {
+        self.locate(x, y, FURTHEST).is_some_and(|[(x, column), (y, row)]| {
+            self.arena.square(self.arena.find([x, y]), self.phase).row(self.set, HALO + row)
+                >> (HALO + column)
+                & 1
+                == 1
+        })
     }
 
-    /// The parts of the tiles that no seam crosses.
-    fn pieces(&self) -> impl Iterator<Item = Piece<'_>> {
+    /// Fails, having changed nothing, if the cell is too far out or there is no room.
+    pub(super) fn flip(&mut self, x: &Integer, y: &Integer) -> Option<()> {
+        let [(x, column), (y, row)] = self.locate(x, y, 1 << WIDEST)?;
+        self.arena.check_room(4).ok()?;
+        let tile = self.arena.find_or_add([x, y]);
+        *self.arena.square_mut(tile, self.phase).row_mut(self.set, HALO + row) ^= 1 << (HALO + column);
+        self.arena.wake_around(tile, self.phase);
+        Some(())
+    }
+
+    /// Along each axis, a cell's tile and its line of that, if it is within `reach` of the origin.
+    fn locate(&self, x: &Integer, y: &Integer, reach: u64) -> Option<[(i64, usize); 2]> {
+        let along = |axis: usize, line: &Integer| {
+            let line = (line - &self.origin[axis]).to_i64().filter(|line| line.unsigned_abs() < reach)?;
+            Some(self.arena.axes[axis].locate(line, self.phase))
+        };
+        Some([along(0, x)?, along(1, y)?])
+    }
+
+    pub(super) fn draw(&self, viewport: &mut Viewport) {
+        let [columns, rows] = self.lines_in(viewport.region());
+        let overlaps = |start: i64, length: usize, lines: &Range<i64>| {
+            start < lines.end && start + length as i64 > lines.start
+        };
+        for piece in self.pieces(self.tiles_over([&columns, &rows]).into_iter()) {
+            if overlaps(piece.x, piece.columns.len(), &columns)
+                && overlaps(piece.y, piece.rows.len(), &rows)
+                && let Some(block) = piece.block(self.set)
+            {
+                viewport.add_block(
+                    &block[..piece.rows.len()],
+                    &(&self.origin[0] + piece.x),
+                    &(&self.origin[1] + piece.y),
+                );
+            }
+        }
+    }
+
+    /// The columns and rows of a region in which there can be cells.
+    fn lines_in(&self, region: &Rect) -> [Range<i64>; 2] {
+        let spans = [(region.x().clone(), region.right()), (region.y().clone(), region.bottom())];
+        [0, 1].map(|axis| {
+            let (first, end) = match self.arena.axes[axis] {
+                Axis::Endless => (-(FURTHEST as i64), FURTHEST as i64),
+                Axis::Dead(lines) | Axis::Wrap(lines) => (0, lines),
+            };
+            let within = |line: &Integer| {
+                (line - &self.origin[axis]).clamp(first.into(), end.into()).to_i64().unwrap_or(end)
+            };
+            within(&spans[axis].0)..within(&spans[axis].1)
+        })
+    }
+
+    /// At least the tiles that hold these columns and rows: by their places, if that is quicker than taking all.
+    fn tiles_over(&self, lines: [&Range<i64>; 2]) -> Vec<usize> {
+        let count = |lines: &Range<i64>| u128::from(lines.end.abs_diff(lines.start)) / TILE_SIDE as u128 + 2;
+        if count(lines[0]) * count(lines[1]) > self.arena.tiles.len() as u128 {
+            return self.arena.used().collect();
+        }
+        let [columns, rows] =
+            [0, 1].map(|axis| self.arena.axes[axis].tiles_over(lines[axis].clone(), self.phase));
+        let places = rows.iter().flat_map(|&y| columns.iter().map(move |&x| [x, y]));
+        // The tile that stands for a missing one is empty, so it shows nothing.
+        places.map(|place| self.arena.find(place)).collect()
+    }
+
+    /// The parts of some tiles that no seam crosses.
+    fn pieces(&self, tiles: impl Iterator<Item = usize>) -> impl Iterator<Item = Piece<'_>> {
         let [across, down] = self.arena.axes;
-        self.arena.used().flat_map(move |index| {
+        tiles.flat_map(move |index| {
             let (tile, square) = (&self.arena.tiles[index], self.arena.square(index, self.phase));
             down.stretches(tile.place[1], self.phase).flat_map(move |(y, rows)| {
                 let stretches = across.stretches(tile.place[0], self.phase);
@@ -78,13 +144,13 @@ impl<I: Isa> Tiled<I> {
     /// The columns and the rows from the first live cell to the last.
     pub(super) fn live_spans(&self) -> Option<[Range<i64>; 2]> {
         let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
-        for piece in self.pieces() {
+        for piece in self.pieces(self.arena.used()) {
             let (start, size) = ([piece.x, piece.y], [piece.columns.len(), piece.rows.len()]);
             if (0..2).all(|axis| start[axis] >= least[axis] && start[axis] + size[axis] as i64 <= most[axis])
             {
                 continue;
             }
-            let Some(block) = piece.block::<I>() else { continue };
+            let Some(block) = piece.block(self.set) else { continue };
             for (axis, lines) in [live_columns(&block), live_rows(&block)].into_iter().enumerate() {
                 least[axis] = least[axis].min(start[axis] + i64::from(lines.trailing_zeros()));
                 most[axis] = most[axis].max(start[axis] + i64::from(lines.ilog2()) + 1);
@@ -95,8 +161,8 @@ impl<I: Isa> Tiled<I> {
 
     pub(super) fn export(&self) -> Result<Cells> {
         let mut builder = CellsBuilder::new(self.settings.memory);
-        for piece in self.pieces() {
-            if let Some(block) = piece.block::<I>() {
+        for piece in self.pieces(self.arena.used()) {
+            if let Some(block) = piece.block(self.set) {
                 builder.add_block(&piece.x.into(), &piece.y.into(), &block)?;
             }
         }
@@ -115,11 +181,11 @@ struct Piece<'a> {
 
 impl Piece<'_> {
     /// The cells, unless all are dead.
-    fn block<I: Isa>(&self) -> Option<Block> {
+    fn block(&self, set: InstructionSet) -> Option<Block> {
         let (mut block, mut live) = ([0; BLOCK_SIDE], 0);
         for (word, row) in block.iter_mut().zip(self.rows.clone()) {
             *word =
-                (self.square.row::<I>(RIM + row) >> RIM & bits(self.columns.clone())) >> self.columns.start;
+                (self.square.row(set, HALO + row) >> HALO & bits(self.columns.clone())) >> self.columns.start;
             live |= *word;
         }
         (live != 0).then_some(block)
@@ -135,6 +201,14 @@ fn live_rows(block: &Block) -> u64 {
     block.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0))
 }
 
+fn axis(lines: Option<u64>, edges: Edges) -> Axis {
+    match (lines, edges) {
+        (None, _) | (_, Edges::None) => Axis::Endless,
+        (Some(lines), Edges::Dead) => Axis::Dead(lines as i64),
+        (Some(lines), _) => Axis::Wrap(lines as i64),
+    }
+}
+
 /// The top left corner of the live cells, if they are close enough together.
 fn corner(cells: &Cells) -> Result<[Integer; 2]> {
     let Some(bounds) = cells.bounds() else { return Ok(Default::default()) };
@@ -146,7 +220,7 @@ fn corner(cells: &Cells) -> Result<[Integer; 2]> {
 }
 
 /// Shares out a block whose top left cell is at (`x`, `y`) among the tiles under it.
-fn add_block<I: Isa>(arena: &mut Arena, [x, y]: [i64; 2], block: &Block) -> Result<()> {
+fn add_block(set: InstructionSet, arena: &mut Arena, [x, y]: [i64; 2], block: &Block) -> Result<()> {
     let [across, down] = arena.axes;
     for (tile_y, top, rows) in shares(down, y, live_rows(block)) {
         let rows = &block[rows];
@@ -154,9 +228,8 @@ fn add_block<I: Isa>(arena: &mut Arena, [x, y]: [i64; 2], block: &Block) -> Resu
             arena.check_room(1)?;
             let tile = arena.find_or_add([tile_x, tile_y]);
             let (square, wanted) = (arena.square_mut(tile, 0), bits(columns.clone()));
-            for (row, word) in (RIM + top..).zip(rows) {
-                square.0[place_of_row::<I::Vector>(row) % 64] |=
-                    (word & wanted) >> columns.start << (RIM + left);
+            for (row, word) in (HALO + top..).zip(rows) {
+                *square.row_mut(set, row) |= (word & wanted) >> columns.start << (HALO + left);
             }
         }
     }
@@ -176,30 +249,16 @@ fn shares(axis: Axis, first: i64, mut live: u64) -> impl Iterator<Item = (i64, u
 }
 
 /// Treats the loaded cells as if a step from phase 1 had just brought them to life.
-fn wake_loaded<I: Isa>(isa: I, arena: &mut Arena) -> Result<()> {
+fn wake_loaded(set: InstructionSet, arena: &mut Arena) -> Result<()> {
     let loaded: Vec<u64> = arena.flags.iter().map(|flags| flags.used).collect();
     for (page, slots) in loaded.into_iter().enumerate() {
         let mut job =
             Job { page, slots, reached: [slots & arena.flags[page].on_border; 3], ..Job::default() };
         for slot in ones(slots) {
-            let square = arena.square(page * PAGE + slot, 0);
-            job.note(
-                slot,
-                isa.run(
-                    #[inline(always)]
-                    || {
-                        keep_middle::<I, 1>(
-                            isa,
-                            &mut { Square::EMPTY },
-                            #[inline(always)]
-                            |index| square.vector(isa, index),
-                        )
-                    },
-                ),
-            );
+            job.note(slot, reached_from(set, arena.square(page * PAGE + slot, 0)));
         }
         arena.check_room(job.reached.iter().map(|slots| slots.count_ones() as usize).sum())?;
-        arena.settle(1, &[job]);
+        arena.apply(1, &[job]);
     }
     Ok(())
 }

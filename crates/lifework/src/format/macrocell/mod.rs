@@ -19,8 +19,8 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::write;
 
-use crate::cells::Cells;
-use crate::memory::MemoryLimit;
+use crate::pattern::Cells;
+use crate::platform::MemoryLimit;
 use crate::{Integer, Result};
 
 const SIGNATURE: &str = "[M2]";

@@ -2,11 +2,11 @@
 
 use super::nodes::Nodes;
 use super::{LEAF_LEVEL, corner, is_header};
-use crate::cells::{BLOCK_LEVEL, Cells};
 use crate::error::quoted;
 use crate::format::lines::{Line, Lines};
 use crate::format::pattern::{Pattern, RuleText, symbol_at};
 use crate::format::states::States;
+use crate::pattern::{BLOCK_LEVEL, Cells};
 use crate::{Error, Integer, Result};
 
 pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {

@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{LEAF_LEVEL, corner};
-use crate::cells::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree, check_level};
-use crate::memory::MemoryLimit;
+use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree, check_level};
+use crate::platform::MemoryLimit;
 use crate::{Integer, Rect, Result};
 
 /// What a node and a remembered window cost, with the room that their tables take as they grow.
@@ -84,7 +84,7 @@ impl Table {
                 *number = self.add_window(&self.quarter(window, level, index), level - 1)?;
             }
         }
-        self.settle(window, level, &quarters)
+        self.combine(window, level, &quarters)
     }
 
     // This and the next two are out of line, so that the recursion takes little stack at each level.
@@ -111,7 +111,7 @@ impl Table {
     }
 
     #[inline(never)]
-    fn settle(&mut self, window: &Window, level: u32, quarters: &[u32; 4]) -> Option<u32> {
+    fn combine(&mut self, window: &Window, level: u32, quarters: &[u32; 4]) -> Option<u32> {
         let number = match level {
             BLOCK_LEVEL => self.add_square(&self.block(window), level, 0, 0),
             _ => self.add(Node::Branch(level as u16, *quarters)),

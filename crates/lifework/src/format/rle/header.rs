@@ -42,7 +42,7 @@ pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut Pattern) -> Result<&'a str
         }
     }
     if !unknown.is_empty() && pattern.warnings.len() < MOST_UNKNOWN_KEYS {
-        pattern.warnings.push(format!("line {}: ignored {} in the header", line.number, unknown.join(", ")));
+        pattern.warn(format!("line {}: ignored {} in the header", line.number, unknown.join(", ")));
     }
     if width < 0 || height < 0 {
         pattern.warn_once("the header's size is negative, and is ignored");

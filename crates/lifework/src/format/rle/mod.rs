@@ -12,13 +12,13 @@ mod runs;
 mod write;
 
 pub(super) use header::is_header;
+use runs::Runs;
 pub(super) use runs::is_data;
 pub(super) use write::{push_number, write};
 
 use super::Pattern;
 use super::lines::Lines;
 use crate::{Error, Result};
-use runs::Runs;
 
 /// How many lines of a message may come before the pattern in it.
 const MOST_PROSE_LINES: usize = 100;
@@ -90,7 +90,7 @@ fn warn_if_outside_header(pattern: &mut Pattern) {
         && (bounds.right() > *width || bounds.bottom() > *height)
     {
         let (right, bottom) = (bounds.right(), bounds.bottom());
-        pattern.warnings.push(format!(
+        pattern.warn(format!(
             "the header says {width}x{height}, but the cells take {right}x{bottom}; all are read"
         ));
     }

@@ -1,11 +1,11 @@
 //! The cells: runs of `b` (dead), `o` (alive) and `$` (next row), each after its count, up to `!`.
 
-use crate::cells::{Cells, check_level};
 use crate::format::lines::Line;
 use crate::format::pattern::{Pattern, symbol_at};
-use crate::format::pen::Pen;
+use crate::format::row_writer::RowWriter;
 use crate::format::states::States;
-use crate::memory::MemoryLimit;
+use crate::pattern::{Cells, check_level};
+use crate::platform::MemoryLimit;
 use crate::{Error, Integer, Result};
 
 /// Whether a line is surely runs, and not a word such as "boo" that has the same letters.
@@ -18,7 +18,7 @@ pub(in crate::format) fn is_data(line: &str) -> bool {
 }
 
 pub(super) struct Runs {
-    pen: Pen,
+    writer: RowWriter,
     /// The count so far, or zero. It may be split over lines.
     count: Integer,
     ended: bool,
@@ -27,7 +27,7 @@ pub(super) struct Runs {
 
 impl Runs {
     pub fn new(limit: MemoryLimit) -> Self {
-        Self { pen: Pen::new(limit), count: Integer::ZERO, ended: false, states: States::new() }
+        Self { writer: RowWriter::new(limit), count: Integer::ZERO, ended: false, states: States::new() }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -63,7 +63,7 @@ impl Runs {
                 break;
             }
             let length = (count + u64::from(count == 0)) & !digit_mask;
-            self.pen.draw(((1 << length) - 1) & live_mask as u64, length as u32)?;
+            self.writer.draw(((1 << length) - 1) & live_mask as u64, length as u32)?;
             (count, read) = (next_count, read + 1);
         }
         self.count = count.into();
@@ -94,7 +94,7 @@ impl Runs {
             }
             [b'$', ..] => {
                 let rows = self.take_count();
-                self.pen.down(rows)?;
+                self.writer.down(rows)?;
             }
             [b'!', ..] => self.ended = true,
             _ => {
@@ -125,7 +125,7 @@ impl Runs {
 
     fn draw(&mut self, alive: bool) -> Result<()> {
         let length = self.take_count();
-        self.pen.run(alive, &length)
+        self.writer.run(alive, &length)
     }
 
     pub fn finish(self, pattern: &mut Pattern) -> Result<Cells> {
@@ -137,7 +137,7 @@ impl Runs {
                 return Err(Error::pattern("the pattern ends in the middle of a run; it has been cut short"));
             }
         }
-        self.pen.finish()
+        self.writer.finish()
     }
 }
 

@@ -1,23 +1,27 @@
-//! Keeping a stack's slots busy with runs.
+//! Keeping a batch's slots busy with runs.
 //!
 //! A step writes over the generation before last, so a period of 1 or 2 shows at once and exactly,
 //! and the slot goes to another run. The few other runs are set aside once they are known to recur,
 //! or reach the limit.
 
-use super::timing::Suspect;
-use super::{Batch, Jobs, Run, Running};
-use crate::Result;
-use crate::engine::{Stack, Stacker};
-use crate::kernel::{Isa, Vector};
+use lifework_kernel::batch::{Grids, Slots};
 
-/// The generations between refills, and between comparisons with the marks. Both are even.
+use super::Run;
+use super::grids::{Batch, Running};
+use super::timing::Untimed;
+use crate::Result;
+use crate::platform::Reporter;
+
+/// The generations between refills, and between comparisons with the snapshots. Both are even.
 const ROUND: u64 = 48;
-const GLANCE: u64 = 12;
+const COMPARISON: u64 = 12;
+
+type Ended<'a> = &'a mut dyn FnMut(Vec<Run>, Vec<Untimed>, &mut Reporter) -> Result<()>;
 
 /// A run that waits for a slot.
 pub(super) enum Arrival {
     Fresh(Run),
-    /// With its latest generation and the one before, from another stack.
+    /// With its latest generation and the one before, from another batch.
     Begun {
         run: Run,
         age: u64,
@@ -27,57 +31,58 @@ pub(super) enum Arrival {
 
 /// A run in a slot.
 #[derive(Clone, Copy)]
-struct Tenant {
+struct Occupant {
     run: Run,
-    /// Its age at the start of this round, and when its mark was taken.
+    /// Its age at the start of this round, and when its snapshot was taken.
     age: u64,
-    marked_at: u64,
+    snapshot_age: u64,
 }
 
-impl<I: Isa, S: Stacker<I>> Batch<I, S> {
+impl Batch {
     /// Does rounds until `arrivals`, asked for so many, has no more and at most `too_few` runs are left.
     /// Returns those. After each round, `ended` is given the runs that it timed and those that it set aside.
     pub(super) fn do_rounds(
         &self,
-        jobs: &Jobs,
+        reporter: &mut Reporter,
         too_few: usize,
         arrivals: &mut dyn FnMut(usize) -> Vec<Arrival>,
-        ended: &mut dyn FnMut(Vec<Run>, Vec<Suspect>) -> Result<()>,
+        ended: Ended,
     ) -> Result<Vec<Arrival>> {
-        let stacker = &self.stacker;
-        let (mut grids, mut marks) = (self.running(stacker.empty()), stacker.empty());
-        let mut tenants = vec![None::<Tenant>; S::SLOTS];
+        let kernel = self.kernel.as_ref();
+        let (mut grids, mut snapshots) = (self.running(kernel.empty()), kernel.empty());
+        let mut occupants = vec![None::<Occupant>; kernel.slots()];
         loop {
-            jobs.check()?;
-            let vacant = Vec::from_iter((0..S::SLOTS).filter(|&slot| tenants[slot].is_none()));
+            reporter.check()?;
+            let vacant = Vec::from_iter((0..kernel.slots()).filter(|&slot| occupants[slot].is_none()));
             let arrived = arrivals(vacant.len());
-            if arrived.is_empty() && S::SLOTS - vacant.len() <= too_few {
-                let leave = |(slot, tenant): (usize, Option<Tenant>)| {
-                    let Tenant { run, age, .. } = tenant?;
-                    let grids = [&grids.now, &grids.before].map(|stack| stacker.unload(stack, slot));
+            if arrived.is_empty() && kernel.slots() - vacant.len() <= too_few {
+                let leave = |(slot, occupant): (usize, Option<Occupant>)| {
+                    let Occupant { run, age, .. } = occupant?;
+                    let grids = [&grids.now, &grids.before].map(|batch| kernel.unload(batch, slot));
                     Some(Arrival::Begun { run, age, grids })
                 };
-                return Ok(tenants.into_iter().enumerate().filter_map(leave).collect());
+                return Ok(occupants.into_iter().enumerate().filter_map(leave).collect());
             }
-            self.admit(&mut grids, &mut tenants, vacant.into_iter().zip(arrived));
-            // A mark is renewed ever more rarely, so that at last it outwaits any period.
-            let due = tenants.iter_mut().enumerate().filter_map(|(slot, tenant)| {
-                let tenant = tenant.as_mut().filter(|tenant| 2 * tenant.age >= 3 * tenant.marked_at)?;
-                tenant.marked_at = tenant.age;
+            self.admit(&mut grids, &mut occupants, vacant.into_iter().zip(arrived));
+            // A snapshot is renewed ever more rarely, as in Brent's cycle detection.
+            let due = occupants.iter_mut().enumerate().filter_map(|(slot, occupant)| {
+                let occupant =
+                    occupant.as_mut().filter(|occupant| 2 * occupant.age >= 3 * occupant.snapshot_age)?;
+                occupant.snapshot_age = occupant.age;
                 Some(slot)
             });
-            stacker.copy(stacker.isa().lanes(due), &grids.now, &mut marks);
-            let (mut found, mut suspects) = (Vec::new(), Vec::new());
-            self.round((&mut grids, &marks), &mut tenants, &mut found, &mut suspects);
-            tenants.iter_mut().flatten().for_each(|tenant| tenant.age += ROUND);
-            ended(found, suspects)?;
+            kernel.copy(Slots::from_iter(due), &grids.now, &mut snapshots);
+            let (mut found, mut untimed) = (Vec::new(), Vec::new());
+            self.round((&mut grids, &snapshots), &mut occupants, &mut found, &mut untimed);
+            occupants.iter_mut().flatten().for_each(|occupant| occupant.age += ROUND);
+            ended(found, untimed, reporter)?;
         }
     }
 
     fn admit(
         &self,
-        grids: &mut Running<I::Vector>,
-        tenants: &mut [Option<Tenant>],
+        grids: &mut Running,
+        occupants: &mut [Option<Occupant>],
         arrivals: impl Iterator<Item = (usize, Arrival)>,
     ) {
         let mut fresh = Vec::new();
@@ -93,7 +98,7 @@ impl<I: Isa, S: Stacker<I>> Batch<I, S> {
                     (run, age)
                 }
             };
-            tenants[slot] = Some(Tenant { run, age, marked_at: 0 });
+            occupants[slot] = Some(Occupant { run, age, snapshot_age: 0 });
         }
         if !fresh.is_empty() {
             self.fill(&mut grids.now, fresh.iter().map(|(slot, run)| (*slot, run)));
@@ -103,51 +108,55 @@ impl<I: Isa, S: Stacker<I>> Batch<I, S> {
     /// One round. Frees the slots of runs that end or are set aside.
     fn round(
         &self,
-        (grids, marks): (&mut Running<I::Vector>, &Stack<I::Vector>),
-        tenants: &mut [Option<Tenant>],
+        (grids, snapshots): (&mut Running, &Grids),
+        occupants: &mut [Option<Occupant>],
         found: &mut Vec<Run>,
-        suspects: &mut Vec<Suspect>,
+        untimed: &mut Vec<Untimed>,
     ) {
-        let (stacker, isa) = (&self.stacker, self.stacker.isa());
-        let slots_where = |tenants: &[Option<Tenant>], is_chosen: &dyn Fn(&Tenant) -> bool| {
-            isa.lanes((0..tenants.len()).filter(|&slot| tenants[slot].as_ref().is_some_and(is_chosen)))
+        let kernel = self.kernel.as_ref();
+        let slots_where = |occupants: &[Option<Occupant>], is_chosen: &dyn Fn(&Occupant) -> bool| {
+            Slots::from_iter(
+                (0..occupants.len()).filter(|&slot| occupants[slot].as_ref().is_some_and(is_chosen)),
+            )
         };
         let (mut open, fresh) =
-            (slots_where(tenants, &|_| true), slots_where(tenants, &|tenant| tenant.age == 0));
+            (slots_where(occupants, &|_| true), slots_where(occupants, &|occupant| occupant.age == 0));
         let mut short_cycles = Vec::new();
         for passed in 0..ROUND {
-            let mut leaving = isa.zero();
+            let mut leaving = Slots::default();
             if passed == self.limit % ROUND {
-                leaving = slots_where(tenants, &|tenant| tenant.age + passed == self.limit);
+                leaving = slots_where(occupants, &|occupant| occupant.age + passed == self.limit);
             }
-            if passed % GLANCE == 0 {
-                let just_marked = slots_where(tenants, &|tenant| tenant.marked_at == tenant.age + passed);
-                leaving = leaving.or(stacker.differences(&grids.now, marks).or(just_marked).not());
+            if passed % COMPARISON == 0 {
+                let just_copied =
+                    slots_where(occupants, &|occupant| occupant.snapshot_age == occupant.age + passed);
+                leaving = leaving.or(open.without(kernel.differences(&grids.now, snapshots).or(just_copied)));
             }
-            for slot in open.and(leaving).live_lanes() {
-                let late = stacker.unload(&grids.now, slot);
-                suspects.extend(tenants[slot].take().map(|tenant| Suspect {
-                    run: tenant.run,
-                    age: tenant.age + passed,
+            for slot in open.and(leaving).iter() {
+                let late = kernel.unload(&grids.now, slot);
+                untimed.extend(occupants[slot].take().map(|occupant| Untimed {
+                    run: occupant.run,
+                    age: occupant.age + passed,
                     late,
                 }));
             }
-            open = open.and_not(leaving);
+            open = open.without(leaving);
             // A fresh slot has no generation before its first.
-            let changes = grids.step(stacker).or(if passed == 0 { fresh } else { isa.zero() });
-            for slot in open.and_not(changes).live_lanes() {
-                short_cycles
-                    .extend(tenants[slot].take().map(|tenant| (slot, tenant.run, tenant.age + passed - 1)));
+            let changes = grids.step(kernel).or(if passed == 0 { fresh } else { Slots::default() });
+            for slot in open.without(changes).iter() {
+                short_cycles.extend(
+                    occupants[slot].take().map(|occupant| (slot, occupant.run, occupant.age + passed - 1)),
+                );
             }
             open = open.and(changes);
         }
         if short_cycles.is_empty() {
             return;
         }
-        let blinks = stacker.differences(&grids.now, &grids.before);
-        let by_parity = [&grids.now, &grids.before].map(|stack| stacker.populations(stack));
+        let blinks = kernel.differences(&grids.now, &grids.before);
+        let by_parity = [&grids.now, &grids.before].map(|batch| kernel.populations(batch));
         found.extend(short_cycles.into_iter().map(|(slot, run, lifespan)| Run {
-            cycle: Some((lifespan, 1 + u64::from(blinks.lane(slot)))),
+            cycle: Some((lifespan, 1 + u64::from(blinks.contains(slot)))),
             population: by_parity[lifespan as usize % 2](slot),
             ..run
         }));

@@ -1,0 +1,156 @@
+//! The command line, as typed.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use lifework::{Classic, Integer};
+
+use crate::arguments::{HELP_TEMPLATE, values};
+use crate::commands::{Command, run};
+use crate::messages::WrongCall;
+
+const OPENING: &str = "\
+Conway's Game of Life, fast and exact
+
+Examples:
+  life samples/garden 100                    the grid in a file, 100 generations later
+  life run --random 80x40 --every 1 -n 100   a random torus, drawn after each generation
+  life check mine.txt --start samples/garden -n 100    whether your own program is right, and if not, why
+  life run acorn -n 5206 --format summary    a built-in pattern; `life patterns` lists them
+  life convert gosper-gun gun.rle            a pattern in another format
+  life view gosper-gun                       watch and edit a pattern
+  life identify r-pentomino                  what it becomes, and when
+  life sweep --size 50x50 --density 0.1:0.9:0.1 --plot sweep.svg
+  life census --seed k_open                  the objects that 100,000 soups leave
+  life run --help                            more about `run`";
+
+#[derive(Debug, Parser)]
+#[command(name = "life", version, about = "Conway's Game of Life, fast and exact")]
+#[command(before_help = OPENING, help_template = HELP_TEMPLATE, max_term_width = 110)]
+#[command(override_usage = "life FILE N [OPTIONS]\n       life COMMAND [OPTIONS]")]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(arg_required_else_help = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    /// A pattern file, or - for standard input
+    #[arg(required = true, value_hint = ValueHint::FilePath)]
+    file: Option<PathBuf>,
+
+    /// How many generations to advance it by
+    #[arg(required = true, value_name = "N", value_parser = values::generations, allow_hyphen_values = true)]
+    generations: Option<Integer>,
+
+    #[command(flatten)]
+    options: run::Options,
+}
+
+/// The command that the process was called with. `life FILE N` comes out as `life run`.
+pub fn parse() -> Result<Command> {
+    let Arguments { command, file, generations, options } = Arguments::try_parse().map_err(explain)?;
+    Ok(command.unwrap_or_else(|| Command::Run(Box::new(run::Run::of_file(file, generations, options)))))
+}
+
+/// Every command and option, for the manual page and for completions.
+pub fn definition() -> clap::Command {
+    Arguments::command()
+}
+
+fn explain(error: clap::Error) -> WrongCall {
+    use ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
+    if matches!(error.kind(), DisplayHelp | DisplayHelpOnMissingArgumentOrSubcommand | DisplayVersion) {
+        error.exit();
+    }
+    let in_claps_words = || error.to_string().trim_start_matches("error: ").trim_end().into();
+    WrongCall(usual_mistake(&error).or_else(|| short_form_mistake(&error)).unwrap_or_else(in_claps_words))
+}
+
+/// Clap suggests the nearest spelling, which for these is not what was meant.
+fn usual_mistake(error: &clap::Error) -> Option<String> {
+    let (word, command) =
+        (error.get(ContextKind::InvalidArg)?.to_string(), env::args_os().nth(1)?.into_string().ok()?);
+    if error.kind() == ErrorKind::ArgumentConflict {
+        let options = format!("{word} {}", error.get(ContextKind::PriorArg)?);
+        let is_about_cells =
+            options.contains("PATTERN") && (options.contains("--seed") || options.contains("--density"));
+        return is_about_cells
+            .then(|| "--seed and --density are for random cells; give --random WxH, and no pattern".into());
+    }
+    let advice = match (&command[..], &word[..]) {
+        _ if error.kind() != ErrorKind::UnknownArgument => return None,
+        ("census", "--runs" | "-n") => "give the number of soups as --soups N",
+        ("check", "--compare") => "name the output by itself, and the pattern with --start",
+        ("sweep", "--soups") => "give the number of grids as --runs N",
+        ("convert", "-o" | "--output") => "write `life convert IN OUT`",
+        (_, "--gens" | "--steps" | "--iterations") => "give the number of generations as -n N",
+        (_, "--torus" | "--wrap") => "for a torus, give --size WxH --edges wrap",
+        (_, "--width" | "--height") => "give a size as --size WxH, or --random WxH",
+        ("run" | "identify" | "render", _) if word.parse::<Integer>().is_ok() => {
+            "put -n before a number of generations"
+        }
+        ("render", _) if !word.starts_with('-') => "put -o before the name of the picture",
+        _ => return None,
+    };
+    Some(format!("unexpected argument '{word}'; {advice}"))
+}
+
+/// Any first word but a command is taken for a file, so clap's own message can miss the real mistake.
+fn short_form_mistake(error: &clap::Error) -> Option<String> {
+    let word = env::args_os().nth(1)?.into_string().ok()?;
+    if word == "help" || Command::has_subcommand(&word) {
+        return None;
+    }
+    let is_option = word.starts_with('-') && word != "-";
+    if !is_option && word != "-" && !Path::new(&word).exists() {
+        return unknown_command(&word);
+    }
+    let missing = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    if error.kind() == ErrorKind::MissingRequiredArgument && missing.contains("<N>") {
+        let example = format!("life {} 100", word.escape_debug());
+        return (!is_option).then(|| format!("the number of generations is missing; try `{example}`"));
+    }
+    let with_run = ["life".into(), "run".into()].into_iter().chain(env::args_os().skip(1));
+    let advice = "these options belong to `life run`; put `run` first";
+    Arguments::try_parse_from(with_run).is_ok().then(|| advice.into())
+}
+
+fn unknown_command(word: &str) -> Option<String> {
+    let definition = Arguments::command();
+    let names: Vec<&str> = definition.get_subcommands().map(clap::Command::get_name).collect();
+    let likeness = |name: &&str| strsim::normalized_damerau_levenshtein(name, &word.to_lowercase());
+    let closest = names.iter().max_by(|left, right| likeness(left).total_cmp(&likeness(right)))?;
+    let advice = match Classic::named(word) {
+        Some(classic) => format!("did you mean `life run {}`?", classic.name()),
+        None if likeness(closest) > 0.6 => format!("did you mean `life {closest}`?"),
+        None => format!("write `life FILE N`, or choose a command from {}", names.join(", ")),
+    };
+    Some(format!("'{}' is neither a file nor a command; {advice}", word.escape_debug()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definitions_are_consistent() {
+        Arguments::command().debug_assert();
+    }
+
+    #[test]
+    fn each_help_opens_with_examples_that_are_sound() {
+        let definition = Arguments::command();
+        for command in [&definition].into_iter().chain(definition.get_subcommands()) {
+            let opening = command.get_before_help().map(ToString::to_string).unwrap_or_default();
+            assert_eq!(opening.lines().nth(2), Some("Examples:"), "{}", command.get_name());
+            for example in opening.lines().filter_map(|line| line.strip_prefix("  life ")) {
+                let call = example.split("  ").next().unwrap().split(['|', '>']).next().unwrap();
+                let parsed = Arguments::try_parse_from(["life"].into_iter().chain(call.split_whitespace()));
+                assert!(parsed.err().is_none_or(|error| error.kind() == ErrorKind::DisplayHelp), "{call}");
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What the answers to questions do.
+
+use std::path::Path;
+
+use anyhow::Result;
+use lifework::{Format, World};
+use ratatui::crossterm::event::KeyCode;
+
+use super::app::{App, worded};
+use super::prompt::{Prompt, Question};
+use crate::arguments::values;
+use crate::hints;
+
+impl App {
+    pub(super) fn answer(&mut self, mut prompt: Prompt, key: KeyCode) -> Result<()> {
+        let is_yes = matches!(key, KeyCode::Char('y' | 'Y'));
+        match (&prompt.question, key) {
+            (Question::Overwrite(path), _) => return if is_yes { self.save(path) } else { Ok(()) },
+            (Question::Quit, _) => {
+                self.ending = is_yes.then_some(Ok(()));
+                return Ok(());
+            }
+            (_, KeyCode::Esc) => return Ok(()),
+            (question, KeyCode::Enter) => return self.act_on(question, prompt.answer.trim()),
+            (Question::Pattern, KeyCode::Tab) => prompt.complete(),
+            (_, KeyCode::Backspace) => drop(prompt.answer.pop()),
+            (_, KeyCode::Char(symbol)) => prompt.answer.push(symbol),
+            _ => {}
+        }
+        self.prompt = Some(prompt);
+        Ok(())
+    }
+
+    fn act_on(&mut self, question: &Question, answer: &str) -> Result<()> {
+        match question {
+            _ if answer.is_empty() => Ok(()),
+            Question::Generation => self.viewer.go_to(values::generations(answer)?).map_err(worded),
+            Question::Rule => self.viewer.edit(|world| world.set_rule(answer.parse()?)).map_err(worded),
+            Question::Pattern => self.pick_up(&World::load(answer)?),
+            _ if Path::new(answer).exists() => {
+                self.ask(Question::Overwrite(answer.into()));
+                Ok(())
+            }
+            _ => self.save(Path::new(answer)),
+        }
+    }
+
+    fn save(&mut self, path: &Path) -> Result<()> {
+        let world = self.viewer.world();
+        world.save(path)?;
+        let losses =
+            Vec::from_iter(world.warnings_for(Format::for_saving(path)?, false).iter().map(hints::warning));
+        let saved = format!("saved generation {} as {}", world.generation(), path.display());
+        self.notice =
+            Some(if losses.is_empty() { saved } else { format!("saved, but {}", losses.join("; ")) });
+        self.viewer.editor.has_unsaved_edits = false;
+        Ok(())
+    }
+}

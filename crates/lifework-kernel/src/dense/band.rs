@@ -1,0 +1,182 @@
+//! A run of stored rows that one thread advances through a batch of generations, in place.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::layout::{Blocking, Layout};
+use super::seam::Seam;
+use crate::circuit::{Program, with_circuit};
+use crate::isa::{Isa, Vector, prefetch};
+use crate::loops::{Row, RowStep};
+
+/// What all bands of a grid share.
+pub(super) struct Plan<V> {
+    pub layout: Layout,
+    pub blocking: Blocking,
+    pub program: Program,
+    pub column_seam: Seam<V>,
+    pub row_seam: Seam<V>,
+    pub wraps: bool,
+}
+
+/// Stored rows, with room above and below for halos and for drift.
+///
+/// A generation is written over the one before, one row further back along the pass, where the
+/// old cells are no longer needed. So the rows drift by one a generation, and passes go down and up
+/// by turns to stay inside the buffer.
+pub(super) struct Band<V> {
+    buffer: Vec<V>,
+    stride: usize,
+    /// Which of the patches' rows are here.
+    pub rows: Range<usize>,
+    /// The row of the buffer that holds the first of them.
+    top: usize,
+}
+
+impl<V: Vector> Band<V> {
+    /// It has no memory until it is cleared, so that the thread which uses the pages is the first to touch them.
+    pub fn new(plan: &Plan<V>, rows: Range<usize>) -> Self {
+        Self { buffer: Vec::new(), stride: plan.layout.stride(), rows, top: plan.blocking.depth + 1 }
+    }
+
+    pub fn clear(&mut self, zero: V, plan: &Plan<V>) {
+        // A pass over an odd number of rows runs one past its halo.
+        self.buffer = vec![zero; (self.rows.len() + 4 * plan.blocking.depth + 2) * self.stride];
+    }
+
+    /// The band's own rows, with their ghost columns.
+    pub fn vectors(&self) -> &[V] {
+        &self.buffer[self.top * self.stride..][..self.rows.len() * self.stride]
+    }
+
+    pub fn vectors_mut(&mut self) -> &mut [V] {
+        &mut self.buffer[self.top * self.stride..][..self.rows.len() * self.stride]
+    }
+
+    /// The halo of `depth` rows above, the band's own rows, and the halo below.
+    #[inline(always)]
+    pub fn with_halos(&mut self, depth: usize) -> (&mut [V], &[V], &mut [V]) {
+        let (above, rest) = self.buffer[(self.top - depth) * self.stride..].split_at_mut(depth * self.stride);
+        let (own, below) = rest.split_at_mut(self.rows.len() * self.stride);
+        (above, own, &mut below[..depth * self.stride])
+    }
+
+    /// Advances by `depth` generations, given halos that deep. Each generation uses up a row of both.
+    ///
+    /// A step over a pair of rows needs only that pair and the next from the generation before. So
+    /// later generations can follow just behind earlier ones while their rows are still in cache.
+    #[inline(never)]
+    pub fn advance(&mut self, isa: impl Isa<Vector = V>, plan: &Plan<V>, depth: usize) {
+        let (height, downwards) = (self.rows.len(), self.top > plan.blocking.depth + depth);
+        let at_edge = [self.rows.start == 0, self.rows.end == plan.layout.rows.lines];
+        let dead_row = |side: usize| {
+            let place = if (side == 0) == downwards { depth.wrapping_sub(2) } else { depth - 1 + height };
+            if at_edge[side] && !plan.wraps && depth > 1 { place } else { usize::MAX / 2 }
+        };
+        let pass = Pass {
+            buffer: Cell::from_mut(&mut self.buffer[..]).as_slice_of_cells(),
+            plan,
+            depth,
+            downwards,
+            start: if downwards { self.top - depth } else { self.top + height + depth - 4 },
+            pairs: height.div_ceil(2) + depth - 1,
+            dead_rows: [dead_row(0), dead_row(1)],
+        };
+        with_circuit!(&plan.program, |circuit| isa.run(
+            #[inline(always)]
+            || pass.run(circuit)
+        ));
+        self.top = if downwards { self.top - depth } else { self.top + depth };
+    }
+}
+
+struct Pass<'a, V> {
+    buffer: Row<'a, V>,
+    plan: &'a Plan<V>,
+    depth: usize,
+    downwards: bool,
+    /// The uppermost of the four rows that the first step reads.
+    start: usize,
+    /// The steps in the first generation; each later one has one fewer.
+    pairs: usize,
+    /// How far along the pass the first generation writes the rows just past dead edges, above and
+    /// below. They are in the halos, where cells would be born; without such a row, out of reach.
+    dead_rows: [usize; 2],
+}
+
+impl<V: Vector> Pass<'_, V> {
+    #[inline(always)]
+    fn run(self, circuit: impl RowStep) {
+        let Plan {
+            layout, column_seam, row_seam, blocking: Blocking { wave, stretch, prefetches, .. }, ..
+        } = *self.plan;
+        let (stride, columns) = (layout.stride(), layout.columns.lines);
+        assert!(stride >= 4 && stride % 2 == 0 && (1..stride - 1).contains(&columns));
+        let direction = if self.downwards { 1 } else { -1 };
+        for stretch in pieces(self.pairs, stretch) {
+            // Only a stretch's first generation reads new rows, so the next stretch's are fetched meanwhile.
+            let next_row = self.start as isize + 2 + direction * (2 * stretch.end as isize);
+            let mut ahead = self.buffer.as_ptr().cast::<V>().wrapping_offset(next_row * stride as isize);
+            for wave in pieces(self.depth, wave) {
+                for front in stretch.clone() {
+                    for generation in wave.start..wave.end.min(front + 1) {
+                        for _ in 0..prefetches {
+                            prefetch(ahead);
+                            ahead = ahead.wrapping_offset(direction * (64 / size_of::<V>()) as isize);
+                        }
+                        let output = self.step(circuit, stride, front - generation);
+                        fill_ghosts(output[0], columns, &column_seam);
+                        fill_ghosts(output[1], columns, &column_seam);
+                        for side in [0, 1] {
+                            let place = self.dead_rows[side].wrapping_sub(2 * front - generation);
+                            if place < 2 {
+                                let row = if (place == 0) == self.downwards { output[0] } else { output[1] };
+                                keep_lanes(row, row_seam.inner[side]);
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Steps the `pair`th pair of rows along the pass, and returns where they now are.
+    #[inline(always)]
+    fn step(&self, circuit: impl RowStep, stride: usize, pair: usize) -> [Row<'_, V>; 2] {
+        let row = if self.downwards { self.start + 2 * pair } else { self.start - 2 * pair };
+        let (a, rest) = self.buffer[row * stride..].split_at(stride);
+        let (b, rest) = rest.split_at(stride);
+        let (c, rest) = rest.split_at(stride);
+        let d = &rest[..stride];
+        let output = if self.downwards { [a, b] } else { [c, d] };
+        circuit.step_two_rows([a, b, c, d], output);
+        output
+    }
+}
+
+/// `0..end` in pieces of `length`. Unlike `step_by`, this does not divide, which small grids would feel.
+#[inline(always)]
+fn pieces(end: usize, length: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let piece = start..end.min(start + length);
+        start = piece.end;
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
+/// Puts the neighbouring patches' nearest columns before and after a row's own.
+#[inline(always)]
+pub(super) fn fill_ghosts<V: Vector>(row: Row<V>, columns: usize, seam: &Seam<V>) {
+    let before = seam.before(row[columns].get(), row[columns - 1].get());
+    let after = seam.after(row[1].get(), row[2].get());
+    row[0].set(before);
+    row[columns + 1].set(after);
+}
+
+#[inline(always)]
+fn keep_lanes<V: Vector>(row: Row<V>, lanes: V) {
+    for cells in row {
+        cells.set(cells.get().and(lanes));
+    }
+}

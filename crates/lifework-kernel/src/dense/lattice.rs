@@ -1,0 +1,145 @@
+//! The entry point: a grid in the lanes of any instruction set.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::band::{Plan, fill_ghosts};
+use super::bands::Bands;
+use super::layout::{Blocking, Layout, Spot};
+use super::ring::Ring;
+use super::seam::Seam;
+use super::snapshot::Snapshot;
+use crate::circuit::{Program, Table};
+use crate::isa::{InstructionSet, Isa, Vector, with_isa};
+use crate::{Bitmap, Strips, Threads};
+
+/// Gives whole rows of a grid: the first, and how many.
+pub type Source<'a> = &'a (dyn Fn(usize, usize) -> Bitmap + Sync);
+
+/// All about a lattice but its cells.
+pub struct Design {
+    /// The rule.
+    pub rule: Table,
+    /// The size, and how it is cut.
+    pub layout: Layout,
+    /// The sizes of the loops.
+    pub blocking: Blocking,
+    /// How many threads can share the rows.
+    pub bands: usize,
+    /// Whether it is a plain torus. If not, its edges are dead.
+    pub wraps: bool,
+    /// For a grid with any other edges.
+    pub ring: Option<Ring>,
+}
+
+/// A grid, whose top left cell is (0, 0).
+pub trait Lattice: Send + Sync {
+    /// Advances every cell.
+    fn advance(&mut self, generations: usize, threads: &dyn Threads);
+
+    /// Whether a cell is alive.
+    fn get(&self, x: usize, y: usize) -> bool;
+
+    /// Changes a cell.
+    fn set(&mut self, x: usize, y: usize, is_alive: bool);
+
+    /// The number of live cells.
+    fn population(&self) -> u64;
+
+    /// The columns and the rows that the live cells span.
+    fn live_spans(&self) -> Option<[Range<usize>; 2]>;
+
+    /// Some of the cells. Each takes about ten times as long as in [`strips`](Self::strips).
+    fn window(&self, columns: Range<usize>, rows: Range<usize>) -> Bitmap;
+
+    /// All of the cells.
+    fn strips(&self) -> Strips;
+
+    /// Keeps a copy of the cells, in place of any earlier one.
+    fn take_snapshot(&mut self);
+
+    /// Whether there is a copy, and the cells are the same.
+    fn equals_snapshot(&mut self) -> bool;
+
+    /// Frees any copy.
+    fn drop_snapshot(&mut self);
+}
+
+impl Design {
+    /// Makes the lattice. The layout and the blocking are those of this instruction set.
+    pub fn fill(self, set: InstructionSet, source: Source, threads: &dyn Threads) -> Box<dyn Lattice> {
+        with_isa!(set, |isa| Box::new(self.fill_on(isa, source, threads)))
+    }
+
+    fn fill_on<I: Isa>(self, isa: I, source: Source, threads: &dyn Threads) -> LatticeOn<I> {
+        let Self { rule, layout, blocking, bands, wraps, ring } = self;
+        let [column_seam, row_seam] = Seam::both(isa, &layout, wraps);
+        let plan = Plan { layout, blocking, program: Program::new(&rule), column_seam, row_seam, wraps };
+        let mut bands = Bands::new(isa, plan, bands);
+        threads.for_each(bands.list.iter_mut(), |band| band.fill(isa, &bands.plan, source));
+        LatticeOn { bands, ring, snapshot: None }
+    }
+}
+
+struct LatticeOn<I: Isa> {
+    bands: Bands<I>,
+    ring: Option<Ring>,
+    snapshot: Option<Snapshot<I::Vector>>,
+}
+
+impl<I: Isa> Lattice for LatticeOn<I> {
+    fn advance(&mut self, generations: usize, threads: &dyn Threads) {
+        match &self.ring {
+            Some(ring) => ring.advance(&mut self.bands, generations, threads),
+            None => self.bands.advance(generations, threads),
+        }
+    }
+
+    fn get(&self, x: usize, y: usize) -> bool {
+        self.bands.get(x, y)
+    }
+
+    fn set(&mut self, x: usize, y: usize, is_alive: bool) {
+        let (isa, Plan { layout, column_seam, .. }) = (self.bands.isa, &self.bands.plan);
+        let (layout, seam) = (*layout, *column_seam);
+        for Spot { vector, lane } in layout.spots(x, y) {
+            let row = self.bands.row_mut(vector / layout.stride());
+            row[vector % layout.stride()].set_lane(lane, is_alive);
+            let row = Cell::from_mut(row).as_slice_of_cells();
+            isa.run(
+                #[inline(always)]
+                || fill_ghosts(row, layout.columns.lines, &seam),
+            );
+        }
+    }
+
+    fn population(&self) -> u64 {
+        self.bands.population()
+    }
+
+    fn live_spans(&self) -> Option<[Range<usize>; 2]> {
+        self.bands.live_spans()
+    }
+
+    fn window(&self, columns: Range<usize>, rows: Range<usize>) -> Bitmap {
+        self.bands.window(columns, rows)
+    }
+
+    fn strips(&self) -> Strips {
+        self.bands.strips()
+    }
+
+    fn take_snapshot(&mut self) {
+        self.snapshot
+            .get_or_insert_with(|| Snapshot::new(self.bands.plan.layout.vectors()))
+            .take(&self.bands);
+    }
+
+    fn equals_snapshot(&mut self) -> bool {
+        self.snapshot.as_mut().is_some_and(|snapshot| snapshot.equals(&self.bands))
+    }
+
+    fn drop_snapshot(&mut self) {
+        self.snapshot = None;
+    }
+}

@@ -1,0 +1,101 @@
+//! AVX-512 in plain integers, so that its circuits and layouts are tested on every machine.
+//!
+//! Nothing is inlined, which keeps it quick to compile.
+
+use super::vector::{Isa, Vector};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Emulated;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct EmulatedVector([u64; 8]);
+
+impl Isa for Emulated {
+    type Vector = EmulatedVector;
+
+    fn splat(self, word: u64) -> EmulatedVector {
+        EmulatedVector([word; 8])
+    }
+
+    fn permutation(self, source: impl Fn(usize) -> usize) -> EmulatedVector {
+        self.vector_of_words(|word| source(word) as u64)
+    }
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+impl EmulatedVector {
+    #[inline(always)]
+    fn zip(self, other: Self, gate: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|word| gate(self.0[word], other.0[word])))
+    }
+
+    /// As the instruction is defined: the or of the table's rows that are one.
+    #[inline(never)]
+    fn look_up(table: u8, [a, b, c]: [&Self; 3]) -> Self {
+        let mut output = [0; 8];
+        for row in crate::ones(table.into()) {
+            let inverted = |bit: usize| (row as u64 >> bit & 1).wrapping_sub(1);
+            for (word, output) in output.iter_mut().enumerate() {
+                *output |= (a.0[word] ^ inverted(2)) & (b.0[word] ^ inverted(1)) & (c.0[word] ^ inverted(0));
+            }
+        }
+        Self(output)
+    }
+}
+
+impl Vector for EmulatedVector {
+    const HAS_TERNARY: bool = true;
+
+    fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.0
+    }
+
+    #[inline(never)]
+    fn and(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & b)
+    }
+
+    #[inline(never)]
+    fn or(self, other: Self) -> Self {
+        self.zip(other, |a, b| a | b)
+    }
+
+    #[inline(never)]
+    fn xor(self, other: Self) -> Self {
+        self.zip(other, |a, b| a ^ b)
+    }
+
+    #[inline(never)]
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+
+    #[inline(never)]
+    fn shift_up(self, places: u32) -> Self {
+        Self(self.0.map(|word| word << places))
+    }
+
+    #[inline(never)]
+    fn shift_down(self, places: u32) -> Self {
+        Self(self.0.map(|word| word >> places))
+    }
+
+    #[inline(never)]
+    fn permute(self, permutation: Self) -> Self {
+        Self(permutation.0.map(|source| self.0[source as usize]))
+    }
+
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        Self::look_up(TABLE as u8, [&a, &b, &c])
+    }
+}

@@ -1,0 +1,33 @@
+//! The bit-sliced step, and every loop that runs it. Only `lifework` should depend on this crate.
+//!
+//! Each bit of a vector is a *lane* that computes one cell, so a logic gate on vectors does the same for
+//! hundreds of cells at once. The code is generic over the instruction set and the circuit, but nothing
+//! public is: an entry point takes an [`InstructionSet`] and a rule's [`Table`] as values. So the loops
+//! are compiled once, here, however their callers change.
+//!
+//! It knows no clock, thread, file or memory limit.
+
+pub mod batch;
+pub mod dense;
+pub mod leaf;
+pub mod soup;
+pub mod tiles;
+
+mod bitmap;
+mod bits;
+mod circuit;
+mod isa;
+mod loops;
+mod threads;
+
+pub use bitmap::{Bitmap, Strips};
+pub use bits::{add_word, bits, ones, word_at};
+pub use circuit::{Counts, Schedule, Table};
+pub use isa::{InstructionSet, prefetch};
+pub use loops::Square;
+pub use threads::Threads;
+
+/// The cell of a grid that is seen at a place just past its edge, unless that is dead.
+///
+/// Both count from the grid's top left cell.
+pub type Boundary<'a> = &'a dyn Fn(i64, i64) -> Option<(i64, i64)>;

@@ -1,0 +1,132 @@
+//! Changing the world by hand, and taking changes back. The viewer has to be [current](Viewer::is_current).
+
+use std::rc::Rc;
+
+use lifework::{Integer, World};
+
+use crate::camera::Point;
+use crate::error::{Error, Result};
+use crate::scene::Scene;
+use crate::timeline::{SceneStack, Timeline};
+use crate::viewer::Viewer;
+
+/// Placing more would hold up the keys.
+const LARGEST_STAMP: u64 = 50_000;
+
+impl Viewer {
+    /// Shows a scene that starts a new run.
+    fn begin_with(&mut self, scene: Rc<Scene>) {
+        if scene.world.generation() <= self.start.world.generation() {
+            self.start = scene.clone();
+        }
+        self.timeline = Timeline::new(scene.clone());
+        self.jump_to(scene);
+    }
+
+    fn remember(&mut self) {
+        self.before.push(self.scene.clone());
+        self.undone = SceneStack::default();
+    }
+
+    /// Makes a change whole or not at all. Within a stroke, it is undone together with the last.
+    pub fn edit(&mut self, change: impl FnOnce(&mut World) -> lifework::Result<()>) -> Result<()> {
+        let mut world = self.scene.world.try_clone()?;
+        change(&mut world)?;
+        if self.editor.stroke.is_none() {
+            self.remember();
+        }
+        self.editor.has_unsaved_edits = true;
+        self.begin_with(Rc::new(Scene::new(world)));
+        Ok(())
+    }
+
+    /// An edit that the simulation repeats in its engine, which so keeps what it has learned.
+    fn paint(&mut self, cells: Vec<Point>, is_alive: bool) -> Result<()> {
+        let paint =
+            |world: &mut World, (x, y): &Point| if is_alive { world.set(x, y) } else { world.clear(x, y) };
+        let unsent = self.unsent_edits.clone().filter(|_| !self.is_busy);
+        self.edit(|world| cells.iter().try_for_each(|cell| paint(world, cell)))?;
+        self.unsent_edits = unsent.map(|earlier| {
+            earlier.into_iter().chain(cells.into_iter().map(|cell| (cell, is_alive))).collect()
+        });
+        Ok(())
+    }
+
+    /// Fills the grid at random. That is no edit to ask about before quitting.
+    pub fn new_soup(&mut self, density: f64) -> Result<()> {
+        let had_edits = self.editor.has_unsaved_edits;
+        self.edit(|world| world.fill_random(density, lifework::fresh_seed()))?;
+        self.editor.has_unsaved_edits = had_edits;
+        Ok(())
+    }
+
+    /// Goes back to the start, past any later edits.
+    pub fn reset(&mut self) {
+        if !Rc::ptr_eq(&self.start, &self.timeline.origin) {
+            self.remember();
+        }
+        self.pause();
+        self.begin_with(self.start.clone());
+        self.follow();
+    }
+
+    /// Undoes a change, or with `redo` makes an undone one again.
+    pub fn undo(&mut self, redo: bool) -> Result<()> {
+        let Self { before, undone, .. } = self;
+        let (from, onto) = if redo { (undone, before) } else { (before, undone) };
+        let scene = from.pop().ok_or(if redo { Error::NothingToRedo } else { Error::NothingToUndo })?;
+        onto.push(self.scene.clone());
+        self.editor.has_unsaved_edits = true;
+        self.pause();
+        self.begin_with(scene);
+        Ok(())
+    }
+
+    /// Takes up a pattern, to be placed at the cursor.
+    pub fn pick_up(&mut self, pattern: &World) -> Result<()> {
+        if pattern.population() > LARGEST_STAMP {
+            return Err(Error::TooLargeToPlace(LARGEST_STAMP));
+        }
+        let bounds = pattern.bounds().ok_or(Error::NothingToPlace)?;
+        let (middle_x, middle_y) = (bounds.x() + (bounds.width() >> 1), bounds.y() + (bounds.height() >> 1));
+        let offset = |(x, y): (i64, i64)| {
+            (Integer::from(x) - &middle_x).to_i64().zip((Integer::from(y) - &middle_y).to_i64())
+        };
+        self.editor.stamp = Some(pattern.live_cells()?.into_iter().filter_map(offset).collect());
+        self.editor.cursor.get_or_insert_with(|| self.camera.centre.clone());
+        Ok(())
+    }
+
+    /// Places the stamp, or flips the cell at the cursor.
+    pub fn press(&mut self) -> Result<()> {
+        let Some((x, y)) = self.editor.cursor.clone() else { return Ok(()) };
+        if self.editor.stamp.is_none() {
+            let is_alive = !self.scene.world.get(&x, &y);
+            return self.paint(vec![(x, y)], is_alive);
+        }
+        self.paint(self.editor.stamped_cells().collect(), true)?;
+        self.editor.stamp = None;
+        Ok(())
+    }
+
+    /// Starts a stroke at a cell, or continues it there in a straight line.
+    pub fn draw_to(&mut self, cell: Point) -> Result<()> {
+        if self.camera.level > 0 {
+            return Err(Error::TooFarToDraw);
+        }
+        let (from, is_alive) = self
+            .editor
+            .stroke
+            .clone()
+            .unwrap_or_else(|| (cell.clone(), !self.scene.world.get(&cell.0, &cell.1)));
+        let (dx, dy) = ((&cell.0 - &from.0).to_f64(), (&cell.1 - &from.1).to_f64());
+        let steps = dx.abs().max(dy.abs()).clamp(1.0, 2000.0) as u32;
+        let along = |length: f64, step: u32| (length * f64::from(step) / f64::from(steps)).round() as i64;
+        self.paint(
+            (0..=steps).map(|step| (&from.0 + along(dx, step), &from.1 + along(dy, step))).collect(),
+            is_alive,
+        )?;
+        self.editor.stroke = Some((cell, is_alive));
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! Why a viewer did not do as it was asked. Each front end words these for its own controls.
+
+use lifework::Integer;
+
+/// A value, or the reason that there is none.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A refusal, which has changed nothing.
+#[derive(Debug)]
+pub enum Error {
+    /// The library refused.
+    World(lifework::Error),
+    /// The generation is before the run's first.
+    BeforeStart {
+        /// That first generation.
+        earliest: Integer,
+        /// Whether the run starts at an edit, past which undo and reset go.
+        was_edited: bool,
+    },
+    /// No change is left to take back.
+    NothingToUndo,
+    /// No change has been taken back.
+    NothingToRedo,
+    /// A pattern to be placed has more cells than this.
+    TooLargeToPlace(u64),
+    /// It has none.
+    NothingToPlace,
+    /// Single cells cannot be told apart at this zoom.
+    TooFarToDraw,
+}
+
+impl From<lifework::Error> for Error {
+    fn from(error: lifework::Error) -> Self {
+        Self::World(error)
+    }
+}

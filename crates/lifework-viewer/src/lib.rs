@@ -1,0 +1,27 @@
+//! What a Life viewer is without a screen: the camera, playback, history, editing and undo.
+//!
+//! A [`Viewer`] knows no thread and no device. A front end calls its methods as the user acts, hands its
+//! [`Job`]s to a [`Simulation`] wherever that runs, and draws its [`Picture`].
+
+mod ages;
+mod camera;
+mod editing;
+mod editor;
+mod error;
+mod playback;
+mod scene;
+mod simulation;
+mod timeline;
+mod viewer;
+
+#[cfg(test)]
+mod tests;
+
+pub use ages::Ages;
+pub use camera::{Camera, Point, Screen, Window, scaled};
+pub use editor::Editor;
+pub use error::{Error, Result};
+pub use playback::Playback;
+pub use scene::{Figures, Picture};
+pub use simulation::{Done, Job, Simulation};
+pub use viewer::Viewer;

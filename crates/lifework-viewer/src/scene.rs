@@ -1,0 +1,63 @@
+//! One generation as a viewer holds it: whole, or only as far as it is in view.
+
+use lifework::{Integer, Rect, World};
+
+use crate::camera::Camera;
+
+/// What is told of a generation, which would be slow to ask for at every frame.
+pub struct Figures {
+    /// Which generation it is.
+    pub generation: Integer,
+    /// Its live cells.
+    pub population: Integer,
+    /// Their box.
+    pub bounds: Option<Rect>,
+}
+
+impl Figures {
+    pub(crate) fn of(world: &World) -> Self {
+        Self {
+            generation: world.generation().clone(),
+            population: world.population(),
+            bounds: world.bounds(),
+        }
+    }
+}
+
+/// A copy of a world, out of its engine, to step back to, edit or save.
+pub(crate) struct Scene {
+    pub world: World,
+    pub figures: Figures,
+}
+
+impl Scene {
+    pub fn new(world: World) -> Self {
+        Self { figures: Figures::of(&world), world }
+    }
+}
+
+/// What a camera sees.
+#[derive(Clone)]
+pub struct Picture {
+    /// It may be a frame behind the viewer's.
+    pub camera: Camera,
+    /// The live fraction of each dot of its window, row by row.
+    pub densities: Vec<f32>,
+}
+
+impl Picture {
+    pub(crate) fn of(world: &World, camera: Camera) -> lifework::Result<Self> {
+        let window = camera.window();
+        let (x, y) = window.corner;
+        Ok(Self {
+            densities: world.densities(x, y, (window.columns, window.rows), window.zoom as u32)?,
+            camera,
+        })
+    }
+}
+
+/// A generation that was looked at in its engine, and not copied.
+pub(crate) struct Frame {
+    pub figures: Figures,
+    pub picture: Picture,
+}

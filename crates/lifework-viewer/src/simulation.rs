@@ -1,0 +1,101 @@
+//! Running the world away from the drawing, a short slice at a time.
+
+use std::time::Duration;
+
+use lifework::{Integer, World};
+use web_time::Instant;
+
+use crate::camera::{Camera, Point};
+use crate::scene::{Figures, Frame, Picture, Scene};
+
+const SHORTEST_SLICE: Duration = Duration::from_millis(30);
+/// A world that takes longer than this to copy out of its engine is copied only now and then.
+const QUICK_COPY: Duration = Duration::from_millis(2);
+/// Those copies, from which earlier generations are computed again, take about this share of the time.
+const TIME_FOR_EACH_COPY: u32 = 20;
+
+/// A slice of work for a [`Simulation`].
+pub struct Job {
+    /// The world to go on from, if it is not the one that the last job left.
+    pub(crate) start: Option<World>,
+    /// Cells to bring to life or kill first.
+    pub(crate) edits: Vec<(Point, bool)>,
+    pub(crate) goal: Integer,
+    /// Without one, the outcome has to be a scene.
+    pub(crate) view: Option<View>,
+}
+
+pub(crate) struct View {
+    pub camera: Camera,
+    pub follows: bool,
+    /// Whether the world goes on past the goal.
+    pub is_playing: bool,
+}
+
+pub(crate) enum Outcome {
+    /// The slice ended inside a long step.
+    Nothing,
+    Scene(Box<Scene>),
+    Frame(Box<Frame>),
+}
+
+/// What came of a [`Job`].
+pub struct Done {
+    pub(crate) outcome: lifework::Result<Outcome>,
+    pub(crate) time: Duration,
+}
+
+/// The world in its engine, where it stays from one job to the next.
+#[derive(Default)]
+pub struct Simulation {
+    pub(crate) world: World,
+    /// When the cells were last copied out, and how long that took.
+    pub(crate) latest_copy: Option<(Instant, Duration)>,
+    /// How long it took to make the latest scene or frame.
+    showing_time: Duration,
+}
+
+impl Simulation {
+    /// Takes some tens of milliseconds, or a few times as long as a picture of the world does.
+    pub fn run(&mut self, job: Job) -> Done {
+        let started = Instant::now();
+        Done { outcome: self.advance(job), time: started.elapsed() }
+    }
+
+    fn advance(&mut self, Job { start, edits, goal, view }: Job) -> lifework::Result<Outcome> {
+        if let Some(world) = start {
+            *self = Self { world, ..Self::default() };
+        }
+        for ((x, y), is_alive) in edits {
+            if is_alive { self.world.set(x, y) } else { self.world.clear(x, y) }?;
+        }
+        let wanted = goal - self.world.generation();
+        let left = self.world.advance_for(&wanted, SHORTEST_SLICE.max(3 * self.showing_time))?;
+        if left == wanted && wanted > 0 {
+            return Ok(Outcome::Nothing);
+        }
+        let started = Instant::now();
+        let can_wait =
+            |(at, took): (Instant, Duration)| took > QUICK_COPY && at.elapsed() < TIME_FOR_EACH_COPY * took;
+        let outcome = match view
+            .filter(|view| (view.is_playing || left > 0) && self.latest_copy.is_some_and(can_wait))
+        {
+            Some(view) => Outcome::Frame(Box::new(self.frame(view)?)),
+            None => {
+                let scene = Scene::new(self.world.try_clone()?);
+                self.latest_copy = Some((Instant::now(), started.elapsed()));
+                Outcome::Scene(Box::new(scene))
+            }
+        };
+        self.showing_time = started.elapsed();
+        Ok(outcome)
+    }
+
+    fn frame(&self, View { mut camera, follows, .. }: View) -> lifework::Result<Frame> {
+        let figures = Figures::of(&self.world);
+        if let Some(live) = figures.bounds.as_ref().filter(|_| follows) {
+            camera.fit(live, camera.level);
+        }
+        Ok(Frame { figures, picture: Picture::of(&self.world, camera)? })
+    }
+}

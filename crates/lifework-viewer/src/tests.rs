@@ -1,0 +1,76 @@
+use std::time::Duration;
+
+use lifework::{Engine, Loader, Settings, World};
+use web_time::Instant;
+
+use super::*;
+
+fn gun() -> World {
+    Loader::default().settings(Settings::default().engine(Engine::HashLife)).find("gosper-gun").unwrap()
+}
+
+fn viewer_of(world: &World) -> (Viewer, Simulation) {
+    let screen = Screen { width: 100, height: 60, tallness: 0, detail: 0 };
+    (Viewer::new(world, screen, false).unwrap(), Simulation::default())
+}
+
+fn run_job(viewer: &mut Viewer, simulation: &mut Simulation, seconds_later: u64) {
+    let job = viewer.next_job(Instant::now() + Duration::from_secs(seconds_later)).unwrap();
+    viewer.receive(simulation.run(job)).unwrap();
+}
+
+fn go_to(viewer: &mut Viewer, simulation: &mut Simulation, generation: u64) {
+    viewer.go_to(generation.into()).unwrap();
+    while viewer.playback.goal.is_some() {
+        run_job(viewer, simulation, 0);
+    }
+}
+
+#[test]
+fn drawing_goes_to_the_engine_that_is_running() {
+    let (mut expected, (mut viewer, mut simulation)) = (gun(), viewer_of(&gun()));
+    go_to(&mut viewer, &mut simulation, 40);
+    expected.advance(40).unwrap();
+    for x in [-9, -7] {
+        viewer.draw_to((x.into(), (-9).into())).unwrap();
+    }
+    (-9..=-7).for_each(|x| expected.set(x, -9).unwrap());
+    viewer.go_to(41.into()).unwrap();
+    let job = viewer.next_job(Instant::now()).unwrap();
+    assert!(job.start.is_none());
+    viewer.receive(simulation.run(job)).unwrap();
+    go_to(&mut viewer, &mut simulation, 45);
+    expected.advance(5).unwrap();
+    assert_eq!(viewer.world().live_cells().unwrap(), expected.live_cells().unwrap());
+
+    viewer.undo(false).unwrap();
+    go_to(&mut viewer, &mut simulation, 45);
+    assert_eq!(viewer.world().population(), expected.population() - 3);
+}
+
+#[test]
+fn a_world_that_is_slow_to_copy_is_drawn_from_its_engine_until_it_is_needed() {
+    let (mut expected, (mut viewer, mut simulation)) = (gun(), viewer_of(&gun()));
+    go_to(&mut viewer, &mut simulation, 1);
+    simulation.latest_copy = Some((Instant::now(), Duration::from_secs(3600)));
+    (viewer.playback.is_playing, viewer.follows) = (true, true);
+    (1..=200).for_each(|second| run_job(&mut viewer, &mut simulation, second));
+    expected.advance(201).unwrap();
+    assert!(!viewer.is_current() && *viewer.world().generation() == 1);
+    assert_eq!(
+        (&viewer.figures().generation, &viewer.figures().population),
+        (expected.generation(), &expected.population())
+    );
+    let frame = viewer.picture().unwrap();
+    assert!(frame.camera == viewer.camera);
+
+    viewer.catch_up();
+    run_job(&mut viewer, &mut simulation, 0);
+    assert!(viewer.is_current() && viewer.picture().unwrap().densities == frame.densities);
+    assert_eq!(
+        (viewer.world().live_cells().unwrap(), viewer.populations().len()),
+        (expected.live_cells().unwrap(), 202)
+    );
+    go_to(&mut viewer, &mut simulation, 30);
+    assert_eq!(viewer.figures().population, 41);
+}

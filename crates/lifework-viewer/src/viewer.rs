@@ -1,0 +1,235 @@
+//! The viewer's state, and its movement through time.
+
+use std::rc::Rc;
+
+use lifework::{Integer, Rect, World};
+use web_time::Instant;
+
+use crate::camera::{Camera, Point, Screen, scaled};
+use crate::editor::Editor;
+use crate::error::{Error, Result};
+use crate::playback::Playback;
+use crate::scene::{Figures, Frame, Picture, Scene};
+use crate::simulation::{Done, Job, Outcome, View};
+use crate::timeline::{SceneStack, Timeline};
+
+/// Fitting goes no nearer than this: a cell two units wide.
+const NEAREST_FIT: i32 = -1;
+
+/// A world being watched and edited.
+pub struct Viewer {
+    /// Whether and how fast it plays.
+    pub playback: Playback,
+    /// What is in view.
+    pub camera: Camera,
+    /// Whether the camera keeps the pattern in view.
+    pub follows: bool,
+    /// What the user holds.
+    pub editor: Editor,
+    pub(crate) scene: Rc<Scene>,
+    /// What is shown, if that is later than the scene.
+    frame: Option<Frame>,
+    wants_scene: bool,
+    /// What reset returns to.
+    pub(crate) start: Rc<Scene>,
+    pub(crate) timeline: Timeline,
+    pub(crate) before: SceneStack,
+    pub(crate) undone: SceneStack,
+    /// Whether the simulation has a job.
+    pub(crate) is_busy: bool,
+    /// The edits that make the simulation's world the one shown. If none can, it has to start again.
+    pub(crate) unsent_edits: Option<Vec<(Point, bool)>>,
+}
+
+impl Viewer {
+    /// Starts with the world fitted to the screen.
+    pub fn new(world: &World, screen: Screen, is_playing: bool) -> lifework::Result<Self> {
+        let scene = Rc::new(Scene::new(world.try_clone()?));
+        let mut viewer = Self {
+            playback: Playback::new(is_playing),
+            camera: Camera { centre: Default::default(), level: NEAREST_FIT, screen },
+            follows: false,
+            editor: Editor::default(),
+            start: scene.clone(),
+            timeline: Timeline::new(scene.clone()),
+            scene,
+            frame: None,
+            wants_scene: false,
+            before: SceneStack::default(),
+            undone: SceneStack::default(),
+            is_busy: false,
+            unsent_edits: None,
+        };
+        viewer.fit();
+        Ok(viewer)
+    }
+
+    /// The latest copy of the world. Its rule and grid are always those shown.
+    pub fn world(&self) -> &World {
+        &self.scene.world
+    }
+
+    /// Whether [`world`](Self::world) is the generation shown. A large one that is playing is copied only
+    /// now and then, and until it is, the viewer can only be looked at.
+    pub fn is_current(&self) -> bool {
+        self.frame.is_none()
+    }
+
+    /// Has the next job make the viewer [current](Self::is_current).
+    pub fn catch_up(&mut self) {
+        self.wants_scene = !self.is_current();
+    }
+
+    /// Those of the generation shown.
+    pub fn figures(&self) -> &Figures {
+        self.frame.as_ref().map_or(&self.scene.figures, |frame| &frame.figures)
+    }
+
+    /// What to draw.
+    pub fn picture(&self) -> lifework::Result<Picture> {
+        match &self.frame {
+            Some(frame) => Ok(frame.picture.clone()),
+            None => Picture::of(&self.scene.world, self.camera.clone()),
+        }
+    }
+
+    /// The populations of the latest generations shown, oldest first.
+    pub fn populations(&self) -> impl ExactSizeIterator<Item = f64> + Clone {
+        self.timeline.populations.iter().map(|&(_, population)| population)
+    }
+
+    /// Whether the population has gone round a short cycle for a while, which is no proof.
+    pub fn looks_settled(&self) -> bool {
+        self.timeline.looks_settled()
+    }
+
+    /// Shows a bounded grid whole, unless it is far larger than its live cells; or else those cells.
+    pub fn fit(&mut self) {
+        let live = self.figures().bounds.clone();
+        let is_near = |whole: &Rect| {
+            live.as_ref().is_none_or(|live| {
+                *whole.width() < live.width() * 8 + 400 && *whole.height() < live.height() * 8 + 400
+            })
+        };
+        if let Some(frame) = self.scene.world.grid().extent().filter(is_near).or(live) {
+            self.camera.fit(&frame, NEAREST_FIT);
+        }
+    }
+
+    /// Brings the pattern into view, if the camera [follows](Self::follows) it.
+    pub fn follow(&mut self) {
+        if let Some(live) = self.figures().bounds.clone().filter(|_| self.follows) {
+            self.camera.fit(&live, self.camera.level);
+        }
+    }
+
+    /// Moves the cursor by a dot, keeping it in view; without a cursor, pans by an eighth of the view.
+    pub fn move_by(&mut self, dx: i32, dy: i32) {
+        let (screen, dot) = (self.camera.screen, scaled(1, (self.camera.level - 1).max(0)));
+        self.follows = false;
+        match &mut self.editor.cursor {
+            Some(cursor) => {
+                *cursor = (&dot * dx + &cursor.0, &dot * dy + &cursor.1);
+                if !self.camera.shows(cursor) {
+                    self.camera.centre = cursor.clone();
+                }
+            }
+            None => self
+                .camera
+                .pan(dx * i32::from(screen.width.div_ceil(8)), dy * i32::from(screen.height.div_ceil(8))),
+        }
+    }
+
+    /// Stops at the generation shown. The result of a job in hand is dropped.
+    pub fn pause(&mut self) {
+        self.playback.stop();
+        if self.is_busy {
+            self.unsent_edits = None;
+        }
+    }
+
+    /// Shows a scene that did not come from the simulation.
+    pub(crate) fn jump_to(&mut self, scene: Rc<Scene>) {
+        (self.scene, self.frame, self.wants_scene) = (scene, None, false);
+        (self.playback.goal, self.unsent_edits) = (None, None);
+    }
+
+    /// The generation shown, or the one that steps already asked for will lead to.
+    pub fn heading(&self) -> Integer {
+        self.playback
+            .goal
+            .as_ref()
+            .filter(|_| !self.playback.is_playing)
+            .unwrap_or(&self.figures().generation)
+            .clone()
+    }
+
+    /// Pauses, and heads for an earlier or a later generation.
+    pub fn go_to(&mut self, generation: Integer) -> Result<()> {
+        self.pause();
+        let earliest = self.timeline.origin.world.generation().clone();
+        if generation < earliest {
+            return Err(Error::BeforeStart {
+                earliest,
+                was_edited: !Rc::ptr_eq(&self.start, &self.timeline.origin),
+            });
+        }
+        if generation < self.figures().generation {
+            let earlier = self.timeline.rewind(&generation);
+            self.jump_to(earlier);
+            self.follow();
+        }
+        self.playback.goal = Some(generation).filter(|goal| *goal != self.figures().generation);
+        Ok(())
+    }
+
+    /// When [`next_job`](Self::next_job) may next have one, without any other event.
+    pub fn job_due(&self) -> Option<Instant> {
+        self.playback.due().filter(|_| !self.is_busy)
+    }
+
+    /// Work for the simulation, if it has none and some is due.
+    pub fn next_job(&mut self, now: Instant) -> Option<Job> {
+        if self.is_busy {
+            return None;
+        }
+        let shown = self.figures().generation.clone();
+        self.playback.plan(&shown, now);
+        // Between two steps, a frame cannot follow the camera or be paused at.
+        let is_stuck = |frame: &Frame| frame.picture.camera != self.camera || !self.playback.is_playing;
+        let only_copies =
+            self.wants_scene || (self.playback.goal.is_none() && self.frame.as_ref().is_some_and(is_stuck));
+        let goal = if only_copies { shown } else { self.playback.goal.clone()? };
+        let start = if self.unsent_edits.is_some() { None } else { Some(self.scene.world.try_clone().ok()?) };
+        let view =
+            View { camera: self.camera.clone(), follows: self.follows, is_playing: self.playback.is_playing };
+        let edits = self.unsent_edits.replace(Vec::new()).unwrap_or_default();
+        self.is_busy = true;
+        Some(Job { start, edits, goal, view: (!only_copies).then_some(view) })
+    }
+
+    /// Takes in a finished job, and says whether the picture has changed. After an error it is paused.
+    pub fn receive(&mut self, done: Done) -> Result<bool> {
+        self.is_busy = false;
+        match done.outcome {
+            _ if self.unsent_edits.is_none() => return Ok(false),
+            Ok(Outcome::Nothing) => return Ok(false),
+            Ok(Outcome::Scene(scene)) => {
+                (self.scene, self.frame, self.wants_scene) = (scene.into(), None, false);
+                self.timeline.record(self.scene.clone());
+            }
+            Ok(Outcome::Frame(frame)) => {
+                self.timeline.record_figures(&frame.figures);
+                self.frame = Some(*frame);
+            }
+            Err(error) => {
+                self.playback.stop();
+                (self.frame, self.wants_scene, self.unsent_edits) = (None, false, None);
+                return Err(error.into());
+            }
+        }
+        self.playback.record(&self.figures().generation.clone(), done.time);
+        self.follow();
+        Ok(true)
+    }
+}

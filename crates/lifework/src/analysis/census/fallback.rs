@@ -1,0 +1,81 @@
+//! The few soups that a runner cannot finish, which get the search that `identify` does.
+
+use super::soup::Soup;
+use super::tally::Tally;
+use crate::analysis::identify::{End, Limits, Search, clusters, shape_of};
+use crate::analysis::objects::{Catalogue, Envelope, MOST_WORK, Orbit, Shape};
+use crate::engine::Task;
+use crate::platform::Reporter;
+use crate::{Result, World};
+
+const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28, stops_at_sawtooth: false };
+/// A soup that grows is counted at this generation, which is about where apgsearch leaves it.
+const GROWTH_COUNTED_AT: u64 = 36_000;
+const LOOKS: u64 = 72;
+/// Its objects count if they have a short period, and are still there this much later.
+const LONGEST_PERIOD: u64 = 30;
+const OUTLASTED: u64 = 240;
+
+/// Adds a soup to `tally`, searching from `generation`, before which it is known not to have ended.
+///
+/// After an error the tally is as it was.
+pub(super) fn examine(
+    soup: &Soup,
+    generation: u64,
+    task: &Task,
+    catalogue: &mut Catalogue,
+    tally: &mut Tally,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let mut world = soup.world_for(task.clone());
+    reporter.advance(&mut world, generation)?;
+    let mut search = Search::new(&world, LIMITS)?;
+    let end = search.run(reporter)?;
+    let is_growing = matches!(end, End::Grows { .. });
+    let orbits = match end {
+        End::Ash { ash, .. } | End::Recurs { ash: Some(ash), .. } => Some(ash.orbits),
+        End::Recurs { motion, .. } => clusters(&search.world, motion.period, catalogue.dynamics(), reporter)?,
+        End::Grows { .. } => {
+            Some(finished_objects(soup.world_for(task.clone()), catalogue, reporter)?.unwrap_or_default())
+        }
+        End::Unknown => None,
+    };
+    let kinds = catalogue.count(orbits.iter().flatten(), reporter)?;
+    if is_growing {
+        tally.growing.insert(soup.clone());
+    }
+    if orbits.is_none() {
+        tally.unsettled.insert(soup.clone());
+    }
+    for kind in kinds {
+        tally.add(kind.apgcode(), kind.count(), soup);
+    }
+    Ok(())
+}
+
+/// The objects that a growing soup has made so far, unless it is too large to tell.
+fn finished_objects(
+    mut world: World,
+    catalogue: &Catalogue,
+    reporter: &mut Reporter,
+) -> Result<Option<Vec<Orbit>>> {
+    // Steady growth can end in an explosion, so the size is looked at on the way.
+    for _ in 0..LOOKS {
+        reporter.advance(&mut world, GROWTH_COUNTED_AT / LOOKS)?;
+        if world.population() > MOST_WORK / LONGEST_PERIOD {
+            return Ok(None);
+        }
+    }
+    let (dynamics, Some(bounds)) = (catalogue.dynamics(), world.bounds()) else { return Ok(None) };
+    let shape = shape_of(&world, LONGEST_PERIOD)?;
+    let envelope = shape.and_then(|shape| Envelope::on_plane(shape, dynamics, LONGEST_PERIOD, reporter));
+    let clusters = envelope.and_then(|envelope| envelope.clusters(Some, reporter));
+    reporter.advance(&mut world, OUTLASTED)?;
+    let lasting = |cluster: Shape| {
+        let orbit = Orbit::find(cluster, dynamics, LONGEST_PERIOD, reporter)?;
+        let lasts = orbit.cells_at(OUTLASTED).all(|cell| world.get(bounds.x() + cell.x, bounds.y() + cell.y));
+        lasts.then_some(orbit)
+    };
+    let orbits = clusters.map(|clusters| clusters.into_iter().filter_map(lasting).collect());
+    reporter.check().map(|()| orbits)
+}

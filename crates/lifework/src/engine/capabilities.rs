@@ -1,0 +1,80 @@
+//! What each engine can run, and what the automatic choice has to know of it.
+
+use super::{Engine, Stepper, Task, dense, hashlife, reference, tiled};
+use crate::pattern::Cells;
+use crate::{Error, Grid, Result};
+
+type Load = fn(&Cells, &Task) -> Result<Box<dyn Stepper>>;
+
+pub(super) struct Capabilities {
+    engine: Engine,
+    takes_grid: fn(&Grid) -> bool,
+    /// On an infinite grid every engine does, since there the rule is taken against the background.
+    takes_birth_on_zero_on_finite_grid: bool,
+    /// What a person is told of a world that it does not take.
+    refusal: &'static str,
+    /// The memory that it needs, if that follows the grid's area and not the live cells.
+    pub bytes_for_grid: Option<fn(&Task) -> Result<u128>>,
+    /// Whether it can speed up suddenly by having run for long: by memoisation, or by finding a period.
+    pub learns: bool,
+    /// The world is one that it takes.
+    pub load: Load,
+}
+
+static TABLE: [Capabilities; 4] = [
+    Capabilities {
+        engine: Engine::Dense,
+        takes_grid: |grid| grid.size().is_some(),
+        takes_birth_on_zero_on_finite_grid: true,
+        refusal: "the dense engine runs only finite grids; give a size, or another engine",
+        bytes_for_grid: Some(dense::bytes_needed),
+        learns: true,
+        load: dense::load,
+    },
+    Capabilities {
+        engine: Engine::Tiled,
+        takes_grid: Grid::is_straight,
+        takes_birth_on_zero_on_finite_grid: false,
+        refusal: "the tiled engine cannot run a grid whose edges meet with a twist or a shift, or a finite grid \
+                  under a rule with birth on 0; use dense",
+        bytes_for_grid: None,
+        learns: false,
+        load: tiled::load,
+    },
+    Capabilities {
+        engine: Engine::HashLife,
+        takes_grid: hashlife::fits_quadtree,
+        takes_birth_on_zero_on_finite_grid: false,
+        refusal: "the hashlife engine runs only the plane, and a plain torus whose sides are powers of two from \
+                  64 under a rule without birth on 0; leave the engine at auto",
+        bytes_for_grid: None,
+        learns: true,
+        load: hashlife::load,
+    },
+    Capabilities {
+        engine: Engine::Reference,
+        takes_grid: |_| true,
+        takes_birth_on_zero_on_finite_grid: true,
+        refusal: "",
+        bytes_for_grid: None,
+        learns: false,
+        load: reference::load,
+    },
+];
+
+impl Capabilities {
+    /// The engine is not [`Engine::Auto`].
+    pub fn of(engine: Engine) -> &'static Self {
+        TABLE.iter().find(|row| row.engine == engine).expect("every engine has a row")
+    }
+
+    /// Refuses a world that the engine does not take, or whose grid is too large for it.
+    pub fn check(&self, task: &Task) -> Result<()> {
+        let is_literal = task.rule.has_birth_on_zero() && task.grid.size().is_some();
+        if !(self.takes_grid)(&task.grid) || (is_literal && !self.takes_birth_on_zero_on_finite_grid) {
+            return Err(Error::unsupported(self.refusal));
+        }
+        let Some(bytes) = self.bytes_for_grid else { return Ok(()) };
+        task.settings.memory.check(bytes(task)?, format_args!("a {} grid", task.grid.dimensions()))
+    }
+}

@@ -1,0 +1,43 @@
+//! What every engine can do.
+
+use super::settings::Engine;
+use crate::pattern::{Cells, Viewport};
+use crate::platform::Deadline;
+use crate::{Integer, Rect, Result};
+
+/// An engine with a world loaded into it.
+pub(crate) trait Stepper: Send + Sync {
+    /// Advances until `remaining` is 0 or the deadline has passed.
+    ///
+    /// Every call makes headway, though one that ends inside a long step may complete no generation.
+    ///
+    /// `remaining` is counted down as generations are completed, so that after an error, too, it
+    /// tells which generation the engine holds.
+    fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()>;
+
+    fn is_alive(&self, x: &Integer, y: &Integer) -> bool;
+
+    fn population(&self) -> Integer;
+
+    fn bounds(&self) -> Option<Rect>;
+
+    fn cells(&self) -> Result<Cells>;
+
+    /// Draws the cells that are in view from where they lie. With `false` it has drawn none, since taking
+    /// all of the [cells](Self::cells) out is no slower.
+    fn look(&self, _viewport: &mut Viewport) -> bool {
+        false
+    }
+
+    /// Changes a cell of the grid that is not so yet. With `false` it has changed nothing, and the cells
+    /// have to be taken out to be edited.
+    fn set(&mut self, _x: &Integer, _y: &Integer, _is_alive: bool) -> bool {
+        false
+    }
+
+    /// The memory in use, as counted against the limit.
+    fn bytes(&self) -> u64;
+
+    /// The engines that have done the work so far, in order of first use.
+    fn engines(&self) -> Vec<Engine>;
+}

@@ -1,0 +1,34 @@
+//! What an engine is asked to do.
+
+use lifework_kernel::Schedule;
+
+use super::settings::{Engine, Settings};
+use crate::{Grid, Rule};
+
+/// Everything about a world that its cells' future depends on, and the settings.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Task {
+    pub rule: Rule,
+    pub grid: Grid,
+    pub settings: Settings,
+    /// Whether the cells are loaded at an odd generation, which matters to a strobing background.
+    pub is_odd: bool,
+}
+
+impl Task {
+    /// The same task for a given engine.
+    pub(super) fn on(&self, engine: Engine) -> Self {
+        Self { settings: self.settings.clone().engine(engine), ..self.clone() }
+    }
+
+    /// The rule for the first generation, and that for the second, which then take turns.
+    pub(super) fn rules(&self) -> [Rule; 2] {
+        let is_literal = self.grid.size().is_some() || !self.rule.has_birth_on_zero();
+        [self.is_odd, !self.is_odd]
+            .map(|is_odd| if is_literal { self.rule.clone() } else { self.rule.against_background(is_odd) })
+    }
+
+    pub(super) fn schedule(&self) -> Schedule {
+        Schedule::new(self.rules().map(|rule| rule.table()))
+    }
+}

@@ -1,0 +1,174 @@
+//! Files that are written whole or not at all.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::write::GzEncoder;
+use tempfile::TempPath;
+
+use super::temporary::create_beside;
+use crate::error::printable;
+use crate::format::{compressed, is_named_gzip};
+use crate::{Error, Result};
+
+/// A file that takes its place only on [`commit`](Self::commit).
+///
+/// Until then the bytes go to a temporary file beside it, so an error or a drop leaves any old file
+/// as it was. A symbolic link is followed, and an old file's permissions are kept. A device or a
+/// pipe, such as `/dev/stdout`, is written directly. Writes are not buffered.
+///
+/// If the name ends in `.gz`, the bytes are compressed with gzip.
+///
+/// ```
+/// use lifework::{Format, OutputFile, World};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("glider");
+/// let mut file = OutputFile::create(&path)?;
+/// World::load("glider")?.write(Format::Rle, &mut file)?;
+/// assert!(!path.exists());
+/// file.commit()?;
+/// assert_eq!(World::load(&path)?.population(), 5);
+/// # Ok::<(), lifework::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct OutputFile {
+    /// The temporary file, and the path that it is to take. It is removed while `body` has it locked.
+    pending: Option<(TempPath, PathBuf)>,
+    body: Body,
+    name: String,
+}
+
+#[derive(Debug)]
+enum Body {
+    Plain(File),
+    Gzip(Box<GzEncoder<File>>),
+}
+
+impl OutputFile {
+    /// Fails at once if the file could not be written later.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let name = printable(&path.as_ref().to_string_lossy());
+        let (file, pending) = open(path.as_ref()).map_err(|error| naming(&name, error))?;
+        let body = match is_named_gzip(path.as_ref()) {
+            true => Body::Gzip(Box::new(compressed(file))),
+            false => Body::Plain(file),
+        };
+        Ok(Self { pending, body, name })
+    }
+
+    /// Where the bytes are until the commit, unless they are written directly.
+    ///
+    /// A program that ends without dropping this, as on a signal, can remove that file.
+    pub fn temporary_path(&self) -> Option<&Path> {
+        self.pending.as_ref().map(|(temporary, _)| temporary.as_ref())
+    }
+
+    /// Puts the bytes safely on disk, and the file in its place.
+    pub fn commit(mut self) -> Result<()> {
+        Ok(self.put_in_place().map_err(|error| naming(&self.name, error))?)
+    }
+
+    fn put_in_place(&mut self) -> io::Result<()> {
+        let file = match &mut self.body {
+            Body::Plain(file) => file,
+            Body::Gzip(encoder) => encoder.try_finish().map(|()| encoder.get_mut())?,
+        };
+        let Some((temporary, target)) = self.pending.take() else { return Ok(()) };
+        file.sync_all()?;
+        temporary.persist(&target).map_err(|failure| failure.error)?;
+        target.parent().map_or(Ok(()), sync_folder)
+    }
+}
+
+/// Until its folder is on disk, a power cut can undo a rename. Some systems cannot open or sync a folder.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    match File::open(folder).map(|folder| folder.sync_all()) {
+        Ok(Err(error))
+            if !matches!(
+                error.kind(),
+                ErrorKind::InvalidInput | ErrorKind::Unsupported | ErrorKind::PermissionDenied
+            ) =>
+        {
+            Err(error)
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = match &mut self.body {
+            Body::Plain(file) => file.write(bytes),
+            Body::Gzip(encoder) => encoder.write(bytes),
+        };
+        written.map_err(|error| naming(&self.name, error))
+    }
+
+    /// Only gzip holds bytes back, and it compresses a series far better if it keeps them until the commit.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn naming(name: &str, error: io::Error) -> io::Error {
+    let cause = match error.kind() {
+        ErrorKind::NotFound => "its folder does not exist; create it first".into(),
+        _ => error.to_string(),
+    };
+    io::Error::new(error.kind(), Error::from(error).reworded(format!("cannot write {name}: {cause}")))
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
+    let old = match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        other => Some(other?),
+    };
+    if old.as_ref().is_some_and(Metadata::is_dir) || path.to_string_lossy().ends_with(std::path::is_separator)
+    {
+        return Err(io::Error::new(ErrorKind::IsADirectory, "it is a directory; name a file"));
+    }
+    let target = follow_links(path)?;
+    if let Some(old) = &old {
+        if old.is_file() && old.permissions().readonly() {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only; choose another name"));
+        }
+        // Opening it also shows that it may be written, which a rename would not ask.
+        let file = OpenOptions::new().append(true).open(path)?;
+        if !old.is_file() || is_descriptor(&target) {
+            return Ok((file, None));
+        }
+    }
+    let (file, temporary) = create_beside(&target)?;
+    if let Some(old) = old {
+        // Only the superuser may give a file away, so for others this can fail and does no harm.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(&file, Some(old.uid()), Some(old.gid()))
+                .or_else(|_| fchown(&file, None, Some(old.gid())));
+        }
+        file.set_permissions(old.permissions())?;
+    }
+    Ok((file, Some((temporary, target))))
+}
+
+/// The absolute path that `path` leads to, whether or not a file is there yet.
+pub(super) fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    loop {
+        let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidFilename)?;
+        let folder = folder.canonicalize()?;
+        path = folder.join(name);
+        if is_descriptor(&path) || !path.is_symlink() {
+            return Ok(path);
+        }
+        path = folder.join(path.read_link()?);
+    }
+}
+
+/// `/dev/stdout` may lead to an ordinary file that the shell holds open, which must not be replaced.
+fn is_descriptor(path: &Path) -> bool {
+    path.starts_with("/proc") || path.starts_with("/dev/fd")
+}

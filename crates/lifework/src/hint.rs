@@ -1,0 +1,89 @@
+//! Advice that each front end words in its own terms.
+
+use std::fmt;
+
+/// The option or call with which a person can follow the advice in a message.
+///
+/// The message itself names none, since the `life` command, Python and a program each have their own.
+///
+/// ```
+/// use lifework::{Hint, Loader, Settings};
+///
+/// let frugal = Loader::default().settings(Settings::default().max_memory(1000));
+/// assert_eq!(frugal.random(9000, 9000, 0.5, 1).unwrap_err().hints(), [Hint::MaxMemory]);
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hint {
+    /// Give a rule.
+    Rule,
+    /// Give a size: this width and height, if they are known.
+    Size(Option<(u64, u64)>),
+    /// Give edges.
+    Edges,
+    /// Read the input in one of the formats of these names.
+    Formats(&'static [&'static str]),
+    /// Change which member of an archive is named, if any.
+    Member,
+    /// Raise the memory limit.
+    MaxMemory,
+    /// Leave out more generations between frames.
+    Every,
+    /// Start a census at another soup.
+    FirstSoup,
+    /// Give a check the world at generation 0.
+    Start,
+    /// Give a number of generations.
+    Generations,
+    /// Look at the list of built-in patterns.
+    PatternList,
+    /// Get the JSON of a census.
+    CensusJson,
+}
+
+/// Something that was guessed or dropped. It displays as a message fit to show to a person.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Warning {
+    pub(crate) message: String,
+    hints: Vec<Hint>,
+}
+
+impl Warning {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), hints: Vec::new() }
+    }
+
+    pub(crate) fn hinting(mut self, hint: Hint) -> Self {
+        self.hints.push(hint);
+        self
+    }
+
+    /// Puts words before the message.
+    pub(crate) fn after(self, opening: impl fmt::Display) -> Self {
+        Self { message: format!("{opening}{}", self.message), ..self }
+    }
+
+    /// How to follow its advice.
+    pub fn hints(&self) -> &[Hint] {
+        &self.hints
+    }
+
+    /// For the calls that give warnings as plain strings, which have always named the command's options.
+    pub(crate) fn with_options(&self) -> String {
+        let options = self.hints.iter().filter_map(|hint| match hint {
+            Hint::Formats(names) => Some(format!("--input-format {}", names.join(" or "))),
+            Hint::Size(size) => size.map(|(width, height)| format!("--size {width}x{height}")),
+            _ => None,
+        });
+        match Vec::from_iter(options).join(" ") {
+            options if options.is_empty() => self.message.clone(),
+            options => format!("{} ({options})", self.message),
+        }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}

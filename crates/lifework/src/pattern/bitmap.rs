@@ -1,0 +1,83 @@
+//! Making [`Cells`] from plain rectangles of bits.
+
+use lifework_kernel::{Bitmap, Strips};
+
+use super::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree};
+use crate::platform::MemoryLimit;
+use crate::{Integer, Result};
+
+impl Cells {
+    /// With the top left cell at (0, 0). Each strip is freed as its blocks are made.
+    pub fn from_strips(Strips(strips): Strips) -> Self {
+        let (width, height) =
+            (strips.first().map_or(0, Bitmap::width), strips.iter().map(Bitmap::height).sum());
+        let columns = width.div_ceil(BLOCK_SIDE);
+        let mut leaves = Vec::with_capacity(columns * strips.len());
+        for strip in strips {
+            let word = |column, y| strip.row(y)[column];
+            leaves.extend((0..columns).map(|column| leaf_of_words(strip.size(), (column, 0), &word)));
+        }
+        Self::from_leaves(width, height, &mut |column, row| {
+            std::mem::take(&mut leaves[row * columns + column])
+        })
+    }
+
+    /// The bitmap's cells, with its top left cell at (0, 0).
+    pub fn from_bitmap(bitmap: &Bitmap) -> Self {
+        Self::from_words(bitmap.width(), bitmap.height(), |column, y| bitmap.row(y)[column])
+    }
+
+    /// Refuses a full rectangle that would pass the limit. `what` opens its description.
+    pub fn check_room(width: u64, height: u64, limit: MemoryLimit, what: &str) -> Result<()> {
+        let blocks = |side: u64| u128::from(side.div_ceil(BLOCK_SIDE as u64));
+        let bytes = blocks(width) * blocks(height) * u128::from(BLOCK_BYTES);
+        limit.check(bytes, format_args!("{what} {width}x{height} cells"))
+    }
+
+    /// A rectangle at (0, 0) whose cells from (64 * column, y) rightwards are `word(column, y)`.
+    pub fn from_words(width: usize, height: usize, word: impl Fn(usize, usize) -> u64) -> Self {
+        Self::from_leaves(width, height, &mut |column, row| {
+            leaf_of_words((width, height), (column, row), &word)
+        })
+    }
+
+    /// A rectangle at (0, 0) whose block in each column and row of blocks is `leaf(column, row)`.
+    fn from_leaves(width: usize, height: usize, leaf: &mut impl FnMut(usize, usize) -> Tree) -> Self {
+        let level = width.max(height).max(BLOCK_SIDE).next_power_of_two().ilog2();
+        Self::from_tree(
+            tree_of_leaves(level, (0, 0), (width, height), leaf),
+            level,
+            Integer::ZERO,
+            Integer::ZERO,
+        )
+    }
+}
+
+/// The block in this column and row of blocks, out of a rectangle of words.
+fn leaf_of_words(
+    (width, height): (usize, usize),
+    (column, row): (usize, usize),
+    word: &impl Fn(usize, usize) -> u64,
+) -> Tree {
+    let (inside, top) =
+        (u64::MAX >> BLOCK_SIDE.saturating_sub(width - BLOCK_SIDE * column), BLOCK_SIDE * row);
+    Tree::leaf(&std::array::from_fn(|y| if top + y < height { word(column, top + y) & inside } else { 0 }))
+}
+
+fn tree_of_leaves(
+    level: u32,
+    (x, y): (usize, usize),
+    size @ (width, height): (usize, usize),
+    leaf: &mut impl FnMut(usize, usize) -> Tree,
+) -> Tree {
+    if x >= width || y >= height {
+        return Tree::Empty;
+    }
+    if level == BLOCK_LEVEL {
+        return leaf(x / BLOCK_SIDE, y / BLOCK_SIDE);
+    }
+    let half = 1 << (level - 1);
+    Tree::branch(std::array::from_fn(|index| {
+        tree_of_leaves(level - 1, (x + index % 2 * half, y + index / 2 * half), size, leaf)
+    }))
+}

@@ -1,0 +1,70 @@
+//! Computing a value for the whole tree from values for its parts, once for each distinct node.
+
+use rustc_hash::FxHashMap;
+
+use super::{BLOCK_BYTES, BLOCK_LEVEL, Block, Cells, Tree};
+
+const MANY_BLOCKS: u64 = 4096;
+
+struct Fold<T, B, J> {
+    of_block: B,
+    join: J,
+    known: FxHashMap<usize, T>,
+}
+
+impl Cells {
+    /// `join` takes a node's level and the values of its quarters. An empty square has the default.
+    pub fn fold<T: Copy + Default>(
+        &self,
+        of_block: impl FnMut(&Block) -> T,
+        join: impl FnMut(u32, [T; 4]) -> T,
+    ) -> T {
+        Fold { of_block, join, known: FxHashMap::default() }.value(&self.root, self.level)
+    }
+}
+
+impl<T: Copy + Default, B: FnMut(&Block) -> T, J: FnMut(u32, [T; 4]) -> T> Fold<T, B, J> {
+    fn value(&mut self, node: &Tree, level: u32) -> T {
+        if node.is_empty() {
+            return T::default();
+        }
+        if let Some(&value) = self.known.get(&node.identity()) {
+            return value;
+        }
+        let mut values = [T::default(); 4];
+        if level > BLOCK_LEVEL {
+            for (value, quarter) in values.iter_mut().zip(node.quarters()) {
+                *value = self.value(quarter, level - 1);
+            }
+        }
+        self.combine(node, level, &values)
+    }
+
+    /// Out of line, so that the recursion takes little stack at each level.
+    #[inline(never)]
+    fn combine(&mut self, node: &Tree, level: u32, quarters: &[T; 4]) -> T {
+        let value =
+            if level == BLOCK_LEVEL { (self.of_block)(node.rows()) } else { (self.join)(level, *quarters) };
+        self.known.insert(node.identity(), value);
+        value
+    }
+}
+
+impl Cells {
+    /// Whether the cells take too little memory for it to be worth counting.
+    pub fn is_small(&self) -> bool {
+        self.block_count() < MANY_BLOCKS
+    }
+
+    /// About how much memory the cells take.
+    pub fn bytes(&self) -> u64 {
+        let mut distinct_blocks = 0;
+        self.fold(|_| distinct_blocks += 1, |_, _| ());
+        distinct_blocks * BLOCK_BYTES
+    }
+
+    /// Whether going through every block, with its repeats, takes far longer than going through the distinct ones.
+    pub fn is_repetitive(&self) -> bool {
+        !self.is_small() && self.block_count() - MANY_BLOCKS > 2 * self.bytes() / BLOCK_BYTES
+    }
+}
