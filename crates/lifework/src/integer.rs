@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, AddAssign, Mul, Neg, Shl, Shr, Sub, SubAssign};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_integer::Integer as _;
@@ -30,7 +31,7 @@ pub struct Integer(Digits);
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Digits {
     Small(i64),
-    Big(Box<BigInt>),
+    Big(Arc<BigInt>),
 }
 use Digits::{Big, Small};
 
@@ -40,8 +41,15 @@ const MOST_PARSED_BITS: u64 = 1 << 16;
 impl Integer {
     pub(crate) const ZERO: Self = Self(Small(0));
 
+    #[inline(never)]
     fn from_big(value: BigInt) -> Self {
-        Self(value.to_i64().map_or_else(|| Big(Box::new(value)), Small))
+        Self(value.to_i64().map_or_else(|| Big(Arc::new(value)), Small))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn from_wide(value: impl Into<BigInt>) -> Self {
+        Self::from_big(value.into())
     }
 
     fn big(&self) -> Cow<'_, BigInt> {
@@ -49,6 +57,13 @@ impl Integer {
             Small(value) => Cow::Owned(BigInt::from(*value)),
             Big(value) => Cow::Borrowed(value),
         }
+    }
+
+    /// The slow way, kept out of line so that each of the many sums in the library is short and quick to compile.
+    #[cold]
+    #[inline(never)]
+    fn with_big<T>(&self, other: &Self, operation: fn(&BigInt, &BigInt) -> T) -> T {
+        operation(&self.big(), &other.big())
     }
 
     pub(crate) fn power_of_two(exponent: u32) -> Self {
@@ -99,10 +114,9 @@ impl Integer {
     pub(crate) fn modulo(&self, modulus: u64) -> u64 {
         match (&self.0, i64::try_from(modulus)) {
             (Small(value), Ok(modulus)) => value.rem_euclid(modulus) as u64,
-            _ => {
-                let remainder = self.big().mod_floor(&BigInt::from(modulus));
-                remainder.to_u64().expect("it is below the modulus")
-            }
+            _ => self.with_big(&modulus.into(), |value, modulus| {
+                value.mod_floor(modulus).to_u64().expect("it is below the modulus")
+            }),
         }
     }
 }
@@ -125,7 +139,7 @@ macro_rules! interoperate_with {
         impl From<$primitive> for Integer {
             #[inline]
             fn from(value: $primitive) -> Self {
-                value.to_i64().map_or_else(|| Self::from_big(value.into()), |small| Self(Small(small)))
+                value.to_i64().map_or_else(|| Self::from_wide(value), |small| Self(Small(small)))
             }
         }
 
@@ -147,7 +161,11 @@ macro_rules! interoperate_with {
 interoperate_with!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 macro_rules! operator {
-    ($name:ident, $method:ident, $checked:ident) => {
+    ($name:ident, $method:ident, $checked:ident, $slow:ident) => {
+        fn $slow(left: &BigInt, right: &BigInt) -> Integer {
+            Integer::from_big(left.$method(right))
+        }
+
         impl<T: Into<Integer>> $name<T> for &Integer {
             type Output = Integer;
 
@@ -159,7 +177,7 @@ macro_rules! operator {
                 {
                     return Integer(Small(result));
                 }
-                Integer::from_big(self.big().as_ref().$method(other.big().as_ref()))
+                self.with_big(&other, $slow)
             }
         }
 
@@ -173,9 +191,9 @@ macro_rules! operator {
         }
     };
 }
-operator!(Add, add, checked_add);
-operator!(Sub, sub, checked_sub);
-operator!(Mul, mul, checked_mul);
+operator!(Add, add, checked_add, big_sum);
+operator!(Sub, sub, checked_sub, big_difference);
+operator!(Mul, mul, checked_mul, big_product);
 
 impl<T: Into<Integer>> AddAssign<T> for Integer {
     #[inline]
@@ -202,7 +220,7 @@ impl Neg for &Integer {
 impl Shl<u32> for &Integer {
     type Output = Integer;
 
-    #[inline]
+    #[inline(never)]
     fn shl(self, places: u32) -> Integer {
         match self.0 {
             Small(value) if places < 64 => Integer::from(i128::from(value) << places),
@@ -219,7 +237,9 @@ impl Shr<u32> for &Integer {
     fn shr(self, places: u32) -> Integer {
         match &self.0 {
             Small(value) => Integer(Small(value >> places.min(63))),
-            Big(value) => Integer::from_big(value.as_ref() >> places),
+            Big(_) => self.with_big(&places.into(), |value, places| {
+                Integer::from_big(value >> places.to_u32().unwrap_or(u32::MAX))
+            }),
         }
     }
 }
@@ -229,7 +249,7 @@ impl Ord for Integer {
     fn cmp(&self, other: &Self) -> Ordering {
         match (&self.0, &other.0) {
             (Small(left), Small(right)) => left.cmp(right),
-            _ => self.big().cmp(&other.big()),
+            _ => self.with_big(other, BigInt::cmp),
         }
     }
 }

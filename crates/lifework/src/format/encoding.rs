@@ -3,15 +3,13 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// UTF-8, or failing that Latin-1. All text from outside comes through here.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    UTF_8
-        .decode_without_bom_handling_and_without_replacement(bytes)
-        .unwrap_or_else(|| encoding_rs::mem::decode_latin1(bytes))
+    str::from_utf8(bytes).map_or_else(|_| encoding_rs::mem::decode_latin1(bytes), Cow::Borrowed)
 }
 
 /// Bytes for [`decode`], from a stream that may be UTF-16: in this `order`, or that of its byte-order mark.
