@@ -15,7 +15,6 @@ fn option(hint: &Hint) -> Option<String> {
         Hint::FirstSoup => "--first I".into(),
         Hint::Start => "--start PATTERN".into(),
         Hint::Generations => "-n N".into(),
-        Hint::PatternList => "`life patterns`".into(),
         Hint::CensusJson => "`life census --format json`".into(),
         _ => return None,
     })

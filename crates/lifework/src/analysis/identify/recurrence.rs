@@ -1,29 +1,32 @@
 //! Noticing, on the cells themselves, that a world has come back to an earlier state.
+//!
+//! This is Brent's cycle detection: each generation is compared with one saved sample, which is renewed ever more
+//! rarely. A few probe cells that have differed before decide nearly every comparison.
 
 use crate::analysis::objects::{Motion, Point};
 use crate::pattern::BLOCK_BYTES;
 use crate::platform::Reporter;
 use crate::{Integer, Rect, Result, World};
 
-/// A fresh landmark is taken after this many generations, or a quarter of the age if that is more.
-const SHORTEST_WATCH: u64 = 64;
-/// How many witnesses a comparison adds, and how many are kept.
-const NEW_WITNESSES: usize = 32;
-const MOST_WITNESSES: usize = 128;
+/// A fresh sample is taken after this many generations, or a quarter of the age if that is more.
+const SHORTEST_INTERVAL: u64 = 64;
+/// How many probes a comparison adds, and how many are kept.
+const NEW_PROBES: usize = 32;
+const MOST_PROBES: usize = 128;
 /// The most copies of the cells that are held at once, in engines and out.
 const COPIES: u128 = 8;
 
 /// A world as it once was, to compare later ones with.
-struct Landmark {
+struct Sample {
     world: World,
     age: u64,
     population: Integer,
     bounds: Option<Rect>,
     /// Cells that have differed before, with their states here. One is nearly always enough.
-    witnesses: Vec<(Integer, Integer, bool)>,
+    probes: Vec<(Integer, Integer, bool)>,
 }
 
-impl Landmark {
+impl Sample {
     fn new(world: &World, age: u64) -> Result<Self> {
         let world = world.try_clone()?;
         let bytes = COPIES * u128::from(world.cells()?.block_count()) * u128::from(BLOCK_BYTES);
@@ -31,7 +34,7 @@ impl Landmark {
         if world.grid().size().is_some() {
             world.memory().check(bytes, "watching for a recurrence")?;
         }
-        Ok(Self { age, population: world.population(), bounds: world.bounds(), witnesses: Vec::new(), world })
+        Ok(Self { age, population: world.population(), bounds: world.bounds(), probes: Vec::new(), world })
     }
 
     /// How far these cells have moved to be those of `world`, if they are. They move only along an
@@ -45,15 +48,15 @@ impl Landmark {
         let Some(moved) = self.offset(world) else { return Ok(None) };
         let differs =
             |(x, y, state): &(Integer, Integer, bool)| world.get(x + moved.x, y + moved.y) != *state;
-        if let Some(witness) = self.witnesses.iter().position(differs) {
-            self.witnesses.swap(witness, witness / 2);
+        if let Some(probe) = self.probes.iter().position(differs) {
+            self.probes.swap(probe, probe / 2);
             return Ok(None);
         }
         let back = world.cells()?.translated(&(-moved.x).into(), &(-moved.y).into());
-        let differences = self.world.cells()?.differences(&back, NEW_WITNESSES, world.memory())?;
+        let differences = self.world.cells()?.differences(&back, NEW_PROBES, world.memory())?;
         let is_same = differences.is_empty();
-        self.witnesses.splice(..0, differences);
-        self.witnesses.truncate(MOST_WITNESSES);
+        self.probes.splice(..0, differences);
+        self.probes.truncate(MOST_PROBES);
         Ok(is_same.then_some(moved))
     }
 
@@ -71,15 +74,15 @@ impl Landmark {
 }
 
 /// Compares each generation with the first, and with a recent one that is renewed ever more rarely.
-pub(super) struct Watch {
-    first: Landmark,
+pub(super) struct CycleDetector {
+    first: Sample,
     /// The latest, and the one before it.
-    recent: [Option<Landmark>; 2],
+    recent: [Option<Sample>; 2],
 }
 
-impl Watch {
+impl CycleDetector {
     pub fn new(start: &World) -> Result<Self> {
-        Ok(Self { first: Landmark::new(start, 0)?, recent: [None, None] })
+        Ok(Self { first: Sample::new(start, 0)?, recent: [None, None] })
     }
 
     /// Looks at the next generation. If it has been seen before, gives the motion and that earlier age.
@@ -89,20 +92,20 @@ impl Watch {
         age: u64,
         population: Option<u64>,
     ) -> Result<Option<(Motion, u64)>> {
-        for landmark in [Some(&mut self.first), self.recent[0].as_mut()].into_iter().flatten() {
-            if let Some(displacement) = landmark.find_in(world, population)? {
-                return Ok(Some((Motion { period: age - landmark.age, displacement }, landmark.age)));
+        for sample in [Some(&mut self.first), self.recent[0].as_mut()].into_iter().flatten() {
+            if let Some(displacement) = sample.find_in(world, population)? {
+                return Ok(Some((Motion { period: age - sample.age, displacement }, sample.age)));
             }
         }
-        let latest = self.recent[0].as_ref().map_or(0, |landmark| landmark.age);
-        if age - latest >= SHORTEST_WATCH.max(latest / 4) {
+        let latest = self.recent[0].as_ref().map_or(0, |sample| sample.age);
+        if age - latest >= SHORTEST_INTERVAL.max(latest / 4) {
             self.recent[1] = self.recent[0].take();
-            self.recent[0] = Some(Landmark::new(world, age)?);
+            self.recent[0] = Some(Sample::new(world, age)?);
         }
         Ok(None)
     }
 
-    /// Whether `world` equals any earlier generation, which landmarks alone can miss.
+    /// Whether `world` equals any earlier generation, which samples alone can miss.
     ///
     /// Only ages up to `last` can match. On an infinite grid, `populations` has one for each age.
     pub fn look_back(
@@ -112,7 +115,7 @@ impl Watch {
         populations: &[u64],
         reporter: &mut Reporter,
     ) -> Result<Option<(Motion, u64)>> {
-        let (mut end, mut replay) = (Landmark::new(world, age)?, self.first.world.try_clone()?);
+        let (mut end, mut replay) = (Sample::new(world, age)?, self.first.world.try_clone()?);
         let mut found = None;
         for earlier in 0..=last {
             if let Some(back) = end.find_in(&replay, populations.get(earlier as usize).copied())? {
@@ -131,7 +134,7 @@ impl Watch {
 
     /// The first age that recurs, and the world then, given an age that does.
     pub fn first_recurring(&self, period: u64, known: u64, reporter: &mut Reporter) -> Result<(u64, World)> {
-        // A landmark that was watched for a whole period in vain is from before the cycle.
+        // A sample that was watched for a whole period in vain is from before the cycle.
         let before = match &self.recent {
             [Some(latest), Some(previous)] if latest.age - previous.age >= period => previous,
             _ => &self.first,
@@ -141,7 +144,7 @@ impl Watch {
             reporter.advance(&mut world, generations).map(|()| world)
         };
         let recurs = |[now, then]: &[World; 2]| -> Result<bool> {
-            Ok(Landmark::new(now, 0)?.find_in(then, None)?.is_some())
+            Ok(Sample::new(now, 0)?.find_in(then, None)?.is_some())
         };
         let (mut low, mut high) = (before.age, known);
         if low == high {

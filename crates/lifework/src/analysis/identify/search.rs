@@ -1,6 +1,6 @@
 //! Running a world a generation at a time until its end is plain.
 
-use super::recurrence::Watch;
+use super::recurrence::CycleDetector;
 use super::shape_of;
 use super::trend::{Trend, is_sawtooth};
 use crate::analysis::objects::{Ash, Dynamics, Motion};
@@ -55,7 +55,7 @@ pub(crate) struct Search {
     pub age: u64,
     /// On an infinite grid, one for each age.
     pub populations: Vec<u64>,
-    watch: Watch,
+    detector: CycleDetector,
     limits: Limits,
     /// About how long a glider would take to cross the pattern as it was at the start.
     crossing_time: u64,
@@ -65,8 +65,8 @@ impl Search {
     pub fn new(start: &World, limits: Limits) -> Result<Self> {
         let side = start.bounds().and_then(|bounds| bounds.width().max(bounds.height()).to_u64());
         let crossing_time = side.unwrap_or(u64::MAX).saturating_mul(4);
-        let (world, watch) = (start.try_clone()?, Watch::new(start)?);
-        Ok(Self { world, age: 0, populations: Vec::new(), watch, limits, crossing_time })
+        let (world, detector) = (start.try_clone()?, CycleDetector::new(start)?);
+        Ok(Self { world, age: 0, populations: Vec::new(), detector, limits, crossing_time })
     }
 
     pub fn run(&mut self, reporter: &mut Reporter) -> Result<End> {
@@ -75,7 +75,7 @@ impl Search {
             let population = self.count()?;
             work = work.saturating_add(population.unwrap_or(0));
             if self.age > 0
-                && let Some((motion, age)) = self.watch.observe(&self.world, self.age, population)?
+                && let Some((motion, age)) = self.detector.observe(&self.world, self.age, population)?
             {
                 return Ok(End::Recurs { motion, age, ash: None });
             }
@@ -102,7 +102,7 @@ impl Search {
 
     /// The lifespan of a world that [recurs](End::Recurs), and the world then.
     pub fn first_recurring(&self, motion: Motion, age: u64, reporter: &mut Reporter) -> Result<(u64, World)> {
-        self.watch.first_recurring(motion.period, age, reporter)
+        self.detector.first_recurring(motion.period, age, reporter)
     }
 
     /// Records the population, on an infinite grid.
@@ -164,7 +164,7 @@ impl Search {
             None => self.age.checked_sub(1),
         };
         let Some(last) = last else { return Ok(End::Unknown) };
-        let found = self.watch.look_back((&self.world, self.age), last, &self.populations, reporter)?;
+        let found = self.detector.look_back((&self.world, self.age), last, &self.populations, reporter)?;
         Ok(found.map_or(End::Unknown, |(motion, age)| End::Recurs { motion, age, ash: None }))
     }
 }

@@ -57,7 +57,7 @@ fn a_run_in_pieces_ends_as_an_unbroken_one() {
 fn the_first_version_still_opens() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("old.mc");
-    fs::write(&path, include_bytes!("fixtures/checkpoint-1.mc")).unwrap();
+    fs::write(&path, include_bytes!("../fixtures/checkpoint-1.mc")).unwrap();
     let (mut resumed, mut unbroken) = (soup(), soup());
     assert_eq!(Checkpoint::begin(&path, &mut resumed, 50).unwrap().remaining(), 30);
     unbroken.advance(20).unwrap();

@@ -1,0 +1,14 @@
+//! Tests of the public API. They are one program, since each further one is compiled and linked anew.
+
+mod check;
+mod checkpoints;
+mod classics;
+mod formats_coursework;
+mod formats_foreign;
+mod formats_reading;
+mod formats_warnings;
+mod formats_writing;
+mod gzip;
+mod macrocell;
+mod pictures;
+mod released;
