@@ -34,15 +34,18 @@ impl EmulatedVector {
         Self(std::array::from_fn(|word| gate(self.0[word], other.0[word])))
     }
 
-    /// As the instruction is defined: the or of the table's rows that are one.
+    /// As the instruction is defined: each input in turn selects a half of the table.
     #[inline(never)]
     fn look_up(table: u8, [a, b, c]: [&Self; 3]) -> Self {
-        let mut output = [0; 8];
-        for row in crate::ones(table.into()) {
-            let inverted = |bit: usize| (row as u64 >> bit & 1).wrapping_sub(1);
-            for (word, output) in output.iter_mut().enumerate() {
-                *output |= (a.0[word] ^ inverted(2)) & (b.0[word] ^ inverted(1)) & (c.0[word] ^ inverted(0));
-            }
+        let select = |by: u64, zeros: u64, ones: u64| zeros ^ by & (zeros ^ ones);
+        let row = |row: u8| u64::from(table >> row & 1).wrapping_neg();
+        let rows = [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)];
+        let (mut output, mut word) = ([0; 8], 0);
+        while word < 8 {
+            let (a, b, c) = (a.0[word], b.0[word], c.0[word]);
+            let low = select(b, select(c, rows[0], rows[1]), select(c, rows[2], rows[3]));
+            let high = select(b, select(c, rows[4], rows[5]), select(c, rows[6], rows[7]));
+            (output[word], word) = (select(a, low, high), word + 1);
         }
         Self(output)
     }
