@@ -7,7 +7,7 @@ use crate::pattern::Cells;
 use crate::platform::Reporter;
 use crate::{Engine, Result, World};
 
-/// About what a run holds for each cell: landmarks, and two engines with their copies.
+/// About what a run holds for each cell: samples, and two engines with their copies.
 const BYTES_A_CELL: u64 = 2;
 
 struct Single {
