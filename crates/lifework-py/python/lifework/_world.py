@@ -102,7 +102,9 @@ class World:
         """
         seed = _native.fresh_seed() if seed is None else seed
         grid = {"rule": rule, "size": size, "edges": edges}
-        return cls._of(_native.World.random((width, height), density, seed, grid, settings), settings, int(seed))
+        return cls._of(
+            _native.World.random((width, height), density, seed, grid, settings), settings, int(seed)
+        )
 
     @classmethod
     def load(
@@ -155,7 +157,9 @@ class World:
         With `edges`, the array is the grid. Without, it lies on the infinite plane, from (0, 0).
         """
         live, grid = _arrays.live_cells(cells), {"rule": rule, "size": size, "edges": edges}
-        return cls._of(_native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, settings), settings)
+        return cls._of(
+            _native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, settings), settings
+        )
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
         """A new array of ones and zeros, of shape (height, width).
@@ -185,7 +189,9 @@ class World:
         """
         fields = json.loads(self._inner.identify(generations))
         displacement, growth = fields.pop("displacement"), fields.pop("growth")
-        return Identity(**fields, displacement=displacement and tuple(displacement), growth=growth and growth["cells"])
+        return Identity(
+            **fields, displacement=displacement and tuple(displacement), growth=growth and growth["cells"]
+        )
 
     @property
     def generation(self) -> int:
