@@ -1,6 +1,6 @@
 //! HashLife's smallest squares, which are stepped directly.
 
-use crate::circuit::Schedule;
+use crate::backend::Schedule;
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::loops::{Square, place_of_row};
 

@@ -1,7 +1,7 @@
 //! The bit-sliced step, and every loop that runs it. Only `lifework` should depend on this crate.
 //!
 //! Each bit of a vector is a *lane* that computes one cell, so a logic gate on vectors does the same for
-//! hundreds of cells at once. The code is generic over the instruction set and the circuit, but nothing
+//! hundreds of cells at once. The code is generic over the instruction set, but nothing
 //! public is: an entry point takes an [`InstructionSet`] and a rule's [`Table`] as values. So the loops
 //! are compiled once, here, however their callers change.
 //!
@@ -13,6 +13,7 @@ pub mod leaf;
 pub mod soup;
 pub mod tiles;
 
+mod backend;
 mod bitmap;
 mod bits;
 mod circuit;
@@ -20,9 +21,10 @@ mod isa;
 mod loops;
 mod threads;
 
+pub use backend::Schedule;
 pub use bitmap::{Bitmap, Strips};
 pub use bits::{add_word, bits, ones, word_at};
-pub use circuit::{Counts, Schedule, Table};
+pub use circuit::{Counts, Table};
 pub use isa::{InstructionSet, prefetch};
 pub use loops::Square;
 pub use threads::Threads;

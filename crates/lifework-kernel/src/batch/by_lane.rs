@@ -10,9 +10,9 @@ use super::grid_batch::Words;
 use super::packer::Packer;
 use super::slots::Slots;
 use crate::Boundary;
-use crate::circuit::{Program, Sum, with_circuit};
+use crate::backend::{Code, Program};
 use crate::isa::{Isa, Vector, transpose};
-use crate::loops::RowStep;
+use crate::loops::{Sum, step_two_rows};
 
 /// A generation holds the grids with the ring, and then two spare rows for a step to write in.
 pub(super) struct ByLane<I> {
@@ -43,6 +43,28 @@ impl<I> ByLane<I> {
     }
 }
 
+impl<I: Isa> ByLane<I> {
+    #[inline(always)]
+    fn step_with(&self, code: Option<&Code>, now: &mut [I::Vector], next: &mut [I::Vector]) -> Slots {
+        let (isa, stride) = (self.isa, self.stride);
+        let now = Cell::from_mut(now).as_slice_of_cells();
+        let (upper, lower) = now[now.len() - 2 * stride..].split_at(stride);
+        for &(place, seen) in &self.ring {
+            now[place as usize].set(now[seen as usize].get());
+        }
+        let mut changes = [isa.zero(); 2];
+        for y in (0..self.height.div_ceil(2)).map(|pair| 2 * pair) {
+            let row = |row: usize| &now[(y + row) * stride..][..stride];
+            step_two_rows(isa, code, [row(0), row(1), row(2), row(3)], [upper, lower]);
+            replace(&mut next[self.row(y)], &upper[1..], &mut changes);
+            if y + 1 < self.height {
+                replace(&mut next[self.row(y + 1)], &lower[1..], &mut changes);
+            }
+        }
+        self.slots_of(changes[0].or(changes[1]))
+    }
+}
+
 impl<I: Isa> Packer for ByLane<I> {
     type Isa = I;
 
@@ -59,27 +81,17 @@ impl<I: Isa> Packer for ByLane<I> {
 
     #[inline(never)]
     fn step(&self, now: &mut [I::Vector], next: &mut [I::Vector]) -> Slots {
-        let (isa, stride) = (self.isa, self.stride);
-        let now = Cell::from_mut(now).as_slice_of_cells();
-        let (upper, lower) = now[now.len() - 2 * stride..].split_at(stride);
-        with_circuit!(&self.program, |circuit| isa.run(
-            #[inline(always)]
-            || {
-                for &(place, seen) in &self.ring {
-                    now[place as usize].set(now[seen as usize].get());
-                }
-                let mut changes = [isa.zero(); 2];
-                for y in (0..self.height.div_ceil(2)).map(|pair| 2 * pair) {
-                    let row = |row: usize| &now[(y + row) * stride..][..stride];
-                    circuit.step_two_rows([row(0), row(1), row(2), row(3)], [upper, lower]);
-                    replace(&mut next[self.row(y)], &upper[1..], &mut changes);
-                    if y + 1 < self.height {
-                        replace(&mut next[self.row(y + 1)], &lower[1..], &mut changes);
-                    }
-                }
-                self.slots_of(changes[0].or(changes[1]))
-            }
-        ))
+        // Each kind of rule has its own copy of the loop, since a call in it would empty the registers.
+        match self.program.code(now.len()) {
+            None => self.isa.run(
+                #[inline(always)]
+                || self.step_with(None, now, next),
+            ),
+            Some(code) => self.isa.run(
+                #[inline(always)]
+                || self.step_with(Some(code), now, next),
+            ),
+        }
     }
 
     fn load(&self, grids: &mut [I::Vector], slots: &[usize], words: Words) {

@@ -8,9 +8,9 @@ use std::ops::Range;
 use super::grid_batch::Words;
 use super::packer::Packer;
 use super::slots::Slots;
-use crate::circuit::{Program, with_circuit};
+use crate::backend::Program;
 use crate::isa::{Isa, Vector};
-use crate::loops::LineStep;
+use crate::loops::step_lines;
 
 pub(super) struct ByWord<I> {
     isa: I,
@@ -34,9 +34,9 @@ impl Column {
     }
 }
 
-/// The kernel takes rows in fours.
+/// The kernel takes rows in twos.
 pub(super) fn stride(height: usize) -> usize {
-    height.next_multiple_of(4) + 2
+    height.next_multiple_of(2) + 2
 }
 
 impl<I> ByWord<I> {
@@ -75,7 +75,7 @@ impl<I: Isa> Packer for ByWord<I> {
     #[inline(never)]
     fn step(&self, now: &mut [I::Vector], next: &mut [I::Vector]) -> Slots {
         let (isa, height, stride) = (self.isa, self.height, stride(self.height));
-        with_circuit!(&self.program, |circuit| isa.run(
+        isa.run(
             #[inline(always)]
             || {
                 if self.wraps {
@@ -88,8 +88,10 @@ impl<I: Isa> Packer for ByWord<I> {
                     let strip = |column: usize| &now[column * stride..][..stride];
                     let (west, own, east) = (strip(column.west), strip(index), strip(column.east));
                     let (rows, mask) = (&mut next[self.column(index)], isa.splat(column.mask()));
-                    circuit.step_lines(
-                        height.div_ceil(4),
+                    step_lines(
+                        isa,
+                        &self.program,
+                        stride - 2,
                         #[inline(always)]
                         |y| {
                             let left = own[y].shift_up(1).or(west[y].shift_down(column.west_width - 1));
@@ -105,8 +107,8 @@ impl<I: Isa> Packer for ByWord<I> {
                     );
                 }
                 self.slots_of(changes)
-            }
-        ))
+            },
+        )
     }
 
     fn load(&self, grids: &mut [I::Vector], slots: &[usize], words: Words) {

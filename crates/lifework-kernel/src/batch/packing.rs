@@ -4,7 +4,8 @@ use super::by_lane::ByLane;
 use super::by_word::{ByWord, stride};
 use super::grid_batch::GridBatch;
 use crate::Boundary;
-use crate::circuit::{Program, Table};
+use crate::backend::Program;
+use crate::circuit::Table;
 use crate::isa::{InstructionSet, with_isa};
 
 /// How grids share a vector.
@@ -49,7 +50,7 @@ impl Packing {
         size: (usize, usize),
         boundary: Boundary,
     ) -> Box<dyn GridBatch> {
-        let program = Program::new(&rule);
+        let program = Program::new(set, rule);
         with_isa!(set, |isa| match self {
             Self::ByLane => Box::new(ByLane::new(isa, program, size, boundary)),
             Self::ByWord => Box::new(ByWord::new(isa, program, size, boundary(-1, 0).is_some())),

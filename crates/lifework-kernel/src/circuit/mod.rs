@@ -1,16 +1,19 @@
-//! Rules as logic gates. A circuit never asks where in the world a lane is: it is given the vectors
-//! that hold each lane's neighbours.
+//! Rules as logic gates: circuits as data, and finding a small one for any rule.
 
-mod counting;
-mod life;
-mod network;
-mod program;
-mod schedule;
-mod sums;
+mod adder;
+mod decompose;
+mod gate;
+mod goal;
+mod minimise;
+mod netlist;
+mod synthesis;
 mod table;
+mod truth;
 
-pub(crate) use network::Network;
-pub(crate) use program::{Program, with_circuit};
-pub use schedule::Schedule;
-pub(crate) use sums::{Circuit, Pair, Sum};
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub(crate) use gate::{A, B, C, Gate, GateSet, Wire, ZERO};
+pub(crate) use netlist::{Circuit, Stencil};
+pub(crate) use synthesis::Synthesis;
 pub use table::{Counts, Table};

@@ -42,6 +42,22 @@ impl Table {
         self.0[cells / 64] >> (cells % 64) & 1 == 1
     }
 
+    /// Whether it is the same in every rotation and reflection of the square grid.
+    pub fn is_isotropic(&self) -> bool {
+        // These two reflections make all the others.
+        let across = |cells: usize| cells & 0o222 | (cells & 0o111) << 2 | (cells & 0o444) >> 2;
+        let diagonally = |cells: usize| {
+            cells & 0o421
+                | (cells & 0o042) << 2
+                | (cells & 0o210) >> 2
+                | (cells & 0o004) << 4
+                | (cells & 0o100) >> 4
+        };
+        (0..512).all(|cells| {
+            [across(cells), diagonally(cells)].map(|seen| self.next(seen)) == [self.next(cells); 2]
+        })
+    }
+
     /// The rule as counts, if the places of the live neighbours make no difference to it.
     pub fn counts(&self) -> Option<Counts> {
         let with_neighbours = |count: usize| (1 << count.min(4)) - 1 + (((1 << count) - 1) >> 4 << 5);

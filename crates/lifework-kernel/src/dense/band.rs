@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::layout::{Blocking, Layout};
 use super::seam::Seam;
-use crate::circuit::{Program, with_circuit};
+use crate::backend::{Code, Program};
 use crate::isa::{Isa, Vector, prefetch};
-use crate::loops::{Row, RowStep};
+use crate::loops::{Row, step_two_rows};
 
 /// What all bands of a grid share.
 pub(super) struct Plan<V> {
@@ -82,10 +82,17 @@ impl<V: Vector> Band<V> {
             pairs: height.div_ceil(2) + depth - 1,
             dead_rows: [dead_row(0), dead_row(1)],
         };
-        with_circuit!(&plan.program, |circuit| isa.run(
-            #[inline(always)]
-            || pass.run(circuit)
-        ));
+        // Each kind of rule has its own copy of the loop, since a call in it would empty the registers.
+        match plan.program.code(height * self.stride * depth) {
+            None => isa.run(
+                #[inline(always)]
+                || pass.run(isa, None),
+            ),
+            Some(code) => isa.run(
+                #[inline(always)]
+                || pass.run(isa, Some(code)),
+            ),
+        }
         self.top = if downwards { self.top - depth } else { self.top + depth };
     }
 }
@@ -106,7 +113,7 @@ struct Pass<'a, V> {
 
 impl<V: Vector> Pass<'_, V> {
     #[inline(always)]
-    fn run(self, circuit: impl RowStep) {
+    fn run(self, isa: impl Isa<Vector = V>, code: Option<&Code>) {
         let Plan {
             layout, column_seam, row_seam, blocking: Blocking { wave, stretch, prefetches, .. }, ..
         } = *self.plan;
@@ -124,7 +131,7 @@ impl<V: Vector> Pass<'_, V> {
                             prefetch(ahead);
                             ahead = ahead.wrapping_offset(direction * (64 / size_of::<V>()) as isize);
                         }
-                        let output = self.step(circuit, stride, front - generation);
+                        let output = self.step(isa, code, stride, front - generation);
                         fill_ghosts(output[0], columns, &column_seam);
                         fill_ghosts(output[1], columns, &column_seam);
                         for side in [0, 1] {
@@ -142,14 +149,20 @@ impl<V: Vector> Pass<'_, V> {
 
     /// Steps the `pair`th pair of rows along the pass, and returns where they now are.
     #[inline(always)]
-    fn step(&self, circuit: impl RowStep, stride: usize, pair: usize) -> [Row<'_, V>; 2] {
+    fn step(
+        &self,
+        isa: impl Isa<Vector = V>,
+        code: Option<&Code>,
+        stride: usize,
+        pair: usize,
+    ) -> [Row<'_, V>; 2] {
         let row = if self.downwards { self.start + 2 * pair } else { self.start - 2 * pair };
         let (a, rest) = self.buffer[row * stride..].split_at(stride);
         let (b, rest) = rest.split_at(stride);
         let (c, rest) = rest.split_at(stride);
         let d = &rest[..stride];
         let output = if self.downwards { [a, b] } else { [c, d] };
-        circuit.step_two_rows([a, b, c, d], output);
+        step_two_rows(isa, code, [a, b, c, d], output);
         output
     }
 }

@@ -9,7 +9,8 @@ use super::layout::{Blocking, Layout, Spot};
 use super::ring::Ring;
 use super::seam::Seam;
 use super::snapshot::Snapshot;
-use crate::circuit::{Program, Table};
+use crate::backend::Program;
+use crate::circuit::Table;
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::{Bitmap, Strips, Threads};
 
@@ -68,13 +69,20 @@ pub trait Lattice: Send + Sync {
 impl Design {
     /// Makes the lattice. The layout and the blocking are those of this instruction set.
     pub fn fill(self, set: InstructionSet, source: Source, threads: &dyn Threads) -> Box<dyn Lattice> {
-        with_isa!(set, |isa| Box::new(self.fill_on(isa, source, threads)))
+        let program = Program::new(set, self.rule);
+        with_isa!(set, |isa| Box::new(self.fill_on(isa, program, source, threads)))
     }
 
-    fn fill_on<I: Isa>(self, isa: I, source: Source, threads: &dyn Threads) -> LatticeOn<I> {
-        let Self { rule, layout, blocking, bands, wraps, ring } = self;
+    fn fill_on<I: Isa>(
+        self,
+        isa: I,
+        program: Program,
+        source: Source,
+        threads: &dyn Threads,
+    ) -> LatticeOn<I> {
+        let Self { layout, blocking, bands, wraps, ring, .. } = self;
         let [column_seam, row_seam] = Seam::both(isa, &layout, wraps);
-        let plan = Plan { layout, blocking, program: Program::new(&rule), column_seam, row_seam, wraps };
+        let plan = Plan { layout, blocking, program, column_seam, row_seam, wraps };
         let mut bands = Bands::new(isa, plan, bands);
         threads.for_each(bands.list.iter_mut(), |band| band.fill(isa, &bands.plan, source));
         LatticeOn { bands, ring, snapshot: None }

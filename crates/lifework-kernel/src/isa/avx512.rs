@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use super::vector::{Isa, Vector};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Avx512(());
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 
 use super::vector::{Isa, Vector};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Emulated;
 
 #[derive(Clone, Copy)]

@@ -15,15 +15,20 @@ mod vector;
 pub use prefetch::prefetch;
 pub(crate) use vector::{Isa, Vector, transpose};
 
+use crate::backend::Target;
+use crate::circuit::GateSet;
+
 /// An instruction set that this processor has.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct InstructionSet {
     pub(crate) kind: Kind,
     /// A vector has 2 to this power words.
     log_words: u32,
+    /// Whether a rule's code is generated before its first step, and not only once that has come to pay.
+    pub(crate) is_eager: bool,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
@@ -56,7 +61,7 @@ pub(crate) use with_isa;
 
 impl InstructionSet {
     fn new<I: Isa>(isa: I, kind: fn(I) -> Kind) -> Self {
-        Self { kind: kind(isa), log_words: I::Vector::WORDS.ilog2() }
+        Self { kind: kind(isa), log_words: I::Vector::WORDS.ilog2(), is_eager: false }
     }
 
     /// The fastest that this processor has.
@@ -97,6 +102,32 @@ impl InstructionSet {
     #[cfg(feature = "emulated")]
     pub fn emulated() -> Self {
         Self::new(emulated::Emulated, Kind::Emulated)
+    }
+
+    /// The same, with no rule starting in the interpreter.
+    pub fn eager(self) -> Self {
+        Self { is_eager: true, ..self }
+    }
+
+    /// What code is generated for, if it can be.
+    pub(crate) fn target(self) -> Option<Target> {
+        match self.kind {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(_) => Some(Target::AVX512),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(_) => Some(Target::AVX2),
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon(_) => Some(Target::NEON),
+            _ => None,
+        }
+    }
+
+    /// The gates that a rule's circuit is made of.
+    pub(crate) fn gates(self) -> GateSet {
+        fn usual<I: Isa>(_: I) -> GateSet {
+            if I::Vector::HAS_TERNARY { GateSet::Ternary } else { GateSet::Plain }
+        }
+        self.target().map_or(with_isa!(self, |isa| usual(isa)), |target| target.gates)
     }
 
     /// The 64-bit words in a vector.

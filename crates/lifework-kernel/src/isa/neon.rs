@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 
 use super::vector::{Isa, Vector};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Neon(());
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::vector::{Isa, Vector};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Portable;
 
 #[derive(Clone, Copy)]

@@ -3,12 +3,13 @@
 use seq_macro::seq;
 
 use super::square_step::advance_rows;
-use crate::circuit::{Program, Schedule, with_circuit};
+use crate::backend::{Program, Schedule};
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
+use crate::ones;
 
 /// 64 rows of 64 cells, least significant bit leftmost, in an order that depends on the instruction set.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct Square(pub(crate) [u64; 64]);
 
 /// Where a [`Square`] keeps a row, for vectors of type `V`.
@@ -126,9 +127,9 @@ impl Square {
     /// The caller is inside [`Isa::run`].
     #[inline(always)]
     pub(crate) fn advanced<I: Isa>(self, isa: I, schedule: &Schedule, generations: u32) -> Self {
-        if let (&Program::Life(life), false) = (schedule.program(0), schedule.alternates()) {
+        if let (Program::Life, false) = (schedule.program(0), schedule.alternates()) {
             let mut held = self;
-            advance_rows(isa, life, &mut held.0, generations);
+            advance_rows(isa, &mut held.0, generations);
             return held;
         }
         let mut stored = self;
@@ -169,12 +170,18 @@ impl Square {
 
 #[inline(never)]
 fn run<I: Isa>(squares: &mut [Square], mut chosen: u64, isa: I, program: &Program, generations: u32) {
-    with_circuit!(program, |circuit| isa.run(
+    if let Program::Compiled(rule) = program {
+        let code = rule.code((chosen.count_ones() * generations) as usize * Square::vectors::<I>());
+        return ones(chosen).for_each(|square| code.advance(isa, &mut squares[square..=square], generations));
+    }
+    isa.run(
         #[inline(always)]
-        move || while chosen != 0 {
-            let square = &mut squares[chosen.trailing_zeros() as usize];
-            chosen &= chosen - 1;
-            advance_rows(isa, circuit, &mut square.0, generations);
-        }
-    ));
+        move || {
+            while chosen != 0 {
+                let square = &mut squares[chosen.trailing_zeros() as usize];
+                chosen &= chosen - 1;
+                advance_rows(isa, &mut square.0, generations);
+            }
+        },
+    );
 }

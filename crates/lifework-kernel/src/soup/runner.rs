@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::circuit::{Schedule, Table};
+use crate::backend::Schedule;
+use crate::circuit::Table;
 use crate::isa::{InstructionSet, Isa, with_isa};
 use crate::loops::Square;
 use crate::tiles::{HALO, SmallWorkList, TILE_SIDE};
@@ -38,7 +39,7 @@ impl SoupRunner {
 
     /// An empty patch.
     pub fn new(set: InstructionSet, rule: Table) -> Self {
-        let (schedule, slots) = (Schedule::new([rule; 2]), Box::new([0; SIDE * SIDE]));
+        let (schedule, slots) = (Schedule::new(set, [rule; 2]), Box::new([0; SIDE * SIDE]));
         let (squares, awake) = (vec![[Square::EMPTY; 2]], [SmallWorkList::EMPTY; 2]);
         Self {
             set,

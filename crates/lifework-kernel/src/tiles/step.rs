@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::page::{PAGE, Page, Tile};
-use crate::circuit::Schedule;
+use crate::backend::Schedule;
 use crate::isa::InstructionSet;
 use crate::loops::Square;
 

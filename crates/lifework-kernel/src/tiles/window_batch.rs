@@ -8,7 +8,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::circuit::Schedule;
+use crate::backend::Schedule;
 use crate::isa::{Isa, Vector};
 use crate::loops::Square;
 use crate::ones;

@@ -50,7 +50,8 @@ impl Simd {
             #[cfg(test)]
             Self::Emulated => Some(InstructionSet::emulated()),
         };
-        set.ok_or_else(|| {
+        // Whoever names an instruction set means it to be used, however short the run.
+        set.map(|set| if self == Self::Auto { set } else { set.eager() }).ok_or_else(|| {
             Error::unsupported(format!(
                 "this processor does not have {self}; leave the instruction set at auto"
             ))

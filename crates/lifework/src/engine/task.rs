@@ -1,6 +1,6 @@
 //! What an engine is asked to do.
 
-use lifework_kernel::Schedule;
+use lifework_kernel::{InstructionSet, Schedule};
 
 use super::settings::{Engine, Settings};
 use crate::{Grid, Rule};
@@ -28,7 +28,7 @@ impl Task {
             .map(|is_odd| if is_literal { self.rule.clone() } else { self.rule.against_background(is_odd) })
     }
 
-    pub(super) fn schedule(&self) -> Schedule {
-        Schedule::new(self.rules().map(|rule| rule.table()))
+    pub(super) fn schedule(&self, set: InstructionSet) -> Schedule {
+        Schedule::new(set, self.rules().map(|rule| rule.table()))
     }
 }

@@ -80,14 +80,7 @@ impl Rule {
 
     /// Whether it is the same in every rotation and reflection of the square grid.
     pub(crate) fn is_isotropic(&self) -> bool {
-        let moved = |cells: Neighbourhood, to: fn(usize, usize) -> usize| {
-            (0..9).map(|place| (cells >> place & 1) << to(place % 3, place / 3)).sum()
-        };
-        // These two reflections make all the others.
-        let mirrors: [fn(usize, usize) -> usize; 2] = [|x, y| 3 * y + 2 - x, |x, y| 3 * x + y];
-        mirrors
-            .iter()
-            .all(|&to| (0..NEIGHBOURHOODS).all(|cells| self.next(moved(cells, to)) == self.next(cells)))
+        self.table.is_isotropic()
     }
 
     pub(crate) fn has_birth_on_zero(&self) -> bool {

@@ -41,7 +41,7 @@ pub(super) struct Ships {
 
 impl Ships {
     pub fn new(set: InstructionSet, rule: &Rule) -> Self {
-        Self { set, schedule: Schedule::new([rule.table(); 2]), list: Vec::new() }
+        Self { set, schedule: Schedule::new(set, [rule.table(); 2]), list: Vec::new() }
     }
 
     /// Moves the ships through the cycle that the runner is about to run. Fails if one cannot be put back.

@@ -52,7 +52,8 @@ struct HashLife {
 
 impl HashLife {
     fn load(cells: &Cells, task: &Task) -> Result<Self> {
-        let (set, schedule) = (task.settings.simd.instruction_set()?, task.schedule());
+        let set = task.settings.simd.instruction_set()?;
+        let schedule = task.schedule(set);
         // The cells stay in memory until all of them are in the store.
         let (limit, mut import) = (task.settings.memory, Import::default());
         let mut store =

@@ -38,7 +38,7 @@ impl Tiled {
             )?;
         }
         wake_loaded(set, &mut arena)?;
-        let (schedule, settings) = (task.schedule(), task.settings.clone());
+        let (schedule, settings) = (task.schedule(set), task.settings.clone());
         Ok(Self {
             set,
             schedule,

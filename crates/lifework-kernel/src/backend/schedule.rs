@@ -1,7 +1,38 @@
 //! The rule for each generation to come.
 
-use super::program::Program;
-use super::table::Table;
+use std::sync::Arc;
+
+use super::code::Code;
+use super::compiled::CompiledRule;
+use crate::circuit::{Counts, Table};
+use crate::isa::InstructionSet;
+
+/// A rule as the loops run it.
+#[derive(Debug, Clone)]
+pub(crate) enum Program {
+    /// B3/S23 is built in, so it is at full speed at once and on any system.
+    Life,
+    Compiled(Arc<CompiledRule>),
+}
+
+impl Program {
+    pub fn new(set: InstructionSet, rule: Table) -> Self {
+        if rule == Table::from_counts(Counts::LIFE) {
+            Self::Life
+        } else {
+            Self::Compiled(CompiledRule::of(rule, set))
+        }
+    }
+
+    /// The code with which to step so many vectors, unless the rule is built in.
+    #[inline]
+    pub fn code(&self, vectors: usize) -> Option<&Code> {
+        match self {
+            Self::Life => None,
+            Self::Compiled(rule) => Some(rule.code(vectors)),
+        }
+    }
+}
 
 /// One rule, or two that take turns, as against a background that strobes.
 #[derive(Debug, Clone)]
@@ -12,9 +43,9 @@ pub struct Schedule {
 
 impl Schedule {
     /// The rule for the next generation, and that for the one after.
-    pub fn new([first, second]: [Table; 2]) -> Self {
+    pub fn new(set: InstructionSet, [first, second]: [Table; 2]) -> Self {
         let rules = if first == second { vec![first] } else { vec![first, second] };
-        Self { programs: rules.iter().map(Program::new).collect(), turn: 0 }
+        Self { programs: rules.into_iter().map(|rule| Program::new(set, rule)).collect(), turn: 0 }
     }
 
     /// Whose turn is next: 0 or 1. The same cells have the same future only at the same turn.
@@ -31,7 +62,10 @@ impl Schedule {
 
     /// About how many times as long as B3/S23 the next generation takes.
     pub fn relative_cost(&self) -> usize {
-        self.program(0).relative_cost()
+        match self.program(0) {
+            Program::Life => 1,
+            Program::Compiled(rule) => rule.relative_cost(),
+        }
     }
 
     /// The program for a generation, counted from the next.

@@ -1,0 +1,121 @@
+//! A rule that is compiled further the more it is used.
+//!
+//! A short run should not wait for the best circuit, and a long one should have it. So a rule starts in
+//! the interpreter, and moves up a *tier* whenever it has run for several times as long as that will take.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::code::Code;
+use crate::circuit::{Synthesis, Table};
+use crate::isa::InstructionSet;
+
+/// For each tier after the first, the vectors that have been stepped before it, and the steps of its search.
+const TIERS: [(u64, usize); 4] = [(1 << 13, 64), (1 << 20, 1 << 9), (1 << 24, 1 << 12), (1 << 28, 1 << 15)];
+/// A thread reports its work in amounts of at least this many vectors, so that threads seldom contend.
+const SMALLEST_REPORT: u64 = 1 << 10;
+/// So many of the latest rules are kept when nothing uses them, for a caller that makes world after world.
+const RULES_KEPT: usize = 16;
+
+static LATEST: Mutex<VecDeque<Arc<CompiledRule>>> = Mutex::new(VecDeque::new());
+
+thread_local! {
+    static UNREPORTED: Cell<u64> = const { Cell::new(0) };
+}
+
+#[derive(Debug)]
+pub(crate) struct CompiledRule {
+    rule: Table,
+    set: InstructionSet,
+    /// The earlier ones stay, since another thread may be running them.
+    tiers: [OnceLock<(Synthesis, Code)>; TIERS.len() + 1],
+    /// The highest tier that is ready, and the highest that a thread has set about making.
+    ready: AtomicUsize,
+    claimed: AtomicUsize,
+    work: AtomicU64,
+}
+
+impl CompiledRule {
+    pub fn of(rule: Table, set: InstructionSet) -> Arc<Self> {
+        let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = latest.iter().position(|known| known.rule == rule && known.set == set);
+        let compiled = known.and_then(|index| latest.remove(index)).unwrap_or_else(|| {
+            let (tiers, ready, claimed, work) = Default::default();
+            Arc::new(Self { rule, set, tiers, ready, claimed, work })
+        });
+        latest.truncate(RULES_KEPT - 1);
+        latest.push_front(compiled.clone());
+        compiled
+    }
+
+    /// The code with which to step so many vectors.
+    #[inline]
+    pub fn code(&self, vectors: usize) -> &Code {
+        if self.ready.load(Ordering::Relaxed) < TIERS.len() {
+            UNREPORTED.set(UNREPORTED.get() + vectors as u64);
+            if UNREPORTED.get() >= SMALLEST_REPORT {
+                self.report(UNREPORTED.take());
+            }
+        }
+        &self.tier(self.ready.load(Ordering::Relaxed)).1
+    }
+
+    /// About how many times as long as B3/S23 it takes.
+    pub fn relative_cost(&self) -> usize {
+        1 + self.tier(self.ready.load(Ordering::Relaxed)).0.tail.gates.len() / 12
+    }
+
+    /// One thread makes the next tier, and the others carry on with what there is.
+    #[inline(never)]
+    fn report(&self, vectors: u64) {
+        let (work, ready) =
+            (self.work.fetch_add(vectors, Ordering::Relaxed) + vectors, self.ready.load(Ordering::Relaxed));
+        if TIERS.get(ready).is_some_and(|&(due, _)| work >= due)
+            && self.claimed.fetch_max(ready + 1, Ordering::Relaxed) == ready
+        {
+            self.tier(ready + 1);
+            self.ready.store(ready + 1, Ordering::Relaxed);
+        }
+    }
+
+    #[inline]
+    fn tier(&self, tier: usize) -> &(Synthesis, Code) {
+        self.tiers[tier].get_or_init(|| self.make(tier))
+    }
+
+    #[inline(never)]
+    fn make(&self, tier: usize) -> (Synthesis, Code) {
+        let synthesis = match tier.checked_sub(1) {
+            None => Synthesis::quick(self.rule, self.set.gates()),
+            Some(last) => self.tier(last).0.improved(TIERS[last].1),
+        };
+        let code = Code::new(synthesis.stencil(), (tier > 0 || self.set.is_eager).then_some(self.set));
+        (synthesis, code)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::backend::shapes::Shape;
+    use crate::circuit::tests::rule;
+
+    #[test]
+    fn a_rule_is_compiled_as_it_is_used_and_freed_when_it_is_not() {
+        let set = InstructionSet::fastest();
+        let compiled = CompiledRule::of(rule(0), set);
+        assert!(Arc::ptr_eq(&compiled, &CompiledRule::of(rule(0), set)));
+        assert!(compiled.code(100).routine(Shape::Rows).is_none());
+        for (tier, (due, _)) in (1..).zip(TIERS) {
+            assert_eq!(compiled.code(due as usize).routine(Shape::Rows).is_some(), set.target().is_some());
+            assert_eq!(compiled.ready.load(Ordering::Relaxed), tier);
+        }
+        let watched = Arc::downgrade(&compiled);
+        drop(compiled);
+        assert!(watched.upgrade().is_some());
+        (1..=RULES_KEPT as u64).for_each(|seed| drop(CompiledRule::of(rule(7 * seed), set)));
+        assert!(watched.upgrade().is_none());
+    }
+}

@@ -1,0 +1,105 @@
+//! Running generated code. Nothing else in the project does.
+//!
+//! The pages are written, and only then made executable and no longer writable. They are unmapped on drop.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::mem::MaybeUninit;
+
+use memmap2::{Mmap, MmapMut};
+
+use super::allocate::allocate;
+use super::instruction::{POINTERS, SCRATCH, SCRATCH_VECTORS};
+use super::shapes::Shape;
+use super::{arm, x86};
+use crate::circuit::Stencil;
+use crate::isa::{InstructionSet, Vector};
+use crate::loops::Square;
+
+#[cfg(target_arch = "x86_64")]
+type Entry = unsafe extern "sysv64" fn(*const [*mut u8; POINTERS + 1]);
+#[cfg(not(target_arch = "x86_64"))]
+type Entry = unsafe extern "C" fn(*const [*mut u8; POINTERS + 1]);
+
+/// A loop in machine code, for an instruction set that the processor has.
+#[derive(Debug)]
+pub(super) struct Routine {
+    pages: Mmap,
+    shape: Shape,
+    words: usize,
+    planes: usize,
+}
+
+impl Routine {
+    /// Nothing, if there is no back end for the instruction set, or the system refuses.
+    pub fn new(set: InstructionSet, stencil: &Stencil, shape: Shape) -> Option<Self> {
+        let target = set.target()?;
+        let listing = allocate(&shape.build(stencil, target), target)?;
+        let code = if cfg!(target_arch = "x86_64") {
+            x86::encode(&listing, target.words)
+        } else {
+            arm::encode(&listing)
+        };
+        let mut pages = MmapMut::map_anon(code.len()).ok()?;
+        pages.copy_from_slice(&code);
+        let pages = pages.make_exec().ok()?;
+        reaches_instruction_cache(&pages).then(|| Self {
+            pages,
+            shape,
+            words: target.words,
+            planes: stencil.planes(),
+        })
+    }
+
+    /// Runs along strips of one length: those that are read, and then those that are written.
+    #[inline(always)]
+    pub fn walk<V: Vector>(&self, strips: &[&[Cell<V>]]) {
+        let length = strips[0].len();
+        let count = if self.shape == Shape::Rows { 6 } else { 4 };
+        assert!(self.shape != Shape::Square && V::WORDS == self.words && align_of::<V>() == size_of::<V>());
+        assert!(strips.len() == count && strips.iter().all(|strip| strip.len() == length));
+        let pairs = if self.planes == 1 { length / 2 } else { length / 2 / self.planes };
+        // SAFETY: a turn touches the first four places of each strip, and moves on by two. They are aligned
+        // vectors of the right size, in cells that may be written.
+        unsafe {
+            self.call(|strip| strips[strip % count].as_ptr().cast_mut().cast(), pairs.saturating_sub(1))
+        }
+    }
+
+    /// Advances a square for each plane.
+    #[inline(always)]
+    pub fn advance(&self, squares: &mut [Square], generations: u32) {
+        assert!(self.shape == Shape::Square && squares.len() == self.planes);
+        let squares = squares.as_mut_ptr();
+        // SAFETY: the loop touches a square for each plane, and a square is aligned for any vector.
+        unsafe { self.call(|_| squares.cast(), generations as usize) }
+    }
+
+    /// # Safety
+    ///
+    /// The pointers have to be valid for all that so many turns of the routine's shape read and write.
+    #[inline(always)]
+    unsafe fn call(&self, pointer: impl Fn(usize) -> *mut u8, turns: usize) {
+        let mut scratch = MaybeUninit::<[Square; SCRATCH_VECTORS / 8]>::uninit();
+        let scratch = scratch.as_mut_ptr().cast();
+        let arguments = std::array::from_fn(|index| match index {
+            POINTERS => std::ptr::without_provenance_mut(turns),
+            _ if index == usize::from(SCRATCH) => scratch,
+            _ => pointer(index),
+        });
+        if turns > 0 {
+            // SAFETY: the pages hold a function of this type, in instructions that the processor has. It
+            // writes each scratch vector before it reads it, and the allocator uses no more than there are.
+            unsafe { std::mem::transmute::<*const u8, Entry>(self.pages.as_ptr())(&arguments) }
+        }
+    }
+}
+
+/// Makes the processor see code that has just been written, if that can be done. x86 always sees it.
+fn reaches_instruction_cache(_code: &[u8]) -> bool {
+    #[cfg(all(target_arch = "aarch64", any(target_os = "linux", target_os = "macos", windows)))]
+    // SAFETY: the range is mapped.
+    return unsafe { clear_cache::clear_cache(_code.as_ptr_range().start, _code.as_ptr_range().end) };
+    #[cfg(not(all(target_arch = "aarch64", any(target_os = "linux", target_os = "macos", windows))))]
+    cfg!(target_arch = "x86_64")
+}

@@ -1,0 +1,90 @@
+//! The few vector instructions that loops are made of, before they are encoded for a processor.
+
+use crate::circuit::GateSet;
+
+pub(super) type Register = u8;
+
+/// A routine is given this many pointers, and then the number of turns that its loop makes.
+pub(super) const POINTERS: usize = 7;
+/// The pointer to memory of the routine's own, and the vectors there.
+pub(super) const SCRATCH: u8 = POINTERS as u8 - 1;
+pub(super) const SCRATCH_VECTORS: usize = 120;
+
+/// The place of a vector.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Address {
+    pub pointer: u8,
+    /// In vectors.
+    pub offset: u16,
+}
+
+impl Address {
+    /// The caller's pointers are either equal or far apart, and the scratch memory is apart from them all.
+    pub fn may_be(self, other: Self) -> bool {
+        self.offset == other.offset && (self.pointer == SCRATCH) == (other.pointer == SCRATCH)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operand {
+    Register(Register),
+    Memory(Address),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Unary {
+    /// Shifts each word by a place towards its high bits.
+    ShiftUp,
+    ShiftDown,
+    /// Each word takes the one before it, and the first takes the last.
+    FromAbove,
+    FromBelow,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Binary {
+    And,
+    Or,
+    Xor,
+    /// It is the first operand that is inverted.
+    NotAnd,
+}
+
+/// The register that is written comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Instruction {
+    Copy(Register, Operand),
+    Store(Address, Register),
+    Ones(Register),
+    Unary(Unary, Register, Register),
+    Binary(Binary, Register, Register, Operand),
+    /// The first register is read too. The result is bit `4 * first + 2 * second + third` of the table.
+    Ternary(u8, Register, Register, Operand),
+}
+
+/// A loop that makes at least one turn.
+#[derive(Debug)]
+pub(super) struct Listing {
+    pub before: Vec<Instruction>,
+    pub body: Vec<Instruction>,
+    /// The vectors by which all pointers but the scratch one move on after each turn.
+    pub stride: u16,
+    pub after: Vec<Instruction>,
+}
+
+/// What a loop has to fit.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Target {
+    pub words: usize,
+    pub registers: usize,
+    pub gates: GateSet,
+    /// Whether a gate can read its last operand from memory.
+    pub reads_memory: bool,
+}
+
+#[allow(dead_code, reason = "a build has only its own processor's, and tests have all")]
+impl Target {
+    pub const AVX2: Self = Self { words: 4, registers: 16, gates: GateSet::Plain, reads_memory: true };
+    pub const AVX512: Self = Self { words: 8, registers: 32, gates: GateSet::Ternary, reads_memory: true };
+    pub const NEON: Self = Self { words: 2, registers: 32, gates: GateSet::Select, reads_memory: false };
+}

@@ -1,0 +1,175 @@
+//! Each way to run a circuit, against following its gates a bit at a time.
+
+mod disassembly;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod pages;
+mod simulator;
+
+use std::cell::Cell;
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use super::allocate::allocate;
+use super::shapes::Shape;
+use super::{Code, Target};
+use crate::circuit::tests::{outputs_for, rule};
+use crate::circuit::{A, B, Circuit, GateSet, Stencil, Synthesis};
+use crate::isa::{InstructionSet, Isa, Vector, with_isa};
+use crate::loops::Square;
+
+const SHAPES: [Shape; 3] = [Shape::Rows, Shape::Lines, Shape::Square];
+
+/// Random memory for a loop, and what the loop has to make of it.
+struct Case {
+    shape: Shape,
+    turns: usize,
+    /// The words that each pointer is to start at, and how many there are from there.
+    pointers: Vec<usize>,
+    length: usize,
+    memory: Vec<u64>,
+    expected: Vec<u64>,
+}
+
+impl Case {
+    fn new(stencil: &Stencil, shape: Shape, words: usize, seed: u64) -> Self {
+        let (mut random, planes) = (SplitMix64::seed_from_u64(seed), stencil.planes());
+        let turns = 1 + seed as usize % if shape == Shape::Square { 2 } else { 1 + 48 / words };
+        let (length, strips) = match shape {
+            Shape::Square => (64 * planes, vec![0]),
+            Shape::Lines => ((2 * turns + 2) * planes * words, vec![0, 1, 2, 3]),
+            Shape::Rows => (
+                (2 * turns + 2) * planes * words,
+                [[0, 1, 2, 3], [[0, 1, 0, 0], [2, 3, 0, 0], [4, 5, 0, 0]][seed as usize % 3]].concat()[..6]
+                    .to_vec(),
+            ),
+        };
+        let (pointers, memory) = (
+            strips.iter().map(|strip| strip * length).collect(),
+            Vec::from_iter((0..6 * length).map(|_| random.next_u64())),
+        );
+        let mut case = Self { shape, turns, pointers, length, expected: memory.clone(), memory };
+        match shape {
+            Shape::Square => (0..turns).for_each(|_| case.expect_square(stencil, words)),
+            _ => case.expect_strips(stencil, words),
+        }
+        case
+    }
+
+    fn expect_square(&mut self, stencil: &Stencil, words: usize) {
+        let (before, place) =
+            (self.expected.clone(), |row: usize| row % (64 / words) * words + row % 64 / (64 / words));
+        for y in 0..64 {
+            let next = next_words(stencil, |plane, line, x| {
+                let row = before[64 * plane + place(y + 63 + line)];
+                [row << 1, row, row >> 1][x]
+            });
+            (0..).zip(next).for_each(|(plane, word)| self.expected[64 * plane + place(y)] = word);
+        }
+    }
+
+    fn expect_strips(&mut self, stencil: &Stencil, words: usize) {
+        let written = self.pointers.len() / 2 - 1;
+        for (output, place, word) in (0..2 * self.turns * words * written)
+            .map(|n| (n % written, n / written / words, n / written % words))
+        {
+            let index = |strip: usize, place: usize, plane: usize| {
+                self.pointers[strip] + (place * stencil.planes() + plane) * words + word
+            };
+            let next = next_words(stencil, |plane, y, x| match self.shape {
+                Shape::Rows => self.memory[index(output + y, place + x, plane)],
+                _ => self.memory[index(x, place + y, plane)],
+            });
+            (0..).zip(next).for_each(|(plane, word)| {
+                self.expected[index(written + 2 + output, place + 1, plane)] = word
+            });
+        }
+    }
+
+    fn run<I: Isa>(&self, isa: I, code: &Code) -> Vec<u64> {
+        if self.shape == Shape::Square {
+            let mut squares = Vec::from_iter(self.memory.as_chunks().0.iter().copied().map(Square));
+            code.advance(isa, &mut squares[..self.length / 64], self.turns as u32);
+            return squares.iter().flat_map(|square| square.0).collect();
+        }
+        let words = I::Vector::WORDS;
+        let vectors = Vec::from_iter(
+            self.memory.chunks(words).map(|vector| Cell::new(isa.vector_of_words(|word| vector[word]))),
+        );
+        match Vec::from_iter(
+            self.pointers.iter().map(|start| &vectors[start / words..][..self.length / words]),
+        )[..]
+        {
+            [a, b, c, d, upper, lower] => code.step_two_rows(isa, [a, b, c, d], [upper, lower]),
+            ref strips => code.step_lines(isa, strips.try_into().unwrap()),
+        }
+        vectors.iter().flat_map(|vector| vector.get().words().to_vec()).collect()
+    }
+}
+
+/// The next word in each plane, from `cells(plane, y, x)`.
+fn next_words(stencil: &Stencil, cells: impl Fn(usize, usize, usize) -> u64) -> Vec<u64> {
+    let inputs =
+        Vec::from_iter((0..stencil.circuit.inputs).map(|input| cells(input / 9, input / 3 % 3, input % 3)));
+    let lanes = Vec::from_iter(
+        (0..64).map(|lane| outputs_for(&stencil.circuit, |input| inputs[input] >> lane & 1 == 1)),
+    );
+    (0..stencil.planes())
+        .map(|plane| lanes.iter().rev().fold(0, |word, lane| word << 1 | u64::from(lane[plane])))
+        .collect()
+}
+
+/// Now and then it has a second plane, of cells that have just died and so cannot be born.
+fn stencil(seed: u64, set: GateSet) -> Stencil {
+    let quick = Synthesis::quick(rule(seed), set);
+    let plain = if seed.is_multiple_of(2) { quick } else { quick.improved(100) }.stencil();
+    if seed % 5 > 0 {
+        return plain;
+    }
+    let mut circuit = Circuit::new(18);
+    let next = circuit.include(&plain.circuit, &Vec::from_iter((0..9).map(Circuit::input)))[0];
+    circuit.outputs =
+        vec![circuit.plain(A & !B, next, Circuit::input(13)), circuit.plain(A & !B, Circuit::input(4), next)];
+    Stencil { circuit, ..plain }
+}
+
+fn native_sets() -> impl Iterator<Item = InstructionSet> {
+    [InstructionSet::avx512(), InstructionSet::avx2(), InstructionSet::neon()].into_iter().flatten()
+}
+
+#[test]
+fn generated_code_and_the_interpreter_follow_the_circuit() {
+    for (set, seed) in
+        native_sets().chain([InstructionSet::portable()]).flat_map(|set| (0..42).map(move |seed| (set, seed)))
+    {
+        let stencil = stencil(seed, set.gates());
+        let codes = [Some(set), None].map(|set| Code::new(stencil.clone(), set));
+        for shape in SHAPES {
+            assert_eq!(codes[0].routine(shape).is_some(), set.target().is_some(), "{set:?} {shape:?} {seed}");
+            let case = Case::new(&stencil, shape, set.words(), seed);
+            for code in &codes {
+                assert!(
+                    with_isa!(set, |isa| case.run(isa, code)) == case.expected,
+                    "{set:?} {shape:?} {seed}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_processors_instructions_follow_the_circuit() {
+    for (target, seed) in [Target::AVX2, Target::AVX512, Target::NEON]
+        .into_iter()
+        .flat_map(|target| (42..77).map(move |seed| (target, seed)))
+    {
+        let stencil = stencil(seed, target.gates);
+        for shape in SHAPES {
+            let (listing, case) = (
+                allocate(&shape.build(&stencil, target), target).unwrap(),
+                Case::new(&stencil, shape, target.words, seed),
+            );
+            assert!(simulator::run(&listing, target, &case) == case.expected, "{target:?} {shape:?} {seed}");
+        }
+    }
+}
