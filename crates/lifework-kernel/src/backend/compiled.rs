@@ -12,8 +12,10 @@ use super::code::Code;
 use crate::circuit::{Synthesis, Table};
 use crate::isa::InstructionSet;
 
-/// For each tier after the first, the vectors that have been stepped before it, and the steps of its search.
-const TIERS: [(u64, usize); 4] = [(1 << 13, 64), (1 << 20, 1 << 9), (1 << 24, 1 << 12), (1 << 28, 1 << 15)];
+/// For each tier after the first, the work that is done before it, and the steps of its search. A unit of work
+/// is a vector stepped under B3/S23.
+const TIERS: [(u64, usize); 4] =
+    [(1 << 13, 1 << 7), (6 << 20, 1 << 10), (1 << 26, 1 << 13), (1 << 29, 1 << 15)];
 /// A thread reports its work in amounts of at least this many vectors, so that threads seldom contend.
 const SMALLEST_REPORT: u64 = 1 << 10;
 /// So many of the latest rules are kept when nothing uses them, for a caller that makes world after world.
@@ -64,14 +66,15 @@ impl CompiledRule {
 
     /// About how many times as long as B3/S23 it takes.
     pub fn relative_cost(&self) -> usize {
-        1 + self.tier(self.ready.load(Ordering::Relaxed)).0.tail.gates.len() / 12
+        1 + self.tier(self.ready.load(Ordering::Relaxed)).0.tail.gates.len() / 16
     }
 
     /// One thread makes the next tier, and the others carry on with what there is.
     #[inline(never)]
     fn report(&self, vectors: u64) {
+        let amount = vectors * self.relative_cost() as u64;
         let (work, ready) =
-            (self.work.fetch_add(vectors, Ordering::Relaxed) + vectors, self.ready.load(Ordering::Relaxed));
+            (self.work.fetch_add(amount, Ordering::Relaxed) + amount, self.ready.load(Ordering::Relaxed));
         if TIERS.get(ready).is_some_and(|&(due, _)| work >= due)
             && self.claimed.fetch_max(ready + 1, Ordering::Relaxed) == ready
         {

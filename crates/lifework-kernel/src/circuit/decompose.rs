@@ -9,6 +9,8 @@ use super::truth::Truth;
 pub(super) struct Draft<const WORDS: usize> {
     pub circuit: Circuit,
     truths: Vec<Truth<WORDS>>,
+    /// The numbers of the wires.
+    wires: Vec<Wire>,
     set: GateSet,
     /// The wires that a function may be split on. Between them they tell all cases apart.
     pub splitters: Vec<Wire>,
@@ -20,7 +22,7 @@ impl<const WORDS: usize> Draft<WORDS> {
     pub fn new(inputs: &[Truth<WORDS>], set: GateSet) -> Self {
         let circuit = Circuit::new(inputs.len());
         let (truths, splitters) = (circuit.simulate(inputs), (1..=inputs.len() as Wire).collect());
-        Self { circuit, truths, set, splitters, searches: false }
+        Self { circuit, truths, wires: Vec::new(), set, splitters, searches: false }
     }
 
     pub fn truth(&mut self, literal: Literal) -> Truth<WORDS> {
@@ -32,12 +34,13 @@ impl<const WORDS: usize> Draft<WORDS> {
         while let Some(&gate) = self.circuit.driver(self.truths.len() as Wire) {
             self.truths.push(output_of(gate, &self.truths));
         }
+        self.wires.extend(self.wires.len() as Wire..self.truths.len() as Wire);
     }
 
     /// A signal that meets the goal, with whatever gates that takes.
     pub fn make(&mut self, goal: Goal<WORDS>) -> Literal {
         self.catch_up();
-        let found = goal.matches(&self.truths, 0..self.truths.len() as Wire).next();
+        let found = goal.find(&self.truths, [&self.wires, &[]], Some);
         found.or_else(|| self.single_gate(goal)).unwrap_or_else(|| {
             // Davio's expansion: make one half, and then correct it in the other.
             let side = self.splitter(goal);
@@ -64,16 +67,15 @@ impl<const WORDS: usize> Draft<WORDS> {
         if !self.searches || goal.care.count() > MOST_CASES {
             return None;
         }
-        let wires = self.truths.len() as Wire;
         let varies = |&wire: &Wire| self.truths[usize::from(wire)].constant_on(goal.care).is_none();
-        let useful = Vec::from_iter((1..wires).filter(varies));
+        let useful = Vec::from_iter(self.wires.iter().copied().filter(varies));
         let pairs = useful.iter().map(|&a| [a, ZERO]);
         let few = &useful[..if self.set == GateSet::Ternary { useful.len().min(12) } else { 0 }];
         let triples = (0..few.len()).flat_map(|a| (0..a).map(move |b| [few[a], few[b]]));
         let (gate, inverts) = pairs.chain(triples).find_map(|given| {
             [false, true].into_iter().find_map(|inverts| {
                 let goal = Goal { value: goal.value.inverted_if(inverts), ..goal };
-                Some((goal.gate_with(given, &self.truths, useful.iter().copied(), self.set, 0)?, inverts))
+                Some((goal.gate_with(given, &self.truths, [&useful, &[]], self.set, 0)?, inverts))
             })
         })?;
         Some(self.circuit.gate(gate.table, gate.inputs.map(Literal::of)).inverted_if(inverts))

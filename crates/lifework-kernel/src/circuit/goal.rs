@@ -17,26 +17,33 @@ impl<const WORDS: usize> Goal<WORDS> {
         Self { care: self.care & cases, ..self }
     }
 
-    /// Those of some wires that meet the goal, as they are or inverted.
-    pub fn matches(
+    /// The first of some wires that meets the goal, as it is or inverted, and that `accept` makes something of.
+    #[inline(always)]
+    pub fn find<T>(
         self,
         truths: &[Truth<WORDS>],
-        wires: impl Iterator<Item = Wire>,
-    ) -> impl Iterator<Item = Literal> {
+        wires: [&[Wire]; 2],
+        mut accept: impl FnMut(Literal) -> Option<T>,
+    ) -> Option<T> {
         // Nearly every wire fails in a single word, if that is one in which the goal varies.
-        let varies =
-            |&word: &usize| ![0, self.care.0[word]].contains(&(self.value.0[word] & self.care.0[word]));
-        let word =
-            (0..WORDS).find(varies).or_else(|| (0..WORDS).find(|&word| self.care.0[word] != 0)).unwrap_or(0);
-        let (value, care) = (self.value.0[word], self.care.0[word]);
-        wires.filter_map(move |wire| {
-            let truth = &truths[usize::from(wire)];
-            let errors = (truth.0[word] ^ value) & care;
-            if errors != 0 && errors != care {
-                return None;
+        let kinds = |word: usize| {
+            let (value, care) = (self.value.0[word], self.care.0[word]);
+            u8::from(value & care != 0) + u8::from(!value & care != 0)
+        };
+        let word = (0..WORDS).max_by_key(|&word| kinds(word)).unwrap_or(0);
+        for part in wires {
+            for &wire in part {
+                let (truth, care) = (&truths[usize::from(wire)], self.care.0[word]);
+                let errors = (truth.0[word] ^ self.value.0[word]) & care;
+                if (errors == 0 || errors == care)
+                    && let Some(is_inverted) = (*truth ^ self.value).constant_on(self.care)
+                    && let Some(found) = accept(Literal { wire, is_inverted })
+                {
+                    return Some(found);
+                }
             }
-            Some(Literal { wire, is_inverted: (*truth ^ self.value).constant_on(self.care)? })
-        })
+        }
+        None
     }
 
     /// A gate that meets the goal, on the given inputs and one of `wires`. The second given may be zero.
@@ -47,16 +54,19 @@ impl<const WORDS: usize> Goal<WORDS> {
         self,
         [a, b]: [Wire; 2],
         truths: &[Truth<WORDS>],
-        wires: impl Iterator<Item = Wire>,
+        wires: [&[Wire]; 2],
         set: GateSet,
         spare: u8,
     ) -> Option<Gate> {
         let (first, second) = (truths[usize::from(a)], truths[usize::from(b)]);
-        let classes = [!first & !second, first & !second, !first & second, first & second]
-            .map(|class| class & self.care);
-        let varying = classes.map(|class| self.value.constant_on(class).is_none());
+        let (mut classes, mut varying) =
+            ([!first & !second, first & !second, !first & second, first & second], [false; 4]);
+        for (class, varies) in classes.iter_mut().zip(&mut varying) {
+            *class = *class & self.care;
+            *varies = self.value.constant_on(*class).is_none();
+        }
         let hardest = (0..4).find(|&class| varying[class]).map_or(Truth::NEVER, |class| classes[class]);
-        self.within(hardest).matches(truths, wires).find_map(|Literal { wire: c, .. }| {
+        self.within(hardest).find(truths, wires, |Literal { wire: c, .. }| {
             let third = truths[usize::from(c)];
             if (0..4)
                 .any(|class| varying[class] && (third ^ self.value).constant_on(classes[class]).is_none())

@@ -78,7 +78,7 @@ impl<const WORDS: usize> Walk<WORDS> {
     fn step(&mut self, may_grow: bool) -> bool {
         let index = self.below(self.circuit.gates.len());
         let goal = self.goal_of(index);
-        let same = goal.matches(&self.truths, self.usable.iter().copied()).find(|same| !same.is_inverted);
+        let same = goal.find(&self.truths, [&self.usable, &[]], |same| (!same.is_inverted).then_some(same));
         if let Some(same) = same {
             self.circuit.gates[index] = Gate::new(A, [same.wire, ZERO, ZERO]);
             return true;
@@ -152,12 +152,13 @@ impl<const WORDS: usize> Walk<WORDS> {
         if self.below(2) != 0 {
             let third = if self.set == GateSet::Ternary { self.pick(near) } else { ZERO };
             let spare = self.below(256) as u8;
-            helper = Gate::new(self.set.table_with(0, 1, spare)?, [given[0], self.pick(near), third]);
+            helper =
+                Gate { table: self.set.table_with(0, 1, spare)?, inputs: [given[0], self.pick(near), third] };
             given[0] = self.truths.len() as Wire;
         }
         self.truths.push(output_of(helper, &self.truths));
         let (start, spare) = (self.below(self.usable.len()), self.below(256) as u8);
-        let wires = self.usable[start..].iter().chain(&self.usable[..start]).copied();
+        let wires = [&self.usable[start..], &self.usable[..start]];
         let gate = goal.gate_with(given, &self.truths, wires, self.set, spare);
         self.truths.pop();
         Some((gate?, helper))
