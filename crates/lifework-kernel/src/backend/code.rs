@@ -16,7 +16,7 @@ pub(crate) struct Code {
     /// What to generate code for, if anything.
     set: Option<InstructionSet>,
     /// One for each shape, which is made when it is first needed.
-    routines: [OnceLock<Option<Routine>>; 3],
+    routines: [OnceLock<Option<Routine>>; 4],
 }
 
 impl Code {
@@ -59,8 +59,8 @@ impl Code {
 
     /// Advances a square for each plane.
     #[inline(always)]
-    pub fn advance(&self, isa: impl Isa, squares: &mut [Square], generations: u32) {
-        match self.routine(Shape::Square) {
+    pub fn advance<const ROWS: usize>(&self, isa: impl Isa, squares: &mut [Square<ROWS>], generations: u32) {
+        match self.routine(Shape::of_square::<ROWS>()) {
             Some(routine) => routine.advance(squares, generations),
             None => interpreter::advance(isa, &self.stencil, squares, generations),
         }

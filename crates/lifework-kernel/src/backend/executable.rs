@@ -56,7 +56,8 @@ impl Routine {
     pub fn walk<V: Vector>(&self, strips: &[&[Cell<V>]]) {
         let length = strips[0].len();
         let count = if self.shape == Shape::Rows { 6 } else { 4 };
-        assert!(self.shape != Shape::Square && V::WORDS == self.words && align_of::<V>() == size_of::<V>());
+        assert!(matches!(self.shape, Shape::Rows | Shape::Lines));
+        assert!(V::WORDS == self.words && align_of::<V>() == size_of::<V>());
         assert!(strips.len() == count && strips.iter().all(|strip| strip.len() == length));
         let pairs = if self.planes == 1 { length / 2 } else { length / 2 / self.planes };
         // SAFETY: a turn touches the first four places of each strip, and moves on by two. They are aligned
@@ -68,8 +69,8 @@ impl Routine {
 
     /// Advances a square for each plane.
     #[inline(always)]
-    pub fn advance(&self, squares: &mut [Square], generations: u32) {
-        assert!(self.shape == Shape::Square && squares.len() == self.planes);
+    pub fn advance<const ROWS: usize>(&self, squares: &mut [Square<ROWS>], generations: u32) {
+        assert!(self.shape == Shape::of_square::<ROWS>() && squares.len() == self.planes);
         let squares = squares.as_mut_ptr();
         // SAFETY: the loop touches a square for each plane, and a square is aligned for any vector.
         unsafe { self.call(|_| squares.cast(), generations as usize) }

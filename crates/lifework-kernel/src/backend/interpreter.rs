@@ -54,8 +54,13 @@ pub(super) fn walk<I: Isa>(isa: I, stencil: &Stencil, shape: Shape, strips: &[&[
 
 /// Advances a square for each plane.
 #[inline(never)]
-pub(super) fn advance<I: Isa>(isa: I, stencil: &Stencil, squares: &mut [Square], generations: u32) {
-    let (circuit, words, vectors) = (&stencil.circuit, I::Vector::WORDS, Square::vectors::<I>());
+pub(super) fn advance<I: Isa, const ROWS: usize>(
+    isa: I,
+    stencil: &Stencil,
+    squares: &mut [Square<ROWS>],
+    generations: u32,
+) {
+    let (circuit, words, vectors) = (&stencil.circuit, I::Vector::WORDS, ROWS / I::Vector::WORDS);
     with_wires(
         isa,
         circuit,
@@ -79,7 +84,9 @@ pub(super) fn advance<I: Isa>(isa: I, stencil: &Stencil, squares: &mut [Square],
                     }
                 }
                 evaluate(isa, circuit, wires);
-                squares.copy_from_slice(&wires[circuit.wires()..][..squares.len()]);
+                for (square, next) in squares.iter_mut().zip(&wires[circuit.wires()..]) {
+                    square.0.copy_from_slice(&next.0[..ROWS]);
+                }
             }
         },
     );

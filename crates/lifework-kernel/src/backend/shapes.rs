@@ -12,6 +12,8 @@ pub(super) enum Shape {
     Lines,
     /// A square in place, by a generation a turn.
     Square,
+    /// The same with 32 rows.
+    HalfSquare,
 }
 
 pub(super) struct Loop {
@@ -26,11 +28,17 @@ pub(super) struct Loop {
 }
 
 impl Shape {
+    pub const fn of_square<const ROWS: usize>() -> Self {
+        assert!(ROWS == 32 || ROWS == 64);
+        if ROWS == 64 { Self::Square } else { Self::HalfSquare }
+    }
+
     pub fn build(self, stencil: &Stencil, target: Target) -> Loop {
         match self {
             Self::Rows => strips(stencil, target, 2, true),
             Self::Lines => strips(stencil, target, 1, false),
-            Self::Square => square(stencil, target),
+            Self::Square => square(stencil, target, 64),
+            Self::HalfSquare => square(stencil, target, 32),
         }
     }
 }
@@ -113,8 +121,8 @@ fn carried(graph: &mut Graph, mut wanted: Vec<Value>, stride: u16) -> Vec<(Value
 }
 
 /// The pointer is to a square for each plane.
-fn square(stencil: &Stencil, target: Target) -> Loop {
-    let (mut graph, vectors) = (Graph::new(target.gates), 64 / target.words);
+fn square(stencil: &Stencil, target: Target, rows: usize) -> Loop {
+    let (mut graph, vectors) = (Graph::new(target.gates), rows / target.words);
     let address =
         |plane: usize, vector: usize| Address { pointer: 0, offset: (plane * vectors + vector) as u16 };
     let (mut carried, mut results) = (Vec::new(), Vec::new());

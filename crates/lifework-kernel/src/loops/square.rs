@@ -1,16 +1,16 @@
-//! A square of 64x64 cells, on which tiles, soups and HashLife's leaves are all advanced.
+//! A square of 64x64 cells, on which tiles and HashLife's leaves are advanced. Soups use half of one.
 
 use seq_macro::seq;
 
-use super::square_step::advance_rows;
+use super::square_step::advance_life;
 use crate::backend::{Program, Schedule};
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::ones;
 
-/// 64 rows of 64 cells, least significant bit leftmost, in an order that depends on the instruction set.
+/// Rows of 64 cells, least significant bit leftmost, in an order that depends on the instruction set.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub struct Square(pub(crate) [u64; 64]);
+pub struct Square<const ROWS: usize = 64>(pub(crate) [u64; ROWS]);
 
 /// Where a [`Square`] keeps a row, for vectors of type `V`.
 #[inline(always)]
@@ -35,23 +35,23 @@ impl Square {
         &mut self.0[set.place_of_row(row)]
     }
 
-    /// Brings to life the cells that are alive in `other`.
-    #[inline(always)]
-    pub fn include(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row |= other);
-    }
-
-    /// The columns and the rows that have a live cell, each as a set of bits.
-    pub fn live_lines(&self, set: InstructionSet) -> [u64; 2] {
-        with_isa!(set, |isa| isa.run(
-            #[inline(always)]
-            || self.live_lines_on(isa, [u64::MAX; 2])
-        ))
-    }
-
     /// Advances the cells. Each generation spoils one more line along every side.
     pub fn advance(&mut self, set: InstructionSet, schedule: &Schedule, generations: u32) {
         with_isa!(set, |isa| self.advance_on(isa, schedule, generations));
+    }
+}
+
+impl<const ROWS: usize> Square<ROWS> {
+    #[inline(always)]
+    pub(crate) fn vector<I: Isa>(&self, isa: I, index: usize) -> I::Vector {
+        let mut vector = isa.zero();
+        vector.words_mut().copy_from_slice(&self.0[index * I::Vector::WORDS..][..I::Vector::WORDS]);
+        vector
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_vector<V: Vector>(&mut self, index: usize, vector: V) {
+        self.0[index * V::WORDS..][..V::WORDS].copy_from_slice(vector.words());
     }
 }
 
@@ -72,39 +72,8 @@ impl Square {
     }
 
     #[inline(always)]
-    pub(crate) fn vector<I: Isa>(&self, isa: I, index: usize) -> I::Vector {
-        let mut vector = isa.zero();
-        vector.words_mut().copy_from_slice(&self.0[index * I::Vector::WORDS..][..I::Vector::WORDS]);
-        vector
-    }
-
-    #[inline(always)]
-    pub(crate) fn set_vector<V: Vector>(&mut self, index: usize, vector: V) {
-        self.0[index * V::WORDS..][..V::WORDS].copy_from_slice(vector.words());
-    }
-
-    #[inline(always)]
     pub(crate) fn row_on<I: Isa>(&self, row: usize) -> u64 {
         self.0[place_of_row::<I::Vector>(row)]
-    }
-
-    /// Of some columns and rows, each given as a set of bits, those that have a live cell in the others.
-    #[inline(always)]
-    pub(crate) fn live_lines_on<I: Isa>(&self, _: I, [columns, rows]: [u64; 2]) -> [u64; 2] {
-        let row_bits = const {
-            let (mut bits, mut row) = ([0; 64], 0);
-            while row < 64 {
-                (bits[place_of_row::<I::Vector>(row)], row) = (1u64 << row, row + 1);
-            }
-            bits
-        };
-        let (mut live_columns, mut live_rows) = (0, 0);
-        for (&cells, bit) in self.0.iter().zip(&row_bits) {
-            let cells = if rows & bit == 0 { 0 } else { cells & columns };
-            live_columns |= cells;
-            live_rows |= if cells == 0 { 0 } else { *bit };
-        }
-        [live_columns, live_rows]
     }
 
     #[inline(always)]
@@ -121,20 +90,6 @@ impl Square {
     #[inline]
     pub(crate) fn advance_on<I: Isa>(&mut self, isa: I, schedule: &Schedule, generations: u32) {
         Self::advance_some(std::slice::from_mut(self), 1, isa, schedule, generations);
-    }
-
-    /// Like [`advance`](Self::advance_on), but under B3/S23 the cells need not leave the caller's registers.
-    /// The caller is inside [`Isa::run`].
-    #[inline(always)]
-    pub(crate) fn advanced<I: Isa>(self, isa: I, schedule: &Schedule, generations: u32) -> Self {
-        if let (Program::Life, false) = (schedule.program(0), schedule.alternates()) {
-            let mut held = self;
-            advance_rows(isa, &mut held.0, generations);
-            return held;
-        }
-        let mut stored = self;
-        stored.advance_on(isa, schedule, generations);
-        stored
     }
 
     /// Advances the cells, and after each generation kills those that are not `inside`.
@@ -180,7 +135,7 @@ fn run<I: Isa>(squares: &mut [Square], mut chosen: u64, isa: I, program: &Progra
             while chosen != 0 {
                 let square = &mut squares[chosen.trailing_zeros() as usize];
                 chosen &= chosen - 1;
-                advance_rows(isa, &mut square.0, generations);
+                advance_life(isa, &mut square.0, generations);
             }
         },
     );

@@ -1,4 +1,4 @@
-//! The step of B3/S23 over 64 rows that stay in registers for many generations.
+//! The step of B3/S23 over 32 or 64 rows that stay in registers for many generations.
 //!
 //! Here a word is a row, so left and right neighbours take a shift. Rows are interleaved over the
 //! vectors, so that the rows above and below are simply the vectors before and after.
@@ -10,10 +10,12 @@ use crate::isa::{Isa, Vector};
 
 /// The length of an array cannot depend on a type, so each width has its own call.
 #[inline(always)]
-pub(super) fn advance_rows<I: Isa>(isa: I, square: &mut [u64; 64], generations: u32) {
-    if const { I::Vector::WORDS == 8 } {
+pub(crate) fn advance_life<I: Isa, const ROWS: usize>(isa: I, square: &mut [u64; ROWS], generations: u32) {
+    if const { ROWS / I::Vector::WORDS == 4 } {
+        advance::<I, 4>(isa, square, generations);
+    } else if const { ROWS / I::Vector::WORDS == 8 } {
         advance::<I, 8>(isa, square, generations);
-    } else if const { I::Vector::WORDS == 4 } {
+    } else if const { ROWS / I::Vector::WORDS == 16 } {
         advance::<I, 16>(isa, square, generations);
     } else {
         advance::<I, 32>(isa, square, generations);
@@ -21,7 +23,7 @@ pub(super) fn advance_rows<I: Isa>(isa: I, square: &mut [u64; 64], generations: 
 }
 
 #[inline(always)]
-fn advance<I: Isa, const VECTORS: usize>(isa: I, square: &mut [u64; 64], generations: u32) {
+fn advance<I: Isa, const VECTORS: usize>(isa: I, square: &mut [u64], generations: u32) {
     let words = I::Vector::WORDS;
     let from_above = isa.permutation(|word| (word + words - 1) % words);
     let from_below = isa.permutation(|word| (word + 1) % words);

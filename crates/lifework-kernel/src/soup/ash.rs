@@ -1,71 +1,98 @@
-//! Reading a patch that is asleep.
+//! Reading a patch that has become periodic.
 
-use super::clusters::{Ash, for_each_cluster};
-use super::runner::{SIDE, SoupRunner};
+use super::clusters::MARGIN;
+use super::patch::SIDE;
+use super::runner::SoupRunner;
+use super::step::advanced;
+use super::tile::{HALO, MIDDLE, TILE_SIDE, Tile, apart, side_by_side};
 use crate::isa::{Isa, Vector, with_isa};
-use crate::loops::Square;
-use crate::tiles::{HALO, TILE_SIDE};
-use crate::{Bitmap, add_word, bits, ones};
+use crate::{bits, ones};
 
 impl SoupRunner {
-    /// Gives `visit` the rows of each cluster of a patch that is asleep, from the corner of its envelope.
-    /// Fails at a very large one, or if `visit` does.
-    pub fn for_each_cluster(&self, visit: &mut dyn FnMut(&[u64]) -> Option<()>) -> Option<()> {
-        let [width, height] = self.span.clone().map(|tiles| tiles.len() * TILE_SIDE + 2 * Ash::MARGIN);
-        let mut ash = Ash { cells: Bitmap::new(width, height), envelope: Bitmap::new(width, height) };
+    /// Gives `visit` the rows of each cluster, from the corner of its envelope. Fails if the cells are not
+    /// the same again after so many `cycles`, at a very large cluster, or if `visit` does.
+    pub fn for_each_cluster(
+        &mut self,
+        cycles: u64,
+        visit: &mut dyn FnMut(&[u64]) -> Option<()>,
+    ) -> Option<()> {
+        self.ash.clear(self.patch.span.clone().map(|tiles| tiles.len() * TILE_SIDE + HALO));
         with_isa!(self.set, |isa| {
             // Most ash has a period of 2, and then needs no longer trace.
-            if !self.trace::<_, 0>(isa, 2, &mut ash) {
-                self.trace::<_, 0>(isa, HALO, &mut ash);
-                self.trace::<_, 1>(isa, HALO, &mut ash);
+            if !self.trace::<_, 0>(isa, 2, Tiles::AllWithCells) {
+                self.trace_cycles(isa, cycles)?;
             }
             isa.run(
                 #[inline(always)]
-                || for_each_cluster(&mut ash, visit),
+                || self.ash.for_each_cluster(visit),
             )
         })
     }
 
-    #[inline(never)]
-    fn trace<I: Isa, const PHASE: usize>(&self, isa: I, generations: usize, ash: &mut Ash) -> bool {
-        isa.run(
-            #[inline(always)]
-            || self.draw::<I, PHASE>(isa, generations, ash),
-        )
-    }
-
-    /// Draws the first `generations` from a phase, and tells whether the cells are then the same again.
-    #[inline(always)]
-    fn draw<I: Isa, const PHASE: usize>(&self, isa: I, generations: usize, ash: &mut Ash) -> bool {
-        let mut is_same = true;
-        for place in self.places.iter().map(|&place| usize::from(place)) {
-            let first = self.window::<I, PHASE>(isa, place);
-            if first.live_lines_on(isa, [u64::MAX; 2])[0] == 0 {
-                continue;
-            }
-            let (mut window, mut envelope) = (first, first);
-            for _ in 0..generations {
-                window = window.advanced(isa, &self.schedule, 1);
-                envelope.include(&window);
-            }
-            let start = |line: usize, axis: usize| {
-                (line - self.span[axis].start) * TILE_SIDE + Ash::MARGIN + HALO * (1 - PHASE)
-            };
-            let (x, top) = (start(place % SIDE, 0), start(place / SIDE, 1));
-            let [_, live_rows] = envelope.live_lines_on(isa, [bits(HALO..HALO + TILE_SIDE); 2]);
-            let mut changes = Square::EMPTY;
-            for index in 0..Square::vectors::<I>() {
-                changes.set_vector(index, window.vector(isa, index).xor(first.vector(isa, index)));
-            }
-            is_same &= changes.live_lines_on(isa, [bits(HALO..HALO + TILE_SIDE); 2])[0] == 0;
-            for y in ones(live_rows >> HALO) {
-                let middle = |square: &Square| square.row_on::<I>(HALO + y) >> HALO & bits(0..TILE_SIDE);
-                add_word(ash.envelope.row_mut(top + y), x, middle(&envelope));
-                if PHASE == 0 {
-                    add_word(ash.cells.row_mut(top + y), x, middle(&first));
-                }
+    fn trace_cycles<I: Isa>(&mut self, isa: I, cycles: u64) -> Option<()> {
+        let used = self.patch.places.len() + 1;
+        let before = Vec::from_iter(self.patch.tiles[..used].iter().map(|phases| phases[0]));
+        for cycle in 0..cycles {
+            // A tile that sleeps does what it did in the cycle before.
+            let tiles = if cycle == 0 { Tiles::All } else { Tiles::Awake };
+            self.trace::<I, 0>(isa, HALO, tiles);
+            self.step::<I, 0>(isa)?;
+            self.trace::<I, 1>(isa, HALO, tiles);
+            self.step::<I, 1>(isa)?;
+            if self.patch.places.len() + 1 != used {
+                return None;
             }
         }
-        is_same
+        self.patch.tiles.iter().zip(&before).all(|(phases, before)| phases[0] == *before).then_some(())
     }
+
+    /// Adds the first `generations` from a phase to the envelope, and tells whether the cells are then the same.
+    #[inline(never)]
+    fn trace<I: Isa, const PHASE: usize>(&mut self, isa: I, generations: usize, tiles: Tiles) -> bool {
+        let Self { set, program, patch, ash, .. } = self;
+        let (code, middle) = (program.code(generations * 32 / I::Vector::WORDS), [bits(MIDDLE) as u32; 2]);
+        isa.run(
+            #[inline(always)]
+            || {
+                let mut is_same = true;
+                for place in patch.places.iter().map(|&place| usize::from(place)) {
+                    if tiles == Tiles::Awake
+                        && patch.awake[PHASE].slots(place / SIDE) >> (place % SIDE) & 1 == 0
+                    {
+                        continue;
+                    }
+                    let first = patch.window::<I, PHASE>(isa, place);
+                    if first.live_lines(isa, [u32::MAX; 2])[0] == 0 {
+                        continue;
+                    }
+                    let (mut pair, mut window, mut envelope) =
+                        (side_by_side(isa, &[first, Tile::EMPTY]), first, first);
+                    for _ in 0..generations {
+                        pair = advanced(isa, code, pair, 1);
+                        window = apart(isa, &pair)[0];
+                        envelope = envelope.zip(&window, |a, b| a | b);
+                    }
+                    is_same &= window.zip(&first, |a, b| a ^ b).live_lines(isa, middle)[0] == 0;
+                    let start = |line: usize, axis: usize| {
+                        (line - patch.span[axis].start) * TILE_SIDE + MARGIN - HALO * PHASE
+                    };
+                    let (x, top) = (start(place % SIDE, 0), start(place / SIDE, 1));
+                    for y in ones(envelope.live_lines(isa, middle)[1].into()) {
+                        let cells = if tiles == Tiles::AllWithCells { first.row(*set, y) } else { 0 };
+                        ash.add([x, top + y], cells & middle[0], envelope.row(*set, y) & middle[0]);
+                    }
+                }
+                is_same
+            },
+        )
+    }
+}
+
+/// Which tiles a trace takes in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tiles {
+    /// All, and it draws their present cells too.
+    AllWithCells,
+    All,
+    Awake,
 }

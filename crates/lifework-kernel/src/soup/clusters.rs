@@ -1,77 +1,106 @@
-//! Picking the clusters out of a patch that is asleep.
+//! Picking the clusters out of a patch that has become periodic.
 
-use crate::{Bitmap, word_at};
-
-/// The column of a word at which a cluster's first cell is put.
-const SEED_COLUMN: usize = 31;
+/// The dead cells on each side of the ash, so that a cluster's rows can be read without a check.
+pub(super) const MARGIN: usize = 40;
+/// A cluster is read in rows of a word, with its first cell in this column or up to 7 further.
+const SEED_COLUMN: usize = 28;
 /// The rows that a cluster is grown in, with two dead ones above and four below.
-const ROWS: usize = 32 + 6;
+const ROWS: usize = 48 + 6;
 const SIDES: u64 = 0b11 | 0b11 << 62;
 
-/// The cells of a patch that is asleep, and every cell that is ever alive there, with a dead margin.
+/// Two bitmaps in rows of bytes, so that a word can be read from any byte.
+#[derive(Default)]
 pub(super) struct Ash {
-    pub cells: Bitmap,
-    pub envelope: Bitmap,
+    cells: Vec<u8>,
+    /// Every cell that is ever alive.
+    envelope: Vec<u8>,
+    stride: usize,
+    /// A bit for each word of the envelope that may have a live cell.
+    live_words: Vec<u64>,
 }
 
 impl Ash {
-    pub const MARGIN: usize = 32;
-}
+    /// Makes it empty, with this width and height inside the margin.
+    pub fn clear(&mut self, [width, height]: [usize; 2]) {
+        self.stride = (width + 2 * MARGIN).div_ceil(64) * 8;
+        let bytes = self.stride * (height + 2 * MARGIN);
+        for bitmap in [&mut self.cells, &mut self.envelope] {
+            bitmap.clear();
+            bitmap.resize(bytes, 0);
+        }
+        self.live_words.clear();
+        self.live_words.resize(bytes / 512 + 2, 0);
+    }
 
-/// Gives `visit` the rows of each cluster, from the corner of its envelope. Fails at a very large one.
-#[inline(always)]
-pub(super) fn for_each_cluster(ash: &mut Ash, mut visit: impl FnMut(&[u64]) -> Option<()>) -> Option<()> {
-    let Ash { cells, envelope } = ash;
-    for top in Ash::MARGIN..envelope.height() - 2 {
-        for word in 0..envelope.row(top).len() {
-            while envelope.row(top)[word] != 0 {
-                let left = 64 * word + envelope.row(top)[word].trailing_zeros() as usize - SEED_COLUMN;
-                let mut rows = [0; ROWS];
-                let height = grow(envelope, (left, top), &mut rows)?;
-                let rows = &mut rows[2..2 + height];
-                let columns = rows.iter().fold(0, |all, row| all | row);
-                if columns & SIDES != 0 {
-                    return None;
+    /// Brings to life some cells of a row, from a place rightwards.
+    #[inline(always)]
+    pub fn add(&mut self, [x, y]: [usize; 2], cells: u32, envelope: u32) {
+        let (word, shift) = (y * self.stride / 8 + x / 64, x % 64);
+        let halves = |row: u32| [u64::from(row) << shift, u64::from(row) >> 1 >> (63 - shift)];
+        for (word, (cells, envelope)) in (word..).zip(halves(cells).into_iter().zip(halves(envelope))) {
+            update(&mut self.cells, 8 * word, |old| old | cells);
+            update(&mut self.envelope, 8 * word, |old| old | envelope);
+            self.live_words[word / 64] |= u64::from(envelope != 0) << (word % 64);
+        }
+    }
+
+    /// Gives `visit` the rows of each cluster, from the corner of its envelope. Fails at a very large one.
+    #[inline(always)]
+    pub fn for_each_cluster(&mut self, mut visit: impl FnMut(&[u64]) -> Option<()>) -> Option<()> {
+        for group in 0..self.live_words.len() {
+            for word in crate::ones(self.live_words[group]).map(|word| 64 * group + word) {
+                while let Some(bit) = crate::ones(read(&self.envelope, 8 * word)).next() {
+                    let (start, mut rows) = ((64 * word + bit - SEED_COLUMN) / 8, [0; ROWS]);
+                    rows[2] = 1 << (64 * word + bit - 8 * start);
+                    let height = self.grow(start, &mut rows)?;
+                    let rows = &mut rows[2..2 + height];
+                    let columns = rows.iter().fold(0, |all, row| all | row);
+                    if columns & SIDES != 0 {
+                        return None;
+                    }
+                    for (y, row) in rows.iter_mut().enumerate() {
+                        update(&mut self.envelope, start + y * self.stride, |old| old & !*row);
+                        *row =
+                            (*row & read(&self.cells, start + y * self.stride)) >> columns.trailing_zeros();
+                    }
+                    visit(rows)?;
                 }
-                for (y, row) in (top..).zip(rows.iter_mut()) {
-                    remove_word(envelope.row_mut(y), left, *row);
-                    *row = (*row & word_at(cells.row(y), left)) >> columns.trailing_zeros();
-                }
-                visit(rows)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Flood-fills the envelope across gaps of one cell, in the words from byte `start` down. Returns the height.
+    #[inline(always)]
+    fn grow(&self, start: usize, rows: &mut [u64; ROWS]) -> Option<usize> {
+        let widened = |row: u64| row | row << 1 | row >> 1;
+        let mut height = 1;
+        loop {
+            let (mut unreached, mut columns, mut gained, mut y) = (0, 0, 0, 0);
+            while y < height + 2 {
+                let cells = read(&self.envelope, start + y * self.stride);
+                let near = rows.get(y..y + 5)?.iter().fold(0, |all, row| all | row);
+                // Twice, so that a row spreads along itself as well.
+                let reached = widened(widened(widened(widened(near)) & cells)) & cells;
+                gained |= reached ^ std::mem::replace(&mut rows[y + 2], reached);
+                (unreached, columns, y) = (unreached | cells ^ reached, columns | reached, y + 1);
+                height = height.max(y * usize::from(reached != 0));
+            }
+            // Mostly nothing else is near the cluster's box, and one pass has shown it.
+            if unreached & widened(widened(columns)) == 0 || gained == 0 {
+                return Some(height);
             }
         }
     }
-    Some(())
-}
-
-/// Flood-fills the envelope from the first cell, across gaps of one cell. Returns the height.
-#[inline(always)]
-fn grow(envelope: &Bitmap, (left, top): (usize, usize), rows: &mut [u64; ROWS]) -> Option<usize> {
-    let widened = |row: u64| row | row << 1 | row >> 1;
-    rows[2] = 1 << SEED_COLUMN;
-    let mut height = 1;
-    loop {
-        let (mut unreached, mut columns, mut gained, mut y) = (0, 0, 0, 0);
-        while y < height + 2 {
-            let cells = word_at(envelope.row(top + y), left);
-            let near = rows.get(y..y + 5)?.iter().fold(0, |all, row| all | row);
-            // Twice, so that a row spreads along itself as well.
-            let reached = widened(widened(widened(widened(near)) & cells)) & cells;
-            gained |= reached ^ std::mem::replace(&mut rows[y + 2], reached);
-            (unreached, columns, y) = (unreached | cells ^ reached, columns | reached, y + 1);
-            height = height.max(y * usize::from(reached != 0));
-        }
-        // Mostly nothing else is near the cluster's box, and one pass has shown it.
-        if unreached & widened(widened(columns)) == 0 || gained == 0 {
-            return Some(height);
-        }
-    }
 }
 
 #[inline(always)]
-fn remove_word(row: &mut [u64], x: usize, word: u64) {
-    row[x / 64] &= !(word << (x % 64));
-    if let Some(second) = row.get_mut(x / 64 + 1) {
-        *second &= !(word >> 1 >> (63 - x % 64));
-    }
+fn read(bitmap: &[u8], byte: usize) -> u64 {
+    u64::from_le_bytes(*bitmap[byte..].first_chunk().expect("there is a margin"))
+}
+
+#[inline(always)]
+fn update(bitmap: &mut [u8], byte: usize, change: impl FnOnce(u64) -> u64) {
+    let word = change(read(bitmap, byte));
+    bitmap[byte..byte + 8].copy_from_slice(&word.to_le_bytes());
 }

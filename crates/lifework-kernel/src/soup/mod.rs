@@ -1,12 +1,15 @@
 //! The tiled engine cut down for soups: a fixed patch of the plane that costs nothing to set up.
 //!
-//! It moves in cycles of two steps. Coordinates count from the patch's corner, and only between cycles.
+//! It works as [`tiles`](crate::tiles) does, but with windows of 32x32 cells, since what is active in a
+//! soup is small and lies among ash. It moves in cycles of two steps. Coordinates count from the patch's
+//! corner, and only between cycles.
 
 mod activity;
 mod ash;
 mod clusters;
+mod patch;
 mod runner;
 mod step;
+mod tile;
 
-pub use activity::ActivitySample;
-pub use runner::SoupRunner;
+pub use runner::{Corners, SoupRunner};

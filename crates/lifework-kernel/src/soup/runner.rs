@@ -1,109 +1,91 @@
-//! A patch of tiles, and reading and editing its cells.
+//! The entry point, and reading and editing the cells of a patch.
 
 use std::ops::Range;
 
-use crate::backend::Schedule;
+use super::clusters::Ash;
+use super::patch::{Patch, SIDE};
+use super::step::Batch;
+use super::tile::{HALO, TILE_SIDE};
+use crate::backend::Program;
 use crate::circuit::Table;
 use crate::isa::{InstructionSet, Isa, with_isa};
-use crate::loops::Square;
-use crate::tiles::{HALO, SmallWorkList, TILE_SIDE};
+use crate::tiles::SmallWorkList;
 use crate::{bits, ones};
 
-/// The tiles along a side. The outermost are never visited, so that every tile has all its neighbours.
-pub(super) const SIDE: usize = 64;
-/// A soup that has touched more tiles than this is no small one.
-const MOST_TILES: usize = 512;
-/// A soup that is centred on this line of a tile has to grow the most before it wakes a second tile.
-const BEST_CENTRE: usize = 29;
+/// The top left and bottom right cells of a box, each as a column and a row.
+pub type Corners = [[i64; 2]; 2];
 
 /// Runs one small pattern after another, under a rule without birth on 0.
 pub struct SoupRunner {
     pub(super) set: InstructionSet,
-    pub(super) schedule: Schedule,
-    /// For each place, which of `squares` is its tile's. The first is shared, and always empty.
-    pub(super) slots: Box<[u16; SIDE * SIDE]>,
-    /// The place of each slot but the first.
-    pub(super) places: Vec<u16>,
-    pub(super) squares: Vec<[Square; 2]>,
-    /// The places to visit in the next step from each phase.
-    pub(super) awake: [SmallWorkList; 2],
-    /// The columns and the rows of places that have a tile.
-    pub(super) span: [Range<usize>; 2],
+    pub(super) program: Program,
+    pub(super) patch: Box<Patch>,
+    pub(super) batch: Box<Batch>,
+    pub(super) ash: Ash,
 }
 
 impl SoupRunner {
     /// The generations in a cycle.
     pub const CYCLE: u64 = 2 * HALO as u64;
-    /// The column and row at which a soup is best centred.
-    pub const CENTRE: i64 = (SIDE / 2 * TILE_SIDE + BEST_CENTRE) as i64;
+    /// The column and row at which a soup is best centred, so as to wake few tiles.
+    pub const CENTRE: i64 = (SIDE / 2 * TILE_SIDE + 2 * HALO + 8) as i64;
 
     /// An empty patch.
     pub fn new(set: InstructionSet, rule: Table) -> Self {
-        let (schedule, slots) = (Schedule::new(set, [rule; 2]), Box::new([0; SIDE * SIDE]));
-        let (squares, awake) = (vec![[Square::EMPTY; 2]], [SmallWorkList::EMPTY; 2]);
         Self {
             set,
-            schedule,
-            slots,
-            places: Vec::new(),
-            squares,
-            awake,
-            span: [0, 1].map(|_| SIDE / 2..SIDE / 2),
+            program: Program::new(set, rule),
+            patch: Patch::new(),
+            batch: Batch::new(),
+            ash: Ash::default(),
         }
     }
 
     /// Kills every cell.
     pub fn clear(&mut self) {
-        self.places.drain(..).for_each(|place| self.slots[usize::from(place)] = 0);
-        self.squares.truncate(1);
-        self.awake.iter_mut().for_each(|list| while list.pop().is_some() {});
-        self.span = [0, 1].map(|_| SIDE / 2..SIDE / 2);
+        self.patch.clear();
     }
 
     /// Whether every cycle from now on leaves the cells as they are.
     #[inline]
     pub fn is_asleep(&self) -> bool {
-        self.awake.iter().all(SmallWorkList::is_empty)
+        self.patch.awake.iter().all(SmallWorkList::is_empty)
     }
 
     /// The columns and rows outside which no cell is alive.
     #[inline]
     pub fn extent(&self) -> [Range<i64>; 2] {
-        self.span.clone().map(|tiles| (tiles.start * TILE_SIDE) as i64..(tiles.end * TILE_SIDE) as i64)
+        self.patch.span.clone().map(|tiles| (tiles.start * TILE_SIDE) as i64..(tiles.end * TILE_SIDE) as i64)
     }
 
     /// Flips the cells of `rows`, whose first bit is at `corner`. Fails if they are off the patch.
     pub fn toggle(&mut self, corner: [i64; 2], rows: &[u64]) -> Option<()> {
-        for (y, &row) in (corner[1]..).zip(rows) {
-            for x in ones(row).map(|bit| corner[0] + bit as i64) {
-                let [x, y] =
-                    [x, y].map(|line| usize::try_from(line).ok().filter(|&line| line < SIDE * TILE_SIDE));
-                self.flip(x?, y?, 1)?;
+        let on_patch = |line: i64| usize::try_from(line).ok().filter(|&line| line < SIDE * TILE_SIDE);
+        for (y, mut row) in (corner[1]..).zip(rows.iter().copied()) {
+            while let Some(first) = ones(row).next() {
+                let x = on_patch(corner[0] + first as i64)?;
+                let cells = row >> first & bits(0..TILE_SIDE - x % TILE_SIDE);
+                self.toggle_within_tile(x, on_patch(y)?, cells as u32)?;
+                row ^= cells << first;
             }
         }
         Some(())
     }
 
-    /// Like [`toggle`](Self::toggle), but quicker, for rows that lie within one tile.
-    pub fn toggle_within_tile(&mut self, [x, y]: [i64; 2], rows: &[u64]) -> Option<()> {
-        (y as usize..).zip(rows).try_for_each(|(y, &row)| self.flip(x as usize, y, row))
-    }
-
-    fn flip(&mut self, x: usize, y: usize, cells: u64) -> Option<()> {
-        let place = y / TILE_SIDE * SIDE + x / TILE_SIDE;
-        let slot = self.slot(place)?;
-        *self.squares[slot][0].row_mut(self.set, HALO + y % TILE_SIDE) ^= cells << (HALO + x % TILE_SIDE);
-        let (column, row) = (1 << (x / TILE_SIDE), y / TILE_SIDE);
+    fn toggle_within_tile(&mut self, x: usize, y: usize, cells: u32) -> Option<()> {
+        let (patch, column, row) = (&mut *self.patch, 1 << (x / TILE_SIDE), y / TILE_SIDE);
+        let slot = patch.slot(row * SIDE + x / TILE_SIDE)?;
+        patch.tiles[slot][0].toggle(self.set, HALO + y % TILE_SIDE, cells << (HALO + x % TILE_SIDE));
         let columns = column | if x % TILE_SIDE < 2 * HALO { column >> 1 } else { 0 };
-        self.awake[0].insert(row, columns);
-        self.awake[0].insert(row - 1, if y % TILE_SIDE < 2 * HALO { columns } else { 0 });
-        // The square is no longer what its window gives, so it is written again even if that is the same.
-        self.awake[1].insert(row, column);
+        patch.awake[0].insert(row, columns);
+        patch.awake[0].insert(row - 1, if y % TILE_SIDE < 2 * HALO { columns } else { 0 });
+        // The tile is no longer what its window gives, so it is written again even if that is the same.
+        patch.awake[1].insert(row, column);
         Some(())
     }
 
-    /// The first and last column and row with a live cell, in the box that has these as its own.
-    pub fn live_box(&self, corners: [[i64; 2]; 2]) -> Option<[[i64; 2]; 2]> {
+    /// The box of the live cells that are within another box.
+    pub fn live_box(&self, corners: Corners) -> Option<Corners> {
         with_isa!(self.set, |isa| isa.run(
             #[inline(always)]
             || self.live_box_on(isa, corners)
@@ -111,62 +93,59 @@ impl SoupRunner {
     }
 
     #[inline(always)]
-    fn live_box_on(&self, isa: impl Isa, [first, last]: [[i64; 2]; 2]) -> Option<[[i64; 2]; 2]> {
+    fn live_box_on(&self, isa: impl Isa, [first, last]: Corners) -> Option<Corners> {
         let tiles = |axis: usize| {
-            let [first, last] = [first[axis], last[axis]].map(|line| line.max(0) as usize / TILE_SIDE);
-            first.max(self.span[axis].start)..(last + 1).min(self.span[axis].end)
+            let (first, last) =
+                (first[axis].max(0) as usize / TILE_SIDE, last[axis].max(0) as usize / TILE_SIDE);
+            first.max(self.patch.span[axis].start)..(last + 1).min(self.patch.span[axis].end)
         };
         let (mut low, mut high) = ([i64::MAX; 2], [i64::MIN; 2]);
         for tile_y in tiles(1) {
-            for tile_x in tiles(0) {
-                let origin = [tile_x, tile_y].map(|tile| (tile * TILE_SIDE) as i64 - HALO as i64);
+            for place in tiles(0).map(|tile_x| tile_y * SIDE + tile_x) {
+                let origin = origin(place);
                 let wanted = |axis: usize| {
                     let (from, to) =
-                        ((first[axis] - origin[axis]).max(0), (last[axis] - origin[axis]).min(63));
-                    u64::MAX << from & u64::MAX >> (63 - to)
+                        ((first[axis] - origin[axis]).max(0), (last[axis] - origin[axis]).min(31));
+                    u32::MAX << from & u32::MAX >> (31 - to)
                 };
-                let square = &self.squares[usize::from(self.slots[tile_y * SIDE + tile_x])][0];
-                let live = square.live_lines_on(isa, [wanted(0), wanted(1)]);
-                for axis in (0..2).filter(|_| live[0] != 0) {
-                    low[axis] = low[axis].min(origin[axis] + i64::from(live[axis].trailing_zeros()));
-                    high[axis] = high[axis].max(origin[axis] + i64::from(live[axis].ilog2()));
+                if let Some([from, to]) =
+                    box_of(place, self.patch.tile(place, 0).live_lines(isa, [wanted(0), wanted(1)]))
+                {
+                    (low, high) = (
+                        [low[0].min(from[0]), low[1].min(from[1])],
+                        [high[0].max(to[0]), high[1].max(to[1])],
+                    );
                 }
             }
         }
-        (low <= high).then_some([low, high])
+        (low[0] <= high[0]).then_some([low, high])
     }
 
-    /// Up to 52 cells of a row, from a cell that is on the patch rightwards.
+    /// The rows of a box on the patch that is at most 64 cells wide.
     #[inline]
-    pub fn word(&self, [x, y]: [i64; 2]) -> u64 {
-        let (x, y) = (x as usize, y as usize);
-        let row = |place: usize| {
-            self.squares[usize::from(self.slots[place])][0].row(self.set, HALO + y % TILE_SIDE) >> HALO
-        };
-        let place = y / TILE_SIDE * SIDE + x / TILE_SIDE;
-        (row(place) >> (x % TILE_SIDE) | row(place + 1) << (TILE_SIDE - x % TILE_SIDE)) & bits(0..TILE_SIDE)
+    pub fn rows(&self, [first, last]: Corners) -> impl Iterator<Item = u64> {
+        let (left, width) = (first[0] as usize, (last[0] - first[0] + 1) as usize);
+        (first[1] as usize..=last[1] as usize).map(move |y| {
+            let mut row = 0u128;
+            for tile_x in (left / TILE_SIDE..(left + width).div_ceil(TILE_SIDE)).rev() {
+                let tile = self.patch.tile(y / TILE_SIDE * SIDE + tile_x, 0);
+                row = row << TILE_SIDE | u128::from(tile.row(self.set, HALO + y % TILE_SIDE) >> HALO);
+            }
+            (row >> (left % TILE_SIDE)) as u64 & bits(0..width)
+        })
     }
+}
 
-    #[inline(always)]
-    pub(super) fn slot(&mut self, place: usize) -> Option<usize> {
-        match self.slots[place] {
-            0 => self.add_tile(place),
-            slot => Some(slot.into()),
-        }
-    }
+/// The cell at the corner of the dead margin around a tile of phase 0.
+#[inline(always)]
+fn origin(place: usize) -> [i64; 2] {
+    [(place % SIDE * TILE_SIDE) as i64 - HALO as i64, (place / SIDE * TILE_SIDE) as i64 - HALO as i64]
+}
 
-    #[inline(never)]
-    fn add_tile(&mut self, place: usize) -> Option<usize> {
-        let lines = [place % SIDE, place / SIDE];
-        if self.places.len() == MOST_TILES || !lines.iter().all(|line| (1..SIDE - 1).contains(line)) {
-            return None;
-        }
-        for (span, line) in self.span.iter_mut().zip(lines) {
-            *span = span.start.min(line)..span.end.max(line + 1);
-        }
-        self.places.push(place as u16);
-        self.squares.push([Square::EMPTY; 2]);
-        self.slots[place] = self.places.len() as u16;
-        Some(self.places.len())
-    }
+/// The box around some columns and rows of a tile of phase 0, each given as a set of bits.
+#[inline(always)]
+pub(super) fn box_of(place: usize, [columns, rows]: [u32; 2]) -> Option<Corners> {
+    let [x, y] = origin(place);
+    let last = [x + i64::from(columns.checked_ilog2()?), y + i64::from((rows | 1).ilog2())];
+    Some([[x + i64::from(columns.trailing_zeros()), y + i64::from(rows.trailing_zeros())], last])
 }

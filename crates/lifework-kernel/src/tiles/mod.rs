@@ -21,7 +21,7 @@ mod border;
 mod page;
 mod step;
 mod visit;
-pub(crate) mod window;
+mod window;
 mod window_batch;
 mod work_list;
 

@@ -12,7 +12,7 @@ const MIDDLE: Range<usize> = HALO..HALO + TILE_SIDE;
 
 /// One vector of the window over four squares.
 #[inline(always)]
-pub(crate) fn gather<I: Isa, const PHASE: usize>(
+pub(super) fn gather<I: Isa, const PHASE: usize>(
     isa: I,
     [a, b, c, d]: [&Square; 4],
     index: usize,
@@ -41,7 +41,7 @@ fn joined<I: Isa>(
 /// Replaces `square` with the middle of a window from `PHASE`; tells whether
 /// it changed in the next window of each neighbour (beside, above or below, diagonal), and at all.
 #[inline(always)]
-pub(crate) fn keep_middle<I: Isa, const PHASE: usize>(
+pub(super) fn keep_middle<I: Isa, const PHASE: usize>(
     isa: I,
     square: &mut Square,
     window: impl Fn(usize) -> I::Vector,

@@ -18,7 +18,7 @@ use crate::circuit::{A, B, Circuit, GateSet, Stencil, Synthesis};
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::loops::Square;
 
-const SHAPES: [Shape; 3] = [Shape::Rows, Shape::Lines, Shape::Square];
+const SHAPES: [Shape; 4] = [Shape::Rows, Shape::Lines, Shape::Square, Shape::HalfSquare];
 
 /// Random memory for a loop, and what the loop has to make of it.
 struct Case {
@@ -34,9 +34,11 @@ struct Case {
 impl Case {
     fn new(stencil: &Stencil, shape: Shape, words: usize, seed: u64) -> Self {
         let (mut random, planes) = (SplitMix64::seed_from_u64(seed), stencil.planes());
-        let turns = 1 + seed as usize % if shape == Shape::Square { 2 } else { 1 + 48 / words };
+        let turns =
+            1 + seed as usize % if matches!(shape, Shape::Rows | Shape::Lines) { 1 + 48 / words } else { 3 };
         let (length, strips) = match shape {
             Shape::Square => (64 * planes, vec![0]),
+            Shape::HalfSquare => (32 * planes, vec![0]),
             Shape::Lines => ((2 * turns + 2) * planes * words, vec![0, 1, 2, 3]),
             Shape::Rows => (
                 (2 * turns + 2) * planes * words,
@@ -50,21 +52,22 @@ impl Case {
         );
         let mut case = Self { shape, turns, pointers, length, expected: memory.clone(), memory };
         match shape {
-            Shape::Square => (0..turns).for_each(|_| case.expect_square(stencil, words)),
+            Shape::Square | Shape::HalfSquare => (0..turns).for_each(|_| case.expect_square(stencil, words)),
             _ => case.expect_strips(stencil, words),
         }
         case
     }
 
     fn expect_square(&mut self, stencil: &Stencil, words: usize) {
-        let (before, place) =
-            (self.expected.clone(), |row: usize| row % (64 / words) * words + row % 64 / (64 / words));
-        for y in 0..64 {
+        let (before, rows) = (self.expected.clone(), self.length / stencil.planes());
+        let place =
+            |plane: usize, y: usize| plane * rows + y % (rows / words) * words + y % rows / (rows / words);
+        for y in 0..rows {
             let next = next_words(stencil, |plane, line, x| {
-                let row = before[64 * plane + place(y + 63 + line)];
+                let row = before[place(plane, y + rows + line - 1)];
                 [row << 1, row, row >> 1][x]
             });
-            (0..).zip(next).for_each(|(plane, word)| self.expected[64 * plane + place(y)] = word);
+            (0..).zip(next).for_each(|(plane, word)| self.expected[place(plane, y)] = word);
         }
     }
 
@@ -86,11 +89,17 @@ impl Case {
         }
     }
 
+    fn run_squares<const ROWS: usize>(&self, isa: impl Isa, code: &Code) -> Vec<u64> {
+        let mut squares = Vec::from_iter(self.memory.as_chunks().0.iter().copied().map(Square::<ROWS>));
+        code.advance(isa, &mut squares[..self.length / ROWS], self.turns as u32);
+        squares.iter().flat_map(|square| square.0).collect()
+    }
+
     fn run<I: Isa>(&self, isa: I, code: &Code) -> Vec<u64> {
-        if self.shape == Shape::Square {
-            let mut squares = Vec::from_iter(self.memory.as_chunks().0.iter().copied().map(Square));
-            code.advance(isa, &mut squares[..self.length / 64], self.turns as u32);
-            return squares.iter().flat_map(|square| square.0).collect();
+        match self.shape {
+            Shape::Square => return self.run_squares::<64>(isa, code),
+            Shape::HalfSquare => return self.run_squares::<32>(isa, code),
+            _ => {}
         }
         let words = I::Vector::WORDS;
         let vectors = Vec::from_iter(

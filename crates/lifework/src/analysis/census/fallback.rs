@@ -1,5 +1,6 @@
 //! The few soups that a runner cannot finish, which get the search that `identify` does.
 
+use super::replicator::replicates;
 use super::soup::Soup;
 use super::tally::Tally;
 use crate::analysis::identify::{End, Limits, Search, clusters, shape_of};
@@ -8,6 +9,8 @@ use crate::engine::Task;
 use crate::platform::Reporter;
 use crate::{Result, World};
 
+/// The search takes up a soup that has outgrown the runner no later than this.
+pub(super) const LATEST_HANDOVER: u64 = 4096;
 const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28, stops_at_sawtooth: false };
 /// A soup that grows is counted at this generation, which is about where apgsearch leaves it.
 const GROWTH_COUNTED_AT: u64 = 36_000;
@@ -29,6 +32,10 @@ pub(super) fn examine(
 ) -> Result<()> {
     let mut world = soup.world_for(task.clone());
     reporter.advance(&mut world, generation)?;
+    if generation >= LATEST_HANDOVER && replicates(&world, task, LIMITS.generations, reporter)? {
+        tally.unsettled.insert(soup.clone());
+        return Ok(());
+    }
     let mut search = Search::new(&world, LIMITS)?;
     let end = search.run(reporter)?;
     let is_growing = matches!(end, End::Grows { .. });

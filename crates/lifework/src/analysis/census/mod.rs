@@ -2,6 +2,7 @@
 
 mod fallback;
 mod json;
+mod replicator;
 mod ships;
 mod soup;
 mod tally;

@@ -15,11 +15,11 @@ fn after_edits(set: InstructionSet, rule: &Rule, edits: &[Edit]) -> Vec<(i64, i6
     let (mut runner, centre) = (SoupRunner::new(set, rule.table()), SoupRunner::CENTRE);
     for (corner, rows) in edits {
         runner.toggle(corner.map(|line| centre + line), rows).unwrap();
-        runner.cycle(None).unwrap();
+        runner.cycle().unwrap();
     }
     let Some([first, last]) = runner.live_box([[0; 2], [2 * centre; 2]]) else { return Vec::new() };
     let places = (first[1]..=last[1]).flat_map(|y| (first[0]..=last[0]).map(move |x| [x, y]));
-    places.filter(|&place| runner.word(place) & 1 == 1).map(|[x, y]| (x - centre, y - centre)).collect()
+    places.filter(|&place| runner.rows([place; 2]).eq([1])).map(|[x, y]| (x - centre, y - centre)).collect()
 }
 
 proptest! {

@@ -4,143 +4,167 @@
 //! of a cycle is safe until its end, and one that loses that clearance is put back. The result is exact.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use lifework_kernel::soup::SoupRunner;
-use lifework_kernel::{InstructionSet, Schedule, Square};
+use lifework_kernel::soup::{Corners, SoupRunner};
+use rustc_hash::FxHashMap;
 
-use crate::Rule;
-use crate::analysis::objects::{Course, Point};
+use crate::analysis::objects::{Course, Dynamics, Orbit, Point, Shape};
+use crate::platform::Reporter;
 
-/// The generations in a runner's cycle, and the cells around a ship's path that are then out of reach.
-const CYCLE: i64 = 12;
-const CLEARANCE: i64 = CYCLE + 2;
-/// The longest side of a ship, or of several that fly together. With its clearance, it fits a square.
-const LARGEST: i64 = 64 - 2 * CLEARANCE;
+/// The cells around a ship's path through a cycle that are out of reach for as long.
+const CLEARANCE: i64 = SoupRunner::CYCLE as i64 + 2;
 /// More ships than this come from a gun or a rake.
 const MOST_SHIPS: usize = 64;
+/// After so many tries, what is leaving a soup is taken to be a replicator or a puffer.
+const MOST_FAILURES: u32 = 6;
+/// What is known of small shapes is forgotten at this many, so that memory does not grow.
+const MOST_KNOWN: usize = 1 << 16;
 
-/// The top left and bottom right cells of a box.
-type Corners = [Point; 2];
+/// Which ships to look for: their longest side, their longest period, and the dead cells all round them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Look {
+    pub side: i64,
+    period: u64,
+    gap: i64,
+}
 
-pub(super) struct Ship {
-    /// Its cells at the start of any cycle, from the corner of their box.
+impl Look {
+    /// Nearly all ships are such, and few other shapes are, so each shape is tried once and remembered.
+    pub const SMALL: Self = Self { side: 6, period: 12, gap: CLEARANCE };
+    /// This takes long, so it is for what has left everything else far behind. It may be several ships.
+    pub const LARGE: Self = Self { side: 60, period: 256, gap: 24 };
+}
+
+/// A ship in one phase, with the corner of its box at (0, 0).
+pub(super) struct Kind {
     pub rows: Vec<u64>,
-    corner: Point,
-    /// How far it moves in a cycle.
-    stride: Point,
-    /// Its path through a cycle, with the clearance, from `corner`.
-    clearance: Corners,
+    pub orbit: Orbit,
     course: Course,
 }
 
+pub(super) struct Ship {
+    pub kind: Arc<Kind>,
+    /// Where it was lifted, and when.
+    corner: Point,
+    generation: u64,
+    course: Course,
+    /// The course of the box that holds its path through a cycle, with the clearance.
+    clearance: Course,
+}
+
+impl Ship {
+    fn new(kind: Arc<Kind>, corner: Point, generation: u64) -> Self {
+        let course = kind.course.moved(corner, generation as f64);
+        let path = course.union(course.moved(Point::ZERO, -(SoupRunner::CYCLE as f64)));
+        Self { kind, corner, generation, course, clearance: path.widened(CLEARANCE) }
+    }
+}
+
 pub(super) struct Ships {
-    set: InstructionSet,
-    schedule: Schedule,
+    dynamics: Dynamics,
+    /// By the rows of a small shape, a byte each.
+    known: FxHashMap<u64, Option<Arc<Kind>>>,
     pub list: Vec<Ship>,
+    /// The large shapes of the present soup that have proved to be no ships.
+    failures: u32,
 }
 
 impl Ships {
-    pub fn new(set: InstructionSet, rule: &Rule) -> Self {
-        Self { set, schedule: Schedule::new(set, [rule.table(); 2]), list: Vec::new() }
+    pub fn new(dynamics: Dynamics) -> Self {
+        Self { dynamics, known: FxHashMap::default(), list: Vec::new(), failures: 0 }
     }
 
-    /// Moves the ships through the cycle that the runner is about to run. Fails if one cannot be put back.
-    pub fn advance(&mut self, runner: &mut SoupRunner) -> Option<()> {
-        let (extent, mut index) = (runner.extent(), 0);
-        while let Some(ship) = self.list.get_mut(index) {
-            let clearance = ship.clearance.map(|corner| corner + ship.corner);
-            if overlaps(clearance, &extent) && live_box(runner, clearance).is_some() {
-                let ship = self.list.swap_remove(index);
-                runner.toggle([ship.corner.x, ship.corner.y], &ship.rows)?;
-                // It may now be in the clearance of a ship that has already moved.
-                self.list[..index].iter_mut().for_each(|ship| ship.corner = ship.corner - ship.stride);
-                return self.advance(runner);
+    /// Starts on another soup.
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.failures = 0;
+    }
+
+    /// Puts back the ships that are not safe through the next cycle. Fails if one is off the patch.
+    pub fn put_back(&mut self, runner: &mut SoupRunner, generation: u64) -> Option<()> {
+        loop {
+            let extent = runner.extent();
+            let is_at_risk = |ship: &Ship| {
+                let clearance = ship.clearance.corners_at(generation);
+                overlaps(clearance, &extent) && runner.live_box(clearance).is_some()
+            };
+            // One that is put back may be in the clearance of any other, so all are looked at again.
+            let Some(index) = self.list.iter().position(is_at_risk) else { return Some(()) };
+            let ship = self.list.swap_remove(index);
+            for cell in ship.kind.orbit.cells_at(generation - ship.generation).map(|cell| cell + ship.corner)
+            {
+                runner.toggle([cell.x, cell.y], &[1])?;
             }
-            (ship.corner, index) = (ship.corner + ship.stride, index + 1);
         }
-        Some(())
     }
 
-    /// Whether no ship will ever again be within reach of the runner's cells, if those stay as they are.
-    pub fn has_left(&self, runner: &SoupRunner, generation: u64) -> bool {
+    /// Whether no ship will ever again be within reach of the runner's cells, if those stay where they are.
+    pub fn have_left(&self, runner: &SoupRunner, generation: u64) -> bool {
         let [columns, rows] = runner.extent();
         let corners = [Point::new(columns.start, rows.start), Point::new(columns.end, rows.end)];
-        let ash = Course::through(corners, 0, [0.0; 2]);
+        let ash = Course::through(corners, 0, [0.0; 2]).widened(CLEARANCE);
         !self.list.iter().any(|ship| ship.course.may_meet(&ash, generation))
     }
 
-    /// Lifts out the ship that has this live cell, if there is one and it has room. Fails at too many.
-    pub fn lift(&mut self, runner: &mut SoupRunner, [x, y]: [i64; 2], generation: u64) -> Option<()> {
-        let found = isolate(runner, Point::new(x, y)).and_then(|corners| {
-            let ship = self.try_out(runner, corners, generation)?;
-            (live_box(runner, ship.clearance.map(|corner| corner + ship.corner)) == Some(corners))
-                .then_some(ship)
-        });
-        let is_safe =
-            |ship: &Ship| !self.list.iter().any(|other| ship.course.may_meet(&other.course, generation));
-        if let Some(ship) = found.filter(is_safe) {
-            runner.toggle([ship.corner.x, ship.corner.y], &ship.rows)?;
+    /// Lifts out the ship that has the cells of a box, if there is one and it has room. Fails at too many.
+    pub fn lift(
+        &mut self,
+        runner: &mut SoupRunner,
+        part: Corners,
+        look: Look,
+        generation: u64,
+    ) -> Option<()> {
+        let Some(corners @ [[x, y], _]) = isolate(runner, part, look) else { return Some(()) };
+        let Some(kind) = self.kind_of(runner, corners, look) else { return Some(()) };
+        let ship = Ship::new(kind, Point::new(x, y), generation);
+        if runner.live_box(ship.clearance.corners_at(generation)) == Some(corners)
+            && !self.list.iter().any(|other| ship.course.may_meet(&other.course, generation))
+        {
+            runner.toggle([x, y], &ship.kind.rows)?;
             self.list.push(ship);
         }
         (self.list.len() <= MOST_SHIPS).then_some(())
     }
 
-    /// Runs the cells of a box alone for a cycle, to see whether they are a ship.
-    fn try_out(&self, runner: &SoupRunner, [corner, end]: Corners, generation: u64) -> Option<Ship> {
-        let (origin, size, mut start) = (Point::new(CLEARANCE, CLEARANCE), end - corner, Square::EMPTY);
-        let row = |y: i64| runner.word([corner.x, corner.y + y]) & ((2 << size.x) - 1);
-        for y in 0..=size.y {
-            *start.row_mut(self.set, (CLEARANCE + y) as usize) = row(y) << CLEARANCE;
+    /// Runs the cells of a box alone, to see whether they are a ship.
+    fn kind_of(&mut self, runner: &SoupRunner, corners: Corners, look: Look) -> Option<Arc<Kind>> {
+        let try_out = || {
+            let rows = Vec::from_iter(runner.rows(corners));
+            let orbit = Reporter::unwatched(|reporter| {
+                Orbit::find(Shape::from_rows(&rows), &self.dynamics, look.period, reporter)
+            })?;
+            orbit.motion().is_moving().then(|| Arc::new(Kind { rows, course: Course::of(&orbit), orbit }))
+        };
+        if look != Look::SMALL {
+            let kind = (self.failures < MOST_FAILURES).then(try_out).flatten();
+            self.failures += u32::from(kind.is_none());
+            return kind;
         }
-        let (mut square, mut path) = (start, start);
-        square.advance(self.set, &self.schedule, CYCLE as u32);
-        let [first, last] = box_of(self.set, &square)?;
-        let is_kept = |y: i64| square.row(self.set, (first.y + y) as usize) >> first.x == row(y);
-        if first == origin || last - first != size || !(0..=size.y).all(is_kept) {
-            return None;
+        if self.known.len() >= MOST_KNOWN {
+            self.known.clear();
         }
-        for _ in 0..CYCLE {
-            start.advance(self.set, &self.schedule, 1);
-            path.include(&start);
-        }
-        let (stride, path) = (first - origin, box_of(self.set, &path)?.map(|corner| corner - origin));
-        // At any time in a cycle it is on its path, so the path's box must hold it for all of the cycle.
-        let velocity = [stride.x, stride.y].map(|cells| cells as f64 / CYCLE as f64);
-        let at = |generation| Course::through(path.map(|end| end + corner), generation, velocity);
-        let course = at(generation).union(at(generation + CYCLE as u64));
-        Some(Ship { rows: (0..=size.y).map(row).collect(), corner, stride, clearance: widened(path), course })
+        self.known
+            .entry(runner.rows(corners).fold(0, |key, row| key << 8 | row))
+            .or_insert_with(try_out)
+            .clone()
     }
 }
 
-/// The box of the cells that have clearance all round them and include this one, unless it is large.
-fn isolate(runner: &SoupRunner, cell: Point) -> Option<Corners> {
-    let mut corners = [cell; 2];
+/// The box of the live cells that include a `part` and have a gap all round them, unless it is too large.
+fn isolate(runner: &SoupRunner, mut part: Corners, Look { side, gap, .. }: Look) -> Option<Corners> {
     loop {
-        let [first, last] = live_box(runner, widened(corners))?;
-        if (last.x - first.x).max(last.y - first.y) >= LARGEST {
+        let [first, last] =
+            runner.live_box([part[0].map(|line| line - gap), part[1].map(|line| line + gap)])?;
+        if (last[0] - first[0]).max(last[1] - first[1]) >= side {
             return None;
         }
-        if std::mem::replace(&mut corners, [first, last]) == [first, last] {
-            return Some(corners);
+        if std::mem::replace(&mut part, [first, last]) == [first, last] {
+            return Some(part);
         }
     }
-}
-
-fn live_box(runner: &SoupRunner, [first, last]: Corners) -> Option<Corners> {
-    let [[left, top], [right, bottom]] = runner.live_box([[first.x, first.y], [last.x, last.y]])?;
-    Some([Point::new(left, top), Point::new(right, bottom)])
-}
-
-fn box_of(set: InstructionSet, square: &Square) -> Option<Corners> {
-    let [columns, rows] = square.live_lines(set);
-    let last = Point::new(columns.checked_ilog2()?.into(), rows.checked_ilog2()?.into());
-    Some([Point::new(columns.trailing_zeros().into(), rows.trailing_zeros().into()), last])
-}
-
-fn widened([first, last]: Corners) -> Corners {
-    [first - Point::new(CLEARANCE, CLEARANCE), last + Point::new(CLEARANCE, CLEARANCE)]
 }
 
 fn overlaps([first, last]: Corners, [columns, rows]: &[Range<i64>; 2]) -> bool {
-    first.x < columns.end && last.x >= columns.start && first.y < rows.end && last.y >= rows.start
+    (first[0] < columns.end) & (last[0] >= columns.start) & (first[1] < rows.end) & (last[1] >= rows.start)
 }

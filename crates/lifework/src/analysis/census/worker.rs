@@ -1,11 +1,13 @@
 //! One thread's part of a census: soups run on a small patch of tiles, and their clusters looked up by their bits.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
-use lifework_kernel::soup::{ActivitySample, SoupRunner};
+use lifework_kernel::soup::{Corners, SoupRunner};
 use rustc_hash::FxBuildHasher;
 
-use super::fallback;
-use super::ships::Ships;
+use super::fallback::{self, LATEST_HANDOVER};
+use super::ships::{Look, Ships};
 use super::soup::{SOUP_SIDE, Soup};
 use super::tally::Tally;
 use crate::Result;
@@ -13,15 +15,14 @@ use crate::analysis::objects::{Catalogue, Contents, Orbit, Shape};
 use crate::engine::Task;
 use crate::platform::Reporter;
 
-/// The cycles between looks for ships.
+/// The cycles between samples, in which ships and repeats are looked for.
 const CYCLES_A_SAMPLE: u64 = 4;
-/// A soup is left to the general search after this many generations, or if it stays awake and yet is
-/// quiet for so many samples or repeats one of so many. Then it has a ship or a period of its own.
-const LONGEST_IN_RUNNER: u64 = 48_000;
-const LONGEST_QUIET: u32 = 8;
+/// A period is found if it goes into no more than so many samples.
 const SAMPLES_REMEMBERED: usize = 64;
-/// The general search takes up a soup that has outgrown the runner no later than this.
-const LATEST_HANDOVER: u64 = 4096;
+/// Whatever is further than this from the soup's centre, and still going outwards, may be a large ship.
+const FAR: i64 = 100;
+/// A soup is left to the general search after this many generations.
+const LONGEST_IN_RUNNER: u64 = 48_000;
 /// The known clusters are counted up and forgotten at this many, so that memory does not grow.
 const MOST_KNOWN: usize = 1 << 15;
 
@@ -29,7 +30,8 @@ pub(super) struct Worker {
     task: Task,
     runner: SoupRunner,
     ships: Ships,
-    activity: ActivitySample,
+    /// The live boxes of the tiles that had changed at the last sample.
+    activity: Vec<Corners>,
     catalogue: Catalogue,
     known: IndexMap<Box<[u64]>, Known, FxBuildHasher>,
     /// The clusters of the present soup, which count only if all of it can be read.
@@ -46,71 +48,100 @@ struct Known {
 /// The generation from which the general search should go on.
 struct Handover(u64);
 
+/// From a generation on, the runner seems to repeat after some cycles, and its ships have left.
+#[derive(Clone, Copy)]
+struct Settled {
+    generation: u64,
+    cycles: u64,
+}
+
 impl Worker {
     pub fn new(task: &Task) -> Result<Self> {
         let (set, catalogue) = (task.settings.simd.instruction_set()?, Catalogue::new(&task.rule)?);
-        let (runner, ships) = (SoupRunner::new(set, task.rule.table()), Ships::new(set, &task.rule));
+        let (runner, ships) =
+            (SoupRunner::new(set, task.rule.table()), Ships::new(catalogue.dynamics().clone()));
         let (activity, known, seen, tally) = Default::default();
         Ok(Self { task: task.clone(), runner, ships, activity, catalogue, known, seen, tally })
     }
 
-    /// Runs a soup until the runner is asleep and its ships have left, and gives that generation.
-    fn settle(&mut self, soup: &Soup) -> Result<u64, Handover> {
-        let Self { runner, ships, activity, .. } = self;
-        runner.clear();
-        ships.list.clear();
+    fn settle(&mut self, soup: &Soup) -> Result<Settled, Handover> {
+        self.runner.clear();
+        self.ships.clear();
         let corner = SoupRunner::CENTRE - SOUP_SIDE as i64 / 2;
-        runner.toggle_within_tile([corner; 2], &soup.rows()).ok_or(Handover(0))?;
-        let (mut fingerprints, mut quiet) = ([0; SAMPLES_REMEMBERED], 0);
+        self.runner.toggle([corner; 2], &soup.rows()).ok_or(Handover(0))?;
+        let (mut hashes, mut extent) = ([0; SAMPLES_REMEMBERED], self.runner.extent());
         for cycle in 0..LONGEST_IN_RUNNER / SoupRunner::CYCLE {
             let generation = cycle * SoupRunner::CYCLE;
-            if runner.is_asleep() && ships.has_left(runner, generation) {
-                return Ok(generation);
-            }
             let outgrown = || Handover(generation.min(LATEST_HANDOVER));
-            let looks = cycle % CYCLES_A_SAMPLE == CYCLES_A_SAMPLE - 1;
-            ships
-                .advance(runner)
-                .and_then(|()| runner.cycle(looks.then_some(activity)))
-                .ok_or_else(outgrown)?;
-            if looks {
-                let (fingerprint, now) =
-                    (std::mem::take(&mut activity.fingerprint), generation + SoupRunner::CYCLE);
-                let lift = |cell| ships.lift(runner, cell, now);
-                activity.births.drain(..).try_for_each(lift).ok_or_else(outgrown)?;
-                let is_awake = fingerprint != 0;
-                quiet = if std::mem::take(&mut activity.is_busy) || !is_awake { 0 } else { quiet + 1 };
-                let repeats = fingerprints.iter().fold(false, |seen, &old| seen | (old == fingerprint));
-                if is_awake && repeats || quiet == LONGEST_QUIET {
-                    return Err(Handover(generation));
-                }
-                fingerprints[(cycle / CYCLES_A_SAMPLE) as usize % SAMPLES_REMEMBERED] = fingerprint;
+            if self.runner.is_asleep() && self.ships.have_left(&self.runner, generation) {
+                return Ok(Settled { generation, cycles: 1 });
             }
+            if cycle % CYCLES_A_SAMPLE == 0 && cycle > 0 {
+                let (hash, sample) =
+                    (self.runner.activity(&mut self.activity), (cycle / CYCLES_A_SAMPLE) as usize);
+                let repeats = hash != 0 && hashes.iter().fold(false, |seen, &old| seen | (old == hash));
+                if repeats && self.ships.have_left(&self.runner, generation) {
+                    let is_same =
+                        |back: &usize| hashes[sample.wrapping_sub(*back) % SAMPLES_REMEMBERED] == hash;
+                    let samples = (1..SAMPLES_REMEMBERED).find(is_same).unwrap_or(SAMPLES_REMEMBERED);
+                    return Ok(Settled { generation, cycles: samples as u64 * CYCLES_A_SAMPLE });
+                }
+                hashes[sample % SAMPLES_REMEMBERED] = hash;
+                self.lift_ships(&std::mem::replace(&mut extent, self.runner.extent()), generation)
+                    .ok_or_else(outgrown)?;
+            }
+            self.ships
+                .put_back(&mut self.runner, generation)
+                .and_then(|()| self.runner.cycle())
+                .ok_or_else(outgrown)?;
         }
         Err(Handover(LATEST_HANDOVER))
     }
 
-    /// Fills `seen`, unless a cluster is too large.
-    fn read_clusters(&mut self) -> Option<()> {
+    /// `extent` is the runner's at the sample before.
+    fn lift_ships(&mut self, extent: &[Range<i64>; 2], generation: u64) -> Option<()> {
+        /// A ship wakes a tile before it is in it, so it is looked for this far inside the extent too.
+        const LEAD: i64 = 32;
+        let now = self.runner.extent();
+        for &part @ [first, last] in &self.activity {
+            if (last[0] - first[0]).max(last[1] - first[1]) < Look::SMALL.side {
+                self.ships.lift(&mut self.runner, part, Look::SMALL, generation)?;
+            }
+        }
+        for axis in (0..2).filter(|&axis| now[axis] != extent[axis]) {
+            let (now, before) = (&now[axis], &extent[axis]);
+            let is_leaving = |[first, last]: &&Corners| {
+                (now.start < before.start
+                    && first[axis] < (before.start + LEAD).min(SoupRunner::CENTRE - FAR))
+                    || (now.end > before.end
+                        && last[axis] > (before.end - LEAD).max(SoupRunner::CENTRE + FAR))
+            };
+            for &part in self.activity.iter().filter(is_leaving) {
+                self.ships.lift(&mut self.runner, part, Look::LARGE, generation)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Fills `seen`, unless the runner does not repeat after all, or a cluster is too large.
+    fn read_clusters(&mut self, cycles: u64) -> Option<()> {
         let Self { runner, ships, catalogue, known, seen, .. } = self;
-        let mut note = |rows: &[u64]| {
+        let mut note = |rows: &[u64], period: u64| {
             let index = known.get_index_of(rows).or_else(|| {
-                let contents = Reporter::unwatched(|reporter| {
-                    let orbit = Orbit::find(
-                        Shape::from_rows(rows),
-                        catalogue.dynamics(),
-                        SoupRunner::CYCLE,
-                        reporter,
-                    )?;
-                    catalogue.contents(&orbit, reporter)
+                let shape = Shape::from_rows(rows);
+                let contents = catalogue.recall(&shape).or_else(|| {
+                    Reporter::unwatched(|reporter| {
+                        catalogue
+                            .contents(&Orbit::find(shape, catalogue.dynamics(), period, reporter)?, reporter)
+                    })
                 })?;
                 let entry = Known { contents, count: 0, first: None };
                 Some(known.insert_full(rows.into(), entry).0)
             });
             index.map(|index| seen.push(index))
         };
-        ships.list.iter().try_for_each(|ship| note(&ship.rows))?;
-        runner.for_each_cluster(&mut note)
+        ships.list.iter().try_for_each(|ship| note(&ship.kind.rows, ship.kind.orbit.period()))?;
+        runner.for_each_cluster(cycles, &mut |rows| note(rows, cycles * SoupRunner::CYCLE))
     }
 
     fn count_known(&mut self) {
@@ -123,9 +154,9 @@ impl Worker {
     /// Soups come in rising order. A slow one can be interrupted, and then counts nothing.
     pub fn examine(&mut self, soup: &Soup, reporter: &mut Reporter) -> Result<()> {
         self.seen.clear();
-        self.activity.clear();
-        let outcome =
-            self.settle(soup).and_then(|generation| self.read_clusters().ok_or(Handover(generation)));
+        let outcome = self.settle(soup).and_then(|Settled { generation, cycles }| {
+            self.read_clusters(cycles).ok_or(Handover(generation))
+        });
         if let Err(Handover(generation)) = outcome {
             return fallback::examine(
                 soup,

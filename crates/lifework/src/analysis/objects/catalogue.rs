@@ -8,8 +8,10 @@ use super::{Dynamics, ObjectCount, Orbit, Shape, apgcode, separate};
 use crate::platform::Reporter;
 use crate::{Error, Result, Rule};
 
-/// The catalogue starts afresh at this size, so that no census outgrows its memory.
-const MOST_ENTRIES: usize = 1 << 12;
+/// The catalogue starts afresh at this many cells, so that no census outgrows its memory. An entry takes
+/// about as much room again as a few cells do.
+const MOST_CELLS: u64 = 1 << 18;
+const CELLS_AN_ENTRY: u64 = 8;
 
 /// The apgcode of each object in a cluster.
 pub(crate) type Contents = Arc<[String]>;
@@ -17,7 +19,8 @@ pub(crate) type Contents = Arc<[String]>;
 pub(crate) struct Catalogue {
     dynamics: Dynamics,
     /// By a phase of the cluster, with its first cell at (0, 0).
-    known: FxHashMap<Shape, Contents>,
+    by_phase: FxHashMap<Shape, Contents>,
+    cells: u64,
 }
 
 impl Catalogue {
@@ -26,7 +29,13 @@ impl Catalogue {
         let fault = match () {
             _ if rule.has_birth_on_zero() => "has birth on 0",
             _ if !rule.is_isotropic() => "is not the same in every rotation and reflection",
-            _ => return Ok(Self { dynamics: Dynamics::new(rule, false), known: FxHashMap::default() }),
+            _ => {
+                return Ok(Self {
+                    dynamics: Dynamics::new(rule, false),
+                    by_phase: FxHashMap::default(),
+                    cells: 0,
+                });
+            }
         };
         let advice = "choose an isotropic rule without birth on 0, such as B36/S23";
         Err(Error::unsupported(format!("objects have no apgcodes under {rule}, which {fault}; {advice}")))
@@ -47,25 +56,43 @@ impl Catalogue {
         reporter.check().map(|()| counts)
     }
 
+    /// The contents of a cluster that has been seen in any phase.
+    pub fn recall(&self, phase: &Shape) -> Option<Contents> {
+        self.by_phase.get(&key(phase)?).cloned()
+    }
+
     /// Gives nothing only if the work is stopped.
     pub fn contents(&mut self, orbit: &Orbit, reporter: &mut Reporter) -> Option<Contents> {
-        let first = &orbit.phases[0];
-        reporter.spend(first.population())?;
-        let key = first.moved(first.cells()[0].times(-1));
-        if let Some(contents) = self.known.get(&key) {
-            return Some(contents.clone());
+        reporter.spend(orbit.phases[0].population())?;
+        if let Some(contents) = self.recall(&orbit.phases[0]) {
+            return Some(contents);
         }
-        let contents = self.take_apart(orbit, reporter)?;
-        if self.known.len() >= MOST_ENTRIES {
-            self.known.clear();
+        let (code, spelled) =
+            apgcode::canonical(orbit.phases.iter().cloned(), orbit.motion(), apgcode::IN_A_CENSUS, reporter)?;
+        let contents = match spelled.as_ref().and_then(|canonical| self.recall(canonical)) {
+            Some(contents) => contents,
+            None => self.take_apart(orbit, code, spelled.clone(), reporter)?,
+        };
+        if self.cells >= MOST_CELLS {
+            (self.by_phase, self.cells) = Default::default();
         }
-        self.known.insert(key, contents.clone());
+        for phase in spelled.iter().chain(&orbit.phases) {
+            if self.cells < 2 * MOST_CELLS {
+                self.cells += phase.population() + CELLS_AN_ENTRY;
+                self.by_phase.insert(key(phase)?, contents.clone());
+            }
+        }
         Some(contents)
     }
 
-    fn take_apart(&mut self, orbit: &Orbit, reporter: &mut Reporter) -> Option<Contents> {
-        let (code, spelled) =
-            apgcode::canonical(orbit.phases.iter().cloned(), orbit.motion(), apgcode::IN_A_CENSUS, reporter)?;
+    /// `spelled` is the phase and the orientation that the `code` is of, unless that is too large to have one.
+    fn take_apart(
+        &mut self,
+        orbit: &Orbit,
+        code: String,
+        spelled: Option<Shape>,
+        reporter: &mut Reporter,
+    ) -> Option<Contents> {
         let dynamics = self.dynamics.clone();
         let again = |shape, reporter: &mut Reporter| {
             let found = Orbit::find(shape, &dynamics, orbit.period(), reporter);
@@ -86,4 +113,8 @@ impl Catalogue {
         }
         Some(contents.into())
     }
+}
+
+fn key(phase: &Shape) -> Option<Shape> {
+    Some(phase.moved(phase.cells().first()?.times(-1)))
 }

@@ -36,6 +36,33 @@ impl Course {
         Self { low, high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])), ..self }
     }
 
+    /// The same from another place, and some generations later.
+    pub fn moved(self, by: Point, delay: f64) -> Self {
+        let shift = [by.x as f64 - self.velocity[0] * delay, by.y as f64 - self.velocity[1] * delay];
+        let moved = |[x, y]: [f64; 2]| [x + shift[0], y + shift[1]];
+        Self { low: moved(self.low), high: moved(self.high), ..self }
+    }
+
+    pub fn widened(self, cells: i64) -> Self {
+        Self {
+            low: self.low.map(|line| line - cells as f64),
+            high: self.high.map(|line| line + cells as f64),
+            ..self
+        }
+    }
+
+    /// The first and last cell of the box in a generation.
+    pub fn corners_at(&self, generation: u64) -> [[i64; 2]; 2] {
+        // A line that the box just reaches must not be lost to rounding.
+        let at = |[x, y]: [f64; 2], slack: f64| {
+            let line = |start: f64, axis: usize| {
+                (start + self.velocity[axis] * generation as i64 as f64 + slack) as i64
+            };
+            [line(x, 0), line(y, 1)]
+        };
+        [at(self.low, 0.99), at(self.high, 0.01)]
+    }
+
     /// The bands of rows that it starts in, or reaches down into.
     pub fn bands(&self) -> std::ops::RangeInclusive<i64> {
         const BAND_HEIGHT: f64 = 64.0;

@@ -1,0 +1,213 @@
+//! A small tile, the window around it, and two windows side by side.
+
+use std::ops::Range;
+
+use crate::bits;
+use crate::isa::{InstructionSet, Isa, Vector};
+use crate::loops::Square;
+
+/// The generations in a step.
+pub(super) const HALO: usize = 4;
+pub(super) const TILE_SIDE: usize = 32 - 2 * HALO;
+/// The lines of a window that hold a tile.
+pub(super) const MIDDLE: Range<usize> = HALO..HALO + TILE_SIDE;
+
+/// 32 rows of 32 cells: a window, or a tile in the middle of dead cells. A row is half a word, and rows are
+/// interleaved over the vectors as a [`Square`]'s are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Tile(Square<16>);
+
+/// Two windows side by side, which the loops for squares can advance.
+pub(super) type Pair = Square<32>;
+
+/// Which half word holds a row, for vectors of so many words.
+#[inline(always)]
+const fn place_of_row(words: usize, row: usize) -> usize {
+    let log_halves = words.trailing_zeros() + 1;
+    (row << log_halves | row >> (5 - log_halves)) % 32
+}
+
+/// Calls `work` with the index of each of a tile's vectors as a constant.
+#[inline(always)]
+fn for_each_index<I: Isa>(mut work: impl FnMut(usize)) {
+    seq_macro::seq!(INDEX in 0..8 {
+        if const { INDEX < 16 / I::Vector::WORDS } {
+            work(INDEX);
+        }
+    });
+}
+
+impl Tile {
+    pub const EMPTY: Self = Self(Square([0; 16]));
+
+    const fn rectangle(words: usize, mut rows: Range<usize>, columns: Range<usize>) -> Self {
+        let (mut tile, row) = (Self::EMPTY, bits(columns));
+        while rows.start < rows.end {
+            let place = place_of_row(words, rows.start);
+            tile.0.0[place / 2] |= row << (place % 2 * 32);
+            rows.start += 1;
+        }
+        tile
+    }
+
+    #[inline(always)]
+    pub fn row(&self, set: InstructionSet, row: usize) -> u32 {
+        let place = place_of_row(set.words(), row);
+        (self.0.0[place / 2] >> (place % 2 * 32)) as u32
+    }
+
+    #[inline(always)]
+    pub fn toggle(&mut self, set: InstructionSet, row: usize, cells: u32) {
+        let place = place_of_row(set.words(), row);
+        self.0.0[place / 2] ^= u64::from(cells) << (place % 2 * 32);
+    }
+
+    /// Applies a gate to each cell and the same cell of another.
+    #[inline(always)]
+    pub fn zip(&self, other: &Self, gate: impl Fn(u64, u64) -> u64) -> Self {
+        let mut result = Self::EMPTY;
+        for word in 0..16 {
+            result.0.0[word] = gate(self.0.0[word], other.0.0[word]);
+        }
+        result
+    }
+
+    /// The sum of the rows, which does not depend on their order.
+    #[inline(always)]
+    pub fn sum(&self) -> u32 {
+        bytemuck::cast_ref::<_, [u32; 32]>(&self.0.0).iter().fold(0, |sum, &row| sum.wrapping_add(row))
+    }
+
+    /// Of some columns and rows, each given as a set of bits, those that have a live cell in the others.
+    #[inline(always)]
+    pub fn live_lines<I: Isa>(&self, _: I, [columns, rows]: [u32; 2]) -> [u32; 2] {
+        let row_bits = const {
+            let (mut bits, mut row) = ([0; 32], 0);
+            while row < 32 {
+                bits[place_of_row(I::Vector::WORDS, row) ^ cfg!(target_endian = "big") as usize] =
+                    1u32 << row;
+                row += 1;
+            }
+            bits
+        };
+        let (mut live_columns, mut live_rows) = (0, 0);
+        for (&cells, bit) in bytemuck::cast_ref::<_, [u32; 32]>(&self.0.0).iter().zip(&row_bits) {
+            let cells = if rows & bit == 0 { 0 } else { cells & columns };
+            live_columns |= cells;
+            live_rows |= if cells == 0 { 0 } else { *bit };
+        }
+        [live_columns, live_rows]
+    }
+
+    /// The window over four tiles, in reading order.
+    #[inline(always)]
+    pub fn gather<I: Isa, const PHASE: usize>(isa: I, [a, b, c, d]: [&Self; 4]) -> Self {
+        let is_upper = const { &Self::rectangle(I::Vector::WORDS, 0..split(PHASE), 0..32) };
+        // Line n of the window is line n + back of the first tile, or line n - on of the second.
+        let (back, on, mut window) = (MIDDLE.end - split(PHASE), split(PHASE) - MIDDLE.start, Self::EMPTY);
+        let is_left = isa.splat(in_both_halves(bits(0..split(PHASE))));
+        for_each_index::<I>(
+            #[inline(always)]
+            |index| {
+                let upper = joined(isa, [a, b], index + back, (back, on), is_left);
+                let lower = joined(isa, [c, d], index + 32 - on, (back, on), is_left);
+                window.0.set_vector(index, is_upper.0.vector(isa, index).select(upper, lower));
+            },
+        );
+        window
+    }
+
+    /// Becomes the middle of a window from `PHASE`; tells whether it changed in the next window of
+    /// each neighbour (beside, above or below, diagonal), and at all.
+    #[inline(always)]
+    pub fn keep_middle<I: Isa, const PHASE: usize>(&mut self, isa: I, window: &Self) -> [bool; 4] {
+        let middle = const { &Self::rectangle(I::Vector::WORDS, MIDDLE, MIDDLE) };
+        let facing_rows = const { &Self::rectangle(I::Vector::WORDS, facing(PHASE), 0..32) };
+        let (mut changes, mut changes_in_rows) = (isa.zero(), isa.zero());
+        for_each_index::<I>(
+            #[inline(always)]
+            |index| {
+                let rows = window.0.vector(isa, index).and(middle.0.vector(isa, index));
+                let changed = rows.xor(self.0.vector(isa, index));
+                changes = changes.or(changed);
+                changes_in_rows = changes_in_rows.or(changed.and(facing_rows.0.vector(isa, index)));
+                self.0.set_vector(index, rows);
+            },
+        );
+        let facing_columns = isa.splat(in_both_halves(bits(facing(PHASE))));
+        [
+            !changes.and(facing_columns).is_zero(),
+            !changes_in_rows.is_zero(),
+            !changes_in_rows.and(facing_columns).is_zero(),
+            !changes.is_zero(),
+        ]
+    }
+}
+
+/// Where the two meet they spoil each other, no further than their other sides are spoiled.
+#[inline(always)]
+pub(super) fn side_by_side<I: Isa>(isa: I, [left, right]: &[Tile; 2]) -> Pair {
+    let mut pair = Square([0; 32]);
+    for_each_index::<I>(
+        #[inline(always)]
+        |index| {
+            let [upper, lower] = swap_halves(isa, left.0.vector(isa, index), right.0.vector(isa, index));
+            pair.set_vector(index, upper);
+            pair.set_vector(index + 16 / I::Vector::WORDS, lower);
+        },
+    );
+    pair
+}
+
+#[inline(always)]
+pub(super) fn apart<I: Isa>(isa: I, pair: &Pair) -> [Tile; 2] {
+    let mut windows = [Tile::EMPTY; 2];
+    for_each_index::<I>(
+        #[inline(always)]
+        |index| {
+            let [left, right] =
+                swap_halves(isa, pair.vector(isa, index), pair.vector(isa, index + 16 / I::Vector::WORDS));
+            windows[0].0.set_vector(index, left);
+            windows[1].0.set_vector(index, right);
+        },
+    );
+    windows
+}
+
+/// Exchanges the high halves of one vector's words for the low halves of another's.
+#[inline(always)]
+fn swap_halves<I: Isa>(isa: I, a: I::Vector, b: I::Vector) -> [I::Vector; 2] {
+    let low = isa.splat(bits(0..32));
+    [a.and(low).or(b.shift_up(32)), a.shift_down(32).or(b.and_not(low))]
+}
+
+/// The rows of two tiles side by side, in a vector whose first row is `first` modulo 32.
+#[inline(always)]
+fn joined<I: Isa>(
+    isa: I,
+    [left, right]: [&Tile; 2],
+    first: usize,
+    (back, on): (usize, usize),
+    is_left: I::Vector,
+) -> I::Vector {
+    let (index, turn) = (first % (16 / I::Vector::WORDS), first / (16 / I::Vector::WORDS));
+    let (left, right) =
+        (left.0.vector(isa, index).shift_down(back as u32), right.0.vector(isa, index).shift_up(on as u32));
+    // Only the longer shift takes live cells into the other half of a word.
+    let rows = if back < on { left.or(right.and_not(is_left)) } else { left.and(is_left).or(right) };
+    isa.turn_halves(rows, turn)
+}
+
+const fn in_both_halves(row: u64) -> u64 {
+    row | row << 32
+}
+
+/// How many lines of a window lie on the first of two tiles.
+const fn split(phase: usize) -> usize {
+    if phase == 0 { TILE_SIDE } else { 2 * HALO }
+}
+
+/// The lines of a tile, just written from `phase`, that its neighbours' next windows hold.
+const fn facing(phase: usize) -> Range<usize> {
+    if phase == 0 { MIDDLE.end - 2 * HALO..MIDDLE.end } else { MIDDLE.start..MIDDLE.start + 2 * HALO }
+}
