@@ -39,3 +39,10 @@ GOL_ENGINES = Program("GOL_ENGINES", "gol_engines_cli")
 APGSEARCH = Program("APGSEARCH", "apgluxe")
 PYTHON = Program("PYTHON", "python3")
 PEERS = [LIFEALG, BGOLLY, LIFELIB_PYTHON, LIFELIB_TILES, GOL_ENGINES, APGSEARCH]
+
+
+def apgsearch_for(build: str) -> Program:
+    """It is compiled for one rule, such as `b38s23`. The build `avx2` is for B3/S23, kept from AVX-512."""
+    if build == "b3s23":
+        return APGSEARCH
+    return Program("APGSEARCH_" + build.upper().replace("-", "_"), f"apgluxe-{build}")

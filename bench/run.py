@@ -5,8 +5,9 @@ Build first, with `cargo build --release`. Programs are looked for on PATH, or n
 variables LIFE, LIFEALG, BGOLLY, GOL_ENGINES, APGSEARCH (built for b3s23, with loopback in place of its
 servers), PYTHON (one that has lifework), LIFELIB_PYTHON (one that has lifelib) and LIFELIB_TILES (a program
 around lifelib's tile engine: given FILE.rle and GENERATIONS, it prints `population P` and `seconds T`).
-PATTERNS names the folder of pattern files. The exit code is 1 if a program fails, two disagree, or a known
-population is missed.
+apgsearch for another rule is `apgluxe-b38s23` or APGSEARCH_B38S23, and so on, and `apgluxe-avx2` is the one
+for b3s23 without AVX-512. PATTERNS names the folder of pattern files. The exit code is 1 if a program fails,
+two disagree, or a known population is missed.
 """
 
 import argparse

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from rows import Row
-from suites import analysis, bounded, chaos, far, python, scale
+from suites import analysis, bounded, census, chaos, far, python, rules, scale
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "bounded": bounded.rows,
+    "rules": rules.rows,
+    "census": census.rows,
     "chaos": chaos.rows,
     "far": far.rows,
     "analysis": analysis.rows,

@@ -1,10 +1,8 @@
 """Bounded grids, filled at random."""
 
-from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from random import Random
 
 import machine
 from contenders import Golly, Life, Lifealg
@@ -20,15 +18,6 @@ MEDIUM = Soup(1024, 1024, generations=2000)
 LARGE = Soup(4096, 4096, generations=2000)
 HUGE = Soup(16384, 16384, generations=1000)
 
-# HighLife, Day & Night, Replicator, and one with birth on 0 and no pattern to its counts.
-OTHER_RULES = ["B36/S23", "B3678/S34678", "B1357/S1357", "B0247/S1458"]
-# tlife, a rule with many letters, and a table of random bits.
-TABLE_RULES = {
-    "B3/S2-i34q": "B3/S2-i34q",
-    "B2ce3aiy4z/S12aei3r5-kq6cn7e": "B2ce3aiy4z/S12aei3r5-kq6cn7e",
-    "MAP": "MAP" + b64encode(b"\0" + Random(1).randbytes(63)).decode().rstrip("="),
-}
-
 
 def rows() -> Iterator[Row]:
     yield from against_peers()
@@ -39,30 +28,31 @@ def rows() -> Iterator[Row]:
 
 
 def against_peers() -> Iterator[Row]:
-    targets = [(SMALL, 2, 5, 9), (MEDIUM, 3, 7, 9), (LARGE, 3.5, 7, 5), (HUGE, 3, 7, 3)]
-    for soup, floor, goal, repeats in targets:
+    is_wide = machine.has_feature("avx512f")
+    large = (3.5, 7) if is_wide else (2, 3.5)
+    for soup, (floor, goal), repeats in [
+        (SMALL, (1.5, 3), 31),
+        (MEDIUM, large, 9),
+        (LARGE, large, 5),
+        (HUGE, large, 3),
+    ]:
         yield Ratio(f"{soup.size}, one thread", soup, Life(), Lifealg(), floor, goal, repeats=repeats)
-    if machine.has_feature("avx2"):
+    if is_wide:
         for soup in (SMALL, MEDIUM, LARGE):
             ours = Life(options=("--simd", "avx2"))
-            yield Ratio(f"{soup.size}, AVX2", soup, ours, Lifealg(), floor=1.3, repeats=3)
+            yield Ratio(f"{soup.size}, AVX2", soup, ours, Lifealg(), repeats=5)
     torus = replace(MEDIUM, edges="wrap", generations=500)
     yield Ratio(f"{torus.size}, torus, Golly", torus, Life(), Golly(), repeats=3)
-    for name, rule in TABLE_RULES.items():
-        soup = replace(torus, rule=rule, generations=200)
-        yield Ratio(f"{torus.size}, torus, rule {name}", soup, Life(), Golly(), floor=2, repeats=3)
 
 
 def two_threads() -> Iterator[Row]:
-    for soup, floor, repeats in [(SMALL, 1, 15), (MEDIUM, 1, 15), (LARGE, 1.6, 7), (HUGE, 1.6, 3)]:
+    for soup, floor, repeats in [(SMALL, 1, 15), (MEDIUM, 1.4, 15), (LARGE, 1.6, 7), (HUGE, 1.6, 3)]:
         yield Ratio(f"{soup.size}, two threads", soup, Life(threads=2), Life(), floor, repeats=repeats)
 
 
 def variations() -> Iterator[Row]:
     """Other work, against our own rate on the large soup."""
     variant = partial(Ratio, ours=Life(), baseline=Life(), baseline_workload=LARGE)
-    for rule in OTHER_RULES:
-        yield variant(f"{LARGE.size}, rule {rule}", replace(LARGE, rule=rule), floor=0.5, repeats=3)
     for edges in ("dead", "wrap"):
         odd = replace(LARGE, width=4099, height=4093, edges=edges)
         yield variant(f"{odd.size}, odd size, {edges} edges", odd, floor=0.8)

@@ -20,8 +20,8 @@ def rows() -> Iterator[Row]:
     tiled = Life(options=("--engine", "tiled"))
     peers: list[Contender] = [LifelibTiles(), Lifelib(), Golly("HashLife"), Golly()]
     for name, workload in WORKLOADS.items():
-        yield Race(f"{name}, tiled, one thread", workload, tiled, [LifelibTiles()], floor=1.25, goal=3)
-        yield Race(f"{name}, best peer", workload, whole_life(), peers, floor=1)
+        yield Race(f"{name}, tiled, one thread", workload, tiled, [LifelibTiles()], floor=2, goal=4)
+        yield Race(f"{name}, best peer", workload, whole_life(), peers, floor=1.1, goal=2)
         yield AutoCost(f"{name}, auto", workload, ["tiled", "hashlife"])
         yield PeakMemory(f"{name}, peak memory", workload, Golly("HashLife"))
     torus = replace(bounded.MEDIUM, edges="wrap")

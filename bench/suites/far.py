@@ -25,8 +25,8 @@ def rows() -> Iterator[Row]:
     races = []
     for name, (workload, first_peers) in WORKLOADS.items():
         peers = list(dict.fromkeys(first_peers + HASHLIFE_PEERS))
-        races.append(Race(f"{name}, best peer", workload, whole_life(), peers, floor=1))
+        races.append(Race(f"{name}, best peer", workload, whole_life(), peers, floor=1.5))
         yield races[-1]
         yield AutoCost(f"{name}, auto", workload, ["hashlife", "tiled"])
         yield PeakMemory(f"{name}, peak memory", workload, Golly("HashLife"))
-    yield GeometricMean("geometric mean, best peer", races, floor=2, goal=5)
+    yield GeometricMean("geometric mean, best peer", races, floor=2.7, goal=5)

@@ -9,8 +9,6 @@ use crate::engine::Task;
 use crate::platform::Reporter;
 use crate::{Result, World};
 
-/// The search takes up a soup that has outgrown the runner no later than this.
-pub(super) const LATEST_HANDOVER: u64 = 4096;
 const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28, stops_at_sawtooth: false };
 /// A soup that grows is counted at this generation, which is about where apgsearch leaves it.
 const GROWTH_COUNTED_AT: u64 = 36_000;
@@ -19,12 +17,18 @@ const LOOKS: u64 = 72;
 const LONGEST_PERIOD: u64 = 30;
 const OUTLASTED: u64 = 240;
 
-/// Adds a soup to `tally`, searching from `generation`, before which it is known not to have ended.
-///
-/// After an error the tally is as it was.
+/// How a soup leaves the runner.
+pub(super) struct Handover {
+    /// The search goes on from here.
+    pub generation: u64,
+    /// Whether it grew too large.
+    pub has_spread: bool,
+}
+
+/// Adds a soup to `tally`, which after an error is as it was.
 pub(super) fn examine(
     soup: &Soup,
-    generation: u64,
+    Handover { generation, has_spread }: Handover,
     task: &Task,
     catalogue: &mut Catalogue,
     tally: &mut Tally,
@@ -32,7 +36,7 @@ pub(super) fn examine(
 ) -> Result<()> {
     let mut world = soup.world_for(task.clone());
     reporter.advance(&mut world, generation)?;
-    if generation >= LATEST_HANDOVER && replicates(&world, task, LIMITS.generations, reporter)? {
+    if has_spread && replicates(&world, task, LIMITS.generations, reporter)? {
         tally.unsettled.insert(soup.clone());
         return Ok(());
     }

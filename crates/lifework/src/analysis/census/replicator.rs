@@ -8,26 +8,23 @@ use crate::engine::Task;
 use crate::platform::Reporter;
 use crate::{Engine, ErrorKind, Result, World};
 
-/// The populations that are taken in a stretch of generations.
-const SAMPLES: usize = 48;
-/// The generations between them at first, and past the limit.
-const EARLY_STEP: u64 = 16;
-const LATE_STEP: u64 = 2048;
+/// The populations that are taken at first, and the generations between them.
+const EARLY: (u64, u64) = (48, 16);
+/// The same past the limit. The way there is in steps as long.
+const LATE: (u64, u64) = (16, 8192);
 /// A collapse loses at least this many cells, and a fifth of all.
 const LEAST_COLLAPSE: u64 = 128;
 /// A larger world is more likely an explosion, on which HashLife would be slow.
-const MOST_CELLS: u64 = 1 << 18;
+const MOST_CELLS: u64 = 1 << 17;
 
-/// Whether the population collapses now, and does so far more when `limit` generations have passed.
+/// Whether the population collapses now, and from a greater height when `limit` generations have passed.
 pub(super) fn replicates(world: &World, task: &Task, limit: u64, reporter: &mut Reporter) -> Result<bool> {
     let mut world = world.try_clone()?;
-    let Some(early) = greatest_collapse(&mut world, EARLY_STEP, SAMPLES, reporter)? else { return Ok(false) };
+    let Some(early) = greatest_collapse(&mut world, EARLY, reporter)? else { return Ok(false) };
     world.set_settings(task.settings.clone().engine(Engine::HashLife))?;
-    // Chaos that has only had a lull is found out in the first stretch, before it has cost much.
-    let first = SAMPLES / 4;
-    for samples in [first, limit.div_ceil(LATE_STEP) as usize - first, SAMPLES] {
-        match greatest_collapse(&mut world, LATE_STEP, samples, reporter) {
-            Ok(Some(late)) if late >= 2 * early || samples == first => {}
+    for (stretch, least) in [((limit.div_ceil(LATE.1), LATE.1), 0), (LATE, early + early / 4)] {
+        match greatest_collapse(&mut world, stretch, reporter) {
+            Ok(late) if late >= Some(least) => {}
             Err(error) if error.kind() != ErrorKind::OutOfMemory => return Err(error),
             _ => return Ok(false),
         }
@@ -38,8 +35,7 @@ pub(super) fn replicates(world: &World, task: &Task, limit: u64, reporter: &mut 
 /// The most cells that are lost from one sample to a later one, in any collapse.
 fn greatest_collapse(
     world: &mut World,
-    step: u64,
-    samples: usize,
+    (samples, step): (u64, u64),
     reporter: &mut Reporter,
 ) -> Result<Option<u64>> {
     let (mut peak, mut greatest) = (0, None);

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use lifework_kernel::soup::{Corners, SoupRunner};
 use rustc_hash::FxBuildHasher;
 
-use super::fallback::{self, LATEST_HANDOVER};
+use super::fallback::{self, Handover};
 use super::ships::{Look, Ships};
 use super::soup::{SOUP_SIDE, Soup};
 use super::tally::Tally;
@@ -23,6 +23,8 @@ const SAMPLES_REMEMBERED: usize = 64;
 const FAR: i64 = 100;
 /// A soup is left to the general search after this many generations.
 const LONGEST_IN_RUNNER: u64 = 48_000;
+/// The general search takes up a soup that has not settled no later than this.
+const LATEST_HANDOVER: u64 = 4096;
 /// The known clusters are counted up and forgotten at this many, so that memory does not grow.
 const MOST_KNOWN: usize = 1 << 15;
 
@@ -45,9 +47,6 @@ struct Known {
     first: Option<Soup>,
 }
 
-/// The generation from which the general search should go on.
-struct Handover(u64);
-
 /// From a generation on, the runner seems to repeat after some cycles, and its ships have left.
 #[derive(Clone, Copy)]
 struct Settled {
@@ -68,11 +67,11 @@ impl Worker {
         self.runner.clear();
         self.ships.clear();
         let corner = SoupRunner::CENTRE - SOUP_SIDE as i64 / 2;
-        self.runner.toggle([corner; 2], &soup.rows()).ok_or(Handover(0))?;
+        self.runner.toggle([corner; 2], &soup.rows()).expect("the patch has room for a soup");
         let (mut hashes, mut extent) = ([0; SAMPLES_REMEMBERED], self.runner.extent());
         for cycle in 0..LONGEST_IN_RUNNER / SoupRunner::CYCLE {
             let generation = cycle * SoupRunner::CYCLE;
-            let outgrown = || Handover(generation.min(LATEST_HANDOVER));
+            let outgrown = || Handover { generation: generation.min(LATEST_HANDOVER), has_spread: true };
             if self.runner.is_asleep() && self.ships.have_left(&self.runner, generation) {
                 return Ok(Settled { generation, cycles: 1 });
             }
@@ -95,7 +94,7 @@ impl Worker {
                 .and_then(|()| self.runner.cycle())
                 .ok_or_else(outgrown)?;
         }
-        Err(Handover(LATEST_HANDOVER))
+        Err(Handover { generation: LATEST_HANDOVER, has_spread: false })
     }
 
     /// `extent` is the runner's at the sample before.
@@ -155,12 +154,12 @@ impl Worker {
     pub fn examine(&mut self, soup: &Soup, reporter: &mut Reporter) -> Result<()> {
         self.seen.clear();
         let outcome = self.settle(soup).and_then(|Settled { generation, cycles }| {
-            self.read_clusters(cycles).ok_or(Handover(generation))
+            self.read_clusters(cycles).ok_or(Handover { generation, has_spread: false })
         });
-        if let Err(Handover(generation)) = outcome {
+        if let Err(handover) = outcome {
             return fallback::examine(
                 soup,
-                generation,
+                handover,
                 &self.task,
                 &mut self.catalogue,
                 &mut self.tally,
