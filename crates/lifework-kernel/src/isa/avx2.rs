@@ -45,12 +45,6 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn turn_halves(self, vector: Avx2Vector, places: usize) -> Avx2Vector {
-        let source = |half: usize| (half + places) as u64 % 8;
-        vector.permute(self.vector_of_words(|word| source(2 * word) | source(2 * word + 1) << 32))
-    }
-
-    #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn with_features<R>(work: impl FnOnce() -> R) -> R {

@@ -23,17 +23,6 @@ pub(crate) trait Isa: Copy + Send + Sync + 'static {
         self.splat(0)
     }
 
-    /// Fills each half word from the one that is `places` further on, going round at the end.
-    #[inline(always)]
-    fn turn_halves(self, vector: Self::Vector, places: usize) -> Self::Vector {
-        let first = vector.permute(self.permutation(|word| (word + places / 2) % Self::Vector::WORDS));
-        if places.is_multiple_of(2) {
-            return first;
-        }
-        let second = vector.permute(self.permutation(|word| (word + places / 2 + 1) % Self::Vector::WORDS));
-        first.shift_down(32).or(second.shift_up(32))
-    }
-
     #[inline(always)]
     fn vector_of_words(self, word: impl Fn(usize) -> u64) -> Self::Vector {
         let mut vector = self.zero();

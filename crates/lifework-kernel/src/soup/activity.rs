@@ -1,9 +1,10 @@
 //! Hints of where ships may be, and of whether a soup is repeating itself.
 
-use super::runner::{Corners, SoupRunner, box_of};
+use super::cells::{Corners, box_of};
+use super::patch::Patch;
 use crate::isa::{Isa, with_isa};
 
-impl SoupRunner {
+impl Patch {
     /// Lists the box of the live cells in each tile that the last cycle changed, and returns a hash of
     /// those tiles which is the same on any instruction set.
     pub fn activity(&self, boxes: &mut Vec<Corners>) -> u32 {
@@ -12,10 +13,8 @@ impl SoupRunner {
             #[inline(always)]
             || {
                 let mut hash = 0u64;
-                for place in
-                    self.patch.changed[..self.patch.changed_count].iter().map(|&place| usize::from(place))
-                {
-                    let tile = self.patch.tile(place, 0);
+                for place in self.changed[..self.changed_count].iter().map(|&place| usize::from(place)) {
+                    let tile = self.tile(place).get(0);
                     let lines = tile.live_lines(isa, [u32::MAX; 2]);
                     boxes.extend(box_of(place, lines));
                     let summary = u64::from(tile.sum()) << 32 | u64::from(lines[1]);

@@ -1,7 +1,7 @@
 //! Reading a patch that has become periodic.
 
 use super::clusters::MARGIN;
-use super::patch::SIDE;
+use super::patch::{Patch, SIDE};
 use super::runner::SoupRunner;
 use super::step::advanced;
 use super::tile::{HALO, MIDDLE, TILE_SIDE, Tile, apart, side_by_side};
@@ -9,18 +9,19 @@ use crate::isa::{Isa, Vector, with_isa};
 use crate::{bits, ones};
 
 impl SoupRunner {
-    /// Gives `visit` the rows of each cluster, from the corner of its envelope. Fails if the cells are not
+    /// Gives `visit` the rows of each cluster of a patch, from the corner of its envelope. Fails if the cells are not
     /// the same again after so many `cycles`, at a very large cluster, or if `visit` does.
     pub fn for_each_cluster(
         &mut self,
+        patch: usize,
         cycles: u64,
         visit: &mut dyn FnMut(&[u64]) -> Option<()>,
     ) -> Option<()> {
-        self.ash.clear(self.patch.span.clone().map(|tiles| tiles.len() * TILE_SIDE + HALO));
+        self.ash.clear(self.patches[patch].span.clone().map(|tiles| tiles.len() * TILE_SIDE + HALO));
         with_isa!(self.set, |isa| {
             // Most ash has a period of 2, and then needs no longer trace.
-            if !self.trace::<_, 0>(isa, 2, Tiles::AllWithCells) {
-                self.trace_cycles(isa, cycles)?;
+            if !self.trace::<_, 0>(isa, patch, 2, Tiles::AllWithCells) {
+                self.trace_cycles(isa, patch, cycles)?;
             }
             isa.run(
                 #[inline(always)]
@@ -29,33 +30,40 @@ impl SoupRunner {
         })
     }
 
-    fn trace_cycles<I: Isa>(&mut self, isa: I, cycles: u64) -> Option<()> {
-        let used = self.patch.places.len() + 1;
-        let before = Vec::from_iter(self.patch.tiles[..used].iter().map(|phases| phases[0]));
+    fn trace_cycles<I: Isa>(&mut self, isa: I, patch: usize, cycles: u64) -> Option<()> {
+        let cells = |patch: &Patch| {
+            Vec::from_iter(patch.places().iter().map(|&place| patch.tile(place.into()).get(0)))
+        };
+        let before = cells(&self.patches[patch]);
         for cycle in 0..cycles {
             // A tile that sleeps does what it did in the cycle before.
             let tiles = if cycle == 0 { Tiles::All } else { Tiles::Awake };
-            self.trace::<I, 0>(isa, HALO, tiles);
-            self.step::<I, 0>(isa)?;
-            self.trace::<I, 1>(isa, HALO, tiles);
-            self.step::<I, 1>(isa)?;
-            if self.patch.places.len() + 1 != used {
-                return None;
-            }
+            self.trace::<I, 0>(isa, patch, HALO, tiles);
+            self.batch.step::<I, 0>(isa, &mut self.patches[patch..=patch]);
+            (self.patches[patch].places().len() == before.len()).then_some(())?;
+            self.trace::<I, 1>(isa, patch, HALO, tiles);
+            self.batch.step::<I, 1>(isa, &mut self.patches[patch..=patch]);
+            (self.patches[patch].places().len() == before.len()).then_some(())?;
         }
-        self.patch.tiles.iter().zip(&before).all(|(phases, before)| phases[0] == *before).then_some(())
+        (!self.patches[patch].is_outgrown() && cells(&self.patches[patch]) == before).then_some(())
     }
 
     /// Adds the first `generations` from a phase to the envelope, and tells whether the cells are then the same.
     #[inline(never)]
-    fn trace<I: Isa, const PHASE: usize>(&mut self, isa: I, generations: usize, tiles: Tiles) -> bool {
-        let Self { set, program, patch, ash, .. } = self;
+    fn trace<I: Isa, const PHASE: usize>(
+        &mut self,
+        isa: I,
+        patch: usize,
+        generations: usize,
+        tiles: Tiles,
+    ) -> bool {
+        let (set, program, patch, ash) = (self.set, &self.batch.program, &self.patches[patch], &mut self.ash);
         let (code, middle) = (program.code(generations * 32 / I::Vector::WORDS), [bits(MIDDLE) as u32; 2]);
         isa.run(
             #[inline(always)]
             || {
                 let mut is_same = true;
-                for place in patch.places.iter().map(|&place| usize::from(place)) {
+                for place in patch.places().iter().map(|&place| usize::from(place)) {
                     if tiles == Tiles::Awake
                         && patch.awake[PHASE].slots(place / SIDE) >> (place % SIDE) & 1 == 0
                     {
@@ -78,8 +86,8 @@ impl SoupRunner {
                     };
                     let (x, top) = (start(place % SIDE, 0), start(place / SIDE, 1));
                     for y in ones(envelope.live_lines(isa, middle)[1].into()) {
-                        let cells = if tiles == Tiles::AllWithCells { first.row(*set, y) } else { 0 };
-                        ash.add([x, top + y], cells & middle[0], envelope.row(*set, y) & middle[0]);
+                        let cells = if tiles == Tiles::AllWithCells { first.row(set, y) } else { 0 };
+                        ash.add([x, top + y], cells & middle[0], envelope.row(set, y) & middle[0]);
                     }
                 }
                 is_same

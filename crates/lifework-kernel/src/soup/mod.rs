@@ -6,10 +6,13 @@
 
 mod activity;
 mod ash;
+mod cells;
 mod clusters;
 mod patch;
 mod runner;
 mod step;
 mod tile;
 
-pub use runner::{Corners, SoupRunner};
+pub use cells::Corners;
+pub use patch::Patch;
+pub use runner::SoupRunner;

@@ -2,75 +2,133 @@
 
 use std::ops::Range;
 
-use super::tile::Tile;
+use super::tile::{SLOT_WORDS, Slot, TILE_SIDE, Tile};
+use crate::isa::{InstructionSet, Isa};
 use crate::tiles::SmallWorkList;
 
 /// The tiles along a side. The outermost are never visited, so that every tile has all its neighbours.
 pub(super) const SIDE: usize = 64;
 /// A soup that has touched so many tiles is no small one.
-pub(super) const SLOTS: usize = 2048;
+pub(super) const SLOTS: usize = (1 << u16::BITS) / SLOT_WORDS;
 
-/// A *place* is a tile's row times [`SIDE`], plus its column.
-pub(super) struct Patch {
-    /// For each place, which of `tiles` is there. The first is shared, and always empty.
+/// The part of the plane that one soup runs in.
+///
+/// A *place* is a tile's row times the tiles in a row, plus its column.
+pub struct Patch {
+    pub(super) set: InstructionSet,
+    /// For each place, the word at which its slot starts. The first slot is shared, and always empty.
     slots: [u16; SIDE * SIDE + SIDE + 1],
+    /// Any `u16` can start a slot in them, which spares every check of bounds.
+    words: Box<[u64; (SLOTS + 1) * SLOT_WORDS]>,
     /// The place of each slot but the first.
-    pub places: Vec<u16>,
-    /// Each in both phases.
-    pub tiles: Box<[[Tile; 2]; SLOTS]>,
+    places: [u16; SLOTS],
+    count: usize,
     /// The places to visit in the next step from each phase.
-    pub awake: [SmallWorkList; 2],
+    pub(super) awake: [SmallWorkList; 2],
     /// The first of these are the places that the last cycle changed.
-    pub changed: [u16; SLOTS],
-    pub changed_count: usize,
+    pub(super) changed: [u16; SLOTS],
+    pub(super) changed_count: usize,
     /// The columns and the rows of places that have a tile.
-    pub span: [Range<usize>; 2],
+    pub(super) span: [Range<usize>; 2],
+    is_outgrown: bool,
 }
 
 impl Patch {
-    pub fn new() -> Box<Self> {
-        Box::new(Self {
+    /// The column and row at which a soup is best centred, so as to wake few tiles.
+    pub const CENTRE: i64 = ((SIDE / 2 + 1) * TILE_SIDE - 1) as i64;
+
+    pub(super) fn new(set: InstructionSet) -> Self {
+        Self {
+            set,
             slots: [0; _],
-            places: Vec::new(),
-            tiles: vec![[Tile::EMPTY; 2]; SLOTS].try_into().ok().expect("there are so many"),
+            words: vec![0; (SLOTS + 1) * SLOT_WORDS].try_into().expect("there are so many"),
+            places: [0; _],
+            count: 0,
             awake: [SmallWorkList::EMPTY; 2],
             changed: [0; _],
             changed_count: 0,
             span: [0, 1].map(|_| SIDE / 2..SIDE / 2),
-        })
+            is_outgrown: false,
+        }
     }
 
+    /// Kills every cell.
     pub fn clear(&mut self) {
-        self.places.drain(..).for_each(|place| self.slots[usize::from(place)] = 0);
-        self.awake.iter_mut().for_each(|list| while list.pop().is_some() {});
-        (self.changed_count, self.span) = (0, [0, 1].map(|_| SIDE / 2..SIDE / 2));
+        self.places[..std::mem::take(&mut self.count)]
+            .iter()
+            .for_each(|&place| self.slots[usize::from(place)] = 0);
+        self.awake.iter_mut().for_each(|list| list.drain(|_| {}));
+        (self.changed_count, self.span, self.is_outgrown) = (0, [0, 1].map(|_| SIDE / 2..SIDE / 2), false);
+    }
+
+    /// Whether every cycle from now on leaves the cells as they are.
+    #[inline]
+    pub fn is_asleep(&self) -> bool {
+        self.awake.iter().all(SmallWorkList::is_empty)
+    }
+
+    /// Whether the cells have run out of room, which has spoiled them.
+    #[inline]
+    pub fn is_outgrown(&self) -> bool {
+        self.is_outgrown
+    }
+
+    /// The columns and rows outside which no cell is alive.
+    #[inline]
+    pub fn extent(&self) -> [Range<i64>; 2] {
+        let lines = |tiles: &Range<usize>| (tiles.start * TILE_SIDE) as i64..(tiles.end * TILE_SIDE) as i64;
+        [lines(&self.span[0]), lines(&self.span[1])]
+    }
+
+    /// The places that have a tile.
+    #[inline(always)]
+    pub(super) fn places(&self) -> &[u16] {
+        &self.places[..self.count]
     }
 
     #[inline(always)]
-    pub fn tile(&self, place: usize, phase: usize) -> &Tile {
-        &self.tiles[usize::from(self.slots[place]) % SLOTS][phase]
+    pub(super) fn tile(&self, place: usize) -> Slot<&[u64; SLOT_WORDS]> {
+        Slot(self.words[self.slots[place].into()..].first_chunk().expect("there is a slot to spare"))
+    }
+
+    #[inline(always)]
+    pub(super) fn tile_mut(&mut self, slot: u16) -> Slot<&mut [u64; SLOT_WORDS]> {
+        Slot(self.words[slot.into()..].first_chunk_mut().expect("there is a slot to spare"))
+    }
+
+    #[inline(always)]
+    pub(super) fn window<I: Isa, const PHASE: usize>(&self, isa: I, place: usize) -> Tile {
+        let first = if PHASE == 0 { place } else { place.wrapping_sub(SIDE + 1) } % (SIDE * SIDE);
+        let tiles =
+            [self.tile(first), self.tile(first + 1), self.tile(first + SIDE), self.tile(first + SIDE + 1)];
+        Tile::gather::<I, PHASE>(isa, tiles)
     }
 
     /// The slot of a place, unless the patch has no room for it.
     #[inline(always)]
-    pub fn slot(&mut self, place: usize) -> Option<usize> {
+    pub(super) fn slot(&mut self, place: usize) -> Option<u16> {
         match self.slots[place] {
             0 => self.add_tile(place),
-            slot => Some(slot.into()),
+            slot => Some(slot),
         }
     }
 
     #[inline(always)]
-    fn add_tile(&mut self, place: usize) -> Option<usize> {
-        let (lines, slot) = ([place % SIDE, place / SIDE], self.places.len() + 1);
-        if slot == SLOTS || !lines.iter().all(|line| (1..SIDE - 1).contains(line)) {
+    fn add_tile(&mut self, place: usize) -> Option<u16> {
+        let (lines, number) = ([place % SIDE, place / SIDE], self.count + 1);
+        if number == SLOTS || !lines.iter().all(|line| (1..SIDE - 1).contains(line)) {
+            self.is_outgrown = true;
             return None;
         }
         for (span, line) in self.span.iter_mut().zip(lines) {
             *span = span.start.min(line)..span.end.max(line + 1);
         }
-        self.places.push(place as u16);
-        (self.tiles[slot], self.slots[place]) = ([Tile::EMPTY; 2], slot as u16);
+        // Slots start on cache lines.
+        let slot = (number * SLOT_WORDS + self.words.as_ptr().addr().wrapping_neg() % 64 / 8) as u16;
+        self.tile_mut(slot).set(0, Tile::EMPTY);
+        self.tile_mut(slot).set(1, Tile::EMPTY);
+        (self.places[self.count % SLOTS], self.count) = (place as u16, number);
+        self.slots[place] = slot;
         Some(slot)
     }
 }

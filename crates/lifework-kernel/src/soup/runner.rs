@@ -1,151 +1,39 @@
-//! The entry point, and reading and editing the cells of a patch.
-
-use std::ops::Range;
+//! The entry point: several patches that are advanced together.
 
 use super::clusters::Ash;
-use super::patch::{Patch, SIDE};
-use super::step::Batch;
-use super::tile::{HALO, TILE_SIDE};
+use super::patch::Patch;
+use super::step::WindowBatch;
+use super::tile::HALO;
 use crate::backend::Program;
 use crate::circuit::Table;
-use crate::isa::{InstructionSet, Isa, with_isa};
-use crate::tiles::SmallWorkList;
-use crate::{bits, ones};
+use crate::isa::{InstructionSet, with_isa};
 
-/// The top left and bottom right cells of a box, each as a column and a row.
-pub type Corners = [[i64; 2]; 2];
-
-/// Runs one small pattern after another, under a rule without birth on 0.
+/// Runs small patterns under a rule without birth on 0.
+///
+/// One soup has only a few windows awake, and each step waits for the last. Several keep the processor busy.
 pub struct SoupRunner {
+    /// One for each soup in hand.
+    pub patches: Vec<Patch>,
     pub(super) set: InstructionSet,
-    pub(super) program: Program,
-    pub(super) patch: Box<Patch>,
-    pub(super) batch: Box<Batch>,
+    pub(super) batch: WindowBatch,
     pub(super) ash: Ash,
 }
 
 impl SoupRunner {
     /// The generations in a cycle.
     pub const CYCLE: u64 = 2 * HALO as u64;
-    /// The column and row at which a soup is best centred, so as to wake few tiles.
-    pub const CENTRE: i64 = (SIDE / 2 * TILE_SIDE + 2 * HALO + 8) as i64;
 
-    /// An empty patch.
-    pub fn new(set: InstructionSet, rule: Table) -> Self {
-        Self {
-            set,
-            program: Program::new(set, rule),
-            patch: Patch::new(),
-            batch: Batch::new(),
-            ash: Ash::default(),
-        }
+    /// So many empty patches.
+    pub fn new(set: InstructionSet, rule: Table, patches: usize) -> Self {
+        let batch = WindowBatch::new(Program::new(set, rule), patches);
+        Self { patches: (0..patches).map(|_| Patch::new(set)).collect(), set, batch, ash: Ash::default() }
     }
 
-    /// Kills every cell.
-    pub fn clear(&mut self) {
-        self.patch.clear();
+    /// Advances every patch by a cycle.
+    pub fn cycle(&mut self) {
+        with_isa!(self.set, |isa| {
+            self.batch.step::<_, 0>(isa, &mut self.patches);
+            self.batch.step::<_, 1>(isa, &mut self.patches);
+        });
     }
-
-    /// Whether every cycle from now on leaves the cells as they are.
-    #[inline]
-    pub fn is_asleep(&self) -> bool {
-        self.patch.awake.iter().all(SmallWorkList::is_empty)
-    }
-
-    /// The columns and rows outside which no cell is alive.
-    #[inline]
-    pub fn extent(&self) -> [Range<i64>; 2] {
-        self.patch.span.clone().map(|tiles| (tiles.start * TILE_SIDE) as i64..(tiles.end * TILE_SIDE) as i64)
-    }
-
-    /// Flips the cells of `rows`, whose first bit is at `corner`. Fails if they are off the patch.
-    pub fn toggle(&mut self, corner: [i64; 2], rows: &[u64]) -> Option<()> {
-        let on_patch = |line: i64| usize::try_from(line).ok().filter(|&line| line < SIDE * TILE_SIDE);
-        for (y, mut row) in (corner[1]..).zip(rows.iter().copied()) {
-            while let Some(first) = ones(row).next() {
-                let x = on_patch(corner[0] + first as i64)?;
-                let cells = row >> first & bits(0..TILE_SIDE - x % TILE_SIDE);
-                self.toggle_within_tile(x, on_patch(y)?, cells as u32)?;
-                row ^= cells << first;
-            }
-        }
-        Some(())
-    }
-
-    fn toggle_within_tile(&mut self, x: usize, y: usize, cells: u32) -> Option<()> {
-        let (patch, column, row) = (&mut *self.patch, 1 << (x / TILE_SIDE), y / TILE_SIDE);
-        let slot = patch.slot(row * SIDE + x / TILE_SIDE)?;
-        patch.tiles[slot][0].toggle(self.set, HALO + y % TILE_SIDE, cells << (HALO + x % TILE_SIDE));
-        let columns = column | if x % TILE_SIDE < 2 * HALO { column >> 1 } else { 0 };
-        patch.awake[0].insert(row, columns);
-        patch.awake[0].insert(row - 1, if y % TILE_SIDE < 2 * HALO { columns } else { 0 });
-        // The tile is no longer what its window gives, so it is written again even if that is the same.
-        patch.awake[1].insert(row, column);
-        Some(())
-    }
-
-    /// The box of the live cells that are within another box.
-    pub fn live_box(&self, corners: Corners) -> Option<Corners> {
-        with_isa!(self.set, |isa| isa.run(
-            #[inline(always)]
-            || self.live_box_on(isa, corners)
-        ))
-    }
-
-    #[inline(always)]
-    fn live_box_on(&self, isa: impl Isa, [first, last]: Corners) -> Option<Corners> {
-        let tiles = |axis: usize| {
-            let (first, last) =
-                (first[axis].max(0) as usize / TILE_SIDE, last[axis].max(0) as usize / TILE_SIDE);
-            first.max(self.patch.span[axis].start)..(last + 1).min(self.patch.span[axis].end)
-        };
-        let (mut low, mut high) = ([i64::MAX; 2], [i64::MIN; 2]);
-        for tile_y in tiles(1) {
-            for place in tiles(0).map(|tile_x| tile_y * SIDE + tile_x) {
-                let origin = origin(place);
-                let wanted = |axis: usize| {
-                    let (from, to) =
-                        ((first[axis] - origin[axis]).max(0), (last[axis] - origin[axis]).min(31));
-                    u32::MAX << from & u32::MAX >> (31 - to)
-                };
-                if let Some([from, to]) =
-                    box_of(place, self.patch.tile(place, 0).live_lines(isa, [wanted(0), wanted(1)]))
-                {
-                    (low, high) = (
-                        [low[0].min(from[0]), low[1].min(from[1])],
-                        [high[0].max(to[0]), high[1].max(to[1])],
-                    );
-                }
-            }
-        }
-        (low[0] <= high[0]).then_some([low, high])
-    }
-
-    /// The rows of a box on the patch that is at most 64 cells wide.
-    #[inline]
-    pub fn rows(&self, [first, last]: Corners) -> impl Iterator<Item = u64> {
-        let (left, width) = (first[0] as usize, (last[0] - first[0] + 1) as usize);
-        (first[1] as usize..=last[1] as usize).map(move |y| {
-            let mut row = 0u128;
-            for tile_x in (left / TILE_SIDE..(left + width).div_ceil(TILE_SIDE)).rev() {
-                let tile = self.patch.tile(y / TILE_SIDE * SIDE + tile_x, 0);
-                row = row << TILE_SIDE | u128::from(tile.row(self.set, HALO + y % TILE_SIDE) >> HALO);
-            }
-            (row >> (left % TILE_SIDE)) as u64 & bits(0..width)
-        })
-    }
-}
-
-/// The cell at the corner of the dead margin around a tile of phase 0.
-#[inline(always)]
-fn origin(place: usize) -> [i64; 2] {
-    [(place % SIDE * TILE_SIDE) as i64 - HALO as i64, (place / SIDE * TILE_SIDE) as i64 - HALO as i64]
-}
-
-/// The box around some columns and rows of a tile of phase 0, each given as a set of bits.
-#[inline(always)]
-pub(super) fn box_of(place: usize, [columns, rows]: [u32; 2]) -> Option<Corners> {
-    let [x, y] = origin(place);
-    let last = [x + i64::from(columns.checked_ilog2()?), y + i64::from((rows | 1).ilog2())];
-    Some([[x + i64::from(columns.trailing_zeros()), y + i64::from(rows.trailing_zeros())], last])
 }

@@ -1,119 +1,132 @@
-//! Advancing a patch.
+//! A step of some patches.
 
 use super::patch::{Patch, SIDE, SLOTS};
-use super::runner::SoupRunner;
 use super::tile::{HALO, Pair, Tile, apart, side_by_side};
-use crate::backend::Code;
-use crate::isa::{Isa, Vector, with_isa};
+use crate::backend::{Code, Program};
+use crate::isa::{Isa, Vector};
 use crate::loops::{Square, advance_life};
 
 /// The most pairs of windows that are in hand at once.
 const PAIRS: usize = 32;
 
-pub(super) struct Batch {
-    windows: [Pair; PAIRS],
-    /// The place and the slot of each window's tile.
-    visits: [[(usize, usize); 2]; PAIRS],
+#[derive(Clone, Copy)]
+struct Visit {
+    patch: u16,
+    place: u16,
 }
 
-impl Batch {
-    pub fn new() -> Box<Self> {
-        Box::new(Self { windows: [Square([0; _]); _], visits: [[(0, 0); 2]; _] })
-    }
+/// The windows of the tiles that are awake, from all patches alike.
+pub(super) struct WindowBatch {
+    pub program: Program,
+    visits: Vec<Visit>,
+    pairs: Vec<Pair>,
 }
 
-impl SoupRunner {
-    /// Advances by a cycle. Fails, and spoils the cells, if they outgrow the patch.
-    pub fn cycle(&mut self) -> Option<()> {
-        with_isa!(self.set, |isa| self.step::<_, 0>(isa).and_then(|()| self.step::<_, 1>(isa)))
+impl WindowBatch {
+    pub fn new(program: Program, patches: usize) -> Self {
+        let visits = vec![Visit { patch: 0, place: 0 }; patches * SIDE * SIDE + 1];
+        Self { program, visits, pairs: vec![Square([0; _]); PAIRS] }
     }
 
+    /// A visit is one long chain of dependent instructions. So each part is done for many before the
+    /// next, and the processor works on several windows at once.
     #[inline(never)]
-    pub(super) fn step<I: Isa, const PHASE: usize>(&mut self, isa: I) -> Option<()> {
-        let Self { patch, program, batch, .. } = self;
-        patch.changed_count = 0;
-        while !patch.awake[PHASE].is_empty() {
-            // A visit is one long chain of dependent instructions. So each part is done for a whole batch
-            // before the next, and the processor works on several windows at once.
-            let pairs = isa.run(
-                #[inline(always)]
-                || patch.gather::<I, PHASE>(isa, batch),
-            )?;
-            let windows = &mut batch.windows[..pairs];
-            match program.code(pairs * HALO * 32 / I::Vector::WORDS) {
-                None => advance_life_pairs(isa, windows),
-                Some(code) => windows.chunks_mut(1).for_each(|pair| code.advance(isa, pair, HALO as u32)),
+    pub fn step<I: Isa, const PHASE: usize>(&mut self, isa: I, patches: &mut [Patch]) {
+        let Self { program, visits, pairs } = self;
+        let count = isa.run(
+            #[inline(always)]
+            || list_visits(patches, PHASE, visits),
+        );
+        for visits in visits[..count].as_chunks::<2>().0.chunks(PAIRS) {
+            let pairs = &mut pairs[..visits.len()];
+            gather::<I, PHASE>(isa, patches, visits, pairs);
+            match program.code(pairs.len() * HALO * 32 / I::Vector::WORDS) {
+                None => advance_life_pairs(isa, pairs),
+                Some(code) => pairs.chunks_mut(1).for_each(|pair| code.advance(isa, pair, HALO as u32)),
             }
-            isa.run(
-                #[inline(always)]
-                || patch.keep::<I, PHASE>(isa, batch, pairs),
-            );
+            keep::<I, PHASE>(isa, patches, visits, pairs);
         }
-        Some(())
     }
 }
 
+/// Takes the tiles that are awake, and returns their number. If that is odd, the last is visited twice.
+#[inline(always)]
+fn list_visits(patches: &mut [Patch], phase: usize, visits: &mut [Visit]) -> usize {
+    let mut count = 0;
+    for (index, patch) in (0..).zip(patches) {
+        patch.changed_count = 0;
+        patch.awake[phase].drain(
+            #[inline(always)]
+            |place| (visits[count], count) = (Visit { patch: index, place: place as u16 }, count + 1),
+        );
+    }
+    visits[count] = visits[count.saturating_sub(1)];
+    count.next_multiple_of(2)
+}
+
+#[inline(always)]
+fn gather<I: Isa, const PHASE: usize>(isa: I, patches: &[Patch], visits: &[[Visit; 2]], pairs: &mut [Pair]) {
+    isa.run(
+        #[inline(always)]
+        move || {
+            for (pair, [a, b]) in pairs.iter_mut().zip(visits) {
+                let left = patches[usize::from(a.patch)].window::<I, PHASE>(isa, a.place.into());
+                let right = patches[usize::from(b.patch)].window::<I, PHASE>(isa, b.place.into());
+                *pair = side_by_side(isa, &[left, right]);
+            }
+        },
+    );
+}
+
+/// A generation of one pair does not wait for that of the pair before.
 #[inline(never)]
 fn advance_life_pairs(isa: impl Isa, pairs: &mut [Pair]) {
     isa.run(
         #[inline(always)]
-        || {
-            let mut index = 0;
-            for _ in 0..HALO * pairs.len() {
-                advance_life(isa, &mut pairs[index].0, 1);
-                index = std::hint::select_unpredictable(index + 1 == pairs.len(), 0, index + 1);
+        move || {
+            for _ in 0..HALO {
+                for pair in &mut *pairs {
+                    advance_life(isa, &mut pair.0, 1);
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn keep<I: Isa, const PHASE: usize>(isa: I, patches: &mut [Patch], visits: &[[Visit; 2]], pairs: &[Pair]) {
+    isa.run(
+        #[inline(always)]
+        move || {
+            for (pair, [a, b]) in pairs.iter().zip(visits) {
+                let [left, right] = apart(isa, pair);
+                patches[usize::from(a.patch)].keep::<I, PHASE>(isa, a.place.into(), &left);
+                patches[usize::from(b.patch)].keep::<I, PHASE>(isa, b.place.into(), &right);
             }
         },
     );
 }
 
 impl Patch {
-    /// Takes tiles that are awake, and returns how many pairs. One that is left over is paired with itself.
+    /// Keeps the middle of a window, and wakes what its changes reach.
     #[inline(always)]
-    fn gather<I: Isa, const PHASE: usize>(&mut self, isa: I, batch: &mut Batch) -> Option<usize> {
-        let mut pairs = 0;
-        while pairs < PAIRS
-            && let Some(first) = self.awake[PHASE].pop()
-        {
-            let places = [first, self.awake[PHASE].pop().unwrap_or(first)];
-            batch.visits[pairs] = [(places[0], self.slot(places[0])?), (places[1], self.slot(places[1])?)];
-            let windows = [self.window::<I, PHASE>(isa, places[0]), self.window::<I, PHASE>(isa, places[1])];
-            (batch.windows[pairs], pairs) = (side_by_side(isa, &windows), pairs + 1);
+    fn keep<I: Isa, const PHASE: usize>(&mut self, isa: I, place: usize, window: &Tile) {
+        let Some(slot) = self.slot(place % (SIDE * SIDE)) else { return };
+        let mut slot = self.tile_mut(slot);
+        let mut tile = slot.get(1 - PHASE);
+        let [beside, beyond, diagonal, own] = tile.keep_middle::<I, PHASE>(isa, window);
+        slot.set(1 - PHASE, tile);
+        let (column, row) = (place % SIDE, place / SIDE);
+        let (left, next_row) = if PHASE == 0 { (column, row + 1) } else { (column - 1, row - 1) };
+        let columns = |own: bool, next: bool| {
+            (u64::from(own) << PHASE | u64::from(next) << (1 - PHASE)) << (left % SIDE)
+        };
+        self.awake[1 - PHASE].insert(row % SIDE, columns(own, beside));
+        self.awake[1 - PHASE].insert(next_row % SIDE, columns(beyond, diagonal));
+        if PHASE == 1 {
+            self.changed[self.changed_count % SLOTS] = place as u16;
+            self.changed_count += usize::from(own);
         }
-        Some(pairs)
-    }
-
-    /// Keeps the middles of the windows, and wakes what their changes reach.
-    #[inline(always)]
-    fn keep<I: Isa, const PHASE: usize>(&mut self, isa: I, batch: &Batch, pairs: usize) {
-        let Self { tiles, awake, changed, changed_count, .. } = self;
-        let (tiles, mut count) = (&mut **tiles, *changed_count);
-        for (pair, visits) in batch.windows[..pairs].iter().zip(&batch.visits) {
-            let windows = apart(isa, pair);
-            for side in [0, 1] {
-                let (place, slot) = visits[side];
-                let [beside, beyond, diagonal, own] =
-                    tiles[slot % SLOTS][1 - PHASE].keep_middle::<I, PHASE>(isa, &windows[side]);
-                let (column, row) = (place % SIDE, place / SIDE);
-                let (left, next_row) = if PHASE == 0 { (column, row + 1) } else { (column - 1, row - 1) };
-                let columns = |own: bool, next: bool| {
-                    (u64::from(own) << PHASE | u64::from(next) << (1 - PHASE)) << (left % SIDE)
-                };
-                awake[1 - PHASE].insert(row % SIDE, columns(own, beside));
-                awake[1 - PHASE].insert(next_row % SIDE, columns(beyond, diagonal));
-                if PHASE == 1 {
-                    (changed[count % SLOTS], count) = (place as u16, count + usize::from(own));
-                }
-            }
-        }
-        *changed_count = count;
-    }
-
-    #[inline(always)]
-    pub(super) fn window<I: Isa, const PHASE: usize>(&self, isa: I, place: usize) -> Tile {
-        let first = if PHASE == 0 { place } else { place - SIDE - 1 };
-        let tile = |step: usize| self.tile(first % (SIDE * SIDE) + step, PHASE);
-        Tile::gather::<I, PHASE>(isa, [tile(0), tile(1), tile(SIDE), tile(SIDE + 1)])
     }
 }
 

@@ -1,13 +1,13 @@
 //! A small tile, the window around it, and two windows side by side.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-use crate::bits;
 use crate::isa::{InstructionSet, Isa, Vector};
 use crate::loops::Square;
+use crate::{bits, word_at};
 
 /// The generations in a step.
-pub(super) const HALO: usize = 4;
+pub(super) const HALO: usize = 3;
 pub(super) const TILE_SIDE: usize = 32 - 2 * HALO;
 /// The lines of a window that hold a tile.
 pub(super) const MIDDLE: Range<usize> = HALO..HALO + TILE_SIDE;
@@ -16,6 +16,60 @@ pub(super) const MIDDLE: Range<usize> = HALO..HALO + TILE_SIDE;
 /// interleaved over the vectors as a [`Square`]'s are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Tile(Square<16>);
+
+/// A tile in both phases, with room around them for reads that run over.
+pub(super) struct Slot<Words>(pub Words);
+
+pub(super) const SLOT_WORDS: usize = 64;
+
+impl<Words: Deref<Target = [u64; SLOT_WORDS]>> Slot<Words> {
+    const fn start(phase: usize) -> usize {
+        16 + 16 * phase
+    }
+
+    #[inline(always)]
+    pub fn get(&self, phase: usize) -> Tile {
+        Tile(Square(*self.0[Self::start(phase)..].first_chunk().expect("there is room")))
+    }
+
+    /// A row in phase 0.
+    #[inline(always)]
+    pub fn row(&self, set: InstructionSet, row: usize) -> u32 {
+        let place = place_of_row(set.words(), row);
+        (self.0[Self::start(0) + place / 2] >> (place % 2 * 32)) as u32
+    }
+
+    /// A vector of rows whose first is `row`. It holds anything in place of those outside the tile.
+    ///
+    /// Reading from the middle of a stored vector moves the rows for nothing.
+    #[inline(always)]
+    fn rows_from<I: Isa>(&self, isa: I, phase: usize, row: isize) -> I::Vector {
+        let (halves, vectors) = (2 * I::Vector::WORDS as isize, 16 / I::Vector::WORDS as isize);
+        let half = (2 * Self::start(phase) as isize
+            + row.rem_euclid(vectors) * halves
+            + row.div_euclid(vectors)) as usize;
+        if cfg!(target_endian = "big") {
+            return isa.vector_of_words(|word| word_at(&*self.0, 32 * half + 64 * word));
+        }
+        let (mut rows, stored) = (isa.zero(), bytemuck::cast_slice::<_, u32>(&*self.0));
+        bytemuck::cast_slice_mut(rows.words_mut()).copy_from_slice(&stored[half..][..halves as usize]);
+        rows
+    }
+}
+
+impl Slot<&mut [u64; SLOT_WORDS]> {
+    #[inline(always)]
+    pub fn set(&mut self, phase: usize, tile: Tile) {
+        self.0[Self::start(phase)..][..16].copy_from_slice(&tile.0.0);
+    }
+
+    /// Flips some cells of a row in phase 0.
+    #[inline(always)]
+    pub fn toggle(&mut self, set: InstructionSet, row: usize, cells: u32) {
+        let place = place_of_row(set.words(), row);
+        self.0[Self::start(0) + place / 2] ^= u64::from(cells) << (place % 2 * 32);
+    }
+}
 
 /// Two windows side by side, which the loops for squares can advance.
 pub(super) type Pair = Square<32>;
@@ -54,12 +108,6 @@ impl Tile {
     pub fn row(&self, set: InstructionSet, row: usize) -> u32 {
         let place = place_of_row(set.words(), row);
         (self.0.0[place / 2] >> (place % 2 * 32)) as u32
-    }
-
-    #[inline(always)]
-    pub fn toggle(&mut self, set: InstructionSet, row: usize, cells: u32) {
-        let place = place_of_row(set.words(), row);
-        self.0.0[place / 2] ^= u64::from(cells) << (place % 2 * 32);
     }
 
     /// Applies a gate to each cell and the same cell of another.
@@ -101,7 +149,7 @@ impl Tile {
 
     /// The window over four tiles, in reading order.
     #[inline(always)]
-    pub fn gather<I: Isa, const PHASE: usize>(isa: I, [a, b, c, d]: [&Self; 4]) -> Self {
+    pub fn gather<I: Isa, const PHASE: usize>(isa: I, [a, b, c, d]: [Slot<&[u64; SLOT_WORDS]>; 4]) -> Self {
         let is_upper = const { &Self::rectangle(I::Vector::WORDS, 0..split(PHASE), 0..32) };
         // Line n of the window is line n + back of the first tile, or line n - on of the second.
         let (back, on, mut window) = (MIDDLE.end - split(PHASE), split(PHASE) - MIDDLE.start, Self::EMPTY);
@@ -109,9 +157,15 @@ impl Tile {
         for_each_index::<I>(
             #[inline(always)]
             |index| {
-                let upper = joined(isa, [a, b], index + back, (back, on), is_left);
-                let lower = joined(isa, [c, d], index + 32 - on, (back, on), is_left);
-                window.0.set_vector(index, is_upper.0.vector(isa, index).select(upper, lower));
+                let (upper, lower) = ((index + back) as isize, index as isize - on as isize);
+                let is_upper = is_upper.0.vector(isa, index);
+                let left = is_upper.select(a.rows_from(isa, PHASE, upper), c.rows_from(isa, PHASE, lower));
+                let right = is_upper.select(b.rows_from(isa, PHASE, upper), d.rows_from(isa, PHASE, lower));
+                let (left, right) = (left.shift_down(back as u32), right.shift_up(on as u32));
+                // Only the longer shift takes live cells into the other half of a word.
+                let rows =
+                    if back < on { left.or(right.and_not(is_left)) } else { left.and(is_left).or(right) };
+                window.0.set_vector(index, rows);
             },
         );
         window
@@ -134,6 +188,10 @@ impl Tile {
                 self.0.set_vector(index, rows);
             },
         );
+        if const { HALO.is_multiple_of(16 / I::Vector::WORDS) } {
+            // The facing rows are then in the same halves of every vector.
+            changes_in_rows = changes.and(facing_rows.0.vector(isa, 0));
+        }
         let facing_columns = isa.splat(in_both_halves(bits(facing(PHASE))));
         [
             !changes.and(facing_columns).is_zero(),
@@ -179,23 +237,6 @@ pub(super) fn apart<I: Isa>(isa: I, pair: &Pair) -> [Tile; 2] {
 fn swap_halves<I: Isa>(isa: I, a: I::Vector, b: I::Vector) -> [I::Vector; 2] {
     let low = isa.splat(bits(0..32));
     [a.and(low).or(b.shift_up(32)), a.shift_down(32).or(b.and_not(low))]
-}
-
-/// The rows of two tiles side by side, in a vector whose first row is `first` modulo 32.
-#[inline(always)]
-fn joined<I: Isa>(
-    isa: I,
-    [left, right]: [&Tile; 2],
-    first: usize,
-    (back, on): (usize, usize),
-    is_left: I::Vector,
-) -> I::Vector {
-    let (index, turn) = (first % (16 / I::Vector::WORDS), first / (16 / I::Vector::WORDS));
-    let (left, right) =
-        (left.0.vector(isa, index).shift_down(back as u32), right.0.vector(isa, index).shift_up(on as u32));
-    // Only the longer shift takes live cells into the other half of a word.
-    let rows = if back < on { left.or(right.and_not(is_left)) } else { left.and(is_left).or(right) };
-    isa.turn_halves(rows, turn)
 }
 
 const fn in_both_halves(row: u64) -> u64 {

@@ -1,5 +1,7 @@
 //! The tile scheduler: the set of tiles that are awake, as a bit for each, taken in memory's order.
 
+use std::hint::select_unpredictable;
+
 use super::page::{Job, PAGE};
 use crate::ones;
 
@@ -32,15 +34,6 @@ impl<Slots: AsRef<[u64]> + AsMut<[u64]>, Pages: AsRef<[u64]> + AsMut<[u64]>> Wor
     pub fn insert(&mut self, page: usize, slots: u64) {
         self.slots.as_mut()[page] |= slots;
         self.pages.as_mut()[page / 64] |= u64::from(slots != 0) << (page % 64);
-    }
-
-    /// Takes the first tile.
-    #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Option<usize> {
-        let page = self.first_page(0)?;
-        let slots = self.slots(page);
-        self.keep(page, slots & slots.wrapping_sub(1));
-        Some(page * PAGE + slots.trailing_zeros() as usize % PAGE)
     }
 
     /// Moves up to `most` of the first tiles into `batch`, and returns their number.
@@ -88,4 +81,21 @@ impl WorkList {
 
 impl SmallWorkList {
     pub(crate) const EMPTY: Self = Self { slots: [0; 64], pages: [0] };
+
+    /// Takes each tile in turn. Where a page ends cannot be predicted, so there is no branch on that.
+    #[inline(always)]
+    pub(crate) fn drain(&mut self, mut visit: impl FnMut(usize)) {
+        let mut pages = std::mem::take(&mut self.pages[0]);
+        let mut page = pages.trailing_zeros() as usize % 64;
+        let mut slots = self.slots[page];
+        while pages != 0 {
+            visit(page * PAGE + slots.trailing_zeros() as usize % PAGE);
+            (self.slots[page], slots) = (0, slots & slots.wrapping_sub(1));
+            let later = pages & (pages - 1);
+            let (next, is_done) = (later.trailing_zeros() as usize % 64, slots == 0);
+            pages = select_unpredictable(is_done, later, pages);
+            page = select_unpredictable(is_done, next, page);
+            slots = select_unpredictable(is_done, self.slots[next], slots);
+        }
+    }
 }

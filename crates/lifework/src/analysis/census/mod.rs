@@ -3,6 +3,7 @@
 mod fallback;
 mod json;
 mod replicator;
+mod settling;
 mod ships;
 mod soup;
 mod tally;
@@ -26,8 +27,9 @@ use crate::engine::Task;
 use crate::platform::{Instant, JobQueue};
 use crate::{Engine, Error, Hint, ObjectCount, Result, Rule, Settings};
 
-/// How many soups a thread takes at once. Unless one is slow, it finishes them even if it is stopped.
-const SOUPS_A_JOB: u64 = 4;
+/// The fewest and the most soups that a thread takes at once. It takes more while they are this quick.
+const SOUPS_A_JOB: (u64, u64) = (4, 256);
+const QUICK_JOB: Duration = Duration::from_millis(20);
 /// About the most that a thread holds in its runner and its lists of known clusters.
 const BYTES_A_THREAD: u64 = 16 << 20;
 
@@ -106,22 +108,22 @@ impl Census {
         report: &mut dyn FnMut(u64) -> bool,
     ) -> Result<()> {
         let (jobs, before) = (JobQueue::new(gap.end - gap.start), self.soups());
-        let workers = self.workers(settings, (gap.end - gap.start).div_ceil(SOUPS_A_JOB))?;
+        let workers = self.workers(settings, (gap.end - gap.start).div_ceil(SOUPS_A_JOB.0))?;
         // Each worker, with the jobs that it has taken and not finished.
         let mut workers = Vec::from_iter(workers.into_iter().map(|worker| (worker, 0..0)));
         let outcome =
             jobs.share(&mut workers, &mut |done| report(before + done), |(worker, in_hand), reporter| {
-                let mut soup = Soup::new(seed, 0);
+                let (fewest, most) = SOUPS_A_JOB;
+                let mut soups = fewest;
                 loop {
                     reporter.check()?;
-                    let taken = jobs.take(SOUPS_A_JOB);
-                    for job in taken.clone() {
-                        soup.number = gap.start + job;
-                        worker.examine(&soup, reporter).map_err(|error| {
-                            *in_hand = job..taken.end;
-                            error.at(&soup)
-                        })?;
-                    }
+                    let (taken, start) = (jobs.take(soups), Instant::now());
+                    let mut left = gap.start + taken.start..gap.start + taken.end;
+                    worker
+                        .examine(seed, &mut left, reporter)
+                        .inspect_err(|_| *in_hand = left.start - gap.start..taken.end)?;
+                    soups =
+                        if start.elapsed() < QUICK_JOB { 2 * soups } else { soups / 2 }.clamp(fewest, most);
                     jobs.finish(taken.end - taken.start);
                     if taken.is_empty() || has_passed(deadline) {
                         return Ok(());

@@ -1,4 +1,4 @@
-use lifework_kernel::soup::SoupRunner;
+use lifework_kernel::soup::{Patch, SoupRunner};
 use lifework_kernel::{InstructionSet, ones};
 use proptest::prelude::*;
 
@@ -11,15 +11,27 @@ use crate::{Rule, Simd};
 /// Each edit is some rows and their corner, counted from the centre, and is followed by a cycle.
 type Edit = ([i64; 2], Vec<u64>);
 
+/// Two patches take the same edits, so that their windows are paired with each other's.
 fn after_edits(set: InstructionSet, rule: &Rule, edits: &[Edit]) -> Vec<(i64, i64)> {
-    let (mut runner, centre) = (SoupRunner::new(set, rule.table()), SoupRunner::CENTRE);
+    let (mut runner, centre) = (SoupRunner::new(set, rule.table(), 2), Patch::CENTRE);
     for (corner, rows) in edits {
-        runner.toggle(corner.map(|line| centre + line), rows).unwrap();
-        runner.cycle().unwrap();
+        runner
+            .patches
+            .iter_mut()
+            .for_each(|patch| patch.toggle(corner.map(|line| centre + line), rows).unwrap());
+        runner.cycle();
     }
-    let Some([first, last]) = runner.live_box([[0; 2], [2 * centre; 2]]) else { return Vec::new() };
-    let places = (first[1]..=last[1]).flat_map(|y| (first[0]..=last[0]).map(move |x| [x, y]));
-    places.filter(|&place| runner.rows([place; 2]).eq([1])).map(|[x, y]| (x - centre, y - centre)).collect()
+    let [one, other] = [0, 1].map(|index| {
+        let patch = &runner.patches[index];
+        let Some([first, last]) = patch.live_box([[0; 2], [2 * centre; 2]]) else { return Vec::new() };
+        let places = (first[1]..=last[1]).flat_map(|y| (first[0]..=last[0]).map(move |x| [x, y]));
+        places
+            .filter(|&place| patch.rows([place; 2]).eq([1]))
+            .map(|[x, y]| (x - centre, y - centre))
+            .collect()
+    });
+    assert_eq!(one, other);
+    one
 }
 
 proptest! {
