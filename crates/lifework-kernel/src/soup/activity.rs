@@ -18,10 +18,9 @@ impl Patch {
                     let lines = tile.live_lines(isa, [u32::MAX; 2]);
                     boxes.extend(box_of(place, lines));
                     let summary = u64::from(tile.sum()) << 32 | u64::from(lines[1]);
-                    hash = hash
-                        .rotate_left(23)
-                        .wrapping_add(summary ^ place as u64)
-                        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                    let mixed = (summary ^ (place as u64) << 13).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                    // The tiles can come in any order.
+                    hash = hash.wrapping_add((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9));
                 }
                 (hash >> 32 ^ hash) as u32
             }

@@ -21,7 +21,10 @@ impl SoupRunner {
         with_isa!(self.set, |isa| {
             // Most ash has a period of 2, and then needs no longer trace.
             if !self.trace::<_, 0>(isa, patch, 2, Tiles::AllWithCells) {
-                self.trace_cycles(isa, patch, cycles)?;
+                let others = self.batch.withdraw(|other| other != patch);
+                let repeats = self.trace_cycles(isa, patch, cycles);
+                self.batch.restore(&others);
+                repeats?;
             }
             isa.run(
                 #[inline(always)]
@@ -38,12 +41,14 @@ impl SoupRunner {
         for cycle in 0..cycles {
             // A tile that sleeps does what it did in the cycle before.
             let tiles = if cycle == 0 { Tiles::All } else { Tiles::Awake };
+            let is_as_large = |patch: &Patch| patch.places().len() == before.len();
             self.trace::<I, 0>(isa, patch, HALO, tiles);
-            self.batch.step::<I, 0>(isa, &mut self.patches[patch..=patch]);
-            (self.patches[patch].places().len() == before.len()).then_some(())?;
-            self.trace::<I, 1>(isa, patch, HALO, tiles);
-            self.batch.step::<I, 1>(isa, &mut self.patches[patch..=patch]);
-            (self.patches[patch].places().len() == before.len()).then_some(())?;
+            self.batch.step::<I, 0>(isa, &mut self.patches, patch..patch + 1);
+            if is_as_large(&self.patches[patch]) {
+                self.trace::<I, 1>(isa, patch, HALO, tiles);
+            }
+            self.batch.step::<I, 1>(isa, &mut self.patches, patch..patch + 1);
+            is_as_large(&self.patches[patch]).then_some(())?;
         }
         (!self.patches[patch].is_outgrown() && cells(&self.patches[patch]) == before).then_some(())
     }
@@ -64,9 +69,7 @@ impl SoupRunner {
             || {
                 let mut is_same = true;
                 for place in patch.places().iter().map(|&place| usize::from(place)) {
-                    if tiles == Tiles::Awake
-                        && patch.awake[PHASE].slots(place / SIDE) >> (place % SIDE) & 1 == 0
-                    {
+                    if tiles == Tiles::Awake && !patch.is_awake(PHASE, place) {
                         continue;
                     }
                     let first = patch.window::<I, PHASE>(isa, place);

@@ -24,14 +24,18 @@ impl Patch {
     }
 
     fn toggle_within_tile(&mut self, x: usize, y: usize, cells: u32) -> Option<()> {
-        let (set, column, row) = (self.set, 1 << (x / TILE_SIDE), y / TILE_SIDE);
-        let slot = self.slot(row * SIDE + x / TILE_SIDE)?;
+        let (set, place) = (self.set, y / TILE_SIDE * SIDE + x / TILE_SIDE);
+        let slot = self.slot(place)?;
         self.tile_mut(slot).toggle(set, HALO + y % TILE_SIDE, cells << (HALO + x % TILE_SIDE));
-        let columns = column | if x % TILE_SIDE < 2 * HALO { column >> 1 } else { 0 };
-        self.awake[0].insert(row, columns);
-        self.awake[0].insert(row - 1, if y % TILE_SIDE < 2 * HALO { columns } else { 0 });
+        let [left, up] = [x, y].map(|line| usize::from(line % TILE_SIDE < 2 * HALO));
+        let windows = [0, left, up * SIDE, up * SIDE + left].map(|back| (0, place - back));
         // The tile is no longer what its window gives, so it is written again even if that is the same.
-        self.awake[1].insert(row, column);
+        for (phase, place) in windows.into_iter().chain([(1, place)]) {
+            if !self.is_awake(phase, place) {
+                self.awake[phase][place / SIDE] |= 1 << (place % SIDE);
+                self.edited[phase].push(place as u16);
+            }
+        }
         Some(())
     }
 

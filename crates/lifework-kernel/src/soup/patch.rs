@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use super::tile::{SLOT_WORDS, Slot, TILE_SIDE, Tile};
 use crate::isa::{InstructionSet, Isa};
-use crate::tiles::SmallWorkList;
 
 /// The tiles along a side. The outermost are never visited, so that every tile has all its neighbours.
 pub(super) const SIDE: usize = 64;
 /// A soup that has touched so many tiles is no small one.
 pub(super) const SLOTS: usize = (1 << u16::BITS) / SLOT_WORDS;
+
+/// What a tile that has no room is written to.
+pub(super) const SPARE_SLOT: u16 = ((SLOTS - 1) * SLOT_WORDS) as u16;
 
 /// The part of the plane that one soup runs in.
 ///
@@ -23,8 +25,10 @@ pub struct Patch {
     /// The place of each slot but the first.
     places: [u16; SLOTS],
     count: usize,
-    /// The places to visit in the next step from each phase.
-    pub(super) awake: [SmallWorkList; 2],
+    /// The places to visit in the next step from each phase, as a word for each row.
+    pub(super) awake: [[u64; SIDE + 1]; 2],
+    /// Those of them that an edit has woken.
+    pub(super) edited: [Vec<u16>; 2],
     /// The first of these are the places that the last cycle changed.
     pub(super) changed: [u16; SLOTS],
     pub(super) changed_count: usize,
@@ -44,7 +48,8 @@ impl Patch {
             words: vec![0; (SLOTS + 1) * SLOT_WORDS].try_into().expect("there are so many"),
             places: [0; _],
             count: 0,
-            awake: [SmallWorkList::EMPTY; 2],
+            awake: [[0; _]; 2],
+            edited: Default::default(),
             changed: [0; _],
             changed_count: 0,
             span: [0, 1].map(|_| SIDE / 2..SIDE / 2),
@@ -52,19 +57,19 @@ impl Patch {
         }
     }
 
-    /// Kills every cell.
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
+        self.awake = [[0; _]; 2];
+        self.edited.iter_mut().for_each(Vec::clear);
         self.places[..std::mem::take(&mut self.count)]
             .iter()
             .for_each(|&place| self.slots[usize::from(place)] = 0);
-        self.awake.iter_mut().for_each(|list| list.drain(|_| {}));
         (self.changed_count, self.span, self.is_outgrown) = (0, [0, 1].map(|_| SIDE / 2..SIDE / 2), false);
     }
 
     /// Whether every cycle from now on leaves the cells as they are.
     #[inline]
     pub fn is_asleep(&self) -> bool {
-        self.awake.iter().all(SmallWorkList::is_empty)
+        self.changed_count == 0 && self.edited[0].is_empty()
     }
 
     /// Whether the cells have run out of room, which has spoiled them.
@@ -78,6 +83,11 @@ impl Patch {
     pub fn extent(&self) -> [Range<i64>; 2] {
         let lines = |tiles: &Range<usize>| (tiles.start * TILE_SIDE) as i64..(tiles.end * TILE_SIDE) as i64;
         [lines(&self.span[0]), lines(&self.span[1])]
+    }
+
+    #[inline(always)]
+    pub(super) fn is_awake(&self, phase: usize, place: usize) -> bool {
+        self.awake[phase][place / SIDE] >> (place % SIDE) & 1 == 1
     }
 
     /// The places that have a tile.
@@ -113,10 +123,10 @@ impl Patch {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn add_tile(&mut self, place: usize) -> Option<u16> {
         let (lines, number) = ([place % SIDE, place / SIDE], self.count + 1);
-        if number == SLOTS || !lines.iter().all(|line| (1..SIDE - 1).contains(line)) {
+        if number == SLOTS - 1 || !lines.iter().all(|line| (1..SIDE - 1).contains(line)) {
             self.is_outgrown = true;
             return None;
         }

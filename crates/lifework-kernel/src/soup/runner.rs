@@ -29,11 +29,20 @@ impl SoupRunner {
         Self { patches: (0..patches).map(|_| Patch::new(set)).collect(), set, batch, ash: Ash::default() }
     }
 
+    /// Kills every cell of a patch.
+    pub fn clear(&mut self, patch: usize) {
+        if !self.patches[patch].is_asleep() {
+            self.batch.withdraw(|other| other == patch);
+        }
+        self.patches[patch].clear();
+    }
+
     /// Advances every patch by a cycle.
     pub fn cycle(&mut self) {
+        let all = 0..self.patches.len();
         with_isa!(self.set, |isa| {
-            self.batch.step::<_, 0>(isa, &mut self.patches);
-            self.batch.step::<_, 1>(isa, &mut self.patches);
+            self.batch.step::<_, 0>(isa, &mut self.patches, all.clone());
+            self.batch.step::<_, 1>(isa, &mut self.patches, all.clone());
         });
     }
 }

@@ -1,7 +1,9 @@
 //! A step of some patches.
 
-use super::patch::{Patch, SIDE, SLOTS};
-use super::tile::{HALO, Pair, Tile, apart, side_by_side};
+use std::ops::Range;
+
+use super::patch::{Patch, SIDE, SLOTS, SPARE_SLOT};
+use super::tile::{HALO, Pair, apart, side_by_side};
 use crate::backend::{Code, Program};
 use crate::isa::{Isa, Vector};
 use crate::loops::{Square, advance_life};
@@ -9,59 +11,78 @@ use crate::loops::{Square, advance_life};
 /// The most pairs of windows that are in hand at once.
 const PAIRS: usize = 32;
 
+/// A patch and a place in it.
 #[derive(Clone, Copy)]
-struct Visit {
-    patch: u16,
-    place: u16,
+pub(super) struct Visit(u32);
+
+impl Visit {
+    fn patch(self) -> usize {
+        (self.0 >> 16) as usize
+    }
+
+    fn place(self) -> usize {
+        self.0 as usize % (SIDE * SIDE)
+    }
 }
 
 /// The windows of the tiles that are awake, from all patches alike.
+///
+/// So few are awake that a plain list of them is quicker to read than a [`WorkList`](crate::tiles::WorkList).
 pub(super) struct WindowBatch {
     pub program: Program,
-    visits: Vec<Visit>,
+    /// For each phase, the visits of its next step, and then room for more.
+    visits: [Vec<Visit>; 2],
+    /// How many the next step has.
+    count: usize,
     pairs: Vec<Pair>,
 }
 
 impl WindowBatch {
     pub fn new(program: Program, patches: usize) -> Self {
-        let visits = vec![Visit { patch: 0, place: 0 }; patches * SIDE * SIDE + 1];
-        Self { program, visits, pairs: vec![Square([0; _]); PAIRS] }
+        let visits = [0, 1].map(|_| vec![Visit(0); patches * SIDE * SIDE + 4]);
+        Self { program, visits, count: 0, pairs: vec![Square([0; _]); PAIRS] }
     }
 
+    /// Takes out the visits to the patches that are `chosen`, between cycles.
+    pub fn withdraw(&mut self, chosen: impl Fn(usize) -> bool) -> Vec<Visit> {
+        let (taken, kept): (_, Vec<_>) =
+            self.visits[0][..self.count].iter().partition(|visit| chosen(visit.patch()));
+        self.count = 0;
+        self.restore(&kept);
+        taken
+    }
+
+    pub fn restore(&mut self, visits: &[Visit]) {
+        self.visits[0][self.count..][..visits.len()].copy_from_slice(visits);
+        self.count += visits.len();
+    }
+
+    /// Advances the `active` patches. The others have no visits.
+    ///
     /// A visit is one long chain of dependent instructions. So each part is done for many before the
     /// next, and the processor works on several windows at once.
     #[inline(never)]
-    pub fn step<I: Isa, const PHASE: usize>(&mut self, isa: I, patches: &mut [Patch]) {
-        let Self { program, visits, pairs } = self;
-        let count = isa.run(
-            #[inline(always)]
-            || list_visits(patches, PHASE, visits),
-        );
-        for visits in visits[..count].as_chunks::<2>().0.chunks(PAIRS) {
+    pub fn step<I: Isa, const PHASE: usize>(&mut self, isa: I, patches: &mut [Patch], active: Range<usize>) {
+        let Self { program, visits: [even, odd], count, pairs } = self;
+        let (visits, next) = if PHASE == 0 { (even, odd) } else { (odd, even) };
+        for index in active {
+            patches[index].changed_count = 0;
+            while let Some(place) = patches[index].edited[PHASE].pop() {
+                (visits[*count], *count) = (Visit((index as u32) << 16 | u32::from(place)), *count + 1);
+            }
+        }
+        // A tile that is left over is visited twice.
+        visits[*count] = visits[count.saturating_sub(1)];
+        for visits in visits[..std::mem::take(count) + 1].as_chunks::<2>().0.chunks(PAIRS) {
             let pairs = &mut pairs[..visits.len()];
             gather::<I, PHASE>(isa, patches, visits, pairs);
             match program.code(pairs.len() * HALO * 32 / I::Vector::WORDS) {
                 None => advance_life_pairs(isa, pairs),
                 Some(code) => pairs.chunks_mut(1).for_each(|pair| code.advance(isa, pair, HALO as u32)),
             }
-            keep::<I, PHASE>(isa, patches, visits, pairs);
+            *count += keep::<I, PHASE>(isa, patches, visits, pairs, &mut next[*count..]);
         }
     }
-}
-
-/// Takes the tiles that are awake, and returns their number. If that is odd, the last is visited twice.
-#[inline(always)]
-fn list_visits(patches: &mut [Patch], phase: usize, visits: &mut [Visit]) -> usize {
-    let mut count = 0;
-    for (index, patch) in (0..).zip(patches) {
-        patch.changed_count = 0;
-        patch.awake[phase].drain(
-            #[inline(always)]
-            |place| (visits[count], count) = (Visit { patch: index, place: place as u16 }, count + 1),
-        );
-    }
-    visits[count] = visits[count.saturating_sub(1)];
-    count.next_multiple_of(2)
 }
 
 #[inline(always)]
@@ -70,8 +91,8 @@ fn gather<I: Isa, const PHASE: usize>(isa: I, patches: &[Patch], visits: &[[Visi
         #[inline(always)]
         move || {
             for (pair, [a, b]) in pairs.iter_mut().zip(visits) {
-                let left = patches[usize::from(a.patch)].window::<I, PHASE>(isa, a.place.into());
-                let right = patches[usize::from(b.patch)].window::<I, PHASE>(isa, b.place.into());
+                let left = patches[a.patch()].window::<I, PHASE>(isa, a.place());
+                let right = patches[b.patch()].window::<I, PHASE>(isa, b.place());
                 *pair = side_by_side(isa, &[left, right]);
             }
         },
@@ -93,40 +114,85 @@ fn advance_life_pairs(isa: impl Isa, pairs: &mut [Pair]) {
     );
 }
 
+/// Keeps the middles of the windows, lists the visits that their changes call for in `next`, and returns the
+/// number of those.
 #[inline(always)]
-fn keep<I: Isa, const PHASE: usize>(isa: I, patches: &mut [Patch], visits: &[[Visit; 2]], pairs: &[Pair]) {
+fn keep<I: Isa, const PHASE: usize>(
+    isa: I,
+    patches: &mut [Patch],
+    visits: &[[Visit; 2]],
+    pairs: &[Pair],
+    next: &mut [Visit],
+) -> usize {
+    let (mut slots, mut changes) = ([[0; 2]; PAIRS], [[0; 2]; PAIRS]);
+    for (slot, visit) in slots.as_flattened_mut().iter_mut().zip(visits.as_flattened()) {
+        let patch = &mut patches[visit.patch()];
+        patch.awake[PHASE][visit.place() / SIDE] = 0;
+        *slot = patch.slot(visit.place()).unwrap_or(SPARE_SLOT);
+    }
+    let (tiles, found, slots) = (&mut *patches, &mut changes, &slots);
     isa.run(
         #[inline(always)]
         move || {
-            for (pair, [a, b]) in pairs.iter().zip(visits) {
+            for ((pair, [a, b]), (slots, changes)) in pairs.iter().zip(visits).zip(slots.iter().zip(found)) {
                 let [left, right] = apart(isa, pair);
-                patches[usize::from(a.patch)].keep::<I, PHASE>(isa, a.place.into(), &left);
-                patches[usize::from(b.patch)].keep::<I, PHASE>(isa, b.place.into(), &right);
+                let places = [a.patch(), b.patch()];
+                assert!(places[0].max(places[1]) < tiles.len());
+                changes[0] = tiles[places[0]].tile_mut(slots[0]).keep_middle::<I, PHASE>(isa, &left);
+                changes[1] = tiles[places[1]].tile_mut(slots[1]).keep_middle::<I, PHASE>(isa, &right);
             }
         },
     );
+    let changes = &changes;
+    isa.run(
+        #[inline(always)]
+        move || {
+            let mut count = 0;
+            for (&visit, &changes) in visits.as_flattened().iter().zip(changes.as_flattened()) {
+                let patch = &mut patches[visit.patch()];
+                if !patch.is_outgrown() {
+                    let (first, woken) = patch.wake::<PHASE>(visit, changes);
+                    let [a, b, c, d] = DISTANCES[woken % 16];
+                    next[count..count + 4].copy_from_slice(&[
+                        Visit(first + a),
+                        Visit(first + b),
+                        Visit(first + c),
+                        Visit(first + d),
+                    ]);
+                    count += woken.count_ones() as usize;
+                }
+            }
+            count
+        },
+    )
 }
 
+/// For each set of a block of four tiles, how far each member is from the block's first.
+const DISTANCES: [[u32; 4]; 16] = {
+    let (mut table, mut entry) = ([[0; 4]; 16], 0usize);
+    while entry < 64 {
+        let (set, tile) = (entry / 4, entry % 4);
+        table[set][(set & ((1 << tile) - 1)).count_ones() as usize] = (tile / 2 * SIDE + tile % 2) as u32;
+        entry += 1;
+    }
+    table
+};
+
 impl Patch {
-    /// Keeps the middle of a window, and wakes what its changes reach.
+    /// Wakes the windows that a tile's changes reach. Returns the first of their block, and those that slept.
     #[inline(always)]
-    fn keep<I: Isa, const PHASE: usize>(&mut self, isa: I, place: usize, window: &Tile) {
-        let Some(slot) = self.slot(place % (SIDE * SIDE)) else { return };
-        let mut slot = self.tile_mut(slot);
-        let mut tile = slot.get(1 - PHASE);
-        let [beside, beyond, diagonal, own] = tile.keep_middle::<I, PHASE>(isa, window);
-        slot.set(1 - PHASE, tile);
-        let (column, row) = (place % SIDE, place / SIDE);
-        let (left, next_row) = if PHASE == 0 { (column, row + 1) } else { (column - 1, row - 1) };
-        let columns = |own: bool, next: bool| {
-            (u64::from(own) << PHASE | u64::from(next) << (1 - PHASE)) << (left % SIDE)
-        };
-        self.awake[1 - PHASE].insert(row % SIDE, columns(own, beside));
-        self.awake[1 - PHASE].insert(next_row % SIDE, columns(beyond, diagonal));
+    fn wake<const PHASE: usize>(&mut self, visit: Visit, changes: u8) -> (u32, usize) {
         if PHASE == 1 {
-            self.changed[self.changed_count % SLOTS] = place as u16;
-            self.changed_count += usize::from(own);
+            self.changed[self.changed_count % SLOTS] = visit.place() as u16;
+            self.changed_count += usize::from(changes != 0);
         }
+        let first = Visit(visit.0 - (PHASE * (SIDE + 1)) as u32);
+        let (column, row, changes) = (first.place() % SIDE, first.place() / SIDE, u64::from(changes));
+        let [upper, lower] = self.awake[1 - PHASE][row..].first_chunk_mut().expect("there is a spare row");
+        let awake = *upper >> column & 3 | *lower >> column << 2;
+        *upper |= (changes & 3) << column;
+        *lower |= changes >> 2 << column;
+        (first.0, (changes & !awake) as usize)
     }
 }
 

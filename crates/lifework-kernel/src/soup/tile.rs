@@ -63,6 +63,33 @@ impl Slot<&mut [u64; SLOT_WORDS]> {
         self.0[Self::start(phase)..][..16].copy_from_slice(&tile.0.0);
     }
 
+    /// Takes the middle of a window from `PHASE`. Returns a bit for each of the four windows of the next
+    /// step that hold some of the tile, in reading order, which is one if the tile has changed there.
+    #[inline(always)]
+    pub fn keep_middle<I: Isa, const PHASE: usize>(&mut self, isa: I, window: &Tile) -> u8 {
+        let middle = const { &Tile::rectangle(I::Vector::WORDS, MIDDLE, MIDDLE) };
+        let facing_rows = const { &Tile::rectangle(I::Vector::WORDS, facing(PHASE), 0..32) };
+        let (mut changes, mut changes_in_rows, mut tile) = (isa.zero(), isa.zero(), self.get(1 - PHASE));
+        for_each_index::<I>(
+            #[inline(always)]
+            |index| {
+                let rows = window.0.vector(isa, index).and(middle.0.vector(isa, index));
+                let changed = rows.xor(tile.0.vector(isa, index));
+                changes = changes.or(changed);
+                changes_in_rows = changes_in_rows.or(changed.and(facing_rows.0.vector(isa, index)));
+                tile.0.set_vector(index, rows);
+            },
+        );
+        self.set(1 - PHASE, tile);
+        let facing_columns = isa.splat(in_both_halves(bits(facing(PHASE))));
+        // From phase 0 the tile's own window is the first of the four, and from phase 1 the last.
+        let bit = |window: usize, is_same: bool| u8::from(!is_same) << (window ^ (3 * PHASE));
+        bit(0, changes.is_zero())
+            | bit(1, changes.and(facing_columns).is_zero())
+            | bit(2, changes_in_rows.is_zero())
+            | bit(3, changes_in_rows.and(facing_columns).is_zero())
+    }
+
     /// Flips some cells of a row in phase 0.
     #[inline(always)]
     pub fn toggle(&mut self, set: InstructionSet, row: usize, cells: u32) {
@@ -169,36 +196,6 @@ impl Tile {
             },
         );
         window
-    }
-
-    /// Becomes the middle of a window from `PHASE`; tells whether it changed in the next window of
-    /// each neighbour (beside, above or below, diagonal), and at all.
-    #[inline(always)]
-    pub fn keep_middle<I: Isa, const PHASE: usize>(&mut self, isa: I, window: &Self) -> [bool; 4] {
-        let middle = const { &Self::rectangle(I::Vector::WORDS, MIDDLE, MIDDLE) };
-        let facing_rows = const { &Self::rectangle(I::Vector::WORDS, facing(PHASE), 0..32) };
-        let (mut changes, mut changes_in_rows) = (isa.zero(), isa.zero());
-        for_each_index::<I>(
-            #[inline(always)]
-            |index| {
-                let rows = window.0.vector(isa, index).and(middle.0.vector(isa, index));
-                let changed = rows.xor(self.0.vector(isa, index));
-                changes = changes.or(changed);
-                changes_in_rows = changes_in_rows.or(changed.and(facing_rows.0.vector(isa, index)));
-                self.0.set_vector(index, rows);
-            },
-        );
-        if const { HALO.is_multiple_of(16 / I::Vector::WORDS) } {
-            // The facing rows are then in the same halves of every vector.
-            changes_in_rows = changes.and(facing_rows.0.vector(isa, 0));
-        }
-        let facing_columns = isa.splat(in_both_halves(bits(facing(PHASE))));
-        [
-            !changes.and(facing_columns).is_zero(),
-            !changes_in_rows.is_zero(),
-            !changes_in_rows.and(facing_columns).is_zero(),
-            !changes.is_zero(),
-        ]
     }
 }
 

@@ -29,5 +29,4 @@ pub use axis::Axis;
 pub use page::{HALO, Job, PAGE, Page, Place, TILE_SIDE, Tile, population};
 pub use step::Step;
 pub use window::reached_from;
-pub(crate) use work_list::SmallWorkList;
 pub use work_list::WorkList;

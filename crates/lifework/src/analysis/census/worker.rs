@@ -88,7 +88,7 @@ impl Worker {
     fn run(&mut self, mut next: Soup, end: u64, reporter: &mut Reporter) -> Result<Vec<Outcome>> {
         let (mut outcomes, mut in_hand) = (Vec::new(), [None; PATCHES]);
         self.seen.clear();
-        self.runner.patches.iter_mut().for_each(|patch| patch.clear());
+        (0..PATCHES).for_each(|patch| self.runner.clear(patch));
         while next.number < end || in_hand != [None; PATCHES] {
             for (patch, soup) in in_hand.iter_mut().enumerate() {
                 if soup.is_none() && next.number < end {
@@ -102,7 +102,7 @@ impl Worker {
                 {
                     (outcomes[index], *soup) =
                         (end.and_then(|settled| self.read_clusters(patch, settled)), None);
-                    self.runner.patches[patch].clear();
+                    self.runner.clear(patch);
                 }
             }
             self.runner.cycle();
