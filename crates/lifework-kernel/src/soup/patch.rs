@@ -8,7 +8,7 @@ use crate::isa::{InstructionSet, Isa};
 /// The tiles along a side. The outermost are never visited, so that every tile has all its neighbours.
 pub(super) const SIDE: usize = 64;
 /// A soup that has touched so many tiles is no small one.
-pub(super) const SLOTS: usize = (1 << u16::BITS) / SLOT_WORDS;
+const SLOTS: usize = (1 << u16::BITS) / SLOT_WORDS;
 
 /// What a tile that has no room is written to.
 pub(super) const SPARE_SLOT: u16 = ((SLOTS - 1) * SLOT_WORDS) as u16;
@@ -29,9 +29,8 @@ pub struct Patch {
     pub(super) awake: [[u64; SIDE + 1]; 2],
     /// Those of them that an edit has woken.
     pub(super) edited: [Vec<u16>; 2],
-    /// The first of these are the places that the last cycle changed.
-    pub(super) changed: [u16; SLOTS],
-    pub(super) changed_count: usize,
+    /// Whether the last cycle changed any tile.
+    pub(super) has_changed: bool,
     /// The columns and the rows of places that have a tile.
     pub(super) span: [Range<usize>; 2],
     is_outgrown: bool,
@@ -50,8 +49,7 @@ impl Patch {
             count: 0,
             awake: [[0; _]; 2],
             edited: Default::default(),
-            changed: [0; _],
-            changed_count: 0,
+            has_changed: false,
             span: [0, 1].map(|_| SIDE / 2..SIDE / 2),
             is_outgrown: false,
         }
@@ -63,13 +61,13 @@ impl Patch {
         self.places[..std::mem::take(&mut self.count)]
             .iter()
             .for_each(|&place| self.slots[usize::from(place)] = 0);
-        (self.changed_count, self.span, self.is_outgrown) = (0, [0, 1].map(|_| SIDE / 2..SIDE / 2), false);
+        (self.has_changed, self.span, self.is_outgrown) = (false, [0, 1].map(|_| SIDE / 2..SIDE / 2), false);
     }
 
     /// Whether every cycle from now on leaves the cells as they are.
     #[inline]
     pub fn is_asleep(&self) -> bool {
-        self.changed_count == 0 && self.edited[0].is_empty()
+        !self.has_changed && self.edited[0].is_empty()
     }
 
     /// Whether the cells have run out of room, which has spoiled them.
@@ -135,8 +133,7 @@ impl Patch {
         }
         // Slots start on cache lines.
         let slot = (number * SLOT_WORDS + self.words.as_ptr().addr().wrapping_neg() % 64 / 8) as u16;
-        self.tile_mut(slot).set(0, Tile::EMPTY);
-        self.tile_mut(slot).set(1, Tile::EMPTY);
+        self.tile_mut(slot).clear();
         (self.places[self.count % SLOTS], self.count) = (place as u16, number);
         self.slots[place] = slot;
         Some(slot)

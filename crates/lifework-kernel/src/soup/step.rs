@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::patch::{Patch, SIDE, SLOTS, SPARE_SLOT};
+use super::patch::{Patch, SIDE, SPARE_SLOT};
 use super::tile::{HALO, Pair, apart, side_by_side};
 use crate::backend::{Code, Program};
 use crate::isa::{Isa, Vector};
@@ -66,7 +66,7 @@ impl WindowBatch {
         let Self { program, visits: [even, odd], count, pairs } = self;
         let (visits, next) = if PHASE == 0 { (even, odd) } else { (odd, even) };
         for index in active {
-            patches[index].changed_count = 0;
+            patches[index].has_changed = false;
             while let Some(place) = patches[index].edited[PHASE].pop() {
                 (visits[*count], *count) = (Visit((index as u32) << 16 | u32::from(place)), *count + 1);
             }
@@ -143,24 +143,21 @@ fn keep<I: Isa, const PHASE: usize>(
             }
         },
     );
-    let changes = &changes;
+    let changes = changes.as_flattened_mut();
     isa.run(
         #[inline(always)]
         move || {
+            for (visit, changes) in visits.as_flattened().iter().zip(&mut *changes) {
+                *changes = patches[visit.patch()].wake::<PHASE>(visit.place(), *changes);
+            }
+            // This has a loop of its own because each place that it writes to depends on all before.
             let mut count = 0;
-            for (&visit, &changes) in visits.as_flattened().iter().zip(changes.as_flattened()) {
-                let patch = &mut patches[visit.patch()];
-                if !patch.is_outgrown() {
-                    let (first, woken) = patch.wake::<PHASE>(visit, changes);
-                    let [a, b, c, d] = DISTANCES[woken % 16];
-                    next[count..count + 4].copy_from_slice(&[
-                        Visit(first + a),
-                        Visit(first + b),
-                        Visit(first + c),
-                        Visit(first + d),
-                    ]);
-                    count += woken.count_ones() as usize;
-                }
+            for (visit, &woken) in visits.as_flattened().iter().zip(&*changes) {
+                let first = visit.0.wrapping_sub((PHASE * (SIDE + 1)) as u32);
+                let [a, b, c, d] = DISTANCES[usize::from(woken) % 16];
+                let at = |distance: u32| Visit(first.wrapping_add(distance));
+                next[count..count + 4].copy_from_slice(&[at(a), at(b), at(c), at(d)]);
+                count += woken.count_ones() as usize;
             }
             count
         },
@@ -179,20 +176,20 @@ const DISTANCES: [[u32; 4]; 16] = {
 };
 
 impl Patch {
-    /// Wakes the windows that a tile's changes reach. Returns the first of their block, and those that slept.
+    /// Wakes those of a tile's block of four windows that its changes reach, and returns those that slept.
     #[inline(always)]
-    fn wake<const PHASE: usize>(&mut self, visit: Visit, changes: u8) -> (u32, usize) {
+    fn wake<const PHASE: usize>(&mut self, place: usize, changes: u8) -> u8 {
+        let changes = if self.is_outgrown() { 0 } else { u64::from(changes) };
         if PHASE == 1 {
-            self.changed[self.changed_count % SLOTS] = visit.place() as u16;
-            self.changed_count += usize::from(changes != 0);
+            self.has_changed |= changes != 0;
         }
-        let first = Visit(visit.0 - (PHASE * (SIDE + 1)) as u32);
-        let (column, row, changes) = (first.place() % SIDE, first.place() / SIDE, u64::from(changes));
+        let first = place.wrapping_sub(PHASE * (SIDE + 1)) % (SIDE * SIDE);
+        let (column, row) = (first % SIDE, first / SIDE);
         let [upper, lower] = self.awake[1 - PHASE][row..].first_chunk_mut().expect("there is a spare row");
         let awake = *upper >> column & 3 | *lower >> column << 2;
         *upper |= (changes & 3) << column;
         *lower |= changes >> 2 << column;
-        (first.0, (changes & !awake) as usize)
+        (changes & !awake) as u8
     }
 }
 

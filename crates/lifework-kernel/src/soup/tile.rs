@@ -32,6 +32,12 @@ impl<Words: Deref<Target = [u64; SLOT_WORDS]>> Slot<Words> {
         Tile(Square(*self.0[Self::start(phase)..].first_chunk().expect("there is room")))
     }
 
+    /// Whether the tile changed in phase 0 when that was last written. The first word tells.
+    #[inline(always)]
+    pub fn has_changed(&self) -> bool {
+        self.0[0] != 0
+    }
+
     /// A row in phase 0.
     #[inline(always)]
     pub fn row(&self, set: InstructionSet, row: usize) -> u32 {
@@ -58,8 +64,14 @@ impl<Words: Deref<Target = [u64; SLOT_WORDS]>> Slot<Words> {
 }
 
 impl Slot<&mut [u64; SLOT_WORDS]> {
+    pub fn clear(&mut self) {
+        self.0[0] = 0;
+        self.set(0, Tile::EMPTY);
+        self.set(1, Tile::EMPTY);
+    }
+
     #[inline(always)]
-    pub fn set(&mut self, phase: usize, tile: Tile) {
+    fn set(&mut self, phase: usize, tile: Tile) {
         self.0[Self::start(phase)..][..16].copy_from_slice(&tile.0.0);
     }
 
@@ -84,10 +96,14 @@ impl Slot<&mut [u64; SLOT_WORDS]> {
         let facing_columns = isa.splat(in_both_halves(bits(facing(PHASE))));
         // From phase 0 the tile's own window is the first of the four, and from phase 1 the last.
         let bit = |window: usize, is_same: bool| u8::from(!is_same) << (window ^ (3 * PHASE));
-        bit(0, changes.is_zero())
+        let reached = bit(0, changes.is_zero())
             | bit(1, changes.and(facing_columns).is_zero())
             | bit(2, changes_in_rows.is_zero())
-            | bit(3, changes_in_rows.and(facing_columns).is_zero())
+            | bit(3, changes_in_rows.and(facing_columns).is_zero());
+        if PHASE == 1 {
+            self.0[0] = reached.into();
+        }
+        reached
     }
 
     /// Flips some cells of a row in phase 0.

@@ -9,7 +9,7 @@ use super::ships::{Kinds, Look, Ships};
 use super::soup::{SOUP_SIDE, Soup};
 
 /// The cycles between samples, in which ships and repeats are looked for.
-const CYCLES_A_SAMPLE: u64 = 48 / SoupRunner::CYCLE;
+const CYCLES_A_SAMPLE: u64 = 72 / SoupRunner::CYCLE;
 /// A period is found if it goes into no more than so many samples.
 const SAMPLES_REMEMBERED: usize = 64;
 /// Whatever is further than this from the soup's centre, and still going outwards, may be a large ship.
