@@ -14,7 +14,7 @@ pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
 }
 
-/// A rule for each kind of circuit: Conway's, one that counts, or any table on all or some neighbours.
+/// Conway's rule, one that counts all or some neighbours, one with Hensel's letters, or any table.
 pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
     let counting =
         (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule::from_counts(Counts { birth, survival }));
@@ -23,7 +23,14 @@ pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
             table[(cells & seen) / 64] >> ((cells & seen) % 64) & 1 == 1
         })
     });
-    prop_oneof![Just(Rule::default()), counting, tabled]
+    let counting_some =
+        select(vec![('H', "[0-6]{0,4}"), ('V', "[0-4]{0,3}")]).prop_flat_map(|(shape, counts)| {
+            (counts, counts).prop_map(move |(birth, survival)| format!("B{birth}/S{survival}{shape}"))
+        });
+    let half = || "0?(1[ce]?)?(2(-?[aceikn]{1,2})?)?(3(-?[aijnqry]{1,3})?)?(4(-?[cktwyz]{1,3})?)?(5[ejr]?)?(6[ai]?)?7?8?";
+    let lettered = (half(), half()).prop_map(|(birth, survival)| format!("B{birth}/S{survival}"));
+    let written = prop_oneof![1 => counting_some, 2 => lettered].prop_map(|name| name.parse().unwrap());
+    prop_oneof![Just(Rule::default()), counting, written, tabled]
 }
 
 pub(crate) fn any_rule_without_birth_on_zero() -> impl Strategy<Value = Rule> {

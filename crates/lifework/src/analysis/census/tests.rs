@@ -69,7 +69,9 @@ fn a_stopped_search_keeps_what_is_done() {
     let outcome = stopped.search_with("k", 0..u64::MAX, &Settings::default(), |done| done == 0);
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Interrupted);
     assert!(stopped.soups() > 0);
-    assert_eq!(stopped, of_life("k", 0..stopped.soups()));
+    let mut same = Census::new(Rule::default()).unwrap();
+    stopped.ranges().for_each(|(seed, numbers)| same.search(seed, numbers).unwrap());
+    assert_eq!(stopped, same);
 }
 
 #[test]
@@ -79,6 +81,32 @@ fn soups_without_an_end_are_named() {
     assert!(switch_engine.objects()[0].count() > 500);
     let seeds = census(&"B2/S".parse().unwrap(), "k", 5..6, Settings::default());
     assert_eq!((Vec::from_iter(seeds.unsettled()), seeds.objects()), (vec![&Soup::new("k", 5)], vec![]));
+}
+
+#[test]
+fn a_replicator_is_listed_and_nothing_of_it_is_counted() {
+    let census = census(&"B36/S23".parse().unwrap(), "k_open", 447..448, Settings::default());
+    assert_eq!(
+        (Vec::from_iter(census.unsettled()), census.objects()),
+        (vec![&Soup::new("k_open", 447)], vec![])
+    );
+}
+
+/// These have periods that do not divide the runner's cycle, and ships that Life does not have.
+#[test]
+fn the_rarer_objects_of_other_rules_are_counted_as_identify_counts_them() {
+    for rule in ["B3678/S34678", "B3/S2-i34q"].map(|name| name.parse::<Rule>().unwrap()) {
+        let whole = census(&rule, "k", 0..300, Settings::default());
+        let kinds = whole.objects();
+        let rare = Vec::from_iter(
+            kinds.iter().filter(|kind| kind.apgcode().starts_with("xq") || kind.apgcode().starts_with("xp")),
+        );
+        assert!(rare.iter().any(|kind| !["xp2_", "xq4_"].contains(&&kind.apgcode()[..4])));
+        for soup in rare.iter().map(|kind| whole.sample(kind.apgcode()).unwrap()) {
+            let alone = census(&rule, "k", soup.number..soup.number + 1, Settings::default());
+            assert_eq!(Some(&alone.objects()[..]), soup.world(rule.clone()).identify().unwrap().objects());
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! One thread's part of a census: soups run on small patches of tiles, and their clusters looked up by their bits.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use indexmap::IndexMap;
 use lifework_kernel::soup::SoupRunner;
@@ -14,12 +15,14 @@ use super::tally::Tally;
 use crate::Result;
 use crate::analysis::objects::{Catalogue, Contents, Orbit, Shape};
 use crate::engine::Task;
-use crate::platform::Reporter;
+use crate::platform::{Instant, Reporter};
 
 /// The soups that are run at once. More would not fit the first cache.
 const PATCHES: usize = 4;
 /// The known clusters are counted up and forgotten at this many, so that memory does not grow.
 const MOST_KNOWN: usize = 1 << 15;
+/// A job that takes no longer is finished even when the search is stopped, so that it leaves no gap.
+const GRACE: Duration = Duration::from_millis(250);
 
 pub(super) struct Worker {
     task: Task,
@@ -87,6 +90,7 @@ impl Worker {
     /// Runs the soups from `next` up to a number. A patch takes the next one as soon as it is free.
     fn run(&mut self, mut next: Soup, end: u64, reporter: &mut Reporter) -> Result<Vec<Outcome>> {
         let (mut outcomes, mut in_hand) = (Vec::new(), [None; PATCHES]);
+        let start = Instant::now();
         self.seen.clear();
         (0..PATCHES).for_each(|patch| self.runner.clear(patch));
         while next.number < end || in_hand != [None; PATCHES] {
@@ -106,7 +110,7 @@ impl Worker {
                 }
             }
             self.runner.cycle();
-            reporter.tick()?;
+            reporter.tick().or_else(|stop| if start.elapsed() < GRACE { Ok(()) } else { Err(stop) })?;
         }
         Ok(outcomes)
     }
