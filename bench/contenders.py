@@ -10,7 +10,7 @@ from typing import ClassVar, Protocol
 
 from process import BenchError, Failed, Finished, run, time_limit
 from programs import BGOLLY, GOL_ENGINES, LIFE, LIFEALG, LIFELIB_PYTHON, LIFELIB_TILES, Unavailable
-from workloads import Soup, Workload, scratch_folder
+from workloads import Soup, Workload, golly_folder, scratch_folder
 
 PEER_MEGABYTES = 8000
 
@@ -75,6 +75,7 @@ class Golly:
     algorithm: str = "QuickLife"
     steps: int = 1
     """In how many equal steps it goes."""
+    whole_process: bool = False
     set_up_seconds: ClassVar[float] = 0.5
 
     def measure(self, workload: Workload) -> Outcome:
@@ -82,12 +83,13 @@ class Golly:
             raise Unavailable(f"the generations do not make {self.steps} equal steps")
         steps = ["-m", workload.generations, "-i", workload.generations // self.steps]
         memory = ["-M", PEER_MEGABYTES] if self.algorithm == "HashLife" else []
-        done = run(BGOLLY.path, "-a", self.algorithm, "-b", *steps, *memory, workload.file())
+        rules = ["-s", f"{golly_folder() / 'Rules'}/"] if self.algorithm == "RuleLoader" else []
+        done = run(BGOLLY.path, "-a", self.algorithm, "-b", *steps, *memory, *rules, workload.file())
         # On a bounded grid it counts the cells after every generation, which is not stepping.
         steps_taken = re.findall(r"^(\S+) pop \S+\n(?=(\S+) [\d,]+$)", done.output, re.MULTILINE)
         if not steps_taken:
             raise BenchError(f"{done.command} printed no times")
-        seconds = sum(float(end) - float(start) for start, end in steps_taken)
+        seconds = done.seconds if self.whole_process else sum(float(end) - float(start) for start, end in steps_taken)
         version, population = done.find(r"This is bgolly (\S+)"), done.find(r" pop ([\d,]+)$")
         name = f"Golly {version} {self.algorithm}" + (f" in {self.steps} steps" if self.steps > 1 else "")
         return Outcome(name, seconds, int(population.replace(",", "")), done.peak_bytes)
@@ -95,7 +97,9 @@ class Golly:
 
 LIFELIB_SCRIPT = f"""
 import sys, time, lifelib
-tree = lifelib.load_rules("b3s23", verify_version=False).lifetree(n_layers=1, memory={PEER_MEGABYTES})
+rule = sys.argv[4]
+layers = {{"n_layers": 1}} if rule == "b3s23" else {{}}
+tree = lifelib.load_rules(rule, verify_version=False).lifetree(memory={PEER_MEGABYTES}, **layers)
 pattern = tree.load(sys.argv[1], tempfile=sys.argv[3])
 start = time.perf_counter()
 later = pattern[int(sys.argv[2])]
@@ -108,20 +112,21 @@ print("population", later.population)
 class Lifelib:
     """Its HashLife, from Python."""
 
+    rule: str = "b3s23"
     set_up_seconds: ClassVar[float] = 1.5
 
     def measure(self, workload: Workload) -> Outcome:
-        job = [workload.file(), workload.generations, scratch_folder() / "unpacked.mc"]
-        compile_lifelib()
+        job = [workload.file(), workload.generations, scratch_folder() / "unpacked.mc", self.rule]
+        compile_lifelib(self.rule)
         return lifelib_outcome("lifelib HashLife", run(LIFELIB_PYTHON.path, "-c", LIFELIB_SCRIPT, *job))
 
 
 @cache
-def compile_lifelib() -> None:
+def compile_lifelib(rule: str) -> None:
     """On first use it compiles itself for a minute."""
     try:
         with time_limit(None):
-            run(LIFELIB_PYTHON.path, "-c", "import lifelib; lifelib.load_rules('b3s23')")
+            run(LIFELIB_PYTHON.path, "-c", f"import lifelib; lifelib.load_rules('{rule}')")
     except Failed as failure:
         raise Unavailable("no working lifelib; set LIFELIB_PYTHON") from failure
 

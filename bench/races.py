@@ -1,7 +1,7 @@
 """Rows that set `life` against the fastest of several contenders."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import geometric_mean, median
 
 import ledger
@@ -105,15 +105,17 @@ class AutoCost:
 
 @dataclass(frozen=True)
 class PeakMemory:
-    """Ours may be 512 MB, or 1.5 times Golly's, which is measured only if that matters."""
+    """Ours may be what is `allowed`, or 1.5 times Golly's, which is measured only if that matters."""
 
     name: str
     workload: Workload
     golly: Golly
+    ours: Life = field(default_factory=whole_life)
+    allowed: float = 512e6
 
     def measure(self, effort: Effort) -> Result:
         workload = effort.scaled(self.workload)
-        ours, most, theirs = ledger.run(whole_life(), workload).peak_bytes, 512e6, ""
+        ours, most, theirs = ledger.run(self.ours, workload).peak_bytes, self.allowed, ""
         if ours > most:
             golly = ledger.peak_bytes_at_least(self.golly, workload, enough=ours / 1.5)
             most, theirs = max(most, 1.5 * golly), f"Golly: at least {golly / 1e6:.0f} MB"

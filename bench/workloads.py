@@ -1,6 +1,7 @@
 """What the contenders are asked to compute."""
 
 import os
+import shutil
 import tempfile
 from dataclasses import dataclass, replace
 from functools import cache
@@ -40,7 +41,7 @@ class Workload(Protocol):
 
 @dataclass(frozen=True)
 class Soup:
-    """A bounded grid, or a box on the plane, half of whose cells start alive."""
+    """A bounded grid, or a box on the plane, filled at random."""
 
     width: int
     height: int
@@ -48,6 +49,7 @@ class Soup:
     edges: str = "dead"
     rule: str = "B3/S23"
     population: int | None = None
+    density: float = 0.5
 
     @property
     def size(self) -> str:
@@ -63,10 +65,11 @@ class Soup:
         return f"{self.work / seconds / 1e9:.3g} G cells/s"
 
     def world_options(self) -> list[str]:
-        return ["--random", self.size, "--seed", "1", "--edges", self.edges, "--rule", self.rule]
+        fill = ["--random", self.size, "--seed", "1", "--density", str(self.density)]
+        return [*fill, "--edges", self.edges, "--rule", self.rule]
 
     def file(self) -> Path:
-        path = scratch_folder() / f"{self.size}-{self.edges}-{self.rule.replace('/', '')}.rle"
+        path = scratch_folder() / f"{self.size}-{self.edges}-{self.density}-{self.rule.replace('/', '')}.rle"
         if not path.exists():
             with time_limit(None):
                 run(LIFE.path, "run", *self.world_options(), "-o", path)
@@ -103,6 +106,28 @@ class PatternFile:
     def shortened(self) -> "PatternFile":
         # HashLife's time grows far more slowly than the number of generations.
         return replace(self, generations=2 ** (self.generations.bit_length() // 3), population=None)
+
+
+@dataclass(frozen=True)
+class GollyPattern(PatternFile):
+    """One of the patterns that come with Golly, with all its states."""
+
+    def world_options(self) -> list[str]:
+        return [str(self.file()), "--keep-states", "--rule-folder", str(golly_folder() / "Rules")]
+
+    def file(self) -> Path:
+        if path := next((golly_folder() / "Patterns").rglob(self.name), None):
+            return path
+        raise Unavailable(f"no {self.name}; set GOLLY_FILES to a folder or zip with Golly's Patterns and Rules")
+
+
+@cache
+def golly_folder() -> Path:
+    path = Path(os.environ.get("GOLLY_FILES", ROOT.parent / "shared/data/golly.zip"))
+    if not path.is_file():
+        return path
+    shutil.unpack_archive(path, scratch_folder() / "golly", "zip")
+    return scratch_folder() / "golly"
 
 
 def scratch_folder() -> Path:

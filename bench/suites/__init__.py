@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable
 
 from rows import Row
-from suites import analysis, bounded, census, chaos, far, python, rules, scale
+from suites import analysis, bounded, census, chaos, far, python, rules, scale, states
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "bounded": bounded.rows,
     "rules": rules.rows,
     "census": census.rows,
+    "states": states.rows,
     "chaos": chaos.rows,
     "far": far.rows,
     "analysis": analysis.rows,

@@ -16,6 +16,8 @@ fn option(hint: &Hint) -> Option<String> {
         Hint::Start => "--start PATTERN".into(),
         Hint::Generations => "-n N".into(),
         Hint::CensusJson => "`life census --format json`".into(),
+        Hint::RuleFolder => "--rule-folder DIR".into(),
+        Hint::KeepStates => "--keep-states keeps them".into(),
         _ => return None,
     })
 }

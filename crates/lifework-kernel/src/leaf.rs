@@ -1,6 +1,6 @@
 //! HashLife's smallest squares, which are stepped directly.
 
-use crate::backend::Schedule;
+use crate::backend::{PlaneRule, Schedule};
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::loops::{Square, place_of_row};
 
@@ -79,15 +79,58 @@ pub fn advance(
     ));
 }
 
+/// Like [`advance`], where each square is a run of `fours` and of `middles`, with one for each plane.
+pub fn advance_planes(
+    rule: &PlaneRule,
+    leaves: &[Leaf],
+    fours: &[[u32; 4]],
+    generations: u32,
+    middles: &mut [Leaf],
+) {
+    #[inline(always)]
+    fn advance<I: Isa>(
+        _: I,
+        rule: &PlaneRule,
+        leaves: &[Leaf],
+        fours: &[[u32; 4]],
+        generations: u32,
+        middles: &mut [Leaf],
+    ) {
+        let mut squares = [Square::EMPTY; PlaneRule::MOST_PLANES];
+        let squares = &mut squares[..rule.planes()];
+        for (fours, middles) in fours.chunks(rule.planes()).zip(middles.chunks_mut(rule.planes())) {
+            for (square, four) in squares.iter_mut().zip(fours) {
+                let leaf = |quarter: usize| &leaves[(four[quarter] & !Leaf::MARK) as usize];
+                *square = joined::<I::Vector>([leaf(0), leaf(1), leaf(2), leaf(3)]);
+            }
+            if generations > 0 {
+                rule.advance(squares, generations);
+            }
+            for (square, middle) in squares.iter().zip(middles) {
+                cut_middle::<I::Vector>(square, middle);
+            }
+        }
+    }
+    with_isa!(rule.set, |isa| isa.run(
+        #[inline(always)]
+        || advance(isa, rule, leaves, fours, generations, middles)
+    ));
+}
+
 #[inline(always)]
-#[expect(clippy::identity_op, reason = "the macro counts from 0")]
 fn advance_four<I: Isa>(isa: I, schedule: &Schedule, four: [&Leaf; 4], generations: u32, middle: &mut Leaf) {
     let mut square = joined::<I::Vector>(four);
     if generations > 0 {
         square.advance_on(isa, schedule, generations);
     }
+    cut_middle::<I::Vector>(&square, middle);
+}
+
+#[inline(always)]
+#[expect(clippy::identity_op, reason = "the macro counts from 0")]
+fn cut_middle<V: Vector>(square: &Square, middle: &mut Leaf) {
     seq_macro::seq!(ROW in 0..32 {
-        middle.0[place::<I::Vector>(ROW)] = (square.0[place_of_row::<I::Vector>(ROW + 16)] >> 16) as u32;
+        middle.0[place::<V>(ROW)] = (square.0[place_of_row::<V>(ROW + 16)] >> 16) as u32;
     });
 }
 

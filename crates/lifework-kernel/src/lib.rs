@@ -9,6 +9,7 @@
 
 pub mod batch;
 pub mod dense;
+pub mod halo;
 pub mod leaf;
 pub mod soup;
 pub mod tiles;
@@ -21,10 +22,10 @@ mod isa;
 mod loops;
 mod threads;
 
-pub use backend::Schedule;
+pub use backend::{PlaneRule, Schedule};
 pub use bitmap::{Bitmap, Strips};
-pub use bits::{add_word, bits, ones, word_at};
-pub use circuit::{Counts, Table};
+pub use bits::{add_word, bits, bytes_of_word, ones, word_at, word_of_bytes};
+pub use circuit::{Counts, States, Table};
 pub use isa::{InstructionSet, prefetch};
 pub use loops::Square;
 pub use threads::Threads;

@@ -19,6 +19,8 @@ fn keyword(hint: &Hint) -> Option<String> {
         Hint::Generations => "generations=...".into(),
         Hint::PatternList => "lifework.patterns()".into(),
         Hint::CensusJson => "Census.to_json()".into(),
+        Hint::RuleFolder => "rule_folder=...".into(),
+        Hint::KeepStates => "keep_states=True keeps them".into(),
         _ => return None,
     })
 }

@@ -1,5 +1,7 @@
 //! Keyword arguments, which arrive as dictionaries, as the library's builders.
 
+use std::path::PathBuf;
+
 use lifework::{Animation, Loader, Picture, Rect, Settings};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -31,6 +33,15 @@ fn named<T: std::str::FromStr<Err = lifework::Error>>(value: &Bound<PyAny>) -> P
     value.extract::<&str>()?.parse().or_raise()
 }
 
+pub fn path_or_text(value: &Bound<PyAny>) -> PyResult<String> {
+    value.extract().map(|path: PathBuf| path.to_string_lossy().into())
+}
+
+/// One folder, or several.
+fn folders(value: &Bound<PyAny>) -> PyResult<Vec<PathBuf>> {
+    value.extract().map(|folder| vec![folder]).or_else(|_| value.extract())
+}
+
 fn pair(value: &Bound<PyAny>) -> PyResult<(u64, u64)> {
     value.extract().map(|[Count(width), Count(height)]: [Count; 2]| (width, height))
 }
@@ -50,7 +61,9 @@ pub fn settings(keywords: &Keywords) -> PyResult<Settings> {
 pub fn loader(keywords: &Keywords, settings: &Keywords) -> PyResult<Loader> {
     fold(keywords, Loader::default().settings(self::settings(settings)?), |loader, name, value| {
         Ok(match name {
-            "rule" => Some(loader.rule(value.extract()?).or_raise()?),
+            "rule" => Some(loader.rule_name(&path_or_text(value)?).or_raise()?),
+            "rule_folder" => Some(folders(value)?.into_iter().fold(loader, Loader::rule_folder)),
+            "keep_states" => Some(loader.keep_states(value.is_truthy()?)),
             "size" => Some(pair(value).map(|(width, height)| loader.size(width, height))?),
             "edges" => Some(loader.edges(named(value)?)),
             "format" => Some(loader.format(named(value)?)),

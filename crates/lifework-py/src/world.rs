@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use lifework::{Format, Integer, OutputFile, Rect, Warning};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::calls::{OrRaise, SLICE, detached, watched};
@@ -51,6 +52,24 @@ impl World {
     ) -> PyResult<Self> {
         let loader = options::loader(&world, &settings)?;
         detached(py, || loader.bit_rows(size[0], size[1], rows)).map(Self)
+    }
+
+    #[staticmethod]
+    fn from_states(
+        py: Python,
+        size: [usize; 2],
+        states: &[u8],
+        world: Keywords,
+        settings: Keywords,
+    ) -> PyResult<Self> {
+        let loader = options::loader(&world, &settings)?;
+        detached(py, || loader.states(size[0], size[1], states)).map(Self)
+    }
+
+    /// How many states the rule in these keywords has.
+    #[staticmethod]
+    fn states_of(world: Keywords, settings: Keywords) -> PyResult<usize> {
+        Ok(options::loader(&world, &settings)?.asked_rule().or_raise()?.unwrap_or_default().states())
     }
 
     fn copy(&self, py: Python) -> PyResult<Self> {
@@ -106,8 +125,43 @@ impl World {
         self.0.rule().to_string()
     }
 
-    fn set_rule(&mut self, rule: &str) -> PyResult<()> {
-        rule.parse().and_then(|rule| self.0.set_rule(rule)).or_raise()
+    fn set_rule(&mut self, rule: Bound<PyAny>, world: Keywords, settings: Keywords) -> PyResult<()> {
+        let rule = options::path_or_text(&rule)?;
+        // Its own name stands for the rule that it has, wherever that came from.
+        if rule == self.0.rule().to_string() {
+            return Ok(());
+        }
+        options::loader(&world, &settings)?.find_rule(&rule).and_then(|rule| self.0.set_rule(rule)).or_raise()
+    }
+
+    fn has_same_rule(&self, other: &Self) -> bool {
+        self.0.rule() == other.0.rule()
+    }
+
+    fn state_count(&self) -> usize {
+        self.0.rule().states()
+    }
+
+    fn state_populations(&self, py: Python) -> PyResult<Vec<Whole>> {
+        Ok(detached(py, || self.0.state_populations())?.into_iter().map(Whole).collect())
+    }
+
+    fn state(&self, x: Whole, y: Whole) -> u8 {
+        self.0.state(x.0, y.0)
+    }
+
+    fn set_state(&mut self, x: Whole, y: Whole, state: Count) -> PyResult<()> {
+        let beyond = |_| {
+            PyValueError::new_err(format!(
+                "a cell cannot have state {}: no rule has states above 255",
+                state.0
+            ))
+        };
+        self.0.set_state(x.0, y.0, state.0.try_into().map_err(beyond)?).or_raise()
+    }
+
+    fn states(&self, py: Python, x: Whole, y: Whole, size: [Count; 2]) -> PyResult<Vec<u8>> {
+        detached(py, || self.0.states(x.0, y.0, (size[0].0 as usize, size[1].0 as usize), 0))
     }
 
     fn has_live_background(&self) -> bool {

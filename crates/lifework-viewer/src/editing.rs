@@ -41,15 +41,28 @@ impl Viewer {
     }
 
     /// An edit that the simulation repeats in its engine, which so keeps what it has learned.
-    fn paint(&mut self, cells: Vec<Point>, is_alive: bool) -> Result<()> {
-        let paint =
-            |world: &mut World, (x, y): &Point| if is_alive { world.set(x, y) } else { world.clear(x, y) };
+    fn paint(&mut self, cells: Vec<(Point, u8)>) -> Result<()> {
         let unsent = self.unsent_edits.clone().filter(|_| !self.is_busy);
-        self.edit(|world| cells.iter().try_for_each(|cell| paint(world, cell)))?;
-        self.unsent_edits = unsent.map(|earlier| {
-            earlier.into_iter().chain(cells.into_iter().map(|cell| (cell, is_alive))).collect()
-        });
+        self.edit(|world| cells.iter().try_for_each(|((x, y), state)| world.set_state(x, y, *state)))?;
+        self.unsent_edits = unsent.map(|earlier| [earlier, cells].concat());
         Ok(())
+    }
+
+    /// The state in which cells are drawn. It is always one of the rule's, and never 0.
+    pub fn drawing_state(&self) -> u8 {
+        1 + self.editor.state_above_one.min((self.scene.world.rule().states() - 2) as u8)
+    }
+
+    /// Chooses a later or an earlier state to draw in, going round from the last to the first.
+    pub fn change_drawing_state(&mut self, steps: i32) {
+        let live_states = self.scene.world.rule().states() as i32 - 1;
+        self.editor.state_above_one =
+            (i32::from(self.drawing_state()) - 1 + steps).rem_euclid(live_states) as u8;
+    }
+
+    /// Drawing on a cell that is in the drawing state erases it.
+    fn state_drawn_at(&self, (x, y): &Point) -> u8 {
+        if self.scene.world.state(x, y) == self.drawing_state() { 0 } else { self.drawing_state() }
     }
 
     /// Fills the grid at random. That is no edit to ask about before quitting.
@@ -90,7 +103,8 @@ impl Viewer {
         let bounds = pattern.bounds().ok_or(Error::NothingToPlace)?;
         let (middle_x, middle_y) = (bounds.x() + (bounds.width() >> 1), bounds.y() + (bounds.height() >> 1));
         let offset = |(x, y): (i64, i64)| {
-            (Integer::from(x) - &middle_x).to_i64().zip((Integer::from(y) - &middle_y).to_i64())
+            let offset = (Integer::from(x) - &middle_x).to_i64().zip((Integer::from(y) - &middle_y).to_i64());
+            offset.map(|offset| (offset, pattern.state(x, y)))
         };
         self.editor.stamp = Some(pattern.live_cells()?.into_iter().filter_map(offset).collect());
         self.editor.cursor.get_or_insert_with(|| self.camera.centre.clone());
@@ -99,12 +113,12 @@ impl Viewer {
 
     /// Places the stamp, or flips the cell at the cursor.
     pub fn press(&mut self) -> Result<()> {
-        let Some((x, y)) = self.editor.cursor.clone() else { return Ok(()) };
+        let Some(cell) = self.editor.cursor.clone() else { return Ok(()) };
         if self.editor.stamp.is_none() {
-            let is_alive = !self.scene.world.get(&x, &y);
-            return self.paint(vec![(x, y)], is_alive);
+            let state = self.state_drawn_at(&cell);
+            return self.paint(vec![(cell, state)]);
         }
-        self.paint(self.editor.stamped_cells().collect(), true)?;
+        self.paint(self.editor.stamped_cells().collect())?;
         self.editor.stamp = None;
         Ok(())
     }
@@ -114,19 +128,15 @@ impl Viewer {
         if self.camera.level > 0 {
             return Err(Error::TooFarToDraw);
         }
-        let (from, is_alive) = self
-            .editor
-            .stroke
-            .clone()
-            .unwrap_or_else(|| (cell.clone(), !self.scene.world.get(&cell.0, &cell.1)));
+        let (from, state) =
+            self.editor.stroke.clone().unwrap_or_else(|| (cell.clone(), self.state_drawn_at(&cell)));
         let (dx, dy) = ((&cell.0 - &from.0).to_f64(), (&cell.1 - &from.1).to_f64());
         let steps = dx.abs().max(dy.abs()).clamp(1.0, 2000.0) as u32;
         let along = |length: f64, step: u32| (length * f64::from(step) / f64::from(steps)).round() as i64;
         self.paint(
-            (0..=steps).map(|step| (&from.0 + along(dx, step), &from.1 + along(dy, step))).collect(),
-            is_alive,
+            (0..=steps).map(|step| ((&from.0 + along(dx, step), &from.1 + along(dy, step)), state)).collect(),
         )?;
-        self.editor.stroke = Some((cell, is_alive));
+        self.editor.stroke = Some((cell, state));
         Ok(())
     }
 }

@@ -7,10 +7,12 @@ use crate::camera::Point;
 pub struct Editor {
     /// The cell that a press acts on.
     pub cursor: Option<Point>,
-    /// A pattern waiting to be placed, as offsets from the cursor.
-    pub stamp: Option<Vec<(i64, i64)>>,
-    /// While the mouse is held: the last cell that it drew, and whether it makes cells alive.
-    pub stroke: Option<(Point, bool)>,
+    /// A pattern waiting to be placed, as offsets from the cursor with their states.
+    pub stamp: Option<Vec<((i64, i64), u8)>>,
+    /// The state that is drawn in, less 1.
+    pub(crate) state_above_one: u8,
+    /// While the mouse is held: the last cell that it drew, and the state that it gives.
+    pub stroke: Option<(Point, u8)>,
     /// While the view is dragged: the cell that was taken hold of.
     pub grip: Option<Point>,
     /// A front end clears this when it saves.
@@ -18,14 +20,15 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Where the stamp would go.
-    pub fn stamped_cells(&self) -> impl Iterator<Item = Point> {
+    /// Where the stamp would go, with its states.
+    pub fn stamped_cells(&self) -> impl Iterator<Item = (Point, u8)> {
         let placed = self.cursor.iter().zip(&self.stamp);
-        placed.flat_map(|((x, y), stamp)| stamp.iter().map(move |&(dx, dy)| (x + dx, y + dy)))
+        placed
+            .flat_map(|((x, y), stamp)| stamp.iter().map(move |&((dx, dy), state)| ((x + dx, y + dy), state)))
     }
 
     /// Turns or mirrors the stamp.
     pub fn transform_stamp(&mut self, transform: fn((i64, i64)) -> (i64, i64)) {
-        self.stamp.iter_mut().flatten().for_each(|offset| *offset = transform(*offset));
+        self.stamp.iter_mut().flatten().for_each(|(offset, _)| *offset = transform(*offset));
     }
 }

@@ -43,16 +43,16 @@ pub struct Picture {
     pub camera: Camera,
     /// The live fraction of each dot of its window, row by row.
     pub densities: Vec<f32>,
+    /// The state of each, if the rule has more than two.
+    pub states: Option<Vec<u8>>,
 }
 
 impl Picture {
     pub(crate) fn of(world: &World, camera: Camera) -> lifework::Result<Self> {
         let window = camera.window();
-        let (x, y) = window.corner;
-        Ok(Self {
-            densities: world.densities(x, y, (window.columns, window.rows), window.zoom as u32)?,
-            camera,
-        })
+        let ((x, y), size, zoom) = (&window.corner, (window.columns, window.rows), window.zoom as u32);
+        let states = (world.rule().states() > 2).then(|| world.states(x, y, size, zoom)).transpose()?;
+        Ok(Self { densities: world.densities(x, y, size, zoom)?, states, camera })
     }
 }
 

@@ -18,8 +18,8 @@ const TIME_FOR_EACH_COPY: u32 = 20;
 pub struct Job {
     /// The world to go on from, if it is not the one that the last job left.
     pub(crate) start: Option<World>,
-    /// Cells to bring to life or kill first.
-    pub(crate) edits: Vec<(Point, bool)>,
+    /// Cells to put in some states first.
+    pub(crate) edits: Vec<(Point, u8)>,
     pub(crate) goal: Integer,
     /// Without one, the outcome has to be a scene.
     pub(crate) view: Option<View>,
@@ -66,8 +66,8 @@ impl Simulation {
         if let Some(world) = start {
             *self = Self { world, ..Self::default() };
         }
-        for ((x, y), is_alive) in edits {
-            if is_alive { self.world.set(x, y) } else { self.world.clear(x, y) }?;
+        for ((x, y), state) in edits {
+            self.world.set_state(x, y, state)?;
         }
         let wanted = goal - self.world.generation();
         let left = self.world.advance_for(&wanted, SHORTEST_SLICE.max(3 * self.showing_time))?;

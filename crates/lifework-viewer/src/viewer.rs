@@ -38,7 +38,7 @@ pub struct Viewer {
     /// Whether the simulation has a job.
     pub(crate) is_busy: bool,
     /// The edits that make the simulation's world the one shown. If none can, it has to start again.
-    pub(crate) unsent_edits: Option<Vec<(Point, bool)>>,
+    pub(crate) unsent_edits: Option<Vec<(Point, u8)>>,
 }
 
 impl Viewer {

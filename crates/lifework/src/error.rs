@@ -76,6 +76,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
     pub(crate) fn reworded(self, message: impl Into<String>) -> Self {
         Self { message: message.into(), ..self }
     }

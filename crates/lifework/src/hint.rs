@@ -39,6 +39,10 @@ pub enum Hint {
     PatternList,
     /// Get the JSON of a census.
     CensusJson,
+    /// Give a folder of rule files.
+    RuleFolder,
+    /// Keep the states of a History or Super rule.
+    KeepStates,
 }
 
 /// Something that was guessed or dropped. It displays as a message fit to show to a person.

@@ -63,10 +63,19 @@ pub struct WorldOptions {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "World")]
 pub struct GridOptions {
-    /// The rule: B36/S23, B2-a/S12, B2/S34H, MAP... or a name such as HighLife. A suffix sets size and
-    /// edges too: B3/S23:T80,40, or B3/S23:T0,40 for a tube [default: the file's, else B3/S23]
+    /// The rule: B36/S23, B2-a/S12, 345/2/4, R5,C2,S33-57,B34-45, a name such as HighLife or WireWorld, or
+    /// a .rule file. A suffix sets size and edges too: B3/S23:T80,40, or B3/S23:T0,40 for a tube [default: the file's, else B3/S23]
     #[arg(long, value_name = "R")]
     rule: Option<String>,
+
+    /// A folder in which to look for NAME.rule, such as Golly's Rules; it can be repeated [default: the
+    /// pattern's own folder comes before these, and those in LIFE_RULES after]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    rule_folder: Vec<PathBuf>,
+
+    /// Run a History or Super rule with all its states, and not as the two-state rule that it marks
+    #[arg(long)]
+    keep_states: bool,
 
     /// The size of a bounded grid [default: the file's]
     #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
@@ -189,6 +198,14 @@ impl WorldOptions {
         self.grid.size()
     }
 
+    pub fn keeping_states(self) -> Self {
+        Self { grid: GridOptions { keep_states: true, ..self.grid }, ..self }
+    }
+
+    pub fn rule_finder(&self) -> Loader {
+        self.grid.rule_finder()
+    }
+
     pub fn loader(&self) -> Result<Loader> {
         let loader =
             self.member.as_deref().into_iter().fold(self.grid.loader(&self.settings)?, Loader::member);
@@ -203,14 +220,19 @@ impl GridOptions {
 
     /// The size that is asked for, by itself or in the rule's suffix.
     pub fn size(&self) -> Option<(u64, u64)> {
-        let grid = || self.rule.as_ref()?.split_once(':')?.1.parse::<Grid>().ok();
+        let grid = || self.rule.as_ref()?.rsplit_once(':')?.1.parse::<Grid>().ok();
         self.size.or_else(|| grid().and_then(|grid| grid.width().zip(grid.height())))
     }
 
+    /// A loader that knows where rules are, and asks for no rule or grid.
+    pub fn rule_finder(&self) -> Loader {
+        self.rule_folder.iter().fold(Loader::default().keep_states(self.keep_states), Loader::rule_folder)
+    }
+
     pub fn loader(&self, settings: &SettingsOptions) -> Result<Loader> {
-        let mut loader = Loader::default().settings(settings.settings());
+        let mut loader = self.rule_finder().settings(settings.settings());
         if let Some(rule) = &self.rule {
-            loader = loader.rule(rule)?;
+            loader = loader.rule_name(rule)?;
         }
         if let Some((width, height)) = self.size {
             loader = loader.size(width, height);

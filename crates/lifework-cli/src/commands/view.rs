@@ -47,13 +47,19 @@ impl View {
         }
         let window = view::window_size()?;
         let source = self.source.or_random(self.world.size().unwrap_or_else(|| App::cells_filling(window)));
-        let world = source.load(&self.world, None)?;
+        let options = self.world.keeping_states();
+        let world = source.load(&options, None)?;
         if self.reseed && world.grid().extent().is_none() {
             bail!(WrongCall::new("--reseed needs a bounded grid; leave out --edges none"));
         }
         let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let preferences =
-            Preferences { is_ascii: self.ascii, has_colour, reseeds: self.reseed, density: source.density() };
+        let preferences = Preferences {
+            is_ascii: self.ascii,
+            has_colour,
+            reseeds: self.reseed,
+            density: source.density(),
+            loader: options.rule_finder(),
+        };
         view::run(App::new(world, preferences, window, !self.paused)?)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use lifework::{Format, World};
+use lifework::{Format, Loader};
 use ratatui::crossterm::event::KeyCode;
 
 use super::app::{App, worded};
@@ -35,14 +35,22 @@ impl App {
         match question {
             _ if answer.is_empty() => Ok(()),
             Question::Generation => self.viewer.go_to(values::generations(answer)?).map_err(worded),
-            Question::Rule => self.viewer.edit(|world| world.set_rule(answer.parse()?)).map_err(worded),
-            Question::Pattern => self.pick_up(&World::load(answer)?),
+            Question::Rule => {
+                let rule = self.preferences.loader.find_rule(answer)?;
+                self.viewer.edit(|world| world.set_rule(rule)).map_err(worded)
+            }
+            Question::Pattern => self.pick_up(&self.loader_for_stamp().find(answer)?),
             _ if Path::new(answer).exists() => {
                 self.ask(Question::Overwrite(answer.into()));
                 Ok(())
             }
             _ => self.save(Path::new(answer)),
         }
+    }
+
+    /// Marks are kept only for a world that has states to hold them.
+    pub(super) fn loader_for_stamp(&self) -> Loader {
+        self.preferences.loader.clone().keep_states(self.viewer.world().rule().states() > 2)
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {

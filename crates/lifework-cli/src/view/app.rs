@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use anyhow::{Result, anyhow};
-use lifework::World;
+use lifework::{Loader, World};
 use lifework_viewer::{Ages, Error, Screen, Viewer};
 use ratatui::crossterm::event::Event;
 use ratatui::layout::Size;
@@ -20,6 +20,8 @@ pub struct Preferences {
     pub reseeds: bool,
     /// Of a new soup.
     pub density: f64,
+    /// Finds the rules and patterns that are asked for.
+    pub loader: Loader,
 }
 
 pub struct App {

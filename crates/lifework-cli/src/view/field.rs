@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lifework::Integer;
+use lifework::{Integer, Theme};
 use lifework_viewer::{Picture, Window, scaled};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
@@ -27,11 +27,11 @@ impl Dot {
 
 impl App {
     pub(super) fn draw_field(&mut self, buffer: &mut Buffer) -> lifework::Result<()> {
-        let Picture { camera, densities } = self.viewer.picture()?;
+        let Picture { camera, densities, states } = self.viewer.picture()?;
         let (window, first_dot) = (camera.window(), Window::first_dot);
         let Window { ref corner, columns, zoom, spread, .. } = window;
         let is_braille = spread > 0;
-        let dots = self.dots(&window, &densities);
+        let dots = self.dots(&window, &densities, states.as_deref());
         let inside = |start: &Integer, side: Option<u64>| {
             side.map_or(0..usize::MAX, |side| dots_within(&(Integer::from(0) - side / 2 - start), side, zoom))
         };
@@ -65,10 +65,17 @@ impl App {
         Ok(())
     }
 
-    fn dots(&mut self, window: &Window, densities: &[f32]) -> Vec<Dot> {
+    fn dots(&mut self, window: &Window, densities: &[f32], states: Option<&[u8]>) -> Vec<Dot> {
         let Window { ref corner, columns, rows, zoom, .. } = *window;
         let mut dots: Vec<Dot> = densities.iter().map(|&density| Dot { density, colour: None }).collect();
-        if self.preferences.has_colour && zoom == 0 {
+        if let Some(states) = states.filter(|_| self.preferences.has_colour) {
+            let colours = Vec::from_iter(
+                Theme::Dark.colours(self.viewer.world().rule()).into_iter().map(nearest_colour),
+            );
+            dots.iter_mut()
+                .zip(states)
+                .for_each(|(dot, &state)| dot.colour = colours.get(usize::from(state)).copied());
+        } else if self.preferences.has_colour && zoom == 0 {
             let ages =
                 self.ages.update(corner.clone(), columns, &self.viewer.figures().generation, densities);
             dots.iter_mut().zip(ages).for_each(|(dot, &age)| dot.colour = Some(colour_of_age(age)));
@@ -76,7 +83,7 @@ impl App {
             let most = densities.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
             dots.iter_mut().for_each(|dot| dot.colour = Some(colour_of_density(dot.density / most)));
         }
-        let stamped = self.viewer.editor.stamped_cells().filter_map(|cell| window.place(&cell));
+        let stamped = self.viewer.editor.stamped_cells().filter_map(|(cell, _)| window.place(&cell));
         for (column, row) in stamped.filter(|&(column, row)| column < columns && row < rows) {
             dots[row * columns + column] =
                 Dot { density: 1.0, colour: self.preferences.has_colour.then_some(STAMP) };
@@ -120,6 +127,12 @@ fn draw_braille(cell: &mut Cell, dots: [Dot; 8]) {
 /// From warm to cool, in tones that show on a light background as well as on a dark.
 fn colour_of_age(age: u8) -> Color {
     Color::Indexed([214, 178, 106, 71, 36, 37, 32, 33][age.max(1).ilog2() as usize])
+}
+
+/// In the cube of 216 colours, which every terminal with colour has.
+fn nearest_colour(colour: [u8; 3]) -> Color {
+    let level = |part: u8| if part < 48 { 0 } else { (part.max(75) - 35) / 40 };
+    Color::Indexed(16 + colour.into_iter().fold(0, |index, part| 6 * index + level(part)))
 }
 
 fn colour_of_density(share_of_fullest: f32) -> Color {

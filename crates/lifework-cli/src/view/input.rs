@@ -132,6 +132,8 @@ impl App {
             }
             Char('e') | Esc => (self.viewer.editor.cursor, self.viewer.editor.stamp) = (None, None),
             Enter => self.viewer.press()?,
+            Char('[') => self.viewer.change_drawing_state(-1),
+            Char(']') => self.viewer.change_drawing_state(1),
             Char('p') => self.ask(Question::Pattern),
             Char('t') => self.viewer.editor.transform_stamp(|(x, y)| (y.wrapping_neg(), x)),
             Char('m') => self.viewer.editor.transform_stamp(|(x, y)| (x.wrapping_neg(), y)),
@@ -182,7 +184,7 @@ impl App {
     fn paste(&mut self, text: &str) -> Result<()> {
         match &mut self.prompt {
             Some(prompt) => prompt.answer.push_str(text.trim()),
-            None => self.pick_up(&text.parse()?)?,
+            None => self.pick_up(&self.loader_for_stamp().parse(text)?)?,
         }
         Ok(())
     }
@@ -192,7 +194,7 @@ impl App {
 fn only_looks(event: &Event) -> bool {
     match event {
         Event::Key(key) => match key.code {
-            KeyCode::Char(symbol) => "hjkliofFGa?q+=-_".contains(symbol),
+            KeyCode::Char(symbol) => "hjkliofFGa?q+=-_[]".contains(symbol),
             code => code != KeyCode::Enter,
         },
         Event::Mouse(mouse) => !matches!(

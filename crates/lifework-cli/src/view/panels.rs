@@ -17,7 +17,7 @@ space    play, pause              arrows, hjkl  pan
 g        go to a generation       right drag    pan
 r        reset                    G             graph
                                   a             plain ASCII
-e        cursor on, off
+e        cursor on, off           [ ]           drawing state
 enter    flip the cell, or place  u U           undo, redo
 drag     draw, erase              R             change the rule
 p        pick a pattern           n c           new soup, clear
@@ -83,8 +83,14 @@ impl App {
             .as_ref()
             .map(|(x, y)| format!("  at {},{}", shortened(x), shortened(y)))
             .unwrap_or_default();
+        let state_drawn = self.viewer.drawing_state();
+        let drawing = match world.rule().state_name(state_drawn) {
+            _ if world.rule().states() == 2 => String::new(),
+            Some(name) => format!("  draws {state_drawn} ({name:.20})"),
+            None => format!("  draws {state_drawn}"),
+        };
         format!(
-            " gen {}  pop {}  {}  {state} {}  zoom {}{}{cursor}  ? keys",
+            " gen {}  pop {}  {}  {state} {}  zoom {}{}{cursor}{drawing}  ? keys",
             shortened(&figures.generation),
             shortened(&figures.population),
             rule.trim_end_matches(':'),

@@ -17,7 +17,13 @@ struct Session {
 
 impl Session {
     fn new(world: World, width: u16, height: u16) -> Self {
-        let preferences = Preferences { is_ascii: false, has_colour: false, reseeds: false, density: 0.4 };
+        let preferences = Preferences {
+            is_ascii: false,
+            has_colour: false,
+            reseeds: false,
+            density: 0.4,
+            loader: lifework::Loader::default().keep_states(true),
+        };
         let app = App::new(world, preferences, Size::new(width, height), false).unwrap();
         Self {
             app,

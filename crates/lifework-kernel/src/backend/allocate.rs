@@ -1,8 +1,10 @@
 //! Register allocation, by Belady's rule: the value that is put aside is the one needed furthest ahead.
 
+use std::ops::Range;
+
 use super::graph::{Node, Value};
 use super::instruction::{
-    Address, Binary, Instruction, Listing, Operand, Register, SCRATCH, SCRATCH_VECTORS, Target,
+    Address, Binary, Instruction, Listing, MOST_SCRATCH_VECTORS, Operand, Register, SCRATCH, Target,
 };
 use super::order::{Block, Placed, Step};
 use super::shapes::Loop;
@@ -38,11 +40,11 @@ pub(super) fn allocate(shape: &Loop, target: Target) -> Option<Listing> {
         .saturating_sub(blocks(carried)[1].pressure() + 1)
         .min(carried)
         .min(target.registers - 2);
-    if carried - in_registers > SCRATCH_VECTORS {
+    if carried - in_registers > shape.scratch_vectors {
         return None;
     }
-    let [before, body, after] =
-        blocks(in_registers).map(|block| Allocator::run(&block, target, carried - in_registers));
+    let [before, body, after] = blocks(in_registers)
+        .map(|block| Allocator::run(&block, target, carried - in_registers..shape.scratch_vectors));
     Some(Listing { before: before?, body: body?, stride: shape.stride, after: after? })
 }
 
@@ -70,8 +72,8 @@ struct Allocator {
     registers: Vec<Content>,
     /// The values that have a copy in memory, and perhaps some that no longer do.
     stored: Vec<Value>,
-    /// Scratch slots before this one are homes.
-    first_slot: usize,
+    /// The scratch slots that are not homes.
+    slots: Range<usize>,
     /// A bit for each register that the present step reads.
     pinned: u32,
     /// The memory that it reads.
@@ -81,20 +83,11 @@ struct Allocator {
 }
 
 impl Allocator {
-    fn run(block: &Block, target: Target, first_slot: usize) -> Option<Vec<Instruction>> {
+    fn run(block: &Block, target: Target, slots: Range<usize>) -> Option<Vec<Instruction>> {
         let values = block.uses().into_iter().map(|uses| State { uses, ..State::default() }).collect();
         let (registers, stored, code) = (vec![Content::Free; target.registers], Vec::new(), Vec::new());
-        let mut this = Self {
-            target,
-            values,
-            registers,
-            stored,
-            first_slot,
-            pinned: 0,
-            pinned_memory: None,
-            time: 0,
-            code,
-        };
+        let mut this =
+            Self { target, values, registers, stored, slots, pinned: 0, pinned_memory: None, time: 0, code };
         for (value, place) in (0..).zip(&block.entry).filter(|&(value, _)| value > 0) {
             match *place {
                 _ if this.state(value).uses.is_empty() => {}
@@ -317,10 +310,11 @@ impl Allocator {
             .iter()
             .filter_map(|&value| self.values[usize::from(value)].memory)
             .chain(self.pinned_memory);
-        let taken = taken
+        let mut is_taken = [false; MOST_SCRATCH_VECTORS];
+        taken
             .filter(|address| address.pointer == SCRATCH)
-            .fold(0u128, |all, slot| all | 1 << slot.offset);
-        let slot = (self.first_slot..SCRATCH_VECTORS).find(|slot| taken >> slot & 1 == 0)?;
+            .for_each(|slot| is_taken[usize::from(slot.offset)] = true);
+        let slot = self.slots.clone().find(|&slot| !is_taken[slot])?;
         Some(Address { pointer: SCRATCH, offset: slot as u16 })
     }
 }

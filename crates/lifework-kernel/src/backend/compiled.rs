@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::code::Code;
-use crate::circuit::{Synthesis, Table};
+use crate::circuit::{States, Synthesis, Table};
 use crate::isa::InstructionSet;
 
 /// For each tier after the first, the work that is done before it, and the steps of its search. A unit of work
@@ -30,6 +30,7 @@ thread_local! {
 #[derive(Debug)]
 pub(crate) struct CompiledRule {
     rule: Table,
+    states: States,
     set: InstructionSet,
     /// The earlier ones stay, since another thread may be running them.
     tiers: [OnceLock<(Synthesis, Code)>; TIERS.len() + 1],
@@ -41,11 +42,16 @@ pub(crate) struct CompiledRule {
 
 impl CompiledRule {
     pub fn of(rule: Table, set: InstructionSet) -> Arc<Self> {
+        Self::with_states(rule, States::Two, set)
+    }
+
+    pub fn with_states(rule: Table, states: States, set: InstructionSet) -> Arc<Self> {
         let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = latest.iter().position(|known| known.rule == rule && known.set == set);
+        let known =
+            latest.iter().position(|known| (known.rule, known.states, known.set) == (rule, states, set));
         let compiled = known.and_then(|index| latest.remove(index)).unwrap_or_else(|| {
             let (tiers, ready, claimed, work) = Default::default();
-            Arc::new(Self { rule, set, tiers, ready, claimed, work })
+            Arc::new(Self { rule, states, set, tiers, ready, claimed, work })
         });
         latest.truncate(RULES_KEPT - 1);
         latest.push_front(compiled.clone());
@@ -66,7 +72,7 @@ impl CompiledRule {
 
     /// About how many times as long as B3/S23 it takes.
     pub fn relative_cost(&self) -> usize {
-        1 + self.tier(self.ready.load(Ordering::Relaxed)).0.tail.gates.len() / 16
+        self.states.planes() + self.tier(self.ready.load(Ordering::Relaxed)).0.tail.gates.len() / 16
     }
 
     /// One thread makes the next tier, and the others carry on with what there is.
@@ -94,7 +100,8 @@ impl CompiledRule {
             None => Synthesis::quick(self.rule, self.set.gates()),
             Some(last) => self.tier(last).0.improved(TIERS[last].1),
         };
-        let code = Code::new(synthesis.stencil(), (tier > 0 || self.set.is_eager).then_some(self.set));
+        let stencil = self.states.around(synthesis.stencil(), self.set.gates());
+        let code = Code::new(stencil, (tier > 0 || self.set.is_eager).then_some(self.set));
         (synthesis, code)
     }
 }

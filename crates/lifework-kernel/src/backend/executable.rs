@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 use memmap2::{Mmap, MmapMut};
 
 use super::allocate::allocate;
-use super::instruction::{POINTERS, SCRATCH, SCRATCH_VECTORS};
+use super::instruction::{MOST_SCRATCH_VECTORS, POINTERS, SCRATCH, SCRATCH_VECTORS};
 use super::shapes::Shape;
 use super::{arm, x86};
 use crate::circuit::Stencil;
@@ -81,7 +81,25 @@ impl Routine {
     /// The pointers have to be valid for all that so many turns of the routine's shape read and write.
     #[inline(always)]
     unsafe fn call(&self, pointer: impl Fn(usize) -> *mut u8, turns: usize) {
-        let mut scratch = MaybeUninit::<[Square; SCRATCH_VECTORS / 8]>::uninit();
+        /// Out of line, so that a rule with one plane does not pay for so large a frame.
+        #[inline(never)]
+        fn apart(work: impl FnOnce()) {
+            work();
+        }
+        match self.planes {
+            // SAFETY: the caller's promise is passed on, with the scratch memory that the shape was given.
+            1 => unsafe { self.call_with::<{ SCRATCH_VECTORS / 8 }>(pointer, turns) },
+            // SAFETY: likewise.
+            _ => apart(move || unsafe { self.call_with::<{ MOST_SCRATCH_VECTORS / 8 }>(pointer, turns) }),
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`call`](Self::call), and the routine's scratch vectors have to fit in so many squares.
+    #[inline(always)]
+    unsafe fn call_with<const SQUARES: usize>(&self, pointer: impl Fn(usize) -> *mut u8, turns: usize) {
+        let mut scratch = MaybeUninit::<[Square; SQUARES]>::uninit();
         let scratch = scratch.as_mut_ptr().cast();
         let arguments = std::array::from_fn(|index| match index {
             POINTERS => std::ptr::without_provenance_mut(turns),

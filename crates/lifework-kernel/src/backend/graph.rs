@@ -31,11 +31,13 @@ pub(super) struct Graph {
     pub nodes: Vec<Node>,
     known: FxHashMap<Node, Value>,
     set: GateSet,
+    /// Whether gates move before shifts, as they do before turns. Then a state is decoded once for three cells.
+    pub delays_shifts: bool,
 }
 
 impl Graph {
     pub fn new(set: GateSet) -> Self {
-        Self { nodes: vec![Node::Zeros], known: FxHashMap::default(), set }
+        Self { nodes: vec![Node::Zeros], known: FxHashMap::default(), set, delays_shifts: false }
     }
 
     pub fn node(&self, value: Value) -> Node {
@@ -68,6 +70,7 @@ impl Graph {
     fn gate(&mut self, gate: Gate) -> Value {
         let turn_of = |value: Value| match self.node(value) {
             Node::Unary(turn @ (Unary::FromAbove | Unary::FromBelow), plain) => (Some(turn), plain),
+            Node::Unary(shift, plain) if self.delays_shifts => (Some(shift), plain),
             _ => (None, value),
         };
         let turned = gate.inputs.map(turn_of);

@@ -6,9 +6,10 @@ pub(super) type Register = u8;
 
 /// A routine is given this many pointers, and then the number of turns that its loop makes.
 pub(super) const POINTERS: usize = 7;
-/// The pointer to memory of the routine's own, and the vectors there.
+/// The pointer to memory of the routine's own, and the vectors there for one plane and for more.
 pub(super) const SCRATCH: u8 = POINTERS as u8 - 1;
 pub(super) const SCRATCH_VECTORS: usize = 120;
+pub(super) const MOST_SCRATCH_VECTORS: usize = 504;
 
 /// The place of a vector.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -13,6 +13,7 @@ mod graph;
 mod instruction;
 mod interpreter;
 mod order;
+mod planes;
 mod schedule;
 mod shapes;
 mod verify;
@@ -23,5 +24,6 @@ mod tests;
 
 pub(crate) use code::Code;
 pub(crate) use instruction::Target;
+pub use planes::PlaneRule;
 pub(crate) use schedule::Program;
 pub use schedule::Schedule;

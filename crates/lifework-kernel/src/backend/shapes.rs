@@ -1,7 +1,7 @@
 //! The three [loops](crate::loops), for any circuit, as graphs.
 
 use super::graph::{Graph, Node, Value};
-use super::instruction::{Address, Target, Unary};
+use super::instruction::{Address, MOST_SCRATCH_VECTORS, SCRATCH_VECTORS, Target, Unary};
 use crate::circuit::{Gate, Stencil, ZERO};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,6 +25,7 @@ pub(super) struct Loop {
     /// Where carried values go after the loop.
     pub results: Vec<(Value, Address)>,
     pub stride: u16,
+    pub scratch_vectors: usize,
 }
 
 impl Shape {
@@ -41,6 +42,10 @@ impl Shape {
             Self::HalfSquare => square(stencil, target, 32),
         }
     }
+}
+
+fn scratch_vectors(planes: usize) -> usize {
+    if planes == 1 { SCRATCH_VECTORS } else { MOST_SCRATCH_VECTORS }
 }
 
 /// The next state, in each plane, of the middle of `cells(plane, line, place)`.
@@ -84,7 +89,7 @@ fn strips(stencil: &Stencil, target: Target, outputs: usize, are_rows: bool) -> 
     }
     let stride = 2 * planes as u16;
     let carried = carried(&mut graph, stores.iter().map(|&(value, _)| value).collect(), stride);
-    Loop { graph, carried, stores, results: Vec::new(), stride }
+    Loop { graph, carried, stores, results: Vec::new(), stride, scratch_vectors: scratch_vectors(planes) }
 }
 
 /// The values that some `wanted` ones need from the first two places, and that the turn before has computed.
@@ -123,6 +128,7 @@ fn carried(graph: &mut Graph, mut wanted: Vec<Value>, stride: u16) -> Vec<(Value
 /// The pointer is to a square for each plane.
 fn square(stencil: &Stencil, target: Target, rows: usize) -> Loop {
     let (mut graph, vectors) = (Graph::new(target.gates), rows / target.words);
+    graph.delays_shifts = stencil.planes() > 1;
     let address =
         |plane: usize, vector: usize| Address { pointer: 0, offset: (plane * vectors + vector) as u16 };
     let (mut carried, mut results) = (Vec::new(), Vec::new());
@@ -145,5 +151,12 @@ fn square(stencil: &Stencil, target: Target, rows: usize) -> Loop {
             results.push((rows, address(plane, vector)));
         }
     }
-    Loop { graph, carried, stores: Vec::new(), results, stride: 0 }
+    Loop {
+        graph,
+        carried,
+        stores: Vec::new(),
+        results,
+        stride: 0,
+        scratch_vectors: scratch_vectors(stencil.planes()),
+    }
 }

@@ -6,6 +6,7 @@ mod gate;
 mod goal;
 mod minimise;
 mod netlist;
+mod states;
 mod synthesis;
 mod table;
 mod truth;
@@ -15,5 +16,6 @@ pub(crate) mod tests;
 
 pub(crate) use gate::{A, B, C, Gate, GateSet, Wire, ZERO};
 pub(crate) use netlist::{Circuit, Stencil};
+pub use states::States;
 pub(crate) use synthesis::Synthesis;
 pub use table::{Counts, Table};

@@ -41,6 +41,12 @@ impl Square {
     }
 }
 
+impl Default for Square {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl<const ROWS: usize> Square<ROWS> {
     #[inline(always)]
     pub(crate) fn vector<I: Isa>(&self, isa: I, index: usize) -> I::Vector {

@@ -1,12 +1,23 @@
 """Keyword arguments that several calls share."""
 
 import sys
-from typing import TypedDict
+from collections.abc import Sequence
+from os import PathLike
+from typing import TypeAlias, TypedDict
 
 if sys.version_info >= (3, 11):
     from typing import Unpack as Unpack
 else:
     from typing_extensions import Unpack as Unpack
+
+
+PathName: TypeAlias = str | PathLike[str]
+Folders: TypeAlias = PathName | Sequence[PathName]
+
+
+def rule_search(rule_folder: Folders | None, keep_states: bool) -> dict[str, object]:
+    """The keywords that say where a rule is found, which a world keeps for its later rules."""
+    return {"rule_folder": rule_folder, "keep_states": keep_states}
 
 
 class Settings(TypedDict, total=False):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from . import _native, _pieces
-from ._keywords import Settings, Unpack
+from ._keywords import Folders, PathName, Settings, Unpack, rule_search
 
 CELLS_A_PIECE = 50_000_000
 RUN_COLUMNS, DENSITY_COLUMNS, SERIES_COLUMNS = _native.columns()
@@ -26,7 +26,7 @@ class Part:
     """Some runs of a sweep, as the native module reads them."""
 
     size: tuple[int, int]
-    world: dict[str, str | None]
+    world: dict[str, object]
     settings: Settings
     densities: list[float]
     runs: int
@@ -45,7 +45,9 @@ def sweep(
     runs: int = 100,
     seed: int | None = None,
     *,
-    rule: str | None = None,
+    rule: PathName | None = None,
+    rule_folder: Folders | None = None,
+    keep_states: bool = False,
     edges: str | None = None,
     generations: int = 1_000_000,
     per_run: bool = False,
@@ -61,7 +63,7 @@ def sweep(
 
     With an `executor`, the work is done there in about so many `pieces`, with the same result.
     """
-    grid = {"rule": rule, "edges": edges}
+    grid = {"rule": rule, "edges": edges, **rule_search(rule_folder, keep_states)}
     whole = Part((width, height), grid, settings, _listed(densities), runs, _or_fresh(seed), generations)
     groups = _results(replace(whole, keeps_runs=bool(per_run)), executor, pieces)
     if per_run:
@@ -76,7 +78,9 @@ def sweep_series(
     runs: int = 100,
     seed: int | None = None,
     *,
-    rule: str | None = None,
+    rule: PathName | None = None,
+    rule_folder: Folders | None = None,
+    keep_states: bool = False,
     edges: str | None = None,
     generations: int = 1_000_000,
     every: int | None = None,
@@ -88,7 +92,7 @@ def sweep_series(
 
     It is measured from 0 to `generations`, at `every` so many, or by default at ten to a factor of ten.
     """
-    grid = {"rule": rule, "edges": edges}
+    grid = {"rule": rule, "edges": edges, **rule_search(rule_folder, keep_states)}
     whole = Part((width, height), grid, settings, _listed(densities), runs, _or_fresh(seed), generations)
     groups = _results(replace(whole, has_series=True, every=every), executor, pieces)
     return _rows(SERIES_COLUMNS, (row for group in groups for row in _merged(group)[1]), whole)

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
 from ._identity import Identity
-from ._keywords import Look, Settings, Unpack
+from ._keywords import Folders, Look, PathName, Settings, Unpack, rule_search
 
 
 class Rect(NamedTuple):
@@ -47,28 +47,37 @@ class World:
     size. `edges` is `dead`, `wrap`, `klein`, `cross`, `sphere` or `none`, and a rule may have Golly's
     suffix, as in `B3/S23:T80,40`.
 
+    A rule may also be the name or the path of a `.rule` file, and `rule_folder` says where names are looked
+    for. With `keep_states`, a History or Super rule runs with all its states.
+
     x grows right and y grows down. The top left cell of a W by H grid is at (-(W // 2), -(H // 2)).
     """
 
     _inner: _native.World
     _settings: Settings
     _seed: int | None
+    _search: dict[str, object]
 
     def __init__(
         self,
         *,
-        rule: str | None = None,
+        rule: PathName | None = None,
+        rule_folder: Folders | None = None,
+        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
         **settings: Unpack[Settings],
     ) -> None:
         """An empty world. `size` is the width and the height."""
-        empty = _native.World.read(b"x = 0, y = 0\n!", {"rule": rule, "size": size, "edges": edges}, settings)
+        self._search = rule_search(rule_folder, keep_states)
+        grid = {"rule": rule, "size": size, "edges": edges, **self._search}
+        empty = _native.World.read(b"x = 0, y = 0\n!", grid, settings)
         self._inner, self._settings, self._seed = empty, settings, None
 
     @classmethod
-    def _of(cls, native: _native.World, settings: Settings, seed: int | None = None) -> World:
+    def _of(cls, native: _native.World, settings: Settings, seed: int | None = None, search: dict[str, object] | None = None) -> World:
         world = cls.__new__(cls)
+        world._search = search or {}
         world._inner, world._settings, world._seed = native, settings, seed
         return world
 
@@ -91,7 +100,9 @@ class World:
         density: float = 0.5,
         seed: int | None = None,
         *,
-        rule: str | None = None,
+        rule: PathName | None = None,
+        rule_folder: Folders | None = None,
+        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
         **settings: Unpack[Settings],
@@ -101,9 +112,10 @@ class World:
         With a larger `size`, or with `edges="none"`, it is a random box in the middle.
         """
         seed = _native.fresh_seed() if seed is None else seed
-        grid = {"rule": rule, "size": size, "edges": edges}
+        search = rule_search(rule_folder, keep_states)
+        grid = {"rule": rule, "size": size, "edges": edges, **search}
         return cls._of(
-            _native.World.random((width, height), density, seed, grid, settings), settings, int(seed)
+            _native.World.random((width, height), density, seed, grid, settings), settings, int(seed), search
         )
 
     @classmethod
@@ -111,7 +123,9 @@ class World:
         cls,
         pattern: str | PathLike[str],
         *,
-        rule: str | None = None,
+        rule: PathName | None = None,
+        rule_folder: Folders | None = None,
+        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
         format: str | None = None,
@@ -122,15 +136,18 @@ class World:
 
         `member` names the pattern to take from a zip archive that holds several.
         """
-        grid = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
-        return cls._of(_native.World.find(pattern, grid, settings), settings)._warned()
+        search = rule_search(rule_folder, keep_states)
+        grid: dict[str, object] = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
+        return cls._of(_native.World.find(pattern, grid | search, settings), settings, search=search)._warned()
 
     @classmethod
     def parse(
         cls,
         pattern: str | bytes,
         *,
-        rule: str | None = None,
+        rule: PathName | None = None,
+        rule_folder: Folders | None = None,
+        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
         format: str | None = None,
@@ -139,34 +156,47 @@ class World:
     ) -> World:
         """Reads what a file of any format would hold. The format is told from the content, unless given."""
         data = pattern.encode() if isinstance(pattern, str) else pattern
-        grid = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
-        return cls._of(_native.World.read(data, grid, settings), settings)._warned()
+        search = rule_search(rule_folder, keep_states)
+        grid: dict[str, object] = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
+        return cls._of(_native.World.read(data, grid | search, settings), settings, search=search)._warned()
 
     @classmethod
     def from_numpy(
         cls,
         cells: ArrayLike,
         *,
-        rule: str | None = None,
+        rule: PathName | None = None,
+        rule_folder: Folders | None = None,
+        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
         **settings: Unpack[Settings],
     ) -> World:
         """Takes an array of shape (height, width), in which any integer but 0 is a live cell.
 
+        Under a rule with more than two states, the integers are the states.
+
         With `edges`, the array is the grid. Without, it lies on the infinite plane, from (0, 0).
         """
-        live, grid = _arrays.live_cells(cells), {"rule": rule, "size": size, "edges": edges}
-        return cls._of(
-            _native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, settings), settings
-        )
+        search = rule_search(rule_folder, keep_states)
+        grid = {"rule": rule, "size": size, "edges": edges, **search}
+        if _native.World.states_of(grid, settings) > 2:
+            states = _arrays.states(cells)
+            native = _native.World.from_states(states.shape[::-1], states.tobytes(), grid, settings)
+        else:
+            live = _arrays.live_cells(cells)
+            native = _native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, settings)
+        return cls._of(native, settings, search=search)
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
-        """A new array of ones and zeros, of shape (height, width).
+        """A new array of the states, which under most rules are ones and zeros, of shape (height, width).
 
         It shows `region`, as x, y, width and height; or else a bounded grid, or the box of the live cells.
         """
         shown = Rect(*map(operator.index, self._inner.frame() or (0, 0, 0, 0) if region is None else region))
+        if self.states > 2:
+            states = self._inner.states(shown.x, shown.y, (shown.width, shown.height))
+            return np.frombuffer(states, np.uint8).reshape(shown.height, shown.width).copy()
         return _arrays.unpack(self._inner.bit_rows(shown), shown.width, shown.height)
 
     def advance(self, generations: int = 1) -> None:
@@ -227,8 +257,18 @@ class World:
         return self._inner.rule()
 
     @rule.setter
-    def rule(self, rule: str) -> None:
-        self._inner.set_rule(rule)
+    def rule(self, rule: PathName) -> None:
+        self._inner.set_rule(rule, self._search, self._settings)
+
+    @property
+    def states(self) -> int:
+        """How many states the rule has."""
+        return self._inner.state_count()
+
+    @property
+    def state_populations(self) -> dict[int, int]:
+        """The number of cells in each state that occurs, but 0."""
+        return {state: cells for state, cells in enumerate(self._inner.state_populations()) if cells}
 
     @property
     def seed(self) -> int | None:
@@ -246,6 +286,15 @@ class World:
 
     def __setitem__(self, cell: tuple[int, int], is_alive: bool) -> None:
         self._inner.set(*_coordinates(cell), bool(is_alive))
+        self._seed = None
+
+    def state(self, x: int, y: int) -> int:
+        """The state of a cell. `world[x, y]` is true in every state but 0."""
+        return self._inner.state(x, y)
+
+    def set_state(self, x: int, y: int, state: int) -> None:
+        """Puts a cell in one of the rule's states."""
+        self._inner.set_state(x, y, state)
         self._seed = None
 
     __iter__ = None
@@ -314,14 +363,15 @@ class World:
         """The same cells, rule, grid and generation."""
         if not isinstance(other, World):
             return NotImplemented
-        return self._setting() == other._setting() and self._inner.has_same_cells(other._inner)
+        is_alike = self._setting() == other._setting() and self._inner.has_same_rule(other._inner)
+        return is_alike and self._inner.has_same_cells(other._inner)
 
     def _setting(self) -> tuple[object, ...]:
         return self.rule, self._inner.grid(), self.generation
 
     def copy(self) -> World:
         """A separate world, which shares the cells until one of the two changes."""
-        return self._of(self._inner.copy(), self._settings, self._seed)
+        return self._of(self._inner.copy(), self._settings, self._seed, self._search)
 
     __copy__ = copy
 
@@ -337,4 +387,4 @@ class World:
         # Version 1 of the pickle has the cells under "macrocell".
         pattern = state["pattern"] if "pattern" in state else state["macrocell"]
         self._inner = _native.World.read(pattern, {}, state["means"])
-        self._settings, self._seed = state["means"], state["seed"]
+        self._settings, self._seed, self._search = state["means"], state["seed"], {"keep_states": self.states > 2}

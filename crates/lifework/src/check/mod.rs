@@ -26,7 +26,7 @@ pub use diagnosis::{Cause, Diagnosis, Verdict};
 use crate::files::open_file;
 use crate::platform::{Callback, Reporter};
 use crate::world::forwards;
-use crate::{Error, ErrorKind, Format, Hint, Integer, Loader, Result, World};
+use crate::{Error, ErrorKind, Format, Hint, Integer, Loader, Result, Rule, World};
 
 /// About what a cell costs while its picture is held as text, as rows and in a simulation.
 const BYTES_A_CELL: u128 = 16;
@@ -71,6 +71,7 @@ enum Source {
 impl Checker {
     /// For programs that start from this world, which has to be on a finite grid.
     pub fn new(start: &World) -> Result<Self> {
+        check_rule(start.rule())?;
         let (width, height) = start.grid().size().ok_or_else(endless)?;
         let bytes = u128::from(width) * u128::from(height) * BYTES_A_CELL;
         start.memory().check(bytes, format_args!("checking a {width}x{height} grid"))?;
@@ -82,6 +83,7 @@ impl Checker {
     /// It is a torus under Conway's rule, as large as that picture, unless the `loader` says otherwise.
     pub fn from_first_picture(loader: Loader) -> Result<Self> {
         let task = loader.task_around(loader.asked_size()?.unwrap_or((1, 1)))?;
+        check_rule(&task.rule)?;
         task.grid.size().map(|_| Self::of(Start::FirstPicture(loader))).ok_or_else(endless)
     }
 
@@ -160,6 +162,13 @@ impl Checker {
             Err(problem) => Ok(Diagnosis::new(Verdict::Unreadable, problem)),
         }
     }
+}
+
+fn check_rule(rule: &Rule) -> Result<()> {
+    let cause = format!(
+        "pictures are checked only under a rule with two states that sees the nearest neighbours, and not {rule}"
+    );
+    if rule.is_elementary() { Ok(()) } else { Err(Error::unsupported(cause)) }
 }
 
 fn endless() -> Error {

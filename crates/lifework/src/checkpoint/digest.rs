@@ -13,7 +13,7 @@ const PRIME: u64 = (1 << 61) - 1;
 const ACROSS: u64 = 0x043f_6a88_85a3_08de;
 const DOWN: u64 = 0x1319_8a2e_0370_734a;
 
-/// The sum of `ACROSS`^x `DOWN`^y over the live cells, modulo `PRIME`.
+/// The sum of the state times `ACROSS`^x `DOWN`^y over the live cells, modulo `PRIME`.
 ///
 /// Moving a square multiplies its sum by a constant. So a shared square is summed once, and the
 /// result does not depend on how the tree divides the cells.
@@ -23,7 +23,9 @@ pub(super) fn of_cells(cells: &Cells) -> u64 {
     let halves: Vec<(u64, u64)> = squarings(ACROSS).zip(squarings(DOWN)).collect();
     let byte_sums = byte_sums();
     let sum = cells.fold(
-        |block| of_block(block, &byte_sums),
+        |planes| {
+            planes.iter().rev().fold(0, |higher, plane| (of_block(plane, &byte_sums) + 2 * higher) % PRIME)
+        },
         |level, [nw, ne, sw, se]| {
             let (across, down) = halves[level as usize - 1];
             let side_by_side = |west, east| (west + times(east, across)) % PRIME;

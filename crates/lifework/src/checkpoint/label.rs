@@ -26,6 +26,9 @@ impl Run {
         if is_hexagonal_map(&world.rule().to_string()) {
             words += GOLLYS_ORDER;
         }
+        if let Some(table) = table_digest(world) {
+            words += &format!(" table={table}");
+        }
         if let Some(fill) = &world.fill() {
             words +=
                 &format!(" seed={} size={}x{} density={}", fill.seed, fill.width, fill.height, fill.density);
@@ -50,6 +53,7 @@ impl Run {
 
     pub fn has_rule_and_grid_of(&self, world: &World) -> bool {
         self.value("rule") == Some(&full_rule(world.rule(), world.grid()))
+            && self.value("table") == table_digest(world).as_deref()
     }
 
     pub fn seed(&self) -> Option<u64> {
@@ -60,6 +64,7 @@ impl Run {
     pub fn difference(&self, other: &Self) -> String {
         let facts = [
             ("rule", "rule and grid are"),
+            ("table", "rule table has the digest"),
             ("size", "random box is"),
             ("density", "density is"),
             ("seed", "seed is"),
@@ -75,6 +80,11 @@ impl Run {
             _ => "it started from other cells".into(),
         })
     }
+}
+
+/// A rule's name says nothing of what its file holds today.
+fn table_digest(world: &World) -> Option<String> {
+    world.rule().definition().map(|definition| format!("{:016x}", digest::with_text(0, &definition)))
 }
 
 #[derive(Debug, PartialEq, Eq)]

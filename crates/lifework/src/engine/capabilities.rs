@@ -1,13 +1,15 @@
 //! What each engine can run, and what the automatic choice has to know of it.
 
-use super::{Engine, Stepper, Task, dense, hashlife, reference, tiled};
+use super::{Engine, Stepper, Task, dense, halo, hashlife, reference, tiled};
 use crate::pattern::Cells;
-use crate::{Error, Grid, Result};
+use crate::rule::Family;
+use crate::{Error, Grid, Result, Rule};
 
 type Load = fn(&Cells, &Task) -> Result<Box<dyn Stepper>>;
 
 pub(super) struct Capabilities {
     engine: Engine,
+    takes_rule: fn(&Rule) -> bool,
     takes_grid: fn(&Grid) -> bool,
     /// On an infinite grid every engine does, since there the rule is taken against the background.
     takes_birth_on_zero_on_finite_grid: bool,
@@ -21,9 +23,23 @@ pub(super) struct Capabilities {
     pub load: Load,
 }
 
-static TABLE: [Capabilities; 4] = [
+/// With more states or a longer range, one engine serves as both the tiled and the dense.
+const HALO: Capabilities = Capabilities {
+    engine: Engine::Tiled,
+    takes_rule: |_| true,
+    takes_grid: |_| true,
+    takes_birth_on_zero_on_finite_grid: true,
+    refusal: "",
+    bytes_for_grid: None,
+    learns: false,
+    load: halo::load,
+};
+
+/// The first row that has the engine and takes the rule applies.
+static TABLE: [Capabilities; 6] = [
     Capabilities {
         engine: Engine::Dense,
+        takes_rule: Rule::is_elementary,
         takes_grid: |grid| grid.size().is_some(),
         takes_birth_on_zero_on_finite_grid: true,
         refusal: "the dense engine runs only finite grids; give a size, or another engine",
@@ -33,6 +49,7 @@ static TABLE: [Capabilities; 4] = [
     },
     Capabilities {
         engine: Engine::Tiled,
+        takes_rule: Rule::is_elementary,
         takes_grid: Grid::is_straight,
         takes_birth_on_zero_on_finite_grid: false,
         refusal: "the tiled engine cannot run a grid whose edges meet with a twist or a shift, or a finite grid \
@@ -42,17 +59,26 @@ static TABLE: [Capabilities; 4] = [
         load: tiled::load,
     },
     Capabilities {
+        engine: Engine::Dense,
+        takes_grid: |grid| grid.size().is_some(),
+        refusal: "the dense engine runs only finite grids; give a size, or another engine",
+        ..HALO
+    },
+    HALO,
+    Capabilities {
         engine: Engine::HashLife,
+        takes_rule: |rule| !matches!(rule.family(), Family::Range(_)),
         takes_grid: hashlife::fits_quadtree,
         takes_birth_on_zero_on_finite_grid: false,
         refusal: "the hashlife engine runs only the plane, and a plain torus whose sides are powers of two from \
-                  64 under a rule without birth on 0; leave the engine at auto",
+                  64 under a rule without birth on 0, and not Larger than Life; leave the engine at auto",
         bytes_for_grid: None,
         learns: true,
         load: hashlife::load,
     },
     Capabilities {
         engine: Engine::Reference,
+        takes_rule: |_| true,
         takes_grid: |_| true,
         takes_birth_on_zero_on_finite_grid: true,
         refusal: "",
@@ -64,14 +90,25 @@ static TABLE: [Capabilities; 4] = [
 
 impl Capabilities {
     /// The engine is not [`Engine::Auto`].
-    pub fn of(engine: Engine) -> &'static Self {
+    pub fn of(engine: Engine, rule: &Rule) -> &'static Self {
+        TABLE
+            .iter()
+            .find(|row| row.engine == engine && (row.takes_rule)(rule))
+            .unwrap_or(Self::in_race(engine))
+    }
+
+    /// What a race has to know of an engine is the same for every rule that it is entered with.
+    pub fn in_race(engine: Engine) -> &'static Self {
         TABLE.iter().find(|row| row.engine == engine).expect("every engine has a row")
     }
 
     /// Refuses a world that the engine does not take, or whose grid is too large for it.
     pub fn check(&self, task: &Task) -> Result<()> {
         let is_literal = task.rule.has_birth_on_zero() && task.grid.size().is_some();
-        if !(self.takes_grid)(&task.grid) || (is_literal && !self.takes_birth_on_zero_on_finite_grid) {
+        if !(self.takes_rule)(&task.rule)
+            || !(self.takes_grid)(&task.grid)
+            || (is_literal && !self.takes_birth_on_zero_on_finite_grid)
+        {
             return Err(Error::unsupported(self.refusal));
         }
         let Some(bytes) = self.bytes_for_grid else { return Ok(()) };

@@ -8,7 +8,7 @@ use crate::{Rule, Simd};
 
 /// Puts each neighbourhood on each of the four rows that a circuit takes together.
 fn check_every_neighbourhood(set: InstructionSet, rule: &Rule) {
-    let schedule = Schedule::new(set, [rule.table(); 2]);
+    let schedule = Schedule::new(set, [*rule.table(); 2]);
     for (top, half) in (0..4).flat_map(|top| [(top, 0..256), (top, 256..512)]) {
         let corner = |cells: usize| (cells % 16 * 3, top + cells % 256 / 16 * 3);
         let mut square = Square::EMPTY;

@@ -3,16 +3,20 @@
 mod auto;
 mod capabilities;
 mod dense;
+mod halo;
 mod hashlife;
 mod reference;
 mod settings;
 mod simd;
 mod stepper;
 mod task;
+mod thread_tuner;
 mod tiled;
 
 #[cfg(test)]
 mod circuit_tests;
+#[cfg(test)]
+mod state_tests;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -22,17 +26,34 @@ pub use simd::Simd;
 pub(crate) use stepper::Stepper;
 pub(crate) use task::Task;
 
-use crate::Result;
 use crate::pattern::Cells;
+use crate::{Error, Hint, Result};
 
 impl Task {
     /// Refuses, before any cell is made, an engine or instruction set that cannot run this world.
     pub fn check(&self) -> Result<()> {
         self.settings.simd.instruction_set()?;
+        self.check_grid()?;
         match self.settings.engine {
             Engine::Auto => auto::check(self),
-            engine => Capabilities::of(engine).check(self),
+            engine => Capabilities::of(engine, &self.rule).check(self),
         }
+    }
+
+    /// Refuses a grid on which the rule has no meaning.
+    fn check_grid(&self) -> Result<()> {
+        let Self { rule, grid, .. } = self;
+        if grid.size().is_none() && rule.has_birth_on_zero() && !rule.can_have_background() {
+            let cause =
+                format!("under {rule} empty space comes alive, so it needs a finite grid; give a size");
+            return Err(Error::unsupported(cause).hinting(Hint::Size(None)));
+        }
+        if rule.range() > 1 && !grid.is_straight() {
+            let cause =
+                "a rule that sees past the nearest neighbours runs only with dead or plainly wrapped edges";
+            return Err(Error::unsupported(cause).hinting(Hint::Edges));
+        }
+        Ok(())
     }
 }
 
@@ -40,6 +61,6 @@ pub(crate) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     task.check()?;
     match task.settings.engine {
         Engine::Auto => auto::load(cells, task),
-        engine => (Capabilities::of(engine).load)(cells, task),
+        engine => (Capabilities::of(engine, &task.rule).load)(cells, task),
     }
 }

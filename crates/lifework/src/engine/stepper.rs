@@ -15,7 +15,7 @@ pub(crate) trait Stepper: Send + Sync {
     /// tells which generation the engine holds.
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()>;
 
-    fn is_alive(&self, x: &Integer, y: &Integer) -> bool;
+    fn state(&self, x: &Integer, y: &Integer) -> u8;
 
     fn population(&self) -> Integer;
 
@@ -31,7 +31,7 @@ pub(crate) trait Stepper: Send + Sync {
 
     /// Changes a cell of the grid that is not so yet. With `false` it has changed nothing, and the cells
     /// have to be taken out to be edited.
-    fn set(&mut self, _x: &Integer, _y: &Integer, _is_alive: bool) -> bool {
+    fn set(&mut self, _x: &Integer, _y: &Integer, _state: u8) -> bool {
         false
     }
 

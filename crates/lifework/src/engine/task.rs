@@ -29,6 +29,6 @@ impl Task {
     }
 
     pub(super) fn schedule(&self, set: InstructionSet) -> Schedule {
-        Schedule::new(set, self.rules().map(|rule| rule.table()))
+        Schedule::new(set, self.rules().map(|rule| *rule.table()))
     }
 }

@@ -47,7 +47,7 @@ pub(crate) fn assert_holds(stepper: &dyn Stepper, expected: &Cells, task: &Task)
             .into_iter()
             .filter_map(|(x, y)| task.grid.locate(&x.into(), &y.into()))
         {
-            assert_eq!(stepper.is_alive(&x, &y), expected.get(&x, &y), "({x}, {y}) in {task:?}");
+            assert_eq!(stepper.state(&x, &y), expected.state(&x, &y), "({x}, {y}) in {task:?}");
         }
     }
 }
@@ -98,7 +98,7 @@ proptest! {
             for (x, y) in (left..left + length).filter_map(|x| task.grid.locate(&x.into(), &y.into())) {
                 let is_alive = !expected.get(&x, &y);
                 expected.set(&x, &y, is_alive).unwrap();
-                prop_assert!(steppers.iter_mut().all(|stepper| stepper.set(&x, &y, is_alive)));
+                prop_assert!(steppers.iter_mut().all(|stepper| stepper.set(&x, &y, is_alive.into())));
             }
             steppers.iter().for_each(|stepper| assert_holds(stepper.as_ref(), &expected, &task));
         }

@@ -4,8 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
-use super::pattern::OwnRule;
-use super::{Pattern, gzip};
+use super::{OwnRule, Pattern, gzip, whole_text};
 use crate::error::{printable, quoted};
 use crate::platform::MemoryLimit;
 use crate::{Error, Hint, Result};
@@ -59,8 +58,19 @@ impl<'a> Archive<'a> {
             if content.0.limit() == 1 { Ok(pattern) } else { Err(damaged(&"a member has the wrong length")) }
         });
         let mut pattern = outcome.map_err(|error| error.at(&name))?;
-        let rules = self.names.iter().filter_map(|name| file_name(name).strip_suffix(".rule"));
-        pattern.own_rules.extend(rules.map(|name| OwnRule { name: name.into(), is_embedded: false }));
+        drop(content);
+        let mut room = gzip::most_unpacked(Some(self.length), limit).min(limit.bytes() / 4);
+        for (index, path) in self.names.iter().enumerate() {
+            let Some(name) = file_name(path).strip_suffix(".rule").filter(|name| !name.starts_with('.'))
+            else {
+                continue;
+            };
+            let member = self.zip.by_index(index).map_err(|error| damaged(&error).at(printable(path)))?;
+            let text = whole_text(&mut Checked(member), limit).map_err(|error| error.at(printable(path)))?;
+            room =
+                room.checked_sub(text.len() as u64).ok_or_else(|| limit.exceeded("the archive's rules"))?;
+            pattern.own_rules.push(OwnRule { name: name.into(), text, line: None });
+        }
         Ok(pattern)
     }
 

@@ -6,6 +6,9 @@ use super::printable;
 /// How the comment that labels a checkpoint starts.
 pub(crate) const CHECKPOINT_MARK: &str = "#C lifework-checkpoint ";
 
+/// The comment with which a copy of a world under History or Super keeps its states.
+pub(super) const KEEP_MARKS: &str = "#C lifework-keep-states";
+
 /// RLE's tags, and what plaintext has in their place.
 pub(super) const LABELS: [(&str, &str); 2] = [("#N", "!Name:"), ("#O", "!Author:")];
 

@@ -62,7 +62,7 @@ fn draw_row(line: &Line, mut row: &str, writer: &mut RowWriter) -> Result<Intege
         let count = if digits.is_empty() { Some(1.into()) } else { whole_number(digits) };
         let count = count.filter(|count| *count > 0).ok_or_else(|| refuse("this count is 0 or too large"))?;
         match rest.as_bytes().first() {
-            Some(&mark @ (b'.' | b'O')) => writer.run(mark == b'O', &count)?,
+            Some(&mark @ (b'.' | b'O')) => writer.run((mark == b'O').into(), &count)?,
             Some(_) => {
                 let advice = "dblife has only counts, a dot (dead) and O (alive)";
                 return Err(refuse(&format!("{} is not a cell; {advice}", symbol_at(rest, 0))));

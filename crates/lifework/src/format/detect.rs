@@ -126,7 +126,7 @@ fn by_signature(line: &str) -> Result<Option<Format>> {
         {
             Some(Format::Pbm)
         }
-        _ if starts("@RULE") => return Err(Error::unsupported("this is a rule table, not a pattern")),
+        _ if starts("@RULE") => Some(Format::Rle),
         _ if ["<!doctype", "<html", "<head", "<body", "<?xml"].into_iter().any(starts) => {
             let message =
                 "this is a web page (HTML), not a pattern; download the raw file, or paste the pattern alone";

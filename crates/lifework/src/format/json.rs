@@ -16,6 +16,10 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         }
         None => write!(out, "null")?,
     }
+    if let Some(states) = report.live_states() {
+        let entries = Vec::from_iter(states.map(|(state, cells)| format!(r#""{state}":{cells}"#)));
+        write!(out, r#","states":{{{}}}"#, entries.join(","))?;
+    }
     if let Some(background) = report.background() {
         write!(out, r#","background":"{background}""#)?;
     }

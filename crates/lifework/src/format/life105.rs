@@ -104,7 +104,9 @@ pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
     }
     writeln!(out, "{}", rule_line(&full_rule(snapshot.rule, snapshot.grid)))?;
     match cells {
-        Some(cells) => cells.blocks().try_for_each(|(x, y, block)| write_picture(&x, &y, block, out))?,
+        Some(cells) => {
+            cells.blocks().try_for_each(|(x, y, block)| write_picture(&x, &y, block.rows(), out))?
+        }
         None => writeln!(out, "#P 0 0\n.")?,
     }
     Ok(())

@@ -25,8 +25,11 @@ impl Format {
         };
         let background_differs = grid.size().is_none()
             && rule.has_live_background(generation.bit(0)) != rule.has_live_background(false);
+        let needs_file = rule.file().is_some_and(|file| file.travels_with_pattern);
         let facts = [
-            (self != Self::Life105 && *rule != Rule::default()).then(|| format!("the rule {rule}")),
+            (rule.states() > 2 && self != Self::Npy).then(|| "which state a live cell is in".into()),
+            ((self != Self::Life105 || needs_file) && *rule != Rule::default())
+                .then(|| format!("the rule {rule}")),
             (!keeps_grid).then_some(described_grid),
             (minds_generation && *generation != 0).then(|| format!("the generation {generation}")),
             background_differs.then(|| "that the generation is odd, and so the background alive".into()),
@@ -45,7 +48,9 @@ pub(crate) fn golly_differences(
     grid: &Grid,
     bounds: impl FnOnce() -> Option<Rect>,
 ) -> impl Iterator<Item = Warning> {
-    let is_literal = rule.is_some_and(Rule::has_birth_on_zero) && grid.size().is_some();
+    let is_literal = rule
+        .is_some_and(|rule| rule.has_birth_on_zero() && (rule.can_have_background() || rule.has_marks()))
+        && grid.size().is_some();
     let is_far = |bounds: Rect| {
         let numbers =
             [bounds.x(), bounds.y(), bounds.width(), bounds.height(), &bounds.right(), &bounds.bottom()];
@@ -56,5 +61,13 @@ pub(crate) fn golly_differences(
     let birth = "under birth on 0, a finite grid's cells are taken literally here; Golly takes them for those \
                  that differ from the background, so it runs this file differently";
     let position = "Golly reads positions past 32 bits wrongly in this format; it reads them rightly in mc";
-    [is_literal.then_some(birth), is_far.then_some(position)].into_iter().flatten().map(Warning::new)
+    let range = rule.map_or(1, Rule::range) as u64;
+    let is_narrow = range > 1
+        && grid.edges() != Edges::None
+        && grid.sides().iter().any(|side| side.is_none_or(|side| side < 2 * range));
+    let narrow = "under Larger than Life, Golly makes a side that is infinite, or shorter than twice the range, that long";
+    [(is_literal, birth), (is_far, position), (is_narrow, narrow)]
+        .into_iter()
+        .filter(|(holds, _)| *holds)
+        .map(|(_, text)| Warning::new(text))
 }

@@ -13,10 +13,9 @@ use super::Pattern;
 use super::lines::{Line, Lines};
 use super::pattern::{RuleText, symbol_at};
 use super::row_writer::RowWriter;
-use super::states::States;
 use crate::error::quoted;
 use crate::topology::first_line;
-use crate::{Edges, Error, Grid, Integer, Result};
+use crate::{Edges, Error, Grid, Integer, Result, Rule};
 
 const SIGNATURE: &str = "#MCell";
 
@@ -25,8 +24,7 @@ pub(super) fn is_header(line: &str) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
-    let mut runs =
-        Runs { writer: RowWriter::new(lines.limit), count: None, states: States::new(), has_ages: true };
+    let mut runs = Runs { writer: RowWriter::new(lines.limit), count: None, has_ages: true };
     let (mut board, mut edges, mut has_cells) = (None, Edges::Dead, false);
     // The game and line of a rule in a notation that is not ours.
     let mut foreign_game = None;
@@ -48,12 +46,18 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
                 break;
             }
             "#GAME" if value.eq_ignore_ascii_case("Life") => {}
-            "#GAME" if ["Generations", "Larger than Life"].contains(&value) => runs.has_ages = false,
+            "#GAME" if ["Generations", "Larger than Life"].contains(&value) => {}
             "#GAME" => {
-                let cause = format!("MCell's game {} is not supported; only its game Life is", quoted(value));
+                let cause = format!(
+                    "MCell's game {} is not supported; only Life, Generations and Larger than Life are, and a file with a #GOLLY line",
+                    quoted(value)
+                );
                 foreign_game = Some(Error::unsupported(line.error(cause).to_string()));
             }
-            "#RULE" if pattern.rule.is_none() => pattern.rule = rule(),
+            "#RULE" if pattern.rule.is_none() => {
+                (pattern.rule, runs.has_ages) =
+                    (rule(), !value.parse::<Rule>().is_ok_and(|rule| rule.states() > 2));
+            }
             "#GOLLY" => (pattern.rule, runs.has_ages, foreign_game) = (rule(), false, None),
             "#BOARD" => board = Some(size(&line, value)?),
             "#WRAP" => {
@@ -105,8 +109,7 @@ struct Runs {
     writer: RowWriter,
     /// A count may be split over lines.
     count: Option<u64>,
-    states: States,
-    /// In the game Life, a state only colours a live cell by its age.
+    /// Under a two-state rule, a state only colours a live cell by its age.
     has_ages: bool,
 }
 
@@ -127,13 +130,13 @@ impl Runs {
                 'a'..='j' if page == 0 => page = u64::from(symbol as u8 - b'a' + 1),
                 'A'..='X' => {
                     let state = 24 * std::mem::take(&mut page) + u64::from(symbol as u8 - b'A' + 1);
-                    let is_alive = self.has_ages || self.states.is_alive(state, line, offset, pattern)?;
+                    let state = if self.has_ages { 1 } else { pattern.states.note(state, line, offset)? };
                     let length = self.take_count();
-                    self.writer.run(is_alive, &length)?;
+                    self.writer.run(state, &length)?;
                 }
                 '.' if page == 0 => {
                     let length = self.take_count();
-                    self.writer.run(false, &length)?;
+                    self.writer.run(0, &length)?;
                 }
                 '$' if page == 0 => {
                     let rows = self.take_count();

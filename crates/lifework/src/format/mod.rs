@@ -25,6 +25,7 @@ mod macrocell;
 mod marks;
 mod mcell;
 mod npy;
+mod own_rules;
 mod packed;
 mod pattern;
 mod pbm;
@@ -58,10 +59,12 @@ pub(crate) use input::{Input, opening, whole_text};
 pub(crate) use losses::golly_differences;
 pub(crate) use macrocell::have_same_nodes;
 pub(crate) use marks::{is_dead_mark, is_live_mark};
+pub(crate) use own_rules::OwnRule;
 pub(crate) use packed::size_warning;
 pub(crate) use pattern::{Claim, Pattern};
 pub(crate) use report::Report;
 pub(crate) use snapshot::{Snapshot, full_rule};
+pub(crate) use states::SeenStates;
 pub(crate) use unique_keys::UniqueKeys;
 
 use crate::error::printable;
@@ -85,7 +88,7 @@ pub enum Format {
     Bits,
     /// One bit a cell with no header, 80x40 unless a size is given.
     Packed,
-    /// Run-length encoding, which keeps the rule, grid, position, generation and comments.
+    /// Run-length encoding, which keeps the states, rule, grid, position, generation and comments.
     Rle,
     /// Golly's macrocell, which keeps what RLE does, and suits huge patterns that repeat themselves.
     Macrocell,
@@ -184,7 +187,7 @@ impl Format {
     pub(crate) fn write<'a>(
         self,
         first: bool,
-        report: impl FnOnce() -> Report<'a>,
+        report: impl FnOnce() -> Result<Report<'a>>,
         snapshot: impl FnOnce() -> Result<Snapshot<'a>>,
         out: &mut dyn Write,
     ) -> Result<Option<Warning>> {
@@ -198,9 +201,9 @@ impl Format {
             Self::Cells => plaintext::write(&snapshot()?, gap, out)?,
             Self::Life105 => life105::write(&snapshot()?, gap, out)?,
             Self::Life106 => life106::write(&snapshot()?, gap, out)?,
-            Self::Summary => summary::write(&report(), gap, out)?,
-            Self::Json => json::write(&report(), out)?,
-            Self::Csv => csv::write(&report(), first, out)?,
+            Self::Summary => summary::write(&report()?, gap, out)?,
+            Self::Json => json::write(&report()?, out)?,
+            Self::Csv => csv::write(&report()?, first, out)?,
             Self::Npy if first => npy::write(&snapshot()?, out)?,
             Self::Npy => return Err(Error::argument("an npy file holds one generation, and not a series")),
             Self::Pbm => pbm::write(&snapshot()?, out)?,

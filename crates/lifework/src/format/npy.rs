@@ -7,9 +7,9 @@ use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
 
 use super::{Format, Pattern, Snapshot};
 use crate::error::printable;
-use crate::pattern::Cells;
+use crate::pattern::{Cells, CellsBuilder};
 use crate::platform::MemoryLimit;
-use crate::{Error, Result};
+use crate::{Error, Result, Warning};
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
 
@@ -40,6 +40,8 @@ pub(super) fn read(
     Cells::check_room(width, height, limit, "an array of")?;
     let (mut strips, mut live_value) = (Strips::new(width as usize, height as usize), None);
     let (is_by_columns, mut pattern) = (file.order() == Order::Fortran, Pattern::default());
+    // Several values are states if the rule has them, and otherwise a mistake.
+    let (mut higher, mut are_all_states, mut mixture) = (CellsBuilder::new(limit), true, None);
     for (index, value) in (0..).zip(values(file)?) {
         let value = value.map_err(damaged)?;
         if value == 0.0 {
@@ -47,19 +49,40 @@ pub(super) fn read(
         }
         let (x, y) =
             if is_by_columns { (index / height, index % height) } else { (index % width, index / width) };
-        if *live_value.get_or_insert(value) != value || value.fract() != 0.0 {
-            let advice = "save an array of 0 and 1, such as `cells > 0`";
-            return Err(Error::pattern(format!("row {y}, column {x} (from 0) is {value}; {advice}")));
+        let found = || Error::pattern(format!("row {y}, column {x} (from 0) is {value}"));
+        let is_state = f64::from(value as u8) == value;
+        are_all_states &= is_state;
+        if (*live_value.get_or_insert(value) != value || value.fract() != 0.0) && mixture.is_none() {
+            mixture = Some(Error::pattern(format!(
+                "{}; save an array of 0 and 1, such as `cells > 0`, or give a rule with these states",
+                found()
+            )));
         }
-        strips.row_mut(y as usize)[x as usize / 64] |= 1 << (x % 64);
+        if let Some(error) = mixture.take_if(|_| !are_all_states) {
+            return Err(error);
+        }
+        if is_state && value != 1.0 {
+            pattern.states.record(value as u8, found);
+            higher.add_run(&x.into(), &y.into(), &1.into(), value as u8)?;
+        } else {
+            strips.row_mut(y as usize)[x as usize / 64] |= 1 << (x % 64);
+        }
     }
-    if let Some(value) = live_value.filter(|&value| value != 1.0) {
-        pattern.warn(format!("the value {value} is read as a live cell"));
+    let warning = live_value
+        .filter(|&value| value != 1.0)
+        .map(|value| Warning::new(format!("the value {value} is read as a live cell")));
+    let (mut cells, has_states) =
+        (Cells::from_strips(strips), are_all_states && (warning.is_some() || mixture.is_some()));
+    if has_states {
+        cells.blocks().try_for_each(|(x, y, block)| higher.add_block(&x, &y, block.rows()))?;
+        (cells, pattern.states.as_two) = (higher.finish()?, Some(mixture.map_or(Ok(warning), Err)));
+    } else {
+        pattern.warnings.extend(warning);
     }
     if source.read(&mut [0])? > 0 {
         pattern.warn_once("more data follows the array; only the first array is read");
     }
-    Ok(Pattern { cells: Cells::from_strips(strips), size: Some((width.into(), height.into())), ..pattern })
+    Ok(Pattern { cells, size: Some((width.into(), height.into())), ..pattern })
 }
 
 /// The library trusts a header's length and its sides, and takes ages over one that is deeply nested.
@@ -117,8 +140,11 @@ pub(super) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> Result<()> {
     let frame = snapshot.frame(Format::Npy, 1)?;
     let shape = [frame.height, frame.width];
     let mut array = WriteOptions::<u8>::new().default_dtype().shape(&shape).writer(out).begin_nd()?;
-    frame.for_each_row(|words, cells, _| {
-        array.extend((0..cells).map(|x| (words[x / 64] >> (x % 64)) as u8 & 1))
-    })?;
+    match snapshot.cells.highest_state() {
+        ..2 => frame.for_each_row(|words, cells, _| {
+            array.extend((0..cells).map(|x| (words[x / 64] >> (x % 64)) as u8 & 1))
+        })?,
+        _ => frame.for_each_state_band(|states| array.extend(states))?,
+    }
     Ok(array.finish()?)
 }

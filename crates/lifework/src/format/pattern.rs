@@ -1,7 +1,8 @@
 //! What a reader finds in a file.
 
+use super::comments::KEEP_MARKS;
 use super::lines::Line;
-use super::{Comments, Format};
+use super::{Comments, Format, OwnRule, SeenStates};
 use crate::error::quoted;
 use crate::pattern::{Cells, check_level};
 use crate::{Grid, Hint, Integer, Result, Rule, Warning};
@@ -25,6 +26,9 @@ pub(crate) struct Pattern {
     /// That of a text.
     pub format: Option<Format>,
     pub own_rules: Vec<OwnRule>,
+    pub states: SeenStates,
+    /// Whether the file asks for the marks of a History or Super rule to be kept.
+    pub keeps_marks: bool,
     /// What an apgcode says of its shape, which only a run can confirm.
     pub claim: Option<Claim>,
 }
@@ -34,14 +38,6 @@ pub(crate) struct Pattern {
 pub(crate) struct Claim {
     pub period: Integer,
     pub moves: bool,
-}
-
-/// A rule table that comes with a pattern, and would replace any other rule of its name.
-#[derive(Debug)]
-pub(crate) struct OwnRule {
-    pub name: String,
-    /// Whether it is in the pattern's own file, and not just in its archive.
-    pub is_embedded: bool,
 }
 
 #[derive(Debug)]
@@ -92,19 +88,10 @@ impl Pattern {
         }
     }
 
-    /// Takes note of a line that opens a rule table.
-    pub(super) fn note_own_rule(&mut self, text: &str) {
-        const MOST_NOTED: usize = 100;
-        if let Some(name) = text.strip_prefix("@RULE").filter(|_| self.own_rules.len() < MOST_NOTED) {
-            self.own_rules.push(OwnRule {
-                name: name.split_whitespace().next().unwrap_or("").into(),
-                is_embedded: true,
-            });
-        }
-    }
-
     pub(super) fn add_comment(&mut self, text: &str) {
-        if !self.comments.add(text) {
+        if text == KEEP_MARKS {
+            self.keeps_marks = true;
+        } else if !self.comments.add(text) {
             self.warn_once("the comments are too long, so only the first megabyte of them is kept");
         }
     }

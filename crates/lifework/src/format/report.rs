@@ -7,6 +7,8 @@ use crate::{Error, Grid, Integer, Rect, Rule};
 pub(crate) struct Report<'a> {
     pub generation: &'a Integer,
     pub population: Integer,
+    /// The number of cells in each state, if the rule has more than two and the format tells them.
+    pub states: Option<Vec<Integer>>,
     pub bounds: Option<Rect>,
     pub rule: &'a Rule,
     pub grid: &'a Grid,
@@ -19,6 +21,11 @@ pub(crate) struct Report<'a> {
 impl Report<'_> {
     pub(super) fn background(&self) -> Option<&str> {
         self.background.map(|alive| if alive { "alive" } else { "dead" })
+    }
+
+    /// Each live state that occurs, and its cells.
+    pub(super) fn live_states(&self) -> Option<impl Iterator<Item = (usize, &Integer)>> {
+        Some(self.states.as_ref()?.iter().enumerate().filter(|(_, cells)| **cells > 0))
     }
 
     /// The live fraction of a bounded grid, or on the plane that of the box of the live cells.

@@ -1,5 +1,7 @@
 //! Laying cells down in reading order, a word at a time.
 
+use lifework_kernel::word_of_bytes;
+
 use crate::pattern::{Cells, CellsBuilder};
 use crate::platform::MemoryLimit;
 use crate::{Integer, Result};
@@ -36,10 +38,10 @@ impl RowWriter {
     }
 
     /// Draws any number of like cells.
-    pub fn run(&mut self, alive: bool, length: &Integer) -> Result<()> {
+    pub fn run(&mut self, state: u8, length: &Integer) -> Result<()> {
         self.flush()?;
-        if alive {
-            self.builder.add_run(&self.x, &self.y, length)?;
+        if state != 0 {
+            self.builder.add_run(&self.x, &self.y, length, state)?;
         }
         self.x += length;
         Ok(())
@@ -48,16 +50,10 @@ impl RowWriter {
     /// Draws a cell for each byte.
     #[inline]
     pub fn draw_bytes(&mut self, bytes: &[u8], is_alive: impl Fn(u8) -> bool) -> Result<()> {
-        /// Multiplying by this gathers the low bit of each byte in the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
         for chunk in bytes.chunks(64) {
             let mut flags = [0; 64];
             flags.iter_mut().zip(chunk).for_each(|(flag, &byte)| *flag = is_alive(byte).into());
-            let eighths = flags.as_chunks().0;
-            let word = std::array::from_fn(|index| {
-                (u64::from_le_bytes(eighths[index]).wrapping_mul(GATHER) >> 56) as u8
-            });
-            self.draw(u64::from_le_bytes(word), chunk.len() as u32)?;
+            self.draw(word_of_bytes(&flags, 0), chunk.len() as u32)?;
         }
         Ok(())
     }

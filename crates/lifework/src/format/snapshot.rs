@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use bytesize::ByteSize;
 
 use super::{Comments, Format};
-use crate::pattern::{BLOCK_SIDE, Cells};
+use crate::pattern::{BLOCK_SIDE, Cells, Viewport};
 use crate::platform::MemoryLimit;
 use crate::{Error, Grid, Integer, Rect, Result, Rule};
 
@@ -25,9 +25,19 @@ pub(crate) struct Snapshot<'a> {
     pub generation: &'a Integer,
     pub comments: &'a Comments,
     pub limit: MemoryLimit,
+    /// Whether what is written has to be read back the same with no rule folder and no option.
+    pub stands_alone: bool,
 }
 
 impl Snapshot<'_> {
+    /// The text of the rule's file, if that has to go with the cells.
+    pub(super) fn rule_file(&self) -> Option<&str> {
+        self.rule
+            .file()
+            .filter(|file| self.stands_alone || file.travels_with_pattern)
+            .map(|file| file.text.as_str())
+    }
+
     /// What a picture shows: a bounded grid, or else the live cells. The empty plane is one dead
     /// cell, since an empty file would not read back.
     pub(super) fn frame(&self, format: Format, cells_a_byte: u64) -> Result<Frame<'_>> {
@@ -79,21 +89,39 @@ pub(super) struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    /// Calls `visit` with the states of all cells in reading order, some at a time.
+    pub fn for_each_state_band(&self, mut visit: impl FnMut(Vec<u8>) -> io::Result<()>) -> io::Result<()> {
+        self.bands(BAND_CELLS / 8).try_for_each(|(x, y, size, _)| {
+            let mut viewport = Viewport::of_states(&x, &y, size, 0);
+            viewport.add_cells(self.cells);
+            visit(viewport.into_states())
+        })
+    }
+
+    /// The corner and size of each piece of at most so many cells, and whether it reaches the right side.
+    fn bands(&self, cells: u64) -> impl Iterator<Item = (Integer, Integer, (usize, usize), bool)> {
+        let rows = (cells / self.width).clamp(1, BLOCK_SIDE as u64);
+        (0..self.height).step_by(rows as usize).flat_map(move |top| {
+            (0..self.width).step_by(cells as usize).map(move |left| {
+                let (width, height) = (cells.min(self.width - left), rows.min(self.height - top));
+                (
+                    self.rect.x() + left,
+                    self.rect.y() + top,
+                    (width as usize, height as usize),
+                    left + width == self.width,
+                )
+            })
+        })
+    }
+
     /// Calls `visit(words, cells, ends_row)` for each row, or each piece of a very long one.
     pub fn for_each_row(
         &self,
         mut visit: impl FnMut(&[u64], usize, bool) -> io::Result<()>,
     ) -> io::Result<()> {
-        let rows = (BAND_CELLS / self.width).clamp(1, BLOCK_SIDE as u64);
-        for top in (0..self.height).step_by(rows as usize) {
-            for left in (0..self.width).step_by(BAND_CELLS as usize) {
-                let (width, height) = (BAND_CELLS.min(self.width - left), rows.min(self.height - top));
-                let (x, y) = (self.rect.x() + left, self.rect.y() + top);
-                let band = self.cells.window(&x, &y, width as usize, height as usize);
-                for y in 0..band.height() {
-                    visit(band.row(y), band.width(), left + width == self.width)?;
-                }
-            }
+        for (x, y, (width, height), ends_row) in self.bands(BAND_CELLS) {
+            let band = self.cells.window(&x, &y, width, height);
+            (0..height).try_for_each(|y| visit(band.row(y), width, ends_row))?;
         }
         Ok(())
     }

@@ -16,6 +16,10 @@ pub(super) fn write(report: &Report, gap: &str, out: &mut dyn Write) -> io::Resu
     if let Some(background) = report.background() {
         write!(out, " (cells that differ from the background, which is {background})")?;
     }
+    if let Some(states) = report.live_states().filter(|_| report.population > 0) {
+        let entries = Vec::from_iter(states.map(|(state, cells)| format!("{state}: {cells}")));
+        write!(out, "\nStates      {}", entries.join(", "))?;
+    }
     let grid = match report.grid.edges() {
         Edges::None => "the infinite plane".into(),
         edges if report.grid.is_straight() => format!("{}, {edges} edges", report.grid.dimensions()),

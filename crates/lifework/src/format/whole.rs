@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::comments::KEEP_MARKS;
 use super::{Format, Snapshot, macrocell, rle};
 use crate::pattern::Cells;
 use crate::{ErrorKind, Result};
@@ -14,6 +15,10 @@ const CROWDED_BLOCK: u64 = 64;
 impl Snapshot<'_> {
     /// Uses the `preferred` one of the two formats unless it would be out of all proportion.
     pub fn write_whole(&self, preferred: Option<Format>, out: &mut dyn Write) -> Result<()> {
+        if self.stands_alone && self.rule.has_marks() && !self.comments.as_str().starts_with(KEEP_MARKS) {
+            return Snapshot { comments: &self.comments.headed_by(KEEP_MARKS), ..*self }
+                .write_whole(preferred, out);
+        }
         let suits_rle = suits_rle(self.cells);
         let is_rle_wanted = match preferred {
             Some(Format::Rle) => true,

@@ -42,7 +42,11 @@ impl Cells {
     }
 
     /// A rectangle at (0, 0) whose block in each column and row of blocks is `leaf(column, row)`.
-    fn from_leaves(width: usize, height: usize, leaf: &mut impl FnMut(usize, usize) -> Tree) -> Self {
+    pub(super) fn from_leaves(
+        width: usize,
+        height: usize,
+        leaf: &mut impl FnMut(usize, usize) -> Tree,
+    ) -> Self {
         let level = width.max(height).max(BLOCK_SIDE).next_power_of_two().ilog2();
         Self::from_tree(
             tree_of_leaves(level, (0, 0), (width, height), leaf),

@@ -1,5 +1,6 @@
 //! Gathering runs and words, in any order and at any distance, into [`Cells`].
 
+use lifework_kernel::ones;
 use rustc_hash::FxHashMap;
 
 use super::tree::within_block;
@@ -18,9 +19,10 @@ const WORK: &str = "the pattern";
 /// Collects live cells, and refuses more of them than the memory limit allows.
 pub(crate) struct CellsBuilder {
     index: FxHashMap<Place, usize>,
-    /// Boxed, so that each is freed as its leaf is made and the pattern is never held twice.
-    #[expect(clippy::vec_box)]
-    blocks: Vec<Box<Block>>,
+    /// The planes of each, which are freed as its leaf is made, so that the pattern is never held twice.
+    blocks: Vec<Box<[Block]>>,
+    /// The planes in all of them.
+    planes: u64,
     /// Neighbouring runs mostly fall in one block, which saves the look-up.
     latest: Option<(Place, usize)>,
     limit: MemoryLimit,
@@ -28,12 +30,12 @@ pub(crate) struct CellsBuilder {
 
 impl CellsBuilder {
     pub fn new(limit: MemoryLimit) -> Self {
-        Self { index: FxHashMap::default(), blocks: Vec::new(), latest: None, limit }
+        Self { index: FxHashMap::default(), blocks: Vec::new(), planes: 0, latest: None, limit }
     }
 
-    /// Brings to life `length` cells from (`x`, `y`) rightwards.
+    /// Gives a state to `length` dead cells from (`x`, `y`) rightwards.
     #[inline]
-    pub fn add_run(&mut self, x: &Integer, y: &Integer, length: &Integer) -> Result<()> {
+    pub fn add_run(&mut self, x: &Integer, y: &Integer, length: &Integer, state: u8) -> Result<()> {
         let mut remaining = length.to_u64().ok_or_else(|| self.limit.exceeded(WORK))?;
         if remaining > BLOCK_SIDE as u64 {
             self.check_room(remaining / BLOCK_SIDE as u64)?;
@@ -41,7 +43,8 @@ impl CellsBuilder {
         let mut x = x.clone();
         while remaining > 0 {
             let piece = remaining.min(64);
-            self.add_word(&x, y, u64::MAX >> (64 - piece))?;
+            ones(state.into())
+                .try_for_each(|plane| self.add_to_plane(&x, y, u64::MAX >> (64 - piece), plane))?;
             remaining -= piece;
             x += piece;
         }
@@ -51,10 +54,15 @@ impl CellsBuilder {
     /// Brings to life the cells of `word`, whose least significant bit is the cell (`x`, `y`).
     #[inline]
     pub fn add_word(&mut self, x: &Integer, y: &Integer, word: u64) -> Result<()> {
+        self.add_to_plane(x, y, word, 0)
+    }
+
+    #[inline]
+    fn add_to_plane(&mut self, x: &Integer, y: &Integer, word: u64, plane: usize) -> Result<()> {
         let spread = u128::from(word) << within_block(x);
         for (step, part) in [(0, spread as u64), (1, (spread >> 64) as u64)] {
             if part != 0 {
-                self.block(((x >> BLOCK_LEVEL) + step, y >> BLOCK_LEVEL))?[within_block(y)] |= part;
+                self.block(((x >> BLOCK_LEVEL) + step, y >> BLOCK_LEVEL), plane)?[within_block(y)] |= part;
             }
         }
         Ok(())
@@ -62,13 +70,23 @@ impl CellsBuilder {
 
     /// Brings to life the cells of `block`, whose top left cell is (`x`, `y`).
     pub fn add_block(&mut self, x: &Integer, y: &Integer, block: &Block) -> Result<()> {
+        self.add_plane(x, y, block, 0)
+    }
+
+    /// The same with the bit planes of their states.
+    pub fn add_planes(&mut self, x: &Integer, y: &Integer, planes: &[Block]) -> Result<()> {
+        planes.iter().enumerate().try_for_each(|(plane, block)| self.add_plane(x, y, block, plane))
+    }
+
+    fn add_plane(&mut self, x: &Integer, y: &Integer, block: &Block, plane: usize) -> Result<()> {
         let (left, top) = (within_block(x), within_block(y));
         let (upper, lower) = block.split_at(BLOCK_SIDE - top);
         for (down, rows, top) in [(0, upper, top), (1, lower, 0)] {
             let live = rows.iter().fold(0, |all, row| all | row).rotate_left(left as u32);
             for (across, columns) in [(0, u64::MAX << left), (1, !(u64::MAX << left))] {
                 if live & columns != 0 {
-                    let block = self.block(((x >> BLOCK_LEVEL) + across, (y >> BLOCK_LEVEL) + down))?;
+                    let block =
+                        self.block(((x >> BLOCK_LEVEL) + across, (y >> BLOCK_LEVEL) + down), plane)?;
                     for (word, row) in block[top..].iter_mut().zip(rows) {
                         *word |= row.rotate_left(left as u32) & columns;
                     }
@@ -79,12 +97,25 @@ impl CellsBuilder {
     }
 
     #[inline]
-    fn block(&mut self, place: Place) -> Result<&mut Block> {
+    fn block(&mut self, place: Place, plane: usize) -> Result<&mut Block> {
         let slot = match &self.latest {
             Some((latest, slot)) if *latest == place => *slot,
             _ => self.find_or_add(place)?,
         };
-        Ok(&mut self.blocks[slot])
+        if plane >= self.blocks[slot].len() {
+            self.deepen(slot, plane + 1)?;
+        }
+        Ok(&mut self.blocks[slot][plane])
+    }
+
+    #[cold]
+    fn deepen(&mut self, slot: usize, planes: usize) -> Result<()> {
+        // A leaf with more states also keeps its live cells.
+        self.planes += (planes + usize::from(self.blocks[slot].len() == 1) - self.blocks[slot].len()) as u64;
+        self.check_room(self.planes)?;
+        let plane = |plane: usize| self.blocks[slot].get(plane).copied().unwrap_or([0; BLOCK_SIDE]);
+        self.blocks[slot] = (0..planes).map(plane).collect();
+        Ok(())
     }
 
     fn find_or_add(&mut self, place: Place) -> Result<usize> {
@@ -92,9 +123,10 @@ impl CellsBuilder {
             Some(&slot) => slot,
             None => {
                 check_level(place.0.bit_length().max(place.1.bit_length()))?;
-                self.check_room(self.blocks.len() as u64 + 1)?;
+                self.planes += 1;
+                self.check_room(self.planes)?;
                 self.index.insert(place.clone(), self.blocks.len());
-                self.blocks.push(Box::new([0; BLOCK_SIDE]));
+                self.blocks.push(Box::new([[0; BLOCK_SIDE]]));
                 self.blocks.len() - 1
             }
         };
@@ -110,7 +142,7 @@ impl CellsBuilder {
     }
 
     pub fn finish(self) -> Result<Cells> {
-        let mut leaves: Vec<Tree> = self.blocks.into_iter().map(|rows| Tree::leaf(&rows)).collect();
+        let mut leaves: Vec<Tree> = self.blocks.into_iter().map(|planes| Tree::of_planes(&planes)).collect();
         let nodes = self.index.into_iter().map(|(place, slot)| (place, std::mem::take(&mut leaves[slot])));
         Cells::from_nodes(nodes.collect(), BLOCK_LEVEL, self.limit)
     }
@@ -121,10 +153,10 @@ impl Cells {
     pub fn rooted_in(&self, frame: &Rect, limit: MemoryLimit) -> Result<Self> {
         let mut builder = CellsBuilder::new(limit);
         builder.check_room(self.block_count())?;
-        builder.block((Integer::ZERO, Integer::ZERO))?;
-        builder.block((&(frame.width() - 1) >> BLOCK_LEVEL, &(frame.height() - 1) >> BLOCK_LEVEL))?;
+        builder.block((Integer::ZERO, Integer::ZERO), 0)?;
+        builder.block((&(frame.width() - 1) >> BLOCK_LEVEL, &(frame.height() - 1) >> BLOCK_LEVEL), 0)?;
         for (x, y, block) in self.blocks() {
-            builder.add_block(&(x - frame.x()), &(y - frame.y()), block)?;
+            builder.add_planes(&(x - frame.x()), &(y - frame.y()), block.planes())?;
         }
         Ok(builder.finish()?.translated(frame.x(), frame.y()))
     }

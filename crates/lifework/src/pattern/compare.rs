@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{BLOCK_BYTES, BLOCK_SIDE, Block, Cells, CellsBuilder};
+use super::{BLOCK_BYTES, BLOCK_SIDE, Cells, CellsBuilder, Tree, state_in};
 use crate::platform::MemoryLimit;
 use crate::{Integer, Result};
 
@@ -14,8 +14,7 @@ impl Cells {
         other: &Self,
         most: usize,
         limit: MemoryLimit,
-    ) -> Result<Vec<(Integer, Integer, bool)>> {
-        const EMPTY: &Block = &[0; BLOCK_SIDE];
+    ) -> Result<Vec<(Integer, Integer, u8)>> {
         let blocks = self.block_count().max(other.block_count());
         limit.check(u128::from(blocks) * u128::from(BLOCK_BYTES), "comparing two generations")?;
         let other = other.aligned_with(self, limit)?;
@@ -29,22 +28,30 @@ impl Cells {
             };
             let (here, there) = (ours.next_if(|_| order.is_le()), theirs.next_if(|_| order.is_ge()));
             let Some((x, y, _)) = here.as_ref().or(there.as_ref()) else { break };
-            let [here, there] = [&here, &there].map(|block| block.as_ref().map_or(EMPTY, |block| block.2));
-            for (row, (here, there)) in here.iter().zip(there).enumerate() {
-                let kinds =
-                    [(here & !there, true), (there & !here, false)].into_iter().filter(|kind| kind.0 != 0);
-                found.extend(kinds.map(|(cells, state)| (x + cells.trailing_zeros(), y + row, state)));
+            let [here, there] =
+                [&here, &there].map(|block| block.as_ref().map_or(&Tree::Empty, |block| block.2));
+            let planes = [here, there].map(Tree::planes);
+            for row in 0..BLOCK_SIDE {
+                let [ours, theirs] =
+                    planes.map(|planes| move |plane: usize| planes.get(plane).map_or(0, |rows| rows[row]));
+                let differ = (0..planes[0].len().max(planes[1].len()))
+                    .fold(0, |all, plane| all | ours(plane) ^ theirs(plane));
+                let columns = [differ & here.rows()[row], differ & !here.rows()[row]]
+                    .into_iter()
+                    .filter(|&cells| cells != 0);
+                let columns = columns.map(|cells| cells.trailing_zeros() as usize);
+                found.extend(columns.map(|column| (x + column, y + row, state_in(planes[0], column, row))));
             }
         }
         found.truncate(most);
         Ok(found)
     }
 
-    /// Whether every live cell is alive in `other` too. It copies neither, but visits each repeat of a block.
+    /// Whether every live cell is alive in `other` too, in any state. It copies neither, but visits each repeat of a block.
     pub fn is_within(&self, other: &Self) -> bool {
         self.blocks().all(|(x, y, block)| {
             let window = other.window(&x, &y, BLOCK_SIDE, BLOCK_SIDE);
-            block.iter().enumerate().all(|(row, cells)| cells & !window.row(row)[0] == 0)
+            block.rows().iter().enumerate().all(|(row, cells)| cells & !window.row(row)[0] == 0)
         })
     }
 
@@ -55,7 +62,7 @@ impl Cells {
         }
         let mut builder = CellsBuilder::new(limit);
         for (x, y, block) in self.blocks() {
-            builder.add_block(&(x - &model.x), &(y - &model.y), block)?;
+            builder.add_planes(&(x - &model.x), &(y - &model.y), block.planes())?;
         }
         Ok(builder.finish()?.translated(&model.x, &model.y))
     }

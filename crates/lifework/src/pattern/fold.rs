@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BLOCK_BYTES, BLOCK_LEVEL, Block, Cells, Tree};
+use super::{BLOCK_LEVEL, Block, Cells, Tree, block_bytes};
 
 const MANY_BLOCKS: u64 = 4096;
 
@@ -13,17 +13,17 @@ struct Fold<T, B, J> {
 }
 
 impl Cells {
-    /// `join` takes a node's level and the values of its quarters. An empty square has the default.
+    /// `of_block` takes a block's planes. `join` takes a node's level and the values of its quarters. An empty square has the default.
     pub fn fold<T: Copy + Default>(
         &self,
-        of_block: impl FnMut(&Block) -> T,
+        of_block: impl FnMut(&[Block]) -> T,
         join: impl FnMut(u32, [T; 4]) -> T,
     ) -> T {
         Fold { of_block, join, known: FxHashMap::default() }.value(&self.root, self.level)
     }
 }
 
-impl<T: Copy + Default, B: FnMut(&Block) -> T, J: FnMut(u32, [T; 4]) -> T> Fold<T, B, J> {
+impl<T: Copy + Default, B: FnMut(&[Block]) -> T, J: FnMut(u32, [T; 4]) -> T> Fold<T, B, J> {
     fn value(&mut self, node: &Tree, level: u32) -> T {
         if node.is_empty() {
             return T::default();
@@ -44,7 +44,7 @@ impl<T: Copy + Default, B: FnMut(&Block) -> T, J: FnMut(u32, [T; 4]) -> T> Fold<
     #[inline(never)]
     fn combine(&mut self, node: &Tree, level: u32, quarters: &[T; 4]) -> T {
         let value =
-            if level == BLOCK_LEVEL { (self.of_block)(node.rows()) } else { (self.join)(level, *quarters) };
+            if level == BLOCK_LEVEL { (self.of_block)(node.planes()) } else { (self.join)(level, *quarters) };
         self.known.insert(node.identity(), value);
         value
     }
@@ -58,13 +58,13 @@ impl Cells {
 
     /// About how much memory the cells take.
     pub fn bytes(&self) -> u64 {
-        let mut distinct_blocks = 0;
-        self.fold(|_| distinct_blocks += 1, |_, _| ());
-        distinct_blocks * BLOCK_BYTES
+        let mut bytes = 0;
+        self.fold(|planes| bytes += block_bytes(planes.len()), |_, _| ());
+        bytes
     }
 
     /// Whether going through every block, with its repeats, takes far longer than going through the distinct ones.
     pub fn is_repetitive(&self) -> bool {
-        !self.is_small() && self.block_count() - MANY_BLOCKS > 2 * self.bytes() / BLOCK_BYTES
+        !self.is_small() && self.has_at_most_distinct_blocks((self.block_count() - MANY_BLOCKS) / 2)
     }
 }

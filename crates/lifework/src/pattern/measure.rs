@@ -1,10 +1,11 @@
 //! Population and bounds, in time that follows the tree's distinct nodes and not its cells.
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BLOCK_LEVEL, Cells, Rect, Tree};
+use super::{BLOCK_LEVEL, Block, Cells, Rect, Tree};
 use crate::Integer;
 
 /// A tree of squares that share their parts. The nodes passed to it all have a live cell.
@@ -22,6 +23,11 @@ pub(crate) trait Quadtree {
     fn known_population(&self, node: Self::Node, level: u32) -> Option<u64>;
 
     fn rows(&self, leaf: Self::Node) -> impl AsRef<[u64]>;
+
+    /// The bit planes of a leaf, unless all of its live cells are in state 1.
+    fn planes(&self, _leaf: Self::Node) -> Option<Cow<'_, [Block]>> {
+        None
+    }
 
     /// `known` has the populations counted so far.
     fn population(&self, node: Self::Node, level: u32, known: &mut FxHashMap<usize, Integer>) -> Integer {
@@ -93,6 +99,10 @@ impl<'a> Quadtree for Trees<'a> {
     fn rows(&self, leaf: &'a Tree) -> impl AsRef<[u64]> {
         leaf.rows()
     }
+
+    fn planes(&self, leaf: &'a Tree) -> Option<Cow<'_, [Block]>> {
+        Some(leaf.planes().into())
+    }
 }
 
 impl Cells {
@@ -110,7 +120,7 @@ impl Cells {
         let (mut seen, mut pending, mut blocks) = (FxHashSet::default(), vec![&self.root], 0);
         while let Some(node) = pending.pop().filter(|_| blocks <= most) {
             if !node.is_empty() && seen.insert(node.identity()) {
-                blocks += u64::from(matches!(node, Tree::Leaf(_)));
+                blocks += u64::from(!matches!(node, Tree::Branch(_)));
                 pending.extend(node.quarters());
             }
         }

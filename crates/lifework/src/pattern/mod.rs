@@ -11,6 +11,7 @@ mod fold;
 mod measure;
 mod rect;
 mod scan;
+mod states;
 mod tree;
 mod viewport;
 
@@ -21,7 +22,9 @@ pub(crate) use builder::CellsBuilder;
 pub(crate) use lifework_kernel::Bitmap;
 pub(crate) use measure::Quadtree;
 pub use rect::Rect;
-pub(crate) use tree::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Block, Tree};
+pub(crate) use tree::{
+    BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Block, Tree, block_bytes, live_rows, state_in, with_state_in,
+};
 pub(crate) use viewport::Viewport;
 
 use crate::{Error, Integer, Result};
@@ -29,7 +32,7 @@ use crate::{Error, Integer, Result};
 /// No pattern is wider than 2 to this power, which bounds the depth of every recursion.
 pub(crate) const MAX_LEVEL: u32 = 4096;
 
-/// A finite set of live cells on the plane.
+/// A finite set of live cells on the plane, each in some state from 1 to 255.
 #[derive(Debug, Clone)]
 pub(crate) struct Cells {
     root: Tree,
@@ -64,13 +67,19 @@ impl Cells {
         Self::from_tree(self.root.clone(), self.level, &self.x + dx, &self.y + dy)
     }
 
+    pub fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        if self.covers(x, y) { self.root.state(self.level, &(x - &self.x), &(y - &self.y)) } else { 0 }
+    }
+
+    #[cfg(test)]
     pub fn get(&self, x: &Integer, y: &Integer) -> bool {
-        self.covers(x, y) && self.root.get(self.level, &(x - &self.x), &(y - &self.y))
+        self.state(x, y) != 0
     }
 
     /// Fails only if the cell is so far from the others that the tree would be too deep.
-    pub fn set(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {
-        if self.get(x, y) == alive {
+    pub fn set(&mut self, x: &Integer, y: &Integer, state: impl Into<u8>) -> Result<()> {
+        let state = state.into();
+        if self.state(x, y) == state {
             return Ok(());
         }
         if self.is_empty() {
@@ -80,7 +89,7 @@ impl Cells {
         while !grown.covers(x, y) {
             grown.double(*x < grown.x, *y < grown.y)?;
         }
-        grown.root = grown.root.toggled(grown.level, &(x - &grown.x), &(y - &grown.y));
+        grown.root = grown.root.with_state(grown.level, &(x - &grown.x), &(y - &grown.y), state);
         *self = grown;
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Visiting live cells in reading order: top to bottom, then left to right.
 
-use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree};
+use lifework_kernel::ones;
+
+use super::{BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree, state_in};
 use crate::Integer;
 
 /// Nodes of one level that lie side by side, each with its leftmost column.
@@ -37,9 +39,8 @@ impl Cells {
     /// Each block that holds a live cell, with its top left cell, in reading order.
     ///
     /// The time taken, and at worst the memory, follow [`block_count`](Self::block_count).
-    pub fn blocks(&self) -> impl Iterator<Item = (Integer, Integer, &Block)> {
-        self.strips()
-            .flat_map(|(y, strip)| strip.into_iter().map(move |(x, leaf)| (x, y.clone(), leaf.rows())))
+    pub fn blocks(&self) -> impl Iterator<Item = (Integer, Integer, &Tree)> {
+        self.strips().flat_map(|(y, strip)| strip.into_iter().map(move |(x, leaf)| (x, y.clone(), leaf)))
     }
 
     /// Calls `visit(x, y, length)` for each longest horizontal run of live cells, in reading order.
@@ -69,6 +70,33 @@ impl Cells {
                 if length > 0 {
                     visit(&start, &y, length)?;
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// The same for each run of cells in one state, which `visit` is given last.
+    pub fn try_for_each_state_run<E>(
+        &self,
+        mut visit: impl FnMut(&Integer, &Integer, u64, u8) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for (top, strip) in self.strips() {
+            for row in 0..BLOCK_SIDE {
+                let (y, mut run) = (&top + row, None::<(Integer, u64, u8)>);
+                for (left, leaf) in &strip {
+                    for column in ones(leaf.rows()[row]) {
+                        let (x, state) = (left + column, state_in(leaf.planes(), column, row));
+                        match &mut run {
+                            Some((start, length, same)) if *same == state && x == &*start + *length => {
+                                *length += 1
+                            }
+                            _ => run
+                                .replace((x, 1, state))
+                                .map_or(Ok(()), |(x, length, state)| visit(&x, &y, length, state))?,
+                        }
+                    }
+                }
+                run.map_or(Ok(()), |(x, length, state)| visit(&x, &y, length, state))?;
             }
         }
         Ok(())

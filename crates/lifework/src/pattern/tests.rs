@@ -21,7 +21,7 @@ proptest! {
     ) {
         let mut builder = CellsBuilder::new(MemoryLimit::default());
         for &(x, y, length) in &runs {
-            builder.add_run(&x.into(), &y.into(), &length.into()).unwrap();
+            builder.add_run(&x.into(), &y.into(), &length.into(), 1).unwrap();
         }
         let cells = builder.finish().unwrap();
         let list = in_reading_order(runs.iter().flat_map(|&(x, y, n)| (x..x + n).map(move |x| (x, y))));
@@ -72,7 +72,7 @@ fn a_shared_tree_is_measured_exactly_past_64_bits() {
 fn an_endless_run_is_refused_at_once() {
     let mut builder = CellsBuilder::new(MemoryLimit::new(1 << 30));
     for length in ["1e15", "1e30"] {
-        let error = builder.add_run(&0.into(), &0.into(), &length.parse().unwrap()).unwrap_err();
+        let error = builder.add_run(&0.into(), &0.into(), &length.parse().unwrap(), 1).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::OutOfMemory);
     }
 }

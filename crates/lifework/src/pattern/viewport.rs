@@ -1,10 +1,10 @@
-//! A window on the cells, which a tree or an engine draws into: close up as bits, or from afar as densities.
+//! A window on the cells, which a tree or an engine draws into: as bits, densities or states.
 
-use lifework_kernel::Bitmap;
+use lifework_kernel::{Bitmap, ones};
 use rustc_hash::FxHashMap;
 
 use super::measure::Trees;
-use super::{BLOCK_LEVEL, BLOCK_SIDE, Cells, Quadtree, Rect};
+use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Quadtree, Rect, live_rows, state_in};
 use crate::Integer;
 
 /// Columns and rows of *dots*, each of which is a square of 2^`zoom` cells a side.
@@ -13,22 +13,44 @@ pub(crate) struct Viewport {
     columns: usize,
     rows: usize,
     zoom: u32,
-    /// One of these two is empty.
+    /// Two of these three are empty.
     bits: Bitmap,
     densities: Vec<f32>,
+    states: Vec<u8>,
 }
 
 impl Viewport {
     /// The top left cell is at (`x`, `y`).
     pub fn of_bits(x: &Integer, y: &Integer, columns: usize, rows: usize) -> Self {
         let (region, bits) = (Rect::new(x, y, columns, rows), Bitmap::new(columns, rows));
-        Self { region, columns, rows, zoom: 0, bits, densities: Vec::new() }
+        Self { region, columns, rows, zoom: 0, bits, densities: Vec::new(), states: Vec::new() }
     }
 
     /// From 64 cells a dot upwards, a cell may count towards the dot beside its own.
     pub fn of_densities(x: &Integer, y: &Integer, (columns, rows): (usize, usize), zoom: u32) -> Self {
+        Self { densities: vec![0.0; columns * rows], ..Self::blank(x, y, (columns, rows), zoom) }
+    }
+
+    /// A dot of several cells has the lowest state among them but 0, or from 64 cells upwards among some.
+    pub fn of_states(x: &Integer, y: &Integer, (columns, rows): (usize, usize), zoom: u32) -> Self {
+        Self { states: vec![0; columns * rows], ..Self::blank(x, y, (columns, rows), zoom) }
+    }
+
+    fn blank(x: &Integer, y: &Integer, (columns, rows): (usize, usize), zoom: u32) -> Self {
         let region = Rect::new(x, y, &Integer::from(columns) << zoom, &Integer::from(rows) << zoom);
-        Self { region, columns, rows, zoom, bits: Bitmap::new(0, 0), densities: vec![0.0; columns * rows] }
+        Self {
+            region,
+            columns,
+            rows,
+            zoom,
+            bits: Bitmap::new(0, 0),
+            densities: Vec::new(),
+            states: Vec::new(),
+        }
+    }
+
+    pub fn into_states(self) -> Vec<u8> {
+        self.states
     }
 
     pub fn region(&self) -> &Rect {
@@ -61,9 +83,17 @@ impl Viewport {
             }
             let half = &side >> 1;
             if self.zoom >= BLOCK_LEVEL && level <= (self.zoom - 1).max(BLOCK_LEVEL) {
-                self.count(tree.population(node, level, &mut populations), x + &half, y + &half);
+                let state = || {
+                    let first = |node, _| {
+                        tree.live_quarters(node).into_iter().flatten().next().expect("it has a live cell")
+                    };
+                    tree.planes((Q::LEAF_LEVEL..level).fold(node, first))
+                        .map_or(1, |planes| lowest_state(&planes))
+                };
+                self.count(|| tree.population(node, level, &mut populations), state, x + &half, y + &half);
             } else if level == Q::LEAF_LEVEL {
-                self.draw(tree.rows(node).as_ref(), &x, &y);
+                let planes = if self.states.is_empty() { None } else { tree.planes(node) };
+                self.draw(tree.rows(node).as_ref(), planes.as_deref(), &x, &y);
             } else {
                 for (index, quarter) in tree.live_quarters(node).into_iter().enumerate() {
                     pending.extend(quarter.map(|quarter| {
@@ -76,6 +106,15 @@ impl Viewport {
 
     /// Adds up to 64 rows, whose top left cell is at (`x`, `y`).
     pub fn add_block(&mut self, rows: &[u64], x: &Integer, y: &Integer) {
+        self.add_rows(rows, None, x, y);
+    }
+
+    /// The same for a block's bit planes.
+    pub fn add_planes(&mut self, planes: &[Block], x: &Integer, y: &Integer) {
+        self.add_rows(&live_rows(planes), Some(planes), x, y);
+    }
+
+    fn add_rows(&mut self, rows: &[u64], planes: Option<&[Block]>, x: &Integer, y: &Integer) {
         let (x, y) = (x - self.region.x(), y - self.region.y());
         let width = rows.iter().fold(0, |all, row| all | row).checked_ilog2().map_or(0, |last| last + 1);
         if width == 0 || !self.overlaps(&x, &y, &width.into(), &rows.len().into()) {
@@ -83,11 +122,12 @@ impl Viewport {
         }
         match self.zoom >= BLOCK_LEVEL {
             true => self.count(
-                rows.iter().map(|row| row.count_ones()).sum::<u32>().into(),
+                || rows.iter().map(|row| row.count_ones()).sum::<u32>().into(),
+                || planes.map_or(1, lowest_state),
                 x + width / 2,
                 y + rows.len() / 2,
             ),
-            false => self.draw(rows, &x, &y),
+            false => self.draw(rows, planes, &x, &y),
         }
     }
 
@@ -109,19 +149,33 @@ impl Viewport {
     }
 
     /// Counts some live cells towards the dot that is nearest to their middle, (`x`, `y`).
-    fn count(&mut self, population: Integer, x: Integer, y: Integer) {
-        let dropped = population.bit_length().saturating_sub(53) as u32;
-        let density = (&population >> dropped).to_f64() * 2f64.powi(dropped as i32 - 2 * self.zoom as i32);
+    fn count(
+        &mut self,
+        population: impl FnOnce() -> Integer,
+        state: impl FnOnce() -> u8,
+        x: Integer,
+        y: Integer,
+    ) {
         let nearest = |line: Integer, count: usize| {
             (&line >> self.zoom).to_u64().map_or(0, |dot| dot.min(count as u64 - 1) as usize)
         };
-        let dot = &mut self.densities[nearest(y, self.rows) * self.columns + nearest(x, self.columns)];
+        let dot = nearest(y, self.rows) * self.columns + nearest(x, self.columns);
+        if let Some(dot) = self.states.get_mut(dot) {
+            return lower(dot, state());
+        }
+        let population = population();
+        let dropped = population.bit_length().saturating_sub(53) as u32;
+        let density = (&population >> dropped).to_f64() * 2f64.powi(dropped as i32 - 2 * self.zoom as i32);
+        let dot = &mut self.densities[dot];
         *dot = (*dot + density as f32).clamp(f32::MIN_POSITIVE, 1.0);
     }
 
     /// Counts each cell of some rows towards its own dot.
-    fn draw(&mut self, rows: &[u64], x: &Integer, y: &Integer) {
+    fn draw(&mut self, rows: &[u64], planes: Option<&[Block]>, x: &Integer, y: &Integer) {
         let (left, top) = x.to_i64().zip(y.to_i64()).expect("they are in a window that fits in memory");
+        if !self.states.is_empty() {
+            return self.draw_states(rows, planes, left, top);
+        }
         if self.densities.is_empty() {
             return self.bits.draw(rows, left, top);
         }
@@ -141,6 +195,34 @@ impl Viewport {
             }
         }
     }
+
+    fn draw_states(&mut self, rows: &[u64], planes: Option<&[Block]>, left: i64, top: i64) {
+        let dot =
+            |line: i64, count: usize| usize::try_from(line >> self.zoom).ok().filter(|&dot| dot < count);
+        for (y, &cells) in rows.iter().enumerate() {
+            let Some(row) = dot(top + y as i64, self.rows) else { continue };
+            for (x, column) in ones(cells).filter_map(|x| Some((x, dot(left + x as i64, self.columns)?))) {
+                lower(
+                    &mut self.states[row * self.columns + column],
+                    planes.map_or(1, |planes| state_in(planes, x, y)),
+                );
+            }
+        }
+    }
+}
+
+fn lower(dot: &mut u8, state: u8) {
+    *dot = if *dot == 0 { state } else { state.min(*dot) };
+}
+
+/// Of the live cells, of which there is one.
+fn lowest_state(planes: &[Block]) -> u8 {
+    let narrow =
+        |(cells, state): (Block, u8), plane: &Block| match std::array::from_fn(|y| cells[y] & !plane[y]) {
+            those if those == [0; BLOCK_SIDE] => (cells, state << 1 | 1),
+            those => (those, state << 1),
+        };
+    planes.iter().rev().fold((live_rows(planes), 0), narrow).1
 }
 
 impl Cells {

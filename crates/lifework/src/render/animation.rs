@@ -176,9 +176,9 @@ impl Picture {
                 Ok(())
             })?;
         }
-        let canvas = Canvas::new(self, world.grid(), bounds)?;
+        let canvas = Canvas::new(self, world, bounds)?;
         let (width, height) = (canvas.width as u16, canvas.height as u16);
-        let mut encoder = gif::Encoder::new(out, width, height, &self.theme.palette()).map_err(failure)?;
+        let mut encoder = gif::Encoder::new(out, width, height, &canvas.palette.colours).map_err(failure)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
         let delay = (100.0 / frame_rate).round() as u16;
         script.play(

@@ -1,7 +1,7 @@
 //! Which cells go on which pixels.
 
 use super::Picture;
-use super::theme::{LINE, OUTSIDE, shade};
+use super::palette::Palette;
 use crate::{Error, Grid, Integer, Rect, Result, World};
 
 const LONGEST_SIDE: u64 = 16384;
@@ -14,6 +14,7 @@ pub(super) struct Canvas {
     pub height: usize,
     pub dot_size: i64,
     pub zoom: u32,
+    pub palette: Palette,
     /// The cells that are asked for, and the pixel at which they start.
     frame: Rect,
     offset: (i64, i64),
@@ -24,7 +25,8 @@ pub(super) struct Canvas {
 
 impl Canvas {
     /// For a pattern that stays within `bounds`.
-    pub fn new(picture: &Picture, grid: &Grid, bounds: Option<Rect>) -> Result<Self> {
+    pub fn new(picture: &Picture, world: &World, bounds: Option<Rect>) -> Result<Self> {
+        let (grid, palette) = (world.grid(), Palette::new(picture.theme, world.rule()));
         let whole = || {
             grid.frame(Some(with_margin(bounds.unwrap_or_else(|| Rect::new(0, 0, 1, 1)))))
                 .expect("there are bounds")
@@ -55,7 +57,17 @@ impl Canvas {
         })?;
         let has_lines = dot_size >= 3 && picture.grid_lines.unwrap_or(dot_size >= 8);
         let (width, height, dot_size) = (columns as usize, rows as usize, dot_size as i64);
-        Ok(Self { width, height, dot_size, zoom, frame, offset, has_lines, region: picture.region.clone() })
+        Ok(Self {
+            width,
+            height,
+            dot_size,
+            zoom,
+            palette,
+            frame,
+            offset,
+            has_lines,
+            region: picture.region.clone(),
+        })
     }
 
     /// A place in the palette for each pixel, with the view moved right and down by `pan` pixels.
@@ -81,18 +93,22 @@ impl Canvas {
         let mut pixels = Vec::with_capacity(self.width * self.height);
         for band in down.chunk_by(|a, b| a.0.div_euclid(BAND) == b.0.div_euclid(BAND)) {
             let (top, rows) = (band[0].0, (band[band.len() - 1].0 - band[0].0 + 1) as usize);
-            let densities = world.densities(
-                cell(self.frame.x(), first),
-                cell(self.frame.y(), top),
-                (columns, rows),
-                self.zoom,
-            )?;
+            let (x, y) = (cell(self.frame.x(), first), cell(self.frame.y(), top));
+            let densities = world.densities(&x, &y, (columns, rows), self.zoom)?;
+            let mut places = match world.rule().states() {
+                2 => vec![1; densities.len()],
+                _ => world.states(x, y, (columns, rows), self.zoom)?,
+            };
+            places
+                .iter_mut()
+                .zip(densities)
+                .for_each(|(place, density)| *place = self.palette.shade(*place, density));
             for &(row, is_on_line) in band {
-                let densities = &densities[(row - top) as usize * columns..];
+                let places = &places[(row - top) as usize * columns..];
                 pixels.extend(across.iter().map(|&(column, is_line)| match () {
-                    () if !shown[0].contains(&column) || !shown[1].contains(&row) => OUTSIDE,
-                    () if is_line || is_on_line => LINE,
-                    () => shade(densities[(column - first) as usize]),
+                    () if !shown[0].contains(&column) || !shown[1].contains(&row) => self.palette.outside,
+                    () if is_line || is_on_line => self.palette.line,
+                    () => places[(column - first) as usize],
                 }));
             }
         }

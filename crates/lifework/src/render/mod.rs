@@ -2,6 +2,7 @@
 
 mod animation;
 mod canvas;
+mod palette;
 mod theme;
 
 use std::io::{self, Write};
@@ -63,10 +64,10 @@ impl Picture {
 
     /// Writes a PNG of the world as it is.
     pub fn png(&self, world: &World, out: impl Write) -> Result<()> {
-        let canvas = Canvas::new(self, world.grid(), world.bounds())?;
+        let canvas = Canvas::new(self, world, world.bounds())?;
         let mut encoder = png::Encoder::new(out, canvas.width as u32, canvas.height as u32);
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(self.theme.palette());
+        encoder.set_palette(&canvas.palette.colours);
         let pixels = canvas.paint(world, (0, 0))?;
         let written = encoder
             .write_header()

@@ -3,7 +3,7 @@
 use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::{Neighbourhood, Rule};
+use super::{EIGHT, FOUR, Neighbourhood, Rule, SIX};
 
 const BASE_64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -20,28 +20,28 @@ const MOORE: Order = &[8, 7, 6, 5, 4, 3, 2, 1, 0];
 const VON_NEUMANN: Order = &[7, 5, 4, 3, 1];
 /// S, SE, W, centre, E, NW, N, as in LifeViewer and in Golly's QuickLife and HashLife.
 const HEXAGONAL: Order = &[1, 0, 5, 4, 3, 8, 7];
-/// Reading order, which Golly takes for a rule that ends in `History` or `Super`.
+/// Reading order, which Golly takes for a rule with more states.
 const MARKED_HEXAGONAL: Order = &[8, 7, 5, 4, 3, 1, 0];
 
-/// Reads what follows `MAP`.
-pub(super) fn parse(text: &str) -> Result<Rule, String> {
-    let unmarked = ["History", "Super"].iter().find_map(|marks| text.strip_suffix(marks));
-    let table = BASE_64.decode(unmarked.unwrap_or(text)).unwrap_or_default();
+/// Reads what follows `MAP`. With `has_states`, a rule with more states is being built on it.
+pub(super) fn parse(text: &str, has_states: bool) -> Result<Rule, String> {
+    let table = BASE_64.decode(text).unwrap_or_default();
     let order = [MOORE, HEXAGONAL, VON_NEUMANN].into_iter().find(|order| 8 * table.len() == 1 << order.len());
-    let order = order.ok_or_else(|| refusal(unmarked.unwrap_or(text)))?;
-    // The name drops the marks, so its table has to be in the order of a rule without them.
-    let table = if unmarked.is_some() && order == HEXAGONAL { from_marked_order(&table) } else { table };
+    let order = order.ok_or("MAP must be followed by 86, 22 or 6 characters of base 64")?;
+    // The name drops the states, so its table has to be in the order of a rule without them.
+    let table = if has_states && order == HEXAGONAL { from_marked_order(&table) } else { table };
     Ok(Rule::from_fn(format!("MAP{}", BASE_64.encode(&table)), |cells| entry(&table, order, cells)))
 }
 
-fn refusal(text: &str) -> &'static str {
-    let has_states = text.rsplit_once('/').is_some_and(|(table, states)| {
-        [86, 22, 6].contains(&table.trim_end_matches('=').len()) && states.parse::<u8>().is_ok()
-    });
-    match has_states {
-        true => "it is a Generations rule, and only two-state rules are supported",
-        false => "MAP must be followed by 86, 22 or 6 characters of base 64",
-    }
+/// The canonical spelling of a table that has been read, as it is written, and the neighbours that count.
+pub(super) fn as_written(text: &str) -> (String, Neighbourhood) {
+    let table = BASE_64.decode(text).unwrap_or_default();
+    let neighbours = match table.len() {
+        4 => FOUR,
+        16 => SIX,
+        _ => EIGHT,
+    };
+    (format!("MAP{}", BASE_64.encode(table)), neighbours)
 }
 
 fn index(order: Order, cells: Neighbourhood) -> usize {
@@ -71,6 +71,6 @@ pub(crate) fn is_hexagonal(name: &str) -> bool {
 ///
 /// Version 1 of the saved formats means that, unless the file says otherwise.
 pub(crate) fn respelled_from_reading_order(name: &str) -> String {
-    let marked = is_hexagonal(name).then(|| parse(&format!("{}History", &name[3..])).ok()).flatten();
+    let marked = is_hexagonal(name).then(|| parse(&name[3..], true).ok()).flatten();
     marked.map_or_else(|| name.into(), |rule| rule.to_string())
 }

@@ -1,13 +1,17 @@
-//! Reading a rule in any notation, and naming the family of one that is not ours.
+//! Reading a rule in any notation.
 
 use std::str::FromStr;
 
-use super::{CENTRE, Rule, birth_survival, map};
+use super::{CENTRE, EIGHT, FOUR, Family, Neighbourhood, Rule, SIX, States, birth_survival, map, range};
 use crate::error::quoted;
+use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 
+const BOSCO: &str = "R5,C0,M1,S34..58,B34..45,NM";
+const WIREWORLD: &str = "wireworld";
+
 /// In lower case, with only their letters and digits.
-const NAMES: [(&str, &str); 33] = [
+const NAMES: [(&str, &str); 39] = [
     ("life", "B3/S23"),
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
@@ -41,67 +45,159 @@ const NAMES: [(&str, &str); 33] = [
     ("replicator", "B1357/S1357"),
     ("seeds", "B2/S"),
     ("tlife", "B3/S2-i34q"),
+    ("briansbrain", "/2/3"),
+    ("starwars", "345/2/4"),
+    ("bosco", BOSCO),
+    ("boscosrule", BOSCO),
+    ("bugs", BOSCO),
+    (WIREWORLD, WIREWORLD),
 ];
 
 /// Reads `B3/S23` in all its spellings, Hensel's letters, `V` and `H` rules, `MAP`, Wolfram's `W30`,
-/// and common names such as `HighLife`.
+/// Generations, Larger than Life, and common names such as `HighLife` and `WireWorld`.
 impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let compact: String = text.split_whitespace().collect();
-        let rule = match compact.split_at_checked(3) {
-            Some((opening, table)) if opening.eq_ignore_ascii_case("map") => map::parse(table),
-            _ => other_rule(&compact.to_ascii_lowercase()),
-        };
-        rule.map_err(|cause| Error::argument(format!("cannot use the rule {}: {cause}", quoted(text.trim()))))
+        Self::parse(text, false)
     }
 }
 
-fn other_rule(text: &str) -> Result<Rule, String> {
-    // These only add marks to the cells of the rule that they follow.
-    let text = match ["history", "super"].iter().find_map(|marks| text.strip_suffix(marks)) {
-        Some("") => "life",
-        unmarked => unmarked.unwrap_or(text),
-    };
-    let name: String = text.chars().filter(|&symbol| !"-_'&".contains(symbol)).collect();
-    if let Some((_, rule)) = NAMES.iter().find(|&&(known, _)| known == name) {
-        return other_rule(&rule.to_ascii_lowercase());
+impl Rule {
+    /// Unless it `keeps_marks`, a History or Super rule is taken for the two-state rule that it marks.
+    pub(crate) fn parse(text: &str, keeps_marks: bool) -> Result<Self> {
+        let compact: String = text.split_whitespace().collect();
+        let rule = match compact.split_at_checked(3) {
+            Some((opening, table)) if opening.eq_ignore_ascii_case("map") => map_rule(table, keeps_marks),
+            _ => other_rule(&compact.to_ascii_lowercase(), keeps_marks),
+        };
+        rule.map_err(|cause| Error::argument(format!("cannot use the rule {}: {cause}", quoted(text.trim()))))
+    }
+
+    /// The same table under another name, with more states.
+    pub(super) fn with_states(&self, name: String, states: States) -> Self {
+        let states = if states.count() == 2 { States::Two } else { states };
+        Self::new(name, Family::Binary(*self.table(), states))
+    }
+}
+
+/// The endings of the rules that mark cells.
+const MARKS: [(&str, fn(u16) -> States); 2] = [("History", States::History), ("Super", States::Super)];
+
+fn map_rule(text: &str, keeps_marks: bool) -> Result<Rule, String> {
+    let is_table = |table: &str| [86, 22, 6].contains(&table.trim_end_matches('=').len());
+    if let Some((table, count)) =
+        text.rsplit_once('/').filter(|&(table, count)| is_table(table) && is_number(count))
+    {
+        let count = state_count(count)?;
+        let rule = map::parse(table, true)?;
+        let name =
+            if count == 2 { rule.to_string() } else { format!("{}/{count}", map::as_written(table).0) };
+        return Ok(rule.with_states(name, States::Generations(count)));
+    }
+    let marked =
+        MARKS.iter().find_map(|&(ending, states)| Some((text.strip_suffix(ending)?, ending, states)));
+    let Some((table, ending, states)) = marked else { return map::parse(text, false) };
+    let (rule, (name, neighbours)) = (map::parse(table, true)?, map::as_written(table));
+    Ok(if keeps_marks { rule.with_states(name + ending, states(neighbours as u16)) } else { rule })
+}
+
+fn other_rule(text: &str, keeps_marks: bool) -> Result<Rule, String> {
+    for (ending, states) in MARKS {
+        let Some(unmarked) = text.strip_suffix(&ending.to_ascii_lowercase()) else { continue };
+        let rule = unmarked_rule(if unmarked.is_empty() { "life" } else { unmarked })?;
+        if !rule.is_elementary() {
+            return Err(format!("{ending} can follow only a two-state rule on the nearest neighbours"));
+        }
+        let name = if rule.to_string() == "B3/S23" { "Life".into() } else { rule.to_string() };
+        let states = states(counted_neighbours(&name) as u16);
+        return Ok(if keeps_marks { rule.with_states(name + ending, states) } else { rule });
+    }
+    unmarked_rule(text)
+}
+
+fn counted_neighbours(name: &str) -> Neighbourhood {
+    match name.chars().last() {
+        Some('H') => SIX,
+        Some('V') => FOUR,
+        _ => EIGHT,
+    }
+}
+
+fn unmarked_rule(text: &str) -> Result<Rule, String> {
+    match built_in(text) {
+        Some(WIREWORLD) => {
+            let rule = Rule::from_file(include_str!("wireworld.rule"), 1, MemoryLimit::default(), false);
+            return rule.map_err(|error| error.to_string());
+        }
+        Some(rule) => return unmarked_rule(&rule.to_ascii_lowercase()),
+        None => {}
     }
     if let Some(number) = text.strip_prefix('w').and_then(|number| number.parse().ok()) {
         return wolfram_rule(number);
     }
-    let starts_like = |key: char| {
-        text.strip_prefix(key).is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()))
-    };
-    let family = |family: &str| {
-        Err(format!("it is {family}, and only two-state rules on the nearest neighbours are supported"))
-    };
-    if text.contains(',') && starts_like('r')
-        || text.split(',').filter(|part| part.parse::<u32>().is_ok()).count() == 5
-    {
-        return family("a Larger than Life rule");
+    if text.contains(':') {
+        return Err("a grid is no part of a rule here".into());
     }
-    match generations(text) {
-        Some((rule, "2")) => other_rule(&rule),
-        Some(_) => family("a Generations rule"),
-        None if text.contains(':') => Err("a grid is no part of a rule here".into()),
-        None => birth_survival::parse(text).unwrap_or_else(|| {
-            Err("it is not written like B3/S23 and is no name that is known; if it names a rule table, those are not supported".into())
-        }),
+    if text.ends_with("investigator") || ["jvn29", "nobili32", "hutton32"].contains(&text) {
+        return Err("Investigator and von Neumann's 29- and 32-state rules are not built in".into());
     }
+    let rule = range::parse(text).or_else(|| generations(text)).or_else(|| birth_survival::parse(text));
+    rule.unwrap_or_else(|| {
+        Err("it is not written like B3/S23, 345/2/4 or R5,C2,S33-57,B34-45, and is no built-in name".into())
+    })
 }
 
-/// Splits `345/2/4`, `B2/S/C3` or `g3b2s` into a two-state rule and a number of states.
-fn generations(text: &str) -> Option<(String, &str)> {
-    let is_number = |states: &&str| !states.is_empty() && states.bytes().all(|byte| byte.is_ascii_digit());
-    if let Some(rest) = text.strip_prefix('g') {
-        let (states, rule) = rest.split_at(rest.find('b')?);
-        return Some((rule.into(), Some(states.trim_end_matches('/')).filter(is_number)?));
-    }
-    let (rule, last) = text.rsplit_once('/').filter(|(rule, _)| rule.matches('/').count() == 1)?;
-    let (states, shape) = last.split_at(last.trim_end_matches(['h', 'v']).len());
-    Some((format!("{rule}{shape}"), Some(states.trim_start_matches(['c', 'g'])).filter(is_number)?))
+fn built_in(text: &str) -> Option<&'static str> {
+    let name: String =
+        text.to_ascii_lowercase().chars().filter(|&symbol| !"-_'& ".contains(symbol)).collect();
+    NAMES.iter().find(|&&(known, _)| known == name).map(|&(_, rule)| rule)
+}
+
+/// Whether a rule goes by this name when there is no file of it.
+pub(crate) fn is_built_in_name(text: &str) -> bool {
+    built_in(text).is_some()
+}
+
+/// Whether a text could name a rule's file, and could lead to no other folder.
+pub(crate) fn is_file_name(text: &str) -> bool {
+    let is_plain = |symbol: char| symbol.is_alphanumeric() || "-_+.()".contains(symbol);
+    text.starts_with(|first: char| first.is_alphanumeric() || first == '_')
+        && text.len() < 250
+        && text.chars().all(is_plain)
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn state_count(text: &str) -> Result<u16, String> {
+    text.parse()
+        .ok()
+        .filter(|count| (2..=256).contains(count))
+        .ok_or_else(|| "a rule has from 2 to 256 states".into())
+}
+
+/// Reads `345/2/4`, `B2/S/C3` or `g3b2s`, or nothing if it is none of those.
+fn generations(text: &str) -> Option<Result<Rule, String>> {
+    let (rule, count) = match text.strip_prefix('g') {
+        Some(rest) => rest
+            .split_at_checked(rest.find('b')?)
+            .map(|(count, rule)| (rule.into(), count.trim_end_matches('/')))?,
+        None => {
+            let (rule, last) = text.rsplit_once('/').filter(|(rule, _)| rule.matches('/').count() == 1)?;
+            let (count, shape) = last.split_at(last.trim_end_matches(['h', 'v']).len());
+            (format!("{rule}{shape}"), count.trim_start_matches(['c', 'g']))
+        }
+    };
+    let rule = birth_survival::parse(&rule).filter(|_| is_number(count))?;
+    Some(rule.and_then(|rule| {
+        let (count, name) = (state_count(count)?, rule.to_string());
+        let (conditions, shape) = name.split_at(name.trim_end_matches(['H', 'V']).len());
+        let (birth, survival) = conditions[1..].split_once("/S").expect("the name is canonical");
+        let name = if count == 2 { name.clone() } else { format!("{survival}/{birth}/{count}{shape}") };
+        Ok(rule.with_states(name, States::Generations(count)))
+    }))
 }
 
 /// As in Golly, each row is the next generation of the one above, and no cell dies.

@@ -48,6 +48,7 @@ fn holds(claim: &Claim, start: &Cells, rule: &Rule, model: &World) -> Result<Opt
         let now = world.population();
         if let Some(bounds) =
             (now == population && world.has_live_background() == background).then(|| world.bounds()).flatten()
+            && world.cells()?.highest_state() < 2
             && start
                 .translated(&(bounds.x() - first.x()), &(bounds.y() - first.y()))
                 .is_within(world.cells()?)

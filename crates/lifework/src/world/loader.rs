@@ -2,18 +2,20 @@
 
 use std::io::Read;
 use std::panic::RefUnwindSafe;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::placement::{self, GridRequest};
-use super::{World, claim};
+use super::rule_search::{RuleSearch, is_path};
+use super::{World, claim, pattern_rule};
 use crate::engine::Task;
-use crate::error::{printable, quoted};
+use crate::error::printable;
 use crate::files::open_file;
 use crate::format::{Input, Pattern, golly_differences};
 use crate::pattern::Cells;
-use crate::platform::{Callback, Watched};
-use crate::{Edges, Error, Format, Grid, Hint, Result, Rule, Settings, Warning};
+use crate::platform::{Callback, MemoryLimit, Watched};
+use crate::rule::is_file_name;
+use crate::{Edges, Error, Format, Grid, Result, Rule, Settings, Warning};
 
 /// Loads worlds, with settings that override what a file says.
 ///
@@ -32,7 +34,10 @@ use crate::{Edges, Error, Format, Grid, Hint, Result, Rule, Settings, Warning};
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Loader {
-    rule: Option<Rule>,
+    /// Without any suffix. It is looked up at each load, since a pattern can bring its own.
+    rule: Option<String>,
+    rule_folders: Vec<PathBuf>,
+    keeps_states: bool,
     suffix: Option<Grid>,
     request: GridRequest,
     format: Option<Format>,
@@ -43,9 +48,62 @@ pub struct Loader {
 
 impl Loader {
     /// Sets the rule. Golly's grid suffix, as in `B3/S23:T80,40`, sets the size and edges too.
+    ///
+    /// It is refused at once unless [`find_rule`](Self::find_rule) finds it.
     pub fn rule(self, rule: &str) -> Result<Self> {
+        self.find_rule(split_suffix(rule).0)?;
+        self.rule_name(rule)
+    }
+
+    /// Like [`rule`](Self::rule), but a name may be that of a rule file which is found only later: in the
+    /// pattern's own file or archive, beside it, or in a folder that is yet to be given.
+    pub fn rule_name(self, rule: &str) -> Result<Self> {
         let (rule, suffix) = split_suffix(rule);
-        Ok(Self { rule: Some(rule.parse()?), suffix: suffix.map(str::parse).transpose()?, ..self })
+        if !is_file_name(rule.trim()) && !is_path(rule.trim()) {
+            self.find_rule(rule)?;
+        }
+        Ok(Self { rule: Some(rule.into()), suffix: suffix.map(str::parse).transpose()?, ..self })
+    }
+
+    /// Adds a folder in which `NAME.rule` is looked for.
+    ///
+    /// A name is looked for in the pattern's own file or archive, beside the pattern, in these folders, in
+    /// those that the environment variable `LIFE_RULES` lists, and last among the built-in rules.
+    pub fn rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.rule_folders.push(folder.into());
+        self
+    }
+
+    /// Whether a History or Super rule runs with all its states. Otherwise it does so only for a pattern
+    /// with state 6, which changes how the live cells evolve; in any other the odd states are live cells.
+    pub fn keep_states(self, keeps_states: bool) -> Self {
+        Self { keeps_states, ..self }
+    }
+
+    /// The rule that a notation, a name or the path of a `.rule` file stands for here.
+    ///
+    /// ```
+    /// let loader = lifework::Loader::default().keep_states(true);
+    /// assert_eq!(loader.find_rule("LifeHistory")?.states(), 7);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn find_rule(&self, rule: &str) -> Result<Rule> {
+        self.rule_search().find_asked(rule)
+    }
+
+    /// The rule that has been set, as it is for a world that comes from no file.
+    pub fn asked_rule(&self) -> Result<Option<Rule>> {
+        self.rule.as_deref().map(|rule| self.find_rule(rule)).transpose()
+    }
+
+    fn rule_search(&self) -> RuleSearch<'_> {
+        RuleSearch {
+            own: &[],
+            beside: None,
+            folders: &self.rule_folders,
+            keeps_marks: self.keeps_states,
+            limit: self.settings.memory,
+        }
     }
 
     /// Sets the size of a bounded grid.
@@ -83,19 +141,19 @@ impl Loader {
         let (path, request) = (path.as_ref(), self.request()?);
         let name = printable(&path.to_string_lossy());
         let (mut file, length) = open_file(path).map_err(|error| error.at(&name))?;
-        self.load_named(&mut file, length, request, &name)
+        self.load_named(&mut file, length, request, (&name, path.parent()))
     }
 
     /// Reads a pattern from a stream, which errors and warnings call `name`.
     pub fn read(&self, mut source: impl Read, name: &str) -> Result<World> {
-        self.load_named(&mut source, None, self.request()?, &printable(name))
+        self.load_named(&mut source, None, self.request()?, (&printable(name), None))
     }
 
     /// Reads a pattern from text, or from the bytes of a file.
     pub fn parse(&self, content: impl AsRef<[u8]>) -> Result<World> {
         let mut content = content.as_ref();
         let length = content.len() as u64;
-        self.load(&mut content, Some(length), self.request()?)
+        self.load(&mut content, Some(length), self.request()?, None)
     }
 
     /// Takes a box of cells, and places it as a picture of that size would be.
@@ -121,7 +179,32 @@ impl Loader {
             u64::from_le_bytes(word)
         };
         let (cells, size) = (Cells::from_words(width, height, word), Some((width.into(), height.into())));
-        self.make_world(Pattern { cells, size, ..Pattern::default() }, self.request()?)
+        self.make_world(Pattern { cells, size, ..Pattern::default() }, self.request()?, None)
+    }
+
+    /// Like [`bit_rows`](Self::bit_rows), with a byte for each cell, which is its state.
+    pub fn states(&self, width: usize, height: usize, states: &[u8]) -> Result<World> {
+        if width.checked_mul(height) != Some(states.len()) {
+            return Err(Error::argument(format!("{} states are not {width}x{height} cells", states.len())));
+        }
+        let planes = 2 + states.iter().fold(1, |all, state| all | state).ilog2() as u64;
+        Cells::check_room(
+            width as u64,
+            height as u64,
+            MemoryLimit::new(self.settings.memory.bytes() / planes),
+            "a plane of",
+        )?;
+        let mut pattern = Pattern {
+            cells: Cells::from_states(width, states),
+            size: Some((width.into(), height.into())),
+            ..Pattern::default()
+        };
+        for (index, &state) in states.iter().enumerate() {
+            pattern.states.record(state, || {
+                Error::pattern(format!("row {}, column {} (from 0) is {state}", index / width, index % width))
+            });
+        }
+        self.make_world(pattern, self.request()?, None)
     }
 
     /// Makes a random box, filled as by [`World::fill_random`].
@@ -147,7 +230,7 @@ impl Loader {
     /// The task for a box of cells of this `size`, which is a torus of its own unless more is asked for.
     pub(crate) fn task_around(&self, size: (u64, u64)) -> Result<Task> {
         let own = GridRequest::of(&Grid::new(size.0, size.1, Edges::Wrap)?);
-        self.task(self.rule.clone(), self.request()?.or(own).grid(|| Ok(size))?)
+        self.task(self.asked_rule()?, self.request()?.or(own).grid(|| Ok(size))?)
     }
 
     pub(crate) fn asked_size(&self) -> Result<Option<(u64, u64)>> {
@@ -175,29 +258,41 @@ impl Loader {
         source: &mut dyn Read,
         length: Option<u64>,
         request: GridRequest,
-        name: &str,
+        (name, folder): (&str, Option<&Path>),
     ) -> Result<World> {
-        let mut world = self.load(source, length, request).map_err(|error| error.at(name))?;
+        let mut world = self.load(source, length, request, folder).map_err(|error| error.at(name))?;
         world.warnings =
             world.warnings.into_iter().map(|warning| warning.after(format_args!("{name}: "))).collect();
         Ok(world)
     }
 
-    fn load(&self, source: &mut dyn Read, length: Option<u64>, asked: GridRequest) -> Result<World> {
+    fn load(
+        &self,
+        source: &mut dyn Read,
+        length: Option<u64>,
+        asked: GridRequest,
+        folder: Option<&Path>,
+    ) -> Result<World> {
         let input = Input { format: self.format, size: asked.size(), length, limit: self.settings.memory };
         let mut goes_on = |_| self.goes_on.ask();
-        self.make_world(input.read(&mut Watched::new(source, &mut goes_on), self.member.as_deref())?, asked)
+        self.make_world(
+            input.read(&mut Watched::new(source, &mut goes_on), self.member.as_deref())?,
+            asked,
+            folder,
+        )
     }
 
     /// Gives a pattern its rule, its grid and its place.
-    fn make_world(&self, mut pattern: Pattern, asked: GridRequest) -> Result<World> {
-        if self.rule.is_none() {
-            check_own_rules(&mut pattern)?;
-        }
-        let (rule, grid) = self.rule_and_grid_of(&pattern, asked)?;
+    fn make_world(&self, mut pattern: Pattern, asked: GridRequest, folder: Option<&Path>) -> Result<World> {
+        let rule = pattern_rule::settle(
+            &mut pattern,
+            self.rule.as_deref(),
+            RuleSearch { beside: folder, ..self.rule_search() },
+        )?;
+        let grid = grid_of(&pattern, asked)?;
         let request = asked.or(grid.as_ref().map(GridRequest::of).unwrap_or_default());
         let grid = request.grid(|| placement::take_own_size(&mut pattern))?;
-        let task = self.task(rule, grid)?;
+        let task = self.task(Some(rule), grid)?;
         let cells = placement::place(&pattern, &task.grid)?;
         if let Some(format) = pattern.format {
             let own_rule = (self.rule.is_none() && pattern.rule.is_some()).then_some(&task.rule);
@@ -214,49 +309,26 @@ impl Loader {
             ..world
         })
     }
-
-    /// The rule to run, and the file's grid. What the caller overrides is not even parsed.
-    fn rule_and_grid_of(
-        &self,
-        pattern: &Pattern,
-        asked: GridRequest,
-    ) -> Result<(Option<Rule>, Option<Grid>)> {
-        let Some(written) = &pattern.rule else { return Ok((self.rule.clone(), pattern.grid.clone())) };
-        let in_file = |error: Error| Error::pattern(format!("line {}: {error}", written.line));
-        let (rule, suffix) = split_suffix(&written.text);
-        let rule = self.rule.clone().map_or_else(|| rule.parse(), Ok).map_err(in_file)?;
-        let grid = suffix.filter(|_| !asked.is_complete()).map(str::parse).transpose().map_err(in_file)?;
-        Ok((Some(rule), grid.or_else(|| pattern.grid.clone())))
-    }
 }
 
-/// Refuses a pattern that comes with a table for its rule, which would otherwise run under ours of that name.
-fn check_own_rules(pattern: &mut Pattern) -> Result<()> {
-    let named = pattern.rule.as_ref().map(|rule| rule.without_grid());
-    // Golly puts an underscore for the slash in the name of a rule's file.
-    let is_named = |name: &str| {
-        named.is_some_and(|named| named.replace('/', "_").eq_ignore_ascii_case(&name.replace('/', "_")))
-    };
-    if let Some(table) = pattern.own_rules.iter().find(|table| is_named(&table.name)) {
-        return Err(Error::unsupported(format!(
-            "it comes with its own rule table, {}, and rule tables are not supported; run it in Golly, \
-             or give another rule to run its cells under",
-            quoted(&table.name)
-        ))
-        .hinting(Hint::Rule));
-    }
-    if let Some(table) = pattern.own_rules.iter().find(|table| table.is_embedded) {
-        pattern.warn(format!(
-            "the rule table {} is ignored, since the header does not name it",
-            quoted(&table.name)
-        ));
-    }
-    Ok(())
+/// The file's grid. One that the caller overrides is not even parsed.
+fn grid_of(pattern: &Pattern, asked: GridRequest) -> Result<Option<Grid>> {
+    let Some(written) = &pattern.rule else { return Ok(pattern.grid.clone()) };
+    let suffix = split_suffix(&written.text).1.filter(|_| !asked.is_complete());
+    let grid = suffix
+        .map(str::parse)
+        .transpose()
+        .map_err(|error: Error| Error::pattern(format!("line {}: {error}", written.line)))?;
+    Ok(grid.or_else(|| pattern.grid.clone()))
 }
 
+/// A path may have a colon of its own.
 fn split_suffix(text: &str) -> (&str, Option<&str>) {
-    match text.split_once(':') {
-        Some((rule, suffix)) => (rule, Some(suffix).filter(|suffix| !suffix.trim().is_empty())),
+    let start = text.rfind(".rule").unwrap_or(0);
+    match text[start..].split_once(':') {
+        Some((rule, suffix)) => {
+            (&text[..start + rule.len()], Some(suffix).filter(|suffix| !suffix.trim().is_empty()))
+        }
         None => (text, None),
     }
 }

@@ -23,7 +23,7 @@ impl World {
         })
     }
 
-    /// Whether the same cells are alive, whatever the rules, grids and generations.
+    /// Whether the same cells are alive and in the same states, whatever the rules, grids and generations.
     ///
     /// It fails only if the cells cannot leave their engines, or be compared, within the memory limit.
     pub fn has_same_cells(&self, other: &Self) -> Result<bool> {
@@ -31,7 +31,11 @@ impl World {
             return Ok(false);
         }
         match (self.cells()?, other.cells()?) {
-            (plain, other) | (other, plain) if !plain.is_repetitive() => Ok(plain.is_within(other)),
+            (one, other) if one.highest_state() != other.highest_state() => Ok(false),
+            (plain, other) | (other, plain) if !plain.is_repetitive() => match plain.highest_state() {
+                ..2 => Ok(plain.is_within(other)),
+                _ => Ok(plain.differences(other, 1, self.memory())?.is_empty()),
+            },
             (one, other) => have_same_nodes(one, other, self.memory()),
         }
     }
@@ -54,12 +58,21 @@ impl World {
         (columns, rows): (usize, usize),
         zoom: u32,
     ) -> Result<Vec<f32>> {
+        self.check_window((columns, rows), zoom, size_of::<f32>())?;
+        let viewport = Viewport::of_densities(&x.into(), &y.into(), (columns, rows), zoom);
+        Ok(self.state.look(viewport)?.into_densities())
+    }
+
+    pub(super) fn check_window(
+        &self,
+        (columns, rows): (usize, usize),
+        zoom: u32,
+        bytes_a_square: usize,
+    ) -> Result<()> {
         if zoom > MAX_LEVEL {
             return Err(Error::argument(format!("a square can be at most 2^{MAX_LEVEL} cells wide")));
         }
-        let bytes = (columns as u128 * rows as u128).saturating_mul(size_of::<f32>() as u128);
-        self.task.settings.memory.check(bytes, format_args!("a window of {columns}x{rows}"))?;
-        let viewport = Viewport::of_densities(&x.into(), &y.into(), (columns, rows), zoom);
-        Ok(self.state.look(viewport)?.into_densities())
+        let bytes = (columns as u128 * rows as u128).saturating_mul(bytes_a_square as u128);
+        self.task.settings.memory.check(bytes, format_args!("a window of {columns}x{rows}"))
     }
 }

@@ -6,8 +6,11 @@ mod find;
 mod loader;
 mod look;
 mod output;
+mod pattern_rule;
 mod placement;
+mod rule_search;
 mod state;
+mod states;
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -31,8 +34,8 @@ use crate::{
 /// A Life universe at one generation.
 ///
 /// Coordinates are those of its [`Grid`], with (0, 0) in the middle. They, like numbers of
-/// generations, may be of any integer type. Under any later rule with more than two states, a cell
-/// will be *alive* in every state but 0, and bringing it to life will give it state 1.
+/// generations, may be of any integer type. Under a rule with more than two [states](Self::state), a cell
+/// is *alive* in every state but 0, and bringing it to life gives it state 1.
 ///
 /// ```
 /// use lifework::{Edges, Grid, World};
@@ -119,19 +122,19 @@ impl World {
 
     /// Whether a cell is alive. Past an edge, this is what a cell at the edge sees there.
     pub fn get(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> bool {
-        self.task.grid.locate(&x.into(), &y.into()).is_some_and(|(x, y)| self.state.is_alive(&x, &y))
+        self.state(x, y) != 0
     }
 
     /// Brings a cell to life. Coordinates wrap on a torus; past a dead edge they are an error.
     ///
     /// A world that is running is edited in its engine, so HashLife keeps what it has worked out.
     pub fn set(&mut self, x: impl Into<Integer>, y: impl Into<Integer>) -> Result<()> {
-        self.edit(&x.into(), &y.into(), true)
+        self.edit(&x.into(), &y.into(), 1)
     }
 
     /// Makes a cell dead. Coordinates are as for [`set`](Self::set).
     pub fn clear(&mut self, x: impl Into<Integer>, y: impl Into<Integer>) -> Result<()> {
-        self.edit(&x.into(), &y.into(), false)
+        self.edit(&x.into(), &y.into(), 0)
     }
 
     /// Makes every cell dead.
@@ -139,11 +142,11 @@ impl World {
         (self.state, self.fill) = (State::Resting(Cells::default()), None);
     }
 
-    fn edit(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {
+    fn edit(&mut self, x: &Integer, y: &Integer, state: u8) -> Result<()> {
         let grid = &self.task.grid;
         let outside = || Error::argument(format!("the cell ({x}, {y}) is outside the grid, {}", grid.span()));
         let (x, y) = grid.locate(x, y).ok_or_else(outside)?;
-        self.state.set(&x, &y, alive)?;
+        self.state.set(&x, &y, state)?;
         self.fill = None;
         Ok(())
     }
@@ -229,7 +232,12 @@ impl World {
     ///
     /// On an infinite grid the same cells differ from the [background](Self::has_live_background), which
     /// is then the new rule's. So a change of background inverts every cell, as it does in Golly.
+    ///
+    /// A rule that lacks the state of some cell is refused.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        let state = self.cells()?.highest_state();
+        rule.check_state(state.into())
+            .map_err(|cause| Error::argument(format!("a cell has state {state}, but {cause}")))?;
         self.change_task(Task { rule, ..self.task.clone() })
     }
 

@@ -50,7 +50,7 @@ impl<W: Write> Recorder<W> {
 
     /// Writes one more generation, and flushes. One that is too large for the format writes nothing.
     pub fn record(&mut self, world: &World) -> Result<()> {
-        let report = || Report { settled: self.settled, ..world.report() };
+        let report = || Ok(Report { settled: self.settled, ..world.report(self.format)? });
         let warning = self.format.write(self.first, report, || world.snapshot(), &mut self.out)?;
         if self.warnings.is_empty() {
             self.warnings.extend(warning.as_ref().map(Warning::with_options));
@@ -104,7 +104,7 @@ impl World {
     /// They are gzipped macrocell or RLE, whichever suits the cells, so this works for any world that runs.
     pub fn write_compact(&self, out: impl Write) -> Result<()> {
         let mut out = BufWriter::with_capacity(64 << 10, compressed(out));
-        self.snapshot()?.write_whole(None, &mut out)?;
+        Snapshot { stands_alone: true, ..self.snapshot()? }.write_whole(None, &mut out)?;
         out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
         Ok(())
     }
@@ -158,11 +158,15 @@ impl World {
         self.state.cells()?.to_list().ok_or_else(far)
     }
 
-    pub(super) fn report(&self) -> Report<'_> {
+    pub(super) fn report(&self, format: Format) -> Result<Report<'_>> {
+        let tells_states = self.rule().states() > 2 && format != Format::Csv;
+        let states = tells_states.then(|| self.state_populations()).transpose();
         let (population, bounds, rule, grid) = (self.population(), self.bounds(), self.rule(), self.grid());
         let background =
             (rule.has_birth_on_zero() && grid.size().is_none()).then(|| self.has_live_background());
-        Report {
+        Ok(Report {
+            // A summary is what is left when the cells are too many to take out of their engine.
+            states: states.or_else(|error| if format == Format::Summary { Ok(None) } else { Err(error) })?,
             background,
             generation: &self.generation,
             population,
@@ -171,13 +175,21 @@ impl World {
             grid,
             seed: self.seed(),
             settled: None,
-        }
+        })
     }
 
     pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>> {
         let (cells, rule, grid) = (self.state.cells()?, self.rule(), self.grid());
         let limit = self.task.settings.memory;
-        Ok(Snapshot { cells, rule, grid, generation: &self.generation, comments: &self.comments, limit })
+        Ok(Snapshot {
+            cells,
+            rule,
+            grid,
+            generation: &self.generation,
+            comments: &self.comments,
+            limit,
+            stands_alone: false,
+        })
     }
 }
 

@@ -49,23 +49,23 @@ impl State {
         Ok(viewport)
     }
 
-    pub fn set(&mut self, x: &Integer, y: &Integer, is_alive: bool) -> Result<()> {
+    pub fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> Result<()> {
         if let Self::Running { stepper, snapshot } = self
-            && (stepper.is_alive(x, y) == is_alive || stepper.set(x, y, is_alive))
+            && (stepper.state(x, y) == state || stepper.set(x, y, state))
         {
             snapshot.take();
             return Ok(());
         }
         let mut cells = self.cells()?.clone();
-        cells.set(x, y, is_alive)?;
+        cells.set(x, y, state)?;
         *self = Self::Resting(cells);
         Ok(())
     }
 
-    pub fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
+    pub fn state(&self, x: &Integer, y: &Integer) -> u8 {
         match self {
-            Self::Resting(cells) => cells.get(x, y),
-            Self::Running { stepper, .. } => stepper.is_alive(x, y),
+            Self::Resting(cells) => cells.state(x, y),
+            Self::Running { stepper, .. } => stepper.state(x, y),
         }
     }
 

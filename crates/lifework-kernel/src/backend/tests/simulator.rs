@@ -1,7 +1,7 @@
 //! A processor in plain integers, so that the loops for each are tested on every machine.
 
 use super::super::instruction::{
-    Address, Binary, Instruction, Listing, Operand, POINTERS, SCRATCH, SCRATCH_VECTORS, Target, Unary,
+    Address, Binary, Instruction, Listing, MOST_SCRATCH_VECTORS, Operand, POINTERS, SCRATCH, Target, Unary,
 };
 use super::Case;
 use crate::circuit::Gate;
@@ -11,7 +11,7 @@ pub(super) fn run(listing: &Listing, target: Target, case: &Case) -> Vec<u64> {
     const JUNK: u64 = 0x0123_4567_89ab_cdef;
     let words = target.words;
     let (mut memory, mut registers) = (case.memory.clone(), vec![[JUNK; 8]; target.registers]);
-    memory.resize(memory.len() + SCRATCH_VECTORS * words, JUNK);
+    memory.resize(memory.len() + MOST_SCRATCH_VECTORS * words, JUNK);
     let turns = (0..case.turns).map(|turn| (&listing.body, turn));
     for (code, turn) in [(&listing.before, 0)].into_iter().chain(turns).chain([(&listing.after, case.turns)])
     {

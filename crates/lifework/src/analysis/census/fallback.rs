@@ -44,7 +44,7 @@ pub(super) fn examine(
     let end = search.run(reporter)?;
     let is_growing = matches!(end, End::Grows { .. });
     let orbits = match end {
-        End::Ash { ash, .. } | End::Recurs { ash: Some(ash), .. } => Some(ash.orbits),
+        End::Ash { ash, .. } | End::Recurs { ash: ash @ Some(_), .. } => ash.map(|ash| ash.orbits),
         End::Recurs { motion, .. } => clusters(&search.world, motion.period, catalogue.dynamics(), reporter)?,
         End::Grows { .. } => {
             Some(finished_objects(soup.world_for(task.clone()), catalogue, reporter)?.unwrap_or_default())

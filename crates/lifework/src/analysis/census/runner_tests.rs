@@ -13,7 +13,7 @@ type Edit = ([i64; 2], Vec<u64>);
 
 /// Two patches take the same edits, so that their windows are paired with each other's.
 fn after_edits(set: InstructionSet, rule: &Rule, edits: &[Edit]) -> Vec<(i64, i64)> {
-    let (mut runner, centre) = (SoupRunner::new(set, rule.table(), 2), Patch::CENTRE);
+    let (mut runner, centre) = (SoupRunner::new(set, *rule.table(), 2), Patch::CENTRE);
     for (corner, rows) in edits {
         runner
             .patches

@@ -79,8 +79,10 @@ impl Identity {
             End::Unknown if is_dead(&search.world) => (Motion::in_place(2), search.age, None),
             End::Unknown => return Ok(unknown),
             End::Ash { ash, populations } => {
-                let objects =
-                    catalogue.map(|mut catalogue| catalogue.count(&ash.orbits, reporter)).transpose()?;
+                let objects = catalogue
+                    .zip(ash)
+                    .map(|(mut catalogue, ash)| catalogue.count(&ash.orbits, reporter))
+                    .transpose()?;
                 return Ok(Self { objects, ..unknown.of_ash(&populations, search) });
             }
             End::Grows { period, gain, periods } => {

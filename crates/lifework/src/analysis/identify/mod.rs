@@ -3,6 +3,7 @@
 mod identity;
 mod inventory;
 mod json;
+mod parts;
 mod recurrence;
 mod search;
 mod trend;

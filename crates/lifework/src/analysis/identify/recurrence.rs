@@ -23,7 +23,7 @@ struct Sample {
     population: Integer,
     bounds: Option<Rect>,
     /// Cells that have differed before, with their states here. One is nearly always enough.
-    probes: Vec<(Integer, Integer, bool)>,
+    probes: Vec<(Integer, Integer, u8)>,
 }
 
 impl Sample {
@@ -45,9 +45,12 @@ impl Sample {
         {
             return Ok(None);
         }
-        let Some(moved) = self.offset(world) else { return Ok(None) };
+        let Some(moved) = self.offset(world).filter(|moved| world.rule().allows_move(moved.x, moved.y))
+        else {
+            return Ok(None);
+        };
         let differs =
-            |(x, y, state): &(Integer, Integer, bool)| world.get(x + moved.x, y + moved.y) != *state;
+            |(x, y, state): &(Integer, Integer, u8)| world.state(x + moved.x, y + moved.y) != *state;
         if let Some(probe) = self.probes.iter().position(differs) {
             self.probes.swap(probe, probe / 2);
             return Ok(None);

@@ -1,8 +1,8 @@
 //! Running a world a generation at a time until its end is plain.
 
 use super::recurrence::CycleDetector;
-use super::shape_of;
 use super::trend::{Trend, is_sawtooth};
+use super::{parts, shape_of};
 use crate::analysis::objects::{Ash, Dynamics, Motion};
 use crate::platform::Reporter;
 use crate::{Edges, Result, World};
@@ -38,7 +38,7 @@ pub(crate) enum End {
     },
     /// With one period of its populations, from the search's present age.
     Ash {
-        ash: Ash,
+        ash: Option<Ash>,
         populations: Vec<u64>,
     },
     Grows {
@@ -142,6 +142,10 @@ impl Search {
         }
         // An object can come back turned, or trade cells with another, so its period may be longer.
         let longest = (4 * population_period).max(24).max(self.age / 1024);
+        if !self.world.rule().is_elementary() {
+            let populations = parts::prove_ash(&self.world, longest, reporter)?;
+            return Ok(populations.map(|populations| End::Ash { ash: None, populations }));
+        }
         let dynamics = Dynamics::new(self.world.rule(), self.world.generation().bit(0));
         let shape = shape_of(&self.world, longest)?;
         let Some(ash) = shape.and_then(|shape| Ash::prove(shape, &dynamics, longest, reporter)) else {
@@ -153,7 +157,7 @@ impl Search {
                 age: self.age,
                 ash: Some(ash),
             }),
-            false => ash.populations().map(|populations| End::Ash { ash, populations }),
+            false => ash.populations().map(|populations| End::Ash { ash: Some(ash), populations }),
         })
     }
 

@@ -51,16 +51,22 @@ impl Ash {
 
     /// One least period of the population, from the first phase.
     pub fn populations(&self) -> Option<Vec<u64>> {
-        let mut by_period = BTreeMap::<usize, Vec<u64>>::new();
-        for orbit in &self.orbits {
-            let populations = least_period(orbit.phases.iter().map(Shape::population).collect());
-            let sums = by_period.entry(populations.len()).or_insert_with(|| vec![0; populations.len()]);
-            sums.iter_mut().zip(populations).for_each(|(sum, population)| *sum += population);
-        }
-        let period = common_period(by_period.keys().map(|&period| period as u64), LONGEST_POPULATION_PERIOD)?;
-        let total = |generation| by_period.values().map(|sums| sums[generation % sums.len()]).sum();
-        Some(least_period((0..period as usize).map(total).collect()))
+        total_populations(
+            self.orbits.iter().map(|orbit| orbit.phases.iter().map(Shape::population).collect()),
+        )
     }
+}
+
+/// One least period of the sum of some cycles of populations, unless that is too long.
+pub(crate) fn total_populations(cycles: impl Iterator<Item = Vec<u64>>) -> Option<Vec<u64>> {
+    let mut by_period = BTreeMap::<usize, Vec<u64>>::new();
+    for populations in cycles.map(least_period) {
+        let sums = by_period.entry(populations.len()).or_insert_with(|| vec![0; populations.len()]);
+        sums.iter_mut().zip(populations).for_each(|(sum, population)| *sum += population);
+    }
+    let period = common_period(by_period.keys().map(|&period| period as u64), LONGEST_POPULATION_PERIOD)?;
+    let total = |generation| by_period.values().map(|sums| sums[generation % sums.len()]).sum();
+    Some(least_period((0..period as usize).map(total).collect()))
 }
 
 /// Makes one cluster of any whose boxes are within reach, in a fleet that has one velocity.

@@ -26,6 +26,12 @@ pub(crate) struct Catalogue {
 impl Catalogue {
     /// Refuses a rule under which a pattern's orientation or the background matters.
     pub fn new(rule: &Rule) -> Result<Self> {
+        if !rule.is_elementary() {
+            let advice = "choose one with two states that sees only the nearest neighbours";
+            return Err(Error::unsupported(format!(
+                "objects are not yet named or counted under {rule}; {advice}"
+            )));
+        }
         let fault = match () {
             _ if rule.has_birth_on_zero() => "has birth on 0",
             _ if !rule.is_isotropic() => "is not the same in every rotation and reflection",

@@ -17,11 +17,12 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub(super) use apgcode::apgcode_of_whole;
-pub(super) use ash::Ash;
+pub(super) use ash::{Ash, total_populations};
 pub(super) use catalogue::{Catalogue, Contents};
 pub(super) use cluster::Envelope;
 pub(super) use course::Course;
 pub(super) use orbit::{Dynamics, MOST_WORK, Motion, Orbit};
+pub(super) use partition::Partition;
 pub(super) use shape::{Point, Shape};
 
 /// How many there are of one kind of object.

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use union_find::{QuickUnionUf, UnionBySize, UnionFind};
 
-pub(super) struct Partition(QuickUnionUf<UnionBySize>);
+pub(crate) struct Partition(QuickUnionUf<UnionBySize>);
 
 impl Partition {
     pub fn new(members: usize) -> Self {

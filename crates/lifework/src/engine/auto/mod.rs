@@ -25,7 +25,8 @@ use crate::{Error, ErrorKind, Integer, Rect, Result};
 
 /// Refuses a world that no engine can run, with the dense engine's reason.
 pub(super) fn check(task: &Task) -> Result<()> {
-    Capabilities::of(Engine::Tiled).check(task).or_else(|_| Capabilities::of(Engine::Dense).check(task))
+    let check = |engine| Capabilities::of(engine, &task.rule).check(task);
+    check(Engine::Tiled).or_else(|_| check(Engine::Dense))
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
@@ -36,7 +37,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
 }
 
 fn load_into(engine: Engine, cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    (Capabilities::of(engine).load)(cells, &task.on(engine))
+    (Capabilities::of(engine, &task.rule).load)(cells, &task.on(engine))
 }
 
 struct Candidate {
@@ -316,8 +317,8 @@ impl Stepper for Race {
         }
     }
 
-    fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        self.leading().is_alive(x, y)
+    fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        self.leading().state(x, y)
     }
 
     fn population(&self) -> Integer {
@@ -337,8 +338,8 @@ impl Stepper for Race {
     }
 
     /// An engine that is behind would reach another world now, so it is dropped.
-    fn set(&mut self, x: &Integer, y: &Integer, is_alive: bool) -> bool {
-        let edit = |runner: &mut Runner| runner.lag == 0 && runner.stepper.set(x, y, is_alive);
+    fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
+        let edit = |runner: &mut Runner| runner.lag == 0 && runner.stepper.set(x, y, state);
         if !self.candidates[self.leader].runner.as_mut().is_some_and(edit) {
             return false;
         }

@@ -3,6 +3,7 @@
 use crate::engine::capabilities::Capabilities;
 use crate::engine::{Engine, Task};
 use crate::pattern::{BLOCK_SIDE, Cells};
+use crate::rule::Family;
 
 /// How much faster a challenger must be to become the incumbent.
 pub(super) const MARGIN: f64 = 1.3;
@@ -16,12 +17,22 @@ pub(super) fn candidates(cells: &Cells, task: &Task) -> Vec<Engine> {
     const TINY: u64 = 16;
     let (blocks, area) = (cells.block_count(), area_in_blocks(task));
     let order = match area {
-        Some(..=TINY) if Capabilities::of(Dense).check(task).is_ok() => return vec![Dense],
+        _ if !task.rule.is_elementary() => return candidates_for_more_states(cells, task),
+        Some(..=TINY) if Capabilities::of(Dense, &task.rule).check(task).is_ok() => return vec![Dense],
         Some(area) if blocks >= area / 8 => [Dense, Tiled, HashLife],
         _ if cells.has_at_most_distinct_blocks(blocks / 8) => [HashLife, Tiled, Dense],
         _ => [Tiled, HashLife, Dense],
     };
-    order.into_iter().filter(|&engine| Capabilities::of(engine).check(task).is_ok()).collect()
+    order.into_iter().filter(|&engine| Capabilities::of(engine, &task.rule).check(task).is_ok()).collect()
+}
+
+/// A rule table is slow a cell at a time, and mostly draws circuits and loops, which suit HashLife.
+fn candidates_for_more_states(cells: &Cells, task: &Task) -> Vec<Engine> {
+    let is_regular = matches!(task.rule.family(), Family::Table(_))
+        || cells.has_at_most_distinct_blocks(cells.block_count() / 8);
+    let order =
+        if is_regular { [Engine::HashLife, Engine::Tiled] } else { [Engine::Tiled, Engine::HashLife] };
+    order.into_iter().filter(|&engine| Capabilities::of(engine, &task.rule).check(task).is_ok()).collect()
 }
 
 fn area_in_blocks(task: &Task) -> Option<u64> {
@@ -32,11 +43,11 @@ fn area_in_blocks(task: &Task) -> Option<u64> {
 
 /// Whether an engine is worth keeping when it is behind.
 pub(super) fn learns(engine: Engine) -> bool {
-    Capabilities::of(engine).learns
+    Capabilities::in_race(engine).learns
 }
 
 fn holds_whole_grid(engine: Engine) -> bool {
-    Capabilities::of(engine).bytes_for_grid.is_some()
+    Capabilities::in_race(engine).bytes_for_grid.is_some()
 }
 
 /// The time and the bytes that it takes to move a world of `blocks` from one engine into another.

@@ -16,8 +16,8 @@ impl Stepper for Unloaded {
         Err(self.reason.clone())
     }
 
-    fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        self.cells.get(x, y)
+    fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        self.cells.state(x, y)
     }
 
     fn population(&self) -> Integer {

@@ -49,7 +49,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     let blocking = layout.blocking(set, bands);
     let extent = Rect::new(first_line(width as u64), first_line(height as u64), width, height);
     let source = |top: usize, rows: usize| cells.window(extent.x(), &(extent.y() + top), width, rows);
-    let design = Design { rule: task.rule.table(), layout, blocking, bands, wraps, ring };
+    let design = Design { rule: *task.rule.table(), layout, blocking, bands, wraps, ring };
     let bytes = layout.vectors() as u64 * set.vector_bytes() as u64;
     Ok(Box::new(Dense {
         lattice: design.fill(set, &source, &executor),
@@ -129,8 +129,8 @@ impl Stepper for Dense {
         executor.install(|| self.advance_in_rounds(remaining, deadline, &executor))
     }
 
-    fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        self.place(x, y).is_some_and(|(x, y)| self.lattice.get(x, y))
+    fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        self.place(x, y).is_some_and(|(x, y)| self.lattice.get(x, y)).into()
     }
 
     fn population(&self) -> Integer {
@@ -165,9 +165,9 @@ impl Stepper for Dense {
         is_small
     }
 
-    fn set(&mut self, x: &Integer, y: &Integer, is_alive: bool) -> bool {
+    fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
         let Some((x, y)) = self.place(x, y) else { return false };
-        self.lattice.set(x, y, is_alive);
+        self.lattice.set(x, y, state != 0);
         self.stop_watching();
         self.period = None;
         true

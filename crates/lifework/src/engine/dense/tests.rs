@@ -78,7 +78,7 @@ proptest! {
         let expected = expected.window(corner.x(), corner.y(), width, height);
         let start = start.translated(&-corner.x(), &-corner.y());
         for simd in Simd::available() {
-            let design = Design { rule: task.rule.table(), layout, blocking, bands, wraps: edges == Edges::Wrap, ring: None };
+            let design = Design { rule: *task.rule.table(), layout, blocking, bands, wraps: edges == Edges::Wrap, ring: None };
             let (source, executor) = (|top: usize, rows| start.window(&0.into(), &top.into(), width, rows), Executor::new(bands));
             let mut lattice = design.fill(simd.instruction_set().unwrap(), &source, &executor);
             steps.iter().for_each(|&step| lattice.advance(step, &executor));

@@ -18,7 +18,9 @@ pub(super) fn collect(
     step: &mut Step,
     deadline: &Deadline,
 ) -> Result<bool> {
-    let in_use = bytes(store.nodes.entries.len(), store.leaves.entries.len());
+    let (leaves, leaf_bytes) = store.leaf_measures();
+    let bytes = |nodes: usize, leaves: usize| nodes * size_of::<Node>() + leaves * leaf_bytes;
+    let in_use = bytes(store.nodes.entries.len(), leaves);
     let mut policies = POLICIES.into_iter().peekable();
     let (marks, kept) = loop {
         deadline.interrupter.check()?;
@@ -34,15 +36,12 @@ pub(super) fn collect(
     }
     store.collections += 1;
     store.leaves.compact(|index, leaf| marks.leaves.has(index).then_some(*leaf));
+    store.byte_leaves.compact(|index, leaf| marks.leaves.has(index).then_some(*leaf));
     store.nodes.compact(|index, node| marks.nodes.has(index).then(|| marks.renumbered_node(node)));
     let frames =
         step.frames.iter_mut().flat_map(|frame| [&mut frame.waiting, &mut frame.batch, &mut frame.parts]);
     frames.flatten().chain([root]).for_each(|id| *id = marks.renumbered(*id));
     Ok(true)
-}
-
-fn bytes(nodes: usize, leaves: usize) -> usize {
-    nodes * size_of::<Node>() + leaves * size_of::<Leaf>()
 }
 
 struct Marks {
@@ -53,7 +52,7 @@ struct Marks {
 impl Marks {
     fn new(store: &Store, root: Id, step: &Step, (fewest_uses, newest_share): (u16, usize)) -> Self {
         let nodes = &store.nodes.entries;
-        let mut marks = Self { nodes: Set::new(nodes.len()), leaves: Set::new(store.leaves.entries.len()) };
+        let mut marks = Self { nodes: Set::new(nodes.len()), leaves: Set::new(store.leaf_measures().0) };
         marks.add(root);
         for frame in &step.frames {
             // An unfinished node must not lose its `tag`, so its stale result is kept with it.

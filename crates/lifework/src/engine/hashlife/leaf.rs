@@ -2,9 +2,36 @@
 
 use lifework_kernel::leaf::{LEAF_LEVEL, Leaf};
 
+use super::store::Node;
 use super::table::{Entry, fold};
 
 const SIDE: usize = 1 << LEAF_LEVEL;
+
+/// Four rows of four states.
+pub(super) type ByteLeaf = [[u8; 4]; 4];
+pub(super) const BYTE_LEAF_LEVEL: u32 = 2;
+
+impl Entry for ByteLeaf {
+    type Key = Self;
+
+    const EMPTY: Self = [[0; 4]; 4];
+    const MARK: u32 = Leaf::MARK;
+
+    #[inline(always)]
+    fn new(key: &Self) -> Self {
+        *key
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    fn hash(key: &Self) -> u64 {
+        Node::hash(&key.map(u32::from_le_bytes))
+    }
+}
 
 impl Entry for Leaf {
     type Key = Self;

@@ -6,6 +6,7 @@
 
 mod collect;
 mod leaf;
+mod leaves;
 mod step;
 mod step_size;
 mod store;
@@ -18,21 +19,22 @@ mod tests;
 
 use std::time::Duration;
 
-use step::{LOWEST_LEVEL, Step};
+use leaves::Leaves;
+use step::Step;
 use step_size::StepSize;
 use store::{EMPTY, Store};
 use transfer::Import;
 use universe::Universe;
 
 use super::{Engine, Stepper, Task};
-use crate::pattern::{Cells, MAX_LEVEL, Viewport};
+use crate::pattern::{BLOCK_LEVEL, Cells, MAX_LEVEL, Viewport};
 use crate::platform::{Deadline, Instant};
 use crate::{Edges, Error, ErrorKind, Grid, Integer, Rect, Result};
 
 /// Whether a grid is the plane, or a torus that a quadtree can tile.
 pub(super) fn fits_quadtree(grid: &Grid) -> bool {
     let tiles =
-        |side: Option<u64>| side.is_some_and(|side| side.is_power_of_two() && side >= 1 << LOWEST_LEVEL);
+        |side: Option<u64>| side.is_some_and(|side| side.is_power_of_two() && side >= 1 << BLOCK_LEVEL);
     grid.edges() == Edges::None
         || (grid.joins() == Edges::Wrap.into() && tiles(grid.width()) && tiles(grid.height()))
 }
@@ -53,11 +55,11 @@ struct HashLife {
 impl HashLife {
     fn load(cells: &Cells, task: &Task) -> Result<Self> {
         let set = task.settings.simd.instruction_set()?;
-        let schedule = task.schedule(set);
+        let kind = Leaves::of(task, set);
         // The cells stay in memory until all of them are in the store.
         let (limit, mut import) = (task.settings.memory, Import::default());
         let mut store =
-            Store::new(set, schedule, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
+            Store::new(set, kind, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
         let universe =
             Universe::load(&mut store, cells, &task.grid, &mut import).map_err(|error| {
                 match error.kind() {
@@ -67,7 +69,9 @@ impl HashLife {
             })?;
         store.limit = limit;
         // Every level may have a batch in hand, and all of that has to outlive a collection.
-        let batch_size = task.settings.memory.spare(0).map_or(1, |bytes| bytes >> 15).clamp(1, 256) as usize;
+        let planes = store.kind.entries().1 as u64;
+        let batch_size =
+            task.settings.memory.spare(0).map_or(1, |bytes| (bytes >> 15) / planes).clamp(1, 256) as usize;
         Ok(Self {
             store,
             universe,
@@ -87,7 +91,7 @@ impl HashLife {
                 if self.step.outcome(&self.store).is_some() {
                     return Ok(true);
                 }
-                let (nodes, leaves) = self.step.room_needed();
+                let (nodes, leaves) = self.step.room_needed(&self.store);
                 if !self.store.make_room(nodes, leaves) {
                     self.collect(deadline)?;
                 } else if self.store.catch_up() {
@@ -131,7 +135,7 @@ impl HashLife {
             let (result, level) = step.outcome(store).zip(step.top_level()).expect("the step is done");
             universe.after(store, result, level - 1)
         })?;
-        self.store.schedule.pass((self.step.exponent == 0).into());
+        self.store.kind.pass((self.step.exponent == 0).into());
         self.step.end(&mut self.store);
         Ok(())
     }
@@ -166,8 +170,8 @@ impl Stepper for HashLife {
         Ok(())
     }
 
-    fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        self.universe.is_alive(&self.store, x, y)
+    fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        self.universe.state(&self.store, x, y)
     }
 
     fn population(&self) -> Integer {
@@ -188,10 +192,10 @@ impl Stepper for HashLife {
     }
 
     /// Only the path down to the cell is made anew, so every known result stays of use.
-    fn set(&mut self, x: &Integer, y: &Integer, _: bool) -> bool {
+    fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
         self.step.end(&mut self.store);
-        let edited =
-            self.with_room(&Deadline::default(), |this| this.universe.flipped(&mut this.store, x, y));
+        let edited = self
+            .with_room(&Deadline::default(), |this| this.universe.with_state(&mut this.store, x, y, state));
         edited.map(|universe| self.universe = universe).is_ok()
     }
 

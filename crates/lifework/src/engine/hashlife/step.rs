@@ -11,18 +11,9 @@
 
 use std::mem::take;
 
-use lifework_kernel::leaf::{self, LEAF_LEVEL, Leaf};
-
+use super::leaves::Scratch;
 use super::store::{EMPTY, Id, Store};
 use crate::engine::Settings;
-use crate::platform::Executor;
-
-/// The level of a node whose quarters are leaves.
-pub(super) const LOWEST_LEVEL: u32 = LEAF_LEVEL + 1;
-
-/// Leaves times generations: enough work to repay waking other threads, and how many it can use.
-const WORTH_SHARING: usize = 512 * 16;
-const MOST_THREADS: usize = 4;
 
 /// The work in hand at one level.
 #[derive(Default)]
@@ -54,13 +45,15 @@ pub(super) struct Step {
     /// Indexed by level.
     pub frames: Vec<Frame>,
     level: u32,
+    /// That of a node whose quarters are leaves.
+    lowest_level: u32,
     batch_size: usize,
     settings: Settings,
     /// How many nodes have been advanced by their longest step, and by a shorter one.
     pub work: [u64; 2],
     keys: Vec<[Id; 4]>,
     ids: Vec<Id>,
-    leaves: Vec<Leaf>,
+    scratch: Scratch,
 }
 
 impl Step {
@@ -71,7 +64,7 @@ impl Step {
     pub fn start(&mut self, store: &mut Store, node: Id, level: u32, exponent: u32) {
         self.frames.resize_with(level as usize + 2, Frame::default);
         (self.exponent, self.level, self.work) = (exponent, level + 1, [0; 2]);
-        self.turn = store.schedule.turn() as u16;
+        (self.turn, self.lowest_level) = (store.kind.turn() as u16, store.kind.lowest_level());
         self.frames[level as usize + 1].parts = vec![node];
         self.ask_below(store, Stage::Idle);
     }
@@ -97,19 +90,21 @@ impl Step {
     }
 
     /// The most nodes and leaves that the next call of [`proceed`](Self::proceed) can make.
-    pub fn room_needed(&self) -> (usize, usize) {
+    pub fn room_needed(&self, store: &Store) -> (usize, usize) {
         let frame = &self.frames[self.level as usize];
         let batch = frame.batch.len().max(frame.waiting.len().min(self.batch_size()));
-        match self.level - LOWEST_LEVEL {
+        let (nodes, leaves) = match self.level - self.lowest_level {
             0 => (0, batch),
             1 => (13 * batch, 9 * batch),
             _ => (13 * batch, 0),
-        }
+        };
+        let entries = store.kind.entries();
+        (nodes + leaves * entries.0, leaves * entries.1)
     }
 
     /// The lowest level takes all that it is given, so as to have enough to share among threads.
     fn batch_size(&self) -> usize {
-        if self.level == LOWEST_LEVEL { usize::MAX } else { self.batch_size }
+        if self.level == self.lowest_level { usize::MAX } else { self.batch_size }
     }
 
     /// Takes one batch through one stage.
@@ -122,7 +117,7 @@ impl Step {
                 frame.batch.extend(frame.waiting.drain(frame.waiting.len().saturating_sub(batch_size)..));
                 let is_short = self.exponent < self.level - 2;
                 self.work[usize::from(is_short)] += frame.batch.len() as u64;
-                match (self.level == LOWEST_LEVEL, is_short) {
+                match (self.level == self.lowest_level, is_short) {
                     (true, _) => self.step_leaves(store),
                     (false, true) => self.cut_nine(store),
                     (false, false) => self.ask_for_nine(store),
@@ -167,7 +162,7 @@ impl Step {
         for quarters in frame.parts.as_chunks::<4>().0 {
             self.keys.extend(nines(quarters.map(|quarter| store.quarters(quarter))));
         }
-        if self.level == LOWEST_LEVEL + 1 {
+        if self.level == self.lowest_level + 1 {
             self.middles_of_leaves(store, 0);
         } else {
             self.keys.as_flattened().iter().for_each(|&node| store.nodes.prefetch(node));
@@ -190,26 +185,14 @@ impl Step {
     fn step_leaves(&mut self, store: &mut Store) {
         self.keys.clear();
         self.keys.extend(self.frames[self.level as usize].batch.iter().map(|&node| store.quarters(node)));
-        self.middles_of_leaves(store, 1 << self.exponent.min(LOWEST_LEVEL - 2));
+        self.middles_of_leaves(store, 1 << self.exponent.min(self.lowest_level - 2));
         self.finish_batch(store);
     }
 
     /// Turns each key, four leaves, into the number of their middle after `generations`.
     fn middles_of_leaves(&mut self, store: &mut Store, generations: u32) {
-        self.keys.as_flattened().iter().for_each(|&leaf| store.leaves.prefetch(leaf));
-        self.leaves.resize(self.leaves.len().max(self.keys.len()), Leaf::EMPTY);
-        let middles = &mut self.leaves[..self.keys.len()];
-        let Store { set, ref schedule, ref leaves, .. } = *store;
-        // Only where stepping leaves takes far longer than looking them up do more threads help.
-        let is_slow = 512 / set.lanes() * schedule.relative_cost() >= 4;
-        let is_worth_sharing = is_slow && self.keys.len() * generations as usize >= WORTH_SHARING;
-        let executor =
-            Executor::new(self.settings.threads_for(if is_worth_sharing { MOST_THREADS } else { 1 }));
-        executor.threads().for_each(self.keys.chunks(64).zip(middles.chunks_mut(64)), |(fours, middles)| {
-            leaf::advance(set, schedule, &leaves.entries, fours, generations, middles);
-        });
         self.ids.clear();
-        store.leaves.intern_all(middles, &mut self.ids);
+        store.middles(&self.keys, generations, &self.settings, &mut self.scratch, &mut self.ids);
     }
 
     fn finish_batch(&mut self, store: &mut Store) {

@@ -5,8 +5,8 @@
 
 use std::time::Duration;
 
-use super::step::LOWEST_LEVEL;
 use crate::Integer;
+use crate::pattern::BLOCK_LEVEL;
 
 const QUICK: Duration = Duration::from_millis(500);
 const SLOW: Duration = Duration::from_secs(4);
@@ -38,7 +38,7 @@ impl StepSize {
         if is_aligned && (time < QUICK || short > full / 50) {
             self.exponent += 1;
         } else if time > SLOW && short < full / 200 {
-            self.exponent = (exponent - 1).max(LOWEST_LEVEL - 2);
+            self.exponent = (exponent - 1).max(BLOCK_LEVEL - 2);
         }
     }
 }

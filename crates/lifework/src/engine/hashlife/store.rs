@@ -1,8 +1,10 @@
 //! Every square that has been met, within the memory limit.
 
+use lifework_kernel::InstructionSet;
 use lifework_kernel::leaf::Leaf;
-use lifework_kernel::{InstructionSet, Schedule};
 
+use super::leaf::ByteLeaf;
+use super::leaves::Leaves;
 use super::table::{Entry, Table, fold};
 use crate::platform::MemoryLimit;
 
@@ -52,18 +54,28 @@ impl Entry for Node {
 
 pub(super) struct Store {
     pub nodes: Table<Node>,
+    /// Only one of these two is used.
     pub leaves: Table<Leaf>,
+    pub byte_leaves: Table<ByteLeaf>,
     /// The order of a leaf's rows belongs to this.
     pub set: InstructionSet,
-    pub schedule: Schedule,
+    pub kind: Leaves,
     pub limit: MemoryLimit,
     /// How often garbage has been collected.
     pub collections: u64,
 }
 
 impl Store {
-    pub fn new(set: InstructionSet, schedule: Schedule, limit: MemoryLimit) -> Self {
-        Self { nodes: Table::new(), leaves: Table::new(), set, schedule, limit, collections: 0 }
+    pub fn new(set: InstructionSet, kind: Leaves, limit: MemoryLimit) -> Self {
+        Self {
+            nodes: Table::new(),
+            leaves: Table::new(),
+            byte_leaves: Table::new(),
+            set,
+            kind,
+            limit,
+            collections: 0,
+        }
     }
 
     #[inline(always)]
@@ -78,21 +90,43 @@ impl Store {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.nodes.bytes_with(0) + self.leaves.bytes_with(0)
+        self.bytes_with(0, 0)
+    }
+
+    fn has_byte_leaves(&self) -> bool {
+        matches!(self.kind, Leaves::Bytes(_))
+    }
+
+    fn bytes_with(&self, nodes: usize, leaves: usize) -> u64 {
+        self.nodes.bytes_with(nodes)
+            + if self.has_byte_leaves() {
+                self.byte_leaves.bytes_with(leaves)
+            } else {
+                self.leaves.bytes_with(leaves)
+            }
+    }
+
+    /// How many leaves there are, and the bytes of each.
+    pub fn leaf_measures(&self) -> (usize, usize) {
+        if self.has_byte_leaves() {
+            (self.byte_leaves.entries.len(), size_of::<ByteLeaf>())
+        } else {
+            (self.leaves.entries.len(), size_of::<Leaf>())
+        }
     }
 
     /// Whether there is room for this many more nodes and leaves. See also [`catch_up`](Self::catch_up).
     pub fn make_room(&mut self, nodes: usize, leaves: usize) -> bool {
-        let spare = |store: &Self| {
-            let bytes = store.nodes.bytes_with(nodes) + store.leaves.bytes_with(leaves);
-            store.limit.spare(bytes)
-        };
+        let spare = |store: &Self| store.limit.spare(store.bytes_with(nodes, leaves));
         spare(self).is_some_and(|spare| self.nodes.make_room(nodes, spare))
-            && spare(self).is_some_and(|spare| self.leaves.make_room(leaves, spare))
+            && spare(self).is_some_and(|spare| match self.has_byte_leaves() {
+                true => self.byte_leaves.make_room(leaves, spare),
+                false => self.leaves.make_room(leaves, spare),
+            })
     }
 
-    /// Works for a moment on tables that were grown or compacted, and says whether both are ready.
+    /// Works for a moment on tables that were grown or compacted, and says whether all are ready.
     pub fn catch_up(&mut self) -> bool {
-        self.nodes.catch_up() && self.leaves.catch_up()
+        self.nodes.catch_up() && self.leaves.catch_up() && self.byte_leaves.catch_up()
     }
 }

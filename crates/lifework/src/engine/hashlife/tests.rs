@@ -139,8 +139,8 @@ fn an_edit_keeps_the_known_results() {
     let mut engine = HashLife::load(&soup(200, 200, 0.4, 1), &plane()).unwrap();
     let (start, before) = (engine.universe.clone(), engine.store.leaves.entries.len());
     let mut leaves_after_run = |edits: &[i64]| {
-        (engine.universe, engine.step_size) = (start.clone(), StepSize::new(LOWEST_LEVEL));
-        assert!(edits.iter().all(|&x| engine.set(&x.into(), &500.into(), true)));
+        (engine.universe, engine.step_size) = (start.clone(), StepSize::new(BLOCK_LEVEL));
+        assert!(edits.iter().all(|&x| engine.set(&x.into(), &500.into(), 1)));
         engine.advance(&mut 16.into(), &Deadline::default()).unwrap();
         engine.store.leaves.entries.len()
     };

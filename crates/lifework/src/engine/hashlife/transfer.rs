@@ -1,15 +1,15 @@
 //! Moving cells between [`Tree`]s and the store, and measuring them where they lie.
 
-use lifework_kernel::leaf::{LEAF_LEVEL, Leaf};
+use std::borrow::Cow;
+
+use lifework_kernel::leaf::LEAF_LEVEL;
 use rustc_hash::FxHashMap;
 
-use super::step::LOWEST_LEVEL;
 use super::store::{EMPTY, Id, Store};
 use crate::Result;
-use crate::pattern::{BLOCK_BYTES, BLOCK_LEVEL, Block, Quadtree, Tree};
+use crate::pattern::{BLOCK_BYTES, BLOCK_LEVEL, Block, Quadtree, Tree, block_bytes, live_rows};
 use crate::platform::MemoryLimit;
 
-const _: () = assert!(LOWEST_LEVEL == BLOCK_LEVEL);
 const WORK: &str = "the pattern";
 
 impl Store {
@@ -30,26 +30,19 @@ impl Store {
             return Ok(node);
         }
         let mut quarters = [EMPTY; 4];
-        if level == BLOCK_LEVEL {
-            quarters = self.import_leaves(tree.rows())?;
-        } else {
-            for (quarter, tree) in quarters.iter_mut().zip(tree.quarters()) {
-                *quarter = self.import(tree, level - 1, made)?;
-            }
+        for (quarter, tree) in quarters.iter_mut().zip(tree.quarters()) {
+            *quarter = self.import(tree, level - 1, made)?;
         }
         self.insist_on_room(1, 0)?;
         let before = self.nodes.entries.len();
-        let node = self.nodes.intern(&quarters);
+        let node = if level == BLOCK_LEVEL {
+            self.import_block(tree.planes())?
+        } else {
+            self.nodes.intern(&quarters)
+        };
         made.nodes.insert(tree.identity(), node);
-        *made.counts.entry(level).or_default() += self.nodes.entries.len() - before;
+        *made.counts.entry(level).or_default() += usize::from(self.nodes.entries.len() > before);
         Ok(node)
-    }
-
-    /// Out of line, so that four leaves' worth of stack is not reserved at every level.
-    #[inline(never)]
-    pub fn import_leaves(&mut self, block: &Block) -> Result<[Id; 4]> {
-        self.insist_on_room(0, 4)?;
-        Ok(Leaf::quarters(self.set, block).map(|leaf| self.leaves.intern(&leaf)))
     }
 
     /// The tree is held to the memory limit by itself, so that a full store can still be saved.
@@ -60,12 +53,8 @@ impl Store {
         if let Some(tree) = made.trees.get(&node) {
             return Ok(tree.clone());
         }
-        made.bytes += if level == BLOCK_LEVEL { BLOCK_BYTES } else { BLOCK_BYTES / 4 };
-        if !made.limit.allows(made.bytes.into()) {
-            return Err(made.limit.exceeded("taking the cells out of HashLife"));
-        }
         let tree = if level == BLOCK_LEVEL {
-            self.export_block(node)
+            Tree::of_planes(&self.planes(node))
         } else {
             let mut quarters: [Tree; 4] = Default::default();
             for (tree, quarter) in quarters.iter_mut().zip(self.quarters(node)) {
@@ -73,20 +62,12 @@ impl Store {
             }
             Tree::branch(quarters)
         };
+        made.bytes += if level == BLOCK_LEVEL { block_bytes(tree.planes().len()) } else { BLOCK_BYTES / 4 };
+        if !made.limit.allows(made.bytes.into()) {
+            return Err(made.limit.exceeded("taking the cells out of HashLife"));
+        }
         made.trees.insert(node, tree.clone());
         Ok(tree)
-    }
-
-    #[inline(never)]
-    fn export_block(&self, node: Id) -> Tree {
-        Tree::leaf(&self.block(node))
-    }
-
-    /// The rows of a node whose quarters are leaves.
-    pub fn block(&self, node: Id) -> Block {
-        let leaves = self.quarters(node).map(|leaf| self.leaves.get(leaf).rows(self.set));
-        let half = |y: usize, east: usize| u64::from(leaves[y / 32 * 2 + east][y % 32]);
-        std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32)
     }
 }
 
@@ -104,7 +85,7 @@ impl Import {
         const MANY: usize = 256;
         let most = self.counts.values().copied().max().unwrap_or(0);
         let busy = self.counts.iter().filter(|&(_, &count)| count >= MANY.max(most / 2));
-        busy.map(|(&level, _)| level).max().unwrap_or(LOWEST_LEVEL)
+        busy.map(|(&level, _)| level).max().unwrap_or(BLOCK_LEVEL)
     }
 }
 
@@ -121,6 +102,7 @@ impl Export {
     }
 }
 
+/// Only with two states.
 impl Quadtree for Store {
     type Node = Id;
 
@@ -140,5 +122,35 @@ impl Quadtree for Store {
 
     fn rows(&self, leaf: Id) -> impl AsRef<[u64]> {
         self.leaves.get(leaf).rows(self.set).map(u64::from)
+    }
+}
+
+/// A store with more states, as a tree of blocks.
+pub(super) struct Blocks<'a>(pub &'a Store);
+
+impl Quadtree for Blocks<'_> {
+    type Node = Id;
+
+    const LEAF_LEVEL: u32 = BLOCK_LEVEL;
+
+    fn identity(node: Id) -> usize {
+        node as usize
+    }
+
+    fn live_quarters(&self, node: Id) -> [Option<Id>; 4] {
+        self.0.live_quarters(node)
+    }
+
+    fn known_population(&self, node: Id, level: u32) -> Option<u64> {
+        (level == BLOCK_LEVEL)
+            .then(|| self.rows(node).as_ref().iter().map(|row| u64::from(row.count_ones())).sum())
+    }
+
+    fn rows(&self, block: Id) -> impl AsRef<[u64]> {
+        live_rows(&self.0.planes(block))
+    }
+
+    fn planes(&self, block: Id) -> Option<Cow<'_, [Block]>> {
+        Some(self.0.planes(block).into())
     }
 }

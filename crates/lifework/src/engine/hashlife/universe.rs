@@ -3,10 +3,12 @@
 use lifework_kernel::leaf::LEAF_LEVEL;
 use rustc_hash::FxHashMap;
 
-use super::step::LOWEST_LEVEL;
+use super::leaves::Leaves;
 use super::store::{EMPTY, Id, Store};
-use super::transfer::{Export, Import};
-use crate::pattern::{BLOCK_SIDE, Cells, Quadtree, Viewport, check_level};
+use super::transfer::{Blocks, Export, Import};
+use crate::pattern::{
+    BLOCK_LEVEL, BLOCK_SIDE, Cells, Quadtree, Viewport, check_level, state_in, with_state_in,
+};
 use crate::{Grid, Integer, Rect, Result};
 
 #[derive(Clone)]
@@ -57,7 +59,7 @@ impl Universe {
             return Ok(Self { root: self.reshaped(store, first_copy, false)?, ..self.clone() });
         }
         store.insist_on_room(level as usize, 0)?;
-        while level > LOWEST_LEVEL {
+        while level > BLOCK_LEVEL {
             let quarters = store.quarters(result);
             let middle = store.middle(quarters);
             let live = |nodes: &[Id]| nodes.iter().filter(|&&node| node != EMPTY).count();
@@ -90,7 +92,7 @@ impl Universe {
     }
 
     /// The same world with one cell changed.
-    pub fn flipped(&self, store: &mut Store, x: &Integer, y: &Integer) -> Result<Self> {
+    pub fn with_state(&self, store: &mut Store, x: &Integer, y: &Integer, state: u8) -> Result<Self> {
         let mut universe = self.clone();
         let (x, y) = loop {
             match universe.offset(x, y) {
@@ -99,17 +101,15 @@ impl Universe {
             }
         };
         let (mut node, mut path) = (universe.root, Vec::new());
-        for level in (LOWEST_LEVEL..universe.level).rev() {
+        for level in (BLOCK_LEVEL..universe.level).rev() {
             let (quarters, quarter) =
                 (store.quarters(node), 2 * usize::from(y.bit(level)) + usize::from(x.bit(level)));
             path.push((quarters, quarter));
             node = quarters[quarter];
         }
-        let mut block = store.block(node);
-        block[y.modulo(BLOCK_SIDE as u64) as usize] ^= 1 << x.modulo(BLOCK_SIDE as u64);
-        let leaves = store.import_leaves(&block)?;
-        store.insist_on_room(1 + path.len(), 0)?;
-        universe.root = store.nodes.intern(&leaves);
+        let [x, y] = [x, y].map(|line| line.modulo(BLOCK_SIDE as u64) as usize);
+        universe.root = store.import_block(&with_state_in(&store.planes(node), x, y, state))?;
+        store.insist_on_room(path.len(), 0)?;
         for (mut quarters, quarter) in path.into_iter().rev() {
             quarters[quarter] = universe.root;
             universe.root = store.nodes.intern(&quarters);
@@ -129,26 +129,42 @@ impl Universe {
     }
 
     pub fn draw(&self, store: &Store, viewport: &mut Viewport) {
-        if self.root != EMPTY {
-            viewport.add_tree(store, self.root, self.level, &self.corner.0, &self.corner.1);
+        let (x, y) = &self.corner;
+        match store.kind {
+            _ if self.root == EMPTY => {}
+            Leaves::Bits(_) => viewport.add_tree(store, self.root, self.level, x, y),
+            _ => viewport.add_tree(&Blocks(store), self.root, self.level, x, y),
         }
     }
 
-    pub fn is_alive(&self, store: &Store, x: &Integer, y: &Integer) -> bool {
-        let Some((x, y)) = self.offset(x, y) else { return false };
+    pub fn state(&self, store: &Store, x: &Integer, y: &Integer) -> u8 {
+        let Some((x, y)) = self.offset(x, y) else { return 0 };
         let quarter = |level: u32| 2 * usize::from(y.bit(level)) + usize::from(x.bit(level));
-        let leaf = (LEAF_LEVEL..self.level)
-            .rev()
-            .fold(self.root, |node, level| store.quarters(node)[quarter(level)]);
-        store.rows(leaf).as_ref()[y.modulo(1 << LEAF_LEVEL) as usize] >> x.modulo(1 << LEAF_LEVEL) & 1 == 1
+        let holding = |level: u32| {
+            (level..self.level).rev().fold(self.root, |node, level| store.quarters(node)[quarter(level)])
+        };
+        let within = |level: u32| [&x, &y].map(|line| line.modulo(1 << level) as usize);
+        if let Leaves::Bits(_) = store.kind {
+            let [x, y] = within(LEAF_LEVEL);
+            return (store.rows(holding(LEAF_LEVEL)).as_ref()[y] >> x) as u8 & 1;
+        }
+        let [x, y] = within(BLOCK_LEVEL);
+        state_in(&store.planes(holding(BLOCK_LEVEL)), x, y)
     }
 
     pub fn population(&self, store: &Store) -> Integer {
-        store.population(self.root, self.level, &mut FxHashMap::default())
+        match store.kind {
+            Leaves::Bits(_) => store.population(self.root, self.level, &mut FxHashMap::default()),
+            _ => Blocks(store).population(self.root, self.level, &mut FxHashMap::default()),
+        }
     }
 
     pub fn bounds(&self, store: &Store) -> Option<Rect> {
-        (self.root != EMPTY).then(|| store.bounds(self.root, self.level, &self.corner.0, &self.corner.1))
+        let (x, y) = &self.corner;
+        (self.root != EMPTY).then(|| match store.kind {
+            Leaves::Bits(_) => store.bounds(self.root, self.level, x, y),
+            _ => Blocks(store).bounds(self.root, self.level, x, y),
+        })
     }
 
     pub fn cells(&self, store: &Store) -> Result<Cells> {

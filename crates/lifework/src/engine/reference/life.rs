@@ -1,11 +1,12 @@
 //! The Game of Life, as plainly as it can be written. Every other engine is tested against this.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Grid, Integer, Rule};
 
 pub(crate) type Cell = (Integer, Integer);
-pub(crate) type LiveCells = FxHashSet<Cell>;
+/// Each with its state, which is 1 unless the rule has more than two.
+pub(crate) type LiveCells = FxHashMap<Cell, u8>;
 
 /// A cell and its eight neighbours, in reading order.
 const NEIGHBOURHOOD: [(i32, i32); 9] =
@@ -15,7 +16,7 @@ const NEIGHBOURHOOD: [(i32, i32); 9] =
 pub(crate) fn lives_next(cell: &Cell, live: &LiveCells, rule: &Rule, grid: &Grid) -> bool {
     let mut pattern = 0;
     for seen in neighbourhood(cell, grid) {
-        let alive = seen.is_some_and(|seen| live.contains(&seen));
+        let alive = seen.is_some_and(|seen| live.contains_key(&seen));
         pattern = 2 * pattern + usize::from(alive);
     }
     rule.next(pattern)
@@ -27,7 +28,8 @@ pub(crate) fn lives_next(cell: &Cell, live: &LiveCells, rule: &Rule, grid: &Grid
 /// born away from a live cell.
 pub(crate) fn candidates<'a>(live: &'a LiveCells, grid: &'a Grid) -> Box<dyn Iterator<Item = Cell> + 'a> {
     let Some(((width, height), whole)) = grid.size().zip(grid.extent()) else {
-        let near_life: LiveCells = live.iter().flat_map(|cell| neighbourhood(cell, grid)).flatten().collect();
+        let near_life: FxHashSet<Cell> =
+            live.keys().flat_map(|cell| neighbourhood(cell, grid)).flatten().collect();
         return Box::new(near_life.into_iter());
     };
     let places = (0..height).flat_map(move |row| (0..width).map(move |column| (column, row)));
@@ -37,6 +39,6 @@ pub(crate) fn candidates<'a>(live: &'a LiveCells, grid: &'a Grid) -> Box<dyn Ite
 /// What `cell` sees in each direction: a cell of the grid, or nothing past a dead edge.
 ///
 /// On a torus under three cells wide, it sees the same neighbour in more than one direction.
-fn neighbourhood((x, y): &Cell, grid: &Grid) -> [Option<Cell>; 9] {
+pub(super) fn neighbourhood((x, y): &Cell, grid: &Grid) -> [Option<Cell>; 9] {
     NEIGHBOURHOOD.map(|(dx, dy)| grid.locate(&(x + dx), &(y + dy)))
 }

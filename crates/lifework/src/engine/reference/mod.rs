@@ -1,8 +1,12 @@
-//! The reference engine: [`life`] holds the rules, and this file only fits them to the other engines' interface.
+//! The reference engine: [`life`] and [`families`] hold the rules, and this file only fits them to the other
+//! engines' interface.
 
+mod families;
 mod life;
 
-use life::{LiveCells, candidates, lives_next};
+use families::next_state;
+use life::{Cell, LiveCells, candidates};
+use rustc_hash::FxHashSet;
 
 use super::{Engine, Stepper, Task};
 use crate::pattern::{Cells, CellsBuilder};
@@ -29,20 +33,38 @@ impl Reference {
         let population = cells.population().to_u64().unwrap_or(u64::MAX);
         task.settings.memory.check(u128::from(population) * BYTES_PER_CELL, WORK)?;
         let mut live = LiveCells::default();
-        cells.try_for_each_run(|x, y, length| -> Result<()> {
-            live.extend((0..length).map(|step| (x + step, y.clone())));
+        cells.try_for_each_state_run(|x, y, length, state| -> Result<()> {
+            live.extend((0..length).map(|step| ((x + step, y.clone()), state)));
             Ok(())
         })?;
         Ok(Self { live, rules: task.rules(), task: task.clone() })
     }
 
+    /// On an infinite grid, a longer range is reached by taking the neighbours of neighbours.
+    fn candidates(&self, deadline: &Deadline) -> Result<Box<dyn Iterator<Item = Cell> + '_>> {
+        let Task { rule, grid, settings, .. } = &self.task;
+        if rule.range() == 1 || grid.size().is_some() {
+            return Ok(candidates(&self.live, grid));
+        }
+        let (mut reached, mut latest) = (FxHashSet::default(), self.live.clone());
+        for _ in 0..rule.range() {
+            deadline.interrupter.check()?;
+            latest = candidates(&latest, grid)
+                .filter(|cell| reached.insert(cell.clone()))
+                .map(|cell| (cell, 1))
+                .collect();
+            settings.memory.check(reached.len() as u128 * BYTES_PER_CELL / 3, WORK)?;
+        }
+        Ok(Box::new(reached.into_iter()))
+    }
+
     fn next_generation(&self, deadline: &Deadline) -> Result<LiveCells> {
         let (rule, Task { grid, settings, .. }) = (&self.rules[0], &self.task);
         let mut next = LiveCells::default();
-        for cell in candidates(&self.live, grid) {
+        for cell in self.candidates(deadline)? {
             deadline.interrupter.check()?;
-            if lives_next(&cell, &self.live, rule, grid) {
-                next.insert(cell);
+            if let state @ 1.. = next_state(&cell, &self.live, rule, grid) {
+                next.insert(cell, state);
                 if !settings.memory.allows(next.len() as u128 * BYTES_PER_CELL) {
                     return Err(settings.memory.exceeded(WORK));
                 }
@@ -66,8 +88,8 @@ impl Stepper for Reference {
         Ok(())
     }
 
-    fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        self.live.contains(&(x.clone(), y.clone()))
+    fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        self.live.get(&(x.clone(), y.clone())).copied().unwrap_or(0)
     }
 
     fn population(&self) -> Integer {
@@ -75,15 +97,15 @@ impl Stepper for Reference {
     }
 
     fn bounds(&self) -> Option<Rect> {
-        let (columns, rows) = (self.live.iter().map(|cell| &cell.0), self.live.iter().map(|cell| &cell.1));
+        let (columns, rows) = (self.live.keys().map(|cell| &cell.0), self.live.keys().map(|cell| &cell.1));
         let (left, top) = (columns.clone().min()?, rows.clone().min()?);
         Some(Rect::new(left, top, columns.max()? - left + 1, rows.max()? - top + 1))
     }
 
     fn cells(&self) -> Result<Cells> {
         let mut builder = CellsBuilder::new(self.task.settings.memory);
-        for (x, y) in &self.live {
-            builder.add_word(x, y, 1)?;
+        for ((x, y), &state) in &self.live {
+            builder.add_run(x, y, &1.into(), state)?;
         }
         builder.finish()
     }

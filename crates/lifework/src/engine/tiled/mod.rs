@@ -1,7 +1,6 @@
 //! The tiled engine: only the tiles that are changing. [`lifework_kernel::tiles`] says how one is advanced.
 
 mod arena;
-mod thread_tuner;
 mod transfer;
 
 #[cfg(test)]
@@ -10,8 +9,8 @@ mod tests;
 use arena::Arena;
 use lifework_kernel::tiles::{self, HALO, Job, Step};
 use lifework_kernel::{InstructionSet, Schedule};
-use thread_tuner::ThreadTuner;
 
+use super::thread_tuner::ThreadTuner;
 use super::{Engine, Settings, Stepper, Task};
 use crate::pattern::{Cells, Viewport};
 use crate::platform::{Deadline, Executor, Instant};
@@ -131,8 +130,8 @@ impl Stepper for Tiled {
         }
     }
 
-    fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        self.get(x, y)
+    fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        self.get(x, y).into()
     }
 
     fn population(&self) -> Integer {
@@ -154,7 +153,7 @@ impl Stepper for Tiled {
         true
     }
 
-    fn set(&mut self, x: &Integer, y: &Integer, _: bool) -> bool {
+    fn set(&mut self, x: &Integer, y: &Integer, _: u8) -> bool {
         self.flip(x, y).is_some()
     }
 

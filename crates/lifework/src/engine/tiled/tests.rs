@@ -123,8 +123,8 @@ fn a_glider_far_from_the_origin_flies_in_constant_memory() {
     let stepper = advanced(&glider, &life_on_the_plane(), &[100_000]);
     let (x, y) = (&far + 25_000, &-&far + 25_000);
     assert_eq!(stepper.bounds(), Some(Rect::new(&x, &y, 3, 3)));
-    assert!(stepper.is_alive(&(&x + 1), &y) && !stepper.is_alive(&x, &y));
-    assert!(!stepper.is_alive(&(&far + i64::MIN), &(&-&far + i64::MAX)));
+    assert_eq!((stepper.state(&(&x + 1), &y), stepper.state(&x, &y)), (1, 0));
+    assert_eq!(stepper.state(&(&far + i64::MIN), &(&-&far + i64::MAX)), 0);
     assert_eq!(stepper.cells().unwrap().translated(&-&x, &-&y).to_list().unwrap(), GLIDER);
     assert!(stepper.bytes() < 32 << 10);
 }
@@ -230,7 +230,7 @@ fn an_edit_wakes_a_world_that_is_asleep_or_within_a_step() {
         {
             let is_alive = !expected.get(&x, &y);
             expected.set(&x, &y, is_alive).unwrap();
-            assert!(stepper.set(&x, &y, is_alive));
+            assert!(stepper.set(&x, &y, is_alive.into()));
         }
         stepper.advance(&mut 30.into(), &Deadline::default()).unwrap();
         assert_holds(stepper.as_ref(), &by_reference(&expected, &task, 30), &task);

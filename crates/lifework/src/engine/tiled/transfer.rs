@@ -7,8 +7,8 @@ use lifework_kernel::{InstructionSet, Square, bits, ones};
 
 use super::Tiled;
 use super::arena::Arena;
-use super::thread_tuner::ThreadTuner;
 use crate::engine::Task;
+use crate::engine::thread_tuner::ThreadTuner;
 use crate::pattern::{BLOCK_SIDE, Block, Cells, CellsBuilder, Viewport};
 use crate::topology::first_line;
 use crate::{Edges, Error, Integer, Rect, Result};
@@ -34,7 +34,7 @@ impl Tiled {
                 set,
                 &mut arena,
                 position.map(|line| line.to_i64().expect("the width was checked")),
-                block,
+                block.rows(),
             )?;
         }
         wake_loaded(set, &mut arena)?;

@@ -9,7 +9,8 @@
 //! ```
 //!
 //! A line of `.`, `*` and `$` is 8x8 cells. Any other node gives its level, and then the numbers of
-//! its four quarters, counted from 1, with 0 for an empty one. The last node is the root.
+//! its four quarters, counted from 1, with 0 for an empty one. The last node is the root. With more
+//! states there are no 8x8 leaves, and a node of level 1 gives the states of its four cells.
 
 mod nodes;
 mod read;
@@ -39,5 +40,6 @@ fn corner(level: u32) -> (Integer, Integer) {
 
 /// Whether two sets of cells are equal, in time and memory that follow their distinct squares.
 pub(crate) fn have_same_nodes(one: &Cells, other: &Cells, limit: MemoryLimit) -> Result<bool> {
-    Ok(table::nodes(one, limit)?.eq(table::nodes(other, limit)?))
+    let has_states = one.highest_state().max(other.highest_state()) > 1;
+    Ok(table::nodes(one, has_states, limit)?.eq(table::nodes(other, has_states, limit)?))
 }

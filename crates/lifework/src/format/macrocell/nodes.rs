@@ -1,7 +1,7 @@
 //! The nodes of a file that is being read.
 
 use super::LEAF_LEVEL;
-use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, MAX_LEVEL, Tree};
+use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, Block, MAX_LEVEL, Tree, block_bytes};
 
 /// Each node is kept in the form that suits its level, so that a block is put together from
 /// sixteen pieces, and from blocks up the file's sharing becomes the tree's.
@@ -10,15 +10,20 @@ use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, MAX_LEVEL, Tree};
 pub(super) struct Nodes {
     /// By number in the file.
     entries: Vec<Entry>,
-    /// Levels 1 to 3. Cell (x, y) is bit x of byte y.
-    leaves: Vec<u64>,
-    /// Level 4, as rows.
-    sixteens: Vec<[u16; 16]>,
+    /// One for each bit of the highest state so far.
+    planes: Vec<Plane>,
     /// Level 5, as slots of `sixteens`.
     thirty_twos: Vec<[u32; 4]>,
     trees: Vec<Tree>,
     unused: usize,
     bytes: u64,
+}
+
+struct Plane {
+    /// Levels 1 to 3. Cell (x, y) is bit x of byte y.
+    leaves: Vec<u64>,
+    /// Level 4, as rows.
+    sixteens: Vec<[u16; 16]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,8 +37,7 @@ impl Nodes {
     pub fn new() -> Self {
         Self {
             entries: vec![Entry::default()],
-            leaves: vec![0],
-            sixteens: vec![[0; 16]],
+            planes: vec![Plane { leaves: vec![0], sixteens: vec![[0; 16]] }],
             thirty_twos: vec![[0; 4]],
             trees: vec![Tree::Empty],
             unused: 0,
@@ -55,36 +59,61 @@ impl Nodes {
         self.bytes
     }
 
-    pub fn add_leaf(&mut self, level: u32, cells: u64) {
-        let slot = push(&mut self.leaves, cells);
-        self.add_entry(level, slot, 16);
+    /// `cells` has a word for each plane.
+    pub fn add_leaf(&mut self, level: u32, cells: &[u64]) {
+        while self.planes.len() < cells.len() {
+            let (leaves, sixteens) = (self.planes[0].leaves.len(), self.planes[0].sixteens.len());
+            self.planes.push(Plane { leaves: vec![0; leaves], sixteens: vec![[0; 16]; sixteens] });
+            self.bytes += (16 * leaves + 64 * sixteens) as u64;
+        }
+        let slot = self
+            .in_each_plane(|index, plane| push(&mut plane.leaves, cells.get(index).copied().unwrap_or(0)));
+        self.add_entry(level, slot, 16 * self.planes.len() as u64);
     }
 
-    /// Fails with the cause. The quarters of level 1 are cells, each 0 or 1.
+    /// Adds a node to each plane, in all of which it gets the same slot.
+    fn in_each_plane(&mut self, mut add: impl FnMut(usize, &mut Plane) -> u32) -> u32 {
+        self.planes.iter_mut().enumerate().fold(0, |_, (index, plane)| add(index, plane))
+    }
+
+    /// Fails with the cause. The quarters of level 1 are states, each below 256.
     pub fn add_branch(&mut self, level: u64, quarters: [u64; 4]) -> Result<(), String> {
         let level = u32::try_from(level).ok().filter(|level| (1..=MAX_LEVEL).contains(level));
         let level = level.ok_or_else(|| format!("a node's level must be from 1 to {MAX_LEVEL}"))?;
         if level == 1 {
-            self.add_leaf(1, joined(1, quarters));
+            let planes = quarters.iter().fold(1, |all, state| all | state).ilog2() as usize + 1;
+            let cells: [u64; 8] =
+                std::array::from_fn(|plane| joined(1, quarters.map(|state| state >> plane & 1)));
+            self.add_leaf(1, &cells[..planes]);
             return Ok(());
         }
         let mut slots = [0; 4];
         for (slot, number) in slots.iter_mut().zip(quarters) {
             *slot = self.use_node(number, level)?;
         }
+        let planes = self.planes.len() as u64;
         let (slot, bytes) = match level {
             ..=LEAF_LEVEL => {
-                let cells = joined(level, self.leaves_at(slots));
-                (push(&mut self.leaves, cells), 16)
+                let add = |_, plane: &mut Plane| {
+                    let cells = joined(level, plane.leaves_at(slots));
+                    push(&mut plane.leaves, cells)
+                };
+                (self.in_each_plane(add), 16 * planes)
             }
             4 => {
-                let rows = sixteen(self.leaves_at(slots));
-                (push(&mut self.sixteens, rows), 64)
+                let add = |_, plane: &mut Plane| {
+                    let rows = sixteen(plane.leaves_at(slots));
+                    push(&mut plane.sixteens, rows)
+                };
+                (self.in_each_plane(add), 64 * planes)
             }
             5 => (push(&mut self.thirty_twos, slots), 32),
             BLOCK_LEVEL => {
-                let tree = self.block(slots);
-                (push(&mut self.trees, tree), 580)
+                let tree = Tree::of_planes(&Vec::from_iter(
+                    self.planes.iter().map(|plane| self.block(plane, slots)),
+                ));
+                let bytes = block_bytes(tree.planes().len());
+                (push(&mut self.trees, tree), bytes)
             }
             _ => {
                 let tree = Tree::branch(slots.map(|slot| self.trees[slot as usize].clone()));
@@ -126,21 +155,17 @@ impl Nodes {
         Ok(entry.slot)
     }
 
-    fn leaves_at(&self, slots: [u32; 4]) -> [u64; 4] {
-        slots.map(|slot| self.leaves[slot as usize])
-    }
-
-    fn block(&self, slots: [u32; 4]) -> Tree {
+    fn block(&self, plane: &Plane, slots: [u32; 4]) -> Block {
         let mut rows = [0; BLOCK_SIDE];
         for (quarter, slot) in slots.into_iter().enumerate() {
             for (part, &slot) in self.thirty_twos[slot as usize].iter().enumerate() {
                 let (x, y) = (32 * (quarter % 2) + 16 * (part % 2), 32 * (quarter / 2) + 16 * (part / 2));
-                for (row, &cells) in rows[y..y + 16].iter_mut().zip(&self.sixteens[slot as usize]) {
+                for (row, &cells) in rows[y..y + 16].iter_mut().zip(&plane.sixteens[slot as usize]) {
                     *row |= u64::from(cells) << x;
                 }
             }
         }
-        Tree::leaf(&rows)
+        rows
     }
 
     /// The last node and its level. One that is smaller than a block is at a block's top left.
@@ -150,6 +175,12 @@ impl Nodes {
             self.add_branch((level + 1).into(), [self.count() as u64, 0, 0, 0]).ok()?;
         }
         Some((self.trees.pop()?, level))
+    }
+}
+
+impl Plane {
+    fn leaves_at(&self, slots: [u32; 4]) -> [u64; 4] {
+        slots.map(|slot| self.leaves[slot as usize])
     }
 }
 

@@ -4,18 +4,24 @@ use super::nodes::Nodes;
 use super::{LEAF_LEVEL, corner, is_header};
 use crate::error::quoted;
 use crate::format::lines::{Line, Lines};
+use crate::format::own_rules::MACROCELL_MARK;
 use crate::format::pattern::{Pattern, RuleText, symbol_at};
-use crate::format::states::States;
 use crate::pattern::{BLOCK_LEVEL, Cells};
 use crate::{Error, Integer, Result};
 
 pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
-    let (mut states, mut nodes, limit) = (States::new(), Nodes::new(), lines.limit);
+    let (mut nodes, mut is_in_rule, limit) = (Nodes::new(), false, lines.limit);
     while let Some(line) = lines.next()? {
         let text = line.text.trim();
+        // A rule file is either in comments, or follows the nodes.
+        is_in_rule = pattern.take_rule_line(&line, text, is_in_rule && !is_header(text), limit)?;
+        let quoted_rule = text.strip_prefix(MACROCELL_MARK.trim_end()).map(str::trim);
         match text.as_bytes().first() {
+            _ if is_in_rule => {}
+            _ if quoted_rule
+                .map_or(Ok(false), |text| pattern.take_rule_line(&line, text, true, limit))? => {}
             None => {}
-            Some(b'.' | b'*' | b'$') => nodes.add_leaf(LEAF_LEVEL, leaf(&line, text)?),
+            Some(b'.' | b'*' | b'$') => nodes.add_leaf(LEAF_LEVEL, &[leaf(&line, text)?]),
             Some(b'#') => read_remark(&line, text, pattern)?,
             Some(b'[') if is_header(text) && nodes.count() == 0 => {}
             Some(b'[') if is_header(text) => {
@@ -23,10 +29,10 @@ pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Resul
                 break;
             }
             Some(_) => {
-                let [level, mut quarters @ ..] = numbers(text).ok_or_else(|| not_a_node(&line, text))?;
+                let [level, quarters @ ..] = numbers(text).ok_or_else(|| not_a_node(&line, text))?;
                 // Golly's algorithms for many states write 2x2 cells as a node of level 1.
-                for state in quarters.iter_mut().filter(|_| level == 1) {
-                    *state = states.is_alive(*state, &line, line.offset_of(text), pattern)?.into();
+                for &state in quarters.iter().filter(|_| level == 1) {
+                    pattern.states.note(state, &line, line.offset_of(text))?;
                 }
                 nodes.add_branch(level, quarters).map_err(|cause| line.error(cause))?;
             }

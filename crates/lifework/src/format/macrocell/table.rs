@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{LEAF_LEVEL, corner};
-use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree, check_level};
+use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree, check_level, state_in};
 use crate::platform::MemoryLimit;
 use crate::{Integer, Rect, Result};
 
@@ -20,14 +20,20 @@ const WINDOW_BYTES: u64 = 100;
 pub(super) enum Node {
     /// Cell (x, y) is bit x of byte y.
     Leaf(u64),
-    /// The level, and the quarters' numbers.
+    /// The level, and the quarters' numbers, or at level 1 their states.
     Branch(u16, [u32; 4]),
 }
 
 type Window<'a> = [&'a Tree; 4];
 
 /// The nodes, children first. Equal cells give equal lists, whatever their trees are like.
-pub(super) fn nodes(cells: &Cells, limit: MemoryLimit) -> Result<impl Iterator<Item = Node>> {
+///
+/// With `has_states`, the smallest nodes are 2x2 states.
+pub(super) fn nodes(
+    cells: &Cells,
+    has_states: bool,
+    limit: MemoryLimit,
+) -> Result<impl Iterator<Item = Node>> {
     let Some(bounds) = cells.bounds() else { return Ok(IndexSet::new().into_iter()) };
     let level = root_level(&bounds)?;
     let ((root, own_level, x, y), (left, top)) = (cells.parts(), corner(level));
@@ -37,7 +43,7 @@ pub(super) fn nodes(cells: &Cells, limit: MemoryLimit) -> Result<impl Iterator<I
     let mut window = [&Tree::Empty; 4];
     window[2 * usize::from(down < 0) + usize::from(across < 0)] = &root;
 
-    let mut table = Table::new(across, down, limit);
+    let mut table = Table::new(across, down, has_states, limit);
     for level in (level + 1..=own_level).rev() {
         window = table.quarter(&window, level, 0);
     }
@@ -62,15 +68,23 @@ struct Table {
     aligned_levels: [u32; 2],
     nodes: IndexSet<Node, FxBuildHasher>,
     windows: FxHashMap<[usize; 4], u32>,
+    has_states: bool,
     limit: MemoryLimit,
 }
 
 impl Table {
-    fn new(across: Integer, down: Integer, limit: MemoryLimit) -> Self {
+    fn new(across: Integer, down: Integer, has_states: bool, limit: MemoryLimit) -> Self {
         let offsets = [across, down];
         let lowest_bit = |offset: &Integer| (0..=offset.bit_length() as u32).find(|&place| offset.bit(place));
         let aligned_levels = offsets.each_ref().map(|offset| lowest_bit(offset).unwrap_or(u32::MAX));
-        Self { offsets, aligned_levels, nodes: IndexSet::default(), windows: FxHashMap::default(), limit }
+        Self {
+            offsets,
+            aligned_levels,
+            nodes: IndexSet::default(),
+            windows: FxHashMap::default(),
+            has_states,
+            limit,
+        }
     }
 
     /// The window's number, or `None` at the memory limit.
@@ -113,7 +127,15 @@ impl Table {
     #[inline(never)]
     fn combine(&mut self, window: &Window, level: u32, quarters: &[u32; 4]) -> Option<u32> {
         let number = match level {
-            BLOCK_LEVEL => self.add_square(&self.block(window), level, 0, 0),
+            BLOCK_LEVEL => {
+                let planes = window.iter().map(|block| block.planes().len()).fold(1, usize::max);
+                self.add_square(
+                    &Vec::from_iter((0..planes).map(|plane| self.block(window, plane))),
+                    level,
+                    0,
+                    0,
+                )
+            }
             _ => self.add(Node::Branch(level as u16, *quarters)),
         };
         self.windows.insert(window.map(Tree::identity), number);
@@ -121,9 +143,9 @@ impl Table {
         (self.limit.allows(bytes.into()) && self.nodes.len() < i32::MAX as usize).then_some(number)
     }
 
-    fn block(&self, window: &Window) -> Block {
+    fn block(&self, window: &Window, plane: usize) -> Block {
         let [across, down] = self.offsets.each_ref().map(|offset| offset.modulo(BLOCK_SIDE as u64) as usize);
-        let blocks = window.map(Tree::rows);
+        let blocks = window.map(|block| block.planes().get(plane).unwrap_or(&[0; BLOCK_SIDE]));
         std::array::from_fn(|y| {
             let (west, row) = ((y + down) / BLOCK_SIDE * 2, (y + down) % BLOCK_SIDE);
             ((u128::from(blocks[west + 1][row]) << BLOCK_SIDE | u128::from(blocks[west][row])) >> across)
@@ -132,14 +154,21 @@ impl Table {
     }
 
     /// The square of a block whose top left cell is (`x`, `y`).
-    fn add_square(&mut self, block: &Block, level: u32, x: usize, y: usize) -> u32 {
+    fn add_square(&mut self, planes: &[Block], level: u32, x: usize, y: usize) -> u32 {
+        if level == 0 {
+            return state_in(planes, x, y).into();
+        }
         if level == LEAF_LEVEL {
-            let rows = std::array::from_fn(|row| (block[y + row] >> x) as u8);
-            return self.add(Node::Leaf(u64::from_le_bytes(rows)));
+            let eight =
+                |plane: &Block| u64::from_le_bytes(std::array::from_fn(|row| (plane[y + row] >> x) as u8));
+            let live = planes.iter().fold(0, |all, plane| all | eight(plane));
+            if !self.has_states || live == 0 {
+                return self.add(Node::Leaf(live));
+            }
         }
         let half = 1 << (level - 1);
         let quarters = [(x, y), (x + half, y), (x, y + half), (x + half, y + half)];
-        let quarters = quarters.map(|(x, y)| self.add_square(block, level - 1, x, y));
+        let quarters = quarters.map(|(x, y)| self.add_square(planes, level - 1, x, y));
         self.add(Node::Branch(level as u16, quarters))
     }
 

@@ -6,18 +6,26 @@ use super::table::{self, Node};
 use super::{LEAF_LEVEL, SIGNATURE};
 use crate::Result;
 use crate::format::Snapshot;
+use crate::format::own_rules::MACROCELL_MARK;
 use crate::format::rle::push_number;
 use crate::format::snapshot::full_rule;
 use crate::pattern::BLOCK_BYTES;
 
 pub(in crate::format) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Result<()> {
     let limit = snapshot.limit.beside(snapshot.cells.block_count().saturating_mul(BLOCK_BYTES));
-    let nodes = table::nodes(snapshot.cells, limit)?;
+    // Golly runs any rule from a file with an algorithm for many states.
+    let has_states = snapshot.rule.states() > 2 || snapshot.rule.file().is_some();
+    let nodes = table::nodes(snapshot.cells, has_states, limit)?;
     writeln!(out, "{gap}{SIGNATURE} (lifework)\n#R {}", full_rule(snapshot.rule, snapshot.grid))?;
     if *snapshot.generation != 0 {
         writeln!(out, "#G {}", snapshot.generation)?;
     }
     out.write_all(snapshot.comments.as_str().as_bytes())?;
+    snapshot
+        .rule_file()
+        .unwrap_or_default()
+        .lines()
+        .try_for_each(|line| writeln!(out, "{MACROCELL_MARK}{line}"))?;
     // With no node at all, the file would look cut short.
     let empty_root = snapshot.cells.is_empty().then_some(Node::Branch(LEAF_LEVEL as u16 + 1, [0; 4]));
     let mut line = Vec::new();

@@ -16,9 +16,9 @@ use runs::Runs;
 pub(super) use runs::is_data;
 pub(super) use write::{push_number, write};
 
-use super::Pattern;
 use super::lines::Lines;
-use crate::{Error, Result};
+use super::{OwnRule, Pattern};
+use crate::{Error, Hint, Result};
 
 /// How many lines of a message may come before the pattern in it.
 const MOST_PROSE_LINES: usize = 100;
@@ -38,9 +38,15 @@ pub(super) fn header_follows(lines: &mut Lines) -> Result<bool> {
 pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
     let mut runs = Runs::new(lines.limit);
     let mut header_is_due = lines.look_ahead(64 << 10, header_follows)?;
-    let mut has_cells = false;
+    let (mut has_cells, mut is_in_rule, limit) = (false, false, lines.limit);
     while let Some(line) = lines.next()? {
-        match line.text.trim() {
+        // A rule file goes on until a pattern starts, though its description may quote one.
+        let text = line.text.trim();
+        is_in_rule &= !((is_header(text) || text.starts_with("#CXRLE"))
+            && pattern.own_rules.last().is_some_and(OwnRule::defines_rule));
+        is_in_rule = pattern.take_rule_line(&line, text, is_in_rule, limit)?;
+        match text {
+            _ if is_in_rule => {}
             "" => {}
             text if has_cells && is_header(text) => {
                 pattern.warn_of_second_pattern(&line);
@@ -53,18 +59,21 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
             }
             text if is_header(text) => {
                 let data = header::read(&line, pattern)?;
-                runs.read(&line, data, pattern)?;
+                is_in_rule = runs.read(&line, data, pattern)?;
                 (has_cells, header_is_due) = (!data.is_empty(), false);
             }
             text if header_is_due && !has_cells && !is_data(text) => {
-                pattern.note_own_rule(text);
                 pattern.warn_once("the text before the header line is ignored");
             }
             text => {
-                runs.read(&line, text, pattern)?;
+                is_in_rule = runs.read(&line, text, pattern)?;
                 has_cells = true;
             }
         }
+    }
+    if !has_cells && pattern.size.is_none() && !pattern.own_rules.is_empty() {
+        return Err(Error::unsupported("this is a rule table, not a pattern; give it as the rule")
+            .hinting(Hint::Rule));
     }
     if !has_cells {
         return Err(Error::pattern("it ends before any cell of the pattern; it may have been cut short"));
@@ -80,7 +89,6 @@ fn read_trailer(text: &str, pattern: &mut Pattern) {
     if is_header(text) || (text.contains(['$', '!']) && is_data(text)) {
         pattern.warn_once("more cells follow the '!' that ends the pattern; they are not read");
     } else if !text.is_empty() {
-        pattern.note_own_rule(text);
         pattern.add_comment(text);
     }
 }

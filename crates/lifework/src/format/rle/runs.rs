@@ -3,7 +3,6 @@
 use crate::format::lines::Line;
 use crate::format::pattern::{Pattern, symbol_at};
 use crate::format::row_writer::RowWriter;
-use crate::format::states::States;
 use crate::pattern::{Cells, check_level};
 use crate::platform::MemoryLimit;
 use crate::{Error, Integer, Result};
@@ -22,30 +21,33 @@ pub(super) struct Runs {
     /// The count so far, or zero. It may be split over lines.
     count: Integer,
     ended: bool,
-    states: States,
 }
 
 impl Runs {
     pub fn new(limit: MemoryLimit) -> Self {
-        Self { writer: RowWriter::new(limit), count: Integer::ZERO, ended: false, states: States::new() }
+        Self { writer: RowWriter::new(limit), count: Integer::ZERO, ended: false }
     }
 
     pub fn has_ended(&self) -> bool {
         self.ended
     }
 
-    /// Reads `data`, which is a part of `line`.
-    pub fn read(&mut self, line: &Line, data: &str, pattern: &mut Pattern) -> Result<()> {
+    /// Reads `data`, which is a part of `line`, and says whether a rule file starts after its end.
+    pub fn read(&mut self, line: &Line, data: &str, pattern: &mut Pattern) -> Result<bool> {
         let mut offset = 0;
         while !self.ended {
             offset += self.read_short_runs(&data.as_bytes()[offset..])?;
             if offset == data.len() {
-                return Ok(());
+                return Ok(false);
             }
             offset += self.read_symbol(line, &data[offset..], pattern)?;
         }
-        super::read_trailer(data[offset..].trim(), pattern);
-        Ok(())
+        let opens_rule =
+            pattern.take_rule_line(line, data[offset..].trim(), false, MemoryLimit::default())?;
+        if !opens_rule {
+            super::read_trailer(data[offset..].trim(), pattern);
+        }
+        Ok(opens_rule)
     }
 
     /// Reads `b`, `o` and counts below 64, which are nearly all of a soup, and returns how many bytes.
@@ -86,11 +88,11 @@ impl Runs {
                 self.draw_state(letter - b'A' + 1, page - b'p' + 1, line, rest, pattern)?;
                 return Ok(2);
             }
-            [b'b' | b'.', ..] => self.draw(false)?,
-            [b'o' | b'A', ..] => self.draw(true)?,
+            [b'b' | b'.', ..] => self.draw(0)?,
+            [b'o' | b'A', ..] => self.draw(1)?,
             [b'x' | b'y' | b'z', ..] => {
                 pattern.warn_once("the letters x, y and z are read as live cells");
-                self.draw(true)?;
+                self.draw(1)?;
             }
             [b'$', ..] => {
                 let rows = self.take_count();
@@ -98,7 +100,7 @@ impl Runs {
             }
             [b'!', ..] => self.ended = true,
             _ => {
-                let advice = "RLE has only counts, b (dead), o (alive), $ (next row) and ! (end)";
+                let advice = "RLE has only counts, b (dead), o (alive), capital letters (states), $ (next row) and ! (end)";
                 return Err(refuse(&format!("{} is not a cell; {advice}", symbol_at(rest, 0))));
             }
         }
@@ -115,17 +117,16 @@ impl Runs {
         pattern: &mut Pattern,
     ) -> Result<()> {
         let state = 24 * u64::from(pages) + u64::from(letter);
-        let alive = self.states.is_alive(state, line, line.offset_of(rest), pattern)?;
-        self.draw(alive)
+        self.draw(pattern.states.note(state, line, line.offset_of(rest))?)
     }
 
     fn take_count(&mut self) -> Integer {
         std::mem::take(&mut self.count).max(1.into())
     }
 
-    fn draw(&mut self, alive: bool) -> Result<()> {
+    fn draw(&mut self, state: u8) -> Result<()> {
         let length = self.take_count();
-        self.writer.run(alive, &length)
+        self.writer.run(state, &length)
     }
 
     pub fn finish(self, pattern: &mut Pattern) -> Result<Cells> {

@@ -15,19 +15,32 @@ pub(in crate::format) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Wri
     write_header(snapshot, &bounds, out)?;
     let mut wrapper = Wrapper { line: Vec::new(), out };
     let (mut column, mut row) = (bounds.x().clone(), bounds.y().clone());
-    snapshot.cells.try_for_each_run(|x, y, length| {
-        if *y != row {
-            wrapper.push(&(y - &row), b'$')?;
-            (column, row) = (bounds.x().clone(), y.clone());
-        }
-        if *x != column {
-            wrapper.push(&(x - &column), b'b')?;
-        }
-        column = x + length;
-        wrapper.push(&length.into(), b'o')
-    })?;
+    let mut skip_to =
+        |wrapper: &mut Wrapper, x: &Integer, y: &Integer, length: u64, dead: u8| -> io::Result<()> {
+            if *y != row {
+                wrapper.push(&(y - &row), b'$')?;
+                (column, row) = (bounds.x().clone(), y.clone());
+            }
+            if *x != column {
+                wrapper.push(&(x - &column), dead)?;
+            }
+            column = x + length;
+            Ok(())
+        };
+    if snapshot.rule.states() == 2 {
+        snapshot.cells.try_for_each_run(|x, y, length| {
+            skip_to(&mut wrapper, x, y, length, b'b')?;
+            wrapper.push(&length.into(), b'o')
+        })?;
+    } else {
+        snapshot.cells.try_for_each_state_run(|x, y, length, state| {
+            skip_to(&mut wrapper, x, y, length, b'.')?;
+            wrapper.push_state(length, state)
+        })?;
+    }
     wrapper.push(&1.into(), b'!')?;
-    Ok(wrapper.end_line(wrapper.line.len())?)
+    wrapper.end_line(wrapper.line.len())?;
+    Ok(out.write_all(snapshot.rule_file().unwrap_or_default().as_bytes())?)
 }
 
 fn write_header(snapshot: &Snapshot, bounds: &Rect, out: &mut dyn Write) -> io::Result<()> {
@@ -63,6 +76,22 @@ impl Wrapper<'_> {
                 self.line.push(symbol);
             }
         }
+        self.wrap(before)
+    }
+
+    /// States from 1 to 24 are capital letters, and a small letter before one adds pages of 24.
+    fn push_state(&mut self, count: u64, state: u8) -> io::Result<()> {
+        let (before, page) = (self.line.len(), (state - 1) / 24);
+        if count > 1 {
+            push_number(&mut self.line, &count.into());
+        }
+        self.line.extend((page > 0).then_some(b'o' + page).into_iter().chain([b'A' + (state - 1) % 24]));
+        self.wrap(before)
+    }
+
+    /// Breaks the line where the last run starts, if that run has made it too long.
+    #[inline]
+    fn wrap(&mut self, before: usize) -> io::Result<()> {
         if self.line.len() > LINE_LENGTH && before > 0 { self.end_line(before) } else { Ok(()) }
     }
 

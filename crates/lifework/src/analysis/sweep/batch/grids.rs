@@ -30,7 +30,7 @@ impl Running {
 impl Batch {
     pub fn new(set: InstructionSet, packing: Packing, sweep: &Sweep) -> Self {
         let kernel = packing
-            .batch(set, sweep.task.rule.table(), sweep.size, &|x, y| sweep.task.grid.seen_from_corner(x, y));
+            .batch(set, *sweep.task.rule.table(), sweep.size, &|x, y| sweep.task.grid.seen_from_corner(x, y));
         Self { kernel, words_a_row: sweep.size.0.div_ceil(64), limit: sweep.limit }
     }
 

@@ -11,7 +11,7 @@ use crate::{Edges, Grid, Simd};
 
 fn check(simd: Simd, packing: Packing, task: &Task, seed: u64) {
     let (set, (width, height)) = (simd.instruction_set().unwrap(), task.grid.size().unwrap());
-    let kernel = packing.batch(set, task.rule.table(), (width as usize, height as usize), &|x, y| {
+    let kernel = packing.batch(set, *task.rule.table(), (width as usize, height as usize), &|x, y| {
         task.grid.seen_from_corner(x, y)
     });
     let slots = [0, kernel.slots() / 2 - 1, kernel.slots() / 2, kernel.slots() - 1];

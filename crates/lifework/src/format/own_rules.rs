@@ -1,0 +1,52 @@
+//! Rule files that come with a pattern: in its text, or beside it in an archive.
+
+use super::Pattern;
+use super::lines::Line;
+use crate::Result;
+use crate::platform::MemoryLimit;
+use crate::rule::is_rule_opening;
+
+/// What starts each line of a rule file in a macrocell file, where Golly takes it for a comment.
+pub(super) const MACROCELL_MARK: &str = "#| ";
+
+/// A rule file that would replace any other rule of its name.
+#[derive(Debug)]
+pub(crate) struct OwnRule {
+    pub name: String,
+    pub text: String,
+    /// The number of its first line in the pattern's own file, if it is there and not just in its archive.
+    pub line: Option<u64>,
+}
+
+impl OwnRule {
+    /// Without a table or a tree, it only has colours and the like for a rule that is defined elsewhere.
+    pub fn defines_rule(&self) -> bool {
+        self.text
+            .lines()
+            .any(|line| ["@TABLE", "@TREE"].iter().any(|title| line.trim_start().starts_with(title)))
+    }
+}
+
+impl Pattern {
+    /// Takes `text`, which is a part of `line`, into a rule file if it opens one or if one `is_open`.
+    pub(super) fn take_rule_line(
+        &mut self,
+        line: &Line,
+        text: &str,
+        is_open: bool,
+        limit: MemoryLimit,
+    ) -> Result<bool> {
+        const MOST_RULES: usize = 100;
+        if let Some(name) = is_rule_opening(text) {
+            if self.own_rules.len() == MOST_RULES {
+                return Err(line.error(format_args!("a pattern can come with at most {MOST_RULES} rules")));
+            }
+            self.own_rules.push(OwnRule { name: name.into(), text: String::new(), line: Some(line.number) });
+        } else if !is_open {
+            return Ok(false);
+        }
+        let held: usize = self.own_rules.iter().map(|rule| rule.text.len()).sum();
+        limit.check(4 * (held + text.len()) as u128, "the rule's text")?;
+        self.own_rules.last_mut().map(|rule| rule.text.extend([text, "\n"])).map_or(Ok(false), |()| Ok(true))
+    }
+}

@@ -1,0 +1,74 @@
+//! Counting the cells in each state, and dropping states.
+
+use lifework_kernel::{ones, word_of_bytes};
+use rustc_hash::FxHashMap;
+
+use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree, state_in};
+use crate::Integer;
+
+impl Cells {
+    pub fn highest_state(&self) -> u8 {
+        self.root.highest_state()
+    }
+
+    /// A rectangle at (0, 0), from a byte for each cell in reading order.
+    pub fn from_states(width: usize, states: &[u8]) -> Self {
+        let height = states.len() / width.max(1);
+        Self::from_leaves(width, height, &mut |column, row| {
+            let (left, mut planes) = (BLOCK_SIDE * column, [[0; BLOCK_SIDE]; 8]);
+            for (y, cells) in states.chunks(width).skip(BLOCK_SIDE * row).take(BLOCK_SIDE).enumerate() {
+                let (cells, mut bytes) = (&cells[left..width.min(left + BLOCK_SIDE)], [0; BLOCK_SIDE]);
+                bytes[..cells.len()].copy_from_slice(cells);
+                (0..8).for_each(|bit| planes[bit][y] = word_of_bytes(&bytes, bit));
+            }
+            Tree::of_planes(&planes)
+        })
+    }
+
+    /// How many cells are in each state up to the highest. That of state 0 is given as 0.
+    pub fn state_populations(&self) -> Vec<Integer> {
+        // Each distinct node of a level, and how often it occurs.
+        let mut nodes = vec![(&self.root, Integer::from(1))];
+        for _ in BLOCK_LEVEL..self.level {
+            let mut quarters = FxHashMap::default();
+            for (node, copies) in &nodes {
+                for quarter in node.quarters().iter().filter(|quarter| !quarter.is_empty()) {
+                    quarters.entry(quarter.identity()).or_insert((quarter, Integer::ZERO)).1 += copies;
+                }
+            }
+            nodes = quarters.into_values().collect();
+        }
+        let mut populations = vec![Integer::ZERO; 1 + usize::from(self.highest_state())];
+        for (leaf, copies) in nodes {
+            let mut counts = [0u32; 256];
+            for (y, &row) in leaf.rows().iter().enumerate() {
+                ones(row).for_each(|x| counts[usize::from(state_in(leaf.planes(), x, y))] += 1);
+            }
+            populations.iter_mut().zip(counts).for_each(|(population, count)| *population += &copies * count);
+        }
+        populations
+    }
+
+    /// Two-state cells, of which those are alive that `rows` picks from each block.
+    pub fn with_two_states(&self, rows: fn(&Tree) -> &Block) -> Self {
+        fn reduced(node: &Tree, rows: fn(&Tree) -> &Block, known: &mut FxHashMap<usize, Tree>) -> Tree {
+            if let Some(same) =
+                known.get(&node.identity()).or(Some(node).filter(|node| node.highest_state() < 2))
+            {
+                return same.clone();
+            }
+            let result = match node {
+                Tree::Branch(branch) => {
+                    let mut quarters = branch.quarters.clone();
+                    for quarter in &mut quarters {
+                        *quarter = reduced(quarter, rows, known);
+                    }
+                    Tree::branch(quarters)
+                }
+                _ => Tree::of_planes(std::slice::from_ref(rows(node))),
+            };
+            known.entry(node.identity()).or_insert(result).clone()
+        }
+        Self { root: reduced(&self.root, rows, &mut FxHashMap::default()), ..self.clone() }
+    }
+}

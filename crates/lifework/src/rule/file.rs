@@ -1,0 +1,127 @@
+//! Golly's rule files: a name, a table or a tree, and perhaps colours and names for the states.
+//!
+//! ```text
+//! @RULE Name
+//! @TABLE
+//! ...
+//! @COLORS
+//! 1 255 128 0
+//! ```
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Family, Rule, RuleTable, is_file_name};
+use crate::error::{printable, quoted};
+use crate::platform::MemoryLimit;
+use crate::{Error, Result};
+
+/// A line's number, and its text without any comment.
+pub(super) type Line<'a> = (usize, &'a str);
+
+#[derive(Clone)]
+pub(crate) struct RuleFile {
+    /// From `@RULE` on, without control characters.
+    pub text: String,
+    /// Whether a pattern file has to carry it, since its name would lead to no rule or to another.
+    pub travels_with_pattern: bool,
+    pub colours: BTreeMap<u8, [u8; 3]>,
+    pub names: BTreeMap<u8, String>,
+}
+
+/// The name that a line gives, if it opens a rule.
+pub(crate) fn is_rule_opening(line: &str) -> Option<&str> {
+    let rest =
+        line.trim_start().strip_prefix("@RULE").filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
+    Some(rest.split_whitespace().next().unwrap_or_default())
+}
+
+impl Rule {
+    /// Errors count lines from `first_line`.
+    pub(crate) fn from_file(
+        text: &str,
+        first_line: usize,
+        limit: MemoryLimit,
+        travels_with_pattern: bool,
+    ) -> Result<Self> {
+        let lines = Vec::from_iter(
+            (first_line..)
+                .zip(text.lines().map(str::trim))
+                .skip_while(|(_, line)| is_rule_opening(line).is_none()),
+        );
+        let &(number, opening) = lines
+            .first()
+            .ok_or_else(|| Error::pattern("it has no line that starts with @RULE, so it is no rule file"))?;
+        let name = is_rule_opening(opening).unwrap_or_default();
+        if !is_file_name(name) {
+            let advice = "use letters, digits, hyphens and underscores";
+            return Err(Error::pattern(format!(
+                "line {number}: {} cannot be a rule's name; {advice}",
+                quoted(name)
+            )));
+        }
+        let section = |titles: &[&str]| {
+            let start = lines.iter().position(|(_, line)| {
+                titles.contains(&line.split([' ', '\t', '#']).next().unwrap_or_default())
+            })?;
+            let body = lines[start + 1..].iter().take_while(|(_, line)| !line.starts_with('@'));
+            let body =
+                body.map(|&(number, line)| (number, line.split('#').next().unwrap_or_default().trim()));
+            Some((lines[start], Vec::from_iter(body.filter(|(_, line)| !line.is_empty()))))
+        };
+        let (title, body) = section(&["@TABLE", "@TREE"]).ok_or_else(|| {
+            Error::pattern(format!("the rule {} has neither a @TABLE nor a @TREE", quoted(name)))
+        })?;
+        let table = RuleTable::parse(title, &body, limit)?;
+        let [colours, names] = ["@COLORS", "@NAMES"].map(|title| section(&[title]).unwrap_or_default().1);
+        let file = RuleFile {
+            text: lines.iter().flat_map(|(_, line)| [printable(line), "\n".into()]).collect(),
+            travels_with_pattern,
+            colours: colours.iter().flat_map(|(_, line)| colours_in(line, table.states())).collect(),
+            names: names.iter().filter_map(|(_, line)| name_in(line)).collect(),
+        };
+        // An empty world that comes alive is never run against a background under a table, here or in Golly.
+        let family = match table.states() == 2 && table.next([0; 9]) == 0 {
+            true => {
+                Self::from_fn(name, |cells| {
+                    table.next(std::array::from_fn(|place| (cells >> (8 - place) & 1) as u8)) == 1
+                })
+                .family
+            }
+            false => Family::Table(table.into()),
+        };
+        Ok(Self { name: name.into(), family, file: Some(Arc::new(file)) })
+    }
+
+    pub(crate) fn travelling_with_pattern(mut self) -> Self {
+        self.file.iter_mut().for_each(|file| Arc::make_mut(file).travels_with_pattern = true);
+        self
+    }
+}
+
+/// A state and its colour, or the two ends of a gradient over the live states. Golly skips anything else.
+fn colours_in(line: &str, states: usize) -> Vec<(u8, [u8; 3])> {
+    let numbers =
+        line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map_while(|word| word.parse().ok());
+    match Vec::<u8>::from_iter(numbers)[..] {
+        [r, g, b, last_r, last_g, last_b, ..] => {
+            let colour = |state: usize| mix([r, g, b], [last_r, last_g, last_b], state - 1, states - 2);
+            (1..states).map(|state| (state as u8, colour(state))).collect()
+        }
+        [state, r, g, b, ..] => vec![(state, [r, g, b])],
+        _ => Vec::new(),
+    }
+}
+
+fn name_in(line: &str) -> Option<(u8, String)> {
+    let (state, name) = line.split_once([' ', '\t'])?;
+    Some((state.parse().ok()?, printable(name.trim())))
+}
+
+/// The colour that is `step` of `steps` along from one to another.
+pub(crate) fn mix(from: [u8; 3], to: [u8; 3], step: usize, steps: usize) -> [u8; 3] {
+    std::array::from_fn(|part| {
+        let (from, to) = (i32::from(from[part]), i32::from(to[part]));
+        (from + (to - from) * step as i32 / steps.max(1) as i32) as u8
+    })
+}

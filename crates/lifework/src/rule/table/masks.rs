@@ -1,0 +1,39 @@
+//! Finding the first transition that matches, 64 at a time.
+
+use super::expand::List;
+
+pub(super) struct Masks {
+    /// For each cell and each state, a bit for each transition that allows it.
+    rows: Vec<Vec<u64>>,
+    states: usize,
+    next_states: Vec<u8>,
+}
+
+impl Masks {
+    pub fn of(list: &List) -> Self {
+        let row = |cell: usize, state: usize| {
+            let word = |some: &[([u32; 9], u8)]| {
+                some.iter()
+                    .rev()
+                    .fold(0, |word, (sets, _)| word << 1 | u64::from(list.has(sets[cell], state)))
+            };
+            list.transitions.chunks(64).map(word).collect()
+        };
+        Self {
+            rows: (0..list.cells * list.states)
+                .map(|index| row(index / list.states, index % list.states))
+                .collect(),
+            states: list.states,
+            next_states: list.transitions.iter().map(|&(_, next)| next).collect(),
+        }
+    }
+
+    pub fn next<const CELLS: usize>(&self, cells: [u8; CELLS]) -> u8 {
+        let rows: [&[u64]; CELLS] =
+            std::array::from_fn(|cell| &self.rows[cell * self.states + usize::from(cells[cell])][..]);
+        let matches = (0..rows[0].len()).map(|word| rows.iter().fold(u64::MAX, |all, row| all & row[word]));
+        let (word, matches) =
+            matches.enumerate().find(|&(_, matches)| matches != 0).expect("a transition always matches");
+        self.next_states[64 * word + matches.trailing_zeros() as usize]
+    }
+}

@@ -1,0 +1,103 @@
+//! Rules that give a next state for every neighbourhood: Golly's `@TABLE` and `@TREE`.
+
+mod diagram;
+mod expand;
+mod masks;
+mod transitions;
+mod tree;
+
+use std::hash::{Hash, Hasher};
+
+use lifework_kernel::halo::ByteWindow;
+use masks::Masks;
+use tree::Tree;
+
+use super::file::Line;
+use crate::platform::MemoryLimit;
+use crate::{Error, Result};
+
+pub(crate) struct RuleTable {
+    states: usize,
+    /// The cells that are looked at, in order, each as its place among the nine in reading order.
+    places: &'static [usize],
+    lookup: Lookup,
+    /// The lines that it was read from, without comments or spaces.
+    pub definition: String,
+}
+
+enum Lookup {
+    Tree(Tree),
+    /// For a table whose tree would be too large.
+    Masks(Masks),
+}
+
+fn error((number, _): Line, cause: impl std::fmt::Display) -> Error {
+    Error::pattern(format!("line {number}: {cause}"))
+}
+
+impl RuleTable {
+    pub(super) fn parse(title: Line, body: &[Line], limit: MemoryLimit) -> Result<Self> {
+        let (states, places, lookup) = if title.1.starts_with("@TREE") {
+            let (states, places, tree) = Tree::parse(title, body)?;
+            (states, places, Lookup::Tree(tree))
+        } else {
+            let table = transitions::parse(title, body)?;
+            let list = expand::expand(&table, limit)?;
+            let lookup =
+                diagram::tree_of(&list, limit).map_or_else(|| Lookup::Masks(Masks::of(&list)), Lookup::Tree);
+            (table.states, table.places, lookup)
+        };
+        let words = body.iter().flat_map(|(_, line)| line.split_whitespace().chain(["\n"]));
+        Ok(Self { states, places, lookup, definition: Vec::from_iter(words).join(" ") })
+    }
+
+    pub fn states(&self) -> usize {
+        self.states
+    }
+
+    /// The next state of the middle of nine cells in reading order.
+    pub fn next(&self, cells: [u8; 9]) -> u8 {
+        let mut next = [0];
+        self.step(&ByteWindow { cells: &cells, stride: 3, size: [1, 1], turn: 0, parity: 0 }, &mut next, 1);
+        next[0]
+    }
+
+    /// Writes the next states of a window's cells, in rows that are `stride` apart.
+    pub fn step(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {
+        match self.places.len() {
+            3 => self.step_seeing::<3>(window, next, stride),
+            5 => self.step_seeing::<5>(window, next, stride),
+            7 => self.step_seeing::<7>(window, next, stride),
+            _ => self.step_seeing::<9>(window, next, stride),
+        }
+    }
+
+    fn step_seeing<const CELLS: usize>(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {
+        let [width, height] = window.size;
+        for y in 0..height {
+            let rows: [&[u8]; CELLS] = std::array::from_fn(|index| {
+                &window.cells[(y + self.places[index] / 3) * window.stride + self.places[index] % 3..]
+                    [..width]
+            });
+            let next = next[y * stride..][..width].iter_mut().enumerate();
+            match &self.lookup {
+                Lookup::Tree(tree) => next.for_each(|(x, next)| *next = tree.next(rows.map(|row| row[x]))),
+                Lookup::Masks(masks) => next.for_each(|(x, next)| *next = masks.next(rows.map(|row| row[x]))),
+            }
+        }
+    }
+}
+
+impl PartialEq for RuleTable {
+    fn eq(&self, other: &Self) -> bool {
+        self.definition == other.definition
+    }
+}
+
+impl Eq for RuleTable {}
+
+impl Hash for RuleTable {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.definition.hash(state);
+    }
+}

@@ -1,0 +1,87 @@
+//! A decision tree with shared branches, and Golly's way of writing one.
+
+use super::{Line, error};
+use crate::Result;
+use crate::error::quoted;
+
+/// The orders in which Golly's trees look at the cells.
+const FOUR_NEIGHBOURS: &[usize] = &[1, 3, 5, 7, 4];
+const EIGHT_NEIGHBOURS: &[usize] = &[0, 2, 6, 8, 1, 3, 5, 7, 4];
+
+pub(super) struct Tree {
+    /// A node is an entry for each state: where the next node starts, or after the last cell the next state.
+    pub entries: Vec<u32>,
+    pub root: u32,
+}
+
+impl Tree {
+    #[inline(always)]
+    pub fn next<const CELLS: usize>(&self, cells: [u8; CELLS]) -> u8 {
+        cells.iter().fold(self.root, |node, &state| self.entries[node as usize + usize::from(state)]) as u8
+    }
+
+    /// The number of states, the order of the cells, and the tree.
+    pub fn parse(title: Line, body: &[Line]) -> Result<(usize, &'static [usize], Self)> {
+        let (header, nodes) = body.split_at(body.iter().take_while(|(_, line)| line.contains('=')).count());
+        let setting = |key: &str, allows: fn(usize) -> bool, wanted: &str| {
+            let has_key = |(_, line): &&Line| line.split('=').next().map(str::trim) == Some(key);
+            let &line = header
+                .iter()
+                .find(has_key)
+                .ok_or_else(|| error(title, format_args!("the tree does not start with {key}=")))?;
+            let value = line.1.split_once('=').and_then(|(_, value)| value.trim().parse().ok());
+            value
+                .filter(|&value| allows(value))
+                .ok_or_else(|| error(line, format_args!("{key} must be {wanted}")))
+        };
+        let states = setting("num_states", |states| (2..=256).contains(&states), "from 2 to 256")?;
+        let neighbours = setting("num_neighbors", |count| count == 4 || count == 8, "4 or 8")?;
+        let count = setting("num_nodes", |count| (1..1 << 24).contains(&count), "a number of nodes")?;
+        if count != nodes.len() {
+            return Err(error(
+                title,
+                format_args!(
+                    "the tree has {} nodes, and not the {count} that it says; it may be cut short",
+                    nodes.len()
+                ),
+            ));
+        }
+        let (mut entries, mut depths) = (Vec::new(), Vec::new());
+        for &line in nodes {
+            let numbers: Option<Vec<usize>> =
+                line.1.split_whitespace().map(|word| word.parse().ok()).collect();
+            let numbers = numbers.filter(|numbers| numbers.len() == 1 + states && numbers[0] > 0);
+            let numbers = numbers.ok_or_else(|| {
+                error(line, format_args!("{} is not a depth and {states} numbers", quoted(line.1)))
+            })?;
+            let depth = numbers[0];
+            for &child in &numbers[1..] {
+                entries.push(match depth {
+                    1 if child < states => child,
+                    1 => {
+                        return Err(error(
+                            line,
+                            format_args!("{child} is not a state, which run from 0 to {}", states - 1),
+                        ));
+                    }
+                    _ if depths.get(child) == Some(&(depth - 1)) => child * states,
+                    _ => {
+                        return Err(error(
+                            line,
+                            format_args!("{child} is not an earlier node of depth {}", depth - 1),
+                        ));
+                    }
+                } as u32);
+            }
+            depths.push(depth);
+        }
+        if depths[count - 1] != neighbours + 1 {
+            return Err(error(
+                nodes[count - 1],
+                format_args!("the last node must be the root, of depth {}", neighbours + 1),
+            ));
+        }
+        let places = if neighbours == 4 { FOUR_NEIGHBOURS } else { EIGHT_NEIGHBOURS };
+        Ok((states, places, Self { entries, root: ((count - 1) * states) as u32 }))
+    }
+}

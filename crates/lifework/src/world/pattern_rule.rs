@@ -1,0 +1,61 @@
+//! Deciding a pattern's rule, and what becomes of its states under that.
+
+use super::rule_search::{RuleSearch, is_named};
+use crate::error::quoted;
+use crate::format::Pattern;
+use crate::pattern::Tree;
+use crate::{ErrorKind, Hint, Result, Rule, Warning};
+
+/// The rule that is `asked` for, or else the file's. It has every state that the cells are left with.
+pub(super) fn settle(pattern: &mut Pattern, asked: Option<&str>, search: RuleSearch) -> Result<Rule> {
+    let own = std::mem::take(&mut pattern.own_rules);
+    let keeps_marks = search.keeps_marks || pattern.keeps_marks || pattern.states.has_boundary;
+    let search = RuleSearch { own: &own, keeps_marks, ..search };
+    let written = pattern.rule.as_ref().map(|rule| (rule.without_grid().to_owned(), rule.line));
+    let rule = match (asked, &written) {
+        (Some(asked), _) => search.find_asked(asked)?,
+        (None, Some((name, line))) => search.find(name).map_err(|error| match error.kind() {
+            ErrorKind::InvalidArgument => {
+                error.of_kind(ErrorKind::InvalidPattern).at(format_args!("line {line}"))
+            }
+            _ => error,
+        })?,
+        (None, None) => Rule::default(),
+    };
+    let written = written.as_ref().map(|(name, _)| name.as_str());
+    let is_named_rule = |own: &_| written.is_some_and(|name| is_named(own, name));
+    if let Some(ignored) = own
+        .iter()
+        .find(|own| own.line.is_some())
+        .filter(|_| asked.is_none() && !own.iter().any(is_named_rule))
+    {
+        pattern.warn(format!(
+            "the rule table {} is ignored, since the header does not name it",
+            quoted(&ignored.name)
+        ));
+    }
+    if rule.states() == 2 && pattern.cells.highest_state() > 1 {
+        let marked = |name: &str| Rule::parse(name, true).ok().filter(Rule::has_marks);
+        match (
+            [written, asked].into_iter().flatten().find_map(marked).filter(|_| !pattern.states.has_boundary),
+            pattern.states.as_two.take(),
+        ) {
+            (Some(marked), _) => {
+                pattern.states.check(&marked, true)?;
+                pattern.cells = pattern.cells.with_two_states(|block| &block.planes()[0]);
+                let warning = Warning::new(
+                    "the marks of a History or Super rule are dropped; odd states are live cells",
+                );
+                pattern.warnings.push(if keeps_marks { warning } else { warning.hinting(Hint::KeepStates) });
+                return Ok(rule);
+            }
+            (None, Some(verdict)) => {
+                pattern.warnings.extend(verdict?);
+                pattern.cells = pattern.cells.with_two_states(Tree::rows);
+                return Ok(rule);
+            }
+            (None, None) => {}
+        }
+    }
+    pattern.states.check(&rule, asked.or(written).is_some()).map(|()| rule)
+}
