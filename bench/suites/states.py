@@ -15,9 +15,12 @@ BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
 
 # Each with its peer, its floor, its goal, and lifelib's name for the rule if it has that.
 WORKLOADS: dict[str, tuple[Workload, Golly, float, float, str | None]] = {
-    "/2/3, 512x512": (Soup(512, 512, 200, "none", "/2/3", 13_486, density=0.3), GENERATIONS, 30, 150, "g3b2s"),
-    "345/2/4, 512x512": (Soup(512, 512, 200, "none", "345/2/4", 19_083), GENERATIONS, 30, 150, "g4b2s345"),
-    "Bosco's rule, 1024x1024": (Soup(1024, 1024, 200, "none", BOSCO, 39_818), RANGE, 4, 15, "r5b34t45s34t58"),
+    "/2/3, 512x512": (Soup(512, 512, 200, "none", "/2/3", 32_575, density=0.3), GENERATIONS, 30, 150, "g3b2s"),
+    "345/2/4, 512x512": (Soup(512, 512, 200, "none", "345/2/4", 48_680), GENERATIONS, 30, 150, "g4b2s345"),
+    "Bosco's rule, 1024x1024": (Soup(1024, 1024, 200, "none", BOSCO, 37_314), RANGE, 4, 15, "r5b34t45s34t58"),
+    "/2/3, torus": (Soup(512, 512, 200, "wrap", "/2/3", 13_486, density=0.3), GENERATIONS, 30, 150, None),
+    "345/2/4, torus": (Soup(512, 512, 200, "wrap", "345/2/4", 19_083), GENERATIONS, 30, 150, None),
+    "Bosco's rule, torus": (Soup(1024, 1024, 200, "wrap", BOSCO, 39_818), RANGE, 4, 15, None),
     "g3b3s23-breeder": (GollyPattern("g3b3s23-breeder.rle", 4096, 47_757), GENERATIONS, 3, 10, "g3b3s23"),
     "exploratorium": (GollyPattern("exploratorium.rle.gz", 4096, 258_667), SUPER, 3, 10, None),
     "Evoloop": (GollyPattern("Evoloop.rle", 8192, 72_638), TABLE, 1.5, 5, None),

@@ -25,7 +25,7 @@ mod threads;
 pub use backend::{PlaneRule, Schedule};
 pub use bitmap::{Bitmap, Strips};
 pub use bits::{add_word, bits, bytes_of_word, ones, word_at, word_of_bytes};
-pub use circuit::{Counts, States, Table};
+pub use circuit::{Counts, Marks, States, Table};
 pub use isa::{InstructionSet, prefetch};
 pub use loops::Square;
 pub use threads::Threads;

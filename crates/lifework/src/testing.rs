@@ -5,8 +5,12 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::rule::Counts;
+use crate::pattern::Cells;
+use crate::rule::{Counts, Family, Marks, States};
+use crate::topology::first_line;
 use crate::{Engine, Grid, Rule, Settings, World};
 
 /// Property tests draw the same `cases` on every run, so that a failure can be repeated.
@@ -52,7 +56,7 @@ pub(crate) fn plain_history(world: &World, limit: u64) -> (Option<(u64, u64)>, V
     world.set_settings(Settings::default().engine(Engine::Reference)).unwrap();
     let (mut seen, mut populations) = (HashMap::new(), Vec::new());
     for generation in 0..=limit {
-        let cells = world.live_cells().unwrap();
+        let cells = listed(world.cells().unwrap());
         populations.push(cells.len() as u64);
         if let Some(first) = seen.insert(cells, generation) {
             return (Some((first, generation - first)), populations);
@@ -76,4 +80,115 @@ pub(crate) fn any_grid(bound: u64) -> impl Strategy<Value = (Grid, u64, u64)> {
 
 pub(crate) fn any_finite_grid(bound: u64) -> impl Strategy<Value = Grid> {
     any_grid(bound).prop_filter_map("it is infinite", |(grid, ..)| grid.size().map(|_| grid))
+}
+
+/// A Generations, History or Super rule over any two-state one.
+pub(crate) fn any_plane_rule() -> impl Strategy<Value = Rule> {
+    let generations = prop_oneof![3..10u16, 3..=256u16].prop_map(States::Generations);
+    let marked =
+        (select(vec![Marks::History, Marks::Super, Marks::Super]), select(vec![0o757, 0o757, 0o653, 0o252]));
+    let states =
+        prop_oneof![generations, marked.prop_map(|(marks, neighbours)| States::Marked(marks, neighbours))];
+    (prop_oneof![any_rule(), any_tame_rule()], states)
+        .prop_map(|(rule, states)| rule.with_states(format!("{rule} with {states:?}"), states))
+}
+
+/// A Larger than Life rule on any neighbourhood, whose intervals lie where counts often do.
+pub(crate) fn any_range_rule() -> impl Strategy<Value = Rule> {
+    let shape = select(Vec::from_iter("MMMMNC2BD+X*#HA3LG@WWW".chars()));
+    let parts = (prop_oneof![4 => 1..4usize, 1 => 4..10usize], select(vec![2, 2, 3, 9]), shape, any::<u64>());
+    parts.prop_filter_map("it is elementary", |(range, states, shape, seed)| {
+        let mut random = SplitMix64::seed_from_u64(seed);
+        let mut below = |bound: usize| random.next_u64() as usize % bound.max(1);
+        let (range, cells) = if shape == 'L' { (range.min(3), 0) } else { (range, (2 * range + 1).pow(2)) };
+        let ending = ["", "", "H", "L"][below(4)];
+        let (is_long, has_values) = (below(3) == 0, below(3) == 0);
+        let mut digits =
+            |count: usize, bound: usize| String::from_iter((0..count).map(|_| format!("{:X}", below(bound))));
+        let shape = match shape {
+            '@' => format!("@{}{ending}", digits(cells / 4, 16)),
+            'W' if has_values => format!("W{},{}{ending}", digits(cells, 10), digits(states, 4)),
+            'W' => format!("W{}{ending}", digits(cells << usize::from(is_long), 11)),
+            letter => letter.into(),
+        };
+        let blank: Rule = format!("R{range},C{states},S,B,N{shape}").parse().unwrap();
+        let Family::Range(blank) = blank.family() else { return None };
+        let total = blank.weights.iter().map(|&weight| i64::from(weight)).sum::<i64>().max(0) as usize;
+        let total = total * usize::from(blank.values.iter().any(|&value| value > 0));
+        let mut list = || {
+            let intervals = (0..1 + below(3)).map(|_| {
+                let first = below(total / 2 + 1);
+                format!("{first}-{}", first + below(total / 4 + 1))
+            });
+            Vec::from_iter(intervals).join(",")
+        };
+        Some(format!("R{range},C{states},S{},B{},N{shape}", list(), list()).parse().unwrap())
+    })
+}
+
+/// The text of a rule table with variables, on any neighbourhood and with any of its symmetries.
+pub(crate) fn any_table_text() -> impl Strategy<Value = String> {
+    let kinds = [
+        ("vonNeumann", 5, "none rotate4 rotate4reflect reflect_horizontal permute"),
+        ("Moore", 9, "none rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal permute"),
+        ("hexagonal", 7, "none rotate2 rotate3 rotate6 rotate6reflect permute"),
+        ("oneDimensional", 3, "none reflect permute"),
+    ];
+    (select(kinds.to_vec()), 2..6usize, any::<u64>()).prop_map(
+        |((shape, cells, symmetries), states, seed)| {
+            let mut random = SplitMix64::seed_from_u64(seed);
+            let mut below = |bound: usize| random.next_u64() as usize % bound;
+            let symmetries = Vec::from_iter(symmetries.split(' '));
+            let mut text = format!(
+                "@RULE Test\n@TABLE\nn_states:{states}\nneighborhood:{shape}\nsymmetries:{}\n",
+                symmetries[below(symmetries.len())]
+            );
+            let all = Vec::from_iter((0..states).map(|state| state.to_string())).join(",");
+            text +=
+                &format!("var q={{{},{}}}\nvar p={{{},0}}\n", below(states), below(states), below(states));
+            text.extend((0..cells).map(|cell| format!("var any{cell}={{{all}}}\n")));
+            for _ in 0..1 + below(12) {
+                let entry = |cell: usize| match below(2 * cells) {
+                    0 => "p".into(),
+                    1 => "q".into(),
+                    2 | 3 => below(states).to_string(),
+                    _ => format!("any{cell}"),
+                };
+                let entries = Vec::from_iter((0..cells).map(entry));
+                let next =
+                    if below(2) == 0 { entries[below(cells)].clone() } else { below(states).to_string() };
+                text += &format!("{},{next}\n", entries.join(","));
+            }
+            text
+        },
+    )
+}
+
+pub(crate) fn any_table_rule() -> impl Strategy<Value = Rule> {
+    any_table_text().prop_map(|text| Rule::from_file(&text, 1, Default::default(), true).unwrap())
+}
+
+pub(crate) fn any_family() -> impl Strategy<Value = Rule> {
+    prop_oneof![any_plane_rule(), any_range_rule(), any_table_rule()]
+}
+
+/// Random cells in a box that is centred as a grid of its size would be.
+///
+/// Half of the live ones are in state 1. The others are in a few of the rule's states, or in any.
+pub(crate) fn soup_of_states(rule: &Rule, width: u64, height: u64, seed: u64) -> Cells {
+    let mut random = SplitMix64::seed_from_u64(seed);
+    let mut below = |bound: usize| random.next_u64() as usize % bound;
+    let others = Vec::from_iter((0..[1, 2, 4, 99][below(4)]).map(|_| below(rule.states()) as u8));
+    let mut state = |_| match below(5) {
+        0 => 1,
+        1 => others[below(others.len())],
+        _ => 0,
+    };
+    let cells = Cells::from_states(width as usize, &Vec::from_iter((0..width * height).map(&mut state)));
+    cells.translated(&first_line(width).into(), &first_line(height).into())
+}
+
+/// Each live cell, with its state.
+pub(crate) fn listed(cells: &Cells) -> Vec<(i64, i64, u8)> {
+    cells.to_list().unwrap().into_iter().map(|(x, y)| (x, y, cells.state(&x.into(), &y.into()))).collect()
 }

@@ -96,11 +96,12 @@ impl CompiledRule {
 
     #[inline(never)]
     fn make(&self, tier: usize) -> (Synthesis, Code) {
+        let steps = tier.checked_sub(1).map_or(0, |last| TIERS[last].1);
         let synthesis = match tier.checked_sub(1) {
             None => Synthesis::quick(self.rule, self.set.gates()),
-            Some(last) => self.tier(last).0.improved(TIERS[last].1),
+            Some(last) => self.tier(last).0.improved(steps),
         };
-        let stencil = self.states.around(synthesis.stencil(), self.set.gates());
+        let stencil = self.states.around(synthesis.stencil(), self.set.gates(), steps / 32);
         let code = Code::new(stencil, (tier > 0 || self.set.is_eager).then_some(self.set));
         (synthesis, code)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::compiled::CompiledRule;
-use crate::circuit::{States, Table};
+use crate::circuit::{Marks, States, Table};
 use crate::isa::{InstructionSet, with_isa};
 use crate::loops::Square;
 
@@ -13,8 +13,8 @@ pub struct PlaneRule {
     pub(crate) set: InstructionSet,
     planes: usize,
     compiled: Arc<CompiledRule>,
-    /// Under Super, the far smaller circuit that does the same where there is no state above 6.
-    history: Option<Arc<CompiledRule>>,
+    /// Under Super, the smaller circuits that do the same for a square with only History's states, or trails.
+    smaller: Option<[Arc<CompiledRule>; 2]>,
 }
 
 impl PlaneRule {
@@ -24,9 +24,13 @@ impl PlaneRule {
     /// `table` says which cells live.
     pub fn new(set: InstructionSet, table: Table, states: States) -> Self {
         let compile = |states| CompiledRule::with_states(table, states, set);
-        let history =
-            if let States::Super(neighbours) = states { Some(States::History(neighbours)) } else { None };
-        Self { set, planes: states.planes(), compiled: compile(states), history: history.map(compile) }
+        let smaller = match states {
+            States::Marked(Marks::Super, neighbours) => {
+                Some([Marks::History, Marks::Trails].map(|marks| compile(States::Marked(marks, neighbours))))
+            }
+            _ => None,
+        };
+        Self { set, planes: states.planes(), compiled: compile(states), smaller }
     }
 
     /// The bits in a state.
@@ -37,9 +41,13 @@ impl PlaneRule {
     /// Advances a square for each plane. Each generation spoils one more line along every side.
     #[inline(always)]
     pub(crate) fn advance(&self, squares: &mut [Square], generations: u32) {
-        match &self.history {
-            Some(history) if is_history(squares) => self.run(history, &mut squares[..3], generations),
-            _ => self.run(&self.compiled, squares, generations),
+        let Some([history, trails]) = &self.smaller else {
+            return self.run(&self.compiled, squares, generations);
+        };
+        match marks_in(squares) {
+            Marks::History => self.run(history, &mut squares[..3], generations),
+            Marks::Trails => self.run(trails, squares, generations),
+            Marks::Super => self.run(&self.compiled, squares, generations),
         }
     }
 
@@ -51,11 +59,16 @@ impl PlaneRule {
 }
 
 #[inline(always)]
-fn is_history(squares: &[Square]) -> bool {
-    let [ones, twos, fours, eights, sixteens] = squares else { return false };
-    let mut higher = 0;
+fn marks_in(squares: &[Square]) -> Marks {
+    let [ones, twos, fours, eights, sixteens] = squares else { return Marks::Super };
+    let (mut above_six, mut labels_and_boundaries) = (0, 0);
     for row in 0..64 {
-        higher |= ones.0[row] & twos.0[row] & fours.0[row] | eights.0[row] | sixteens.0[row];
+        above_six |= ones.0[row] & twos.0[row] & fours.0[row] | eights.0[row] | sixteens.0[row];
+        labels_and_boundaries |= !ones.0[row] & (twos.0[row] & fours.0[row] | sixteens.0[row]);
     }
-    higher == 0
+    match (above_six, labels_and_boundaries) {
+        (0, _) => Marks::History,
+        (_, 0) => Marks::Trails,
+        _ => Marks::Super,
+    }
 }

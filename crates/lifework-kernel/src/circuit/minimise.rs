@@ -71,7 +71,7 @@ struct Walk<const WORDS: usize> {
 
 impl<const WORDS: usize> Walk<WORDS> {
     fn below(&mut self, bound: usize) -> usize {
-        ((self.random.next_u64() >> 32) * bound as u64 >> 32) as usize
+        (((self.random.next_u64() >> 32) * bound as u64) >> 32) as usize
     }
 
     /// Tells whether it changed a gate, which leaves the gates out of order.

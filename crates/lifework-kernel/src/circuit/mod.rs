@@ -16,6 +16,6 @@ pub(crate) mod tests;
 
 pub(crate) use gate::{A, B, C, Gate, GateSet, Wire, ZERO};
 pub(crate) use netlist::{Circuit, Stencil};
-pub use states::States;
+pub use states::{Marks, States};
 pub(crate) use synthesis::Synthesis;
 pub use table::{Counts, Table};

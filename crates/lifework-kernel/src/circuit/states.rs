@@ -17,11 +17,19 @@ pub enum States {
     Two,
     /// There are this many states, and a cell that dies goes through all that follow 1.
     Generations(u16),
-    /// Golly's seven states, of which the odd ones are alive. Marks act on the neighbours in this
-    /// [neighbourhood](super::Table).
-    History(u16),
-    /// The same with Golly's 26 states.
-    Super(u16),
+    /// The odd states are alive. Marks act on the neighbours in this [neighbourhood](super::Table).
+    Marked(Marks, u16),
+}
+
+/// Which of the states of Golly's Super rules there can be. None of them arises where it was not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Marks {
+    /// Those up to 6.
+    History,
+    /// All but the boundary, 6, and the labels, which are the even ones from 14.
+    Trails,
+    /// All 26.
+    Super,
 }
 
 impl States {
@@ -30,8 +38,8 @@ impl States {
         match self {
             Self::Two => 2,
             Self::Generations(count) => count.into(),
-            Self::History(_) => 7,
-            Self::Super(_) => 26,
+            Self::Marked(Marks::History, _) => 7,
+            Self::Marked(..) => 26,
         }
     }
 
@@ -40,14 +48,19 @@ impl States {
         self.count().next_power_of_two().ilog2() as usize
     }
 
-    /// The circuit of a `two_state` rule with these states.
-    pub(crate) fn around(self, two_state: Stencil, set: GateSet) -> Stencil {
-        let mut builder = Builder { circuit: Circuit::new(9 * self.planes()), states: self, set };
+    fn has(self, state: usize) -> bool {
+        let is_label_or_boundary = state == 6 || (state >= 14 && state.is_multiple_of(2));
+        state < self.count() && !(matches!(self, Self::Marked(Marks::Trails, _)) && is_label_or_boundary)
+    }
+
+    /// The circuit of a `two_state` rule with these states, from some steps of a search for each part.
+    pub(crate) fn around(self, two_state: Stencil, set: GateSet, steps: usize) -> Stencil {
+        let mut builder = Builder { circuit: Circuit::new(9 * self.planes()), states: self, set, steps };
         let mut is_isotropic = two_state.is_isotropic;
         builder.circuit.outputs = match self {
             Self::Two => return two_state,
             Self::Generations(_) => builder.generations(&two_state.circuit),
-            Self::History(neighbours) | Self::Super(neighbours) => {
+            Self::Marked(_, neighbours) => {
                 is_isotropic &= [0o757, 0o252].contains(&neighbours);
                 builder.marked(&two_state.circuit, neighbours)
             }
@@ -62,6 +75,7 @@ struct Builder {
     circuit: Circuit,
     states: States,
     set: GateSet,
+    steps: usize,
 }
 
 impl Builder {
@@ -72,7 +86,12 @@ impl Builder {
 
     /// A circuit for a function of up to nine bits, which is free where it gives nothing.
     fn part(&self, inputs: usize, outputs: usize, function: &dyn Fn(usize) -> Option<usize>) -> Circuit {
-        fn part<const WORDS: usize>(values: &[Option<usize>], outputs: usize, set: GateSet) -> Circuit {
+        fn part<const WORDS: usize>(
+            values: &[Option<usize>],
+            outputs: usize,
+            set: GateSet,
+            steps: usize,
+        ) -> Circuit {
             let inputs = Vec::from_iter((0..values.len().ilog2() as usize).map(Truth::<WORDS>::variable));
             let value = |case: usize| values.get(case).copied().flatten();
             let (mut draft, care) = (Draft::new(&inputs, set), Truth::from_fn(|case| value(case).is_some()));
@@ -82,13 +101,19 @@ impl Builder {
                 let output = draft.make(Goal { value, care });
                 draft.circuit.outputs.push(output);
             }
-            minimise(&draft.circuit, &inputs, care, set, 8)
+            minimise(
+                &draft.circuit,
+                &inputs,
+                care,
+                set,
+                if draft.circuit.gates.len() > outputs { steps } else { 0 },
+            )
         }
         let values = Vec::from_iter((0..1 << inputs).map(function));
         if inputs <= 6 {
-            part::<1>(&values, outputs, self.set)
+            part::<1>(&values, outputs, self.set, self.steps)
         } else {
-            part::<8>(&values, outputs, self.set)
+            part::<8>(&values, outputs, self.set, self.steps)
         }
     }
 
@@ -116,9 +141,8 @@ impl Builder {
     fn decode(&mut self, tests: &[&dyn Fn(usize) -> bool]) -> [Vec<Literal>; 9] {
         let passed =
             |state| tests.iter().enumerate().map(|(bit, test)| usize::from(test(state)) << bit).sum();
-        let count = self.states.count();
-        let part =
-            self.part(self.states.planes(), tests.len(), &|state| (state < count).then(|| passed(state)));
+        let part = self
+            .part(self.states.planes(), tests.len(), &|state| self.states.has(state).then(|| passed(state)));
         std::array::from_fn(|place| {
             let cell = self.cell(place);
             self.circuit.include(&part, &cell)
@@ -127,9 +151,10 @@ impl Builder {
 
     /// The next state, as a function of the centre's state and of one more signal.
     fn transition(&mut self, signal: Literal, next: impl Fn(usize, bool) -> usize) -> Vec<Literal> {
-        let (planes, count) = (self.states.planes(), self.states.count());
-        let part =
-            self.part(planes + 1, planes, &|case| (case / 2 < count).then(|| next(case / 2, case % 2 == 1)));
+        let planes = self.states.planes();
+        let part = self.part(planes + 1, planes, &|case| {
+            self.states.has(case / 2).then(|| next(case / 2, case % 2 == 1))
+        });
         let inputs = [&[signal], &self.cell(CENTRE)[..]].concat();
         self.circuit.include(&part, &inputs)
     }
@@ -173,8 +198,10 @@ impl Builder {
             (_, false) if state % 2 == 1 || state == 14 => 0,
             (_, false) => state,
         });
-        if let States::Super(_) = self.states {
+        if self.states.has(7) {
             self.inherit(&mut next, lives, neighbours);
+        }
+        if self.states.has(14) {
             self.change_labels(&mut next, lives, neighbours);
             let is_erased = self.decode(&[&|state| matches!(state, 7 | 8 | 13..)])[CENTRE][0];
             let erased = self.apply(&[is_erased, boundary], |case| case == 0b11);
@@ -185,42 +212,45 @@ impl Builder {
 
     /// Under Super, gives a cell that would be born in state 1 the state that its parents agree on.
     fn inherit(&mut self, next: &mut [Literal], lives: Literal, neighbours: u16) {
-        let [plain, three, seven, nine, eleven] = self.any_neighbour(
+        // A parent in state 1 or 5 does what a 3 and a 7 do together: it leaves nothing to inherit.
+        let [three, seven, nine, eleven] = self.any_neighbour(
             neighbours,
             &[
-                &|state| state == 1 || state == 5,
-                &|state| state == 3,
-                &|state| state == 7,
+                &|state| matches!(state, 1 | 3 | 5),
+                &|state| matches!(state, 1 | 5 | 7),
                 &|state| state == 9,
                 &|state| state == 11,
             ],
         )[..] else {
-            unreachable!("there are five tests")
+            unreachable!("there are four tests")
         };
-        // The parents from state 13 up agree if none has a one in a plane where another has a zero.
+        // The parents from state 13 up agree if none has a one in a plane where another has a zero. The
+        // highest plane follows from the others.
         let has = |plane: usize, bit: usize| {
             move |state: usize| state >= 13 && state % 2 == 1 && state >> plane & 1 == bit
         };
-        let ones = self.any_neighbour(neighbours, &[&has(1, 1), &has(2, 1), &has(3, 1), &has(4, 1)]);
-        let zeros = self.any_neighbour(neighbours, &[&has(1, 0), &has(2, 0), &has(3, 0), &has(4, 0)]);
-        let high = self.or(&[ones[3], zeros[3]]);
-        let mixed = (0..4).fold(seven, |mixed, plane| {
+        let ones = self.any_neighbour(neighbours, &[&has(1, 1), &has(2, 1), &has(3, 1)]);
+        let zeros = self.any_neighbour(neighbours, &[&has(1, 0), &has(2, 0), &has(3, 0)]);
+        let high = self.or(&[ones[0], zeros[0]]);
+        let mixed = (0..3).fold(seven, |mixed, plane| {
             self.apply(&[mixed, ones[plane], zeros[plane]], |case| case & 1 == 1 || case == 0b110)
         });
         let can_inherit = self.decode(&[&|state| state % 2 == 0 && !matches!(state, 4 | 6 | 8)])[CENTRE][0];
-        let inherits = self.apply(&[can_inherit, lives, plain], |case| case == 0b011);
+        let inherits = self.apply(&[can_inherit, lives], |case| case == 0b11);
         let has_trail =
             self.apply(&[inherits, nine, eleven, three, high], |case| case == 0b011 || case == 0b101);
         let has_none = self.apply(&[inherits, nine, eleven], |case| case == 0b001);
         let is_agreed = self.apply(&[has_none, high, mixed], |case| case == 0b011);
         let is_thirteen = self.apply(&[has_none, mixed, three], |case| case == 0b011);
+        next[4] = self.apply(&[is_agreed, ones[1], ones[2], next[4]], |case| {
+            case >= 8 || (case & 1 == 1 && case != 0b111)
+        });
         let fixed = [
             self.apply(&[has_trail, eleven], |case| case == 0b11),
             is_thirteen,
             self.or(&[has_trail, is_thirteen]),
-            Literal::ZERO,
         ];
-        for plane in 0..4 {
+        for plane in 0..3 {
             let inputs = [is_agreed, ones[plane], fixed[plane], next[plane + 1]];
             next[plane + 1] = self.apply(&inputs, |case| case >= 0b11);
         }

@@ -42,8 +42,8 @@ pub struct ByteTiles {
 }
 
 thread_local! {
-    /// The window, the next states, and whether each column has changed.
-    static SCRATCH: RefCell<[Vec<u8>; 3]> = RefCell::default();
+    /// The window, and the next states.
+    static SCRATCH: RefCell<[Vec<u8>; 2]> = RefCell::default();
 }
 
 impl ByteTiles {
@@ -54,21 +54,23 @@ impl ByteTiles {
     }
 
     #[inline(always)]
-    fn advance(
-        &self,
-        visit: &Visit<u8>,
-        tile: &mut [u8],
-        [window, next, columns]: &mut [Vec<u8>; 3],
-    ) -> Option<Area> {
+    fn advance(&self, visit: &Visit<u8>, tile: &mut [u8], [window, next]: &mut [Vec<u8>; 2]) -> Option<Area> {
         let ([left, top], [width, height]) =
             (visit.part.clone().map(|lines| lines.start), visit.part.clone().map(|lines| lines.len()));
         let (stride, padded) = (width + 2 * self.range, width.next_multiple_of(CHUNK));
         window.clear();
         window.resize(stride * (height + 2 * self.range) + 2 * CHUNK, 0);
         for &(Piece { from, to, size }, source) in visit.sources {
-            for y in 0..size[1] {
-                let (from, to) = ((from[1] + y) * self.side + from[0], (to[1] + y) * stride + to[0]);
-                add_row(&source[from..], &mut window[to..], size[0]);
+            let (from, to) = (
+                (&source[from[1] * self.side + from[0]..], self.side),
+                (&mut window[to[1] * stride + to[0]..], stride),
+            );
+            match size[0] {
+                1 => copy::<1>(from, to, size),
+                2..4 => copy::<2>(from, to, size),
+                4..16 => copy::<4>(from, to, size),
+                16..CHUNK => copy::<16>(from, to, size),
+                _ => copy::<CHUNK>(from, to, size),
             }
         }
         next.resize(next.len().max(padded * height), 0);
@@ -81,17 +83,30 @@ impl ByteTiles {
         };
         self.rule.step(&window, next, padded);
 
-        columns.clear();
-        columns.resize(padded, 0);
-        let (mut first, mut end) = (usize::MAX, 0);
-        for (y, row) in (top..).zip(next.chunks_exact(padded).take(height)) {
-            if keep_row(row, &mut tile[y * self.side + left..], width, columns) {
-                (first, end) = (first.min(y), y + 1);
+        let mut changed = None::<Area>;
+        for x in (0..width).step_by(CHUNK) {
+            let (wanted, mut columns, mut rows) = (*first_bytes(width - x), [0; CHUNK], top + height..top);
+            for y in 0..height {
+                let (new, old) =
+                    (chunk(next, y * padded + x), chunk_mut(tile, (top + y) * self.side + left + x));
+                let changes: [u8; CHUNK] = std::array::from_fn(|x| (old[x] ^ new[x]) & wanted[x]);
+                if is_any(&changes) {
+                    *old = std::array::from_fn(|x| old[x] ^ changes[x]);
+                    columns = std::array::from_fn(|x| columns[x] | changes[x]);
+                    rows = rows.start.min(top + y)..top + y + 1;
+                }
+            }
+            let columns = word_of_bytes(&columns.map(|changes| u8::from(changes != 0)), 0);
+            if let Some(last) = columns.checked_ilog2() {
+                let first = left + x + columns.trailing_zeros() as usize;
+                let [all_columns, all_rows] = changed.get_or_insert([first..first, rows.clone()]);
+                (all_columns.end, *all_rows) = (
+                    left + x + last as usize + 1,
+                    all_rows.start.min(rows.start)..all_rows.end.max(rows.end),
+                );
             }
         }
-        let has_changed = |column: &u8| *column != 0;
-        let (before, last) = (columns.iter().position(has_changed)?, columns.iter().rposition(has_changed)?);
-        Some([left + before..left + last + 1, first..end])
+        changed
     }
 }
 
@@ -112,28 +127,15 @@ pub(super) fn chunk_mut<T>(cells: &mut [T], start: usize) -> &mut [T; CHUNK] {
     cells[start..].first_chunk_mut().expect("there is a spare chunk")
 }
 
-/// Copies some cells to where there are none. Whole chunks are quicker than a call for each short row.
+/// Copies a rectangle between rows with these strides, in pieces of a fixed length of which the last may
+/// overlap. That is quicker than a call for each short row.
 #[inline(always)]
-fn add_row(from: &[u8], to: &mut [u8], length: usize) {
-    for start in (0..length).step_by(CHUNK) {
-        let (from, wanted, to) = (chunk(from, start), first_bytes(length - start), chunk_mut(to, start));
-        *to = std::array::from_fn(|x| to[x] | from[x] & wanted[x]);
+fn copy<const LENGTH: usize>(from: (&[u8], usize), to: (&mut [u8], usize), [width, height]: [usize; 2]) {
+    for x in (0..width).step_by(LENGTH).map(|x| x.min(width - LENGTH)) {
+        for y in 0..height {
+            to.0[y * to.1 + x..][..LENGTH].copy_from_slice(&from.0[y * from.1 + x..][..LENGTH]);
+        }
     }
-}
-
-/// Copies some cells over others, marks the columns that this changes, and says whether there are any.
-#[inline(always)]
-fn keep_row(from: &[u8], to: &mut [u8], length: usize, columns: &mut [u8]) -> bool {
-    let mut has_changed = false;
-    for start in (0..length).step_by(CHUNK) {
-        let (from, wanted, to) = (chunk(from, start), first_bytes(length - start), chunk_mut(to, start));
-        let changes: [u8; CHUNK] = std::array::from_fn(|x| (to[x] ^ from[x]) & wanted[x]);
-        *to = std::array::from_fn(|x| to[x] ^ changes[x]);
-        let columns = chunk_mut(columns, start);
-        *columns = std::array::from_fn(|x| columns[x] | changes[x]);
-        has_changed |= is_any(&changes);
-    }
-    has_changed
 }
 
 #[inline(always)]

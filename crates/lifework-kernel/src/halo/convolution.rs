@@ -4,7 +4,6 @@
 //! differences, so a lane need only be wide enough for the counts themselves.
 
 use std::cell::RefCell;
-use std::ops::Range;
 
 use super::bytes::{CHUNK, chunk, chunk_mut};
 use super::taps::{MOST_SUMS, Plan};
@@ -15,8 +14,8 @@ pub(super) trait Lane: Copy + Default + Ord + From<u8> + 'static {
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
-    /// This thread's two buffers.
-    fn buffers() -> &'static std::thread::LocalKey<RefCell<[Vec<Self>; 2]>>;
+    /// This thread's buffers.
+    fn buffers() -> &'static std::thread::LocalKey<RefCell<[Vec<Self>; 3]>>;
 }
 
 macro_rules! lanes {
@@ -42,8 +41,8 @@ macro_rules! lanes {
                 self.wrapping_mul(other)
             }
 
-            fn buffers() -> &'static std::thread::LocalKey<RefCell<[Vec<Self>; 2]>> {
-                thread_local!(static BUFFERS: RefCell<[Vec<$lane>; 2]> = RefCell::default());
+            fn buffers() -> &'static std::thread::LocalKey<RefCell<[Vec<Self>; 3]>> {
+                thread_local!(static BUFFERS: RefCell<[Vec<$lane>; 3]> = RefCell::default());
                 &BUFFERS
             }
         }
@@ -67,13 +66,13 @@ impl<'a, T: Lane> Convolution<'a, T> {
         plan: &Plan,
         (cells, stride, first): (&[u8], usize, usize),
         values: impl Fn(&[u8; CHUNK]) -> [T; CHUNK],
-        [sums, spare]: &'a mut [Vec<T>; 2],
+        [sums, spare]: [&'a mut Vec<T>; 2],
     ) -> Self {
         // Zeros come first, for the sums and the taps that reach back past the window.
         let start = (2 * MOST_SUMS * (stride + 1)).next_multiple_of(CHUNK).max(CHUNK * 4);
         let window = start..start + cells.len() / CHUNK * CHUNK;
         for buffer in [&mut *sums, &mut *spare] {
-            buffer.resize(buffer.len().max(window.end + CHUNK), T::default());
+            buffer.resize(buffer.len().max(window.end + 2 * CHUNK), T::default());
             buffer[..start].fill(T::default());
         }
         for (sums, cells) in sums[window.clone()].as_chunks_mut().0.iter_mut().zip(cells.as_chunks().0) {
@@ -85,7 +84,7 @@ impl<'a, T: Lane> Convolution<'a, T> {
             // the sum, over four times the distance, of runs of four.
             let mut distance = distance(direction) as usize;
             while distance < CHUNK {
-                add_runs(sums, spare, window.clone(), distance);
+                add_taps(sums, &[0, 1, 2, 3].map(|back| start - back * distance), &mut spare[window.clone()]);
                 std::mem::swap(sums, spare);
                 distance *= 4;
             }
@@ -106,38 +105,78 @@ impl<'a, T: Lane> Convolution<'a, T> {
         convolution
     }
 
-    /// The counts of a chunk of cells, from so far after the first.
+    /// Writes the counts of whole chunks of cells, from so far after the first.
     #[inline(always)]
-    pub fn counts(&self, place: usize) -> [T; CHUNK] {
-        let (mut counts, sums) = ([T::default(); CHUNK], &self.sums[place..]);
-        for &tap in &self.added {
-            add(&mut counts, chunk(sums, tap));
-        }
-        for &tap in &self.subtracted {
-            let sums = chunk(sums, tap);
-            counts = std::array::from_fn(|x| counts[x].minus(sums[x]));
-        }
+    pub fn count(&self, place: usize, counts: &mut [T]) {
+        let sums = &self.sums[place..];
+        add_taps(sums, &self.subtracted, counts);
+        add_groups(sums, &self.added, counts, |counts, group| group.minus(counts), T::plus);
         for &(tap, factor) in &self.scaled {
-            let sums = chunk(sums, tap);
-            counts = std::array::from_fn(|x| counts[x].plus(sums[x].times(factor)));
+            add_group::<T, 1>(sums, &[tap], counts, |counts, sums| counts.plus(sums.times(factor)));
         }
-        counts
     }
 }
 
 #[inline(always)]
-fn add<T: Lane>(to: &mut [T; CHUNK], from: &[T; CHUNK]) {
+pub(super) fn add<T: Lane>(to: &mut [T; CHUNK], from: &[T; CHUNK]) {
     *to = std::array::from_fn(|x| to[x].plus(from[x]));
 }
 
-/// Each value plus the three before it, so far apart.
+/// Writes whole chunks of the sum of copies of `from` that start at each of the `taps`.
 #[inline(always)]
-fn add_runs<T: Lane>(from: &[T], to: &mut [T], window: Range<usize>, distance: usize) {
-    for place in window.step_by(CHUNK) {
-        let mut run = *chunk(from, place);
-        for back in 1..4 {
-            add(&mut run, chunk(from, place - back * distance));
-        }
-        *chunk_mut(to, place) = run;
+pub(super) fn add_taps<T: Lane>(from: &[T], taps: &[usize], to: &mut [T]) {
+    add_groups(from, taps, to, |_, group| group, T::plus);
+}
+
+/// Taps are taken four at a time, which saves most of the loads and stores of `to`. `first` puts the
+/// first group into it, which may be empty, and `later` the others.
+#[inline(always)]
+fn add_groups<T: Lane>(
+    from: &[T],
+    taps: &[usize],
+    to: &mut [T],
+    first: impl Fn(T, T) -> T,
+    later: impl Fn(T, T) -> T,
+) {
+    let (opening, rest) =
+        taps.split_at(if taps.len().is_multiple_of(4) { taps.len().min(4) } else { taps.len() % 4 });
+    match opening.len() {
+        0 => add_group::<T, 0>(from, opening, to, first),
+        1 => add_group::<T, 1>(from, opening, to, first),
+        2 => add_group::<T, 2>(from, opening, to, first),
+        3 => add_group::<T, 3>(from, opening, to, first),
+        _ => add_group::<T, 4>(from, opening, to, first),
     }
+    for group in rest.chunks_exact(4) {
+        add_group::<T, 4>(from, group, to, &later);
+    }
+}
+
+#[inline(always)]
+fn add_group<T: Lane, const TAPS: usize>(
+    from: &[T],
+    taps: &[usize],
+    to: &mut [T],
+    combine: impl Fn(T, T) -> T,
+) {
+    let to = to.as_chunks_mut::<CHUNK>().0;
+    let mut copies: [&[[T; CHUNK]]; TAPS] = [&[]; TAPS];
+    for index in 0..TAPS {
+        copies[index] = &from[taps[index]..].as_chunks().0[..to.len()];
+    }
+    for place in 0..to.len() {
+        let mut group = [T::default(); CHUNK];
+        for copy in copies {
+            add(&mut group, &copy[place]);
+        }
+        to[place] = std::array::from_fn(|x| combine(to[place][x], group[x]));
+    }
+}
+
+/// So many lanes of a buffer, from the start of a cache line.
+#[inline(always)]
+pub(super) fn aligned<T: Lane>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
+    buffer.resize(buffer.len().max(length + CHUNK), T::default());
+    let start = buffer.as_ptr().addr().wrapping_neg() % CHUNK / size_of::<T>();
+    &mut buffer[start..][..length]
 }

@@ -3,6 +3,7 @@
 //! A visit copies a part of a tile, with a *halo* of its neighbours' cells, into a window, and advances that.
 //! The caller says where each [`Piece`] of the window comes from, so nothing here knows a grid's edges.
 
+mod box_sums;
 mod bytes;
 mod convolution;
 mod planes;

@@ -1,11 +1,15 @@
 //! Larger than Life: counts over a wide neighbourhood, compared with intervals.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
+use super::box_sums::BoxSums;
 use super::bytes::{ByteRule, ByteWindow, CHUNK, chunk, chunk_mut};
-use super::convolution::{Convolution, Lane};
+use super::convolution::{Convolution, Lane, aligned};
 use super::taps::Plan;
 use crate::isa::{InstructionSet, Isa, with_isa};
+
+/// So many rows go through each pass together, so that a pass does not wait on what the last has just stored.
+const STRIP: usize = 8;
 
 /// The counts at which a cell in state 0 is born, and those at which one in state 1 survives.
 pub type RangeCounts = [Vec<RangeInclusive<i64>>; 2];
@@ -14,7 +18,8 @@ pub type RangeCounts = [Vec<RangeInclusive<i64>>; 2];
 pub struct RangeKernel {
     set: InstructionSet,
     range: usize,
-    /// For the cells whose column and row add up to an even number, and any other for the rest.
+    /// For the cells whose column and row add up to an even number, and any other for the rest. A full square
+    /// has none.
     plans: Vec<Plan>,
     /// What each state counts for, less what state 0 does, unless only state 1 counts.
     values: Option<Box<[i8; 256]>>,
@@ -36,9 +41,16 @@ impl RangeKernel {
         values: &[u8],
         turns: [&RangeCounts; 2],
     ) -> Self {
-        let side = weights.len().isqrt();
-        let mut plans = vec![Plan::of(weights)];
-        plans.extend(flips.then(|| Plan::of(&Vec::from_iter(weights.rchunks(side).flatten().copied()))));
+        let (side, centre) = (weights.len().isqrt(), weights.len() / 2);
+        let is_plain = (0..).zip(values).all(|(state, &value)| value == u8::from(state == 1));
+        // A cell that counts itself only shifts the counts for survival, and leaves no hole to be planned for.
+        let own = if is_plain && weights[centre] == 0 { weights[centre.saturating_sub(2)] } else { 0 };
+        let weights = &[&weights[..centre], &[weights[centre] + own], &weights[centre + 1..]].concat();
+        let mut plans = Vec::new();
+        if !is_plain || weights.iter().any(|&weight| weight != 1) {
+            plans.push(Plan::of(weights));
+            plans.extend(flips.then(|| Plan::of(&Vec::from_iter(weights.rchunks(side).flatten().copied()))));
+        }
         let relative = Vec::from_iter(values.iter().map(|&value| i64::from(value) - i64::from(values[0])));
         let (low, high) =
             relative.iter().fold((0, 0), |(low, high), &value| (value.min(low), value.max(high)));
@@ -52,12 +64,11 @@ impl RangeKernel {
         let (positive, negative) = (total(1), total(-1));
         let (least, most) = (positive * low + negative * high, positive * high + negative * low);
         let of_empty_space = (positive + negative) * i64::from(values[0]);
-        let possible = |counts: &RangeInclusive<i64>| {
-            let (first, last) =
-                ((counts.start() - of_empty_space).max(least), (counts.end() - of_empty_space).min(most));
+        let possible = |counts: &RangeInclusive<i64>, state: usize| {
+            let shift = state as i64 * i64::from(own) - of_empty_space;
+            let (first, last) = ((counts.start() + shift).max(least), (counts.end() + shift).min(most));
             (first <= last).then_some((first, last - first))
         };
-        let is_plain = (0..).zip(&relative).all(|(state, &value)| value == i64::from(state == 1));
         Self {
             set,
             range: side / 2,
@@ -67,84 +78,164 @@ impl RangeKernel {
             }),
             last_state: (values.len() - 1) as u8,
             span: most - least,
-            intervals: turns
-                .map(|counts| counts.each_ref().map(|list| list.iter().filter_map(possible).collect())),
+            intervals: turns.map(|counts| {
+                [0, 1]
+                    .map(|state| counts[state].iter().filter_map(|counts| possible(counts, state)).collect())
+            }),
         }
     }
 
     #[inline(never)]
     fn step_with<T: Lane>(&self, isa: impl Isa, window: &ByteWindow, next: &mut [u8], stride: usize) {
-        T::buffers().with_borrow_mut(|buffers| {
+        T::buffers().with_borrow_mut(|[counts, sums, spare]| {
             isa.run(
                 #[inline(always)]
                 || {
-                    for (index, plan) in self.plans.iter().enumerate() {
-                        self.step_by::<T>(plan, index, window, (next, stride), buffers);
+                    // The first plan writes every cell, and any second one writes over every other.
+                    for index in 0..self.plans.len().max(1) {
+                        let mut counter = self.counter(self.plans.get(index), window, [sums, spare]);
+                        for top in (0..window.size[1]).step_by(STRIP) {
+                            let rows = top..window.size[1].min(top + STRIP);
+                            let counts = counter.count(window, &rows, counts);
+                            self.finish::<T>(window, rows, counts, index > 0, (next, stride));
+                        }
                     }
                 },
             );
         });
     }
 
-    /// The first plan writes every cell, and any second one writes over every other.
     #[inline(always)]
-    fn step_by<T: Lane>(
+    fn counter<'a, T: Lane>(
         &self,
-        plan: &Plan,
-        index: usize,
-        window: &ByteWindow,
-        (next, stride): (&mut [u8], usize),
-        buffers: &mut [Vec<T>; 2],
-    ) {
-        let first = self.range * (window.stride + 1);
-        let convolution = Convolution::new(
+        plan: Option<&Plan>,
+        window: &'a ByteWindow,
+        buffers: [&'a mut Vec<T>; 2],
+    ) -> Counter<'a, T> {
+        let Some(plan) = plan else {
+            let [buffer, _] = buffers;
+            return Counter::Box(BoxSums::new(window, self.range, STRIP, buffer));
+        };
+        Counter::Plan(Convolution::new(
             plan,
-            (window.cells, window.stride, first),
+            (window.cells, window.stride, self.range * (window.stride + 1)),
             #[inline(always)]
             |cells| match &self.values {
                 None => std::array::from_fn(|x| u8::from(cells[x] == 1).into()),
                 Some(values) => cells.map(|state| T::wrapped(values[usize::from(state)].into())),
             },
             buffers,
-        );
+        ))
+    }
+
+    /// Writes the next states of some rows, or of `only_odd` cells. The counts and the states come with their strides.
+    #[inline(always)]
+    fn finish<T: Lane>(
+        &self,
+        window: &ByteWindow,
+        rows: Range<usize>,
+        counts: (&[T], usize),
+        only_odd: bool,
+        next: (&mut [u8], usize),
+    ) {
         let [births, survivals] = &self.intervals[window.turn];
-        for y in 0..window.size[1] {
-            for x in (0..window.size[0]).step_by(CHUNK) {
-                let (counts, states) = (
-                    convolution.counts(y * window.stride + x),
-                    chunk(window.cells, first + y * window.stride + x),
-                );
-                let (is_born, survives) = (are_among(&counts, births), are_among(&counts, survivals));
-                let later: [u8; CHUNK] = std::array::from_fn(|x| {
-                    let decayed = if states[x] == self.last_state { 0 } else { states[x].wrapping_add(1) };
-                    let stays = if states[x] == 1 { survives[x] } else { 0 };
-                    if states[x] == 0 {
-                        is_born[x]
-                    } else if stays == 1 {
-                        1
-                    } else {
-                        decayed
+        let (cells, last_state) = (&window.cells[self.range * (window.stride + 1)..], self.last_state);
+        // One interval of each kind is usual, and then nothing needs a loop.
+        let single = match (&births[..], &survivals[..]) {
+            (&[birth], &[survival]) => {
+                Some([birth, survival].map(|(first, length)| (T::wrapped(first), T::wrapped(length))))
+            }
+            _ => None,
+        };
+        for x in (0..window.size[0]).step_by(CHUNK) {
+            for (row, y) in rows.clone().enumerate() {
+                let (counts, states) =
+                    (chunk(counts.0, row * counts.1 + x), chunk(cells, y * window.stride + x));
+                let later = match single {
+                    Some([birth, survival]) => next_states(
+                        states,
+                        last_state,
+                        &are_within(counts, birth),
+                        &are_within(counts, survival),
+                    ),
+                    None => next_states(
+                        states,
+                        last_state,
+                        &are_among(counts, births),
+                        &are_among(counts, survivals),
+                    ),
+                };
+                let (next, parity) = (chunk_mut(next.0, y * next.1 + x), (window.parity + y) as u8);
+                match only_odd {
+                    true => {
+                        *next = std::array::from_fn(|x| {
+                            if parity.wrapping_add(x as u8) & 1 == 1 { later[x] } else { next[x] }
+                        })
                     }
-                });
-                let next = chunk_mut(next, y * stride + x);
-                let parity = (window.parity + y) as u8;
-                *next = std::array::from_fn(|x| {
-                    if index == 0 || parity.wrapping_add(x as u8) & 1 == 1 { later[x] } else { next[x] }
-                });
+                    false => *next = later,
+                }
             }
         }
     }
 }
 
-/// 1 for each count that is in one of the intervals.
+enum Counter<'a, T> {
+    Box(BoxSums<'a, T>),
+    Plan(Convolution<'a, T>),
+}
+
+impl<T: Lane> Counter<'_, T> {
+    /// The counts of the next strip of rows, and their stride.
+    #[inline(always)]
+    fn count<'b>(
+        &mut self,
+        window: &ByteWindow,
+        rows: &Range<usize>,
+        buffer: &'b mut Vec<T>,
+    ) -> (&'b [T], usize) {
+        match self {
+            Self::Box(sums) => {
+                let counts = aligned(buffer, rows.len() * sums.stride);
+                sums.count(rows.start, counts);
+                (counts, sums.stride)
+            }
+            Self::Plan(convolution) => {
+                let length = (rows.len() - 1) * window.stride + window.size[0].next_multiple_of(CHUNK);
+                let counts = aligned(buffer, length.next_multiple_of(CHUNK));
+                convolution.count(rows.start * window.stride, counts);
+                (counts, window.stride)
+            }
+        }
+    }
+}
+
 #[inline(always)]
-fn are_among<T: Lane>(counts: &[T; CHUNK], intervals: &[(i64, i64)]) -> [u8; CHUNK] {
+fn next_states(
+    states: &[u8; CHUNK],
+    last_state: u8,
+    is_born: &[bool; CHUNK],
+    survives: &[bool; CHUNK],
+) -> [u8; CHUNK] {
+    std::array::from_fn(|x| {
+        let decayed =
+            if (states[x] == last_state) | (states[x] == 0) { 0 } else { states[x].wrapping_add(1) };
+        if (states[x] == 0) & is_born[x] | (states[x] == 1) & survives[x] { 1 } else { decayed }
+    })
+}
+
+#[inline(always)]
+fn are_within<T: Lane>(counts: &[T; CHUNK], (first, length): (T, T)) -> [bool; CHUNK] {
+    std::array::from_fn(|x| counts[x].minus(first) <= length)
+}
+
+#[inline(always)]
+fn are_among<T: Lane>(counts: &[T; CHUNK], intervals: &[(i64, i64)]) -> [bool; CHUNK] {
     let mut found = [0; CHUNK];
     for &(first, length) in intervals {
-        let (first, length) = (T::wrapped(first), T::wrapped(length));
-        found = std::array::from_fn(|x| found[x] | u8::from(counts[x].minus(first) <= length));
+        let within = are_within(counts, (T::wrapped(first), T::wrapped(length)));
+        found = std::array::from_fn(|x| found[x] | u8::from(within[x]));
     }
-    found
+    std::array::from_fn(|x| found[x] != 0)
 }
 
 impl ByteRule for RangeKernel {

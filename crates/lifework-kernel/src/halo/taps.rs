@@ -85,7 +85,8 @@ mod tests {
 
     #[test]
     fn the_usual_shapes_take_few_taps_at_any_range() {
-        let shapes: [(fn(i32, i32, i32) -> bool, usize); 4] = [
+        type Holds = fn(i32, i32, i32) -> bool;
+        let shapes: [(Holds, usize); 4] = [
             (|_, _, _| true, 4),
             (|x, y, range| x.abs() + y.abs() <= range, 8),
             (|x, y, range| (x - y).abs() <= range, 12),

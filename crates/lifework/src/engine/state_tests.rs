@@ -1,1 +1,205 @@
+//! Every family beyond the elementary rules, on every engine and grid that takes it.
 
+use proptest::prelude::*;
+
+use super::tests::{advanced, assert_holds, by_reference};
+use super::*;
+use crate::platform::Deadline;
+use crate::testing::{
+    any_family, any_grid, any_plane_rule, any_range_rule, any_table_rule, listed, seeded, soup_of_states,
+};
+use crate::{ErrorKind, Grid, Integer, Loader, Rule};
+
+/// The tasks of those engines that take a world.
+fn on_each_engine(task: &Task) -> Vec<Task> {
+    let engines = [Engine::Auto, Engine::Dense, Engine::Tiled, Engine::HashLife];
+    engines.map(|engine| task.on(engine)).into_iter().filter(|task| task.check().is_ok()).collect()
+}
+
+fn with_simd(task: &Task, simd: Simd) -> Task {
+    Task { settings: task.settings.clone().simd(simd), ..task.clone() }
+}
+
+fn grids(bound: u64) -> impl Strategy<Value = (Grid, u64, u64)> {
+    prop_oneof![2 => any_grid(7), 4 => any_grid(bound), 1 => Just(("T64,64".parse().unwrap(), 64, 64))]
+}
+
+fn check(task: &Task, (width, height): (u64, u64), seed: u64, steps: &[u64]) -> Result<(), TestCaseError> {
+    prop_assume!(task.check().is_ok());
+    let start = soup_of_states(&task.rule, width, task.grid.height().unwrap_or(height), seed);
+    let expected = by_reference(&start, task, steps.iter().sum());
+    let sets = Simd::available();
+    for (index, task) in on_each_engine(task).iter().enumerate() {
+        // The tiles run on every instruction set, and the others on one each.
+        let one = [sets[(seed as usize % 8 + index) % sets.len()]];
+        for &simd in if task.settings.engine == Engine::Tiled { &sets[..] } else { &one } {
+            let task = with_simd(task, simd);
+            assert_holds(advanced(&start, &task, steps).as_ref(), &expected, &task);
+        }
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn generations_history_and_super_equal_the_reference(
+        rule in any_plane_rule(), (grid, width, height) in grids(64), seed: u64, steps in prop::collection::vec(1..9u64, 1..3),
+    ) {
+        check(&Task { rule, grid, ..Task::default() }, (width, height), seed, &steps)?;
+    }
+
+    #[test]
+    fn rule_tables_equal_the_reference(
+        rule in any_table_rule(), (grid, width, height) in grids(72), seed: u64, steps in prop::collection::vec(1..6u64, 1..3),
+    ) {
+        check(&Task { rule, grid, ..Task::default() }, (width, height), seed, &steps)?;
+    }
+
+    #[test]
+    fn larger_than_life_equals_the_reference(
+        rule in any_range_rule(), (grid, width, height) in any_grid(150), is_wide: bool, is_odd: bool, seed: u64,
+    ) {
+        // Long and thin, so that it crosses tiles and is still quick for the reference.
+        let (width, height) = if is_wide { (width, 1 + height % 12) } else { (1 + width % 12, height) };
+        let grid = Grid::joined([grid.width().map(|_| width), grid.height().map(|_| height)], grid.edges().into()).unwrap_or_default();
+        let steps: &[u64] = if rule.range() > 3 { &[1] } else { &[1, 2] };
+        check(&Task { rule, grid, is_odd, ..Task::default() }, (width, height), seed, steps)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn edits_in_any_state_equal_the_reference(
+        rule in any_family().prop_filter("it is slow", |rule| rule.range() < 3),
+        (grid, width, height) in grids(70),
+        seed: u64,
+        turns in prop::collection::vec((1..7u64, [-40..40i64, -40..40i64], any::<u8>()), 1..4),
+    ) {
+        let mut task = Task { rule, grid, ..Task::default() };
+        prop_assume!(task.check().is_ok());
+        let mut expected = soup_of_states(&task.rule, width.min(8), task.grid.height().unwrap_or(height).min(8), seed);
+        let mut steppers = Vec::from_iter(on_each_engine(&task).iter().map(|task| advanced(&expected, task, &[])));
+        for (generations, [x, y], state) in turns.into_iter().chain([(3, [0, 0], 0)]) {
+            expected = by_reference(&expected, &task, generations);
+            task.is_odd ^= generations % 2 == 1;
+            steppers.iter_mut().for_each(|stepper| stepper.advance(&mut generations.into(), &Deadline::default()).unwrap());
+            let state = (usize::from(state) % task.rule.states()) as u8;
+            if let Some((x, y)) = task.grid.locate(&x.into(), &y.into()).filter(|(x, y)| expected.state(x, y) != state) {
+                expected.set(&x, &y, state).unwrap();
+                prop_assert!(steppers.iter_mut().all(|stepper| stepper.set(&x, &y, state)));
+            }
+            steppers.iter().for_each(|stepper| assert_holds(stepper.as_ref(), &expected, &task));
+        }
+    }
+
+    /// Tiles sleep and wake, skip periods and share threads, none of which a short run shows. A step whose
+    /// length differs from that of two steps ago visits everything, and so does a fresh engine.
+    #[test]
+    fn a_long_run_equals_one_in_which_nothing_sleeps(rule in any_family(), (grid, width, height) in grids(200), seed: u64) {
+        let task = Task { rule, grid, ..Task::default() }.on(Engine::Tiled);
+        prop_assume!(task.check().is_ok());
+        let start = soup_of_states(&task.rule, width.min(20), task.grid.height().unwrap_or(height).min(20), seed);
+        let generations = if task.grid.size().is_some() { 70 } else { 70 / task.rule.range() as u64 };
+        let one_by_one = |cells, generation| advanced(&cells, &Task { is_odd: generation % 2 == 1, ..task.clone() }, &[1]).cells().unwrap();
+        let expected = (0..generations).fold(start.clone(), one_by_one);
+        for task in on_each_engine(&task) {
+            prop_assert!(listed(&advanced(&start, &task, &[generations]).cells().unwrap()) == listed(&expected), "{task:?}");
+        }
+    }
+
+    /// Nothing from the edge of a dead-edged grid reaches its middle in time, so there it is the plane.
+    #[test]
+    fn larger_than_life_against_a_background_is_the_literal_rule(birth in 0..9u32, survival in 0..30u32, seed: u64) {
+        let rule: Rule = format!("R2,C2,S{}-{},B0-{birth}", survival.min(24) / 2, survival.min(24)).parse().unwrap();
+        let on = |grid: &str| Task { rule: rule.clone(), grid: grid.parse().unwrap(), ..Task::default() };
+        let literal = |cells: &Cells, is_odd| -> Cells {
+            let area = (-15..15).flat_map(|y| (-15..15).map(move |x| (x, y)));
+            area.filter(|&(x, y): &(i64, i64)| cells.get(&x.into(), &y.into()) != rule.has_live_background(is_odd)).collect()
+        };
+        let (start, middle) = (soup_of_states(&rule, 8, 8, seed), |cells: Cells| cells.window(&(-8).into(), &(-8).into(), 16, 16));
+        let run = |cells: &Cells, grid| advanced(cells, &on(grid), &[3]).cells().unwrap();
+        prop_assert_eq!(middle(literal(&run(&start, ""), true)), middle(run(&literal(&start, false), "P30,30")));
+    }
+}
+
+/// At these ranges the counts need 16 and 32 bits, and a tile sees past its nearest neighbours.
+#[test]
+fn one_cell_brings_its_whole_neighbourhood_to_life_at_any_range() {
+    let ranges = [
+        ("M", 129, 259 * 259),
+        ("M", 500, 1001 * 1001),
+        ("N", 200, 2 * 200 * 201 + 1),
+        ("H", 40, 3 * 40 * 41 + 1),
+        ("*", 70, 561),
+    ];
+    for (shape, range, cells) in ranges {
+        let mut world =
+            Loader::default().rule(&format!("R{range},C2,S0,B1,N{shape}")).unwrap().parse("o!").unwrap();
+        world.advance(1).unwrap();
+        assert_eq!(world.population(), cells, "{shape} {range}");
+    }
+}
+
+#[test]
+fn threads_make_no_difference() {
+    for rule in ["345/2/4", "bosco", "R9,C3,S40-90,B50-70,NN", "WireWorld"] {
+        let task = Task { rule: rule.parse().unwrap(), grid: "T700,500".parse().unwrap(), ..Task::default() }
+            .on(Engine::Tiled);
+        let start = soup_of_states(&task.rule, 700, 500, 1);
+        let [one, three] = [1, 3].map(|threads| {
+            advanced(
+                &start,
+                &Task { settings: task.settings.clone().threads(threads), ..task.clone() },
+                &[13],
+            )
+        });
+        assert!(listed(&one.cells().unwrap()) == listed(&three.cells().unwrap()), "{rule}");
+    }
+}
+
+#[test]
+fn a_finite_grid_reaches_any_generation_once_it_recurs() {
+    // A ship that moves a cell a generation is home after every 70.
+    let load = || Loader::default().rule("/2/3:T60,70").unwrap().parse("2A$2B!").unwrap();
+    let (mut far, mut near) = (load(), load());
+    far.advance("7e30".parse::<Integer>().unwrap() + 5).unwrap();
+    near.advance(5).unwrap();
+    assert!(far.has_same_cells(&near).unwrap());
+}
+
+#[test]
+fn hashlife_collects_garbage_under_every_kind_of_leaf() {
+    let parity = "@RULE Sum\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\nvar a={0,1,2}\nvar b={a}\nvar c={a}\n0,1,0,a,b,1\n1,2,a,b,c,2\n1,1,1,a,b,2\n2,a,b,c,0,0\n";
+    let rules = [
+        Rule::parse("LifeSuper", true).unwrap(),
+        "345/2/4".parse().unwrap(),
+        Rule::from_file(parity, 1, Default::default(), true).unwrap(),
+    ];
+    for rule in rules {
+        let task = Task { rule, grid: "T128,128".parse().unwrap(), ..Task::default() };
+        let start = soup_of_states(&task.rule, 128, 128, 1);
+        let cramped = Task {
+            settings: Settings::default().engine(Engine::HashLife).max_memory(400_000),
+            ..task.clone()
+        };
+        let expected = advanced(&start, &task.on(Engine::Tiled), &[500]).cells().unwrap();
+        assert_holds(advanced(&start, &cramped, &[500]).as_ref(), &expected, &cramped);
+    }
+}
+
+#[test]
+fn at_the_memory_limit_the_world_is_whole_at_a_true_generation() {
+    for rule in ["/2/3", "R3,C2,S2-9,B2-9"] {
+        let load =
+            |settings| Loader::default().settings(settings).rule(rule).unwrap().parse("3o$obo!").unwrap();
+        let (mut cramped, mut roomy) =
+            (load(Settings::default().engine(Engine::Tiled).max_memory(600_000)), load(Settings::default()));
+        assert_eq!(cramped.advance(1_000_000).unwrap_err().kind(), ErrorKind::OutOfMemory);
+        roomy.advance(cramped.generation()).unwrap();
+        assert_eq!((cramped.population(), cramped.bounds()), (roomy.population(), roomy.bounds()));
+    }
+}

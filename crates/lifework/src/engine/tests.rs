@@ -7,7 +7,7 @@ use crate::Integer;
 use crate::pattern::Viewport;
 use crate::platform::Deadline;
 use crate::random::Noise;
-use crate::testing::{any_grid, any_rule, seeded};
+use crate::testing::{any_grid, any_rule, listed, seeded};
 use crate::topology::first_line;
 
 /// Random cells in a box that is centred as a grid of its size would be.
@@ -36,7 +36,7 @@ pub(crate) fn by_reference(cells: &Cells, task: &Task, generations: u64) -> Cell
 #[track_caller]
 pub(crate) fn assert_holds(stepper: &dyn Stepper, expected: &Cells, task: &Task) {
     let list = expected.to_list().unwrap();
-    assert!(stepper.cells().unwrap().to_list().unwrap() == list, "the cells differ in {task:?}");
+    assert!(listed(&stepper.cells().unwrap()) == listed(expected), "the cells differ in {task:?}");
     assert_eq!(stepper.population(), expected.population(), "{task:?}");
     assert_eq!(stepper.bounds(), expected.bounds(), "{task:?}");
     if let Some(&(x, y)) = list.get(list.len() / 3) {
@@ -59,6 +59,9 @@ fn assert_shows(stepper: &dyn Stepper, expected: &Cells, x: &Integer, y: &Intege
         let mut bits = Viewport::of_bits(x, y, columns, rows);
         assert!(!stepper.look(&mut bits) || bits.into_bits() == expected.window(x, y, columns, rows));
     }
+    let mut states = Viewport::of_states(x, y, (70, 9), 0);
+    let plainly = (0..9).flat_map(|row| (0..70).map(move |column| expected.state(&(x + column), &(y + row))));
+    assert!(!stepper.look(&mut states) || plainly.eq(states.into_states()));
     let [mut found, mut wanted] = [(); 2].map(|()| Viewport::of_densities(x, y, (5, 3), 2));
     wanted.add_cells(expected);
     assert!(!stepper.look(&mut found) || found.into_densities() == wanted.into_densities());

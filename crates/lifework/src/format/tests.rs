@@ -138,8 +138,12 @@ fn a_huge_shared_tree_is_realigned_node_by_node() {
     for (level, x, y) in [(33, 0, 1), (33, 5, -3), (100, -64, 77), (MAX_LEVEL - 2, 12345, -999)] {
         let (cells, limit, mut text) = (full_square(level, x, y), MemoryLimit::new(20 << 20), Vec::new());
         let (rule, grid, generation, comments) = &Default::default();
-        macrocell::write(&Snapshot { cells: &cells, rule, grid, generation, comments, limit, stands_alone: false }, "", &mut text)
-            .unwrap();
+        macrocell::write(
+            &Snapshot { cells: &cells, rule, grid, generation, comments, limit, stands_alone: false },
+            "",
+            &mut text,
+        )
+        .unwrap();
         assert!(text.lines().count() <= 9 * level as usize);
         let copy = Loader::default().read(&text[..], "copy").unwrap();
         assert_eq!((copy.population(), copy.bounds()), (cells.population(), cells.bounds()));

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use file::{RuleFile, is_rule_opening, mix};
 use lifework_kernel::Table;
-pub(crate) use lifework_kernel::{Counts, States};
+pub(crate) use lifework_kernel::{Counts, Marks, States};
 pub(crate) use map::{is_hexagonal as is_hexagonal_map, respelled_from_reading_order};
 pub(crate) use notation::{is_built_in_name, is_file_name};
 pub(crate) use range::RangeRule;
@@ -133,7 +133,7 @@ impl Rule {
     }
 
     pub(crate) fn has_marks(&self) -> bool {
-        matches!(self.family, Family::Binary(_, States::History(_) | States::Super(_)))
+        matches!(self.family, Family::Binary(_, States::Marked(..)))
     }
 
     /// How far a cell sees.

@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use super::{CENTRE, EIGHT, FOUR, Family, Neighbourhood, Rule, SIX, States, birth_survival, map, range};
+use super::{
+    CENTRE, EIGHT, FOUR, Family, Marks, Neighbourhood, Rule, SIX, States, birth_survival, map, range,
+};
 use crate::error::quoted;
 use crate::platform::MemoryLimit;
 use crate::{Error, Result};
@@ -75,14 +77,14 @@ impl Rule {
     }
 
     /// The same table under another name, with more states.
-    pub(super) fn with_states(&self, name: String, states: States) -> Self {
+    pub(crate) fn with_states(&self, name: String, states: States) -> Self {
         let states = if states.count() == 2 { States::Two } else { states };
         Self::new(name, Family::Binary(*self.table(), states))
     }
 }
 
 /// The endings of the rules that mark cells.
-const MARKS: [(&str, fn(u16) -> States); 2] = [("History", States::History), ("Super", States::Super)];
+const MARKS: [(&str, Marks); 2] = [("History", Marks::History), ("Super", Marks::Super)];
 
 fn map_rule(text: &str, keeps_marks: bool) -> Result<Rule, String> {
     let is_table = |table: &str| [86, 22, 6].contains(&table.trim_end_matches('=').len());
@@ -95,22 +97,25 @@ fn map_rule(text: &str, keeps_marks: bool) -> Result<Rule, String> {
             if count == 2 { rule.to_string() } else { format!("{}/{count}", map::as_written(table).0) };
         return Ok(rule.with_states(name, States::Generations(count)));
     }
-    let marked =
-        MARKS.iter().find_map(|&(ending, states)| Some((text.strip_suffix(ending)?, ending, states)));
-    let Some((table, ending, states)) = marked else { return map::parse(text, false) };
+    let marked = MARKS.iter().find_map(|&(ending, marks)| Some((text.strip_suffix(ending)?, ending, marks)));
+    let Some((table, ending, marks)) = marked else { return map::parse(text, false) };
     let (rule, (name, neighbours)) = (map::parse(table, true)?, map::as_written(table));
-    Ok(if keeps_marks { rule.with_states(name + ending, states(neighbours as u16)) } else { rule })
+    Ok(if keeps_marks {
+        rule.with_states(name + ending, States::Marked(marks, neighbours as u16))
+    } else {
+        rule
+    })
 }
 
 fn other_rule(text: &str, keeps_marks: bool) -> Result<Rule, String> {
-    for (ending, states) in MARKS {
+    for (ending, marks) in MARKS {
         let Some(unmarked) = text.strip_suffix(&ending.to_ascii_lowercase()) else { continue };
         let rule = unmarked_rule(if unmarked.is_empty() { "life" } else { unmarked })?;
         if !rule.is_elementary() {
             return Err(format!("{ending} can follow only a two-state rule on the nearest neighbours"));
         }
         let name = if rule.to_string() == "B3/S23" { "Life".into() } else { rule.to_string() };
-        let states = states(counted_neighbours(&name) as u16);
+        let states = States::Marked(marks, counted_neighbours(&name) as u16);
         return Ok(if keeps_marks { rule.with_states(name + ending, states) } else { rule });
     }
     unmarked_rule(text)

@@ -14,9 +14,24 @@ use super::allocate::allocate;
 use super::shapes::Shape;
 use super::{Code, Target};
 use crate::circuit::tests::{outputs_for, rule};
-use crate::circuit::{A, B, Circuit, GateSet, Stencil, Synthesis};
+use crate::circuit::{A, B, Circuit, GateSet, Marks, States, Stencil, Synthesis};
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::loops::Square;
+
+#[test]
+fn every_kind_of_state_has_code_for_every_target() {
+    let marked = [Marks::History, Marks::Trails, Marks::Super].map(|marks| States::Marked(marks, 0o757));
+    let all = [3, 4, 25, 256].map(States::Generations).into_iter().chain(marked);
+    for (seed, states) in (0..).zip(all) {
+        for target in [Target::AVX512, Target::AVX2, Target::NEON] {
+            let stencil =
+                states.around(Synthesis::quick(rule(seed), target.gates).stencil(), target.gates, 4);
+            let listing = allocate(&Shape::Square.build(&stencil, target), target).unwrap();
+            let case = Case::new(&stencil, Shape::Square, target.words, 3 * seed);
+            assert!(simulator::run(&listing, target, &case) == case.expected, "{target:?} {states:?}");
+        }
+    }
+}
 
 const SHAPES: [Shape; 4] = [Shape::Rows, Shape::Lines, Shape::Square, Shape::HalfSquare];
 
@@ -132,7 +147,7 @@ fn next_words(stencil: &Stencil, cells: impl Fn(usize, usize, usize) -> u64) -> 
 fn stencil(seed: u64, set: GateSet) -> Stencil {
     let quick = Synthesis::quick(rule(seed), set);
     let plain = if seed.is_multiple_of(2) { quick } else { quick.improved(100) }.stencil();
-    if seed % 5 > 0 {
+    if !seed.is_multiple_of(5) {
         return plain;
     }
     let mut circuit = Circuit::new(18);

@@ -173,7 +173,7 @@ fn an_edit_makes_a_known_period_void() {
     let mut stepper = advanced(&cells, &task, &[10_000]);
     for (x, y) in [(2, -1), (1, -2)].map(|(x, y)| (x.into(), y.into())) {
         cells.set(&x, &y, true).unwrap();
-        assert!(stepper.set(&x, &y, true));
+        assert!(stepper.set(&x, &y, 1));
     }
     stepper.advance(&mut 300.into(), &Deadline::default()).unwrap();
     assert_holds(stepper.as_ref(), &by_reference(&cells, &task, 300), &task);

@@ -128,7 +128,7 @@ impl<Rule: TileRule + 'static> Halo<Rule> {
     fn for_each_block(
         &self,
         wanted: Option<&Rect>,
-        visit: &mut dyn FnMut([Integer; 2], &[Block]) -> Result<()>,
+        mut visit: impl FnMut([Integer; 2], &[Block]) -> Result<()>,
     ) -> Result<()> {
         let Tiles { rule, layout, .. } = &self.tiles;
         let starts = (0..layout.side).step_by(BLOCK_SIDE);
@@ -197,12 +197,12 @@ impl<Rule: TileRule + 'static> Stepper for Halo<Rule> {
 
     fn cells(&self) -> Result<Cells> {
         let mut builder = CellsBuilder::new(self.tiles.limit.beside(self.bytes()));
-        self.for_each_block(None, &mut |[x, y], planes| builder.add_planes(&x, &y, planes))?;
+        self.for_each_block(None, |[x, y], planes| builder.add_planes(&x, &y, planes))?;
         builder.finish()
     }
 
     fn look(&self, viewport: &mut Viewport) -> bool {
-        let drawn = self.for_each_block(Some(&viewport.region().clone()), &mut |[x, y], planes| {
+        let drawn = self.for_each_block(Some(&viewport.region().clone()), |[x, y], planes| {
             viewport.add_planes(planes, &x, &y);
             Ok(())
         });

@@ -15,9 +15,7 @@ pub(super) fn next_state(cell: &Cell, live: &LiveCells, rule: &Rule, grid: &Grid
     match rule.family() {
         Family::Binary(_, States::Two) => lives_next(cell, live, rule, grid).into(),
         Family::Binary(table, States::Generations(count)) => generations(table, *count, nine()),
-        Family::Binary(table, States::History(counted) | States::Super(counted)) => {
-            marked(table, *counted, nine())
-        }
+        Family::Binary(table, States::Marked(_, counted)) => marked(table, *counted, nine()),
         Family::Table(table) => table.next(nine()),
         Family::Range(rule) => {
             let weighted = offsets(rule, cell, grid).map(|(dx, dy, weight)| {

@@ -6,6 +6,9 @@ mod masks;
 mod transitions;
 mod tree;
 
+#[cfg(test)]
+mod tests;
+
 use std::hash::{Hash, Hasher};
 
 use lifework_kernel::halo::ByteWindow;

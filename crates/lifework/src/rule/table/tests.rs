@@ -1,0 +1,140 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::rule::Family;
+use crate::testing::{any_table_text, seeded};
+use crate::{ErrorKind, Rule};
+
+/// The orders in which a table's symmetries see the neighbours, found by trying every order.
+fn orders(symmetry: &str, count: usize) -> Vec<Vec<usize>> {
+    let turns = symmetry.chars().find_map(|symbol| symbol.to_digit(10)).unwrap_or(1) as usize;
+    let turned =
+        (0..turns).map(|turn| Vec::from_iter((0..count).map(|place| (place + turn * count / turns) % count)));
+    let mirrored = turned.clone().map(|order| order.iter().map(|place| (count - place) % count).collect());
+    match symmetry {
+        "reflect" => vec![vec![0, 1], vec![1, 0]],
+        _ if symmetry.contains("reflect") => turned.chain(mirrored).collect(),
+        _ => turned.collect(),
+    }
+}
+
+/// Whether each entry can be given a cell of its own that it allows.
+fn can_be_paired(entries: &[Vec<u8>], cells: &[u8]) -> bool {
+    let Some((first, rest)) = entries.split_first() else { return true };
+    let distinct = (0..cells.len())
+        .filter(|&cell| first.contains(&cells[cell]) && !cells[..cell].contains(&cells[cell]));
+    distinct.into_iter().any(|cell| can_be_paired(rest, &[&cells[..cell], &cells[cell + 1..]].concat()))
+}
+
+/// Reads the text afresh for one neighbourhood, given as the cell and then its neighbours clockwise.
+fn by_the_text(text: &str, cells: &[u8]) -> u8 {
+    let symmetry = text.lines().find_map(|line| line.strip_prefix("symmetries:")).unwrap();
+    let states = |word: &str| -> Vec<u8> {
+        let list = text.lines().find_map(|line| line.strip_prefix(&format!("var {word}={{"))).unwrap_or(word);
+        list.trim_end_matches('}').split(',').map(|state| state.parse().unwrap()).collect()
+    };
+    for words in text
+        .lines()
+        .filter(|line| line.contains(',') && !line.starts_with("var"))
+        .map(|line| Vec::from_iter(line.split(',')))
+    {
+        let mut bound = Vec::from_iter(
+            words.iter().copied().filter(|word| words.iter().filter(|other| *other == word).count() > 1),
+        );
+        bound.sort_unstable();
+        bound.dedup();
+        for mut choice in 0..bound.iter().map(|word| states(word).len()).product() {
+            let mut entries = Vec::from_iter(words.iter().map(|word| states(word)));
+            for word in &bound {
+                let options = states(word);
+                (0..words.len())
+                    .filter(|&place| words[place] == *word)
+                    .for_each(|place| entries[place] = vec![options[choice % options.len()]]);
+                choice /= options.len();
+            }
+            let (next, neighbours) = (entries[cells.len()][0], &entries[1..cells.len()]);
+            let fits = |order: &Vec<usize>| {
+                order.iter().zip(neighbours).all(|(&place, entry)| entry.contains(&cells[1 + place]))
+            };
+            let matches = if symmetry == "permute" {
+                can_be_paired(neighbours, &cells[1..])
+            } else {
+                orders(symmetry, neighbours.len()).iter().any(fits)
+            };
+            if matches && entries[0].contains(&cells[0]) {
+                return next;
+            }
+        }
+    }
+    cells[0]
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_tree_and_the_masks_do_what_the_text_says(text in any_table_text(), tries in prop::collection::vec(any::<[u8; 9]>(), 30)) {
+        let lines = Vec::from_iter((1..).zip(text.lines()));
+        let tree = RuleTable::parse(lines[1], &lines[2..], MemoryLimit::default()).unwrap();
+        let list = expand::expand(&transitions::parse(lines[1], &lines[2..]).unwrap(), MemoryLimit::default()).unwrap();
+        let masks = RuleTable { lookup: Lookup::Masks(Masks::of(&list)), definition: String::new(), ..tree };
+        prop_assert!(matches!(tree.lookup, Lookup::Tree(_)));
+        for cells in tries.into_iter().map(|cells| cells.map(|cell| cell % tree.states as u8)) {
+            let expected = by_the_text(&text, &Vec::from_iter(tree.places.iter().map(|&place| cells[place])));
+            prop_assert_eq!((tree.next(cells), masks.next(cells)), (expected, expected), "{:?}", cells);
+        }
+    }
+}
+
+#[test]
+fn wireworld_is_its_definition() {
+    let rule: Rule = "WireWorld".parse().unwrap();
+    let Family::Table(table) = rule.family() else { panic!() };
+    for case in 0..1 << 18 {
+        let cells: [u8; 9] = std::array::from_fn(|place| (case >> (2 * place) & 3) as u8);
+        let heads = cells.iter().filter(|&&state| state == 1).count();
+        assert_eq!(
+            table.next(cells),
+            [0, 2, 3, if heads == 1 || heads == 2 { 1 } else { 3 }][usize::from(cells[4])]
+        );
+    }
+}
+
+fn refusal(body: &str) -> crate::Error {
+    Rule::from_file(&format!("@RULE Test\n{body}"), 1, MemoryLimit::new(1 << 30), false).unwrap_err()
+}
+
+#[test]
+fn a_malformed_table_or_tree_is_refused_with_its_line() {
+    let table = |rest: &str| format!("@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n{rest}");
+    let tree = |rest: &str| format!("@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n{rest}");
+    let cases = [
+        (table("0,1,2,3,0,1"), "line 6: '3' is neither"),
+        (table("\n0,1,2"), "line 7: '0,1,2' is not a transition"),
+        (table("0123"), "line 6: '0123' is not a transition"),
+        (table("var a={1,2}\n0,0,0,0,1,a"), "line 7: the next state is a variable"),
+        (table("var a={}"), "line 6: the variable has no states"),
+        (table("").replace("none", "rotate8"), "line 5: the symmetries of vonNeumann"),
+        (table("").replace(":3", ":257"), "line 3: n_states"),
+        (table("").replace("vonNeumann", "Margolus"), "line 4: the neighborhood"),
+        ("@TABLE\nn_states:3\n000000".into(), "line 4: the table has to start with neighborhood"),
+        (tree("1 0 1"), "line 2: the tree has 1 nodes"),
+        (tree("1 0 2\n2 0 0"), "line 6: 2 is not a state"),
+        (tree("1 0 1\n2 0 1"), "line 7: 1 is not an earlier node"),
+        (tree("1 0 1\n2 0 0"), "line 7: the last node must be the root"),
+        ("@COLORS\n1 2 3 4".into(), "neither a @TABLE nor a @TREE"),
+    ];
+    for (body, cause) in cases {
+        assert!(refusal(&body).to_string().contains(cause), "{}", refusal(&body));
+    }
+}
+
+#[test]
+fn a_table_that_would_expand_past_the_limit_is_refused_before_it_does() {
+    let all = Vec::from_iter((0..200).map(|state| state.to_string())).join(",");
+    let variables = format!("var a={{{all}}}\nvar b={{a}}\nvar c={{a}}\nvar d={{a}}\n");
+    let error = refusal(&format!(
+        "@TABLE\nn_states:200\nneighborhood:Moore\nsymmetries:permute\n{variables}a,a,b,b,c,c,d,d,1,0"
+    ));
+    assert!(error.kind() == ErrorKind::OutOfMemory && error.to_string().starts_with("line 10"), "{error}");
+}
