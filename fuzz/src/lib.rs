@@ -8,7 +8,7 @@ use std::io::Write;
 use std::str::FromStr;
 
 use flate2::{Compression, write::GzEncoder};
-use lifework::{Checker, Checkpoint, Edges, ErrorKind, Format, Loader, Settings, Verdict, World};
+use lifework::{Checker, Checkpoint, Edges, Engine, ErrorKind, Format, Loader, Rule, Settings, Verdict, World};
 use round_trip::{assert_same, check_round_trip};
 
 const MEMORY_LIMIT: u64 = 4 << 20;
@@ -98,6 +98,35 @@ pub fn check_spelling<T: FromStr<Err = lifework::Error> + Display + Debug + Part
             assert_eq!(again, value);
         }
         Err(error) => assert_printable(error),
+    }
+}
+
+/// A rule keeps its spelling, and runs.
+pub fn check_rule(text: &str) {
+    check_spelling::<Rule>(text);
+    if let Ok(world) = loader(MEMORY_LIMIT).keep_states(true).rule(text).and_then(|loader| loader.edges(Edges::Dead).parse("3o$obo!")) {
+        check_engines(world);
+    }
+}
+
+/// A rule file is refused in plain words, or else it runs, and goes with its pattern.
+pub fn check_rule_file(bytes: &[u8]) {
+    let text = [b"x = 3, y = 2, rule = Test:T5,4\n3A$A.A!\n@RULE Test\n", bytes].concat();
+    match loader(MEMORY_LIMIT).parse(text) {
+        Ok(world) => {
+            check_round_trip(&world, bytes.len() % 2);
+            check_engines(world);
+        }
+        Err(error) => assert_printable(error),
+    }
+}
+
+fn check_engines(mut world: World) {
+    let mut plain = world.try_clone().unwrap();
+    plain.set_settings(Settings::default().engine(Engine::Reference)).unwrap();
+    if world.grid().extent().is_some_and(|whole| whole.width() * whole.height() <= 20) && world.advance(3).is_ok() {
+        plain.advance(3).unwrap();
+        assert_same(&world, &plain);
     }
 }
 

@@ -26,10 +26,14 @@ pub fn check_round_trip(world: &World, choice: usize) {
         }
         format => format,
     };
+    // It names the rule, but cannot carry the rule's file.
+    if format == Format::Life105 && !world.warnings_for(format, false).is_empty() {
+        return;
+    }
     let Some(bytes) = written(world, format) else { return };
     let text = String::from_utf8(bytes.clone()).expect("the output is text");
     assert!(!text.contains(|character: char| character.is_control() && character != '\n'), "{text:?}");
-    let again = loader(64 * MEMORY_LIMIT).read(&bytes[..], "output");
+    let again = loader(64 * MEMORY_LIMIT).keep_states(world.rule().states() > 2).read(&bytes[..], "output");
     let again = again.unwrap_or_else(|error| panic!("{format}: {error}\n{text:.2000}"));
     if matches!(format, Format::Rle | Format::Macrocell) {
         assert_same(&again, world);
@@ -46,6 +50,7 @@ pub fn assert_same(left: &World, right: &World) {
     );
     assert_eq!((left.population(), left.bounds()), (right.population(), right.bounds()));
     assert_eq!(shape(left), shape(right));
+    assert!(left.has_same_cells(right).unwrap_or(true));
 }
 
 fn written(world: &World, format: Format) -> Option<Vec<u8>> {

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| lifework_fuzz::check_spelling::<lifework::Rule>(text));
+libfuzzer_sys::fuzz_target!(|text: &str| lifework_fuzz::check_rule(text));

@@ -226,3 +226,15 @@ fn every_size_of_window_survives_every_view() {
         assert_eq!(*session.app.viewer.world().generation(), 1);
     }
 }
+
+#[test]
+fn cells_are_drawn_and_shown_in_any_state() {
+    let mut session = Session::new("x = 1, y = 1, rule = WireWorld\nA!".parse().unwrap(), 90, 16);
+    session.app.preferences.has_colour = true;
+    assert!(session.keys("el]\nl]\nl]\n[\n").screen().contains("draws 3 (wire)"));
+    assert_eq!(session.app.viewer.world().states(0, 0, (4, 1), 0).unwrap(), [1, 2, 3, 3]);
+    session.keys("\n");
+    assert_eq!(session.keys("e").cells().len(), 3);
+    let lit = session.terminal.backend().buffer().content().iter().filter(|cell| cell.symbol() == "█");
+    assert_eq!(std::collections::HashSet::<_>::from_iter(lit.map(|cell| cell.fg)).len(), 3);
+}

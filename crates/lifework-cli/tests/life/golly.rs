@@ -18,6 +18,8 @@ pub fn try_golly(folder: &Folder, algorithm: &str, input: &str, generation: u64,
     let _ = std::fs::remove_file(folder.path(output));
     let mut command = Command::new(std::env::var_os("BGOLLY").unwrap_or("bgolly".into()));
     command.current_dir(&folder.0).args([
+        "-s",
+        "./",
         "-a",
         algorithm,
         "-m",
@@ -115,6 +117,58 @@ fn lopsided_tables_of_every_neighbourhood_evolve_as_in_golly() {
             golly(&folder, algorithm, "start.rle", 7, "golly.rle");
             let shape = |call: &str| stdout(&folder.run(call).success());
             assert_eq!(shape("golly.rle 0"), shape("start.rle 7"), "MAP{table}{marks} on {algorithm}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly"]
+fn golly_runs_every_other_family_as_we_do() {
+    const LARGER: &str = "Larger than Life";
+    let hexagonal_table = "MAPFgFoF2gXgH5oF4B+gH4A6A";
+    let mut rules = Vec::from_iter([
+        ("Generations", "2-i34q/3/9:K60*,50".into()),
+        ("Generations", format!("{hexagonal_table}/4")),
+        ("Generations", "MAPAUPo/A/5:T60+3,50".into()),
+        ("Super", format!("{hexagonal_table}Super")),
+        ("Super", "B2/S34HSuper".into()),
+        ("Super", "B23/S12VSuper:P60,50".into()),
+        ("Super", "B36/S2-i34qHistory:S60".into()),
+        ("RuleLoader", "WireWorld".into()),
+        (LARGER, "R3,C2,M0,S60..150,B70..120,NG".into()),
+        (LARGER, "R3,C4,M1,S60..150,B70..120,NG:T60,50".into()),
+        (LARGER, "R1,C4,S4-28,B9-17,NW0810080a850a081008,012A".into()),
+        (LARGER, "R1,C3,M1,S2..9,B3..6,NW1294A1323".into()),
+        (LARGER, "R1,C3,S14-30,B20-25,NW123401323,120:P60,50".into()),
+        (LARGER, "R1,C2,S4-8,B5-7,NW123401320L:T62,50".into()),
+        (LARGER, "R2,C2,M1,S2..4,B3..3,N@891893L:P61,47".into()),
+        (LARGER, "R2,C2,S9-17,B10-13,NL:T62,48".into()),
+        (LARGER, "R2,C2,S3-9,B0-7".into()),
+        (LARGER, "R2,C2,S9-24,B0-3,9".into()),
+        (LARGER, "R12,C2,S100-250,B110-190,NC:P60,50".into()),
+    ]);
+    rules.extend("NC2BD+X*#HA3".chars().map(|shape| (LARGER, format!("R4,C3,S3-8,B4-6,N{shape}"))));
+    let folder = Folder::new();
+    for (algorithm, rule) in rules {
+        let loader = lifework::Loader::default().keep_states(true).rule(&rule).unwrap();
+        let states = loader.asked_rule().unwrap().unwrap().states() as u64;
+        let state = |cell: u64| {
+            [0, 0, 1, (cell * cell * cell) % 1009 % states][(cell * cell % 1013 % 4) as usize] as u8
+        };
+        let world = loader.states(40, 36, &Vec::from_iter((0..40 * 36).map(state))).unwrap();
+        for file in ["a.rle", "a.mc"].into_iter().filter(|&file| algorithm != LARGER || file == "a.rle") {
+            folder.write("WireWorld.rule", include_str!("../../../lifework/src/rule/wireworld.rule"));
+            world.save(folder.path(file)).unwrap();
+            assert!(try_golly(&folder, algorithm, file, 6, "golly.rle"), "{rule} {file}");
+            let shape = |call: &str| {
+                folder
+                    .output(&format!("run {call} --keep-states --format rle"))
+                    .split_once("rule")
+                    .unwrap()
+                    .1
+                    .to_owned()
+            };
+            assert_eq!(shape("golly.rle"), shape(&format!("{file} -n 6")), "{rule} {file}");
         }
     }
 }

@@ -21,6 +21,7 @@ mod render;
 mod run;
 #[cfg(unix)]
 mod signals;
+mod states;
 #[cfg(unix)]
 mod terminal;
 #[cfg(target_os = "linux")]

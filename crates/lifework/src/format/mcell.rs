@@ -130,7 +130,7 @@ impl Runs {
                 'a'..='j' if page == 0 => page = u64::from(symbol as u8 - b'a' + 1),
                 'A'..='X' => {
                     let state = 24 * std::mem::take(&mut page) + u64::from(symbol as u8 - b'A' + 1);
-                    let state = if self.has_ages { 1 } else { pattern.states.note(state, line, offset)? };
+                    let state = if self.has_ages { 1 } else { pattern.states.note(state, line, offset) };
                     let length = self.take_count();
                     self.writer.run(state, &length)?;
                 }

@@ -62,7 +62,7 @@ pub(super) fn read(
             return Err(error);
         }
         if is_state && value != 1.0 {
-            pattern.states.record(value as u8, found);
+            pattern.states.record(value as u64, found);
             higher.add_run(&x.into(), &y.into(), &1.into(), value as u8)?;
         } else {
             strips.row_mut(y as usize)[x as usize / 64] |= 1 << (x % 64);

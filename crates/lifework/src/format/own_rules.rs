@@ -19,11 +19,19 @@ pub(crate) struct OwnRule {
 }
 
 impl OwnRule {
-    /// Without a table or a tree, it only has colours and the like for a rule that is defined elsewhere.
-    pub fn defines_rule(&self) -> bool {
+    fn has_any(&self, titles: &[&str]) -> bool {
         self.text
-            .lines()
-            .any(|line| ["@TABLE", "@TREE"].iter().any(|title| line.trim_start().starts_with(title)))
+            .split(['\n', '\r'])
+            .any(|line| titles.iter().any(|title| line.trim_start().starts_with(title)))
+    }
+
+    pub fn defines_rule(&self) -> bool {
+        self.has_any(&["@TABLE", "@TREE"])
+    }
+
+    /// Whether it only gives a look to a rule that is defined elsewhere. One with no section at all is cut short.
+    pub fn only_decorates(&self) -> bool {
+        self.has_any(&["@COLORS", "@ICONS", "@NAMES"]) && !self.defines_rule()
     }
 }
 

@@ -2,45 +2,44 @@
 
 use super::Pattern;
 use super::lines::Line;
-use crate::{Error, ErrorKind, Result, Rule, Warning};
+use crate::{Error, ErrorKind, Hint, Result, Rule, Warning};
 
 /// What a reader has seen of states above 1.
 #[derive(Debug, Default)]
 pub(crate) struct SeenStates {
     /// Each state that was higher than all before it, and the start of a message about it.
-    records: Vec<(u8, Error)>,
-    /// Whether state 6 is among them, which under History and Super changes how the live cells evolve.
-    pub has_boundary: bool,
+    records: Vec<(u64, Error)>,
+    /// The same for the first cell in state 6, which under History and Super changes how the live cells evolve.
+    pub boundary: Option<Error>,
     /// Of an array of numbers: whether, under two states, all but 0 may be taken as alive.
     pub as_two: Option<Result<Option<Warning>>>,
 }
 
 impl SeenStates {
-    /// Takes note of a state at `offset` in `line`.
-    pub(super) fn note(&mut self, state: u64, line: &Line, offset: usize) -> Result<u8> {
-        let found = || line.error_at(offset, format_args!("a cell has state {state}"));
-        let state = u8::try_from(state)
-            .map_err(|_| Error::pattern(format!("{}, but no rule has states above 255", found())))?;
-        self.record(state, found);
-        Ok(state)
+    /// Takes note of a state at `offset` in `line`. One that no rule has is refused later, with the rule's name.
+    pub(super) fn note(&mut self, state: u64, line: &Line, offset: usize) -> u8 {
+        self.record(state, || line.error_at(offset, format_args!("a cell has state {state}")));
+        state.min(u8::MAX.into()) as u8
     }
 
     #[inline]
-    pub(crate) fn record(&mut self, state: u8, found: impl FnOnce() -> Error) {
-        self.has_boundary |= state == 6;
-        if state > self.records.last().map_or(1, |&(highest, _)| highest) {
+    pub(crate) fn record(&mut self, state: u64, found: impl Fn() -> Error) {
+        if state == 6 {
+            self.boundary.get_or_insert_with(&found);
+        }
+        if state.min(256) > self.records.last().map_or(1, |&(highest, _)| highest) {
             self.records.push((state, found()));
         }
     }
 
     /// Refuses the first cell whose state the rule does not have. Without `is_named`, the rule is only the default.
     pub fn check(&self, rule: &Rule, is_named: bool) -> Result<()> {
-        let refusal = |(state, found): &(u8, Error)| {
-            let cause = match rule.check_state((*state).into()).err()? {
+        let refusal = |(state, found): &(u64, Error)| {
+            let cause = match rule.check_state(*state).err()? {
                 cause if is_named => format!("but {cause}; it may be a multi-state pattern of another rule"),
                 _ => "so the pattern is multi-state, but it names no rule; give one".into(),
             };
-            Some(Error::pattern(format!("{found}, {cause}")).hinting(crate::Hint::Rule))
+            Some(Error::unsupported(format!("{found}, {cause}")).hinting(Hint::Rule))
         };
         self.records.iter().find_map(refusal).map_or(Ok(()), Err)
     }

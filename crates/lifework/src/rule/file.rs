@@ -46,7 +46,7 @@ impl Rule {
     ) -> Result<Self> {
         let lines = Vec::from_iter(
             (first_line..)
-                .zip(text.lines().map(str::trim))
+                .zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim))
                 .skip_while(|(_, line)| is_rule_opening(line).is_none()),
         );
         let &(number, opening) = lines

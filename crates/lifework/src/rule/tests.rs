@@ -49,14 +49,19 @@ fn a_refusal_names_the_cause_or_the_family() {
         ("B22a/S", "twice"),
         ("B2a/SV", "eight"),
         ("B3é/S", "'é'"),
-        ("/2/3", "Generations"),
-        ("B2/S345/C4", "Generations"),
-        ("g4b2s345", "Generations"),
-        ("MAPAAD//w/3", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("5,34,45,34,58", "Larger than Life"),
-        ("WireWorld", "rule table"),
-        ("BBM-Margolus-emulated", "rule table"),
+        ("/2/257", "2 to 256 states"),
+        ("/2/3History", "only a two-state rule"),
+        ("R501,C2,S1,B1", "1 to 500"),
+        ("R51,C2,S1,B1,NG", "1 to 50"),
+        ("R2,C2,S25,B1", "greatest count, which is 24"),
+        ("R2,C2,S9-3,B1", "backwards"),
+        ("R2,C2,S3", "no B"),
+        ("R2,C2,S3,B3,NQ", "neighbourhood"),
+        ("R2,C2,S3,B3,N@89189", "6 digits"),
+        ("R1,C3,S3,B3,NW111101111,01", "weights for 2"),
+        ("LifeInvestigator", "Investigator"),
+        ("Nobili32", "von Neumann"),
+        ("BBM-Margolus-emulated", "no built-in name"),
         ("MAPxyz", "86"),
         ("W31", "even"),
     ] {
@@ -110,4 +115,42 @@ fn a_hexagonal_table_is_in_gollys_order() {
         bits.map(|bit| step(bit, "History")),
         [north_west, north, west, centre, east, south, south_east]
     );
+}
+
+#[test]
+fn other_families_print_as_in_golly() {
+    for (spellings, canonical, states) in [
+        (&["345/2/4", "B2/S345/C4", "b2/s345/g4", "g4b2s345", "Star Wars"][..], "345/2/4", 4),
+        (&["Brian's Brain", "B2/S/3"], "/2/3", 3),
+        (&["B2/S34/3H", "g3b2s34h"], "34/2/3H", 3),
+        (&["23/3/2"], "B3/S23", 2),
+        (
+            &["5,34,45,34,58", "r5b34t45s34t58", "r5,c2,m1,s34..58,b34..45,nm", "Bosco"],
+            "R5,C0,M1,S34..58,B34..45,NM",
+            2,
+        ),
+        (&["R2,C3,S7-8,1,2,3,B1,NM", "g3r2b000001s0000c7"], "R2,C3,S1-3,7-8,B1", 3),
+        (&["R2,C1,S0,B3", "r2b000004s000000z"], "R2,C0,S0,B3", 2),
+        (&["b3s23history", "History"], "LifeHistory", 7),
+        (&["HighLifeSuper"], "B36/S23Super", 26),
+        (&["wireworld"], "WireWorld", 4),
+    ] {
+        for text in spellings.iter().chain([&canonical]) {
+            let rule = Rule::parse(text, true).unwrap();
+            assert_eq!((rule.to_string().as_str(), rule.states()), (canonical, states), "{text}");
+        }
+    }
+}
+
+#[test]
+fn rules_that_do_the_same_are_equal_across_notations() {
+    for [one, other] in [
+        ["R1,C0,M0,S2..3,B3..3,NM", "B3/S23"],
+        ["1,3,3,3,4", "B3/S23"],
+        ["R1,C3,S,B2", "/2/3"],
+        ["R1,C2,S1,B1,NN", "B1/S1V"],
+        ["R5,C2,S33-57,B34-45", "Bosco"],
+    ] {
+        assert_eq!(one.parse::<Rule>().unwrap(), other.parse().unwrap());
+    }
 }

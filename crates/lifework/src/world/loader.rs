@@ -200,7 +200,7 @@ impl Loader {
             ..Pattern::default()
         };
         for (index, &state) in states.iter().enumerate() {
-            pattern.states.record(state, || {
+            pattern.states.record(state.into(), || {
                 Error::pattern(format!("row {}, column {} (from 0) is {state}", index / width, index % width))
             });
         }

@@ -4,12 +4,12 @@ use super::rule_search::{RuleSearch, is_named};
 use crate::error::quoted;
 use crate::format::Pattern;
 use crate::pattern::Tree;
-use crate::{ErrorKind, Hint, Result, Rule, Warning};
+use crate::{Error, ErrorKind, Hint, Result, Rule, Warning};
 
 /// The rule that is `asked` for, or else the file's. It has every state that the cells are left with.
 pub(super) fn settle(pattern: &mut Pattern, asked: Option<&str>, search: RuleSearch) -> Result<Rule> {
     let own = std::mem::take(&mut pattern.own_rules);
-    let keeps_marks = search.keeps_marks || pattern.keeps_marks || pattern.states.has_boundary;
+    let keeps_marks = search.keeps_marks || pattern.keeps_marks || pattern.states.boundary.is_some();
     let search = RuleSearch { own: &own, keeps_marks, ..search };
     let written = pattern.rule.as_ref().map(|rule| (rule.without_grid().to_owned(), rule.line));
     let rule = match (asked, &written) {
@@ -34,28 +34,34 @@ pub(super) fn settle(pattern: &mut Pattern, asked: Option<&str>, search: RuleSea
             quoted(&ignored.name)
         ));
     }
-    if rule.states() == 2 && pattern.cells.highest_state() > 1 {
-        let marked = |name: &str| Rule::parse(name, true).ok().filter(Rule::has_marks);
-        match (
-            [written, asked].into_iter().flatten().find_map(marked).filter(|_| !pattern.states.has_boundary),
-            pattern.states.as_two.take(),
-        ) {
-            (Some(marked), _) => {
-                pattern.states.check(&marked, true)?;
-                pattern.cells = pattern.cells.with_two_states(|block| &block.planes()[0]);
-                let warning = Warning::new(
-                    "the marks of a History or Super rule are dropped; odd states are live cells",
-                );
-                pattern.warnings.push(if keeps_marks { warning } else { warning.hinting(Hint::KeepStates) });
-                return Ok(rule);
-            }
-            (None, Some(verdict)) => {
-                pattern.warnings.extend(verdict?);
-                pattern.cells = pattern.cells.with_two_states(Tree::rows);
-                return Ok(rule);
-            }
-            (None, None) => {}
-        }
+    if rule.states() > 2 || pattern.cells.highest_state() < 2 {
+        pattern.states.check(&rule, true)?;
+    } else if let Some(marked) = [written, asked]
+        .into_iter()
+        .flatten()
+        .find_map(|name| Rule::parse(name, true).ok().filter(Rule::has_marks))
+    {
+        drop_marks(pattern, &marked, keeps_marks)?;
+    } else if let Some(verdict) = pattern.states.as_two.take() {
+        pattern.warnings.extend(verdict?);
+        pattern.cells = pattern.cells.with_two_states(Tree::rows);
+    } else {
+        pattern.states.check(&rule, asked.or(written).is_some())?;
     }
-    pattern.states.check(&rule, asked.or(written).is_some()).map(|()| rule)
+    Ok(rule)
+}
+
+/// Leaves the odd states as live cells. With `were_wanted`, it is the rule that has no room for the marks.
+fn drop_marks(pattern: &mut Pattern, marked: &Rule, were_wanted: bool) -> Result<()> {
+    pattern.states.check(marked, true)?;
+    if let Some(found) = &pattern.states.boundary {
+        return Err(Error::unsupported(format!(
+            "{found}, which in {marked} is a boundary that kills its neighbours, so the live cells alone would \
+             evolve differently; remove such cells, or end the rule with History or Super"
+        )));
+    }
+    pattern.cells = pattern.cells.with_two_states(|block| &block.planes()[0]);
+    let warning = Warning::new("the marks of a History or Super rule are dropped; odd states are live cells");
+    pattern.warnings.push(if were_wanted { warning } else { warning.hinting(Hint::KeepStates) });
+    Ok(())
 }

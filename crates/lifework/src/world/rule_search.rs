@@ -41,7 +41,7 @@ impl RuleSearch<'_> {
     /// For what a pattern file names, which is never allowed to lead out of the rule folders.
     pub fn find(&self, text: &str) -> Result<Rule> {
         let name = text.trim();
-        if let Some(own) = self.own.iter().find(|own| is_named(own, name) && own.defines_rule()) {
+        if let Some(own) = self.own.iter().find(|own| is_named(own, name) && !own.only_decorates()) {
             let rule = Rule::from_file(&own.text, own.line.unwrap_or(1) as usize, self.limit, true);
             return rule.map_err(|error| {
                 if own.line.is_some() {

@@ -166,7 +166,8 @@ fn mcell_and_dblife_are_read() {
     let board = read("#MCell 4.20\n#RULE 23/36\n#BOARD 9x7\n#WRAP 1\n#L 3A").unwrap();
     assert_eq!((board.rule().to_string(), board.grid().to_string()), ("B36/S23".into(), "T9,7".into()));
     assert_eq!(board.live_cells().unwrap(), [(-1, 0), (0, 0), (1, 0)]);
-    assert_refused(read("#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L AB"), "Generations");
+    let brain = read("#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L AB").unwrap();
+    assert_eq!(brain.states(0, 0, (2, 1), 0).unwrap(), [1, 2]);
     assert_refused(read("#MCell 4.20\n#L .A$3"), "cut short");
     assert_refused(read("! A glider\n1k1h@!\n.O\n2"), "cut short");
 }
@@ -194,5 +195,5 @@ fn an_archive_gives_its_one_pattern_or_the_one_that_is_named() {
     assert_refused(Loader::default().member("a.rle").parse(RLE), "no zip archive");
     assert_refused(read(&several[..several.len() - 30]), "zip archive cannot be read");
     let with_rule = zip(&[("a.rle", b"x = 1, y = 1, rule = Seeds\no!"), ("Seeds.rule", b"@RULE Seeds")]);
-    assert_refused(read(with_rule), "its own rule table, 'Seeds'");
+    assert_refused(read(with_rule), "'Seeds' has neither");
 }

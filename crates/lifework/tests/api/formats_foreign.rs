@@ -48,18 +48,15 @@ fn marked_cells_in_macrocell_are_alive_if_odd() {
 #[test]
 fn what_cannot_be_run_is_named_whatever_rule_is_asked_for() {
     for (text, reason) in [
-        ("x = 2, y = 1, rule = LifeHistory\nAF!", "line 2, column 2: a cell has state 6"),
-        ("x = 2, y = 1, rule = B36/S23Super:T9,9\nBF!", "boundary"),
-        ("[M2]\n#R LifeHistory\n1 0 6 0 0", "state 6"),
         ("x = 2, y = 1, rule = LifeHistory\nG!", "only states 0 to 6"),
         ("x = 2, y = 1, rule = LifeSuper\npB!", "state 26"),
         ("[M2]\n#R LifeSuper\n1 0 99999999999 0 0", "only states 0 to 25"),
         ("x = 2, y = 1, rule = B3/S23\nC!", "only states 0 to 1"),
-        ("x = 2, y = 1, rule = 345/2/4\nyO!", "Generations"),
-        ("x = 2, y = 1, rule = R2,C3,M1,S2..4,B3..4,NM\nAB!", "Larger than Life"),
-        ("x = 2, y = 1, rule = WireHistory\nAB!", "'WireHistory'"),
-        ("[M2]\n#R WireWorld\n1 0 3 0 0", "'WireWorld'"),
-        ("[M2]\n1 0 2 0 0", "names no rule"),
+        ("x = 2, y = 1, rule = 345/2/4\nyO!", "state 255"),
+        ("x = 2, y = 1, rule = /2/256\nyP!", "state 256"),
+        ("x = 2, y = 1, rule = R2,C3,M1,S2..4,B3..4,NM\nAC!", "line 2, column 2: a cell has state 3"),
+        ("[M2]\n#R WireWorld\n1 0 4 0 0", "state 4"),
+        ("[M2]\n1 0 2 0 0", "multi-state"),
         ("xq1_3_03", "multi-state"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "grows linearly"),
         ("ov_p3", "too large"),

@@ -148,12 +148,12 @@ fn what_cannot_be_read_rightly_is_refused() {
         ("xq4_15\n3", "line 2"),
         ("#Life 1.05\n#P 1 one\n*", "line 2: '1 one' is not a position"),
         ("#Life 1.05\n#P 1 1\n*?", "line 3, column 2"),
-        ("x = 2, y = 1, rule = 345/2/4\no%!", "Generations"),
+        ("x = 2, y = 1, rule = 345/2/400\no%!", "256 states"),
         ("#Life 1.06\n0 0\n1 2 3\n", "line 3"),
     ] {
         assert_refused(read(text), ErrorKind::InvalidPattern, part);
     }
-    assert_refused(read("x = 2, y = 1, rule = /2/3\nAB!"), ErrorKind::Unsupported, "multi-state");
+    assert_refused(read("x = 2, y = 1, rule = /2/3\nAC!"), ErrorKind::Unsupported, "multi-state");
     for format in [Format::Summary, Format::Json, Format::Csv] {
         let mut report = Vec::new();
         World::default().write(format, &mut report).unwrap();
@@ -288,7 +288,7 @@ fn a_rule_on_a_line_of_its_own_is_run_or_refused_but_never_dropped() {
     {
         assert_eq!(rule(text).as_deref(), Some("B36/S23"), "{text}");
     }
-    for text in ["#R 345/2/4\n3o!", "#Life 1.06\n#R B36/S239\n0 0"] {
+    for text in ["#R 345/2/400\n3o!", "#Life 1.06\n#R B36/S239\n0 0"] {
         assert_eq!(rule(text), None, "{text}");
     }
     assert_eq!(rule("#Rotor/stator2\n#R 3 4\n3o!").as_deref(), Some("B3/S23"));

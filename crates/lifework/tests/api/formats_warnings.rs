@@ -21,7 +21,7 @@ fn a_rule_table_is_not_passed_over() {
     ] {
         let error = text.parse::<World>().unwrap_err();
         assert!(
-            error.kind() == ErrorKind::Unsupported && error.to_string().contains("own rule table"),
+            error.kind() == ErrorKind::InvalidPattern && error.to_string().contains("start with n"),
             "{error}"
         );
         assert_eq!(Loader::default().rule("B2/S").unwrap().parse(text).unwrap().population(), 1);

@@ -12,3 +12,5 @@ mod gzip;
 mod macrocell;
 mod pictures;
 mod released;
+mod rule_files;
+mod states;

@@ -29,10 +29,10 @@ pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Resul
                 break;
             }
             Some(_) => {
-                let [level, quarters @ ..] = numbers(text).ok_or_else(|| not_a_node(&line, text))?;
+                let [level, mut quarters @ ..] = numbers(text).ok_or_else(|| not_a_node(&line, text))?;
                 // Golly's algorithms for many states write 2x2 cells as a node of level 1.
-                for &state in quarters.iter().filter(|_| level == 1) {
-                    pattern.states.note(state, &line, line.offset_of(text))?;
+                for state in quarters.iter_mut().filter(|_| level == 1) {
+                    *state = pattern.states.note(*state, &line, line.offset_of(text)).into();
                 }
                 nodes.add_branch(level, quarters).map_err(|cause| line.error(cause))?;
             }

@@ -10,7 +10,10 @@ use crate::{Error, Integer, Result};
 /// Whether a line is surely runs, and not a word such as "boo" that has the same letters.
 pub(in crate::format) fn is_data(line: &str) -> bool {
     let (runs, end) = line.split_once('!').map_or((line, false), |(runs, _)| (runs, true));
-    let is_symbol = |c: char| matches!(c, 'b' | 'o' | '.' | 'A' | '$' | '\\');
+    // Capital letters make words too, so they count only among several rows.
+    let is_state =
+        |c: char| runs.contains('$') && !runs.contains(['b', 'o', ' ']) && matches!(c, 'B'..='X' | 'p'..='y');
+    let is_symbol = |c: char| matches!(c, 'b' | 'o' | '.' | 'A' | '$' | '\\') || is_state(c);
     runs.chars().all(|c| is_symbol(c) || c.is_ascii_digit() || c == ' ')
         && runs.contains(['b', 'o', 'A', '$'])
         && (end || runs.contains(|c: char| c == '$' || c.is_ascii_digit()))
@@ -117,7 +120,7 @@ impl Runs {
         pattern: &mut Pattern,
     ) -> Result<()> {
         let state = 24 * u64::from(pages) + u64::from(letter);
-        self.draw(pattern.states.note(state, line, line.offset_of(rest))?)
+        self.draw(pattern.states.note(state, line, line.offset_of(rest)))
     }
 
     fn take_count(&mut self) -> Integer {
