@@ -44,10 +44,12 @@ impl Rule {
         limit: MemoryLimit,
         travels_with_pattern: bool,
     ) -> Result<Self> {
+        // What is read is just what would be written with a pattern: the first rule, without control characters.
+        let printed = Vec::from_iter(text.lines().flat_map(|line| line.split('\r')).map(printable));
+        let mut lines = (first_line..).zip(printed.iter().map(|line| line.trim()));
+        let first = lines.find(|(_, line)| is_rule_opening(line).is_some());
         let lines = Vec::from_iter(
-            (first_line..)
-                .zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim))
-                .skip_while(|(_, line)| is_rule_opening(line).is_none()),
+            first.into_iter().chain(lines.take_while(|(_, line)| is_rule_opening(line).is_none())),
         );
         let &(number, opening) = lines
             .first()
@@ -75,7 +77,7 @@ impl Rule {
         let table = RuleTable::parse(title, &body, limit)?;
         let [colours, names] = ["@COLORS", "@NAMES"].map(|title| section(&[title]).unwrap_or_default().1);
         let file = RuleFile {
-            text: lines.iter().flat_map(|(_, line)| [printable(line), "\n".into()]).collect(),
+            text: lines.iter().flat_map(|(_, line)| [line, "\n"]).collect(),
             travels_with_pattern,
             colours: colours.iter().flat_map(|(_, line)| colours_in(line, table.states())).collect(),
             names: names.iter().filter_map(|(_, line)| name_in(line)).collect(),
@@ -115,7 +117,7 @@ fn colours_in(line: &str, states: usize) -> Vec<(u8, [u8; 3])> {
 
 fn name_in(line: &str) -> Option<(u8, String)> {
     let (state, name) = line.split_once([' ', '\t'])?;
-    Some((state.parse().ok()?, printable(name.trim())))
+    Some((state.parse().ok()?, name.trim().into()))
 }
 
 /// The colour that is `step` of `steps` along from one to another.

@@ -324,7 +324,7 @@ fn grid_of(pattern: &Pattern, asked: GridRequest) -> Result<Option<Grid>> {
 
 /// A path may have a colon of its own.
 fn split_suffix(text: &str) -> (&str, Option<&str>) {
-    let start = text.rfind(".rule").unwrap_or(0);
+    let start = text.to_ascii_lowercase().rfind(".rule").unwrap_or(0);
     match text[start..].split_once(':') {
         Some((rule, suffix)) => {
             (&text[..start + rule.len()], Some(suffix).filter(|suffix| !suffix.trim().is_empty()))

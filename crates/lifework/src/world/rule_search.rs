@@ -24,7 +24,7 @@ pub(super) struct RuleSearch<'a> {
 
 /// Whether a text is the path of a rule file.
 pub(super) fn is_path(text: &str) -> bool {
-    text.ends_with(".rule")
+    text.to_ascii_lowercase().ends_with(".rule")
 }
 
 /// Golly puts an underscore for the slash in the name of a rule's file.

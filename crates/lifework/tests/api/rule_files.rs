@@ -39,7 +39,7 @@ fn the_nearest_file_of_a_name_is_taken_and_a_built_in_rule_last() {
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, text) = (folder.path().join("Mine.rule"), rule("Mine", 2));
+    let (path, text) = (folder.path().join("Mine.RULE"), rule("Mine", 2));
     let utf_16 = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
     let spellings = [
         text.replace('\n', "\r\n"),
