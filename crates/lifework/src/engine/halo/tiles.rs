@@ -4,8 +4,8 @@
 //! Where nothing in reach differs from two steps ago they are right already, so that part sleeps.
 
 use indexmap::IndexMap;
-use lifework_kernel::Threads;
 use lifework_kernel::halo::{Area, Geometry, Piece, TileRule, Visit};
+use lifework_kernel::{Threads, prefetch};
 use rustc_hash::FxBuildHasher;
 
 use super::layout::{Layout, Position};
@@ -143,6 +143,8 @@ impl<Rule: TileRule> Tiles<Rule> {
     ) -> Result<()> {
         let (mut awake, older) = (Vec::with_capacity(2 * self.changes.len()), 1 - self.phase);
         let woken = self.wake(generations, &mut awake);
+        // Tiles are mostly made in reading order, in which a visit finds most of its neighbours in the cache.
+        awake.sort_unstable();
         let job = |index: usize| {
             let tile = &mut self.map[index];
             Job {
@@ -157,8 +159,9 @@ impl<Rule: TileRule> Tiles<Rule> {
             let share = jobs.len().div_ceil(8 * threads.count() - 7).max(1);
             threads.for_each(jobs.chunks_mut(share), |jobs| {
                 let mut sources = Vec::with_capacity(9);
-                for job in jobs.iter_mut().take_while(|_| interrupter.check().is_ok()) {
-                    self.visit(job, generations, &mut sources);
+                for job in (0..jobs.len()).take_while(|_| interrupter.check().is_ok()) {
+                    jobs.get(job + 1).inspect(|next| self.prefetch(next));
+                    self.visit(&mut jobs[job], generations, &mut sources);
                 }
             });
         }
@@ -210,6 +213,18 @@ impl<Rule: TileRule> Tiles<Rule> {
             }
         }
         Ok(())
+    }
+
+    /// Asks for what a coming visit will be the first to touch: its older cells, and the tile below and right.
+    fn prefetch(&self, job: &Job<Rule::Unit>) {
+        const CACHE_LINE: usize = 64;
+        const LARGEST: usize = 4096;
+        let (&[x, y], _) = self.map.get_index(job.index).expect("no tile has moved");
+        for cells in self.get([x + 1, y + 1]).into_iter().chain([&job.cells[..]]) {
+            (0..size_of_val(cells).min(LARGEST))
+                .step_by(CACHE_LINE)
+                .for_each(|byte| prefetch(cells.as_ptr().wrapping_byte_add(byte)));
+        }
     }
 
     fn visit<'a>(
