@@ -122,6 +122,14 @@ impl<'a> Lines<'a> {
     }
 }
 
+/// Takes off every layer of wrapping, so that a second reading finds none.
+pub(super) fn wholly_unwrapped(mut text: &str) -> &str {
+    while unwrapped(text).trim().len() < text.len() {
+        text = unwrapped(text).trim();
+    }
+    text
+}
+
 /// A line without an email's quote marks, a forum's code tags, Markdown's fences or DOS's end mark.
 fn unwrapped(mut text: &str) -> &str {
     while let Some(rest) = text.trim_start().strip_prefix('>') {

@@ -1,8 +1,9 @@
 //! Rule files that come with a pattern: in its text, or beside it in an archive.
 
 use super::Pattern;
-use super::lines::Line;
+use super::lines::{Line, wholly_unwrapped};
 use crate::Result;
+use crate::error::printable;
 use crate::platform::MemoryLimit;
 use crate::rule::is_rule_opening;
 
@@ -45,13 +46,17 @@ impl Pattern {
         limit: MemoryLimit,
     ) -> Result<bool> {
         const MOST_RULES: usize = 100;
+        if !is_open && is_rule_opening(text).is_none() {
+            return Ok(false);
+        }
+        // The rule is written out with its pattern, and must then read the same.
+        let text = printable(text);
+        let text = wholly_unwrapped(&text);
         if let Some(name) = is_rule_opening(text) {
             if self.own_rules.len() == MOST_RULES {
                 return Err(line.error(format_args!("a pattern can come with at most {MOST_RULES} rules")));
             }
             self.own_rules.push(OwnRule { name: name.into(), text: String::new(), line: Some(line.number) });
-        } else if !is_open {
-            return Ok(false);
         }
         let held: usize = self.own_rules.iter().map(|rule| rule.text.len()).sum();
         limit.check(4 * (held + text.len()) as u128, "the rule's text")?;

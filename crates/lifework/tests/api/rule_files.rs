@@ -114,3 +114,13 @@ fn a_table_under_which_empty_space_comes_alive_needs_a_finite_grid() {
     assert!(text.parse::<World>().unwrap_err().to_string().contains("empty space comes alive"));
     assert_eq!(outcome(Loader::default().size(200, 200).parse(text.replace(".A", "9.A"))), 7);
 }
+
+#[test]
+fn a_rule_with_layers_of_wrapping_is_written_as_it_is_read_again() {
+    let written = |text: &str| {
+        String::from_utf8(text.parse::<World>().unwrap().to_bytes(lifework::Format::Rle).unwrap()).unwrap()
+    };
+    let once = written(&format!("x = 1, y = 1, rule = Mine\no!\n{}@NOTES\n``a\n\x01> b\n", rule("Mine", 2)));
+    assert!(once.ends_with("@NOTES\na\nb\n"), "{once}");
+    assert_eq!(written(&once), once);
+}
