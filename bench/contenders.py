@@ -89,7 +89,11 @@ class Golly:
         steps_taken = re.findall(r"^(\S+) pop \S+\n(?=(\S+) [\d,]+$)", done.output, re.MULTILINE)
         if not steps_taken:
             raise BenchError(f"{done.command} printed no times")
-        seconds = done.seconds if self.whole_process else sum(float(end) - float(start) for start, end in steps_taken)
+        seconds = (
+            done.seconds
+            if self.whole_process
+            else sum(float(end) - float(start) for start, end in steps_taken)
+        )
         version, population = done.find(r"This is bgolly (\S+)"), done.find(r" pop ([\d,]+)$")
         name = f"Golly {version} {self.algorithm}" + (f" in {self.steps} steps" if self.steps > 1 else "")
         return Outcome(name, seconds, int(population.replace(",", "")), done.peak_bytes)

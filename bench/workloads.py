@@ -118,7 +118,9 @@ class GollyPattern(PatternFile):
     def file(self) -> Path:
         if path := next((golly_folder() / "Patterns").rglob(self.name), None):
             return path
-        raise Unavailable(f"no {self.name}; set GOLLY_FILES to a folder or zip with Golly's Patterns and Rules")
+        raise Unavailable(
+            f"no {self.name}; set GOLLY_FILES to a folder or zip with Golly's Patterns and Rules"
+        )
 
 
 @cache

@@ -9,13 +9,20 @@ from workloads import GollyPattern, Soup, Workload
 
 LIFE = Life(threads=None, whole_process=True)
 GENERATIONS, RANGE, SUPER, TABLE = (
-    Golly(algorithm, whole_process=True) for algorithm in ("Generations", "Larger than Life", "Super", "RuleLoader")
+    Golly(algorithm, whole_process=True)
+    for algorithm in ("Generations", "Larger than Life", "Super", "RuleLoader")
 )
 BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
 
 # Each with its peer, its floor, its goal, and lifelib's name for the rule if it has that.
 WORKLOADS: dict[str, tuple[Workload, Golly, float, float, str | None]] = {
-    "/2/3, 512x512": (Soup(512, 512, 200, "none", "/2/3", 32_575, density=0.3), GENERATIONS, 30, 150, "g3b2s"),
+    "/2/3, 512x512": (
+        Soup(512, 512, 200, "none", "/2/3", 32_575, density=0.3),
+        GENERATIONS,
+        30,
+        150,
+        "g3b2s",
+    ),
     "345/2/4, 512x512": (Soup(512, 512, 200, "none", "345/2/4", 48_680), GENERATIONS, 30, 150, "g4b2s345"),
     "Bosco's rule, 1024x1024": (Soup(1024, 1024, 200, "none", BOSCO, 37_314), RANGE, 4, 15, "r5b34t45s34t58"),
     "/2/3, torus": (Soup(512, 512, 200, "wrap", "/2/3", 13_486, density=0.3), GENERATIONS, 30, 150, None),

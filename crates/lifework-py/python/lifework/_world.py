@@ -75,7 +75,13 @@ class World:
         self._inner, self._settings, self._seed = empty, settings, None
 
     @classmethod
-    def _of(cls, native: _native.World, settings: Settings, seed: int | None = None, search: dict[str, object] | None = None) -> World:
+    def _of(
+        cls,
+        native: _native.World,
+        settings: Settings,
+        seed: int | None = None,
+        search: dict[str, object] | None = None,
+    ) -> World:
         world = cls.__new__(cls)
         world._search = search or {}
         world._inner, world._settings, world._seed = native, settings, seed
@@ -137,8 +143,16 @@ class World:
         `member` names the pattern to take from a zip archive that holds several.
         """
         search = rule_search(rule_folder, keep_states)
-        grid: dict[str, object] = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
-        return cls._of(_native.World.find(pattern, grid | search, settings), settings, search=search)._warned()
+        grid: dict[str, object] = {
+            "rule": rule,
+            "size": size,
+            "edges": edges,
+            "format": format,
+            "member": member,
+        }
+        return cls._of(
+            _native.World.find(pattern, grid | search, settings), settings, search=search
+        )._warned()
 
     @classmethod
     def parse(
@@ -157,7 +171,13 @@ class World:
         """Reads what a file of any format would hold. The format is told from the content, unless given."""
         data = pattern.encode() if isinstance(pattern, str) else pattern
         search = rule_search(rule_folder, keep_states)
-        grid: dict[str, object] = {"rule": rule, "size": size, "edges": edges, "format": format, "member": member}
+        grid: dict[str, object] = {
+            "rule": rule,
+            "size": size,
+            "edges": edges,
+            "format": format,
+            "member": member,
+        }
         return cls._of(_native.World.read(data, grid | search, settings), settings, search=search)._warned()
 
     @classmethod
@@ -387,4 +407,8 @@ class World:
         # Version 1 of the pickle has the cells under "macrocell".
         pattern = state["pattern"] if "pattern" in state else state["macrocell"]
         self._inner = _native.World.read(pattern, {}, state["means"])
-        self._settings, self._seed, self._search = state["means"], state["seed"], {"keep_states": self.states > 2}
+        self._settings, self._seed, self._search = (
+            state["means"],
+            state["seed"],
+            {"keep_states": self.states > 2},
+        )
