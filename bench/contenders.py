@@ -105,6 +105,8 @@ rule = sys.argv[4]
 layers = {{"n_layers": 1}} if rule == "b3s23" else {{}}
 tree = lifelib.load_rules(rule, verify_version=False).lifetree(memory={PEER_MEGABYTES}, **layers)
 pattern = tree.load(sys.argv[1], tempfile=sys.argv[3])
+if rule != "b3s23":  # It does not step a pattern whose rule is in Golly's spelling.
+    pattern = tree.pattern("") + pattern
 start = time.perf_counter()
 later = pattern[int(sys.argv[2])]
 print("seconds", time.perf_counter() - start)

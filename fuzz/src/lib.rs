@@ -8,7 +8,9 @@ use std::io::Write;
 use std::str::FromStr;
 
 use flate2::{Compression, write::GzEncoder};
-use lifework::{Checker, Checkpoint, Edges, Engine, ErrorKind, Format, Loader, Rule, Settings, Verdict, World};
+use lifework::{
+    Checker, Checkpoint, Edges, Engine, ErrorKind, Format, Loader, Rule, Settings, Verdict, World,
+};
 use round_trip::{assert_same, check_round_trip};
 
 const MEMORY_LIMIT: u64 = 4 << 20;
@@ -104,7 +106,11 @@ pub fn check_spelling<T: FromStr<Err = lifework::Error> + Display + Debug + Part
 /// A rule keeps its spelling, and runs.
 pub fn check_rule(text: &str) {
     check_spelling::<Rule>(text);
-    if let Ok(world) = loader(MEMORY_LIMIT).keep_states(true).rule(text).and_then(|loader| loader.edges(Edges::Dead).parse("3o$obo!")) {
+    if let Ok(world) = loader(MEMORY_LIMIT)
+        .keep_states(true)
+        .rule(text)
+        .and_then(|loader| loader.edges(Edges::Dead).parse("3o$obo!"))
+    {
         check_engines(world);
     }
 }
@@ -124,7 +130,9 @@ pub fn check_rule_file(bytes: &[u8]) {
 fn check_engines(mut world: World) {
     let mut plain = world.try_clone().unwrap();
     plain.set_settings(Settings::default().engine(Engine::Reference)).unwrap();
-    if world.grid().extent().is_some_and(|whole| whole.width() * whole.height() <= 20) && world.advance(3).is_ok() {
+    if world.grid().extent().is_some_and(|whole| whole.width() * whole.height() <= 20)
+        && world.advance(3).is_ok()
+    {
         plain.advance(3).unwrap();
         assert_same(&world, &plain);
     }
