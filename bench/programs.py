@@ -42,7 +42,10 @@ PEERS = [LIFEALG, BGOLLY, LIFELIB_PYTHON, LIFELIB_TILES, GOL_ENGINES, APGSEARCH]
 
 
 def apgsearch_for(build: str) -> Program:
-    """It is compiled for one rule, such as `b38s23`. The build `avx2` is for B3/S23, kept from AVX-512."""
+    """It is compiled for one rule, such as `b38s23`. The build `avx2` is for B3/S23, kept from AVX-512.
+
+    One for a symmetry has that after the rule, as in `b3s23-C2_4`.
+    """
     if build == "b3s23":
         return APGSEARCH
-    return Program("APGSEARCH_" + build.upper().replace("-", "_"), f"apgluxe-{build}")
+    return Program("APGSEARCH_" + build.upper().replace("-", "_").replace("+", ""), f"apgluxe-{build}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from rows import Row
-from suites import analysis, bounded, census, chaos, far, python, rules, scale, states
+from suites import analysis, bounded, building, census, chaos, far, python, rules, scale, states
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "bounded": bounded.rows,
@@ -13,6 +13,7 @@ SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "chaos": chaos.rows,
     "far": far.rows,
     "analysis": analysis.rows,
+    "building": building.rows,
     "python": python.rows,
     "scale": scale.rows,
 }

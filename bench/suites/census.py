@@ -24,6 +24,7 @@ RULES = [
     ("B3/S2-i34q", 2_000, 15, 40, 1e-3),
     ("B36/S23", 600, 1, 3, 5e-2),
 ]
+SYMMETRIES = ["C2_4", "D4_+2"]
 
 
 def life_census(rule: str, options: tuple[str, ...], soups: int) -> Rate:
@@ -57,5 +58,13 @@ def rows() -> Iterator[Row]:
     if machine.has_feature("avx512f"):
         ours, theirs = partial(life, (*one_thread, "--simd", "avx2")), partial(apgsearch, "avx2")
         yield RateRatio("B3/S23, AVX2", ours, theirs, 100_000, "soups/s", 2.2, 5, 1e-4, repeats=3)
+    for symmetry in SYMMETRIES:
+        ours, theirs = (
+            partial(life, (*one_thread, "--symmetry", symmetry)),
+            partial(apgsearch, f"b3s23-{symmetry}"),
+        )
+        yield RateRatio(
+            f"B3/S23, {symmetry}", ours, theirs, 30_000, "soups/s", 1.5, tolerance=2e-3, repeats=3
+        )
     two, one = partial(life, ("--threads", "2")), partial(life, one_thread)
     yield RateRatio("B3/S23, two threads", two, one, 100_000, "soups/s", floor=1.8, repeats=3)

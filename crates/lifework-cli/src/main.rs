@@ -6,6 +6,7 @@ mod command_line;
 mod commands;
 mod formats;
 mod hints;
+mod infobox;
 mod interrupt;
 mod messages;
 mod output;

@@ -18,7 +18,7 @@ const TERMINAL_FRAME_RATE: f64 = 10.0;
 
 #[derive(Debug, Args)]
 pub struct OutputOptions {
-    /// text, bits, packed, rle, mc (macrocell), cells, life105, life106, npy, pbm, summary, json or csv
+    /// text, bits, packed, rle, mc (macrocell), cells, life105, life106, npy, pbm, apgcode, summary, json or csv
     /// [default: by the extension of -o, else text]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
@@ -30,6 +30,23 @@ pub struct OutputOptions {
     /// Write at most N generations a second; 0 is no limit [default: 10 for pictures on a terminal, else 0]
     #[arg(long, value_name = "N", value_parser = values::frame_rate, allow_negative_numbers = true)]
     fps: Option<f64>,
+}
+
+#[derive(Debug, Args)]
+pub struct CropOption {
+    /// Keep only these cells of the result: the top left one, and the size. (0,0) is the middle of a bounded grid
+    #[arg(long, value_name = "X,Y,WxH", value_parser = values::region, allow_hyphen_values = true)]
+    crop: Option<Rect>,
+}
+
+impl CropOption {
+    /// What is to be written of a world, if that is not all of it.
+    pub fn apply(&self, world: &World) -> Result<Option<World>> {
+        let Some(region) = &self.crop else { return Ok(None) };
+        let mut cropped = world.try_clone()?;
+        cropped.set_pattern(&world.pattern()?.crop(region)?)?;
+        Ok(Some(cropped))
+    }
 }
 
 impl OutputOptions {

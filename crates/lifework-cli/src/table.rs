@@ -48,6 +48,11 @@ pub struct ReportOptions {
 }
 
 impl ReportOptions {
+    /// For a command that has formats of its own beside these.
+    pub fn new(format: Option<Style>, output: Option<PathBuf>) -> Self {
+        Self { format, output }
+    }
+
     pub fn file(&self) -> Option<&Path> {
         self.output.as_deref().and_then(as_file)
     }
@@ -56,6 +61,11 @@ impl ReportOptions {
         let of_file = || self.file().map_or(Ok(Style::Text), |path| Style::of_file(path, Style::Text));
         Ok((self.format.map_or_else(of_file, Ok)?, Sink::open(self.file())?))
     }
+}
+
+/// One past 64 bits is a string of its digits, which no reader rounds.
+pub fn number(number: &lifework::Integer) -> Value {
+    number.to_i64().map_or_else(|| number.to_string().into(), Value::from)
 }
 
 pub struct Table<W: Write> {

@@ -6,6 +6,7 @@ mod check;
 mod hints;
 mod numbers;
 mod options;
+mod pattern;
 mod world;
 
 #[pyo3::pymodule]
@@ -13,9 +14,11 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::analysis::{census, columns, ensemble_rows, merge_censuses, soup, sweep};
+    use crate::analysis::{census, census_of_patterns, columns, ensemble_rows, merge_censuses, soup, sweep};
     #[pymodule_export]
     use crate::check::check;
+    #[pymodule_export]
+    use crate::pattern::Pattern;
     #[pymodule_export]
     use crate::world::World;
 

@@ -11,6 +11,7 @@ use crate::calls::{OrRaise, SLICE, detached, watched};
 use crate::hints::worded;
 use crate::numbers::{Count, Whole, limit};
 use crate::options::{self, Keywords, Region};
+use crate::pattern::Pattern;
 
 #[pyclass(module = "lifework._native")]
 pub struct World(pub lifework::World);
@@ -94,9 +95,21 @@ impl World {
     }
 
     /// The identity as JSON.
-    fn identify(&self, py: Python, generations: Option<Whole>) -> PyResult<String> {
+    fn identify(&self, py: Python, generations: Option<Whole>, with_places: bool) -> PyResult<String> {
         let generations = generations.map(limit).transpose()?;
-        watched(py, |signals| Ok(self.0.identify_with(generations, |_| signals.go_on())?.to_json()))
+        let identity = watched(py, |signals| match with_places {
+            true => self.0.identify_places(generations, |_| signals.go_on()),
+            false => self.0.identify_with(generations, |_| signals.go_on()),
+        })?;
+        Ok(identity.to_json())
+    }
+
+    fn pattern(&self, py: Python) -> PyResult<Pattern> {
+        detached(py, || self.0.pattern()).map(Pattern)
+    }
+
+    fn paste(&mut self, py: Python, pattern: &Pattern) -> PyResult<()> {
+        detached(py, || self.0.paste(&pattern.0))
     }
 
     fn generation(&self) -> Whole {
@@ -235,7 +248,7 @@ fn messages(warnings: &[Warning]) -> Vec<String> {
     warnings.iter().map(|warning| worded(warning, warning.hints())).collect()
 }
 
-fn region(rect: &Rect) -> Region {
+pub fn region(rect: &Rect) -> Region {
     [rect.x(), rect.y(), rect.width(), rect.height()].map(Integer::clone).map(Whole).into()
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use lifework::{Integer, World};
+use lifework::{Pattern, World};
 
 use crate::camera::Point;
 use crate::error::{Error, Result};
@@ -10,8 +10,8 @@ use crate::scene::Scene;
 use crate::timeline::{SceneStack, Timeline};
 use crate::viewer::Viewer;
 
-/// Placing more would hold up the keys.
-const LARGEST_STAMP: u64 = 50_000;
+/// A stamp with more cells is quicker to paste whole than to repeat in the engine.
+const LARGEST_PAINTED: u64 = 1000;
 
 impl Viewer {
     /// Shows a scene that starts a new run.
@@ -96,17 +96,10 @@ impl Viewer {
     }
 
     /// Takes up a pattern, to be placed at the cursor.
-    pub fn pick_up(&mut self, pattern: &World) -> Result<()> {
-        if pattern.population() > LARGEST_STAMP {
-            return Err(Error::TooLargeToPlace(LARGEST_STAMP));
-        }
+    pub fn pick_up(&mut self, pattern: &Pattern) -> Result<()> {
         let bounds = pattern.bounds().ok_or(Error::NothingToPlace)?;
-        let (middle_x, middle_y) = (bounds.x() + (bounds.width() >> 1), bounds.y() + (bounds.height() >> 1));
-        let offset = |(x, y): (i64, i64)| {
-            let offset = (Integer::from(x) - &middle_x).to_i64().zip((Integer::from(y) - &middle_y).to_i64());
-            offset.map(|offset| (offset, pattern.state(x, y)))
-        };
-        self.editor.stamp = Some(pattern.live_cells()?.into_iter().filter_map(offset).collect());
+        self.editor.stamp = Some(pattern.at(-&(bounds.width() >> 1), -&(bounds.height() >> 1)));
+        (self.editor.selection, self.editor.anchor) = (None, None);
         self.editor.cursor.get_or_insert_with(|| self.camera.centre.clone());
         Ok(())
     }
@@ -114,11 +107,13 @@ impl Viewer {
     /// Places the stamp, or flips the cell at the cursor.
     pub fn press(&mut self) -> Result<()> {
         let Some(cell) = self.editor.cursor.clone() else { return Ok(()) };
-        if self.editor.stamp.is_none() {
-            let state = self.state_drawn_at(&cell);
-            return self.paint(vec![(cell, state)]);
+        match self.editor.placed_stamp() {
+            None => self.paint(vec![(cell.clone(), self.state_drawn_at(&cell))])?,
+            Some(stamp) if stamp.population() > LARGEST_PAINTED => self.edit(|world| world.paste(&stamp))?,
+            Some(stamp) => {
+                self.paint(stamp.states()?.into_iter().map(|(x, y, state)| ((x, y), state)).collect())?
+            }
         }
-        self.paint(self.editor.stamped_cells().collect())?;
         self.editor.stamp = None;
         Ok(())
     }

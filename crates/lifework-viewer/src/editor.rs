@@ -1,14 +1,23 @@
 //! What the user holds while editing.
 
-use crate::camera::Point;
+use lifework::{Pattern, Rect, Transform};
 
-/// The cursor, and whatever is being placed, drawn or dragged.
+use crate::camera::Point;
+use crate::error::Result;
+
+/// The cursor, the selection, and whatever is being placed, drawn or dragged.
 #[derive(Default)]
 pub struct Editor {
     /// The cell that a press acts on.
     pub cursor: Option<Point>,
-    /// A pattern waiting to be placed, as offsets from the cursor with their states.
-    pub stamp: Option<Vec<((i64, i64), u8)>>,
+    /// A pattern waiting to be placed, with the cursor as its cell (0, 0).
+    pub stamp: Option<Pattern>,
+    /// The cells that the next change is confined to.
+    pub selection: Option<Rect>,
+    /// While a selection is being made: its first corner.
+    pub anchor: Option<Point>,
+    /// What was last copied or cut.
+    pub clipboard: Option<Pattern>,
     /// The state that is drawn in, less 1.
     pub(crate) state_above_one: u8,
     /// While the mouse is held: the last cell that it drew, and the state that it gives.
@@ -20,15 +29,30 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Where the stamp would go, with its states.
-    pub fn stamped_cells(&self) -> impl Iterator<Item = (Point, u8)> {
-        let placed = self.cursor.iter().zip(&self.stamp);
-        placed
-            .flat_map(|((x, y), stamp)| stamp.iter().map(move |&((dx, dy), state)| ((x + dx, y + dy), state)))
+    /// The stamp, where it would go.
+    pub fn placed_stamp(&self) -> Option<Pattern> {
+        self.cursor.as_ref().zip(self.stamp.as_ref()).map(|((x, y), stamp)| stamp.shift(x, y))
     }
 
-    /// Turns or mirrors the stamp.
-    pub fn transform_stamp(&mut self, transform: fn((i64, i64)) -> (i64, i64)) {
-        self.stamp.iter_mut().flatten().for_each(|(offset, _)| *offset = transform(*offset));
+    /// Turns or mirrors the stamp about the cursor.
+    pub fn transform_stamp(&mut self, transform: Transform) -> Result<()> {
+        self.stamp = self.stamp.as_ref().map(|stamp| about_origin(stamp, transform)).transpose()?;
+        Ok(())
     }
+
+    /// Lets go of the stamp, or else of the selection, or else of the cursor.
+    pub fn let_go(&mut self) {
+        if self.stamp.is_some() || self.selection.take().is_none() {
+            self.cursor = None;
+        }
+        (self.stamp, self.anchor) = (None, None);
+    }
+}
+
+/// Transformed so that the cell (0, 0) stays.
+pub(crate) fn about_origin(pattern: &Pattern, transform: Transform) -> lifework::Result<Pattern> {
+    let Some(bounds) = pattern.bounds().map(|bounds| transform.of_rect(&bounds)) else {
+        return Ok(pattern.clone());
+    };
+    Ok(pattern.transform(transform)?.at(bounds.x(), bounds.y()))
 }

@@ -21,9 +21,11 @@ pub enum Error {
     NothingToUndo,
     /// No change has been taken back.
     NothingToRedo,
-    /// A pattern to be placed has more cells than this.
-    TooLargeToPlace(u64),
-    /// It has none.
+    /// No cells are selected.
+    NoSelection,
+    /// Nothing has been copied.
+    NothingCopied,
+    /// A pattern to be placed has no live cell.
     NothingToPlace,
     /// Single cells cannot be told apart at this zoom.
     TooFarToDraw,

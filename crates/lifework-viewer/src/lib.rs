@@ -1,4 +1,4 @@
-//! What a Life viewer is without a screen: the camera, playback, history, editing and undo.
+//! What a Life viewer is without a screen: the camera, playback, history, editing, selection and undo.
 //!
 //! A [`Viewer`] knows no thread and no device. A front end calls its methods as the user acts, hands its
 //! [`Job`]s to a [`Simulation`] wherever that runs, and draws its [`Picture`].
@@ -10,6 +10,7 @@ mod editor;
 mod error;
 mod playback;
 mod scene;
+mod selection;
 mod simulation;
 mod timeline;
 mod viewer;

@@ -133,6 +133,8 @@ impl Viewer {
                 if !self.camera.shows(cursor) {
                     self.camera.centre = cursor.clone();
                 }
+                let cursor = cursor.clone();
+                self.select_to(cursor);
             }
             None => self
                 .camera

@@ -12,6 +12,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Make, load, advance, edit and save a world | [`World`], and [`Loader`] to override a file's rule or grid |
+//! | Move, turn, combine and search patterns | [`Pattern`] |
 //! | Find out what it becomes | [`World::identify`] |
 //! | Gather statistics over random grids, or count the objects of soups | [`Sweep`], [`Census`] |
 //! | Check what another Life program printed | [`Checker`] |
@@ -23,6 +24,7 @@
 //! cells, needs a thread with 2 MiB of stack.
 
 mod analysis;
+mod building;
 mod check;
 mod checkpoint;
 mod classics;
@@ -50,8 +52,10 @@ mod testing;
 struct Readme;
 
 pub use analysis::{
-    Census, DensityRow, Ensemble, Estimate, Fate, Figure, Identity, ObjectCount, Run, SeriesRow, Soup, Sweep,
+    Census, Cycle, DensityRow, Ensemble, Estimate, Fate, Figure, GrowthOrder, Identity, Mechanism,
+    MechanismKind, ObjectCount, Place, Run, SeriesRow, Soup, Sweep, Symmetry,
 };
+pub use building::{Match, Needle, Pattern};
 pub use check::{Cause, Checker, Diagnosis, Verdict};
 pub use checkpoint::Checkpoint;
 pub use classics::{Classic, ClassicKind};
@@ -61,7 +65,7 @@ pub use files::{FileLock, OutputFile};
 pub use format::Format;
 pub use hint::{Hint, Warning};
 pub use integer::Integer;
-pub use pattern::Rect;
+pub use pattern::{Rect, Transform};
 pub use platform::Interrupter;
 pub use random::fresh_seed;
 pub use render::{Animation, Picture, Theme};

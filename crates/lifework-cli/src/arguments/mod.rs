@@ -1,10 +1,11 @@
 //! Options and values that several commands take.
 
 pub mod densities;
+mod placement;
 pub mod values;
 mod world;
 
-pub use world::{GridOptions, SettingsOptions, Source, WorldOptions, seed_or_fresh};
+pub use world::{GridOptions, SettingsOptions, Source, WorldOptions, seed_or_fresh, warn_of_other_rule};
 
 /// A help page that opens with its `before_help`, which holds the examples.
 pub const HELP_TEMPLATE: &str = "{before-help}{usage-heading} {usage}\n\n{all-args}";

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bytesize::ByteSize;
-use lifework::{Integer, Rule};
+use lifework::{Integer, Rect, Rule};
 
 pub fn generations(text: &str) -> Result<Integer> {
     let generations: Integer = text.parse()?;
@@ -43,6 +43,16 @@ pub fn size(text: &str) -> Result<(u64, u64)> {
     let (width, height) = sides.context("write a size as columns by rows, such as 80x40")?;
     ensure!(width > 0 && height > 0, "a grid needs at least one column and one row");
     Ok((width, height))
+}
+
+/// `-20,-10,40x20`: the top left cell, then the size.
+pub fn region(text: &str) -> Result<Rect> {
+    let numbers: Result<Vec<Integer>, _> =
+        text.split([',', 'x', 'X', '×']).map(|part| part.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok([x, y, width, height]) => Ok(Rect::new(x, y, width, height)),
+        _ => bail!("write the top left cell and then the size, like -20,-10,40x20"),
+    }
 }
 
 /// `0.35` or `35%`. The two give the very same number, which a division by 100 would not always do.

@@ -3,10 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::{ArgGroup, Args, ValueHint};
-use lifework::{Classic, Edges, Engine, Format, Grid, Loader, Settings, Simd, World};
+use lifework::{Classic, Edges, Engine, Format, Grid, Loader, Rule, Settings, Simd, World};
 
+use super::placement::Placement;
 use super::values;
 use crate::hints;
 use crate::messages::{self, WrongCall};
@@ -46,6 +47,11 @@ pub struct Source {
 pub struct WorldOptions {
     #[command(flatten)]
     grid: GridOptions,
+
+    /// Add a pattern: transform it, put the top left corner of its box at X,Y, and advance it alone by N. It can
+    /// be repeated. The transforms are rot90, rot180, rot270, flip-x, flip-y, transpose and anti-transpose
+    #[arg(long, value_name = "PATTERN@X,Y[:TRANSFORM][+N]")]
+    place: Vec<Placement>,
 
     /// Read the file as text, bits, packed, rle, mc, cells, life105, life106, apgcode, xy, yx, size-xy,
     /// size-yx, json, npy, pbm, mcell or dblife [default: detected from its content]
@@ -132,11 +138,14 @@ impl Source {
     /// Makes the world, and tells the user of any doubt about it. `saved_seed` stands in for a fresh one.
     pub fn load(&self, options: &WorldOptions, saved_seed: Option<u64>) -> Result<World> {
         let loader = options.loader()?;
-        let world = match (&self.pattern, self.random) {
+        let placed = options.place.iter().map(|placement| options.load_part(&placement.pattern));
+        let placed = placed.collect::<Result<Vec<_>>>()?;
+        let mut world = match (&self.pattern, self.random) {
             (Some(path), _) if path == Path::new("-") => read_standard_input(&loader)?,
             (Some(path), _) if self.is_only_a_file => open_file(&loader, path)?,
             (Some(pattern), _) => loader.find(pattern)?,
             (None, Some(size)) => self.fill(&loader, size, saved_seed)?,
+            (None, None) if !placed.is_empty() => options.empty_world(&placed)?,
             (None, None) => {
                 bail!(WrongCall::new(
                     "name a file or a built-in pattern, give - to paste one, or ask for --random 80x40"
@@ -152,6 +161,12 @@ impl Source {
                 "the grid is only the pattern's own {width}x{height} box; for room, give --size"
             ));
         }
+        for (placement, part) in options.place.iter().zip(&placed) {
+            warn_of_other_rule(&placement.pattern, part, &world);
+            placement
+                .add(&part.pattern()?, &mut world)
+                .with_context(|| format!("--place {}", placement.pattern.display()))?;
+        }
         Ok(world)
     }
 
@@ -162,6 +177,18 @@ impl Source {
             messages::say(format_args!("seed: {seed}"));
         }
         Ok(world)
+    }
+}
+
+/// B3/S23 is also what a pattern has that names no rule, so it is no reason to warn.
+pub fn warn_of_other_rule(name: &Path, part: &World, world: &World) {
+    if part.rule() != world.rule() && *part.rule() != Rule::default() {
+        messages::warn(format_args!(
+            "{} is meant for {}, and not {}",
+            name.display(),
+            part.rule(),
+            world.rule()
+        ));
     }
 }
 
@@ -196,6 +223,36 @@ pub fn seed_or_fresh(given: Option<u64>) -> u64 {
 impl WorldOptions {
     pub fn size(&self) -> Option<(u64, u64)> {
         self.grid.size()
+    }
+
+    pub fn places_patterns(&self) -> bool {
+        !self.place.is_empty()
+    }
+
+    /// A pattern that is used with the world's own, so that its format and grid are not the world's.
+    pub fn load_part(&self, name: &Path) -> Result<World> {
+        let mut loader = self.rule_finder().settings(self.settings.settings().engine(Engine::Auto));
+        if let Some(rule) = &self.grid.rule {
+            let suffix = rule.rsplit_once(':').filter(|(_, grid)| grid.parse::<Grid>().is_ok());
+            loader = loader.rule_name(suffix.map_or(rule, |(rule, _)| rule))?;
+        }
+        let part = if name == Path::new("-") { read_standard_input(&loader)? } else { loader.find(name)? };
+        part.hinted_warnings().iter().map(hints::warning).for_each(messages::warn);
+        Ok(part)
+    }
+
+    /// A world to place patterns in. Its rule is the first of theirs that is not B3/S23.
+    fn empty_world(&self, placed: &[World]) -> Result<World> {
+        let loader = self.grid.loader(&self.settings)?;
+        let Some(rule) = placed.iter().map(World::rule).find(|rule| **rule != Rule::default()) else {
+            return Ok(loader.bit_rows(0, 0, &[])?);
+        };
+        let mut world = match &self.grid.rule {
+            Some(asked) if asked.contains(':') => loader.bit_rows(0, 0, &[])?,
+            _ => loader.rule("B3/S23")?.bit_rows(0, 0, &[])?,
+        };
+        world.set_rule(rule.clone())?;
+        Ok(world)
     }
 
     pub fn keeping_states(self) -> Self {

@@ -1,5 +1,6 @@
 //! `life census`
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Census, Rule, Soup};
+use lifework::{Census, Edges, Loader, Pattern, Rule, Soup, Symmetry};
 
 use crate::arguments::{HELP_TEMPLATE, SettingsOptions, seed_or_fresh, values};
 use crate::checkpoint::CheckpointOptions;
@@ -15,7 +16,7 @@ use crate::messages::{self, WrongCall};
 use crate::progress::Status;
 use crate::sink::Sink;
 use crate::table::{ReportOptions, Style, Table};
-use crate::{formats, interrupt};
+use crate::{formats, hints, interrupt};
 
 const OPENING: &str = "\
 Count the objects that random soups leave
@@ -24,6 +25,8 @@ Examples:
   life census --seed k_open --soups 100000
   life census --rule B36/S23 --soups 1e8 --checkpoint saved.json
   life census --seed k_open --first 100000 --soups 100000 -o second.json
+  life census --symmetry D8_1 --soups 1e6
+  life census --from collisions.rle                        your own patterns, in place of soups
   life census --merge first.json second.json
   life census --seed k_open --soup 1234 | life view -      look at a sample soup";
 
@@ -51,13 +54,23 @@ pub struct CensusCommand {
     #[arg(long, value_name = "I", value_parser = values::number, default_value = "0", allow_hyphen_values = true)]
     first: u64,
 
-    /// Any isotropic rule without birth on 0 [default: B3/S23]
+    /// Any isotropic rule without birth on 0 [default: that of the patterns, else B3/S23]
     #[arg(long, value_name = "R", value_parser = values::plane_rule)]
     rule: Option<Rule>,
 
+    /// C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1, D8_4, 8x32, 4x64,
+    /// 2x128 or 1x256, as on Catagolue
+    #[arg(long, value_name = "S", default_value_t)]
+    symmetry: Symmetry,
+
+    /// Count what these patterns leave, in place of soups. A file may hold many RLE patterns; - is standard input
+    #[arg(long, value_name = "FILE", num_args = 1.., value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["seed", "soups", "first", "symmetry", "soup"])]
+    from: Vec<PathBuf>,
+
     /// Add up the JSON of separate runs, and run nothing
     #[arg(long, value_name = "FILE", num_args = 1.., value_hint = ValueHint::FilePath)]
-    #[arg(conflicts_with_all = ["seed", "soups", "first", "rule", "checkpoint", "soup"])]
+    #[arg(conflicts_with_all = ["seed", "soups", "first", "rule", "checkpoint", "soup", "symmetry", "from"])]
     merge: Vec<PathBuf>,
 
     /// Write the soup of this number as RLE, and run nothing
@@ -81,10 +94,14 @@ impl CensusCommand {
         if let Some((seed, number)) = self.seed.as_ref().zip(self.soup) {
             let format = formats::asked_for_cells(None, self.report.file())?;
             let mut out = Sink::open(self.report.file())?;
-            Soup::new(seed, number).world(rule).write(format, &mut out)?;
+            if self.symmetry != Symmetry::C1 {
+                Census::with_symmetry(rule.clone(), self.symmetry)?;
+            }
+            Soup::new(seed, number).with_symmetry(self.symmetry).world(rule).write(format, &mut out)?;
             return out.finish();
         }
         self.checkpoint.check(None, self.report.file())?;
+        self.from.iter().try_for_each(|path| self.checkpoint.check(Some(path), None))?;
         let _lock = self.checkpoint.lock()?;
         let (style, mut out) = self.report.open()?;
         let census = if self.merge.is_empty() { self.search(rule)? } else { merge(&self.merge)? };
@@ -100,22 +117,32 @@ impl CensusCommand {
         let Some(end) = self.first.checked_add(self.soups) else {
             bail!(WrongCall::new("soups are numbered below 2^64; lower --first or --soups"));
         };
-        let (numbers, file) = (self.first..end, self.checkpoint.file());
-        let mut census = match file.filter(|path| path.exists()) {
-            Some(path) => self.resume(path, &rule, &numbers)?,
-            None => Census::new(rule)?,
+        let (patterns, file) = (self.patterns()?, self.checkpoint.file());
+        let (mut census, seed, numbers) = match patterns.first().map(Pattern::rule) {
+            Some(rule) => (
+                Census::of_patterns(rule.clone())?,
+                Some(Census::seed_of(&patterns)),
+                0..patterns.len() as u64,
+            ),
+            None => (Census::with_symmetry(rule, self.symmetry)?, self.seed.clone(), self.first..end),
         };
-        let seed = self.seed.clone().or(census.seed().map(Into::into));
+        if let Some(path) = file.filter(|path| path.exists()) {
+            census = resume(path, &census, seed.as_deref(), &numbers)?;
+        }
+        let seed = seed.or(census.seed().map(Into::into));
         let seed = seed.unwrap_or_else(|| seed_or_fresh(None).to_string());
         // A place that cannot be written fails now, and not after the work.
         file.map(|path| Sink::open(Some(path))).transpose()?;
         let _unsaved = file.map(|_| interrupt::postpone_exit());
-        let (mut status, counts) = (Status::new(), census.soups()..self.soups);
+        let (mut status, counts) = (Status::new(), census.soups()..numbers.end - numbers.start);
         let interval = file.map_or(Duration::MAX, |_| self.checkpoint.interval().unwrap_or(USUAL_INTERVAL));
         loop {
-            let report = |done| status.count(done, counts.clone(), "soups");
-            let outcome =
-                census.search_for(&seed, numbers.clone(), &self.settings.settings(), interval, report);
+            let (settings, nouns) = (self.settings.settings(), nouns(&census));
+            let report = |done| status.count(done, counts.clone(), nouns);
+            let outcome = match patterns.is_empty() {
+                true => census.search_for(&seed, numbers.clone(), &settings, interval, report),
+                false => census.search_patterns(&patterns, &settings, interval, report),
+            };
             if let Some(Err(error)) = file.map(|path| save(&census, path)) {
                 status.hide();
                 messages::warn(format_args!("the checkpoint stays as it was: {error}"));
@@ -127,25 +154,54 @@ impl CensusCommand {
         }
     }
 
-    /// The saved census, if it is a part of the one that is asked for.
-    fn resume(&self, path: &Path, rule: &Rule, numbers: &Range<u64>) -> Result<Census> {
-        let census = Census::open(path)?;
-        let seed = self.seed.as_deref().or(census.seed());
-        let is_wanted = |(own, range): (&str, Range<u64>)| {
-            Some(own) == seed && numbers.start <= range.start && range.end <= numbers.end
-        };
-        if census.rule() != rule || !census.ranges().all(is_wanted) {
-            bail!(
-                "{}: this checkpoint holds {} under {}, which this call does not ask for; repeat the call that \
-                 made it, or name another file",
-                path.display(),
-                ranges(&census),
-                census.rule()
-            );
+    /// Those of `--from`, which have one rule and lie on the plane.
+    fn patterns(&self) -> Result<Vec<Pattern>> {
+        let mut loader = Loader::default().settings(self.settings.settings());
+        if let Some(rule) = &self.rule {
+            loader = loader.rule(&rule.to_string())?.edges(Edges::None);
         }
-        messages::say(format_args!("{}: resuming after {} soups", path.display(), census.soups()));
-        Ok(census)
+        let mut patterns = Vec::<Pattern>::new();
+        for path in &self.from {
+            let name = path.display().to_string();
+            let worlds = match path.is_file() {
+                _ if name == "-" => loader.read_all(io::stdin().lock(), "standard input")?,
+                true => loader.read_all(File::open(path).with_context(|| name.clone())?, &name)?,
+                false => vec![loader.find(path)?],
+            };
+            for (number, world) in worlds.iter().enumerate() {
+                world.hinted_warnings().iter().map(hints::warning).for_each(messages::warn);
+                let rule = patterns.first().map_or(world.rule(), Pattern::rule);
+                if world.rule() != rule || world.grid().edges() != Edges::None {
+                    bail!(
+                        "{name}: pattern {number} is not for {rule} on the infinite plane; give --rule to run all so"
+                    );
+                }
+                patterns.push(world.pattern()?);
+            }
+        }
+        Ok(patterns)
     }
+}
+
+/// The saved census, if it is like the `empty` one, and a part of what is asked for.
+fn resume(path: &Path, empty: &Census, seed: Option<&str>, numbers: &Range<u64>) -> Result<Census> {
+    let census = Census::open(path)?;
+    let is_wanted = |(own, range): (&str, Range<u64>)| {
+        Some(own) == seed.or(census.seed()) && numbers.start <= range.start && range.end <= numbers.end
+    };
+    if (census.rule(), census.symmetry()) != (empty.rule(), empty.symmetry())
+        || !census.ranges().all(is_wanted)
+    {
+        bail!(
+            "{}: this checkpoint holds {} under {}, which this call does not ask for; repeat the call that \
+             made it, or name another file",
+            path.display(),
+            ranges(&census),
+            census.rule()
+        );
+    }
+    messages::say(format_args!("{}: resuming after {} {}", path.display(), census.soups(), nouns(&census)));
+    Ok(census)
 }
 
 fn save(census: &Census, path: &Path) -> Result<()> {
@@ -162,12 +218,18 @@ fn merge(paths: &[PathBuf]) -> Result<Census> {
     Ok(census)
 }
 
+fn nouns(census: &Census) -> &'static str {
+    if census.symmetry().is_some() { "soups" } else { "patterns" }
+}
+
 /// "soups 0 to 99 of 'k_open'"
 fn ranges(census: &Census) -> String {
     let range = |(seed, numbers): (&str, Range<u64>)| {
         format!("{} to {} of '{}'", numbers.start, numbers.end - 1, seed.escape_debug())
     };
-    format!("soups {}", Vec::from_iter(census.ranges().map(range)).join(", "))
+    let symmetry = census.symmetry().filter(|&symmetry| symmetry != Symmetry::C1);
+    let kind = symmetry.map(|symmetry| format!("{symmetry} ")).unwrap_or_default();
+    format!("{kind}{} {}", nouns(census), Vec::from_iter(census.ranges().map(range)).join(", "))
 }
 
 fn write_csv(census: &Census, out: &mut Sink) -> io::Result<()> {

@@ -83,6 +83,9 @@ impl Check {
     fn checker(&self) -> Result<Checker> {
         let checker = match &self.start {
             Some(start) => Checker::new(&Source::of_pattern(start.clone()).load(&self.world, None)?)?,
+            None if self.world.places_patterns() => {
+                Checker::new(&Source::default().load(&self.world, None)?)?
+            }
             None => Checker::from_first_picture(self.world.loader()?)?,
         };
         Ok(self.generations.iter().fold(checker.strict(self.strict), Checker::generations))

@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 use lifework::Format;
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions};
-use crate::output::Destination;
+use crate::output::{CropOption, Destination};
 use crate::{formats, sink};
 
 const OPENING: &str = "\
@@ -30,10 +30,13 @@ pub struct Convert {
     #[arg(value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: PathBuf,
 
-    /// rle, mc (macrocell), cells, life105, life106, text, bits, packed, npy or pbm [default: by the
+    /// rle, mc (macrocell), cells, life105, life106, text, bits, packed, npy, pbm or apgcode [default: by the
     /// extension of OUT, else rle]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
+
+    #[command(flatten)]
+    crop: CropOption,
 
     #[command(flatten)]
     world: WorldOptions,
@@ -45,6 +48,7 @@ impl Convert {
         let format = formats::asked_for_cells(self.format, file)?;
         let destination = Destination::open(file, Some(format))?;
         let world = Source::of_pattern(self.input).load(&self.world, None)?;
+        let world = self.crop.apply(&world)?.unwrap_or(world);
         let mut output = destination.start(&world);
         output.record_copy(&world, format)?;
         output.finish()

@@ -1,13 +1,14 @@
 //! `life identify`
 
-use std::io::{self, Write};
+use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::Result;
-use clap::Args;
-use lifework::{Fate, Identity};
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum, ValueHint};
 use serde_json::Value;
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
+use crate::infobox;
 use crate::progress::Status;
 use crate::table::{ReportOptions, Style, Table};
 
@@ -17,11 +18,11 @@ Say what a pattern becomes, and when
 Examples:
   life identify r-pentomino
   life identify ship.rle --format json
+  life identify acorn --places                   where each object ends up
   life identify -                                paste a pattern, or a whole forum post
   life identify --random 50x50 --seed 1          on a torus, until it recurs
   life identify slow.rle -n 1e8                  look for longer";
 
-const USUAL_LIMIT: u64 = 1_000_000;
 const COLUMNS: &[&str] = &["fate", "lifespan", "period", "population", "speed", "apgcode"];
 
 #[derive(Debug, Args)]
@@ -35,24 +36,62 @@ pub struct Identify {
     #[command(flatten)]
     source: Source,
 
-    #[command(flatten)]
-    report: ReportOptions,
+    /// List each object with the top left corner of its box; CSV is then only that list
+    #[arg(long, help_heading = "Output")]
+    places: bool,
+
+    /// For a person, for a program, or only the apgcode [default: by the extension of -o, else text]
+    #[arg(long, value_name = "F", value_enum, ignore_case = true, help_heading = "Output")]
+    format: Option<Answer>,
+
+    /// Write to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    output: Option<PathBuf>,
 
     #[command(flatten)]
     world: WorldOptions,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Answer {
+    #[value(aliases = ["table", "summary", "txt"])]
+    Text,
+    Csv,
+    Json,
+    Apgcode,
+}
+
 impl Identify {
     pub fn execute(self) -> Result<()> {
-        let (style, mut out) = self.report.open()?;
+        let style = self.format.map(|format| match format {
+            Answer::Text | Answer::Apgcode => Style::Text,
+            Answer::Csv => Style::Csv,
+            Answer::Json => Style::Json,
+        });
+        let (style, mut out) = ReportOptions::new(style, self.output).open()?;
         let world = self.source.load(&self.world, None)?;
-        let identity = world.identify_with(self.generations, progress())?;
+        let identity = match self.places {
+            true => world.identify_places(self.generations, progress())?,
+            false => world.identify_with(self.generations, progress())?,
+        };
         let mut object: Value = serde_json::from_str(&identity.to_json())?;
         if let Some(seed) = world.seed() {
             object["seed"] = seed.into();
         }
         match style {
-            Style::Text => describe(&identity, self.generations, &mut out)?,
+            _ if self.format == Some(Answer::Apgcode) => {
+                let refusal = || {
+                    format!(
+                        "this pattern, whose fate is '{}', has no apgcode; drop --format to see more",
+                        identity.fate()
+                    )
+                };
+                writeln!(out, "{}", identity.apgcode().with_context(refusal)?)?;
+            }
+            Style::Text => infobox::describe(&identity, self.generations, self.places, &mut out)?,
+            Style::Csv if self.places => {
+                infobox::list_places(identity.places().context(infobox::NO_PLACES)?.1, style, &mut out)?
+            }
             Style::Json => writeln!(out, "{object}")?,
             Style::Csv => {
                 let mut table = Table::new(style, COLUMNS, &mut out);
@@ -68,60 +107,4 @@ impl Identify {
 pub fn progress() -> impl FnMut(u64) -> bool {
     let mut status = Status::new();
     move |done| status.show(format_args!("looking for an end, generation {done}"))
-}
-
-fn describe(identity: &Identity, limit: Option<u64>, out: &mut impl Write) -> io::Result<()> {
-    let (generations, fate) = (identity.generations(), identity.fate());
-    let meaning = match fate {
-        Fate::Ash => ": separate objects, some moving, which can never meet again".into(),
-        Fate::Grows => format!(
-            ": {} cells more each period, for the last {} periods. That is evidence, not proof",
-            identity.growth().unwrap_or_default(),
-            identity.growth_periods().unwrap_or_default()
-        ),
-        Fate::Unknown if limit.is_some_and(|limit| generations < limit) => {
-            ": it has too many cells to follow".into()
-        }
-        Fate::Unknown if limit.is_some() => {
-            format!(" after {generations} generations; raise -n to look for longer")
-        }
-        Fate::Unknown if generations < USUAL_LIMIT => format!(
-            " after {generations} generations, by when the pattern had grown too large to follow quickly, or was \
-             rising and falling like a replicator; give -n to go on"
-        ),
-        Fate::Unknown => format!(" after {generations} generations; give -n to look for longer"),
-        _ => String::new(),
-    };
-    let of_what = match fate {
-        Fate::Ash => " (of the population)",
-        Fate::Grows => " (of the growth)",
-        _ => "",
-    };
-    let speed = identity.speed().zip(identity.displacement());
-    let lines = [
-        ("Fate", Some(format!("{fate}{meaning}"))),
-        ("Lifespan", identity.lifespan().map(|lifespan| lifespan.to_string())),
-        ("Population", identity.population().map(|population| population.to_string())),
-        ("Period", identity.period().map(|period| format!("{period}{of_what}"))),
-        ("Speed", speed.map(|(speed, (dx, dy))| format!("{speed}, by ({dx}, {dy}) a period"))),
-        ("apgcode", identity.apgcode().map(shortened)),
-    ];
-    for (label, value) in lines {
-        value.map_or(Ok(()), |value| writeln!(out, "{label:<12}{value}"))?;
-    }
-    let Some(kinds) = identity.objects().filter(|kinds| !kinds.is_empty()) else { return Ok(()) };
-    writeln!(out)?;
-    let mut table = Table::new(Style::Text, &["count", "name", "apgcode"], out);
-    for kind in kinds {
-        table.row([kind.count().into(), kind.name().unwrap_or_default().into(), kind.apgcode().into()])?;
-    }
-    table.finish().map(drop)
-}
-
-fn shortened(apgcode: &str) -> String {
-    const LONGEST_SHOWN: usize = 1300;
-    match apgcode.len() {
-        ..=LONGEST_SHOWN => apgcode.into(),
-        length => format!("{}... ({length} characters; --format json has them all)", &apgcode[..40]),
-    }
 }

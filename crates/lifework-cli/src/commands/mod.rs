@@ -4,6 +4,7 @@ mod census;
 mod check;
 mod completions;
 mod convert;
+mod find;
 mod identify;
 mod man;
 mod patterns;
@@ -27,6 +28,8 @@ pub enum Command {
     Render(Box<render::Render>),
     /// Say what a pattern becomes, and when
     Identify(Box<identify::Identify>),
+    /// Find, remove or replace one pattern in another
+    Find(Box<find::Find>),
     /// Gather statistics over many random grids
     Sweep(Box<sweep::SweepCommand>),
     /// Count the objects that random soups leave
@@ -54,6 +57,7 @@ impl Command {
             Self::View(view) => view.execute(),
             Self::Render(render) => render.execute(),
             Self::Identify(identify) => identify.execute(),
+            Self::Find(find) => find.execute(),
             Self::Sweep(sweep) => sweep.execute(),
             Self::Census(census) => census.execute(),
             Self::Man => man::execute(definition()),

@@ -54,7 +54,7 @@ struct Look {
     picture_size: Option<(u64, u64)>,
 
     /// Only these cells: the top left one, and the size. (0,0) is the middle of a bounded grid [default: the grid, or the live cells]
-    #[arg(long, value_name = "X,Y,WxH", value_parser = region, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,WxH", value_parser = values::region, allow_hyphen_values = true)]
     region: Option<Rect>,
 
     /// Draw lines between cells [default: from 8 pixels a cell]
@@ -76,18 +76,6 @@ struct Look {
     /// Frames a second in a GIF, up to 50 [default: 10]
     #[arg(long, value_name = "N", value_parser = values::frame_rate)]
     fps: Option<f64>,
-}
-
-fn region(text: &str) -> Result<Rect> {
-    match text
-        .split([',', 'x', 'X'])
-        .map(|part| part.trim().parse::<Integer>())
-        .collect::<Result<Vec<_>, _>>()
-        .as_deref()
-    {
-        Ok([x, y, width, height]) => Ok(Rect::new(x, y, width, height)),
-        _ => bail!("write the top left cell and then the size, like -20,-10,40x20"),
-    }
 }
 
 impl Render {

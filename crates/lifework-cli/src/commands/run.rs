@@ -11,7 +11,7 @@ use super::identify;
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::checkpoint::{CheckpointOptions, SavedRun};
 use crate::messages::{self, WrongCall};
-use crate::output::{Output, OutputOptions};
+use crate::output::{CropOption, Output, OutputOptions};
 use crate::progress::Progress;
 use crate::stats::Stats;
 use crate::{interrupt, verdicts};
@@ -24,6 +24,7 @@ Examples:
   life run --random 80x40 --every 1 -n 100       a random torus, drawn after each generation
   life run --random 5x5 --seed 1 --every 1 -n 2 --format bits
   life run acorn --until-settled -o ash.rle      as far as its lifespan
+  life run --place glider@0,0 --place lwss@20,-3:rot90+2 -n 100      a collision
   life run gun.rle --size 200x200 --edges dead -n 1e6 -o later.rle
   life run xq4_153 --size 20x20 --edges klein -n 80      an apgcode, on a Klein bottle
   life run breeder.mc.gz -n 2^100 --format summary       the far future, on the infinite plane
@@ -61,9 +62,12 @@ pub struct Options {
     #[command(flatten)]
     output: OutputOptions,
 
+    #[command(flatten)]
+    crop: CropOption,
+
     /// Check another program's output as `life check` does, and explain what differs; - is standard input
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    #[arg(conflicts_with_all = ["every", "until_settled", "checkpoint", "format", "output", "fps", "stats"])]
+    #[arg(conflicts_with_all = ["every", "until_settled", "checkpoint", "format", "output", "fps", "stats", "crop"])]
     compare: Option<PathBuf>,
 
     /// Report engines, times, rate and memory on stderr
@@ -102,7 +106,7 @@ impl Run {
         }
         let record = |output: &mut Output, world: &World| {
             settled_at.as_ref().inspect(|end| output.set_settled(end.as_ref() == Some(world.generation())));
-            output.record(world)
+            output.record(self.options.crop.apply(world)?.as_ref().unwrap_or(world))
         };
 
         let mut progress =
@@ -120,7 +124,7 @@ impl Run {
         if self.options.every.is_none() {
             advance(&mut world, total.clone().unwrap_or_default(), saved_run)?;
         }
-        let mut output = destination.start(&world);
+        let mut output = destination.start(self.options.crop.apply(&world)?.as_ref().unwrap_or(&world));
         stats.writing.time(|| record(&mut output, &world))?;
         for generations in self.options.every.into_iter().flat_map(|every| stretches(total.clone(), every)) {
             output.wait_for_next_frame()?;

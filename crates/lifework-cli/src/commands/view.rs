@@ -46,7 +46,8 @@ impl View {
             bail!("`life view` needs a terminal; to print each generation instead, use `life run --every 1`");
         }
         let window = view::window_size()?;
-        let source = self.source.or_random(self.world.size().unwrap_or_else(|| App::cells_filling(window)));
+        let size = self.world.size().unwrap_or_else(|| App::cells_filling(window));
+        let source = if self.world.places_patterns() { self.source } else { self.source.or_random(size) };
         let options = self.world.keeping_states();
         let world = source.load(&options, None)?;
         if self.reseed && world.grid().extent().is_none() {

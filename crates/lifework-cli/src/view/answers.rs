@@ -15,7 +15,9 @@ impl App {
     pub(super) fn answer(&mut self, mut prompt: Prompt, key: KeyCode) -> Result<()> {
         let is_yes = matches!(key, KeyCode::Char('y' | 'Y'));
         match (&prompt.question, key) {
-            (Question::Overwrite(path), _) => return if is_yes { self.save(path) } else { Ok(()) },
+            (Question::Overwrite(path, is_part), _) => {
+                return if is_yes { self.save(path, *is_part) } else { Ok(()) };
+            }
             (Question::Quit, _) => {
                 self.ending = is_yes.then_some(Ok(()));
                 return Ok(());
@@ -32,6 +34,7 @@ impl App {
     }
 
     fn act_on(&mut self, question: &Question, answer: &str) -> Result<()> {
+        let is_part = matches!(question, Question::FileName(true));
         match question {
             _ if answer.is_empty() => Ok(()),
             Question::Generation => self.viewer.go_to(values::generations(answer)?).map_err(worded),
@@ -41,10 +44,10 @@ impl App {
             }
             Question::Pattern => self.pick_up(&self.loader_for_stamp().find(answer)?),
             _ if Path::new(answer).exists() => {
-                self.ask(Question::Overwrite(answer.into()));
+                self.ask(Question::Overwrite(answer.into(), is_part));
                 Ok(())
             }
-            _ => self.save(Path::new(answer)),
+            _ => self.save(Path::new(answer), is_part),
         }
     }
 
@@ -53,15 +56,25 @@ impl App {
         self.preferences.loader.clone().keep_states(self.viewer.world().rule().states() > 2)
     }
 
-    fn save(&mut self, path: &Path) -> Result<()> {
-        let world = self.viewer.world();
+    fn save(&mut self, path: &Path, only_selection: bool) -> Result<()> {
+        let part = if only_selection {
+            Some(self.viewer.selected().map_err(worded)?.at(0, 0).world()?)
+        } else {
+            None
+        };
+        let world = part.as_ref().unwrap_or(self.viewer.world());
         world.save(path)?;
         let losses =
             Vec::from_iter(world.warnings_for(Format::for_saving(path)?, false).iter().map(hints::warning));
-        let saved = format!("saved generation {} as {}", world.generation(), path.display());
+        let what = if only_selection {
+            "the selection".into()
+        } else {
+            format!("generation {}", world.generation())
+        };
+        let saved = format!("saved {what} as {}", path.display());
         self.notice =
             Some(if losses.is_empty() { saved } else { format!("saved, but {}", losses.join("; ")) });
-        self.viewer.editor.has_unsaved_edits = false;
+        self.viewer.editor.has_unsaved_edits &= only_selection;
         Ok(())
     }
 }

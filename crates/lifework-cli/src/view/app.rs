@@ -35,6 +35,8 @@ pub struct App {
     pub(super) notice: Option<String>,
     /// Events that wait for the viewer to be current.
     pub(super) held: VecDeque<Event>,
+    /// RLE that waits to be given to the terminal's clipboard.
+    pub(super) copied: Option<Vec<u8>>,
     pub(super) ending: Option<Result<(), Interrupted>>,
 }
 
@@ -52,6 +54,7 @@ impl App {
                 .first()
                 .map(|warning| format!("warning: {}", hints::warning(warning))),
             held: VecDeque::new(),
+            copied: None,
             ending: None,
         })
     }
@@ -71,7 +74,7 @@ impl App {
 
     /// Takes up a pattern, to be placed with the cursor or the mouse.
     pub(super) fn pick_up(&mut self, pattern: &World) -> Result<()> {
-        self.viewer.pick_up(pattern).map_err(worded)?;
+        self.viewer.pick_up(&pattern.pattern()?).map_err(worded)?;
         let other_rule = (pattern.rule() != self.viewer.world().rule())
             .then(|| format!("it is meant for {}, which R sets", pattern.rule()));
         let caution = pattern.hinted_warnings().first().map(hints::warning).or(other_rule);
@@ -102,9 +105,8 @@ pub(super) fn worded(error: Error) -> anyhow::Error {
         }
         Error::NothingToUndo => anyhow!("there is nothing to undo"),
         Error::NothingToRedo => anyhow!("there is nothing to redo"),
-        Error::TooLargeToPlace(most) => {
-            anyhow!("only patterns of up to {most} cells can be placed; open this one with `life view`")
-        }
+        Error::NoSelection => anyhow!("nothing is selected; v starts a selection, and A selects all"),
+        Error::NothingCopied => anyhow!("nothing has been copied; y copies the selection"),
         Error::NothingToPlace => anyhow!("the pattern has no live cell"),
         Error::TooFarToDraw => anyhow!("zoom in to draw"),
     }

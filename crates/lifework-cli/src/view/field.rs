@@ -10,6 +10,7 @@ use ratatui::style::{Color, Modifier};
 use super::App;
 
 const STAMP: Color = Color::Indexed(213);
+const SELECTED: Color = Color::Indexed(60);
 const OUTSIDE: Color = Color::Indexed(240);
 
 /// A square of cells, as it is to be drawn.
@@ -31,14 +32,22 @@ impl App {
         let (window, first_dot) = (camera.window(), Window::first_dot);
         let Window { ref corner, columns, zoom, spread, .. } = window;
         let is_braille = spread > 0;
-        let dots = self.dots(&window, &densities, states.as_deref());
+        let dots = self.dots(&window, &densities, states.as_deref())?;
         let inside = |start: &Integer, side: Option<u64>| {
-            side.map_or(0..usize::MAX, |side| dots_within(&(Integer::from(0) - side / 2 - start), side, zoom))
+            side.map_or(0..usize::MAX, |side| {
+                dots_within(&(Integer::from(0) - side / 2 - start), &side.into(), zoom)
+            })
         };
         let grid = self.viewer.world().grid();
         let (inside_columns, inside_rows) =
             (inside(&corner.0, grid.width()), inside(&corner.1, grid.height()));
         let cursor = self.viewer.editor.cursor.as_ref().and_then(|cell| window.place(cell));
+        let selected = self.viewer.editor.selection.as_ref().map(|rect| {
+            [
+                dots_within(&(rect.x() - &corner.0), rect.width(), zoom),
+                dots_within(&(rect.y() - &corner.1), rect.height(), zoom),
+            ]
+        });
         // The picture may be from before a change of size.
         let width = camera.screen.width.min(self.viewer.camera.screen.width);
         let height = camera.screen.height.min(self.viewer.camera.screen.height);
@@ -58,6 +67,16 @@ impl App {
             } else {
                 draw_halves(cell, [dot(0, 0), dot(0, down.len() - 1)], self.preferences.is_ascii);
             }
+            if selected
+                .as_ref()
+                .is_some_and(|[columns, rows]| overlaps(&across, columns) && overlaps(&down, rows))
+            {
+                match self.preferences.has_colour {
+                    true if cell.bg == Color::Reset => cell.bg = SELECTED,
+                    true => {}
+                    false => cell.modifier.insert(Modifier::REVERSED),
+                }
+            }
             if cursor.is_some_and(|(column, row)| across.contains(&column) && down.contains(&row)) {
                 cell.set_char(if dot(0, 0).is_lit() { '*' } else { '+' }).modifier.insert(Modifier::REVERSED);
             }
@@ -65,7 +84,12 @@ impl App {
         Ok(())
     }
 
-    fn dots(&mut self, window: &Window, densities: &[f32], states: Option<&[u8]>) -> Vec<Dot> {
+    fn dots(
+        &mut self,
+        window: &Window,
+        densities: &[f32],
+        states: Option<&[u8]>,
+    ) -> lifework::Result<Vec<Dot>> {
         let Window { ref corner, columns, rows, zoom, .. } = *window;
         let mut dots: Vec<Dot> = densities.iter().map(|&density| Dot { density, colour: None }).collect();
         if let Some(states) = states.filter(|_| self.preferences.has_colour) {
@@ -83,17 +107,18 @@ impl App {
             let most = densities.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
             dots.iter_mut().for_each(|dot| dot.colour = Some(colour_of_density(dot.density / most)));
         }
-        let stamped = self.viewer.editor.stamped_cells().filter_map(|(cell, _)| window.place(&cell));
-        for (column, row) in stamped.filter(|&(column, row)| column < columns && row < rows) {
-            dots[row * columns + column] =
-                Dot { density: 1.0, colour: self.preferences.has_colour.then_some(STAMP) };
+        if let Some(stamp) = self.viewer.editor.placed_stamp() {
+            let stamped = stamp.world()?.densities(&corner.0, &corner.1, (columns, rows), zoom as u32)?;
+            for (dot, _) in dots.iter_mut().zip(stamped).filter(|&(_, density)| density > 0.0) {
+                *dot = Dot { density: 1.0, colour: self.preferences.has_colour.then_some(STAMP) };
+            }
         }
-        dots
+        Ok(dots)
     }
 }
 
 /// The dots that touch `side` lines from `first` on.
-fn dots_within(first: &Integer, side: u64, zoom: i32) -> Range<usize> {
+fn dots_within(first: &Integer, side: &Integer, zoom: i32) -> Range<usize> {
     let clamped = |dot: Integer| dot.to_f64().max(0.0) as usize;
     clamped(scaled(first, -zoom))..clamped(scaled(first + side - 1, -zoom) + 1)
 }

@@ -1,6 +1,7 @@
 //! What each key and each movement of the mouse does.
 
 use anyhow::Result;
+use lifework::Transform;
 use lifework_viewer::Done;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -101,6 +102,7 @@ impl App {
     fn command(&mut self, key: KeyCode) -> lifework_viewer::Result<()> {
         use KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
         match key {
+            Char(symbol) if self.selection_command(symbol)? => {}
             Char(' ') if self.viewer.playback.is_playing || self.viewer.playback.goal.is_some() => {
                 self.viewer.pause()
             }
@@ -130,13 +132,14 @@ impl App {
             Char('e') if self.viewer.editor.cursor.is_none() => {
                 self.viewer.editor.cursor = Some(self.viewer.camera.centre.clone())
             }
-            Char('e') | Esc => (self.viewer.editor.cursor, self.viewer.editor.stamp) = (None, None),
+            Char('e') | Esc => self.viewer.editor.let_go(),
+            Enter if self.viewer.editor.anchor.take().is_some() => {}
             Enter => self.viewer.press()?,
             Char('[') => self.viewer.change_drawing_state(-1),
             Char(']') => self.viewer.change_drawing_state(1),
             Char('p') => self.ask(Question::Pattern),
-            Char('t') => self.viewer.editor.transform_stamp(|(x, y)| (y.wrapping_neg(), x)),
-            Char('m') => self.viewer.editor.transform_stamp(|(x, y)| (x.wrapping_neg(), y)),
+            Char('t') => self.viewer.editor.transform_stamp(Transform::Rot90)?,
+            Char('m') => self.viewer.editor.transform_stamp(Transform::FlipX)?,
             Char('u') => self.viewer.undo(false)?,
             Char('U') => self.viewer.undo(true)?,
             Char('R') => self.ask(Question::Rule),
@@ -147,7 +150,7 @@ impl App {
             })?,
             Char('s') => {
                 self.viewer.pause();
-                self.ask(Question::FileName);
+                self.ask(Question::FileName(false));
             }
             Char('q') => self.quit(Ok(()), false),
             _ => {}
@@ -160,7 +163,11 @@ impl App {
         let place = (mouse.column, mouse.row);
         let cell = self.viewer.camera.cell_at(place);
         match mouse.kind {
-            Up(_) => (self.viewer.editor.stroke, self.viewer.editor.grip) = (None, None),
+            Up(button) => {
+                let editor = &mut self.viewer.editor;
+                (editor.stroke, editor.grip) = (None, None);
+                editor.anchor.take_if(|_| button == MouseButton::Left);
+            }
             _ if self.prompt.is_some() || mouse.row >= self.viewer.camera.screen.height => {}
             ScrollUp | ScrollDown => {
                 self.viewer.camera.zoom_out(if mouse.kind == ScrollUp { -1 } else { 1 });
@@ -171,6 +178,10 @@ impl App {
                 self.viewer.editor.cursor = Some(cell);
                 self.viewer.press()?;
             }
+            Down(MouseButton::Left) if self.viewer.editor.anchor.is_some() || !mouse.modifiers.is_empty() => {
+                self.viewer.start_selection(cell)
+            }
+            Drag(MouseButton::Left) if self.viewer.editor.anchor.is_some() => self.viewer.select_to(cell),
             // Too far out to draw, the left button drags the view like the others.
             Down(MouseButton::Left) if self.viewer.camera.level <= 0 => self.viewer.draw_to(cell)?,
             Drag(_) if self.viewer.editor.stroke.is_some() => self.viewer.draw_to(cell)?,

@@ -10,6 +10,7 @@ mod field;
 mod input;
 mod panels;
 mod prompt;
+mod selecting;
 mod terminal;
 
 #[cfg(test)]
@@ -55,6 +56,7 @@ pub fn run(mut app: App) -> Result<()> {
         if let Some(job) = app.viewer.next_job(now) {
             jobs.send(job).ok().context("the simulation has stopped")?;
         }
+        app.copied.take().map_or(Ok(()), |text| terminal::set_clipboard(&text))?;
         if is_stale && now >= next_frame {
             screen.0.draw(|frame| app.draw(frame))?;
             (next_frame, is_stale) = (Instant::now() + SHORTEST_FRAME, false);

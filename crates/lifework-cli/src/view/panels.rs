@@ -22,7 +22,10 @@ enter    flip the cell, or place  u U           undo, redo
 drag     draw, erase              R             change the rule
 p        pick a pattern           n c           new soup, clear
 paste    pick up RLE              s             save
-t m esc  turn, mirror, drop it    q             quit";
+t m esc  turn, mirror, drop it    q             quit
+
+v A      select, select all       y x P M       copy, cut, paste, move
+t m >    turn, mirror, step it    c C n S       clear, crop, fill, save";
 
 impl App {
     pub(super) fn draw(&mut self, frame: &mut Frame) {
@@ -43,7 +46,7 @@ impl App {
             frame.render_widget(Line::from(self.bottom_line(area.width)).reversed(), last_row);
         }
         if self.shows_keys {
-            let popup = area.centered(Constraint::Length(67), Constraint::Length(14));
+            let popup = area.centered(Constraint::Length(75), Constraint::Length(17));
             frame.render_widget(Clear, popup);
             frame.render_widget(
                 Paragraph::new(KEYS).block(Block::new().padding(Padding::symmetric(2, 1))).reversed(),
@@ -83,6 +86,10 @@ impl App {
             .as_ref()
             .map(|(x, y)| format!("  at {},{}", shortened(x), shortened(y)))
             .unwrap_or_default();
+        let selection = self.viewer.editor.selection.as_ref();
+        let selected = selection
+            .map(|rect| format!("  selected {}x{}", shortened(rect.width()), shortened(rect.height())))
+            .unwrap_or_default();
         let state_drawn = self.viewer.drawing_state();
         let drawing = match world.rule().state_name(state_drawn) {
             _ if world.rule().states() == 2 => String::new(),
@@ -90,7 +97,7 @@ impl App {
             None => format!("  draws {state_drawn}"),
         };
         format!(
-            " gen {}  pop {}  {}  {state} {}  zoom {}{}{cursor}{drawing}  ? keys",
+            " gen {}  pop {}  {}  {state} {}  zoom {}{}{cursor}{selected}{drawing}  ? keys",
             shortened(&figures.generation),
             shortened(&figures.population),
             rule.trim_end_matches(':'),

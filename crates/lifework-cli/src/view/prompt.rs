@@ -8,8 +8,9 @@ pub(super) enum Question {
     Generation,
     Rule,
     Pattern,
-    FileName,
-    Overwrite(PathBuf),
+    /// With whether only the selection is saved.
+    FileName(bool),
+    Overwrite(PathBuf, bool),
     Quit,
 }
 
@@ -24,8 +25,9 @@ impl Prompt {
             Question::Generation => "go to generation",
             Question::Rule => "rule",
             Question::Pattern => "pattern, file or apgcode (tab lists)",
-            Question::FileName => "save as (.rle, .mc, .cells, .txt, ...)",
-            Question::Overwrite(path) => return format!("{} exists; overwrite it? y/n", path.display()),
+            Question::FileName(true) => "save the selection as (.rle, .mc, .cells, ...)",
+            Question::FileName(false) => "save as (.rle, .mc, .cells, .txt, ...)",
+            Question::Overwrite(path, _) => return format!("{} exists; overwrite it? y/n", path.display()),
             Question::Quit => return "there are unsaved edits; quit anyway? y/n".into(),
         };
         format!("{question}: {}_", self.answer)

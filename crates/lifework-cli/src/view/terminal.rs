@@ -1,8 +1,9 @@
 //! Taking over the terminal, and giving it back however the program ends.
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::mem::ManuallyDrop;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{
@@ -16,6 +17,13 @@ use crate::interrupt;
 
 pub fn window_size() -> io::Result<Size> {
     terminal::size().map(Size::from)
+}
+
+/// By the sequence OSC 52, which also works over SSH. A terminal that lacks it shows nothing.
+pub(super) fn set_clipboard(text: &[u8]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    write!(out, "\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))?;
+    out.flush()
 }
 
 /// Waits until the terminal has gone, and tells whether it has or whether that cannot be known.

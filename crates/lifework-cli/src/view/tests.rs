@@ -238,3 +238,55 @@ fn cells_are_drawn_and_shown_in_any_state() {
     let lit = session.terminal.backend().buffer().content().iter().filter(|cell| cell.symbol() == "█");
     assert_eq!(std::collections::HashSet::<_>::from_iter(lit.map(|cell| cell.fg)).len(), 3);
 }
+
+impl Session {
+    fn pattern(&self) -> lifework::Pattern {
+        self.app.viewer.world().pattern().unwrap()
+    }
+}
+
+#[test]
+fn a_selection_is_turned_moved_advanced_and_cleared() {
+    let mut session = Session::of("gosper-gun");
+    let gun = session.pattern();
+    assert_eq!(session.keys("At").pattern().at(0, 0), gun.transform(lifework::Transform::Rot90).unwrap());
+    assert_eq!(session.keys("ttt").pattern(), gun);
+    assert_eq!(session.keys("Mll\n").pattern().at(0, 0), gun);
+    assert_ne!(session.pattern(), gun);
+    assert_eq!(session.keys("uu").pattern(), gun);
+
+    let left = lifework::Rect::new(0, 0, 18, 9);
+    session.app.viewer.editor.selection = Some(left.clone());
+    let (inside, outside) = (gun.crop(&left).unwrap(), gun.difference(&gun.crop(&left).unwrap()).unwrap());
+    let stepped = inside.advanced(1).unwrap().crop(&left).unwrap().union(&outside).unwrap();
+    assert_eq!(session.keys(">").pattern(), stepped);
+    assert_eq!(session.keys("uC").pattern(), inside);
+    assert_eq!(session.keys("uc").pattern(), outside);
+    let soup = session.keys("n").pattern().difference(&outside).unwrap();
+    assert!(soup.population() > 20 && soup.crop(&left).unwrap() == soup);
+}
+
+#[test]
+fn a_dragged_selection_is_copied_out_and_saved() {
+    let (mut session, folder) = (Session::of("glider"), tempfile::tempdir().unwrap());
+    session.keys("v").mouse(MouseEventKind::Down(MouseButton::Left), 0, 0);
+    session.mouse(MouseEventKind::Drag(MouseButton::Left), 69, 14).mouse(
+        MouseEventKind::Up(MouseButton::Left),
+        69,
+        14,
+    );
+    let path = folder.path().join("part.rle");
+    session.keys(&format!("S{}\nx", path.display()));
+    assert_eq!(session.app.copied, std::fs::read(&path).ok());
+    assert_eq!(lifework::Pattern::load(&path).unwrap(), lifework::Pattern::load("glider").unwrap());
+    assert_eq!(session.pattern().population(), 0);
+    assert_eq!(session.keys("P\n").pattern().population(), 5);
+}
+
+#[test]
+fn a_pattern_of_any_size_is_placed() {
+    let (mut session, mut gun) = (Session::new(World::default(), 70, 16), World::load("gosper-gun").unwrap());
+    gun.advance(1u64 << 60).unwrap();
+    session.app.pick_up(&gun).unwrap();
+    assert_eq!(session.keys("tm\n").pattern().population(), gun.population());
+}

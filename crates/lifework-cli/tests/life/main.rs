@@ -2,6 +2,7 @@
 
 mod analysis;
 mod bad_input;
+mod building;
 mod check;
 #[cfg(unix)]
 mod checkpoints;

@@ -63,3 +63,8 @@ fn the_page_of_rules() {
 fn the_page_of_checks() {
     follow("docs/check.md");
 }
+
+#[test]
+fn the_page_of_building() {
+    follow("docs/building.md");
+}

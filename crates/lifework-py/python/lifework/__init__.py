@@ -10,22 +10,29 @@
 """
 
 from . import _native
-from ._census import Census, Soup, census
+from ._census import Census, Soup, census, census_of
 from ._check import Diagnosis, check
-from ._identity import Identity
+from ._identity import Cycle, Identity, Mechanism, Place
+from ._pattern import Match, Pattern
 from ._sweep import Rows, sweep, sweep_series
 from ._world import Rect, World, patterns
 
 __version__ = _native.VERSION
 __all__ = [
     "Census",
+    "Cycle",
     "Diagnosis",
     "Identity",
+    "Match",
+    "Mechanism",
+    "Pattern",
+    "Place",
     "Rect",
     "Rows",
     "Soup",
     "World",
     "census",
+    "census_of",
     "check",
     "patterns",
     "sweep",

@@ -13,20 +13,30 @@ from typing import Any, NamedTuple
 
 from . import _native, _pieces
 from ._keywords import Settings, Unpack
+from ._pattern import Pattern, _native_of
 from ._world import World
 
 SOUPS_A_PIECE = 50_000
 
 
 class Soup(NamedTuple):
-    """One of apgsearch's random 16x16 patterns."""
+    """One of apgsearch's random patterns, by its seed and number."""
 
     seed: str
     number: int
 
-    def world(self, rule: str = "B3/S23") -> World:
-        """Its cells, on the infinite plane."""
-        return World._of(_native.soup(self.seed, self.number, rule), {})
+    def world(self, rule: str = "B3/S23", symmetry: str | None = None) -> World:
+        """Its cells, on the infinite plane. The symmetry is by default that of its census, or else `C1`."""
+        symmetry = symmetry or getattr(self, "symmetry", "C1")
+        if symmetry == "given":
+            raise ValueError(f"this is no soup, but number {self.number} of the patterns that were given")
+        return World._of(_native.soup(self.seed, self.number, rule, symmetry), {})
+
+
+class _CensusSoup(Soup):
+    """It knows its symmetry, and still unpacks as a pair."""
+
+    symmetry: str
 
 
 @dataclass(frozen=True)
@@ -48,22 +58,26 @@ class Census:
     unsettled: list[Soup]
     """These reached a limit, and count for nothing."""
     _json: str = field(repr=False)
+    symmetry: str = "C1"
+    """Catagolue's name for it, or `given` in a census of your own patterns."""
 
     @staticmethod
     def from_json(first: str, *others: str) -> Census:
         """Reads the JSON of `to_json` or of `life census`, and adds up any several."""
         text, names = _native.merge_censuses(first, others)
         fields = json.loads(text)
+        symmetry = fields.get("symmetry", "C1")
         return Census(
             seed=fields["seed"],
             soups=fields["soups"],
             rule=fields["rule"],
             objects=fields["objects"],
             names={apgcode: name for apgcode, name in zip(fields["objects"], names, strict=True) if name},
-            samples=dict(zip(fields["samples"], _soups(fields["samples"].values()), strict=True)),
-            growing=_soups(fields["growing"]),
-            unsettled=_soups(fields["unsettled"]),
+            samples=dict(zip(fields["samples"], _soups(fields["samples"].values(), symmetry), strict=True)),
+            growing=_soups(fields["growing"], symmetry),
+            unsettled=_soups(fields["unsettled"], symmetry),
             _json=text,
+            symmetry=symmetry,
         )
 
     def to_json(self) -> str:
@@ -71,7 +85,7 @@ class Census:
         return self._json
 
     def __add__(self, other: Census) -> Census:
-        """The two together. Different rules, and any soup that is in both, are refused."""
+        """The two together. Different rules or symmetries, and any soup that is in both, are refused."""
         return self.from_json(self._json, other._json) if isinstance(other, Census) else NotImplemented
 
 
@@ -81,6 +95,7 @@ def census(
     *,
     first: int = 0,
     rule: str = "B3/S23",
+    symmetry: str = "C1",
     executor: Executor | None = None,
     pieces: int | None = None,
     **settings: Unpack[Settings],
@@ -88,26 +103,41 @@ def census(
     """Runs so many of a seed's soups, numbered from `first`, and counts what they leave.
 
     The rule has to be isotropic, and without birth on 0. Without a seed, the result has a fresh one. With
-    an `executor`, the work is done there in so many `pieces`, with the same result.
+    an `executor`, the work is done there in so many `pieces`, with the same result. The `symmetry`
+    is one of Catagolue's, such as `D8_1`.
     """
     if not isinstance(seed, str | int | Integral | None):
         raise ValueError(f"a seed is text or an integer, and not {seed!r}")
     seed = str(_native.fresh_seed() if seed is None else seed)
     # Searching no soups checks the arguments here, and not on a worker.
-    _native.census(rule, seed, (first, first), settings)
-    _native.census(rule, seed, (first + soups, first + soups), settings)
+    _native.census(rule, symmetry, seed, (first, first), settings)
+    _native.census(rule, symmetry, seed, (first + soups, first + soups), settings)
     if soups < 1:
         raise ValueError("a census needs at least one soup")
     first, soups = operator.index(first), operator.index(soups)
     if executor is None:
-        return Census.from_json(search(rule, seed, settings, first, range(soups)))
-    work = partial(search, rule, seed, {"threads": 1, **settings}, first)
+        return Census.from_json(search(rule, symmetry, seed, settings, first, range(soups)))
+    work = partial(search, rule, symmetry, seed, {"threads": 1, **settings}, first)
     return Census.from_json(*_pieces.spread(executor, work, _pieces.cut(soups, SOUPS_A_PIECE, pieces)))
 
 
-def search(rule: str, seed: str, settings: Settings, first: int, piece: range) -> str:
-    return _native.census(rule, seed, (first + piece.start, first + piece.stop), settings)
+def census_of(
+    patterns: Iterable[Pattern], *, rule: str | None = None, **settings: Unpack[Settings]
+) -> Census:
+    """Counts what your own patterns leave. The `number` of a sample is its place among them."""
+    return Census.from_json(_native.census_of_patterns(rule, [_native_of(one) for one in patterns], settings))
 
 
-def _soups(named: Iterable[dict[str, Any]]) -> list[Soup]:
-    return [Soup(soup["seed"], soup["soup"]) for soup in named]
+def search(rule: str, symmetry: str, seed: str, settings: Settings, first: int, piece: range) -> str:
+    return _native.census(rule, symmetry, seed, (first + piece.start, first + piece.stop), settings)
+
+
+def _soups(named: Iterable[dict[str, Any]], symmetry: str) -> list[Soup]:
+    def soup(seed: str, number: int) -> Soup:
+        if symmetry == "C1":
+            return Soup(seed, number)
+        own = _CensusSoup(seed, number)
+        own.symmetry = symmetry
+        return own
+
+    return [soup(name["seed"], name["soup"]) for name in named]

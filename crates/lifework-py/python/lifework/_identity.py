@@ -1,6 +1,55 @@
 """The answer that identifying a world gives."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """The figures that LifeWiki gives for whatever recurs as a whole."""
+
+    mod: int
+    """The first generation at which it is itself, in any place and orientation."""
+    heat: float
+    """The mean number of cells that change in a generation."""
+    population_min: int
+    population_max: int
+    width: int
+    """Of the box that holds all phases; for a spaceship, the greatest of any phase."""
+    height: int
+    rule_min: str | None
+    """The least rule in which it works: a B/S rule if its own is one."""
+    rule_max: str | None
+    isotropic_rule_min: str | None
+    isotropic_rule_max: str | None
+    rotor: int | None
+    """The cells of an oscillator that ever change."""
+    stator: int | None
+    volatility: float | None
+    strict_volatility: float | None
+
+
+@dataclass(frozen=True)
+class Mechanism:
+    """The machine behind linear growth."""
+
+    kind: str
+    """`gun`, `puffer` or `rake`."""
+    period: int
+    displacement: tuple[int, int]
+    speed: str | None
+    emits: dict[str, int]
+    """The count of each apgcode in a period."""
+
+
+class Place(NamedTuple):
+    """An object, and the top left corner of its box."""
+
+    apgcode: str
+    x: int
+    y: int
 
 
 @dataclass(frozen=True)
@@ -27,3 +76,29 @@ class Identity:
     """The cells gained each period. That they go on being gained is evidence, and no proof."""
     generations: int
     """How many were examined."""
+    name: str | None = None
+    """That of the pattern itself, if it is built in or well known."""
+    cycle: Cycle | None = None
+    mechanism: Mechanism | None = None
+    growth_order: str | None = None
+    """`linear` or `quadratic`. That too is evidence, and no proof."""
+    places: list[Place] | None = None
+    """If they were asked for."""
+    places_after: int | None = None
+    """After how many generations the objects lie there."""
+
+    @staticmethod
+    def _from_json(fields: dict[str, Any]) -> Identity:
+        cycle, mechanism, places = fields["cycle"], fields["mechanism"], fields.get("places")
+        # A number past 64 bits comes as its digits.
+        converted = {
+            "displacement": fields["displacement"] and tuple(fields["displacement"]),
+            "growth": fields["growth"] and fields["growth"]["cells"],
+            "cycle": cycle
+            and Cycle(**cycle | {"width": int(cycle["width"]), "height": int(cycle["height"])}),
+            "mechanism": mechanism
+            and Mechanism(**mechanism | {"displacement": tuple(mechanism["displacement"])}),
+            "places": places
+            and [Place(place["apgcode"], int(place["x"]), int(place["y"])) for place in places],
+        }
+        return Identity(**fields | converted)

@@ -7,7 +7,7 @@ import operator
 import warnings
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,9 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, _native
 from ._identity import Identity
 from ._keywords import Folders, Look, PathName, Settings, Unpack, rule_search
+
+if TYPE_CHECKING:
+    from ._pattern import Pattern
 
 
 class Rect(NamedTuple):
@@ -231,17 +234,28 @@ class World:
         series = self._inner.populations(generations, every)
         return np.array(series, np.int64 if max(series) < 2**63 else object)
 
-    def identify(self, generations: int | None = None) -> Identity:
+    def identify(self, generations: int | None = None, *, places: bool = False) -> Identity:
         """Finds out what this world becomes, and leaves it as it is.
 
         The fate is `unknown` after `generations`. By default that is a million or, on an infinite grid,
-        when the populations add up to 10**10, or rise and fall like a replicator's.
+        when the populations add up to 10**10, or rise and fall like a replicator's. With `places`, it lists
+        where each object lies.
         """
-        fields = json.loads(self._inner.identify(generations))
-        displacement, growth = fields.pop("displacement"), fields.pop("growth")
-        return Identity(
-            **fields, displacement=displacement and tuple(displacement), growth=growth and growth["cells"]
-        )
+        return Identity._from_json(json.loads(self._inner.identify(generations, places)))
+
+    @property
+    def pattern(self) -> Pattern:
+        """The cells, as a value."""
+        from ._pattern import Pattern  # That module is built on this one.
+
+        return Pattern._of(self._inner.pattern())
+
+    def paste(self, pattern: Pattern) -> None:
+        """Adds a pattern's live cells. They wrap on a torus, and past a dead edge they are an error."""
+        from ._pattern import _native_of
+
+        self._inner.paste(_native_of(pattern))
+        self._seed = None
 
     @property
     def generation(self) -> int:

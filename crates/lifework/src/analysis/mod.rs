@@ -5,8 +5,9 @@ mod identify;
 mod objects;
 mod sweep;
 
-pub use census::{Census, Soup};
+pub use census::{Census, Soup, Symmetry};
 pub(crate) use identify::own_motion;
-pub use identify::{Fate, Identity};
+pub use identify::{Cycle, Fate, GrowthOrder, Identity, Mechanism, MechanismKind, Place};
 pub use objects::ObjectCount;
+pub(crate) use objects::Partition;
 pub use sweep::{DensityRow, Ensemble, Estimate, Figure, Run, SeriesRow, Sweep};

@@ -17,7 +17,7 @@ const DOWN: u64 = 0x1319_8a2e_0370_734a;
 ///
 /// Moving a square multiplies its sum by a constant. So a shared square is summed once, and the
 /// result does not depend on how the tree divides the cells.
-pub(super) fn of_cells(cells: &Cells) -> u64 {
+pub(crate) fn of_cells(cells: &Cells) -> u64 {
     let (_, level, x, y) = cells.parts();
     let squarings = |base| successors(Some(base), |&power| Some(times(power, power))).take(level as usize);
     let halves: Vec<(u64, u64)> = squarings(ACROSS).zip(squarings(DOWN)).collect();

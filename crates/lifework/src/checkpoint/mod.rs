@@ -4,6 +4,7 @@ mod digest;
 mod file;
 mod label;
 
+pub(crate) use digest::of_cells as digest_of_cells;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 

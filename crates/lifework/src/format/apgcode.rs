@@ -5,7 +5,7 @@
 //! digit of base 32 is a column, with its top cell in the lowest bit. `w` and `x` are two and three
 //! empty columns, and `y` with a digit of base 36 is four more than that digit.
 
-use super::Pattern;
+use super::PatternFile;
 use super::lines::{Line, Lines};
 use super::pattern::{Claim, RuleText, require_content, symbol_at, whole_number};
 use crate::error::quoted;
@@ -45,8 +45,8 @@ fn shapeless_kind(code: &str) -> Option<&'static str> {
     found.filter(|&&(start, _)| code == start || code.contains('_')).map(|&(_, kind)| kind)
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, limit) = (Pattern::default(), lines.limit);
+pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
+    let (mut pattern, limit) = (PatternFile::default(), lines.limit);
     while let Some(line) = lines.next()? {
         match line.text.trim() {
             "" => {}
@@ -64,7 +64,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
 }
 
 /// A rule may follow the code, as it does in Catagolue's addresses: `xq4_153/b3s23`.
-fn read_code(line: &Line, text: &str, limit: MemoryLimit, pattern: &mut Pattern) -> Result<()> {
+fn read_code(line: &Line, text: &str, limit: MemoryLimit, pattern: &mut PatternFile) -> Result<()> {
     let (code, rule) = text.split_once('/').unwrap_or((text, ""));
     if !rule.is_empty() {
         pattern.rule = Some(RuleText { text: rule.into(), line: line.number });

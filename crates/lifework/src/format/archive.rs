@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
-use super::{OwnRule, Pattern, gzip, whole_text};
+use super::{OwnRule, PatternFile, gzip, whole_text};
 use crate::error::{printable, quoted};
 use crate::platform::MemoryLimit;
 use crate::{Error, Hint, Result};
@@ -42,8 +42,8 @@ impl<'a> Archive<'a> {
         mut self,
         wanted: Option<&str>,
         limit: MemoryLimit,
-        read: impl FnOnce(&mut dyn Read, u64) -> Result<Pattern>,
-    ) -> Result<Pattern> {
+        read: impl FnOnce(&mut dyn Read, u64) -> Result<PatternFile>,
+    ) -> Result<PatternFile> {
         let index = self.choose(wanted)?;
         let name = printable(&self.names[index]);
         let member = self.zip.by_index(index).map_err(|error| damaged(&error).at(&name))?;

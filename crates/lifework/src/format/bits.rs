@@ -8,7 +8,7 @@ use super::row_writer::RowWriter;
 use super::rows::matrix::{fields, is_bare, is_row, value, without_brackets};
 use super::sample::Sample;
 use super::size_line::SizeLine;
-use super::{Format, Pattern, Snapshot};
+use super::{Format, PatternFile, Snapshot};
 use crate::error::quoted;
 use crate::{Hint, Result};
 
@@ -17,7 +17,7 @@ pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
 }
 
 /// Warns of a matrix that could as well be a list of coordinates. Only four pairs of 0 and 1 differ.
-pub(super) fn warn_if_like_pairs(width: u64, height: u64, pattern: &mut Pattern) {
+pub(super) fn warn_if_like_pairs(width: u64, height: u64, pattern: &mut PatternFile) {
     if width == 2 && height <= 4 {
         pattern.warn_of_formats(
             "read as a matrix with two columns; if each row is the coordinates of a cell, say so",
@@ -34,8 +34,8 @@ fn is_comment(line: &str) -> bool {
     line.starts_with(['#', '!']) && !is_error && (line.starts_with("# ") || !is_row(line))
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, mut writer) = (Pattern::default(), RowWriter::new(lines.limit));
+pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
+    let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(lines.limit));
     let (mut width, mut height, mut after_gap, mut has_fields) = (0, 0u64, false, false);
     let size_line = SizeLine::find(&Sample::of(lines)?);
     while let Some(line) = lines.next()? {
@@ -72,7 +72,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
     if has_fields {
         warn_if_like_pairs(width as u64, height, &mut pattern);
     }
-    Ok(Pattern { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
+    Ok(PatternFile { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
 }
 
 /// Returns the number of cells.

@@ -9,7 +9,7 @@
 use super::lines::{Line, Lines};
 use super::pattern::{require_content, whole_number};
 use super::sample::Sample;
-use super::{Format, Pattern};
+use super::{Format, PatternFile};
 use crate::error::quoted;
 use crate::pattern::{Cells, CellsBuilder};
 use crate::{Error, Hint, Integer, Result};
@@ -45,10 +45,10 @@ pub(super) fn is_list(sample: &Sample, is_under_size: bool) -> bool {
 }
 
 /// Unless the caller named the `format`, the order is a guess, and a first line that may be a size is refused.
-pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<PatternFile> {
     let has_size = matches!(format, Format::SizeXy | Format::SizeYx);
     let is_row_first = matches!(format, Format::Yx | Format::SizeYx);
-    let (mut pattern, mut builder) = (Pattern::default(), CellsBuilder::new(lines.limit));
+    let (mut pattern, mut builder) = (PatternFile::default(), CellsBuilder::new(lines.limit));
     let (mut header, mut pairs) = (Vec::new(), Pairs::default());
     while let Some(line) = lines.next()? {
         let text = line.text.trim();
@@ -132,7 +132,7 @@ fn sides(header: &[Integer], pairs: &Pairs) -> Result<[Integer; 2]> {
     }
 }
 
-fn in_box(cells: Cells, (width, height): (Integer, Integer), pattern: Pattern) -> Result<Pattern> {
+fn in_box(cells: Cells, (width, height): (Integer, Integer), pattern: PatternFile) -> Result<PatternFile> {
     if let Some(live) = cells.bounds()
         && (*live.x() < 0 || *live.y() < 0 || live.right() > width || live.bottom() > height)
     {
@@ -145,7 +145,7 @@ fn in_box(cells: Cells, (width, height): (Integer, Integer), pattern: Pattern) -
             live.bottom() - 1
         )));
     }
-    Ok(Pattern { cells, size: Some((width, height)), ..pattern })
+    Ok(PatternFile { cells, size: Some((width, height)), ..pattern })
 }
 
 /// What a list shows about whether its first and last pairs are cells at all.

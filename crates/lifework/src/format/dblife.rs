@@ -10,7 +10,7 @@
 //!
 //! The line that ends in `@!` only moves the editor's cursor, so the rows are placed as any picture is.
 
-use super::Pattern;
+use super::PatternFile;
 use super::lines::{Line, Lines};
 use super::pattern::{require_content, symbol_at, whole_number};
 use super::row_writer::RowWriter;
@@ -33,8 +33,8 @@ pub(super) fn is_dblife(sample: &Sample) -> bool {
         || (sample.has_comments && rows.clone().all(|row| has_only(row, ".O")) && rows.any(has_count))
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, mut writer) = (Pattern::default(), RowWriter::new(lines.limit));
+pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
+    let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(lines.limit));
     let (mut width, mut rows, mut height) = (Integer::ZERO, 0u64, 0);
     while let Some(line) = lines.next()? {
         match line.text.trim() {
@@ -49,7 +49,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
         }
     }
     require_content(height > 0)?;
-    Ok(Pattern { cells: writer.finish()?, size: Some((width, height.into())), ..pattern })
+    Ok(PatternFile { cells: writer.finish()?, size: Some((width, height.into())), ..pattern })
 }
 
 /// Returns the number of cells.

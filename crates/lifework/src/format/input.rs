@@ -6,7 +6,7 @@ use super::archive::{self, Archive};
 use super::encoding::{decode, is_binary, utf_16_order, without_utf_16};
 use super::lines::Lines;
 use super::{
-    Format, Pattern, apgcode, bits, coordinates, dblife, detect, gzip, json_rows, life105, life106,
+    Format, PatternFile, apgcode, bits, coordinates, dblife, detect, gzip, json_rows, life105, life106,
     macrocell, mcell, npy, packed, pbm, post, report, rle, script, states, text,
 };
 use crate::platform::MemoryLimit;
@@ -51,7 +51,7 @@ pub(crate) struct Input {
 
 impl Input {
     /// `member` picks one of the files in a zip archive.
-    pub fn read(mut self, source: &mut dyn Read, member: Option<&str>) -> Result<Pattern> {
+    pub fn read(mut self, source: &mut dyn Read, member: Option<&str>) -> Result<PatternFile> {
         let head = self.read_head(source)?;
         if !archive::has_signature(&head) {
             return match member {
@@ -83,7 +83,7 @@ impl Input {
     }
 
     /// Reads `head` and then `source`, which may be gzipped.
-    fn read_file(self, head: &[u8], source: &mut dyn Read) -> Result<Pattern> {
+    fn read_file(self, head: &[u8], source: &mut dyn Read) -> Result<PatternFile> {
         let allowance = self.length.unwrap_or_else(|| self.limit.bytes());
         if !gzip::has_signature(head) {
             return self.read_plain(head, source, allowance);
@@ -118,7 +118,7 @@ impl Input {
     }
 
     /// `allowance` is the length past which text counts as endless.
-    fn read_plain(&self, head: &[u8], source: &mut dyn Read, allowance: u64) -> Result<Pattern> {
+    fn read_plain(&self, head: &[u8], source: &mut dyn Read, allowance: u64) -> Result<PatternFile> {
         if self.format.is_none() {
             detect::refuse_image(head)?;
         }
@@ -147,9 +147,9 @@ impl Input {
     }
 
     /// Any 400 bytes are a packed grid, so they are text only if the whole of them reads as text.
-    fn read_packed_or_text(&self, bytes: &[u8]) -> Result<Pattern> {
+    fn read_packed_or_text(&self, bytes: &[u8]) -> Result<PatternFile> {
         let has_line_break = bytes.contains(&b'\n') || bytes.contains(&b'\r');
-        let is_picture = |pattern: &Pattern| matches!(pattern.format, Some(Format::Text | Format::Bits));
+        let is_picture = |pattern: &PatternFile| matches!(pattern.format, Some(Format::Text | Format::Bits));
         let doubt = match self.read_text(bytes, &mut std::io::empty(), u64::MAX) {
             Ok(Some(pattern)) if is_picture(&pattern) && !has_line_break => None,
             Ok(Some(mut pattern)) if is_picture(&pattern) && pattern.comments.as_str().is_empty() => {
@@ -172,7 +172,7 @@ impl Input {
         self.read_packed(bytes, doubt)
     }
 
-    fn read_packed(&self, bytes: &[u8], doubt: Option<String>) -> Result<Pattern> {
+    fn read_packed(&self, bytes: &[u8], doubt: Option<String>) -> Result<PatternFile> {
         let mut pattern = packed::read(&mut &*bytes, packed::USUAL_SIZE, self.length, self.limit)?;
         let doubt = doubt.map(Warning::new).or_else(|| packed::other_shape(self.size?));
         pattern.warnings.extend(doubt.map(|doubt| doubt.after("read as a packed 80x40 grid, but ")));
@@ -180,7 +180,7 @@ impl Input {
     }
 
     /// Reads `head` and then `rest` as text. Gives `None` for binary data.
-    fn read_text(&self, head: &[u8], rest: &mut dyn Read, allowance: u64) -> Result<Option<Pattern>> {
+    fn read_text(&self, head: &[u8], rest: &mut dyn Read, allowance: u64) -> Result<Option<PatternFile>> {
         let mut source = head.chain(rest);
         if let order @ Some(_) = utf_16_order(head) {
             // An odd last byte is a line end that another program has added.
@@ -209,7 +209,7 @@ impl Input {
         }
     }
 
-    fn read_lines(&self, mut lines: Lines) -> Result<Pattern> {
+    fn read_lines(&self, mut lines: Lines) -> Result<PatternFile> {
         let format = self.format.map_or_else(|| detect::format(&mut lines), Ok)?;
         let pattern = match format {
             Format::Text | Format::Cells => text::read(&mut lines),
@@ -228,7 +228,7 @@ impl Input {
             Format::Dblife => dblife::read(&mut lines),
             _ => Err(report::refusal(format)),
         };
-        let mut pattern = Pattern { format: Some(format), ..pattern? };
+        let mut pattern = PatternFile { format: Some(format), ..pattern? };
         script::warn_of_cell_commands(&mut pattern);
         Ok(pattern)
     }

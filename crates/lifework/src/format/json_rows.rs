@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::lines::Lines;
 use super::row_writer::RowWriter;
-use super::{Format, Pattern, UniqueKeys, bits, report, text};
+use super::{Format, PatternFile, UniqueKeys, bits, report, text};
 use crate::error::{printable, quoted};
 use crate::format::rows::{matrix, picture};
 use crate::platform::MemoryLimit;
@@ -18,7 +18,7 @@ pub(super) fn opens_rows<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     symbols.next() == Some('[') && matches!(symbols.next(), Some('[' | '"'))
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
     let (mut json, limit) = (String::new(), lines.limit);
     while let Some(line) = lines.next()? {
         json.extend([line.text, "\n"]);
@@ -59,11 +59,11 @@ fn unsound(error: serde_json::Error) -> Error {
     Error::pattern(format!("it is not JSON with an array of rows: {:.200}", printable(&error.to_string())))
 }
 
-fn read_rows(rows: &[&RawValue], limit: MemoryLimit) -> Result<Pattern> {
+fn read_rows(rows: &[&RawValue], limit: MemoryLimit) -> Result<PatternFile> {
     if rows.first().is_some_and(|row| row.get().starts_with('"')) {
         return read_picture(rows, limit);
     }
-    let (mut pattern, mut writer, mut width) = (Pattern::default(), RowWriter::new(limit), None);
+    let (mut pattern, mut writer, mut width) = (PatternFile::default(), RowWriter::new(limit), None);
     for (number, row) in (1..).zip(rows) {
         let refuse = |cause: String| Error::pattern(format!("row {number}: {cause}"));
         let cells: Vec<&RawValue> = serde_json::from_str(row.get())
@@ -84,11 +84,11 @@ fn read_rows(rows: &[&RawValue], limit: MemoryLimit) -> Result<Pattern> {
     }
     let width = width.filter(|&width| width > 0).ok_or_else(|| Error::pattern("its rows have no cells"))?;
     bits::warn_if_like_pairs(width as u64, rows.len() as u64, &mut pattern);
-    Ok(Pattern { cells: writer.finish()?, size: Some((width.into(), rows.len().into())), ..pattern })
+    Ok(PatternFile { cells: writer.finish()?, size: Some((width.into(), rows.len().into())), ..pattern })
 }
 
 /// Rows that are strings are the lines of a picture.
-fn read_picture(rows: &[&RawValue], limit: MemoryLimit) -> Result<Pattern> {
+fn read_picture(rows: &[&RawValue], limit: MemoryLimit) -> Result<PatternFile> {
     let mut picture = String::new();
     for (number, row) in (1..).zip(rows) {
         match serde_json::from_str(row.get()) {

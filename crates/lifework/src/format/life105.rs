@@ -14,7 +14,7 @@ use std::io::{self, Write};
 
 use super::lines::{Line, Lines};
 use super::pattern::{RuleText, coordinates, is_life_header, symbol_at};
-use super::{Format, Pattern, Snapshot, full_rule};
+use super::{Format, PatternFile, Snapshot, full_rule};
 use crate::error::quoted;
 use crate::pattern::{Block, CellsBuilder};
 use crate::{Integer, Result};
@@ -28,8 +28,8 @@ pub(super) fn is_position(line: &str) -> bool {
     line.strip_prefix("#P").is_some_and(|rest| rest.is_empty() || coordinates(rest).is_some())
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, mut builder) = (Pattern::default(), CellsBuilder::new(lines.limit));
+pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
+    let (mut pattern, mut builder) = (PatternFile::default(), CellsBuilder::new(lines.limit));
     let (mut x, mut y) = (Integer::ZERO, Integer::ZERO);
     let (mut has_rows, mut in_picture, mut after_gap) = (false, false, false);
     while let Some(line) = lines.next()? {
@@ -61,7 +61,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
     Ok(pattern)
 }
 
-fn read_remark(line: &Line, text: &str, pattern: &mut Pattern) -> Result<()> {
+fn read_remark(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<()> {
     let (tag, value) = text.split_at_checked(2).unwrap_or((text, ""));
     // A word that starts with the letter of a tag is a comment.
     let is_word = value.starts_with(char::is_alphabetic);

@@ -6,7 +6,7 @@ use super::coordinates::Pairs;
 use super::lines::Lines;
 use super::pattern::{coordinates, is_life_header};
 use super::rle::push_number;
-use super::{Format, Pattern, Snapshot};
+use super::{Format, PatternFile, Snapshot};
 use crate::error::quoted;
 use crate::pattern::CellsBuilder;
 use crate::{Integer, Result};
@@ -17,8 +17,8 @@ pub(super) fn is_header(line: &str) -> bool {
     is_life_header(line, "1.06")
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, mut builder) = (Pattern::default(), CellsBuilder::new(lines.limit));
+pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
+    let (mut pattern, mut builder) = (PatternFile::default(), CellsBuilder::new(lines.limit));
     let (mut started, mut has_header, mut pairs) = (false, false, Pairs::default());
     while let Some(line) = lines.next()? {
         let text = line.text.trim();

@@ -9,7 +9,7 @@
 //! #L .A$..A$3A
 //! ```
 
-use super::Pattern;
+use super::PatternFile;
 use super::lines::{Line, Lines};
 use super::pattern::{RuleText, symbol_at};
 use super::row_writer::RowWriter;
@@ -23,7 +23,7 @@ pub(super) fn is_header(line: &str) -> bool {
     line.get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
 }
 
-pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
+pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
     let mut runs = Runs { writer: RowWriter::new(lines.limit), count: None, has_ages: true };
     let (mut board, mut edges, mut has_cells) = (None, Edges::Dead, false);
     // The game and line of a rule in a notation that is not ours.
@@ -96,7 +96,7 @@ fn size(line: &Line, text: &str) -> Result<(u64, u64)> {
 }
 
 /// The live cells are centred, with any odd line left over before them.
-fn place_on_board((width, height): (u64, u64), edges: Edges, pattern: &mut Pattern) -> Result<()> {
+fn place_on_board((width, height): (u64, u64), edges: Edges, pattern: &mut PatternFile) -> Result<()> {
     pattern.grid = Some(Grid::new(width, height, edges).map_err(|error| Error::pattern(error.to_string()))?);
     let start = |side: u64, length: &Integer| (&(Integer::from(side + 1) - length) >> 1) + first_line(side);
     if let Some(live) = pattern.cells.bounds() {
@@ -115,7 +115,7 @@ struct Runs {
 
 impl Runs {
     /// Reads `data`, which is a part of `line`.
-    fn read(&mut self, line: &Line, data: &str, pattern: &mut Pattern) -> Result<()> {
+    fn read(&mut self, line: &Line, data: &str, pattern: &mut PatternFile) -> Result<()> {
         let mut page = 0;
         for (offset, symbol) in data.char_indices() {
             let offset = line.offset_of(data) + offset;

@@ -1,7 +1,7 @@
 //! Pattern files and reports, one module a format. Nothing here knows an engine or a world.
 //!
 //! Bytes come in through [`input`], which unpacks [`gzip`] and an [`archive`], and tells binary data from text.
-//! Text is cleaned a line at a time by [`lines`], recognised by [`detect`], and read into a [`Pattern`].
+//! Text is cleaned a line at a time by [`lines`], recognised by [`detect`], and read into a [`PatternFile`].
 //! Going out, a [`Snapshot`] is written as a pattern and a [`Report`] as figures.
 
 mod apgcode;
@@ -61,8 +61,9 @@ pub(crate) use macrocell::have_same_nodes;
 pub(crate) use marks::{is_dead_mark, is_live_mark};
 pub(crate) use own_rules::OwnRule;
 pub(crate) use packed::size_warning;
-pub(crate) use pattern::{Claim, Pattern};
+pub(crate) use pattern::{Claim, PatternFile};
 pub(crate) use report::Report;
+pub(crate) use rle::split as split_rle;
 pub(crate) use snapshot::{Snapshot, full_rule};
 pub(crate) use states::SeenStates;
 pub(crate) use unique_keys::UniqueKeys;
@@ -98,7 +99,7 @@ pub enum Format {
     Life105,
     /// Life 1.06: the coordinates of each live cell.
     Life106,
-    /// Catagolue's code for a still life, an oscillator or a ship, such as `xq4_153`. It is only read.
+    /// Catagolue's code for a still life, an oscillator or a ship, such as `xq4_153`. It keeps no place or phase.
     Apgcode,
     /// A report of a few lines, for a person.
     Summary,
@@ -171,9 +172,8 @@ impl Format {
 
     /// Refuses a format that is only read.
     pub fn check_writable(self) -> Result<()> {
-        use Format::{Apgcode, Dblife, Mcell, SizeXy, SizeYx, Xy, Yx};
+        use Format::{Dblife, Mcell, SizeXy, SizeYx, Xy, Yx};
         let (files, instead) = match self {
-            Apgcode => ("apgcodes".into(), "rle"),
             Xy | Yx | SizeXy | SizeYx => (format!("{self} files"), "life106"),
             Mcell | Dblife => (format!("{self} files"), "rle"),
             _ => return Ok(()),

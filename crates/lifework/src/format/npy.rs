@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read, Write};
 use lifework_kernel::Strips;
 use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
 
-use super::{Format, Pattern, Snapshot};
+use super::{Format, PatternFile, Snapshot};
 use crate::error::printable;
 use crate::pattern::{Cells, CellsBuilder};
 use crate::platform::MemoryLimit;
@@ -23,7 +23,7 @@ pub(super) fn read(
     rest: &mut dyn Read,
     length: Option<u64>,
     limit: MemoryLimit,
-) -> Result<Pattern> {
+) -> Result<PatternFile> {
     check_header(head)?;
     let mut source = BufReader::new(head.chain(rest));
     let file = NpyFile::new(&mut source).map_err(damaged)?;
@@ -39,7 +39,7 @@ pub(super) fn read(
     }
     Cells::check_room(width, height, limit, "an array of")?;
     let (mut strips, mut live_value) = (Strips::new(width as usize, height as usize), None);
-    let (is_by_columns, mut pattern) = (file.order() == Order::Fortran, Pattern::default());
+    let (is_by_columns, mut pattern) = (file.order() == Order::Fortran, PatternFile::default());
     // Several values are states if the rule has them, and otherwise a mistake.
     let (mut higher, mut are_all_states, mut mixture) = (CellsBuilder::new(limit), true, None);
     for (index, value) in (0..).zip(values(file)?) {
@@ -82,7 +82,7 @@ pub(super) fn read(
     if source.read(&mut [0])? > 0 {
         pattern.warn_once("more data follows the array; only the first array is read");
     }
-    Ok(Pattern { cells, size: Some((width.into(), height.into())), ..pattern })
+    Ok(PatternFile { cells, size: Some((width.into(), height.into())), ..pattern })
 }
 
 /// The library trusts a header's length and its sides, and takes ages over one that is deeply nested.

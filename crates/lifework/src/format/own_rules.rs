@@ -1,6 +1,6 @@
 //! Rule files that come with a pattern: in its text, or beside it in an archive.
 
-use super::Pattern;
+use super::PatternFile;
 use super::lines::{Line, wholly_unwrapped};
 use crate::Result;
 use crate::error::printable;
@@ -36,7 +36,7 @@ impl OwnRule {
     }
 }
 
-impl Pattern {
+impl PatternFile {
     /// Takes `text`, which is a part of `line`, into a rule file if it opens one or if one `is_open`.
     pub(super) fn take_rule_line(
         &mut self,

@@ -3,7 +3,7 @@
 use std::io::{BufReader, ErrorKind, Read, Write};
 
 use super::row_writer::RowWriter;
-use super::{Format, Pattern, Snapshot};
+use super::{Format, PatternFile, Snapshot};
 use crate::platform::MemoryLimit;
 use crate::{Edges, Error, Grid, Hint, Integer, Result, Warning};
 
@@ -35,7 +35,7 @@ pub(super) fn read(
     (width, height): (u64, u64),
     length: Option<u64>,
     limit: MemoryLimit,
-) -> Result<Pattern> {
+) -> Result<PatternFile> {
     let grid = Grid::new(width, height, Edges::Dead)?;
     let wanted = self::length((width, height));
     let wrong_length = |length: String| {
@@ -62,7 +62,7 @@ pub(super) fn read(
         }
         writer.down(1)?;
     }
-    let (mut pattern, mut rest) = (Pattern::default(), Vec::new());
+    let (mut pattern, mut rest) = (PatternFile::default(), Vec::new());
     bits.source.take(3).read_to_end(&mut rest)?;
     match &rest[..] {
         b"" => {}
@@ -74,7 +74,7 @@ pub(super) fn read(
             format!("it has live cells past the end of a packed {width}x{height} grid; check the size");
         return Err(Error::pattern(message));
     }
-    Ok(Pattern {
+    Ok(PatternFile {
         cells: writer.finish()?,
         size: Some((width.into(), height.into())),
         grid: Some(grid),

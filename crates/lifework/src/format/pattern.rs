@@ -9,7 +9,7 @@ use crate::{Grid, Hint, Integer, Result, Rule, Warning};
 
 /// A file's cells, and whatever else it says. Where they go on a grid is for the loader to decide.
 #[derive(Debug, Default)]
-pub(crate) struct Pattern {
+pub(crate) struct PatternFile {
     /// Counted from the top left cell of the box.
     pub cells: Cells,
     /// The width and height of the box: an RLE header, or the whole of a picture.
@@ -52,7 +52,7 @@ impl RuleText {
     }
 }
 
-impl Pattern {
+impl PatternFile {
     /// Takes cells that are at their true coordinates. The box is that of the live ones.
     pub(super) fn set_placed_cells(&mut self, cells: &Cells) {
         if let Some(bounds) = cells.bounds() {

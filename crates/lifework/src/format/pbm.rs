@@ -9,7 +9,7 @@ use super::lines::Lines;
 use super::packed::mirror_each_byte;
 use super::pattern::symbol_at;
 use super::row_writer::RowWriter;
-use super::{Format, Pattern, Snapshot};
+use super::{Format, PatternFile, Snapshot};
 use crate::error::quoted;
 use crate::platform::MemoryLimit;
 use crate::{Error, Result};
@@ -35,8 +35,8 @@ fn cut_short() -> Error {
     Error::pattern("the bitmap has fewer pixels than its header says; get the whole file")
 }
 
-pub(super) fn read_plain(lines: &mut Lines) -> Result<Pattern> {
-    let (mut pattern, mut writer) = (Pattern::default(), RowWriter::new(lines.limit));
+pub(super) fn read_plain(lines: &mut Lines) -> Result<PatternFile> {
+    let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(lines.limit));
     let (mut has_signature, mut sides, mut drawn) = (false, Vec::new(), 0);
     'lines: while let Some(line) = lines.next()? {
         for word in line.text.split('#').next().unwrap_or_default().split_whitespace() {
@@ -77,18 +77,18 @@ pub(super) fn read_plain(lines: &mut Lines) -> Result<Pattern> {
     }
     match sides[..] {
         [width, height] if drawn == width * height => {
-            Ok(Pattern { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
+            Ok(PatternFile { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
         }
         _ => Err(cut_short()),
     }
 }
 
-pub(super) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> Result<Pattern> {
+pub(super) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> Result<PatternFile> {
     let (width, after_width) = header_number(&head[2..])?;
     let (height, after_height) = header_number(after_width)?;
     // One character ends the header, so a pixel's byte may look like a line end.
     let mut source = BufReader::new(after_height.get(1..).ok_or_else(cut_short)?.chain(rest));
-    let (mut pattern, mut writer) = (Pattern::default(), RowWriter::new(limit));
+    let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(limit));
     for _ in 0..height {
         for left in (0..width).step_by(64) {
             let (count, mut bytes) = ((width - left).min(64) as u32, [0; 8]);
@@ -115,7 +115,7 @@ pub(super) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> 
             return Err(Error::pattern(format!("the bitmap is longer than its header says; {advice}")));
         }
     }
-    Ok(Pattern { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
+    Ok(PatternFile { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
 }
 
 /// The next number past any spaces and comments, and what follows it.

@@ -1,11 +1,11 @@
 //! LifeViewer's scripts, which stand in comments between `[[` and `]]`.
 
-use super::Pattern;
+use super::PatternFile;
 
 /// The commands that change the cells. All others are about the view.
 const CELL_COMMANDS: [&str; 3] = ["PASTE", "KILLGLIDERS", "RANDOMIZE"];
 
-pub(super) fn warn_of_cell_commands(pattern: &mut Pattern) {
+pub(super) fn warn_of_cell_commands(pattern: &mut PatternFile) {
     let (mut is_in_script, mut found) = (false, [false; CELL_COMMANDS.len()]);
     for line in pattern.comments.as_str().lines() {
         // What stands between quotation marks is a label.

@@ -1,6 +1,6 @@
 //! The states that a file holds, which only its rule can accept or refuse.
 
-use super::Pattern;
+use super::PatternFile;
 use super::lines::Line;
 use crate::{Error, ErrorKind, Hint, Result, Rule, Warning};
 
@@ -46,8 +46,8 @@ impl SeenStates {
 }
 
 /// Runs a reader. If it cannot make out the cells, a rule that is refused may be the reason.
-pub(super) fn blaming_the_rule(read: impl FnOnce(&mut Pattern) -> Result<()>) -> Result<Pattern> {
-    let mut pattern = Pattern::default();
+pub(super) fn blaming_the_rule(read: impl FnOnce(&mut PatternFile) -> Result<()>) -> Result<PatternFile> {
+    let mut pattern = PatternFile::default();
     let Err(error) = read(&mut pattern) else { return Ok(pattern) };
     let written = pattern.rule.filter(|rule| !crate::rule::is_file_name(rule.without_grid()));
     let foreign = written.and_then(|rule| Some((rule.line, rule.without_grid().parse::<Rule>().err()?)));

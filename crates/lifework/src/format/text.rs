@@ -10,7 +10,7 @@ use super::row_writer::RowWriter;
 use super::rows::picture::{LIVE, has_only_marks, is_comment, is_row};
 use super::sample::Sample;
 use super::size_line::SizeLine;
-use super::{Format, Pattern, Snapshot};
+use super::{Format, PatternFile, Snapshot};
 use crate::{Error, Integer, Result};
 
 /// How much of a picture is searched for its dead cells' mark before any of it is read.
@@ -20,10 +20,10 @@ pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
     snapshot.frame(Format::Text, 1)?.draw(*b" O", gap, out)
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
     let size_line = SizeLine::find(&Sample::of(lines)?);
     let dead_mark = dead_mark(lines, size_line.as_ref())?;
-    let (mut pattern, mut writer) = (Pattern::default(), RowWriter::new(lines.limit));
+    let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(lines.limit));
     let mut picture = Picture { dead_mark, is_spaced: true, ..Picture::default() };
     while let Some(line) = lines.next()? {
         if is_comment(line.text) && !dead_mark.is_some_and(|mark| is_row_of_hashes(line.text, mark)) {
@@ -152,7 +152,7 @@ impl Picture {
         }
     }
 
-    fn finish(self, mut pattern: Pattern, size_line: Option<SizeLine>) -> Result<Pattern> {
+    fn finish(self, mut pattern: PatternFile, size_line: Option<SizeLine>) -> Result<PatternFile> {
         require_content(self.drawn.is_some())?;
         let (top, size) = self.extent(size_line.as_ref())?;
         pattern.cells = pattern.cells.translated(&Integer::ZERO, &-&Integer::from(top));

@@ -4,28 +4,36 @@
 //! pattern of 2^66 cells that repeats itself is small. It carries the position of its top left
 //! corner, so moving it is free too. x grows right and y grows down.
 
+mod algebra;
 mod bitmap;
 mod builder;
 mod compare;
 mod fold;
+mod matches;
 mod measure;
+mod overlay;
 mod rect;
 mod scan;
 mod states;
+mod transform;
 mod tree;
 mod viewport;
+mod window;
 
 #[cfg(test)]
 mod tests;
 
+pub(crate) use algebra::Combination;
 pub(crate) use builder::CellsBuilder;
 pub(crate) use lifework_kernel::Bitmap;
 pub(crate) use measure::Quadtree;
 pub use rect::Rect;
+pub use transform::Transform;
 pub(crate) use tree::{
     BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Block, Tree, block_bytes, live_rows, state_in, with_state_in,
 };
 pub(crate) use viewport::Viewport;
+pub(crate) use window::{Offsets, Window};
 
 use crate::{Error, Integer, Result};
 

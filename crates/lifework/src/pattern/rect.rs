@@ -55,6 +55,14 @@ impl Rect {
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
+    /// The cells that are in both, if there are any.
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        let (x, y) = ((&self.x).max(&other.x), (&self.y).max(&other.y));
+        let common =
+            Self::new(x, y, self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y);
+        (common.width > 0 && common.height > 0).then_some(common)
+    }
+
     /// The first column past the rectangle.
     pub(crate) fn right(&self) -> Integer {
         &self.x + &self.width

@@ -3,7 +3,8 @@
 use lifework_kernel::ones;
 
 use super::{BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree, state_in};
-use crate::Integer;
+use crate::platform::MemoryLimit;
+use crate::{Integer, Result};
 
 /// Nodes of one level that lie side by side, each with its leftmost column.
 type Strip<'a> = Vec<(Integer, &'a Tree)>;
@@ -100,6 +101,20 @@ impl Cells {
             }
         }
         Ok(())
+    }
+
+    /// Each live cell with its state, in reading order, unless the list would pass the memory limit.
+    pub fn to_states(&self, limit: MemoryLimit) -> Result<Vec<(Integer, Integer, u8)>> {
+        /// That leaves the caller room for a list in its own form.
+        const BYTES_A_CELL: u128 = 200;
+        let bytes = BYTES_A_CELL * u128::from(self.root.saturating_population());
+        limit.check(bytes, format_args!("a list of {} cells", self.population()))?;
+        let mut list = Vec::new();
+        self.try_for_each_state_run(|x, y, length, state| {
+            list.extend((0..length).map(|step| (x + step, y.clone(), state)));
+            Result::<()>::Ok(())
+        })?;
+        Ok(list)
     }
 
     /// The live cells in reading order, unless one lies past 64-bit coordinates.

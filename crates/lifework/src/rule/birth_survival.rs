@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CENTRE, EIGHT, FOUR, Neighbourhood, Rule, SIX, hensel};
+use super::{CENTRE, EIGHT, FOUR, NEIGHBOURHOODS, Neighbourhood, Rule, SIX, hensel};
 
 /// Each shape of neighbourhood, with the letter that follows a rule on it.
 const SHAPES: [(&str, Neighbourhood); 3] = [("H", SIX), ("V", FOUR), ("", EIGHT)];
@@ -40,7 +40,35 @@ fn halves(text: &str) -> Option<(&str, &str)> {
     (is_list(halves.0) && is_list(halves.1)).then_some(halves)
 }
 
+impl Rule {
+    /// The least and the greatest rule that agree with this isotropic one on some neighbourhoods.
+    ///
+    /// With `by_letter` they are among the isotropic rules, and otherwise among those that only count.
+    pub(crate) fn extremes(&self, seen: &[bool; NEIGHBOURHOODS], by_letter: bool) -> [Self; 2] {
+        let class = |cells: Neighbourhood| {
+            (cells & CENTRE, cells.count_ones(), hensel::letter(cells).filter(|_| by_letter))
+        };
+        let fixed = BTreeSet::from_iter((0..NEIGHBOURHOODS).filter(|&cells| seen[cells]).map(class));
+        [false, true].map(|otherwise| {
+            let next = |cells| if fixed.contains(&class(cells)) { self.next(cells) } else { otherwise };
+            let [birth, survival] =
+                [0, CENTRE].map(|centre| Conditions::of(|cells| next(cells | centre)).spelling());
+            Self::from_fn(format!("B{birth}/S{survival}"), next)
+        })
+    }
+}
+
 impl Conditions {
+    fn of(gives_life: impl Fn(Neighbourhood) -> bool) -> Self {
+        let mut conditions = Self::default();
+        for neighbours in (0..NEIGHBOURHOODS).filter(|&cells| cells & CENTRE == 0 && gives_life(cells)) {
+            conditions.0[neighbours.count_ones() as usize]
+                .get_or_insert_default()
+                .extend(hensel::letter(neighbours));
+        }
+        conditions
+    }
+
     fn parse(mut text: &str, shape: Neighbourhood) -> Result<Self, String> {
         let (mut conditions, most) = (Self::default(), shape.count_ones() as usize);
         while let Some(digit) = text.bytes().next() {

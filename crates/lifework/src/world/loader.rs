@@ -11,7 +11,7 @@ use super::{World, claim, pattern_rule};
 use crate::engine::Task;
 use crate::error::printable;
 use crate::files::open_file;
-use crate::format::{Input, Pattern, golly_differences};
+use crate::format::{Input, PatternFile, golly_differences};
 use crate::pattern::Cells;
 use crate::platform::{Callback, MemoryLimit, Watched};
 use crate::rule::is_file_name;
@@ -179,7 +179,7 @@ impl Loader {
             u64::from_le_bytes(word)
         };
         let (cells, size) = (Cells::from_words(width, height, word), Some((width.into(), height.into())));
-        self.make_world(Pattern { cells, size, ..Pattern::default() }, self.request()?, None)
+        self.make_world(PatternFile { cells, size, ..PatternFile::default() }, self.request()?, None)
     }
 
     /// Like [`bit_rows`](Self::bit_rows), with a byte for each cell, which is its state.
@@ -194,10 +194,10 @@ impl Loader {
             MemoryLimit::new(self.settings.memory.bytes() / planes),
             "a plane of",
         )?;
-        let mut pattern = Pattern {
+        let mut pattern = PatternFile {
             cells: Cells::from_states(width, states),
             size: Some((width.into(), height.into())),
-            ..Pattern::default()
+            ..PatternFile::default()
         };
         for (index, &state) in states.iter().enumerate() {
             pattern.states.record(state.into(), || {
@@ -231,6 +231,10 @@ impl Loader {
     pub(crate) fn task_around(&self, size: (u64, u64)) -> Result<Task> {
         let own = GridRequest::of(&Grid::new(size.0, size.1, Edges::Wrap)?);
         self.task(self.asked_rule()?, self.request()?.or(own).grid(|| Ok(size))?)
+    }
+
+    pub(super) fn memory(&self) -> MemoryLimit {
+        self.settings.memory
     }
 
     pub(crate) fn asked_size(&self) -> Result<Option<(u64, u64)>> {
@@ -283,7 +287,12 @@ impl Loader {
     }
 
     /// Gives a pattern its rule, its grid and its place.
-    fn make_world(&self, mut pattern: Pattern, asked: GridRequest, folder: Option<&Path>) -> Result<World> {
+    fn make_world(
+        &self,
+        mut pattern: PatternFile,
+        asked: GridRequest,
+        folder: Option<&Path>,
+    ) -> Result<World> {
         let rule = pattern_rule::settle(
             &mut pattern,
             self.rule.as_deref(),
@@ -312,7 +321,7 @@ impl Loader {
 }
 
 /// The file's grid. One that the caller overrides is not even parsed.
-fn grid_of(pattern: &Pattern, asked: GridRequest) -> Result<Option<Grid>> {
+fn grid_of(pattern: &PatternFile, asked: GridRequest) -> Result<Option<Grid>> {
     let Some(written) = &pattern.rule else { return Ok(pattern.grid.clone()) };
     let suffix = split_suffix(&written.text).1.filter(|_| !asked.is_complete());
     let grid = suffix

@@ -9,6 +9,7 @@ mod output;
 mod pattern_rule;
 mod placement;
 mod rule_search;
+mod several;
 mod state;
 mod states;
 
@@ -139,7 +140,11 @@ impl World {
 
     /// Makes every cell dead.
     pub fn clear_all(&mut self) {
-        (self.state, self.fill) = (State::Resting(Cells::default()), None);
+        self.replace_cells(Cells::default());
+    }
+
+    pub(crate) fn replace_cells(&mut self, cells: Cells) {
+        (self.state, self.fill) = (State::Resting(cells), None);
     }
 
     fn edit(&mut self, x: &Integer, y: &Integer, state: u8) -> Result<()> {

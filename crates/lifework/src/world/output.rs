@@ -50,6 +50,10 @@ impl<W: Write> Recorder<W> {
 
     /// Writes one more generation, and flushes. One that is too large for the format writes nothing.
     pub fn record(&mut self, world: &World) -> Result<()> {
+        if self.format == Format::Apgcode {
+            writeln!(self.out, "{}", world.apgcode()?)?;
+            return Ok(self.out.flush()?);
+        }
         let report = || Ok(Report { settled: self.settled, ..world.report(self.format)? });
         let warning = self.format.write(self.first, report, || world.snapshot(), &mut self.out)?;
         if self.warnings.is_empty() {

@@ -2,12 +2,12 @@
 
 use super::rule_search::{RuleSearch, is_named};
 use crate::error::quoted;
-use crate::format::Pattern;
+use crate::format::PatternFile;
 use crate::pattern::Tree;
 use crate::{Error, ErrorKind, Hint, Result, Rule, Warning};
 
 /// The rule that is `asked` for, or else the file's. It has every state that the cells are left with.
-pub(super) fn settle(pattern: &mut Pattern, asked: Option<&str>, search: RuleSearch) -> Result<Rule> {
+pub(super) fn settle(pattern: &mut PatternFile, asked: Option<&str>, search: RuleSearch) -> Result<Rule> {
     let own = std::mem::take(&mut pattern.own_rules);
     let keeps_marks = search.keeps_marks || pattern.keeps_marks || pattern.states.boundary.is_some();
     let search = RuleSearch { own: &own, keeps_marks, ..search };
@@ -52,7 +52,7 @@ pub(super) fn settle(pattern: &mut Pattern, asked: Option<&str>, search: RuleSea
 }
 
 /// Leaves the odd states as live cells. With `were_wanted`, it is the rule that has no room for the marks.
-fn drop_marks(pattern: &mut Pattern, marked: &Rule, were_wanted: bool) -> Result<()> {
+fn drop_marks(pattern: &mut PatternFile, marked: &Rule, were_wanted: bool) -> Result<()> {
     pattern.states.check(marked, true)?;
     if let Some(found) = &pattern.states.boundary {
         return Err(Error::unsupported(format!(

@@ -1,6 +1,6 @@
 //! Deciding a world's grid, and where a pattern lies on it.
 
-use crate::format::Pattern;
+use crate::format::PatternFile;
 use crate::pattern::Cells;
 use crate::topology::{Joins, MAX_SIDE, Sides, first_line};
 use crate::{Edges, Error, Grid, Hint, Integer, Result};
@@ -56,7 +56,7 @@ impl GridRequest {
 }
 
 /// The size of the pattern's box, which is to be the grid: so its position is dropped.
-pub(super) fn take_own_size(pattern: &mut Pattern) -> Result<(u64, u64)> {
+pub(super) fn take_own_size(pattern: &mut PatternFile) -> Result<(u64, u64)> {
     pattern.position = None;
     let reach = || pattern.cells.bounds().map(|bounds| (bounds.right(), bounds.bottom()));
     let (width, height) = pattern.size.clone().or_else(reach).unwrap_or_default();
@@ -68,7 +68,7 @@ pub(super) fn take_own_size(pattern: &mut Pattern) -> Result<(u64, u64)> {
 }
 
 /// The pattern's cells where they belong on `grid`.
-pub(crate) fn place(pattern: &Pattern, grid: &Grid) -> Result<Cells> {
+pub(crate) fn place(pattern: &PatternFile, grid: &Grid) -> Result<Cells> {
     let (x, y) = pattern.position.clone().unwrap_or_else(|| default_position(pattern, grid));
     let cells = pattern.cells.translated(&x, &y);
     let Some(bounds) = cells.bounds() else { return Ok(cells) };
@@ -86,7 +86,7 @@ pub(crate) fn place(pattern: &Pattern, grid: &Grid) -> Result<Cells> {
 }
 
 /// Golly's choice: on a bounded grid, the middle if the box is known and fits, or else the corner.
-fn default_position(pattern: &Pattern, grid: &Grid) -> (Integer, Integer) {
+fn default_position(pattern: &PatternFile, grid: &Grid) -> (Integer, Integer) {
     let fits = |length: &Integer, side: Option<u64>| side.is_none_or(|side| *length <= side);
     match &pattern.size {
         Some((width, height))

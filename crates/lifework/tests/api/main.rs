@@ -1,5 +1,6 @@
 //! Tests of the public API. They are one program, since each further one is compiled and linked anew.
 
+mod building;
 mod check;
 mod checkpoints;
 mod classics;
@@ -9,8 +10,10 @@ mod formats_reading;
 mod formats_warnings;
 mod formats_writing;
 mod gzip;
+mod infobox;
 mod macrocell;
 mod pictures;
 mod released;
 mod rule_files;
 mod states;
+mod symmetries;

@@ -5,7 +5,6 @@ use super::soup::Soup;
 use super::tally::Tally;
 use crate::analysis::identify::{End, Limits, Search, clusters, shape_of};
 use crate::analysis::objects::{Catalogue, Envelope, MOST_WORK, Orbit, Shape};
-use crate::engine::Task;
 use crate::platform::Reporter;
 use crate::{Result, World};
 
@@ -27,16 +26,15 @@ pub(super) struct Handover {
 
 /// Adds a soup to `tally`, which after an error is as it was.
 pub(super) fn examine(
-    soup: &Soup,
+    (soup, start): (&Soup, &World),
     Handover { generation, has_spread }: Handover,
-    task: &Task,
     catalogue: &mut Catalogue,
     tally: &mut Tally,
     reporter: &mut Reporter,
 ) -> Result<()> {
-    let mut world = soup.world_for(task.clone());
+    let mut world = start.try_clone()?;
     reporter.advance(&mut world, generation)?;
-    if has_spread && replicates(&world, task, LIMITS.generations, reporter)? {
+    if has_spread && replicates(&world, start.task(), LIMITS.generations, reporter)? {
         tally.unsettled.insert(soup.clone());
         return Ok(());
     }
@@ -47,9 +45,9 @@ pub(super) fn examine(
         End::Ash { ash, .. } | End::Recurs { ash: ash @ Some(_), .. } => ash.map(|ash| ash.orbits),
         End::Recurs { motion, .. } => clusters(&search.world, motion.period, catalogue.dynamics(), reporter)?,
         End::Grows { .. } => {
-            Some(finished_objects(soup.world_for(task.clone()), catalogue, reporter)?.unwrap_or_default())
+            Some(finished_objects(start.try_clone()?, catalogue, reporter)?.unwrap_or_default())
         }
-        End::Unknown => None,
+        End::GrowsQuadratically { .. } | End::Unknown => None,
     };
     let kinds = catalogue.count(orbits.iter().flatten(), reporter)?;
     if is_growing {

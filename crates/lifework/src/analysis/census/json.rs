@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Census, Soup};
+use super::{Census, Soup, Symmetry};
 use crate::error::{printable, quoted};
 use crate::files::open_file;
 use crate::format::{UniqueKeys, whole_text};
@@ -12,7 +12,11 @@ use crate::platform::MemoryLimit;
 use crate::rule::respelled_from_reading_order;
 use crate::{Error, Hint, Result};
 
-const VERSION: u32 = 1;
+/// A census of plain soups is still written as version 1, which any release reads. The others are version 2,
+/// so that a release which knows no symmetries cannot mix them.
+const VERSION: u32 = 2;
+/// What stands for the symmetry in a census of patterns.
+const GIVEN: &str = "given";
 
 #[derive(Serialize, Deserialize)]
 struct Document {
@@ -21,6 +25,8 @@ struct Document {
     soups: u64,
     objects: UniqueKeys<u64>,
     rule: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symmetry: Option<String>,
     growing: Vec<SoupName>,
     unsettled: Vec<SoupName>,
     samples: UniqueKeys<SoupName>,
@@ -51,8 +57,8 @@ impl SoupName {
         Self { seed: soup.seed().into(), soup: soup.number() }
     }
 
-    fn soup(&self) -> Soup {
-        Soup::new(&self.seed, self.soup)
+    fn soup(&self, symmetry: Option<Symmetry>) -> Soup {
+        Soup { symmetry, ..Soup::new(&self.seed, self.soup) }
     }
 }
 
@@ -66,16 +72,19 @@ impl Census {
             first: numbers.start,
             soups: numbers.end - numbers.start,
         };
+        let is_plain = self.symmetry == Some(Symmetry::C1);
         let document = Document {
             seed: self.seed().map(Into::into),
             soups: self.soups(),
             objects: UniqueKeys(kinds.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect()),
             rule: self.rule.to_string(),
+            symmetry: (!is_plain)
+                .then(|| self.symmetry.map_or(GIVEN.into(), |symmetry| symmetry.to_string())),
             growing: self.growing().map(SoupName::of).collect(),
             unsettled: self.unsettled().map(SoupName::of).collect(),
             samples: UniqueKeys(kinds.iter().filter_map(|kind| sample(kind.apgcode())).collect()),
             ranges: self.ranges().map(range).collect(),
-            version: VERSION,
+            version: if is_plain { 1 } else { VERSION },
         };
         serde_json::to_string(&document).expect("every field is plain data")
     }
@@ -86,10 +95,10 @@ impl Census {
             Error::pattern(format!("{cause}; give the whole JSON of a census")).hinting(Hint::CensusJson)
         };
         let Versioned { version } = serde_json::from_str(text).map_err(|error| damaged(&error))?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             let advice = "use the release that wrote it, or a later one";
             return Err(Error::unsupported(format!(
-                "this census is in format {version}, not {VERSION}; {advice}"
+                "this census is in format {version}, not 1 or {VERSION}; {advice}"
             )));
         }
         let document: Document = serde_json::from_str(text).map_err(|error| damaged(&error))?;
@@ -106,6 +115,13 @@ impl Census {
         // A hexagonal table that is isotropic in reading order is not so in Golly's, unless the two agree.
         let in_reading_order = |_| Self::new(respelled_from_reading_order(&document.rule).parse()?);
         let mut census = Self::new(document.rule.parse()?).or_else(in_reading_order)?;
+        let symmetry = match document.symmetry.as_deref() {
+            None if document.version == 1 => Some(Symmetry::C1),
+            None => return Err(Error::pattern("it does not say its symmetry")),
+            Some(GIVEN) => None,
+            Some(name) => Some(name.parse()?),
+        };
+        census.symmetry = symmetry;
         for SoupRange { seed, first, soups } in &document.ranges {
             let numbers = *first..first.saturating_add(*soups);
             census.refuse_overlap(seed, &numbers)?;
@@ -118,10 +134,10 @@ impl Census {
             let is_plain = apgcode.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             let sample = document.samples.0.get(apgcode).filter(|_| is_plain);
             let unsound = || Error::pattern(format!("{} is no apgcode with a sample", quoted(apgcode)));
-            census.tally.add(apgcode, count, &sample.ok_or_else(unsound)?.soup());
+            census.tally.add(apgcode, count, &sample.ok_or_else(unsound)?.soup(symmetry));
         }
-        census.tally.growing.extend(document.growing.iter().map(SoupName::soup));
-        census.tally.unsettled.extend(document.unsettled.iter().map(SoupName::soup));
+        census.tally.growing.extend(document.growing.iter().map(|name| name.soup(symmetry)));
+        census.tally.unsettled.extend(document.unsettled.iter().map(|name| name.soup(symmetry)));
         let samples = census.tally.kinds.values().map(|(_, soup)| soup);
         let stray = samples.chain(census.growing()).chain(census.unsettled()).find(|soup| {
             census.searched.first_gap(soup.seed(), soup.number..soup.number.saturating_add(1)).is_some()

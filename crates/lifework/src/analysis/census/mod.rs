@@ -6,6 +6,7 @@ mod replicator;
 mod settling;
 mod ships;
 mod soup;
+mod symmetry;
 mod tally;
 mod worker;
 
@@ -18,14 +19,15 @@ use std::ops::Range;
 use std::time::Duration;
 
 pub use soup::Soup;
-use soup::SoupSet;
+use soup::{SoupSet, Source};
+pub use symmetry::Symmetry;
 use tally::Tally;
 use worker::Worker;
 
 use super::objects::Catalogue;
 use crate::engine::Task;
 use crate::platform::{Instant, JobQueue};
-use crate::{Engine, Error, Hint, ObjectCount, Result, Rule, Settings};
+use crate::{Engine, Error, Hint, ObjectCount, Pattern, Result, Rule, Settings};
 
 /// The fewest and the most soups that a thread takes at once. It takes more while they are this quick.
 const SOUPS_A_JOB: (u64, u64) = (4, 256);
@@ -48,6 +50,7 @@ const BYTES_A_THREAD: u64 = 16 << 20;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Census {
     rule: Rule,
+    symmetry: Option<Symmetry>,
     searched: SoupSet,
     tally: Tally,
 }
@@ -55,8 +58,51 @@ pub struct Census {
 impl Census {
     /// A census of no soups yet. The rule has to be isotropic, and without birth on 0.
     pub fn new(rule: Rule) -> Result<Self> {
+        Self::with_symmetry(rule, Symmetry::C1)
+    }
+
+    /// The same for soups of some symmetry. An isotropic rule has them all.
+    pub fn with_symmetry(rule: Rule, symmetry: Symmetry) -> Result<Self> {
         Catalogue::new(&rule)?;
-        Ok(Self { rule, searched: SoupSet::default(), tally: Tally::default() })
+        Ok(Self { rule, symmetry: Some(symmetry), searched: SoupSet::default(), tally: Tally::default() })
+    }
+
+    /// The same for patterns of one's own, which [`search_patterns`](Self::search_patterns) adds.
+    ///
+    /// ```
+    /// use lifework::{Census, Pattern, Rule, Settings};
+    ///
+    /// let (mut census, patterns) = (Census::of_patterns(Rule::default())?, [Pattern::load("r-pentomino")?]);
+    /// census.search_patterns(&patterns, &Settings::default(), std::time::Duration::MAX, |_| true)?;
+    /// assert_eq!(census.objects()[0].count(), 8);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn of_patterns(rule: Rule) -> Result<Self> {
+        Ok(Self { symmetry: None, ..Self::new(rule)? })
+    }
+
+    /// The seed that stands for a list of patterns. It is a digest of their cells.
+    pub fn seed_of(patterns: &[Pattern]) -> String {
+        soup::seed_of(patterns)
+    }
+
+    /// Like [`search_for`](Self::search_for), for a list of patterns. They run under the census's rule, and are
+    /// numbered from 0 under [their seed](Self::seed_of).
+    pub fn search_patterns(
+        &mut self,
+        patterns: &[Pattern],
+        settings: &Settings,
+        time: Duration,
+        mut report: impl FnMut(u64) -> bool,
+    ) -> Result<bool> {
+        self.refuse_mixing(None)?;
+        if let Some(number) = patterns.iter().position(|pattern| pattern.cells().highest_state() > 1) {
+            return Err(Error::pattern(format!(
+                "pattern {number} has more than two states, which a census cannot count"
+            )));
+        }
+        let source = Source { seed: &Self::seed_of(patterns), symmetry: None, patterns };
+        self.search_source(source, 0..patterns.len() as u64, settings, time, &mut report)
     }
 
     /// Adds those of a seed's soups with these `numbers` that are not in it yet, using every core.
@@ -87,13 +133,31 @@ impl Census {
         time: Duration,
         mut report: impl FnMut(u64) -> bool,
     ) -> Result<bool> {
-        let (deadline, mut is_due) = (Instant::now().checked_add(time), false);
+        self.refuse_mixing(self.symmetry.or(Some(Symmetry::C1)))?;
+        self.search_source(
+            Source { seed, symmetry: self.symmetry, patterns: &[] },
+            numbers,
+            settings,
+            time,
+            &mut report,
+        )
+    }
+
+    fn search_source(
+        &mut self,
+        source: Source,
+        numbers: Range<u64>,
+        settings: &Settings,
+        time: Duration,
+        report: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<bool> {
+        let (seed, deadline, mut is_due) = (source.seed, Instant::now().checked_add(time), false);
         while let Some(gap) = self.searched.first_gap(seed, numbers.clone()) {
             if is_due {
                 return Ok(false);
             }
             self.refuse_overlap(seed, &gap)?;
-            self.search_gap(seed, gap, settings, deadline, &mut report)?;
+            self.search_gap(source, gap, settings, deadline, report)?;
             is_due = has_passed(deadline);
         }
         Ok(true)
@@ -101,7 +165,7 @@ impl Census {
 
     fn search_gap(
         &mut self,
-        seed: &str,
+        source: Source,
         gap: Range<u64>,
         settings: &Settings,
         deadline: Option<Instant>,
@@ -120,7 +184,7 @@ impl Census {
                     let (taken, start) = (jobs.take(soups), Instant::now());
                     let mut left = gap.start + taken.start..gap.start + taken.end;
                     worker
-                        .examine(seed, &mut left, reporter)
+                        .examine(source, &mut left, reporter)
                         .inspect_err(|_| *in_hand = left.start - gap.start..taken.end)?;
                     soups =
                         if start.elapsed() < QUICK_JOB { 2 * soups } else { soups / 2 }.clamp(fewest, most);
@@ -131,7 +195,7 @@ impl Census {
                 }
             });
         workers.sort_by_key(|(_, in_hand)| (in_hand.start, in_hand.end));
-        let mut first = 0;
+        let (seed, mut first) = (source.seed, 0);
         for (worker, in_hand) in workers {
             self.tally.merge(&worker.finish());
             self.searched.insert(seed, gap.start + first..gap.start + in_hand.start);
@@ -151,7 +215,7 @@ impl Census {
         (0..threads).map(|_| Worker::new(&task)).collect()
     }
 
-    /// Adds another census. One under another rule, or with any of the same soups, is refused whole.
+    /// Adds another census. One under another rule or symmetry, or with any of the same soups, is refused whole.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         if self.rule != other.rule {
             let (ours, theirs) = (&self.rule, &other.rule);
@@ -160,10 +224,22 @@ impl Census {
                 "a census of {theirs} cannot be added to one of {ours}; {advice}"
             )));
         }
+        self.refuse_mixing(other.symmetry)?;
         other.ranges().try_for_each(|(seed, numbers)| self.refuse_overlap(seed, &numbers))?;
         other.ranges().for_each(|(seed, numbers)| self.searched.insert(seed, numbers));
         self.tally.merge(&other.tally);
         Ok(())
+    }
+
+    fn refuse_mixing(&self, symmetry: Option<Symmetry>) -> Result<()> {
+        let [ours, theirs] = [self.symmetry, symmetry]
+            .map(|symmetry| symmetry.map_or("given patterns".into(), |symmetry| format!("{symmetry} soups")));
+        match ours == theirs {
+            true => Ok(()),
+            false => Err(Error::pattern(format!(
+                "{theirs} cannot be added to a census of {ours}; keep a census for each"
+            ))),
+        }
     }
 
     fn refuse_overlap(&self, seed: &str, numbers: &Range<u64>) -> Result<()> {
@@ -176,6 +252,11 @@ impl Census {
     /// The rule.
     pub fn rule(&self) -> &Rule {
         &self.rule
+    }
+
+    /// That of the soups. There is none in a census [of patterns](Self::of_patterns).
+    pub fn symmetry(&self) -> Option<Symmetry> {
+        self.symmetry
     }
 
     /// The seed of the soups, if they all have one.

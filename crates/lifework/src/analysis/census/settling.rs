@@ -6,7 +6,7 @@ use lifework_kernel::soup::{Corners, Patch, SoupRunner};
 
 use super::fallback::Handover;
 use super::ships::{Kinds, Look, Ships};
-use super::soup::{SOUP_SIDE, Soup};
+use crate::pattern::Bitmap;
 
 /// The cycles between samples, in which ships and repeats are looked for.
 const CYCLES_A_SAMPLE: u64 = 72 / SoupRunner::CYCLE;
@@ -38,13 +38,18 @@ pub(super) struct Settling {
 }
 
 impl Settling {
-    pub fn start(&mut self, patch: &mut Patch, soup: &Soup) {
-        patch
-            .toggle([Patch::CENTRE - SOUP_SIDE as i64 / 2; 2], &soup.rows())
-            .expect("the patch has room for a soup");
+    /// Fails if the patch has no room for the soup.
+    pub fn start(&mut self, patch: &mut Patch, soup: &Bitmap) -> Option<()> {
+        let [left, top] = [soup.width(), soup.height()].map(|side| Patch::CENTRE - side as i64 / 2);
+        for y in 0..soup.height() {
+            for (x, &word) in (left..).step_by(64).zip(soup.row(y)) {
+                patch.toggle([x, top + y as i64], &[word])?;
+            }
+        }
         self.ships.clear();
         self.hashes.clear();
         (self.cycle, self.extent) = (0, patch.extent());
+        Some(())
     }
 
     /// Makes the patch ready for its next cycle, or tells how the soup has ended.

@@ -7,14 +7,13 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+use super::Symmetry;
 use crate::engine::Task;
 use crate::error::quoted;
-use crate::pattern::Cells;
-use crate::{Rule, World};
+use crate::pattern::{Bitmap, Cells};
+use crate::{Pattern, Rule, World};
 
-pub(super) const SOUP_SIDE: usize = 16;
-
-/// One of the random 16x16 patterns that a [`Census`](crate::Census) runs. They are apgsearch's.
+/// One of the random patterns that a [`Census`](crate::Census) runs. They are apgsearch's, and by default 16x16.
 ///
 /// ```
 /// use lifework::{Rule, Soup};
@@ -26,12 +25,24 @@ pub(super) const SOUP_SIDE: usize = 16;
 pub struct Soup {
     pub(super) seed: Arc<str>,
     pub(super) number: u64,
+    pub(super) symmetry: Option<Symmetry>,
 }
 
 impl Soup {
     /// The soup of this number, counted from 0, among those of a seed.
     pub fn new(seed: &str, number: u64) -> Self {
-        Self { seed: seed.into(), number }
+        Self { seed: seed.into(), number, symmetry: Some(Symmetry::C1) }
+    }
+
+    /// The soup of the same seed and number in another symmetry.
+    #[must_use]
+    pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry: Some(symmetry), ..self }
+    }
+
+    /// There is none if it only names one of a [user's own patterns](crate::Census::of_patterns), by its place in the list.
+    pub fn symmetry(&self) -> Option<Symmetry> {
+        self.symmetry
     }
 
     /// The seed of its census.
@@ -44,27 +55,68 @@ impl Soup {
         self.number
     }
 
-    /// Its cells, on the infinite plane.
+    /// Its cells, on the infinite plane. One without a [`symmetry`](Self::symmetry) holds none.
     pub fn world(&self, rule: Rule) -> World {
-        self.world_for(Task { rule, ..Task::default() })
+        let cells = self.bitmap().as_ref().map(Cells::from_bitmap).unwrap_or_default();
+        World::from_cells(cells, Task { rule, ..Task::default() })
     }
 
-    pub(super) fn world_for(&self, task: Task) -> World {
-        let rows = self.rows();
-        World::from_cells(Cells::from_words(SOUP_SIDE, SOUP_SIDE, |_, y| rows[y]), task)
+    fn bitmap(&self) -> Option<Bitmap> {
+        let digest =
+            Sha256::new_with_prefix(&*self.seed).chain_update(itoa::Buffer::new().format(self.number));
+        Some(self.symmetry?.soup(&digest.finalize(), &self.seed))
+    }
+}
+
+/// What is being searched: the soups of a seed, or a list of patterns that the seed stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub seed: &'a str,
+    pub symmetry: Option<Symmetry>,
+    pub patterns: &'a [Pattern],
+}
+
+impl Source<'_> {
+    pub fn soup(&self, number: u64) -> Soup {
+        Soup { seed: self.seed.into(), number, symmetry: self.symmetry }
     }
 
-    pub(super) fn rows(&self) -> [u64; SOUP_SIDE] {
-        let digest = Sha256::new_with_prefix(&*self.seed)
-            .chain_update(itoa::Buffer::new().format(self.number))
-            .finalize();
-        std::array::from_fn(|y| u16::from_be_bytes([digest[2 * y], digest[2 * y + 1]]).into())
+    pub fn cells(&self, soup: &Soup) -> Cells {
+        soup.bitmap().map_or_else(
+            || self.patterns[soup.number as usize].cells().clone(),
+            |bitmap| Cells::from_bitmap(&bitmap),
+        )
     }
+
+    /// The box of its cells, unless that is too large for a runner.
+    pub fn bitmap(&self, soup: &Soup) -> Option<Bitmap> {
+        const WIDEST: u64 = 256;
+        soup.bitmap().or_else(|| {
+            let cells = self.cells(soup);
+            let bounds = cells.bounds()?;
+            let [width, height] =
+                [bounds.width(), bounds.height()].map(|side| side.to_u64().filter(|&side| side <= WIDEST));
+            Some(cells.window(bounds.x(), bounds.y(), width? as usize, height? as usize))
+        })
+    }
+}
+
+/// A seed that stands for a list of patterns, so that the same list is never counted twice.
+pub(super) fn seed_of(patterns: &[Pattern]) -> String {
+    let mut digest = Sha256::new();
+    patterns
+        .iter()
+        .for_each(|pattern| digest.update(crate::checkpoint::digest_of_cells(pattern.cells()).to_le_bytes()));
+    format!(
+        "patterns_{:016x}",
+        digest.finalize().iter().take(8).fold(0, |all, &byte| all << 8 | u64::from(byte))
+    )
 }
 
 impl fmt::Display for Soup {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "soup {} of {}", self.number, quoted(&self.seed))
+        let noun = if self.symmetry.is_some() { "soup" } else { "pattern" };
+        write!(formatter, "{noun} {} of {}", self.number, quoted(&self.seed))
     }
 }
 

@@ -10,12 +10,12 @@ use rustc_hash::FxBuildHasher;
 use super::fallback::{self, Handover};
 use super::settling::{Settled, Settling};
 use super::ships::Kinds;
-use super::soup::Soup;
+use super::soup::{Soup, Source};
 use super::tally::Tally;
-use crate::Result;
 use crate::analysis::objects::{Catalogue, Contents, Orbit, Shape};
 use crate::engine::Task;
 use crate::platform::{Instant, Reporter};
+use crate::{Result, World};
 
 /// The soups that are run at once. More would not fit the first cache.
 const PATCHES: usize = 4;
@@ -54,12 +54,17 @@ impl Worker {
         Ok(Self { task: task.clone(), runner, settling, kinds, catalogue, known, seen, tally })
     }
 
-    /// Counts some soups of a seed, and takes each off the start of `numbers` as it does.
+    /// Counts some soups, and takes each off the start of `numbers` as it does.
     ///
     /// Soups come in rising order. After an error, those that are left have counted nothing.
-    pub fn examine(&mut self, seed: &str, numbers: &mut Range<u64>, reporter: &mut Reporter) -> Result<()> {
-        let mut soup = Soup::new(seed, numbers.start);
-        for outcome in self.run(soup.clone(), numbers.end, reporter)? {
+    pub fn examine(
+        &mut self,
+        source: Source,
+        numbers: &mut Range<u64>,
+        reporter: &mut Reporter,
+    ) -> Result<()> {
+        let mut soup = source.soup(numbers.start);
+        for outcome in self.run(source, soup.clone(), numbers.end, reporter)? {
             soup.number = numbers.start;
             match outcome {
                 Ok(clusters) => {
@@ -70,9 +75,8 @@ impl Worker {
                     }
                 }
                 Err(handover) => fallback::examine(
-                    &soup,
+                    (&soup, &World::from_cells(source.cells(&soup), self.task.clone())),
                     handover,
-                    &self.task,
                     &mut self.catalogue,
                     &mut self.tally,
                     reporter,
@@ -88,7 +92,13 @@ impl Worker {
     }
 
     /// Runs the soups from `next` up to a number. A patch takes the next one as soon as it is free.
-    fn run(&mut self, mut next: Soup, end: u64, reporter: &mut Reporter) -> Result<Vec<Outcome>> {
+    fn run(
+        &mut self,
+        source: Source,
+        mut next: Soup,
+        end: u64,
+        reporter: &mut Reporter,
+    ) -> Result<Vec<Outcome>> {
         let (mut outcomes, mut in_hand) = (Vec::new(), [None; PATCHES]);
         let start = Instant::now();
         self.seen.clear();
@@ -96,9 +106,14 @@ impl Worker {
         while next.number < end || in_hand != [None; PATCHES] {
             for (patch, soup) in in_hand.iter_mut().enumerate() {
                 if soup.is_none() && next.number < end {
-                    self.settling[patch].start(&mut self.runner.patches[patch], &next);
-                    (*soup, next.number) = (Some(outcomes.len()), next.number + 1);
-                    outcomes.push(Ok(0..0));
+                    let started = source.bitmap(&next).and_then(|cells| {
+                        self.settling[patch].start(&mut self.runner.patches[patch], &cells)
+                    });
+                    (*soup, next.number) = (started.map(|()| outcomes.len()), next.number + 1);
+                    outcomes.push(Err(Handover { generation: 0, has_spread: false }));
+                    if started.is_none() {
+                        self.runner.clear(patch);
+                    }
                 }
                 if let Some(index) = *soup
                     && let Some(end) =

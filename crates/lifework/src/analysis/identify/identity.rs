@@ -1,11 +1,9 @@
 //! The answer that identifying a world gives.
 
-use num_integer::Integer as _;
-
-use super::{End, Search, inventory, shape_of};
-use crate::analysis::objects::{Ash, Catalogue, Motion, Orbit, Point, apgcode_of_whole};
-use crate::platform::Reporter;
-use crate::{Edges, ObjectCount, Result, World};
+use super::places::Places;
+use super::{Cycle, Mechanism, Place};
+use crate::ObjectCount;
+use crate::analysis::objects::{Motion, Point};
 
 /// What a pattern becomes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -21,7 +19,7 @@ pub enum Fate {
     Spaceship,
     /// Separate periodic objects, some moving, which can never meet again.
     Ash,
-    /// The population has long risen by the same amount each period. That is evidence, and no proof.
+    /// The population has long risen in the same way each period. That is evidence, and no proof.
     Grows,
     /// A limit ran out first.
     #[default]
@@ -42,6 +40,22 @@ impl Fate {
 
 crate::named::by_name!(Fate, "fate");
 
+/// How a population rises with time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GrowthOrder {
+    /// In proportion to it.
+    Linear,
+    /// In proportion to its square.
+    Quadratic,
+}
+
+impl GrowthOrder {
+    const NAMES: [(Self, &str); 2] = [(Self::Linear, "linear"), (Self::Quadratic, "quadratic")];
+}
+
+crate::named::by_name!(GrowthOrder, "order of growth");
+
 /// What a world becomes, and when; see [`World::identify`].
 ///
 /// ```
@@ -52,93 +66,25 @@ crate::named::by_name!(Fate, "fate");
 /// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Identity {
-    fate: Fate,
-    lifespan: Option<u64>,
-    population: Option<u64>,
-    period: Option<u64>,
-    displacement: Option<Point>,
+    pub(super) fate: Fate,
+    pub(super) lifespan: Option<u64>,
+    pub(super) population: Option<u64>,
+    pub(super) period: Option<u64>,
+    pub(super) displacement: Option<Point>,
     /// The gain in a period, and for how many periods it was seen.
-    growth: Option<(u64, u64)>,
-    apgcode: Option<String>,
-    objects: Option<Vec<ObjectCount>>,
-    generations: u64,
+    pub(super) growth: Option<(u64, u64)>,
+    pub(super) growth_order: Option<GrowthOrder>,
+    pub(super) name: Option<&'static str>,
+    pub(super) apgcode: Option<String>,
+    pub(super) objects: Option<Vec<ObjectCount>>,
+    pub(super) cycle: Option<Cycle>,
+    pub(super) mechanism: Option<Mechanism>,
+    pub(super) has_asked_for_places: bool,
+    pub(super) places: Option<Places>,
+    pub(super) generations: u64,
 }
 
 impl Identity {
-    /// Without a `catalogue`, nothing is named.
-    pub(super) fn new(
-        end: End,
-        search: &Search,
-        catalogue: Option<Catalogue>,
-        reporter: &mut Reporter,
-    ) -> Result<Self> {
-        let unknown = Self { generations: search.age, ..Self::default() };
-        let (motion, age, ash) = match end {
-            End::Recurs { motion, age, ash } => (motion, age, ash),
-            // Death at the very limit has had no time to recur.
-            End::Unknown if is_dead(&search.world) => (Motion::in_place(2), search.age, None),
-            End::Unknown => return Ok(unknown),
-            End::Ash { ash, populations } => {
-                let objects = catalogue
-                    .zip(ash)
-                    .map(|(mut catalogue, ash)| catalogue.count(&ash.orbits, reporter))
-                    .transpose()?;
-                return Ok(Self { objects, ..unknown.of_ash(&populations, search) });
-            }
-            End::Grows { period, gain, periods } => {
-                let growth = Some((gain, periods));
-                return Ok(Self { fate: Fate::Grows, period: Some(period), growth, ..unknown });
-            }
-        };
-        let (lifespan, world) = search.first_recurring(motion, age, reporter)?;
-        Self { lifespan: Some(lifespan), ..unknown }.recurring(&world, motion, ash, catalogue, reporter)
-    }
-
-    /// `world` is at the lifespan.
-    fn recurring(
-        self,
-        world: &World,
-        motion: Motion,
-        ash: Option<Ash>,
-        mut catalogue: Option<Catalogue>,
-        reporter: &mut Reporter,
-    ) -> Result<Self> {
-        let settled = Self { population: world.population().to_u64(), ..self };
-        if is_dead(world) {
-            let (apgcode, objects) = catalogue.map(|_| ("xs0_0".into(), Vec::new())).unzip();
-            return Ok(Self { fate: Fate::Dies, apgcode, objects, ..settled });
-        }
-        let fate = match motion.period {
-            _ if motion.is_moving() => Fate::Spaceship,
-            1 => Fate::StillLife,
-            _ => Fate::Oscillator,
-        };
-        let displacement = motion.is_moving().then_some(motion.displacement);
-        let settled = Self { fate, period: Some(motion.period), displacement, ..settled };
-        let Some(catalogue) = &mut catalogue else { return Ok(settled) };
-        let orbits = match ash {
-            Some(ash) => Some(ash.orbits),
-            None => inventory::clusters(world, motion.period, catalogue.dynamics(), reporter)?,
-        };
-        let apgcode = whole_apgcode(world, motion, catalogue, reporter)?;
-        let objects = orbits.map(|orbits| catalogue.count(&orbits, reporter)).transpose()?;
-        reporter.check().map(|()| Self { apgcode, objects, ..settled })
-    }
-
-    /// `cycle` is one period of the populations, from the search's last age.
-    fn of_ash(self, cycle: &[u64], search: &Search) -> Self {
-        let in_cycle = cycle.iter().rev().cycle();
-        let earlier = search.populations[..search.age as usize].iter().rev();
-        let lifespan = search.age - earlier.zip(in_cycle).take_while(|(a, b)| a == b).count() as u64;
-        Self {
-            fate: Fate::Ash,
-            lifespan: Some(lifespan),
-            population: Some(search.populations[lifespan as usize]),
-            period: Some(cycle.len() as u64),
-            ..self
-        }
-    }
-
     /// What the pattern becomes.
     pub fn fate(&self) -> Fate {
         self.fate
@@ -167,26 +113,42 @@ impl Identity {
 
     /// A spaceship's speed in the usual notation: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
-        let (moved, period) = self.displacement.zip(self.period)?;
-        let [across, down] = [moved.x, moved.y].map(i64::unsigned_abs);
-        let common = period.gcd(&across).gcd(&down);
-        let (most, least, period) = (across.max(down) / common, across.min(down) / common, period / common);
-        let (cells, direction) = match least {
-            0 => (most.to_string(), "orthogonal"),
-            _ if least == most => (most.to_string(), "diagonal"),
-            _ => (format!("({most},{least})"), "oblique"),
-        };
-        let cells = if cells == "1" { "" } else { &cells };
-        Some(if period == 1 {
-            format!("{cells}c {direction}")
-        } else {
-            format!("{cells}c/{period} {direction}")
-        })
+        Motion { period: self.period?, displacement: self.displacement? }.speed()
     }
 
-    /// How many cells a growing pattern gains in a period.
+    /// How many cells a pattern that grows linearly gains in a period; the least, if that varies with the phase.
     pub fn growth(&self) -> Option<u64> {
         self.growth.map(|(gain, _)| gain)
+    }
+
+    /// How fast the population has been rising. That is evidence, and no proof.
+    ///
+    /// Growth that is quadratic only on average has an order, though its fate is [`Fate::Unknown`].
+    pub fn growth_order(&self) -> Option<GrowthOrder> {
+        self.growth_order
+    }
+
+    /// The gun, puffer or rake behind linear growth, on the plane and under a rule that has [`objects`](Self::objects).
+    ///
+    /// There is none if parts of the machine move apart, or if it makes one ever longer object, such as a wick.
+    pub fn mechanism(&self) -> Option<&Mechanism> {
+        self.mechanism.as_ref()
+    }
+
+    /// The figures of a pattern that recurs as a whole, unless its 64x64 blocks times its period pass 2^21.
+    pub fn cycle(&self) -> Option<&Cycle> {
+        self.cycle.as_ref()
+    }
+
+    /// What the pattern itself is called, if it is a built-in one or a well-known object.
+    pub fn name(&self) -> Option<&'static str> {
+        self.name
+    }
+
+    /// After how many generations the [`objects`](Self::objects) lie where, if that was
+    /// [asked for](crate::World::identify_places). That is at the lifespan, if they were all there by then.
+    pub fn places(&self) -> Option<(u64, &[Place])> {
+        self.places.as_ref().map(|places| (places.age, &places.list[..]))
     }
 
     /// For how many periods in a row that gain was seen.
@@ -212,26 +174,4 @@ impl Identity {
     pub fn generations(&self) -> u64 {
         self.generations
     }
-}
-
-/// An empty finite grid comes back to life under birth on 0.
-fn is_dead(world: &World) -> bool {
-    world.population() == 0 && !(world.rule().has_birth_on_zero() && world.grid().size().is_some())
-}
-
-fn whole_apgcode(
-    world: &World,
-    motion: Motion,
-    catalogue: &Catalogue,
-    reporter: &mut Reporter,
-) -> Result<Option<String>> {
-    let (dynamics, population) = (catalogue.dynamics(), world.population().to_u64().unwrap_or(u64::MAX));
-    if world.grid().edges() != Edges::None {
-        let on_plane = shape_of(world, motion.period)?
-            .and_then(|shape| Orbit::find(shape, dynamics, motion.period, reporter));
-        if on_plane.is_none_or(|orbit| orbit.motion() != motion) {
-            return Ok(None);
-        }
-    }
-    apgcode_of_whole(population, || shape_of(world, 1), dynamics, motion, reporter)
 }

@@ -1,9 +1,13 @@
 //! What a world becomes, and when.
 
+mod conclusion;
+mod cycle;
 mod identity;
 mod inventory;
 mod json;
+mod mechanism;
 mod parts;
+mod places;
 mod recurrence;
 mod search;
 mod trend;
@@ -11,13 +15,16 @@ mod trend;
 #[cfg(test)]
 mod tests;
 
-pub use identity::{Fate, Identity};
+use conclusion::Detail;
+pub use cycle::Cycle;
+pub use identity::{Fate, GrowthOrder, Identity};
 pub(super) use inventory::{clusters, shape_of};
+pub use mechanism::{Mechanism, MechanismKind};
+pub use places::Place;
 pub(super) use search::{End, Limits, Search};
 
-use super::objects::Catalogue;
 use crate::platform::Reporter;
-use crate::{Result, World};
+use crate::{Error, Result, World};
 
 /// The default limits: generations, and on an infinite grid live cells summed over them.
 const USUAL_LIMITS: Limits = Limits { generations: 1_000_000, work: 10_000_000_000, stops_at_sawtooth: true };
@@ -44,19 +51,47 @@ impl World {
     ///
     /// `report` is told the generations examined, several times a second, and can stop it with `false`.
     pub fn identify_with(&self, limit: Option<u64>, mut report: impl FnMut(u64) -> bool) -> Result<Identity> {
-        let limits = limit.map_or(USUAL_LIMITS, Limits::of_generations);
-        let mut reporter = Reporter::new(&mut report);
-        let mut search = Search::new(self, limits)?;
-        let end = search.run(&mut reporter)?;
-        Identity::new(end, &search, Catalogue::new(self.rule()).ok(), &mut reporter)
+        self.identity(limit, Detail::Description, &mut report)
     }
 
-    /// Like [`identify_with`](Self::identify_with), but finds no apgcode and no objects, which can take
-    /// longer than all the rest.
+    /// Like [`identify_with`](Self::identify_with), and also finds [where each object lies](Identity::places).
+    pub fn identify_places(
+        &self,
+        limit: Option<u64>,
+        mut report: impl FnMut(u64) -> bool,
+    ) -> Result<Identity> {
+        self.identity(limit, Detail::Places, &mut report)
+    }
+
+    /// Like [`identify_with`](Self::identify_with), but finds no apgcode, objects, cycle or mechanism, which
+    /// can take longer than all the rest.
     pub fn identify_fate(&self, limit: u64, mut report: impl FnMut(u64) -> bool) -> Result<Identity> {
-        let (mut search, mut reporter) =
-            (Search::new(self, Limits::of_generations(limit))?, Reporter::new(&mut report));
-        Identity::new(search.run(&mut reporter)?, &search, None, &mut reporter)
+        self.identity(Some(limit), Detail::Fate, &mut report)
+    }
+
+    fn identity(
+        &self,
+        limit: Option<u64>,
+        detail: Detail,
+        report: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Identity> {
+        let mut search = Search::new(self, limit.map_or(USUAL_LIMITS, Limits::of_generations))?;
+        let reporter = &mut Reporter::new(report);
+        conclusion::identity(search.run(reporter)?, &search, detail, reporter)
+    }
+
+    /// The code of these very cells, which have to recur as a whole.
+    pub(crate) fn apgcode(&self) -> Result<String> {
+        super::objects::Catalogue::new(self.rule())?;
+        let identity = self.identify()?;
+        let advice = match (identity.apgcode(), identity.lifespan()) {
+            (Some(apgcode), Some(0)) if apgcode.starts_with('x') => return Ok(apgcode.into()),
+            (Some(_), Some(lifespan @ 1..)) => format!("advance it by {lifespan} generations first"),
+            _ => "use the format rle".into(),
+        };
+        Err(Error::unsupported(format!(
+            "only a still life, an oscillator or a spaceship that is small enough to spell has an apgcode; {advice}"
+        )))
     }
 }
 

@@ -88,6 +88,10 @@ impl CycleDetector {
         Ok(Self { first: Sample::new(start, 0)?, recent: [None, None] })
     }
 
+    pub fn start(&self) -> &World {
+        &self.first.world
+    }
+
     /// Looks at the next generation. If it has been seen before, gives the motion and that earlier age.
     pub fn observe(
         &mut self,

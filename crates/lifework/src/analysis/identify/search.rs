@@ -1,7 +1,7 @@
 //! Running a world a generation at a time until its end is plain.
 
 use super::recurrence::CycleDetector;
-use super::trend::{Trend, is_sawtooth};
+use super::trend::{Trend, difference, is_sawtooth, vanishing_period};
 use super::{parts, shape_of};
 use crate::analysis::objects::{Ash, Dynamics, Motion};
 use crate::platform::Reporter;
@@ -9,6 +9,7 @@ use crate::{Edges, Result, World};
 
 /// Growth has to hold for this many periods, this many generations, and half of all so far.
 const GROWTH_PERIODS: u64 = 16;
+const QUADRATIC_PERIODS: u64 = 8;
 const GROWTH_GENERATIONS: u64 = 1024;
 /// A proof of ash is tried once the population has repeated for this long.
 const STEADY_PERIODS: u64 = 3;
@@ -45,6 +46,10 @@ pub(crate) enum End {
         period: u64,
         gain: u64,
         periods: u64,
+    },
+    /// The gain in a period has long risen by the same amount.
+    GrowsQuadratically {
+        period: u64,
     },
     Unknown,
 }
@@ -105,6 +110,12 @@ impl Search {
         self.detector.first_recurring(motion.period, age, reporter)
     }
 
+    /// The world at an earlier age.
+    pub fn world_at(&self, age: u64, reporter: &mut Reporter) -> Result<World> {
+        let mut world = self.detector.start().try_clone()?;
+        reporter.advance(&mut world, age).map(|()| world)
+    }
+
     /// Records the population, on an infinite grid.
     fn count(&mut self) -> Result<Option<u64>> {
         if self.world.grid().size().is_some() {
@@ -128,12 +139,32 @@ impl Search {
         {
             return Ok(Some(End::Grows { period, gain: gain as u64, periods: length / period }));
         }
+        if let Some(end) = self.uneven_growth(is_last) {
+            return Ok(Some(end));
+        }
         match Trend::of(&self.populations, STEADY_PERIODS) {
             Some(Trend { period, gain: 0, length }) if is_last || length >= STEADY_GENERATIONS => {
                 self.prove_ash(period, reporter)
             }
             _ => Ok(None),
         }
+    }
+
+    /// Growth whose gain differs from phase to phase, as with a stream of lightweight spaceships, or keeps rising.
+    fn uneven_growth(&self, is_last: bool) -> Option<End> {
+        let length = GROWTH_GENERATIONS.max(self.age / 2).max(if is_last { 0 } else { self.crossing_time });
+        let (populations, span) = (&self.populations, usize::try_from(length).ok()?);
+        let gains = |period: usize, order: usize| {
+            (populations.len() - period..populations.len())
+                .map(move |age| difference(populations, age, period, order))
+        };
+        if let Some(period) = vanishing_period(populations, 2, GROWTH_PERIODS as usize, span) {
+            let (least, most) = (gains(period, 1).min()?, gains(period, 1).max()?);
+            let (period, periods) = (period as u64, (length / period as u64).max(GROWTH_PERIODS));
+            return (0 < least && least < most).then_some(End::Grows { period, gain: least as u64, periods });
+        }
+        let period = vanishing_period(populations, 3, QUADRATIC_PERIODS as usize, span)?;
+        (gains(period, 2).min()? > 0).then_some(End::GrowsQuadratically { period: period as u64 })
     }
 
     fn prove_ash(&self, population_period: u64, reporter: &mut Reporter) -> Result<Option<End>> {

@@ -138,3 +138,11 @@ fn a_replicator_is_given_up_on_early_unless_a_limit_is_set() {
     assert_eq!((identity.fate(), identity.generations()), (Fate::Unknown, 16_384));
     assert_eq!(replicator.identify_with(Some(20_000), |_| true).unwrap().generations(), 20_000);
 }
+
+#[test]
+fn a_gain_that_varies_by_phase_has_a_period() {
+    // A lightweight spaceship, of 9 and 12 cells in turn, is added every 24 generations.
+    let populations = Vec::from_iter((0..3000).map(|age| 100 + age % 8 + age / 24 * (9 + age % 2 * 3)));
+    assert_eq!(trend::vanishing_period(&populations, 2, 16, 1500), Some(24));
+    assert_eq!(trend::vanishing_period(&populations[..300], 2, 16, 100), None);
+}

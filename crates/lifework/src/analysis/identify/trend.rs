@@ -54,3 +54,46 @@ pub(super) fn is_sawtooth(populations: &[u64]) -> bool {
     extremes.windows(2).all(|pair| pair[1].1 / 3 >= pair[0].1 / 2 && pair[1].0 / 2 <= first_trough)
         && extremes[DOUBLINGS - 1].1 / 8 >= first_trough
 }
+
+/// The least period over which the differences of some `order` vanish, through the last `length` populations and
+/// at least so many `periods`. At order 2 each phase rises at its own steady rate, and at order 3 as a parabola.
+pub(super) fn vanishing_period(
+    populations: &[u64],
+    order: usize,
+    periods: usize,
+    length: usize,
+) -> Option<usize> {
+    // A generation that spoils one period spoils most, so it is tried first.
+    let (count, mut spoiler) = (populations.len(), 0);
+    (1..=count.checked_sub(1).filter(|&last| last >= length)? / periods).find(|&period| {
+        let ages = count - length.max(periods * period) + order * period..count;
+        let mut tried = Some(spoiler).filter(|age| ages.contains(age)).into_iter().chain(ages);
+        let failure = tried.find(|&age| difference(populations, age, period, order) != 0);
+        spoiler = failure.unwrap_or(spoiler);
+        failure.is_none()
+    })
+}
+
+/// The difference of some order, back from an age in steps of a period.
+pub(super) fn difference(populations: &[u64], age: usize, period: usize, order: usize) -> i128 {
+    match order {
+        0 => populations[age].into(),
+        _ => {
+            difference(populations, age, period, order - 1)
+                - difference(populations, age - period, period, order - 1)
+        }
+    }
+}
+
+/// Whether each of the last doublings of the age has added about four times as many cells as the one before.
+pub(super) fn looks_quadratic(populations: &[u64]) -> bool {
+    const FEWEST_GENERATIONS: usize = 1 << 10;
+    let mean = |halvings: usize| {
+        let stretch = &populations[populations.len() >> (halvings + 1)..populations.len() >> halvings];
+        stretch.iter().map(|&population| population as f64).sum::<f64>() / stretch.len() as f64
+    };
+    let gain = |halvings| mean(halvings) - mean(halvings + 1);
+    populations.len() >= FEWEST_GENERATIONS
+        && gain(0) > 1000.0
+        && [0, 1].iter().all(|&halvings| (3.3..4.8).contains(&(gain(halvings) / gain(halvings + 1))))
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Dynamics, ObjectCount, Orbit, Shape, apgcode, separate};
+use super::{Dynamics, ObjectCount, Orbit, Point, Shape, apgcode, separate};
 use crate::platform::Reporter;
 use crate::{Error, Result, Rule};
 
@@ -60,6 +60,29 @@ impl Catalogue {
         let counts =
             ObjectCount::ranked(contents.flat_map(|contents| contents.to_vec()).map(|apgcode| (apgcode, 1)));
         reporter.check().map(|()| counts)
+    }
+
+    /// Adds each object of a cluster to `found`, with the corner of its box. Gives nothing if the work is stopped.
+    pub fn locate(
+        &mut self,
+        orbit: &Orbit,
+        found: &mut Vec<(String, Point)>,
+        reporter: &mut Reporter,
+    ) -> Option<()> {
+        let contents = self.contents(orbit, reporter)?;
+        let pieces = if contents.len() > 1 {
+            separate::pieces(orbit, self.dynamics.rule(0), reporter)?
+        } else {
+            Vec::new()
+        };
+        if pieces.len() < 2 {
+            found.extend(contents.iter().map(|apgcode| (apgcode.clone(), orbit.phases[0].corners()[0])));
+            return Some(());
+        }
+        pieces.into_iter().try_for_each(|piece| {
+            let orbit = Orbit::find(piece, &self.dynamics, orbit.period(), reporter)?;
+            self.locate(&orbit, found, reporter)
+        })
     }
 
     /// The contents of a cluster that has been seen in any phase.

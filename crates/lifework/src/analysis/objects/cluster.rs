@@ -44,11 +44,21 @@ impl Envelope {
     ///
     /// `locate` gives the cell that is seen at a place, so a cluster that crosses an edge comes out whole.
     pub fn clusters(
-        mut self,
+        self,
         locate: impl Fn(Point) -> Option<Point>,
         reporter: &mut Reporter,
     ) -> Option<Vec<Shape>> {
-        let offsets = (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Point::new(x, y)));
+        self.groups(REACH, locate, reporter)
+    }
+
+    /// The same, parted wherever the envelope has a gap of at least `reach` cells.
+    pub fn groups(
+        mut self,
+        reach: i64,
+        locate: impl Fn(Point) -> Option<Point>,
+        reporter: &mut Reporter,
+    ) -> Option<Vec<Shape>> {
+        let offsets = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| Point::new(x, y)));
         let offsets = Vec::from_iter(offsets);
         let mut clusters = Vec::new();
         for &seed in self.first.cells() {

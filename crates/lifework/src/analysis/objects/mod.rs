@@ -21,8 +21,9 @@ pub(super) use ash::{Ash, total_populations};
 pub(super) use catalogue::{Catalogue, Contents};
 pub(super) use cluster::Envelope;
 pub(super) use course::Course;
+pub(super) use names::common_name;
 pub(super) use orbit::{Dynamics, MOST_WORK, Motion, Orbit};
-pub(super) use partition::Partition;
+pub(crate) use partition::Partition;
 pub(super) use shape::{Point, Shape};
 
 /// How many there are of one kind of object.

@@ -53,14 +53,17 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("xp4_37bkic", "mold"),
     ("xp5_idiidiz01w1", "octagon 2"),
     ("xp8_gk2gb3z11", "figure eight"),
+    ("xp8_4b23021eaz57840c4d2", "Kok's galaxy"),
     ("xp14_j9d0d9j", "tumbler"),
     ("xp15_4r4z4r4", "pentadecathlon"),
     ("xq4_153", "glider"),
     ("xq4_6frc", "lightweight spaceship"),
     ("xq4_27dee6", "middleweight spaceship"),
     ("xq4_27deee6", "heavyweight spaceship"),
+    ("xq7_3nw17862z6952", "loafer"),
+    ("xq10_o5995ozes88sezw33", "copperhead"),
 ];
 
-pub(super) fn common_name(apgcode: &str) -> Option<&'static str> {
+pub(crate) fn common_name(apgcode: &str) -> Option<&'static str> {
     NAMES.iter().find(|&&(code, _)| code == apgcode).map(|&(_, name)| name)
 }

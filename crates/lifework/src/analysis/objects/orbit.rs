@@ -1,5 +1,7 @@
 //! The phases of a pattern that comes back to itself.
 
+use num_integer::Integer as _;
+
 use super::{Point, Shape};
 use crate::Rule;
 use crate::platform::Reporter;
@@ -51,6 +53,22 @@ impl Motion {
         self.displacement != Point::ZERO
     }
 
+    /// The usual notation for the speed of what moves: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+    pub fn speed(self) -> Option<String> {
+        let [across, down] = [self.displacement.x, self.displacement.y].map(i64::unsigned_abs);
+        let common = self.period.gcd(&across).gcd(&down);
+        let (most, least, period) =
+            (across.max(down) / common, across.min(down) / common, self.period / common);
+        let (cells, direction) = match least {
+            0 => (most.to_string(), "orthogonal"),
+            _ if least == most => (most.to_string(), "diagonal"),
+            _ => (format!("({most},{least})"), "oblique"),
+        };
+        let cells = if cells == "1" { "" } else { &cells };
+        let time = if period == 1 { String::new() } else { format!("/{period}") };
+        self.is_moving().then(|| format!("{cells}c{time} {direction}"))
+    }
+
     /// Cells a generation. Division rounds rightly, so equal speeds are equal numbers.
     pub fn velocity(self) -> [f64; 2] {
         [self.displacement.x, self.displacement.y].map(|cells| cells as f64 / self.period as f64)
@@ -90,6 +108,15 @@ impl Orbit {
 
     pub fn motion(&self) -> Motion {
         Motion { period: self.period(), displacement: self.displacement }
+    }
+
+    /// The same orbit, from some generations before its first phase.
+    pub fn rewound(&self, generations: u64) -> Self {
+        let periods = generations.div_ceil(self.period());
+        let (first, back) =
+            (periods * self.period() - generations, self.displacement.times(-(periods as i64)));
+        let phase = |generation| self.cells_at(first + generation).map(|cell| cell + back).collect();
+        Self { phases: (0..self.period()).map(phase).collect(), displacement: self.displacement }
     }
 
     /// The cells some generations after the first phase.

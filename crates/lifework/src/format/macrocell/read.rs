@@ -5,11 +5,11 @@ use super::{LEAF_LEVEL, corner, is_header};
 use crate::error::quoted;
 use crate::format::lines::{Line, Lines};
 use crate::format::own_rules::MACROCELL_MARK;
-use crate::format::pattern::{Pattern, RuleText, symbol_at};
+use crate::format::pattern::{PatternFile, RuleText, symbol_at};
 use crate::pattern::{BLOCK_LEVEL, Cells};
 use crate::{Error, Integer, Result};
 
-pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
+pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
     let (mut nodes, mut is_in_rule, limit) = (Nodes::new(), false, lines.limit);
     while let Some(line) = lines.next()? {
         let text = line.text.trim();
@@ -45,7 +45,7 @@ pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Resul
 }
 
 /// Nothing marks the end of a file, so one that is cut short is told by the nodes that it leaves over.
-fn finish(nodes: Nodes, pattern: &mut Pattern) -> Result<()> {
+fn finish(nodes: Nodes, pattern: &mut PatternFile) -> Result<()> {
     if nodes.strays() > 0 {
         return Err(Error::pattern(format!(
             "its last node should hold all the others, but leaves out {}; the file seems to be cut short, \
@@ -63,7 +63,7 @@ fn finish(nodes: Nodes, pattern: &mut Pattern) -> Result<()> {
     Ok(())
 }
 
-fn read_remark(line: &Line, text: &str, pattern: &mut Pattern) -> Result<()> {
+fn read_remark(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<()> {
     // No space need follow a tag, but a sentence that starts with its letter is a comment.
     match text.split_at_checked(2) {
         Some(("#R", rule)) if rule.starts_with([' ', '\t']) || !(rule.is_empty() || rule.contains(' ')) => {

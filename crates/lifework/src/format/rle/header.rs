@@ -3,7 +3,7 @@
 use super::runs::is_data;
 use crate::error::quoted;
 use crate::format::lines::Line;
-use crate::format::pattern::{Pattern, RuleText, coordinates, whole_number};
+use crate::format::pattern::{PatternFile, RuleText, coordinates, whole_number};
 use crate::{Integer, Result};
 
 /// How many unknown keys are named in warnings.
@@ -18,7 +18,7 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
 }
 
 /// Returns the cells that share the line with the header, if any do. A header may take several lines.
-pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut Pattern) -> Result<&'a str> {
+pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut PatternFile) -> Result<&'a str> {
     let starts_data = |word: &&str| word.contains(['$', '!', 'o']) && is_data(word) || is_marked_data(word);
     let data = line.text.split_whitespace().find(|word| starts_data(word) || word.starts_with(['#', '!']));
     let (header, data) = line.text.split_at(data.map_or(line.text.len(), |word| line.offset_of(word)));
@@ -82,7 +82,7 @@ fn entries(header: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// Reads a line that starts with `#`.
-pub(super) fn read_remark(line: &Line, pattern: &mut Pattern) -> Result<()> {
+pub(super) fn read_remark(line: &Line, pattern: &mut PatternFile) -> Result<()> {
     let text = line.text.trim();
     if text.get(..6).is_some_and(|tag| tag.eq_ignore_ascii_case("#CXRLE")) {
         return read_extension(line, &text[6..], pattern);
@@ -96,7 +96,7 @@ pub(super) fn read_remark(line: &Line, pattern: &mut Pattern) -> Result<()> {
     Ok(())
 }
 
-fn read_extension(line: &Line, text: &str, pattern: &mut Pattern) -> Result<()> {
+fn read_extension(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<()> {
     if !text.trim().is_empty() && entries(text).next().is_none() {
         return Err(line.error("cannot read the #CXRLE line; write it like #CXRLE Pos=-5,7 Gen=100"));
     }

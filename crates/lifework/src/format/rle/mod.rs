@@ -17,7 +17,7 @@ pub(super) use runs::is_data;
 pub(super) use write::{push_number, write};
 
 use super::lines::Lines;
-use super::{OwnRule, Pattern};
+use super::{OwnRule, PatternFile};
 use crate::{Error, Hint, Result};
 
 /// How many lines of a message may come before the pattern in it.
@@ -35,7 +35,35 @@ pub(super) fn header_follows(lines: &mut Lines) -> Result<bool> {
     Ok(false)
 }
 
-pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
+/// Cuts a stream after each closing `!`, and gives each pattern with its first line, counted from 1.
+pub(crate) fn split(text: &str) -> Vec<(usize, &str)> {
+    let (mut starts, mut offset, mut has_ended, mut is_in_rule) = (vec![(1, 0)], 0, false, false);
+    // The end of the last pattern, after which there may be only remarks.
+    let mut end = (1, 0);
+    for (number, line) in (1..).zip(text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })) {
+        let content = line.trim();
+        is_in_rule = content.starts_with("@RULE") || (is_in_rule && !is_header(content));
+        let is_cells =
+            !is_in_rule && !content.starts_with('#') && is_data(content) && content.contains(['$', '!']);
+        if has_ended && (is_header(content) || is_cells) {
+            starts.push(end);
+            has_ended = false;
+        }
+        offset += line.len();
+        if is_in_rule
+            || (!has_ended
+                && !content.starts_with('#')
+                && content.contains('!')
+                && (content == "!" || !content.starts_with('!')))
+        {
+            (has_ended, end) = (has_ended || !is_in_rule, (number + 1, offset));
+        }
+    }
+    let ends = starts.iter().skip(1).map(|&(_, offset)| offset).chain([text.len()]);
+    starts.iter().zip(ends).map(|(&(line, start), end)| (line, &text[start..end])).collect()
+}
+
+pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
     let mut runs = Runs::new(lines.limit);
     let mut header_is_due = lines.look_ahead(64 << 10, header_follows)?;
     let (mut has_cells, mut is_in_rule, limit) = (false, false, lines.limit);
@@ -85,7 +113,7 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut Pattern) -> Result<()> {
 }
 
 /// Whatever follows the `!` is a comment, but one that looks like cells may be a mistake.
-fn read_trailer(text: &str, pattern: &mut Pattern) {
+fn read_trailer(text: &str, pattern: &mut PatternFile) {
     if is_header(text) || (text.contains(['$', '!']) && is_data(text)) {
         pattern.warn_once("more cells follow the '!' that ends the pattern; they are not read");
     } else if !text.is_empty() {
@@ -93,7 +121,7 @@ fn read_trailer(text: &str, pattern: &mut Pattern) {
     }
 }
 
-fn warn_if_outside_header(pattern: &mut Pattern) {
+fn warn_if_outside_header(pattern: &mut PatternFile) {
     if let Some(((width, height), bounds)) = pattern.size.as_ref().zip(pattern.cells.bounds())
         && (bounds.right() > *width || bounds.bottom() > *height)
     {

@@ -1,7 +1,7 @@
 //! The cells: runs of `b` (dead), `o` (alive) and `$` (next row), each after its count, up to `!`.
 
 use crate::format::lines::Line;
-use crate::format::pattern::{Pattern, symbol_at};
+use crate::format::pattern::{PatternFile, symbol_at};
 use crate::format::row_writer::RowWriter;
 use crate::pattern::{Cells, check_level};
 use crate::platform::MemoryLimit;
@@ -36,7 +36,7 @@ impl Runs {
     }
 
     /// Reads `data`, which is a part of `line`, and says whether a rule file starts after its end.
-    pub fn read(&mut self, line: &Line, data: &str, pattern: &mut Pattern) -> Result<bool> {
+    pub fn read(&mut self, line: &Line, data: &str, pattern: &mut PatternFile) -> Result<bool> {
         let mut offset = 0;
         while !self.ended {
             offset += self.read_short_runs(&data.as_bytes()[offset..])?;
@@ -76,7 +76,7 @@ impl Runs {
     }
 
     /// Reads the first symbol of `rest`, whatever it is, and returns how many bytes.
-    fn read_symbol(&mut self, line: &Line, rest: &str, pattern: &mut Pattern) -> Result<usize> {
+    fn read_symbol(&mut self, line: &Line, rest: &str, pattern: &mut PatternFile) -> Result<usize> {
         let refuse = |cause: &str| line.error_at(line.offset_of(rest), cause);
         match rest.as_bytes() {
             // Markdown puts a backslash before punctuation that would mean something to it.
@@ -117,7 +117,7 @@ impl Runs {
         pages: u8,
         line: &Line,
         rest: &str,
-        pattern: &mut Pattern,
+        pattern: &mut PatternFile,
     ) -> Result<()> {
         let state = 24 * u64::from(pages) + u64::from(letter);
         self.draw(pattern.states.note(state, line, line.offset_of(rest)))
@@ -132,7 +132,7 @@ impl Runs {
         self.writer.run(state, &length)
     }
 
-    pub fn finish(self, pattern: &mut Pattern) -> Result<Cells> {
+    pub fn finish(self, pattern: &mut PatternFile) -> Result<Cells> {
         match (self.ended, self.count == 0) {
             (true, true) => {}
             (true, false) => pattern.warn_once("the count before the '!' counts nothing, and is ignored"),

@@ -1,0 +1,133 @@
+//! `life find`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum, ValueHint};
+use lifework::{Integer, Needle, Pattern, World};
+
+use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values, warn_of_other_rule};
+use crate::messages::WrongCall;
+use crate::output::Destination;
+use crate::progress::{Progress, Status};
+use crate::table::{ReportOptions, Style, Table, number};
+use crate::{formats, sink};
+
+const OPENING: &str = "\
+Find, remove or replace one pattern in another
+
+Examples:
+  life find block gosper-gun                       where it stands alone, with dead cells around it
+  life find glider r-pentomino -n 1103 --any-orientation --any-phase
+  life find glider ash.rle --any-orientation --any-phase --remove -o calm.rle
+  life find eater circuit.mc --any-orientation --replace other.rle -o new.mc";
+
+#[derive(Debug, Args)]
+#[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
+pub struct Find {
+    /// What to look for: a pattern file, a built-in name or an apgcode
+    #[arg(value_hint = ValueHint::FilePath)]
+    needle: PathBuf,
+
+    /// Generations to advance the pattern by first
+    #[arg(short = 'n', long, value_name = "N", value_parser = values::generations, allow_hyphen_values = true)]
+    generations: Option<Integer>,
+
+    /// Also turned and reflected
+    #[arg(long)]
+    any_orientation: bool,
+
+    /// Also in each of its later phases
+    #[arg(long)]
+    any_phase: bool,
+
+    /// Write the pattern without the matches
+    #[arg(long, conflicts_with = "replace")]
+    remove: bool,
+
+    /// Write the pattern with this in place of each match. Its box starts where the needle's does, and it is
+    /// advanced and transformed with the needle
+    #[arg(long, value_name = "OTHER", value_hint = ValueHint::FilePath)]
+    replace: Option<PathBuf>,
+
+    /// text, csv or json; for a new pattern, any that `life convert` writes [default: by the extension of -o,
+    /// else text or rle]
+    #[arg(long, value_name = "F")]
+    format: Option<String>,
+
+    /// Write to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
+    world: WorldOptions,
+}
+
+impl Find {
+    pub fn execute(self) -> Result<()> {
+        if self.remove || self.replace.is_some() { self.rewrite() } else { self.list() }
+    }
+
+    fn list(&self) -> Result<()> {
+        let refusal = |_| {
+            WrongCall::new(
+                "matches are listed as text, csv or json; for a pattern, give --remove or --replace",
+            )
+        };
+        let style =
+            self.format.as_deref().map(|name| Style::from_str(name, true).map_err(refusal)).transpose()?;
+        let (style, mut out) = ReportOptions::new(style, self.output.clone()).open()?;
+        let (world, needle) = self.load()?;
+        let matches = world.find_with(&needle, progress())?;
+        let mut table = Table::new(style, &["x", "y", "transform", "phase"], &mut out);
+        for found in matches {
+            table.row([
+                number(&found.x),
+                number(&found.y),
+                found.transform.to_string().into(),
+                found.phase.into(),
+            ])?;
+        }
+        table.finish()?;
+        out.finish()
+    }
+
+    fn rewrite(&self) -> Result<()> {
+        let file = self.output.as_deref().and_then(sink::as_file);
+        let named = self.format.as_deref().map(str::parse).transpose();
+        let format = formats::asked_for_cells(
+            named.map_err(|error: lifework::Error| WrongCall(error.to_string()))?,
+            file,
+        )?;
+        let destination = Destination::open(file, Some(format))?;
+        let (mut world, needle) = self.load()?;
+        let other =
+            self.replace.as_ref().map(|name| self.part(name, &world)).transpose()?.unwrap_or_default();
+        world.replace_with(&needle, &other, progress())?;
+        let mut output = destination.start(&world);
+        output.record_copy(&world, format)?;
+        output.finish()
+    }
+
+    fn load(&self) -> Result<(World, Needle)> {
+        let mut world = self.source.load(&self.world, None)?;
+        let needle = Needle::new(self.part(&self.needle, &world)?);
+        let generations = self.generations.clone().unwrap_or_default();
+        Progress::new(&world, Some(generations.clone())).advance(&mut world, generations, |_, _| ())?;
+        Ok((world, needle.any_orientation(self.any_orientation).any_phase(self.any_phase)))
+    }
+
+    fn part(&self, name: &std::path::Path, world: &World) -> Result<Pattern> {
+        let part = self.world.load_part(name)?;
+        warn_of_other_rule(name, &part, world);
+        Ok(part.pattern()?)
+    }
+}
+
+fn progress() -> impl FnMut() -> bool {
+    let mut status = Status::new();
+    move || status.show(format_args!("searching"))
+}

@@ -1,0 +1,74 @@
+//! `--place`, `--crop`, `life find`, and the census of other things than plain soups.
+
+use crate::{Folder, life, stderr, stdout};
+
+#[test]
+fn a_glider_goes_in_the_corner_of_a_400_byte_file() {
+    let folder = Folder::new();
+    folder.output("run --place glider@-40,-20:flip-x --size 80x40 --edges dead -o corner.bin");
+    let picture = folder.output("corner.bin 0");
+    assert_eq!(Vec::from_iter(picture.lines().take(3).map(str::trim_end)), [" O", "O", "OOO"]);
+    assert!(stderr(&folder.run("run corner.bin --place glider@39,0").code(1)).contains("outside the grid"));
+    for wrong in ["glider", "glider@1", "glider@1,2,300", "glider@1,2:rot45", "glider@1,2+-1"] {
+        folder.run(&format!("run --place {wrong}")).code(2);
+    }
+}
+
+#[test]
+fn a_placed_pattern_is_advanced_alone_and_brings_its_rule() {
+    assert_eq!(
+        life("run block --place glider@-5,-5+40 --crop 3,0,9x9 --format life106"),
+        life("run --place glider@5,5 --format life106")
+    );
+    let folder = Folder::new();
+    folder.write("brain.rle", "x = 2, y = 2, rule = /2/3\n2A$2B!");
+    assert!(folder.output("run --place brain.rle@0,0:flip-y --format rle").ends_with("/2/3\n2B$2A!\n"));
+    assert!(stderr(&folder.run("run block --place brain.rle@9,9").code(1)).contains("is meant for /2/3"));
+}
+
+#[test]
+fn matches_are_listed_removed_and_replaced() {
+    assert_eq!(
+        life("find block gosper-gun --format csv"),
+        "x,y,transform,phase\n34,2,identity,0\n0,4,identity,0\n"
+    );
+    assert_eq!(
+        life("find blinker blinker -n 1 --any-phase --format csv"),
+        "x,y,transform,phase\n1,-1,identity,1\n"
+    );
+    assert_eq!(life("find blinker blinker -n 1 --format json").trim(), "[]");
+    let stream = "find glider gosper-gun -n 3e20 --any-phase --any-orientation --remove --format text";
+    assert_eq!(life(stream), life("run gosper-gun"));
+    assert_eq!(life("find block block --replace boat --format text"), life("run boat"));
+}
+
+#[test]
+fn an_apgcode_is_printed_once() {
+    assert_eq!(life("identify pulsar --format apgcode"), life("convert pulsar - --format apgcode"));
+    assert_eq!(life("identify loafer").matches("xq7_").count(), 1);
+    assert_eq!(
+        life("identify xs8_rr --places --format csv"),
+        "x,y,name,apgcode\n0,0,block,xs4_33\n0,3,block,xs4_33\n"
+    );
+    Folder::new().run("identify acorn -n 9 --format apgcode").code(1);
+}
+
+#[test]
+fn a_checkpoint_is_resumed_only_in_its_own_symmetry() {
+    let folder = Folder::new();
+    folder.output("census --seed k --soups 4 --symmetry D2_+1 --checkpoint saved.json");
+    assert!(
+        stderr(&folder.run("census --seed k --soups 8 --checkpoint saved.json").code(1))
+            .contains("D2_+1 soups")
+    );
+    let longer = "census --seed k --soups 8 --symmetry D2_+1";
+    assert_eq!(folder.output(&format!("{longer} --checkpoint saved.json")), folder.output(longer));
+}
+
+#[test]
+fn a_stream_of_patterns_is_counted() {
+    let folder = Folder::new();
+    let counted = folder.run_with_input("census --from - --format csv", b"3o!\n2o$2o!\no$o$o!\n").success();
+    assert!(stdout(&counted).contains("xp2_7,blinker,2,") && stdout(&counted).contains("xs4_33,block,1,"));
+    folder.run_with_input("census --from -", b"3o!\nx = 1, y = 1, rule = B36/S23\no!\n").code(1);
+}

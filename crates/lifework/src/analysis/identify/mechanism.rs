@@ -1,0 +1,227 @@
+//! What makes a pattern grow linearly: a gun, a puffer or a rake.
+//!
+//! Each generation is parted into *finished objects*, which are periodic alone and still on their course well
+//! after, and the rest, which is the *machine* with the debris that it is still making. The period is the least
+//! after which the machine is the same, and what it emits is the gain in finished objects.
+
+use std::collections::BTreeMap;
+
+use super::shape_of;
+use crate::analysis::objects::{Catalogue, Envelope, Motion, Orbit, Point, Shape};
+use crate::pattern::{Cells, CellsBuilder, Combination};
+use crate::platform::Reporter;
+use crate::{Edges, Integer, ObjectCount, Rect, Result, World};
+
+/// A finished object is still on its course after this many generations, or the growth's period if that is more.
+const SHORTEST_WAIT: u64 = 256;
+/// The machine's period divides this many periods of the growth: it may come back reflected, or turned.
+const MOST_GROWTH_PERIODS: u64 = 12;
+/// Every cell this near the machine's box has to repeat with it.
+const MARGIN: i64 = 8;
+
+/// One way to cut cells into groups: by gaps of `reach` cells in their envelope over some `generations`.
+#[derive(Clone, Copy)]
+struct Cut {
+    generations: u64,
+    reach: i64,
+}
+
+/// A slow oscillator needs its whole envelope, and a tight stream of ships parts only in a short one. So what
+/// each cut leaves goes on to the next. The second list is slower, and is for ships such as Corderships.
+const CUTS: [&[Cut]; 2] = {
+    const USUAL: Cut = Cut { generations: 32, reach: 2 };
+    const SHORT: Cut = Cut { generations: 4, reach: 2 };
+    const TOUCHING: Cut = Cut { generations: 0, reach: 1 };
+    [&[USUAL, SHORT, TOUCHING], &[USUAL, Cut { generations: 192, reach: 2 }, SHORT, TOUCHING]]
+};
+
+/// What a [`Mechanism`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MechanismKind {
+    /// It stays in place.
+    Gun,
+    /// It moves, and leaves something that does not.
+    Puffer,
+    /// It moves, and leaves only spaceships.
+    Rake,
+}
+
+impl MechanismKind {
+    const NAMES: [(Self, &str); 3] = [(Self::Gun, "gun"), (Self::Puffer, "puffer"), (Self::Rake, "rake")];
+}
+
+crate::named::by_name!(MechanismKind, "kind of mechanism");
+
+/// The machine behind linear growth; see [`Identity::mechanism`](crate::Identity::mechanism).
+///
+/// ```
+/// let identity = lifework::World::load("gosper-gun")?.identify()?;
+/// let gun = identity.mechanism().unwrap();
+/// assert_eq!((gun.period(), gun.emits()[0].name()), (30, Some("glider")));
+/// # Ok::<(), lifework::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mechanism {
+    motion: Motion,
+    emits: Vec<ObjectCount>,
+}
+
+/// One generation, parted.
+struct Survey {
+    machine: Cells,
+    objects: BTreeMap<String, u64>,
+}
+
+struct Surveyor<'a, 'b> {
+    cuts: &'a [Cut],
+    wait: u64,
+    catalogue: &'a mut Catalogue,
+    reporter: &'a mut Reporter<'b>,
+}
+
+impl Mechanism {
+    /// `world` has long been growing with this period.
+    pub(super) fn of(
+        world: &World,
+        growth_period: u64,
+        catalogue: &mut Catalogue,
+        reporter: &mut Reporter,
+    ) -> Result<Option<Self>> {
+        for cuts in CUTS.into_iter().filter(|_| world.grid().edges() == Edges::None) {
+            let mut surveyor = Surveyor { cuts, wait: growth_period.max(SHORTEST_WAIT), catalogue, reporter };
+            if let Some(mechanism) = surveyor.find(world, MOST_GROWTH_PERIODS * growth_period)? {
+                return Ok(Some(mechanism));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether it is a gun, a puffer or a rake.
+    pub fn kind(&self) -> MechanismKind {
+        let is_ship =
+            |kind: &ObjectCount| kind.apgcode().starts_with("xq") || kind.apgcode().starts_with("ov_q");
+        match self.motion.is_moving() {
+            false => MechanismKind::Gun,
+            true if self.emits.iter().all(is_ship) => MechanismKind::Rake,
+            true => MechanismKind::Puffer,
+        }
+    }
+
+    /// The least period after which the machine, and the debris that it is making, are the same.
+    pub fn period(&self) -> u64 {
+        self.motion.period
+    }
+
+    /// How far right and down it moves in a period.
+    pub fn displacement(&self) -> (i64, i64) {
+        (self.motion.displacement.x, self.motion.displacement.y)
+    }
+
+    /// Its speed, as [`Identity::speed`](crate::Identity::speed) writes it, if it moves.
+    pub fn speed(&self) -> Option<String> {
+        self.motion.speed()
+    }
+
+    /// The objects that it leaves in each period, commonest first.
+    pub fn emits(&self) -> &[ObjectCount] {
+        &self.emits
+    }
+}
+
+impl Surveyor<'_, '_> {
+    /// Tries each divisor of `multiple` as the period.
+    fn find(&mut self, start: &World, multiple: u64) -> Result<Option<Mechanism>> {
+        let Some(first) = self.survey(start)? else { return Ok(None) };
+        let (mut later, mut age) = (start.try_clone()?, 0);
+        for period in (1..=multiple).filter(|&period| multiple.is_multiple_of(period)) {
+            self.reporter.advance(&mut later, period - std::mem::replace(&mut age, period))?;
+            // Looking for the machine's cells rules out nearly every period, far sooner than a survey would.
+            if later.cells()?.matches(&first.machine, false, start.memory())?.is_empty() {
+                continue;
+            }
+            let Some((mechanism, second)) = self.repeats((start, &first), &later, period)? else { continue };
+            let last = self.advanced(&later, period)?;
+            if self.repeats((&later, &second), &last, period)?.is_some_and(|(again, _)| again == mechanism) {
+                return Ok(Some(mechanism));
+            }
+        }
+        Ok(None)
+    }
+
+    fn advanced(&mut self, world: &World, generations: u64) -> Result<World> {
+        let mut later = world.try_clone()?;
+        self.reporter.advance(&mut later, generations).map(|()| later)
+    }
+
+    /// What has happened in a period, and the survey at its end, if the machine is the same and has made something.
+    fn repeats(
+        &mut self,
+        (world, before): (&World, &Survey),
+        later: &World,
+        period: u64,
+    ) -> Result<Option<(Mechanism, Survey)>> {
+        let (limit, Some(after)) = (world.memory(), self.survey(later)?) else { return Ok(None) };
+        let (Some(from), Some(to)) = (before.machine.bounds(), after.machine.bounds()) else {
+            return Ok(None);
+        };
+        let (dx, dy) = (to.x() - from.x(), to.y() - from.y());
+        let near =
+            Rect::new(to.x() - MARGIN, to.y() - MARGIN, to.width() + 2 * MARGIN, to.height() + 2 * MARGIN);
+        let lost =
+            world.cells()?.translated(&dx, &dy).combined(later.cells()?, Combination::DIFFERENCE, limit)?;
+        let count = |survey: &Survey, apgcode: &String| survey.objects.get(apgcode).copied().unwrap_or(0);
+        let gains = after
+            .objects
+            .iter()
+            .map(|(apgcode, now)| (apgcode.clone(), now.saturating_sub(count(before, apgcode))));
+        let emits = ObjectCount::ranked(gains.filter(|&(_, gain)| gain > 0));
+        let is_sound = !emits.is_empty()
+            && before.objects.iter().all(|(apgcode, &then)| count(&after, apgcode) >= then)
+            && before.machine.translated(&dx, &dy).equals(&after.machine, limit)?
+            && lost.cropped(&near, limit)?.is_empty();
+        let displacement = dx.to_i64().zip(dy.to_i64()).map(|(x, y)| Point::new(x, y)).filter(|_| is_sound);
+        Ok(displacement
+            .map(|displacement| (Mechanism { motion: Motion { period, displacement }, emits }, after)))
+    }
+
+    /// Nothing, if the world is too large to take apart.
+    fn survey(&mut self, world: &World) -> Result<Option<Survey>> {
+        let (Some(bounds), Some(mut rest)) = (world.bounds(), shape_of(world, self.cuts[0].generations)?)
+        else {
+            return Ok(None);
+        };
+        let (future, dynamics) =
+            (self.advanced(world, self.wait)?.try_clone()?, self.catalogue.dynamics().clone());
+        let place = |cell: Point| -> (Integer, Integer) { (bounds.x() + cell.x, bounds.y() + cell.y) };
+        let mut finished = Vec::new();
+        for &Cut { generations, reach } in self.cuts {
+            let envelope = Envelope::on_plane(rest.clone(), &dynamics, generations, self.reporter);
+            let Some(groups) = envelope.and_then(|envelope| envelope.groups(reach, Some, self.reporter))
+            else {
+                continue;
+            };
+            let mut left = Vec::new();
+            for group in groups {
+                let orbit = Orbit::find(
+                    group.clone(),
+                    &dynamics,
+                    generations.max(self.cuts[0].generations),
+                    self.reporter,
+                );
+                match orbit
+                    .filter(|orbit| orbit.cells_at(self.wait).map(place).all(|(x, y)| future.get(x, y)))
+                {
+                    Some(orbit) => finished.push(orbit),
+                    None => left.extend_from_slice(group.cells()),
+                }
+            }
+            rest = Shape::from_iter(left);
+        }
+        let mut machine = CellsBuilder::new(world.memory());
+        rest.cells().iter().map(|&cell| place(cell)).try_for_each(|(x, y)| machine.add_word(&x, &y, 1))?;
+        let objects = self.catalogue.count(&finished, self.reporter)?;
+        let objects = objects.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect();
+        Ok(Some(Survey { machine: machine.finish()?, objects }))
+    }
+}
