@@ -24,8 +24,9 @@ p        pick a pattern           n c           new soup, clear
 paste    pick up RLE              s             save
 t m esc  turn, mirror, drop it    q             quit
 
-v A      select, select all       y x P M       copy, cut, paste, move
-t m >    turn, mirror, step it    c C n S       clear, crop, fill, save";
+v A      select, select all       y x P         copy, cut, paste
+M t m    move, turn, mirror it    c C n         clear, crop, fill
+>        step only it             S             save only it";
 
 impl App {
     pub(super) fn draw(&mut self, frame: &mut Frame) {
@@ -46,7 +47,7 @@ impl App {
             frame.render_widget(Line::from(self.bottom_line(area.width)).reversed(), last_row);
         }
         if self.shows_keys {
-            let popup = area.centered(Constraint::Length(75), Constraint::Length(17));
+            let popup = area.centered(Constraint::Length(69), Constraint::Length(18));
             frame.render_widget(Clear, popup);
             frame.render_widget(
                 Paragraph::new(KEYS).block(Block::new().padding(Padding::symmetric(2, 1))).reversed(),

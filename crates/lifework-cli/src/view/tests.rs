@@ -103,7 +103,7 @@ fn a_bounded_grid_shows_its_edge() {
 #[test]
 fn the_graph_and_the_keys_can_be_shown() {
     assert_snapshot!("graph", Session::of("r-pentomino").keys(&format!("GF{}", ".".repeat(50))).screen());
-    assert_snapshot!("keys", Session::of("glider").keys("?").screen());
+    assert_snapshot!("keys", Session::new(World::load("glider").unwrap(), 70, 18).keys("?").screen());
 }
 
 #[test]

@@ -8,7 +8,7 @@ fn a_glider_goes_in_the_corner_of_a_400_byte_file() {
     folder.output("run --place glider@-40,-20:flip-x --size 80x40 --edges dead -o corner.bin");
     let picture = folder.output("corner.bin 0");
     assert_eq!(Vec::from_iter(picture.lines().take(3).map(str::trim_end)), [" O", "O", "OOO"]);
-    assert!(stderr(&folder.run("run corner.bin --place glider@39,0").code(1)).contains("outside the grid"));
+    assert!(stderr(&folder.run("run corner.bin --place glider@39,0").code(2)).contains("outside the grid"));
     for wrong in ["glider", "glider@1", "glider@1,2,300", "glider@1,2:rot45", "glider@1,2+-1"] {
         folder.run(&format!("run --place {wrong}")).code(2);
     }
@@ -23,7 +23,7 @@ fn a_placed_pattern_is_advanced_alone_and_brings_its_rule() {
     let folder = Folder::new();
     folder.write("brain.rle", "x = 2, y = 2, rule = /2/3\n2A$2B!");
     assert!(folder.output("run --place brain.rle@0,0:flip-y --format rle").ends_with("/2/3\n2B$2A!\n"));
-    assert!(stderr(&folder.run("run block --place brain.rle@9,9").code(1)).contains("is meant for /2/3"));
+    assert!(stderr(&folder.run("run block --place brain.rle@9,9").code(2)).contains("is meant for /2/3"));
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn matches_are_listed_removed_and_replaced() {
         life("find blinker blinker -n 1 --any-phase --format csv"),
         "x,y,transform,phase\n1,-1,identity,1\n"
     );
-    assert_eq!(life("find blinker blinker -n 1 --format json").trim(), "[]");
+    assert_eq!(life("find blinker blinker -n 1 --format json").replace('\n', ""), "[]");
     let stream = "find glider gosper-gun -n 3e20 --any-phase --any-orientation --remove --format text";
     assert_eq!(life(stream), life("run gosper-gun"));
     assert_eq!(life("find block block --replace boat --format text"), life("run boat"));
@@ -62,7 +62,7 @@ fn a_checkpoint_is_resumed_only_in_its_own_symmetry() {
             .contains("D2_+1 soups")
     );
     let longer = "census --seed k --soups 8 --symmetry D2_+1";
-    assert_eq!(folder.output(&format!("{longer} --checkpoint saved.json")), folder.output(longer));
+    assert_eq!(stdout(&folder.run(&format!("{longer} --checkpoint saved.json"))), folder.output(longer));
 }
 
 #[test]

@@ -33,6 +33,18 @@ class Settings(TypedDict, total=False):
     """In bytes. By default, half of what is available."""
 
 
+class Reading(Settings, total=False):
+    """How a pattern is read; see `World.load`."""
+
+    rule: PathName
+    rule_folder: Folders
+    keep_states: bool
+    size: tuple[int, int]
+    edges: str
+    format: str
+    member: str
+
+
 class Look(TypedDict, total=False):
     """How a world is drawn."""
 

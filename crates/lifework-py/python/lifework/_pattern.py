@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from . import _native
 from ._identity import Identity
-from ._keywords import Folders, PathName, rule_search
+from ._keywords import Folders, PathName, Reading, Unpack, rule_search
 from ._world import Rect, World
 
 
@@ -23,8 +23,8 @@ class Match(NamedTuple):
 class Pattern:
     """Cells on the plane, with their states. It never changes, and it can be a key or a member of a set.
 
-    `|`, `&`, `^` and `-` work as on sets of cells. Where both have a cell, `|` takes the right one's state and `&`
-    the left one's. Two are equal if the same cells are in the same states.
+    `|`, `&`, `^` and `-` work as on sets of cells. Where both have a cell, `|` takes the right one's state
+    and `&` the left one's. Two are equal if the same cells are in the same states.
 
     It remembers its rule. What is made of two has the rule of the left one, unless that is B3/S23.
     """
@@ -43,12 +43,12 @@ class Pattern:
         return pattern
 
     @staticmethod
-    def load(pattern: PathName, **options: Any) -> Pattern:
+    def load(pattern: PathName, **options: Unpack[Reading]) -> Pattern:
         """The cells of a file, a built-in pattern or an apgcode. The keywords are those of `World.load`."""
         return World.load(pattern, **options).pattern
 
     @staticmethod
-    def parse(pattern: str | bytes, **options: Any) -> Pattern:
+    def parse(pattern: str | bytes, **options: Unpack[Reading]) -> Pattern:
         """The cells of a text. The keywords are those of `World.parse`."""
         return World.parse(pattern, **options).pattern
 

@@ -75,7 +75,7 @@ fn a_pattern_keeps_its_rule_its_background_and_its_limit() {
         assert_eq!(pattern.advanced(3).unwrap().advanced(4).unwrap(), world.pattern().unwrap(), "{rule}");
     }
     assert!(Pattern::from_states([(0, 0, 2)]).unwrap().advanced(1).is_err());
-    let frugal = Loader::default().settings(Settings::default().max_memory(1 << 20));
+    let frugal = Loader::default().settings(Settings::default().max_memory(700_000));
     let soup = frugal.random(2000, 2000, 0.5, 1).unwrap().pattern().unwrap();
-    assert_eq!(soup.union(&soup.shift(2001, 1)).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(soup.union(&soup.shift(1, 1)).unwrap_err().kind(), ErrorKind::OutOfMemory);
 }

@@ -88,9 +88,9 @@ fn symmetries_are_saved_and_never_mixed() {
 
 #[test]
 fn a_stream_is_cut_after_each_pattern() {
-    let populations = |text: &str| {
+    let populations = |text: &str| -> lifework::Result<Vec<u64>> {
         let worlds = Loader::default().read_all(text.as_bytes(), "stream")?;
-        lifework::Result::Ok(Vec::from_iter(worlds.iter().map(|world| world.population().to_u64().unwrap())))
+        Ok(Vec::from_iter(worlds.iter().map(|world| world.population().to_u64().unwrap())))
     };
     let stream =
         "#C Look!\nx = 3, y = 1\n3o!\n\n#N Two\nx = 2, y = 2\n2o$\n2o\n!\nbo$2bo$3o!\no!\nThat is all!\n";

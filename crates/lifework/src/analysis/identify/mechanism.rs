@@ -132,7 +132,9 @@ impl Mechanism {
 impl Surveyor<'_, '_> {
     /// Tries each divisor of `multiple` as the period.
     fn find(&mut self, start: &World, multiple: u64) -> Result<Option<Mechanism>> {
-        let Some(first) = self.survey(start)? else { return Ok(None) };
+        let Some((start, first)) = &self.first_at_work(start, multiple / MOST_GROWTH_PERIODS)? else {
+            return Ok(None);
+        };
         let (mut later, mut age) = (start.try_clone()?, 0);
         for period in (1..=multiple).filter(|&period| multiple.is_multiple_of(period)) {
             self.reporter.advance(&mut later, period - std::mem::replace(&mut age, period))?;
@@ -140,10 +142,23 @@ impl Surveyor<'_, '_> {
             if later.cells()?.matches(&first.machine, false, start.memory())?.is_empty() {
                 continue;
             }
-            let Some((mechanism, second)) = self.repeats((start, &first), &later, period)? else { continue };
+            let Some((mechanism, second)) = self.repeats((start, first), &later, period)? else { continue };
             let last = self.advanced(&later, period)?;
             if self.repeats((&later, &second), &last, period)?.is_some_and(|(again, _)| again == mechanism) {
                 return Ok(Some(mechanism));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A machine that is built of spaceships can pass for finished objects in some of its phases.
+    fn first_at_work(&mut self, start: &World, growth_period: u64) -> Result<Option<(World, Survey)>> {
+        const PHASES_TRIED: u64 = 16;
+        for delay in (0..growth_period).step_by(growth_period.div_ceil(PHASES_TRIED) as usize) {
+            let world = self.advanced(start, delay)?;
+            match self.survey(&world)? {
+                Some(survey) if survey.machine.is_empty() => {}
+                survey => return Ok(survey.map(|survey| (world, survey))),
             }
         }
         Ok(None)
