@@ -38,7 +38,7 @@ fn matches_are_listed_removed_and_replaced() {
     );
     assert_eq!(life("find blinker blinker -n 1 --format json").replace('\n', ""), "[]");
     let stream = "find glider gosper-gun -n 3e20 --any-phase --any-orientation --remove --format text";
-    assert_eq!(life(stream), life("run gosper-gun"));
+    assert_eq!(stdout(&Folder::new().run(stream)), life("run gosper-gun"));
     assert_eq!(life("find block block --replace boat --format text"), life("run boat"));
 }
 
