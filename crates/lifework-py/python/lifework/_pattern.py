@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from . import _native
+# The two modules need each other, so each names the other's classes only when they are used.
+from . import _native, _world
 from ._identity import Identity
 from ._keywords import Folders, PathName, Reading, Unpack, rule_search
-from ._world import Rect, World
 
 
 class Match(NamedTuple):
@@ -45,12 +45,12 @@ class Pattern:
     @staticmethod
     def load(pattern: PathName, **options: Unpack[Reading]) -> Pattern:
         """The cells of a file, a built-in pattern or an apgcode. The keywords are those of `World.load`."""
-        return World.load(pattern, **options).pattern
+        return _world.World.load(pattern, **options).pattern
 
     @staticmethod
     def parse(pattern: str | bytes, **options: Unpack[Reading]) -> Pattern:
         """The cells of a text. The keywords are those of `World.parse`."""
-        return World.parse(pattern, **options).pattern
+        return _world.World.parse(pattern, **options).pattern
 
     @staticmethod
     def from_coords(cells: Iterable[Sequence[int]], rule: PathName | None = None) -> Pattern:
@@ -74,10 +74,10 @@ class Pattern:
         return self._inner.population()
 
     @property
-    def bounds(self) -> Rect | None:
+    def bounds(self) -> _world.Rect | None:
         """The box of the live cells, if there are any."""
         bounds = self._inner.bounds()
-        return bounds and Rect(*bounds)
+        return bounds and _world.Rect(*bounds)
 
     def coords(self) -> list[tuple[int, int]]:
         """The (x, y) of each live cell, in reading order."""
@@ -141,9 +141,9 @@ class Pattern:
         """What it becomes on the plane; see `World.identify`."""
         return self.world().identify(generations, places=places)
 
-    def world(self) -> World:
+    def world(self) -> _world.World:
         """A new world with these cells on the plane, to run, save or draw."""
-        return World._of(self._inner.world(), {})
+        return _world.World._of(self._inner.world(), {})
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._of(self._inner.union(other._inner)) if isinstance(other, Pattern) else NotImplemented
@@ -181,10 +181,10 @@ class Pattern:
     def _repr_png_(self) -> bytes:
         return self.world()._repr_png_()
 
-    def __getstate__(self) -> dict[str, World]:
+    def __getstate__(self) -> dict[str, _world.World]:
         return {"world": self.world()}
 
-    def __setstate__(self, state: dict[str, World]) -> None:
+    def __setstate__(self, state: dict[str, _world.World]) -> None:
         self._inner = state["world"].pattern._inner
 
 

@@ -7,17 +7,14 @@ import operator
 import warnings
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _native
+from . import _arrays, _native, _pattern
 from ._identity import Identity
 from ._keywords import Folders, Look, PathName, Settings, Unpack, rule_search
-
-if TYPE_CHECKING:
-    from ._pattern import Pattern
 
 
 class Rect(NamedTuple):
@@ -244,17 +241,13 @@ class World:
         return Identity._from_json(json.loads(self._inner.identify(generations, places)))
 
     @property
-    def pattern(self) -> Pattern:
+    def pattern(self) -> _pattern.Pattern:
         """The cells, as a value."""
-        from ._pattern import Pattern  # That module is built on this one.
+        return _pattern.Pattern._of(self._inner.pattern())
 
-        return Pattern._of(self._inner.pattern())
-
-    def paste(self, pattern: Pattern) -> None:
+    def paste(self, pattern: _pattern.Pattern) -> None:
         """Adds a pattern's live cells. They wrap on a torus, and past a dead edge they are an error."""
-        from ._pattern import _native_of
-
-        self._inner.paste(_native_of(pattern))
+        self._inner.paste(_pattern._native_of(pattern))
         self._seed = None
 
     @property
