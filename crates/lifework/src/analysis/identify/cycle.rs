@@ -157,7 +157,7 @@ pub(super) fn is_congruent(cells: &Cells, world: &World) -> Result<bool> {
 fn with_whole_period(mut rotor: Cells, start: &World, period: u64, reporter: &mut Reporter) -> Result<Cells> {
     let (limit, mut rest) = (start.memory(), period);
     for prime in 2..period {
-        if !rest.is_multiple_of(prime) {
+        if !rest.is_multiple_of(prime) || rotor.is_empty() {
             continue;
         }
         while rest.is_multiple_of(prime) {
