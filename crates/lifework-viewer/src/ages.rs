@@ -1,11 +1,11 @@
-//! How long each cell in view has been seen alive.
+//! How long each cell in view has been seen alive, or dead.
 
 use lifework::Integer;
 
 use crate::camera::Point;
 
 /// A cell that has just come into view is taken to be this old.
-const OLD: u8 = u8::MAX;
+const OLD: i16 = 255;
 
 /// The ages in the latest window.
 #[derive(Default)]
@@ -13,38 +13,43 @@ pub struct Ages {
     corner: Point,
     columns: usize,
     generation: Integer,
-    /// Row by row; 0 for a dead cell.
-    ages: Vec<u8>,
+    ages: Vec<i16>,
 }
 
 impl Ages {
-    /// The ages of the cells of a window, from those of the window before.
+    /// The ages of the cells of a window, from those of the window before. A dead cell has a negative one.
     pub fn update(
         &mut self,
         corner: Point,
         columns: usize,
         generation: &Integer,
         densities: &[f32],
-    ) -> &[u8] {
+    ) -> &[i16] {
         let elapsed = (generation - &self.generation).to_f64();
         let shift = (&corner.0 - &self.corner.0)
             .to_i64()
             .zip((&corner.1 - &self.corner.1).to_i64())
             .filter(|_| elapsed >= 0.0);
-        let before = |index: usize| {
+        let before = |x: usize, y: usize| {
             let (x, y) = (
-                (index % columns).checked_add_signed(shift?.0 as isize)?,
-                (index / columns).checked_add_signed(shift?.1 as isize)?,
+                x.checked_add_signed(shift?.0.try_into().ok()?)?,
+                y.checked_add_signed(shift?.1.try_into().ok()?)?,
             );
-            self.ages.get(y.checked_mul(self.columns).filter(|_| x < self.columns)? + x).copied()
+            self.ages.get(y.checked_mul(self.columns).filter(|_| x < self.columns)?.checked_add(x)?).copied()
         };
-        let age = |(index, &density): (usize, &f32)| match before(index) {
-            _ if density == 0.0 => 0,
-            Some(0) => 1,
-            Some(age) => age.saturating_add(elapsed as u8),
-            None => OLD,
-        };
-        let ages = densities.iter().enumerate().map(age).collect();
+        let elapsed = elapsed.min(OLD.into()) as i16;
+        let mut ages = Vec::with_capacity(densities.len());
+        for (y, row) in densities.chunks(columns).enumerate() {
+            ages.extend(row.iter().enumerate().map(|(x, &density)| match (before(x, y), density > 0.0) {
+                (None, true) => OLD,
+                (Some(..=0), true) => 1,
+                (Some(age), true) => (age + elapsed).min(OLD),
+                (Some(age @ ..=0), false) => (age - elapsed).max(-OLD),
+                (Some(_), false) if elapsed > 0 => -elapsed,
+                // A cell that is erased has not died.
+                (_, false) => -OLD,
+            }));
+        }
         *self = Self { corner, columns, generation: generation.clone(), ages };
         &self.ages
     }

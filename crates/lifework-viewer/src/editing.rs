@@ -1,6 +1,7 @@
 //! Changing the world by hand, and taking changes back. The viewer has to be [current](Viewer::is_current).
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use lifework::{Pattern, World};
 
@@ -15,15 +16,17 @@ const LARGEST_PAINTED: u64 = 1000;
 
 impl Viewer {
     /// Shows a scene that starts a new run.
-    fn begin_with(&mut self, scene: Rc<Scene>) {
-        if scene.world.generation() <= self.start.world.generation() {
+    pub(crate) fn begin_with(&mut self, scene: Rc<Scene>) {
+        let is_another_world = !Arc::ptr_eq(&scene.title, &self.start.title);
+        if is_another_world || scene.world.generation() <= self.start.world.generation() {
             self.start = scene.clone();
         }
         self.timeline = Timeline::new(scene.clone());
+        self.revision = self.revision.wrapping_add(1);
         self.jump_to(scene);
     }
 
-    fn remember(&mut self) {
+    pub(crate) fn remember(&mut self) {
         self.before.push(self.scene.clone());
         self.undone = SceneStack::default();
     }
@@ -36,7 +39,7 @@ impl Viewer {
             self.remember();
         }
         self.editor.has_unsaved_edits = true;
-        self.begin_with(Rc::new(Scene::new(world)));
+        self.begin_with(Rc::new(self.scene.followed_by(world)));
         Ok(())
     }
 
@@ -81,6 +84,11 @@ impl Viewer {
         self.pause();
         self.begin_with(self.start.clone());
         self.follow();
+    }
+
+    /// Whether there is a change to undo, and one to redo.
+    pub fn can_undo(&self) -> [bool; 2] {
+        [&self.before, &self.undone].map(|scenes| !scenes.is_empty())
     }
 
     /// Undoes a change, or with `redo` makes an undone one again.

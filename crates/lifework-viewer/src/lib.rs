@@ -5,9 +5,13 @@
 
 mod ages;
 mod camera;
+mod colouring;
 mod editing;
 mod editor;
 mod error;
+mod infobox;
+mod opening;
+mod pixel_camera;
 mod playback;
 mod scene;
 mod selection;
@@ -20,8 +24,11 @@ mod tests;
 
 pub use ages::Ages;
 pub use camera::{Camera, Point, Screen, Window, scaled};
+pub use colouring::Colouring;
 pub use editor::Editor;
 pub use error::{Error, Result};
+pub use infobox::{infobox, listed_objects};
+pub use pixel_camera::PixelCamera;
 pub use playback::Playback;
 pub use scene::{Figures, Picture};
 pub use simulation::{Done, Job, Simulation};

@@ -49,6 +49,11 @@ impl Playback {
         }
     }
 
+    /// The speed, from 0, and the highest that there is.
+    pub fn notch(&self) -> (usize, usize) {
+        (self.speed, SPEEDS.len() - 1)
+    }
+
     /// Goes faster by some notches, or slower.
     pub fn change_speed(&mut self, notches: isize) {
         self.speed = self.speed.saturating_add_signed(notches).min(SPEEDS.len() - 1);
@@ -77,13 +82,13 @@ impl Playback {
         self.next_step = (self.next_step + Duration::from_secs(1) / steps_a_second).max(now);
     }
 
-    /// Learns from a job that ended at `generation` after `time`.
-    pub(crate) fn record(&mut self, generation: &Integer, time: Duration) {
+    /// Learns from a job that ended at `generation`.
+    pub(crate) fn record(&mut self, generation: &Integer, was_quick: bool) {
         let has_arrived = self.goal.take_if(|goal| goal == generation).is_some();
         self.exponent = match SPEEDS[self.speed] {
             _ if !self.is_playing => 0,
             Fastest if !has_arrived => self.exponent.saturating_sub(1),
-            Fastest if time < Duration::from_millis(12) => (self.exponent + 1).min(LONGEST_FASTEST_STEP),
+            Fastest if was_quick => (self.exponent + 1).min(LONGEST_FASTEST_STEP),
             Exponential if has_arrived => self.exponent + 1,
             _ => self.exponent,
         };

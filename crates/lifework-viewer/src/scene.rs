@@ -1,5 +1,7 @@
 //! One generation as a viewer holds it: whole, or only as far as it is in view.
 
+use std::sync::Arc;
+
 use lifework::{Integer, Rect, World};
 
 use crate::camera::Camera;
@@ -28,11 +30,18 @@ impl Figures {
 pub(crate) struct Scene {
     pub world: World,
     pub figures: Figures,
+    /// All scenes that come from one opened world share this very string.
+    pub title: Arc<str>,
 }
 
 impl Scene {
     pub fn new(world: World) -> Self {
-        Self { figures: Figures::of(&world), world }
+        Self { figures: Figures::of(&world), world, title: "".into() }
+    }
+
+    /// A later or an edited form of this one.
+    pub fn followed_by(&self, world: World) -> Self {
+        Self { title: self.title.clone(), ..Self::new(world) }
     }
 }
 

@@ -92,6 +92,15 @@ impl Viewer {
         self.paste()
     }
 
+    /// Moves the selection with its cells.
+    pub fn move_selected(&mut self, dx: &Integer, dy: &Integer) -> Result<()> {
+        let rect = self.selection()?;
+        self.change_selected(|_, selected| Ok(selected.shift(dx, dy)))?;
+        self.editor.selection =
+            self.on_grid(&Rect::new(rect.x() + dx, rect.y() + dy, rect.width(), rect.height()));
+        Ok(())
+    }
+
     /// Makes the selected cells dead.
     pub fn clear_selected(&mut self) -> Result<()> {
         self.change_selected(|_, _| Ok(Pattern::default()))

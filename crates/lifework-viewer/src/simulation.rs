@@ -42,7 +42,8 @@ pub(crate) enum Outcome {
 /// What came of a [`Job`].
 pub struct Done {
     pub(crate) outcome: lifework::Result<Outcome>,
-    pub(crate) time: Duration,
+    /// Whether twice the generations would have fitted into the slice.
+    pub(crate) was_quick: bool,
 }
 
 /// The world in its engine, where it stays from one job to the next.
@@ -58,11 +59,16 @@ pub struct Simulation {
 impl Simulation {
     /// Takes some tens of milliseconds, or a few times as long as a picture of the world does.
     pub fn run(&mut self, job: Job) -> Done {
-        let started = Instant::now();
-        Done { outcome: self.advance(job), time: started.elapsed() }
+        let (started, slice) = (Instant::now(), SHORTEST_SLICE.max(3 * self.showing_time));
+        let outcome = self.advance(job, slice);
+        Done { outcome, was_quick: started.elapsed() < self.showing_time + slice * 2 / 5 }
     }
 
-    fn advance(&mut self, Job { start, edits, goal, view }: Job) -> lifework::Result<Outcome> {
+    fn advance(
+        &mut self,
+        Job { start, edits, goal, view }: Job,
+        slice: Duration,
+    ) -> lifework::Result<Outcome> {
         if let Some(world) = start {
             *self = Self { world, ..Self::default() };
         }
@@ -70,7 +76,7 @@ impl Simulation {
             self.world.set_state(x, y, state)?;
         }
         let wanted = goal - self.world.generation();
-        let left = self.world.advance_for(&wanted, SHORTEST_SLICE.max(3 * self.showing_time))?;
+        let left = self.world.advance_for(&wanted, slice)?;
         if left == wanted && wanted > 0 {
             return Ok(Outcome::Nothing);
         }

@@ -74,3 +74,35 @@ fn a_world_that_is_slow_to_copy_is_drawn_from_its_engine_until_it_is_needed() {
     go_to(&mut viewer, &mut simulation, 30);
     assert_eq!(viewer.figures().population, 41);
 }
+
+#[test]
+fn undo_goes_back_past_an_opened_world_to_the_last_one_and_its_start() {
+    let (mut viewer, mut simulation) = viewer_of(&gun());
+    go_to(&mut viewer, &mut simulation, 30);
+    viewer.open(World::load("glider").unwrap(), "glider");
+    go_to(&mut viewer, &mut simulation, 4);
+    assert_eq!((viewer.title(), viewer.figures().population.to_u64()), ("glider", Some(5)));
+    for population in [41, 36] {
+        viewer.undo(false).unwrap();
+        viewer.reset();
+        assert_eq!((viewer.title(), viewer.figures().population.to_u64()), ("", Some(population)));
+    }
+}
+
+#[test]
+fn the_stages_bring_back_the_start_the_edits_and_the_generation() {
+    let (mut viewer, mut simulation) = viewer_of(&gun());
+    assert!(viewer.stages().iter().all(Option::is_none));
+    viewer.edit(|world| world.set(-9, -9)).unwrap();
+    go_to(&mut viewer, &mut simulation, 30);
+    viewer.edit(|world| world.set(-7, -7)).unwrap();
+    go_to(&mut viewer, &mut simulation, 60);
+
+    let (mut restored, mut simulation) = viewer_of(&gun());
+    restored.restore(viewer.stages().map(|world| world.unwrap().try_clone().ok()));
+    assert!(restored.world().has_same_cells(viewer.world()).unwrap() && restored.figures().generation == 60);
+    go_to(&mut restored, &mut simulation, 30);
+    assert_eq!(restored.figures().population, 42);
+    restored.reset();
+    assert_eq!(restored.figures().population, 37);
+}

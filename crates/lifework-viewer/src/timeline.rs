@@ -34,6 +34,10 @@ impl SceneStack {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn pop(&mut self) -> Option<Rc<Scene>> {
         self.0.pop_back().map(|(scene, _)| scene)
     }

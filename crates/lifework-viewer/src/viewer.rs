@@ -1,6 +1,6 @@
 //! The viewer's state, and its movement through time.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use lifework::{Integer, Rect, World};
 use web_time::Instant;
@@ -32,6 +32,10 @@ pub struct Viewer {
     wants_scene: bool,
     /// What reset returns to.
     pub(crate) start: Rc<Scene>,
+    /// The latest world that was opened, if any scene still is that.
+    pub(crate) opened: Weak<Scene>,
+    /// Counts the runs that were begun.
+    pub(crate) revision: u32,
     pub(crate) timeline: Timeline,
     pub(crate) before: SceneStack,
     pub(crate) undone: SceneStack,
@@ -51,6 +55,8 @@ impl Viewer {
             follows: false,
             editor: Editor::default(),
             start: scene.clone(),
+            opened: Rc::downgrade(&scene),
+            revision: 0,
             timeline: Timeline::new(scene.clone()),
             scene,
             frame: None,
@@ -98,20 +104,30 @@ impl Viewer {
         self.timeline.populations.iter().map(|&(_, population)| population)
     }
 
+    /// The generation of the first of those.
+    pub fn first_generation_shown(&self) -> &Integer {
+        self.timeline.populations.front().map_or(&self.figures().generation, |(generation, _)| generation)
+    }
+
     /// Whether the population has gone round a short cycle for a while, which is no proof.
     pub fn looks_settled(&self) -> bool {
         self.timeline.looks_settled()
     }
 
-    /// Shows a bounded grid whole, unless it is far larger than its live cells; or else those cells.
-    pub fn fit(&mut self) {
+    /// A bounded grid, unless it is far larger than its live cells; or else the box of those cells.
+    pub fn frame_to_fit(&self) -> Option<Rect> {
         let live = self.figures().bounds.clone();
         let is_near = |whole: &Rect| {
             live.as_ref().is_none_or(|live| {
                 *whole.width() < live.width() * 8 + 400 && *whole.height() < live.height() * 8 + 400
             })
         };
-        if let Some(frame) = self.scene.world.grid().extent().filter(is_near).or(live) {
+        self.scene.world.grid().extent().filter(is_near).or(live)
+    }
+
+    /// Shows [that](Self::frame_to_fit) whole.
+    pub fn fit(&mut self) {
+        if let Some(frame) = self.frame_to_fit() {
             self.camera.fit(&frame, NEAREST_FIT);
         }
     }
@@ -217,6 +233,7 @@ impl Viewer {
             _ if self.unsent_edits.is_none() => return Ok(false),
             Ok(Outcome::Nothing) => return Ok(false),
             Ok(Outcome::Scene(scene)) => {
+                let scene = Scene { title: self.scene.title.clone(), ..*scene };
                 (self.scene, self.frame, self.wants_scene) = (scene.into(), None, false);
                 self.timeline.record(self.scene.clone());
             }
@@ -230,7 +247,7 @@ impl Viewer {
                 return Err(error.into());
             }
         }
-        self.playback.record(&self.figures().generation.clone(), done.time);
+        self.playback.record(&self.figures().generation.clone(), done.was_quick);
         self.follow();
         Ok(true)
     }

@@ -150,7 +150,7 @@ fn draw_braille(cell: &mut Cell, dots: [Dot; 8]) {
 }
 
 /// From warm to cool, in tones that show on a light background as well as on a dark.
-fn colour_of_age(age: u8) -> Color {
+fn colour_of_age(age: i16) -> Color {
     Color::Indexed([214, 178, 106, 71, 36, 37, 32, 33][age.max(1).ilog2() as usize])
 }
 

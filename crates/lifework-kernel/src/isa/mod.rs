@@ -8,11 +8,19 @@ mod avx512;
 mod emulated;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(not(target_feature = "simd128"))]
 mod portable;
 mod prefetch;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod vector;
 
+#[cfg(not(target_feature = "simd128"))]
+use portable::Portable;
 pub use prefetch::prefetch;
+// A page is downloaded before it runs, so it has no second copy of the loops.
+#[cfg(target_feature = "simd128")]
+use simd128::Simd128 as Portable;
 pub(crate) use vector::{Isa, Vector, transpose};
 
 use crate::backend::Target;
@@ -36,7 +44,7 @@ pub(crate) enum Kind {
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
-    Portable(portable::Portable),
+    Portable(Portable),
     #[cfg(feature = "emulated")]
     Emulated(emulated::Emulated),
 }
@@ -93,9 +101,9 @@ impl InstructionSet {
         None
     }
 
-    /// Pairs of plain integers.
+    /// Pairs of plain integers, or the vectors of a WebAssembly build that has them.
     pub fn portable() -> Self {
-        Self::new(portable::Portable, Kind::Portable)
+        Self::new(Portable, Kind::Portable)
     }
 
     /// AVX-512's width and gates, slowly, on any processor.

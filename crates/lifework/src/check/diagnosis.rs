@@ -1,5 +1,6 @@
 //! What a check finds.
 
+use crate::pattern::Bitmap;
 use crate::{Hint, Integer};
 
 /// Whether an output is right.
@@ -80,6 +81,8 @@ pub struct Diagnosis {
     pub(super) summary: String,
     pub(super) details: String,
     pub(super) hints: Vec<Hint>,
+    /// The first wrong picture and the true one, if they have one size.
+    pub(super) mismatch: Option<[Bitmap; 2]>,
     /// Whether more than one picture was found to be right.
     pub(super) is_series: bool,
 }
@@ -94,6 +97,7 @@ impl Diagnosis {
             summary,
             details: String::new(),
             hints: Vec::new(),
+            mismatch: None,
             is_series: false,
         }
     }
@@ -126,6 +130,23 @@ impl Diagnosis {
     /// Whole lines for the program's author, on what differs and how to mend it. There may be none.
     pub fn details(&self) -> &str {
         &self.details
+    }
+
+    /// The first wrong picture, if it has the grid's size. Right cells are `O` and `.`; a cell that should
+    /// be dead is `+`, and one that should be alive is `-`.
+    ///
+    /// ```
+    /// let start = lifework::Loader::default().edges(lifework::Edges::Dead).parse("...\nOOO\n...")?;
+    /// let diagnosis = lifework::Checker::new(&start)?.generations(1).parse(".O.\nOO.\n...")?;
+    /// assert_eq!(diagnosis.marked_picture().unwrap(), ".O.\n+O.\n.-.\n");
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn marked_picture(&self) -> Option<String> {
+        let [theirs, truth] = self.mismatch.as_ref()?;
+        let mark =
+            |x, y| [['.', '-'], ['+', 'O']][usize::from(theirs.get(x, y))][usize::from(truth.get(x, y))];
+        let row = |y| (0..truth.width()).map(move |x| mark(x, y)).chain(['\n']);
+        Some((0..truth.height()).flat_map(row).collect())
     }
 
     /// How to follow any advice on checking again.

@@ -144,6 +144,7 @@ pub(super) fn wrong(
         first_wrong: Some(mismatch.generation),
         right_up_to: way.right.checked_sub(1).map(|picture| &seen.origin + way.generation(picture)),
         cause: found.slips.first().map(|slip| slip.cause()),
+        mismatch: (theirs.size() == mismatch.truth.size()).then(|| [theirs.clone(), mismatch.truth]),
         details: lines.join("\n") + "\n",
         ..Diagnosis::new(Verdict::Wrong, summary)
     })

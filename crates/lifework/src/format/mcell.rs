@@ -123,7 +123,7 @@ impl Runs {
                 ' ' | '\t' => {}
                 '0'..='9' => {
                     let count =
-                        self.count.unwrap_or(0).checked_mul(10).filter(|&count| count < u32::MAX.into());
+                        self.count.unwrap_or(0).checked_mul(10).filter(|&count| count < u64::from(u32::MAX));
                     let count = count.ok_or_else(|| line.error_at(offset, "this count is too large"))?;
                     self.count = Some(count + u64::from(symbol as u8 - b'0'));
                 }

@@ -11,7 +11,7 @@ use crate::rule::is_rule_opening;
 pub(super) const MACROCELL_MARK: &str = "#| ";
 
 /// A rule file that would replace any other rule of its name.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct OwnRule {
     pub name: String,
     pub text: String,

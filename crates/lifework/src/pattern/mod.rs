@@ -103,7 +103,7 @@ impl Cells {
     }
 
     fn covers(&self, x: &Integer, y: &Integer) -> bool {
-        let within = |offset: Integer| offset >= 0 && offset.bit_length() <= self.level.into();
+        let within = |offset: Integer| offset >= 0 && offset.bit_length() <= u64::from(self.level);
         within(x - &self.x) && within(y - &self.y)
     }
 
@@ -126,7 +126,7 @@ impl Cells {
 
 /// Refuses a pattern 2^`level` cells wide if that is past [`MAX_LEVEL`].
 pub(crate) fn check_level(level: u64) -> Result<()> {
-    if level > MAX_LEVEL.into() {
+    if level > u64::from(MAX_LEVEL) {
         let message = format!("the pattern would be wider than the limit of 2^{MAX_LEVEL} cells");
         return Err(Error::unsupported(message));
     }

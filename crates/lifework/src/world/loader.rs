@@ -11,7 +11,7 @@ use super::{World, claim, pattern_rule};
 use crate::engine::Task;
 use crate::error::printable;
 use crate::files::open_file;
-use crate::format::{Input, PatternFile, golly_differences};
+use crate::format::{Input, OwnRule, PatternFile, golly_differences, whole_text};
 use crate::pattern::Cells;
 use crate::platform::{Callback, MemoryLimit, Watched};
 use crate::rule::is_file_name;
@@ -36,6 +36,7 @@ use crate::{Edges, Error, Format, Grid, Result, Rule, Settings, Warning};
 pub struct Loader {
     /// Without any suffix. It is looked up at each load, since a pattern can bring its own.
     rule: Option<String>,
+    rule_files: Vec<OwnRule>,
     rule_folders: Vec<PathBuf>,
     keeps_states: bool,
     suffix: Option<Grid>,
@@ -74,6 +75,21 @@ impl Loader {
         self
     }
 
+    /// Adds the content of `NAME.rule`, for a caller that has no folders. It is found before any in a folder.
+    ///
+    /// ```
+    /// let table = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2";
+    /// let mut world = lifework::Loader::default().rule_file("Fade", table)?.rule("Fade")?.parse("o!")?;
+    /// world.advance(1)?;
+    /// assert_eq!(world.state(0, 0), 2);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn rule_file(mut self, name: &str, content: impl AsRef<[u8]>) -> Result<Self> {
+        let text = whole_text(&mut content.as_ref(), self.settings.memory)?;
+        self.rule_files.insert(0, OwnRule { name: name.into(), text, line: None });
+        Ok(self)
+    }
+
     /// Whether a History or Super rule runs with all its states. Otherwise it does so only for a pattern
     /// with state 6, which changes how the live cells evolve; in any other the odd states are live cells.
     pub fn keep_states(self, keeps_states: bool) -> Self {
@@ -99,6 +115,7 @@ impl Loader {
     fn rule_search(&self) -> RuleSearch<'_> {
         RuleSearch {
             own: &[],
+            given: &self.rule_files,
             beside: None,
             folders: &self.rule_folders,
             keeps_marks: self.keeps_states,

@@ -15,6 +15,8 @@ const SETTING: &str = "LIFE_RULES";
 #[derive(Clone, Copy)]
 pub(super) struct RuleSearch<'a> {
     pub own: &'a [OwnRule],
+    /// By the caller.
+    pub given: &'a [OwnRule],
     /// The pattern's folder, if it is from a file.
     pub beside: Option<&'a Path>,
     pub folders: &'a [PathBuf],
@@ -41,7 +43,9 @@ impl RuleSearch<'_> {
     /// For what a pattern file names, which is never allowed to lead out of the rule folders.
     pub fn find(&self, text: &str) -> Result<Rule> {
         let name = text.trim();
-        if let Some(own) = self.own.iter().find(|own| is_named(own, name) && !own.only_decorates()) {
+        if let Some(own) =
+            self.own.iter().chain(self.given).find(|own| is_named(own, name) && !own.only_decorates())
+        {
             let rule = Rule::from_file(&own.text, own.line.unwrap_or(1) as usize, self.limit, true);
             return rule.map_err(|error| {
                 if own.line.is_some() {

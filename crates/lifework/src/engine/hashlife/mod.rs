@@ -144,7 +144,7 @@ impl HashLife {
 impl Stepper for HashLife {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         const MOST_BITS: u32 = MAX_LEVEL - 6;
-        if remaining.bit_length() > MOST_BITS.into() {
+        if remaining.bit_length() > u64::from(MOST_BITS) {
             return Err(Error::unsupported(format!(
                 "HashLife advances by fewer than 2^{MOST_BITS} generations at once"
             )));

@@ -87,7 +87,7 @@ impl Universe {
 
     /// A cell's place within the root, if it is there.
     fn offset(&self, x: &Integer, y: &Integer) -> Option<(Integer, Integer)> {
-        let within = |offset: &Integer| *offset >= 0 && offset.bit_length() <= self.level.into();
+        let within = |offset: &Integer| *offset >= 0 && offset.bit_length() <= u64::from(self.level);
         Some((x - &self.corner.0, y - &self.corner.1)).filter(|(x, y)| within(x) && within(y))
     }
 

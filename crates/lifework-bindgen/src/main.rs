@@ -1,0 +1,21 @@
+//! `lifework-bindgen MODULE FOLDER` writes the JavaScript and the types through which the page calls the module.
+//!
+//! wasm-bindgen's own command would have to be installed at exactly the module's version, and takes far
+//! longer to build.
+
+use anyhow::{Result, bail};
+use wasm_bindgen_cli_support::Bindgen;
+
+fn main() -> Result<()> {
+    let [_, module, folder] = &Vec::from_iter(std::env::args_os())[..] else {
+        bail!("give the module, and a folder for the output")
+    };
+    Bindgen::new()
+        .input_path(module)
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(folder)
+}

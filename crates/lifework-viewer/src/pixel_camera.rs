@@ -1,0 +1,187 @@
+//! Looking at cells through pixels, which move and zoom smoothly where a [`Camera`] goes by whole cells and
+//! powers of two.
+
+use std::ops::RangeInclusive;
+
+use lifework::{Integer, Rect};
+
+use crate::camera::{Camera, Point, Screen, scaled};
+
+/// Places are kept in fixed point, with so many bits for the part of a cell.
+const FRACTION: i32 = 16;
+/// The powers of two of a cell's width in pixels.
+const SCALES: RangeInclusive<f64> = -4095.0..=6.0;
+const NEAREST_FIT: f64 = 4.6;
+/// The share of the width and of the height that a fitted pattern takes.
+const FILLED: f64 = 0.8;
+/// What is further out of view is brought in to here, where a canvas still draws exactly.
+const FURTHEST_PIXEL: f64 = 1e5;
+
+/// A place to look from. Pixels count from the top left corner of the view.
+#[derive(Clone, PartialEq)]
+pub struct PixelCamera {
+    centre: Point,
+    /// A cell is 2 to this power pixels wide.
+    scale: f64,
+    /// The width and the height in pixels.
+    pub size: (f64, f64),
+}
+
+impl PixelCamera {
+    /// Near the cell (0, 0).
+    pub fn new(size: (f64, f64)) -> Self {
+        Self { centre: Point::default(), scale: NEAREST_FIT, size }
+    }
+
+    /// A pixel's length in fixed point, as a factor and a power of two, since no float could hold it.
+    fn pixel(&self) -> (f64, i32) {
+        let power = f64::from(FRACTION) - self.scale;
+        let whole = power.floor() - 16.0;
+        ((power - whole).exp2(), whole as i32)
+    }
+
+    fn length_of(&self, pixels: f64) -> Integer {
+        let (factor, power) = self.pixel();
+        scaled((pixels * factor).round() as i64, power)
+    }
+
+    fn pixels_in(&self, length: Integer) -> f64 {
+        let (factor, power) = self.pixel();
+        (scaled(length, -power).to_f64() / factor).clamp(-FURTHEST_PIXEL, FURTHEST_PIXEL)
+    }
+
+    /// The power of two of a cell's width in pixels.
+    pub fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    /// A dot is the smallest square of cells that takes at least a pixel.
+    fn zoom(&self) -> i32 {
+        (-self.scale - 1e-6).ceil().max(0.0) as i32
+    }
+
+    /// The width in pixels of a square of 2^`zoom` cells.
+    pub fn dot_width(&self, zoom: i32) -> f64 {
+        (self.scale + f64::from(zoom)).exp2()
+    }
+
+    /// One whose units are dots, and which covers this view.
+    pub fn camera(&self) -> Camera {
+        let level = self.zoom();
+        // With an even number, the corner is at a whole dot as the centre is, and panning does not shimmer.
+        let dots = |pixels: f64| ((pixels / self.dot_width(level) / 2.0).ceil() * 2.0 + 2.0) as u16;
+        let whole_dots = |place: &Integer| scaled(scaled(place, -FRACTION - level), level);
+        Camera {
+            centre: (whole_dots(&self.centre.0), whole_dots(&self.centre.1)),
+            level,
+            screen: Screen { width: dots(self.size.0), height: dots(self.size.1), tallness: 0, detail: 0 },
+        }
+    }
+
+    /// The cell under a pixel.
+    pub fn cell_at(&self, (x, y): (f64, f64)) -> Point {
+        let cell = |centre: &Integer, pixels: f64| scaled(centre + self.length_of(pixels), -FRACTION);
+        (cell(&self.centre.0, x - self.size.0 / 2.0), cell(&self.centre.1, y - self.size.1 / 2.0))
+    }
+
+    /// Where the top left corner of a cell is.
+    pub fn place(&self, (x, y): &Point) -> (f64, f64) {
+        let pixel = |cell: &Integer, centre: &Integer| self.pixels_in(scaled(cell, FRACTION) - centre);
+        (pixel(x, &self.centre.0) + self.size.0 / 2.0, pixel(y, &self.centre.1) + self.size.1 / 2.0)
+    }
+
+    /// Where the left, top, right and bottom edges of some cells are.
+    pub fn edges(&self, rect: &Rect) -> [f64; 4] {
+        let (left, top) = self.place(&(rect.x().clone(), rect.y().clone()));
+        let (right, bottom) = self.place(&(rect.x() + rect.width(), rect.y() + rect.height()));
+        [left, top, right, bottom]
+    }
+
+    /// Whether all of some cells are in view.
+    pub fn shows(&self, rect: &Rect) -> bool {
+        let [left, top, right, bottom] = self.edges(rect);
+        left >= 0.0 && top >= 0.0 && right <= self.size.0 && bottom <= self.size.1
+    }
+
+    /// Moves the cells by some pixels.
+    pub fn drag(&mut self, dx: f64, dy: f64) {
+        self.centre = (&self.centre.0 - self.length_of(dx), &self.centre.1 - self.length_of(dy));
+    }
+
+    /// Doubles the size of a cell this many times, keeping what is under a pixel there.
+    pub fn zoom_in(&mut self, doublings: f64, (x, y): (f64, f64)) {
+        let (dx, dy) = (x - self.size.0 / 2.0, y - self.size.1 / 2.0);
+        self.drag(-dx, -dy);
+        self.scale = (self.scale + doublings).clamp(*SCALES.start(), *SCALES.end());
+        self.drag(dx, dy);
+    }
+
+    fn scale_to_fit(&self, frame: &Rect) -> f64 {
+        let scale = |pixels: f64, cells: &Integer| {
+            let dropped = (0..).step_by(512).find(|&bits| (cells >> bits).to_f64().is_finite()).unwrap_or(0);
+            (FILLED * pixels.max(1.0) / (cells >> dropped).to_f64()).log2() - f64::from(dropped)
+        };
+        scale(self.size.0, frame.width())
+            .min(scale(self.size.1, frame.height()))
+            .clamp(*SCALES.start(), NEAREST_FIT)
+    }
+
+    /// Puts some cells in the middle.
+    pub fn centre_on(&mut self, frame: &Rect) {
+        let middle = |first: &Integer, side: &Integer| scaled(first * 2 + side, FRACTION - 1);
+        self.centre = (middle(frame.x(), frame.width()), middle(frame.y(), frame.height()));
+    }
+
+    /// Shows some cells whole. Each then takes whole pixels, if it takes several.
+    pub fn fit(&mut self, frame: &Rect) {
+        let scale = self.scale_to_fit(frame);
+        self.scale = if scale > 1.0 { scale.exp2().floor().log2() } else { scale };
+        self.centre_on(frame);
+    }
+
+    /// Goes part of the way towards showing some cells in the middle, and all of it if they would be out of
+    /// view. It never zooms in.
+    pub fn follow(&mut self, frame: &Rect) {
+        const SHARE: f64 = 0.15;
+        let mut goal = Self { scale: self.scale.min(self.scale_to_fit(frame)), ..self.clone() };
+        goal.centre_on(frame);
+        self.scale += SHARE * (goal.scale - self.scale);
+        let (dx, dy) = (&self.centre.0 - &goal.centre.0, &self.centre.1 - &goal.centre.1);
+        self.drag(SHARE * self.pixels_in(dx), SHARE * self.pixels_in(dy));
+        if !self.shows(frame) {
+            *self = goal;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fitted_frame_is_in_view_and_its_dots_cover_the_view_at_any_distance() {
+        for (place, side) in [(0, 0), (0, 3), (7, 11), (200, 4), (70, 64), (3000, 4000)] {
+            let [x, side] = [place, side].map(|power| scaled(3, power));
+            let (frame, mut view) = (Rect::new(-&x, &x, &side, &side), PixelCamera::new((801.0, 333.0)));
+            view.fit(&frame);
+            let [_, top, _, bottom] = view.edges(&frame);
+            assert!(view.shows(&frame) && bottom - top > 70.0, "{frame:?}");
+            let window = view.camera().window();
+            let ((left, top), dot) = (view.place(&window.corner), view.dot_width(window.zoom));
+            assert!(left <= 0.0 && left + dot * window.columns as f64 >= 801.0);
+            assert!(top <= 0.0 && top + dot * window.rows as f64 >= 333.0);
+            assert!(window.columns <= 808);
+        }
+    }
+
+    #[test]
+    fn zooming_keeps_the_cell_under_the_pointer() {
+        let mut view = PixelCamera::new((800.0, 600.0));
+        view.fit(&Rect::new(scaled(1, 100), -5, 40, 40));
+        let cell = view.cell_at((126.0, 54.0));
+        for doublings in [0.3, -4.0, -30.5, 35.0] {
+            view.zoom_in(doublings, (126.0, 54.0));
+        }
+        assert_eq!(view.cell_at((126.0, 54.0)), cell);
+    }
+}

@@ -1,0 +1,45 @@
+//! Words about patterns: what one becomes, and the built-in ones.
+
+use js_sys::Function;
+use lifework::{Classic, ObjectCount};
+use lifework_viewer::{infobox, listed_objects};
+use serde_json::{Value, json};
+use wasm_bindgen::prelude::*;
+
+use crate::error::Result;
+use crate::request::{loader, number, unpack};
+
+/// What a packed world becomes, as the page's `Identity`. `progress` is told the generations examined.
+#[wasm_bindgen]
+pub fn identify(world: &[u8], limit: &str, progress: &Function) -> Result<String> {
+    let limit = number(limit, "limit")?;
+    let report = |done: u64| progress.call1(&JsValue::NULL, &(done as f64).into()).is_ok();
+    let identity = unpack(world)?.identify_with(limit, report)?;
+    let (objects, are_emitted) = listed_objects(&identity).unwrap_or_default();
+    let object =
+        |kind: &ObjectCount| json!({"count": kind.count(), "name": kind.name(), "apgcode": kind.apgcode()});
+    let answer = json!({
+        "lines": infobox(&identity, limit, "the limit"),
+        "objects": Value::from_iter(objects.iter().map(object)),
+        "areEmitted": are_emitted,
+        "json": identity.to_json(),
+    });
+    Ok(answer.to_string())
+}
+
+/// The built-in patterns, as the page's `Classic`s.
+#[wasm_bindgen]
+pub fn gallery() -> Result<String> {
+    let entry = |classic: &Classic| {
+        Ok(json!({
+            "name": classic.name(),
+            "title": classic.title(),
+            "kind": classic.kind().to_string(),
+            "description": classic.description(),
+            "finder": classic.finder(),
+            "year": classic.year(),
+            "cells": loader().classic(classic)?.live_cells()?,
+        }))
+    };
+    Ok(Classic::all().iter().map(entry).collect::<Result<Value>>()?.to_string())
+}

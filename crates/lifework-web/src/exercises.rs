@@ -1,0 +1,69 @@
+//! The two exercises: printing generations, and checking what another program printed.
+
+use lifework::{Checker, Format, Integer, Recorder};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Error, Result, warnings};
+use crate::export::Export;
+use crate::request::{Request, filled_in};
+
+/// A page would stall on more text than this.
+const MOST_PRINTED_CELLS: u64 = 1 << 22;
+
+/// Prints a generation as `life run` does, or with `each` all from the start up to it.
+#[wasm_bindgen(js_name = printGenerations)]
+pub fn print_generations(
+    request: &str,
+    content: &[u8],
+    generations: &str,
+    format: &str,
+    each: bool,
+) -> Result<Export> {
+    let mut world = Request::parse(request)?.load(content)?;
+    let (generations, warnings) =
+        (filled_in::<Integer>(generations)?.unwrap_or_default(), warnings(world.hinted_warnings()));
+    let (last, mut room) = (world.generation() + &generations, Integer::from(MOST_PRINTED_CELLS));
+    if !each || generations < 0 {
+        world.advance(generations)?;
+    }
+    let mut recorder = Recorder::new(format.parse::<Format>()?, Vec::new());
+    loop {
+        room -= world.frame().map_or(1.into(), |frame| (frame.width() + 1) * frame.height());
+        if room < 0 {
+            let advice = "ask for fewer, or save the world under Files";
+            return Err(Error(format!("that is more than {MOST_PRINTED_CELLS} cells to show; {advice}")));
+        }
+        recorder.record(&world)?;
+        if *world.generation() == last {
+            return Ok(Export { bytes: recorder.finish()?, warnings });
+        }
+        world.advance(1)?;
+    }
+}
+
+/// Checks an output as `life check` does, and gives the page's `Diagnosis`. Without the `start`'s content, the
+/// first picture is the start.
+#[wasm_bindgen]
+pub fn check(
+    output: &[u8],
+    request: &str,
+    start: Option<Vec<u8>>,
+    generations: &str,
+    is_strict: bool,
+) -> Result<String> {
+    let request = Request::parse(request)?;
+    let checker = match start {
+        Some(content) => Checker::new(&request.load(&content)?)?,
+        None => Checker::from_first_picture(request.loader()?)?,
+    };
+    let checker = filled_in::<Integer>(generations)?.into_iter().fold(checker, Checker::generations);
+    let diagnosis = checker.strict(is_strict).parse(output)?;
+    let answer = json!({
+        "verdict": diagnosis.verdict().to_string(),
+        "summary": diagnosis.summary(),
+        "details": diagnosis.details(),
+        "markedPicture": diagnosis.marked_picture(),
+    });
+    Ok(answer.to_string())
+}

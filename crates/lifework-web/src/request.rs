@@ -1,0 +1,135 @@
+//! Making a world from what the user has filled in.
+
+use std::cell::{Cell, RefCell};
+use std::str::FromStr;
+
+use lifework::{Classic, Format, Integer, Loader, Settings, World};
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Error, Result};
+
+thread_local! {
+    static MEMORY_LIMIT: Cell<u64> = const { Cell::new(1 << 30) };
+    /// It has the rule files that have been opened.
+    static LOADER: RefCell<Loader> = RefCell::default();
+}
+
+/// Sets how much memory a world may use.
+#[wasm_bindgen(js_name = setMemoryLimit)]
+pub fn set_memory_limit(bytes: f64) {
+    MEMORY_LIMIT.set(bytes as u64);
+}
+
+/// Has later worlds find a rule by this name.
+#[wasm_bindgen(js_name = addRuleFile)]
+pub fn add_rule_file(name: &str, content: &[u8]) -> Result<()> {
+    LOADER.set(loader().rule_file(name, content)?);
+    Ok(())
+}
+
+pub fn settings() -> Settings {
+    Settings::default().max_memory(MEMORY_LIMIT.get())
+}
+
+pub fn loader() -> Loader {
+    LOADER.with_borrow(Loader::clone).settings(settings())
+}
+
+/// Everything about a world, for another worker, a link or a later visit.
+pub fn pack(world: &World) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    world.write_compact(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn unpack(bytes: &[u8]) -> Result<World> {
+    Ok(loader().parse(bytes)?)
+}
+
+/// The value of a field, unless it is left empty.
+pub fn filled_in<T: FromStr<Err = lifework::Error>>(text: &str) -> Result<Option<T>> {
+    Ok(Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose()?)
+}
+
+pub fn number(text: &str, what: &str) -> Result<Option<u64>> {
+    let refusal = || Error(format!("the {what} has to be a whole number from 0 to 2^64 - 1"));
+    let number = filled_in::<Integer>(text).map_err(|_| refusal())?;
+    number.map(|number| number.to_u64().ok_or_else(refusal)).transpose()
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Kind {
+    #[default]
+    File,
+    BuiltIn,
+    Random,
+    Empty,
+}
+
+/// Where a world comes from. An empty field leaves the choice to the file, or to the default.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Request {
+    kind: Kind,
+    pub name: String,
+    pub rule: String,
+    keep_states: bool,
+    width: String,
+    height: String,
+    edges: String,
+    format: String,
+    member: String,
+    density: f64,
+    seed: String,
+}
+
+impl Request {
+    pub fn parse(json: &str) -> Result<Self> {
+        Ok(serde_json::from_str(json)?)
+    }
+
+    fn size(&self) -> Result<Option<(u64, u64)>> {
+        match (number(&self.width, "width")?, number(&self.height, "height")?) {
+            (Some(_), None) | (None, Some(_)) => Err(Error("give both a width and a height".into())),
+            (width, height) => Ok(width.zip(height)),
+        }
+    }
+
+    pub fn loader(&self) -> Result<Loader> {
+        let mut loader = loader().keep_states(self.keep_states);
+        if !self.rule.trim().is_empty() {
+            loader = loader.rule_name(self.rule.trim())?;
+        }
+        if !self.member.is_empty() {
+            loader = loader.member(&self.member);
+        }
+        // The size of a random box is not that of its grid, if that is the plane.
+        if let Some((width, height)) = self.size()?.filter(|_| !matches!(self.kind, Kind::Random)) {
+            loader = loader.size(width, height);
+        }
+        let loader = filled_in(&self.edges)?.into_iter().fold(loader, Loader::edges);
+        Ok(filled_in(&self.format)?.into_iter().fold(loader, Loader::format))
+    }
+
+    /// `content` is that of a file.
+    pub fn load(&self, content: &[u8]) -> Result<World> {
+        let loader = self.loader()?;
+        Ok(match self.kind {
+            Kind::File => loader.read(content, &self.name)?,
+            Kind::BuiltIn => match Classic::named(&self.name) {
+                Some(classic) => loader.classic(classic)?,
+                None => loader
+                    .format(Format::Apgcode)
+                    .read(self.name.as_bytes(), "no built-in pattern has this name")?,
+            },
+            Kind::Empty => loader.parse("x = 0, y = 0\n!")?,
+            Kind::Random => {
+                let (width, height) = self.size()?.ok_or(Error("give a width and a height".into()))?;
+                let seed = number(&self.seed, "seed")?.ok_or(Error("give a seed".into()))?;
+                loader.random(width, height, self.density, seed)?
+            }
+        })
+    }
+}

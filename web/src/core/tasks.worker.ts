@@ -1,0 +1,60 @@
+/** The worker for a task that may take long. It is ended to cancel that, and to free its memory. */
+
+import { expose } from "comlink";
+import init, * as life from "../../generated/lifework_web";
+import { CRASH, isCrash } from "./errors";
+import type { Setup } from "./module";
+import type { Bytes, Classic, Diagnosis, Drawing, Export, Identity, Request, Source } from "./records";
+
+const NOTHING = new Uint8Array();
+
+function progress(done: number): void {
+  postMessage({ done });
+}
+
+function plain({ bytes, warnings }: life.Export): Export {
+  return { bytes: bytes as Bytes, warnings };
+}
+
+const tasks = {
+  gallery: () => JSON.parse(life.gallery()) as Classic[],
+
+  identify: (world: Uint8Array, limit: string) =>
+    JSON.parse(life.identify(world, limit, progress)) as Identity,
+
+  export: (world: Uint8Array, format: string) => plain(life.exportWorld(world, format)),
+
+  picture: ({ request, content }: Omit<Source, "title">, drawing: Drawing) =>
+    life.picture(JSON.stringify(request), content ?? NOTHING, JSON.stringify(drawing), progress) as Bytes,
+
+  print: ({ request, content }: Source, generations: string, format: string, each: boolean) =>
+    plain(life.printGenerations(JSON.stringify(request), content ?? NOTHING, generations, format, each)),
+
+  check: (
+    output: Bytes,
+    request: Request,
+    start: Bytes | undefined,
+    generations: string,
+    isStrict: boolean,
+  ) => JSON.parse(life.check(output, JSON.stringify(request), start, generations, isStrict)) as Diagnosis,
+};
+
+export type Tasks = typeof tasks;
+
+const api = {
+  async start({ module, memoryLimit }: Setup): Promise<void> {
+    await init({ module_or_path: module });
+    life.setMemoryLimit(memoryLimit);
+  },
+
+  run(task: keyof Tasks, values: unknown[]): unknown {
+    try {
+      return (tasks[task] as (...values: unknown[]) => unknown)(...values);
+    } catch (error) {
+      throw isCrash(error) ? new Error(CRASH) : error;
+    }
+  },
+};
+
+export type TaskWorker = typeof api;
+expose(api);

@@ -1,0 +1,144 @@
+/** The worker that runs the world, a short slice at a time, so that it hears the controls in between. */
+
+import { expose } from "comlink";
+import init, { addRuleFile, Session, setMemoryLimit } from "../../generated/lifework_web";
+import { isCrash, messageOf } from "./errors";
+import { Keeper } from "./keeper";
+import type { Setup } from "./module";
+import type { Bytes, News, RuleFiles, Source, Status } from "./records";
+
+export type Method = Exclude<keyof Session, symbol | "free" | "work" | "dots" | "open">;
+
+/** While the world runs, frames get at most about this share of the time. */
+const FRAME_SHARE = 1 / 6;
+
+let session: Session;
+let keeper: Keeper | undefined;
+const ruleFiles: RuleFiles = new Map();
+let calls = 0;
+let hasCrashed = false;
+/** Whether the page has an outdated frame, and whether it has yet to draw that one. */
+let isStale = false;
+let isDrawing = false;
+let nextFrame = 0;
+
+// A timer of 0 ms would wait for 4.
+const soon = new MessageChannel();
+let isScheduled = false;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function tell(news: News, transfer: Transferable[] = []): void {
+  postMessage(news, { transfer });
+}
+
+function guarded<T>(work: () => T): T {
+  if (hasCrashed) throw new Error("the engine is starting again");
+  try {
+    return work();
+  } catch (error) {
+    hasCrashed = isCrash(error);
+    if (hasCrashed) tell({ hasCrashed });
+    throw error;
+  }
+}
+
+/** For work that no call is waiting for. */
+function unasked(work: () => void): void {
+  try {
+    guarded(work);
+  } catch (error) {
+    if (!hasCrashed) tell({ error: messageOf(error) });
+  }
+}
+
+function sendFrame(): void {
+  const started = performance.now();
+  if (!isStale || isDrawing || started < nextFrame) return;
+  isStale = false;
+  const dots = session.dots();
+  const { columns, left, top, width } = dots;
+  const { buffer } = dots.intoPixels() as Bytes;
+  const status = JSON.parse(session.status()) as Status;
+  const image = new ImageData(new Uint8ClampedArray(buffer), columns);
+  tell({ frame: { status, image, left, top, dotWidth: width, calls } }, [buffer]);
+  isDrawing = true;
+  nextFrame = started + (performance.now() - started) / FRAME_SHARE;
+  keeper?.notice(status);
+}
+
+function schedule(): void {
+  clearTimeout(timer);
+  if (hasCrashed) return;
+  const idleTime = session.idleTime() ?? Infinity;
+  if (idleTime === Infinity) nextFrame = 0;
+  const wait = Math.min(idleTime, isStale && !isDrawing ? nextFrame - performance.now() : Infinity);
+  if (wait <= 0 && !isScheduled) {
+    isScheduled = true;
+    soon.port2.postMessage(null);
+  } else if (wait > 0 && wait < Infinity) {
+    timer = setTimeout(schedule, Math.ceil(wait));
+  }
+}
+
+soon.port1.onmessage = () => {
+  isScheduled = false;
+  // The answer to a call goes out before the next slice starts.
+  unasked(sendFrame);
+  unasked(() => {
+    // A failure pauses the world, which the page has to be shown.
+    const wasStale = isStale;
+    isStale = true;
+    isStale = session.work() || wasStale;
+  });
+  unasked(sendFrame);
+  schedule();
+};
+
+function asked<T>(work: () => T): T {
+  [calls, isStale, nextFrame] = [calls + 1, true, 0];
+  try {
+    return guarded(work);
+  } finally {
+    schedule();
+  }
+}
+
+const api = {
+  async start({ module, memoryLimit }: Setup, keepsWork: boolean): Promise<void> {
+    await init({ module_or_path: module });
+    setMemoryLimit(memoryLimit);
+    session = new Session();
+    if (keepsWork) keeper = new Keeper(session, (pack) => unasked(() => tell({ kept: pack() })));
+  },
+
+  call(method: Method, values: unknown[]): unknown {
+    return asked(() => (session[method] as (...values: unknown[]) => unknown)(...values));
+  },
+
+  /** `stages` are those of an earlier visit to the same source. */
+  open(source: Source, stages?: (Uint8Array | undefined)[]): string[] {
+    return asked(() => {
+      const warnings = session.open(
+        JSON.stringify(source.request),
+        source.content ?? new Uint8Array(),
+        source.title,
+      );
+      if (stages) session.restore(stages[0], stages[1], stages[2]);
+      keeper?.opened(source, ruleFiles);
+      return warnings;
+    });
+  },
+
+  addRuleFile(name: string, content: Bytes): void {
+    asked(() => addRuleFile(name, content));
+    ruleFiles.set(name, content);
+  },
+
+  frameIsDrawn(): void {
+    isDrawing = false;
+    schedule();
+  },
+};
+
+export type WorldWorker = typeof api;
+expose(api);

@@ -1,0 +1,38 @@
+/** The world that a `<life-viewer>`'s attributes and text ask for. */
+
+import type { Bytes, Request, Source } from "../core/records";
+import { freshSeed } from "../core/seeds";
+
+async function download(url: string): Promise<Bytes> {
+  const response = await fetch(url).catch(() => undefined);
+  if (!response?.ok)
+    throw new Error(`${url}: it could not be downloaded (${response?.status ?? "no answer"})`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+/** The page's own indentation is no part of a picture. */
+function unindented(text: string): string {
+  const lines = text.replace(/^[ \t]*\n|\n[ \t]*$/g, "").split("\n");
+  const indent = lines.reduce(
+    (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
+    Infinity,
+  );
+  return lines.map((line) => line.slice(indent)).join("\n");
+}
+
+export async function sourceOf(element: HTMLElement): Promise<Source> {
+  const text = (name: string): string => element.getAttribute(name) ?? "";
+  const [width = "", height = ""] = text("size").split(/[x×]/i);
+  const keepStates = element.hasAttribute("keep-states");
+  const request: Request = { rule: text("rule"), edges: text("edges"), width, height, keepStates };
+  if (element.hasAttribute("random")) {
+    const [density, seed] = [Number(text("random") || 0.5), text("seed")];
+    if (Number.isNaN(density)) throw new Error("random takes a density from 0 to 1, such as 0.35");
+    return { title: "", request: { ...request, kind: "random", density, seed: seed || freshSeed() } };
+  }
+  if (text("pattern")) return { title: "", request: { ...request, kind: "builtIn", name: text("pattern") } };
+  const content = text("src")
+    ? await download(text("src"))
+    : new TextEncoder().encode(unindented(element.textContent));
+  return { title: "", request: { ...request, name: text("src") || "the viewer's text" }, content };
+}

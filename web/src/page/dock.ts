@@ -1,0 +1,29 @@
+/** The controls for time and for the view. */
+
+import { isRunning, type World } from "../core/world";
+import { find, findAll, setLabel, setText } from "../view/dom";
+import type { Screen } from "../view/screen";
+import { Form } from "./forms";
+import { clearMessages } from "./messages";
+
+export function setUpDock(world: World, screen: Screen): void {
+  const [play, speed, go] = [find("#play"), find<HTMLInputElement>("#speed"), new Form("go")];
+  const [speedName, follow] = [find("#speed-name"), find("[data-action=follow]")];
+  play.addEventListener("click", () => world.toggle());
+  speed.addEventListener("input", () => world.setSpeed(speed.valueAsNumber));
+  go.onSubmit(async () => {
+    clearMessages(".error");
+    await world.goTo(go.text("generation"));
+  });
+  for (const button of findAll("[data-zoom]")) {
+    button.addEventListener("click", () => screen.zoom(Number(button.dataset.zoom)));
+  }
+  world.on("status", (status) => {
+    setLabel(play, isRunning(status) ? "Pause" : "Play");
+    speed.max = String(status.topSpeed);
+    speed.valueAsNumber = status.speed;
+    speed.ariaValueText = status.speedName;
+    setText(speedName, status.speedName);
+    follow.ariaPressed = String(status.follows);
+  });
+}

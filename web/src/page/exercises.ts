@@ -1,0 +1,92 @@
+/** The Exercises panel: the right output for each of the two, and a check of a student's. */
+
+import sample from "../../../samples/garden?url";
+import type { Export, Source } from "../core/records";
+import type { World } from "../core/world";
+import { make } from "../view/dom";
+import { sentence } from "../view/words";
+import { explanation } from "./diagnosis";
+import { bytesOf, Form } from "./forms";
+import { note } from "./messages";
+import { open } from "./opening";
+import { copyText, download } from "./output";
+import { turnToCells } from "./panels";
+
+/** Longer rows get letters small enough for the 80 of the first exercise to fit. */
+const WIDEST_ROW = 42;
+
+function printout({ bytes, warnings }: Export): HTMLElement[] {
+  const text = new TextDecoder().decode(bytes);
+  const attributes = {
+    tabindex: "0",
+    role: "group",
+    "aria-label": "Output",
+    class: text.indexOf("\n") > WIDEST_ROW ? "wide" : "",
+  };
+  const [copy, save] = [
+    make("button", { type: "button" }, "Copy"),
+    make("button", { type: "button" }, "Save"),
+  ];
+  copy.addEventListener(
+    "click",
+    () =>
+      void copyText(text).then((isCopied) => note(isCopied ? "copied" : "the browser refused the clipboard")),
+  );
+  save.addEventListener("click", () => download("expected.txt", new Blob([bytes])));
+  return [
+    ...warnings.map((warning) => make("p", { class: "warning" }, sentence(warning))),
+    make("pre", attributes, text),
+    make("div", { class: "buttons" }, copy, save),
+  ];
+}
+
+export function setUpExercises(world: World): void {
+  const [packed, torus, check] = [new Form("packed-form"), new Form("torus-form"), new Form("check-form")];
+
+  const packedStart = async (): Promise<Source> => {
+    const file = packed.file("file");
+    const name = file?.name ?? "The sample garden";
+    return {
+      title: name,
+      request: { name },
+      content: await bytesOf(file ?? (await (await fetch(sample)).blob())),
+    };
+  };
+  const torusStart = (): Source => ({
+    title: `Random torus, seed ${torus.text("seed")}`,
+    request: torus.randomBox(),
+  });
+
+  const exercise = (
+    form: Form,
+    start: () => Source | Promise<Source>,
+    format: string,
+    each: () => boolean,
+  ): void =>
+    form.onSubmit(async (button) => {
+      const source = await start();
+      if (button === "watch") return open(world, source, true).then(turnToCells);
+      const generations = form.text("generations");
+      form.showResult(
+        ...printout(await form.run((run) => run("print", source, generations, format, each()))),
+      );
+    });
+  exercise(packed, packedStart, "text", () => false);
+  exercise(torus, torusStart, "bits", () => torus.isTicked("each"));
+
+  // Whichever was given last is the output.
+  check.field("output").addEventListener("input", () => (check.field("file").value = ""));
+  check.field("file").addEventListener("change", () => (check.field("output").value = ""));
+  check.onSubmit(async () => {
+    const output = await bytesOf(check.file("file") ?? new Blob([check.field("output").value]));
+    const from = check.text("start");
+    const [form, start] =
+      from === "packed" ? [packed, await packedStart()] : from === "torus" ? [torus, torusStart()] : [];
+    const generations = check.text("generations") || (form?.text("generations") ?? "");
+    const content = start && (start.content ?? new Uint8Array());
+    const diagnosis = await check.run((run) =>
+      run("check", output, start?.request ?? { edges: from }, content, generations, check.isTicked("strict")),
+    );
+    check.showResult(...explanation(diagnosis));
+  });
+}

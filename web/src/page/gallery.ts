@@ -1,0 +1,128 @@
+/** The built-in patterns, and random soups under some other rules. */
+
+import type { Classic, Source } from "../core/records";
+import { freshSeed } from "../core/seeds";
+import { withWorker } from "../core/tasks";
+import type { World } from "../core/world";
+import { find, make } from "../view/dom";
+import { withIcons } from "./icons";
+import { report } from "./messages";
+import { builtIn, open, place } from "./opening";
+import { hasRoomForPanel, onShow, showPanel } from "./panels";
+import { isDark, onThemeChange } from "./theme";
+
+const KINDS = {
+  gun: "Guns",
+  spaceship: "Spaceships",
+  methuselah: "Methuselahs",
+  oscillator: "Oscillators",
+  "still-life": "Still lifes",
+};
+
+/** Each with a density, and a generation at which it looks like itself. */
+const SOUPS = [
+  { rule: "Life", density: 0.35, generation: 60 },
+  { rule: "Day and Night", density: 0.5, generation: 40 },
+  { rule: "Maze", density: 0.06, generation: 80 },
+  { rule: "Brian's Brain", density: 0.3, generation: 30 },
+  { rule: "Star Wars", density: 0.4, generation: 60 },
+  { rule: "Bosco", density: 0.5, generation: 14 },
+];
+type Soup = (typeof SOUPS)[number];
+
+function soupSource({ rule, density }: Soup, width: number, height: number, seed: string): Source {
+  const request = {
+    kind: "random",
+    rule,
+    density,
+    seed,
+    width: String(width),
+    height: String(height),
+  } as const;
+  return { title: `${rule}, seed ${seed}`, request };
+}
+
+function portrait(cells: Classic["cells"]): SVGElement {
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  const path = svg.appendChild(document.createElementNS(svg.namespaceURI, "path"));
+  const span = (lines: number[]): [number, number] => {
+    const [first, last] = [Math.min(...lines), Math.max(...lines) + 1];
+    const side = Math.max(5, last - first);
+    return [(first + last - side) / 2, side];
+  };
+  const [[left, width], [top, height]] = [span(cells.map(([x]) => x)), span(cells.map(([, y]) => y))];
+  svg.setAttribute("viewBox", `${left} ${top} ${width} ${height}`);
+  svg.ariaHidden = "true";
+  path.setAttribute("d", cells.map(([x, y]) => `M${x + 0.05} ${y + 0.05}h.9v.9h-.9z`).join(""));
+  return svg;
+}
+
+function entry(picture: Element, title: string, choose: () => Promise<void>): HTMLElement {
+  const button = make("button", { type: "button", class: "entry" }, picture, make("span", {}, title));
+  button.addEventListener("click", () => {
+    if (!hasRoomForPanel()) showPanel(undefined);
+    choose().catch(report);
+  });
+  return button;
+}
+
+function classicItem(
+  world: World,
+  { name, title, kind, description, finder, year, cells }: Classic,
+): HTMLElement {
+  const source = builtIn(name, title);
+  const button = entry(portrait(cells), title, async () => {
+    await open(world, source, true);
+    if (kind === "spaceship" || kind === "methuselah") world.act("follow");
+  });
+  const credit = [finder, year].filter(Boolean).join(", ");
+  button.title = credit ? `${description} (${credit})` : description;
+  const label = `Place ${title}`;
+  const plus = make("button", {
+    type: "button",
+    class: "place",
+    "data-icon": "plus",
+    "aria-label": label,
+    title: label,
+  });
+  plus.addEventListener("click", () => void place(world, source).catch(report));
+  return make("li", {}, button, withIcons(plus));
+}
+
+async function drawSoups(images: Map<Soup, HTMLImageElement>): Promise<void> {
+  await withWorker(async (run) => {
+    for (const [soup, image] of images) {
+      const drawing = { isDark: isDark(), cellSize: "4", generations: String(soup.generation) };
+      const bytes = await run("picture", soupSource(soup, 64, 52, "1"), drawing);
+      URL.revokeObjectURL(image.src);
+      image.src = URL.createObjectURL(new Blob([bytes], { type: "image/png" }));
+    }
+  });
+}
+
+async function fill(world: World): Promise<void> {
+  const classics = await withWorker((run) => run("gallery"));
+  const images = new Map(SOUPS.map((soup) => [soup, make("img", { alt: "" })]));
+  const soups = [...images].map(([soup, image]) => {
+    const choose = (): Promise<void> => {
+      const { clientWidth, clientHeight } = find("#cells");
+      return open(world, soupSource(soup, clientWidth >> 2, clientHeight >> 2, freshSeed()), true);
+    };
+    return make("li", {}, entry(image, soup.rule, choose));
+  });
+  const gallery = find("#gallery");
+  gallery.append(make("h3", {}, "Random soups"), make("ul", {}, ...soups));
+  for (const [kind, heading] of Object.entries(KINDS)) {
+    const items = classics
+      .filter((classic) => classic.kind === kind)
+      .map((classic) => classicItem(world, classic));
+    gallery.append(make("h3", {}, heading), make("ul", {}, ...items));
+  }
+  onThemeChange(() => void drawSoups(images).catch(report));
+  await drawSoups(images);
+}
+
+export function setUpGallery(world: World): void {
+  let filling: Promise<void> | undefined;
+  onShow("patterns", () => void (filling ??= fill(world).catch(report)));
+}

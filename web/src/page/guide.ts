@@ -1,0 +1,45 @@
+/** The guide's things to try. */
+
+import { freshSeed } from "../core/seeds";
+import type { World } from "../core/world";
+import { findAll } from "../view/dom";
+import type { Editor } from "./editor";
+import { note, report } from "./messages";
+import { builtIn, open } from "./opening";
+import { turnToCells } from "./panels";
+
+export const WELCOME = builtIn("gosper-gun", "Gosper glider gun");
+
+export function setUpGuide(world: World, editor: Editor): void {
+  const ideas: Record<string, (() => Promise<void>) | undefined> = {
+    async draw() {
+      await open(world, WELCOME);
+      await world.goTo("120");
+      world.act("fit");
+      editor.choose("draw");
+      note("click some cells, then press play");
+    },
+    async far() {
+      await open(world, WELCOME);
+      await world.goTo("1e30");
+      world.act("fit");
+      note("that line is the gun's gliders, and every one is exactly in its place");
+    },
+    async soup() {
+      const [seed, size] = [freshSeed(), { width: "1250", height: "800" }];
+      const request = { kind: "random", ...size, density: 0.35, seed } as const;
+      await open(world, { title: `Random 1250×800, seed ${seed}`, request }, true);
+    },
+    async acorn() {
+      await open(world, builtIn("acorn", "Acorn"), true);
+      world.act("follow");
+      world.setSpeed(7);
+    },
+  };
+  for (const button of findAll("[data-idea]")) {
+    button.addEventListener("click", () => {
+      turnToCells();
+      ideas[button.dataset.idea ?? ""]?.().catch(report);
+    });
+  }
+}

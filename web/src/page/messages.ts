@@ -1,0 +1,39 @@
+/** Messages over the cells. Errors and warnings stay until they are closed or outdated. */
+
+import { messageOf } from "../core/errors";
+import { find, make } from "../view/dom";
+import { sentence } from "../view/words";
+import { withIcons } from "./icons";
+
+const NOTE_MILLISECONDS = 5000;
+
+function show(kind: "note" | "warning" | "error", text: string): HTMLElement {
+  const close = withIcons(make("button", { type: "button", "data-icon": "close", "aria-label": "Dismiss" }));
+  const message = make("div", { class: kind }, make("p", {}, sentence(text)), close);
+  close.addEventListener("click", () => message.remove());
+  find("#messages").append(message);
+  return message;
+}
+
+export function clearMessages(selector = "div"): void {
+  find("#messages")
+    .querySelectorAll(selector)
+    .forEach((message) => message.remove());
+}
+
+export function note(text: string): void {
+  clearMessages(".note, .error");
+  const message = show("note", text);
+  setTimeout(() => message.remove(), NOTE_MILLISECONDS);
+}
+
+/** They replace all earlier messages. */
+export function warn(warnings: string[]): void {
+  clearMessages();
+  warnings.forEach((warning) => show("warning", warning));
+}
+
+export function report(error: unknown): void {
+  clearMessages(".note, .error");
+  show("error", messageOf(error));
+}

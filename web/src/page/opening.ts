@@ -1,0 +1,104 @@
+/** Opening worlds: from the picker, a drop, the clipboard or the text field. */
+
+import type { Request, Source } from "../core/records";
+import type { World } from "../core/world";
+import { find, prefersStillness } from "../view/dom";
+import type { Editor } from "./editor";
+import { bytesOf, Form } from "./forms";
+import { isTyping } from "./keys";
+import { note, report, warn } from "./messages";
+import { turnToCells } from "./panels";
+
+export function builtIn(name: string, title: string): Source {
+  return { title, request: { kind: "builtIn", name } };
+}
+
+/** Shows a world with its warnings. After an error the last one is still there. */
+export async function open(world: World, source: Source, plays = false): Promise<void> {
+  warn(await world.open(source));
+  if (plays && !prefersStillness.matches) world.act("play");
+}
+
+export async function place(world: World, { request, content }: Source): Promise<void> {
+  world.act("pause");
+  // Marks are kept only for a world that has states to hold them.
+  const keepStates = (world.status?.states.length ?? 2) > 2;
+  warn(await world.call("pickUp", JSON.stringify({ ...request, keepStates }), content ?? new Uint8Array()));
+  note("click to place it, or use the arrow keys and Enter");
+  turnToCells();
+}
+
+function ofText(text: string): Source {
+  return {
+    title: "Pasted pattern",
+    request: { name: "the pasted text" },
+    content: new TextEncoder().encode(text),
+  };
+}
+
+export function setUpOpening(world: World, editor: Editor): void {
+  const [form, reading] = [new Form("open-form"), new Form("reading-form")];
+  let latest: Source | undefined;
+
+  const read = async (source: Source): Promise<void> => {
+    latest = source;
+    // Settings that are out of sight must not change how a file is read.
+    const options: Request = find<HTMLDetailsElement>("#reading").open
+      ? {
+          ...reading.texts("format", "rule", "edges", "width", "height", "member"),
+          keepStates: reading.isTicked("keepStates"),
+        }
+      : {};
+    await open(world, { ...source, request: { ...source.request, ...options } });
+  };
+
+  const readFiles = async (files: File[]): Promise<void> => {
+    const rules = files.filter(({ name }) => /\.rule$/i.test(name));
+    const [pattern, another] = files.filter((file) => !rules.includes(file));
+    if (another)
+      throw new Error("that is several patterns; open one at a time, with any .rule files that it needs");
+    const names = rules.map(({ name }) => name.slice(0, -".rule".length));
+    for (const [index, rule] of rules.entries())
+      await world.addRuleFile(names[index] ?? "", await bytesOf(rule));
+    if (pattern)
+      await read({ title: pattern.name, request: { name: pattern.name }, content: await bytesOf(pattern) });
+    else if (rules.length > 0) note(`patterns and the World panel can now use the rule ${names.join(", ")}`);
+  };
+
+  const picker = form.field("files");
+  picker.addEventListener("change", () => {
+    readFiles([...(picker.files ?? [])]).catch(report);
+    // The same file may be chosen again.
+    picker.value = "";
+  });
+  form.onSubmit(async (button) => {
+    const source = ofText(form.field("text").value);
+    await (button === "place" ? place(world, source) : read(source));
+  });
+  reading.onSubmit(async () => {
+    if (!latest) throw new Error("no file has been chosen yet");
+    await read(latest);
+  });
+
+  const receive = (event: Event, data: DataTransfer | null, places: boolean): void => {
+    const [files, text] = [[...(data?.files ?? [])], data?.getData("text/plain")];
+    if (files.length === 0 && (!text || isTyping(event))) return;
+    event.preventDefault();
+    if (files.length > 0) readFiles(files).catch(report);
+    else (places ? place(world, ofText(text ?? "")) : read(ofText(text ?? ""))).catch(report);
+  };
+  const isForPicker = ({ target }: Event): boolean =>
+    target instanceof Element && target.matches("input[type=file]");
+  addEventListener("paste", (event) => receive(event, event.clipboardData, editor.tool !== "pan"));
+  addEventListener("dragover", (event) => {
+    const isForPage =
+      !isForPicker(event) && (!isTyping(event) || event.dataTransfer?.types.includes("Files"));
+    document.body.classList.toggle("dropping", isForPage === true);
+    if (isForPage) event.preventDefault();
+  });
+  addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    document.body.classList.remove("dropping");
+    if (!isForPicker(event)) receive(event, event.dataTransfer, false);
+  });
+}

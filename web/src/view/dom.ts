@@ -1,0 +1,34 @@
+/** Making and finding elements. Text always goes in as text. */
+
+export function make<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  attributes: Record<string, string> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[K] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export function find<T extends Element = HTMLElement>(selector: string, root: ParentNode = document): T {
+  const element = root.querySelector<T>(selector);
+  if (!element) throw new Error(`the page has no ${selector}`);
+  return element;
+}
+
+export function findAll<T extends Element = HTMLElement>(selector: string, root: ParentNode = document): T[] {
+  return [...root.querySelectorAll<T>(selector)];
+}
+
+/** Writing the same text again would make the browser lay the page out, and a screen reader speak. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export function setLabel(button: HTMLElement, label: string): void {
+  if (button.ariaLabel !== label) button.ariaLabel = button.title = label;
+}
+
+export const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+export const prefersDark = matchMedia("(prefers-color-scheme: dark)");

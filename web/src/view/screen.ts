@@ -1,0 +1,157 @@
+/** Drawing frames on a canvas. Until the worker has caught up with a move of the view, its last frame is moved. */
+
+import type { Colour, Edges, Frame } from "../core/records";
+import type { World } from "../core/world";
+
+/** In pixels. From here on, lines part the cells. */
+const SMALLEST_LINED_CELL = 7;
+const SELECTION = "#f472b6";
+
+/** A scaling about the corner of the view, and then a shift. */
+interface Move {
+  call: number;
+  factor: number;
+  dx: number;
+  dy: number;
+}
+
+export function css([red, green, blue]: Colour): string {
+  return `rgb(${red} ${green} ${blue})`;
+}
+
+function contextOf(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("this browser cannot draw on a canvas");
+  return context;
+}
+
+export class Screen {
+  /** Whether the cell that a press would act on is marked. */
+  showsCursor = false;
+  private readonly context: CanvasRenderingContext2D;
+  private readonly dots = contextOf(document.createElement("canvas"));
+  private frame: Frame | undefined;
+  private isNew = false;
+  private isRequested = false;
+  private moves: Move[] = [];
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    private readonly world: World,
+  ) {
+    this.context = contextOf(canvas);
+    world.on("start", () => {
+      this.moves = [];
+      this.tellSize();
+    });
+    world.on("frame", (frame) => {
+      [this.frame, this.isNew] = [frame, true];
+      this.moves = this.moves.filter(({ call }) => call > frame.calls);
+      this.redraw();
+    });
+    new ResizeObserver(() => {
+      if (this.frame) this.tellSize();
+    }).observe(canvas);
+  }
+
+  /** Doubles the size of the cells some times about a pixel, which by default is the middle. */
+  zoom(doublings: number, x = this.canvas.clientWidth / 2, y = this.canvas.clientHeight / 2): void {
+    this.move(doublings, x, y, 0, 0);
+  }
+
+  pan(dx: number, dy: number): void {
+    this.move(0, 0, 0, dx, dy);
+  }
+
+  move(doublings: number, x: number, y: number, dx: number, dy: number): void {
+    this.world.tell("moveView", doublings, x, y, dx, dy);
+    const factor = 2 ** doublings;
+    this.moves.push({ call: this.world.calls, factor, dx: x - factor * x + dx, dy: y - factor * y + dy });
+    this.redraw();
+  }
+
+  redraw(): void {
+    if (this.isRequested) return;
+    this.isRequested = true;
+    requestAnimationFrame(() => {
+      this.isRequested = false;
+      if (this.frame) this.draw(this.frame);
+    });
+  }
+
+  private tellSize(): void {
+    this.world.tell("resize", this.canvas.clientWidth, this.canvas.clientHeight);
+  }
+
+  private takeDots({ image }: Frame): void {
+    const { canvas } = this.dots;
+    if (canvas.width !== image.width || canvas.height !== image.height) {
+      [canvas.width, canvas.height] = [image.width, image.height];
+    }
+    this.dots.putImageData(image, 0, 0);
+    this.isNew = false;
+    this.world.frameIsDrawn();
+  }
+
+  private draw(frame: Frame): void {
+    if (this.isNew) this.takeDots(frame);
+    const { canvas, context } = this;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (!width || !height) return;
+    if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+
+    let [factor, dx, dy] = [1, 0, 0];
+    for (const move of [...this.moves, { factor: devicePixelRatio, dx: 0, dy: 0 }]) {
+      [factor, dx, dy] = [factor * move.factor, dx * move.factor + move.dx, dy * move.factor + move.dy];
+    }
+    const box = ([left, top, right, bottom]: Edges): Edges => {
+      const [x, y] = [Math.round(left * factor + dx), Math.round(top * factor + dy)];
+      return [
+        x,
+        y,
+        Math.max(1, Math.round(right * factor + dx) - x),
+        Math.max(1, Math.round(bottom * factor + dy) - y),
+      ];
+    };
+
+    const { status, image } = frame;
+    const [left, top, dot] = [frame.left * factor + dx, frame.top * factor + dy, frame.dotWidth * factor];
+    const dead = status.states[0].colour;
+    const shade = (share: number): string => css(dead.map((part) => part + (128 - part) * share) as Colour);
+    context.fillStyle = css(dead);
+    context.fillRect(0, 0, width, height);
+    context.imageSmoothingEnabled = dot < 2;
+    context.drawImage(this.dots.canvas, left, top, image.width * dot, image.height * dot);
+    if (dot >= SMALLEST_LINED_CELL * devicePixelRatio) this.drawLines(left, top, dot, shade(0.1));
+
+    context.fillStyle = shade(0.2);
+    context.beginPath();
+    context.rect(0, 0, width, height);
+    context.rect(...box(status.grid));
+    context.fill("evenodd");
+
+    context.lineWidth = Math.round(1.5 * devicePixelRatio);
+    context.strokeStyle = SELECTION;
+    if (status.selection) {
+      context.fillStyle = `${SELECTION}22`;
+      context.fillRect(...box(status.selection.edges));
+      context.strokeRect(...box(status.selection.edges));
+    }
+    if (status.cursor && (this.showsCursor || status.isPlacing))
+      context.strokeRect(...box(status.cursor.edges));
+  }
+
+  private drawLines(left: number, top: number, cell: number, colour: string): void {
+    const { context, canvas } = this;
+    const thickness = Math.max(1, Math.round(cell / 16));
+    context.fillStyle = colour;
+    for (let x = left % cell; x < canvas.width; x += cell) {
+      context.fillRect(Math.round(x) - (thickness >> 1), 0, thickness, canvas.height);
+    }
+    for (let y = top % cell; y < canvas.height; y += cell) {
+      context.fillRect(0, Math.round(y) - (thickness >> 1), canvas.width, thickness);
+    }
+  }
+}

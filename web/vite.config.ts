@@ -1,0 +1,17 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  base: "./",
+  build: {
+    assetsInlineLimit: 0,
+    license: { fileName: "licences.md" },
+    modulePreload: { polyfill: false },
+    rolldownOptions: {
+      input: { page: "index.html", "life-viewer": "src/element/life-viewer.ts" },
+      output: {
+        // Other people's pages link to the element's script, so its name stays the same.
+        entryFileNames: ({ name }) => (name === "life-viewer" ? "[name].js" : "assets/[name]-[hash].js"),
+      },
+    },
+  },
+});
