@@ -38,6 +38,8 @@ LIFELIB_TILES = Program("LIFELIB_TILES", "lifelib-tiles")
 GOL_ENGINES = Program("GOL_ENGINES", "gol_engines_cli")
 APGSEARCH = Program("APGSEARCH", "apgluxe")
 PYTHON = Program("PYTHON", "python3")
+NODE = Program("NODE", "node")
+CHROMIUM = Program("CHROMIUM", "chromium")
 PEERS = [LIFEALG, BGOLLY, LIFELIB_PYTHON, LIFELIB_TILES, GOL_ENGINES, APGSEARCH]
 
 

@@ -7,8 +7,9 @@ servers), PYTHON (one that has lifework), LIFELIB_PYTHON (one that has lifelib) 
 around lifelib's tile engine: given FILE.rle and GENERATIONS, it prints `population P` and `seconds T`).
 apgsearch for another rule is `apgluxe-b38s23` or APGSEARCH_B38S23, and so on, and `apgluxe-avx2` is the one
 for b3s23 without AVX-512. PATTERNS names the folder of pattern files, and GOLLY_FILES a folder or a zip
-archive with Golly's Patterns and Rules. The exit code is 1 if a program fails, two disagree,
-or a known population is missed.
+archive with Golly's Patterns and Rules. The browser suite needs web/build to have run, NODE and CHROMIUM;
+LIFEVIEWER is that program's scripts as one file, with its WebAssembly engine and its names left global.
+The exit code is 1 if a program fails, two disagree, or a known population is missed.
 """
 
 import argparse

@@ -6,6 +6,8 @@ export default defineConfig(
   { ignores: ["dist", "generated", "test-results"] },
   js.configs.recommended,
   typescript.configs.recommended,
+  // tsc checks the names in these too.
+  { files: ["bench/**"], rules: { "no-undef": "off" } },
   {
     files: ["src/**"],
     extends: [typescript.configs.recommendedTypeChecked],

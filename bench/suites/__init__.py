@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from rows import Row
-from suites import analysis, bounded, building, census, chaos, far, python, rules, scale, states
+from suites import analysis, bounded, browser, building, census, chaos, far, python, rules, scale, states
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "bounded": bounded.rows,
@@ -15,5 +15,6 @@ SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "analysis": analysis.rows,
     "building": building.rows,
     "python": python.rows,
+    "browser": browser.rows,
     "scale": scale.rows,
 }

@@ -1,4 +1,4 @@
-//! `lifework-bindgen MODULE FOLDER` writes the JavaScript and the types through which the page calls the module.
+//! `lifework-bindgen MODULE FOLDER NAME` writes the JavaScript and the types through which the page calls the module.
 //!
 //! wasm-bindgen's own command would have to be installed at exactly the module's version, and takes far
 //! longer to build.
@@ -7,11 +7,12 @@ use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<()> {
-    let [_, module, folder] = &Vec::from_iter(std::env::args_os())[..] else {
-        bail!("give the module, and a folder for the output")
+    let [_, module, folder, name] = &Vec::from_iter(std::env::args())[..] else {
+        bail!("give the module, and a folder and a name for the output")
     };
     Bindgen::new()
         .input_path(module)
+        .out_name(name)
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)

@@ -26,7 +26,7 @@ pub use backend::{PlaneRule, Schedule};
 pub use bitmap::{Bitmap, Strips};
 pub use bits::{add_word, bits, bytes_of_word, ones, word_at, word_of_bytes};
 pub use circuit::{Counts, Marks, States, Table};
-pub use isa::{InstructionSet, prefetch};
+pub use isa::{InstructionSet, prefetch, preload};
 pub use loops::Square;
 pub use threads::Threads;
 

@@ -11,7 +11,8 @@ use crate::camera::{Camera, Point, Screen, scaled};
 const FRACTION: i32 = 16;
 /// The powers of two of a cell's width in pixels.
 const SCALES: RangeInclusive<f64> = -4095.0..=6.0;
-const NEAREST_FIT: f64 = 4.6;
+/// In pixels a cell.
+const NEAREST_FIT: f64 = 24.0;
 /// The share of the width and of the height that a fitted pattern takes.
 const FILLED: f64 = 0.8;
 /// What is further out of view is brought in to here, where a canvas still draws exactly.
@@ -30,7 +31,7 @@ pub struct PixelCamera {
 impl PixelCamera {
     /// Near the cell (0, 0).
     pub fn new(size: (f64, f64)) -> Self {
-        Self { centre: Point::default(), scale: NEAREST_FIT, size }
+        Self { centre: Point::default(), scale: NEAREST_FIT.log2(), size }
     }
 
     /// A pixel's length in fixed point, as a factor and a power of two, since no float could hold it.
@@ -116,14 +117,14 @@ impl PixelCamera {
         self.drag(dx, dy);
     }
 
-    fn scale_to_fit(&self, frame: &Rect) -> f64 {
+    fn scale_to_fit(&self, frame: &Rect, filled: f64) -> f64 {
         let scale = |pixels: f64, cells: &Integer| {
             let dropped = (0..).step_by(512).find(|&bits| (cells >> bits).to_f64().is_finite()).unwrap_or(0);
-            (FILLED * pixels.max(1.0) / (cells >> dropped).to_f64()).log2() - f64::from(dropped)
+            (filled * pixels.max(1.0) / (cells >> dropped).to_f64()).log2() - f64::from(dropped)
         };
         scale(self.size.0, frame.width())
             .min(scale(self.size.1, frame.height()))
-            .clamp(*SCALES.start(), NEAREST_FIT)
+            .clamp(*SCALES.start(), NEAREST_FIT.log2())
     }
 
     /// Puts some cells in the middle.
@@ -132,10 +133,11 @@ impl PixelCamera {
         self.centre = (middle(frame.x(), frame.width()), middle(frame.y(), frame.height()));
     }
 
-    /// Shows some cells whole. Each then takes whole pixels, if it takes several.
-    pub fn fit(&mut self, frame: &Rect) {
-        let scale = self.scale_to_fit(frame);
-        self.scale = if scale > 1.0 { scale.exp2().floor().log2() } else { scale };
+    /// Shows some cells whole, with room around them unless they are all of a grid. Each then takes whole
+    /// pixels, if it takes several.
+    pub fn fit(&mut self, frame: &Rect, is_grid: bool) {
+        let scale = self.scale_to_fit(frame, if is_grid { 1.0 } else { FILLED });
+        self.scale = if scale > 1.0 { (scale.exp2() + 1e-9).floor().log2() } else { scale };
         self.centre_on(frame);
     }
 
@@ -143,7 +145,7 @@ impl PixelCamera {
     /// view. It never zooms in.
     pub fn follow(&mut self, frame: &Rect) {
         const SHARE: f64 = 0.15;
-        let mut goal = Self { scale: self.scale.min(self.scale_to_fit(frame)), ..self.clone() };
+        let mut goal = Self { scale: self.scale.min(self.scale_to_fit(frame, FILLED)), ..self.clone() };
         goal.centre_on(frame);
         self.scale += SHARE * (goal.scale - self.scale);
         let (dx, dy) = (&self.centre.0 - &goal.centre.0, &self.centre.1 - &goal.centre.1);
@@ -163,7 +165,7 @@ mod tests {
         for (place, side) in [(0, 0), (0, 3), (7, 11), (200, 4), (70, 64), (3000, 4000)] {
             let [x, side] = [place, side].map(|power| scaled(3, power));
             let (frame, mut view) = (Rect::new(-&x, &x, &side, &side), PixelCamera::new((801.0, 333.0)));
-            view.fit(&frame);
+            view.fit(&frame, false);
             let [_, top, _, bottom] = view.edges(&frame);
             assert!(view.shows(&frame) && bottom - top > 70.0, "{frame:?}");
             let window = view.camera().window();
@@ -177,7 +179,7 @@ mod tests {
     #[test]
     fn zooming_keeps_the_cell_under_the_pointer() {
         let mut view = PixelCamera::new((800.0, 600.0));
-        view.fit(&Rect::new(scaled(1, 100), -5, 40, 40));
+        view.fit(&Rect::new(scaled(1, 100), -5, 40, 40), false);
         let cell = view.cell_at((126.0, 54.0));
         for doublings in [0.3, -4.0, -30.5, 35.0] {
             view.zoom_in(doublings, (126.0, 54.0));

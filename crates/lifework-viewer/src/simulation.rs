@@ -54,38 +54,66 @@ pub struct Simulation {
     pub(crate) latest_copy: Option<(Instant, Duration)>,
     /// How long it took to make the latest scene or frame.
     showing_time: Duration,
+    slice: Option<Slice>,
+}
+
+/// A job that has been started.
+struct Slice {
+    goal: Integer,
+    view: Option<View>,
+    first_generation: Integer,
+    length: Duration,
+    used: Duration,
+    failure: Option<lifework::Error>,
 }
 
 impl Simulation {
     /// Takes some tens of milliseconds, or a few times as long as a picture of the world does.
     pub fn run(&mut self, job: Job) -> Done {
-        let (started, slice) = (Instant::now(), SHORTEST_SLICE.max(3 * self.showing_time));
-        let outcome = self.advance(job, slice);
-        Done { outcome, was_quick: started.elapsed() < self.showing_time + slice * 2 / 5 }
+        self.start(job);
+        self.proceed(Duration::MAX);
+        self.finish().expect("a job was started")
     }
 
-    fn advance(
-        &mut self,
-        Job { start, edits, goal, view }: Job,
-        slice: Duration,
-    ) -> lifework::Result<Outcome> {
+    /// Takes on a job, for a caller that has to stay responsive and so does it in pieces.
+    pub fn start(&mut self, Job { start, edits, goal, view }: Job) {
         if let Some(world) = start {
             *self = Self { world, ..Self::default() };
         }
-        for ((x, y), state) in edits {
-            self.world.set_state(x, y, state)?;
-        }
-        let wanted = goal - self.world.generation();
-        let left = self.world.advance_for(&wanted, slice)?;
-        if left == wanted && wanted > 0 {
-            return Ok(Outcome::Nothing);
-        }
+        let failure = edits.into_iter().find_map(|((x, y), state)| self.world.set_state(x, y, state).err());
+        let (first_generation, length) =
+            (self.world.generation().clone(), SHORTEST_SLICE.max(3 * self.showing_time));
+        self.slice = Some(Slice { goal, view, first_generation, length, used: Duration::ZERO, failure });
+    }
+
+    /// Works on that job for about this long at most, and says whether it is ready to be finished.
+    pub fn proceed(&mut self, time: Duration) -> bool {
+        let Some(slice) = self.slice.as_mut().filter(|slice| slice.failure.is_none()) else { return true };
+        let (started, wanted) = (Instant::now(), &slice.goal - self.world.generation());
+        slice.failure =
+            self.world.advance_for(wanted, time.min(slice.length.saturating_sub(slice.used))).err();
+        slice.used += started.elapsed();
+        slice.failure.is_some() || slice.used >= slice.length || slice.goal == *self.world.generation()
+    }
+
+    /// Ends any job where it has got to.
+    pub fn finish(&mut self) -> Option<Done> {
+        let Slice { goal, view, first_generation, length, used, failure } = self.slice.take()?;
+        let has_arrived = goal == *self.world.generation();
+        let outcome = match failure {
+            Some(error) => Err(error),
+            None if !has_arrived && first_generation == *self.world.generation() => Ok(Outcome::Nothing),
+            None => self.show(view.filter(|view| view.is_playing || !has_arrived)),
+        };
+        Some(Done { outcome, was_quick: used < length * 2 / 5 })
+    }
+
+    /// With a view, a frame will do.
+    fn show(&mut self, view: Option<View>) -> lifework::Result<Outcome> {
         let started = Instant::now();
         let can_wait =
             |(at, took): (Instant, Duration)| took > QUICK_COPY && at.elapsed() < TIME_FOR_EACH_COPY * took;
-        let outcome = match view
-            .filter(|view| (view.is_playing || left > 0) && self.latest_copy.is_some_and(can_wait))
-        {
+        let outcome = match view.filter(|_| self.latest_copy.is_some_and(can_wait)) {
             Some(view) => Outcome::Frame(Box::new(self.frame(view)?)),
             None => {
                 let scene = Scene::new(self.world.try_clone()?);

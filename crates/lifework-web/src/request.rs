@@ -36,13 +36,7 @@ pub fn loader() -> Loader {
     LOADER.with_borrow(Loader::clone).settings(settings())
 }
 
-/// Everything about a world, for another worker, a link or a later visit.
-pub fn pack(world: &World) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    world.write_compact(&mut bytes)?;
-    Ok(bytes)
-}
-
+/// Reads what `Session::world` wrote.
 pub fn unpack(bytes: &[u8]) -> Result<World> {
     Ok(loader().parse(bytes)?)
 }

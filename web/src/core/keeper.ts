@@ -1,6 +1,6 @@
 /** In the world's worker: packing what the user has made, whenever that has changed and the worker is free. */
 
-import type { Session } from "../../generated/lifework_web";
+import type { Session } from "../../generated/session";
 import type { Kept, RuleFiles, Source, Status } from "./records";
 
 /** A generation with more cells is computed again, which spares the controls the wait for packing it. */

@@ -1,6 +1,4 @@
-/** The WebAssembly module, which is fetched and compiled once for all workers. */
-
-import url from "../../generated/lifework_web_bg.wasm?url";
+/** The WebAssembly modules, each of which is fetched and compiled once for all workers. */
 
 /** What a worker needs in order to start. */
 export interface Setup {
@@ -8,9 +6,9 @@ export interface Setup {
   memoryLimit: number;
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
-async function compile(): Promise<WebAssembly.Module> {
+async function compile(url: string): Promise<WebAssembly.Module> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the engine could not be downloaded (status ${response.status})`);
   // Compiling from the stream would need the server to know the type of a .wasm file.
@@ -19,7 +17,11 @@ async function compile(): Promise<WebAssembly.Module> {
   });
 }
 
-export async function setup(): Promise<Setup> {
+export async function setup(url: string): Promise<Setup> {
   const gigabytes = (navigator as { deviceMemory?: number }).deviceMemory ?? 4;
-  return { module: await (compiled ??= compile()), memoryLimit: Math.min(1, gigabytes / 4) * 2 ** 30 };
+  const module = compiled.get(url) ?? compile(url);
+  compiled.set(url, module);
+  // A download that has failed is tried again when it is next needed.
+  module.catch(() => compiled.delete(url));
+  return { module: await module, memoryLimit: Math.min(1, gigabytes / 4) * 2 ** 30 };
 }

@@ -1,6 +1,7 @@
 /** The page's side of a task's worker. */
 
 import { wrap } from "comlink";
+import moduleUrl from "../../generated/tasks_bg.wasm?url";
 import { setup } from "./module";
 import type { Tasks, TaskWorker } from "./tasks.worker";
 import Thread from "./tasks.worker?worker&inline";
@@ -32,7 +33,7 @@ export async function withWorker<T>(
   try {
     return await Promise.race([
       stopped,
-      setup()
+      setup(moduleUrl)
         .then((setup) => remote.start(setup))
         .then(() => work(run)),
     ]);

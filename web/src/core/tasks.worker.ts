@@ -1,10 +1,10 @@
 /** The worker for a task that may take long. It is ended to cancel that, and to free its memory. */
 
 import { expose } from "comlink";
-import init, * as life from "../../generated/lifework_web";
+import init, * as life from "../../generated/tasks";
 import { CRASH, isCrash } from "./errors";
 import type { Setup } from "./module";
-import type { Bytes, Classic, Diagnosis, Drawing, Export, Identity, Request, Source } from "./records";
+import type { Bytes, Diagnosis, Drawing, Export, Identity, Request, Source } from "./records";
 
 const NOTHING = new Uint8Array();
 
@@ -17,8 +17,6 @@ function plain({ bytes, warnings }: life.Export): Export {
 }
 
 const tasks = {
-  gallery: () => JSON.parse(life.gallery()) as Classic[],
-
   identify: (world: Uint8Array, limit: string) =>
     JSON.parse(life.identify(world, limit, progress)) as Identity,
 

@@ -1,7 +1,8 @@
 /** The page's side of the world's worker. */
 
 import { type Remote, wrap } from "comlink";
-import type { Session } from "../../generated/lifework_web";
+import type { Session } from "../../generated/session";
+import moduleUrl from "../../generated/session_bg.wasm?url";
 import { CRASH, messageOf } from "./errors";
 import { setup } from "./module";
 import type { Action, Bytes, Frame, Kept, News, Source, Status } from "./records";
@@ -51,7 +52,7 @@ export class World {
     thread.addEventListener("message", ({ data }: MessageEvent<News>) => {
       if (thread === this.thread) this.hear(data);
     });
-    this.remote = setup().then(async (setup) => {
+    this.remote = setup(moduleUrl).then(async (setup) => {
       await remote.start(setup, this.keepsWork);
       return remote;
     });

@@ -1,7 +1,7 @@
 /** The worker that runs the world, a short slice at a time, so that it hears the controls in between. */
 
 import { expose } from "comlink";
-import init, { addRuleFile, Session, setMemoryLimit } from "../../generated/lifework_web";
+import init, { addRuleFile, Session, setMemoryLimit } from "../../generated/session";
 import { isCrash, messageOf } from "./errors";
 import { Keeper } from "./keeper";
 import type { Setup } from "./module";

@@ -22,6 +22,7 @@ export function setUpDock(world: World, screen: Screen): void {
     setLabel(play, isRunning(status) ? "Pause" : "Play");
     speed.max = String(status.topSpeed);
     speed.valueAsNumber = status.speed;
+    speed.style.setProperty("--share", `${(100 * status.speed) / status.topSpeed}%`);
     speed.ariaValueText = status.speedName;
     setText(speedName, status.speedName);
     follow.ariaPressed = String(status.follows);

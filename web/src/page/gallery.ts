@@ -11,12 +11,11 @@ import { builtIn, open, place } from "./opening";
 import { hasRoomForPanel, onShow, showPanel } from "./panels";
 import { isDark, onThemeChange } from "./theme";
 
-const KINDS = {
-  gun: "Guns",
-  spaceship: "Spaceships",
-  methuselah: "Methuselahs",
-  oscillator: "Oscillators",
-  "still-life": "Still lifes",
+const SECTIONS = {
+  "Guns and spaceships": ["gun", "spaceship"],
+  Methuselahs: ["methuselah"],
+  Oscillators: ["oscillator"],
+  "Still lifes": ["still-life"],
 };
 
 /** Each with a density, and a generation at which it looks like itself. */
@@ -101,7 +100,7 @@ async function drawSoups(images: Map<Soup, HTMLImageElement>): Promise<void> {
 }
 
 async function fill(world: World): Promise<void> {
-  const classics = await withWorker((run) => run("gallery"));
+  const classics = JSON.parse(await world.call("gallery")) as Classic[];
   const images = new Map(SOUPS.map((soup) => [soup, make("img", { alt: "" })]));
   const soups = [...images].map(([soup, image]) => {
     const choose = (): Promise<void> => {
@@ -112,9 +111,9 @@ async function fill(world: World): Promise<void> {
   });
   const gallery = find("#gallery");
   gallery.append(make("h3", {}, "Random soups"), make("ul", {}, ...soups));
-  for (const [kind, heading] of Object.entries(KINDS)) {
+  for (const [heading, kinds] of Object.entries(SECTIONS)) {
     const items = classics
-      .filter((classic) => classic.kind === kind)
+      .filter((classic) => kinds.includes(classic.kind))
       .map((classic) => classicItem(world, classic));
     gallery.append(make("h3", {}, heading), make("ul", {}, ...items));
   }

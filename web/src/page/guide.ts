@@ -10,19 +10,21 @@ import { turnToCells } from "./panels";
 
 export const WELCOME = builtIn("gosper-gun", "Gosper glider gun");
 
+export async function showGun(world: World, generation: string): Promise<void> {
+  await open(world, WELCOME);
+  await world.goTo(generation);
+  world.act("fit");
+}
+
 export function setUpGuide(world: World, editor: Editor): void {
   const ideas: Record<string, (() => Promise<void>) | undefined> = {
     async draw() {
-      await open(world, WELCOME);
-      await world.goTo("120");
-      world.act("fit");
+      await showGun(world, "120");
       editor.choose("draw");
       note("click some cells, then press play");
     },
     async far() {
-      await open(world, WELCOME);
-      await world.goTo("1e30");
-      world.act("fit");
+      await showGun(world, "1e30");
       note("that line is the gun's gliders, and every one is exactly in its place");
     },
     async soup() {

@@ -1,14 +1,14 @@
 /** The page: its parts, and the first world. */
 
 import { World } from "../core/world";
-import { find } from "../view/dom";
+import { find, prefersStillness } from "../view/dom";
 import { Screen } from "../view/screen";
 import { setUpDock } from "./dock";
 import { Editor } from "./editor";
 import { setUpExercises } from "./exercises";
 import { setUpFigures } from "./figures";
 import { setUpGallery } from "./gallery";
-import { setUpGuide, WELCOME } from "./guide";
+import { setUpGuide, showGun, WELCOME } from "./guide";
 import { drawIcons } from "./icons";
 import { setUpIdentify } from "./identify";
 import { setUpKeys } from "./keys";
@@ -57,7 +57,8 @@ async function openFirstWorld(): Promise<void> {
     failure = error;
   }
   if (hasRoomForPanel()) showPanel("guide");
-  await open(world, WELCOME, true);
+  await showGun(world, "150");
+  if (!prefersStillness.matches) world.act("play");
   if (failure) report(failure);
   else if (!hasRoomForPanel())
     note("This is Conway’s Game of Life. Drag, pinch or draw; the Guide has its three rules");

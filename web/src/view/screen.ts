@@ -5,6 +5,8 @@ import type { World } from "../core/world";
 
 /** In pixels. From here on, lines part the cells. */
 const SMALLEST_LINED_CELL = 7;
+/** Lines, and what is outside the grid, are the background with some of this. */
+const SLATE: Colour = [110, 130, 168];
 const SELECTION = "#f472b6";
 
 /** A scaling about the corner of the view, and then a shift. */
@@ -119,14 +121,15 @@ export class Screen {
     const { status, image } = frame;
     const [left, top, dot] = [frame.left * factor + dx, frame.top * factor + dy, frame.dotWidth * factor];
     const dead = status.states[0].colour;
-    const shade = (share: number): string => css(dead.map((part) => part + (128 - part) * share) as Colour);
+    const shade = (share: number): string =>
+      css(dead.map((part, index) => part + ((SLATE[index] ?? 0) - part) * share) as Colour);
     context.fillStyle = css(dead);
     context.fillRect(0, 0, width, height);
     context.imageSmoothingEnabled = dot < 2;
     context.drawImage(this.dots.canvas, left, top, image.width * dot, image.height * dot);
-    if (dot >= SMALLEST_LINED_CELL * devicePixelRatio) this.drawLines(left, top, dot, shade(0.1));
+    if (dot >= SMALLEST_LINED_CELL * devicePixelRatio) this.drawLines(left, top, dot, shade(0.12));
 
-    context.fillStyle = shade(0.2);
+    context.fillStyle = shade(0.16);
     context.beginPath();
     context.rect(0, 0, width, height);
     context.rect(...box(status.grid));

@@ -17,7 +17,7 @@ mod vector;
 
 #[cfg(not(target_feature = "simd128"))]
 use portable::Portable;
-pub use prefetch::prefetch;
+pub use prefetch::{prefetch, preload};
 // A page is downloaded before it runs, so it has no second copy of the loops.
 #[cfg(target_feature = "simd128")]
 use simd128::Simd128 as Portable;

@@ -1,6 +1,6 @@
 //! Hash consing: an arena that holds each value once, so that equal squares have equal numbers.
 
-use lifework_kernel::prefetch;
+use lifework_kernel::{prefetch, preload};
 
 use crate::platform::{self, address_space};
 
@@ -20,6 +20,11 @@ pub(super) trait Entry: Copy {
 /// Mixes two words.
 #[inline(always)]
 pub(super) fn fold(a: u64, b: u64) -> u64 {
+    if cfg!(target_pointer_width = "32") {
+        // There a product of 128 bits is a call. Each half of one word meets the other half of the other.
+        let (a, b) = ([a & 0xffff_ffff, a >> 32], [b & 0xffff_ffff, b >> 32]);
+        return (a[0] * b[1]) ^ (a[1] * b[0]).rotate_left(32);
+    }
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }
@@ -50,9 +55,7 @@ impl<T: Entry> Table<T> {
 
     #[inline(always)]
     pub fn prefetch(&self, id: u32) {
-        let entry = self.entries.as_ptr().wrapping_add((id & !T::MARK) as usize);
-        prefetch(entry);
-        prefetch(entry.wrapping_add(1).wrapping_byte_sub(1));
+        preload(&self.entries, (id & !T::MARK) as usize);
     }
 
     /// The memory in use once there are `extra` more entries.
@@ -123,6 +126,9 @@ impl<T: Entry> Table<T> {
                 *hash = T::hash(entry.key());
                 prefetch(&self.slots[home(*hash, mask)]);
             }
+            if cfg!(target_family = "wasm") {
+                hashes.iter().for_each(|&hash| preload(&self.slots, home(hash, mask)));
+            }
             for (index, hash) in (first..self.indexed).zip(hashes) {
                 let mut slot = home(hash, mask);
                 while self.slots[slot] != 0 {
@@ -153,6 +159,9 @@ impl<T: Entry> Table<T> {
                 prefetch(self.slots.as_ptr().wrapping_add(home(hash, mask)));
                 wanted[count % BURST] = (place, hash);
                 count += usize::from(*key != T::EMPTY);
+            }
+            if cfg!(target_family = "wasm") {
+                wanted[..count].iter().for_each(|&(_, hash)| preload(&self.slots, home(hash, mask)));
             }
             for &(_, hash) in &wanted[..count] {
                 let slot = home(hash, mask);

@@ -4,11 +4,11 @@ use lifework::{Integer, Pattern, Rect};
 use lifework_viewer::Point;
 use wasm_bindgen::prelude::*;
 
+use super::Session;
 use crate::error::Result;
-use crate::session::Session;
 
 /// What is being done while a button is held.
-pub(crate) enum Gesture {
+pub(super) enum Gesture {
     Drawing,
     Selecting,
     Placing,
@@ -21,9 +21,7 @@ impl Session {
     /// Sets the size of the view.
     pub fn resize(&mut self, width: f64, height: f64) {
         self.view.size = (width, height);
-        if let Some(frame) = &self.fitted {
-            self.view.fit(frame);
-        }
+        self.fit_again();
     }
 
     /// Doubles the size of the cells some times about a pixel, and then moves them.
@@ -94,13 +92,13 @@ impl Session {
 
 impl Session {
     /// How far the selection has been dragged.
-    pub(crate) fn moved_by(&self) -> Option<(Integer, Integer)> {
+    pub(super) fn moved_by(&self) -> Option<(Integer, Integer)> {
         let Some(Gesture::Moving(_, from)) = &self.gesture else { return None };
         self.viewer.editor.cursor.as_ref().map(|to| (&to.0 - &from.0, &to.1 - &from.1))
     }
 
     /// The cells that are on their way somewhere, where they would land.
-    pub(crate) fn held(&self) -> Option<Pattern> {
+    pub(super) fn held(&self) -> Option<Pattern> {
         match (&self.gesture, self.moved_by()) {
             (Some(Gesture::Moving(cells, _)), Some((dx, dy))) => Some(cells.shift(dx, dy)),
             _ => self.viewer.editor.placed_stamp(),

@@ -3,13 +3,16 @@
 use lifework::{Rect, Transform};
 use wasm_bindgen::prelude::*;
 
+use super::Session;
 use crate::error::{Error, Result};
-use crate::session::Session;
 
 #[wasm_bindgen]
 impl Session {
     /// Does what `Action` in `records.ts` names.
     pub fn act(&mut self, action: &str) -> Result<()> {
+        if !matches!(action, "fit" | "follow" | "letGo") {
+            self.finish_job()?;
+        }
         let viewer = &mut self.viewer;
         match action {
             "play" => (viewer.playback.is_playing, viewer.playback.goal) = (true, None),
@@ -61,7 +64,7 @@ impl Session {
 }
 
 impl Session {
-    pub(crate) fn cursor(&self) -> Option<Rect> {
+    pub(super) fn cursor(&self) -> Option<Rect> {
         self.viewer.editor.cursor.as_ref().map(|(x, y)| Rect::new(x, y, 1, 1))
     }
 

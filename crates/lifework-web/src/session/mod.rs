@@ -1,27 +1,37 @@
 //! The world on a screen: opening it, running it, and keeping it.
 
+mod actions;
+mod gallery;
+mod pointer;
+mod status;
+
+use std::time::Duration;
+
 use lifework::{Engine, Format, Integer, Pattern, Rect, Theme, World};
 use lifework_viewer::{Colouring, PixelCamera, Simulation, Viewer};
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
 use crate::error::{Error, Result, warnings};
-use crate::pointer::Gesture;
-use crate::request::{Request, filled_in, pack, settings, unpack};
+use crate::request::{Request, filled_in, settings, unpack};
+use pointer::Gesture;
+
+/// The worker hears the controls at least this often, unless a single call into the library takes longer.
+const LONGEST_WORK: Duration = Duration::from_millis(12);
 
 /// A viewer, with the simulation that it drives.
 #[wasm_bindgen]
 pub struct Session {
-    pub(crate) viewer: Viewer,
+    viewer: Viewer,
     simulation: Simulation,
-    pub(crate) view: PixelCamera,
-    pub(crate) colouring: Colouring,
-    pub(crate) follows: bool,
+    view: PixelCamera,
+    colouring: Colouring,
+    follows: bool,
     /// What the view was fitted to, until the user moves it. It is fitted again when its size changes.
-    pub(crate) fitted: Option<Rect>,
-    pub(crate) gesture: Option<Gesture>,
+    fitted: Option<Rect>,
+    gesture: Option<Gesture>,
     /// The engine that was asked for. A world that is opened chooses its own.
-    pub(crate) engine: Engine,
+    engine: Engine,
 }
 
 #[wasm_bindgen]
@@ -113,16 +123,17 @@ impl Session {
     #[wasm_bindgen(js_name = goTo)]
     pub fn go_to(&mut self, generation: &str) -> Result<()> {
         let generation = filled_in::<Integer>(generation)?.ok_or(Error("give a generation".into()))?;
+        self.finish_job()?;
         Ok(self.viewer.go_to(generation)?)
     }
 
-    /// Does a slice of any work that is due, and says whether the picture has changed.
+    /// Does some of any work that is due, and says whether the picture has changed.
     pub fn work(&mut self) -> Result<bool> {
         self.viewer.camera = self.view.camera();
-        let Some(job) = self.viewer.next_job(Instant::now()) else { return Ok(false) };
-        let has_changed = self.viewer.receive(self.simulation.run(job))?;
-        self.follow();
-        Ok(has_changed)
+        if let Some(job) = self.viewer.next_job(Instant::now()) {
+            self.simulation.start(job);
+        }
+        if self.simulation.proceed(LONGEST_WORK) { self.finish_job() } else { Ok(false) }
     }
 
     /// The milliseconds until there is more [work](Self::work), if there will be any.
@@ -175,25 +186,47 @@ impl Session {
 
 impl Session {
     /// Copies the generation shown out of its engine, so that it can be edited or saved.
-    pub(crate) fn catch_up(&mut self) -> Result<()> {
+    fn catch_up(&mut self) -> Result<()> {
+        self.finish_job()?;
         self.viewer.catch_up();
-        while !self.viewer.is_current() && self.work()? {}
+        while !self.viewer.is_current() {
+            self.work()?;
+        }
         Ok(())
     }
 
-    pub(crate) fn fit(&mut self) {
+    /// Takes in what the job in hand has done, which a change of course would drop. Says if the picture changed.
+    fn finish_job(&mut self) -> Result<bool> {
+        let Some(done) = self.simulation.finish() else { return Ok(false) };
+        let has_changed = self.viewer.receive(done)?;
+        self.follow();
+        Ok(has_changed)
+    }
+
+    fn fit(&mut self) {
         self.fitted = self.viewer.frame_to_fit();
-        match &self.fitted {
-            Some(frame) => self.view.fit(frame),
-            None => self.view = PixelCamera::new(self.view.size),
+        self.view = PixelCamera::new(self.view.size);
+        self.fit_again();
+    }
+
+    fn fit_again(&mut self) {
+        if let Some(frame) = &self.fitted {
+            self.view.fit(frame, self.fitted == self.viewer.world().grid().extent());
         }
         self.viewer.camera = self.view.camera();
     }
 
-    pub(crate) fn follow(&mut self) {
+    fn follow(&mut self) {
         if let Some(live) = self.viewer.figures().bounds.as_ref().filter(|_| self.follows) {
             self.view.follow(live);
             self.fitted = None;
         }
     }
+}
+
+/// Everything about a world, for another worker, a link or a later visit.
+fn pack(world: &World) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    world.write_compact(&mut bytes)?;
+    Ok(bytes)
 }

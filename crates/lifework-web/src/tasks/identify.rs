@@ -1,13 +1,13 @@
-//! Words about patterns: what one becomes, and the built-in ones.
+//! What a world becomes.
 
 use js_sys::Function;
-use lifework::{Classic, ObjectCount};
+use lifework::ObjectCount;
 use lifework_viewer::{infobox, listed_objects};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use crate::error::Result;
-use crate::request::{loader, number, unpack};
+use crate::request::{number, unpack};
 
 /// What a packed world becomes, as the page's `Identity`. `progress` is told the generations examined.
 #[wasm_bindgen]
@@ -25,21 +25,4 @@ pub fn identify(world: &[u8], limit: &str, progress: &Function) -> Result<String
         "json": identity.to_json(),
     });
     Ok(answer.to_string())
-}
-
-/// The built-in patterns, as the page's `Classic`s.
-#[wasm_bindgen]
-pub fn gallery() -> Result<String> {
-    let entry = |classic: &Classic| {
-        Ok(json!({
-            "name": classic.name(),
-            "title": classic.title(),
-            "kind": classic.kind().to_string(),
-            "description": classic.description(),
-            "finder": classic.finder(),
-            "year": classic.year(),
-            "cells": loader().classic(classic)?.live_cells()?,
-        }))
-    };
-    Ok(Classic::all().iter().map(entry).collect::<Result<Value>>()?.to_string())
 }

@@ -4,8 +4,8 @@ use lifework::{Integer, Rect};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
+use super::Session;
 use crate::error::Result;
-use crate::session::Session;
 
 /// A window of dots, and where it lies.
 #[wasm_bindgen]

@@ -4,8 +4,8 @@ use lifework::{Checker, Format, Integer, Recorder};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
+use super::export::Export;
 use crate::error::{Error, Result, warnings};
-use crate::export::Export;
 use crate::request::{Request, filled_in};
 
 /// A page would stall on more text than this.
