@@ -7,7 +7,7 @@ test("it opens on something alive, which pauses, steps, steps back and resets", 
   await app.shows({ generation: 0, population: 36 });
   await app.press("Step", "Step", "Step", "Step back");
   await app.shows({ generation: 2, population: 43 });
-  await expect(app.page.locator("#graph-range")).toHaveText("36 to 43 since generation 0");
+  await expect(app.page.locator("#graph-range")).toHaveText("36 to 43 since gen. 0");
   await app.press("Reset", "Step back");
   await expect(app.messages).toContainText("This run starts at generation 0");
 });
@@ -20,6 +20,18 @@ test("it starts paused for those who prefer less motion", async ({ app, page }) 
   await page.waitForTimeout(600);
   await app.shows({ generation });
   await expect(app.button("Play")).toBeVisible();
+});
+
+test("the arrow keys work the speed's slider, and pan when the cells have the focus @desktop", async ({
+  app,
+  page,
+}) => {
+  await app.open(app.file("glider.rle", GLIDER));
+  await page.getByLabel("Speed").press("ArrowRight");
+  await expect(page.locator("#speed-name")).toHaveText("30/s");
+  await page.locator("#cells").press("ArrowDown");
+  await expect.poll(async () => (await app.ink()).y).toBeCloseTo(0.375, 2);
+  expect((await app.ink()).x).toBeCloseTo(0.5, 2);
 });
 
 test("the top speed is exponential, and the whole of the result can be seen", async ({ app, page }) => {

@@ -26,12 +26,14 @@ pub struct PixelCamera {
     scale: f64,
     /// The width and the height in pixels.
     pub size: (f64, f64),
+    /// Whether the screen can show half a pixel.
+    pub is_fine: bool,
 }
 
 impl PixelCamera {
     /// Near the cell (0, 0).
     pub fn new(size: (f64, f64)) -> Self {
-        Self { centre: Point::default(), scale: NEAREST_FIT.log2(), size }
+        Self { centre: Point::default(), scale: NEAREST_FIT.log2(), size, is_fine: false }
     }
 
     /// A pixel's length in fixed point, as a factor and a power of two, since no float could hold it.
@@ -56,9 +58,9 @@ impl PixelCamera {
         self.scale
     }
 
-    /// A dot is the smallest square of cells that takes at least a pixel.
+    /// A dot is the smallest square of cells that the screen can show.
     fn zoom(&self) -> i32 {
-        (-self.scale - 1e-6).ceil().max(0.0) as i32
+        (-self.scale - f64::from(self.is_fine) - 1e-6).ceil().max(0.0) as i32
     }
 
     /// The width in pixels of a square of 2^`zoom` cells.

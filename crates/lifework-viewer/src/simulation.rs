@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lifework::{Integer, World};
+use lifework::{Integer, Settings, World};
 use web_time::Instant;
 
 use crate::camera::{Camera, Point};
@@ -55,6 +55,8 @@ pub struct Simulation {
     /// How long it took to make the latest scene or frame.
     showing_time: Duration,
     slice: Option<Slice>,
+    /// They replace those of each world that can have them.
+    pub settings: Option<Settings>,
 }
 
 /// A job that has been started.
@@ -78,7 +80,9 @@ impl Simulation {
     /// Takes on a job, for a caller that has to stay responsive and so does it in pieces.
     pub fn start(&mut self, Job { start, edits, goal, view }: Job) {
         if let Some(world) = start {
-            *self = Self { world, ..Self::default() };
+            *self = Self { world, settings: self.settings.take(), ..Self::default() };
+            // Settings change no result, so a world that refuses these keeps its own.
+            let _ = self.settings.clone().map(|settings| self.world.set_settings(settings));
         }
         let failure = edits.into_iter().find_map(|((x, y), state)| self.world.set_state(x, y, state).err());
         let (first_generation, length) =

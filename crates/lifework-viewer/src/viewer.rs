@@ -166,6 +166,11 @@ impl Viewer {
         }
     }
 
+    /// Has the simulation start again from the latest copy of the world, as it must to take new settings.
+    pub fn restart_simulation(&mut self) {
+        self.unsent_edits = None;
+    }
+
     /// Shows a scene that did not come from the simulation.
     pub(crate) fn jump_to(&mut self, scene: Rc<Scene>) {
         (self.scene, self.frame, self.wants_scene) = (scene, None, false);

@@ -42,6 +42,10 @@ export class World {
   /** With `keepsWork`, it outlives a crash of its worker, and tells what to keep for a reload. */
   constructor(private readonly keepsWork: boolean) {}
 
+  get isStarted(): boolean {
+    return this.thread !== undefined;
+  }
+
   on<E extends keyof Events>(event: E, listener: Events[E]): void {
     this.listeners[event].push(listener);
   }

@@ -26,7 +26,7 @@ function showGraph({ populations, graphStart }: Status): void {
   find("#graph .line").setAttribute("d", line);
   find("#graph .area").setAttribute("d", `${line}V${GRAPH.height}H0z`);
   const range = most > least ? `${count(least)} to ${count(most)}` : count(most);
-  setText(find("#graph-range"), `${range} since generation ${count(graphStart)}`);
+  setText(find("#graph-range"), `${range} since gen. ${count(graphStart)}`);
 }
 
 function showPosition({ rule, width, height, edges, scale, selection, cursor, goal }: Status): void {

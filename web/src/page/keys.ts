@@ -6,6 +6,7 @@ import { find } from "../view/dom";
 import { ARROWS, moveByKey, type Tool } from "../view/gestures";
 import type { Screen } from "../view/screen";
 import type { Editor } from "./editor";
+import { focusCells } from "./panels";
 
 type Keys<T> = Record<string, T | undefined>;
 
@@ -58,9 +59,14 @@ export function setUpKeys(world: World, screen: Screen, editor: Editor): void {
     else if (tool) editor.choose(tool);
     else if (change && status) world.setSpeed(Math.max(0, Math.min(status.topSpeed, status.speed + change)));
     else if (key === "g") find("#go input").focus();
-    else return moveByKey(screen, key);
+    else return !key.startsWith("arrow") && moveByKey(screen, key);
     return true;
   };
+
+  // After a click, Space is to play, and not to press the same button again.
+  find("main").addEventListener("click", ({ detail, target }) => {
+    if (detail > 0 && target instanceof Element && target.closest("button")) focusCells();
+  });
 
   addEventListener("keydown", (event) => {
     const { target } = event;

@@ -26,10 +26,14 @@ export function hasRoomForPanel(): boolean {
   return innerWidth >= 1000;
 }
 
+export function focusCells(): void {
+  find("#cells").focus({ focusVisible: false } as FocusOptions);
+}
+
 /** For when the user's attention moves to the cells. */
 export function turnToCells(): void {
   if (!hasRoomForPanel()) showPanel(undefined);
-  find("#cells").focus({ focusVisible: false } as FocusOptions);
+  focusCells();
 }
 
 export function setUpPanels(): void {

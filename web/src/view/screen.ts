@@ -52,7 +52,7 @@ export class Screen {
       this.redraw();
     });
     new ResizeObserver(() => {
-      if (this.frame) this.tellSize();
+      if (world.isStarted) this.tellSize();
     }).observe(canvas);
   }
 
@@ -82,7 +82,7 @@ export class Screen {
   }
 
   private tellSize(): void {
-    this.world.tell("resize", this.canvas.clientWidth, this.canvas.clientHeight);
+    this.world.tell("resize", this.canvas.clientWidth, this.canvas.clientHeight, devicePixelRatio);
   }
 
   private takeDots({ image }: Frame): void {

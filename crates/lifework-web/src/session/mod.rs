@@ -58,7 +58,8 @@ impl Session {
         let warnings = warnings(world.hinted_warnings());
         self.catch_up()?;
         self.viewer.open(world, title);
-        (self.gesture, self.follows, self.engine) = (None, false, Engine::Auto);
+        (self.gesture, self.follows) = (None, false);
+        (self.engine, self.simulation.settings) = (Engine::Auto, None);
         self.colouring.forget_ages();
         self.fit();
         Ok(warnings)
@@ -80,14 +81,13 @@ impl Session {
     pub fn change(&mut self, request: &str) -> Result<Vec<String>> {
         self.catch_up()?;
         let (request, old) = (Request::parse(request)?, self.viewer.world());
-        let mut world = request.loader()?.parse(pack(old)?)?;
-        world.set_settings(settings())?;
+        let world = request.loader()?.parse(pack(old)?)?;
         let (warnings, is_regridded) = (warnings(world.hinted_warnings()), world.grid() != old.grid());
         self.viewer.edit(|old| {
             *old = world;
             Ok(())
         })?;
-        self.engine = Engine::Auto;
+        (self.engine, self.simulation.settings) = (Engine::Auto, None);
         if is_regridded {
             self.viewer.editor.selection = None;
             self.fit();
@@ -100,8 +100,9 @@ impl Session {
     pub fn set_engine(&mut self, name: &str) -> Result<()> {
         let engine = name.parse()?;
         self.catch_up()?;
-        self.viewer.edit(|world| world.set_settings(settings().engine(engine)))?;
-        self.engine = engine;
+        self.viewer.world().try_clone()?.set_settings(settings().engine(engine))?;
+        (self.engine, self.simulation.settings) = (engine, Some(settings().engine(engine)));
+        self.viewer.restart_simulation();
         Ok(())
     }
 
@@ -205,7 +206,7 @@ impl Session {
 
     fn fit(&mut self) {
         self.fitted = self.viewer.frame_to_fit();
-        self.view = PixelCamera::new(self.view.size);
+        self.view.fit(&Rect::new(-1, -1, 2, 2), false);
         self.fit_again();
     }
 

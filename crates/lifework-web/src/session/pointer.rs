@@ -13,14 +13,16 @@ pub(super) enum Gesture {
     Selecting,
     Placing,
     /// The selected cells, which were taken hold of at a cell.
-    Moving(Pattern, Point),
+    Moving(Box<Pattern>, Point),
 }
 
 #[wasm_bindgen]
 impl Session {
-    /// Sets the size of the view.
-    pub fn resize(&mut self, width: f64, height: f64) {
+    /// Sets the size of the view, and how many of the screen's own pixels make one of its pixels.
+    pub fn resize(&mut self, width: f64, height: f64, pixel_ratio: f64) {
         self.view.size = (width, height);
+        // Four times the dots would make the frames of a larger view slow.
+        self.view.is_fine = pixel_ratio >= 2.0 && width * height <= 400_000.0;
         self.fit_again();
     }
 
@@ -44,7 +46,7 @@ impl Session {
             _ if viewer.editor.stamp.is_some() => Gesture::Placing,
             true if is_selected => {
                 viewer.pause();
-                Gesture::Moving(viewer.selected()?, cell)
+                Gesture::Moving(viewer.selected()?.into(), cell)
             }
             true => {
                 viewer.start_selection(cell);
