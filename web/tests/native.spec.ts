@@ -35,6 +35,27 @@ test.describe("the cells are those of the native command @desktop", () => {
     });
   }
 
+  test("under chance, through a reload, and with the refusals that go with it", async ({ app, page }) => {
+    await app.press("Pause");
+    await app.panel("World");
+    await app.submit("rule", { synchrony: 0.8, noise: 0.003 }, "Apply");
+    await expect(app.messages).toContainText("Chance needs a finite grid");
+    await app.submit("rule", { edges: "klein" });
+    await app.submit("random", { width: 333, height: 77, density: 50, seed: 2n ** 40n }, "Fill");
+    await expect(page.locator("#position")).toContainText("synchrony 0.8 and noise 0.003");
+    await app.goTo(20);
+    await page.waitForTimeout(500);
+    await page.reload();
+    await app.shows({ generation: 20 });
+    await app.goTo(50);
+    const chance = ["--synchrony", 0.8, "--noise", 0.003, "--seed", 2n ** 40n];
+    const native = life("run", "--random", "333x77", "--edges", "klein", ...chance, "-n", 50, "--format", "rle");
+    expect(`${await app.save("rle")}`).toEqual(`${native}`);
+    await expect(app.messages).toContainText("does not record synchrony 0.8");
+    await app.panel("Identify");
+    await expect(page.locator("#identify")).toContainText("a repeat does not show");
+  });
+
   const glider = "bo$2bo$3o!";
   const wide = [
     ["a torus with more than 2^32 cells", `x = 3, y = 3, rule = B3/S23:T70001,65537\n${glider}`, 300_007n],

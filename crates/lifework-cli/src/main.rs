@@ -4,6 +4,7 @@ mod arguments;
 mod checkpoint;
 mod command_line;
 mod commands;
+mod curves;
 mod formats;
 mod hints;
 mod infobox;

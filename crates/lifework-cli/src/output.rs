@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Format, Recorder, Rect, Rule, World};
+use lifework::{Activity, Format, Integer, Recorder, Rect, Rule, World};
 
 use crate::arguments::values;
 use crate::messages::{self, WrongCall};
@@ -54,12 +54,10 @@ impl OutputOptions {
         self.output.as_deref().and_then(as_file)
     }
 
-    pub fn open(&self, is_series: bool) -> Result<Destination> {
+    pub fn open(&self, with_activity: bool) -> Result<Destination> {
         let format = formats::asked(self.format, self.file())?;
-        if is_series && format == Some(Format::Npy) {
-            bail!(WrongCall::new(
-                "an npy file holds one generation; drop --every, or use --format bits or pbm"
-            ));
+        if with_activity && !matches!(format, Some(Format::Csv | Format::Json | Format::Summary)) {
+            bail!(WrongCall::new("--activity adds figures to a report; give --format csv, json or summary"));
         }
         Ok(Destination { fps: self.fps, ..Destination::open(self.file(), format)? })
     }
@@ -97,11 +95,14 @@ impl Destination {
         let fps = self.fps.or(is_watched.then_some(TERMINAL_FRAME_RATE)).filter(|&fps| fps > 0.0);
         Output {
             recorder: Recorder::new(format, self.sink),
+            format,
             fps,
             last_frame: Instant::now(),
             // Nobody expects a picture to keep its grid, and one on stdout is there to be looked at.
-            reread_as: Some(format)
-                .filter(|_| !is_picture || (self.is_file && *first.rule() != Rule::default())),
+            reread_as: Some(format).filter(|_| {
+                !is_picture
+                    || (self.is_file && (*first.rule() != Rule::default() || first.chance().is_some()))
+            }),
         }
     }
 
@@ -124,6 +125,7 @@ fn fit_to_watch(world: &World) -> Format {
 /// A series of generations being written.
 pub struct Output {
     recorder: Recorder<Sink>,
+    format: Format,
     fps: Option<f64>,
     last_frame: Instant,
     /// The format, until the first record, if it matters that a later run from the output might differ.
@@ -148,6 +150,31 @@ impl Output {
     /// Says, with the records to come, whether the world has settled.
     pub fn set_settled(&mut self, is_settled: bool) {
         self.recorder.set_settled(is_settled);
+    }
+
+    /// Gives the records to come these births and deaths.
+    pub fn set_activity(&mut self, activity: Option<Activity>) {
+        self.recorder.set_activity(activity);
+    }
+
+    /// An array starts with its shape, so it has to be told how many generations there will be.
+    pub fn expect_series(&mut self, first: &World, total: Option<&Integer>, every: &Integer) -> Result<()> {
+        if self.format != Format::Npy {
+            return Ok(());
+        }
+        let (Some(total), Some(_)) = (total, first.grid().extent()) else {
+            bail!(WrongCall::new(
+                "an npy file holds one generation, or a series on a finite grid with an end; give --size and -n"
+            ));
+        };
+        // The most whole steps that fall short of the end, found a bit at a time, since integers have no division.
+        let fewer = (0..64)
+            .rev()
+            .fold(0u64, |fewer, bit| fewer | u64::from(every * (fewer | 1 << bit) < *total) << bit);
+        let steps = fewer.saturating_add((*total > 0).into());
+        self.recorder.set_length(steps.saturating_add(1));
+        self.reread_as = None;
+        Ok(())
     }
 
     pub fn record(&mut self, world: &World) -> Result<()> {

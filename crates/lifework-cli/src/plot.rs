@@ -1,9 +1,9 @@
-//! A sweep's results as SVG, with error bars of one standard error.
+//! Curves as SVG, with error bars of one standard error.
 
 use std::ops::Range;
 
 use anyhow::Result;
-use lifework::{DensityRow, Estimate, SeriesRow};
+use lifework::Estimate;
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
@@ -25,51 +25,28 @@ const MOST_BARS: usize = 200;
 
 type Panel<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
-struct Curve {
-    label: Option<String>,
-    points: Vec<(f64, Estimate)>,
+pub struct Curve {
+    pub label: Option<String>,
+    /// From left to right.
+    pub points: Vec<(f64, Estimate)>,
 }
 
-/// Lifespan, and below it final density, against starting density.
-pub fn of_rows(title: &str, rows: &[DensityRow]) -> Result<String> {
-    let mut rows = rows.to_vec();
-    rows.sort_by(|one, other| one.density().total_cmp(&other.density()));
-    let curve = |value: fn(&DensityRow) -> Option<Estimate>| {
-        [Curve {
-            label: None,
-            points: rows.iter().filter_map(|row| Some((row.density(), value(row)?))).collect(),
-        }]
-    };
-    draw(title, 2, |panels| {
-        let (least, most) = (rows[0].density(), rows[rows.len() - 1].density());
-        let margin = ((most - least) / 20.0).max(0.005);
-        let across = || (least - margin).max(0.0)..(most + margin).min(1.0);
-        let lifespan = "Mean lifespan of settled runs (generations)";
-        chart(&panels[0], across(), ["Starting density", lifespan], &curve(DensityRow::lifespan))?;
-        chart(
-            &panels[1],
-            across(),
-            ["Starting density", "Final density"],
-            &curve(|row| Some(row.final_density())),
-        )
+/// A panel for each name and its curves, one below the other, over one linear axis.
+pub fn stacked(
+    title: &str,
+    x_label: &str,
+    across: Range<f64>,
+    panels: &[(&str, Vec<Curve>)],
+) -> Result<String> {
+    draw(title, panels.len() as u32, |areas| {
+        let mut each = areas.iter().zip(panels);
+        each.try_for_each(|(area, (y_label, curves))| chart(area, across.clone(), [x_label, y_label], curves))
     })
 }
 
-/// The live fraction against time, with a curve for each density.
-pub fn of_series(title: &str, rows: &[SeriesRow], is_logarithmic: bool) -> Result<String> {
-    let last = rows.iter().map(SeriesRow::generation).max().unwrap_or(0);
-    let is_logarithmic = is_logarithmic && last >= 10;
-    let curve = |rows: &[SeriesRow]| {
-        let shown = rows.iter().filter(|row| !is_logarithmic || row.generation() > 0);
-        let points = shown.map(|row| (row.generation() as f64, row.live_fraction())).collect();
-        Curve { label: Some(format!("from {}", rows[0].density())), points }
-    };
-    let curves = Vec::from_iter(rows.chunk_by(|one, next| one.generation() < next.generation()).map(curve));
-    let (labels, end) = (["Generation", "Density (live fraction)"], last.max(1) as f64);
-    draw(title, 1, |panels| match is_logarithmic {
-        true => chart(&panels[0], (1.0..end).log_scale(), labels, &curves),
-        false => chart(&panels[0], 0.0..end, labels, &curves),
-    })
+/// One panel, over a logarithmic axis.
+pub fn logarithmic(title: &str, labels: [&str; 2], across: Range<f64>, curves: &[Curve]) -> Result<String> {
+    draw(title, 1, |panels| chart(&panels[0], across.log_scale(), labels, curves))
 }
 
 fn draw(title: &str, panels: u32, fill: impl FnOnce(&[Panel]) -> Result<()>) -> Result<String> {
@@ -98,7 +75,9 @@ where
         .label_style((FONT, 15))
         .axis_desc_style((FONT, 17));
     mesh.draw()?;
-    for (curve, &colour) in curves.iter().zip(COLOURS.iter().cycle()) {
+    // Each later round of colours is paler.
+    let rounds = [1.0, 0.55, 0.3].into_iter().flat_map(|strength| COLOURS.map(|colour| colour.mix(strength)));
+    for (curve, colour) in curves.iter().zip(rounds.cycle()) {
         let some = |most: usize| curve.points.iter().step_by(curve.points.len().div_ceil(most).max(1));
         let line =
             chart.draw_series(LineSeries::new(some(10 * MOST_BARS).map(|(x, y)| (*x, y.mean())), colour))?;

@@ -99,8 +99,12 @@ impl<W: Write> Table<W> {
                 let cells = cells.into_iter().zip(self.columns).zip(&mut self.layout);
                 let shown = cells.map(|((cell, &column), (_, is_words))| {
                     *is_words |= cell.is_string();
-                    // A density is what was asked for, and no measurement.
-                    if column == "density" { spelled(&cell) } else { rounded(&cell) }
+                    // These are what was asked for, and no measurement.
+                    if ["density", "synchrony", "noise"].contains(&column) {
+                        spelled(&cell)
+                    } else {
+                        rounded(&cell)
+                    }
                 });
                 self.held.push(shown.collect());
                 if self.held.len() < ROWS_MEASURED { Ok(()) } else { self.write_held() }

@@ -8,6 +8,7 @@
 //! It knows no clock, thread, file or memory limit.
 
 pub mod batch;
+pub mod chance;
 pub mod dense;
 pub mod halo;
 pub mod leaf;

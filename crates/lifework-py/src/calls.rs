@@ -67,9 +67,14 @@ pub struct Signals(Arc<Mutex<Option<PyErr>>>);
 impl Signals {
     /// Runs any handlers that are due, and tells whether the work should go on.
     pub fn go_on(&self) -> bool {
+        self.call(|py| py.check_signals())
+    }
+
+    /// Runs some Python, whose exception stops the work, and tells whether the work should go on.
+    pub fn call(&self, python: impl FnOnce(Python) -> PyResult<()>) -> bool {
         let mut raised = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // There is no interpreter to ask if it is shutting down around a daemon thread.
-        *raised = raised.take().or_else(|| Python::try_attach(|py| py.check_signals())?.err());
+        *raised = raised.take().or_else(|| Python::try_attach(python)?.err());
         raised.is_none()
     }
 

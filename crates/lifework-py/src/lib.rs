@@ -1,24 +1,31 @@
 //! `lifework._native`: the library's calls, in plain types. The package's Python gives them their public form.
 
-mod analysis;
 mod calls;
+mod census;
 mod check;
 mod hints;
 mod numbers;
 mod options;
 mod pattern;
+mod sweep;
 mod world;
 
 #[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;
 
+    use crate::calls::OrRaise;
+    use crate::numbers::Count;
+    use crate::options::Keywords;
+
     #[pymodule_export]
-    use crate::analysis::{census, census_of_patterns, columns, ensemble_rows, merge_censuses, soup, sweep};
+    use crate::census::{census, census_of_patterns, merge_censuses, soup};
     #[pymodule_export]
     use crate::check::check;
     #[pymodule_export]
     use crate::pattern::Pattern;
+    #[pymodule_export]
+    use crate::sweep::{ensemble_rows, saved_sweep_seed, sweep, sweep_outline};
     #[pymodule_export]
     use crate::world::World;
 
@@ -28,6 +35,11 @@ mod _native {
     #[pyfunction]
     fn fresh_seed() -> u64 {
         lifework::fresh_seed()
+    }
+
+    #[pyfunction]
+    fn check_memory(settings: Keywords, bytes: Count, work: &str) -> PyResult<()> {
+        crate::options::settings(&settings)?.check_memory(bytes.0, work).or_raise()
     }
 
     #[pyfunction]

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lifework::{Format, Integer, OutputFile, Rect, Warning};
+use lifework::{Chance, Format, Integer, OutputFile, Rect, Warning};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -92,6 +92,53 @@ impl World {
         let series =
             watched(py, |signals| self.0.populations_with(generations.0, every.0, |_| signals.go_on()))?;
         Ok(series.into_iter().map(Whole).collect())
+    }
+
+    /// The synchrony, the noise and the seed.
+    fn chance(&self) -> Option<(f64, f64, u64)> {
+        self.0.chance().map(|chance| (chance.synchrony(), chance.noise(), chance.seed()))
+    }
+
+    fn set_chance(&mut self, py: Python, synchrony: f64, noise: f64, seed: Count) -> PyResult<()> {
+        detached(py, || self.0.set_chance(Some(Chance::new(synchrony, noise, seed.0)?)))
+    }
+
+    /// Births and deaths by turns.
+    fn activity(&mut self, py: Python, generations: Whole) -> PyResult<Vec<Whole>> {
+        let generations = limit(generations)?;
+        let series = watched(py, |signals| self.0.activity_with(generations, |_| signals.go_on()))?;
+        Ok(series.into_iter().flat_map(|step| [step.births, step.deaths]).map(Whole).collect())
+    }
+
+    fn distance(&self, py: Python, other: &Self) -> PyResult<Whole> {
+        detached(py, || self.0.distance(&other.0)).map(Whole)
+    }
+
+    fn damage(&mut self, py: Python, other: &mut Self, generations: Whole) -> PyResult<Vec<Whole>> {
+        let generations = limit(generations)?;
+        let series =
+            watched(py, |signals| self.0.damage_with(&mut other.0, generations, |_| signals.go_on()))?;
+        Ok(series.into_iter().map(Whole).collect())
+    }
+
+    fn settle(&mut self, py: Python, generations: Whole) -> PyResult<Option<(u64, u64)>> {
+        let generations = limit(generations)?;
+        watched(py, |signals| self.0.settle_with(generations, |_| signals.go_on()))
+    }
+
+    fn trajectory(
+        &mut self,
+        py: Python,
+        region: Region,
+        generations: Count,
+        every: Count,
+    ) -> PyResult<Vec<u8>> {
+        let region = options::rect(region);
+        watched(py, |signals| self.0.trajectory(&region, generations.0, every.0, |_| signals.go_on()))
+    }
+
+    fn advance_stack(&self, py: Python, cells: &[u8], count: usize, generations: Count) -> PyResult<Vec<u8>> {
+        watched(py, |signals| self.0.advance_stack(cells, count, generations.0, |_| signals.go_on()))
     }
 
     /// The identity as JSON.

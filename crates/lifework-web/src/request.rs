@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::str::FromStr;
 
-use lifework::{Classic, Format, Integer, Loader, Settings, World};
+use lifework::{Chance, Classic, Format, Integer, Loader, Settings, World};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -77,6 +77,8 @@ pub struct Request {
     member: String,
     density: f64,
     seed: String,
+    synchrony: Option<f64>,
+    noise: Option<f64>,
 }
 
 impl Request {
@@ -107,10 +109,23 @@ impl Request {
         Ok(filled_in(&self.format)?.into_iter().fold(loader, Loader::format))
     }
 
+    fn seed(&self) -> Result<u64> {
+        number(&self.seed, "seed")?.ok_or(Error("give a seed".into()))
+    }
+
+    /// The world under any chance that is asked for.
+    pub fn with_chance(&self, mut world: World) -> Result<World> {
+        let (synchrony, noise) = (self.synchrony.unwrap_or(1.0), self.noise.unwrap_or(0.0));
+        if (synchrony, noise) != (1.0, 0.0) {
+            world.set_chance(Some(Chance::new(synchrony, noise, self.seed()?)?))?;
+        }
+        Ok(world)
+    }
+
     /// `content` is that of a file.
     pub fn load(&self, content: &[u8]) -> Result<World> {
         let loader = self.loader()?;
-        Ok(match self.kind {
+        self.with_chance(match self.kind {
             Kind::File => loader.read(content, &self.name)?,
             Kind::BuiltIn => match Classic::named(&self.name) {
                 Some(classic) => loader.classic(classic)?,
@@ -121,8 +136,7 @@ impl Request {
             Kind::Empty => loader.parse("x = 0, y = 0\n!")?,
             Kind::Random => {
                 let (width, height) = self.size()?.ok_or(Error("give a width and a height".into()))?;
-                let seed = number(&self.seed, "seed")?.ok_or(Error("give a seed".into()))?;
-                loader.random(width, height, self.density, seed)?
+                loader.random(width, height, self.density, self.seed()?)?
             }
         })
     }

@@ -14,7 +14,8 @@
 //! | Make, load, advance, edit and save a world | [`World`], and [`Loader`] to override a file's rule or grid |
 //! | Move, turn, combine and search patterns | [`Pattern`] |
 //! | Find out what it becomes | [`World::identify`] |
-//! | Gather statistics over random grids, or count the objects of soups | [`Sweep`], [`Census`] |
+//! | Update it by chance, and measure it as it runs | [`Chance`], [`World::activity`], [`World::damage`] |
+//! | Gather statistics over random grids, or count the objects of soups | [`Sweep`], [`Survey`], [`Census`] |
 //! | Check what another Life program printed | [`Checker`] |
 //! | Draw it | [`Picture`], [`Animation`] |
 //! | Stop or resume a long run | [`Interrupter`], [`Checkpoint`] |
@@ -25,6 +26,7 @@
 
 mod analysis;
 mod building;
+mod chance;
 mod check;
 mod checkpoint;
 mod classics;
@@ -53,9 +55,10 @@ struct Readme;
 
 pub use analysis::{
     Census, Cycle, DensityRow, Ensemble, Estimate, Fate, Figure, GrowthOrder, Identity, Mechanism,
-    MechanismKind, ObjectCount, Place, Run, SeriesRow, Soup, Sweep, Symmetry,
+    MechanismKind, ObjectCount, Place, Run, SeriesRow, Soup, Survey, Sweep, Symmetry,
 };
 pub use building::{Match, Needle, Pattern};
+pub use chance::Chance;
 pub use check::{Cause, Checker, Diagnosis, Verdict};
 pub use checkpoint::Checkpoint;
 pub use classics::{Classic, ClassicKind};
@@ -71,4 +74,4 @@ pub use random::fresh_seed;
 pub use render::{Animation, Picture, Theme};
 pub use rule::Rule;
 pub use topology::{Edges, Grid};
-pub use world::{Loader, Recorder, World};
+pub use world::{Activity, Loader, Recorder, World};

@@ -21,19 +21,19 @@ pub(crate) fn seed_of_run(seed: u64, density: f64, run: u64) -> u64 {
 
 /// An endless field of random cells, any word of which can be computed alone.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Noise {
+pub(crate) struct RandomCells {
     key: u64,
     /// A cell lives if its own uniform 64-bit number is below this, which runs up to 2^64.
     threshold: u128,
 }
 
-impl Noise {
+impl RandomCells {
     pub fn new(density: f64, seed: u64) -> Result<Self> {
         if !(0.0..=1.0).contains(&density) {
             let advice = "give a chance from 0 to 1, such as 0.35";
             return Err(Error::argument(format!("the density cannot be {density}; {advice}")));
         }
-        Ok(Self { key: mixed(seed), threshold: (density * 2f64.powi(64)) as u128 })
+        Ok(Self { key: mixed(seed), threshold: threshold(density) })
     }
 
     /// The 64 cells from (64 * `column`, `row`) rightwards, counted from the grid's top left cell.
@@ -60,6 +60,11 @@ impl Noise {
     }
 }
 
+/// A chance in units of 2^-64.
+pub(crate) fn threshold(chance: f64) -> u128 {
+    (chance * 2f64.powi(64)) as u128
+}
+
 fn mixed(state: u64) -> u64 {
     SplitMix64::seed_from_u64(state).next_u64()
 }
@@ -71,7 +76,7 @@ mod tests {
     #[test]
     fn the_live_fraction_is_the_density() {
         for density in [0.0, 0.001, 0.35, 0.5, 0.9, 1.0] {
-            let live = Noise::new(density, 7).unwrap().cells(1000, 1000).population().to_f64();
+            let live = RandomCells::new(density, 7).unwrap().cells(1000, 1000).population().to_f64();
             let deviation = (1e6 * density * (1.0 - density)).sqrt();
             assert!((live - 1e6 * density).abs() <= 4.0 * deviation, "{live} cells at {density}");
         }
@@ -79,7 +84,7 @@ mod tests {
 
     #[test]
     fn a_word_equals_the_plain_comparison_of_whole_numbers() {
-        let soup = Noise::new(0.35, 1).unwrap();
+        let soup = RandomCells::new(0.35, 1).unwrap();
         let mut generator = SplitMix64::seed_from_u64(mixed(mixed(mixed(1) ^ 9) ^ 4));
         let draws: Vec<u64> = (0..64).map(|_| generator.next_u64()).collect();
         for cell in 0..64 {

@@ -14,7 +14,10 @@ export interface Request {
   format?: string;
   member?: string;
   density?: number;
+  /** For a random fill, and for chance. */
   seed?: string;
+  synchrony?: number;
+  noise?: number;
 }
 
 export interface Source {
@@ -94,6 +97,7 @@ export interface Status {
   edges: string;
   width: number | null;
   height: number | null;
+  chance: { synchrony: number; noise: number; seed: string; words: string } | null;
   engine: string;
   states: [dead: State, ...State[]];
   drawingState: number;

@@ -24,11 +24,15 @@ export async function sourceOf(element: HTMLElement): Promise<Source> {
   const text = (name: string): string => element.getAttribute(name) ?? "";
   const [width = "", height = ""] = text("size").split(/[x×]/i);
   const keepStates = element.hasAttribute("keep-states");
-  const request: Request = { rule: text("rule"), edges: text("edges"), width, height, keepStates };
+  const chance = (name: string, usual: number): number => {
+    const value = Number(text(name) || usual);
+    if (Number.isNaN(value)) throw new Error(`${name} takes a chance from 0 to 1, such as 0.35`);
+    return value;
+  };
+  const draws = { synchrony: chance("synchrony", 1), noise: chance("noise", 0), seed: text("seed") || freshSeed() };
+  const request: Request = { rule: text("rule"), edges: text("edges"), width, height, keepStates, ...draws };
   if (element.hasAttribute("random")) {
-    const [density, seed] = [Number(text("random") || 0.5), text("seed")];
-    if (Number.isNaN(density)) throw new Error("random takes a density from 0 to 1, such as 0.35");
-    return { title: "", request: { ...request, kind: "random", density, seed: seed || freshSeed() } };
+    return { title: "", request: { ...request, kind: "random", density: chance("random", 0.5) } };
   }
   if (text("pattern")) return { title: "", request: { ...request, kind: "builtIn", name: text("pattern") } };
   const content = text("src")

@@ -29,7 +29,7 @@ function showGraph({ populations, graphStart }: Status): void {
   setText(find("#graph-range"), `${range} since gen. ${count(graphStart)}`);
 }
 
-function showPosition({ rule, width, height, edges, scale, selection, cursor, goal }: Status): void {
+function showPosition({ rule, width, height, edges, scale, selection, cursor, goal, chance }: Status): void {
   const grid =
     edges === "none"
       ? ""
@@ -38,6 +38,7 @@ function showPosition({ rule, width, height, edges, scale, selection, cursor, go
     goal !== null && `Going to ${count(goal)}…`,
     rule.length > 40 ? `${rule.slice(0, 38)}…` : rule,
     grid,
+    chance?.words,
     `zoom ${zoomRatio(scale)}`,
     selection && `${count(selection.cells[2])}×${count(selection.cells[3])} selected`,
     cursor && `x ${count(cursor.cells[0])}, y ${count(cursor.cells[1])}`,

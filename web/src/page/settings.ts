@@ -30,12 +30,13 @@ export function setUpSettings(world: World, editor: Editor): void {
   }
 
   let shown = "";
-  world.on("status", ({ rule, edges, width, height, engine }: Status) => {
-    const fields = { rule, edges, width: String(width ?? ""), height: String(height ?? "") };
+  world.on("status", ({ rule, edges, width, height, engine, chance }: Status) => {
+    const { synchrony = 1, noise = 0, seed = "" } = chance ?? {};
+    const fields = { rule, edges, width: String(width ?? ""), height: String(height ?? ""), synchrony, noise, seed };
     // What the user is typing stays, until the world itself changes.
     if (shown === JSON.stringify([fields, engine])) return;
     shown = JSON.stringify([fields, engine]);
-    for (const [name, value] of Object.entries(fields)) grid.field(name).value = value;
+    for (const [name, value] of Object.entries(fields)) grid.field(name).value = String(value);
     grid.field("width").disabled = grid.field("height").disabled = edges === "none";
     if (width && height)
       [random.field("width").value, random.field("height").value] = [fields.width, fields.height];
@@ -45,7 +46,9 @@ export function setUpSettings(world: World, editor: Editor): void {
   /** A rule with Golly's suffix, as in B3/S23:T80,40, brings its own grid. */
   const request = (...names: ("edges" | "width" | "height")[]): Request => {
     const rule = grid.text("rule");
-    return { rule, keepStates: true, ...(rule.includes(":") ? {} : grid.texts(...names)) };
+    const [synchrony, noise] = [Number(grid.text("synchrony") || 1), Number(grid.text("noise"))];
+    const chance = { synchrony, noise, seed: grid.text("seed") || freshSeed() };
+    return { rule, keepStates: true, ...chance, ...(rule.includes(":") ? {} : grid.texts(...names)) };
   };
 
   grid.onSubmit(async () =>

@@ -1,4 +1,4 @@
-//! Lists and ranges of densities, worked out in exact decimals.
+//! Lists and ranges of densities or other chances, worked out in exact decimals.
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -7,7 +7,7 @@ use super::values;
 /// Ranges count in units of ten to the minus this.
 const PLACES: usize = 18;
 const MOST_DENSITIES: u64 = 100_000;
-const EXAMPLES: &str = "write a density from 0 to 1, a list such as 0.2,35%, or a range such as 0.1:0.9:0.1";
+const EXAMPLES: &str = "write a chance from 0 to 1, a list such as 0.2,35%, or a range such as 0.1:0.9:0.1";
 
 #[derive(Debug, Clone)]
 pub struct Densities(pub Vec<f64>);

@@ -65,6 +65,10 @@ pub fn density(text: &str) -> Result<f64> {
     chance.context("a density is a chance from 0 to 1, such as 0.35 or 35%")
 }
 
+pub fn chance(text: &str) -> Result<f64> {
+    density(text).ok().context("give a chance from 0 to 1, such as 0.9 or 2%")
+}
+
 pub fn seed(text: &str) -> Result<u64> {
     let seed = text.parse::<Integer>().ok().and_then(|seed| seed.to_u64());
     seed.context("a seed is a whole number from 0 to 2^64 - 1")

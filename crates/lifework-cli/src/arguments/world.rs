@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::{ArgGroup, Args, ValueHint};
-use lifework::{Classic, Edges, Engine, Format, Grid, Loader, Rule, Settings, Simd, World};
+use lifework::{Chance, Classic, Edges, Engine, Format, Grid, Loader, Rule, Settings, Simd, World};
 
 use super::placement::Placement;
 use super::values;
@@ -32,10 +32,18 @@ pub struct Source {
     #[arg(conflicts_with = "pattern")]
     density: Option<f64>,
 
-    /// The same seed always gives the same random cells [default: a fresh one, reported on stderr]
+    /// The same seed always gives the same random cells, and the same draws under chance [default: a fresh one,
+    /// reported on stderr]
     #[arg(long, value_name = "S", value_parser = values::seed, allow_hyphen_values = true)]
-    #[arg(conflicts_with = "pattern")]
     seed: Option<u64>,
+
+    /// On a finite grid, each cell follows the rule with this chance, and otherwise stays as it is [default: 1]
+    #[arg(long, value_name = "A", value_parser = values::chance, allow_hyphen_values = true)]
+    synchrony: Option<f64>,
+
+    /// Each cell is then flipped with this chance [default: 0]
+    #[arg(long, value_name = "P", value_parser = values::chance, allow_hyphen_values = true)]
+    noise: Option<f64>,
 
     /// In `life FILE N` a missing file is an error, whatever its name.
     #[arg(skip)]
@@ -68,7 +76,7 @@ pub struct WorldOptions {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "World")]
-pub struct GridOptions {
+struct GridOptions {
     /// The rule: B36/S23, B2-a/S12, 345/2/4, R5,C2,S33-57,B34-45, a name such as HighLife or WireWorld, or
     /// a .rule file. A suffix sets size and edges too: B3/S23:T80,40, or B3/S23:T0,40 for a tube [default: the file's, else B3/S23]
     #[arg(long, value_name = "R")]
@@ -137,6 +145,10 @@ impl Source {
 
     /// Makes the world, and tells the user of any doubt about it. `saved_seed` stands in for a fresh one.
     pub fn load(&self, options: &WorldOptions, saved_seed: Option<u64>) -> Result<World> {
+        if self.pattern.is_some() && self.seed.is_some() && self.synchrony.or(self.noise).is_none() {
+            bail!(WrongCall::new("--seed cannot be used with a pattern, except for --synchrony or --noise"));
+        }
+        let seed = self.seed.or(saved_seed).unwrap_or_else(lifework::fresh_seed);
         let loader = options.loader()?;
         let placed = options.place.iter().map(|placement| options.load_part(&placement.pattern));
         let placed = placed.collect::<Result<Vec<_>>>()?;
@@ -144,7 +156,7 @@ impl Source {
             (Some(path), _) if path == Path::new("-") => read_standard_input(&loader)?,
             (Some(path), _) if self.is_only_a_file => open_file(&loader, path)?,
             (Some(pattern), _) => loader.find(pattern)?,
-            (None, Some(size)) => self.fill(&loader, size, saved_seed)?,
+            (None, Some((width, height))) => loader.random(width, height, self.density(), seed)?,
             (None, None) if !placed.is_empty() => options.empty_world(&placed)?,
             (None, None) => {
                 bail!(WrongCall::new(
@@ -152,6 +164,17 @@ impl Source {
                 ))
             }
         };
+        if self.synchrony.or(self.noise).is_some() {
+            world.set_chance(Some(Chance::new(
+                self.synchrony.unwrap_or(1.0),
+                self.noise.unwrap_or(0.0),
+                seed,
+            )?))?;
+        }
+        let is_drawn = world.seed().is_some() || world.chance().is_some_and(|chance| chance.seed() == seed);
+        if self.seed.is_none() && is_drawn {
+            messages::say(format_args!("seed: {seed}"));
+        }
         world.hinted_warnings().iter().map(hints::warning).for_each(messages::warn);
         let is_built_in = self.pattern.as_ref().is_some_and(|name| name != Path::new("-") && !name.exists());
         if let (true, None, Some(width), Some(height)) =
@@ -166,15 +189,6 @@ impl Source {
             placement
                 .add(&part.pattern()?, &mut world)
                 .with_context(|| format!("--place {}", placement.pattern.display()))?;
-        }
-        Ok(world)
-    }
-
-    fn fill(&self, loader: &Loader, (width, height): (u64, u64), saved_seed: Option<u64>) -> Result<World> {
-        let seed = self.seed.or(saved_seed).unwrap_or_else(lifework::fresh_seed);
-        let world = loader.random(width, height, self.density(), seed)?;
-        if self.seed.is_none() {
-            messages::say(format_args!("seed: {seed}"));
         }
         Ok(world)
     }
@@ -271,10 +285,6 @@ impl WorldOptions {
 }
 
 impl GridOptions {
-    pub fn is_plane(&self) -> bool {
-        self.edges == Some(Edges::None)
-    }
-
     /// The size that is asked for, by itself or in the rule's suffix.
     pub fn size(&self) -> Option<(u64, u64)> {
         let grid = || self.rule.as_ref()?.rsplit_once(':')?.1.parse::<Grid>().ok();

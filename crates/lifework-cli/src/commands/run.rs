@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Fate, Integer, World};
+use lifework::{Activity, Fate, Integer, World};
 
 use super::identify;
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
@@ -29,7 +29,9 @@ Examples:
   life run xq4_153 --size 20x20 --edges klein -n 80      an apgcode, on a Klein bottle
   life run breeder.mc.gz -n 2^100 --format summary       the far future, on the infinite plane
   life run --random 4096x4096 --edges none -n 1e7 --checkpoint run.mc -o ash.mc.gz
-  life run --random 1000x1000 --density 35% --rule B36/S23 --every 10 -n 5000 -o series.csv";
+  life run --random 1000x1000 --density 35% --rule B36/S23 --every 10 -n 5000 -o series.csv
+  life run --random 256x256 --synchrony 0.9 --every 1 -n 2000 --activity -o activity.csv
+  life run --random 64x64 --noise 0.01 --every 10 -n 1000 -o frames.npy";
 
 #[derive(Debug, Args)]
 #[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
@@ -58,6 +60,10 @@ pub struct Options {
     /// Stop at the lifespan that `life identify` gives, or once growth is shown; -n is then the limit
     #[arg(long, conflicts_with = "checkpoint")]
     until_settled: bool,
+
+    /// Add births and deaths, against the generation before, to CSV, JSON or a summary
+    #[arg(long, conflicts_with_all = ["checkpoint", "crop", "compare"])]
+    activity: bool,
 
     #[command(flatten)]
     output: OutputOptions,
@@ -93,7 +99,7 @@ impl Run {
         }
         self.options.checkpoint.check(self.source.file(), self.options.output.file())?;
         let _lock = self.options.checkpoint.lock()?;
-        let destination = self.options.output.open(self.options.every.is_some())?;
+        let destination = self.options.output.open(self.options.activity)?;
         let shares_the_terminal = destination.is_terminal();
         let mut stats = Stats::default();
         let (mut world, saved_run) = stats.loading.time(|| self.load())?;
@@ -104,32 +110,43 @@ impl Run {
             let (generations, is_settled) = stats.stepping.time(|| find_end(&world, total.as_ref()))?;
             (total, settled_at) = (Some(generations.into()), Some(is_settled.then(|| &start + generations)));
         }
-        let record = |output: &mut Output, world: &World| {
+        let record = |output: &mut Output, world: &World, activity: Option<Activity>| {
             settled_at.as_ref().inspect(|end| output.set_settled(end.as_ref() == Some(world.generation())));
+            if self.options.activity {
+                output.set_activity(activity);
+            }
             output.record(self.options.crop.apply(world)?.as_ref().unwrap_or(world))
         };
 
         let mut progress =
             Progress::new(&world, saved_run.as_ref().map(SavedRun::remaining).or(total.clone()));
-        let mut advance = |world: &mut World, generations, saved_run: Option<SavedRun>| -> Result<()> {
-            stats.stepping.time(|| match saved_run {
-                Some(mut run) => run.advance(world, &mut progress),
-                None => progress.advance(world, generations, |_, _| {}),
-            })?;
+        let mut advance = |world: &mut World, generations: Integer, saved_run: Option<SavedRun>| {
+            let counted = u64::from(self.options.activity && generations > 0);
+            let activity = stats.stepping.time(|| -> Result<_> {
+                match saved_run {
+                    Some(mut run) => run.advance(world, &mut progress)?,
+                    None => progress.advance(world, generations - counted, |_, _| {})?,
+                }
+                Ok(if counted > 0 { world.activity(counted)?.pop() } else { None })
+            });
             if shares_the_terminal {
                 progress.hide();
             }
-            Ok(())
+            activity
         };
-        if self.options.every.is_none() {
-            advance(&mut world, total.clone().unwrap_or_default(), saved_run)?;
-        }
+        let activity = match self.options.every {
+            None => advance(&mut world, total.clone().unwrap_or_default(), saved_run)?,
+            Some(_) => None,
+        };
         let mut output = destination.start(self.options.crop.apply(&world)?.as_ref().unwrap_or(&world));
-        stats.writing.time(|| record(&mut output, &world))?;
+        if let Some(every) = &self.options.every {
+            output.expect_series(&world, total.as_ref(), every)?;
+        }
+        stats.writing.time(|| record(&mut output, &world, activity))?;
         for generations in self.options.every.into_iter().flat_map(|every| stretches(total.clone(), every)) {
             output.wait_for_next_frame()?;
-            advance(&mut world, generations, None)?;
-            stats.writing.time(|| record(&mut output, &world))?;
+            let activity = advance(&mut world, generations, None)?;
+            stats.writing.time(|| record(&mut output, &world, activity))?;
         }
         progress.hide();
         stats.writing.time(|| output.finish())?;

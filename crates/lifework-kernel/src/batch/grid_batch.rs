@@ -39,6 +39,9 @@ pub trait GridBatch: Sync {
     /// The slots in which two generations differ.
     fn differences(&self, one: &Grids, other: &Grids) -> Slots;
 
+    /// The cells in which two generations differ.
+    fn changes(&self, one: &Grids, other: &Grids) -> Grids;
+
     /// The slots that differ from their partners in the other half of the batch.
     fn differences_between_halves(&self, grids: &Grids) -> Slots;
 

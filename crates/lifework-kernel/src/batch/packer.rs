@@ -96,6 +96,19 @@ impl<P: Packer> GridBatch for P {
         )
     }
 
+    fn changes(&self, one: &Grids, other: &Grids) -> Grids {
+        let mut changes = one.vectors::<P>().to_vec();
+        self.isa().run(
+            #[inline(always)]
+            || {
+                for (one, other) in changes.iter_mut().zip(other.vectors::<P>()) {
+                    *one = one.xor(*other);
+                }
+            },
+        );
+        Grids(Box::new(changes))
+    }
+
     fn differences_between_halves(&self, grids: &Grids) -> Slots {
         let grids = grids.vectors::<P>();
         self.isa().run(

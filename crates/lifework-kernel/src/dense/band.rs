@@ -10,6 +10,7 @@ use crate::isa::{Isa, Vector, prefetch};
 use crate::loops::{Row, step_two_rows};
 
 /// What all bands of a grid share.
+#[derive(Clone)]
 pub(super) struct Plan<V> {
     pub layout: Layout,
     pub blocking: Blocking,
@@ -24,6 +25,7 @@ pub(super) struct Plan<V> {
 /// A generation is written over the one before, one row further back along the pass, where the
 /// old cells are no longer needed. So the rows drift by one a generation, and passes go down and up
 /// by turns to stay inside the buffer.
+#[derive(Clone)]
 pub(super) struct Band<V> {
     buffer: Vec<V>,
     stride: usize,

@@ -4,6 +4,7 @@ use super::band::{Band, Plan};
 use crate::Threads;
 use crate::isa::{Isa, Vector};
 
+#[derive(Clone)]
 pub(super) struct Bands<I: Isa> {
     pub isa: I,
     pub plan: Plan<I::Vector>,
@@ -39,6 +40,14 @@ impl<I: Isa> Bands<I> {
             (self.plan.layout.stride(), self.list.partition_point(|band| band.rows.end <= row));
         let start = (row - self.list[band].rows.start) * stride;
         &mut self.list[band].vectors_mut()[start..][..stride]
+    }
+
+    /// The other is cut into the same bands.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.halos_are_current = false;
+        for (own, other) in self.list.iter_mut().zip(&other.list) {
+            own.vectors_mut().copy_from_slice(other.vectors());
+        }
     }
 
     pub fn advance(&mut self, mut generations: usize, threads: &dyn Threads) {

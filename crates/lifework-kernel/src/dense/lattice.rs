@@ -1,14 +1,15 @@
 //! The entry point: a grid in the lanes of any instruction set.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::band::{Plan, fill_ghosts};
 use super::bands::Bands;
 use super::layout::{Blocking, Layout, Spot};
 use super::ring::Ring;
 use super::seam::Seam;
-use super::snapshot::Snapshot;
 use crate::backend::Program;
 use crate::circuit::Table;
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
@@ -33,8 +34,9 @@ pub struct Design {
     pub ring: Option<Ring>,
 }
 
-/// A grid, whose top left cell is (0, 0).
-pub trait Lattice: Send + Sync {
+/// A grid, whose top left cell is (0, 0). Where a method takes another, that has the same size, edges and
+/// instruction set, and is under chance if this one is.
+pub trait Lattice: Any + Send + Sync {
     /// Advances every cell.
     fn advance(&mut self, generations: usize, threads: &dyn Threads);
 
@@ -56,14 +58,17 @@ pub trait Lattice: Send + Sync {
     /// All of the cells.
     fn strips(&self) -> Strips;
 
-    /// Keeps a copy of the cells, in place of any earlier one.
-    fn take_snapshot(&mut self);
+    /// A copy.
+    fn duplicate(&self) -> Box<dyn Lattice>;
 
-    /// Whether there is a copy, and the cells are the same.
-    fn equals_snapshot(&mut self) -> bool;
+    /// Takes the cells of a copy of this lattice, or of its original.
+    fn copy_from(&mut self, other: &dyn Lattice);
 
-    /// Frees any copy.
-    fn drop_snapshot(&mut self);
+    /// Whether the cells are the same. The caller keeps `last_difference`, from 0, for the next comparison.
+    fn equals(&self, other: &dyn Lattice, last_difference: &mut usize) -> bool;
+
+    /// How many cells are alive only here, and only there.
+    fn differences(&self, other: &dyn Lattice) -> [u64; 2];
 }
 
 impl Design {
@@ -85,14 +90,18 @@ impl Design {
         let plan = Plan { layout, blocking, program, column_seam, row_seam, wraps };
         let mut bands = Bands::new(isa, plan, bands);
         threads.for_each(bands.list.iter_mut(), |band| band.fill(isa, &bands.plan, source));
-        LatticeOn { bands, ring, snapshot: None }
+        LatticeOn { bands, ring: ring.map(Arc::new) }
     }
 }
 
+#[derive(Clone)]
 struct LatticeOn<I: Isa> {
     bands: Bands<I>,
-    ring: Option<Ring>,
-    snapshot: Option<Snapshot<I::Vector>>,
+    ring: Option<Arc<Ring>>,
+}
+
+fn bands_of<I: Isa>(lattice: &dyn Lattice) -> &Bands<I> {
+    &(lattice as &dyn Any).downcast_ref::<LatticeOn<I>>().expect("the two lattices have one design").bands
 }
 
 impl<I: Isa> Lattice for LatticeOn<I> {
@@ -137,17 +146,19 @@ impl<I: Isa> Lattice for LatticeOn<I> {
         self.bands.strips()
     }
 
-    fn take_snapshot(&mut self) {
-        self.snapshot
-            .get_or_insert_with(|| Snapshot::new(self.bands.plan.layout.vectors()))
-            .take(&self.bands);
+    fn duplicate(&self) -> Box<dyn Lattice> {
+        Box::new(self.clone())
     }
 
-    fn equals_snapshot(&mut self) -> bool {
-        self.snapshot.as_mut().is_some_and(|snapshot| snapshot.equals(&self.bands))
+    fn copy_from(&mut self, other: &dyn Lattice) {
+        self.bands.copy_from(bands_of(other));
     }
 
-    fn drop_snapshot(&mut self) {
-        self.snapshot = None;
+    fn equals(&self, other: &dyn Lattice, last_difference: &mut usize) -> bool {
+        self.bands.equals(bands_of(other), last_difference)
+    }
+
+    fn differences(&self, other: &dyn Lattice) -> [u64; 2] {
+        self.bands.differences(bands_of(other))
     }
 }

@@ -7,12 +7,12 @@
 
 mod band;
 mod bands;
+mod compare;
 mod lattice;
 mod layout;
 mod measure;
 mod ring;
 mod seam;
-mod snapshot;
 mod transfer;
 
 pub use lattice::{Design, Lattice, Source};

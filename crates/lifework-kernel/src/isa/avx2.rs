@@ -77,6 +77,11 @@ impl Vector for Avx2Vector {
     }
 
     #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        vector!(_mm256_add_epi64(self.0, other.0))
+    }
+
+    #[inline(always)]
     fn xor(self, other: Self) -> Self {
         vector!(_mm256_xor_si256(self.0, other.0))
     }

@@ -81,6 +81,11 @@ impl Vector for Avx512Vector {
     }
 
     #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        vector!(_mm512_add_epi64(self.0, other.0))
+    }
+
+    #[inline(always)]
     fn xor(self, other: Self) -> Self {
         vector!(_mm512_xor_si512(self.0, other.0))
     }

@@ -73,6 +73,11 @@ impl Vector for EmulatedVector {
     }
 
     #[inline(never)]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, u64::wrapping_add)
+    }
+
+    #[inline(never)]
     fn xor(self, other: Self) -> Self {
         self.zip(other, |a, b| a ^ b)
     }

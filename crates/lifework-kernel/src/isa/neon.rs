@@ -67,6 +67,11 @@ impl Vector for NeonVector {
     }
 
     #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        vector!(vaddq_u64(self.0, other.0))
+    }
+
+    #[inline(always)]
     fn xor(self, other: Self) -> Self {
         vector!(veorq_u64(self.0, other.0))
     }

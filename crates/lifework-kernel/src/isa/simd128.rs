@@ -52,6 +52,11 @@ impl Vector for WasmVector {
     }
 
     #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(u64x2_add(self.0, other.0))
+    }
+
+    #[inline(always)]
     fn xor(self, other: Self) -> Self {
         Self(v128_xor(self.0, other.0))
     }

@@ -32,6 +32,14 @@ pub(crate) trait Isa: Copy + Send + Sync + 'static {
         vector
     }
 
+    /// The first words of a slice that has enough.
+    #[inline(always)]
+    fn load(self, words: &[u64]) -> Self::Vector {
+        let mut vector = self.zero();
+        vector.words_mut().copy_from_slice(&words[..Self::Vector::WORDS]);
+        vector
+    }
+
     /// A vector with a one in each lane that is `chosen`.
     fn mask(self, chosen: impl Fn(usize) -> bool) -> Self::Vector {
         self.vector_of_words(|word| (0..64).map(|bit| u64::from(chosen(64 * word + bit)) << bit).sum())
@@ -52,6 +60,9 @@ pub(crate) trait Vector: Copy + Send + Sync + 'static {
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     fn not(self) -> Self;
+
+    /// Adds each word to its partner, and drops the carry.
+    fn add(self, other: Self) -> Self;
 
     /// Shifts each word towards its high bits, by fewer than 64 places.
     fn shift_up(self, places: u32) -> Self;

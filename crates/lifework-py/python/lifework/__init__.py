@@ -14,6 +14,8 @@ from ._census import Census, Soup, census, census_of
 from ._check import Diagnosis, check
 from ._identity import Cycle, Identity, Mechanism, Place
 from ._pattern import Match, Pattern
+from ._series import Settled
+from ._step import step
 from ._sweep import Rows, sweep, sweep_series
 from ._world import Rect, World, patterns
 
@@ -29,12 +31,14 @@ __all__ = [
     "Place",
     "Rect",
     "Rows",
+    "Settled",
     "Soup",
     "World",
     "census",
     "census_of",
     "check",
     "patterns",
+    "step",
     "sweep",
     "sweep_series",
 ]

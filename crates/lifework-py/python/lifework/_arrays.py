@@ -6,24 +6,23 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
-def _grid(array: ArrayLike) -> NDArray[Any]:
+def grids(array: ArrayLike, is_stack: bool) -> NDArray[Any]:
     cells = np.asarray(array)
-    if cells.ndim != 2 or cells.size == 0:
-        raise ValueError(f"cells need a shape of (height, width), each at least 1, and not {cells.shape}")
+    if cells.ndim < 2 or (cells.ndim > 2 and not is_stack) or 0 in cells.shape[-2:]:
+        shape = "(..., height, width)" if is_stack else "(height, width)"
+        raise ValueError(f"cells need a shape of {shape}, each at least 1, and not {cells.shape}")
     if np.ma.is_masked(array):
         raise ValueError("masked cells are neither alive nor dead; fill them first")
     return cells
 
 
-def states(array: ArrayLike) -> NDArray[np.uint8]:
-    cells = _grid(array)
+def states(cells: NDArray[Any]) -> NDArray[np.uint8]:
     if cells.dtype.kind not in "biuf" or not ((cells >= 0) & (cells <= 255) & (cells % 1 == 0)).all():
         raise ValueError("states must be whole numbers from 0 to 255")
     return cells.astype(np.uint8, copy=False)
 
 
-def live_cells(array: ArrayLike) -> NDArray[np.bool_]:
-    cells = _grid(array)
+def live_cells(cells: NDArray[Any]) -> NDArray[np.bool_]:
     # np.zeros makes floats, but any other than 0 and 1 is more likely a chance than a cell.
     if cells.dtype.kind not in "biu" and (cells.dtype.kind != "f" or not ((cells == 0) | (cells == 1)).all()):
         raise ValueError(

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import Any
+from os import PathLike
+from typing import Any, TypeVar, cast
 
 from . import _native, _pieces
 from ._keywords import Folders, PathName, Settings, Unpack, rule_search
 
 CELLS_A_PIECE = 50_000_000
-RUN_COLUMNS, DENSITY_COLUMNS, SERIES_COLUMNS = _native.columns()
+
+Value = TypeVar("Value")
 
 
 class Rows(list[dict[str, Any]]):
@@ -25,32 +28,42 @@ class Rows(list[dict[str, Any]]):
 class Part:
     """Some runs of a sweep, as the native module reads them."""
 
-    size: tuple[int, int]
+    sizes: list[tuple[int, int]]
+    rules: list[PathName]
     world: dict[str, object]
     settings: Settings
     densities: list[float]
+    synchronies: list[float]
+    noises: list[float]
     runs: int
     seed: int
     generations: int
+    checkpoint: PathName | None
+    cases: tuple[int, int] | None = None
     first_run: int = 0
+    average_from: int | None = None
     keeps_runs: bool = False
     has_series: bool = False
     every: int | None = None
 
 
 def sweep(
-    width: int,
-    height: int,
+    width: int | Iterable[int],
+    height: int | Iterable[int],
     densities: float | Iterable[float] = 0.5,
     runs: int = 100,
     seed: int | None = None,
     *,
-    rule: PathName | None = None,
+    rule: PathName | Iterable[PathName] | None = None,
     rule_folder: Folders | None = None,
     keep_states: bool = False,
     edges: str | None = None,
+    synchrony: float | Iterable[float] = 1.0,
+    noise: float | Iterable[float] = 0.0,
     generations: int = 1_000_000,
+    average_from: int | None = None,
     per_run: bool = False,
+    checkpoint: PathName | None = None,
     executor: Executor | None = None,
     pieces: int | None = None,
     **settings: Unpack[Settings],
@@ -61,29 +74,51 @@ def sweep(
     `final_density_sem`. With `per_run`, each run has `density`, `run`, `seed`, `lifespan`, `period` and
     `population`. A run has settled if its lifespan and period add up to `generations` or less.
 
-    With an `executor`, the work is done there in about so many `pieces`, with the same result.
+    The sides, `rule`, `synchrony` and `noise` can be lists too, and `rule` can be `all-life-like`. Every
+    combination is run, with widths and heights in pairs, and the rows start with whichever of `size`, `rule`,
+    `synchrony` and `noise` vary. No run settles under chance. `average_from` adds the mean density and activity
+    from that generation on: `density_mean` and `activity_mean`, with `density_sem` and `activity_sem`.
+
+    With an `executor`, the work is done there in about so many `pieces`, with the same result. Without, progress
+    can be kept in a `checkpoint` file, from which the same call resumes.
     """
-    grid = {"rule": rule, "edges": edges, **rule_search(rule_folder, keep_states)}
-    whole = Part((width, height), grid, settings, _listed(densities), runs, _or_fresh(seed), generations)
-    groups = _results(replace(whole, keeps_runs=bool(per_run)), executor, pieces)
+    whole = Part(
+        _sizes(width, height),
+        [] if rule is None else _listed(rule),
+        {"edges": edges, **rule_search(rule_folder, keep_states)},
+        settings,
+        _chances(densities),
+        _chances(synchrony),
+        _chances(noise),
+        runs,
+        _or_fresh(seed, checkpoint),
+        generations,
+        checkpoint,
+    )
+    whole = replace(whole, keeps_runs=bool(per_run), average_from=average_from)
+    cases, (run_columns, row_columns, _) = _native.sweep_outline(whole)
+    groups = _results(whole, cases, executor, pieces)
     if per_run:
-        return _rows(RUN_COLUMNS, (run for group in groups for _, runs in group for run in runs), whole)
-    return _rows(DENSITY_COLUMNS, (row for group in groups for row in _merged(group)[0]), whole)
+        return _rows(run_columns, (run for group in groups for _, runs in group for run in runs), whole)
+    return _rows(row_columns, (row for group in groups for row in _merged(group, is_series=False)), whole)
 
 
 def sweep_series(
-    width: int,
-    height: int,
+    width: int | Iterable[int],
+    height: int | Iterable[int],
     densities: float | Iterable[float] = 0.5,
     runs: int = 100,
     seed: int | None = None,
     *,
-    rule: PathName | None = None,
+    rule: PathName | Iterable[PathName] | None = None,
     rule_folder: Folders | None = None,
     keep_states: bool = False,
     edges: str | None = None,
+    synchrony: float | Iterable[float] = 1.0,
+    noise: float | Iterable[float] = 0.0,
     generations: int = 1_000_000,
     every: int | None = None,
+    checkpoint: PathName | None = None,
     executor: Executor | None = None,
     pieces: int | None = None,
     **settings: Unpack[Settings],
@@ -92,29 +127,50 @@ def sweep_series(
 
     It is measured from 0 to `generations`, at `every` so many, or by default at ten to a factor of ten.
     """
-    grid = {"rule": rule, "edges": edges, **rule_search(rule_folder, keep_states)}
-    whole = Part((width, height), grid, settings, _listed(densities), runs, _or_fresh(seed), generations)
-    groups = _results(replace(whole, has_series=True, every=every), executor, pieces)
-    return _rows(SERIES_COLUMNS, (row for group in groups for row in _merged(group)[1]), whole)
+    whole = Part(
+        _sizes(width, height),
+        [] if rule is None else _listed(rule),
+        {"edges": edges, **rule_search(rule_folder, keep_states)},
+        settings,
+        _chances(densities),
+        _chances(synchrony),
+        _chances(noise),
+        runs,
+        _or_fresh(seed, checkpoint),
+        generations,
+        checkpoint,
+    )
+    whole = replace(whole, has_series=True, every=every)
+    cases, (_, _, columns) = _native.sweep_outline(whole)
+    groups = _results(whole, cases, executor, pieces)
+    return _rows(columns, (row for group in groups for row in _merged(group, is_series=True)), whole)
 
 
-PartResult = tuple[str, Sequence[Sequence[object]]]
+PartResult = tuple[list[tuple[list[object], str]], list[list[object]]]
+"""The labels and the ensemble of each case, and any runs."""
 
 
 def run_part(part: Part) -> PartResult:
-    return _native.sweep(part, False)
+    # The level is that of whoever called `sweep`.
+    return _native.sweep(part, part.keeps_runs, lambda message: warnings.warn(message, stacklevel=5))
 
 
-def _results(whole: Part, executor: Executor | None, pieces: int | None) -> list[list[PartResult]]:
-    """Groups of results in the order of their densities, each in the order of its runs."""
+def _results(whole: Part, cases: int, executor: Executor | None, pieces: int | None) -> list[list[PartResult]]:
+    """Groups of results in the order of their rows. The parts of a group differ only in their runs."""
     if executor is None:
         return [[run_part(whole)]]
-    _native.sweep(whole, True)
-    runs_a_piece = max(1, CELLS_A_PIECE // (int(whole.size[0]) * int(whole.size[1])))
-    cuts = _pieces.cut(int(whole.runs), runs_a_piece, pieces, share=len(whole.densities))
-    settings: Settings = {"threads": 1, **whole.settings}
+    if whole.checkpoint is not None:
+        raise ValueError("a checkpoint is for one process, and cannot go with an executor; give only one")
+    whole = replace(whole, settings={"threads": 1, **whole.settings})
+    runs_a_piece = max(1, CELLS_A_PIECE // max(int(width) * int(height) for width, height in whole.sizes))
+    if cases > 1 and cases >= (pieces or _pieces.MOST // 4):
+        blocks = _pieces.cut(cases, 1, pieces)
+        parts = [replace(whole, cases=(block.start, block.stop)) for block in blocks]
+        return [[result] for result in _pieces.spread(executor, run_part, parts)]
+    cuts = _pieces.cut(int(whole.runs), runs_a_piece, pieces, share=cases * len(whole.densities))
     parts = [
-        replace(whole, settings=settings, densities=[density], first_run=cut.start, runs=len(cut))
+        replace(whole, cases=(case, case + 1), densities=[density], first_run=cut.start, runs=len(cut))
+        for case in range(cases)
         for density in whole.densities
         for cut in cuts
     ]
@@ -122,9 +178,10 @@ def _results(whole: Part, executor: Executor | None, pieces: int | None) -> list
     return [results[start : start + len(cuts)] for start in range(0, len(results), len(cuts))]
 
 
-def _merged(group: list[PartResult]) -> tuple[list[Any], list[Any]]:
-    first, *others = (ensemble for ensemble, _ in group)
-    return _native.ensemble_rows(first, others)
+def _merged(group: list[PartResult], is_series: bool) -> Iterator[list[object]]:
+    for (labels, first), *others in zip(*(cases for cases, _ in group), strict=True):
+        for row in _native.ensemble_rows(first, [ensemble for _, ensemble in others])[is_series]:
+            yield labels + row
 
 
 def _rows(columns: Sequence[str], rows: Iterable[Sequence[object]], whole: Part) -> Rows:
@@ -133,10 +190,29 @@ def _rows(columns: Sequence[str], rows: Iterable[Sequence[object]], whole: Part)
     return table
 
 
-def _listed(densities: float | Iterable[float]) -> list[float]:
-    listed = densities if isinstance(densities, Iterable) and not isinstance(densities, str) else [densities]
-    return [float(density) for density in listed]
+def _listed(values: Value | Iterable[Value]) -> list[Value]:
+    if isinstance(values, Iterable) and not isinstance(values, str | PathLike) and getattr(values, "ndim", 1):
+        listed = list(values)
+        if not listed:
+            raise ValueError("a sweep needs at least one density, and one value in each other list")
+        return listed
+    return [cast(Value, values)]
 
 
-def _or_fresh(seed: int | None) -> int:
+def _chances(values: float | Iterable[float]) -> list[float]:
+    return [float(value) for value in _listed(values)]
+
+
+def _sizes(width: int | Iterable[int], height: int | Iterable[int]) -> list[tuple[int, int]]:
+    widths, heights = _listed(width), _listed(height)
+    if 1 in (len(widths), len(heights)):
+        return [(width, height) for width in widths for height in heights]
+    if len(widths) != len(heights):
+        raise ValueError(f"{len(widths)} widths do not pair with {len(heights)} heights")
+    return list(zip(widths, heights, strict=True))
+
+
+def _or_fresh(seed: int | None, checkpoint: PathName | None) -> int:
+    if seed is None and checkpoint is not None:
+        seed = _native.saved_sweep_seed(checkpoint)
     return _native.fresh_seed() if seed is None else seed

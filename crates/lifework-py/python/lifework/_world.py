@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native, _pattern
 from ._identity import Identity
+from ._series import Series
 from ._keywords import Folders, Look, PathName, Settings, Unpack, rule_search
 
 
@@ -39,7 +40,7 @@ def _coordinates(cell: tuple[int, int]) -> tuple[int, int]:
     return x, y
 
 
-class World:
+class World(Series):
     """Cells, a rule, a grid and a generation.
 
     Rule, size and edges each come from their argument, else from the pattern, else from the default:
@@ -50,10 +51,12 @@ class World:
     A rule may also be the name or the path of a `.rule` file, and `rule_folder` says where names are looked
     for. With `keep_states`, a History or Super rule runs with all its states.
 
+    On a finite grid with two states, a cell follows the rule with the chance `synchrony`, and is then flipped
+    with the chance `noise`. `seed` decides those draws, and by default is fresh.
+
     x grows right and y grows down. The top left cell of a W by H grid is at (-(W // 2), -(H // 2)).
     """
 
-    _inner: _native.World
     _settings: Settings
     _seed: int | None
     _search: dict[str, object]
@@ -66,6 +69,9 @@ class World:
         keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
+        synchrony: float = 1.0,
+        noise: float = 0.0,
+        seed: int | None = None,
         **settings: Unpack[Settings],
     ) -> None:
         """An empty world. `size` is the width and the height."""
@@ -73,6 +79,7 @@ class World:
         grid = {"rule": rule, "size": size, "edges": edges, **self._search}
         empty = _native.World.read(b"x = 0, y = 0\n!", grid, settings)
         self._inner, self._settings, self._seed = empty, settings, None
+        self._under(synchrony, noise, seed)
 
     @classmethod
     def _of(
@@ -87,6 +94,11 @@ class World:
         world._inner, world._settings, world._seed = native, settings, seed
         return world
 
+    def _under(self, synchrony: float, noise: float, seed: int | None) -> World:
+        if (synchrony, noise) != (1, 0):
+            self._inner.set_chance(synchrony, noise, _native.fresh_seed() if seed is None else seed)
+        return self
+
     def _warned(self) -> World:
         for warning in self._inner.warnings():
             warnings.warn(warning, stacklevel=3)
@@ -94,7 +106,7 @@ class World:
 
     def _warn_of_losses(self, format: str, is_file: bool) -> None:
         # Nobody expects a picture to keep its grid, and one that is not saved is there to be looked at.
-        if format.lower() not in ("text", "bits") or (is_file and self.rule != "B3/S23"):
+        if format.lower() not in ("text", "bits") or (is_file and (self.rule != "B3/S23" or self._inner.chance())):
             for warning in self._inner.warnings_for(format):
                 warnings.warn(warning, stacklevel=3)
 
@@ -111,6 +123,8 @@ class World:
         keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
+        synchrony: float = 1.0,
+        noise: float = 0.0,
         **settings: Unpack[Settings],
     ) -> World:
         """A random torus, with the cells that `life` gives the same seed. By default `seed` is fresh.
@@ -122,7 +136,7 @@ class World:
         grid = {"rule": rule, "size": size, "edges": edges, **search}
         return cls._of(
             _native.World.random((width, height), density, seed, grid, settings), settings, int(seed), search
-        )
+        )._under(synchrony, noise, seed)
 
     @classmethod
     def load(
@@ -136,6 +150,9 @@ class World:
         edges: str | None = None,
         format: str | None = None,
         member: str | None = None,
+        synchrony: float = 1.0,
+        noise: float = 0.0,
+        seed: int | None = None,
         **settings: Unpack[Settings],
     ) -> World:
         """Reads a file of any format; or else a built-in pattern, such as `glider`, or an apgcode.
@@ -150,9 +167,8 @@ class World:
             "format": format,
             "member": member,
         }
-        return cls._of(
-            _native.World.find(pattern, grid | search, settings), settings, search=search
-        )._warned()
+        native = _native.World.find(pattern, grid | search, settings)
+        return cls._of(native, settings, search=search)._under(synchrony, noise, seed)._warned()
 
     @classmethod
     def parse(
@@ -166,6 +182,9 @@ class World:
         edges: str | None = None,
         format: str | None = None,
         member: str | None = None,
+        synchrony: float = 1.0,
+        noise: float = 0.0,
+        seed: int | None = None,
         **settings: Unpack[Settings],
     ) -> World:
         """Reads what a file of any format would hold. The format is told from the content, unless given."""
@@ -178,7 +197,8 @@ class World:
             "format": format,
             "member": member,
         }
-        return cls._of(_native.World.read(data, grid | search, settings), settings, search=search)._warned()
+        native = _native.World.read(data, grid | search, settings)
+        return cls._of(native, settings, search=search)._under(synchrony, noise, seed)._warned()
 
     @classmethod
     def from_numpy(
@@ -190,6 +210,9 @@ class World:
         keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
+        synchrony: float = 1.0,
+        noise: float = 0.0,
+        seed: int | None = None,
         **settings: Unpack[Settings],
     ) -> World:
         """Takes an array of shape (height, width), in which any integer but 0 is a live cell.
@@ -201,12 +224,12 @@ class World:
         search = rule_search(rule_folder, keep_states)
         grid = {"rule": rule, "size": size, "edges": edges, **search}
         if _native.World.states_of(grid, settings) > 2:
-            states = _arrays.states(cells)
+            states = _arrays.states(_arrays.grids(cells, is_stack=False))
             native = _native.World.from_states(states.shape[::-1], states.tobytes(), grid, settings)
         else:
-            live = _arrays.live_cells(cells)
+            live = _arrays.live_cells(_arrays.grids(cells, is_stack=False))
             native = _native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, settings)
-        return cls._of(native, settings, search=search)
+        return cls._of(native, settings, search=search)._under(synchrony, noise, seed)
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
         """A new array of the states, which under most rules are ones and zeros, of shape (height, width).
@@ -222,14 +245,6 @@ class World:
     def advance(self, generations: int = 1) -> None:
         """Advances by exactly this many. After Ctrl-C or an error, `generation` tells how far it came."""
         self._inner.advance(generations)
-
-    def populations(self, generations: int, every: int = 1) -> NDArray[Any]:
-        """Advances, and gives the population at the start, after every so many generations, and at the end.
-
-        The array is of `int64`, or of Python's integers if one is too large for that.
-        """
-        series = self._inner.populations(generations, every)
-        return np.array(series, np.int64 if max(series) < 2**63 else object)
 
     def identify(self, generations: int | None = None, *, places: bool = False) -> Identity:
         """Finds out what this world becomes, and leaves it as it is.
@@ -299,8 +314,30 @@ class World:
 
     @property
     def seed(self) -> int | None:
-        """That of a random world which has not been edited."""
-        return self._seed
+        """That of any chance, or else of a random world which has not been edited."""
+        chance = self._inner.chance()
+        return chance[2] if chance else self._seed
+
+    @property
+    def synchrony(self) -> float:
+        """The chance that a cell follows the rule. Setting it changes that from this generation on."""
+        return (self._inner.chance() or (1.0,))[0]
+
+    @synchrony.setter
+    def synchrony(self, synchrony: float) -> None:
+        self._inner.set_chance(synchrony, self.noise, self._seed_for_chance())
+
+    @property
+    def noise(self) -> float:
+        """The chance that a cell is then flipped. It can be set too."""
+        return (self._inner.chance() or (1.0, 0.0))[1]
+
+    @noise.setter
+    def noise(self, noise: float) -> None:
+        self._inner.set_chance(self.synchrony, noise, self._seed_for_chance())
+
+    def _seed_for_chance(self) -> int:
+        return _native.fresh_seed() if self.seed is None else self.seed
 
     @property
     def has_live_background(self) -> bool:
@@ -387,14 +424,14 @@ class World:
         return f"<World {rule}, generation {self.generation}, population {self.population}>"
 
     def __eq__(self, other: object) -> bool:
-        """The same cells, rule, grid and generation."""
+        """The same cells, rule, grid, generation and chance."""
         if not isinstance(other, World):
             return NotImplemented
         is_alike = self._setting() == other._setting() and self._inner.has_same_rule(other._inner)
         return is_alike and self._inner.has_same_cells(other._inner)
 
     def _setting(self) -> tuple[object, ...]:
-        return self.rule, self._inner.grid(), self.generation
+        return self.rule, self._inner.grid(), self.generation, self._inner.chance()
 
     def copy(self) -> World:
         """A separate world, which shares the cells until one of the two changes."""

@@ -77,11 +77,13 @@ impl Session {
         Ok(warnings)
     }
 
-    /// Gives the cells another rule or grid, as `life` does for a file with those options.
+    /// Gives the cells another rule, grid or chance, as `life` does for a file with those options.
     pub fn change(&mut self, request: &str) -> Result<Vec<String>> {
         self.catch_up()?;
         let (request, old) = (Request::parse(request)?, self.viewer.world());
-        let world = request.loader()?.parse(pack(old)?)?;
+        let mut plain = old.try_clone()?;
+        plain.set_chance(None)?;
+        let world = request.with_chance(request.loader()?.parse(pack(&plain)?)?)?;
         let (warnings, is_regridded) = (warnings(world.hinted_warnings()), world.grid() != old.grid());
         self.viewer.edit(|old| {
             *old = world;

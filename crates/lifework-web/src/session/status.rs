@@ -1,6 +1,6 @@
 //! What the page is told for each frame.
 
-use lifework::{Integer, Rect};
+use lifework::{Chance, Integer, Rect};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -54,6 +54,7 @@ impl Session {
             .as_ref()
             .map(|rect| Rect::new(rect.x() + dx, rect.y() + dy, rect.width(), rect.height()));
         let state = |(state, colour)| json!({"colour": colour, "name": rule.state_name(state as u8)});
+        let chance = |chance: Chance| json!({"synchrony": chance.synchrony(), "noise": chance.noise(), "seed": chance.seed().to_string(), "words": chance.to_string()});
         json!({
             "title": viewer.title(),
             "revision": viewer.revision(),
@@ -71,6 +72,7 @@ impl Session {
             "edges": grid.edges().to_string(),
             "width": grid.width(),
             "height": grid.height(),
+            "chance": viewer.world().chance().map(chance),
             "engine": self.engine.to_string(),
             "states": Value::from_iter(self.colouring.theme.colours(rule).into_iter().enumerate().map(state)),
             "drawingState": viewer.drawing_state(),

@@ -207,7 +207,7 @@ impl World {
         let is_odd = self.has_live_background() && !rule.has_live_background(false);
         Ok(Pattern {
             cells: self.cells()?.clone(),
-            task: Task { rule, grid: Grid::default(), settings, is_odd },
+            task: Task { rule, grid: Grid::default(), settings, is_odd, ..Task::default() },
         })
     }
 }

@@ -72,6 +72,11 @@ impl Checker {
     /// For programs that start from this world, which has to be on a finite grid.
     pub fn new(start: &World) -> Result<Self> {
         check_rule(start.rule())?;
+        if let Some(chance) = start.chance() {
+            return Err(Error::unsupported(format!(
+                "pictures cannot be checked under {chance}, since each program has draws of its own"
+            )));
+        }
         let (width, height) = start.grid().size().ok_or_else(endless)?;
         let bytes = u128::from(width) * u128::from(height) * BYTES_A_CELL;
         start.memory().check(bytes, format_args!("checking a {width}x{height} grid"))?;

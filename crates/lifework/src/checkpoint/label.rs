@@ -33,6 +33,9 @@ impl Run {
             words +=
                 &format!(" seed={} size={}x{} density={}", fill.seed, fill.width, fill.height, fill.density);
         }
+        if let Some(chance) = world.chance() {
+            words += &format!(" {}", chance.to_words());
+        }
         Ok(Self(format!("{words} cells={:016x}", digest::of_cells(world.cells()?))))
     }
 
@@ -54,10 +57,13 @@ impl Run {
     pub fn has_rule_and_grid_of(&self, world: &World) -> bool {
         self.value("rule") == Some(&full_rule(world.rule(), world.grid()))
             && self.value("table") == table_digest(world).as_deref()
+            && world.chance().map_or(self.value("draws").is_none(), |chance| {
+                self.0.contains(&format!(" {} ", chance.to_words()))
+            })
     }
 
     pub fn seed(&self) -> Option<u64> {
-        self.value("seed")?.parse().ok()
+        self.value("seed").or(self.value("draws"))?.parse().ok()
     }
 
     /// How this run differs from `other`, for a message.
@@ -68,13 +74,22 @@ impl Run {
             ("size", "random box is"),
             ("density", "density is"),
             ("seed", "seed is"),
+            ("synchrony", "synchrony is"),
+            ("noise", "noise is"),
+            ("draws", "seed is"),
             ("start", "first generation is"),
         ];
         let differing = facts.iter().find_map(|(key, fact)| {
             let (own, other) = self.value(key).zip(other.value(key)).filter(|(own, other)| own != other)?;
             Some(format!("its {fact} {}, not {}", quoted(own), quoted(other)))
         });
-        differing.unwrap_or_else(|| match (self.seed(), other.seed()) {
+        differing.unwrap_or_else(|| match (self.value("seed"), other.value("seed")) {
+            _ if self.value("draws").is_some() && other.value("draws").is_none() => {
+                "it runs under chance".into()
+            }
+            _ if self.value("draws").is_none() && other.value("draws").is_some() => {
+                "it runs without chance".into()
+            }
             (Some(_), None) => "it started from a random grid".into(),
             (None, Some(_)) => "it did not start from a random grid".into(),
             _ => "it started from other cells".into(),

@@ -3,26 +3,24 @@
 mod digest;
 mod file;
 mod label;
+mod timer;
 
 pub(crate) use digest::of_cells as digest_of_cells;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use label::{Label, Run};
+pub(crate) use timer::Timer;
 
 use crate::error::printable;
 use crate::platform::Instant;
 use crate::world::forwards;
 use crate::{Error, ErrorKind, FileLock, Integer, OutputFile, Result, World};
 
-const USUAL_INTERVAL: Duration = Duration::from_secs(10);
-/// By default the wait after a save is at least this many times as long as the save.
-const WAIT_PER_SAVE: u32 = 30;
-
 /// A file that holds the latest saved generation of one run, so that the run can be resumed.
 ///
 /// It is an ordinary pattern file, compressed if its name ends in `.gz`, and is replaced whole or not
-/// at all. A run is known by the world that it starts from: cells, rule, grid, generation and seed.
+/// at all. A run is known by the world that it starts from: cells, rule, grid, generation, seed and chance.
 ///
 /// ```
 /// use std::time::Duration;
@@ -47,14 +45,12 @@ pub struct Checkpoint {
     run: Run,
     last_generation: Integer,
     saved_generation: Integer,
-    interval: Option<Duration>,
-    /// When the latest save ended, and how long it took.
-    latest: (Instant, Duration),
+    timer: Timer,
     _lock: FileLock,
 }
 
 impl Checkpoint {
-    /// The seed that the saved run started from, if the file exists and its world is random.
+    /// The seed that the saved run started from, if the file exists and its world is random or under chance.
     pub fn saved_seed(path: impl AsRef<Path>) -> Result<Option<u64>> {
         let label = file::read_label(path.as_ref()).map_err(|error| refusal(path.as_ref(), error))?;
         Ok(label.and_then(|label| label.run.seed()))
@@ -76,15 +72,14 @@ impl Checkpoint {
             run: Run::starting_from(world)?,
             last_generation: world.generation() + generations,
             saved_generation: world.generation().clone(),
-            interval: None,
-            latest: (started, Duration::ZERO),
+            timer: Timer::new(None),
             _lock: lock,
         };
         match label {
             Some(label) => checkpoint.resume(&label, world).map_err(|error| refusal(path, error))?,
             None => file::write(path, &checkpoint.run, world)?,
         }
-        checkpoint.latest = (Instant::now(), started.elapsed());
+        checkpoint.timer.record(started);
         Ok(checkpoint)
     }
 
@@ -115,7 +110,7 @@ impl Checkpoint {
 
     /// Sets the time between saves. The default is 10 seconds, or 30 times as long as a save takes.
     pub fn set_interval(&mut self, interval: Duration) {
-        self.interval = Some(interval);
+        self.timer.interval = Some(interval);
     }
 
     /// The generation that the file holds.
@@ -130,9 +125,7 @@ impl Checkpoint {
 
     /// Saves as [`save`](Self::save) does, if the interval has passed since the last attempt.
     pub fn save_if_due(&mut self, world: &World) -> Result<()> {
-        let (ended, took) = self.latest;
-        let interval = self.interval.unwrap_or_else(|| USUAL_INTERVAL.max(took * WAIT_PER_SAVE));
-        if ended.elapsed() >= interval { self.save(world) } else { Ok(()) }
+        if self.timer.is_due() { self.save(world) } else { Ok(()) }
     }
 
     /// Saves `world`, which is the one given to [`begin`](Self::begin), advanced and not otherwise changed.
@@ -141,21 +134,19 @@ impl Checkpoint {
     pub fn save(&mut self, world: &World) -> Result<()> {
         if !self.run.has_rule_and_grid_of(world) {
             return Err(Error::argument(
-                "this checkpoint is of a run under another rule or grid; begin a new one",
+                "this checkpoint is of a run under another rule, grid or chance; begin a new one",
             ));
         }
         if *world.generation() == self.saved_generation {
             return Ok(());
         }
-        let started = Instant::now();
-        let outcome = file::write(&self.path, &self.run, world);
-        self.latest = (Instant::now(), started.elapsed());
+        let outcome = self.timer.time(|| file::write(&self.path, &self.run, world));
         outcome.map(|()| self.saved_generation = world.generation().clone())
     }
 }
 
 /// Names the file in an error from reading it, and says what to do.
-fn refusal(path: &Path, error: Error) -> Error {
+pub(crate) fn refusal(path: &Path, error: Error) -> Error {
     let error = error.at(printable(&path.to_string_lossy()));
     match error.kind() {
         kind @ (ErrorKind::InvalidPattern | ErrorKind::Unsupported) => Error::new(

@@ -9,10 +9,13 @@ mod reference;
 mod settings;
 mod simd;
 mod stepper;
+mod stochastic;
 mod task;
 mod thread_tuner;
 mod tiled;
 
+#[cfg(test)]
+mod chance_tests;
 #[cfg(test)]
 mod circuit_tests;
 #[cfg(test)]
@@ -27,7 +30,7 @@ pub(crate) use stepper::Stepper;
 pub(crate) use task::Task;
 
 use crate::pattern::Cells;
-use crate::{Error, Hint, Result};
+use crate::{Error, Hint, Integer, Result};
 
 impl Task {
     /// Refuses, before any cell is made, an engine or instruction set that cannot run this world.
@@ -35,9 +38,23 @@ impl Task {
         self.settings.simd.instruction_set()?;
         self.check_grid()?;
         match self.settings.engine {
+            _ if self.chance.is_some() => stochastic::check(self),
             Engine::Auto => auto::check(self),
             engine => Capabilities::of(engine, &self.rule).check(self),
         }
+    }
+
+    /// Whether the dense engine would hold these cells in a lattice, with room for so many `copies` of it, and
+    /// would not be stepping mostly empty space.
+    pub fn suits_lattice(&self, copies: u128, population: impl FnOnce() -> Integer) -> bool {
+        const SMALL_GRID: u64 = 1 << 24;
+        let Some((width, height)) = self.grid.size() else { return false };
+        let is_forced = self.settings.engine == Engine::Dense || self.chance.is_some();
+        self.rule.is_elementary()
+            && matches!(self.settings.engine, Engine::Auto | Engine::Dense)
+            && dense::bytes_needed(self)
+                .is_ok_and(|bytes| self.settings.memory.allows(bytes * (copies + 2) / 2))
+            && (is_forced || width * height <= SMALL_GRID || population() > width * height / 4096)
     }
 
     /// Refuses a grid on which the rule has no meaning.
@@ -60,6 +77,7 @@ impl Task {
 pub(crate) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     task.check()?;
     match task.settings.engine {
+        engine if task.chance.is_some() && engine != Engine::Reference => stochastic::load(cells, task),
         Engine::Auto => auto::load(cells, task),
         engine => (Capabilities::of(engine, &task.rule).load)(cells, task),
     }

@@ -71,6 +71,11 @@ impl Settings {
         Self { memory: MemoryLimit::new(bytes), ..self }
     }
 
+    /// Refuses a caller's own `work`, a noun phrase such as "this array", if its bytes pass the memory limit.
+    pub fn check_memory(&self, bytes: u64, work: &str) -> crate::Result<()> {
+        self.memory.check(bytes.into(), work)
+    }
+
     /// How many threads to use for work that could keep `useful` of them busy.
     pub(crate) fn threads_for(&self, useful: usize) -> usize {
         if useful < 2 {

@@ -1,5 +1,7 @@
 //! What every engine can do.
 
+use lifework_kernel::dense::Lattice;
+
 use super::settings::Engine;
 use crate::pattern::{Cells, Viewport};
 use crate::platform::Deadline;
@@ -33,6 +35,12 @@ pub(crate) trait Stepper: Send + Sync {
     /// have to be taken out to be edited.
     fn set(&mut self, _x: &Integer, _y: &Integer, _state: u8) -> bool {
         false
+    }
+
+    /// The lattice that holds the cells, if one does, and how many threads it can use. The caller may advance
+    /// it, and changes it in no other way.
+    fn lattice(&mut self) -> Option<(&mut dyn Lattice, usize)> {
+        None
     }
 
     /// The memory in use, as counted against the limit.

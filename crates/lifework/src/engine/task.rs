@@ -3,7 +3,7 @@
 use lifework_kernel::{InstructionSet, Schedule};
 
 use super::settings::{Engine, Settings};
-use crate::{Grid, Rule};
+use crate::{Chance, Grid, Rule};
 
 /// Everything about a world that its cells' future depends on, and the settings.
 #[derive(Debug, Clone, Default)]
@@ -13,11 +13,14 @@ pub(crate) struct Task {
     pub settings: Settings,
     /// Whether the cells are loaded at an odd generation, which matters to a strobing background.
     pub is_odd: bool,
+    pub chance: Option<Chance>,
+    /// The generation at which the cells are loaded, modulo 2^64, which matters to the draws of chance.
+    pub generation: u64,
 }
 
 impl Task {
     /// The same task for a given engine.
-    pub(super) fn on(&self, engine: Engine) -> Self {
+    pub fn on(&self, engine: Engine) -> Self {
         Self { settings: self.settings.clone().engine(engine), ..self.clone() }
     }
 

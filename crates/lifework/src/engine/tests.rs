@@ -6,13 +6,13 @@ use super::*;
 use crate::Integer;
 use crate::pattern::Viewport;
 use crate::platform::Deadline;
-use crate::random::Noise;
+use crate::random::RandomCells;
 use crate::testing::{any_grid, any_rule, listed, seeded};
 use crate::topology::first_line;
 
 /// Random cells in a box that is centred as a grid of its size would be.
 pub(crate) fn soup(width: u64, height: u64, density: f64, seed: u64) -> Cells {
-    let cells = Noise::new(density, seed).unwrap().cells(width as usize, height as usize);
+    let cells = RandomCells::new(density, seed).unwrap().cells(width as usize, height as usize);
     cells.translated(&first_line(width).into(), &first_line(height).into())
 }
 

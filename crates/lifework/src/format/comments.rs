@@ -9,6 +9,9 @@ pub(crate) const CHECKPOINT_MARK: &str = "#C lifework-checkpoint ";
 /// The comment with which a copy of a world under History or Super keeps its states.
 pub(super) const KEEP_MARKS: &str = "#C lifework-keep-states";
 
+/// How the comment starts with which a copy of a world keeps its chance.
+pub(super) const CHANCE_MARK: &str = "#C lifework-chance ";
+
 /// RLE's tags, and what plaintext has in their place.
 pub(super) const LABELS: [(&str, &str); 2] = [("#N", "!Name:"), ("#O", "!Author:")];
 
@@ -44,6 +47,13 @@ impl Comments {
 
     pub fn headed_by(&self, line: &str) -> Self {
         Self(format!("{line}\n{}", self.0))
+    }
+
+    pub fn with_chance(&self, chance: Option<crate::Chance>) -> Self {
+        chance.map_or_else(
+            || self.clone(),
+            |chance| self.headed_by(&format!("{CHANCE_MARK}{}", chance.to_words())),
+        )
     }
 
     /// Each comment's tag and text.

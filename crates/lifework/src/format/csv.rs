@@ -6,14 +6,19 @@ use super::Report;
 
 pub(super) const HEADER: &str = "generation,population,density,x,y,width,height";
 
-/// With no live cell, the last four fields are empty.
+/// With no live cell, the four fields of the box are empty.
 pub(super) fn write(report: &Report, with_header: bool, out: &mut dyn Write) -> io::Result<()> {
     if with_header {
-        writeln!(out, "{HEADER}")?;
+        writeln!(out, "{HEADER}{}", if report.activity.is_some() { ",births,deaths" } else { "" })?;
     }
     write!(out, "{},{},{},", report.generation, report.population, report.density())?;
     match &report.bounds {
-        Some(bounds) => writeln!(out, "{},{},{},{}", bounds.x(), bounds.y(), bounds.width(), bounds.height()),
-        None => writeln!(out, ",,,"),
+        Some(bounds) => write!(out, "{},{},{},{}", bounds.x(), bounds.y(), bounds.width(), bounds.height())?,
+        None => write!(out, ",,,")?,
+    }
+    match report.activity {
+        Some(Some([births, deaths])) => writeln!(out, ",{births},{deaths}"),
+        Some(None) => writeln!(out, ",,"),
+        None => writeln!(out),
     }
 }

@@ -26,6 +26,14 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if let Some(seed) = report.seed {
         write!(out, r#","seed":{seed}"#)?;
     }
+    if let Some(chance) = report.chance {
+        write!(out, r#","synchrony":{},"noise":{}"#, chance.synchrony(), chance.noise())?;
+    }
+    match report.activity {
+        Some(Some([births, deaths])) => write!(out, r#","births":{births},"deaths":{deaths}"#)?,
+        Some(None) => write!(out, r#","births":null,"deaths":null"#)?,
+        None => {}
+    }
     if let Some(settled) = report.settled {
         write!(out, r#","settled":{settled}"#)?;
     }

@@ -59,6 +59,7 @@ pub(crate) use input::{Input, opening, whole_text};
 pub(crate) use losses::golly_differences;
 pub(crate) use macrocell::have_same_nodes;
 pub(crate) use marks::{is_dead_mark, is_live_mark};
+pub(crate) use npy::write_series as write_npy_series;
 pub(crate) use own_rules::OwnRule;
 pub(crate) use packed::size_warning;
 pub(crate) use pattern::{Claim, PatternFile};
@@ -107,7 +108,7 @@ pub enum Format {
     Json,
     /// A report as one row under a header.
     Csv,
-    /// NumPy's file of a two-dimensional array.
+    /// NumPy's file of an array of rows, or of a [series](crate::Recorder::set_length) of those.
     Npy,
     /// Netpbm's bitmap, with black for a live cell.
     Pbm,

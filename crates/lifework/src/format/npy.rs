@@ -138,13 +138,47 @@ fn values<'a>(file: NpyFile<impl Read + 'a>) -> Result<Box<dyn Iterator<Item = i
 
 pub(super) fn write(snapshot: &Snapshot, out: &mut dyn Write) -> Result<()> {
     let frame = snapshot.frame(Format::Npy, 1)?;
-    let shape = [frame.height, frame.width];
-    let mut array = WriteOptions::<u8>::new().default_dtype().shape(&shape).writer(out).begin_nd()?;
+    write_header(&[frame.height, frame.width], out)?;
+    write_cells(snapshot, out)
+}
+
+/// Writes one of the generations of a series, which has so many `left`, this one included.
+pub(crate) fn write_series(
+    snapshot: &Snapshot,
+    left: u64,
+    is_first: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let (Some((width, height)), 1..) = (snapshot.grid.size(), left) else {
+        return Err(Error::argument(
+            "an npy file holds one generation, or a series of known length on a finite grid",
+        ));
+    };
+    if is_first {
+        super::snapshot::check_series(
+            u128::from(left) * u128::from(width * height),
+            format_args!("{left} generations of {width}x{height} cells"),
+        )?;
+        write_header(&[left, height, width], out)?;
+    }
+    write_cells(snapshot, out)
+}
+
+/// The cells are plain bytes, so they are written directly, and the writer's complaint that it got none is dropped.
+fn write_header(shape: &[u64], out: &mut dyn Write) -> io::Result<()> {
+    WriteOptions::<u8>::new().default_dtype().shape(shape).writer(out).begin_nd().map(drop)
+}
+
+fn write_cells(snapshot: &Snapshot, out: &mut dyn Write) -> Result<()> {
+    let frame = snapshot.frame(Format::Npy, 1)?;
     match snapshot.cells.highest_state() {
         ..2 => frame.for_each_row(|words, cells, _| {
-            array.extend((0..cells).map(|x| (words[x / 64] >> (x % 64)) as u8 & 1))
+            let mut pieces = words.iter().zip((0..cells).step_by(64));
+            pieces.try_for_each(|(&word, x)| {
+                out.write_all(&lifework_kernel::bytes_of_word(word)[..64.min(cells - x)])
+            })
         })?,
-        _ => frame.for_each_state_band(|states| array.extend(states))?,
+        _ => frame.for_each_state_band(|states| out.write_all(&states))?,
     }
-    Ok(array.finish()?)
+    Ok(())
 }

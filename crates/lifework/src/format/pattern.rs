@@ -1,6 +1,6 @@
 //! What a reader finds in a file.
 
-use super::comments::KEEP_MARKS;
+use super::comments::{CHANCE_MARK, KEEP_MARKS};
 use super::lines::Line;
 use super::{Comments, Format, OwnRule, SeenStates};
 use crate::error::quoted;
@@ -29,6 +29,7 @@ pub(crate) struct PatternFile {
     pub states: SeenStates,
     /// Whether the file asks for the marks of a History or Super rule to be kept.
     pub keeps_marks: bool,
+    pub chance: Option<crate::Chance>,
     /// What an apgcode says of its shape, which only a run can confirm.
     pub claim: Option<Claim>,
 }
@@ -91,6 +92,8 @@ impl PatternFile {
     pub(super) fn add_comment(&mut self, text: &str) {
         if text == KEEP_MARKS {
             self.keeps_marks = true;
+        } else if let Some(chance) = text.strip_prefix(CHANCE_MARK).and_then(crate::Chance::from_words) {
+            self.chance = Some(chance);
         } else if !self.comments.add(text) {
             self.warn_once("the comments are too long, so only the first megabyte of them is kept");
         }

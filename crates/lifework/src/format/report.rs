@@ -1,7 +1,7 @@
 //! What the writers of reports are given.
 
 use super::Format;
-use crate::{Error, Grid, Integer, Rect, Rule};
+use crate::{Chance, Error, Grid, Integer, Rect, Rule};
 
 /// The figures of one generation, which an engine can give without giving up its cells.
 pub(crate) struct Report<'a> {
@@ -13,6 +13,9 @@ pub(crate) struct Report<'a> {
     pub rule: &'a Rule,
     pub grid: &'a Grid,
     pub seed: Option<u64>,
+    pub chance: Option<Chance>,
+    /// If they are asked for, the births and deaths, of which a first generation has none.
+    pub activity: Option<Option<[&'a Integer; 2]>>,
     pub settled: Option<bool>,
     /// Whether the background is alive, where the cells are those that differ from it.
     pub background: Option<bool>,

@@ -68,6 +68,14 @@ impl Snapshot<'_> {
     }
 }
 
+/// Refuses a series of so many bytes.
+pub(super) fn check_series(bytes: u128, series: std::fmt::Arguments) -> Result<()> {
+    let refusal = || {
+        Error::unsupported(format!("{series} would take more than {}; leave more out", ByteSize(MOST_BYTES)))
+    };
+    if bytes > u128::from(MOST_BYTES) { Err(refusal().hinting(crate::Hint::Every)) } else { Ok(()) }
+}
+
 fn too_large(cells: String, format: Format) -> Error {
     let most = ByteSize(MOST_BYTES);
     Error::unsupported(format!(

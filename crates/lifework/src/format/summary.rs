@@ -29,6 +29,12 @@ pub(super) fn write(report: &Report, gap: &str, out: &mut dyn Write) -> io::Resu
     if let Some(b) = &report.bounds {
         writeln!(out, "Bounds      {}x{}, top left cell at ({}, {})", b.width(), b.height(), b.x(), b.y())?;
     }
+    if let Some(chance) = report.chance {
+        writeln!(out, "Chance      {chance}")?;
+    }
+    if let Some(Some([births, deaths])) = report.activity {
+        writeln!(out, "Births      {births}\nDeaths      {deaths}")?;
+    }
     if let Some(settled) = report.settled {
         writeln!(out, "Settled     {}", if settled { "yes" } else { "no" })?;
     }

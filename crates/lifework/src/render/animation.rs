@@ -129,7 +129,7 @@ impl Script {
 
 /// The generations after which the cells are the same again, and how far they have moved by then.
 fn period(start: &World, report: &mut impl FnMut(f64) -> bool) -> Result<Option<(i64, (i64, i64))>> {
-    if start.population() > MOST_CELLS_TO_COMPARE {
+    if start.chance().is_some() || start.population() > MOST_CELLS_TO_COMPARE {
         return Ok(None);
     }
     let cells = start.grid().size().map_or(1, |(width, height)| width * height);

@@ -6,7 +6,7 @@ use crate::platform::{REPORT_INTERVAL, Reporter};
 use crate::{Error, Integer, Rect, Result};
 
 /// What a number costs in a list, here and again in the caller's own form.
-const BYTES_A_NUMBER: u128 = 64;
+pub(super) const BYTES_A_NUMBER: u128 = 64;
 
 impl World {
     /// What a picture shows: the whole grid along a finite side, and the live cells along an infinite one.
@@ -78,6 +78,43 @@ impl World {
             reporter.done += 1;
         }
         Ok(series)
+    }
+
+    /// Advances, and gives the cells of a region at the start, after `every` so many generations, and at the end.
+    ///
+    /// They follow each other as [`bit_rows`](Self::bit_rows) gives them, or [`states`](Self::states) under a rule
+    /// with more than two. It is refused unless the memory limit leaves the caller room to give each cell a byte.
+    /// `report` is as for [`populations_with`](Self::populations_with).
+    pub fn trajectory(
+        &mut self,
+        region: &Rect,
+        generations: u64,
+        every: u64,
+        mut report: impl FnMut(u64) -> bool,
+    ) -> Result<Vec<u8>> {
+        if every == 0 {
+            return Err(Error::argument("the interval of a series must be at least 1 generation"));
+        }
+        let (frames, has_states) = (Integer::from(generations.div_ceil(every)) + 1, self.rule().states() > 2);
+        let (width, height) = (region.width(), region.height());
+        let bytes = (&frames * height * (width + 8) * if has_states { 24 } else { 10 }).to_u64();
+        let work = format_args!("a trajectory of {frames} generations of {width}x{height} cells");
+        self.memory().check(bytes.map_or(u128::MAX, |bytes| (bytes / 8).into()), work)?;
+        let size = [width, height].map(|side| side.to_u64().unwrap_or(0) as usize).into();
+        let (mut cells, mut left, mut reporter) = (Vec::new(), generations, Reporter::new(&mut report));
+        loop {
+            cells.extend(if has_states {
+                self.states(region.x(), region.y(), size, 0)
+            } else {
+                self.bit_rows(region)
+            }?);
+            if left == 0 {
+                return Ok(cells);
+            }
+            reporter.done += 1;
+            reporter.advance(self, left.min(every))?;
+            left -= left.min(every);
+        }
     }
 }
 

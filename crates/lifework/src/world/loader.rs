@@ -270,7 +270,7 @@ impl Loader {
 
     fn task(&self, rule: Option<Rule>, grid: Grid) -> Result<Task> {
         let task =
-            Task { rule: rule.unwrap_or_default(), grid, settings: self.settings.clone(), is_odd: false };
+            Task { rule: rule.unwrap_or_default(), grid, settings: self.settings.clone(), ..Task::default() };
         task.check().map(|()| task)
     }
 
@@ -318,7 +318,8 @@ impl Loader {
         let grid = grid_of(&pattern, asked)?;
         let request = asked.or(grid.as_ref().map(GridRequest::of).unwrap_or_default());
         let grid = request.grid(|| placement::take_own_size(&mut pattern))?;
-        let task = self.task(Some(rule), grid)?;
+        let task = Task { chance: pattern.chance, ..self.task(Some(rule), grid)? };
+        task.chance.map_or(Ok(()), |_| task.check())?;
         let cells = placement::place(&pattern, &task.grid)?;
         if let Some(format) = pattern.format {
             let own_rule = (self.rule.is_none() && pattern.rule.is_some()).then_some(&task.rule);

@@ -5,11 +5,14 @@ mod claim;
 mod find;
 mod loader;
 mod look;
+mod measure;
 mod output;
 mod pattern_rule;
 mod placement;
 mod rule_search;
+mod settle;
 mod several;
+mod stack;
 mod state;
 mod states;
 
@@ -18,6 +21,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use loader::Loader;
+pub use measure::Activity;
 pub use output::Recorder;
 pub(crate) use placement::place;
 use state::State;
@@ -26,10 +30,11 @@ use crate::engine::Task;
 use crate::format::Comments;
 use crate::pattern::Cells;
 use crate::platform::{Deadline, Instant, MemoryLimit};
-use crate::random::Noise;
+use crate::random::RandomCells;
 use crate::topology::first_line;
 use crate::{
-    Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Rect, Result, Rule, Settings, Warning,
+    Chance, Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Rect, Result, Rule, Settings,
+    Warning,
 };
 
 /// A Life universe at one generation.
@@ -110,7 +115,7 @@ impl World {
 
     /// Replaces the cells with a random box, centred as a grid of its size would be.
     fn fill_box(&mut self, width: u64, height: u64, density: f64, seed: u64) -> Result<()> {
-        let soup = Noise::new(density, seed)?;
+        let soup = RandomCells::new(density, seed)?;
         Cells::check_room(width, height, self.memory(), "a random grid of")?;
         // The old cells go first, so that the two are never held together.
         self.state = State::Resting(Cells::default());
@@ -184,7 +189,11 @@ impl World {
             return Ok(remaining);
         }
         let deadline = Deadline { time, interrupter: self.interrupter.clone() };
-        self.task.is_odd = self.generation.bit(0);
+        // A shorter run would not repay moving the cells.
+        if remaining >= 4096 {
+            self.state.reopen_choice()?;
+        }
+        self.tell_task_the_generation();
         let outcome = self.state.stepper(&self.task)?.advance(&mut remaining, &deadline);
         self.generation += generations - &remaining;
         outcome.map(|()| remaining).map_err(|error| {
@@ -193,6 +202,12 @@ impl World {
             }
             error.at(format_args!("at generation {}", self.generation))
         })
+    }
+
+    fn tell_task_the_generation(&mut self) {
+        let Self { task, generation, .. } = self;
+        let low_bits = || (0..64).map(|bit| u64::from(generation.bit(bit)) << bit).sum();
+        (task.is_odd, task.generation) = (generation.bit(0), generation.to_u64().unwrap_or_else(low_bits));
     }
 
     /// A handle that stops this world's advances from elsewhere.
@@ -244,6 +259,16 @@ impl World {
         rule.check_state(state.into())
             .map_err(|cause| Error::argument(format!("a cell has state {state}, but {cause}")))?;
         self.change_task(Task { rule, ..self.task.clone() })
+    }
+
+    /// Any chance that the world runs under.
+    pub fn chance(&self) -> Option<Chance> {
+        self.task.chance
+    }
+
+    /// Has chance play a part from this generation on, or no longer. It needs a finite grid and two states.
+    pub fn set_chance(&mut self, chance: Option<Chance>) -> Result<()> {
+        self.change_task(Task { chance: chance.and_then(Chance::if_any), ..self.task.clone() })
     }
 
     /// Changes the engine, threads or memory limit.

@@ -4,8 +4,8 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::World;
-use crate::format::{Report, Snapshot, compressed, golly_differences, size_warning};
+use super::{Activity, World};
+use crate::format::{Report, Snapshot, compressed, golly_differences, size_warning, write_npy_series};
 use crate::platform::{MemoryLimit, Reporter};
 use crate::{Error, ErrorKind, Format, OutputFile, Result, Warning};
 
@@ -33,6 +33,9 @@ pub struct Recorder<W: Write> {
     out: BufWriter<W>,
     first: bool,
     settled: Option<bool>,
+    activity: Option<Option<Activity>>,
+    /// How many generations an npy file is still to get, if it is to hold a series.
+    frames_left: Option<u64>,
     warnings: Vec<String>,
 }
 
@@ -44,6 +47,8 @@ impl<W: Write> Recorder<W> {
             out: BufWriter::with_capacity(64 << 10, out),
             first: true,
             settled: None,
+            activity: None,
+            frames_left: None,
             warnings: Vec::new(),
         }
     }
@@ -54,7 +59,14 @@ impl<W: Write> Recorder<W> {
             writeln!(self.out, "{}", world.apgcode()?)?;
             return Ok(self.out.flush()?);
         }
-        let report = || Ok(Report { settled: self.settled, ..world.report(self.format)? });
+        if let Some(left) = self.frames_left.filter(|_| self.format == Format::Npy) {
+            write_npy_series(&world.snapshot()?, left, self.first, &mut self.out)?;
+            (self.frames_left, self.first) = (Some(left - 1), false);
+            return Ok(self.out.flush()?);
+        }
+        let activity =
+            self.activity.as_ref().map(|activity| activity.as_ref().map(|step| [&step.births, &step.deaths]));
+        let report = || Ok(Report { settled: self.settled, activity, ..world.report(self.format)? });
         let warning = self.format.write(self.first, report, || world.snapshot(), &mut self.out)?;
         if self.warnings.is_empty() {
             self.warnings.extend(warning.as_ref().map(Warning::with_options));
@@ -69,6 +81,18 @@ impl<W: Write> Recorder<W> {
         self.settled = Some(is_settled);
     }
 
+    /// Has the reports from now on give these births and deaths, which the start of a run does not have. For
+    /// CSV, it has to be called before the first record.
+    pub fn set_activity(&mut self, activity: Option<Activity>) {
+        self.activity = Some(activity);
+    }
+
+    /// Says how many generations will be recorded. With that, [`Format::Npy`] holds those of a finite grid as one
+    /// array of shape (generations, height, width), which is written as they come.
+    pub fn set_length(&mut self, generations: u64) {
+        self.frames_left = Some(generations);
+    }
+
     /// What a person should know in order to read the output back.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -76,6 +100,11 @@ impl<W: Write> Recorder<W> {
 
     /// Ends the series, and gives the writer back.
     pub fn finish(self) -> Result<W> {
+        if let Some(left @ 1..) = self.frames_left.filter(|_| self.format == Format::Npy) {
+            return Err(Error::argument(format!(
+                "the array lacks {left} of the generations that it was said to have"
+            )));
+        }
         self.out.into_inner().map_err(|error| error.into_error().into())
     }
 }
@@ -108,7 +137,8 @@ impl World {
     /// They are gzipped macrocell or RLE, whichever suits the cells, so this works for any world that runs.
     pub fn write_compact(&self, out: impl Write) -> Result<()> {
         let mut out = BufWriter::with_capacity(64 << 10, compressed(out));
-        Snapshot { stands_alone: true, ..self.snapshot()? }.write_whole(None, &mut out)?;
+        let comments = &self.comments.with_chance(self.chance());
+        Snapshot { stands_alone: true, comments, ..self.snapshot()? }.write_whole(None, &mut out)?;
         out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
         Ok(())
     }
@@ -133,8 +163,15 @@ impl World {
         let loss = format.loss(rule, grid, &self.generation, minds_generation);
         let frame = (format == Format::Packed).then(|| self.frame()).flatten();
         let size = frame.and_then(|frame| size_warning(frame.width(), frame.height()));
+        let is_report = matches!(format, Format::Summary | Format::Json | Format::Csv);
+        let chance = self.chance().filter(|_| !is_report).map(|chance| {
+            format!(
+                "{format} does not record {chance}, or the seed {}; give those again to run on",
+                chance.seed()
+            )
+        });
         size.into_iter()
-            .chain(loss.map(Warning::new))
+            .chain(loss.into_iter().chain(chance).map(Warning::new))
             .chain(golly_differences(format, written_rule, grid, || self.bounds()))
             .collect()
     }
@@ -177,7 +214,9 @@ impl World {
             bounds,
             rule,
             grid,
-            seed: self.seed(),
+            seed: self.chance().map(|chance| chance.seed()).or(self.seed()),
+            chance: self.chance(),
+            activity: None,
             settled: None,
         })
     }

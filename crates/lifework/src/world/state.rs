@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use lifework_kernel::dense::Lattice;
+
 use crate::engine::{self, Stepper, Task};
 use crate::pattern::{BLOCK_BYTES, Cells, Viewport};
 use crate::{Engine, Integer, Rect, Result, platform};
@@ -12,14 +14,19 @@ const MARGIN_TO_KEEP_FREED: u128 = 32;
 /// Cells stay in their engine from one advance to the next, and come out only when asked for.
 pub(super) enum State {
     Resting(Cells),
-    Running { stepper: Box<dyn Stepper>, snapshot: OnceLock<Cells> },
+    Running {
+        stepper: Box<dyn Stepper>,
+        snapshot: OnceLock<Cells>,
+        /// Whether the engine is the dense one only so that the cells could be measured.
+        is_measured: bool,
+    },
 }
 
 impl State {
     pub fn cells(&self) -> Result<&Cells> {
         match self {
             Self::Resting(cells) => Ok(cells),
-            Self::Running { stepper, snapshot } => match snapshot.get() {
+            Self::Running { stepper, snapshot, .. } => match snapshot.get() {
                 Some(cells) => Ok(cells),
                 None => stepper.cells().map(|cells| snapshot.get_or_init(|| cells)),
             },
@@ -30,19 +37,46 @@ impl State {
     pub fn stepper(&mut self, task: &Task) -> Result<&mut dyn Stepper> {
         if let Self::Resting(cells) = self {
             let (is_small, bytes) = (cells.is_small(), cells.block_count().saturating_mul(BLOCK_BYTES));
-            *self = Self::Running { stepper: engine::load(cells, task)?, snapshot: OnceLock::new() };
+            *self = Self::Running {
+                stepper: engine::load(cells, task)?,
+                snapshot: OnceLock::new(),
+                is_measured: false,
+            };
             if !is_small && !task.settings.memory.allows(MARGIN_TO_KEEP_FREED * u128::from(bytes)) {
                 platform::release_freed();
             }
         }
-        let Self::Running { stepper, snapshot } = self else { unreachable!("an engine was just loaded") };
+        let Self::Running { stepper, snapshot, .. } = self else { unreachable!("an engine was just loaded") };
         snapshot.take();
         Ok(stepper.as_mut())
     }
 
+    /// The dense engine's lattice, about to advance, and the threads for it. The task suits a lattice.
+    pub fn lattice(&mut self, task: &Task) -> Result<(&mut dyn Lattice, usize)> {
+        let has_lattice = match self {
+            Self::Running { stepper, .. } => stepper.lattice().is_some(),
+            Self::Resting(_) => false,
+        };
+        if !has_lattice {
+            let (cells, is_measured) = (self.cells()?.clone(), task.settings.engine == Engine::Auto);
+            *self = Self::Resting(cells.clone());
+            let stepper = engine::load(&cells, &task.on(Engine::Dense))?;
+            *self = Self::Running { stepper, snapshot: OnceLock::new(), is_measured };
+        }
+        Ok(self.stepper(task)?.lattice().expect("the dense engine has one"))
+    }
+
+    /// Lets the engines compete again for a world that has been measured.
+    pub fn reopen_choice(&mut self) -> Result<()> {
+        if let Self::Running { is_measured: true, .. } = self {
+            *self = Self::Resting(self.cells()?.clone());
+        }
+        Ok(())
+    }
+
     pub fn look(&self, mut viewport: Viewport) -> Result<Viewport> {
         match self {
-            Self::Running { stepper, snapshot }
+            Self::Running { stepper, snapshot, .. }
                 if snapshot.get().is_none() && stepper.look(&mut viewport) => {}
             _ => viewport.add_cells(self.cells()?),
         }
@@ -50,7 +84,7 @@ impl State {
     }
 
     pub fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> Result<()> {
-        if let Self::Running { stepper, snapshot } = self
+        if let Self::Running { stepper, snapshot, .. } = self
             && (stepper.state(x, y) == state || stepper.set(x, y, state))
         {
             snapshot.take();

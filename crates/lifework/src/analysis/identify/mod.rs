@@ -21,7 +21,7 @@ pub use identity::{Fate, GrowthOrder, Identity};
 pub(super) use inventory::{clusters, shape_of};
 pub use mechanism::{Mechanism, MechanismKind};
 pub use places::Place;
-pub(super) use search::{End, Limits, Search};
+pub(crate) use search::{End, Limits, Search};
 
 use crate::platform::Reporter;
 use crate::{Error, Result, World};

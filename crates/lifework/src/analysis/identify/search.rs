@@ -68,6 +68,9 @@ pub(crate) struct Search {
 
 impl Search {
     pub fn new(start: &World, limits: Limits) -> Result<Self> {
+        if let Some(chance) = start.chance() {
+            return Err(chance.refusal("a repeat does not show that a world has settled"));
+        }
         let side = start.bounds().and_then(|bounds| bounds.width().max(bounds.height()).to_u64());
         let crossing_time = side.unwrap_or(u64::MAX).saturating_mul(4);
         let (world, detector) = (start.try_clone()?, CycleDetector::new(start)?);

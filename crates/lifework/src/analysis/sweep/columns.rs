@@ -3,7 +3,7 @@
 use super::{DensityRow, Estimate, Run, SeriesRow};
 
 /// One value in a row of a table.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Figure {
     /// There is none, as for the lifespan of a run that did not settle.
@@ -12,7 +12,13 @@ pub enum Figure {
     Count(u64),
     /// A chance, a mean or a standard error.
     Real(f64),
+    /// A size or a rule.
+    Text(String),
 }
+
+/// The columns that averages add to the runs, and to the rows of densities.
+pub(super) const RUN_AVERAGES: &[&str] = &["density_mean", "activity_mean"];
+pub(super) const ROW_AVERAGES: &[&str] = &["density_mean", "density_sem", "activity_mean", "activity_sem"];
 
 fn count(count: Option<u64>) -> Figure {
     count.map_or(Figure::Missing, Figure::Count)
@@ -28,11 +34,13 @@ impl Run {
     /// The names of its [`figures`](Self::figures). Later releases may add more.
     pub const COLUMNS: &[&str] = &["density", "run", "seed", "lifespan", "period", "population"];
 
-    /// The run as a row of a table.
+    /// The run as a row of a table, with its two averages at the end if it has those.
     pub fn figures(&self) -> Vec<Figure> {
         let counts =
             [Some(self.number()), Some(self.seed()), self.lifespan(), self.period(), Some(self.population())];
-        [Figure::Real(self.density())].into_iter().chain(counts.map(count)).collect()
+        let means = self.totals.into_iter().flat_map(|_| [self.mean_density(), self.mean_activity()]);
+        let means = means.map(|mean| mean.map_or(Figure::Missing, Figure::Real));
+        [Figure::Real(self.density())].into_iter().chain(counts.map(count)).chain(means).collect()
     }
 }
 
@@ -48,11 +56,13 @@ impl DensityRow {
         "final_density_sem",
     ];
 
-    /// The statistics as a row of a table.
+    /// The statistics as a row of a table, with the means and errors of any averages at the end.
     pub fn figures(&self) -> Vec<Figure> {
         let counts =
             [Figure::Real(self.density()), Figure::Count(self.runs()), Figure::Count(self.settled())];
-        [&counts[..], &mean_and_error(self.lifespan()), &mean_and_error(Some(self.final_density()))].concat()
+        let estimates =
+            [self.lifespan(), Some(self.final_density())].into_iter().chain(self.means.into_iter().flatten());
+        counts.into_iter().chain(estimates.flat_map(mean_and_error)).collect()
     }
 }
 

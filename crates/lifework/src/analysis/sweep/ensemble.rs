@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Estimate, Run, Sums, Sweep};
+use super::{Estimate, Run, Sums, Sweep, Window};
 use crate::format::full_rule;
 use crate::{Error, Result};
 
@@ -24,10 +24,10 @@ use crate::{Error, Result};
 /// # Ok::<(), lifework::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-pub struct Ensemble(Contents);
+pub struct Ensemble(pub(super) Contents);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Contents {
+pub(super) struct Contents {
     plan: Plan,
     runs: Range<u64>,
     /// One for each density.
@@ -35,6 +35,9 @@ struct Contents {
     populations: Vec<Sums>,
     /// By density, and then by sample.
     series: Vec<Sums>,
+    /// If there is a window: for each density, those of the totals of populations and of changes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    totals: Vec<[Sums; 2]>,
 }
 
 /// What two parts of one sweep have in common.
@@ -47,6 +50,11 @@ struct Plan {
     /// As bits, which text keeps exactly.
     densities: Vec<u64>,
     samples: Vec<u64>,
+    /// The synchrony and the noise, as bits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    chance: Option<[u64; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    window: Option<Window>,
 }
 
 impl Ensemble {
@@ -55,19 +63,25 @@ impl Ensemble {
         let series = vec![Sums::default(); rows.len() * samples.len()];
         let plan = Plan {
             rule: full_rule(&sweep.task.rule, &sweep.task.grid).to_string(),
-            cells: sweep.size.0 as u64 * sweep.size.1 as u64,
+            cells: sweep.cells(),
             seed: sweep.seed,
             limit: sweep.limit,
             densities: sweep.densities.iter().map(|density| density.to_bits()).collect(),
             samples,
+            chance: sweep.task.chance.map(|chance| [chance.synchrony(), chance.noise()].map(f64::to_bits)),
+            window: Window::of(sweep),
         };
         let runs = sweep.first_run..sweep.first_run + sweep.runs;
-        Self(Contents { plan, runs, lifespans: rows.clone(), populations: rows, series })
+        let totals = plan.window.map_or_else(Vec::new, |_| vec![Default::default(); rows.len()]);
+        Self(Contents { plan, runs, lifespans: rows.clone(), populations: rows, series, totals })
     }
 
     pub(super) fn add_run(&mut self, run: &Run) {
         run.lifespan().inspect(|&lifespan| self.0.lifespans[run.row].add(lifespan));
         self.0.populations[run.row].add(run.population);
+        if let Some((totals, _)) = run.totals {
+            self.0.totals[run.row].iter_mut().zip(totals).for_each(|(sums, total)| sums.add(total));
+        }
     }
 
     pub(super) fn add_series(&mut self, sums: &[Sums]) {
@@ -76,17 +90,25 @@ impl Ensemble {
 
     /// One row for each density, in the order given.
     pub fn rows(&self) -> Vec<DensityRow> {
-        let Contents { plan, lifespans, populations, .. } = &self.0;
-        let row = |((&density, lifespans), populations): ((&u64, &Sums), &Sums)| {
+        let Contents { plan, lifespans, populations, totals, .. } = &self.0;
+        let row = |(row, ((&density, lifespans), populations)): (usize, ((&u64, &Sums), &Sums))| {
+            let means =
+                |window: Window| [0, 1].map(|which| totals.get(row)?[which].estimate(window.units()[which]?));
             Some(DensityRow {
                 density: f64::from_bits(density),
                 runs: populations.count,
                 settled: lifespans.count,
                 lifespan: lifespans.estimate(1.0),
                 final_density: populations.estimate(plan.cells as f64)?,
+                means: plan.window.map(means),
             })
         };
-        plan.densities.iter().zip(lifespans).zip(populations).filter_map(row).collect()
+        plan.densities.iter().zip(lifespans).zip(populations).enumerate().filter_map(row).collect()
+    }
+
+    /// Whether its runs were under chance, and so none of them could settle.
+    pub fn is_under_chance(&self) -> bool {
+        self.0.plan.chance.is_some()
     }
 
     /// The live fraction against time, by density and then by generation, if [asked for](Sweep::series).
@@ -120,6 +142,7 @@ impl Ensemble {
         merge_all(&mut ours.lifespans, &theirs.lifespans);
         merge_all(&mut ours.populations, &theirs.populations);
         merge_all(&mut ours.series, &theirs.series);
+        merge_all(ours.totals.as_flattened_mut(), theirs.totals.as_flattened());
         Ok(())
     }
 
@@ -147,6 +170,8 @@ pub struct DensityRow {
     settled: u64,
     lifespan: Option<Estimate>,
     final_density: Estimate,
+    /// Of the density and the activity, if averages were asked for.
+    pub(super) means: Option<[Option<Estimate>; 2]>,
 }
 
 impl DensityRow {
@@ -173,6 +198,16 @@ impl DensityRow {
     /// The live fraction at the lifespan, or at the limit, over all runs.
     pub fn final_density(&self) -> Estimate {
         self.final_density
+    }
+
+    /// That of the runs' [mean densities](Run::mean_density), if those were asked for.
+    pub fn mean_density(&self) -> Option<Estimate> {
+        self.means?[0]
+    }
+
+    /// That of their [mean activities](Run::mean_activity).
+    pub fn mean_activity(&self) -> Option<Estimate> {
+        self.means?[1]
     }
 }
 

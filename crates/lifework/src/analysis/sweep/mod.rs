@@ -1,32 +1,35 @@
 //! Statistics over many random grids.
 
+mod average;
 mod batch;
 mod columns;
 mod ensemble;
+mod runner;
 mod series;
 mod single;
 mod sums;
+mod survey;
 
 #[cfg(test)]
 mod tests;
 
 use std::io;
-use std::ops::Range;
 
+use average::Window;
 pub use columns::Figure;
 pub use ensemble::{DensityRow, Ensemble, SeriesRow};
+use runner::{Method, Runner};
 use series::Samples;
 pub use sums::Estimate;
 use sums::Sums;
+pub use survey::Survey;
 
 use crate::engine::Task;
-use crate::platform::{JobQueue, Reporter};
-use crate::random::{self, Noise};
-use crate::{Error, Grid, Result, Rule, Settings};
+use crate::platform::JobQueue;
+use crate::random::{self, RandomCells};
+use crate::{Chance, Error, Grid, Result, Rule, Settings};
 
 const USUAL_LIMIT: u64 = 1_000_000;
-/// How many runs a thread does between barriers, at which their results are put in order and dropped.
-const RUNS_A_SLICE: u64 = 1 << 16;
 
 /// A plan to run many random grids at each of some densities, each until it recurs.
 ///
@@ -54,6 +57,7 @@ pub struct Sweep {
     limit: u64,
     /// If a series is wanted, its interval, unless that is logarithmic.
     series: Option<Option<u64>>,
+    average_from: Option<u64>,
 }
 
 /// What became of one random grid of a [`Sweep`].
@@ -78,6 +82,8 @@ pub struct Run {
     /// The lifespan and the period.
     cycle: Option<(u64, u64)>,
     population: u64,
+    /// Its populations and its changed cells, each summed over a window, if one is asked for.
+    totals: Option<([u64; 2], Window)>,
 }
 
 impl Run {
@@ -111,8 +117,22 @@ impl Run {
         self.population
     }
 
-    fn noise(&self) -> Noise {
-        Noise::new(self.density, self.seed).expect("the sweep has checked its densities")
+    /// The mean live fraction over the generations that are [averaged](Sweep::average_from).
+    pub fn mean_density(&self) -> Option<f64> {
+        self.mean(0)
+    }
+
+    /// The mean fraction of the cells that change in one of those.
+    pub fn mean_activity(&self) -> Option<f64> {
+        self.mean(1)
+    }
+
+    fn mean(&self, which: usize) -> Option<f64> {
+        self.totals.and_then(|(totals, window)| Some(totals[which] as f64 / window.units()[which]?))
+    }
+
+    fn cells(&self) -> RandomCells {
+        RandomCells::new(self.density, self.seed).expect("the sweep has checked its densities")
     }
 }
 
@@ -126,12 +146,22 @@ impl Sweep {
         if densities.is_empty() {
             return Err(Error::argument("a sweep needs at least one density, such as 0.35"));
         }
-        densities.iter().try_for_each(|&density| Noise::new(density, seed).map(drop))?;
+        densities.iter().try_for_each(|&density| RandomCells::new(density, seed).map(drop))?;
         if runs == 0 {
             return Err(Error::argument("a sweep needs at least one run at each density"));
         }
         let (task, size) = (Task { grid, ..Task::default() }, (width as usize, height as usize));
-        Ok(Self { task, size, densities, first_run: 0, runs, seed, limit: USUAL_LIMIT, series: None })
+        Ok(Self {
+            task,
+            size,
+            densities,
+            first_run: 0,
+            runs,
+            seed,
+            limit: USUAL_LIMIT,
+            series: None,
+            average_from: None,
+        })
     }
 
     /// Sets the rule.
@@ -161,6 +191,16 @@ impl Sweep {
         Self { series: Some(every), ..self }
     }
 
+    /// Runs each grid under this [`Chance`], with the run's own seed, up to the limit. None of them then settles.
+    pub fn chance(self, synchrony: f64, noise: f64) -> Result<Self> {
+        Ok(Self { task: Task { chance: Chance::new(synchrony, noise, 0)?.if_any(), ..self.task }, ..self })
+    }
+
+    /// Also takes each run's mean density and activity, over the generations from this one to the limit.
+    pub fn average_from(self, generation: u64) -> Self {
+        Self { average_from: Some(generation), ..self }
+    }
+
     /// Does every run.
     pub fn run(&self) -> Result<Ensemble> {
         self.run_with(|_| Ok(()), |_| true)
@@ -174,102 +214,35 @@ impl Sweep {
         mut each: impl FnMut(&Run) -> io::Result<()>,
         mut report: impl FnMut(u64) -> bool,
     ) -> Result<Ensemble> {
-        self.task.check()?;
-        let total =
-            self.runs.checked_mul(self.densities.len() as u64).zip(self.first_run.checked_add(self.runs));
-        let (total, _) =
-            total.ok_or_else(|| Error::argument("a sweep has at most 2^64 runs; ask for fewer"))?;
-        let samples = self.samples()?;
-        let (method, threads) = batch::plan(self, total).unwrap_or_else(|| single::plan(self, total));
-        let mut ensemble = Ensemble::new(self, samples.generations().to_vec());
-        let mut done = 0;
-        while done < total {
-            let slice = done..done + (total - done).min(RUNS_A_SLICE * threads as u64);
-            let runs = self.settle(&slice, method.as_ref(), threads, &mut |more| report(done + more))?;
-            for run in &runs {
-                ensemble.add_run(run);
-                each(run)?;
-            }
-            if self.series.is_some() {
-                let report = &mut |_| report(slice.end);
-                for sums in self.trace(runs, &samples, method.as_ref(), threads, report)? {
-                    ensemble.add_series(&sums);
-                }
-            }
+        let runner = Runner::new(self)?;
+        let (mut ensemble, mut done) = (runner.empty_ensemble(), 0);
+        while done < runner.total {
+            let slice = done..done + runner.longest_slice(done);
+            runner.run(&slice, &mut ensemble, &mut report)?.iter().try_for_each(&mut each)?;
             done = slice.end;
         }
         Ok(ensemble)
     }
 
-    fn samples(&self) -> Result<Samples> {
-        let Some(every) = self.series else { return Ok(Samples::default()) };
-        let copies = self.task.settings.threads_for(usize::MAX) + 2;
-        let bytes_a_sample = self.densities.len() * (copies * size_of::<Sums>() + size_of::<SeriesRow>());
-        Samples::new(every, self.limit, bytes_a_sample, self.task.settings.memory)
+    /// How many runs there are at all densities.
+    fn total(&self) -> Result<u64> {
+        let total = self.runs.checked_mul(self.densities.len() as u64);
+        total.filter(|_| self.first_run.checked_add(self.runs).is_some()).ok_or_else(too_many_runs)
     }
 
-    /// The runs at these places in the whole sweep, in order.
-    fn settle(
-        &self,
-        slice: &Range<u64>,
-        method: &dyn Method,
-        threads: usize,
-        report: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<Vec<Run>> {
-        let (jobs, mut found) = (JobQueue::new(slice.end - slice.start), vec![Vec::new(); threads]);
-        let start = |job: u64| {
-            let (row, number) =
-                ((slice.start + job) / self.runs, (slice.start + job) % self.runs + self.first_run);
-            let density = self.densities[row as usize];
-            let seed = random::seed_of_run(self.seed, density, number);
-            Run { density, row: row as usize, number, seed, cycle: None, population: 0 }
-        };
-        jobs.share(&mut found, report, |found, reporter| method.settle(&jobs, &start, found, reporter))?;
-        let mut runs = found.concat();
-        runs.sort_unstable_by_key(|run| (run.row, run.number));
-        Ok(runs)
+    fn cells(&self) -> u64 {
+        self.size.0 as u64 * self.size.1 as u64
     }
 
-    /// Each thread's sums of the populations of these runs, by density and then by sample.
-    fn trace(
-        &self,
-        mut runs: Vec<Run>,
-        samples: &Samples,
-        method: &dyn Method,
-        threads: usize,
-        report: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<Vec<Vec<Sums>>> {
-        // Runs that share a vector should end together.
-        runs.sort_unstable_by_key(|run| std::cmp::Reverse(samples.last_needed(run)));
-        let (jobs, count) = (JobQueue::new(runs.len() as u64), samples.generations().len());
-        let mut sums = vec![vec![Sums::default(); self.densities.len() * count]; threads];
-        jobs.share(&mut sums, report, |sums, reporter| {
-            let mut add =
-                |run: &Run, sample: usize, population| sums[run.row * count + sample].add(population);
-            method.trace(&jobs, &runs, samples, &mut add, reporter)
-        })?;
-        Ok(sums)
+    /// The run at a place in the whole sweep, before it is done.
+    fn start(&self, place: u64) -> Run {
+        let (row, number) = ((place / self.runs) as usize, place % self.runs + self.first_run);
+        let (density, totals) = (self.densities[row], Window::of(self).map(|window| ([0; 2], window)));
+        let seed = random::seed_of_run(self.seed, density, number);
+        Run { density, row, number, seed, cycle: None, population: 0, totals }
     }
 }
 
-/// A way for one thread to do runs, for as long as there are jobs.
-trait Method: Sync {
-    /// Finds the cycle and population of the run that `start` gives for each job.
-    fn settle(
-        &self,
-        jobs: &JobQueue,
-        start: &dyn Fn(u64) -> Run,
-        found: &mut Vec<Run>,
-        reporter: &mut Reporter,
-    ) -> Result<()>;
-
-    /// Replays the run at each job's place, and gives `add` its population at each sample.
-    fn trace(
-        &self,
-        jobs: &JobQueue,
-        runs: &[Run],
-        samples: &Samples,
-        add: &mut dyn FnMut(&Run, usize, u64),
-        reporter: &mut Reporter,
-    ) -> Result<()>;
+fn too_many_runs() -> Error {
+    Error::argument("a sweep has at most 2^64 runs; ask for fewer")
 }

@@ -1,11 +1,10 @@
 //! Runs done one at a time, each in a world of its own: for large grids, and for few.
 
-use super::{JobQueue, Method, Run, Samples, Sweep};
-use crate::analysis::identify::{End, Limits, Search};
+use super::{JobQueue, Method, Run, Samples, Sweep, Window};
 use crate::engine::Task;
 use crate::pattern::Cells;
 use crate::platform::Reporter;
-use crate::{Engine, Result, World};
+use crate::{Engine, Integer, Result, World};
 
 /// About what a run holds for each cell: samples, and two engines with their copies.
 const BYTES_A_CELL: u64 = 2;
@@ -29,7 +28,8 @@ pub(super) fn plan(sweep: &Sweep, runs: u64) -> (Box<dyn Method>, usize) {
 impl Single {
     fn world(&self, run: &Run) -> Result<World> {
         self.task.check()?;
-        let mut world = World::from_cells(Cells::default(), self.task.clone());
+        let chance = self.task.chance.map(|chance| chance.with_seed(run.seed));
+        let mut world = World::from_cells(Cells::default(), Task { chance, ..self.task.clone() });
         world.fill_random(run.density, run.seed).map(|()| world)
     }
 }
@@ -43,15 +43,15 @@ impl Method for Single {
         reporter: &mut Reporter,
     ) -> Result<()> {
         while let Some(run) = jobs.take(1).next().map(start) {
-            let mut search = Search::new(&self.world(&run)?, Limits::of_generations(self.limit))?;
-            let (cycle, last) = match search.run(reporter)? {
-                End::Recurs { motion, age, .. } => {
-                    let (lifespan, world) = search.first_recurring(motion, age, reporter)?;
-                    (Some((lifespan, motion.period)), world)
+            let (mut world, mut run) = (self.world(&run)?, run);
+            match (self.task.chance, run.totals) {
+                (None, _) => run.cycle = world.settle_grid(self.limit, reporter)?,
+                (_, Some((_, window))) => {
+                    run.totals = Some((totals(&mut world, &run, window, reporter)?, window))
                 }
-                _ => (None, search.world),
-            };
-            found.push(Run { cycle, population: population(&last), ..run });
+                (_, None) => reporter.advance(&mut world, self.limit)?,
+            }
+            found.push(Run { population: count(&world.population()), ..run });
             jobs.finish(1);
         }
         Ok(())
@@ -72,15 +72,43 @@ impl Method for Single {
                 samples.for_each_like(run, generation, samples.find(generation), |sample| alike.push(sample));
                 if !alike.is_empty() {
                     reporter.advance(&mut world, generation - std::mem::replace(&mut age, generation))?;
-                    let population = population(&world);
+                    let population = count(&world.population());
                     alike.drain(..).for_each(|sample| add(run, sample, population));
                 }
             }
         }
         Ok(())
     }
+
+    fn average(
+        &self,
+        jobs: &JobQueue,
+        runs: &[Run],
+        window: Window,
+        put: &mut dyn FnMut(usize, [u64; 2]),
+        reporter: &mut Reporter,
+    ) -> Result<()> {
+        while let Some(place) = jobs.take(1).next().map(|job| job as usize) {
+            put(place, totals(&mut self.world(&runs[place])?, &runs[place], window, reporter)?);
+        }
+        Ok(())
+    }
 }
 
-fn population(world: &World) -> u64 {
-    world.population().to_u64().expect("a finite grid has under 2^62 cells")
+/// Advances a run's world from its start to the last generation that the window needs.
+fn totals(world: &mut World, run: &Run, window: Window, reporter: &mut Reporter) -> Result<[u64; 2]> {
+    let (mut generation, mut totals) = (window.first_needed(run), [0; 2]);
+    reporter.advance(world, generation)?;
+    let mut population = count(&world.population());
+    window.add(&mut totals, run, generation, [population, 0]);
+    world.for_each_activity(window.last_needed(run) - generation, reporter, &mut |step| {
+        let (births, deaths) = (count(&step.births), count(&step.deaths));
+        (generation, population) = (generation + 1, population + births - deaths);
+        window.add(&mut totals, run, generation, [population, births + deaths]);
+    })?;
+    Ok(totals)
+}
+
+fn count(cells: &Integer) -> u64 {
+    cells.to_u64().expect("a finite grid has under 2^62 cells")
 }

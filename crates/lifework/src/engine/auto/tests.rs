@@ -7,7 +7,7 @@ use crate::testing::{any_rule, seeded};
 use crate::{Rule, Settings};
 
 fn task(rule: Rule, grid: &str) -> Task {
-    Task { rule, grid: grid.parse().unwrap(), settings: Settings::default(), is_odd: false }
+    Task { rule, grid: grid.parse().unwrap(), settings: Settings::default(), ..Task::default() }
 }
 
 fn glider() -> Cells {

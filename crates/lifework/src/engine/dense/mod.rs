@@ -7,6 +7,7 @@ mod tests;
 
 use std::ops::Range;
 
+use lifework_kernel::chance::RowDesign;
 use lifework_kernel::dense::{Design, Lattice, Layout, Ring};
 use recurrence::Recurrence;
 
@@ -14,7 +15,10 @@ use super::{Engine, Stepper, Task};
 use crate::pattern::{BLOCK_BYTES, BLOCK_SIDE, Cells, Viewport};
 use crate::platform::{Deadline, Executor};
 use crate::topology::first_line;
-use crate::{Edges, Integer, Rect, Result};
+use crate::{Chance, Edges, Integer, Rect, Result};
+
+/// A round is long enough to hide the look at the clock and at the snapshot.
+const VECTOR_STEPS_A_ROUND: usize = 1 << 14;
 
 /// The lattice's width and height, with any ring.
 fn size(task: &Task) -> (usize, usize) {
@@ -23,7 +27,7 @@ fn size(task: &Task) -> (usize, usize) {
 }
 
 fn ring_width(task: &Task) -> usize {
-    usize::from(!task.grid.is_straight())
+    usize::from(!task.grid.is_straight() && task.chance.is_none())
 }
 
 /// The lanes, any ring, and the tree through which cells enter and leave them.
@@ -34,12 +38,17 @@ pub(super) fn bytes_needed(task: &Task) -> Result<u128> {
     let [words, strips] = [width, height].map(|side| side.div_ceil(BLOCK_SIDE) as u128);
     let lanes = rows as u128 * layout.stride() as u128 * set.vector_bytes() as u128;
     let ring = (ring_width(task) * 2 * Ring::BYTES_A_CELL) as u128 * (width as u128 + height as u128);
-    Ok(lanes + ring + words * (strips + 1) * u128::from(BLOCK_BYTES))
+    let lattice = match task.chance {
+        Some(_) => RowDesign::bytes((width, height), !task.grid.is_straight()),
+        None => lanes + ring,
+    };
+    Ok(lattice + words * (strips + 1) * u128::from(BLOCK_BYTES))
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    /// A round is long enough to hide the look at the clock and at the snapshot.
-    const VECTOR_STEPS_A_ROUND: usize = 1 << 14;
+    if let Some(chance) = task.chance {
+        return load_rows(cells, task, chance);
+    }
     let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
     let layout = Layout::new(set, width, height);
     let ring = (ring_width(task) > 0).then(|| Ring::new(&layout, &|x, y| task.grid.seen_from_corner(x, y)));
@@ -58,6 +67,34 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         bytes,
         round: (VECTOR_STEPS_A_ROUND / layout.vectors()).next_power_of_two().clamp(blocking.depth, 64) as u64,
         has_room_to_watch: task.settings.memory.allows(bytes_needed(task)? + u128::from(bytes)),
+        recurrence: None,
+        period: None,
+    }))
+}
+
+/// Under chance, the draws decide the layout, and a repeat proves nothing.
+fn load_rows(cells: &Cells, task: &Task, chance: Chance) -> Result<Box<dyn Stepper>> {
+    /// Fewer would not repay the meeting of the threads in each generation.
+    const WORDS_A_BAND: usize = 4096;
+    let (set, size @ (width, height)) = (task.settings.simd.instruction_set()?, size(task));
+    let (extent, words) = (task.grid.extent().expect("the grid is finite"), width.div_ceil(64) * height);
+    let source = |top: usize, rows: usize| cells.window(extent.x(), &(extent.y() + top), width, rows);
+    let boundary = |x, y| task.grid.seen_from_corner(x, y);
+    let design = RowDesign {
+        rule: *task.rule.table(),
+        size,
+        wraps: task.grid.joins() == Edges::Wrap.into(),
+        boundary: if task.grid.is_straight() { None } else { Some(&boundary) },
+        draws: chance.draws(),
+        generation: task.generation,
+    };
+    Ok(Box::new(Dense {
+        lattice: design.fill(set, &source),
+        extent,
+        bands: task.settings.threads_for((words / WORDS_A_BAND).min(height)),
+        bytes: RowDesign::bytes(size, !task.grid.is_straight()) as u64,
+        round: (VECTOR_STEPS_A_ROUND / words).clamp(1, 64) as u64,
+        has_room_to_watch: false,
         recurrence: None,
         period: None,
     }))
@@ -88,7 +125,7 @@ impl Dense {
         /// A shorter run could not repay the snapshot.
         const WORTH_WATCHING: u64 = 4096;
         if self.has_room_to_watch && self.period.is_none() && *remaining >= WORTH_WATCHING {
-            self.recurrence.get_or_insert_with(|| Recurrence::new(self.lattice.as_mut()));
+            self.recurrence.get_or_insert_with(|| Recurrence::new(self.lattice.as_ref()));
         }
         loop {
             deadline.interrupter.check()?;
@@ -99,21 +136,15 @@ impl Dense {
             self.lattice.advance(generations as usize, executor);
             *remaining -= generations;
             if let Some(recurrence) = self.recurrence.as_mut().filter(|_| generations > 0) {
-                self.period = recurrence.observe(self.lattice.as_mut(), generations);
+                self.period = recurrence.observe(self.lattice.as_ref(), generations);
             }
             // Dropping the snapshot at the end leaves room to write the cells out.
             if self.period.is_some() || *remaining == 0 {
-                self.stop_watching();
+                self.recurrence = None;
             }
             if *remaining == 0 || deadline.is_due() {
                 return Ok(());
             }
-        }
-    }
-
-    fn stop_watching(&mut self) {
-        if self.recurrence.take().is_some() {
-            self.lattice.drop_snapshot();
         }
     }
 
@@ -168,9 +199,14 @@ impl Stepper for Dense {
     fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
         let Some((x, y)) = self.place(x, y) else { return false };
         self.lattice.set(x, y, state != 0);
-        self.stop_watching();
+        self.recurrence = None;
         self.period = None;
         true
+    }
+
+    fn lattice(&mut self) -> Option<(&mut dyn Lattice, usize)> {
+        self.recurrence = None;
+        Some((self.lattice.as_mut(), self.bands))
     }
 
     fn bytes(&self) -> u64 {

@@ -10,7 +10,7 @@ use crate::{ErrorKind, Grid, Rule, Settings, Simd};
 
 fn task(width: u64, height: u64, edges: Edges, rule: Rule) -> Task {
     let settings = Settings::default().engine(Engine::Dense);
-    Task { rule, grid: Grid::new(width, height, edges).unwrap(), settings, is_odd: false }
+    Task { rule, grid: Grid::new(width, height, edges).unwrap(), settings, ..Task::default() }
 }
 
 fn assert_equals_reference(start: &Cells, task: &Task, steps: &[u64], threads: &[usize]) {

@@ -7,7 +7,7 @@ use crate::testing::{any_rule_without_birth_on_zero, seeded};
 use crate::{Rule, Settings, Simd};
 
 fn task(rule: Rule, grid: Grid) -> Task {
-    Task { rule, grid, settings: Settings::default().engine(Engine::HashLife), is_odd: false }
+    Task { rule, grid, settings: Settings::default().engine(Engine::HashLife), ..Task::default() }
 }
 
 fn plane() -> Task {

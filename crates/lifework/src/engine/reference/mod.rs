@@ -1,6 +1,7 @@
-//! The reference engine: [`life`] and [`families`] hold the rules, and this file only fits them to the other
+//! The reference engine: [`life`], [`families`] and [`chance`] hold the rules, and this file only fits them to the other
 //! engines' interface.
 
+mod chance;
 mod families;
 mod life;
 
@@ -63,7 +64,12 @@ impl Reference {
         let mut next = LiveCells::default();
         for cell in self.candidates(deadline)? {
             deadline.interrupter.check()?;
-            if let state @ 1.. = next_state(&cell, &self.live, rule, grid) {
+            let mut state = next_state(&cell, &self.live, rule, grid);
+            if let Some(chance) = &self.task.chance {
+                let now = self.state(&cell.0, &cell.1);
+                state = chance::next_state(chance, grid, self.task.generation, &cell, now, state);
+            }
+            if state > 0 {
                 next.insert(cell, state);
                 if !settings.memory.allows(next.len() as u128 * BYTES_PER_CELL) {
                     return Err(settings.memory.exceeded(WORK));
@@ -80,6 +86,7 @@ impl Stepper for Reference {
             deadline.interrupter.check()?;
             self.live = self.next_generation(deadline)?;
             self.rules.reverse();
+            self.task.generation = self.task.generation.wrapping_add(1);
             *remaining -= 1;
             if deadline.is_due() {
                 break;

@@ -13,7 +13,7 @@ use crate::{Edges, ErrorKind, Grid, Rule, Simd};
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 fn task(grid: Grid, rule: Rule) -> Task {
-    Task { rule, grid, settings: Settings::default().engine(Engine::Tiled), is_odd: false }
+    Task { rule, grid, settings: Settings::default().engine(Engine::Tiled), ..Task::default() }
 }
 
 fn life_on_the_plane() -> Task {

@@ -16,7 +16,7 @@ pub(super) use plan::plan;
 use rounds::Arrival;
 use timing::Untimed;
 
-use super::{Method, Run, Samples, Sweep};
+use super::{Method, Run, Samples, Sweep, Window};
 use crate::Result;
 use crate::platform::{JobQueue, Reporter};
 
@@ -81,6 +81,39 @@ impl Method for TwoStages {
                 }
                 grids.step(bulk.kernel.as_ref());
             }
+        }
+    }
+
+    fn average(
+        &self,
+        jobs: &JobQueue,
+        runs: &[Run],
+        window: Window,
+        put: &mut dyn FnMut(usize, [u64; 2]),
+        reporter: &mut Reporter,
+    ) -> Result<()> {
+        let (bulk, kernel) = (&self.bulk, self.bulk.kernel.as_ref());
+        loop {
+            let taken = jobs.take(kernel.slots() as u64);
+            let runs = &runs[taken.start as usize..taken.end as usize];
+            let Some(last) = runs.iter().map(|run| window.last_needed(run)).max() else { return Ok(()) };
+            let first = runs.iter().map(|run| window.first_needed(run)).min().unwrap_or(0);
+            let (mut grids, mut totals) = (bulk.running(kernel.empty()), vec![[0; 2]; runs.len()]);
+            bulk.fill(&mut grids.now, runs.iter().enumerate());
+            for generation in 0..=last {
+                reporter.tick()?;
+                if generation >= first && runs.iter().any(|run| window.weights(run, generation) != [0; 2]) {
+                    let changes = kernel.changes(&grids.now, &grids.before);
+                    let counts = [&grids.now, &changes].map(|grids| kernel.populations(grids));
+                    for (slot, (run, totals)) in runs.iter().zip(&mut totals).enumerate() {
+                        if generation <= window.last_needed(run) {
+                            window.add(totals, run, generation, [counts[0](slot), counts[1](slot)]);
+                        }
+                    }
+                }
+                grids.step(kernel);
+            }
+            (taken.start as usize..).zip(totals).for_each(|(place, totals)| put(place, totals));
         }
     }
 }

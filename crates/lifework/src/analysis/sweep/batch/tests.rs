@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use crate::engine::Task;
 use crate::engine::tests::{by_reference, soup};
 use crate::pattern::Cells;
-use crate::random::Noise;
+use crate::random::RandomCells;
 use crate::testing::{any_finite_grid, any_rule, seeded};
 use crate::topology::first_line;
 use crate::{Edges, Grid, Simd};
@@ -19,7 +19,7 @@ fn check(simd: Simd, packing: Packing, task: &Task, seed: u64) {
     let (mut even, mut odd) = (kernel.empty(), kernel.empty());
     assert!(kernel.vectors() as u128 <= packing.vectors((width as usize, height as usize)));
     kernel.load(&mut even, &slots, &|index, x, y| {
-        Noise::new(0.4, grids[index].1).unwrap().word(x as u64, y as u64)
+        RandomCells::new(0.4, grids[index].1).unwrap().word(x as u64, y as u64)
     });
     let start = kernel.duplicate(&even);
     kernel.step(&mut even, &mut odd);

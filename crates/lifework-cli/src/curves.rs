@@ -1,0 +1,159 @@
+//! Which curves a sweep's plots have.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+use lifework::{DensityRow, Ensemble, Estimate, Figure, SeriesRow, Survey};
+
+use crate::messages::WrongCall;
+use crate::plot::{self, Curve};
+
+/// More could not be told apart.
+const MOST_CURVES: usize = 21;
+
+/// What can lie along the axis of a plot, by its column's name, with its label. The first wins a tie.
+const AXES: [(&str, &str); 4] = [
+    ("density", "Starting density"),
+    ("synchrony", "Synchrony"),
+    ("noise", "Noise"),
+    ("size", "Width of the grid"),
+];
+
+/// A case at one density: each name with its value in words and as a number, and whether it differs among them.
+struct Setting(Vec<(&'static str, String, f64, bool)>);
+
+impl Setting {
+    fn new(survey: &Survey, case: u64, density: f64, has_densities: bool) -> Self {
+        let all =
+            survey.describe(case).into_iter().chain([("density", Figure::Real(density), has_densities)]);
+        let spelled = all.map(|(name, figure, varies)| match figure {
+            Figure::Real(value) => {
+                (name, format!("{} {value}", if name == "density" { "from" } else { name }), value, varies)
+            }
+            Figure::Text(text) => {
+                let width = text.split('x').next().and_then(|width| width.parse().ok());
+                (name, text, width.unwrap_or_default(), varies)
+            }
+            _ => (name, String::new(), 0.0, varies),
+        });
+        Self(spelled.collect())
+    }
+
+    fn value(&self, axis: &str) -> f64 {
+        self.0.iter().find(|(name, ..)| *name == axis).map_or(0.0, |&(_, _, value, _)| value)
+    }
+
+    /// What tells it from the others, but for its place along `axis`.
+    fn label(&self, axis: &str) -> String {
+        let shown = self.0.iter().filter(|&&(name, _, _, varies)| varies && name != axis);
+        Vec::from_iter(shown.map(|(_, words, ..)| words.as_str())).join(", ")
+    }
+}
+
+fn settings(survey: &Survey, densities: &[f64]) -> Vec<Setting> {
+    let of_case =
+        |case| densities.iter().map(move |&density| Setting::new(survey, case, density, densities.len() > 1));
+    survey.cases().flat_map(of_case).collect()
+}
+
+/// That which takes the most values.
+fn axis(settings: &[Setting]) -> (&'static str, &'static str) {
+    let values = |axis: &str| {
+        HashSet::<u64>::from_iter(settings.iter().map(|setting| setting.value(axis).to_bits())).len()
+    };
+    AXES.into_iter().rev().max_by_key(|(name, _)| values(name)).unwrap_or(AXES[0])
+}
+
+/// Refuses, before the sweep is run, a plot that would have too many curves.
+pub fn check(survey: &Survey, densities: &[f64], has_plot: bool, has_series_plot: bool) -> Result<()> {
+    if survey.cases().end == 1 || !(has_plot || has_series_plot) {
+        return Ok(());
+    }
+    let settings = settings(survey, densities);
+    let axis = if has_series_plot { "" } else { axis(&settings).0 };
+    match HashSet::<String>::from_iter(settings.iter().map(|setting| setting.label(axis))).len() {
+        ..=MOST_CURVES => Ok(()),
+        curves => bail!(WrongCall(format!(
+            "the plot would have {curves} curves, and can show {MOST_CURVES}; shorten a list, or write the figures to a file"
+        ))),
+    }
+}
+
+fn densities_of(ensembles: &[Ensemble]) -> Vec<f64> {
+    ensembles[0].rows().iter().map(DensityRow::density).collect()
+}
+
+fn title(survey: &Survey, ensembles: &[Ensemble], settings: &[Setting]) -> String {
+    let is_usual = |name: &str, value: f64| [("synchrony", 1.0), ("noise", 0.0)].contains(&(name, value));
+    let fixed = |wanted: &[&str]| {
+        let shown = settings[0]
+            .0
+            .iter()
+            .filter(|&&(name, _, value, varies)| wanted.contains(&name) && !varies && !is_usual(name, value));
+        String::from_iter(shown.map(|(_, words, ..)| format!("{words}, ")))
+    };
+    let (edges, runs) = (survey.grid().edges(), ensembles[0].rows()[0].runs());
+    let each = if ensembles.len() > 1 { "each" } else { "a density" };
+    format!(
+        "{}{}{edges} edges, {runs} runs {each}; bars are one standard error",
+        fixed(&["rule"]),
+        fixed(&["size", "synchrony", "noise"])
+    )
+}
+
+/// Lifespan, final density and any averages, against whatever takes the most values.
+pub fn of_rows(survey: &Survey, ensembles: &[Ensemble]) -> Result<String> {
+    let settings = settings(survey, &densities_of(ensembles));
+    let ((axis, x_label), rows) =
+        (axis(&settings), Vec::from_iter(ensembles.iter().flat_map(Ensemble::rows)));
+    let curves = |value: fn(&DensityRow) -> Option<Estimate>| {
+        let mut curves = Vec::<Curve>::new();
+        for (setting, row) in settings.iter().zip(&rows) {
+            let label = Some(setting.label(axis)).filter(|label| !label.is_empty());
+            let place = curves.iter().position(|curve| curve.label == label).unwrap_or(curves.len());
+            if place == curves.len() {
+                curves.push(Curve { label, points: Vec::new() });
+            }
+            curves[place].points.extend(value(row).map(|value| (setting.value(axis), value)));
+        }
+        curves.iter_mut().for_each(|curve| curve.points.sort_by(|one, other| one.0.total_cmp(&other.0)));
+        curves
+    };
+    let mut panels = Vec::new();
+    if !ensembles.iter().any(Ensemble::is_under_chance) {
+        panels.push(("Mean lifespan of settled runs (generations)", curves(DensityRow::lifespan)));
+    }
+    if rows[0].mean_density().is_some() {
+        panels.push(("Mean density", curves(DensityRow::mean_density)));
+        panels.push(("Activity (cells that change)", curves(DensityRow::mean_activity)));
+    } else {
+        panels.push(("Final density", curves(|row| Some(row.final_density()))));
+    }
+    let places = settings.iter().map(|setting| setting.value(axis));
+    let (least, most) = (places.clone().fold(f64::MAX, f64::min), places.fold(0.0, f64::max));
+    let margin = if most > least { (most - least) / 20.0 } else { 0.005 };
+    let across = (least - margin).max(0.0)..(most + margin).min(if axis == "size" { f64::MAX } else { 1.0 });
+    plot::stacked(&title(survey, ensembles, &settings), x_label, across, &panels)
+}
+
+/// The live fraction against time, with a curve for each case and density.
+pub fn of_series(survey: &Survey, ensembles: &[Ensemble], is_logarithmic: bool) -> Result<String> {
+    let (densities, rows) =
+        (densities_of(ensembles), Vec::from_iter(ensembles.iter().flat_map(Ensemble::series)));
+    let (settings, last) =
+        (settings(survey, &densities), rows.iter().map(SeriesRow::generation).max().unwrap_or(0));
+    let is_logarithmic = is_logarithmic && last >= 10;
+    let curve = |(rows, setting): (&[SeriesRow], &Setting)| {
+        let shown = rows.iter().filter(|row| !is_logarithmic || row.generation() > 0);
+        let points = shown.map(|row| (row.generation() as f64, row.live_fraction())).collect();
+        let label = if settings.len() > 1 { setting.label("") } else { format!("from {}", densities[0]) };
+        Curve { label: Some(label), points }
+    };
+    let curves = Vec::from_iter(rows.chunks(rows.len() / settings.len()).zip(&settings).map(curve));
+    let (title, [x_label, y_label], end) =
+        (title(survey, ensembles, &settings), ["Generation", "Density (live fraction)"], last.max(1) as f64);
+    match is_logarithmic {
+        true => plot::logarithmic(&title, [x_label, y_label], 1.0..end, &curves),
+        false => plot::stacked(&title, x_label, 0.0..end, &[(y_label, curves)]),
+    }
+}

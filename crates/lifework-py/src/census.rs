@@ -1,0 +1,80 @@
+//! Censuses, parts of which travel between processes as the library's JSON.
+
+use std::time::Duration;
+
+use lifework::{Census, Rule, Soup};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::calls::{OrRaise, detached, watched};
+use crate::numbers::Count;
+use crate::options::{self, Keywords};
+use crate::pattern::Pattern;
+use crate::world::World;
+
+#[pyfunction]
+pub fn census(
+    py: Python,
+    rule: &str,
+    symmetry: &str,
+    seed: &str,
+    numbers: [Count; 2],
+    settings: Keywords,
+) -> PyResult<String> {
+    let (mut census, settings) = (
+        Census::with_symmetry(rule.parse().or_raise()?, symmetry.parse().or_raise()?).or_raise()?,
+        options::settings(&settings)?,
+    );
+    watched(py, |signals| {
+        census.search_with(seed, numbers[0].0..numbers[1].0, &settings, |_| signals.go_on())
+    })?;
+    Ok(census.to_json())
+}
+
+/// Without a `rule`, the patterns have to agree on one.
+#[pyfunction]
+pub fn census_of_patterns(
+    py: Python,
+    rule: Option<&str>,
+    patterns: Vec<PyRef<Pattern>>,
+    settings: Keywords,
+) -> PyResult<String> {
+    let (patterns, settings) =
+        (Vec::from_iter(patterns.iter().map(|pattern| pattern.0.clone())), options::settings(&settings)?);
+    let rule = match (rule, patterns.first().map(lifework::Pattern::rule)) {
+        (_, None) => return Err(PyValueError::new_err("a census needs at least one pattern")),
+        (Some(rule), _) => rule.parse().or_raise()?,
+        (None, Some(first)) if patterns.iter().all(|pattern| pattern.rule() == first) => first.clone(),
+        _ => {
+            return Err(PyValueError::new_err(
+                "the patterns have different rules; give rule= to run all under one",
+            ));
+        }
+    };
+    let mut census = Census::of_patterns(rule).or_raise()?;
+    watched(py, |signals| census.search_patterns(&patterns, &settings, Duration::MAX, |_| signals.go_on()))?;
+    Ok(census.to_json())
+}
+
+/// The JSON of the sum, and the common names of its objects.
+#[pyfunction]
+pub fn merge_censuses(
+    py: Python,
+    first: &str,
+    others: Vec<String>,
+) -> PyResult<(String, Vec<Option<&'static str>>)> {
+    detached(py, || {
+        let mut whole = Census::from_json(first)?;
+        others.iter().try_for_each(|part| whole.merge(&Census::from_json(part)?))?;
+        Ok((whole.to_json(), whole.objects().iter().map(|kind| kind.name()).collect()))
+    })
+}
+
+#[pyfunction]
+pub fn soup(seed: &str, number: Count, rule: &str, symmetry: &str) -> PyResult<World> {
+    Ok(World(
+        Soup::new(seed, number.0)
+            .with_symmetry(symmetry.parse().or_raise()?)
+            .world(rule.parse::<Rule>().or_raise()?),
+    ))
+}

@@ -1,0 +1,134 @@
+//! Doing the runs of a sweep, a slice at a time.
+
+use std::ops::Range;
+
+use super::{Ensemble, Run, Samples, SeriesRow, Sums, Sweep, Window, batch, single};
+use crate::Result;
+use crate::platform::{JobQueue, Reporter};
+
+/// How many runs a thread does between barriers, at which their results are put in order and dropped.
+const RUNS_A_SLICE: u64 = 1 << 16;
+
+pub(super) struct Runner<'a> {
+    sweep: &'a Sweep,
+    pub samples: Samples,
+    method: Box<dyn Method>,
+    pub threads: usize,
+    /// The runs at all densities.
+    pub total: u64,
+}
+
+impl<'a> Runner<'a> {
+    /// Refuses a sweep that cannot be done.
+    pub fn new(sweep: &'a Sweep) -> Result<Self> {
+        sweep.task.check()?;
+        Window::check(sweep)?;
+        let (total, settings) = (sweep.total()?, &sweep.task.settings);
+        let samples = sweep.series.map_or(Ok(Samples::default()), |every| {
+            let copies = settings.threads_for(usize::MAX) + 2;
+            let bytes_a_sample =
+                sweep.densities.len() * (copies * size_of::<Sums>() + size_of::<SeriesRow>());
+            Samples::new(every, sweep.limit, bytes_a_sample, settings.memory)
+        })?;
+        let (method, threads) = batch::plan(sweep, total).unwrap_or_else(|| single::plan(sweep, total));
+        Ok(Self { sweep, samples, method, threads, total })
+    }
+
+    pub fn empty_ensemble(&self) -> Ensemble {
+        Ensemble::new(self.sweep, self.samples.generations().to_vec())
+    }
+
+    /// After so many runs are done.
+    pub fn longest_slice(&self, done: u64) -> u64 {
+        (self.total - done).min(RUNS_A_SLICE * self.threads as u64)
+    }
+
+    /// Does the runs at these places in the whole sweep, adds them to the ensemble, and gives them in order.
+    /// `report` is told how many runs of the whole sweep are done. After an error nothing has been added.
+    pub fn run(
+        &self,
+        slice: &Range<u64>,
+        ensemble: &mut Ensemble,
+        report: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Vec<Run>> {
+        let (jobs, mut found) = (JobQueue::new(slice.end - slice.start), vec![Vec::new(); self.threads]);
+        let start = |job: u64| self.sweep.start(slice.start + job);
+        jobs.share(&mut found, &mut |more| report(slice.start + more), |found, reporter| {
+            self.method.settle(&jobs, &start, found, reporter)
+        })?;
+        let (mut runs, report) = (found.concat(), &mut |_| report(slice.end));
+        // Under chance there is no cycle to find first, so the one pass has taken the totals.
+        if let Some(window) = Window::of(self.sweep).filter(|_| self.sweep.task.chance.is_none()) {
+            self.average(&mut runs, window, report)?;
+        }
+        if self.sweep.series.is_some() {
+            self.trace(runs.clone(), report)?.iter().for_each(|sums| ensemble.add_series(sums));
+        }
+        runs.sort_unstable_by_key(|run| (run.row, run.number));
+        runs.iter().for_each(|run| ensemble.add_run(run));
+        Ok(runs)
+    }
+
+    fn average(&self, runs: &mut [Run], window: Window, report: &mut dyn FnMut(u64) -> bool) -> Result<()> {
+        runs.sort_unstable_by_key(|run| std::cmp::Reverse(window.last_needed(run)));
+        let (jobs, mut found) = (JobQueue::new(runs.len() as u64), vec![Vec::new(); self.threads]);
+        jobs.share(&mut found, report, |found, reporter| {
+            self.method.average(
+                &jobs,
+                runs,
+                window,
+                &mut |place, totals| found.push((place, totals)),
+                reporter,
+            )
+        })?;
+        found.concat().into_iter().for_each(|(place, totals)| runs[place].totals = Some((totals, window)));
+        Ok(())
+    }
+
+    /// Each thread's sums of the populations of these runs, by density and then by sample.
+    fn trace(&self, mut runs: Vec<Run>, report: &mut dyn FnMut(u64) -> bool) -> Result<Vec<Vec<Sums>>> {
+        let Self { sweep, samples, method, threads, .. } = self;
+        // Runs that share a vector should end together.
+        runs.sort_unstable_by_key(|run| std::cmp::Reverse(samples.last_needed(run)));
+        let (jobs, count) = (JobQueue::new(runs.len() as u64), samples.generations().len());
+        let mut sums = vec![vec![Sums::default(); sweep.densities.len() * count]; *threads];
+        jobs.share(&mut sums, report, |sums, reporter| {
+            let mut add =
+                |run: &Run, sample: usize, population| sums[run.row * count + sample].add(population);
+            method.trace(&jobs, &runs, samples, &mut add, reporter)
+        })?;
+        Ok(sums)
+    }
+}
+
+/// A way for one thread to do runs, for as long as there are jobs.
+pub(super) trait Method: Sync {
+    /// Finds the cycle and population of the run that `start` gives for each job.
+    fn settle(
+        &self,
+        jobs: &JobQueue,
+        start: &dyn Fn(u64) -> Run,
+        found: &mut Vec<Run>,
+        reporter: &mut Reporter,
+    ) -> Result<()>;
+
+    /// Replays the run at each job's place, and gives `add` its population at each sample.
+    fn trace(
+        &self,
+        jobs: &JobQueue,
+        runs: &[Run],
+        samples: &Samples,
+        add: &mut dyn FnMut(&Run, usize, u64),
+        reporter: &mut Reporter,
+    ) -> Result<()>;
+
+    /// Replays the run at each job's place, and gives `put` that place and the run's totals over the window.
+    fn average(
+        &self,
+        jobs: &JobQueue,
+        runs: &[Run],
+        window: Window,
+        put: &mut dyn FnMut(usize, [u64; 2]),
+        reporter: &mut Reporter,
+    ) -> Result<()>;
+}
