@@ -3,7 +3,20 @@
 from collections.abc import Callable, Iterable
 
 from rows import Row
-from suites import analysis, bounded, browser, building, census, chaos, far, python, rules, scale, states
+from suites import (
+    analysis,
+    bounded,
+    browser,
+    building,
+    census,
+    chaos,
+    experiments,
+    far,
+    python,
+    rules,
+    scale,
+    states,
+)
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "bounded": bounded.rows,
@@ -13,6 +26,7 @@ SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "chaos": chaos.rows,
     "far": far.rows,
     "analysis": analysis.rows,
+    "experiments": experiments.rows,
     "building": building.rows,
     "python": python.rows,
     "browser": browser.rows,

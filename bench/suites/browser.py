@@ -50,8 +50,12 @@ def figure(workload: Workload, name: str, scale: float) -> float:
 
 def rows() -> Iterator[Row]:
     yield Ratio("2048x2048 soup, native", SOUP, Browser(), Life(), floor=0.2, goal=0.4)
-    yield Ratio("2048x2048 soup, LifeViewer", SHORT_SOUP, Browser(), Browser(True), floor=3, goal=10, repeats=3)
+    yield Ratio(
+        "2048x2048 soup, LifeViewer", SHORT_SOUP, Browser(), Browser(True), floor=3, goal=10, repeats=3
+    )
     yield Ratio("gemini, native", GEMINI, Browser(), Life(), floor=0.33, goal=0.7, repeats=3)
     yield Limit("download before the first frame, gzipped", partial(figure, SOUP, "bytes", 1e-3), 1000, "kB")
     for name, workload in {"2048x2048 soup": SOUP, "gemini": GEMINI}.items():
-        yield Limit(f"{name}, the worker's answer in a long step", partial(figure, workload, "seconds", 1e3), 50, "ms")
+        yield Limit(
+            f"{name}, the worker's answer in a long step", partial(figure, workload, "seconds", 1e3), 50, "ms"
+        )

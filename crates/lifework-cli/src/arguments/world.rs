@@ -146,7 +146,9 @@ impl Source {
     /// Makes the world, and tells the user of any doubt about it. `saved_seed` stands in for a fresh one.
     pub fn load(&self, options: &WorldOptions, saved_seed: Option<u64>) -> Result<World> {
         if self.pattern.is_some() && self.seed.is_some() && self.synchrony.or(self.noise).is_none() {
-            bail!(WrongCall::new("--seed cannot be used with a pattern, except for --synchrony or --noise"));
+            bail!(WrongCall::new(
+                "--seed is for --random WxH, --synchrony or --noise, and none of those is given"
+            ));
         }
         let seed = self.seed.or(saved_seed).unwrap_or_else(lifework::fresh_seed);
         let loader = options.loader()?;

@@ -9,6 +9,7 @@ mod checkpoints;
 mod collection;
 mod compare;
 mod convert;
+mod experiments;
 mod golly;
 mod help;
 #[cfg(target_os = "linux")]

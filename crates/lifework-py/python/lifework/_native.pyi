@@ -2,8 +2,6 @@ from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import SupportsIndex, TypeAlias, final
 
-from ._sweep import Part
-
 _Int: TypeAlias = SupportsIndex
 _Keywords: TypeAlias = Mapping[str, object]
 _Path: TypeAlias = str | PathLike[str]

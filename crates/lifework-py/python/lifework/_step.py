@@ -30,9 +30,16 @@ def step(
         raise ValueError("an array cannot hold the infinite plane; give other edges, or use a World")
     *counts, height, width = stack.shape
     grid = World(
-        rule=rule, rule_folder=rule_folder, keep_states=keep_states, size=(width, height), edges=edges, **settings
+        rule=rule,
+        rule_folder=rule_folder,
+        keep_states=keep_states,
+        size=(width, height),
+        edges=edges,
+        **settings,
     )
-    _native.check_memory(settings, min(stack.size * (stack.itemsize + 1), 2**64 - 1), f"a stack of shape {stack.shape}")
+    _native.check_memory(
+        settings, min(stack.size * (stack.itemsize + 1), 2**64 - 1), f"a stack of shape {stack.shape}"
+    )
     if grid.states > 2:
         if stack.dtype.kind == "b" or (stack.dtype == np.int8 and grid.states > 128):
             raise ValueError(f"{stack.dtype} cannot hold the {grid.states} states of {grid.rule}; use uint8")
@@ -42,5 +49,7 @@ def step(
     is_bytes = stack.dtype.kind in "biu" and stack.itemsize == 1
     packed = np.packbits(stack if is_bytes else _arrays.live_cells(stack), axis=None, bitorder="little")
     later = grid._inner.advance_stack(packed.tobytes(), math.prod(counts), generations)
-    bits = np.unpackbits(np.frombuffer(later, np.uint8), count=stack.size, bitorder="little").reshape(stack.shape)
+    bits = np.unpackbits(np.frombuffer(later, np.uint8), count=stack.size, bitorder="little").reshape(
+        stack.shape
+    )
     return bits.view(stack.dtype) if is_bytes else bits.astype(stack.dtype)

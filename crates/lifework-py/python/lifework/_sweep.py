@@ -155,7 +155,9 @@ def run_part(part: Part) -> PartResult:
     return _native.sweep(part, part.keeps_runs, lambda message: warnings.warn(message, stacklevel=5))
 
 
-def _results(whole: Part, cases: int, executor: Executor | None, pieces: int | None) -> list[list[PartResult]]:
+def _results(
+    whole: Part, cases: int, executor: Executor | None, pieces: int | None
+) -> list[list[PartResult]]:
     """Groups of results in the order of their rows. The parts of a group differ only in their runs."""
     if executor is None:
         return [[run_part(whole)]]

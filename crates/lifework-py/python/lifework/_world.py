@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native, _pattern
 from ._identity import Identity
-from ._series import Series
 from ._keywords import Folders, Look, PathName, Settings, Unpack, rule_search
+from ._series import Series
 
 
 class Rect(NamedTuple):
@@ -106,7 +106,9 @@ class World(Series):
 
     def _warn_of_losses(self, format: str, is_file: bool) -> None:
         # Nobody expects a picture to keep its grid, and one that is not saved is there to be looked at.
-        if format.lower() not in ("text", "bits") or (is_file and (self.rule != "B3/S23" or self._inner.chance())):
+        if format.lower() not in ("text", "bits") or (
+            is_file and (self.rule != "B3/S23" or self._inner.chance())
+        ):
             for warning in self._inner.warnings_for(format):
                 warnings.warn(warning, stacklevel=3)
 

@@ -59,7 +59,11 @@ pub(super) fn numberings(seen: &Seen, reporter: &mut Reporter) -> Result<Vec<Num
         ways.extend((seen.is_start_given && *last > count).then(|| (last - count + 1, None)));
     }
     let has_second = seen.is_start_given && seen.last.as_ref().is_none_or(|last| *last >= 1);
-    ways.extend([Some(0), has_second.then_some(1)].into_iter().flatten().map(|first| (first.into(), None)));
+    let mut firsts = [Some(0), has_second.then_some(1)];
+    if count == 1 && seen.last == Some(1.into()) {
+        firsts.reverse();
+    }
+    ways.extend(firsts.into_iter().flatten().map(|first| (first.into(), None)));
     let numbering = |(first, jump): (Integer, _)| {
         let room = seen.last.as_ref().and_then(|last| (last - &first + 1).to_u64()).unwrap_or(u64::MAX);
         Numbering::new(seen, first, jump, room.min(count as u64) as usize, reporter)

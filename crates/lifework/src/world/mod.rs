@@ -10,6 +10,8 @@ mod output;
 mod pattern_rule;
 mod placement;
 mod rule_search;
+#[cfg(test)]
+mod series_tests;
 mod settle;
 mod several;
 mod stack;

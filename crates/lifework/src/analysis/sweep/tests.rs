@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::testing::{any_finite_grid, any_rule, any_tame_rule, plain_history, seeded};
-use crate::{Edges, Engine, ErrorKind, Simd, World};
+use crate::{Edges, Engine, ErrorKind, Integer, Simd, World};
 
 fn torus(side: u64) -> Grid {
     Grid::new(side, side, Edges::Wrap).unwrap()
@@ -52,6 +52,35 @@ fn check(sweep: Sweep) {
     }
 }
 
+fn check_averages(sweep: Sweep) {
+    let (runs, ensemble) = runs_and_ensemble(&sweep);
+    let (first, cells) = (sweep.average_from.unwrap() as usize, sweep.cells() as f64);
+    let mean = |counts: &[Integer]| {
+        let total: u64 = counts.iter().map(|count| count.to_u64().unwrap()).sum();
+        (!counts.is_empty()).then(|| total as f64 / (counts.len() as f64 * cells))
+    };
+    for run in &runs {
+        let mut world = World::new(sweep.task.grid.clone());
+        world.set_rule(sweep.task.rule.clone()).unwrap();
+        world.fill_random(run.density(), run.seed()).unwrap();
+        world.set_chance(sweep.task.chance.map(|chance| chance.with_seed(run.seed()))).unwrap();
+        let populations = world.try_clone().unwrap().populations(sweep.limit, 1).unwrap();
+        let changes = world.activity(sweep.limit).unwrap().into_iter().map(|step| step.births + step.deaths);
+        assert_eq!(run.mean_density(), mean(&populations[first..]), "{run:?}");
+        assert_eq!(run.mean_activity(), mean(&Vec::from_iter(changes)[first.saturating_sub(1)..]), "{run:?}");
+        assert!(world.chance().is_none() || (run.cycle.is_none() && world.population() == run.population));
+    }
+    let of_runs = runs.iter().filter_map(Run::mean_density).sum::<f64>() / runs.len() as f64;
+    assert!((ensemble.rows()[0].mean_density().unwrap().mean() - of_runs).abs() < 1e-12);
+    let one_by_one = sweep.settings(Settings::default().engine(Engine::Dense));
+    assert_eq!(runs_and_ensemble(&one_by_one), (runs, ensemble));
+}
+
+#[test]
+fn averages_in_lanes_are_true_too() {
+    check_averages(Sweep::new(torus(8), [0.35], 1200, 1).unwrap().limit(90).average_from(20));
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
@@ -64,6 +93,17 @@ proptest! {
         seed: u64,
     ) {
         check(Sweep::new(grid, [0.15, 0.5], 20, seed).unwrap().rule(rule).limit(limit).series(every));
+    }
+
+    #[test]
+    fn averages_are_those_of_every_generation_in_turn(
+        rule in prop_oneof![any_rule(), any_tame_rule()],
+        grid in any_finite_grid(9),
+        (first, span) in (prop_oneof![0..3u64, 0..60u64], 0..40u64),
+        synchrony in prop::sample::select(vec![1.0, 1.0, 0.8]),
+    ) {
+        let sweep = Sweep::new(grid, [0.4], 12, 1).unwrap().rule(rule).chance(synchrony, 0.0).unwrap();
+        check_averages(sweep.limit(first + span).average_from(first));
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod running;
 mod saved;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::path::PathBuf;
