@@ -1,4 +1,4 @@
-"""Times one experiment on one thread: `experiments.py JOB WAY SIDE AMOUNT`, where WAY is `ours` or `baseline`.
+"""Times an experiment on one thread: `experiments.py JOB ours|baseline SIDE AMOUNT`.
 
 Each prints its seconds, and an answer on which the two ways must agree.
 """
@@ -42,7 +42,8 @@ def chance(synchrony: float, noise: float, is_ours: bool, side: int, generations
 def stack(is_ours: bool, side: int, count: int) -> Timed:
     cells = np.random.default_rng(1).integers(2, size=(count, side, side), dtype=np.uint8)
     step: Callable[[Cells], Cells] = partial(lw.step, threads=1) if is_ours else numpy_step
-    step(cells)  # Training data is made again and again, so neither way is timed on its first call.
+    for _ in range(3):  # Training data is made again and again, so neither way is timed on fresh pages.
+        step(cells)
     return partial(step, cells), lambda: float(step(cells).sum())
 
 
@@ -57,7 +58,12 @@ def damage(is_ours: bool, side: int, generations: int) -> Timed:
     other[0, 0] = not other[0, 0]
     if is_ours:
         return partial(world.damage, other, generations), lambda: world.distance(other)
-    return lambda: [each.advance(generations) for each in (world, other)], lambda: world.distance(other)
+
+    def advance_both() -> None:
+        world.advance(generations)
+        other.advance(generations)
+
+    return advance_both, lambda: world.distance(other)
 
 
 def settle(is_ours: bool, side: int, flips: int) -> Timed:

@@ -40,12 +40,12 @@ class Browser:
 
 
 @cache
-def visit(workload: Workload) -> Finished:
-    return in_chromium("answer.js", workload.file())
+def visit(pattern: Path) -> Finished:
+    return in_chromium("answer.js", pattern)
 
 
 def figure(workload: Workload, name: str, scale: float) -> float:
-    return scale * float(visit(workload).find(rf"^{name} (\S+)"))
+    return scale * float(visit(workload.file()).find(rf"^{name} (\S+)"))
 
 
 def rows() -> Iterator[Row]:
@@ -55,7 +55,8 @@ def rows() -> Iterator[Row]:
     )
     yield Ratio("gemini, native", GEMINI, Browser(), Life(), floor=0.33, goal=0.7, repeats=3)
     yield Limit("download before the first frame, gzipped", partial(figure, SOUP, "bytes", 1e-3), 1000, "kB")
-    for name, workload in {"2048x2048 soup": SOUP, "gemini": GEMINI}.items():
+    workloads: dict[str, Workload] = {"2048x2048 soup": SOUP, "gemini": GEMINI}
+    for name, workload in workloads.items():
         yield Limit(
             f"{name}, the worker's answer in a long step", partial(figure, workload, "seconds", 1e3), 50, "ms"
         )

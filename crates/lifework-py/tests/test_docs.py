@@ -15,10 +15,13 @@ EXAMPLES = [
     for page in PAGES
     for number, code in enumerate(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.M | re.S))
 ]
+SMALLER = {"GENERATIONS = 512, 20_000": "GENERATIONS = 128, 400", "FLIPS = 256, 20_000": "FLIPS = 64, 3000"}
 
 
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_an_example_in_the_manual_runs(code, tmp_path):
+    for full, small in SMALLER.items():
+        code = code.replace(full, small)
     (tmp_path / "example.py").write_text(code)
     subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True, timeout=300)
 

@@ -68,3 +68,8 @@ fn the_page_of_checks() {
 fn the_page_of_building() {
     follow("docs/building.md");
 }
+
+#[test]
+fn the_page_of_studies() {
+    follow("docs/studies.md");
+}

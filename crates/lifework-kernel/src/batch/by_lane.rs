@@ -6,7 +6,6 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::grid_batch::Words;
 use super::packer::Packer;
 use super::slots::Slots;
 use crate::Boundary;
@@ -75,6 +74,10 @@ impl<I: Isa> Packer for ByLane<I> {
         self.isa
     }
 
+    fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
+    }
+
     fn length(&self) -> usize {
         self.stride * (self.height.next_multiple_of(2) + 4)
     }
@@ -94,7 +97,7 @@ impl<I: Isa> Packer for ByLane<I> {
         }
     }
 
-    fn load(&self, grids: &mut [I::Vector], slots: &[usize], words: Words) {
+    fn load(&self, grids: &mut [I::Vector], slots: &[usize], words: impl Fn(usize, usize, usize) -> u64) {
         let isa = self.isa;
         let lanes = self.lanes_of(slots.iter().copied().collect());
         isa.run(
@@ -116,11 +119,11 @@ impl<I: Isa> Packer for ByLane<I> {
         );
     }
 
-    fn unload(&self, grids: &[I::Vector], lane: usize) -> Vec<u64> {
+    fn unload(&self, grids: &[I::Vector], lane: usize, visit: impl FnMut(u64)) {
         let word = |cells: &[I::Vector]| {
             cells.iter().rev().fold(0, |word, cell| word << 1 | u64::from(cell.lane(lane)))
         };
-        (0..self.height).flat_map(|y| grids[self.row(y)].chunks(64).map(word)).collect()
+        (0..self.height).flat_map(|y| grids[self.row(y)].chunks(64).map(word)).for_each(visit);
     }
 
     /// Adds the cells two at a time to a running digit, and then their carries likewise.

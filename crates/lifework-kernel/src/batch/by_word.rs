@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use super::grid_batch::Words;
 use super::packer::Packer;
 use super::slots::Slots;
 use crate::backend::Program;
@@ -15,6 +14,7 @@ use crate::loops::step_lines;
 pub(super) struct ByWord<I> {
     isa: I,
     program: Program,
+    width: usize,
     height: usize,
     wraps: bool,
     columns: Vec<Column>,
@@ -48,7 +48,7 @@ impl<I> ByWord<I> {
             let (west, east) = ((column + around - 1) % around, (column + 1) % around);
             Column { width: width_of(column), west, west_width: width_of(west), east }
         });
-        Self { isa, program, height, wraps, columns: columns.collect() }
+        Self { isa, program, width, height, wraps, columns: columns.collect() }
     }
 
     #[inline(always)]
@@ -66,6 +66,10 @@ impl<I: Isa> Packer for ByWord<I> {
     #[inline(always)]
     fn isa(&self) -> I {
         self.isa
+    }
+
+    fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
     }
 
     fn length(&self) -> usize {
@@ -111,19 +115,28 @@ impl<I: Isa> Packer for ByWord<I> {
         )
     }
 
-    fn load(&self, grids: &mut [I::Vector], slots: &[usize], words: Words) {
+    fn load(&self, grids: &mut [I::Vector], slots: &[usize], words: impl Fn(usize, usize, usize) -> u64) {
         for (index, column) in self.columns.iter().enumerate() {
-            for (y, cells) in grids[self.column(index)].iter_mut().enumerate() {
-                for (grid, slot) in slots.iter().enumerate() {
-                    cells.words_mut()[*slot] = words(grid, index, y) & column.mask();
+            let (rows, mask) = (&mut grids[self.column(index)], column.mask());
+            for (grid, &slot) in slots.iter().enumerate() {
+                for (y, cells) in rows.iter_mut().enumerate() {
+                    cells.words_mut()[slot % Self::SLOTS] = words(grid, index, y) & mask;
                 }
             }
         }
     }
 
-    fn unload(&self, grids: &[I::Vector], slot: usize) -> Vec<u64> {
-        let row = |y: usize| self.spans().map(move |column| grids[column.start + y].words()[slot]);
-        (0..self.height).flat_map(row).collect()
+    #[inline(always)]
+    fn unload(&self, grids: &[I::Vector], slot: usize, mut visit: impl FnMut(u64)) {
+        // The loop over columns would take longer than a narrow grid's step.
+        if self.columns.len() == 1 {
+            return grids[self.column(0)].iter().for_each(|cells| visit(cells.words()[slot % Self::SLOTS]));
+        }
+        for y in 0..self.height {
+            for column in self.spans() {
+                visit(grids[column.start + y].words()[slot % Self::SLOTS]);
+            }
+        }
     }
 
     fn populations(&self, grids: &[I::Vector]) -> Box<dyn Fn(usize) -> u64> {

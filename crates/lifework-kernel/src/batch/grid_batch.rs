@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::packed_rows::PackedRows;
 use super::slots::Slots;
 
 /// One generation of every grid of a batch. Only the batch that made it can use it.
@@ -32,6 +33,12 @@ pub trait GridBatch: Sync {
 
     /// One slot's grid: for each row, the words that [`load`](Self::load) takes.
     fn unload(&self, grids: &Grids, slot: usize) -> Vec<u64>;
+
+    /// Fills `slots` from grids that follow each other with no gap, starting with the `first`.
+    fn load_packed(&self, grids: &mut Grids, slots: &[usize], cells: &[u64], first: usize);
+
+    /// Appends the grids of `slots`.
+    fn unload_packed(&self, grids: &Grids, slots: &[usize], cells: &mut PackedRows);
 
     /// The population of any slot.
     fn populations(&self, grids: &Grids) -> Box<dyn Fn(usize) -> u64>;

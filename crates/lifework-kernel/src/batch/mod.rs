@@ -3,10 +3,12 @@
 mod by_lane;
 mod by_word;
 mod grid_batch;
+mod packed_rows;
 mod packer;
 mod packing;
 mod slots;
 
 pub use grid_batch::{GridBatch, Grids, Words};
+pub use packed_rows::PackedRows;
 pub use packing::Packing;
 pub use slots::Slots;

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::grid_batch::{GridBatch, Grids, Words};
+use super::packed_rows::PackedRows;
 use super::slots::Slots;
 use crate::isa::{Isa, Vector};
+use crate::word_at;
 
 pub(super) type VectorOf<P> = <<P as Packer>::Isa as Isa>::Vector;
 
@@ -16,14 +18,18 @@ pub(super) trait Packer: Sync {
 
     fn isa(&self) -> Self::Isa;
 
+    /// The width and height of a grid.
+    fn size(&self) -> (usize, usize);
+
     /// The vectors of one generation, with whatever is kept around the grids.
     fn length(&self) -> usize;
 
     fn step(&self, now: &mut [VectorOf<Self>], next: &mut [VectorOf<Self>]) -> Slots;
 
-    fn load(&self, grids: &mut [VectorOf<Self>], slots: &[usize], words: Words);
+    fn load(&self, grids: &mut [VectorOf<Self>], slots: &[usize], words: impl Fn(usize, usize, usize) -> u64);
 
-    fn unload(&self, grids: &[VectorOf<Self>], slot: usize) -> Vec<u64>;
+    /// Shows `visit` the words of one grid, row by row.
+    fn unload(&self, grids: &[VectorOf<Self>], slot: usize, visit: impl FnMut(u64));
 
     fn populations(&self, grids: &[VectorOf<Self>]) -> Box<dyn Fn(usize) -> u64>;
 
@@ -73,7 +79,24 @@ impl<P: Packer> GridBatch for P {
     }
 
     fn unload(&self, grids: &Grids, slot: usize) -> Vec<u64> {
-        Packer::unload(self, grids.vectors::<P>(), slot)
+        let mut words = Vec::new();
+        Packer::unload(self, grids.vectors::<P>(), slot, |word| words.push(word));
+        words
+    }
+
+    fn load_packed(&self, grids: &mut Grids, slots: &[usize], cells: &[u64], first: usize) {
+        let (width, height) = self.size();
+        Packer::load(self, grids.vectors_mut::<P>(), slots, |grid, column, y| {
+            word_at(cells, ((first + grid) * height + y) * width + 64 * column)
+        });
+    }
+
+    fn unload_packed(&self, grids: &Grids, slots: &[usize], cells: &mut PackedRows) {
+        let mut own = std::mem::take(cells);
+        slots
+            .iter()
+            .for_each(|&slot| Packer::unload(self, grids.vectors::<P>(), slot, |word| own.push(word)));
+        *cells = own;
     }
 
     fn populations(&self, grids: &Grids) -> Box<dyn Fn(usize) -> u64> {

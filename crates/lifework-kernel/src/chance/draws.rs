@@ -12,9 +12,12 @@ use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 /// The outputs that SFC64's own seeding throws away.
 const DISCARDED: usize = 12;
-/// The draws between looks at whether all cells are decided. Two such groups nearly always do, which keeps the
-/// branch predictable.
-const GROUP: usize = 6;
+/// The draws between looks at whether all cells are decided. Three such groups mostly do, and two hardly ever,
+/// which keeps the branch predictable.
+const GROUP: usize = 4;
+
+/// Each output of a generator waits for the last, so two run side by side.
+type Pair<I> = [<I as Isa>::Vector; 2];
 
 /// A seed, and two chances.
 #[derive(Debug, Clone)]
@@ -26,37 +29,39 @@ pub struct Draws {
     flips_all: bool,
 }
 
-/// A number's bits, most significant first and each as a whole word, up to its last one.
+/// A number's bits, most significant first, up to its last one.
 #[derive(Debug, Clone)]
-struct Threshold(Vec<[u64; GROUP]>);
+struct Threshold(Vec<[bool; GROUP]>);
 
 impl Threshold {
     fn new(number: u64) -> Self {
-        let bit = |place: usize| (number.unbounded_shl(place as u32) as i64 >> 63) as u64;
+        let bit = |place: usize| number.unbounded_shl(place as u32) >> 63 == 1;
         let groups = (0..64 - number.trailing_zeros() as usize).step_by(GROUP);
         Self(groups.map(|first| std::array::from_fn(|place| bit(first + place))).collect())
     }
 
     /// Those of the `open` cells whose numbers are below this one. Each draw settles half of what is open.
     #[inline(always)]
-    fn select<I: Isa>(&self, isa: I, keys: &[u64; 3], offsets: I::Vector, mut open: I::Vector) -> I::Vector {
-        let mut generator = Sfc64 {
-            a: isa.splat(keys[0]).add(offsets),
-            b: isa.splat(keys[1]).add(offsets),
-            c: isa.splat(keys[2]).add(offsets),
-            counter: isa.splat(1),
-        };
+    fn select<I: Isa>(&self, isa: I, keys: &[u64; 3], offsets: Pair<I>, mut open: Pair<I>) -> Pair<I> {
+        let mut generators = [Sfc64::new(isa, keys, offsets[0]), Sfc64::new(isa, keys, offsets[1])];
         for _ in 0..DISCARDED {
-            generator.next(isa);
+            generators[0].next(isa);
+            generators[1].next(isa);
         }
-        let mut below = isa.zero();
+        let mut below = [isa.zero(); 2];
         for group in &self.0 {
             for &bit in group {
-                let differs = generator.next(isa).xor(isa.splat(bit));
-                below = below.or(open.and(differs).and(isa.splat(bit)));
-                open = open.and_not(differs);
+                let draws = [generators[0].next(isa), generators[1].next(isa)];
+                let zeros = [open[0].and_not(draws[0]), open[1].and_not(draws[1])];
+                // This goes the same way for every vector, and costs less than the gates that it saves.
+                if bit {
+                    below = [below[0].or(zeros[0]), below[1].or(zeros[1])];
+                    open = [open[0].xor(zeros[0]), open[1].xor(zeros[1])];
+                } else {
+                    open = zeros;
+                }
             }
-            if open.is_zero() {
+            if open[0].or(open[1]).is_zero() {
                 break;
             }
         }
@@ -73,6 +78,12 @@ struct Sfc64<V> {
 }
 
 impl<V: Vector> Sfc64<V> {
+    #[inline(always)]
+    fn new(isa: impl Isa<Vector = V>, &[a, b, c]: &[u64; 3], offsets: V) -> Self {
+        let (a, b, c) = (isa.splat(a).add(offsets), isa.splat(b).add(offsets), isa.splat(c).add(offsets));
+        Self { a, b, c, counter: isa.splat(1) }
+    }
+
     #[inline(always)]
     fn next(&mut self, isa: impl Isa<Vector = V>) -> V {
         let Self { a, b, c, counter } = *self;
@@ -122,18 +133,20 @@ impl Draws {
             #[inline(always)]
             || {
                 let words = I::Vector::WORDS;
+                let stride = isa.splat((words as u64).wrapping_mul(GOLDEN));
                 let mut offsets = isa.vector_of_words(|word| ((first + word) as u64).wrapping_mul(GOLDEN));
-                for (now, next) in now.chunks(words).zip(next.chunks_mut(words)) {
-                    if now.len() == words && next.len() == words {
-                        let cells = self.decide(isa, &keys, offsets, isa.load(now), isa.load(next));
-                        next.copy_from_slice(cells.words());
+                for (now, next) in now.chunks(2 * words).zip(next.chunks_mut(2 * words)) {
+                    let both = [offsets, offsets.add(stride)];
+                    let cells = self.decide(isa, &keys, both, load(isa, now), load(isa, next));
+                    if next.len() == 2 * words {
+                        next[..words].copy_from_slice(cells[0].words());
+                        next[words..].copy_from_slice(cells[1].words());
                     } else {
-                        let padded =
-                            |words: &[u64]| isa.vector_of_words(|word| words.get(word).copied().unwrap_or(0));
-                        let cells = self.decide(isa, &keys, offsets, padded(now), padded(next));
-                        next.copy_from_slice(&cells.words()[..next.len()]);
+                        next.iter_mut()
+                            .zip(cells.iter().flat_map(Vector::words))
+                            .for_each(|(word, own)| *word = *own);
                     }
-                    offsets = offsets.add(isa.splat((words as u64).wrapping_mul(GOLDEN)));
+                    offsets = both[1].add(stride);
                 }
             },
         );
@@ -144,20 +157,36 @@ impl Draws {
         &self,
         isa: I,
         keys: &[[u64; 3]; 2],
-        offsets: I::Vector,
-        now: I::Vector,
-        mut next: I::Vector,
-    ) -> I::Vector {
+        offsets: Pair<I>,
+        now: Pair<I>,
+        mut next: Pair<I>,
+    ) -> Pair<I> {
         // Only a cell that the rule would change needs its draw.
+        let (changes, all) = (xor::<I>(now, next), [isa.splat(u64::MAX); 2]);
         if let Some(synchrony) = &self.synchrony
-            && !now.xor(next).is_zero()
+            && !changes[0].or(changes[1]).is_zero()
         {
-            next = now.xor(synchrony.select(isa, &keys[0], offsets, now.xor(next)));
+            next = xor::<I>(now, synchrony.select(isa, &keys[0], offsets, changes));
         }
         match &self.noise {
-            Some(noise) => next.xor(noise.select(isa, &keys[1], offsets, isa.splat(u64::MAX))),
-            None if self.flips_all => next.not(),
+            Some(noise) => xor::<I>(next, noise.select(isa, &keys[1], offsets, all)),
+            None if self.flips_all => xor::<I>(next, all),
             None => next,
         }
     }
+}
+
+#[inline(always)]
+fn xor<I: Isa>(one: Pair<I>, other: Pair<I>) -> Pair<I> {
+    [one[0].xor(other[0]), one[1].xor(other[1])]
+}
+
+/// Any words that are missing are zero.
+#[inline(always)]
+fn load<I: Isa>(isa: I, words: &[u64]) -> Pair<I> {
+    let half = I::Vector::WORDS;
+    if words.len() == 2 * half {
+        return [isa.load(words), isa.load(&words[half..])];
+    }
+    [0, half].map(|first| isa.vector_of_words(|word| words.get(first + word).copied().unwrap_or(0)))
 }

@@ -72,7 +72,7 @@ class Series:
     ) -> NDArray[np.uint8]:
         """Advances, and gives the cells at the start, after every so many generations, and at the end.
 
-        The array has the shape (T, height, width). It shows the grid, or `region`, which an infinite one needs.
+        The array has the shape (T, height, width). It shows the grid or `region`; an infinite one needs that.
         """
         if region is None and None in self._inner.grid()[:2]:
             raise ValueError("an infinite grid has no one shape; give region=(x, y, width, height)")

@@ -21,7 +21,7 @@ def step(
     keep_states: bool = False,
     **settings: Unpack[Settings],
 ) -> NDArray[Any]:
-    """Advances each grid of an array of shape (..., height, width), into a new one of the same shape and type.
+    """Advances each grid of an array of shape (..., height, width), into a new one of that shape and type.
 
     The cells are as `World.from_numpy` takes them, and each grid has edges of its own.
     """

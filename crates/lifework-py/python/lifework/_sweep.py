@@ -76,11 +76,11 @@ def sweep(
 
     The sides, `rule`, `synchrony` and `noise` can be lists too, and `rule` can be `all-life-like`. Every
     combination is run, with widths and heights in pairs, and the rows start with whichever of `size`, `rule`,
-    `synchrony` and `noise` vary. No run settles under chance. `average_from` adds the mean density and activity
-    from that generation on: `density_mean` and `activity_mean`, with `density_sem` and `activity_sem`.
+    `synchrony` and `noise` vary. No run settles under chance. `average_from` adds the mean density and
+    activity from that generation on: `density_mean` and `activity_mean`, each with its `_sem`.
 
-    With an `executor`, the work is done there in about so many `pieces`, with the same result. Without, progress
-    can be kept in a `checkpoint` file, from which the same call resumes.
+    With an `executor`, the work is done there in about so many `pieces`, with the same result. Without,
+    progress can be kept in a `checkpoint` file, from which the same call resumes.
     """
     whole = Part(
         _sizes(width, height),
@@ -193,7 +193,8 @@ def _rows(columns: Sequence[str], rows: Iterable[Sequence[object]], whole: Part)
 
 
 def _listed(values: Value | Iterable[Value]) -> list[Value]:
-    if isinstance(values, Iterable) and not isinstance(values, str | PathLike) and getattr(values, "ndim", 1):
+    is_single = isinstance(values, str | PathLike) or getattr(values, "ndim", None) == 0
+    if isinstance(values, Iterable) and not is_single:
         listed = list(values)
         if not listed:
             raise ValueError("a sweep needs at least one density, and one value in each other list")

@@ -1,7 +1,8 @@
 //! Advancing many grids of one size, which come and go as one run of bits or bytes.
 
+use lifework_kernel::batch::PackedRows;
 use lifework_kernel::batch::Packing::{self, ByLane, ByWord};
-use lifework_kernel::{InstructionSet, add_word, bits, word_at};
+use lifework_kernel::{InstructionSet, bits, word_at};
 
 use super::World;
 use crate::engine::Task;
@@ -97,7 +98,7 @@ impl World {
             }
             Ok(())
         })?;
-        let mut results = results.concat();
+        let mut results = Vec::from_iter(results.into_iter().flatten());
         results.sort_unstable_by_key(|&(first, _)| first);
         Ok(results.into_iter().map(|(_, cells)| cells).collect::<Vec<_>>().concat())
     }
@@ -149,15 +150,7 @@ impl Stack {
         let padded = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
         let (whole, rest) = bytes.as_chunks();
         let now = Vec::from_iter(whole.iter().copied().map(u64::from_le_bytes).chain([padded(rest)]));
-        let place = |grid: usize, column: usize, y: usize| (grid * height + y) * width + 64 * column;
-        let word =
-            |grid, column, y| word_at(&now, place(grid, column, y)) & bits(0..64.min(width - 64 * column));
-        let mut later = vec![0; now.len()];
-        let mut put = |grid, y, row: &[u64]| {
-            row.iter()
-                .enumerate()
-                .for_each(|(column, &cells)| add_word(&mut later, place(grid, column, y), cells));
-        };
+        let mut later = PackedRows::new(width, count * height);
         if let Some((packing, set)) = batching {
             let batch = packing.batch(set, *self.task.rule.table(), self.size, &|x, y| {
                 self.task.grid.seen_from_corner(x, y)
@@ -166,31 +159,27 @@ impl Stack {
                 (batch.empty(), batch.empty(), Vec::from_iter(0..batch.slots()));
             for first in (0..count).step_by(slots.len()) {
                 let slots = &slots[..slots.len().min(count - first)];
-                batch.load(&mut grids, slots, &|slot, column, y| word(first + slot, column, y));
+                batch.load_packed(&mut grids, slots, &now, first);
                 for _ in 0..self.generations {
                     reporter.tick()?;
                     batch.step(&mut grids, &mut spare);
                     std::mem::swap(&mut grids, &mut spare);
                 }
-                for &slot in slots {
-                    let rows = batch.unload(&grids, slot);
-                    rows.chunks(width.div_ceil(64))
-                        .enumerate()
-                        .for_each(|(y, row)| put(first + slot, y, row));
-                }
+                batch.unload_packed(&grids, slots, &mut later);
             }
         } else {
             for grid in 0..count {
-                let world = self.advance_world(
-                    Cells::from_words(width, height, |column, y| word(grid, column, y)),
-                    reporter,
-                )?;
+                let word = |column: usize, y: usize| {
+                    word_at(&now, (grid * height + y) * width + 64 * column)
+                        & bits(0..64.min(width - 64 * column))
+                };
+                let world = self.advance_world(Cells::from_words(width, height, word), reporter)?;
                 let [left, top] = [width, height].map(|side| first_line(side as u64).into());
                 let bitmap = world.cells()?.window(&left, &top, width, height);
-                (0..height).for_each(|y| put(grid, y, bitmap.row(y)));
+                (0..height).flat_map(|y| bitmap.row(y)).for_each(|&cells| later.push(cells));
             }
         }
-        let mut later = Vec::from_iter(later.into_iter().map(u64::to_le_bytes)).into_flattened();
+        let mut later = Vec::from_iter(later.into_words().into_iter().map(u64::to_le_bytes)).into_flattened();
         later.truncate(bytes.len());
         Ok(later)
     }
