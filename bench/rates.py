@@ -45,4 +45,4 @@ class RateRatio:
 
 
 def rounded(number: float) -> str:
-    return f"{float(f'{number:.3g}'):,g}"
+    return f"{float(f'{number:.3g}'):,.10g}"
