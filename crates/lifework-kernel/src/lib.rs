@@ -29,7 +29,7 @@ pub use bits::{add_word, bits, bytes_of_word, ones, word_at, word_of_bytes};
 pub use circuit::{Counts, Marks, States, Table};
 pub use isa::{InstructionSet, prefetch, preload};
 pub use loops::Square;
-pub use threads::Threads;
+pub use threads::{Backoff, Threads};
 
 /// The cell of a grid that is seen at a place just past its edge, unless that is dead.
 ///

@@ -9,6 +9,25 @@ pub trait Threads: Sync {
 
     /// Calls `job` once with each number below `jobs`, and returns when all are done.
     fn run(&self, jobs: usize, job: &(dyn Fn(usize) + Sync));
+
+    /// Calls `job` on every thread at once, with its number, so that the calls can wait for each other.
+    fn together(&self, job: &(dyn Fn(usize) + Sync));
+}
+
+/// Waits for another thread: by spinning at first, since most waits are shorter than a call to the system.
+#[derive(Default)]
+pub struct Backoff(u32);
+
+impl Backoff {
+    /// Waits a little. After many calls it leaves the core to others, which may include the one it waits for.
+    pub fn wait(&mut self) {
+        self.0 = self.0.saturating_add(1);
+        match self.0 {
+            ..400 => (0..4).for_each(|_| std::hint::spin_loop()),
+            400..1000 => std::thread::yield_now(),
+            _ => std::thread::sleep(std::time::Duration::from_micros(50)),
+        }
+    }
 }
 
 impl dyn Threads + '_ {

@@ -12,4 +12,4 @@ pub(crate) use lines::step_lines;
 pub(crate) use rows::{Row, step_two_rows};
 pub use square::Square;
 pub(crate) use square::place_of_row;
-pub(crate) use square_step::advance_life;
+pub(crate) use square_step::{advance_inwards, advance_life};

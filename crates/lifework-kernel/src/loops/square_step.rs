@@ -60,6 +60,23 @@ fn step<V: Vector, const VECTORS: usize>(rows: &mut [V; VECTORS], from_above: V,
     );
 }
 
+/// Advances the middle 32 of 64 rows by up to 16 generations, where each word of a vector is of another square.
+///
+/// A generation needs one row fewer at each end than the one before.
+#[inline(always)]
+pub(crate) fn advance_inwards<V: Vector>(rows: &mut [V; 64], generations: usize) {
+    for margin in (0..generations.min(16)).rev() {
+        let rows = &mut rows[15 - margin..49 + margin];
+        let (mut cells, mut above, mut here) = (rows[1], across(rows[0]), across(rows[1]));
+        for pair in 0..16 + margin {
+            let [upper, lower, below] = &mut rows[2 * pair + 1..][..3] else { unreachable!() };
+            let (second, third) = (across(*lower), across(*below));
+            [*upper, *lower] = next_pair([cells, *lower], [above, here, second, third]);
+            (cells, above, here) = (*below, second, third);
+        }
+    }
+}
+
 /// Calls `work` with every fourth index as a constant.
 #[inline(always)]
 fn for_each_four<const VECTORS: usize>(mut work: impl FnMut(usize)) {

@@ -5,11 +5,13 @@
 
 use std::time::Duration;
 
-/// How long the other way is tried, and the longest time between two trials.
-const TRIAL: Duration = Duration::from_millis(if cfg!(test) { 100 } else { 1 });
-const LONGEST_INTERVAL: Duration = TRIAL.saturating_mul(64);
+const MILLISECOND: Duration = Duration::from_millis(if cfg!(test) { 100 } else { 1 });
+/// The longest time between two trials, in lengths of one.
+const LONGEST_INTERVAL: u32 = 64;
 
 pub(super) struct ThreadTuner {
+    /// How long the other way is tried.
+    trial: Duration,
     is_threaded: bool,
     /// The length of the intervals between trials, which grows while they agree.
     interval: Duration,
@@ -20,8 +22,16 @@ pub(super) struct ThreadTuner {
 }
 
 impl ThreadTuner {
-    pub fn new() -> Self {
-        Self { is_threaded: true, interval: TRIAL, rate_to_beat: None, spent: Duration::ZERO, visits: 0 }
+    pub fn new(trial_milliseconds: u32) -> Self {
+        let trial = trial_milliseconds * MILLISECOND;
+        Self {
+            trial,
+            is_threaded: true,
+            interval: trial,
+            rate_to_beat: None,
+            spent: Duration::ZERO,
+            visits: 0,
+        }
     }
 
     pub fn is_threaded(&self) -> bool {
@@ -30,7 +40,7 @@ impl ThreadTuner {
 
     /// How long the present choice stands.
     pub fn time_left(&self) -> Duration {
-        if self.rate_to_beat.is_some() { TRIAL } else { self.interval }.saturating_sub(self.spent)
+        if self.rate_to_beat.is_some() { self.trial } else { self.interval }.saturating_sub(self.spent)
     }
 
     pub fn record(&mut self, visits: u64, time: Duration) {
@@ -42,10 +52,10 @@ impl ThreadTuner {
         let rate = std::mem::take(&mut self.visits) as f64 / time.as_secs_f64();
         match self.rate_to_beat.take() {
             None => (self.rate_to_beat, self.is_threaded) = (Some(rate), !self.is_threaded),
-            Some(other) if rate > other => self.interval = 4 * TRIAL,
+            Some(other) if rate > other => self.interval = 4 * self.trial,
             Some(_) => {
                 (self.interval, self.is_threaded) =
-                    ((4 * self.interval).min(LONGEST_INTERVAL), !self.is_threaded)
+                    ((4 * self.interval).min(LONGEST_INTERVAL * self.trial), !self.is_threaded)
             }
         }
     }

@@ -73,6 +73,20 @@ impl Executor {
         }
     }
 
+    /// Adds default values up to `length`. Most of the time goes on fresh pages, which threads can share.
+    pub fn lengthen<T: Default + Send>(&self, values: &mut Vec<T>, length: usize) {
+        const BYTES_A_JOB: usize = 128 << 10;
+        let (more, each) = (length.saturating_sub(values.len()), BYTES_A_JOB / size_of::<T>());
+        match &self.0 {
+            Some(pool) if more >= 2 * each => {
+                pool.install(|| {
+                    values.par_extend((0..more).into_par_iter().with_min_len(each).map(|_| T::default()))
+                });
+            }
+            _ => values.resize_with(values.len() + more, T::default),
+        }
+    }
+
     /// Calls `work` once on each thread, with its number, while `watch` runs on the caller's.
     pub(super) fn broadcast<R>(&self, work: &(dyn Fn(usize) + Sync), watch: impl FnOnce() -> R) -> R {
         let Some(pool) = &self.0 else {
@@ -95,6 +109,13 @@ impl Threads for Executor {
         match &self.0 {
             Some(pool) => pool.install(|| (0..jobs).into_par_iter().for_each(job)),
             None => (0..jobs).for_each(job),
+        }
+    }
+
+    fn together(&self, job: &(dyn Fn(usize) + Sync)) {
+        match &self.0 {
+            Some(pool) => drop(pool.broadcast(|thread| job(thread.index()))),
+            None => job(0),
         }
     }
 }

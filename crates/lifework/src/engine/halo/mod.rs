@@ -91,7 +91,7 @@ impl<Rule: TileRule + 'static> Halo<Rule> {
             tiles,
             depth,
             recurrence: Recurrence::default(),
-            tuner: ThreadTuner::new(),
+            tuner: ThreadTuner::new(1),
             settings,
         }))
     }

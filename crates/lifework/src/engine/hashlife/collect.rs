@@ -2,8 +2,10 @@
 
 use lifework_kernel::leaf::Leaf;
 
+use super::entries::Node;
 use super::step::Step;
-use super::store::{EMPTY, Id, Node, Store};
+use super::store::{Id, Room, Store};
+use super::table::{Entry, Table};
 use crate::Result;
 use crate::platform::Deadline;
 
@@ -20,7 +22,7 @@ pub(super) fn collect(
 ) -> Result<bool> {
     let (leaves, leaf_bytes) = store.leaf_measures();
     let bytes = |nodes: usize, leaves: usize| nodes * size_of::<Node>() + leaves * leaf_bytes;
-    let in_use = bytes(store.nodes.entries.len(), leaves);
+    let in_use = bytes(store.nodes.len(), leaves);
     let mut policies = POLICIES.into_iter().peekable();
     let (marks, kept) = loop {
         deadline.interrupter.check()?;
@@ -35,13 +37,27 @@ pub(super) fn collect(
         return Ok(false);
     }
     store.collections += 1;
-    store.leaves.compact(|index, leaf| marks.leaves.has(index).then_some(*leaf));
-    store.byte_leaves.compact(|index, leaf| marks.leaves.has(index).then_some(*leaf));
+    compact_leaves(&mut store.leaves, &marks.leaves);
+    compact_leaves(&mut store.byte_leaves, &marks.leaves);
     store.nodes.compact(|index, node| marks.nodes.has(index).then(|| marks.renumbered_node(node)));
-    let frames =
-        step.frames.iter_mut().flat_map(|frame| [&mut frame.waiting, &mut frame.batch, &mut frame.parts]);
-    frames.flatten().chain([root]).for_each(|id| *id = marks.renumbered(*id));
+    *root = marks.renumbered(*root);
+    for_each_held(step, |id, _| *id = marks.renumbered(*id));
+    step.workers.iter_mut().for_each(|worker| worker.room = Room::default());
     Ok(true)
+}
+
+fn compact_leaves<T: Entry>(leaves: &mut Table<T>, kept: &Set) {
+    leaves.compact(|index, leaf| kept.has(index).then(T::default).inspect(|copy| copy.set_key(&leaf.key())));
+}
+
+/// Shows each number that a step holds, and whether its result is going to be asked for.
+fn for_each_held(step: &mut Step, mut visit: impl FnMut(&mut Id, bool)) {
+    step.top.iter_mut().for_each(|(node, _)| visit(node, true));
+    step.exchange.jobs().iter_mut().flat_map(|job| &mut job.nodes).for_each(|node| visit(node, false));
+    for frame in step.workers.iter_mut().flat_map(|worker| worker.frames()) {
+        frame.waiting.iter_mut().chain(&mut frame.batch).for_each(|node| visit(node, false));
+        frame.parts.iter_mut().enumerate().for_each(|(place, part)| visit(part, place >= frame.known));
+    }
 }
 
 struct Marks {
@@ -50,28 +66,34 @@ struct Marks {
 }
 
 impl Marks {
-    fn new(store: &Store, root: Id, step: &Step, (fewest_uses, newest_share): (u16, usize)) -> Self {
-        let nodes = &store.nodes.entries;
+    fn new(store: &Store, root: Id, step: &mut Step, (fewest_uses, newest_share): (u16, usize)) -> Self {
+        let nodes = &store.nodes.entries[..store.nodes.len()];
         let mut marks = Self { nodes: Set::new(nodes.len()), leaves: Set::new(store.leaf_measures().0) };
         marks.add(root);
-        for frame in &step.frames {
-            // An unfinished node must not lose its `tag`, so its stale result is kept with it.
-            for &node in frame.waiting.iter().chain(&frame.batch).chain(&frame.parts) {
-                marks.add(node);
-                marks.add(store.nodes.get(node).result);
-            }
-        }
+        for_each_held(step, |&mut id, needs_result| {
+            marks.add(id);
+            marks.add(if needs_result { store.nodes.get(id).memo.latest() } else { id });
+        });
         let first_new = nodes.len() - nodes.len() / newest_share;
         for (index, node) in nodes.iter().enumerate() {
-            if node.uses.min(u16::MAX - 1) >= fewest_uses || index >= first_new {
+            if node.memo.uses() >= fewest_uses || (index >= first_new && !node.has_key(&Node::EMPTY)) {
                 marks.add(index as Id);
-                marks.add(node.result);
+                marks.add(node.memo.latest());
             }
         }
-        // A node comes after its quarters, so one pass backwards reaches all that is inside any.
-        for (index, node) in nodes.iter().enumerate().rev() {
-            if marks.nodes.has(index) {
-                node.quarters.into_iter().for_each(|quarter| marks.add(quarter));
+        // Nearly every node comes after its quarters, so one pass backwards reaches nearly all that is inside any.
+        let mut pending = Vec::new();
+        for index in (0..nodes.len()).rev() {
+            pending.extend(marks.nodes.has(index).then_some(index));
+            while let Some(node) = pending.pop() {
+                for quarter in nodes[node].key() {
+                    if (index..nodes.len()).contains(&(quarter as usize))
+                        && !marks.nodes.has(quarter as usize)
+                    {
+                        pending.push(quarter as usize);
+                    }
+                    marks.add(quarter);
+                }
             }
         }
         marks.nodes.rank();
@@ -94,15 +116,9 @@ impl Marks {
     }
 
     fn renumbered_node(&self, node: &Node) -> Node {
-        let (set, index) = self.set_of(node.result);
-        let (result, tag) =
-            if set.has(index) { (self.renumbered(node.result), node.tag) } else { (EMPTY, 0) };
-        Node {
-            quarters: node.quarters.map(|quarter| self.renumbered(quarter)),
-            result,
-            tag,
-            uses: node.uses / 2,
-        }
+        let (set, index) = self.set_of(node.memo.latest());
+        let result = set.has(index).then(|| self.renumbered(node.memo.latest()));
+        Node::new(node.key().map(|quarter| self.renumbered(quarter)), node.memo.collected(result))
     }
 }
 

@@ -8,17 +8,13 @@ use lifework_kernel::halo::ByteWindow;
 use lifework_kernel::leaf::{self, LEAF_LEVEL, Leaf};
 use lifework_kernel::{InstructionSet, PlaneRule, Schedule, bytes_of_word, word_of_bytes};
 
-use super::leaf::{BYTE_LEAF_LEVEL, ByteLeaf};
-use super::store::{EMPTY, Id, Store};
+use super::entries::{BYTE_LEAF_LEVEL, ByteLeaf};
+use super::store::{EMPTY, Id, Room, Store};
+use super::table::Entry;
 use crate::Result;
-use crate::engine::{Settings, Task};
+use crate::engine::Task;
 use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, Block};
-use crate::platform::Executor;
 use crate::rule::{Family, RuleTable, States};
-
-/// Leaves times generations: enough work to repay waking other threads, and how many it can use.
-const WORTH_SHARING: usize = 512 * 16;
-const MOST_THREADS: usize = 4;
 
 pub(super) enum Leaves {
     /// 32x32 cells of two states.
@@ -74,31 +70,19 @@ impl Leaves {
 impl Store {
     /// Appends to `ids`, for each four leaves, the number of their middle after `generations`.
     pub fn middles(
-        &mut self,
+        &self,
         fours: &[[Id; 4]],
         generations: u32,
-        settings: &Settings,
+        room: &mut Room,
         scratch: &mut Scratch,
         ids: &mut Vec<Id>,
     ) {
-        // Only where stepping leaves takes far longer than looking them up do more threads help.
-        let executor = |is_slow: bool| {
-            let is_worth_sharing = is_slow && fours.len() * generations as usize >= WORTH_SHARING;
-            Executor::new(settings.threads_for(if is_worth_sharing { MOST_THREADS } else { 1 }))
-        };
         match &self.kind {
             Leaves::Bits(schedule) => {
-                let (middles, set, leaves) =
-                    (first(&mut scratch.leaves, fours.len(), Leaf::EMPTY), self.set, &self.leaves);
-                fours.as_flattened().iter().for_each(|&leaf| leaves.prefetch(leaf));
-                let executor = executor(512 / set.lanes() * schedule.relative_cost() >= 4);
-                executor.threads().for_each(
-                    fours.chunks(64).zip(middles.chunks_mut(64)),
-                    |(fours, middles)| {
-                        leaf::advance(set, schedule, &leaves.entries, fours, generations, middles);
-                    },
-                );
-                self.leaves.intern_all(middles, ids);
+                let middles = first(&mut scratch.leaves, fours.len(), Leaf::EMPTY);
+                fours.as_flattened().iter().for_each(|&leaf| self.leaves.prefetch(leaf));
+                leaf::advance(self.set, schedule, &self.leaves.entries, fours, generations, middles);
+                self.leaves.intern_all(middles, &mut room.leaves, ids);
             }
             Leaves::Planes(rule) => {
                 let (planes, leaves) = (rule.planes(), &self.leaves);
@@ -110,24 +94,21 @@ impl Store {
                 }
                 scratch.fours.as_flattened().iter().for_each(|&leaf| leaves.prefetch(leaf));
                 let middles = first(&mut scratch.leaves, scratch.fours.len(), Leaf::EMPTY);
-                let jobs = scratch.fours.chunks(64 * planes).zip(middles.chunks_mut(64 * planes));
-                executor(true).threads().for_each(jobs, |(fours, middles)| {
-                    leaf::advance_planes(rule, &leaves.entries, fours, generations, middles);
-                });
+                leaf::advance_planes(rule, &leaves.entries, &scratch.fours, generations, middles);
                 scratch.ids.clear();
-                self.leaves.intern_all(middles, &mut scratch.ids);
-                self.join_planes(planes, scratch, ids);
+                self.leaves.intern_all(middles, &mut room.leaves, &mut scratch.ids);
+                self.join_planes(planes, room, scratch, ids);
             }
             Leaves::Bytes(table) => {
                 let middles = first(&mut scratch.byte_leaves, fours.len(), ByteLeaf::default());
                 for (middle, four) in middles.iter_mut().zip(fours) {
                     *middle = middle_by_table(
                         table,
-                        four.map(|leaf| self.byte_leaves.get(leaf)),
+                        four.map(|leaf| self.byte_leaves.get(leaf).key()),
                         generations as usize,
                     );
                 }
-                self.byte_leaves.intern_all(middles, ids);
+                self.byte_leaves.intern_all(middles, &mut room.leaves, ids);
             }
         }
     }
@@ -144,16 +125,15 @@ impl Store {
     }
 
     /// Appends to `ids` a leaf for each run of so many planes in the scratch list.
-    fn join_planes(&mut self, planes: usize, scratch: &mut Scratch, ids: &mut Vec<Id>) {
-        let four = |ids: &[Id]| std::array::from_fn(|index| ids.get(index).copied().unwrap_or(EMPTY));
+    fn join_planes(&self, planes: usize, room: &mut Room, scratch: &mut Scratch, ids: &mut Vec<Id>) {
         scratch.fours.clear();
-        scratch.fours.extend(scratch.ids.chunks(planes).flat_map(|planes| planes.chunks(4)).map(four));
+        scratch.fours.extend(scratch.ids.chunks(planes).flat_map(|planes| planes.chunks(4)).map(padded));
         if planes <= 4 {
-            return self.nodes.intern_all(&scratch.fours, ids);
+            return self.nodes.intern_all(&scratch.fours, &mut room.nodes, ids);
         }
         scratch.ids.clear();
-        self.nodes.intern_all(&scratch.fours, &mut scratch.ids);
-        self.join_planes(2, scratch, ids);
+        self.nodes.intern_all(&scratch.fours, &mut room.nodes, &mut scratch.ids);
+        self.join_planes(2, room, scratch, ids);
     }
 
     /// The node of a block. Out of line, so that its stack is not reserved at every level of a recursion.
@@ -162,19 +142,21 @@ impl Store {
         let quarters = match &self.kind {
             Leaves::Bits(_) => {
                 self.insist_on_room(1, 4)?;
-                Leaf::quarters(self.set, &planes[0]).map(|leaf| self.leaves.intern(&leaf))
+                Leaf::quarters(&planes[0]).map(|leaf| self.leaves.intern(&leaf))
             }
             Leaves::Planes(rule) => {
-                let (count, mut scratch, mut ids) = (rule.planes(), Scratch::default(), Vec::new());
-                self.insist_on_room(13, 4 * count)?;
-                scratch.ids.resize(4 * count, EMPTY);
-                for (plane, rows) in planes.iter().enumerate() {
-                    for (quarter, leaf) in Leaf::quarters(self.set, rows).iter().enumerate() {
-                        scratch.ids[quarter * count + plane] = self.leaves.intern(leaf);
-                    }
+                let mut ids = vec![[EMPTY; 4]; rule.planes()];
+                self.insist_on_room(13, 4 * ids.len())?;
+                for (ids, rows) in ids.iter_mut().zip(planes) {
+                    *ids = Leaf::quarters(rows).map(|leaf| self.leaves.intern(&leaf));
                 }
-                self.join_planes(count, &mut scratch, &mut ids);
-                std::array::from_fn(|quarter| ids[quarter])
+                std::array::from_fn(|quarter| {
+                    let mut joined = Vec::from_iter(ids.iter().map(|plane| plane[quarter]));
+                    if joined.len() > 4 {
+                        joined = joined.chunks(4).map(|half| self.nodes.intern(&padded(half))).collect();
+                    }
+                    self.nodes.intern(&padded(&joined))
+                })
             }
             Leaves::Bytes(_) => {
                 self.insist_on_room(85, 256)?;
@@ -219,7 +201,7 @@ impl Store {
     }
 
     fn rows_of(&self, leaves: [Id; 4]) -> Block {
-        let leaves = leaves.map(|leaf| self.leaves.get(leaf).rows(self.set));
+        let leaves = leaves.map(|leaf| self.leaves.get(leaf).key().rows());
         let half = |y: usize, east: usize| u64::from(leaves[y / 32 * 2 + east][y % 32]);
         std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32)
     }
@@ -234,7 +216,7 @@ impl Store {
         if level == BYTE_LEAF_LEVEL {
             rows[y..]
                 .iter_mut()
-                .zip(self.byte_leaves.get(node))
+                .zip(&self.byte_leaves.get(node).key())
                 .for_each(|(row, cells)| row[x..][..4].copy_from_slice(cells));
         } else if node != EMPTY {
             for (quarter, corner) in self.quarters(node).into_iter().zip(corners(level, [x, y])) {
@@ -250,12 +232,16 @@ fn corners(level: u32, [x, y]: [usize; 2]) -> [[usize; 2]; 4] {
     [[x, y], [x + half, y], [x, y + half], [x + half, y + half]]
 }
 
+fn padded(ids: &[Id]) -> [Id; 4] {
+    std::array::from_fn(|index| ids.get(index).copied().unwrap_or(EMPTY))
+}
+
 fn first<T: Clone>(list: &mut Vec<T>, count: usize, filler: T) -> &mut [T] {
     list.resize(list.len().max(count), filler);
     &mut list[..count]
 }
 
-fn middle_by_table(table: &RuleTable, four: [&ByteLeaf; 4], generations: usize) -> ByteLeaf {
+fn middle_by_table(table: &RuleTable, four: [ByteLeaf; 4], generations: usize) -> ByteLeaf {
     let mut cells: [[[u8; 4]; 2]; 8] =
         std::array::from_fn(|y| [four[y / 4 * 2][y % 4], four[y / 4 * 2 + 1][y % 4]]);
     let cells = cells.as_flattened_mut().as_flattened_mut();

@@ -5,30 +5,38 @@
 //! and kept with the node (memoisation). Where a pattern repeats itself in space or in time, so does the work.
 
 mod collect;
-mod leaf;
+mod entries;
+mod exchange;
+mod growth;
 mod leaves;
+mod memo;
 mod step;
 mod step_size;
 mod store;
 mod table;
+mod thread_count;
 mod transfer;
 mod universe;
+mod worker;
 
 #[cfg(test)]
 mod tests;
 
+// The lock-free modules take their atomics from here, and the model checker gives them its own.
+use std::sync::atomic;
 use std::time::Duration;
 
 use leaves::Leaves;
 use step::Step;
 use step_size::StepSize;
 use store::{EMPTY, Store};
+use thread_count::ThreadCount;
 use transfer::Import;
 use universe::Universe;
 
 use super::{Engine, Stepper, Task};
 use crate::pattern::{BLOCK_LEVEL, Cells, MAX_LEVEL, Viewport};
-use crate::platform::{Deadline, Instant};
+use crate::platform::{Deadline, Executor, Instant};
 use crate::{Edges, Error, ErrorKind, Grid, Integer, Rect, Result};
 
 /// Whether a grid is the plane, or a torus that a quadtree can tile.
@@ -50,6 +58,7 @@ struct HashLife {
     /// The time spent on the step so far.
     step_time: Duration,
     step_size: StepSize,
+    threads: ThreadCount,
 }
 
 impl HashLife {
@@ -70,38 +79,86 @@ impl HashLife {
         store.limit = limit;
         // Every level may have a batch in hand, and all of that has to outlive a collection.
         let planes = store.kind.entries().1 as u64;
-        let batch_size =
-            task.settings.memory.spare(0).map_or(1, |bytes| (bytes >> 15) / planes).clamp(1, 256) as usize;
+        let most_in_hand =
+            task.settings.memory.spare(0).map_or(1, |bytes| (bytes >> 15) / planes).min(1 << 20);
         Ok(Self {
             store,
             universe,
-            step: Step::new(batch_size, task.settings.clone()),
+            step: Step::new(most_in_hand as usize),
+            threads: ThreadCount::new(task),
             step_time: Duration::ZERO,
             step_size: StepSize::new(import.busiest_level()),
         })
     }
 
-    /// Works on the step until it is done, which it says, or until the deadline.
-    fn continue_step(&mut self, deadline: &Deadline) -> Result<bool> {
-        /// The clock costs as much as a small batch.
-        const BATCHES_A_LOOK: usize = 32;
-        loop {
-            for _ in 0..BATCHES_A_LOOK {
-                deadline.interrupter.check()?;
-                if self.step.outcome(&self.store).is_some() {
-                    return Ok(true);
-                }
-                let (nodes, leaves) = self.step.room_needed(&self.store);
-                if !self.store.make_room(nodes, leaves) {
-                    self.collect(deadline)?;
-                } else if self.store.catch_up() {
-                    self.step.proceed(&mut self.store);
-                }
+    /// Works on the step until it is done, until the deadline, or until another number of threads is wanted.
+    fn continue_step(&mut self, executor: &Executor, deadline: &Deadline) -> Result<()> {
+        let threads = self.threads.now();
+        while self.step.outcome(&self.store).is_none() {
+            deadline.interrupter.check()?;
+            let (nodes, leaves) = self.step.prepare(&self.store, executor.threads().count());
+            if !self.store.make_room(nodes, leaves, executor) {
+                return self.collect_within_step(deadline);
+            } else if self.store.catch_up(executor) {
+                let (start, [full, short]) = (Instant::now(), self.step.work());
+                let pause = self
+                    .threads
+                    .time_left()
+                    .map_or(deadline.clone(), |left| deadline.at_latest(start + left));
+                let idle = self.step.proceed(&mut self.store, executor, &pause);
+                self.threads.record(
+                    self.step.work().iter().sum::<u64>() - full - short,
+                    start.elapsed(),
+                    idle,
+                );
             }
-            if deadline.is_due() {
-                return Ok(false);
+            if deadline.is_due() || self.threads.now() != threads {
+                break;
             }
         }
+        Ok(())
+    }
+
+    /// Several workers hold more than one does, so if they do not fit, one starts the step again.
+    fn collect_within_step(&mut self, deadline: &Deadline) -> Result<()> {
+        match self.collect(deadline) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.step.workers.len() > 1 => {
+                self.step.end(&self.store);
+                self.step.workers.truncate(1);
+                self.threads.keep_to_one();
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Takes steps for as long as the number of threads stands.
+    fn advance_on(
+        &mut self,
+        executor: &Executor,
+        remaining: &mut Integer,
+        deadline: &Deadline,
+    ) -> Result<()> {
+        let threads = self.threads.now();
+        while *remaining > 0 && self.universe.root != EMPTY {
+            let exponent = self.step_size.exponent(remaining);
+            if self.step.top.is_none() || self.step.plan.exponent != exponent {
+                self.start_step(exponent, deadline)?;
+            }
+            let start = Instant::now();
+            self.continue_step(executor, deadline)?;
+            self.step_time += start.elapsed();
+            if self.step.outcome(&self.store).is_some() {
+                self.finish_step(deadline)?;
+                *remaining -= Integer::power_of_two(exponent);
+                self.step_size.record(exponent, self.step_time, self.step.work(), remaining);
+            }
+            if deadline.is_due() || self.threads.now() != threads {
+                return Ok(());
+            }
+        }
+        *remaining = Integer::ZERO;
+        Ok(())
     }
 
     fn collect(&mut self, deadline: &Deadline) -> Result<()> {
@@ -122,21 +179,21 @@ impl HashLife {
     }
 
     fn start_step(&mut self, exponent: u32, deadline: &Deadline) -> Result<()> {
-        self.step.end(&mut self.store);
+        self.step.end(&self.store);
         let (node, level) =
             self.with_room(deadline, |this| this.universe.framed(&mut this.store, exponent))?;
-        self.step.start(&mut self.store, node, level, exponent);
+        self.step.start(&self.store, node, level, exponent);
         self.step_time = Duration::ZERO;
         Ok(())
     }
 
     fn finish_step(&mut self, deadline: &Deadline) -> Result<()> {
         self.universe = self.with_room(deadline, |Self { store, universe, step, .. }| {
-            let (result, level) = step.outcome(store).zip(step.top_level()).expect("the step is done");
+            let (result, (_, level)) = step.outcome(store).zip(step.top).expect("the step is done");
             universe.after(store, result, level - 1)
         })?;
-        self.store.kind.pass((self.step.exponent == 0).into());
-        self.step.end(&mut self.store);
+        self.store.kind.pass((self.step.plan.exponent == 0).into());
+        self.step.end(&self.store);
         Ok(())
     }
 }
@@ -149,25 +206,14 @@ impl Stepper for HashLife {
                 "HashLife advances by fewer than 2^{MOST_BITS} generations at once"
             )));
         }
-        while *remaining > 0 && self.universe.root != EMPTY {
-            let exponent = self.step_size.exponent(remaining);
-            if self.step.top_level().is_none() || self.step.exponent != exponent {
-                self.start_step(exponent, deadline)?;
-            }
-            let start = Instant::now();
-            let is_done = self.continue_step(deadline)?;
-            self.step_time += start.elapsed();
-            if is_done {
-                self.finish_step(deadline)?;
-                *remaining -= Integer::power_of_two(exponent);
-                self.step_size.record(exponent, self.step_time, self.step.work, remaining);
-            }
-            if deadline.is_due() {
+        loop {
+            deadline.interrupter.check()?;
+            let executor = Executor::new(self.threads.now());
+            executor.install(|| self.advance_on(&executor, remaining, deadline))?;
+            if *remaining == 0 || deadline.is_due() {
                 return Ok(());
             }
         }
-        *remaining = Integer::ZERO;
-        Ok(())
     }
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
@@ -193,7 +239,7 @@ impl Stepper for HashLife {
 
     /// Only the path down to the cell is made anew, so every known result stays of use.
     fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
-        self.step.end(&mut self.store);
+        self.step.end(&self.store);
         let edited = self
             .with_room(&Deadline::default(), |this| this.universe.with_state(&mut this.store, x, y, state));
         edited.map(|universe| self.universe = universe).is_ok()

@@ -1,51 +1,74 @@
 //! Hash consing: an arena that holds each value once, so that equal squares have equal numbers.
+//!
+//! Any number of threads can look up and add entries, without locks. One writes an entry in a place that it has
+//! reserved, and then publishes it by swapping its number into a free slot. [`super::growth`] has all that needs
+//! the table to itself.
+
+use std::ops::Range;
 
 use lifework_kernel::{prefetch, preload};
 
-use crate::platform::{self, address_space};
+use super::atomic::Ordering::{Acquire, Relaxed, Release};
+use super::atomic::{AtomicU32, AtomicUsize};
 
-pub(super) trait Entry: Copy {
+/// The default has the empty key, as entry 0 does and every place that is still unused.
+pub(super) trait Entry: Default + Send + Sync {
     type Key: Copy + PartialEq;
 
-    /// The key of entry 0, which every table starts with.
     const EMPTY: Self::Key;
-    /// Set in the number of every other entry.
+    /// Set in the number of every entry but 0.
     const MARK: u32;
 
-    fn new(key: &Self::Key) -> Self;
-    fn key(&self) -> &Self::Key;
+    fn key(&self) -> Self::Key;
+    fn set_key(&self, key: &Self::Key);
+    fn has_key(&self, key: &Self::Key) -> bool;
     fn hash(key: &Self::Key) -> u64;
 }
 
-/// Mixes two words.
-#[inline(always)]
-pub(super) fn fold(a: u64, b: u64) -> u64 {
-    if cfg!(target_pointer_width = "32") {
-        // There a product of 128 bits is a call. Each half of one word meets the other half of the other.
-        let (a, b) = ([a & 0xffff_ffff, a >> 32], [b & 0xffff_ffff, b >> 32]);
-        return (a[0] * b[1]) ^ (a[1] * b[0]).rotate_left(32);
-    }
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
-}
-
-pub(super) const MOST_SLOTS: usize = 1 << 31;
-
 pub(super) struct Table<T> {
-    /// In order of creation, so an entry comes after those that it is made of.
     pub entries: Vec<T>,
+    /// How many of them have been used or reserved.
+    pub taken: AtomicUsize,
     /// Open addressing, a power of two long. The low bits of a slot are an entry's index, or 0 if it
     /// is free. The bits left over come from the hash, and spare most looks at the wrong entry.
-    slots: Vec<u32>,
-    /// How many entries the slots know of. Catching up can take seconds, so it is done in pieces.
-    indexed: usize,
+    pub slots: Vec<AtomicU32>,
+    /// The entries that the slots do not know of yet. Catching up can take seconds, so it is done in pieces.
+    pub unindexed: Range<usize>,
     /// The most entries there have been; the system does not take their pages back.
-    most_entries: usize,
+    pub most_entries: usize,
+    /// Whether several threads are at work. A lone one needs no compare-and-swap.
+    pub is_shared: bool,
+}
+
+/// Places in a table that only one worker may fill.
+#[derive(Default)]
+pub(super) struct Reservation {
+    places: Vec<u32>,
+    used: usize,
+}
+
+impl Reservation {
+    /// How many more places it needs, to have `count`.
+    pub fn lack(&self, count: usize) -> usize {
+        count.saturating_sub(self.places.len() - self.used)
+    }
 }
 
 impl<T: Entry> Table<T> {
-    pub fn new() -> Self {
-        Self { entries: vec![T::new(&T::EMPTY)], slots: vec![0; 256], indexed: 1, most_entries: 1 }
+    pub fn new(slots: usize) -> Self {
+        let (entries, slots) = (vec![T::default()], (0..slots).map(|_| AtomicU32::new(0)).collect());
+        Self {
+            entries,
+            taken: AtomicUsize::new(1),
+            slots,
+            unindexed: 0..0,
+            most_entries: 1,
+            is_shared: false,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.taken.load(Relaxed)
     }
 
     #[inline(always)]
@@ -58,141 +81,118 @@ impl<T: Entry> Table<T> {
         preload(&self.entries, (id & !T::MARK) as usize);
     }
 
-    /// The memory in use once there are `extra` more entries.
-    pub fn bytes_with(&self, extra: usize) -> u64 {
-        (self.most_entries.max(self.entries.len() + extra) * size_of::<T>()) as u64 + self.slot_bytes()
-    }
-
-    pub fn slot_bytes(&self) -> u64 {
-        4 * self.slots.len() as u64
-    }
-
-    /// Readies the table for `extra` more entries, if `spare` bytes beyond those entries allow it.
-    pub fn make_room(&mut self, extra: usize, spare: u64) -> bool {
-        let wanted = self.entries.len() + extra;
-        // Growing may copy the entries, so it is done seldom, and for the last time while two copies fit.
-        let most = wanted.saturating_add(usize::try_from(spare).unwrap_or(usize::MAX) / size_of::<T>());
-        let ample = match address_space() {
-            // Room that is never written would still count against the process's limit.
-            Some(_) => wanted + wanted / 8,
-            None if wanted > most / 16 => most.max(2 * wanted),
-            None => 4 * wanted,
-        };
-        if wanted > self.entries.capacity() && !platform::reserve(&mut self.entries, wanted, ample) {
-            return false;
+    /// Sees to it that `own` has `count` places, unless the table has too few left.
+    #[inline]
+    pub fn reserve(&self, own: &mut Reservation, count: usize) -> bool {
+        /// With so many at once, threads seldom meet at the counter or on a page.
+        const MANY: usize = 512;
+        let lack = own.lack(count);
+        if lack == 0 {
+            return true;
         }
-        let roomy = (2 * wanted).next_power_of_two();
-        if roomy > self.slots.len() && roomy <= MOST_SLOTS && 4 * roomy as u64 - self.slot_bytes() <= spare {
-            // The old slots go first: the entries alone are enough to fill the new.
-            let old_length = std::mem::take(&mut self.slots).len();
-            let length = if platform::reserve(&mut self.slots, roomy, roomy) { roomy } else { old_length };
-            self.slots.resize(length, 0);
-            self.indexed = 1;
-        }
-        wanted <= self.slots.len() / 8 * 7
-    }
-
-    /// Keeps the entries that `keep` returns, in order, and forgets where they were.
-    pub fn compact(&mut self, mut keep: impl FnMut(usize, &T) -> Option<T>) {
-        let (length, mut kept) = (self.entries.len(), 0);
-        for index in 0..length {
-            if let Some(entry) = keep(index, &self.entries[index]) {
-                self.entries[kept] = entry;
-                kept += 1;
-            }
-        }
-        self.entries.truncate(kept);
-        self.most_entries = self.most_entries.max(length);
-        // The other table has more use for pages that this one did not need again.
-        if length < self.most_entries / 8 * 7 {
-            match address_space() {
-                Some(_) => self.entries.shrink_to(length),
-                None => platform::release_past(&mut self.entries, length),
-            }
-            self.most_entries = length;
-        }
-        self.slots.fill(0);
-        self.indexed = 1;
-    }
-
-    /// Indexes some more of the entries, and says whether the table is ready for use.
-    pub fn catch_up(&mut self) -> bool {
-        const PIECE: usize = 1 << 18;
-        let (end, mask) = (self.entries.len().min(self.indexed + PIECE), self.slots.len() - 1);
-        while self.indexed < end {
-            let (first, mut hashes) = (self.indexed, [0; BURST]);
-            self.indexed = end.min(first + BURST);
-            for (hash, entry) in hashes.iter_mut().zip(&self.entries[first..self.indexed]) {
-                *hash = T::hash(entry.key());
-                prefetch(&self.slots[home(*hash, mask)]);
-            }
-            if cfg!(target_family = "wasm") {
-                hashes.iter().for_each(|&hash| preload(&self.slots, home(hash, mask)));
-            }
-            for (index, hash) in (first..self.indexed).zip(hashes) {
-                let mut slot = home(hash, mask);
-                while self.slots[slot] != 0 {
-                    slot = (slot + 1) & mask;
-                }
-                self.slots[slot] = tag(hash, mask) | index as u32;
-            }
-        }
-        end == self.entries.len()
+        let end = |start: usize| start + lack.max(MANY.min((self.entries.len() - start) / 8));
+        let moved = |start: usize| Some(end(start)).filter(|&end| end <= self.entries.len());
+        let Ok(start) = self.taken.fetch_update(Relaxed, Relaxed, moved) else { return false };
+        own.places.drain(..std::mem::take(&mut own.used));
+        own.places.extend(start as u32..end(start) as u32);
+        true
     }
 
     /// The number of the entry with this key, made if need be. There must be room.
     pub fn intern(&mut self, key: &T::Key) -> u32 {
-        if *key == T::EMPTY { 0 } else { self.find_or_add(key, T::hash(key)) }
+        let spare = self.len() as u32;
+        let id = if *key == T::EMPTY { 0 } else { self.find_or_add(key, T::hash(key), spare) };
+        self.taken.store(spare as usize + usize::from(id == spare | T::MARK), Relaxed);
+        id
     }
 
-    /// Appends the number of each key to `ids`.
+    /// Appends the number of each key to `ids`. A place is reserved for each.
     ///
     /// One look-up waits for a slot and then for an entry. A burst of them asks for all its slots,
     /// then for all its entries, and so waits about twice in all.
-    pub fn intern_all(&mut self, keys: &[T::Key], ids: &mut Vec<u32>) {
-        let (start, mask) = (ids.len(), self.slots.len() - 1);
+    pub fn intern_all(&self, keys: &[T::Key], own: &mut Reservation, ids: &mut Vec<u32>) {
+        let (start, mask, mut used) = (ids.len(), self.slots.len() - 1, own.used);
         ids.resize(start + keys.len(), 0);
         for (keys, ids) in keys.chunks(BURST).zip(ids[start..].chunks_mut(BURST)) {
-            let (mut wanted, mut count) = ([(0, 0); BURST], 0);
+            let (mut places, mut hashes, mut count) = ([0u8; BURST], [0; BURST], 0);
             for (place, key) in keys.iter().enumerate() {
                 let hash = T::hash(key);
                 prefetch(self.slots.as_ptr().wrapping_add(home(hash, mask)));
-                wanted[count % BURST] = (place, hash);
+                (places[count % BURST], hashes[count % BURST]) = (place as u8, hash);
                 count += usize::from(*key != T::EMPTY);
             }
             if cfg!(target_family = "wasm") {
-                wanted[..count].iter().for_each(|&(_, hash)| preload(&self.slots, home(hash, mask)));
+                hashes[..count].iter().for_each(|&hash| preload(&self.slots, home(hash, mask)));
             }
-            for &(_, hash) in &wanted[..count] {
+            for &hash in &hashes[..count] {
                 let slot = home(hash, mask);
                 let [first, second] =
-                    [slot, (slot + 1) & mask].map(|slot| self.slots[slot] ^ tag(hash, mask));
+                    [slot, (slot + 1) & mask].map(|slot| self.slots[slot].load(Relaxed) ^ tag(hash, mask));
                 let likely = first.min(second);
                 self.prefetch(std::hint::select_unpredictable(likely <= mask as u32, likely, 0));
             }
-            for &(place, hash) in &wanted[..count] {
-                ids[place] = self.find_or_add(&keys[place], hash);
+            for (&place, &hash) in places.iter().zip(&hashes[..count]) {
+                let spare = own.places[used];
+                let id = self.find_or_add(&keys[usize::from(place)], hash, spare);
+                ids[usize::from(place)] = id;
+                used += usize::from(id == spare | T::MARK);
             }
         }
+        own.used = used;
     }
 
+    /// A new entry goes in the place `spare`.
     #[inline(always)]
-    fn find_or_add(&mut self, key: &T::Key, hash: u64) -> u32 {
-        debug_assert_eq!(self.indexed, self.entries.len());
+    fn find_or_add(&self, key: &T::Key, hash: u64, spare: u32) -> u32 {
+        debug_assert!(self.unindexed.is_empty());
         let mask = self.slots.len() - 1;
         let (mut slot, tag) = (home(hash, mask), tag(hash, mask));
-        while self.slots[slot] != 0 {
-            let index = self.slots[slot] ^ tag;
-            if index <= mask as u32 && self.entries[index as usize].key() == key {
-                return index | T::MARK;
+        loop {
+            let found = self.slots[slot].load(Acquire);
+            if found == 0 {
+                self.entries[spare as usize].set_key(key);
+                if self.take_slot(slot, tag | spare) {
+                    return spare | T::MARK;
+                }
+                // The winner may have the same key, and then a new index must not find it twice.
+                self.entries[spare as usize].set_key(&T::EMPTY);
+                continue;
+            }
+            if found ^ tag <= mask as u32 && self.entries[(found ^ tag) as usize].has_key(key) {
+                return (found ^ tag) | T::MARK;
             }
             slot = (slot + 1) & mask;
         }
-        let index = self.entries.len() as u32;
-        self.slots[slot] = tag | index;
-        self.entries.push(T::new(key));
-        self.indexed += 1;
-        index | T::MARK
+    }
+
+    /// Fills a slot that was free, unless another thread has been quicker.
+    #[inline(always)]
+    fn take_slot(&self, slot: usize, value: u32) -> bool {
+        if self.is_shared {
+            return self.slots[slot].compare_exchange(0, value, Release, Relaxed).is_ok();
+        }
+        self.slots[slot].store(value, Relaxed);
+        true
+    }
+
+    /// Gives slots to some entries that have none.
+    pub fn index(&self, entries: Range<usize>) {
+        let mask = self.slots.len() - 1;
+        for first in entries.clone().step_by(BURST) {
+            let (mut wanted, mut count) = ([(0, 0); BURST], 0);
+            for (index, entry) in (first..).zip(&self.entries[first..entries.end.min(first + BURST)]) {
+                let key = entry.key();
+                wanted[count % BURST] = (index as u32, T::hash(&key));
+                preload(&self.slots, home(wanted[count % BURST].1, mask));
+                count += usize::from(key != T::EMPTY);
+            }
+            for &(index, hash) in &wanted[..count] {
+                let mut slot = home(hash, mask);
+                while self.slots[slot].load(Relaxed) != 0 || !self.take_slot(slot, tag(hash, mask) | index) {
+                    slot = (slot + 1) & mask;
+                }
+            }
+        }
     }
 }
 

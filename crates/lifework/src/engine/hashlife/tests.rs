@@ -137,12 +137,12 @@ fn other_grids_are_refused() {
 #[test]
 fn an_edit_keeps_the_known_results() {
     let mut engine = HashLife::load(&soup(200, 200, 0.4, 1), &plane()).unwrap();
-    let (start, before) = (engine.universe.clone(), engine.store.leaves.entries.len());
+    let (start, before) = (engine.universe.clone(), engine.store.leaves.len());
     let mut leaves_after_run = |edits: &[i64]| {
         (engine.universe, engine.step_size) = (start.clone(), StepSize::new(BLOCK_LEVEL));
         assert!(edits.iter().all(|&x| engine.set(&x.into(), &500.into(), 1)));
         engine.advance(&mut 16.into(), &Deadline::default()).unwrap();
-        engine.store.leaves.entries.len()
+        engine.store.leaves.len()
     };
     let (first, second) = (leaves_after_run(&[]), leaves_after_run(&[0, 1, 2]));
     assert!(first - before > 100 && (1..20).contains(&(second - first)), "{before} {first} {second}");

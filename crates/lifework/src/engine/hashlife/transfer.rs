@@ -6,19 +6,21 @@ use lifework_kernel::leaf::LEAF_LEVEL;
 use rustc_hash::FxHashMap;
 
 use super::store::{EMPTY, Id, Store};
+use super::table::Entry;
 use crate::Result;
 use crate::pattern::{BLOCK_BYTES, BLOCK_LEVEL, Block, Quadtree, Tree, block_bytes, live_rows};
-use crate::platform::MemoryLimit;
+use crate::platform::{Executor, MemoryLimit};
 
 const WORK: &str = "the pattern";
 
 impl Store {
     /// Makes room outside a step, where there is nothing to collect.
     pub fn insist_on_room(&mut self, nodes: usize, leaves: usize) -> Result<()> {
-        if !self.make_room(nodes, leaves) {
+        let inline = Executor::default();
+        if !self.make_room(nodes, leaves, &inline) {
             return Err(self.limit.exceeded(WORK));
         }
-        while !self.catch_up() {}
+        while !self.catch_up(&inline) {}
         Ok(())
     }
 
@@ -34,14 +36,14 @@ impl Store {
             *quarter = self.import(tree, level - 1, made)?;
         }
         self.insist_on_room(1, 0)?;
-        let before = self.nodes.entries.len();
+        let before = self.nodes.len();
         let node = if level == BLOCK_LEVEL {
             self.import_block(tree.planes())?
         } else {
             self.nodes.intern(&quarters)
         };
         made.nodes.insert(tree.identity(), node);
-        *made.counts.entry(level).or_default() += usize::from(self.nodes.entries.len() > before);
+        *made.counts.entry(level).or_default() += usize::from(self.nodes.len() > before);
         Ok(node)
     }
 
@@ -117,11 +119,11 @@ impl Quadtree for Store {
     }
 
     fn known_population(&self, node: Id, level: u32) -> Option<u64> {
-        (level == LEAF_LEVEL).then(|| self.leaves.get(node).population().into())
+        (level == LEAF_LEVEL).then(|| self.leaves.get(node).key().population().into())
     }
 
     fn rows(&self, leaf: Id) -> impl AsRef<[u64]> {
-        self.leaves.get(leaf).rows(self.set).map(u64::from)
+        self.leaves.get(leaf).key().rows().map(u64::from)
     }
 }
 

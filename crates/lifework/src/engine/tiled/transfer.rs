@@ -50,7 +50,7 @@ impl Tiled {
             batch: Vec::new(),
             visits: 0,
             total_visits: 0,
-            tuner: ThreadTuner::new(),
+            tuner: ThreadTuner::new(1),
         })
     }
 
