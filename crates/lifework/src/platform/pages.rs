@@ -7,7 +7,7 @@
 /// once for the page and once for the value.
 pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize) -> bool {
     /// Smaller tables gain less than the fresh pages cost, and leave too little behind to matter.
-    const FEWEST_HUGE_BYTES: usize = 128 << 20;
+    const FEWEST_HUGE_BYTES: usize = 16 << 20;
     const FEWEST_RELEASED_BYTES: usize = 2 << 20;
     let mut capacities = [ample, ample.min(2 * needed), needed].into_iter();
     let is_reserved =

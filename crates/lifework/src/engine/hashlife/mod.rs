@@ -24,9 +24,11 @@ mod tests;
 
 // The lock-free modules take their atomics from here, and the model checker gives them its own.
 use std::sync::atomic;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use leaves::Leaves;
+use rustc_hash::FxHashMap;
 use step::Step;
 use step_size::StepSize;
 use store::{EMPTY, Store};
@@ -59,6 +61,8 @@ struct HashLife {
     step_time: Duration,
     step_size: StepSize,
     threads: ThreadCount,
+    /// Those of the nodes that have been counted. One generation shares most of its nodes with the next.
+    populations: Mutex<FxHashMap<usize, Integer>>,
 }
 
 impl HashLife {
@@ -86,6 +90,7 @@ impl HashLife {
             universe,
             step: Step::new(most_in_hand as usize),
             threads: ThreadCount::new(task),
+            populations: Mutex::default(),
             step_time: Duration::ZERO,
             step_size: StepSize::new(import.busiest_level()),
         })
@@ -162,6 +167,7 @@ impl HashLife {
     }
 
     fn collect(&mut self, deadline: &Deadline) -> Result<()> {
+        self.populations = Mutex::default();
         match collect::collect(&mut self.store, &mut self.universe.root, &mut self.step, deadline)? {
             true => Ok(()),
             false => Err(self.store.limit.exceeded("even after collecting garbage, the pattern")),
@@ -221,7 +227,13 @@ impl Stepper for HashLife {
     }
 
     fn population(&self) -> Integer {
-        self.universe.population(&self.store)
+        let mut known = self.populations.lock().unwrap_or_else(PoisonError::into_inner);
+        let population = self.universe.population(&self.store, &mut known);
+        let bytes = (known.capacity() * size_of::<(usize, Integer)>()) as u64;
+        if bytes > self.bytes() / 8 || self.store.limit.spare(self.bytes() + 2 * bytes).is_none() {
+            *known = FxHashMap::default();
+        }
+        population
     }
 
     fn bounds(&self) -> Option<Rect> {

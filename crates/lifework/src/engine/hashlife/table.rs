@@ -45,6 +45,8 @@ pub(super) struct Table<T> {
 pub(super) struct Reservation {
     places: Vec<u32>,
     used: usize,
+    /// The places and hashes of a burst's keys, kept here so that a small one need not clear them.
+    burst: Vec<(u64, usize)>,
 }
 
 impl Reservation {
@@ -111,31 +113,33 @@ impl<T: Entry> Table<T> {
     /// One look-up waits for a slot and then for an entry. A burst of them asks for all its slots,
     /// then for all its entries, and so waits about twice in all.
     pub fn intern_all(&self, keys: &[T::Key], own: &mut Reservation, ids: &mut Vec<u32>) {
-        let (start, mask, mut used) = (ids.len(), self.slots.len() - 1, own.used);
+        let (start, slots, mut used) = (ids.len(), &self.slots[..], own.used);
+        let mask = slots.len() - 1;
         ids.resize(start + keys.len(), 0);
+        own.burst.resize(BURST, (0, 0));
+        let wanted: &mut [_; BURST] = own.burst.first_chunk_mut().expect("it has that length");
         for (keys, ids) in keys.chunks(BURST).zip(ids[start..].chunks_mut(BURST)) {
-            let (mut places, mut hashes, mut count) = ([0u8; BURST], [0; BURST], 0);
+            let mut count = 0;
             for (place, key) in keys.iter().enumerate() {
                 let hash = T::hash(key);
-                prefetch(self.slots.as_ptr().wrapping_add(home(hash, mask)));
-                (places[count % BURST], hashes[count % BURST]) = (place as u8, hash);
+                prefetch(slots.as_ptr().wrapping_add(home(hash, mask)));
+                wanted[count % BURST] = (hash, place);
                 count += usize::from(*key != T::EMPTY);
             }
             if cfg!(target_family = "wasm") {
-                hashes[..count].iter().for_each(|&hash| preload(&self.slots, home(hash, mask)));
+                wanted[..count].iter().for_each(|&(hash, _)| preload(slots, home(hash, mask)));
             }
-            for &hash in &hashes[..count] {
+            for &(hash, _) in &wanted[..count] {
                 let slot = home(hash, mask);
                 let [first, second] =
-                    [slot, (slot + 1) & mask].map(|slot| self.slots[slot].load(Relaxed) ^ tag(hash, mask));
+                    [slot, (slot + 1) & mask].map(|slot| slots[slot].load(Relaxed) ^ tag(hash, mask));
                 let likely = first.min(second);
                 self.prefetch(std::hint::select_unpredictable(likely <= mask as u32, likely, 0));
             }
-            for (&place, &hash) in places.iter().zip(&hashes[..count]) {
+            for &(hash, place) in &wanted[..count] {
                 let spare = own.places[used];
-                let id = self.find_or_add(&keys[usize::from(place)], hash, spare);
-                ids[usize::from(place)] = id;
-                used += usize::from(id == spare | T::MARK);
+                ids[place] = self.find_or_add(&keys[place], hash, spare);
+                used += usize::from(ids[place] == spare | T::MARK);
             }
         }
         own.used = used;

@@ -59,7 +59,8 @@ impl ThreadCount {
     pub fn record(&mut self, nodes: u64, time: Duration, idle: Duration) {
         let threads = self.now();
         if self.several > 1 {
-            self.tuner.record(nodes, time);
+            // The pace changes so much within a step that one thread has to win by a margin.
+            self.tuner.record(nodes * if threads > 1 { 4 } else { 3 }, time);
         }
         if threads == 1 && self.several > 0 {
             return;

@@ -152,10 +152,10 @@ impl Universe {
         state_in(&store.planes(holding(BLOCK_LEVEL)), x, y)
     }
 
-    pub fn population(&self, store: &Store) -> Integer {
+    pub fn population(&self, store: &Store, known: &mut FxHashMap<usize, Integer>) -> Integer {
         match store.kind {
-            Leaves::Bits(_) => store.population(self.root, self.level, &mut FxHashMap::default()),
-            _ => Blocks(store).population(self.root, self.level, &mut FxHashMap::default()),
+            Leaves::Bits(_) => store.population(self.root, self.level, known),
+            _ => Blocks(store).population(self.root, self.level, known),
         }
     }
 

@@ -97,8 +97,8 @@ impl Worker {
 
     /// Parts with the largest job below `ceiling` that is worth the handing over.
     pub fn spare_job(&mut self, ceiling: u32, plan: &Plan) -> Option<Job> {
-        /// So many nodes of the lowest level take a few microseconds.
-        const FEWEST: usize = if cfg!(test) { 1 } else { 16 };
+        /// So many nodes of the lowest level take ten times as long as that.
+        const FEWEST: usize = if cfg!(test) { 1 } else { 64 };
         /// A deep tree has thousands of frames, and nothing waiting in the upper ones.
         const MOST_FRAMES: usize = 24;
         let frames = &mut self.frames[self.depth.saturating_sub(MOST_FRAMES)..self.depth];
@@ -162,7 +162,7 @@ impl Worker {
                 }
             }
             9 => {
-                self.keys.extend(frame.parts.as_chunks().0.iter().copied().flat_map(fours));
+                frame.parts.as_chunks().0.iter().for_each(|&nine| self.keys.extend(fours(nine)));
                 self.ask_for_four(store, plan);
             }
             _ => {
@@ -204,7 +204,7 @@ impl Worker {
             store.nodes.intern_all(&self.keys, &mut self.room.nodes, &mut self.ids);
         }
         self.keys.clear();
-        self.keys.extend(self.ids.as_chunks().0.iter().copied().flat_map(fours));
+        self.ids.as_chunks().0.iter().for_each(|&nine| self.keys.extend(fours(nine)));
         self.ask_for_four(store, plan);
     }
 
@@ -251,8 +251,12 @@ impl Worker {
             waiting[count] = part;
             count += usize::from(!is_in_hand);
         }
+        let unknown = take(&mut count);
+        for place in 0..unknown {
+            waiting[count] = waiting[place];
+            count += usize::from(store.nodes.get(waiting[place]).memo.claim(tag, store.nodes.is_shared));
+        }
         waiting.truncate(count);
-        waiting.retain(|&part| store.nodes.get(part).memo.claim(tag, store.nodes.is_shared));
         (frame.known, frame.parts_each) = (0, parts_each);
         let is_empty = waiting.is_empty();
         self.frames[self.depth - 1].waiting = waiting;
