@@ -1,8 +1,12 @@
 //! The whole grid as bands, and the halos that pass between them.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use super::band::{Band, Plan};
-use crate::Threads;
 use crate::isa::{Isa, Vector};
+use crate::{Backoff, Threads};
 
 #[derive(Clone)]
 pub(super) struct Bands<I: Isa> {
@@ -10,7 +14,7 @@ pub(super) struct Bands<I: Isa> {
     pub plan: Plan<I::Vector>,
     pub list: Vec<Band<I::Vector>>,
     /// What each band sent after the last batch, and room for what it sends after the next. Having
-    /// two lets a band finish while another has yet to start, so there is only one barrier a batch.
+    /// two lets a band finish a batch while its neighbour has yet to start it.
     halos: [Vec<Halos<I::Vector>>; 2],
     halos_are_current: bool,
 }
@@ -20,6 +24,19 @@ pub(super) struct Bands<I: Isa> {
 struct Halos<V> {
     upwards: Vec<V>,
     downwards: Vec<V>,
+}
+
+/// A band while threads are at work. Each waits only for its two neighbours, and the locks are never contended.
+#[repr(align(128))]
+struct Shared<'a, V> {
+    band: Mutex<&'a mut Band<V>>,
+    /// What it has sent upwards and downwards, for even and for odd batches.
+    halos: [[Mutex<&'a mut Vec<V>>; 2]; 2],
+    batches_done: AtomicUsize,
+}
+
+fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<I: Isa> Bands<I> {
@@ -67,50 +84,76 @@ impl<I: Isa> Bands<I> {
                 },
             );
         }
-        if !self.halos_are_current {
-            self.advance_bands(0, threads);
-            self.halos_are_current = true;
+        /// Less work than this is over before other threads have woken.
+        const FEWEST_SHARED_VECTORS: usize = 1 << 15;
+        let (isa, plan, most) = (self.isa, &self.plan, self.plan.blocking.depth);
+        // A batch of no generations only sends the halos.
+        let first = (!std::mem::replace(&mut self.halos_are_current, true)).then_some(0);
+        let depths =
+            first.into_iter().chain((0..generations).step_by(most).map(|done| most.min(generations - done)));
+        let [even, odd] = &mut self.halos;
+        let bands =
+            Vec::from_iter(self.list.iter_mut().zip(even).zip(odd).map(|((band, even), odd)| Shared {
+                band: Mutex::new(band),
+                halos: [even, odd].map(|Halos { upwards, downwards }| [upwards, downwards].map(Mutex::new)),
+                batches_done: AtomicUsize::new(0),
+            }));
+        let work = |thread: usize, threads: usize| {
+            for (batch, depth) in depths.clone().enumerate() {
+                (thread..bands.len())
+                    .step_by(threads)
+                    .for_each(|band| plan.advance(isa, &bands, band, batch, depth));
+            }
+        };
+        match generations * plan.layout.vectors() >= FEWEST_SHARED_VECTORS {
+            true => threads.together(&|thread| work(thread, threads.count())),
+            false => work(0, 1),
         }
-        while generations > 0 {
-            let depth = generations.min(self.plan.blocking.depth);
-            self.advance_bands(depth, threads);
-            generations -= depth;
-        }
-    }
-
-    fn advance_bands(&mut self, depth: usize, threads: &dyn Threads) {
-        let (isa, plan, count) = (self.isa, &self.plan, self.list.len());
-        let [received, sent] = &mut self.halos;
-        threads.for_each(self.list.iter_mut().zip(sent).enumerate(), |(index, (band, sent))| {
-            isa.run(
-                #[inline(always)]
-                || {
-                    if depth > 0 {
-                        let (above, _, below) = band.with_halos(depth);
-                        above.copy_from_slice(tail(
-                            &received[(index + count - 1) % count].downwards,
-                            above.len(),
-                        ));
-                        below.copy_from_slice(&received[(index + 1) % count].upwards[..below.len()]);
-                        band.advance(isa, plan, depth);
-                    }
-                    let (own, length) = (band.vectors(), sent.upwards.len());
-                    match index == 0 {
-                        true => plan.halo_below(&mut sent.upwards, own),
-                        false => sent.upwards.copy_from_slice(&own[..length]),
-                    }
-                    match index == count - 1 {
-                        true => plan.halo_above(&mut sent.downwards, own),
-                        false => sent.downwards.copy_from_slice(tail(own, length)),
-                    }
-                },
-            );
-        });
-        self.halos.swap(0, 1);
+        self.halos.rotate_left(depths.count() % 2);
     }
 }
 
 impl<V: Vector> Plan<V> {
+    /// Takes one band through a batch of `depth` generations.
+    fn advance(
+        &self,
+        isa: impl Isa<Vector = V>,
+        bands: &[Shared<V>],
+        index: usize,
+        batch: usize,
+        depth: usize,
+    ) {
+        let (count, mut band) = (bands.len(), locked(&bands[index].band));
+        let neighbours = [&bands[(index + count - 1) % count], &bands[(index + 1) % count]];
+        let mut backoff = Backoff::default();
+        while neighbours.iter().any(|neighbour| neighbour.batches_done.load(Acquire) < batch) {
+            backoff.wait();
+        }
+        if depth > 0 {
+            let (above, _, below) = band.with_halos(depth);
+            above.copy_from_slice(tail(&locked(&neighbours[0].halos[batch % 2][1]), above.len()));
+            below.copy_from_slice(&locked(&neighbours[1].halos[batch % 2][0])[..below.len()]);
+            band.advance(isa, self, depth);
+        }
+        let [mut upwards, mut downwards] = bands[index].halos[1 - batch % 2].each_ref().map(locked);
+        let (own, length) = (band.vectors(), upwards.len());
+        isa.run(
+            #[inline(always)]
+            || {
+                match index == 0 {
+                    true => self.halo_below(&mut upwards, own),
+                    false => upwards.copy_from_slice(&own[..length]),
+                }
+                match index == count - 1 {
+                    true => self.halo_above(&mut downwards, own),
+                    false => downwards.copy_from_slice(tail(own, length)),
+                }
+            },
+        );
+        drop((upwards, downwards));
+        bands[index].batches_done.store(batch + 1, Release);
+    }
+
     /// Fills the halo above every patch from `rows`, which end with the patches' last row.
     #[inline(always)]
     fn halo_above(&self, halo: &mut [V], rows: &[V]) {

@@ -131,9 +131,9 @@ impl Layout {
         })
     }
 
-    /// The most bands worth sharing the rows among: each must outweigh its halos and the barrier.
+    /// The most bands worth sharing the rows among: each must outweigh its halos and the waiting.
     pub fn useful_bands(&self) -> usize {
-        (self.vectors() / 4096).min(self.rows.lines / 32).max(1)
+        (self.vectors() / 1024).min(self.rows.lines / 32).max(1)
     }
 
     /// The sizes of loops that suit the caches.
@@ -144,6 +144,7 @@ impl Layout {
         // A wave of n generations has 2n + 2 rows in hand.
         let fitting = |bytes: usize| (bytes / row_bytes / 2).saturating_sub(1);
         let wanted = if rows * row_bytes <= FIRST_CACHE_BYTES { 1 } else { (rows / 64).max(1) };
+        let wanted = if bands > 1 { wanted.max(4) } else { wanted };
         let most = fitting(SECOND_CACHE_BYTES).min(MOST_VECTOR_STEPS * bands / self.vectors()).clamp(4, 32);
         let depth: usize = 1 << wanted.min(most).min(rows - self.rows.overlap()).ilog2();
         let wave = match fitting(FIRST_CACHE_BYTES) {

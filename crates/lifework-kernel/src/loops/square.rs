@@ -82,6 +82,12 @@ impl Square {
         self.0[place_of_row::<I::Vector>(row)]
     }
 
+    /// A bit for each row with a live cell.
+    #[inline(always)]
+    pub(crate) fn live_rows<I: Isa>(&self) -> u64 {
+        (0..64).rev().fold(0, |rows, row| rows << 1 | u64::from(self.row_on::<I>(row) != 0))
+    }
+
     #[inline(always)]
     pub(crate) fn population(&self) -> u64 {
         self.0.iter().map(|row| u64::from(row.count_ones())).sum()

@@ -19,6 +19,7 @@
 mod axis;
 mod border;
 mod page;
+mod small;
 mod step;
 mod visit;
 mod window;
@@ -27,6 +28,7 @@ mod work_list;
 
 pub use axis::Axis;
 pub use page::{HALO, Job, PAGE, Page, Place, TILE_SIDE, Tile, population};
+pub use small::SmallResults;
 pub use step::Step;
 pub use window::reached_from;
 pub use work_list::WorkList;

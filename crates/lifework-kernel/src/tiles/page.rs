@@ -1,5 +1,8 @@
 //! Tiles, and the pages that they are kept and visited in.
 
+use std::ops::Range;
+
+use crate::bits;
 use crate::isa::{InstructionSet, Isa, with_isa};
 use crate::loops::Square;
 
@@ -10,8 +13,34 @@ pub const TILE_SIDE: usize = 64 - 2 * HALO;
 /// The tiles in a page, so that a word has a bit for each.
 pub const PAGE: usize = 64;
 
+/// The lines of a square that hold a tile.
+pub(super) const MIDDLE: Range<usize> = HALO..HALO + TILE_SIDE;
+
 /// One phase of some tiles.
-pub type Page = [Square; PAGE];
+pub struct Page {
+    pub(super) squares: [Square; PAGE],
+    /// For each square, a bit for each row that may have a live cell.
+    pub(super) live_rows: [u64; PAGE],
+}
+
+impl Page {
+    /// No cell is alive.
+    pub const EMPTY: Self = Self { squares: [Square::EMPTY; PAGE], live_rows: [0; PAGE] };
+
+    /// A tile's cells.
+    #[inline(always)]
+    pub fn square(&self, slot: usize) -> &Square {
+        &self.squares[slot]
+    }
+
+    /// A tile's cells.
+    #[inline(always)]
+    pub fn square_mut(&mut self, slot: usize) -> &mut Square {
+        self.live_rows[slot] = bits(MIDDLE);
+        &mut self.squares[slot]
+    }
+}
+
 /// A tile's column and row, counted in tiles.
 pub type Place = [i64; 2];
 
@@ -56,7 +85,7 @@ pub fn population(set: InstructionSet, pages: &[Box<Page>]) -> u64 {
         #[inline(always)]
         || {
             let mut population = 0;
-            for square in pages.iter().flat_map(|page| page.iter()) {
+            for square in pages.iter().flat_map(|page| &page.squares) {
                 population += square.population();
             }
             population

@@ -2,6 +2,7 @@
 
 use super::axis::Axis;
 use super::page::{PAGE, Page, Tile};
+use super::small::SmallResults;
 use crate::backend::Schedule;
 use crate::isa::InstructionSet;
 use crate::loops::Square;
@@ -24,17 +25,27 @@ pub struct Step<'a> {
     pub tiles: &'a [Tile],
     /// Their cells in the phase that is read.
     pub from: &'a [Box<Page>],
+    /// What has been found under this schedule.
+    pub small: &'a SmallResults,
 }
 
 impl Step<'_> {
-    /// The four squares under a tile's window, in reading order.
+    /// The numbers of the four tiles under a tile's window, in reading order.
+    #[inline(always)]
+    pub(super) fn tiles_under(&self, page: usize, slot: usize, phase: usize) -> [usize; 4] {
+        let own = page * PAGE + slot;
+        let [beside, other_row, diagonal] = self.tiles[own].links[phase];
+        match phase {
+            0 => [own, beside as usize, other_row as usize, diagonal as usize],
+            _ => [diagonal as usize, other_row as usize, beside as usize, own],
+        }
+    }
+
+    /// Their squares.
     #[inline(always)]
     pub(super) fn quarters(&self, page: usize, slot: usize, phase: usize) -> [&Square; 4] {
-        let (own, links) = (&self.from[page][slot], &self.tiles[page * PAGE + slot].links[phase]);
-        let linked = |link: usize| &self.from[links[link] as usize / PAGE][links[link] as usize % PAGE];
-        match phase {
-            0 => [own, linked(0), linked(1), linked(2)],
-            _ => [linked(2), linked(1), linked(0), own],
-        }
+        let tiles = self.tiles_under(page, slot, phase);
+        let square = |tile: usize| self.from[tiles[tile] / PAGE].square(tiles[tile] % PAGE);
+        [square(0), square(1), square(2), square(3)]
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use super::page::{Job, PAGE, Page};
+use super::small;
 use super::step::Step;
 use super::window::{gather, keep_middle};
 use super::window_batch::{WINDOWS, WindowBatch};
@@ -43,7 +44,7 @@ impl Step<'_> {
                 }
             },
         );
-        ones(job.slots & on_border).for_each(|slot| self.visit_border(isa, job, slot, &mut to[slot]));
+        ones(job.slots & on_border).for_each(|slot| self.visit_border(isa, job, slot, to.square_mut(slot)));
     }
 
     /// Visits the first of the `waiting` tiles, and returns the others.
@@ -59,6 +60,10 @@ impl Step<'_> {
         let (mut slots, mut count, mut busy) = ([0u8; WINDOWS], 0, 0);
         while waiting != 0 && count < WINDOWS {
             let slot = waiting.trailing_zeros() as usize % PAGE;
+            waiting &= waiting - 1;
+            if self.visit_small::<I, PHASE>(isa, job, slot, to) {
+                continue;
+            }
             if self.prefetches {
                 self.prefetch(job.page, slot, to);
             }
@@ -71,23 +76,31 @@ impl Step<'_> {
             );
             job.blank |= u64::from(is_blank) << slot;
             busy |= u64::from(!is_blank) << count;
-            (slots[count], count, waiting) = (slot as u8, count + 1, waiting & (waiting - 1));
+            (slots[count], count) = (slot as u8, count + 1);
         }
         let moved = windows.advance(isa, busy, self.schedule, self.generations);
         let with_slot = |window: usize| (window % WINDOWS, usize::from(slots[window % WINDOWS]) % PAGE);
         for (window, slot) in ones(moved).map(with_slot) {
-            job.note(slot, keep_middle::<I, PHASE>(isa, &mut to[slot], windows.moved_rows(isa, window)));
+            job.note(
+                slot,
+                keep_middle::<I, PHASE>(isa, to.square_mut(slot), windows.moved_rows(isa, window)),
+            );
+            // Finding the live rows is worth its time only where the next window may be a small one.
+            if windows.live_width(window) <= small::SIDE {
+                to.live_rows[slot] = to.squares[slot].live_rows::<I>();
+            }
         }
         for (window, slot) in ones(bits(0..count) ^ moved).map(with_slot) {
             job.note(
                 slot,
                 keep_middle::<I, PHASE>(
                     isa,
-                    &mut to[slot],
+                    to.square_mut(slot),
                     #[inline(always)]
                     |index| windows.rows(isa, window, index),
                 ),
             );
+            to.live_rows[slot] &= (busy >> window & 1).wrapping_neg();
         }
         waiting
     }
@@ -95,9 +108,9 @@ impl Step<'_> {
     /// Asks for the square that a visit will write, and one that is likely to be read soon.
     #[inline(always)]
     fn prefetch(&self, page: usize, slot: usize, to: &Page) {
-        let ahead = &self.from[(page + 2).min(self.from.len() - 1)][slot];
+        let ahead = self.from[(page + 2).min(self.from.len() - 1)].square(slot);
         for line in (0..64).step_by(8) {
-            prefetch(&to[slot].0[line]);
+            prefetch(&to.square(slot).0[line]);
             prefetch(&ahead.0[line]);
         }
     }

@@ -2,13 +2,10 @@
 
 use std::ops::Range;
 
-use super::page::{HALO, TILE_SIDE};
+use super::page::{HALO, MIDDLE, TILE_SIDE};
 use crate::bits;
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::loops::{Square, place_of_row};
-
-/// The lines of a square that hold a tile.
-const MIDDLE: Range<usize> = HALO..HALO + TILE_SIDE;
 
 /// One vector of the window over four squares.
 #[inline(always)]
@@ -18,8 +15,7 @@ pub(super) fn gather<I: Isa, const PHASE: usize>(
     index: usize,
 ) -> I::Vector {
     let is_upper = const { &rectangle::<I::Vector>(0..split(PHASE), 0..64) };
-    // Line n of the window is line n + back of the first square, or line n - on of the second.
-    let (back, on) = (MIDDLE.end - split(PHASE), split(PHASE) - MIDDLE.start);
+    let (back, on) = offsets(PHASE);
     let upper = joined(isa, [a, b], index + back, (back, on));
     is_upper.vector(isa, index).select(upper, joined(isa, [c, d], index + 64 - on, (back, on)))
 }
@@ -86,12 +82,17 @@ pub fn reached_from(set: InstructionSet, square: &Square) -> [bool; 4] {
 }
 
 /// How many lines of a window lie on the first of two tiles.
-const fn split(phase: usize) -> usize {
+pub(super) const fn split(phase: usize) -> usize {
     if phase == 0 { TILE_SIDE } else { 2 * HALO }
 }
 
+/// Line n of a window is line n + back of the first square, or line n - on of the second.
+pub(super) const fn offsets(phase: usize) -> (usize, usize) {
+    (MIDDLE.end - split(phase), split(phase) - MIDDLE.start)
+}
+
 /// The lines of a square, just written from `phase`, that its neighbours' next windows hold.
-const fn facing(phase: usize) -> Range<usize> {
+pub(super) const fn facing(phase: usize) -> Range<usize> {
     if phase == 0 { MIDDLE.end - 2 * HALO..MIDDLE.end } else { MIDDLE.start..MIDDLE.start + 2 * HALO }
 }
 

@@ -91,6 +91,12 @@ impl WindowBatch {
         hosts
     }
 
+    /// How many columns the live cells of a window spanned when it was filled. It is not empty.
+    #[inline(always)]
+    pub fn live_width(&self, window: usize) -> usize {
+        width(self.live[window], 0) as usize
+    }
+
     /// A vector of a window that was not moved.
     #[inline(always)]
     pub fn rows<I: Isa>(&self, isa: I, window: usize, index: usize) -> I::Vector {

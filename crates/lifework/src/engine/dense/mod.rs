@@ -11,14 +11,17 @@ use lifework_kernel::chance::RowDesign;
 use lifework_kernel::dense::{Design, Lattice, Layout, Ring};
 use recurrence::Recurrence;
 
+use super::thread_tuner::ThreadTuner;
 use super::{Engine, Stepper, Task};
 use crate::pattern::{BLOCK_BYTES, BLOCK_SIDE, Cells, Viewport};
-use crate::platform::{Deadline, Executor};
+use crate::platform::{Deadline, Executor, Instant};
 use crate::topology::first_line;
 use crate::{Chance, Edges, Integer, Rect, Result};
 
 /// A round is long enough to hide the look at the clock and at the snapshot.
 const VECTOR_STEPS_A_ROUND: usize = 1 << 14;
+/// A band's batch of so few vector steps is far shorter than the turns that a busy system gives its threads.
+const SMALL_BATCH: usize = 1 << 18;
 
 /// The lattice's width and height, with any ring.
 fn size(task: &Task) -> (usize, usize) {
@@ -52,21 +55,26 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
     let layout = Layout::new(set, width, height);
     let ring = (ring_width(task) > 0).then(|| Ring::new(&layout, &|x, y| task.grid.seen_from_corner(x, y)));
-    let executor =
-        Executor::new(task.settings.threads_for(if ring.is_some() { 1 } else { layout.useful_bands() }));
-    let (bands, wraps) = (executor.threads().count(), task.grid.joins() == Edges::Wrap.into());
+    let bands = task.settings.threads_for(if ring.is_some() { 1 } else { layout.useful_bands() });
+    let wraps = task.grid.joins() == Edges::Wrap.into();
     let blocking = layout.blocking(set, bands);
     let extent = Rect::new(first_line(width as u64), first_line(height as u64), width, height);
     let source = |top: usize, rows: usize| cells.window(extent.x(), &(extent.y() + top), width, rows);
     let design = Design { rule: *task.rule.table(), layout, blocking, bands, wraps, ring };
     let bytes = layout.vectors() as u64 * set.vector_bytes() as u64;
+    let round =
+        (VECTOR_STEPS_A_ROUND * if bands > 1 { 16 } else { 1 } / layout.vectors()).next_power_of_two();
+    let is_small = layout.vectors() * blocking.depth / bands < SMALL_BATCH;
+    let executor = Executor::new(if layout.vectors() < VECTOR_STEPS_A_ROUND { 1 } else { bands });
     Ok(Box::new(Dense {
         lattice: design.fill(set, &source, &executor),
+        tuner: (bands > 1 && is_small).then(|| ThreadTuner::new(2)),
         extent,
         bands,
         bytes,
-        round: (VECTOR_STEPS_A_ROUND / layout.vectors()).next_power_of_two().clamp(blocking.depth, 64) as u64,
+        round: round.clamp(blocking.depth, 64) as u64,
         has_room_to_watch: task.settings.memory.allows(bytes_needed(task)? + u128::from(bytes)),
+        stepped: 0,
         recurrence: None,
         period: None,
     }))
@@ -90,11 +98,13 @@ fn load_rows(cells: &Cells, task: &Task, chance: Chance) -> Result<Box<dyn Stepp
     };
     Ok(Box::new(Dense {
         lattice: design.fill(set, &source),
+        tuner: None,
         extent,
         bands: task.settings.threads_for((words / WORDS_A_BAND).min(height)),
         bytes: RowDesign::bytes(size, !task.grid.is_straight()) as u64,
         round: (VECTOR_STEPS_A_ROUND / words).clamp(1, 64) as u64,
         has_room_to_watch: false,
+        stepped: 0,
         recurrence: None,
         period: None,
     }))
@@ -105,10 +115,14 @@ struct Dense {
     /// The cells of the lattice.
     extent: Rect,
     bands: usize,
+    /// For bands that wait for each other so often that one thread is faster on a busy machine.
+    tuner: Option<ThreadTuner>,
     /// Those of the lattice, without a snapshot.
     bytes: u64,
     /// The generations between looks at the clock.
     round: u64,
+    /// The generations that have been computed, and not skipped.
+    stepped: u64,
     has_room_to_watch: bool,
     recurrence: Option<Recurrence>,
     /// A number of generations after which the grid is known to be the same again.
@@ -116,6 +130,11 @@ struct Dense {
 }
 
 impl Dense {
+    fn advance_on(&mut self, threads: usize, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
+        let executor = Executor::new(threads);
+        executor.install(|| self.advance_in_rounds(remaining, deadline, &executor))
+    }
+
     fn advance_in_rounds(
         &mut self,
         remaining: &mut Integer,
@@ -135,6 +154,7 @@ impl Dense {
             let generations = remaining.to_u64().map_or(self.round, |remaining| remaining.min(self.round));
             self.lattice.advance(generations as usize, executor);
             *remaining -= generations;
+            self.stepped += generations;
             if let Some(recurrence) = self.recurrence.as_mut().filter(|_| generations > 0) {
                 self.period = recurrence.observe(self.lattice.as_ref(), generations);
             }
@@ -156,8 +176,21 @@ impl Dense {
 
 impl Stepper for Dense {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
-        let executor = Executor::new(self.bands);
-        executor.install(|| self.advance_in_rounds(remaining, deadline, &executor))
+        let Some(mut tuner) = self.tuner.take() else {
+            return self.advance_on(self.bands, remaining, deadline);
+        };
+        let mut outcome = Ok(());
+        while outcome.is_ok() {
+            let (start, before) = (Instant::now(), self.stepped);
+            let threads = if tuner.is_threaded() && *remaining >= self.round { self.bands } else { 1 };
+            outcome = self.advance_on(threads, remaining, &deadline.at_latest(start + tuner.time_left()));
+            tuner.record(self.stepped - before, start.elapsed());
+            if *remaining == 0 || deadline.is_due() {
+                break;
+            }
+        }
+        self.tuner = Some(tuner);
+        outcome
     }
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {

@@ -230,7 +230,8 @@ impl Stepper for HashLife {
         let mut known = self.populations.lock().unwrap_or_else(PoisonError::into_inner);
         let population = self.universe.population(&self.store, &mut known);
         let bytes = (known.capacity() * size_of::<(usize, Integer)>()) as u64;
-        if bytes > self.bytes() / 8 || self.store.limit.spare(self.bytes() + 2 * bytes).is_none() {
+        // A larger map is slower than counting afresh.
+        if bytes > 2 << 20 || self.store.limit.spare(self.bytes() + 2 * bytes).is_none() {
             *known = FxHashMap::default();
         }
         population

@@ -13,7 +13,7 @@ use crate::platform::MemoryLimit;
 
 /// Two squares, the tile's links and entry in the index, and its share of the cells when exported.
 const TILE_BYTES: u64 =
-    2 * size_of::<Square>() as u64 + 160 + BLOCK_BYTES * (TILE_SIDE * TILE_SIDE) as u64 / 4096;
+    2 * size_of::<Square>() as u64 + 176 + BLOCK_BYTES * (TILE_SIDE * TILE_SIDE) as u64 / 4096;
 const WORK: &str = "the tiled engine";
 /// The tile that stands for every missing one. It stays empty.
 const NONE: u32 = 0;
@@ -76,11 +76,11 @@ impl Arena {
     }
 
     pub fn square(&self, tile: usize, phase: usize) -> &Square {
-        &self.squares[phase][tile / PAGE][tile % PAGE]
+        self.squares[phase][tile / PAGE].square(tile % PAGE)
     }
 
     pub fn square_mut(&mut self, tile: usize, phase: usize) -> &mut Square {
-        &mut self.squares[phase][tile / PAGE][tile % PAGE]
+        self.squares[phase][tile / PAGE].square_mut(tile % PAGE)
     }
 
     /// The tile at a place, or the empty one that stands for it.
@@ -95,8 +95,7 @@ impl Arena {
     fn allocate(&mut self) -> usize {
         if self.tiles.len().is_multiple_of(PAGE) {
             for (squares, awake) in self.squares.iter_mut().zip(&mut self.awake) {
-                let page = vec![Square::EMPTY; PAGE].try_into();
-                squares.push(page.unwrap_or_else(|_| unreachable!("it has a page's length")));
+                squares.push(Box::new(Page::EMPTY));
                 awake.add_page();
             }
             self.flags.push(Flags { used: 0, on_border: 0, blank: [u64::MAX; 2] });

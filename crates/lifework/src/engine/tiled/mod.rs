@@ -7,7 +7,7 @@ mod transfer;
 mod tests;
 
 use arena::Arena;
-use lifework_kernel::tiles::{self, HALO, Job, Step};
+use lifework_kernel::tiles::{self, HALO, Job, SmallResults, Step};
 use lifework_kernel::{InstructionSet, Schedule};
 
 use super::thread_tuner::ThreadTuner;
@@ -40,6 +40,7 @@ struct Tiled {
     /// through the same again.
     strides: [(u32, usize); 2],
     batch: Vec<Job>,
+    small: SmallResults,
     /// How many tiles were in the latest batch, which foretells the next.
     visits: usize,
     total_visits: u64,
@@ -99,13 +100,14 @@ impl Tiled {
     }
 
     fn visit_batch(&mut self, executor: &Executor) -> Result<()> {
-        let Self { set, phase, ref schedule, ref mut arena, ref mut batch, .. } = *self;
+        let Self { set, phase, ref schedule, ref small, ref mut arena, ref mut batch, .. } = *self;
         self.visits = arena.take_batch(phase, BATCH, batch)?;
         self.total_visits += self.visits as u64;
         let [from, to] = arena.squares.get_disjoint_mut([phase, phase ^ 1]).expect("the phases differ");
         let (tiles, flags, generations) = (&arena.tiles[..], &arena.flags[..], self.strides[phase].0);
         let prefetches = self.visits > VISITS_IN_CACHE;
-        let step = Step { set, schedule, generations, phase, prefetches, axes: arena.axes, tiles, from };
+        let step =
+            Step { set, schedule, generations, phase, prefetches, axes: arena.axes, tiles, from, small };
         let (mut pages, mut passed) = (to.iter_mut(), 0);
         let jobs = batch.iter_mut().map(|job| {
             let skipped = job.page - std::mem::replace(&mut passed, job.page + 1);

@@ -50,6 +50,7 @@ impl Tiled {
             batch: Vec::new(),
             visits: 0,
             total_visits: 0,
+            small: Default::default(),
             tuner: ThreadTuner::new(1),
         })
     }
