@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from contenders import Contender, GolEngines, Golly, Lifelib, LifelibTiles
+import machine
+from contenders import Contender, GolEngines, Golly, Life, Lifelib, LifelibTiles
 from races import AutoCost, GeometricMean, PeakMemory, Race, whole_life
-from rows import Row
+from rows import Ratio, Row
 from workloads import PatternFile, Soup, Workload
 
 LIFELIB, TILES, GOL_ONE, GOL_TWO = Lifelib(), LifelibTiles(), GolEngines(workers=1), GolEngines(workers=2)
@@ -29,4 +30,8 @@ def rows() -> Iterator[Row]:
         yield races[-1]
         yield AutoCost(f"{name}, auto", workload, ["hashlife", "tiled"])
         yield PeakMemory(f"{name}, peak memory", workload, Golly("HashLife"))
+    if machine.cores() >= 2:
+        one, two = (Life(threads, ("--engine", "hashlife")) for threads in (1, 2))
+        for name in ["gemini", "pi"]:
+            yield Ratio(f"{name}, two threads", WORKLOADS[name][0], two, one, floor=1.4, goal=1.9)
     yield GeometricMean("geometric mean, best peer", races, floor=2.7, goal=5)

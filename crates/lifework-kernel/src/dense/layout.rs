@@ -144,7 +144,7 @@ impl Layout {
         // A wave of n generations has 2n + 2 rows in hand.
         let fitting = |bytes: usize| (bytes / row_bytes / 2).saturating_sub(1);
         let wanted = if rows * row_bytes <= FIRST_CACHE_BYTES { 1 } else { (rows / 64).max(1) };
-        let wanted = if bands > 1 { wanted.max(4) } else { wanted };
+        let wanted = if bands > 1 { wanted.max((rows / 8).clamp(4, 8)) } else { wanted };
         let most = fitting(SECOND_CACHE_BYTES).min(MOST_VECTOR_STEPS * bands / self.vectors()).clamp(4, 32);
         let depth: usize = 1 << wanted.min(most).min(rows - self.rows.overlap()).ilog2();
         let wave = match fitting(FIRST_CACHE_BYTES) {

@@ -2,6 +2,7 @@
 //!
 //! Such a window is read from its few live rows, and its result is looked up. Only those rows are written.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -62,13 +63,16 @@ impl Step<'_> {
         if live_rows >> first >> SIDE != 0 {
             return false;
         }
-        let (squares, mut rows) = (self.quarters(job.page, slot, PHASE), [0; SIDE]);
-        for (line, row) in (first..).zip(&mut rows) {
-            // A line past the window's last is masked, and wraps only so that it can be read.
-            let (west, source) = if line < split(PHASE) { (0, line + back) } else { (2, (line - on) % 64) };
-            let cells =
-                squares[west].row_on::<I>(source) >> back | squares[west + 1].row_on::<I>(source) << on;
-            *row = if line < 64 { cells } else { 0 };
+        let mut rows = [0; SIDE];
+        if live_rows != 0 {
+            let squares = self.quarters(job.page, slot, PHASE);
+            for (line, row) in (first..).zip(&mut rows) {
+                let (upper, lower) = ((0, line + back), (2, line.wrapping_sub(on)));
+                let (west, source) = select_unpredictable(line < split(PHASE), upper, lower);
+                let [west, east] =
+                    [squares[west].row_on::<I>(source % 64), squares[west + 1].row_on::<I>(source % 64)];
+                *row = (west >> back | east << on) & u64::from(line < 64).wrapping_neg();
+            }
         }
         let Some((cells, left, top)) = packed(rows) else { return false };
         let result = if cells == 0 { 0 } else { self.small_result(isa, cells) };
@@ -76,14 +80,15 @@ impl Step<'_> {
             return false;
         }
         job.blank |= u64::from(cells == 0) << slot;
-        // These are `REACH` too large, which keeps them from being negative.
-        let (left, top) = (left + (result as usize & 15), first + top + (result as usize >> 4 & 15));
-        let moved =
-            |bits: u64, places: usize| (u128::from(bits) << places >> REACH) as u64 & crate::bits(MIDDLE);
+        // Whatever is rotated past one side lands in the other's halo, since it has gone no further than that.
+        let left = (left + (result as usize & 15)).wrapping_sub(REACH) as u32;
+        let top = (first + top + (result as usize >> 4 & 15)).wrapping_sub(REACH);
         let (cells, square) = (result >> 8, &mut to.squares[slot]);
+        let height = (64 - cells.leading_zeros()).div_ceil(SIDE as u32);
+        let lines = ((1u64 << height) - 1).rotate_left(top as u32) & bits(MIDDLE);
         let (mut changes, mut changes_in_rows, mut live_rows) = (0, 0, 0);
-        for line in ones(to.live_rows[slot] | moved(if cells == 0 { 0 } else { bits(0..SIDE) }, top)) {
-            let row = moved(row_of(cells, (line + REACH).wrapping_sub(top)), left);
+        for line in ones(to.live_rows[slot] | lines) {
+            let row = row_of(cells, line.wrapping_sub(top)).rotate_left(left) & bits(MIDDLE);
             let changed = row ^ std::mem::replace(&mut square.0[place_of_row::<I::Vector>(line)], row);
             changes |= changed;
             changes_in_rows |= if facing(PHASE).contains(&line) { changed } else { 0 };

@@ -61,11 +61,11 @@ impl Step<'_> {
         while waiting != 0 && count < WINDOWS {
             let slot = waiting.trailing_zeros() as usize % PAGE;
             waiting &= waiting - 1;
-            if self.visit_small::<I, PHASE>(isa, job, slot, to) {
-                continue;
-            }
+            // Out of the cache, a look at four more lines would cost every visit more than it saves on some.
             if self.prefetches {
                 self.prefetch(job.page, slot, to);
+            } else if self.visit_small::<I, PHASE>(isa, job, slot, to) {
+                continue;
             }
             let quarters = self.quarters(job.page, slot, PHASE);
             let is_blank = windows.fill(
@@ -86,7 +86,7 @@ impl Step<'_> {
                 keep_middle::<I, PHASE>(isa, to.square_mut(slot), windows.moved_rows(isa, window)),
             );
             // Finding the live rows is worth its time only where the next window may be a small one.
-            if windows.live_width(window) <= small::SIDE {
+            if windows.live_width(window) <= small::SIDE && !self.prefetches {
                 to.live_rows[slot] = to.squares[slot].live_rows::<I>();
             }
         }

@@ -27,7 +27,7 @@ impl ThreadTuner {
         Self {
             trial,
             is_threaded: true,
-            interval: trial,
+            interval: 16 * trial,
             rate_to_beat: None,
             spent: Duration::ZERO,
             visits: 0,

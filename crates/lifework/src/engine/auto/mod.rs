@@ -6,6 +6,7 @@
 
 mod meter;
 mod policy;
+mod runner;
 mod unloaded;
 
 #[cfg(test)]
@@ -13,14 +14,14 @@ mod tests;
 
 use std::time::Duration;
 
-use meter::Meter;
 use policy::{MARGIN, SHORTEST_TRIAL, learns};
+use runner::{Runner, Slice};
 use unloaded::Unloaded;
 
 use super::capabilities::Capabilities;
 use super::{Engine, Stepper, Task};
 use crate::pattern::{Cells, Viewport};
-use crate::platform::{self, Deadline, Instant};
+use crate::platform::{self, Deadline, Executor, Instant};
 use crate::{Error, ErrorKind, Integer, Rect, Result};
 
 /// Refuses a world that no engine can run, with the dense engine's reason.
@@ -46,15 +47,6 @@ struct Candidate {
     /// Seconds that it has had as a challenger.
     tried: f64,
     has_failed: bool,
-}
-
-struct Runner {
-    stepper: Box<dyn Stepper>,
-    /// Generations behind the leader.
-    lag: Integer,
-    meter: Meter,
-    /// Seconds that would be lost by loading it afresh.
-    invested: f64,
 }
 
 struct Race {
@@ -105,7 +97,7 @@ impl Race {
         let stepper =
             load_into(candidate.engine, cells, &self.task).inspect_err(|_| candidate.has_failed = true)?;
         let invested = start.elapsed().as_secs_f64();
-        candidate.runner = Some(Runner { stepper, lag: Integer::ZERO, meter: Meter::default(), invested });
+        candidate.runner = Some(Runner::new(stepper, invested));
         Ok(())
     }
 
@@ -124,29 +116,74 @@ impl Race {
         Err(first_error.unwrap_or_else(|| Error::unsupported("no engine can run this world")))
     }
 
-    /// Lets one engine run for a slice of time.
-    fn run(
+    fn is_trial_beside(&self) -> bool {
+        self.trial.is_some() && policy::has_spare_thread(self.blocks, self.spent, &self.task)
+    }
+
+    /// Gives a slice of time to the challenger on trial, or to the incumbent, or with two threads to both.
+    fn take_slice(
         &mut self,
-        candidate: usize,
-        seconds: f64,
+        executor: &Executor,
         remaining: &mut Integer,
         deadline: &Deadline,
     ) -> Result<()> {
-        let (start, Candidate { engine, runner, tried, .. }) =
-            (Instant::now(), &mut self.candidates[candidate]);
-        let runner = runner.as_mut().expect("it is running");
-        let deadline = deadline.at_latest(start + Duration::from_secs_f64(seconds));
-        let wanted = &*remaining + &runner.lag;
-        let mut left = wanted.clone();
-        let outcome = runner.stepper.advance(&mut left, &deadline);
+        let slice = (self.spent / 8.0).clamp(SHORTEST_TRIAL / 2.0, 0.02);
+        let (candidate, left) = self.trial.unwrap_or((self.incumbent, slice));
+        let chosen = &[candidate, self.incumbent][..executor.threads().count()];
+        let has_incumbent = chosen.contains(&self.incumbent);
+        let end =
+            Instant::now() + Duration::from_secs_f64(if has_incumbent { slice } else { left.min(slice) });
+        self.run(chosen, executor, remaining, &deadline.at_latest(end))?;
+        if has_incumbent
+            && self.trial.is_none()
+            && let Some(challenger) =
+                (0..self.candidates.len()).find(|&other| self.trial_due(other, remaining).is_some())
+        {
+            self.begin_trial(challenger, remaining);
+        }
+        self.drop_idle_challengers();
+        Ok(())
+    }
 
-        let seconds = start.elapsed().as_secs_f64();
-        runner.meter.record((wanted - &left).to_f64(), seconds);
+    /// Lets some engines run, each on a thread of its own, and acts on what comes of that.
+    fn run(
+        &mut self,
+        chosen: &[usize],
+        executor: &Executor,
+        remaining: &mut Integer,
+        deadline: &Deadline,
+    ) -> Result<()> {
+        let mut slices = [None, None];
+        let runners = self.candidates.iter_mut().enumerate().filter(|(place, _)| chosen.contains(place));
+        executor.threads().for_each(runners.zip(&mut slices), |((place, candidate), slice)| {
+            *slice =
+                Some((place, candidate.runner.as_mut().expect("it is running").run(remaining, deadline)));
+        });
+        let mut failures = Vec::new();
+        for (place, Slice { left, seconds, outcome }) in slices.into_iter().flatten() {
+            self.record(place, left, seconds, remaining);
+            failures.extend(outcome.err().map(|error| (place, error)));
+        }
+        // The incumbent's failure starts the race anew, so it comes last.
+        failures.sort_by_key(|&(place, _)| place == self.incumbent);
+        if failures.is_empty() && chosen[0] != self.incumbent {
+            self.judge(chosen[0]);
+        }
+        failures.into_iter().try_for_each(|(place, error)| self.retire(place, error))
+    }
+
+    /// Notes that an engine has run for so long, and has so many generations `left`.
+    fn record(&mut self, candidate: usize, left: Integer, seconds: f64, remaining: &mut Integer) {
+        let Candidate { engine, runner, tried, .. } = &mut self.candidates[candidate];
+        let runner = runner.as_mut().expect("it is running");
         runner.invested += if learns(*engine) { seconds } else { 0.0 };
         runner.lag = left - &*remaining;
-        *(if candidate == self.incumbent { &mut self.spent } else { tried }) += seconds;
-        self.trial =
-            self.trial.map(|(challenger, left)| (challenger, left - seconds)).filter(|trial| trial.1 > 0.0);
+        if candidate == self.incumbent {
+            self.spent += seconds;
+        } else {
+            *tried += seconds;
+            self.trial = self.trial.map(|(own, left)| (own, left - seconds)).filter(|trial| trial.1 > 0.0);
+        }
         if runner.lag < 0 {
             let gain = -&runner.lag;
             if !self.used.contains(engine) {
@@ -160,7 +197,6 @@ impl Race {
             *remaining -= gain;
             self.leader = candidate;
         }
-        outcome
     }
 
     /// Takes a failed engine out of the race. Fails too if no other can take over.
@@ -189,8 +225,7 @@ impl Race {
             return Ok(());
         }
         let stepper = Box::new(Unloaded { cells, reason: error.clone() });
-        self.candidates[candidate].runner =
-            Some(Runner { stepper, lag: Integer::ZERO, meter: Meter::default(), invested: 0.0 });
+        self.candidates[candidate].runner = Some(Runner::new(stepper, 0.0));
         self.leader = candidate;
         Err(error)
     }
@@ -297,20 +332,19 @@ impl Race {
 impl Stepper for Race {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         loop {
-            let slice = (self.spent / 8.0).clamp(SHORTEST_TRIAL / 2.0, 0.02);
-            let (candidate, left) = self.trial.unwrap_or((self.incumbent, slice));
-            match self.run(candidate, left.min(slice), remaining, deadline) {
-                Err(error) => self.retire(candidate, error)?,
-                Ok(()) if candidate != self.incumbent => self.judge(candidate),
-                Ok(()) => {
-                    if let Some(challenger) =
-                        (0..self.candidates.len()).find(|&other| self.trial_due(other, remaining).is_some())
-                    {
-                        self.begin_trial(challenger, remaining);
+            if self.is_trial_beside() {
+                // From one of the two threads, the other is reached without waking either.
+                let executor = Executor::new(2);
+                executor.install(|| -> Result<()> {
+                    self.take_slice(&executor, remaining, deadline)?;
+                    while self.is_trial_beside() && *remaining > 0 && !deadline.is_due() {
+                        self.take_slice(&executor, remaining, deadline)?;
                     }
-                }
+                    Ok(())
+                })?;
+            } else {
+                self.take_slice(&Executor::default(), remaining, deadline)?;
             }
-            self.drop_idle_challengers();
             if *remaining == 0 || deadline.is_due() {
                 return Ok(());
             }

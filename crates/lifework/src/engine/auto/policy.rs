@@ -10,6 +10,9 @@ pub(super) const MARGIN: f64 = 1.3;
 /// A shorter trial would measure only the warming of caches.
 pub(super) const SHORTEST_TRIAL: f64 = 1e-3;
 
+/// In a brief trial, HashLife would not get past the first steps of a larger pattern.
+const FEW_BLOCKS: u64 = 128;
+
 /// The engines that can run this world, the likeliest first.
 pub(super) fn candidates(cells: &Cells, task: &Task) -> Vec<Engine> {
     use Engine::{Dense, HashLife, Tiled};
@@ -71,13 +74,17 @@ pub(super) fn trial_length(entry: f64, tried: f64) -> f64 {
 pub(super) fn allowance(incumbent: Engine, challenger: Engine, spent: f64, ahead: f64, blocks: u64) -> f64 {
     const SHARE: f64 = 0.05;
     const UNNOTICED: f64 = 0.01;
-    /// In that time HashLife would not get past the first steps of a larger pattern.
-    const FEW_BLOCKS: u64 = 128;
     let unnoticed = if blocks <= FEW_BLOCKS { UNNOTICED } else { 0.0 };
     let is_only_hope = learns(challenger) && !learns(incumbent);
     let (free, most) =
         if is_only_hope { (ahead.min(unnoticed), 5.0 * spent) } else { (0.0, 2.0 * SHARE * spent) };
     free + SHARE * spent + (SHARE * ahead).min(most)
+}
+
+/// Whether a trial can run beside the incumbent, and so cost no time. Early in the run of a small pattern, neither
+/// has a use for a second thread.
+pub(super) fn has_spare_thread(blocks: u64, spent: f64, task: &Task) -> bool {
+    blocks <= 4 * FEW_BLOCKS && spent < 0.1 && task.settings.threads_for(2) == 2
 }
 
 /// Whether an engine that needs `catching_up` to reach the leader should start again from there, at

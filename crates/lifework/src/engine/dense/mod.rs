@@ -68,7 +68,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     let executor = Executor::new(if layout.vectors() < VECTOR_STEPS_A_ROUND { 1 } else { bands });
     Ok(Box::new(Dense {
         lattice: design.fill(set, &source, &executor),
-        tuner: (bands > 1 && is_small).then(|| ThreadTuner::new(2)),
+        tuner: (bands > 1 && is_small).then(|| ThreadTuner::new(1)),
         extent,
         bands,
         bytes,

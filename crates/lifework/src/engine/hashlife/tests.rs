@@ -3,7 +3,9 @@ use proptest::sample::select;
 
 use super::*;
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
-use crate::testing::{any_rule_without_birth_on_zero, seeded};
+use crate::testing::{
+    any_plane_rule, any_rule_without_birth_on_zero, any_table_rule, seeded, soup_of_states,
+};
 use crate::{Rule, Settings, Simd};
 
 fn task(rule: Rule, grid: Grid) -> Task {
@@ -19,6 +21,85 @@ fn by_dense(cells: &Cells, generations: u64) -> Cells {
     let grid = Grid::new(generations + 600, generations + 600, Edges::Dead).unwrap();
     let task = Task { grid, settings: Settings::default().engine(Engine::Dense), ..plane() };
     advanced(cells, &task, &[generations]).cells().unwrap()
+}
+
+/// Advances while another thread interrupts at moments that nothing here decides. Returns the collections.
+fn assert_threads_agree(
+    start: &Cells,
+    task: &Task,
+    generations: u64,
+    expected: &Cells,
+    pause: Duration,
+) -> u64 {
+    let on = |threads| {
+        let task = Task { settings: task.settings.clone().threads(threads), ..task.clone() };
+        let (mut engine, mut remaining) = (HashLife::load(start, &task).unwrap(), Integer::from(generations));
+        let deadline = Deadline::default();
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                for _ in 0..4 {
+                    std::thread::sleep(pause);
+                    deadline.interrupter.interrupt();
+                }
+            });
+            while let Err(error) = engine.advance(&mut remaining, &deadline) {
+                assert_eq!(error.kind(), ErrorKind::Interrupted, "{threads} threads: {error}");
+                deadline.interrupter.clear();
+                // A wish for one generation throws away what the workers had in hand.
+                let mut one = remaining.clone().min(1.into());
+                remaining -= &one;
+                engine.advance(&mut one, &Deadline::default()).unwrap();
+            }
+        });
+        assert_holds(&engine, expected, &task);
+        assert!(engine.bytes() <= task.settings.memory.bytes());
+        engine.store.collections
+    };
+    [1, 2, 3, 16].map(on).into_iter().min().unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    #[test]
+    fn any_threads_equal_the_reference_through_collections_and_interruptions(
+        seed: u64,
+        kilobytes in 130..180u64,
+        microseconds in 0..3000u64,
+    ) {
+        let (start, task) = (soup(180, 180, 0.4, seed), plane());
+        let tight = Task { settings: task.settings.clone().max_memory(kilobytes << 10), ..task };
+        let expected = by_dense(&start, 1500);
+        prop_assert!(assert_threads_agree(&start, &tight, 1500, &expected, Duration::from_micros(microseconds)) > 5);
+    }
+
+    #[test]
+    fn any_threads_equal_the_reference_under_any_family(
+        rule in prop_oneof![1 => any_rule_without_birth_on_zero(), 1 => any_plane_rule(), 2 => any_table_rule()],
+        seed: u64,
+        microseconds in 0..1000u64,
+    ) {
+        let task = task(rule, Grid::default());
+        prop_assume!(task.check().is_ok());
+        let start = soup_of_states(&task.rule, 70, 70, seed);
+        let tight = Task { settings: task.settings.clone().max_memory(600 << 10), ..task };
+        let expected = by_reference(&start, &tight, 24);
+        assert_threads_agree(&start, &tight, 24, &expected, Duration::from_micros(microseconds));
+    }
+}
+
+#[test]
+fn workers_share_a_large_step() {
+    let start = soup(600, 600, 0.4, 1);
+    let task = Task { settings: plane().settings.threads(3), ..plane() };
+    let mut engine = HashLife::load(&start, &task).unwrap();
+    let mut is_shared = false;
+    for _ in 0..8 {
+        engine.advance(&mut 64.into(), &Deadline::default()).unwrap();
+        is_shared |= engine.step.workers.iter().filter(|worker| worker.work != [0; 2]).count() > 1;
+    }
+    assert!(is_shared);
+    assert_holds(&engine, &by_dense(&start, 512), &task);
 }
 
 proptest! {

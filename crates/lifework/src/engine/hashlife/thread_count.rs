@@ -9,7 +9,7 @@ use crate::engine::Task;
 use crate::engine::thread_tuner::ThreadTuner;
 
 /// The time before any thread is started, and between changes of their number.
-const INTERVAL: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 4 });
+const INTERVAL: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 12 });
 /// Each worker holds frames and reserved places, which a tight limit has no room for.
 const BYTES_A_THREAD: u64 = if cfg!(test) { 8 << 10 } else { 4 << 20 };
 

@@ -7,7 +7,7 @@ use proptest::sample::select;
 use super::*;
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
 use crate::pattern::Tree;
-use crate::testing::{any_rule_without_birth_on_zero, seeded};
+use crate::testing::{any_rule, any_rule_without_birth_on_zero, any_tame_rule, seeded};
 use crate::{Edges, ErrorKind, Grid, Rule, Simd};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -69,6 +69,22 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(6))]
+
+    /// Each is alone in its windows, and crosses their sides and corners as it moves or grows.
+    #[test]
+    fn small_patterns_equal_the_reference(
+        rule in prop_oneof![Just(Rule::default()), any_tame_rule(), any_rule()],
+        seed: u64,
+    ) {
+        let ships = ["bo$2bo$3o!", "bo$o$3o!", "3o$o$bo!", "3o$2bo$bo!", "bo2bo$o$o3bo$4o!", "3o!"];
+        let place = |index: u64| {
+            let ship = ships.get(index as usize % 9).map(|ship| ship.parse::<crate::World>().unwrap());
+            let cells = ship.map_or_else(|| soup(5, 5, 0.3, seed ^ index), |ship| ship.cells().unwrap().clone());
+            cells.translated(&(index % 8 * 215).into(), &(index / 8 * 215 + index).into()).to_list().unwrap()
+        };
+        let steps: &[u64] = if rule == Rule::default() { &[1, 5, 230, 2] } else { &[1, 2, 18] };
+        assert_equals_reference(&(0..54).flat_map(place).collect(), &task(Grid::default(), rule), steps);
+    }
 
     /// Islands leave narrow windows that share squares, and enough tiles for several threads.
     #[test]
@@ -202,7 +218,7 @@ fn worlds_that_it_cannot_run_are_refused() {
 
 #[test]
 fn the_tuner_mostly_works_the_faster_way() {
-    let mut tuner = ThreadTuner::new();
+    let mut tuner = ThreadTuner::new(1);
     for threads_are_faster in [false, true, false] {
         let (mut right, mut total) = (Duration::ZERO, Duration::ZERO);
         for _ in 0..100 {
