@@ -37,10 +37,11 @@ LIFELIB_PYTHON = Program("LIFELIB_PYTHON", "python3")
 LIFELIB_TILES = Program("LIFELIB_TILES", "lifelib-tiles")
 GOL_ENGINES = Program("GOL_ENGINES", "gol_engines_cli")
 APGSEARCH = Program("APGSEARCH", "apgluxe")
+GPU_PEER = Program("GPU_PEER", "fast-game-of-life-timer")
 PYTHON = Program("PYTHON", "python3")
 NODE = Program("NODE", "node")
 CHROMIUM = Program("CHROMIUM", "chromium")
-PEERS = [LIFEALG, BGOLLY, LIFELIB_PYTHON, LIFELIB_TILES, GOL_ENGINES, APGSEARCH]
+PEERS = [LIFEALG, BGOLLY, LIFELIB_PYTHON, LIFELIB_TILES, GOL_ENGINES, APGSEARCH, GPU_PEER]
 
 
 def apgsearch_for(build: str) -> Program:

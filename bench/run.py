@@ -9,6 +9,8 @@ apgsearch for another rule is `apgluxe-b38s23` or APGSEARCH_B38S23, and so on, a
 for b3s23 without AVX-512. PATTERNS names the folder of pattern files, and GOLLY_FILES a folder or a zip
 archive with Golly's Patterns and Rules. The browser suite needs web/build to have run, NODE and CHROMIUM;
 LIFEVIEWER is that program's scripts as one file, with its WebAssembly engine and its names left global.
+The gpu suite needs a build with `--features gpu`. GPU_PEER is a program around binary-banter's
+fast-game-of-life: given SIDE and GENERATIONS, it prints `seconds T`.
 The exit code is 1 if a program fails, two disagree, or a known population is missed.
 """
 

@@ -31,6 +31,7 @@ impl Stats {
         let line = |label: &str, value: &str| say(format_args!("{label:<13}{value}"));
         let engines: Vec<String> = world.engines_used().iter().map(ToString::to_string).collect();
         line("engines:", &if engines.is_empty() { "none".into() } else { engines.join(", ") });
+        world.gpu_used().inspect(|name| line("gpu:", name));
         let phases =
             [("load time:", &self.loading), ("step time:", &self.stepping), ("write time:", &self.writing)];
         for (label, Stopwatch(time)) in phases {

@@ -1,4 +1,4 @@
-//! The bit-sliced step, and every loop that runs it. Only `lifework` should depend on this crate.
+//! The bit-sliced step, and every loop that runs it. Only Lifework's own crates should depend on it.
 //!
 //! Each bit of a vector is a *lane* that computes one cell, so a logic gate on vectors does the same for
 //! hundreds of cells at once. The code is generic over the instruction set, but nothing
@@ -26,7 +26,7 @@ mod threads;
 pub use backend::{PlaneRule, Schedule};
 pub use bitmap::{Bitmap, Strips};
 pub use bits::{add_word, bits, bytes_of_word, ones, word_at, word_of_bytes};
-pub use circuit::{Counts, Marks, States, Table};
+pub use circuit::{Counts, Marks, Netlist, States, Table};
 pub use isa::{InstructionSet, prefetch, preload};
 pub use loops::Square;
 pub use threads::{Backoff, Threads};

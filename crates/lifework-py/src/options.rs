@@ -51,6 +51,7 @@ pub fn settings(keywords: &Keywords) -> PyResult<Settings> {
         Ok(match name {
             "engine" => Some(settings.engine(named(value)?)),
             "simd" => Some(settings.simd(named(value)?)),
+            "gpu" => Some(settings.gpu(value.extract::<Count>()?.0 as usize)),
             "threads" => Some(settings.threads(value.extract::<Count>()?.0 as usize)),
             "max_memory" => Some(settings.max_memory(value.extract::<Count>()?.0)),
             _ => None,

@@ -138,3 +138,12 @@ def test_a_sweep_over_lists_is_the_same_in_pieces(pieces, per_run):
 def test_a_sweep_resumes_with_its_saved_seed(tmp_path):
     first, second = (lw.sweep(9, 9, runs=30, checkpoint=tmp_path / "saved.json") for _ in range(2))
     assert first == second == lw.sweep(9, 9, runs=30, seed=first.seed)
+
+
+def test_the_wheel_has_the_gpu_engine_and_a_pickle_does_not_insist_on_it():
+    cells = plain.soup(9, 70)
+    world = lw.World.from_numpy(cells, edges="wrap", engine="gpu", gpu=0)
+    world.advance(1)
+    assert (world.to_numpy() == plain.step(cells)).all()
+    assert b"gpu" not in pickle.dumps(world)
+    assert lw.sweep(9, 9, seed=1, engine="gpu") == lw.sweep(9, 9, seed=1)

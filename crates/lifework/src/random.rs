@@ -54,6 +54,11 @@ impl RandomCells {
         alive
     }
 
+    #[cfg(feature = "gpu")]
+    pub fn for_gpu(&self) -> lifework_gpu::Fill {
+        lifework_gpu::Fill { key: self.key, threshold: self.threshold }
+    }
+
     /// A rectangle of the soup, with its top left cell at (0, 0).
     pub fn cells(&self, width: usize, height: usize) -> Cells {
         Cells::from_words(width, height, |column, row| self.word(column as u64, row as u64))

@@ -104,9 +104,13 @@ struct GridOptions {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Speed (never changes a result)")]
 pub struct SettingsOptions {
-    /// The engine: auto, dense (bounded grids), tiled (chaos), hashlife (regular patterns) or reference
+    /// The engine: auto, dense (bounded grids), tiled (chaos), hashlife (regular patterns), gpu or reference
     #[arg(long, value_name = "E", default_value_t)]
     engine: Engine,
+
+    /// Which GPU to use, of several, counted from 0
+    #[arg(long, value_name = "N", default_value_t, hide_default_value = true)]
+    gpu: usize,
 
     /// The instruction set: auto, avx512, avx2, neon or portable
     #[arg(long, value_name = "S", default_value_t)]
@@ -315,7 +319,7 @@ impl GridOptions {
 
 impl SettingsOptions {
     pub fn settings(&self) -> Settings {
-        let mut settings = Settings::default().engine(self.engine).simd(self.simd);
+        let mut settings = Settings::default().engine(self.engine).simd(self.simd).gpu(self.gpu);
         if let Some(threads) = self.threads {
             settings = settings.threads(threads);
         }

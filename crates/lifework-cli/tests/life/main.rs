@@ -11,6 +11,7 @@ mod compare;
 mod convert;
 mod experiments;
 mod golly;
+mod gpu;
 mod help;
 #[cfg(target_os = "linux")]
 mod limits;

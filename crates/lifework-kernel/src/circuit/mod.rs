@@ -2,6 +2,7 @@
 
 mod adder;
 mod decompose;
+mod export;
 mod gate;
 mod goal;
 mod minimise;
@@ -14,6 +15,7 @@ mod truth;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub use export::Netlist;
 pub(crate) use gate::{A, B, C, Gate, GateSet, Wire, ZERO};
 pub(crate) use netlist::{Circuit, Stencil};
 pub use states::{Marks, States};

@@ -24,7 +24,9 @@ class Settings(TypedDict, total=False):
     """How a result is computed, which never changes it."""
 
     engine: str
-    """`auto`, `dense`, `tiled`, `hashlife` or `reference`."""
+    """`auto`, `dense`, `tiled`, `hashlife`, `gpu` or `reference`."""
+    gpu: int
+    """Which of several GPUs, from 0."""
     simd: str
     """`auto`, `avx512`, `avx2`, `neon` or `portable`."""
     threads: int

@@ -445,8 +445,9 @@ class World(Series):
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        # An instruction set that this machine has, the next one may lack.
-        settings = {name: value for name, value in self._settings.items() if name != "simd"}
+        # An instruction set or a GPU that this machine has, the next one may lack.
+        local = ["simd", "gpu", *["engine"] * (self._settings.get("engine") == "gpu")]
+        settings = {name: value for name, value in self._settings.items() if name not in local}
         return {"pattern": self._inner.compact(), "means": settings, "seed": self._seed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -201,7 +201,7 @@ impl World {
     /// The cells as a value. It fails only if they cannot leave their engine within the memory limit.
     pub fn pattern(&self) -> Result<Pattern> {
         let Task { rule, mut settings, .. } = self.task().clone();
-        if settings.engine == Engine::Dense {
+        if matches!(settings.engine, Engine::Dense | Engine::Gpu) {
             settings.engine = Engine::Auto;
         }
         let is_odd = self.has_live_background() && !rule.has_live_background(false);

@@ -1,8 +1,8 @@
 //! What each engine can run, and what the automatic choice has to know of it.
 
-use super::{Engine, Stepper, Task, dense, halo, hashlife, reference, tiled};
+use super::{Engine, Stepper, Task, dense, gpu, halo, hashlife, reference, tiled};
 use crate::pattern::Cells;
-use crate::rule::Family;
+use crate::rule::{Family, States};
 use crate::{Error, Grid, Result, Rule};
 
 type Load = fn(&Cells, &Task) -> Result<Box<dyn Stepper>>;
@@ -36,7 +36,7 @@ const HALO: Capabilities = Capabilities {
 };
 
 /// The first row that has the engine and takes the rule applies.
-static TABLE: [Capabilities; 6] = [
+static TABLE: [Capabilities; 7] = [
     Capabilities {
         engine: Engine::Dense,
         takes_rule: Rule::is_elementary,
@@ -85,6 +85,17 @@ static TABLE: [Capabilities; 6] = [
         bytes_for_grid: None,
         learns: false,
         load: reference::load,
+    },
+    Capabilities {
+        engine: Engine::Gpu,
+        takes_rule: |rule| matches!(rule.family(), Family::Binary(_, States::Two | States::Generations(_))),
+        takes_grid: |grid| grid.size().is_some() && grid.is_straight(),
+        takes_birth_on_zero_on_finite_grid: true,
+        refusal: "the gpu engine runs only two-state and Generations rules on the nearest neighbours, on a plain \
+                  torus or within dead edges; leave the engine at auto",
+        bytes_for_grid: None,
+        learns: false,
+        load: gpu::load,
     },
 ];
 

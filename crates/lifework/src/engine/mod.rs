@@ -3,6 +3,8 @@
 mod auto;
 mod capabilities;
 mod dense;
+#[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
+pub(crate) mod gpu;
 mod halo;
 mod hashlife;
 mod reference;
@@ -23,6 +25,8 @@ mod state_tests;
 #[cfg(test)]
 pub(crate) mod tests;
 
+#[cfg(feature = "gpu")]
+pub(crate) use auto::repays_gpu;
 use capabilities::Capabilities;
 pub use settings::{Engine, Settings};
 pub use simd::Simd;
@@ -40,6 +44,7 @@ impl Task {
         match self.settings.engine {
             _ if self.chance.is_some() => stochastic::check(self),
             Engine::Auto => auto::check(self),
+            Engine::Gpu => gpu::check_build().and_then(|()| Capabilities::in_race(Engine::Gpu).check(self)),
             engine => Capabilities::of(engine, &self.rule).check(self),
         }
     }

@@ -20,15 +20,18 @@ pub enum Engine {
     HashLife,
     /// The rules as plainly as they can be written, against which the others are tested.
     Reference,
+    /// A graphics card, for a large grid or a long sweep. It needs the cargo feature `gpu`.
+    Gpu,
 }
 
 impl Engine {
-    const NAMES: [(Self, &str); 5] = [
+    const NAMES: [(Self, &str); 6] = [
         (Self::Auto, "auto"),
         (Self::Dense, "dense"),
         (Self::Tiled, "tiled"),
         (Self::HashLife, "hashlife"),
         (Self::Reference, "reference"),
+        (Self::Gpu, "gpu"),
     ];
 }
 
@@ -48,6 +51,7 @@ pub struct Settings {
     pub(crate) simd: Simd,
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) memory: MemoryLimit,
+    pub(crate) gpu: usize,
 }
 
 impl Settings {
@@ -69,6 +73,11 @@ impl Settings {
     /// Uses at most this many bytes. The default is half of the memory available to the process.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { memory: MemoryLimit::new(bytes), ..self }
+    }
+
+    /// Picks among several GPUs, which are counted from 0 with the likeliest first.
+    pub fn gpu(self, number: usize) -> Self {
+        Self { gpu: number, ..self }
     }
 
     /// Refuses a caller's own `work`, a noun phrase such as "this array", if its bytes pass the memory limit.

@@ -14,7 +14,7 @@ pub(crate) trait Stepper: Send + Sync {
     /// Every call makes headway, though one that ends inside a long step may complete no generation.
     ///
     /// `remaining` is counted down as generations are completed, so that after an error, too, it
-    /// tells which generation the engine holds.
+    /// tells which generation the engine holds. A GPU that fails goes back to an earlier one, and counts it up.
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()>;
 
     fn state(&self, x: &Integer, y: &Integer) -> u8;
@@ -40,6 +40,11 @@ pub(crate) trait Stepper: Send + Sync {
     /// The lattice that holds the cells, if one does, and how many threads it can use. The caller may advance
     /// it, and changes it in no other way.
     fn lattice(&mut self) -> Option<(&mut dyn Lattice, usize)> {
+        None
+    }
+
+    /// The name of the GPU that has done some of the work.
+    fn gpu(&self) -> Option<String> {
         None
     }
 

@@ -28,6 +28,9 @@ pub(super) fn check(task: &Task) -> Result<()> {
             "the {engine} engine skips work that it has seen before, which chance rules out; leave the engine at auto"
         )));
     }
+    if task.settings.engine == Engine::Gpu {
+        return Err(Error::unsupported("the gpu engine makes no draws of chance; leave the engine at auto"));
+    }
     let copies = if task.rule.is_elementary() { 1 } else { 3 };
     task.settings
         .memory

@@ -16,6 +16,8 @@ pub(crate) struct Task {
     pub chance: Option<Chance>,
     /// The generation at which the cells are loaded, modulo 2^64, which matters to the draws of chance.
     pub generation: u64,
+    /// Whether the engine is in a race, where another would take over if it failed.
+    pub is_racing: bool,
 }
 
 impl Task {

@@ -17,8 +17,14 @@ impl Cells {
             let word = |column, y| strip.row(y)[column];
             leaves.extend((0..columns).map(|column| leaf_of_words(strip.size(), (column, 0), &word)));
         }
+        Self::from_blocks((width, height), leaves)
+    }
+
+    /// A rectangle at (0, 0), from all of its blocks in reading order.
+    pub fn from_blocks((width, height): (usize, usize), mut blocks: Vec<Tree>) -> Self {
+        let columns = width.div_ceil(BLOCK_SIDE);
         Self::from_leaves(width, height, &mut |column, row| {
-            std::mem::take(&mut leaves[row * columns + column])
+            std::mem::take(&mut blocks[row * columns + column])
         })
     }
 

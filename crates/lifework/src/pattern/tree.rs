@@ -82,6 +82,15 @@ impl Tree {
         }
     }
 
+    /// The block in a column and row of blocks, within a tree of this level.
+    #[cfg(feature = "gpu")]
+    pub fn block_at(&self, level: u32, column: usize, row: usize) -> &Self {
+        (0..level - super::BLOCK_LEVEL).rev().fold(self, |node, bit| match node {
+            Self::Branch(branch) => &branch.quarters[2 * (row >> bit & 1) + (column >> bit & 1)],
+            empty => empty,
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         matches!(self, Self::Empty)
     }

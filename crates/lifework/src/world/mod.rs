@@ -118,11 +118,16 @@ impl World {
     /// Replaces the cells with a random box, centred as a grid of its size would be.
     fn fill_box(&mut self, width: u64, height: u64, density: f64, seed: u64) -> Result<()> {
         let soup = RandomCells::new(density, seed)?;
-        Cells::check_room(width, height, self.memory(), "a random grid of")?;
-        // The old cells go first, so that the two are never held together.
-        self.state = State::Resting(Cells::default());
-        let cells = soup.cells(width as usize, height as usize);
-        self.state = State::Resting(cells.translated(&first_line(width).into(), &first_line(height).into()));
+        if self.task.settings.engine == Engine::Gpu && self.grid().size() == Some((width, height)) {
+            self.state = State::running(crate::engine::gpu::load_random(soup, &self.task)?);
+        } else {
+            Cells::check_room(width, height, self.memory(), "a random grid of")?;
+            // The old cells go first, so that the two are never held together.
+            self.state = State::Resting(Cells::default());
+            let cells = soup.cells(width as usize, height as usize);
+            self.state =
+                State::Resting(cells.translated(&first_line(width).into(), &first_line(height).into()));
+        }
         (self.generation, self.fill) = (Integer::ZERO, Some(Fill { seed, width, height, density }));
         (self.comments, self.warnings, self.worded_warnings) = Default::default();
         Ok(())
@@ -172,7 +177,8 @@ impl World {
 
     /// Advances by exactly this many generations.
     ///
-    /// After an error the world is whole, at the true [`generation`](Self::generation) reached.
+    /// After an error the world is whole, at the true [`generation`](Self::generation) reached. If a GPU has
+    /// failed, that is the last one that was copied from it, which may be from before this call.
     pub fn advance(&mut self, generations: impl Into<Integer>) -> Result<()> {
         self.advance_until(generations.into(), None).map(drop)
     }
@@ -316,6 +322,11 @@ impl World {
     /// It starts afresh with a copy, and may with any change. [`Engine::Auto`] chooses by the clock.
     pub fn engines_used(&self) -> Vec<Engine> {
         self.state.engines()
+    }
+
+    /// The name of the GPU, if that is among the [engines used](Self::engines_used).
+    pub fn gpu_used(&self) -> Option<String> {
+        self.state.gpu()
     }
 }
 

@@ -23,6 +23,10 @@ pub(super) enum State {
 }
 
 impl State {
+    pub fn running(stepper: Box<dyn Stepper>) -> Self {
+        Self::Running { stepper, snapshot: OnceLock::new(), is_measured: false }
+    }
+
     pub fn cells(&self) -> Result<&Cells> {
         match self {
             Self::Resting(cells) => Ok(cells),
@@ -37,11 +41,7 @@ impl State {
     pub fn stepper(&mut self, task: &Task) -> Result<&mut dyn Stepper> {
         if let Self::Resting(cells) = self {
             let (is_small, bytes) = (cells.is_small(), cells.block_count().saturating_mul(BLOCK_BYTES));
-            *self = Self::Running {
-                stepper: engine::load(cells, task)?,
-                snapshot: OnceLock::new(),
-                is_measured: false,
-            };
+            *self = Self::running(engine::load(cells, task)?);
             if !is_small && !task.settings.memory.allows(MARGIN_TO_KEEP_FREED * u128::from(bytes)) {
                 platform::release_freed();
             }
@@ -115,6 +115,10 @@ impl State {
             Self::Resting(cells) => cells.bounds(),
             Self::Running { stepper, .. } => stepper.bounds(),
         }
+    }
+
+    pub fn gpu(&self) -> Option<String> {
+        if let Self::Running { stepper, .. } = self { stepper.gpu() } else { None }
     }
 
     pub fn engines(&self) -> Vec<Engine> {

@@ -4,6 +4,8 @@ mod average;
 mod batch;
 mod columns;
 mod ensemble;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod runner;
 mod series;
 mod single;

@@ -9,6 +9,9 @@ use crate::platform::{JobQueue, Reporter};
 /// How many runs a thread does between barriers, at which their results are put in order and dropped.
 const RUNS_A_SLICE: u64 = 1 << 16;
 
+/// A method, and how many threads use it.
+type Way<'a> = (&'a dyn Method, usize);
+
 pub(super) struct Runner<'a> {
     sweep: &'a Sweep,
     pub samples: Samples,
@@ -16,6 +19,8 @@ pub(super) struct Runner<'a> {
     pub threads: usize,
     /// The runs at all densities.
     pub total: u64,
+    #[cfg(feature = "gpu")]
+    trial: std::sync::Mutex<super::gpu::Trial>,
 }
 
 impl<'a> Runner<'a> {
@@ -30,8 +35,20 @@ impl<'a> Runner<'a> {
                 sweep.densities.len() * (copies * size_of::<Sums>() + size_of::<SeriesRow>());
             Samples::new(every, sweep.limit, bytes_a_sample, settings.memory)
         })?;
-        let (method, threads) = batch::plan(sweep, total).unwrap_or_else(|| single::plan(sweep, total));
-        Ok(Self { sweep, samples, method, threads, total })
+        let (method, threads) = match settings.engine {
+            #[cfg(feature = "gpu")]
+            crate::Engine::Gpu => (Box::new(super::gpu::OnGpu::new(sweep, total)?) as Box<dyn Method>, 1),
+            _ => batch::plan(sweep, total).unwrap_or_else(|| single::plan(sweep, total)),
+        };
+        Ok(Self {
+            sweep,
+            samples,
+            method,
+            threads,
+            total,
+            #[cfg(feature = "gpu")]
+            trial: super::gpu::Trial::new(sweep, total).into(),
+        })
     }
 
     pub fn empty_ensemble(&self) -> Ensemble {
@@ -44,54 +61,63 @@ impl<'a> Runner<'a> {
     }
 
     /// Does the runs at these places in the whole sweep, adds them to the ensemble, and gives them in order.
-    /// `report` is told how many runs of the whole sweep are done. After an error nothing has been added.
+    /// `report` is told how many runs of the whole sweep are done. After an error the ensemble is of no use.
     pub fn run(
         &self,
         slice: &Range<u64>,
         ensemble: &mut Ensemble,
         report: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Vec<Run>> {
-        let (jobs, mut found) = (JobQueue::new(slice.end - slice.start), vec![Vec::new(); self.threads]);
+        let mut work = |slice: Range<u64>, on_gpu: Option<&dyn Method>| {
+            let way = on_gpu.map_or((self.method.as_ref(), self.threads), |method| (method, 1));
+            self.run_by(way, &slice, ensemble, report)
+        };
+        #[cfg(feature = "gpu")]
+        let mut work = |slice, _: Option<()>| {
+            let mut trial = self.trial.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            trial.run(self.sweep, slice, self.total, &mut work)
+        };
+        work(slice.clone(), None)
+    }
+
+    /// After an error nothing has been added.
+    fn run_by(
+        &self,
+        way @ (method, threads): Way,
+        slice: &Range<u64>,
+        ensemble: &mut Ensemble,
+        report: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Vec<Run>> {
+        let (jobs, mut found) = (JobQueue::new(slice.end - slice.start), vec![Vec::new(); threads]);
         let start = |job: u64| self.sweep.start(slice.start + job);
         jobs.share(&mut found, &mut |more| report(slice.start + more), |found, reporter| {
-            self.method.settle(&jobs, &start, found, reporter)
+            method.settle(&jobs, &start, found, reporter)
         })?;
         let (mut runs, report) = (found.concat(), &mut |_| report(slice.end));
         // Under chance there is no cycle to find first, so the one pass has taken the totals.
         if let Some(window) = Window::of(self.sweep).filter(|_| self.sweep.task.chance.is_none()) {
-            self.average(&mut runs, window, report)?;
+            average(way, &mut runs, window, report)?;
         }
         if self.sweep.series.is_some() {
-            self.trace(runs.clone(), report)?.iter().for_each(|sums| ensemble.add_series(sums));
+            self.trace(way, runs.clone(), report)?.iter().for_each(|sums| ensemble.add_series(sums));
         }
         runs.sort_unstable_by_key(|run| (run.row, run.number));
         runs.iter().for_each(|run| ensemble.add_run(run));
         Ok(runs)
     }
 
-    fn average(&self, runs: &mut [Run], window: Window, report: &mut dyn FnMut(u64) -> bool) -> Result<()> {
-        runs.sort_unstable_by_key(|run| std::cmp::Reverse(window.last_needed(run)));
-        let (jobs, mut found) = (JobQueue::new(runs.len() as u64), vec![Vec::new(); self.threads]);
-        jobs.share(&mut found, report, |found, reporter| {
-            self.method.average(
-                &jobs,
-                runs,
-                window,
-                &mut |place, totals| found.push((place, totals)),
-                reporter,
-            )
-        })?;
-        found.concat().into_iter().for_each(|(place, totals)| runs[place].totals = Some((totals, window)));
-        Ok(())
-    }
-
     /// Each thread's sums of the populations of these runs, by density and then by sample.
-    fn trace(&self, mut runs: Vec<Run>, report: &mut dyn FnMut(u64) -> bool) -> Result<Vec<Vec<Sums>>> {
-        let Self { sweep, samples, method, threads, .. } = self;
+    fn trace(
+        &self,
+        (method, threads): Way,
+        mut runs: Vec<Run>,
+        report: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<Vec<Vec<Sums>>> {
+        let Self { sweep, samples, .. } = self;
         // Runs that share a vector should end together.
         runs.sort_unstable_by_key(|run| std::cmp::Reverse(samples.last_needed(run)));
         let (jobs, count) = (JobQueue::new(runs.len() as u64), samples.generations().len());
-        let mut sums = vec![vec![Sums::default(); sweep.densities.len() * count]; *threads];
+        let mut sums = vec![vec![Sums::default(); sweep.densities.len() * count]; threads];
         jobs.share(&mut sums, report, |sums, reporter| {
             let mut add =
                 |run: &Run, sample: usize, population| sums[run.row * count + sample].add(population);
@@ -99,6 +125,21 @@ impl<'a> Runner<'a> {
         })?;
         Ok(sums)
     }
+}
+
+fn average(
+    (method, threads): Way,
+    runs: &mut [Run],
+    window: Window,
+    report: &mut dyn FnMut(u64) -> bool,
+) -> Result<()> {
+    runs.sort_unstable_by_key(|run| std::cmp::Reverse(window.last_needed(run)));
+    let (jobs, mut found) = (JobQueue::new(runs.len() as u64), vec![Vec::new(); threads]);
+    jobs.share(&mut found, report, |found, reporter| {
+        method.average(&jobs, runs, window, &mut |place, totals| found.push((place, totals)), reporter)
+    })?;
+    found.concat().into_iter().for_each(|(place, totals)| runs[place].totals = Some((totals, window)));
+    Ok(())
 }
 
 /// A way for one thread to do runs, for as long as there are jobs.

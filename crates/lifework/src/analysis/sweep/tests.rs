@@ -8,7 +8,7 @@ fn torus(side: u64) -> Grid {
     Grid::new(side, side, Edges::Wrap).unwrap()
 }
 
-fn runs_and_ensemble(sweep: &Sweep) -> (Vec<Run>, Ensemble) {
+pub(super) fn runs_and_ensemble(sweep: &Sweep) -> (Vec<Run>, Ensemble) {
     let mut runs = Vec::new();
     let keep = |run: &Run| {
         runs.push(*run);

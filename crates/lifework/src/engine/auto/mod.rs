@@ -14,12 +14,14 @@ mod tests;
 
 use std::time::Duration;
 
+#[cfg(feature = "gpu")]
+pub(crate) use policy::repays_gpu;
 use policy::{MARGIN, SHORTEST_TRIAL, learns};
 use runner::{Runner, Slice};
 use unloaded::Unloaded;
 
 use super::capabilities::Capabilities;
-use super::{Engine, Stepper, Task};
+use super::{Engine, Stepper, Task, gpu};
 use crate::pattern::{Cells, Viewport};
 use crate::platform::{self, Deadline, Executor, Instant};
 use crate::{Error, ErrorKind, Integer, Rect, Result};
@@ -63,13 +65,17 @@ struct Race {
     /// The world's size when it was last out of an engine.
     blocks: u64,
     used: Vec<Engine>,
+    gpu: Option<String>,
 }
 
 impl Race {
     fn new(cells: &Cells, task: &Task, engines: &[Engine]) -> Result<Self> {
         let candidate = |&engine| Candidate { engine, runner: None, tried: 0.0, has_failed: false };
-        let (task, candidates, blocks) =
-            (task.clone(), engines.iter().map(candidate).collect(), cells.block_count());
+        let (task, candidates, blocks) = (
+            Task { is_racing: true, ..task.clone() },
+            engines.iter().map(candidate).collect(),
+            cells.block_count(),
+        );
         let mut race = Self {
             task,
             candidates,
@@ -79,6 +85,7 @@ impl Race {
             spent: 0.0,
             blocks,
             used: Vec::new(),
+            gpu: None,
         };
         race.start_any(cells).map(|()| race)
     }
@@ -105,7 +112,8 @@ impl Race {
     fn start_any(&mut self, cells: &Cells) -> Result<()> {
         let mut first_error = None;
         for candidate in 0..self.candidates.len() {
-            if !self.candidates[candidate].has_failed {
+            // A GPU gets in only by a trial.
+            if !self.candidates[candidate].has_failed && self.candidates[candidate].engine != Engine::Gpu {
                 let Err(error) = self.enter(candidate, cells) else {
                     (self.leader, self.incumbent) = (candidate, candidate);
                     return Ok(());
@@ -184,10 +192,12 @@ impl Race {
             *tried += seconds;
             self.trial = self.trial.map(|(own, left)| (own, left - seconds)).filter(|trial| trial.1 > 0.0);
         }
-        if runner.lag < 0 {
+        // A leader falls back only when its GPU is lost.
+        if runner.lag < 0 || (runner.lag > 0 && candidate == self.leader) {
             let gain = -&runner.lag;
             if !self.used.contains(engine) {
                 self.used.push(*engine);
+                self.gpu = self.gpu.take().or_else(|| runner.stepper.gpu());
             }
             self.candidates
                 .iter_mut()
@@ -213,7 +223,7 @@ impl Race {
         if candidate != self.incumbent {
             return Ok(());
         }
-        if self.candidates.iter().all(|candidate| candidate.has_failed) {
+        if self.candidates.iter().all(|candidate| candidate.has_failed || candidate.engine == Engine::Gpu) {
             return Err(error);
         }
         let cells = self.leading().cells().map_err(|_| error.clone())?;
@@ -301,11 +311,20 @@ impl Race {
         let (seconds, bytes) =
             if candidate.runner.is_some() { (0.0, 0.0) } else { self.entry_cost(challenger) };
         let length = policy::trial_length(2.0 * seconds, candidate.tried);
+        if candidate.engine == Engine::Gpu && candidate.tried == 0.0 {
+            return (policy::repays_gpu(self.spent, ahead, seconds) && self.has_room_for(bytes))
+                .then_some(length);
+        }
         (candidate.tried + seconds + length <= allowance && self.has_room_for(bytes)).then_some(length)
     }
 
     fn begin_trial(&mut self, challenger: usize, remaining: &Integer) {
-        let (start, candidate) = (Instant::now(), &self.candidates[challenger]);
+        let (start, candidate) = (Instant::now(), &mut self.candidates[challenger]);
+        if candidate.engine == Engine::Gpu && !gpu::has_hardware(&self.task.settings) {
+            candidate.has_failed = true;
+            return;
+        }
+        let candidate = &self.candidates[challenger];
         // The dense engine would lose its search for a period, which is all that it is kept for.
         let is_stale = candidate.runner.is_none()
             || candidate.engine == Engine::HashLife && self.is_left_behind(challenger);
@@ -385,6 +404,10 @@ impl Stepper for Race {
         }
         self.trial = None;
         true
+    }
+
+    fn gpu(&self) -> Option<String> {
+        self.gpu.clone()
     }
 
     fn bytes(&self) -> u64 {

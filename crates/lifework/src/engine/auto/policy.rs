@@ -2,7 +2,7 @@
 
 use crate::engine::capabilities::Capabilities;
 use crate::engine::{Engine, Task};
-use crate::pattern::{BLOCK_SIDE, Cells};
+use crate::pattern::{BLOCK_BYTES, BLOCK_SIDE, Cells};
 use crate::rule::Family;
 
 /// How much faster a challenger must be to become the incumbent.
@@ -10,11 +10,23 @@ pub(super) const MARGIN: f64 = 1.3;
 /// A shorter trial would measure only the warming of caches.
 pub(super) const SHORTEST_TRIAL: f64 = 1e-3;
 
+/// About what loading a driver, opening a GPU and compiling a shader take.
+const GPU_OPENING: f64 = 0.5;
 /// In a brief trial, HashLife would not get past the first steps of a larger pattern.
 const FEW_BLOCKS: u64 = 128;
 
 /// The engines that can run this world, the likeliest first.
 pub(super) fn candidates(cells: &Cells, task: &Task) -> Vec<Engine> {
+    /// On a smaller grid, a launch takes longer than the processor would.
+    const FEWEST_GPU_BLOCKS: u64 = 256;
+    let mut engines = candidates_on_processor(cells, task);
+    if area_in_blocks(task) >= Some(FEWEST_GPU_BLOCKS) && task.on(Engine::Gpu).check().is_ok() {
+        engines.push(Engine::Gpu);
+    }
+    engines
+}
+
+fn candidates_on_processor(cells: &Cells, task: &Task) -> Vec<Engine> {
     use Engine::{Dense, HashLife, Tiled};
     /// A grid of so few blocks takes the dense engine less time than the others need for bookkeeping.
     const TINY: u64 = 16;
@@ -57,8 +69,19 @@ fn holds_whole_grid(engine: Engine) -> bool {
 pub(super) fn entry_cost(from: Engine, into: Engine, blocks: u64, task: &Task) -> (f64, f64) {
     let size =
         |engine| if holds_whole_grid(engine) { area_in_blocks(task).unwrap_or(blocks) } else { blocks } as f64;
+    if into == Engine::Gpu {
+        // The cells are held only on their way.
+        let blocks = area_in_blocks(task).unwrap_or(blocks) as f64;
+        return (4e-6 * blocks, BLOCK_BYTES as f64 * blocks);
+    }
     let blocks = size(from) + size(into);
     (2e-6 * blocks, 1e3 * blocks)
+}
+
+/// Whether a GPU is worth opening, when the processor has had `spent` and needs `ahead` more. A soup soon
+/// settles, and so speeds up, which is why a first look is not enough.
+pub(crate) fn repays_gpu(spent: f64, ahead: f64, entry: f64) -> bool {
+    spent >= GPU_OPENING / 4.0 && ahead >= 8.0 * (GPU_OPENING + entry)
 }
 
 /// A trial should repay the time of `entry`, and grows with the time already `tried`.

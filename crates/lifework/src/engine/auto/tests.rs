@@ -85,3 +85,42 @@ fn a_period_is_still_found_past_the_limit_of_hashlife() {
     assert_eq!(*glider.generation(), Integer::power_of_two(5000) + 28);
     assert_eq!(glider.live_cells().unwrap(), Vec::from_iter(start.iter().map(|(x, y)| (x + 7, y + 7))));
 }
+
+#[cfg(feature = "gpu")]
+#[test]
+fn the_processor_carries_on_when_a_gpu_is_lost() {
+    let (start, task) = (soup(90, 40, 0.4, 1), task(Rule::default(), "T90,40"));
+    for is_incumbent in [false, true] {
+        let mut race = Race::new(&start, &task, &[Engine::Dense, Engine::Gpu]).unwrap();
+        race.advance(&mut 3.into(), &Deadline::default()).unwrap();
+        let (stepper, device) = gpu::tests::on_own_device(&race.cells().unwrap(), &race.task);
+        (race.candidates[1].runner, race.incumbent) = (Some(Runner::new(stepper, 0.0)), 1);
+        race.advance(&mut 5.into(), &Deadline::default()).unwrap();
+        device.destroy();
+        if !is_incumbent {
+            if race.candidates[0].runner.is_none() {
+                race.enter(0, &race.cells().unwrap()).unwrap();
+            }
+            (race.incumbent, race.trial) = (0, Some((1, 1.0)));
+        }
+        race.advance(&mut 4.into(), &Deadline::default()).unwrap();
+        assert_holds(&race, &by_reference(&start, &task, 12), &task);
+        assert!(race.candidates[1].has_failed && race.gpu().is_some());
+    }
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn a_gpu_is_tried_only_for_a_long_job_and_never_in_software() {
+    let (start, task) = (soup(1024, 1024, 0.4, 1), task("B2/S".parse().unwrap(), "T1024,1024"));
+    let engines = policy::candidates(&start, &task);
+    let (mut race, place) = (Race::new(&start, &task, &engines).unwrap(), engines.len() - 1);
+    race.advance(&mut 500.into(), &Deadline::default()).unwrap();
+    race.spent = 1.0;
+    assert_eq!(engines[place], Engine::Gpu);
+    assert!(
+        race.trial_due(place, &100.into()).is_none() && race.trial_due(place, &u32::MAX.into()).is_some()
+    );
+    race.begin_trial(place, &u32::MAX.into());
+    assert_eq!(race.candidates[place].runner.is_none(), lifework_gpu::adapters()[0].is_software);
+}

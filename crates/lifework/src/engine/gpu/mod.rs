@@ -1,0 +1,252 @@
+//! The GPU engine: a finite grid on a [`lifework_gpu::Grid`], and a backup for when that fails.
+//!
+//! A card can be lost at any moment, with all that it holds. So the engine keeps the last cells that crossed the
+//! bus, renews them now and then, and goes back to them after a failure.
+
+#[cfg(test)]
+pub(super) mod tests;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use lifework_gpu::{Design, Device, Grid, Measures, Shape};
+
+use super::{Engine, Settings, Stepper, Task};
+use crate::pattern::{Cells, Tree};
+use crate::platform::{Deadline, Instant};
+use crate::random::RandomCells;
+use crate::rule::Family;
+use crate::{Edges, Error, ErrorKind, Integer, Rect, Result};
+
+/// The backup is renewed after so long, or after `BACKUP_SHARE` times as long as that took.
+const BACKUP_INTERVAL: Duration = Duration::from_secs(5);
+const BACKUP_SHARE: u32 = 50;
+
+pub(super) fn check_build() -> Result<()> {
+    Ok(())
+}
+
+/// Whether the GPU that the settings name is there, and is not only software. This loads the drivers.
+pub(crate) fn has_hardware(settings: &Settings) -> bool {
+    lifework_gpu::adapters().get(settings.gpu).is_some_and(|adapter| !adapter.is_software)
+}
+
+pub(crate) fn error(error: lifework_gpu::Error) -> Error {
+    let (kind, cause) = match error {
+        lifework_gpu::Error::Unusable(cause) => (ErrorKind::Io(std::io::ErrorKind::Other), cause),
+        lifework_gpu::Error::TooLarge(cause) => (ErrorKind::OutOfMemory, cause),
+    };
+    Error::new(kind, cause + "; leave the engine at auto to use the processor")
+}
+
+pub(crate) fn device(settings: &Settings) -> Result<Arc<Device>> {
+    let adapters = lifework_gpu::adapters();
+    let missing = || {
+        let names =
+            adapters.iter().enumerate().map(|(number, adapter)| format!("{number} is {}", adapter.name));
+        lifework_gpu::Error::Unusable(match adapters {
+            [] => "no GPU was found that has a Vulkan or Metal driver".into(),
+            _ => format!("there is no GPU {}: {}", settings.gpu, Vec::from_iter(names).join(", ")),
+        })
+    };
+    adapters.get(settings.gpu).ok_or_else(missing).and_then(|adapter| adapter.device()).map_err(error)
+}
+
+/// The engine takes this task.
+pub(crate) fn design(task: &Task) -> Design {
+    let (&Family::Binary(rule, states), Some((width, height))) = (task.rule.family(), task.grid.size())
+    else {
+        unreachable!("the engine does not take it")
+    };
+    Design { rule, states, size: (width as u32, height as u32), wraps: task.grid.edges() == Edges::Wrap }
+}
+
+pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+    Ok(Box::new(Gpu::new(device(&task.settings)?, None, Start::Cells(cells.clone()), task)?))
+}
+
+/// A grid that is filled on the card.
+pub(crate) fn load_random(soup: RandomCells, task: &Task) -> Result<Box<dyn Stepper>> {
+    task.check()?;
+    Ok(Box::new(Gpu::new(device(&task.settings)?, None, Start::Random(soup), task)?))
+}
+
+#[derive(Clone)]
+enum Start {
+    Cells(Cells),
+    Random(RandomCells),
+}
+
+struct Backup {
+    start: Start,
+    measures: Measures,
+    /// How far the card has come since, and in what time.
+    age: u64,
+    time: Duration,
+    /// How long it took to make.
+    cost: Duration,
+}
+
+struct Gpu {
+    grid: Grid,
+    task: Task,
+    extent: Rect,
+    /// Those of the present generation, so that asking for them cannot fail.
+    measures: Measures,
+    backup: Mutex<Backup>,
+    failure: Option<Error>,
+}
+
+impl Gpu {
+    fn new(device: Arc<Device>, shape: Option<Shape>, start: Start, task: &Task) -> Result<Self> {
+        let (design, extent) = (design(task), task.grid.extent().expect("the grid is finite"));
+        let mut grid = Grid::new(device, design, shape).map_err(error)?;
+        match &start {
+            Start::Random(soup) => grid.fill(soup.for_gpu()),
+            Start::Cells(cells) => {
+                let cells = cells.rooted_in(&extent, task.settings.memory)?;
+                let (root, level, ..) = cells.parts();
+                grid.write(&|column, row| root.block_at(level, column, row).planes())
+            }
+        }
+        .map_err(error)?;
+        if task.is_racing {
+            grid.compile().map_err(error)?;
+        }
+        let measures = grid.measure().map_err(error)?;
+        // A guess at reading back, by a gigabyte a second.
+        let cost = Duration::from_nanos(u64::from(design.size.0) * u64::from(design.size.1) / 8);
+        let backup =
+            Mutex::new(Backup { start, measures: measures.clone(), age: 0, time: Duration::ZERO, cost });
+        Ok(Self { grid, task: task.clone(), extent, measures, backup, failure: None })
+    }
+
+    fn backup(&self) -> MutexGuard<'_, Backup> {
+        self.backup.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn size(&self) -> (usize, usize) {
+        let (width, height) = design(&self.task).size;
+        (width as usize, height as usize)
+    }
+
+    fn check_room(&self) -> Result<()> {
+        let (width, height) = self.size();
+        let planes = design(&self.task).states.planes();
+        Cells::check_room((width * planes) as u64, height as u64, self.task.settings.memory, "reading back")
+            .map_err(|_| self.task.settings.memory.exceeded("taking the cells off the GPU"))
+    }
+
+    fn cells_of(&self, start: &Start) -> Cells {
+        match start {
+            Start::Cells(cells) => cells.clone(),
+            Start::Random(soup) => {
+                soup.cells(self.size().0, self.size().1).translated(self.extent.x(), self.extent.y())
+            }
+        }
+    }
+
+    /// The present cells, which become the backup.
+    fn read_back(&self) -> Result<Cells> {
+        let (mut backup, start) = (self.backup(), Instant::now());
+        let cells = if backup.age == 0 {
+            self.cells_of(&backup.start)
+        } else {
+            let mut blocks = Vec::new();
+            self.grid.read(&mut |planes| blocks.push(Tree::of_planes(planes))).map_err(error)?;
+            backup.cost = start.elapsed();
+            Cells::from_blocks(self.size(), blocks).translated(self.extent.x(), self.extent.y())
+        };
+        (backup.start, backup.measures) = (Start::Cells(cells.clone()), self.measures.clone());
+        (backup.age, backup.time) = (0, Duration::ZERO);
+        Ok(cells)
+    }
+
+    /// The present cells the slow way, for a card that has failed between two advances.
+    fn replayed(&self) -> Result<Cells> {
+        let mut backup = self.backup();
+        let mut engine = super::load(&self.cells_of(&backup.start), &self.task.on(Engine::Dense))?;
+        engine.advance(&mut backup.age.into(), &Deadline::default())?;
+        let cells = engine.cells()?;
+        (backup.start, backup.measures, backup.age) = (Start::Cells(cells.clone()), self.measures.clone(), 0);
+        Ok(cells)
+    }
+
+    fn step(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
+        loop {
+            let start = Instant::now();
+            let generations = self.grid.advance(remaining.to_u64().unwrap_or(u64::MAX)).map_err(error)?;
+            *remaining -= generations;
+            let mut backup = self.backup();
+            (backup.age, backup.time) = (backup.age + generations, backup.time + start.elapsed());
+            let is_due =
+                backup.time > BACKUP_INTERVAL.max(BACKUP_SHARE * backup.cost) && self.check_room().is_ok();
+            drop(backup);
+            let is_over = *remaining == 0 || deadline.is_due() || deadline.interrupter.check().is_err();
+            if is_over || is_due {
+                self.measures = self.grid.measure().map_err(error)?;
+            }
+            if is_due && *remaining > 0 && deadline.interrupter.check().is_ok() {
+                self.read_back()?;
+            }
+            if is_over {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl Stepper for Gpu {
+    fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
+        self.failure.clone().map_or_else(|| deadline.interrupter.check(), Err)?;
+        if *remaining > 0
+            && let Err(failure) = self.step(remaining, deadline)
+        {
+            let backup = self.backup.get_mut().unwrap_or_else(PoisonError::into_inner);
+            *remaining += std::mem::take(&mut backup.age);
+            self.measures = backup.measures.clone();
+            return Err(self.failure.insert(failure).clone());
+        }
+        if *remaining > 0 { deadline.interrupter.check() } else { Ok(()) }
+    }
+
+    /// The first question after an advance reads the whole grid back.
+    fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        let cells = self.read_back().or_else(|_| self.replayed());
+        cells.expect("the GPU has failed, and the grid is too large for the processor").state(x, y)
+    }
+
+    fn population(&self) -> Integer {
+        self.measures.population.into()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let [columns, rows] = self.measures.live_spans.clone()?;
+        Some(Rect::new(
+            self.extent.x() + columns.start,
+            self.extent.y() + rows.start,
+            columns.len(),
+            rows.len(),
+        ))
+    }
+
+    fn cells(&self) -> Result<Cells> {
+        self.check_room()?;
+        self.read_back().or_else(|error| if self.task.is_racing { self.replayed() } else { Err(error) })
+    }
+
+    fn gpu(&self) -> Option<String> {
+        Some(self.grid.device().name.clone())
+    }
+
+    fn bytes(&self) -> u64 {
+        match &self.backup().start {
+            Start::Cells(cells) => cells.block_count().saturating_mul(crate::pattern::BLOCK_BYTES),
+            Start::Random(_) => 0,
+        }
+    }
+
+    fn engines(&self) -> Vec<Engine> {
+        vec![Engine::Gpu]
+    }
+}
