@@ -49,7 +49,18 @@ test.describe("the cells are those of the native command @desktop", () => {
     await app.shows({ generation: 20 });
     await app.goTo(50);
     const chance = ["--synchrony", 0.8, "--noise", 0.003, "--seed", 2n ** 40n];
-    const native = life("run", "--random", "333x77", "--edges", "klein", ...chance, "-n", 50, "--format", "rle");
+    const native = life(
+      "run",
+      "--random",
+      "333x77",
+      "--edges",
+      "klein",
+      ...chance,
+      "-n",
+      50,
+      "--format",
+      "rle",
+    );
     expect(`${await app.save("rle")}`).toEqual(`${native}`);
     await expect(app.messages).toContainText("does not record synchrony 0.8");
     await app.panel("Identify");

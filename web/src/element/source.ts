@@ -29,7 +29,11 @@ export async function sourceOf(element: HTMLElement): Promise<Source> {
     if (Number.isNaN(value)) throw new Error(`${name} takes a chance from 0 to 1, such as 0.35`);
     return value;
   };
-  const draws = { synchrony: chance("synchrony", 1), noise: chance("noise", 0), seed: text("seed") || freshSeed() };
+  const draws = {
+    synchrony: chance("synchrony", 1),
+    noise: chance("noise", 0),
+    seed: text("seed") || freshSeed(),
+  };
   const request: Request = { rule: text("rule"), edges: text("edges"), width, height, keepStates, ...draws };
   if (element.hasAttribute("random")) {
     return { title: "", request: { ...request, kind: "random", density: chance("random", 0.5) } };

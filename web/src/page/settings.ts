@@ -32,7 +32,15 @@ export function setUpSettings(world: World, editor: Editor): void {
   let shown = "";
   world.on("status", ({ rule, edges, width, height, engine, chance }: Status) => {
     const { synchrony = 1, noise = 0, seed = "" } = chance ?? {};
-    const fields = { rule, edges, width: String(width ?? ""), height: String(height ?? ""), synchrony, noise, seed };
+    const fields = {
+      rule,
+      edges,
+      width: String(width ?? ""),
+      height: String(height ?? ""),
+      synchrony,
+      noise,
+      seed,
+    };
     // What the user is typing stays, until the world itself changes.
     if (shown === JSON.stringify([fields, engine])) return;
     shown = JSON.stringify([fields, engine]);

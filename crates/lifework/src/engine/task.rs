@@ -17,6 +17,7 @@ pub(crate) struct Task {
     /// The generation at which the cells are loaded, modulo 2^64, which matters to the draws of chance.
     pub generation: u64,
     /// Whether the engine is in a race, where another would take over if it failed.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     pub is_racing: bool,
 }
 

@@ -1,6 +1,9 @@
 use super::*;
 use crate::{Ensemble, ErrorKind, Settings};
 
+/// Each with its case.
+type Runs = Vec<(u64, Run)>;
+
 fn survey(threads: usize, seed: u64) -> Survey {
     let loader = Loader::default().settings(Settings::default().threads(threads));
     let survey = Survey::new(&loader, &[(9, 7), (12, 12)], &["Life", "B36/S23", "B2/S"], [0.2, 0.5], 3, seed);
@@ -9,7 +12,7 @@ fn survey(threads: usize, seed: u64) -> Survey {
 }
 
 /// Stops once `most` runs are done.
-fn results(survey: &Survey, most: u64) -> Result<(Vec<(u64, Run)>, Vec<Ensemble>)> {
+fn results(survey: &Survey, most: u64) -> Result<(Runs, Vec<Ensemble>)> {
     let mut runs = Vec::new();
     let mut keep = |case, run: &Run| {
         runs.push((case, *run));
