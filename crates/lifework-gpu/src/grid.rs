@@ -225,6 +225,15 @@ impl Grid {
         Ok(Measures { population, live_spans: (population > 0).then_some([!left..right, !top..bottom]) })
     }
 
+    /// The state of one cell.
+    pub fn state(&self, x: u32, y: u32) -> Result<u8> {
+        let mut row = Vec::new();
+        self.pieces(y..y + 1)
+            .try_for_each(|(buffer, first, count)| self.device.read(buffer, first, count, &mut row))?;
+        let words = row.chunks(self.stride as usize).map(|plane| plane[1 + x as usize / 32]);
+        Ok(words.rev().fold(0, |state, word| state << 1 | (word >> (x % 32)) as u8 & 1))
+    }
+
     /// The rows in runs that start at a multiple of 64.
     fn transfers(&self) -> impl Iterator<Item = Range<u32>> {
         let (rows, height) = ((WORDS_A_TRANSFER / self.pitch() / 64).max(1) as u32 * 64, self.design.size.1);

@@ -210,8 +210,14 @@ impl Stepper for Gpu {
         if *remaining > 0 { deadline.interrupter.check() } else { Ok(()) }
     }
 
-    /// The first question after an advance reads the whole grid back.
+    /// The first question after an advance reads the whole grid back, if there is room for that.
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        let line = |line: Integer| line.to_u64().expect("the cell is in the grid") as u32;
+        if self.check_room().is_err()
+            && let Ok(state) = self.grid.state(line(x - self.extent.x()), line(y - self.extent.y()))
+        {
+            return state;
+        }
         let cells = self.read_back().or_else(|_| self.replayed());
         cells.expect("the GPU has failed, and the grid is too large for the processor").state(x, y)
     }

@@ -134,3 +134,14 @@ fn a_lost_card_leaves_a_true_generation() {
         assert_holds(&engine, &by_reference(&start, &task, if is_racing { 12 } else { 5 }), &task);
     }
 }
+
+#[test]
+fn a_random_grid_can_be_larger_than_the_memory_limit() {
+    let loader = crate::Loader::default().rule("345/2/4").unwrap();
+    let tight = loader.clone().settings(Settings::default().engine(Engine::Gpu).max_memory(10_000));
+    let [mut world, mut expected] = [tight, loader].map(|loader| loader.random(500, 400, 0.4, 1).unwrap());
+    [&mut world, &mut expected].into_iter().for_each(|world| world.advance(3).unwrap());
+    assert_eq!((world.population(), world.bounds()), (expected.population(), expected.bounds()));
+    assert!((-260..260).step_by(7).all(|x| world.state(x, x / 2) == expected.state(x, x / 2)));
+    assert_eq!(world.live_cells().unwrap_err().kind(), ErrorKind::OutOfMemory);
+}
