@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lifework::{Census, Checkpoint, Edges, Ensemble, Loader, Rule, Sweep, World};
+use lifework::{Census, Chance, Checkpoint, Edges, Ensemble, Loader, Rule, Survey, Sweep, World};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
@@ -67,9 +67,7 @@ fn an_ensemble_opens() {
 /// That release read a hexagonal table in the order that a name ending in `History` still has.
 #[test]
 fn a_checkpoint_under_a_hexagonal_table_resumes_only_under_the_rule_that_it_ran() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("run.mc");
-    std::fs::copy(fixture("checkpoint-1-hexagonal.mc"), &path).unwrap();
+    let (_folder, path) = copy_of("checkpoint-1-hexagonal.mc");
     let start = |marks: &str| {
         Loader::default()
             .rule(&format!("MAPE1ebe5LEP1CnDCRpOFbxfQ{marks}"))
@@ -90,4 +88,59 @@ fn arrays_and_bitmaps_keep_their_cells() {
     for name in ["world-1.npy", "world-1.pbm"] {
         assert_eq!(loader().open(fixture(name)).unwrap().to_string(), saved_world().to_string(), "{name}");
     }
+}
+
+/// A copy that a test may write to.
+fn copy_of(name: &str) -> (tempfile::TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::copy(fixture(name), &path).unwrap();
+    (folder, path)
+}
+
+#[test]
+fn files_with_more_states_keep_them() {
+    let mut saved = Loader::default().rule("345/2/4").unwrap().random(24, 16, 0.35, 7).unwrap();
+    saved.advance(10).unwrap();
+    for name in ["states-1.rle", "states-1.mc"] {
+        let world = World::load(fixture(name)).unwrap();
+        assert_eq!((world.rule(), world.generation()), (saved.rule(), saved.generation()));
+        assert_eq!(world.distance(&saved).unwrap(), 0, "{name}");
+    }
+}
+
+#[test]
+fn a_symmetric_census_opens() {
+    let mut unbroken = Census::with_symmetry(Rule::default(), "D4_+2".parse().unwrap()).unwrap();
+    unbroken.search("k_a", 0..20).unwrap();
+    assert_eq!(Census::open(fixture("census-2.json")).unwrap(), unbroken);
+}
+
+/// This also pins the draws that a seed gives.
+#[test]
+fn a_checkpoint_under_chance_resumes() {
+    let start = || {
+        let mut world = World::random(24, 16, 0.35, 7).unwrap();
+        world.set_chance(Some(Chance::new(0.9, 0.02, 7).unwrap())).map(|()| world).unwrap()
+    };
+    let ((_folder, path), mut resumed, mut unbroken) = (copy_of("checkpoint-1-chance.mc"), start(), start());
+    Checkpoint::begin(&path, &mut resumed, 20).unwrap();
+    unbroken.advance(10).unwrap();
+    assert_eq!((resumed.generation(), resumed.to_string()), (unbroken.generation(), unbroken.to_string()));
+}
+
+#[test]
+fn a_sweeps_checkpoint_resumes() {
+    let survey = Survey::new(&Loader::default(), &[(12, 10), (9, 9)], &["Life"], [0.5], 3, 1).unwrap();
+    let survey = survey.noises([0.0, 0.1]).unwrap().with(|sweep| sweep.limit(100).average_from(50));
+    let results = |survey: Survey| {
+        let mut runs = Vec::new();
+        let mut keep = |case, run: &lifework::Run| {
+            runs.push((case, *run));
+            Ok(())
+        };
+        (survey.run_with(Some(&mut keep), |_| (), |_| true).unwrap(), runs)
+    };
+    let (_folder, path) = copy_of("sweep-1.json");
+    assert_eq!(results(survey.clone().checkpoint(path, None)), results(survey));
 }
