@@ -8,7 +8,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use lifework::{Classic, Integer};
 
-use crate::arguments::{HELP_TEMPLATE, values};
+use crate::arguments::values;
 use crate::commands::{Command, run};
 use crate::messages::WrongCall;
 
@@ -16,20 +16,16 @@ const OPENING: &str = "\
 Conway's Game of Life, fast and exact
 
 Examples:
-  life samples/garden 100                    the grid in a file, 100 generations later
-  life run --random 80x40 --every 1 -n 100   a random torus, drawn after each generation
-  life check mine.txt --start samples/garden -n 100    whether your own program is right, and if not, why
-  life run acorn -n 5206 --format summary    a built-in pattern; `life patterns` lists them
-  life convert gosper-gun gun.rle            a pattern in another format
-  life view gosper-gun                       watch and edit a pattern
-  life identify r-pentomino                  what it becomes, and when
-  life sweep --size 50x50 --density 0.1:0.9:0.1 --plot sweep.svg
-  life census --seed k_open                  the objects that 100,000 soups leave
-  life run --help                            more about `run`";
+  life samples/garden 100                    a file's grid, 100 generations on
+  life run --random 80x40 --every 1 -n 100   a random torus, as it evolves
+  life check mine.txt --start samples/garden -n 100    is your program right?
+  life run --help                            the options of the first two";
+/// The options are those of `life run`, and would not leave this to one screen.
+const TEMPLATE: &str = "{before-help}{usage-heading} {usage}\n\nCommands:\n{subcommands}";
 
 #[derive(Debug, Parser)]
 #[command(name = "life", version, about = "Conway's Game of Life, fast and exact")]
-#[command(before_help = OPENING, help_template = HELP_TEMPLATE, max_term_width = 110)]
+#[command(before_help = OPENING, help_template = TEMPLATE, max_term_width = 110)]
 #[command(override_usage = "life FILE N [OPTIONS]\n       life COMMAND [OPTIONS]")]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(arg_required_else_help = true)]

@@ -37,3 +37,13 @@ fn what_will_surprise_later_is_warned_of() {
     assert!(stderr(&Folder::new().run("garden 5 -o later.cells").success()).contains("dead edges"));
     assert!(stderr(&Folder::new().run("run glider --edges wrap").success()).contains("give --size"));
 }
+
+#[test]
+fn the_first_help_fits_a_screen_and_leads_with_the_exercises() {
+    let help = life("--help");
+    assert!(help.lines().count() <= 25 && help.lines().all(|line| line.len() <= 80), "{help}");
+    assert!(
+        help.lines().nth(3).unwrap().contains("garden 100")
+            && help.lines().nth(4).unwrap().contains("--random")
+    );
+}
