@@ -1,6 +1,6 @@
 //! The command line, as typed.
 
-use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -46,8 +46,9 @@ struct Arguments {
 }
 
 /// The command that the process was called with. `life FILE N` comes out as `life run`.
-pub fn parse() -> Result<Command> {
-    let Arguments { command, file, generations, options } = Arguments::try_parse().map_err(explain)?;
+pub fn parse(words: &[OsString]) -> Result<Command> {
+    let Arguments { command, file, generations, options } =
+        Arguments::try_parse_from(words).map_err(|error| explain(error, words))?;
     Ok(command.unwrap_or_else(|| Command::Run(Box::new(run::Run::of_file(file, generations, options)))))
 }
 
@@ -56,19 +57,23 @@ pub fn definition() -> clap::Command {
     Arguments::command()
 }
 
-fn explain(error: clap::Error) -> WrongCall {
+fn explain(error: clap::Error, words: &[OsString]) -> WrongCall {
     use ErrorKind::{DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion};
     if matches!(error.kind(), DisplayHelp | DisplayHelpOnMissingArgumentOrSubcommand | DisplayVersion) {
         error.exit();
     }
     let in_claps_words = || error.to_string().trim_start_matches("error: ").trim_end().into();
-    WrongCall(usual_mistake(&error).or_else(|| short_form_mistake(&error)).unwrap_or_else(in_claps_words))
+    WrongCall(
+        usual_mistake(&error, words)
+            .or_else(|| short_form_mistake(&error, words))
+            .unwrap_or_else(in_claps_words),
+    )
 }
 
 /// Clap suggests the nearest spelling, which for these is not what was meant.
-fn usual_mistake(error: &clap::Error) -> Option<String> {
+fn usual_mistake(error: &clap::Error, words: &[OsString]) -> Option<String> {
     let (word, command) =
-        (error.get(ContextKind::InvalidArg)?.to_string(), env::args_os().nth(1)?.into_string().ok()?);
+        (error.get(ContextKind::InvalidArg)?.to_string(), words.get(1)?.clone().into_string().ok()?);
     if error.kind() == ErrorKind::ArgumentConflict {
         let options = format!("{word} {}", error.get(ContextKind::PriorArg)?);
         let is_about_cells =
@@ -95,8 +100,8 @@ fn usual_mistake(error: &clap::Error) -> Option<String> {
 }
 
 /// Any first word but a command is taken for a file, so clap's own message can miss the real mistake.
-fn short_form_mistake(error: &clap::Error) -> Option<String> {
-    let word = env::args_os().nth(1)?.into_string().ok()?;
+fn short_form_mistake(error: &clap::Error, words: &[OsString]) -> Option<String> {
+    let word = words.get(1)?.clone().into_string().ok()?;
     if word == "help" || Command::has_subcommand(&word) {
         return None;
     }
@@ -109,7 +114,7 @@ fn short_form_mistake(error: &clap::Error) -> Option<String> {
         let example = format!("life {} 100", word.escape_debug());
         return (!is_option).then(|| format!("the number of generations is missing; try `{example}`"));
     }
-    let with_run = ["life".into(), "run".into()].into_iter().chain(env::args_os().skip(1));
+    let with_run = ["life".into(), "run".into()].into_iter().chain(words[1..].iter().cloned());
     let advice = "these options belong to `life run`; put `run` first";
     Arguments::try_parse_from(with_run).is_ok().then(|| advice.into())
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use anyhow::{Error, Result};
 use lifework::ErrorKind;
@@ -62,23 +61,23 @@ pub fn warn(message: impl Display) {
 }
 
 /// Reports how the command ended.
-pub fn conclude(outcome: Result<()>) -> ExitCode {
+pub fn conclude(outcome: Result<()>) -> u8 {
     // Ctrl-C also ends the other programs of a pipeline, so it can surface as any error.
     interrupt::pass_on();
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else { return 0 };
     if error.is::<interrupt::Interrupted>() {
-        return AFTER_CTRL_C.into();
+        return AFTER_CTRL_C;
     }
     if error.is::<Reported>() {
-        return ExitCode::FAILURE;
+        return 1;
     }
     let code = match kind(&error) {
-        Some(ErrorKind::Io(io::ErrorKind::BrokenPipe)) => return ExitCode::SUCCESS,
+        Some(ErrorKind::Io(io::ErrorKind::BrokenPipe)) => return 0,
         Some(ErrorKind::InvalidArgument) => 2,
         _ => 1,
     };
     say(format_args!("error: {}", hints::error(&error)));
-    code.into()
+    code
 }
 
 fn kind(error: &Error) -> Option<ErrorKind> {

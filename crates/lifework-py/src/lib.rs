@@ -43,6 +43,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn command(py: Python, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| life::main(arguments))
+    }
+
+    #[pyfunction]
     fn patterns() -> Vec<&'static str> {
         lifework::Classic::all().iter().map(lifework::Classic::name).collect()
     }

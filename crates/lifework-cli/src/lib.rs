@@ -1,0 +1,45 @@
+//! The `life` command, as a library only so that the Python package can install it too.
+#![doc(hidden)]
+
+mod arguments;
+mod checkpoint;
+mod command_line;
+mod commands;
+mod curves;
+mod formats;
+mod hints;
+mod infobox;
+mod interrupt;
+mod messages;
+mod output;
+mod plot;
+mod progress;
+mod signals;
+mod sink;
+mod stats;
+mod table;
+mod verdicts;
+mod view;
+
+use std::ffi::OsString;
+use std::thread;
+
+/// The widest patterns need more stack than the one megabyte that Windows gives a main thread.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Runs the command with these arguments, its own name first, and gives the exit code. It takes over the
+/// process's signals, and may end it.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    interrupt::listen();
+    let run = || {
+        messages::conclude(
+            command_line::parse(&arguments).and_then(|command| command.execute(command_line::definition)),
+        )
+    };
+    thread::scope(|scope| {
+        match cfg!(windows).then(|| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run)) {
+            Some(Ok(thread)) => thread.join().unwrap_or(1),
+            _ => run(),
+        }
+    })
+}
