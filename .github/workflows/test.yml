@@ -1,0 +1,40 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  everything:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: rustup update stable
+      - run: sudo apt-get update && sudo apt-get install -y mesa-vulkan-drivers
+      - run: .ci/run
+        env:
+          CHROMIUM: google-chrome
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04-arm, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: rustup update stable
+      - run: cargo test --locked
+      - run: python -m pip install ".[test]"
+      # These machines have no GPU.
+      - run: python -m pytest -k "not gpu"
