@@ -89,6 +89,20 @@ proptest! {
 }
 
 #[test]
+fn one_thread_finishes_what_several_workers_had_in_hand() {
+    let start = soup(600, 600, 0.4, 2);
+    let (task, expected) = (Task { settings: plane().settings.threads(3), ..plane() }, by_dense(&start, 256));
+    for pauses in [3, 20, 60] {
+        let (mut engine, mut remaining) = (HashLife::load(&start, &task).unwrap(), Integer::from(256));
+        let hurried = Deadline { time: Some(Instant::now()), ..Deadline::default() };
+        (0..pauses).for_each(|_| engine.advance(&mut remaining, &hurried).unwrap());
+        engine.threads.keep_to_one();
+        engine.advance(&mut remaining, &Deadline::default()).unwrap();
+        assert_holds(&engine, &expected, &task);
+    }
+}
+
+#[test]
 fn workers_share_a_large_step() {
     let start = soup(600, 600, 0.4, 1);
     let task = Task { settings: plane().settings.threads(3), ..plane() };

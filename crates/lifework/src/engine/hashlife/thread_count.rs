@@ -26,7 +26,7 @@ pub(super) struct ThreadCount {
 impl ThreadCount {
     pub fn new(task: &Task) -> Self {
         let (spent, idle) = Default::default();
-        let mut count = Self { task: task.clone(), several: 0, tuner: ThreadTuner::new(2), spent, idle };
+        let mut count = Self { task: task.clone(), several: 0, tuner: ThreadTuner::new(8), spent, idle };
         if cfg!(test) {
             count.several = count.at_most(task.settings.threads.map_or(1, usize::from));
         }
@@ -60,7 +60,7 @@ impl ThreadCount {
         let threads = self.now();
         if self.several > 1 {
             // The pace changes so much within a step that one thread has to win by a margin.
-            self.tuner.record(nodes * if threads > 1 { 4 } else { 3 }, time);
+            self.tuner.record(nodes * if threads > 1 { 5 } else { 3 }, time);
         }
         if threads == 1 && self.several > 0 {
             return;
