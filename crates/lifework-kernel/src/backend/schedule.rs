@@ -60,14 +60,6 @@ impl Schedule {
         self.turn = (self.turn + generations as usize) & (self.programs.len() - 1);
     }
 
-    /// About how many times as long as B3/S23 the next generation takes.
-    pub fn relative_cost(&self) -> usize {
-        match self.program(0) {
-            Program::Life => 1,
-            Program::Compiled(rule) => rule.relative_cost(),
-        }
-    }
-
     /// The program for a generation, counted from the next.
     #[inline(always)]
     pub(crate) fn program(&self, generation: u32) -> &Program {
