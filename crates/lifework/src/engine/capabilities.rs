@@ -1,6 +1,6 @@
 //! What each engine can run, and what the automatic choice has to know of it.
 
-use super::{Engine, Stepper, Task, dense, gpu, halo, hashlife, reference, tiled};
+use super::{Engine, Settings, Stepper, Task, dense, gpu, halo, hashlife, reference, tiled};
 use crate::pattern::Cells;
 use crate::rule::{Family, States};
 use crate::{Error, Grid, Result, Rule};
@@ -19,6 +19,9 @@ pub(super) struct Capabilities {
     pub bytes_for_grid: Option<fn(&Task) -> Result<u128>>,
     /// Whether it can speed up suddenly by having run for long: by memoisation, or by finding a period.
     pub learns: bool,
+    /// For an engine on a device, whether there is one worth trying. A device is slow to open and may be lost,
+    /// so a race never starts on it or falls back to it.
+    pub has_device: Option<fn(&Settings) -> bool>,
     /// The world is one that it takes.
     pub load: Load,
 }
@@ -32,6 +35,7 @@ const HALO: Capabilities = Capabilities {
     refusal: "",
     bytes_for_grid: None,
     learns: false,
+    has_device: None,
     load: halo::load,
 };
 
@@ -45,6 +49,7 @@ static TABLE: [Capabilities; 7] = [
         refusal: "the dense engine runs only finite grids; give a size, or another engine",
         bytes_for_grid: Some(dense::bytes_needed),
         learns: true,
+        has_device: None,
         load: dense::load,
     },
     Capabilities {
@@ -56,6 +61,7 @@ static TABLE: [Capabilities; 7] = [
                   under a rule with birth on 0; use dense",
         bytes_for_grid: None,
         learns: false,
+        has_device: None,
         load: tiled::load,
     },
     Capabilities {
@@ -74,6 +80,7 @@ static TABLE: [Capabilities; 7] = [
                   64 under a rule without birth on 0, and not Larger than Life; leave the engine at auto",
         bytes_for_grid: None,
         learns: true,
+        has_device: None,
         load: hashlife::load,
     },
     Capabilities {
@@ -84,6 +91,7 @@ static TABLE: [Capabilities; 7] = [
         refusal: "",
         bytes_for_grid: None,
         learns: false,
+        has_device: None,
         load: reference::load,
     },
     Capabilities {
@@ -95,6 +103,7 @@ static TABLE: [Capabilities; 7] = [
                   torus or within dead edges; leave the engine at auto",
         bytes_for_grid: None,
         learns: false,
+        has_device: Some(gpu::has_hardware),
         load: gpu::load,
     },
 ];

@@ -7,6 +7,7 @@
 mod meter;
 mod policy;
 mod runner;
+mod trials;
 mod unloaded;
 
 #[cfg(test)]
@@ -16,12 +17,12 @@ use std::time::Duration;
 
 #[cfg(feature = "gpu")]
 pub(crate) use policy::repays_gpu;
-use policy::{MARGIN, SHORTEST_TRIAL, learns};
+use policy::{SHORTEST_TRIAL, learns};
 use runner::{Runner, Slice};
 use unloaded::Unloaded;
 
 use super::capabilities::Capabilities;
-use super::{Engine, Stepper, Task, gpu};
+use super::{Engine, Stepper, Task};
 use crate::pattern::{Cells, Viewport};
 use crate::platform::{self, Deadline, Executor, Instant};
 use crate::{Error, ErrorKind, Integer, Rect, Result};
@@ -49,6 +50,12 @@ struct Candidate {
     /// Seconds that it has had as a challenger.
     tried: f64,
     has_failed: bool,
+}
+
+impl Candidate {
+    fn can_take_over(&self) -> bool {
+        !self.has_failed && !policy::is_on_device(self.engine)
+    }
 }
 
 struct Race {
@@ -112,8 +119,7 @@ impl Race {
     fn start_any(&mut self, cells: &Cells) -> Result<()> {
         let mut first_error = None;
         for candidate in 0..self.candidates.len() {
-            // A GPU gets in only by a trial.
-            if !self.candidates[candidate].has_failed && self.candidates[candidate].engine != Engine::Gpu {
+            if self.candidates[candidate].can_take_over() {
                 let Err(error) = self.enter(candidate, cells) else {
                     (self.leader, self.incumbent) = (candidate, candidate);
                     return Ok(());
@@ -147,7 +153,10 @@ impl Race {
             && let Some(challenger) =
                 (0..self.candidates.len()).find(|&other| self.trial_due(other, remaining).is_some())
         {
-            self.begin_trial(challenger, remaining);
+            self.round_off_for(challenger, remaining, deadline)?;
+            if *remaining > 0 && challenger != self.incumbent {
+                self.begin_trial(challenger, remaining);
+            }
         }
         self.drop_idle_challengers();
         Ok(())
@@ -223,7 +232,7 @@ impl Race {
         if candidate != self.incumbent {
             return Ok(());
         }
-        if self.candidates.iter().all(|candidate| candidate.has_failed || candidate.engine == Engine::Gpu) {
+        if !self.candidates.iter().any(Candidate::can_take_over) {
             return Err(error);
         }
         let cells = self.leading().cells().map_err(|_| error.clone())?;
@@ -238,113 +247,6 @@ impl Race {
         self.candidates[candidate].runner = Some(Runner::new(stepper, 0.0));
         self.leader = candidate;
         Err(error)
-    }
-
-    /// Makes the challenger the incumbent if it has shown itself faster.
-    fn judge(&mut self, challenger: usize) {
-        let (theirs, ours) = (&self.runner(challenger).meter, &self.runner(self.incumbent).meter);
-        if theirs.is_reliable() && theirs.rate() > MARGIN * ours.rate() {
-            (self.incumbent, self.trial) = (challenger, None);
-            if self.is_left_behind(challenger) {
-                // If this fails it only catches up the slow way.
-                let _ = self.leading().cells().and_then(|cells| self.enter(challenger, &cells));
-            }
-        }
-    }
-
-    /// Whether an engine would reach the leader sooner by being loaded afresh.
-    fn is_left_behind(&self, candidate: usize) -> bool {
-        let runner = self.runner(candidate);
-        // Without one finished step there is no rate to go by.
-        runner.meter.rate() > 0.0
-            && policy::is_left_behind(
-                runner.lag.to_f64() / runner.meter.rate(),
-                runner.invested + self.entry_cost(candidate).0,
-            )
-    }
-
-    fn entry_cost(&self, candidate: usize) -> (f64, f64) {
-        policy::entry_cost(
-            self.candidates[self.leader].engine,
-            self.candidates[candidate].engine,
-            self.blocks,
-            &self.task,
-        )
-    }
-
-    fn has_room_for(&self, bytes: f64) -> bool {
-        let total = 1.25 * (self.bytes() as f64 + bytes);
-        total <= policy::most_bytes(self.candidates[self.incumbent].engine, &self.task)
-            && self.task.settings.memory.allows(total as u128)
-    }
-
-    /// Frees the challengers that are of no more use, or for which there is no more room.
-    fn drop_idle_challengers(&mut self) {
-        let is_crowded = self.candidates.iter().flat_map(|candidate| &candidate.runner).count() > 1
-            && !self.has_room_for(0.0);
-        if is_crowded {
-            self.trial = None;
-        }
-        for (place, candidate) in self.candidates.iter_mut().enumerate() {
-            let is_busy = [Some(self.leader), Some(self.incumbent), self.trial.map(|trial| trial.0)]
-                .contains(&Some(place));
-            if !is_busy && (is_crowded || candidate.has_failed || !learns(candidate.engine)) {
-                candidate.runner = None;
-            }
-        }
-    }
-
-    /// The length of the trial that a challenger is due, if any.
-    fn trial_due(&self, challenger: usize, remaining: &Integer) -> Option<f64> {
-        let (candidate, incumbent) = (&self.candidates[challenger], self.runner(self.incumbent));
-        if challenger == self.incumbent || candidate.has_failed || !incumbent.meter.is_reliable() {
-            return None;
-        }
-        let ahead = remaining.to_f64() / incumbent.meter.rate();
-        let allowance = policy::allowance(
-            self.candidates[self.incumbent].engine,
-            candidate.engine,
-            self.spent,
-            ahead,
-            self.blocks,
-        );
-        let (seconds, bytes) =
-            if candidate.runner.is_some() { (0.0, 0.0) } else { self.entry_cost(challenger) };
-        let length = policy::trial_length(2.0 * seconds, candidate.tried);
-        if candidate.engine == Engine::Gpu && candidate.tried == 0.0 {
-            return (policy::repays_gpu(self.spent, ahead, seconds) && self.has_room_for(bytes))
-                .then_some(length);
-        }
-        (candidate.tried + seconds + length <= allowance && self.has_room_for(bytes)).then_some(length)
-    }
-
-    fn begin_trial(&mut self, challenger: usize, remaining: &Integer) {
-        let (start, candidate) = (Instant::now(), &mut self.candidates[challenger]);
-        if candidate.engine == Engine::Gpu && !gpu::has_hardware(&self.task.settings) {
-            candidate.has_failed = true;
-            return;
-        }
-        let candidate = &self.candidates[challenger];
-        // The dense engine would lose its search for a period, which is all that it is kept for.
-        let is_stale = candidate.runner.is_none()
-            || candidate.engine == Engine::HashLife && self.is_left_behind(challenger);
-        if is_stale {
-            self.candidates[challenger].runner = None;
-            match self.leading().cells() {
-                Ok(cells) => {
-                    self.blocks = cells.block_count();
-                    if self.trial_due(challenger, remaining).is_some() {
-                        // An engine that refuses the world is marked, and the race goes on without it.
-                        let _ = self.enter(challenger, &cells);
-                    }
-                }
-                Err(_) => self.candidates[challenger].has_failed = true,
-            }
-        }
-        let (candidate, seconds) = (&mut self.candidates[challenger], start.elapsed().as_secs_f64());
-        let length = policy::trial_length(seconds, candidate.tried);
-        candidate.tried += seconds;
-        self.trial = candidate.runner.is_some().then_some((challenger, length));
     }
 }
 

@@ -61,6 +61,10 @@ pub(super) fn learns(engine: Engine) -> bool {
     Capabilities::in_race(engine).learns
 }
 
+pub(super) fn is_on_device(engine: Engine) -> bool {
+    Capabilities::in_race(engine).has_device.is_some()
+}
+
 fn holds_whole_grid(engine: Engine) -> bool {
     Capabilities::in_race(engine).bytes_for_grid.is_some()
 }
@@ -69,7 +73,7 @@ fn holds_whole_grid(engine: Engine) -> bool {
 pub(super) fn entry_cost(from: Engine, into: Engine, blocks: u64, task: &Task) -> (f64, f64) {
     let size =
         |engine| if holds_whole_grid(engine) { area_in_blocks(task).unwrap_or(blocks) } else { blocks } as f64;
-    if into == Engine::Gpu {
+    if is_on_device(into) {
         // The cells are held only on their way.
         let blocks = area_in_blocks(task).unwrap_or(blocks) as f64;
         return (4e-6 * blocks, BLOCK_BYTES as f64 * blocks);

@@ -93,7 +93,7 @@ fn the_processor_carries_on_when_a_gpu_is_lost() {
     for is_incumbent in [false, true] {
         let mut race = Race::new(&start, &task, &[Engine::Dense, Engine::Gpu]).unwrap();
         race.advance(&mut 3.into(), &Deadline::default()).unwrap();
-        let (stepper, device) = gpu::tests::on_own_device(&race.cells().unwrap(), &race.task);
+        let (stepper, device) = crate::engine::gpu::tests::on_own_device(&race.cells().unwrap(), &race.task);
         (race.candidates[1].runner, race.incumbent) = (Some(Runner::new(stepper, 0.0)), 1);
         race.advance(&mut 5.into(), &Deadline::default()).unwrap();
         device.destroy();
