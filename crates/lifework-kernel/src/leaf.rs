@@ -104,10 +104,7 @@ pub fn advance(
         }
     }
     if generations == 0 {
-        return fours
-            .iter()
-            .zip(middles)
-            .for_each(|(four, middle)| *middle = middle_of(leaves_of(leaves, four)));
+        return cut_middles(leaves, fours, middles);
     }
     with_isa!(set, |isa| isa.run(
         #[inline(always)]
@@ -144,13 +141,15 @@ fn advance_side_by_side<I: Isa>(
     }
 }
 
-#[inline(always)]
-fn middle_of(four: [&SharedLeaf; 4]) -> Leaf {
+fn cut_middles(leaves: &[SharedLeaf], fours: &[[u32; 4]], middles: &mut [Leaf]) {
     const LEFT: u64 = 0x0000_ffff_0000_ffff;
-    Leaf(std::array::from_fn(|word| {
-        let (west, word) = (word / (WORDS / 2) * 2, (word + WORDS / 2) % WORDS);
-        (four[west].word(word) >> 16 & LEFT) | (four[west + 1].word(word) & LEFT) << 16
-    }))
+    for (four, middle) in fours.iter().zip(middles) {
+        let four = leaves_of(leaves, four);
+        *middle = Leaf(std::array::from_fn(|word| {
+            let (west, word) = (word / (WORDS / 2) * 2, (word + WORDS / 2) % WORDS);
+            (four[west].word(word) >> 16 & LEFT) | (four[west + 1].word(word) & LEFT) << 16
+        }));
+    }
 }
 
 /// Like [`advance`], where each square is a run of `fours` and of `middles`, with one for each plane.
@@ -183,10 +182,7 @@ pub fn advance_planes(
         }
     }
     if generations == 0 {
-        return fours
-            .iter()
-            .zip(middles)
-            .for_each(|(four, middle)| *middle = middle_of(leaves_of(leaves, four)));
+        return cut_middles(leaves, fours, middles);
     }
     with_isa!(rule.set, |isa| isa.run(
         #[inline(always)]

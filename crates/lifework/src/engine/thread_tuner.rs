@@ -5,10 +5,14 @@
 
 use std::time::Duration;
 
+use crate::Result;
+use crate::platform::{Deadline, Instant};
+
 const MILLISECOND: Duration = Duration::from_millis(if cfg!(test) { 100 } else { 1 });
 /// The longest time between two trials, in lengths of one.
 const LONGEST_INTERVAL: u32 = 64;
 
+#[derive(Clone, Copy)]
 pub(super) struct ThreadTuner {
     /// How long the other way is tried.
     trial: Duration,
@@ -18,7 +22,7 @@ pub(super) struct ThreadTuner {
     /// During a trial, the rate of the interval before it.
     rate_to_beat: Option<f64>,
     spent: Duration,
-    visits: u64,
+    work_done: u64,
 }
 
 impl ThreadTuner {
@@ -30,7 +34,7 @@ impl ThreadTuner {
             interval: 16 * trial,
             rate_to_beat: None,
             spent: Duration::ZERO,
-            visits: 0,
+            work_done: 0,
         }
     }
 
@@ -43,13 +47,25 @@ impl ThreadTuner {
         if self.rate_to_beat.is_some() { self.trial } else { self.interval }.saturating_sub(self.spent)
     }
 
-    pub fn record(&mut self, visits: u64, time: Duration) {
-        (self.visits, self.spent) = (self.visits + visits, self.spent + time);
+    /// Times `work`, which is told whether to use threads and when to stop, and says how much it did.
+    pub fn after(
+        mut self,
+        deadline: &Deadline,
+        work: impl FnOnce(bool, &Deadline) -> Result<u64>,
+    ) -> Result<Self> {
+        let start = Instant::now();
+        let done = work(self.is_threaded, &deadline.at_latest(start + self.time_left()))?;
+        self.record(done, start.elapsed());
+        Ok(self)
+    }
+
+    pub fn record(&mut self, work_done: u64, time: Duration) {
+        (self.work_done, self.spent) = (self.work_done + work_done, self.spent + time);
         if !self.time_left().is_zero() {
             return;
         }
         let time = std::mem::take(&mut self.spent);
-        let rate = std::mem::take(&mut self.visits) as f64 / time.as_secs_f64();
+        let rate = std::mem::take(&mut self.work_done) as f64 / time.as_secs_f64();
         match self.rate_to_beat.take() {
             None => (self.rate_to_beat, self.is_threaded) = (Some(rate), !self.is_threaded),
             Some(other) if rate > other => self.interval = 4 * self.trial,

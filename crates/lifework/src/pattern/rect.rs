@@ -1,5 +1,7 @@
 //! Rectangles of cells.
 
+use std::ops::Range;
+
 use crate::Integer;
 
 /// A rectangle of cells, given by its top left cell and its size.
@@ -72,11 +74,18 @@ impl Rect {
     pub(crate) fn bottom(&self) -> Integer {
         &self.y + &self.height
     }
-}
 
-impl Rect {
+    /// Some of the columns and rows, counted from this corner.
+    pub(crate) fn part<T>(&self, [columns, rows]: [Range<T>; 2]) -> Self
+    where
+        T: Into<Integer>,
+    {
+        let [left, right, top, bottom] = [columns.start, columns.end, rows.start, rows.end].map(T::into);
+        Self::new(&self.x + &left, &self.y + &top, right - left, bottom - top)
+    }
+
     /// Which of these columns and rows lie in `other`, counted from this corner. Neither side is over 2^64.
-    pub(crate) fn lines_in(&self, other: &Self) -> [std::ops::Range<u64>; 2] {
+    pub(crate) fn lines_in(&self, other: &Self) -> [Range<u64>; 2] {
         let within = |line: Integer, side: &Integer| {
             line.clamp(Integer::ZERO, side.clone()).to_u64().unwrap_or(u64::MAX)
         };

@@ -4,7 +4,7 @@ mod average;
 mod batch;
 mod columns;
 mod ensemble;
-#[cfg(feature = "gpu")]
+#[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
 mod runner;
 mod series;

@@ -1,16 +1,20 @@
 //! Doing the runs of a sweep, a slice at a time.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
-use super::{Ensemble, Run, Samples, SeriesRow, Sums, Sweep, Window, batch, single};
-use crate::Result;
+use super::{Ensemble, Run, Samples, SeriesRow, Sums, Sweep, Window, batch, gpu, single};
 use crate::platform::{JobQueue, Reporter};
+use crate::{Engine, Result};
 
 /// How many runs a thread does between barriers, at which their results are put in order and dropped.
 const RUNS_A_SLICE: u64 = 1 << 16;
 
 /// A method, and how many threads use it.
 type Way<'a> = (&'a dyn Method, usize);
+
+/// Does some runs, on a GPU or else on the processor. After an error it has added nothing.
+pub(super) type Work<'a> = &'a mut dyn FnMut(Range<u64>, Option<&dyn Method>) -> Result<Vec<Run>>;
 
 pub(super) struct Runner<'a> {
     sweep: &'a Sweep,
@@ -19,8 +23,7 @@ pub(super) struct Runner<'a> {
     pub threads: usize,
     /// The runs at all densities.
     pub total: u64,
-    #[cfg(feature = "gpu")]
-    trial: std::sync::Mutex<super::gpu::Trial>,
+    trial: Mutex<gpu::Trial>,
 }
 
 impl<'a> Runner<'a> {
@@ -36,19 +39,10 @@ impl<'a> Runner<'a> {
             Samples::new(every, sweep.limit, bytes_a_sample, settings.memory)
         })?;
         let (method, threads) = match settings.engine {
-            #[cfg(feature = "gpu")]
-            crate::Engine::Gpu => (Box::new(super::gpu::OnGpu::new(sweep, total)?) as Box<dyn Method>, 1),
+            Engine::Gpu => (gpu::method(sweep, total)?, 1),
             _ => batch::plan(sweep, total).unwrap_or_else(|| single::plan(sweep, total)),
         };
-        Ok(Self {
-            sweep,
-            samples,
-            method,
-            threads,
-            total,
-            #[cfg(feature = "gpu")]
-            trial: super::gpu::Trial::new(sweep, total).into(),
-        })
+        Ok(Self { sweep, samples, method, threads, total, trial: gpu::Trial::new(sweep, total).into() })
     }
 
     pub fn empty_ensemble(&self) -> Ensemble {
@@ -72,12 +66,8 @@ impl<'a> Runner<'a> {
             let way = on_gpu.map_or((self.method.as_ref(), self.threads), |method| (method, 1));
             self.run_by(way, &slice, ensemble, report)
         };
-        #[cfg(feature = "gpu")]
-        let mut work = |slice, _: Option<()>| {
-            let mut trial = self.trial.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-            trial.run(self.sweep, slice, self.total, &mut work)
-        };
-        work(slice.clone(), None)
+        let mut trial = self.trial.lock().unwrap_or_else(PoisonError::into_inner);
+        trial.run(self.sweep, slice.clone(), self.total, &mut work)
     }
 
     /// After an error nothing has been added.

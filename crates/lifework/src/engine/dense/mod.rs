@@ -14,7 +14,7 @@ use recurrence::Recurrence;
 use super::thread_tuner::ThreadTuner;
 use super::{Engine, Stepper, Task};
 use crate::pattern::{BLOCK_BYTES, BLOCK_SIDE, Cells, Viewport};
-use crate::platform::{Deadline, Executor, Instant};
+use crate::platform::{Deadline, Executor};
 use crate::topology::first_line;
 use crate::{Chance, Edges, Integer, Rect, Result};
 
@@ -176,21 +176,17 @@ impl Dense {
 
 impl Stepper for Dense {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
-        let Some(mut tuner) = self.tuner.take() else {
-            return self.advance_on(self.bands, remaining, deadline);
-        };
-        let mut outcome = Ok(());
-        while outcome.is_ok() {
-            let (start, before) = (Instant::now(), self.stepped);
-            let threads = if tuner.is_threaded() && *remaining >= self.round { self.bands } else { 1 };
-            outcome = self.advance_on(threads, remaining, &deadline.at_latest(start + tuner.time_left()));
-            tuner.record(self.stepped - before, start.elapsed());
+        while let Some(tuner) = self.tuner {
+            self.tuner = Some(tuner.after(deadline, |is_threaded, deadline| {
+                let (threads, before) =
+                    (if is_threaded && *remaining >= self.round { self.bands } else { 1 }, self.stepped);
+                self.advance_on(threads, remaining, deadline).map(|()| self.stepped - before)
+            })?);
             if *remaining == 0 || deadline.is_due() {
-                break;
+                return Ok(());
             }
         }
-        self.tuner = Some(tuner);
-        outcome
+        self.advance_on(self.bands, remaining, deadline)
     }
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
@@ -202,13 +198,7 @@ impl Stepper for Dense {
     }
 
     fn bounds(&self) -> Option<Rect> {
-        let [columns, rows] = self.lattice.live_spans()?;
-        Some(Rect::new(
-            self.extent.x() + columns.start,
-            self.extent.y() + rows.start,
-            columns.len(),
-            rows.len(),
-        ))
+        self.lattice.live_spans().map(|spans| self.extent.part(spans))
     }
 
     fn cells(&self) -> Result<Cells> {

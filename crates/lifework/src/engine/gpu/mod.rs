@@ -87,6 +87,13 @@ struct Backup {
     cost: Duration,
 }
 
+impl Backup {
+    fn renew(&mut self, cells: &Cells, measures: &Measures) {
+        (self.start, self.measures) = (Start::Cells(cells.clone()), measures.clone());
+        (self.age, self.time) = (0, Duration::ZERO);
+    }
+}
+
 struct Gpu {
     grid: Grid,
     task: Task,
@@ -157,8 +164,7 @@ impl Gpu {
             backup.cost = start.elapsed();
             Cells::from_blocks(self.size(), blocks).translated(self.extent.x(), self.extent.y())
         };
-        (backup.start, backup.measures) = (Start::Cells(cells.clone()), self.measures.clone());
-        (backup.age, backup.time) = (0, Duration::ZERO);
+        backup.renew(&cells, &self.measures);
         Ok(cells)
     }
 
@@ -168,7 +174,7 @@ impl Gpu {
         let mut engine = super::load(&self.cells_of(&backup.start), &self.task.on(Engine::Dense))?;
         engine.advance(&mut backup.age.into(), &Deadline::default())?;
         let cells = engine.cells()?;
-        (backup.start, backup.measures, backup.age) = (Start::Cells(cells.clone()), self.measures.clone(), 0);
+        backup.renew(&cells, &self.measures);
         Ok(cells)
     }
 
@@ -227,13 +233,7 @@ impl Stepper for Gpu {
     }
 
     fn bounds(&self) -> Option<Rect> {
-        let [columns, rows] = self.measures.live_spans.clone()?;
-        Some(Rect::new(
-            self.extent.x() + columns.start,
-            self.extent.y() + rows.start,
-            columns.len(),
-            rows.len(),
-        ))
+        self.measures.live_spans.clone().map(|spans| self.extent.part(spans))
     }
 
     fn cells(&self) -> Result<Cells> {

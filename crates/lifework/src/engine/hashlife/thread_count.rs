@@ -27,6 +27,7 @@ impl ThreadCount {
     pub fn new(task: &Task) -> Self {
         let (spent, idle) = Default::default();
         let mut count = Self { task: task.clone(), several: 0, tuner: ThreadTuner::new(8), spent, idle };
+        // A unit test would be over before the number had doubled up to the one that it asks for.
         if cfg!(test) {
             count.several = count.at_most(task.settings.threads.map_or(1, usize::from));
         }

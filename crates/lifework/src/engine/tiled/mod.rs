@@ -13,7 +13,7 @@ use lifework_kernel::{InstructionSet, Schedule};
 use super::thread_tuner::ThreadTuner;
 use super::{Engine, Settings, Stepper, Task};
 use crate::pattern::{Cells, Viewport};
-use crate::platform::{Deadline, Executor, Instant};
+use crate::platform::{Deadline, Executor};
 use crate::{Integer, Rect, Result};
 
 /// About the most tiles that are visited between two looks at the clock.
@@ -57,11 +57,12 @@ impl Tiled {
 
     /// Advances for as long as the choice of threads stands, and learns how good that was.
     fn advance_with_tuner(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
-        let executor = Executor::new(if self.tuner.is_threaded() { self.threads() } else { 1 });
-        let (start, visits_before) = (Instant::now(), self.total_visits);
-        let deadline = deadline.at_latest(start + self.tuner.time_left());
-        executor.install(|| self.advance_steadily(&executor, remaining, &deadline))?;
-        self.tuner.record(self.total_visits - visits_before, start.elapsed());
+        self.tuner = self.tuner.after(deadline, |is_threaded, deadline| {
+            let (executor, before) =
+                (Executor::new(if is_threaded { self.threads() } else { 1 }), self.total_visits);
+            executor.install(|| self.advance_steadily(&executor, remaining, deadline))?;
+            Ok(self.total_visits - before)
+        })?;
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use proptest::sample::select;
 use super::*;
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
 use crate::pattern::Tree;
+use crate::platform::Instant;
 use crate::testing::{any_rule, any_rule_without_birth_on_zero, any_tame_rule, seeded};
 use crate::{Edges, ErrorKind, Grid, Rule, Simd};
 

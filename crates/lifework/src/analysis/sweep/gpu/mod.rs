@@ -5,9 +5,9 @@ mod search;
 mod tests;
 mod trial;
 
-use std::sync::Arc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use lifework_gpu::{Batch, Design, Device, Order};
+use lifework_gpu::{Batch, Order};
 use search::Search;
 pub(super) use trial::Trial;
 
@@ -16,27 +16,26 @@ use crate::Result;
 use crate::engine::gpu::{design, device, error};
 use crate::platform::Reporter;
 
+/// The GPU engine takes the sweep's worlds.
+pub(super) fn method(sweep: &Sweep, runs: u64) -> Result<Box<dyn Method>> {
+    Ok(Box::new(OnGpu::new(sweep, runs)?))
+}
+
 pub(super) struct OnGpu {
-    device: Arc<Device>,
-    design: Design,
+    /// Kept for every pass, since making it compiles a shader.
+    batch: Mutex<Batch>,
     limit: u64,
-    /// The most that are worth having slots for.
-    runs: u64,
 }
 
 impl OnGpu {
-    /// The GPU engine takes the sweep's worlds.
-    pub fn new(sweep: &Sweep, runs: u64) -> Result<Self> {
-        Ok(Self {
-            device: device(&sweep.task.settings)?,
-            design: design(&sweep.task),
-            limit: sweep.limit,
-            runs,
-        })
+    /// It has slots for at most so many `runs`.
+    fn new(sweep: &Sweep, runs: u64) -> Result<Self> {
+        let batch = Batch::new(device(&sweep.task.settings)?, design(&sweep.task), runs).map_err(error)?;
+        Ok(Self { batch: batch.into(), limit: sweep.limit })
     }
 
-    fn batch(&self) -> Result<Batch> {
-        Batch::new(self.device.clone(), self.design, self.runs).map_err(error)
+    fn batch(&self) -> MutexGuard<'_, Batch> {
+        self.batch.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Replays the run at each job's place, and shows `visit` its population and changes in each generation that
@@ -49,7 +48,7 @@ impl OnGpu {
         visit: &mut dyn FnMut(usize, u64, [u64; 2]),
         reporter: &mut Reporter,
     ) -> Result<()> {
-        let mut batch = self.batch()?;
+        let mut batch = self.batch();
         let most = u64::from(batch.most_steps());
         // Each has the place of a run, and its age unless it has yet to be filled.
         let mut slots = vec![None::<(usize, Option<u64>)>; batch.slots()];
@@ -104,7 +103,7 @@ impl Method for OnGpu {
         found: &mut Vec<Run>,
         reporter: &mut Reporter,
     ) -> Result<()> {
-        let mut batch = self.batch()?;
+        let mut batch = self.batch();
         let mut slots = vec![None; batch.slots()];
         while refill(&mut slots, jobs, |job| Search::new(start(job), self.limit)) {
             reporter.check()?;

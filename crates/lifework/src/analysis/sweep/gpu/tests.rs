@@ -58,7 +58,7 @@ fn slots_are_refilled() {
 fn the_processor_takes_over_from_a_card_that_fails_or_is_slower() {
     let sweep = Sweep::new("T9,9".parse().unwrap(), [0.4], 9000, 1).unwrap();
     for (fails, rate, on_processor) in [(true, 0.0, 9000), (false, f64::MAX, 808), (false, 0.0, 0)] {
-        let (mut trial, mut count) = (Trial::Open(OnGpu::new(&sweep, 1).unwrap(), Some(rate)), 0);
+        let (mut trial, mut count) = (Trial::Open(OnGpu::new(&sweep, 1).unwrap().into(), Some(rate)), 0);
         let runs = trial.run(&sweep, 0..9000, 9000, &mut |piece, gpu| {
             count += if gpu.is_none() { piece.end - piece.start } else { 0 };
             if gpu.is_some() && fails {

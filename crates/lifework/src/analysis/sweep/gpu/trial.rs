@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::super::runner::Work;
 use super::{Method, OnGpu, Run, Sweep};
 use crate::engine::{gpu, repays_gpu};
 use crate::platform::Instant;
@@ -14,12 +15,9 @@ pub(in super::super) enum Trial {
     /// The processor has had so many runs and seconds.
     Waiting(u64, f64),
     /// With the processor's generations a second, until the GPU has beaten that.
-    Open(OnGpu, Option<f64>),
+    Open(Box<OnGpu>, Option<f64>),
     Over,
 }
-
-/// Does some runs, on a GPU or else on the processor. After an error it has added nothing.
-type Work<'a> = &'a mut dyn FnMut(Range<u64>, Option<&dyn Method>) -> Result<Vec<Run>>;
 
 impl Trial {
     pub fn new(sweep: &Sweep, total: u64) -> Self {
@@ -43,7 +41,7 @@ impl Trial {
                 (slice.start..slice.end.min(slice.start.saturating_add(length)), Instant::now());
             let found = match work(
                 piece.clone(),
-                if let Self::Open(gpu, _) = self { Some(&*gpu as &dyn Method) } else { None },
+                if let Self::Open(gpu, _) = self { Some(gpu.as_ref() as &dyn Method) } else { None },
             ) {
                 Err(error) if matches!(self, Self::Open(..)) && error.kind() != ErrorKind::Interrupted => {
                     *self = Self::Over;
@@ -74,9 +72,7 @@ impl Trial {
                     let gpu = gpu::has_hardware(&sweep.task.settings)
                         .then(|| OnGpu::new(sweep, left).ok())
                         .flatten();
-                    // Making a batch compiles its shader, which the trial should not count.
-                    let gpu = gpu.filter(|gpu| gpu.batch().is_ok());
-                    *self = gpu.map_or(Self::Over, |gpu| Self::Open(gpu, Some(generations / seconds)));
+                    *self = gpu.map_or(Self::Over, |gpu| Self::Open(gpu.into(), Some(generations / seconds)));
                 }
             }
             Self::Open(_, Some(rate)) if generations / seconds <= *rate => *self = Self::Over,
