@@ -1,10 +1,11 @@
 """Writes LICENSE-THIRD-PARTY, which a wheel then carries: the licences of the crates that are built into it.
 
-The wheel holds the command too, so the same file serves for that.
+The wheel holds the command too, so the same file serves for that. With `page`, it prints the page's instead.
 """
 
 import json
 import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -17,8 +18,8 @@ def cargo(*arguments: str) -> str:
     return subprocess.run(call, cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def notices() -> str:
-    tree = cargo("tree", "-p", "lifework-py", "--edges", "normal,no-proc-macro", "--prefix", "none")
+def notices(*selection: str) -> str:
+    tree = cargo("tree", *selection, "--edges", "normal,no-proc-macro", "--prefix", "none")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     users: defaultdict[str, list[str]] = defaultdict(list)
     for crate in json.loads(cargo("metadata", "--format-version", "1"))["packages"]:
@@ -33,4 +34,8 @@ def notices() -> str:
 
 
 if __name__ == "__main__":
-    (ROOT / "LICENSE-THIRD-PARTY").write_text(notices(), encoding="utf-8")
+    if sys.argv[1:] == ["page"]:
+        text = notices("-p", "lifework-web", "--all-features", "--target", "wasm32-unknown-unknown")
+        sys.stdout.buffer.write(f"\n## Crates in the WebAssembly modules\n\n{text}".encode())
+    else:
+        (ROOT / "LICENSE-THIRD-PARTY").write_text(notices("-p", "lifework-py"), encoding="utf-8")
