@@ -9,7 +9,8 @@ use wgpu::{Backends, Buffer, BufferUsages, CommandEncoder, ComputePipeline, Devi
 
 /// So many compiled shaders are kept, for a caller that makes world after world.
 const PIPELINES_KEPT: usize = 64;
-/// No device has to take more workgroups along one axis. The shaders count on this number.
+/// A device need take only 65,535 workgroups along one axis, so a larger launch is laid out in rows of this many.
+/// The shaders count on this number.
 pub(crate) const GROUPS_A_ROW: u32 = 1 << 15;
 
 /// Why a GPU could not do something, as a clause for a person.

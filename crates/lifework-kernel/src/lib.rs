@@ -5,7 +5,7 @@
 //! public is: an entry point takes an [`InstructionSet`] and a rule's [`Table`] as values. So the loops
 //! are compiled once, here, however their callers change.
 //!
-//! It knows no clock, thread, file or memory limit.
+//! It starts no thread, reads no clock or file, and knows no memory limit.
 
 pub mod batch;
 pub mod chance;

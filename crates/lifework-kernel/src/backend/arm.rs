@@ -54,7 +54,7 @@ fn word(instruction: &Instruction) -> u32 {
         // add and ushr
         Instruction::Unary(Unary::ShiftUp, to, from) => three(0x4ee0_8400, to, from, from),
         Instruction::Unary(Unary::ShiftDown, to, from) => three(0x6f7f_0400, to, from, 0),
-        // ext; with two words, both turns are a swap
+        // ext; with two words, both rotations are a swap
         Instruction::Unary(_, to, from) => three(0x6e00_4000, to, from, from),
         // and, orr, eor and bic
         Instruction::Binary(operation, to, first, Operand::Register(second)) => match operation {

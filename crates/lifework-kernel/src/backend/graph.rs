@@ -31,7 +31,7 @@ pub(super) struct Graph {
     pub nodes: Vec<Node>,
     known: FxHashMap<Node, Value>,
     set: GateSet,
-    /// Whether gates move before shifts, as they do before turns. Then a state is decoded once for three cells.
+    /// Whether gates move before shifts, as they do before rotations. Then a state is decoded once for three cells.
     pub delays_shifts: bool,
 }
 
@@ -66,19 +66,19 @@ impl Graph {
         outputs.map(|(value, is_inverted)| if is_inverted { self.not(value) } else { value }).collect()
     }
 
-    /// A gate on vectors that are all turned alike is done before the turn, where it has been done already.
+    /// A gate whose inputs are all rotated alike is put before the rotation, where an equal gate exists already.
     fn gate(&mut self, gate: Gate) -> Value {
-        let turn_of = |value: Value| match self.node(value) {
-            Node::Unary(turn @ (Unary::FromAbove | Unary::FromBelow), plain) => (Some(turn), plain),
+        let rotation_of = |value: Value| match self.node(value) {
+            Node::Unary(rotation @ (Unary::FromAbove | Unary::FromBelow), plain) => (Some(rotation), plain),
             Node::Unary(shift, plain) if self.delays_shifts => (Some(shift), plain),
             _ => (None, value),
         };
-        let turned = gate.inputs.map(turn_of);
-        match turned[0].0 {
+        let rotated = gate.inputs.map(rotation_of);
+        match rotated[0].0 {
             _ if gate.arity() < 2 => gate.inputs[0],
-            Some(turn) if turned[..gate.arity()].iter().all(|input| input.0 == Some(turn)) => {
-                let plain = self.gate(Gate::new(gate.table, turned.map(|input| input.1)));
-                self.add(Node::Unary(turn, plain))
+            Some(rotation) if rotated[..gate.arity()].iter().all(|input| input.0 == Some(rotation)) => {
+                let plain = self.gate(Gate::new(gate.table, rotated.map(|input| input.1)));
+                self.add(Node::Unary(rotation, plain))
             }
             _ => self.add(Node::Gate(gate)),
         }

@@ -66,7 +66,7 @@ pub(super) fn advance<I: Isa, const ROWS: usize>(
         circuit,
         #[inline(always)]
         |wires| {
-            let turns = [
+            let rotations = [
                 isa.permutation(|word| (word + words - 1) % words),
                 isa.permutation(|word| (word + 1) % words),
             ];
@@ -75,8 +75,8 @@ pub(super) fn advance<I: Isa, const ROWS: usize>(
                     for index in 0..vectors {
                         for line in 0..3 {
                             let rows = square.vector(isa, (index + vectors + line - 1) % vectors);
-                            let is_turned = index + line == 0 || index + line > vectors;
-                            let rows = if is_turned { rows.permute(turns[line / 2]) } else { rows };
+                            let is_rotated = index + line == 0 || index + line > vectors;
+                            let rows = if is_rotated { rows.permute(rotations[line / 2]) } else { rows };
                             cells[3 * line].set_vector(index, rows.shift_up(1));
                             cells[3 * line + 1].set_vector(index, rows);
                             cells[3 * line + 2].set_vector(index, rows.shift_down(1));

@@ -136,13 +136,13 @@ fn square(stencil: &Stencil, target: Target, rows: usize) -> Loop {
         let next = cell(&mut graph, stencil, [vector % 2 == 1, false], |graph, plane, line, place| {
             let rows = graph.add(Node::Load(address(plane, (vector + vectors + line - 1) % vectors)));
             let shift = [Some(Unary::ShiftUp), None, Some(Unary::ShiftDown)][place];
-            let turn = match vector + line {
+            let rotation = match vector + line {
                 0 => Some(Unary::FromAbove),
                 below => (below > vectors).then_some(Unary::FromBelow),
             };
             shift
                 .into_iter()
-                .chain(turn)
+                .chain(rotation)
                 .fold(rows, |value, operation| graph.add(Node::Unary(operation, value)))
         });
         for (plane, next) in next.into_iter().enumerate() {

@@ -73,8 +73,8 @@ impl Encoder {
                 self.vector(USUAL_MAP, 0x73, 2, to, plain(from), Some(1))
             }
             // valignq, or vpermq
-            Instruction::Unary(turn, to, from) => {
-                let side = usize::from(turn == Unary::FromBelow);
+            Instruction::Unary(rotation, to, from) => {
+                let side = usize::from(rotation == Unary::FromBelow);
                 match is_wide {
                     true => self.vector(IMMEDIATE_MAP, 0x03, to, from, plain(from), Some([7, 1][side])),
                     false => self.vector(IMMEDIATE_MAP, 0x00, to, 0, plain(from), Some([0x93, 0x39][side])),

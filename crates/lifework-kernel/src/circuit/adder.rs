@@ -4,7 +4,7 @@
 //! hold it, and that of two lines serves two. The back ends find this out by themselves, as equal gates.
 
 use super::gate::{A, B, C, GateSet};
-use super::netlist::{Circuit, Literal};
+use super::gate_list::{Circuit, Literal};
 
 /// The first outputs of [`shared_sums`] are all that a B/S rule needs: the cell, the two bits of the first
 /// line's sum, and the three of the other two lines'.

@@ -1,8 +1,8 @@
 //! A first circuit for any function, as a decision diagram that reuses whatever wires it can.
 
 use super::gate::{A, B, C, GateSet, Wire, ZERO};
+use super::gate_list::{Circuit, Literal, output_of};
 use super::goal::Goal;
-use super::netlist::{Circuit, Literal, output_of};
 use super::truth::Truth;
 
 /// A circuit that is being built, with the truth table of each wire.

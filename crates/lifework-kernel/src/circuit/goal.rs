@@ -1,7 +1,7 @@
 //! Looking among the wires that a circuit has for a way to make one more.
 
 use super::gate::{Gate, GateSet, Wire, ZERO};
-use super::netlist::Literal;
+use super::gate_list::Literal;
 use super::truth::Truth;
 
 /// A function that is wanted, and the cases in which its value matters.

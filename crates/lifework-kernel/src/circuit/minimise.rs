@@ -8,8 +8,8 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::gate::{A, Gate, GateSet, Wire, ZERO};
+use super::gate_list::{Circuit, output_of};
 use super::goal::Goal;
-use super::netlist::{Circuit, output_of};
 use super::truth::Truth;
 
 /// The replacements that a step thinks of.
@@ -65,7 +65,7 @@ struct Walk<const WORDS: usize> {
     flipped: Vec<Truth<WORDS>>,
     /// The wires that do not depend on the present gate.
     usable: Vec<Wire>,
-    /// How many gates and outputs read each wire.
+    /// How many gates and outputs read each wire. Until they are counted, `goal_of` uses it as scratch space.
     readers: Vec<u16>,
 }
 

@@ -2,8 +2,8 @@
 
 mod adder;
 mod decompose;
-mod export;
 mod gate;
+mod gate_list;
 mod goal;
 mod minimise;
 mod netlist;
@@ -15,9 +15,9 @@ mod truth;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use export::Netlist;
 pub(crate) use gate::{A, B, C, Gate, GateSet, Wire, ZERO};
-pub(crate) use netlist::{Circuit, Stencil};
+pub(crate) use gate_list::{Circuit, Stencil};
+pub use netlist::Netlist;
 pub use states::{Marks, States};
 pub(crate) use synthesis::Synthesis;
 pub use table::{Counts, Table};

@@ -5,9 +5,9 @@
 
 use super::decompose::Draft;
 use super::gate::GateSet;
+use super::gate_list::{Circuit, Literal, Stencil};
 use super::goal::Goal;
 use super::minimise::minimise;
-use super::netlist::{Circuit, Literal, Stencil};
 use super::truth::Truth;
 
 /// What a cell can be, beyond alive and dead.

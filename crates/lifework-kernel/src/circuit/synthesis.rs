@@ -6,9 +6,9 @@
 use super::adder::{COUNTING_SIGNALS, add_total, shared_sums};
 use super::decompose::Draft;
 use super::gate::GateSet;
+use super::gate_list::{Circuit, Literal, Stencil};
 use super::goal::Goal;
 use super::minimise::minimise;
-use super::netlist::{Circuit, Literal, Stencil};
 use super::table::{Counts, Table};
 use super::truth::Truth;
 

@@ -25,7 +25,7 @@ impl Counts {
 impl Table {
     /// The table in which a cell's next state is `next(neighbourhood)`.
     pub fn from_fn(next: impl Fn(usize) -> bool) -> Self {
-        Self(std::array::from_fn(|word| (0..64).map(|bit| u64::from(next(64 * word + bit)) << bit).sum()))
+        Self(super::truth::Truth::from_fn(next).0)
     }
 
     /// The table of a rule that only counts.

@@ -18,7 +18,7 @@ mod vector;
 #[cfg(not(target_feature = "simd128"))]
 use portable::Portable;
 pub use prefetch::{prefetch, preload};
-// A page is downloaded before it runs, so it has no second copy of the loops.
+// In WebAssembly its vectors replace the portable loops, since a second copy would lengthen the download.
 #[cfg(target_feature = "simd128")]
 use simd128::Simd128 as Portable;
 pub(crate) use vector::{Isa, Vector, transpose};

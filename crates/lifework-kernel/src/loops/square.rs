@@ -50,9 +50,7 @@ impl Default for Square {
 impl<const ROWS: usize> Square<ROWS> {
     #[inline(always)]
     pub(crate) fn vector<I: Isa>(&self, isa: I, index: usize) -> I::Vector {
-        let mut vector = isa.zero();
-        vector.words_mut().copy_from_slice(&self.0[index * I::Vector::WORDS..][..I::Vector::WORDS]);
-        vector
+        isa.load(&self.0[index * I::Vector::WORDS..])
     }
 
     #[inline(always)]

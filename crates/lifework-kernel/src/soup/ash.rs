@@ -19,7 +19,7 @@ impl SoupRunner {
     ) -> Option<()> {
         self.ash.clear(self.patches[patch].span.clone().map(|tiles| tiles.len() * TILE_SIDE + HALO));
         with_isa!(self.set, |isa| {
-            // Most ash has a period of 2, and then needs no longer trace.
+            // Most ash has a period of 2, and then a trace of two generations is enough.
             if !self.trace::<_, 0>(isa, patch, 2, Tiles::AllWithCells) {
                 let others = self.batch.withdraw(|other| other != patch);
                 let repeats = self.trace_cycles(isa, patch, cycles);
