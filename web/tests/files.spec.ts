@@ -136,3 +136,14 @@ test("text from a file or a link is never markup", async ({ app, page }) => {
   await expect(app.messages).toContainText(markup);
   await expect(page.locator("#planted")).toHaveCount(0);
 });
+
+test("a change of rule keeps a grid that the fields cannot spell", async ({ app }) => {
+  for (const grid of ["T24+5,24", "K24,24*", "T0,20"]) {
+    await app.open(
+      app.file(`${grid.replace(/\W/g, "")}.rle`, `x = 3, y = 3, rule = B3/S23:${grid}\nbo$2bo$3o!`),
+    );
+    await app.panel("World");
+    await app.submit("rule", { rule: "HighLife" }, "Apply");
+    await expect.poll(async () => `${await app.save("rle")}`).toContain(`B36/S23:${grid}`);
+  }
+});

@@ -85,6 +85,15 @@ fn usual_mistake(error: &clap::Error, words: &[OsString]) -> Option<String> {
         _ if error.kind() != ErrorKind::UnknownArgument => return None,
         ("census", "--runs" | "-n") => "give the number of soups as --soups N",
         ("check", "--compare") => "name the output by itself, and the pattern with --start",
+        ("check", "--noise" | "--synchrony") => {
+            "pictures cannot be checked under chance, since each program has draws of its own"
+        }
+        ("check", "--random" | "--seed") => "write `life run --random WxH --seed S -n N --compare OUTPUT`",
+        (file, "--noise" | "--synchrony" | "--seed")
+            if !Command::has_subcommand(file) && !file.starts_with('-') =>
+        {
+            "for chance, write `life run FILE -n N`"
+        }
         ("sweep", "--soups") => "give the number of grids as --runs N",
         ("convert", "-o" | "--output") => "write `life convert IN OUT`",
         (_, "--gens" | "--steps" | "--iterations") => "give the number of generations as -n N",

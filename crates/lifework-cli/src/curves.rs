@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use lifework::{DensityRow, Ensemble, Estimate, Figure, SeriesRow, Survey};
 
 use crate::messages::WrongCall;
-use crate::plot::{self, Curve};
+use crate::plot::{self, Axis, Curve};
 
 /// More could not be told apart.
 const MOST_CURVES: usize = 21;
@@ -59,7 +59,14 @@ fn settings(survey: &Survey, densities: &[f64]) -> Vec<Setting> {
 /// That which takes the most values.
 fn axis(settings: &[Setting]) -> (&'static str, &'static str) {
     let values = |axis: &str| {
-        HashSet::<u64>::from_iter(settings.iter().map(|setting| setting.value(axis).to_bits())).len()
+        let places = HashSet::<u64>::from_iter(settings.iter().map(|setting| setting.value(axis).to_bits()));
+        let all = settings.iter().flat_map(|setting| &setting.0).filter(|(name, ..)| *name == axis);
+        // Sizes that share a width would share a place.
+        if HashSet::<&String>::from_iter(all.map(|(_, words, ..)| words)).len() > places.len() {
+            0
+        } else {
+            places.len()
+        }
     };
     AXES.into_iter().rev().max_by_key(|(name, _)| values(name)).unwrap_or(AXES[0])
 }
@@ -125,15 +132,20 @@ pub fn of_rows(survey: &Survey, ensembles: &[Ensemble]) -> Result<String> {
     }
     if rows[0].mean_density().is_some() {
         panels.push(("Mean density", curves(DensityRow::mean_density)));
-        panels.push(("Activity (cells that change)", curves(DensityRow::mean_activity)));
+        panels.push(("Activity (births and deaths a cell)", curves(DensityRow::mean_activity)));
     } else {
         panels.push(("Final density", curves(|row| Some(row.final_density()))));
     }
     let places = settings.iter().map(|setting| setting.value(axis));
     let (least, most) = (places.clone().fold(f64::MAX, f64::min), places.fold(0.0, f64::max));
     let margin = if most > least { (most - least) / 20.0 } else { 0.005 };
-    let across = (least - margin).max(0.0)..(most + margin).min(if axis == "size" { f64::MAX } else { 1.0 });
-    plot::stacked(&title(survey, ensembles, &settings), x_label, across, &panels)
+    let across = match least > 0.0 && most >= 100.0 * least {
+        true => Axis::Logarithmic(least / 1.2..most * 1.2),
+        false => Axis::Linear(
+            (least - margin).max(0.0)..(most + margin).min(if axis == "size" { f64::MAX } else { 1.0 }),
+        ),
+    };
+    plot::stacked(&title(survey, ensembles, &settings), x_label, &across, &panels)
 }
 
 /// The live fraction against time, with a curve for each case and density.
@@ -150,10 +162,12 @@ pub fn of_series(survey: &Survey, ensembles: &[Ensemble], is_logarithmic: bool) 
         Curve { label: Some(label), points }
     };
     let curves = Vec::from_iter(rows.chunks(rows.len() / settings.len()).zip(&settings).map(curve));
-    let (title, [x_label, y_label], end) =
-        (title(survey, ensembles, &settings), ["Generation", "Density (live fraction)"], last.max(1) as f64);
-    match is_logarithmic {
-        true => plot::logarithmic(&title, [x_label, y_label], 1.0..end, &curves),
-        false => plot::stacked(&title, x_label, 0.0..end, &[(y_label, curves)]),
-    }
+    let end = last.max(1) as f64;
+    let across = if is_logarithmic { Axis::Logarithmic(1.0..end) } else { Axis::Linear(0.0..end) };
+    plot::stacked(
+        &title(survey, ensembles, &settings),
+        "Generation",
+        &across,
+        &[("Density (live fraction)", curves)],
+    )
 }

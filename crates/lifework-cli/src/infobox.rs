@@ -7,8 +7,8 @@ use lifework_viewer::{infobox, listed_objects};
 
 use crate::table::{Style, Table, number};
 
-pub const NO_PLACES: &str =
-    "there are places only for a pattern that settles into objects which can be told apart";
+pub const NO_PLACES: &str = "there are places only for a pattern that settles into objects which can be told apart, under an \
+     isotropic rule with two states";
 
 pub fn describe(
     identity: &Identity,

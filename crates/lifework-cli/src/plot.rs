@@ -9,6 +9,7 @@ use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
 const PANEL: (u32, u32) = (760, 380);
+const LEGEND_LINE: u32 = 20;
 const FONT: &str = "sans-serif";
 /// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 const COLOURS: [RGBColor; 7] = [
@@ -31,32 +32,42 @@ pub struct Curve {
     pub points: Vec<(f64, Estimate)>,
 }
 
-/// A panel for each name and its curves, one below the other, over one linear axis.
-pub fn stacked(
-    title: &str,
-    x_label: &str,
-    across: Range<f64>,
-    panels: &[(&str, Vec<Curve>)],
-) -> Result<String> {
-    draw(title, panels.len() as u32, |areas| {
-        let mut each = areas.iter().zip(panels);
-        each.try_for_each(|(area, (y_label, curves))| chart(area, across.clone(), [x_label, y_label], curves))
-    })
+pub enum Axis {
+    Linear(Range<f64>),
+    Logarithmic(Range<f64>),
 }
 
-/// One panel, over a logarithmic axis.
-pub fn logarithmic(title: &str, labels: [&str; 2], across: Range<f64>, curves: &[Curve]) -> Result<String> {
-    draw(title, 1, |panels| chart(&panels[0], across.log_scale(), labels, curves))
-}
-
-fn draw(title: &str, panels: u32, fill: impl FnOnce(&[Panel]) -> Result<()>) -> Result<String> {
+/// A panel for each name and its curves, one below the other, over one axis. All have the labels of the first.
+pub fn stacked(title: &str, x_label: &str, across: &Axis, panels: &[(&str, Vec<Curve>)]) -> Result<String> {
+    let labels =
+        Vec::from_iter(panels.iter().take(1).flat_map(|(_, curves)| curves).flat_map(|curve| &curve.label));
+    let legend_width = labels.iter().map(|label| 44 + 8 * label.chars().count() as u32).max().unwrap_or(0);
+    let size = (
+        PANEL.0 + legend_width,
+        40 + (panels.len() as u32 * PANEL.1).max(28 + LEGEND_LINE * labels.len() as u32),
+    );
     let mut svg = String::new();
-    let page = SVGBackend::with_string(&mut svg, (PANEL.0, 40 + panels * PANEL.1)).into_drawing_area();
+    let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     page.fill(&WHITE)?;
-    fill(&page.margin(12, 0, 0, 0).titled(title, (FONT, 17))?.split_evenly((panels as usize, 1)))?;
+    let (charts, legend) = page.margin(12, 0, 0, 0).titled(title, (FONT, 17))?.split_horizontally(PANEL.0);
+    for (area, (y_label, curves)) in charts.split_evenly((panels.len(), 1)).iter().zip(panels) {
+        match across {
+            Axis::Linear(range) => chart(area, range.clone(), [x_label, y_label], curves)?,
+            Axis::Logarithmic(range) => chart(area, range.clone().log_scale(), [x_label, y_label], curves)?,
+        }
+    }
+    for ((label, colour), y) in labels.into_iter().zip(colours()).zip((22..).step_by(LEGEND_LINE as usize)) {
+        legend.draw(&PathElement::new([(0, y), (18, y)], colour.stroke_width(2)))?;
+        legend.draw(&Text::new(label.as_str(), (26, y - 7), (FONT, 15)))?;
+    }
     page.present()?;
-    drop(page);
+    drop((page, charts, legend));
     Ok(svg)
+}
+
+/// Each later round is paler.
+fn colours() -> impl Iterator<Item = RGBAColor> {
+    [1.0, 0.55, 0.3].into_iter().flat_map(|strength| COLOURS.map(|colour| colour.mix(strength))).cycle()
 }
 
 fn chart<X>(panel: &Panel, across: X, [x_label, y_label]: [&str; 2], curves: &[Curve]) -> Result<()>
@@ -75,28 +86,13 @@ where
         .label_style((FONT, 15))
         .axis_desc_style((FONT, 17));
     mesh.draw()?;
-    // Each later round of colours is paler.
-    let rounds = [1.0, 0.55, 0.3].into_iter().flat_map(|strength| COLOURS.map(|colour| colour.mix(strength)));
-    for (curve, colour) in curves.iter().zip(rounds.cycle()) {
+    for (curve, colour) in curves.iter().zip(colours()) {
         let some = |most: usize| curve.points.iter().step_by(curve.points.len().div_ceil(most).max(1));
-        let line =
-            chart.draw_series(LineSeries::new(some(10 * MOST_BARS).map(|(x, y)| (*x, y.mean())), colour))?;
-        if let Some(label) = &curve.label {
-            line.label(label)
-                .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(2)));
-        }
+        chart.draw_series(LineSeries::new(some(10 * MOST_BARS).map(|(x, y)| (*x, y.mean())), colour))?;
         chart.draw_series(some(MOST_BARS).map(|&(x, y)| {
             let error = y.standard_error().unwrap_or(0.0);
             ErrorBar::new_vertical(x, y.mean() - error, y.mean(), y.mean() + error, colour.filled(), 5)
         }))?;
-    }
-    if curves.iter().any(|curve| curve.label.is_some()) {
-        let mut legend = chart.configure_series_labels();
-        legend
-            .position(SeriesLabelPosition::UpperRight)
-            .label_font((FONT, 15))
-            .background_style(WHITE.mix(0.8));
-        legend.draw()?;
     }
     Ok(())
 }

@@ -159,8 +159,10 @@ impl<W: Write> Table<W> {
 
 /// Exactly, and with no exponent. Text that a spreadsheet would take for a formula gets a quote mark.
 fn spelled(cell: &Value) -> String {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     match cell {
         Value::Null => String::new(),
+        Value::String(text) if text.strip_prefix('-').is_some_and(is_digits) => text.clone(),
         Value::String(text) if text.starts_with(['=', '+', '-', '@']) => {
             format!("'{}", messages::plain(text))
         }

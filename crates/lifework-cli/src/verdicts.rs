@@ -8,7 +8,7 @@ use lifework::{Checker, Diagnosis, Integer, Verdict, World};
 use serde_json::Value;
 
 use crate::sink::{Sink, as_file};
-use crate::table::{Style, Table};
+use crate::table::{Style, Table, number};
 use crate::{hints, messages};
 
 const FIELDS: &[&str] = &["file", "verdict", "first_wrong", "right_up_to", "cause"];
@@ -39,6 +39,11 @@ impl Checked {
         self.diagnosis.verdict()
     }
 
+    /// A right output has details only to say this.
+    pub fn leaves_edges_untested(&self) -> bool {
+        self.verdict() == Verdict::Right && !self.diagnosis.details().is_empty()
+    }
+
     fn headline(&self) -> String {
         format!("{} is {}: {}", name(&self.path), self.verdict(), self.diagnosis.summary())
     }
@@ -57,8 +62,6 @@ impl Checked {
 
     /// The values of [`FIELDS`]. A generation past 64 bits is text.
     fn fields(&self) -> [Value; 5] {
-        let number =
-            |number: &Integer| number.to_i64().map_or_else(|| number.to_string().into(), Value::from);
         [
             self.path.to_string_lossy().into(),
             self.verdict().to_string().into(),

@@ -147,3 +147,32 @@ def test_the_wheel_has_the_gpu_engine_and_a_pickle_does_not_insist_on_it():
     assert (world.to_numpy() == plain.step(cells)).all()
     assert b"gpu" not in pickle.dumps(world)
     assert lw.sweep(9, 9, seed=1, engine="gpu") == lw.sweep(9, 9, seed=1)
+
+
+def test_the_seed_outlasts_edits_copies_pickles_and_times_without_chance():
+    expected = lw.World.load("acorn", size=(32, 32), seed=5, noise=0.1)
+    expected[0, 0] = True
+    later = lw.World.load("acorn", size=(32, 32), seed=5)
+    later[0, 0] = True
+    paused = expected.copy()
+    paused.noise = 0
+    worlds = [later.copy(), pickle.loads(pickle.dumps(later)), later, paused]
+    expected.advance(5)
+    for world in worlds:
+        world.noise = 0.1
+        world.advance(5)
+        assert world == expected
+    assert "noise 0.1" in repr(expected)
+
+
+def test_step_takes_its_edges_from_a_suffix():
+    cells = np.ones((4, 4), np.uint8)
+    assert lw.step(cells, rule="B3/S23:P4,4").sum() == 4
+    assert lw.step(cells).sum() == 0
+
+
+def test_a_trajectorys_region_is_any_four_numbers_without_a_negative_side():
+    world = lw.World.random(8, 8, seed=1, rule="/2/3")
+    assert world.trajectory(2, region=np.array([0, 0, 3, 2])).shape == (3, 2, 3)
+    with pytest.raises(ValueError, match="negative"):
+        world.trajectory(2, region=(0, 0, -3, 4))

@@ -55,3 +55,23 @@ def test_a_pickle_carries_its_rule_file(tmp_path):
     again = pickle.loads(saved)
     again.advance()
     assert again.state(0, 0) == 3
+
+
+def test_the_dead_marks_of_a_history_array_do_not_come_alive():
+    world = lw.World.load("glider", rule="LifeHistory", keep_states=True, size=(8, 8))
+    world.advance(8)
+    with pytest.warns(UserWarning, match="odd states"):
+        assert lw.World.from_numpy(world.to_numpy(), rule="LifeHistory").population == 5
+    with pytest.raises(ValueError, match="keep_states"):
+        lw.step(world.to_numpy(), rule="LifeHistory")
+
+
+def test_a_patterns_world_keeps_its_marks_under_a_new_rule():
+    world = lw.Pattern.parse("x=3,y=1,rule=LifeHistory\nABC!", keep_states=True).world()
+    world.rule = "B36/S23History"
+    assert world.state_populations == {1: 1, 2: 1, 3: 1}
+
+
+def test_a_replacement_brings_its_rule_as_a_union_does():
+    glider, other = lw.Pattern.load("glider"), lw.Pattern.parse("x = 2, y = 2, rule = /2/3\n2A$2B!")
+    assert glider.replace(glider, other).world().rule == "/2/3"

@@ -61,7 +61,7 @@ fn meaning(identity: &Identity, limit: Option<u64>, limit_name: &str) -> String 
                 .into()
         }
         Fate::Grows => format!(
-            ": {} cells more each period, for the last {} periods. That is evidence, not proof",
+            ": the population gains {} each period, for the last {} periods. That is evidence, not proof",
             identity.growth().unwrap_or_default(),
             identity.growth_periods().unwrap_or_default()
         ),

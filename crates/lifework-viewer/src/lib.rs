@@ -2,6 +2,9 @@
 //!
 //! A [`Viewer`] knows no thread and no device. A front end calls its methods as the user acts, hands its
 //! [`Job`]s to a [`Simulation`] wherever that runs, and draws its [`Picture`].
+//!
+//! It is published only for the `life` command, and any release may change it.
+#![doc(hidden)]
 
 mod ages;
 mod camera;

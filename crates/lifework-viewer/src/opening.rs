@@ -29,7 +29,7 @@ impl Viewer {
         &self.scene.title
     }
 
-    /// A number that differs whenever the first two [stages](Self::stages) do.
+    /// It rises with each edit, undo, reset and opened world, after which the first two [stages](Self::stages) may differ.
     pub fn revision(&self) -> u32 {
         self.revision
     }

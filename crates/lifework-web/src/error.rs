@@ -17,9 +17,9 @@ fn control(hint: &Hint) -> Option<String> {
         Hint::Size(Some((width, height))) => format!("{width} by {height}"),
         Hint::Formats(names) => format!("{} as {}", names.join(" or "), reading("Format")),
         Hint::Member => reading("File in archive"),
-        Hint::KeepStates => reading("Keep marks"),
+        Hint::KeepStates => reading("Keep marks") + ", or a <life-viewer>'s keep-states",
         Hint::RuleFolder => {
-            "on this page, open the .rule file together with the pattern, or before it".into()
+            "open the .rule file together with the pattern, or before it; a <life-viewer> needs it in the pattern's own file".into()
         }
         Hint::MaxMemory => "a page cannot, but the life command can".into(),
         _ => return None,

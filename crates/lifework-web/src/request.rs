@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::str::FromStr;
 
-use lifework::{Chance, Classic, Format, Integer, Loader, Settings, World};
+use lifework::{Chance, Classic, Format, Grid, Integer, Loader, Settings, World};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -93,6 +93,11 @@ impl Request {
         }
     }
 
+    fn size_in_rule(&self) -> Option<(u64, u64)> {
+        let grid = self.rule.rsplit_once(':')?.1.parse::<Grid>().ok()?;
+        grid.width().zip(grid.height())
+    }
+
     pub fn loader(&self) -> Result<Loader> {
         let mut loader = loader().keep_states(self.keep_states);
         if !self.rule.trim().is_empty() {
@@ -135,7 +140,10 @@ impl Request {
             },
             Kind::Empty => loader.parse("x = 0, y = 0\n!")?,
             Kind::Random => {
-                let (width, height) = self.size()?.ok_or(Error("give a width and a height".into()))?;
+                let (width, height) = self
+                    .size()?
+                    .or_else(|| self.size_in_rule())
+                    .ok_or(Error("give a width and a height".into()))?;
                 loader.random(width, height, self.density, self.seed()?)?
             }
         })

@@ -76,8 +76,8 @@ impl Chance {
     }
 
     pub(crate) fn from_words(words: &str) -> Option<Self> {
-        let (synchrony, rest) = words.strip_prefix("synchrony=")?.split_once(" noise=")?;
-        let (noise, seed) = rest.split_once(" draws=")?;
+        let value = |key: &str| words.split(' ').find_map(|word| word.strip_prefix(key));
+        let [synchrony, noise, seed] = [value("synchrony=")?, value("noise=")?, value("draws=")?];
         Self::new(synchrony.parse().ok()?, noise.parse().ok()?, seed.parse().ok()?).ok()?.if_any()
     }
 

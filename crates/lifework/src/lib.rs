@@ -21,8 +21,8 @@
 //! | Stop or resume a long run | [`Interrupter`], [`Checkpoint`] |
 //! | Limit threads or memory | [`Settings`] |
 //!
-//! Everything documented here keeps working in later releases. A pattern near the widest allowed, 2^4096
-//! cells, needs a thread with 2 MiB of stack.
+//! Everything documented here keeps working in later releases. Hidden items are for Lifework's own front ends
+//! alone. A pattern near the widest allowed, 2^4096 cells, needs a thread with 2 MiB of stack.
 
 mod analysis;
 mod building;

@@ -97,7 +97,7 @@ pub(crate) fn any_plane_rule() -> impl Strategy<Value = Rule> {
 pub(crate) fn any_range_rule() -> impl Strategy<Value = Rule> {
     let shape = select(Vec::from_iter("MMMMNC2BD+X*#HA3LG@WWW".chars()));
     let parts = (prop_oneof![4 => 1..4usize, 1 => 4..10usize], select(vec![2, 2, 3, 9]), shape, any::<u64>());
-    parts.prop_filter_map("it is elementary", |(range, states, shape, seed)| {
+    parts.prop_filter_map("it is a 3x3 rule", |(range, states, shape, seed)| {
         let mut random = SplitMix64::seed_from_u64(seed);
         let mut below = |bound: usize| random.next_u64() as usize % bound.max(1);
         let (range, cells) = if shape == 'L' { (range.min(3), 0) } else { (range, (2 * range + 1).pow(2)) };

@@ -13,7 +13,7 @@ import {
 import { messageOf } from "../core/errors";
 import type { Action, Status } from "../core/records";
 import { isRunning, World } from "../core/world";
-import { make, prefersDark, prefersStillness, setLabel, setText } from "../view/dom";
+import { make, prefersDark, prefersReducedMotion, setLabel, setText } from "../view/dom";
 import { listenForGestures, moveByKey } from "../view/gestures";
 import { Screen } from "../view/screen";
 import { count, sentence } from "../view/words";
@@ -142,7 +142,7 @@ export class LifeViewer extends HTMLElement {
 
   async #load(): Promise<void> {
     const world = this.#world;
-    this.#resumes = !this.hasAttribute("paused") && !prefersStillness.matches;
+    this.#resumes = !this.hasAttribute("paused") && !prefersReducedMotion.matches;
     prefersDark.addEventListener("change", this.#applyTheme);
     world.start();
     const warnings = await world.open(await sourceOf(this));

@@ -25,7 +25,7 @@ export async function sourceOf(element: HTMLElement): Promise<Source> {
   const [width = "", height = ""] = text("size").split(/[x×]/i);
   const keepStates = element.hasAttribute("keep-states");
   const chance = (name: string, usual: number): number => {
-    const value = Number(text(name) || usual);
+    const value = Number(text(name).replace(/%$/, "e-2") || usual);
     if (Number.isNaN(value)) throw new Error(`${name} takes a chance from 0 to 1, such as 0.35`);
     return value;
   };

@@ -3,7 +3,7 @@
 import sample from "../../../samples/garden?url";
 import type { Export, Source } from "../core/records";
 import type { World } from "../core/world";
-import { make } from "../view/dom";
+import { find, make } from "../view/dom";
 import { sentence } from "../view/words";
 import { explanation } from "./diagnosis";
 import { bytesOf, Form } from "./forms";
@@ -48,7 +48,7 @@ export function setUpExercises(world: World): void {
     const name = file?.name ?? "The sample garden";
     return {
       title: name,
-      request: { name },
+      request: { name, edges: "dead", width: "80", height: "40" },
       content: await bytesOf(file ?? (await (await fetch(sample)).blob())),
     };
   };
@@ -74,6 +74,10 @@ export function setUpExercises(world: World): void {
   exercise(packed, packedStart, "text", () => false);
   exercise(torus, torusStart, "bits", () => torus.isTicked("each"));
 
+  find<HTMLAnchorElement>("#sample").href = sample;
+
+  // A verdict is of the inputs as they were.
+  for (const form of [packed, torus, check]) form.element.addEventListener("input", () => check.showResult());
   // Whichever was given last is the output.
   check.field("output").addEventListener("input", () => (check.field("file").value = ""));
   check.field("file").addEventListener("change", () => (check.field("output").value = ""));

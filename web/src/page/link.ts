@@ -15,6 +15,9 @@ const LARGEST_WORLD = 12_000;
 export function linkedSource(): Source | undefined {
   const fields = new URLSearchParams(location.hash.slice(1));
   const [pattern, text] = [fields.get("pattern"), fields.get("world")];
+  // A later release may give it a meaning, which would change the world that the link opens.
+  const unknown = [...fields.keys()].find((key) => !["pattern", "world", "title"].includes(key));
+  if (unknown && (pattern ?? text)) throw new Error(`this link’s “${unknown}” is not understood`);
   if (pattern) return builtIn(pattern, pattern);
   if (text === null) return undefined;
   if (!/^([\w-]{4})*([\w-]{2,3})?$/.test(text))

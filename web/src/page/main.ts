@@ -1,7 +1,7 @@
 /** The page: its parts, and the first world. */
 
 import { World } from "../core/world";
-import { find, prefersStillness } from "../view/dom";
+import { find, prefersReducedMotion } from "../view/dom";
 import { Screen } from "../view/screen";
 import { setUpDock } from "./dock";
 import { Editor } from "./editor";
@@ -58,7 +58,7 @@ async function openFirstWorld(): Promise<void> {
   }
   if (hasRoomForPanel()) showPanel("guide");
   await showGun(world, "100");
-  if (!prefersStillness.matches) world.act("play");
+  if (!prefersReducedMotion.matches) world.act("play");
   if (failure) report(failure);
   else if (!hasRoomForPanel())
     note("This is Conway’s Game of Life. Drag, pinch or draw; the Guide has its three rules");

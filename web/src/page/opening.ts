@@ -2,7 +2,7 @@
 
 import type { Request, Source } from "../core/records";
 import type { World } from "../core/world";
-import { find, prefersStillness } from "../view/dom";
+import { find, prefersReducedMotion } from "../view/dom";
 import type { Editor } from "./editor";
 import { bytesOf, Form } from "./forms";
 import { isTyping } from "./keys";
@@ -16,7 +16,7 @@ export function builtIn(name: string, title: string): Source {
 /** Shows a world with its warnings. After an error the last one is still there. */
 export async function open(world: World, source: Source, plays = false): Promise<void> {
   warn(await world.open(source));
-  if (plays && !prefersStillness.matches) world.act("play");
+  if (plays && !prefersReducedMotion.matches) world.act("play");
 }
 
 export async function place(world: World, { request, content }: Source): Promise<void> {

@@ -59,9 +59,12 @@ export function setUpSettings(world: World, editor: Editor): void {
     return { rule, keepStates: true, ...chance, ...(rule.includes(":") ? {} : grid.texts(...names)) };
   };
 
-  grid.onSubmit(async () =>
-    warn(await world.call("change", JSON.stringify(request("edges", "width", "height")))),
-  );
+  grid.onSubmit(async () => {
+    // The fields cannot spell a shift, a twist's side or a tube, so a grid that was left alone is not sent.
+    const names = ["edges", "width", "height"] as const;
+    const isSameGrid = names.every((name) => grid.text(name) === String(world.status?.[name] ?? ""));
+    warn(await world.call("change", JSON.stringify(isSameGrid ? request() : request(...names))));
+  });
   find("#empty").addEventListener("click", () => {
     const empty = {
       title: "Untitled",

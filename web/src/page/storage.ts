@@ -49,7 +49,8 @@ export function keepWork(world: World, isWorthKeeping: (kept: Kept) => boolean):
   let [isKept, hasFailed] = [false, false];
   const keep = async (kept: Kept): Promise<void> => {
     await set(key, kept, store);
-    if (tab().key !== key) setTab({ key });
+    // The last visit's generation says nothing of what this one keeps.
+    if (tab().key !== key) setTab({ key, generation: undefined });
     if (outdated) await del(outdated, store);
     if (!isKept) await dropOldWorlds();
     [isKept, outdated] = [true, undefined];

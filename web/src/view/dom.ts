@@ -30,5 +30,5 @@ export function setLabel(button: HTMLElement, label: string): void {
   if (button.ariaLabel !== label) button.ariaLabel = button.title = label;
 }
 
-export const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+export const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 export const prefersDark = matchMedia("(prefers-color-scheme: dark)");

@@ -26,7 +26,7 @@ pub fn parse(text: &str) -> Result<Densities> {
 }
 
 fn range(first: u64, last: u64, step: u64) -> Result<impl Iterator<Item = f64>> {
-    ensure!(first <= last, "the range runs backwards, so it is empty; put the lower density first");
+    ensure!(first <= last, "the range runs backwards, so it is empty; put the lower value first");
     ensure!(step > 0, "the step of a range must be more than 0");
     let steps = (last - first) / step;
     ensure!(steps < MOST_DENSITIES, "the range has over {MOST_DENSITIES} densities; take a longer step");

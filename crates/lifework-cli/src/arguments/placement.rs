@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, ensure};
 use lifework::{Integer, Pattern, Transform, World};
 
 use super::values;
@@ -41,10 +41,17 @@ impl FromStr for Placement {
 
 impl Placement {
     /// The pattern runs alone on the world's own grid, and under its rule.
-    pub fn add(&self, pattern: &Pattern, world: &mut World) -> lifework::Result<()> {
+    pub fn add(&self, pattern: &Pattern, world: &mut World) -> Result<()> {
         let mut alone = world.try_clone()?;
+        // Noise would fill the rest of the grid, and that would be pasted too.
+        alone.set_chance(None)?;
         alone.set_pattern(&pattern.transform(self.transform)?.at(&self.corner.0, &self.corner.1))?;
         alone.advance(&self.generations)?;
-        world.paste(&alone.pattern()?)
+        ensure!(
+            alone.has_live_background() == world.has_live_background(),
+            "under {} the background alternates; advance the pattern by an even number",
+            world.rule()
+        );
+        Ok(world.paste(&alone.pattern()?)?)
     }
 }

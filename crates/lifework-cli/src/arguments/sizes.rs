@@ -33,13 +33,16 @@ pub fn parse(text: &str) -> Result<Sizes> {
 
 fn range(first: (u64, u64), last: (u64, u64), step: (u64, u64)) -> Result<impl Iterator<Item = (u64, u64)>> {
     ensure!(first.0 <= last.0 && first.1 <= last.1, "the range runs backwards; put the smaller size first");
-    let steps = (last.0 - first.0) / step.0;
+    let (across, down) = ((last.0 - first.0) / step.0, (last.1 - first.1) / step.1);
+    let steps = across.max(down);
     ensure!(
-        steps == (last.1 - first.1) / step.1,
+        across == down || first.0 == last.0 || first.1 == last.1,
         "the two sides take different numbers of steps; give the step as WxH"
     );
     ensure!(steps < MOST_SIZES, "the range has over {MOST_SIZES} sizes; take a longer step");
-    Ok((0..=steps).map(move |index| (first.0 + index * step.0, first.1 + index * step.1)))
+    // A side that starts at its end stays there.
+    Ok((0..=steps)
+        .map(move |index| (first.0 + index.min(across) * step.0, first.1 + index.min(down) * step.1)))
 }
 
 #[cfg(test)]

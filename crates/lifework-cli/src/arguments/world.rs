@@ -149,7 +149,11 @@ impl Source {
 
     /// Makes the world, and tells the user of any doubt about it. `saved_seed` stands in for a fresh one.
     pub fn load(&self, options: &WorldOptions, saved_seed: Option<u64>) -> Result<World> {
-        if self.pattern.is_some() && self.seed.is_some() && self.synchrony.or(self.noise).is_none() {
+        let has_given_cells = self.random.is_none() && (self.pattern.is_some() || options.places_patterns());
+        if has_given_cells && self.density.is_some() {
+            bail!(WrongCall::new("--density is for --random WxH, which is not given"));
+        }
+        if has_given_cells && self.seed.is_some() && self.synchrony.or(self.noise).is_none() {
             bail!(WrongCall::new(
                 "--seed is for --random WxH, --synchrony or --noise, and none of those is given"
             ));
@@ -171,11 +175,11 @@ impl Source {
             }
         };
         if self.synchrony.or(self.noise).is_some() {
-            world.set_chance(Some(Chance::new(
-                self.synchrony.unwrap_or(1.0),
-                self.noise.unwrap_or(0.0),
-                seed,
-            )?))?;
+            // A file under chance keeps whatever is not given.
+            let own = world.chance().map_or_else(|| Chance::new(1.0, 0.0, seed), Ok)?;
+            let (synchrony, noise) =
+                (self.synchrony.unwrap_or(own.synchrony()), self.noise.unwrap_or(own.noise()));
+            world.set_chance(Some(Chance::new(synchrony, noise, self.seed.unwrap_or(own.seed()))?))?;
         }
         let is_drawn = world.seed().is_some() || world.chance().is_some_and(|chance| chance.seed() == seed);
         if self.seed.is_none() && is_drawn {
@@ -263,6 +267,9 @@ impl WorldOptions {
 
     /// A world to place patterns in. Its rule is the first of theirs that is not B3/S23.
     fn empty_world(&self, placed: &[World]) -> Result<World> {
+        if self.grid.edges.is_some_and(|edges| edges != Edges::None) && self.size().is_none() {
+            bail!(WrongCall::new("--place on a grid with edges needs its size; give --size WxH"));
+        }
         let loader = self.grid.loader(&self.settings)?;
         let Some(rule) = placed.iter().map(World::rule).find(|rule| **rule != Rule::default()) else {
             return Ok(loader.bit_rows(0, 0, &[])?);

@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Args, ValueHint};
+use clap::{ArgGroup, Args, ValueHint};
 use lifework::{Checker, Integer, Verdict};
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
-use crate::messages::{Reported, WrongCall};
+use crate::messages::{self, Reported, WrongCall};
 use crate::progress::Status;
-use crate::sink::as_file;
+use crate::sink::{as_file, is_one_file};
 use crate::table::{ReportOptions, Style};
 use crate::verdicts::{self, Checked};
 
@@ -27,6 +27,7 @@ Examples:
 #[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
 #[command(mut_arg("size", |size| size.help("The size of the grid [default: the start's, or the first picture's]")))]
 #[command(mut_arg("input_format", |format| format.requires("start")))]
+#[command(group = ArgGroup::new("starts").args(["start", "place"]).multiple(true))]
 #[command(mut_arg("member", |member| member.requires("start")))]
 pub struct Check {
     /// What each program printed: a file, a folder of them, or - for a pipe
@@ -42,7 +43,7 @@ pub struct Check {
     generations: Option<Integer>,
 
     /// Also demand the exact bytes that `life FILE N` prints
-    #[arg(long, requires_all = ["start", "generations"])]
+    #[arg(long, requires_all = ["starts", "generations"])]
     strict: bool,
 
     #[command(flatten)]
@@ -59,7 +60,16 @@ impl Check {
                 "standard input can be read only once; give - for one thing, and files for the rest"
             ));
         }
-        let paths = self.outputs.iter().map(|path| files_of(path)).collect::<Result<Vec<_>>>()?.concat();
+        let is_report = |path: &PathBuf| self.report.file().is_some_and(|report| is_one_file(report, path));
+        if let Some(path) = self.outputs.iter().chain(&self.start).find(|path| is_report(path)) {
+            bail!(WrongCall(format!(
+                "{}: the report would replace this input; give -o another file",
+                path.display()
+            )));
+        }
+        let mut paths = self.outputs.iter().map(|path| files_of(path)).collect::<Result<Vec<_>>>()?.concat();
+        // A folder may hold the report of an earlier marking.
+        paths.retain(|path| !is_report(path));
         let (style, out) = self.report.open()?;
         let (checker, mut status, mut results) = (self.checker()?, Status::new(), Vec::new());
         for path in &paths {
@@ -67,6 +77,11 @@ impl Check {
             results.push(Checked::new(&checker, path)?);
         }
         drop(status);
+        if results.len() > 1 && results.iter().any(Checked::leaves_edges_untested) {
+            messages::warn(
+                "this start and -n do not test every edge; check a later generation, or a fuller start",
+            );
+        }
 
         let mut out = out.outlasting_reader(true);
         match (style, &results[..]) {

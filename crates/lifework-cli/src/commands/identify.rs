@@ -82,8 +82,9 @@ impl Identify {
             _ if self.format == Some(Answer::Apgcode) => {
                 let refusal = || {
                     format!(
-                        "this pattern, whose fate is '{}', has no apgcode; drop --format to see more",
-                        identity.fate()
+                        "this pattern, whose fate is '{}', has no apgcode under {}; drop --format to see more",
+                        identity.fate(),
+                        world.rule()
                     )
                 };
                 writeln!(out, "{}", identity.apgcode().with_context(refusal)?)?;

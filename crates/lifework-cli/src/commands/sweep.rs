@@ -221,8 +221,15 @@ impl SweepCommand {
                 }
                 status.borrow_mut().count(done, *resumed.get_or_insert(done)..total, "runs")
             },
-        )?;
+        );
         drop(status);
+        if let (Some(path), Err(_)) = (self.checkpoint.file(), interrupt::check()) {
+            messages::say(format_args!(
+                "{} holds the runs that have ended; the sweep can resume from it",
+                path.display()
+            ));
+        }
+        let ensembles = ensembles?;
         let rows = ensembles.iter().filter(|ensemble| !ensemble.is_under_chance()).flat_map(Ensemble::rows);
         let unsettled: u64 = rows.map(|row| row.runs() - row.settled()).sum();
         if unsettled > 0 && !self.per_run {

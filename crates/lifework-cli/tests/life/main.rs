@@ -27,6 +27,7 @@ mod signals;
 mod states;
 #[cfg(unix)]
 mod terminal;
+mod together;
 #[cfg(target_os = "linux")]
 mod view;
 

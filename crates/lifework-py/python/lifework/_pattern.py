@@ -143,7 +143,8 @@ class Pattern:
 
     def world(self) -> _world.World:
         """A new world with these cells on the plane, to run, save or draw."""
-        return _world.World._of(self._inner.world(), {})
+        native = self._inner.world()
+        return _world.World._of(native, {}, search={"keep_states": native.state_count() > 2})
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._of(self._inner.union(other._inner)) if isinstance(other, Pattern) else NotImplemented

@@ -76,7 +76,7 @@ class Series:
         """
         if region is None and None in self._inner.grid()[:2]:
             raise ValueError("an infinite grid has no one shape; give region=(x, y, width, height)")
-        x, y, width, height = map(operator.index, region or self._inner.frame() or ())
+        x, y, width, height = map(operator.index, (self._inner.frame() or ()) if region is None else region)
         cells = self._inner.trajectory((x, y, width, height), generations, every)
         frames = -(-operator.index(generations) // operator.index(every)) + 1
         if self._inner.state_count() > 2:

@@ -15,7 +15,7 @@ def step(
     cells: ArrayLike,
     generations: int = 1,
     rule: PathName | None = None,
-    edges: str = "wrap",
+    edges: str | None = None,
     *,
     rule_folder: Folders | None = None,
     keep_states: bool = False,
@@ -23,7 +23,7 @@ def step(
 ) -> NDArray[Any]:
     """Advances each grid of an array of shape (..., height, width), into a new one of that shape and type.
 
-    The cells are as `World.from_numpy` takes them, and each grid has edges of its own.
+    The cells are as `World.from_numpy` takes them, and each grid has edges of its own, which by default wrap.
     """
     stack = _arrays.grids(cells, is_stack=True)
     if edges == "none":
@@ -45,6 +45,11 @@ def step(
             raise ValueError(f"{stack.dtype} cannot hold the {grid.states} states of {grid.rule}; use uint8")
         later = grid._inner.advance_stack(_arrays.states(stack).tobytes(), math.prod(counts), generations)
         return np.frombuffer(later, np.uint8).reshape(stack.shape).astype(stack.dtype)
+    marked = {"rule": rule, "rule_folder": rule_folder, "keep_states": True}
+    if rule is not None and _native.World.states_of(marked, settings) > 2 and stack.max(initial=0) > 1:
+        raise ValueError(
+            f"these cells have the marks of {rule}; give keep_states=True, or only the odd states"
+        )
     # Bytes can be packed as they are, which spares a pass over them.
     is_bytes = stack.dtype.kind in "biu" and stack.itemsize == 1
     packed = np.packbits(stack if is_bytes else _arrays.live_cells(stack), axis=None, bitorder="little")

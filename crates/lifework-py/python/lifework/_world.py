@@ -60,6 +60,8 @@ class World(Series):
     _settings: Settings
     _seed: int | None
     _search: dict[str, object]
+    _chance_seed: int | None = None
+    """That of the draws, which outlasts edits and times without chance."""
 
     def __init__(
         self,
@@ -95,8 +97,12 @@ class World(Series):
         return world
 
     def _under(self, synchrony: float, noise: float, seed: int | None) -> World:
+        own = self._inner.chance()
+        self._chance_seed = own[2] if own and seed is None else seed
         if (synchrony, noise) != (1, 0):
-            self._inner.set_chance(synchrony, noise, _native.fresh_seed() if seed is None else seed)
+            self._inner.set_chance(synchrony, noise, self._seed_for_chance())
+        elif own and seed is not None:
+            self._inner.set_chance(own[0], own[1], seed)
         return self
 
     def _warned(self) -> World:
@@ -136,9 +142,16 @@ class World(Series):
         seed = _native.fresh_seed() if seed is None else seed
         search = rule_search(rule_folder, keep_states)
         grid = {"rule": rule, "size": size, "edges": edges, **search}
-        return cls._of(
-            _native.World.random((width, height), density, seed, grid, settings), settings, int(seed), search
-        )._under(synchrony, noise, seed)
+        return (
+            cls._of(
+                _native.World.random((width, height), density, seed, grid, settings),
+                settings,
+                int(seed),
+                search,
+            )
+            ._under(synchrony, noise, seed)
+            ._warned()
+        )
 
     @classmethod
     def load(
@@ -225,13 +238,14 @@ class World(Series):
         """
         search = rule_search(rule_folder, keep_states)
         grid = {"rule": rule, "size": size, "edges": edges, **search}
-        if _native.World.states_of(grid, settings) > 2:
+        # Under History or Super the numbers are states even if the marks are then dropped.
+        if _native.World.states_of(grid | {"keep_states": True}, settings) > 2:
             states = _arrays.states(_arrays.grids(cells, is_stack=False))
             native = _native.World.from_states(states.shape[::-1], states.tobytes(), grid, settings)
         else:
             live = _arrays.live_cells(_arrays.grids(cells, is_stack=False))
             native = _native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, settings)
-        return cls._of(native, settings, search=search)._under(synchrony, noise, seed)
+        return cls._of(native, settings, search=search)._under(synchrony, noise, seed)._warned()
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
         """A new array of the states, which under most rules are ones and zeros, of shape (height, width).
@@ -339,7 +353,9 @@ class World(Series):
         self._inner.set_chance(self.synchrony, noise, self._seed_for_chance())
 
     def _seed_for_chance(self) -> int:
-        return _native.fresh_seed() if self.seed is None else self.seed
+        if self._chance_seed is None:
+            self._chance_seed = _native.fresh_seed() if self.seed is None else self.seed
+        return self._chance_seed
 
     @property
     def has_live_background(self) -> bool:
@@ -423,6 +439,9 @@ class World(Series):
 
     def __repr__(self) -> str:
         rule = f"{self.rule}:{self._inner.grid()[3]}".rstrip(":")
+        rule += f", synchrony {self.synchrony}" * (self.synchrony < 1) + f", noise {self.noise}" * (
+            self.noise > 0
+        )
         return f"<World {rule}, generation {self.generation}, population {self.population}>"
 
     def __eq__(self, other: object) -> bool:
@@ -437,7 +456,9 @@ class World(Series):
 
     def copy(self) -> World:
         """A separate world, which shares the cells until one of the two changes."""
-        return self._of(self._inner.copy(), self._settings, self._seed, self._search)
+        world = self._of(self._inner.copy(), self._settings, self._seed, self._search)
+        world._chance_seed = self._chance_seed
+        return world
 
     __copy__ = copy
 
@@ -448,12 +469,18 @@ class World(Series):
         # An instruction set or a GPU that this machine has, the next one may lack.
         local = ["simd", "gpu", *["engine"] * (self._settings.get("engine") == "gpu")]
         settings = {name: value for name, value in self._settings.items() if name not in local}
-        return {"pattern": self._inner.compact(), "means": settings, "seed": self._seed}
+        return {
+            "pattern": self._inner.compact(),
+            "means": settings,
+            "seed": self._seed,
+            "draws": self._chance_seed,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Version 1 of the pickle has the cells under "macrocell".
         pattern = state["pattern"] if "pattern" in state else state["macrocell"]
         self._inner = _native.World.read(pattern, {}, state["means"])
+        self._chance_seed = state.get("draws")
         self._settings, self._seed, self._search = (
             state["means"],
             state["seed"],

@@ -125,7 +125,7 @@ impl Pattern {
         mut goes_on: impl FnMut() -> bool,
     ) -> Result<Self> {
         let [removed, added] = self.changes(self.search(needle, None, &mut |_| goes_on())?, other)?;
-        self.difference(&removed)?.union(&added)
+        self.difference(&removed)?.union(&other.with_cells(added.cells))
     }
 
     /// The cells of the matches, and those that take their place.

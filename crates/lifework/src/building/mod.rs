@@ -132,10 +132,7 @@ impl Pattern {
 
     /// Only the cells within a rectangle.
     pub fn crop(&self, region: &Rect) -> Result<Self> {
-        let (width, height) = (region.width(), region.height());
-        if *width < 0 || *height < 0 {
-            return Err(Error::argument(format!("cannot crop to {width}x{height}; no side can be negative")));
-        }
+        region.checked_sides()?;
         Ok(self.with_cells(self.cells.cropped(region, self.limit())?))
     }
 
@@ -212,7 +209,7 @@ impl World {
     }
 }
 
-fn check_states(cells: &Cells, rule: &Rule) -> Result<()> {
+pub(crate) fn check_states(cells: &Cells, rule: &Rule) -> Result<()> {
     let state = cells.highest_state();
     let refusal =
         |cause| Error::argument(format!("a cell has state {state}, but {cause}; choose a rule that has it"));

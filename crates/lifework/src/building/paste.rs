@@ -8,6 +8,7 @@ impl World {
     /// Adds a pattern's live cells, in their states, whole or not at all.
     ///
     /// Coordinates are as for [`set`](Self::set): they wrap on a torus, and past a dead edge they are an error.
+    /// So is a pattern from a generation in which the rule's background is alive, unless it is alive here too.
     ///
     /// ```
     /// use lifework::{Edges, Grid, Pattern, World};
@@ -21,6 +22,13 @@ impl World {
         check_states(&pattern.cells, self.rule())?;
         let (grid, limit) = (self.grid(), self.memory());
         let Some(frame) = pattern.bounds().and_then(|bounds| grid.frame(Some(bounds))) else { return Ok(()) };
+        if pattern.task.is_odd && pattern.rule() == self.rule() && !self.has_live_background() {
+            return Err(Error::argument(format!(
+                "under {} the background alternates, so a pattern from an odd generation cannot join this one; \
+                 advance one of them by a generation",
+                self.rule()
+            )));
+        }
         let inside = pattern.cells.cropped(&frame, limit)?;
         let mut cells = self.cells()?.combined(&inside, Combination::UNION, limit)?;
         if inside.population() != pattern.population() {
@@ -44,6 +52,7 @@ impl World {
     /// Makes a pattern's cells the only live ones, as [`paste`](Self::paste) places them.
     pub fn set_pattern(&mut self, pattern: &Pattern) -> Result<()> {
         let mut empty = Self::from_cells(Default::default(), self.task().clone());
+        empty.resume_at(self.generation().clone(), Default::default());
         empty.paste(pattern)?;
         self.replace_cells(empty.cells()?.clone());
         Ok(())

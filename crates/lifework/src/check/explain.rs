@@ -6,9 +6,9 @@ use super::gather::Seen;
 use super::numbering::Numbering;
 use super::slips::{Found, Slip, is_at_edge};
 use super::{Diagnosis, Verdict};
+use crate::engine::Task;
 use crate::pattern::Bitmap;
 use crate::platform::Reporter;
-use crate::topology::first_line;
 use crate::{Edges, Integer, Result};
 
 const CELLS_EXPLAINED: usize = 3;
@@ -17,7 +17,7 @@ const MOST_SEARCHED: (usize, usize) = (2000, 1 << 28);
 
 pub(super) const ONE_TOO_MANY: &str = "It is right for one generation later: you take a step too many.\n\
     The start is generation 0, so the loop should run N times: `i = 0; i < N`, and not `i <= N`.";
-pub(super) const EDGES_UNTRIED: &str = "So far, dead and joined edges give the same pictures, so your edges are untested.\n\
+pub(super) const EDGES_UNTRIED: &str = "So far, dead and joined edges give the same pictures, on some sides or all, so your edges are untested.\n\
     Check a later generation too, or a start with live cells at the edge.\n";
 const REMAINDER: &str =
     "In C, C++, Java and JavaScript, -1 % n is not n - 1. Add n first: `(i - 1 + n) % n`.";
@@ -50,6 +50,11 @@ impl Slip {
             Self::Edges(_) => (
                 "its edges wrap plainly",
                 "It is what a plain torus gives, but these edges are joined in another way.",
+            ),
+            Self::NegativeIndex => (
+                "its top and left edges wrap",
+                "Cells past the top and the left edge should be dead, but you read the opposite edge there.\n\
+                 In Python an index of -1 is the last element, and raises no IndexError. Check for it yourself.",
             ),
             Self::BitOrder => (
                 "it reads bytes from the lowest bit",
@@ -190,6 +195,8 @@ impl Mismatch<'_> {
                 "Your picture has no live cell at all. Print the start, to see whether it is read rightly."
                     .into(),
             )
+        } else if self.is_single_step && self.before.as_ref() == Some(self.theirs) {
+            Some("It is the generation before once more. See that the new cells reach the grid that you print.".into())
         } else if let Some(age) = self.true_age(reporter)? {
             let wanted = match &self.seen.last {
                 Some(_) => "Print the last generation, the first and the last, or every one.",
@@ -224,18 +231,15 @@ impl Mismatch<'_> {
         Ok(None)
     }
 
-    /// The nine cells that a cell saw in the generation before, in reading order.
-    fn neighbourhood(&self, before: &Bitmap, (x, y): (usize, usize)) -> [bool; 9] {
-        let [left, top] = [before.width(), before.height()].map(|side| first_line(side as u64));
+    /// The nine cells around a cell in the generation before, in reading order, but for any that the rule ignores.
+    fn neighbourhood(&self, before: &Bitmap, (x, y): (usize, usize)) -> [Option<bool>; 9] {
+        let Task { rule, grid, .. } = &self.seen.task;
+        let matters =
+            |place: usize| (0..512).any(|around| rule.next(around) != rule.next(around ^ 256 >> place));
+        let is_seen = |place: usize| place == 4 || rule.counts().is_some() || matters(place);
         std::array::from_fn(|place| {
-            let (x, y) = ((x + place % 3) as i64 - 1 + left, (y + place / 3) as i64 - 1 + top);
-            let cell = self
-                .seen
-                .task
-                .grid
-                .locate(&x.into(), &y.into())
-                .and_then(|(x, y)| (x - left).to_u64().zip((y - top).to_u64()));
-            cell.is_some_and(|(x, y)| before.get(x as usize, y as usize))
+            let cell = grid.seen_from_corner((x + place % 3) as i64 - 1, (y + place / 3) as i64 - 1);
+            is_seen(place).then(|| cell.is_some_and(|(x, y)| before.get(x as usize, y as usize)))
         })
     }
 
@@ -279,14 +283,12 @@ impl Mismatch<'_> {
             let (earlier, count) = (&self.generation - 1, live_neighbours(around));
             text += &format!(
                 "\nIn generation {earlier} it was {}, with live neighbours: {count}",
-                state(around[4])
+                state(around[4] == Some(true))
             );
             for row in around.chunks(3) {
-                text.extend(
-                    ["\n   "]
-                        .into_iter()
-                        .chain(row.iter().map(|&is_alive| if is_alive { " O" } else { " ." })),
-                );
+                let marks =
+                    row.iter().map(|cell| cell.map_or("  ", |is_alive| if is_alive { " O" } else { " ." }));
+                text += format!("\n   {}", String::from_iter(marks)).trim_end();
             }
         }
         text
@@ -297,6 +299,6 @@ fn state(is_alive: bool) -> &'static str {
     if is_alive { "alive" } else { "dead" }
 }
 
-fn live_neighbours(around: [bool; 9]) -> usize {
-    around.iter().filter(|&&is_alive| is_alive).count() - usize::from(around[4])
+fn live_neighbours(around: [Option<bool>; 9]) -> usize {
+    (0..9).filter(|&place| place != 4 && around[place] == Some(true)).count()
 }

@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use super::pictures::{Ending, Pictures};
-use super::run::{Run, picture_of};
 use super::screen::Screen;
+use super::simulation::{Simulation, picture_of};
 use super::{Source, Start};
 use crate::engine::Task;
 use crate::pattern::Bitmap;
@@ -32,8 +32,8 @@ pub(super) struct Seen {
 }
 
 impl Seen {
-    pub fn true_run(&self) -> Run {
-        Run::new(&self.start, &self.task)
+    pub fn true_run(&self) -> Simulation {
+        Simulation::new(&self.start, &self.task)
     }
 }
 
@@ -105,7 +105,7 @@ fn read_on(seen: &mut Seen, reader: &mut Pictures, source: Source, reporter: &mu
         if picture != foretold {
             first_surprise = first_surprise.or(Some(seen.pictures.len()).filter(|&index| index > 0));
             if picture.size() == seen.start.size() {
-                run = Run::new(&picture, &seen.task);
+                run = Simulation::new(&picture, &seen.task);
             }
         }
         foretold = run.next_picture(reporter)?;

@@ -78,6 +78,9 @@ fn judge_whole(seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<
         }
         Some(Ending::CutShort(_) | Ending::Unreadable(_)) if !has_end => judge_short(seen, way),
         _ if count == 1 && !seen.is_start_given && !has_end => judge_short(seen, way),
+        _ if !seen.is_start_given && seen.pictures.iter().all(|picture| picture.population() == 0) => {
+            right_so_far(seen, way, Verdict::Incomplete, ", but no cell is ever alive, so nothing was tested")
+        }
         None if !has_end => Diagnosis {
             hints: vec![Hint::Generations],
             ..right_so_far(seen, way, Verdict::Right, ", and was read no further")

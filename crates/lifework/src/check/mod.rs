@@ -11,8 +11,8 @@ mod gather;
 mod judge;
 mod numbering;
 mod pictures;
-mod run;
 mod screen;
+mod simulation;
 mod slips;
 mod strict;
 mod style;
@@ -171,9 +171,9 @@ impl Checker {
 
 fn check_rule(rule: &Rule) -> Result<()> {
     let cause = format!(
-        "pictures are checked only under a rule with two states that sees the nearest neighbours, and not {rule}"
+        "pictures are checked only under a rule with two states that sees the nearest neighbours, and not under the rule {rule}"
     );
-    if rule.is_elementary() { Ok(()) } else { Err(Error::unsupported(cause)) }
+    if rule.is_two_state_3x3() { Ok(()) } else { Err(Error::unsupported(cause)) }
 }
 
 fn endless() -> Error {

@@ -6,11 +6,11 @@ use crate::platform::Reporter;
 use crate::topology::first_line;
 use crate::{Integer, Result, World};
 
-pub(super) struct Run {
+pub(super) struct Simulation {
     world: World,
 }
 
-impl Run {
+impl Simulation {
     /// `picture` is of the whole of the task's grid, and becomes generation 0.
     pub fn new(picture: &Bitmap, task: &Task) -> Self {
         let [left, top] = [picture.width(), picture.height()].map(|side| first_line(side as u64).into());

@@ -3,12 +3,11 @@
 use super::Cause;
 use super::gather::Seen;
 use super::numbering::Numbering;
-use super::run::Run;
+use super::simulation::Simulation;
 use crate::engine::Task;
 use crate::pattern::Bitmap;
 use crate::platform::Reporter;
 use crate::rule::{Counts, Neighbourhood};
-use crate::topology::first_line;
 use crate::{Edges, Grid, Integer, Result, Rule};
 
 /// The most cells times generations for a slip that no engine can run, and that goes a cell at a time.
@@ -29,6 +28,8 @@ pub(super) enum Slip {
     },
     FrozenBorder(Border),
     NegativeModulo(MinusOne),
+    /// An index of -1 is the last line, as in Python, and one past the end is dead.
+    NegativeIndex,
 }
 
 /// What the outermost cells hold if they are never written.
@@ -52,7 +53,7 @@ pub(super) enum MinusOne {
 }
 
 /// Where several give the same pictures, the first is named.
-const SLIPS: [Slip; 17] = [
+const SLIPS: [Slip; 18] = [
     Slip::OffBy(1),
     Slip::OffBy(-1),
     Slip::Transposed,
@@ -70,6 +71,7 @@ const SLIPS: [Slip; 17] = [
     Slip::NegativeModulo(MinusOne::Dead),
     Slip::NegativeModulo(MinusOne::Unsigned(u32::MAX as u64)),
     Slip::NegativeModulo(MinusOne::Unsigned(u64::MAX)),
+    Slip::NegativeIndex,
 ];
 
 impl Slip {
@@ -78,7 +80,7 @@ impl Slip {
             Self::OffBy(_) => Cause::OffByOne,
             Self::Transposed => Cause::Transposed,
             Self::Edges(Edges::Dead) => Cause::DeadEdges,
-            Self::Edges(_) => Cause::WrappedEdges,
+            Self::Edges(_) | Self::NegativeIndex => Cause::WrappedEdges,
             Self::BitOrder => Cause::BitOrder,
             Self::CountsItself => Cause::CountsItself,
             Self::InPlace => Cause::InPlaceUpdate,
@@ -98,8 +100,7 @@ pub(super) struct Found {
 
 impl Found {
     pub fn none(seen: &Seen, way: &Numbering) -> Self {
-        let cells = seen.start.width() * seen.start.height();
-        Self { slips: Vec::new(), is_partial: way.generation(way.count - 1) * cells > MOST_WORK }
+        Self { slips: Vec::new(), is_partial: work(seen, way) > MOST_WORK }
     }
 }
 
@@ -115,10 +116,17 @@ pub(super) fn find(seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Res
     Ok(found)
 }
 
-/// Whether dead edges and a torus both give the pictures, where that is quick to tell.
+/// Whether dead and joined edges both give the pictures, on some sides or all, where that is quick to tell.
 pub(super) fn other_edges_agree(seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<bool> {
     let other = if seen.task.grid.edges() == Edges::Dead { Edges::Wrap } else { Edges::Dead };
-    Ok(!Found::none(seen, way).is_partial && gives_pictures(Slip::Edges(other), seen, way, reporter)?)
+    let work = work(seen, way);
+    Ok((work <= MOST_WORK && gives_pictures(Slip::Edges(other), seen, way, reporter)?)
+        || (work <= MOST_WORK / 32 && gives_pictures(Slip::NegativeIndex, seen, way, reporter)?))
+}
+
+/// The cells times the generations.
+fn work(seen: &Seen, way: &Numbering) -> Integer {
+    way.generation(way.count - 1) * (seen.start.width() * seen.start.height())
 }
 
 fn gives_pictures(slip: Slip, seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<bool> {
@@ -145,7 +153,7 @@ fn gives_pictures(slip: Slip, seen: &Seen, way: &Numbering, reporter: &mut Repor
 
 enum Program<'a> {
     /// The slip amounts to another start, rule or grid.
-    Engine(Box<Run>),
+    Engine(Box<Simulation>),
     Plain(Plain<'a>),
 }
 
@@ -157,15 +165,16 @@ impl<'a> Program<'a> {
             Slip::OffBy(_) | Slip::Transposed => Some(seen.true_run()),
             Slip::Edges(edges) => {
                 let grid = Grid::new(width as u64, height as u64, edges)?;
-                (grid != task.grid).then(|| Run::new(start, &Task { grid, ..task.clone() }))
+                (grid != task.grid).then(|| Simulation::new(start, &Task { grid, ..task.clone() }))
             }
+            Slip::NegativeIndex if task.grid.edges() != Edges::Dead => None,
             Slip::BitOrder => seen.is_start_given.then(|| {
                 let mirrored = |cell: usize| cell < width * height && start.get(cell % width, cell / width);
-                Run::new(&Bitmap::from_fn(width, height, |x, y| mirrored((y * width + x) ^ 7)), task)
+                Simulation::new(&Bitmap::from_fn(width, height, |x, y| mirrored((y * width + x) ^ 7)), task)
             }),
             Slip::CountsItself => task.rule.counts().map(|counts| {
                 let rule = Rule::from_counts(Counts { survival: counts.survival >> 1, ..counts });
-                Run::new(start, &Task { rule, ..task.clone() })
+                Simulation::new(start, &Task { rule, ..task.clone() })
             }),
             _ => {
                 let cells = (0..width * height).map(|cell| start.get(cell % width, cell / width)).collect();
@@ -254,6 +263,8 @@ fn locate(slip: Slip, seen: &Seen, x: i64, y: i64) -> Option<usize> {
     let index = match slip {
         Slip::FlatIndex { wraps: false } => y * width + x,
         Slip::FlatIndex { wraps: true } => (y * width + x).rem_euclid(width * height),
+        Slip::NegativeIndex if x == width || y == height => return None,
+        Slip::NegativeIndex => y.rem_euclid(height) * width + x.rem_euclid(width),
         Slip::NegativeModulo(minus_one) => {
             let remainder = |line: i64, side: i64| match minus_one {
                 MinusOne::Dead if line < 0 => None,
@@ -263,9 +274,8 @@ fn locate(slip: Slip, seen: &Seen, x: i64, y: i64) -> Option<usize> {
             remainder(y, height)? * width + remainder(x, width)?
         }
         _ => {
-            let [left, top] = [width, height].map(|side| first_line(side as u64));
-            let (x, y) = seen.task.grid.locate(&(x + left).into(), &(y + top).into())?;
-            (y.to_i64()? - top) * width + x.to_i64()? - left
+            let (x, y) = seen.task.grid.seen_from_corner(x, y)?;
+            y * width + x
         }
     };
     (0..width * height).contains(&index).then_some(index as usize)

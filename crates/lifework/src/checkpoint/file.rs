@@ -46,7 +46,7 @@ pub(super) fn write(path: &Path, run: &Run, world: &World) -> Result<()> {
     let snapshot = world.snapshot()?;
     let rule = full_rule(snapshot.rule, snapshot.grid);
     let label = Label::new(run.clone(), &rule, snapshot.generation, snapshot.cells);
-    let comments = snapshot.comments.headed_by(&label.comment());
+    let comments = snapshot.comments.with_marks_of(snapshot.rule).headed_by(&label.comment());
     let snapshot = Snapshot { comments: &comments, ..snapshot };
 
     let mut out = BufWriter::with_capacity(64 << 10, OutputFile::create(path)?);

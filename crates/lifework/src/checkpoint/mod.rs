@@ -60,7 +60,7 @@ impl Checkpoint {
     ///
     /// If there is no file, the start is saved. Otherwise `world` moves on to the saved generation.
     /// A file that is of another run, past the end of this one, damaged or no checkpoint at all is an
-    /// error, which changes neither it nor `world`. So is one that another process has [locked](FileLock),
+    /// error, which changes neither it nor `world`. So is one that another process has locked,
     /// as every checkpoint does until it is dropped.
     pub fn begin(path: impl AsRef<Path>, world: &mut World, generations: impl Into<Integer>) -> Result<Self> {
         let (path, generations) = (path.as_ref(), forwards(generations.into())?);

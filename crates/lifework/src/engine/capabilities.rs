@@ -43,7 +43,7 @@ const HALO: Capabilities = Capabilities {
 static TABLE: [Capabilities; 7] = [
     Capabilities {
         engine: Engine::Dense,
-        takes_rule: Rule::is_elementary,
+        takes_rule: Rule::is_two_state_3x3,
         takes_grid: |grid| grid.size().is_some(),
         takes_birth_on_zero_on_finite_grid: true,
         refusal: "the dense engine runs only finite grids; give a size, or another engine",
@@ -54,7 +54,7 @@ static TABLE: [Capabilities; 7] = [
     },
     Capabilities {
         engine: Engine::Tiled,
-        takes_rule: Rule::is_elementary,
+        takes_rule: Rule::is_two_state_3x3,
         takes_grid: Grid::is_straight,
         takes_birth_on_zero_on_finite_grid: false,
         refusal: "the tiled engine cannot run a grid whose edges meet with a twist or a shift, or a finite grid \

@@ -55,7 +55,7 @@ impl Task {
         const SMALL_GRID: u64 = 1 << 24;
         let Some((width, height)) = self.grid.size() else { return false };
         let is_forced = self.settings.engine == Engine::Dense || self.chance.is_some();
-        self.rule.is_elementary()
+        self.rule.is_two_state_3x3()
             && matches!(self.settings.engine, Engine::Auto | Engine::Dense)
             && dense::bytes_needed(self)
                 .is_ok_and(|bytes| self.settings.memory.allows(bytes * (copies + 2) / 2))

@@ -81,6 +81,7 @@ impl Settings {
     }
 
     /// Refuses a caller's own `work`, a noun phrase such as "this array", if its bytes pass the memory limit.
+    #[doc(hidden)]
     pub fn check_memory(&self, bytes: u64, work: &str) -> crate::Result<()> {
         self.memory.check(bytes.into(), work)
     }

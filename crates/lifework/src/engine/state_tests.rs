@@ -1,4 +1,4 @@
-//! Every family beyond the elementary rules, on every engine and grid that takes it.
+//! Every family beyond the two-state 3x3 rules, on every engine and grid that takes it.
 
 use proptest::prelude::*;
 

@@ -31,7 +31,7 @@ pub(crate) trait Stepper: Send + Sync {
         false
     }
 
-    /// Changes a cell of the grid that is not so yet. With `false` it has changed nothing, and the cells
+    /// Changes a cell of the grid whose state is not yet `state`. With `false` it has changed nothing, and the cells
     /// have to be taken out to be edited.
     fn set(&mut self, _x: &Integer, _y: &Integer, _state: u8) -> bool {
         false

@@ -31,14 +31,14 @@ pub(super) fn check(task: &Task) -> Result<()> {
     if task.settings.engine == Engine::Gpu {
         return Err(Error::unsupported("the gpu engine makes no draws of chance; leave the engine at auto"));
     }
-    let copies = if task.rule.is_elementary() { 1 } else { 3 };
+    let copies = if task.rule.is_two_state_3x3() { 1 } else { 3 };
     task.settings
         .memory
         .check(copies * dense::bytes_needed(task)?, format_args!("a {} grid", task.grid.dimensions()))
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    if task.rule.is_elementary() {
+    if task.rule.is_two_state_3x3() {
         return dense::load(cells, task);
     }
     Ok(Box::new(StepByStep {

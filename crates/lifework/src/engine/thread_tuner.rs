@@ -1,7 +1,7 @@
 //! Whether threads are a gain, found by trying.
 //!
-//! There is a barrier after every step, which may last only microseconds. That pays while each has a core
-//! to itself, and is slower than one thread when other programs want the cores.
+//! There is a barrier after every step, which may last only microseconds. Threads pay while each has a core
+//! to itself, and are slower than one thread when other programs want the cores.
 
 use std::time::Duration;
 

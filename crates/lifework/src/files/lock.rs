@@ -26,6 +26,7 @@ static HELD: Mutex<BTreeMap<(u32, PathBuf), (File, usize)>> = Mutex::new(BTreeMa
 /// # Ok::<(), lifework::Error>(())
 /// ```
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct FileLock(Option<(u32, PathBuf)>);
 
 impl FileLock {
@@ -33,8 +34,9 @@ impl FileLock {
     pub fn acquire(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         // A path that leads nowhere, or to no ordinary file, is for its reader or writer to refuse.
-        let is_ordinary = |_: &PathBuf| path.is_file() || path.try_exists().is_ok_and(|exists| !exists);
-        let Some(target) = follow_links(path).ok().filter(is_ordinary) else { return Ok(Self(None)) };
+        // That is asked first, since a loop of links would be followed for ever.
+        let is_ordinary = path.is_file() || path.try_exists().is_ok_and(|exists| !exists);
+        let Some(Ok(target)) = is_ordinary.then(|| follow_links(path)) else { return Ok(Self(None)) };
         let key = (std::process::id(), hidden_beside(&target, ".lock"));
         let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, holders)) = held.get_mut(&key) {

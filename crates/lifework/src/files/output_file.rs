@@ -61,6 +61,7 @@ impl OutputFile {
     /// Where the bytes are until the commit, unless they are written directly.
     ///
     /// A program that ends without dropping this, as on a signal, can remove that file.
+    #[doc(hidden)]
     pub fn temporary_path(&self) -> Option<&Path> {
         self.pending.as_ref().map(|(temporary, _)| temporary.as_ref())
     }

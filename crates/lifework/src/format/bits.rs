@@ -41,6 +41,11 @@ pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
     while let Some(line) = lines.next()? {
         let row = without_brackets(line.text.trim());
         if is_comment(row) {
+            if row.contains('0') && super::rows::picture::has_only_marks(row) {
+                pattern.warn_once(
+                    "a line such as '#00#' is read as a comment; if it is a row, give the format text",
+                );
+            }
             pattern.add_remark(&line);
         } else if size_line.as_ref().is_some_and(|size_line| size_line.covers(&line)) {
             continue;

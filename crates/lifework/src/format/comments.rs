@@ -49,6 +49,10 @@ impl Comments {
         Self(format!("{line}\n{}", self.0))
     }
 
+    pub fn with_marks_of(&self, rule: &crate::Rule) -> Self {
+        if rule.has_marks() { self.headed_by(KEEP_MARKS) } else { self.clone() }
+    }
+
     pub fn with_chance(&self, chance: Option<crate::Chance>) -> Self {
         chance.map_or_else(
             || self.clone(),

@@ -110,8 +110,7 @@ impl Opening {
 
 /// The formats that announce themselves.
 fn by_signature(line: &str) -> Result<Option<Format>> {
-    let starts =
-        |opening: &str| line.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening));
+    let starts = |opening: &str| super::pattern::starts_in_any_case(line, opening);
     Ok(match line {
         _ if life106::is_header(line) => Some(Format::Life106),
         _ if starts("{\"") || line == "{" => Some(Format::Json),

@@ -103,6 +103,11 @@ fn read_picture(rows: &[&RawValue], limit: MemoryLimit) -> Result<PatternFile> {
     }
     let read =
         if picture.lines().all(|row| matrix::cells_in(row).is_some()) { bits::read } else { text::read };
-    read(&mut Lines::new(&mut picture.as_bytes(), u64::MAX, limit))
-        .map_err(|error| error.at("among the rows"))
+    let pattern = read(&mut Lines::new(&mut picture.as_bytes(), u64::MAX, limit))
+        .map_err(|error| error.at("among the rows"))?;
+    // JSON has no comments, so whatever was taken for one is a row.
+    match pattern.comments.as_str().is_empty() {
+        true => Ok(pattern),
+        false => Err(Error::pattern("the rows mix their marks; use one for live cells and one for dead")),
+    }
 }

@@ -20,7 +20,7 @@ use crate::{Edges, Error, Grid, Integer, Result, Rule};
 const SIGNATURE: &str = "#MCell";
 
 pub(super) fn is_header(line: &str) -> bool {
-    line.get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
+    super::pattern::starts_in_any_case(line, SIGNATURE)
 }
 
 pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
@@ -46,7 +46,8 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
                 break;
             }
             "#GAME" if value.eq_ignore_ascii_case("Life") => {}
-            "#GAME" if ["Generations", "Larger than Life"].contains(&value) => {}
+            "#GAME" if value.eq_ignore_ascii_case("Generations") => runs.has_ages = false,
+            "#GAME" if value.eq_ignore_ascii_case("Larger than Life") => {}
             "#GAME" => {
                 let cause = format!(
                     "MCell's game {} is not supported; only Life, Generations and Larger than Life are, and a file with a #GOLLY line",

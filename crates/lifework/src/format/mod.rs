@@ -165,6 +165,7 @@ impl Format {
     }
 
     /// Like [`from_path`](Self::from_path), with an error that says which extensions there are.
+    #[doc(hidden)]
     pub fn for_saving(path: &Path) -> Result<Self> {
         let message =
             "its extension names no format; end it with .rle, .mc, .txt, .lif, .bin, .npy, .json or .csv";

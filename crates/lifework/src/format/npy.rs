@@ -34,7 +34,7 @@ pub(super) fn read(
             return Err(Error::pattern(format!("the array has the shape {shape:?}; {advice}")));
         }
     };
-    if length.is_some_and(|length| length < width * height) {
+    if length.is_some_and(|length| length < width.saturating_mul(height)) {
         return Err(damaged(io::ErrorKind::UnexpectedEof.into()));
     }
     Cells::check_room(width, height, limit, "an array of")?;

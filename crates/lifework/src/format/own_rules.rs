@@ -5,7 +5,7 @@ use super::lines::{Line, wholly_unwrapped};
 use crate::Result;
 use crate::error::printable;
 use crate::platform::MemoryLimit;
-use crate::rule::is_rule_opening;
+use crate::rule::opened_rule_name;
 
 /// What starts each line of a rule file in a macrocell file, where Golly takes it for a comment.
 pub(super) const MACROCELL_MARK: &str = "#| ";
@@ -46,13 +46,13 @@ impl PatternFile {
         limit: MemoryLimit,
     ) -> Result<bool> {
         const MOST_RULES: usize = 100;
-        if !is_open && is_rule_opening(text).is_none() {
+        if !is_open && opened_rule_name(text).is_none() {
             return Ok(false);
         }
         // The rule is written out with its pattern, and must then read the same.
         let text = printable(text);
         let text = wholly_unwrapped(&text);
-        if let Some(name) = is_rule_opening(text) {
+        if let Some(name) = opened_rule_name(text) {
             if self.own_rules.len() == MOST_RULES {
                 return Err(line.error(format_args!("a pattern can come with at most {MOST_RULES} rules")));
             }

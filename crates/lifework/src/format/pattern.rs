@@ -1,6 +1,6 @@
 //! What a reader finds in a file.
 
-use super::comments::{CHANCE_MARK, KEEP_MARKS};
+use super::comments::{CHANCE_MARK, CHECKPOINT_MARK, KEEP_MARKS};
 use super::lines::Line;
 use super::{Comments, Format, OwnRule, SeenStates};
 use crate::error::quoted;
@@ -90,9 +90,10 @@ impl PatternFile {
     }
 
     pub(super) fn add_comment(&mut self, text: &str) {
+        let settings = text.strip_prefix(CHANCE_MARK).or(text.strip_prefix(CHECKPOINT_MARK));
         if text == KEEP_MARKS {
             self.keeps_marks = true;
-        } else if let Some(chance) = text.strip_prefix(CHANCE_MARK).and_then(crate::Chance::from_words) {
+        } else if let Some(chance) = settings.and_then(crate::Chance::from_words) {
             self.chance = Some(chance);
         } else if !self.comments.add(text) {
             self.warn_once("the comments are too long, so only the first megabyte of them is kept");
@@ -125,6 +126,10 @@ pub(super) fn is_life_header(line: &str, version: &str) -> bool {
     opening.is_some_and(|(name, rest)| {
         name.eq_ignore_ascii_case("Life") && rest.split_whitespace().next() == Some(version)
     })
+}
+
+pub(super) fn starts_in_any_case(line: &str, opening: &str) -> bool {
+    line.get(..opening.len()).is_some_and(|start| start.eq_ignore_ascii_case(opening))
 }
 
 /// Reads `x y` or `x,y`.

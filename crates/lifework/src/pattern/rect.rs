@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Integer;
+use crate::{Error, Integer, Result};
 
 /// A rectangle of cells, given by its top left cell and its size.
 ///
@@ -49,6 +49,17 @@ impl Rect {
     /// The number of rows.
     pub fn height(&self) -> &Integer {
         &self.height
+    }
+
+    /// The width and the height, unless one is negative.
+    pub(crate) fn checked_sides(&self) -> Result<(&Integer, &Integer)> {
+        let Self { width, height, .. } = self;
+        if *width < 0 || *height < 0 {
+            return Err(Error::argument(format!(
+                "a region cannot be {width}x{height}; no side can be negative"
+            )));
+        }
+        Ok((width, height))
     }
 
     /// The smallest rectangle that holds both.

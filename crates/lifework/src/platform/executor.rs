@@ -127,7 +127,7 @@ mod tests {
     #[test]
     fn callers_at_the_same_time_get_pools_of_their_own_which_are_then_used_again() {
         // No other test asks for this many threads.
-        let pool = || Executor::new(13).0.unwrap();
+        let pool = || Executor::new(cores() + 17).0.unwrap();
         let (first, second) = (pool(), pool());
         assert!(!Arc::ptr_eq(&first, &second));
         let freed = Arc::as_ptr(&second);

@@ -30,7 +30,7 @@ pub(crate) struct RuleFile {
 }
 
 /// The name that a line gives, if it opens a rule.
-pub(crate) fn is_rule_opening(line: &str) -> Option<&str> {
+pub(crate) fn opened_rule_name(line: &str) -> Option<&str> {
     let rest =
         line.trim_start().strip_prefix("@RULE").filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
     Some(rest.split_whitespace().next().unwrap_or_default())
@@ -47,14 +47,14 @@ impl Rule {
         // What is read is just what would be written with a pattern: the first rule, without control characters.
         let printed = Vec::from_iter(text.lines().flat_map(|line| line.split('\r')).map(printable));
         let mut lines = (first_line..).zip(printed.iter().map(|line| line.trim()));
-        let first = lines.find(|(_, line)| is_rule_opening(line).is_some());
+        let first = lines.find(|(_, line)| opened_rule_name(line).is_some());
         let lines = Vec::from_iter(
-            first.into_iter().chain(lines.take_while(|(_, line)| is_rule_opening(line).is_none())),
+            first.into_iter().chain(lines.take_while(|(_, line)| opened_rule_name(line).is_none())),
         );
         let &(number, opening) = lines
             .first()
             .ok_or_else(|| Error::pattern("it has no line that starts with @RULE, so it is no rule file"))?;
-        let name = is_rule_opening(opening).unwrap_or_default();
+        let name = opened_rule_name(opening).unwrap_or_default();
         if !is_file_name(name) {
             let advice = "use letters, digits, hyphens and underscores";
             return Err(Error::pattern(format!(

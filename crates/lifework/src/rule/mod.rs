@@ -15,7 +15,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub(crate) use file::{RuleFile, is_rule_opening, mix};
+pub(crate) use file::{RuleFile, mix, opened_rule_name};
 use lifework_kernel::Table;
 pub(crate) use lifework_kernel::{Counts, Marks, States};
 pub(crate) use map::{is_hexagonal as is_hexagonal_map, respelled_from_reading_order};
@@ -128,7 +128,7 @@ impl Rule {
     }
 
     /// Whether it has two states and sees only the nearest neighbours, as [`table`](Self::table) needs.
-    pub(crate) fn is_elementary(&self) -> bool {
+    pub(crate) fn is_two_state_3x3(&self) -> bool {
         matches!(self.family, Family::Binary(_, States::Two))
     }
 
@@ -180,7 +180,9 @@ impl Rule {
 
     #[inline]
     pub(crate) fn table(&self) -> &Table {
-        let Family::Binary(table, States::Two) = &self.family else { panic!("{self} is not elementary") };
+        let Family::Binary(table, States::Two) = &self.family else {
+            panic!("{self} is not a two-state 3x3 rule")
+        };
         table
     }
 

@@ -111,7 +111,7 @@ fn other_rule(text: &str, keeps_marks: bool) -> Result<Rule, String> {
     for (ending, marks) in MARKS {
         let Some(unmarked) = text.strip_suffix(&ending.to_ascii_lowercase()) else { continue };
         let rule = unmarked_rule(if unmarked.is_empty() { "life" } else { unmarked })?;
-        if !rule.is_elementary() {
+        if !rule.is_two_state_3x3() {
             return Err(format!("{ending} can follow only a two-state rule on the nearest neighbours"));
         }
         let name = if rule.to_string() == "B3/S23" { "Life".into() } else { rule.to_string() };

@@ -18,12 +18,7 @@ impl World {
     ///
     /// It is refused unless the memory limit leaves the caller room to give each cell a byte.
     pub fn bit_rows(&self, region: &Rect) -> Result<Vec<u8>> {
-        let (width, height) = (region.width(), region.height());
-        if *width < 0 || *height < 0 {
-            return Err(Error::argument(format!(
-                "a region cannot be {width}x{height}; no side can be negative"
-            )));
-        }
+        let (width, height) = region.checked_sides()?;
         let bytes = ((width + 8) * (height + 1)).to_u64().map_or(u128::MAX, u128::from);
         self.memory().check(bytes, format_args!("a region of {width}x{height} cells"))?;
         let [width, height] = [width, height].map(|side| side.to_u64().unwrap_or(0) as usize);
@@ -96,7 +91,7 @@ impl World {
             return Err(Error::argument("the interval of a series must be at least 1 generation"));
         }
         let (frames, has_states) = (Integer::from(generations.div_ceil(every)) + 1, self.rule().states() > 2);
-        let (width, height) = (region.width(), region.height());
+        let (width, height) = region.checked_sides()?;
         let bytes = (&frames * height * (width + 8) * if has_states { 24 } else { 10 }).to_u64();
         let work = format_args!("a trajectory of {frames} generations of {width}x{height} cells");
         self.memory().check(bytes.map_or(u128::MAX, |bytes| (bytes / 8).into()), work)?;

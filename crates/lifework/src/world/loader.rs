@@ -108,6 +108,7 @@ impl Loader {
     }
 
     /// The rule that has been set, as it is for a world that comes from no file.
+    #[doc(hidden)]
     pub fn asked_rule(&self) -> Result<Option<Rule>> {
         self.rule.as_deref().map(|rule| self.find_rule(rule)).transpose()
     }
@@ -241,6 +242,9 @@ impl Loader {
         }
         let mut world = World::from_cells(Cells::default(), task);
         world.fill_box(width, height, density, seed)?;
+        world
+            .warnings
+            .extend(self.rule.as_ref().and_then(|asked| pattern_rule::unmarked(asked, &world.task.rule)));
         Ok(world)
     }
 
@@ -310,7 +314,7 @@ impl Loader {
         asked: GridRequest,
         folder: Option<&Path>,
     ) -> Result<World> {
-        let rule = pattern_rule::settle(
+        let rule = pattern_rule::resolve(
             &mut pattern,
             self.rule.as_deref(),
             RuleSearch { beside: folder, ..self.rule_search() },

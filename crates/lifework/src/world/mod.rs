@@ -263,9 +263,7 @@ impl World {
     ///
     /// A rule that lacks the state of some cell is refused.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let state = self.cells()?.highest_state();
-        rule.check_state(state.into())
-            .map_err(|cause| Error::argument(format!("a cell has state {state}, but {cause}")))?;
+        crate::building::check_states(self.cells()?, &rule)?;
         self.change_task(Task { rule, ..self.task.clone() })
     }
 
@@ -320,11 +318,13 @@ impl World {
     /// The engines that have advanced these cells, in order of first use, to show in statistics.
     ///
     /// It starts afresh with a copy, and may with any change. [`Engine::Auto`] chooses by the clock.
+    #[doc(hidden)]
     pub fn engines_used(&self) -> Vec<Engine> {
         self.state.engines()
     }
 
     /// The name of the GPU, if that is among the [engines used](Self::engines_used).
+    #[doc(hidden)]
     pub fn gpu_used(&self) -> Option<String> {
         self.state.gpu()
     }

@@ -77,18 +77,21 @@ impl<W: Write> Recorder<W> {
 
     /// Has the JSON and summaries from now on say whether the world has settled, as the caller has found
     /// with [`World::identify_fate`].
+    #[doc(hidden)]
     pub fn set_settled(&mut self, is_settled: bool) {
         self.settled = Some(is_settled);
     }
 
     /// Has the reports from now on give these births and deaths, which the start of a run does not have. For
     /// CSV, it has to be called before the first record.
+    #[doc(hidden)]
     pub fn set_activity(&mut self, activity: Option<Activity>) {
         self.activity = Some(activity);
     }
 
     /// Says how many generations will be recorded. With that, [`Format::Npy`] holds those of a finite grid as one
     /// array of shape (generations, height, width), which is written as they come.
+    #[doc(hidden)]
     pub fn set_length(&mut self, generations: u64) {
         self.frames_left = Some(generations);
     }
@@ -122,6 +125,7 @@ impl World {
 
     /// Like [`to_bytes`](Self::to_bytes). `report` is told the bytes so far, several times a second, and can
     /// stop it with `false`.
+    #[doc(hidden)]
     pub fn to_bytes_with(&self, format: Format, mut report: impl FnMut(u64) -> bool) -> Result<Vec<u8>> {
         let mut buffer =
             Buffer { bytes: Vec::new(), limit: self.memory(), reporter: Reporter::new(&mut report) };
@@ -135,6 +139,7 @@ impl World {
     /// Writes everything about this world in few bytes, which [`Loader::parse`](crate::Loader::parse) reads.
     ///
     /// They are gzipped macrocell or RLE, whichever suits the cells, so this works for any world that runs.
+    #[doc(hidden)]
     pub fn write_compact(&self, out: impl Write) -> Result<()> {
         let mut out = BufWriter::with_capacity(64 << 10, compressed(out));
         let comments = &self.comments.with_chance(self.chance());

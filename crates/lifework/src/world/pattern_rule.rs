@@ -7,7 +7,7 @@ use crate::pattern::Tree;
 use crate::{Error, ErrorKind, Hint, Result, Rule, Warning};
 
 /// The rule that is `asked` for, or else the file's. It has every state that the cells are left with.
-pub(super) fn settle(pattern: &mut PatternFile, asked: Option<&str>, search: RuleSearch) -> Result<Rule> {
+pub(super) fn resolve(pattern: &mut PatternFile, asked: Option<&str>, search: RuleSearch) -> Result<Rule> {
     let own = std::mem::take(&mut pattern.own_rules);
     let keeps_marks = search.keeps_marks || pattern.keeps_marks || pattern.states.boundary.is_some();
     let search = RuleSearch { own: &own, keeps_marks, ..search };
@@ -36,6 +36,7 @@ pub(super) fn settle(pattern: &mut PatternFile, asked: Option<&str>, search: Rul
     }
     if rule.states() > 2 || pattern.cells.highest_state() < 2 {
         pattern.states.check(&rule, true)?;
+        pattern.warnings.extend(asked.and_then(|asked| unmarked(asked, &rule)));
     } else if let Some(marked) = [written, asked]
         .into_iter()
         .flatten()
@@ -64,4 +65,10 @@ fn drop_marks(pattern: &mut PatternFile, marked: &Rule, were_wanted: bool) -> Re
     let warning = Warning::new("the marks of a History or Super rule are dropped; odd states are live cells");
     pattern.warnings.push(if were_wanted { warning } else { warning.hinting(Hint::KeepStates) });
     Ok(())
+}
+
+/// A warning, if a History or Super rule was `asked` for and `rule` is only the one that it marks.
+pub(super) fn unmarked(asked: &str, rule: &Rule) -> Option<Warning> {
+    let marked = Rule::parse(asked, true).ok().filter(|marked| marked.has_marks() && rule.states() == 2)?;
+    Some(Warning::new(format!("{marked} runs as {rule}, without its marks")).hinting(Hint::KeepStates))
 }

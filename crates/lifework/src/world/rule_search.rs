@@ -10,7 +10,7 @@ use crate::rule::{is_built_in_name, is_file_name};
 use crate::{Error, ErrorKind, Hint, Result, Rule};
 
 /// The environment variable that lists more folders, as `PATH` does.
-const SETTING: &str = "LIFE_RULES";
+const FOLDERS_VARIABLE: &str = "LIFE_RULES";
 
 #[derive(Clone, Copy)]
 pub(super) struct RuleSearch<'a> {
@@ -56,14 +56,14 @@ impl RuleSearch<'_> {
             });
         }
         let built_in = Rule::parse(name, self.keeps_marks);
-        let is_path = is_path(name)
+        let looks_like_path = is_path(name)
             || name.contains('\\')
             || name.split('/').any(|part| part == "..")
             || (name.contains('/')
                 && name
                     .split('/')
                     .any(|part| part.len() > 2 && part.bytes().all(|byte| byte.is_ascii_alphabetic())));
-        if built_in.is_err() && is_path {
+        if built_in.is_err() && looks_like_path {
             let advice = "give its name alone, and its folder as a rule folder";
             return Err(Error::argument(format!(
                 "the rule {} is a path, which a rule's name cannot be; {advice}",
@@ -75,14 +75,14 @@ impl RuleSearch<'_> {
         if !is_file_name(name) || (built_in.is_ok() && !is_built_in_name(name)) {
             return built_in;
         }
-        let from_setting = Vec::from_iter(
-            std::env::var_os(SETTING)
+        let from_variable = Vec::from_iter(
+            std::env::var_os(FOLDERS_VARIABLE)
                 .iter()
                 .flat_map(std::env::split_paths)
                 .filter(|folder| !folder.as_os_str().is_empty()),
         );
         let folders = Vec::from_iter(
-            self.beside.into_iter().chain(self.folders.iter().chain(&from_setting).map(PathBuf::as_path)),
+            self.beside.into_iter().chain(self.folders.iter().chain(&from_variable).map(PathBuf::as_path)),
         );
         match folders.iter().map(|folder| folder.join(format!("{name}.rule"))).find(|path| path.is_file()) {
             Some(path) => self.open(&path, Some(name)),
@@ -106,6 +106,11 @@ impl RuleSearch<'_> {
 }
 
 fn not_found(error: &Error, name: &str, folders: &[&Path]) -> Error {
+    // A browser has neither folders nor variables.
+    if cfg!(target_family = "wasm") {
+        return Error::argument(format!("{error}; a rule table needs its file, {name}.rule"))
+            .hinting(Hint::RuleFolder);
+    }
     let shown = |folder: &&Path| {
         format!(
             "'{}'",
@@ -117,7 +122,7 @@ fn not_found(error: &Error, name: &str, folders: &[&Path]) -> Error {
         _ => format!("there is no {name}.rule in {}", Vec::from_iter(folders.iter().map(shown)).join(" or ")),
     };
     let advice = format!(
-        "for a rule table, give the folder that has it, such as Golly's Rules, or set {SETTING} to that"
+        "for a rule table, give the folder that has it, such as Golly's Rules, or set {FOLDERS_VARIABLE} to that"
     );
     Error::new(ErrorKind::InvalidArgument, format!("{error}; {places}; {advice}")).hinting(Hint::RuleFolder)
 }

@@ -95,7 +95,7 @@ proptest! {
         has_chance: bool,
     ) {
         let [mut world, mut other] = [1, 2].map(|seed| {
-            let plain = !rule.is_elementary() && !grid.is_straight();
+            let plain = !rule.is_two_state_3x3() && !grid.is_straight();
             soup(&if plain { Rule::default() } else { rule.clone() }, &grid, seed)
         });
         // With more states, cells also differ in their states, which these sets do not hold.

@@ -38,6 +38,7 @@ impl World {
     /// assert_eq!(model.advance_stack(&[0b0001_0011, 0b0000_0001], 2, 1, |_| true)?, [0b0011_0011, 0]);
     /// # Ok::<(), lifework::Error>(())
     /// ```
+    #[doc(hidden)]
     pub fn advance_stack(
         &self,
         cells: &[u8],
@@ -115,7 +116,8 @@ impl Stack {
         };
         let bytes =
             2 * packing.vectors(self.size) * (set.vector_bytes() * settings.threads_for(usize::MAX)) as u128;
-        let suits = rule.is_elementary() && settings.engine == Engine::Auto && settings.memory.allows(bytes);
+        let suits =
+            rule.is_two_state_3x3() && settings.engine == Engine::Auto && settings.memory.allows(bytes);
         let is_small =
             self.size.0 * self.size.1 <= MOST_BATCHED_CELLS && self.generations <= MOST_BATCHED_GENERATIONS;
         (suits && is_small).then_some(packing)

@@ -11,8 +11,9 @@ use crate::{Result, World};
 const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28, stops_at_sawtooth: false };
 /// A soup that grows is counted at this generation, which is about where apgsearch leaves it.
 const GROWTH_COUNTED_AT: u64 = 36_000;
-const LOOKS: u64 = 72;
-/// Its objects count if they have a short period, and are still there this much later.
+/// How many times its population is checked on the way there.
+const SIZE_CHECKS: u64 = 72;
+/// A growing soup's objects count if they have a short period, and are still there this much later.
 const LONGEST_PERIOD: u64 = 30;
 const OUTLASTED: u64 = 240;
 
@@ -69,8 +70,8 @@ fn finished_objects(
     reporter: &mut Reporter,
 ) -> Result<Option<Vec<Orbit>>> {
     // Steady growth can end in an explosion, so the size is looked at on the way.
-    for _ in 0..LOOKS {
-        reporter.advance(&mut world, GROWTH_COUNTED_AT / LOOKS)?;
+    for _ in 0..SIZE_CHECKS {
+        reporter.advance(&mut world, GROWTH_COUNTED_AT / SIZE_CHECKS)?;
         if world.population() > MOST_WORK / LONGEST_PERIOD {
             return Ok(None);
         }

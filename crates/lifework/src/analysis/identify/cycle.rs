@@ -184,7 +184,7 @@ fn rule_ranges(
 ) -> Result<Option<(RuleRange, RuleRange)>> {
     let rule = start.rule();
     if start.grid().edges() != Edges::None
-        || !rule.is_elementary()
+        || !rule.is_two_state_3x3()
         || !rule.is_isotropic()
         || rule.has_birth_on_zero()
     {

@@ -56,7 +56,7 @@ impl GrowthOrder {
 
 crate::named::by_name!(GrowthOrder, "order of growth");
 
-/// What a world becomes, and when; see [`World::identify`].
+/// What a world becomes, and when; see [`World::identify`](crate::World::identify).
 ///
 /// ```
 /// let ship = lifework::World::load("lwss")?.identify()?;
@@ -151,7 +151,7 @@ impl Identity {
         self.places.as_ref().map(|places| (places.age, &places.list[..]))
     }
 
-    /// For how many periods in a row that gain was seen.
+    /// For how many periods in a row the [`growth`](Self::growth) was seen.
     pub fn growth_periods(&self) -> Option<u64> {
         self.growth.map(|(_, periods)| periods)
     }

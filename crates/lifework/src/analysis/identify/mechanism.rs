@@ -68,12 +68,12 @@ pub struct Mechanism {
 }
 
 /// One generation, parted.
-struct Survey {
+struct Decomposition {
     machine: Cells,
     objects: BTreeMap<String, u64>,
 }
 
-struct Surveyor<'a, 'b> {
+struct Decomposer<'a, 'b> {
     cuts: &'a [Cut],
     wait: u64,
     catalogue: &'a mut Catalogue,
@@ -89,8 +89,9 @@ impl Mechanism {
         reporter: &mut Reporter,
     ) -> Result<Option<Self>> {
         for cuts in CUTS.into_iter().filter(|_| world.grid().edges() == Edges::None) {
-            let mut surveyor = Surveyor { cuts, wait: growth_period.max(SHORTEST_WAIT), catalogue, reporter };
-            if let Some(mechanism) = surveyor.find(world, MOST_GROWTH_PERIODS * growth_period)? {
+            let mut decomposer =
+                Decomposer { cuts, wait: growth_period.max(SHORTEST_WAIT), catalogue, reporter };
+            if let Some(mechanism) = decomposer.find(world, MOST_GROWTH_PERIODS * growth_period)? {
                 return Ok(Some(mechanism));
             }
         }
@@ -129,7 +130,7 @@ impl Mechanism {
     }
 }
 
-impl Surveyor<'_, '_> {
+impl Decomposer<'_, '_> {
     /// Tries each divisor of `multiple` as the period.
     fn find(&mut self, start: &World, multiple: u64) -> Result<Option<Mechanism>> {
         let Some((start, first)) = &self.first_at_work(start, multiple / MOST_GROWTH_PERIODS)? else {
@@ -138,7 +139,7 @@ impl Surveyor<'_, '_> {
         let (mut later, mut age) = (start.try_clone()?, 0);
         for period in (1..=multiple).filter(|&period| multiple.is_multiple_of(period)) {
             self.reporter.advance(&mut later, period - std::mem::replace(&mut age, period))?;
-            // Looking for the machine's cells rules out nearly every period, far sooner than a survey would.
+            // Looking for the machine's cells rules out nearly every period, far sooner than a decomposition would.
             if later.cells()?.matches(&first.machine, false, start.memory())?.is_empty() {
                 continue;
             }
@@ -152,13 +153,13 @@ impl Surveyor<'_, '_> {
     }
 
     /// A machine that is built of spaceships can pass for finished objects in some of its phases.
-    fn first_at_work(&mut self, start: &World, growth_period: u64) -> Result<Option<(World, Survey)>> {
+    fn first_at_work(&mut self, start: &World, growth_period: u64) -> Result<Option<(World, Decomposition)>> {
         const PHASES_TRIED: u64 = 16;
         for delay in (0..growth_period).step_by(growth_period.div_ceil(PHASES_TRIED) as usize) {
             let world = self.advanced(start, delay)?;
-            match self.survey(&world)? {
-                Some(survey) if survey.machine.is_empty() => {}
-                survey => return Ok(survey.map(|survey| (world, survey))),
+            match self.decompose(&world)? {
+                Some(decomposition) if decomposition.machine.is_empty() => {}
+                decomposition => return Ok(decomposition.map(|decomposition| (world, decomposition))),
             }
         }
         Ok(None)
@@ -169,14 +170,14 @@ impl Surveyor<'_, '_> {
         self.reporter.advance(&mut later, generations).map(|()| later)
     }
 
-    /// What has happened in a period, and the survey at its end, if the machine is the same and has made something.
+    /// What has happened in a period, and the decomposition at its end, if the machine is the same and has made something.
     fn repeats(
         &mut self,
-        (world, before): (&World, &Survey),
+        (world, before): (&World, &Decomposition),
         later: &World,
         period: u64,
-    ) -> Result<Option<(Mechanism, Survey)>> {
-        let (limit, Some(after)) = (world.memory(), self.survey(later)?) else { return Ok(None) };
+    ) -> Result<Option<(Mechanism, Decomposition)>> {
+        let (limit, Some(after)) = (world.memory(), self.decompose(later)?) else { return Ok(None) };
         let (Some(from), Some(to)) = (before.machine.bounds(), after.machine.bounds()) else {
             return Ok(None);
         };
@@ -185,7 +186,9 @@ impl Surveyor<'_, '_> {
             Rect::new(to.x() - MARGIN, to.y() - MARGIN, to.width() + 2 * MARGIN, to.height() + 2 * MARGIN);
         let lost =
             world.cells()?.translated(&dx, &dy).combined(later.cells()?, Combination::DIFFERENCE, limit)?;
-        let count = |survey: &Survey, apgcode: &String| survey.objects.get(apgcode).copied().unwrap_or(0);
+        let count = |decomposition: &Decomposition, apgcode: &String| {
+            decomposition.objects.get(apgcode).copied().unwrap_or(0)
+        };
         let gains = after
             .objects
             .iter()
@@ -201,7 +204,7 @@ impl Surveyor<'_, '_> {
     }
 
     /// Nothing, if the world is too large to take apart.
-    fn survey(&mut self, world: &World) -> Result<Option<Survey>> {
+    fn decompose(&mut self, world: &World) -> Result<Option<Decomposition>> {
         let (Some(bounds), Some(mut rest)) = (world.bounds(), shape_of(world, self.cuts[0].generations)?)
         else {
             return Ok(None);
@@ -237,6 +240,6 @@ impl Surveyor<'_, '_> {
         rest.cells().iter().map(|&cell| place(cell)).try_for_each(|(x, y)| machine.add_word(&x, &y, 1))?;
         let objects = self.catalogue.count(&finished, self.reporter)?;
         let objects = objects.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect();
-        Ok(Some(Survey { machine: machine.finish()?, objects }))
+        Ok(Some(Decomposition { machine: machine.finish()?, objects }))
     }
 }

@@ -176,7 +176,7 @@ impl Search {
         }
         // An object can come back turned, or trade cells with another, so its period may be longer.
         let longest = (4 * population_period).max(24).max(self.age / 1024);
-        if !self.world.rule().is_elementary() {
+        if !self.world.rule().is_two_state_3x3() {
             let populations = parts::prove_ash(&self.world, longest, reporter)?;
             return Ok(populations.map(|populations| End::Ash { ash: None, populations }));
         }

@@ -26,7 +26,7 @@ pub(crate) struct Catalogue {
 impl Catalogue {
     /// Refuses a rule under which a pattern's orientation or the background matters.
     pub fn new(rule: &Rule) -> Result<Self> {
-        if !rule.is_elementary() {
+        if !rule.is_two_state_3x3() {
             let advice = "choose one with two states that sees only the nearest neighbours";
             return Err(Error::unsupported(format!(
                 "objects are not yet named or counted under {rule}; {advice}"

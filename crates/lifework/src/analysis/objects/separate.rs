@@ -24,7 +24,7 @@ type Site = Vec<(usize, Neighbourhood)>;
 
 /// The first phase in two pieces or more, which may come apart further; or whole, if it is one object.
 pub(super) fn pieces(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Option<Vec<Shape>> {
-    let (mut islands, mut sites) = survey(orbit, rule, reporter)?;
+    let (mut islands, mut sites) = islands_and_sites(orbit, rule, reporter)?;
     // Where just two islands meet and one would give birth alone, they cannot be parted.
     while regroup(&mut sites, &mut islands, rule) {
         reporter.spend(sites.len() as u64)?;
@@ -46,7 +46,7 @@ pub(super) fn pieces(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Opt
 }
 
 /// The islands, over the cells of all phases in turn, and the dead cells that have several neighbours.
-fn survey(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Option<(Partition, Vec<Site>)> {
+fn islands_and_sites(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Option<(Partition, Vec<Site>)> {
     let mut starts = vec![0];
     orbit.phases.iter().for_each(|phase| starts.push(starts[starts.len() - 1] + phase.cells().len()));
     let (mut islands, mut sites) = (Partition::new(starts[orbit.phases.len()]), Vec::new());

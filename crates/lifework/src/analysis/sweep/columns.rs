@@ -31,8 +31,8 @@ fn mean_and_error(estimate: Option<Estimate>) -> [Figure; 2] {
 }
 
 impl Run {
-    /// The names of its [`figures`](Self::figures). Later releases may add more.
-    pub const COLUMNS: &[&str] = &["density", "run", "seed", "lifespan", "period", "population"];
+    /// The names of its [`figures`](Self::figures), without any averages.
+    pub(super) const COLUMNS: &[&str] = &["density", "run", "seed", "lifespan", "period", "population"];
 
     /// The run as a row of a table, with its two averages at the end if it has those.
     pub fn figures(&self) -> Vec<Figure> {
@@ -45,8 +45,8 @@ impl Run {
 }
 
 impl DensityRow {
-    /// The names of its [`figures`](Self::figures). Later releases may add more.
-    pub const COLUMNS: &[&str] = &[
+    /// The names of its [`figures`](Self::figures), without any averages.
+    pub(super) const COLUMNS: &[&str] = &[
         "density",
         "runs",
         "settled",
@@ -67,8 +67,8 @@ impl DensityRow {
 }
 
 impl SeriesRow {
-    /// The names of its [`figures`](Self::figures). Later releases may add more.
-    pub const COLUMNS: &[&str] = &["density", "generation", "mean", "sem"];
+    /// The names of its [`figures`](Self::figures), without any averages.
+    pub(super) const COLUMNS: &[&str] = &["density", "generation", "mean", "sem"];
 
     /// The statistics as a row of a table.
     pub fn figures(&self) -> Vec<Figure> {

@@ -124,7 +124,7 @@ impl Run {
         self.mean(0)
     }
 
-    /// The mean fraction of the cells that change in one of those.
+    /// The mean fraction of the cells that are born or die in one of those.
     pub fn mean_activity(&self) -> Option<f64> {
         self.mean(1)
     }

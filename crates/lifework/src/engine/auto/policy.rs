@@ -32,7 +32,7 @@ fn candidates_on_processor(cells: &Cells, task: &Task) -> Vec<Engine> {
     const TINY: u64 = 16;
     let (blocks, area) = (cells.block_count(), area_in_blocks(task));
     let order = match area {
-        _ if !task.rule.is_elementary() => return candidates_for_more_states(cells, task),
+        _ if !task.rule.is_two_state_3x3() => return candidates_for_more_states(cells, task),
         Some(..=TINY) if Capabilities::of(Dense, &task.rule).check(task).is_ok() => return vec![Dense],
         Some(area) if blocks >= area / 8 => [Dense, Tiled, HashLife],
         _ if cells.has_at_most_distinct_blocks(blocks / 8) => [HashLife, Tiled, Dense],

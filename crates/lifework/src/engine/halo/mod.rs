@@ -3,17 +3,17 @@
 //! It knows nothing of a rule but the [`TileRule`] that stores and steps a tile: bit planes under a
 //! circuit, or bytes under running sums or a decision tree.
 
-mod layout;
 mod recurrence;
 mod tiles;
+mod tiling;
 
 use std::sync::Arc;
 
-use layout::Layout;
 use lifework_kernel::PlaneRule;
 use lifework_kernel::halo::{ByteRule, ByteTiles, ByteWindow, Piece, PlaneTiles, RangeKernel, TileRule};
 use recurrence::Recurrence;
 use tiles::Tiles;
+use tiling::Tiling;
 
 use super::thread_tuner::ThreadTuner;
 use super::{Engine, Settings, Stepper, Task};
@@ -68,18 +68,18 @@ struct Halo<Rule: TileRule> {
 impl<Rule: TileRule + 'static> Halo<Rule> {
     fn load(rule: Rule, cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         let (geometry, settings) = (rule.geometry(), task.settings.clone());
-        let layout = Layout::new(&task.grid, cells.bounds().as_ref(), geometry.side)?;
-        let depth = if layout.is_twisted() { 1 } else { geometry.depth };
+        let tiling = Tiling::new(&task.grid, cells.bounds().as_ref(), geometry.side)?;
+        let depth = if tiling.is_twisted() { 1 } else { geometry.depth };
         let keeps_all = task.rule.has_birth_on_zero() && task.grid.size().is_some();
-        let mut tiles = Tiles::new(rule, layout, settings.memory, keeps_all)?;
+        let mut tiles = Tiles::new(rule, tiling, settings.memory, keeps_all)?;
         tiles.check_room(
             u128::from(cells.block_count()) / geometry.side.div_ceil(BLOCK_SIDE).pow(2) as u128,
         )?;
         for (x, y, leaf) in cells.blocks() {
-            let corner = tiles.layout.place(&x, &y).expect("the pattern is near the origin");
+            let corner = tiles.tiling.place(&x, &y).expect("the pattern is near the origin");
             let block = corner.map(|start| start..start + BLOCK_SIDE as i64);
             let mut pieces = Vec::new();
-            tiles.layout.for_each_piece_inside(&block, |position, piece| pieces.push((position, piece)));
+            tiles.tiling.for_each_piece_inside(&block, |position, piece| pieces.push((position, piece)));
             for (position, Piece { from, to, size }) in pieces {
                 let columns = lifework_kernel::bits(to[0]..to[0] + size[0]);
                 if leaf.rows()[to[1]..][..size[1]].iter().any(|row| row & columns != 0) {
@@ -130,16 +130,16 @@ impl<Rule: TileRule + 'static> Halo<Rule> {
         wanted: Option<&Rect>,
         mut visit: impl FnMut([Integer; 2], &[Block]) -> Result<()>,
     ) -> Result<()> {
-        let Tiles { rule, layout, .. } = &self.tiles;
-        let starts = (0..layout.side).step_by(BLOCK_SIDE);
+        let Tiles { rule, tiling, .. } = &self.tiles;
+        let starts = (0..tiling.side).step_by(BLOCK_SIDE);
         for (position, cells) in self.tiles.iter() {
-            let [x, y] = layout.cell(position, [0, 0]);
-            let lines = |wanted| Rect::new(x, y, layout.side, layout.side).lines_in(wanted);
+            let [x, y] = tiling.cell(position, [0, 0]);
+            let lines = |wanted| Rect::new(x, y, tiling.side, tiling.side).lines_in(wanted);
             if wanted.map(lines).is_some_and(|lines| lines.iter().any(|lines| lines.is_empty())) {
                 continue;
             }
             for corner in starts.clone().flat_map(|y| starts.clone().map(move |x| [x, y])) {
-                visit(layout.cell(position, corner), &rule.read(cells, corner))?;
+                visit(tiling.cell(position, corner), &rule.read(cells, corner))?;
             }
         }
         Ok(())
@@ -170,7 +170,7 @@ impl<Rule: TileRule + 'static> Stepper for Halo<Rule> {
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
         let Some((position, within)) =
-            self.tiles.layout.place(x, y).map(|place| self.tiles.layout.split(place))
+            self.tiles.tiling.place(x, y).map(|place| self.tiles.tiling.split(place))
         else {
             return 0;
         };
@@ -189,7 +189,7 @@ impl<Rule: TileRule + 'static> Stepper for Halo<Rule> {
     fn bounds(&self) -> Option<Rect> {
         let boxes = self.tiles.iter().filter_map(|(position, cells)| {
             let (_, [columns, rows]) = self.tiles.rule.measure(cells)?;
-            let [x, y] = self.tiles.layout.cell(position, [columns.start, rows.start]);
+            let [x, y] = self.tiles.tiling.cell(position, [columns.start, rows.start]);
             Some(Rect::new(x, y, columns.len(), rows.len()))
         });
         boxes.reduce(|all, one| all.union(&one))
@@ -210,7 +210,7 @@ impl<Rule: TileRule + 'static> Stepper for Halo<Rule> {
     }
 
     fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
-        let Some((position, to)) = self.tiles.layout.place(x, y).map(|place| self.tiles.layout.split(place))
+        let Some((position, to)) = self.tiles.tiling.place(x, y).map(|place| self.tiles.tiling.split(place))
         else {
             return false;
         };

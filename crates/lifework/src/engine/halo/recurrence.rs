@@ -3,8 +3,8 @@
 use lifework_kernel::halo::TileRule;
 use rustc_hash::FxHashMap;
 
-use super::layout::Position;
 use super::tiles::Tiles;
+use super::tiling::Position;
 use crate::Integer;
 
 /// A shorter run could not repay the snapshot.
@@ -30,7 +30,7 @@ impl<Unit: Clone + PartialEq> Recurrence<Unit> {
             *remaining = remaining.modulo(period).into();
         } else if self.snapshot.is_none()
             && *remaining >= WORTH_WATCHING
-            && tiles.layout.tile_counts().is_some()
+            && tiles.tiling.tile_counts().is_some()
         {
             self.age = 0;
             self.take_snapshot(tiles);

@@ -8,7 +8,7 @@ use lifework_kernel::halo::{Area, Geometry, Piece, TileRule, Visit};
 use lifework_kernel::{Threads, prefetch};
 use rustc_hash::FxBuildHasher;
 
-use super::layout::{Layout, Position};
+use super::tiling::{Position, Tiling};
 use crate::platform::MemoryLimit;
 use crate::{Interrupter, Result};
 
@@ -32,7 +32,7 @@ struct Job<Unit> {
 
 pub(super) struct Tiles<Rule: TileRule> {
     pub rule: Rule,
-    pub layout: Layout,
+    pub tiling: Tiling,
     pub geometry: Geometry,
     pub limit: MemoryLimit,
     map: IndexMap<Position, Tile<Rule::Unit>, FxBuildHasher>,
@@ -49,11 +49,11 @@ pub(super) struct Tiles<Rule: TileRule> {
 }
 
 impl<Rule: TileRule> Tiles<Rule> {
-    pub fn new(rule: Rule, layout: Layout, limit: MemoryLimit, keeps_all: bool) -> Result<Self> {
+    pub fn new(rule: Rule, tiling: Tiling, limit: MemoryLimit, keeps_all: bool) -> Result<Self> {
         let (geometry, map, changes, spare) = (rule.geometry(), IndexMap::default(), Vec::new(), Vec::new());
         let mut tiles =
-            Self { rule, layout, geometry, limit, map, phase: 0, lengths: [0; 2], changes, keeps_all, spare };
-        if let Some([across, down]) = tiles.layout.tile_counts().filter(|_| keeps_all) {
+            Self { rule, tiling, geometry, limit, map, phase: 0, lengths: [0; 2], changes, keeps_all, spare };
+        if let Some([across, down]) = tiles.tiling.tile_counts().filter(|_| keeps_all) {
             tiles.check_room(across as u128 * down as u128)?;
             (0..down)
                 .flat_map(|y| (0..across).map(move |x| [x, y]))
@@ -185,7 +185,7 @@ impl<Rule: TileRule> Tiles<Rule> {
     fn wake(&mut self, generations: usize, awake: &mut Vec<usize>) -> Result<()> {
         if self.lengths[self.phase] != generations {
             for (index, (&position, tile)) in self.map.iter_mut().enumerate() {
-                tile.awake = Some(self.layout.whole(position));
+                tile.awake = Some(self.tiling.whole(position));
                 awake.push(index);
             }
             let live =
@@ -195,8 +195,8 @@ impl<Rule: TileRule> Tiles<Rule> {
         let mut pieces = Vec::with_capacity(9);
         for change in 0..self.changes.len() {
             let (position, area) = &self.changes[change];
-            let reached = self.layout.around(*position, area, generations * self.geometry.range);
-            self.layout.for_each_piece(&reached, |position, piece| pieces.push((position, piece)));
+            let reached = self.tiling.around(*position, area, generations * self.geometry.range);
+            self.tiling.for_each_piece(&reached, |position, piece| pieces.push((position, piece)));
             for (position, Piece { from, size, .. }) in pieces.drain(..) {
                 let index = self.index_of(position)?;
                 let area = self.map[index].awake.get_or_insert_with(|| {
@@ -204,7 +204,7 @@ impl<Rule: TileRule> Tiles<Rule> {
                     if self.geometry.has_parts {
                         from.map(|line| line..line)
                     } else {
-                        self.layout.whole(position)
+                        self.tiling.whole(position)
                     }
                 });
                 for (axis, lines) in area.iter_mut().enumerate() {
@@ -239,8 +239,8 @@ impl<Rule: TileRule> Tiles<Rule> {
         // A shorter step needs less of the halo.
         let unused = (depth - generations) * range;
         sources.clear();
-        self.layout.for_each_piece(
-            &self.layout.around(position, &part, generations * range),
+        self.tiling.for_each_piece(
+            &self.tiling.around(position, &part, generations * range),
             |source, piece| {
                 sources.extend(
                     self.get(source)
@@ -251,7 +251,7 @@ impl<Rule: TileRule> Tiles<Rule> {
         if sources.is_empty() && job.is_empty && !self.keeps_all {
             return;
         }
-        let inside = self.layout.inside(&self.layout.around(position, &part, depth * range));
+        let inside = self.tiling.inside(&self.tiling.around(position, &part, depth * range));
         let parity = ((position[0] + position[1]) as usize & side ^ part[0].start ^ part[1].start) & 1;
         job.area = self
             .rule

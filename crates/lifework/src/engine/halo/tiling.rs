@@ -13,7 +13,7 @@ pub(super) type Position = [i64; 2];
 /// Cells are counted in 64 bits from the origin, with room for any run that could finish.
 const FARTHEST_BITS: u64 = 61;
 
-pub(super) struct Layout {
+pub(super) struct Tiling {
     pub side: usize,
     /// The top left cell of the tile at (0, 0). Along a finite side, the grid starts there.
     origin: [Integer; 2],
@@ -32,7 +32,7 @@ struct Span {
     length: usize,
 }
 
-impl Layout {
+impl Tiling {
     pub fn new(grid: &Grid, bounds: Option<&Rect>, side: usize) -> Result<Self> {
         if bounds.is_some_and(|bounds| bounds.width().max(bounds.height()).bit_length() >= FARTHEST_BITS) {
             return Err(Error::unsupported("the pattern is too wide for tiles, which reach 2^60 cells"));

@@ -29,7 +29,7 @@ const SIGNATURE: &str = "[M2]";
 const LEAF_LEVEL: u32 = 3;
 
 pub(super) fn is_header(line: &str) -> bool {
-    line.get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
+    super::pattern::starts_in_any_case(line, SIGNATURE)
 }
 
 /// The top left cell of a root of this level, whose south-east quarter starts at (0, 1).

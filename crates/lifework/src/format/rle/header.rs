@@ -84,7 +84,7 @@ fn entries(header: &str) -> impl Iterator<Item = (&str, &str)> {
 /// Reads a line that starts with `#`.
 pub(super) fn read_remark(line: &Line, pattern: &mut PatternFile) -> Result<()> {
     let text = line.text.trim();
-    if text.get(..6).is_some_and(|tag| tag.eq_ignore_ascii_case("#CXRLE")) {
+    if crate::format::pattern::starts_in_any_case(text, "#CXRLE") {
         return read_extension(line, &text[6..], pattern);
     }
     match ["#P", "#R"].iter().find_map(|tag| coordinates(text.strip_prefix(tag)?)) {

@@ -39,7 +39,7 @@ pub(super) fn header_follows(lines: &mut Lines) -> Result<bool> {
 pub(crate) fn split(text: &str) -> Vec<(usize, &str)> {
     let (mut starts, mut offset, mut has_ended, mut is_in_rule) = (vec![(1, 0)], 0, false, false);
     // The end of the last pattern, after which there may be only remarks.
-    let mut end = (1, 0);
+    let (mut end, mut has_begun) = ((1, 0), false);
     for (number, line) in (1..).zip(text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })) {
         let content = line.trim();
         is_in_rule = content.starts_with("@RULE") || (is_in_rule && !is_header(content));
@@ -50,8 +50,11 @@ pub(crate) fn split(text: &str) -> Vec<(usize, &str)> {
             has_ended = false;
         }
         offset += line.len();
+        // A `!` in a message before the first pattern ends nothing.
+        has_begun |= !is_in_rule && (is_header(content) || is_data(content));
         if is_in_rule
-            || (!has_ended
+            || (has_begun
+                && !has_ended
                 && !content.starts_with('#')
                 && content.contains('!')
                 && (content == "!" || !content.starts_with('!')))

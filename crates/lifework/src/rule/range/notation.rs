@@ -158,6 +158,17 @@ impl Written {
             None => {}
         }
         (self.birth, self.survival) = (merged(self.birth), merged(self.survival));
+        // Lists are spelled without M, so a count that only M1 allows, and no cell reaches, could not be read back.
+        if self.middle == Some(1) && (self.birth.len(), self.survival.len()) != (1, 1) {
+            let reachable = |list: &Counts| -> Counts {
+                let list = list.iter().filter(|counts| *counts.start() < most);
+                list.map(|counts| *counts.start()..=(most - 1).min(*counts.end())).collect()
+            };
+            self.birth = reachable(&self.birth);
+            if weighs_centre {
+                self.survival = reachable(&self.survival);
+            }
+        }
         let survival = self.survival.iter().filter(|counts| *counts.end() >= own);
         let survival = survival.map(|counts| (counts.start() - own).max(0)..=counts.end() - own).collect();
         let rule =

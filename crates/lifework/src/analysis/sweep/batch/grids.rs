@@ -40,8 +40,8 @@ impl Batch {
 
     /// Puts the first generation of each run in its slot.
     pub fn fill<'a>(&self, grids: &mut Grids, runs: impl Iterator<Item = (usize, &'a Run)>) {
-        let (slots, noises): (Vec<_>, Vec<_>) = runs.map(|(slot, run)| (slot, run.cells())).unzip();
-        self.kernel.load(grids, &slots, &|index, column, y| noises[index].word(column as u64, y as u64));
+        let (slots, starts): (Vec<_>, Vec<_>) = runs.map(|(slot, run)| (slot, run.cells())).unzip();
+        self.kernel.load(grids, &slots, &|index, column, y| starts[index].word(column as u64, y as u64));
     }
 
     /// Puts in its slot each grid that a batch of any packing has unloaded.

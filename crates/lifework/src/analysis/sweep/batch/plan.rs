@@ -20,7 +20,7 @@ type Plan = (Box<dyn Method>, usize);
 /// A plan, if one beats doing the runs one at a time.
 pub(in super::super) fn plan(sweep: &Sweep, runs: u64) -> Option<Plan> {
     let (settings, cells) = (&sweep.task.settings, sweep.size.0 as u128 * sweep.size.1 as u128);
-    let is_plain = sweep.task.rule.is_elementary() && sweep.task.chance.is_none();
+    let is_plain = sweep.task.rule.is_two_state_3x3() && sweep.task.chance.is_none();
     if settings.engine != Engine::Auto || cells > MOST_CELLS || !is_plain {
         return None;
     }

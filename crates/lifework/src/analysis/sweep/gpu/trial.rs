@@ -41,7 +41,7 @@ impl Trial {
                 (slice.start..slice.end.min(slice.start.saturating_add(length)), Instant::now());
             let found = match work(
                 piece.clone(),
-                if let Self::Open(gpu, _) = self { Some(gpu.as_ref() as &dyn Method) } else { None },
+                if let Self::Open(gpu, _) = self { Some(&**gpu as &dyn Method) } else { None },
             ) {
                 Err(error) if matches!(self, Self::Open(..)) && error.kind() != ErrorKind::Interrupted => {
                     *self = Self::Over;

@@ -153,6 +153,7 @@ impl Survey {
     }
 
     /// A case's `size`, `rule`, `synchrony` and `noise`, with the name of each and whether it differs among cases.
+    #[doc(hidden)]
     pub fn describe(&self, case: u64) -> [(&'static str, Figure, bool); 4] {
         let ((grid, rule, synchrony, noise), varies) =
             (self.case(case), self.lengths().map(|length| length > 1));
@@ -164,12 +165,13 @@ impl Survey {
         ]
     }
 
-    /// Those that differ among cases, with which each of the case's rows starts.
+    /// A case's size, rule, synchrony and noise, leaving out any that all cases share. Its rows start with these.
     pub fn labels(&self, case: u64) -> Vec<Figure> {
         self.describe(case).into_iter().filter_map(|(_, figure, varies)| varies.then_some(figure)).collect()
     }
 
     /// The grid of the first case.
+    #[doc(hidden)]
     pub fn grid(&self) -> &Grid {
         &self.grids[0]
     }

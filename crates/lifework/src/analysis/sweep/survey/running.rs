@@ -44,6 +44,7 @@ impl Survey {
     }
 
     /// How many runs there are in all. It refuses a survey that cannot be done, before any of it is.
+    #[doc(hidden)]
     pub fn total_runs(&self) -> Result<u64> {
         let ([_, rules, synchronies, noises], cases) = (self.lengths(), self.cases());
         // Of all B/S rules, only those with and without birth on 0 differ in what they can do.
@@ -110,7 +111,7 @@ impl Survey {
             block = if block_started.elapsed() < BLOCK_TIME {
                 (2 * block).min(1 << 20)
             } else {
-                block.div_ceil(4) * 3
+                (block * 3 / 4).max(1)
             };
         }
         Ok(work.ensembles)
@@ -127,8 +128,12 @@ impl Survey {
             0 => format!("none of its {all} runs has ended in {elapsed:.0} s"),
             _ => format!("at the pace of its first {done} runs, all {all} take about {}", roughly(seconds)),
         };
-        let advice =
-            if self.checkpoint.is_some() { "" } else { ", or a checkpoint so that it can be stopped" };
+        // A checkpoint keeps only runs that have ended.
+        let advice = if self.checkpoint.is_some() || done == 0 {
+            ""
+        } else {
+            ", or a checkpoint so that it can be stopped"
+        };
         let message = format!(
             "this sweep may take very long: {pace}. A run that does not settle goes on for all of {limit} \
              generations; give fewer generations, runs or cells{advice}"
