@@ -54,6 +54,10 @@ def saved(extension: str, amount: int) -> Path:
     return path
 
 
+def running(side: int, options: str, amount: int) -> str:
+    return f"run {soup(side, amount)} {options} --format csv"
+
+
 def converting(extension: str, amount: int) -> str:
     return f"convert {saved(extension, amount)} {scratch_folder() / 'copy'}.{extension}"
 
@@ -64,6 +68,15 @@ def rows() -> Iterator[Row]:
     yield Tenfold("cells, plane", lambda n: f"run {soup(1500, n)} --edges none -n 2000 --format csv")
     yield Tenfold("cells, identify", lambda n: f"identify {soup(500, n)} --edges dead -n 3000")
     yield steady("generations", lambda n: f"run {soup(2048, 1)} --rule B2/S -n {4000 * n} --format csv")
+    for name, side, options in (
+        ("a compiled rule", 4000, "--rule B3/S2-i34q -n 500"),
+        ("Generations", 1000, "--rule /2/3 -n 500"),
+        ("Larger than Life", 700, "--rule Bosco -n 200"),
+        ("noise", 1000, "--noise 0.02 -n 1000"),
+        ("HashLife", 400, "--edges none --engine hashlife -n 1024"),
+        ("a rule table", 400, "--rule WireWorld --engine tiled -n 200"),
+    ):
+        yield Tenfold(f"cells, {name}", partial(running, side, options))
     yield steady("soups", lambda n: f"census --seed k --soups {20_000 * n}")
     yield steady("runs", lambda n: f"sweep --size 16x16 --seed 1 --runs {100_000 * n}")
     for extension in ("rle", "mc", "txt"):
