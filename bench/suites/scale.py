@@ -64,11 +64,9 @@ def converting(extension: str, amount: int) -> str:
 
 def rows() -> Iterator[Row]:
     steady = partial(Tenfold, most_memory=2)
-    yield Tenfold("cells, torus", lambda n: f"run {soup(5000, n)} -n 1000 --format csv")
-    yield Tenfold("cells, plane", lambda n: f"run {soup(1500, n)} --edges none -n 2000 --format csv")
-    yield Tenfold("cells, identify", lambda n: f"identify {soup(500, n)} --edges dead -n 3000")
-    yield steady("generations", lambda n: f"run {soup(2048, 1)} --rule B2/S -n {4000 * n} --format csv")
     for name, side, options in (
+        ("torus", 5000, "-n 1000"),
+        ("plane", 1500, "--edges none -n 2000"),
         ("a compiled rule", 4000, "--rule B3/S2-i34q -n 500"),
         ("Generations", 1000, "--rule /2/3 -n 500"),
         ("Larger than Life", 700, "--rule Bosco -n 200"),
@@ -77,6 +75,8 @@ def rows() -> Iterator[Row]:
         ("a rule table", 400, "--rule WireWorld --engine tiled -n 200"),
     ):
         yield Tenfold(f"cells, {name}", partial(running, side, options))
+    yield Tenfold("cells, identify", lambda n: f"identify {soup(500, n)} --edges dead -n 3000")
+    yield steady("generations", lambda n: f"run {soup(2048, 1)} --rule B2/S -n {4000 * n} --format csv")
     yield steady("soups", lambda n: f"census --seed k --soups {20_000 * n}")
     yield steady("runs", lambda n: f"sweep --size 16x16 --seed 1 --runs {100_000 * n}")
     for extension in ("rle", "mc", "txt"):
