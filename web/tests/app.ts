@@ -93,6 +93,23 @@ export class App {
     }
   }
 
+  /** Waits until the browser has stored a world with these figures, as a reload needs. */
+  async hasStored(figures) {
+    const latest = async () => {
+      const opening = indexedDB.open("lifework");
+      const result = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await result(opening);
+      const kept = await result(database.transaction("worlds").objectStore("worlds").get(history.state.key));
+      return [...(kept.stages.findLast(Boolean) ?? kept.source.content)];
+    };
+    await this.page.waitForFunction(() => history.state?.key);
+    await expect(async () => {
+      const path = this.file("stored", Buffer.from(await this.page.evaluate(latest)));
+      expect(JSON.parse(life("run", path, "--format", "json"))).toMatchObject(figures);
+    }).toPass({ timeout: 20_000 });
+  }
+
   async generation() {
     return BigInt(await this.page.locator("#generation").getAttribute("title"));
   }

@@ -66,7 +66,9 @@ test("the keyboard alone draws, selects, copies and runs @desktop", async ({ app
   await keys("d Enter ArrowRight Enter ArrowRight Enter");
   await app.shows({ population: 3 });
   await keys("s Shift+ArrowLeft Control+c");
-  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("2o!");
+  // The clipboard may still hold another test's cells, so it cannot tell when the copy has ended.
+  await expect(app.messages).toContainText("Copied as RLE");
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("\n2o!");
   await keys("Control+v");
   await expect(app.messages).toContainText("Click to place");
   await keys("ArrowDown ArrowDown ArrowDown Enter . g");
@@ -80,11 +82,27 @@ test("the keyboard alone draws, selects, copies and runs @desktop", async ({ app
   await app.shows({ generation: 0, population: 5 });
 });
 
+test("select, copy and paste need not wait for each other @desktop", async ({ app, page }) => {
+  await app.stroke([0, 0], [2, 0]);
+  await app.shows({ population: 3 });
+  // No answer from the worker or the clipboard can come between events that are sent together.
+  await page.locator("#cells").evaluate((cells) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "o!");
+    for (const key of "ac")
+      cells.dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey: true, bubbles: true }));
+    cells.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  });
+  await expect(page.locator("#cells")).toHaveAttribute("data-cursor", "place");
+  await app.stroke([1, 2]);
+  await app.shows({ population: 6 });
+});
+
 test("a reload keeps the drawing, and the generation", async ({ app, page }) => {
   await app.stroke([-4, 1], [5, 1]);
   await app.goTo(7);
   const rows = await app.rows();
-  await page.waitForTimeout(500);
+  await app.hasStored({ generation: 7 });
   await page.reload();
   await app.shows({ generation: 7 });
   expect(await app.rows()).toEqual(rows);

@@ -40,7 +40,7 @@ test("a rule file is opened with its pattern, and is still there after a reload"
   await app.choose(pattern);
   await expect(app.messages).toContainText("open the .rule file together with the pattern");
   await app.open(pattern, app.file("Fade.rule", FADE));
-  await page.waitForTimeout(500);
+  await app.hasStored({ population: 1 });
   await page.reload();
   await app.shows({ population: 1 });
   await app.goTo(1);
@@ -71,7 +71,7 @@ test("when the browser refuses memory, the engine starts again with the last wor
   await app.visit();
   await app.startEmpty();
   await app.stroke([0, 0], [3, 0]);
-  await app.page.waitForTimeout(500);
+  await app.hasStored({ population: 4 });
   await app.panel("World");
   await app.submit("random", { width: 30000, height: 30000 }, "Fill");
   await expect(app.messages).toContainText("needs more memory than the browser gives");

@@ -44,7 +44,7 @@ test.describe("the cells are those of the native command @desktop", () => {
     await app.submit("random", { width: 333, height: 77, density: 50, seed: 2n ** 40n }, "Fill");
     await expect(page.locator("#position")).toContainText("synchrony 0.8 and noise 0.003");
     await app.goTo(20);
-    await page.waitForTimeout(500);
+    await app.hasStored({ generation: 20 });
     await page.reload();
     await app.shows({ generation: 20 });
     await app.goTo(50);

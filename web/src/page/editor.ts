@@ -10,6 +10,7 @@ import { clearMessages, note, report } from "./messages";
 
 export class Editor {
   tool: Tool = "pan";
+  private unfinishedCopies = 0;
 
   constructor(
     private readonly world: World,
@@ -51,11 +52,21 @@ export class Editor {
     if (action === "lift" || action === "paste") this.screen.canvas.focus();
   }
 
+  /** Whether copied cells are still on their way to the clipboard. */
+  get isCopying(): boolean {
+    return this.unfinishedCopies > 0;
+  }
+
   private async copy(action: Action): Promise<void> {
-    await this.world.call("act", action);
-    const text = await this.world.call("copied");
-    const isShared = text !== undefined && (await copyText(text));
-    note(isShared ? "copied as RLE" : "copied, for the Paste button only; Files saves a selection");
+    this.unfinishedCopies += 1;
+    try {
+      await this.world.call("act", action);
+      const text = await this.world.call("copied");
+      const isShared = text !== undefined && (await copyText(text));
+      note(isShared ? "copied as RLE" : "copied, for the Paste button only; Files saves a selection");
+    } finally {
+      this.unfinishedCopies -= 1;
+    }
   }
 
   private showTool(): void {

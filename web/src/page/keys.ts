@@ -76,8 +76,10 @@ export function setUpKeys(world: World, screen: Screen, editor: Editor): void {
     // Some keyboards type brackets with AltGr, which looks like Ctrl and Alt.
     if ((event.ctrlKey || event.metaKey || event.altKey) && !(key in SPEEDS && event.altKey)) {
       const action = event.altKey ? undefined : WITH_CONTROL[key];
+      // With a tool in hand there may be a selection that the worker has yet to report.
+      const mayHaveCells = editor.tool !== "pan" || world.status?.selection;
       const isForText =
-        (action === "copy" || action === "cut") && (!getSelection()?.isCollapsed || !world.status?.selection);
+        (action === "copy" || action === "cut") && (!getSelection()?.isCollapsed || !mayHaveCells);
       if (!action || isForText) return;
       editor.act(action);
     } else if (

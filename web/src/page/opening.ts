@@ -89,7 +89,11 @@ export function setUpOpening(world: World, editor: Editor): void {
   };
   const isForPicker = ({ target }: Event): boolean =>
     target instanceof Element && target.matches("input[type=file]");
-  addEventListener("paste", (event) => receive(event, event.clipboardData, editor.tool !== "pan"));
+  addEventListener("paste", (event) => {
+    // Until a copy has ended, the clipboard holds what was there before it.
+    if (editor.isCopying && !isTyping(event)) editor.act("paste");
+    else receive(event, event.clipboardData, editor.tool !== "pan");
+  });
   addEventListener("dragover", (event) => {
     const isForPage =
       !isForPicker(event) && (!isTyping(event) || event.dataTransfer?.types.includes("Files"));
