@@ -191,6 +191,8 @@ export const test = base.extend<{ app: App }>({
     });
     const app = new App(page);
     await app.visit();
+    // The first world goes to generation 100, and then starts to play.
+    await expect.poll(() => app.generation(), { intervals: [50] }).toBeGreaterThan(100n);
     await use(app);
     expect(faults).toEqual([]);
   },

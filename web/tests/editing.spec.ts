@@ -35,6 +35,7 @@ test("a built-in pattern is placed in the world", async ({ app }) => {
   await app.stroke([-3, 0]);
   await app.panel("Patterns");
   await app.press("Place Glider");
+  await expect(app.page.locator("#cells")).toHaveAttribute("data-cursor", "place");
   await app.closePanel();
   await app.stroke([1, 1]);
   expect(await app.rows()).toEqual(["100010", "000001", "000111"]);

@@ -28,6 +28,18 @@ test("a file is dropped and a pattern is pasted, with their warnings", async ({ 
   await expect(app.messages).not.toContainText("pairs.txt");
 });
 
+test("a pattern that is opened while the engine downloads is left as it is", async ({ page }) => {
+  const download = new Promise((resolve) => page.route("**/session*.wasm", resolve));
+  await page.goto("./");
+  const route = await download;
+  await send(page, "paste", { text: GLIDER });
+  await route.continue();
+  const app = new App(page);
+  await app.shows({ population: 5 });
+  expect(await app.rows()).toEqual(["010", "001", "111"]);
+  await app.shows({ generation: 0 });
+});
+
 test("a warning's advice can be followed", async ({ app, page }) => {
   await app.choose(app.file("pairs.txt", "0 0\n1 0\n2 0\n"));
   await page.getByText("How to read", { exact: true }).click();

@@ -24,6 +24,8 @@ export class World {
   status: Status | undefined;
   /** How many calls the worker has been sent. */
   calls = 0;
+  /** How many worlds have been asked for. */
+  openings = 0;
   private thread: Worker | undefined;
   private remote!: Promise<Remote<WorldWorker>>;
   private kept: Kept | undefined;
@@ -110,6 +112,7 @@ export class World {
 
   /** Gives the warnings. */
   open(source: Source): Promise<string[]> {
+    this.openings += 1;
     return this.send((remote) => remote.open(source));
   }
 
@@ -118,8 +121,9 @@ export class World {
   }
 
   async restore({ source, ruleFiles, stages }: Kept): Promise<void> {
-    for (const [name, content] of ruleFiles) await this.addRuleFile(name, content);
-    await this.send((remote) => remote.open(source, stages));
+    // All are sent at once, so that a world that the user opens meanwhile comes after this one.
+    const adding = [...ruleFiles].map(([name, content]) => this.addRuleFile(name, content));
+    await Promise.all([...adding, this.send((remote) => remote.open(source, stages))]);
   }
 
   /** The worker sends no further frame until this is called. */

@@ -71,7 +71,7 @@ function classicItem(
 ): HTMLElement {
   const source = builtIn(name, title);
   const button = entry(portrait(cells), title, async () => {
-    await open(world, source, true);
+    if (!(await open(world, source, true))) return;
     if (kind === "spaceship" || kind === "methuselah") world.act("follow");
   });
   const credit = [finder, year].filter(Boolean).join(", ");
@@ -103,9 +103,9 @@ async function fill(world: World): Promise<void> {
   const classics = JSON.parse(await world.call("gallery")) as Classic[];
   const images = new Map(SOUPS.map((soup) => [soup, make("img", { alt: "" })]));
   const soups = [...images].map(([soup, image]) => {
-    const choose = (): Promise<void> => {
+    const choose = async (): Promise<void> => {
       const { clientWidth, clientHeight } = find("#cells");
-      return open(world, soupSource(soup, clientWidth >> 2, clientHeight >> 2, freshSeed()), true);
+      await open(world, soupSource(soup, clientWidth >> 2, clientHeight >> 2, freshSeed()), true);
     };
     return make("li", {}, entry(image, soup.rule, choose));
   });

@@ -10,21 +10,25 @@ import { turnToCells } from "./panels";
 
 export const WELCOME = builtIn("gosper-gun", "Gosper glider gun");
 
-export async function showGun(world: World, generation: string): Promise<void> {
-  await open(world, WELCOME);
+/** Gives false if another world was asked for meanwhile. */
+export async function showGun(world: World, generation: string): Promise<boolean> {
+  if (!(await open(world, WELCOME))) return false;
+  const opening = world.openings;
   await world.goTo(generation);
+  if (opening !== world.openings) return false;
   world.act("fit");
+  return true;
 }
 
 export function setUpGuide(world: World, editor: Editor): void {
   const ideas: Record<string, (() => Promise<void>) | undefined> = {
     async draw() {
-      await showGun(world, "120");
+      if (!(await showGun(world, "120"))) return;
       editor.choose("draw");
       note("click some cells, then press play");
     },
     async far() {
-      await showGun(world, "1e30");
+      if (!(await showGun(world, "1e30"))) return;
       note("that line is the gun's gliders, and every one is exactly in its place");
     },
     async soup() {
@@ -33,7 +37,7 @@ export function setUpGuide(world: World, editor: Editor): void {
       await open(world, { title: `Random 1250×800, seed ${seed}`, request }, true);
     },
     async acorn() {
-      await open(world, builtIn("acorn", "Acorn"), true);
+      if (!(await open(world, builtIn("acorn", "Acorn"), true))) return;
       world.act("follow");
       world.setSpeed(7);
     },

@@ -57,7 +57,7 @@ async function openFirstWorld(): Promise<void> {
     failure = error;
   }
   if (hasRoomForPanel()) showPanel("guide");
-  await showGun(world, "100");
+  if (!(await showGun(world, "100"))) return;
   if (!prefersReducedMotion.matches) world.act("play");
   if (failure) report(failure);
   else if (!hasRoomForPanel())

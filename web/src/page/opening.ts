@@ -13,10 +13,16 @@ export function builtIn(name: string, title: string): Source {
   return { title, request: { kind: "builtIn", name } };
 }
 
-/** Shows a world with its warnings. After an error the last one is still there. */
-export async function open(world: World, source: Source, plays = false): Promise<void> {
-  warn(await world.open(source));
+/**
+ * Shows a world with its warnings. After an error the last one is still there. Gives false if another world was
+ * asked for meanwhile, to which any further call would go.
+ */
+export async function open(world: World, source: Source, plays = false): Promise<boolean> {
+  const [warnings, opening] = [world.open(source), world.openings];
+  warn(await warnings);
+  if (opening !== world.openings) return false;
   if (plays && !prefersReducedMotion.matches) world.act("play");
+  return true;
 }
 
 export async function place(world: World, { request, content }: Source): Promise<void> {

@@ -30,7 +30,8 @@ export async function restore(world: World): Promise<boolean> {
   const kept = key === undefined ? undefined : await get<Kept>(key, store);
   if (!kept) return false;
   await world.restore(kept);
-  if (generation) world.tell("goTo", generation);
+  // A world that the user has opened meanwhile stays at its own generation.
+  if (generation && world.openings === 0) world.tell("goTo", generation);
   return true;
 }
 
