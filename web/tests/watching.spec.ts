@@ -16,9 +16,9 @@ test("it starts paused for those who prefer less motion", async ({ app, page }) 
   await page.emulateMedia({ reducedMotion: "reduce" });
   await app.visit();
   await expect.poll(async () => (await app.ink()).width).toBeGreaterThan(0.3);
-  const generation = await app.generation();
+  await app.shows({ generation: 100 });
   await page.waitForTimeout(600);
-  await app.shows({ generation });
+  await app.shows({ generation: 100 });
   await expect(app.button("Play")).toBeVisible();
 });
 
@@ -129,6 +129,8 @@ test("the gallery opens patterns and soups, with the colours of their states", a
   await app.panel("Patterns");
   await expect(page.locator("#gallery img").last()).toHaveJSProperty("naturalWidth", 256);
   await app.press("Pulsar");
+  await expect(page.locator("#title")).toHaveText("Pulsar");
+  await expect.poll(() => app.generation()).toBeGreaterThan(0n);
   await app.goTo(30);
   await app.shows({ population: 48 });
   await app.panel("Patterns");
