@@ -112,10 +112,6 @@ struct Cases {
     /// A folder in which to look for NAME.rule; it can be repeated
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     rule_folder: Vec<PathBuf>,
-
-    /// Run a History or Super rule with all its states
-    #[arg(long)]
-    keep_states: bool,
 }
 
 impl SweepCommand {
@@ -177,8 +173,8 @@ impl SweepCommand {
 
     /// With its seed.
     fn survey(&self) -> Result<(Survey, u64)> {
-        let Cases { size, rule, synchrony, noise, edges, rule_folder, keep_states } = &self.cases;
-        let loader = Loader::default().keep_states(*keep_states).settings(self.settings.settings());
+        let Cases { size, rule, synchrony, noise, edges, rule_folder } = &self.cases;
+        let loader = Loader::default().settings(self.settings.settings());
         let loader =
             edges.iter().copied().fold(rule_folder.iter().fold(loader, Loader::rule_folder), Loader::edges);
         let saved_seed = self.checkpoint.file().map(Survey::saved_seed).transpose()?.flatten();

@@ -15,7 +15,7 @@ PathName: TypeAlias = str | PathLike[str]
 Folders: TypeAlias = PathName | Sequence[PathName]
 
 
-def rule_search(rule_folder: Folders | None, keep_states: bool) -> dict[str, object]:
+def rule_search(rule_folder: Folders | None, keep_states: bool = False) -> dict[str, object]:
     """The keywords that say where a rule is found, which a world keeps for its later rules."""
     return {"rule_folder": rule_folder, "keep_states": keep_states}
 

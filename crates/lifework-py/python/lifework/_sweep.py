@@ -56,7 +56,6 @@ def sweep(
     *,
     rule: PathName | Iterable[PathName] | None = None,
     rule_folder: Folders | None = None,
-    keep_states: bool = False,
     edges: str | None = None,
     synchrony: float | Iterable[float] = 1.0,
     noise: float | Iterable[float] = 0.0,
@@ -85,7 +84,7 @@ def sweep(
     whole = Part(
         _sizes(width, height),
         [] if rule is None else _listed(rule),
-        {"edges": edges, **rule_search(rule_folder, keep_states)},
+        {"edges": edges, **rule_search(rule_folder)},
         settings,
         _chances(densities),
         _chances(synchrony),
@@ -112,7 +111,6 @@ def sweep_series(
     *,
     rule: PathName | Iterable[PathName] | None = None,
     rule_folder: Folders | None = None,
-    keep_states: bool = False,
     edges: str | None = None,
     synchrony: float | Iterable[float] = 1.0,
     noise: float | Iterable[float] = 0.0,
@@ -130,7 +128,7 @@ def sweep_series(
     whole = Part(
         _sizes(width, height),
         [] if rule is None else _listed(rule),
-        {"edges": edges, **rule_search(rule_folder, keep_states)},
+        {"edges": edges, **rule_search(rule_folder)},
         settings,
         _chances(densities),
         _chances(synchrony),

@@ -6,19 +6,19 @@ use super::World;
 use crate::engine::Task;
 use crate::format::Claim;
 use crate::pattern::Cells;
-use crate::{Engine, Result, Rule};
+use crate::{Engine, Error, Result, Rule};
 
 /// The most live cells, summed over generations, that are spent on it. A generation costs at least the second.
 const MOST_WORK: u64 = 1 << 25;
 const LEAST_WORK_A_GENERATION: u64 = 256;
 
-/// A warning, unless the shape does as claimed under the world's rule, or under Life, which most codes are of.
-pub(super) fn doubt(claim: &Claim, world: &World) -> Option<String> {
+/// A code is refused unless the shape does as claimed under the world's rule, or under Life, which most codes are of.
+pub(super) fn check(claim: &Claim, world: &World) -> Result<()> {
     let (rule, life) = (world.rule(), Rule::default());
     let holds_under = |rule: &Rule| holds(claim, world.cells().ok()?, rule, world).ok().flatten();
     let outcome = holds_under(rule);
     if outcome == Some(true) || (*rule != life && holds_under(&life) == Some(true)) {
-        return None;
+        return Ok(());
     }
     let kind = match (claim.moves, &claim.period) {
         (true, period) => format!("a ship of period {period}"),
@@ -26,10 +26,10 @@ pub(super) fn doubt(claim: &Claim, world: &World) -> Option<String> {
         (false, period) => format!("an oscillator of period {period}"),
     };
     let finding = if outcome.is_some() { "is none" } else { "was not seen to be one" };
-    Some(format!(
+    Err(Error::pattern(format!(
         "the apgcode names {kind}, but under {rule} its shape {finding}; it may be cut short or mistyped, \
          or need its own rule"
-    ))
+    )))
 }
 
 /// Nothing, if it is too much work to tell.

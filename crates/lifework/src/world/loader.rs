@@ -330,9 +330,9 @@ impl Loader {
             pattern.warnings.extend(golly_differences(format, own_rule, &task.grid, || cells.bounds()));
         }
         let world = World::from_cells(cells, task);
-        pattern
-            .warnings
-            .extend(pattern.claim.and_then(|claim| claim::doubt(&claim, &world)).map(Warning::new));
+        if let Some(claim) = &pattern.claim {
+            claim::check(claim, &world)?;
+        }
         Ok(World {
             generation: pattern.generation,
             comments: pattern.comments,
