@@ -1,6 +1,7 @@
 //! Counting the objects that random soups leave on the plane.
 
 mod fallback;
+mod growing;
 mod json;
 mod replicator;
 mod settling;
@@ -285,7 +286,8 @@ impl Census {
         self.tally.kinds.get(apgcode).map(|(_, soup)| soup)
     }
 
-    /// The soups that grow steadily. Of each, the objects finished by generation 36,000 are counted.
+    /// The soups that grow for ever. Each counts as Catagolue's code for each of its guns and puffers, and as the
+    /// objects that it has finished by generation 36,000.
     pub fn growing(&self) -> impl Iterator<Item = &Soup> {
         self.tally.growing.iter()
     }

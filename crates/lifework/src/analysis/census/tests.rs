@@ -83,6 +83,46 @@ fn soups_without_an_end_are_named() {
     assert_eq!((Vec::from_iter(seeds.unsettled()), seeds.objects()), (vec![&Soup::new("k", 5)], vec![]));
 }
 
+/// The codes of the machines in a pattern that grows, and the count of its gliders.
+fn machines(pattern: Pattern) -> (Vec<(String, u64)>, u64) {
+    let mut census = Census::of_patterns(pattern.rule().clone()).unwrap();
+    census.search_patterns(&[pattern], &Settings::default(), Duration::MAX, |_| true).unwrap();
+    assert_eq!((census.growing().count(), census.unsettled().count()), (1, 0));
+    let (objects, machines): (Vec<_>, Vec<_>) =
+        census.objects().into_iter().partition(|kind| kind.apgcode().starts_with('x'));
+    let gliders = objects.iter().find(|kind| kind.name() == Some("glider")).map_or(0, ObjectCount::count);
+    (machines.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect(), gliders)
+}
+
+#[test]
+fn switch_engines_have_the_codes_that_catagolue_gives_them() {
+    let block_layer: Pattern = "3obo$o$3b2o$b2obo$obobo!".parse().unwrap();
+    let code = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac".to_string();
+    assert_eq!(machines(block_layer.clone()).0, [(code.clone(), 1)]);
+    // Each machine counts alone, and an oscillator beside it does not change its code.
+    let others = block_layer.shift(-50_000, 70_000).union(&Pattern::load("pulsar").unwrap().at(100_000, 0));
+    assert_eq!(machines(block_layer.union(&others.unwrap()).unwrap()).0, [(code, 2)]);
+    let glider_maker = Soup::new("k_a", 106_374).world(Rule::default()).pattern().unwrap();
+    assert_eq!(machines(glider_maker).0, [("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326".into(), 1)]);
+}
+
+#[test]
+fn a_gun_counts_as_its_code_and_its_gliders_in_any_phase() {
+    let gun = Pattern::load("gosper-gun").unwrap();
+    let (code, gliders) = machines(gun.clone());
+    assert!(matches!(&code[..], [(code, 1)] if code.starts_with("yl30_1_5_")), "{code:?}");
+    assert!((1190..=1200).contains(&gliders), "{gliders}");
+    for phase in [7, 15, 22] {
+        assert_eq!(machines(gun.advanced(phase).unwrap()).0, code);
+    }
+}
+
+#[test]
+fn quadratic_growth_has_its_code() {
+    let square = "x = 1, y = 1, rule = B12345678/S012345678\no!".parse().unwrap();
+    assert_eq!(machines(square), (vec![("zz_QUADRATIC".into(), 1)], 0));
+}
+
 #[test]
 fn a_replicator_is_listed_and_nothing_of_it_is_counted() {
     let census = census(&"B36/S23".parse().unwrap(), "k_open", 447..448, Settings::default());

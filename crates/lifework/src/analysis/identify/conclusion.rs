@@ -1,9 +1,12 @@
 //! From the end of a search to an [`Identity`].
 
 use super::cycle::is_congruent;
+use super::parts::Parts;
 use super::places::Places;
 use super::trend::looks_quadratic;
-use super::{Cycle, End, Fate, GrowthOrder, Identity, Mechanism, Search, inventory, shape_of};
+use super::{
+    Cycle, End, Fate, Growth, GrowthOrder, Identity, Mechanism, Search, inventory, lifespan, shape_of,
+};
 use crate::analysis::objects::{Ash, Catalogue, Motion, Orbit, apgcode_of_whole, common_name};
 use crate::platform::Reporter;
 use crate::{Classic, Edges, ErrorKind, Loader, Result, Rule, World};
@@ -34,6 +37,7 @@ pub(super) fn identity(
     let catalogue = Catalogue::new(search.world.rule()).ok().filter(|_| detail > Detail::Fate);
     let identity = Identity {
         generations: search.age,
+        steady_until: search.steady_until.clone(),
         has_asked_for_places: detail == Detail::Places,
         ..Identity::default()
     };
@@ -43,12 +47,16 @@ pub(super) fn identity(
         // Death at the very limit has had no time to recur.
         End::Unknown if is_dead(&search.world) => conclusion.recurs(Motion::in_place(2), search.age, None)?,
         End::Unknown => {
+            conclusion.identity.generations = search.examined();
             conclusion.identity.growth_order =
                 looks_quadratic(&search.populations).then_some(GrowthOrder::Quadratic)
         }
-        End::Ash { ash, populations } => conclusion.ash(ash, &populations)?,
-        End::Grows { period, gain, periods } => conclusion.grows(period, Some((gain, periods)))?,
-        End::GrowsQuadratically { period } => conclusion.grows(period, None)?,
+        End::Ash { ash, populations } => {
+            conclusion.ash(&Parts::of(&ash, &search.world), &populations)?;
+            conclusion.count(&ash.orbits, (&search.world, search.age))?;
+        }
+        End::Parts { parts, populations } => conclusion.ash(&parts, &populations)?,
+        End::Grows(growth) => conclusion.grows(growth)?,
     }
     conclusion.named()
 }
@@ -86,24 +94,20 @@ impl Conclusion<'_, '_> {
     }
 
     /// `cycle` is one period of the populations, from the search's last age.
-    fn ash(&mut self, ash: Option<Ash>, cycle: &[u64]) -> Result<()> {
-        let (identity, search) = (&mut self.identity, self.search);
-        let earlier = search.populations[..search.age as usize].iter().rev();
-        let lifespan =
-            search.age - earlier.zip(cycle.iter().rev().cycle()).take_while(|(a, b)| a == b).count() as u64;
+    fn ash(&mut self, parts: &Parts, cycle: &[u64]) -> Result<()> {
+        let Self { identity, search, reporter, .. } = self;
+        let lifespan = lifespan::of_ash(search, parts, cycle, reporter)?;
         (identity.fate, identity.period) = (Fate::Ash, Some(cycle.len() as u64));
         (identity.lifespan, identity.population) =
             (Some(lifespan), Some(search.populations[lifespan as usize]));
-        ash.map_or(Ok(()), |ash| self.count(&ash.orbits, (&search.world, search.age)))
+        Ok(())
     }
 
-    /// Only linear growth has a gain.
-    fn grows(&mut self, period: u64, growth: Option<(u64, u64)>) -> Result<()> {
+    fn grows(&mut self, Growth { order, period, gain, periods }: Growth) -> Result<()> {
         let Self { identity, search, catalogue, reporter, .. } = self;
-        (identity.fate, identity.period, identity.growth) = (Fate::Grows, Some(period), growth);
-        identity.growth_order =
-            Some(if growth.is_some() { GrowthOrder::Linear } else { GrowthOrder::Quadratic });
-        if let Some(catalogue) = catalogue.as_mut().filter(|_| growth.is_some()) {
+        (identity.fate, identity.period, identity.growth_order) = (Fate::Grows, Some(period), Some(order));
+        identity.growth = (order == GrowthOrder::Linear).then_some((gain, periods));
+        if let Some(catalogue) = catalogue.as_mut().filter(|_| order == GrowthOrder::Linear) {
             identity.mechanism = if_it_fits(Mechanism::of(&search.world, period, catalogue, reporter))?;
         }
         Ok(())
@@ -111,13 +115,12 @@ impl Conclusion<'_, '_> {
 
     /// The `orbits` start `from` a world and its age.
     fn count(&mut self, orbits: &[Orbit], from: (&World, u64)) -> Result<()> {
-        let Self { identity, search, detail, catalogue: Some(catalogue), reporter } = self else {
+        let Self { identity, detail, catalogue: Some(catalogue), reporter, .. } = self else {
             return Ok(());
         };
         identity.objects = Some(catalogue.count(orbits, reporter)?);
         if let (Detail::Places, Some(lifespan)) = (*detail, identity.lifespan) {
-            let settled = search.world_at(lifespan, reporter)?;
-            identity.places = Some(Places::of(orbits, from, (&settled, lifespan), catalogue, reporter)?);
+            identity.places = Some(Places::of(orbits, from, lifespan, catalogue, reporter)?);
         }
         Ok(())
     }

@@ -2,8 +2,8 @@
 
 use super::places::Places;
 use super::{Cycle, Mechanism, Place};
-use crate::ObjectCount;
 use crate::analysis::objects::{Motion, Point};
+use crate::{Integer, ObjectCount};
 
 /// What a pattern becomes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -19,7 +19,7 @@ pub enum Fate {
     Spaceship,
     /// Separate periodic objects, some moving, which can never meet again.
     Ash,
-    /// The population has long risen in the same way each period. That is evidence, and no proof.
+    /// The population rises in the same way each period, and still does when any parts that could meet have met.
     Grows,
     /// A limit ran out first.
     #[default]
@@ -74,6 +74,7 @@ pub struct Identity {
     /// The gain in a period, and for how many periods it was seen.
     pub(super) growth: Option<(u64, u64)>,
     pub(super) growth_order: Option<GrowthOrder>,
+    pub(super) steady_until: Option<Integer>,
     pub(super) name: Option<&'static str>,
     pub(super) apgcode: Option<String>,
     pub(super) objects: Option<Vec<ObjectCount>>,
@@ -91,7 +92,7 @@ impl Identity {
     }
 
     /// The generations until it has settled: until it is first empty, first in a state that recurs,
-    /// or for [`Fate::Ash`] first has a periodic population.
+    /// or for [`Fate::Ash`] until every cell belongs for good to an object that goes on as it would alone.
     pub fn lifespan(&self) -> Option<u64> {
         self.lifespan
     }
@@ -128,6 +129,13 @@ impl Identity {
         self.growth_order
     }
 
+    /// The furthest generation at which a population that was growing steadily was seen still to do so.
+    ///
+    /// If the fate is [`Fate::Unknown`], the growth changes later, or could not be followed any further.
+    pub fn steady_until(&self) -> Option<&Integer> {
+        self.steady_until.as_ref()
+    }
+
     /// The gun, puffer or rake behind linear growth, on the plane and under a rule that has [`objects`](Self::objects).
     ///
     /// There is none if parts of the machine move apart, or if it makes one ever longer object, such as a wick.
@@ -146,7 +154,7 @@ impl Identity {
     }
 
     /// After how many generations the [`objects`](Self::objects) lie where, if that was
-    /// [asked for](crate::World::identify_places). That is at the lifespan, if they were all there by then.
+    /// [asked for](crate::World::identify_places). That is at the lifespan.
     pub fn places(&self) -> Option<(u64, &[Place])> {
         self.places.as_ref().map(|places| (places.age, &places.list[..]))
     }

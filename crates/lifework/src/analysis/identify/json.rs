@@ -41,6 +41,7 @@ impl Identity {
             "cycle": self.cycle().map(cycle),
             "mechanism": self.mechanism().map(mechanism),
             "growth_order": self.growth_order().map(|order| order.to_string()),
+            "steady_until": self.steady_until().map(number),
         });
         if self.has_asked_for_places {
             let place = |place: &Place| json!({"apgcode": place.apgcode(), "x": number(place.corner().0), "y": number(place.corner().1)});

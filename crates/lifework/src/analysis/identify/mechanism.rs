@@ -1,16 +1,15 @@
 //! What makes a pattern grow linearly: a gun, a puffer or a rake.
 //!
-//! Each generation is parted into *finished objects*, which are periodic alone and still on their course well
-//! after, and the rest, which is the *machine* with the debris that it is still making. The period is the least
-//! after which the machine is the same, and what it emits is the gain in finished objects.
+//! Each generation is [parted](Debris) into finished objects and the machine. The period is the least after which
+//! the machine is the same, and what it emits is the gain in finished objects.
 
 use std::collections::BTreeMap;
 
-use super::shape_of;
-use crate::analysis::objects::{Catalogue, Envelope, Motion, Orbit, Point, Shape};
-use crate::pattern::{Cells, CellsBuilder, Combination};
+use super::{Cut, Debris};
+use crate::analysis::objects::{Catalogue, Motion, Point};
+use crate::pattern::{Cells, Combination};
 use crate::platform::Reporter;
-use crate::{Edges, Integer, ObjectCount, Rect, Result, World};
+use crate::{Edges, ObjectCount, Rect, Result, World};
 
 /// A finished object is still on its course after this many generations, or the growth's period if that is more.
 const SHORTEST_WAIT: u64 = 256;
@@ -19,21 +18,11 @@ const MOST_GROWTH_PERIODS: u64 = 12;
 /// Every cell this near the machine's box has to repeat with it.
 const MARGIN: i64 = 8;
 
-/// One way to cut cells into groups: by gaps of `reach` cells in their envelope over some `generations`.
-#[derive(Clone, Copy)]
-struct Cut {
-    generations: u64,
-    reach: i64,
-}
-
-/// A slow oscillator needs its whole envelope, and a tight stream of ships parts only in a short one. So what
-/// each cut leaves goes on to the next. The second list is slower, and is for ships such as Corderships.
-const CUTS: [&[Cut]; 2] = {
-    const USUAL: Cut = Cut { generations: 32, reach: 2 };
-    const SHORT: Cut = Cut { generations: 4, reach: 2 };
-    const TOUCHING: Cut = Cut { generations: 0, reach: 1 };
-    [&[USUAL, SHORT, TOUCHING], &[USUAL, Cut { generations: 192, reach: 2 }, SHORT, TOUCHING]]
-};
+/// The second list is slower, and is for ships such as Corderships.
+const CUTS: [&[Cut]; 2] = [
+    &[Cut::USUAL, Cut::SHORT, Cut::TOUCHING],
+    &[Cut::USUAL, Cut { generations: 192, reach: 2 }, Cut::SHORT, Cut::TOUCHING],
+];
 
 /// What a [`Mechanism`] is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -205,41 +194,12 @@ impl Decomposer<'_, '_> {
 
     /// Nothing, if the world is too large to take apart.
     fn decompose(&mut self, world: &World) -> Result<Option<Decomposition>> {
-        let (Some(bounds), Some(mut rest)) = (world.bounds(), shape_of(world, self.cuts[0].generations)?)
+        let Some(debris) = Debris::of(world, self.cuts, self.wait, self.catalogue.dynamics(), self.reporter)?
         else {
             return Ok(None);
         };
-        let (future, dynamics) =
-            (self.advanced(world, self.wait)?.try_clone()?, self.catalogue.dynamics().clone());
-        let place = |cell: Point| -> (Integer, Integer) { (bounds.x() + cell.x, bounds.y() + cell.y) };
-        let mut finished = Vec::new();
-        for &Cut { generations, reach } in self.cuts {
-            let envelope = Envelope::on_plane(rest.clone(), &dynamics, generations, self.reporter);
-            let Some(groups) = envelope.and_then(|envelope| envelope.groups(reach, Some, self.reporter))
-            else {
-                continue;
-            };
-            let mut left = Vec::new();
-            for group in groups {
-                let orbit = Orbit::find(
-                    group.clone(),
-                    &dynamics,
-                    generations.max(self.cuts[0].generations),
-                    self.reporter,
-                );
-                match orbit
-                    .filter(|orbit| orbit.cells_at(self.wait).map(place).all(|(x, y)| future.get(x, y)))
-                {
-                    Some(orbit) => finished.push(orbit),
-                    None => left.extend_from_slice(group.cells()),
-                }
-            }
-            rest = Shape::from_iter(left);
-        }
-        let mut machine = CellsBuilder::new(world.memory());
-        rest.cells().iter().map(|&cell| place(cell)).try_for_each(|(x, y)| machine.add_word(&x, &y, 1))?;
-        let objects = self.catalogue.count(&finished, self.reporter)?;
+        let objects = self.catalogue.count(&debris.finished, self.reporter)?;
         let objects = objects.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect();
-        Ok(Some(Decomposition { machine: machine.finish()?, objects }))
+        Ok(Some(Decomposition { machine: debris.placed(debris.machine.cells(), world)?, objects }))
     }
 }

@@ -2,9 +2,12 @@
 
 mod conclusion;
 mod cycle;
+mod debris;
+mod growth;
 mod identity;
 mod inventory;
 mod json;
+mod lifespan;
 mod mechanism;
 mod parts;
 mod places;
@@ -13,10 +16,14 @@ mod search;
 mod trend;
 
 #[cfg(test)]
+mod future_tests;
+#[cfg(test)]
 mod tests;
 
 use conclusion::Detail;
 pub use cycle::Cycle;
+pub(super) use debris::{Cut, Debris};
+pub(super) use growth::Growth;
 pub use identity::{Fate, GrowthOrder, Identity};
 pub(super) use inventory::{clusters, shape_of};
 pub use mechanism::{Mechanism, MechanismKind};

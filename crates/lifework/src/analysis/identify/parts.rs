@@ -3,12 +3,9 @@
 //! As under two states, each cluster is run alone until it recurs, and their moving boxes are shown never to
 //! meet. Here a cluster is run in an engine, as a world of its own.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use crate::analysis::objects::{Course, Motion, Partition, Point, total_populations};
+use crate::analysis::objects::{Ash, Course, Motion, Point, Shape, clusters_by_mesh, total_populations};
 use crate::engine::Task;
-use crate::pattern::CellsBuilder;
+use crate::pattern::{Cells, CellsBuilder};
 use crate::platform::Reporter;
 use crate::{Engine, Integer, Rect, Result, World};
 
@@ -23,14 +20,54 @@ const MESHES: [i64; 3] = [2, 6, 24];
 
 type Cluster = Vec<(Point, u8)>;
 
-struct Part {
-    cells: Cluster,
-    course: Course,
-    populations: Vec<u64>,
+/// A cluster that recurs alone.
+pub(crate) struct Part {
+    /// One period, which is never empty.
+    phases: Vec<Cluster>,
+    displacement: Point,
+    pub course: Course,
 }
 
-/// One period of the population, if the world is periodic parts that move apart and can never meet.
-pub(super) fn prove_ash(world: &World, longest: u64, reporter: &mut Reporter) -> Result<Option<Vec<u64>>> {
+/// The parts of a world, which stay out of each other's reach for ever.
+pub(crate) struct Parts {
+    /// The place from which their cells are counted.
+    pub origin: (Integer, Integer),
+    pub list: Vec<Part>,
+}
+
+impl Part {
+    /// The cells and their states some generations before the first phase, had it always been alone.
+    pub fn cells_before(&self, generations: u64) -> impl Iterator<Item = (Point, u8)> {
+        let period = self.phases.len() as u64;
+        let periods = generations.div_ceil(period);
+        let back = self.displacement.times(periods as i64);
+        let phase = &self.phases[(periods * period - generations) as usize];
+        phase.iter().map(move |&(cell, state)| (cell - back, state))
+    }
+}
+
+impl Parts {
+    /// The clusters of two-state ash, which was proved from the [shape](super::shape_of) of `world`.
+    pub fn of(ash: &Ash, world: &World) -> Self {
+        let cluster = |phase: &Shape| phase.cells().iter().map(|&cell| (cell, 1)).collect();
+        let list = ash.orbits.iter().map(|orbit| Part {
+            phases: orbit.phases.iter().map(cluster).collect(),
+            displacement: orbit.displacement,
+            course: Course::of(orbit),
+        });
+        let origin = world.bounds().map(|bounds| (bounds.x().clone(), bounds.y().clone()));
+        Self { origin: origin.unwrap_or_default(), list: list.collect() }
+    }
+
+    /// One least period of the population, from the first phase, unless that is too long.
+    pub fn populations(&self) -> Option<Vec<u64>> {
+        let cycle = |part: &Part| part.phases.iter().map(|phase| phase.len() as u64).collect();
+        total_populations(self.list.iter().map(cycle))
+    }
+}
+
+/// The parts of a world, if they are periodic, move apart and can never meet.
+pub(super) fn prove_ash(world: &World, longest: u64, reporter: &mut Reporter) -> Result<Option<Parts>> {
     let is_small =
         |bounds: &Rect| world.population() <= MOST_CELLS && *bounds.width().max(bounds.height()) <= WIDEST;
     let Some(bounds) = world.bounds().filter(is_small).filter(|_| !world.rule().has_birth_on_zero()) else {
@@ -41,44 +78,32 @@ pub(super) fn prove_ash(world: &World, longest: u64, reporter: &mut Reporter) ->
         "telling the cells apart",
     )?;
     // An even move keeps the triangles of a triangular grid as they are.
-    let (left, top, mut cells) = (&(bounds.x() >> 1) << 1, &(bounds.y() >> 1) << 1, Cluster::new());
-    world.cells()?.try_for_each_state_run(|x, y, length, state| {
-        let (x, y) = (x - &left).to_i64().zip((y - &top).to_i64()).expect("the pattern is narrow");
-        cells.extend((x..x + length as i64).map(|x| (Point::new(x, y), state)));
-        Result::<()>::Ok(())
-    })?;
+    let origin = (&(bounds.x() >> 1) << 1, &(bounds.y() >> 1) << 1);
+    let cells = cluster_of(&world.cells()?.translated(&-&origin.0, &-&origin.1))?;
     let task = Task {
         settings: world.task().settings.clone().engine(Engine::Tiled).threads(1),
         ..world.task().clone()
     };
     for mesh in MESHES {
-        if let Some(parts) =
-            separate(clusters(&cells, mesh * task.rule.range() as i64), &task, longest, reporter)?
-        {
+        let clusters = clusters_by_mesh(&cells, |&(cell, _)| cell, mesh * task.rule.range() as i64);
+        if let Some(list) = separate(clusters, &task, longest, reporter)? {
             // What moves as one recurs as a whole, and is found in that way.
-            let spreads = parts.iter().any(|part| part.course.velocity != parts[0].course.velocity);
-            return Ok(spreads
-                .then(|| total_populations(parts.into_iter().map(|part| part.populations)))
-                .flatten());
+            let spreads = list.iter().any(|part| part.course.velocity != list[0].course.velocity);
+            return Ok(spreads.then_some(Parts { origin, list }));
         }
     }
     Ok(None)
 }
 
-/// Joins the cells whose squares of a mesh touch.
-fn clusters(cells: &Cluster, side: i64) -> Vec<Cluster> {
-    let mut squares = IndexMap::<(i64, i64), Cluster, FxBuildHasher>::default();
-    cells.iter().for_each(|&cell| squares.entry((cell.0.x / side, cell.0.y / side)).or_default().push(cell));
-    let mut joined = Partition::new(squares.len());
-    for (index, &(x, y)) in squares.keys().enumerate() {
-        for other in [(x + 1, y), (x - 1, y + 1), (x, y + 1), (x + 1, y + 1)]
-            .iter()
-            .filter_map(|place| squares.get_index_of(place))
-        {
-            joined.join(index, other);
-        }
-    }
-    joined.group(squares.into_values()).iter().map(|squares| squares.concat()).collect()
+/// Lists cells that are few, and near (0, 0).
+fn cluster_of(cells: &Cells) -> Result<Cluster> {
+    let mut cluster = Cluster::new();
+    cells.try_for_each_state_run(|x, y, length, state| {
+        let (x, y) = x.to_i64().zip(y.to_i64()).expect("the pattern is narrow");
+        cluster.extend((x..x + length as i64).map(|x| (Point::new(x, y), state)));
+        Result::<()>::Ok(())
+    })?;
+    Ok(cluster)
 }
 
 /// Parts that stay out of each other's reach. Those that do not, but have one velocity, are made one.
@@ -100,7 +125,9 @@ fn separate(
         }
         match near.is_empty() {
             true => parts.push(part),
-            false => pending.push(near.into_iter().chain([part]).flat_map(|part| part.cells).collect()),
+            false => pending.push(
+                near.into_iter().chain([part]).flat_map(|mut part| part.phases.swap_remove(0)).collect(),
+            ),
         }
     }
     Ok(Some(parts))
@@ -113,13 +140,13 @@ fn run_alone(cells: Cluster, task: &Task, longest: u64, reporter: &mut Reporter)
         builder.add_run(&place.x.into(), &place.y.into(), &1.into(), *state)
     })?;
     let start = builder.finish()?;
-    let (mut world, mut boxes, mut populations) =
-        (World::from_cells(start.clone(), task.clone()), Vec::<[Point; 2]>::new(), Vec::new());
+    let (mut world, mut boxes) = (World::from_cells(start.clone(), task.clone()), Vec::<[Point; 2]>::new());
+    let first_population = world.population();
     for period in 0..=longest {
         let (Some(bounds), Some(population)) = (world.bounds(), world.population().to_u64()) else { break };
         let point = |x: &Integer, y: &Integer| Point::new(x.to_i64().unwrap_or(0), y.to_i64().unwrap_or(0));
         let corners = [point(bounds.x(), bounds.y()), point(&(bounds.right() - 1), &(bounds.bottom() - 1))];
-        if let Some(&[first, _]) = boxes.first().filter(|_| population == populations[0]) {
+        if let Some(&[first, _]) = boxes.first().filter(|_| first_population == population) {
             let moved: Point = corners[0] - first;
             let back = world.cells()?.translated(&(-moved.x).into(), &(-moved.y).into());
             if task.rule.allows_move(moved.x, moved.y)
@@ -134,7 +161,8 @@ fn run_alone(cells: Cluster, task: &Task, longest: u64, reporter: &mut Reporter)
                     .reduce(Course::union)
                     .expect("there is a phase")
                     .widened(task.rule.range() as i64 - 1);
-                return Ok(Some(Part { cells, course, populations }));
+                let phases = phases(World::from_cells(start, task.clone()), period, reporter)?;
+                return Ok(Some(Part { phases, displacement: moved, course }));
             }
         }
         // A piece of something larger may explode when it is alone.
@@ -142,8 +170,17 @@ fn run_alone(cells: Cluster, task: &Task, longest: u64, reporter: &mut Reporter)
             break;
         }
         boxes.push(corners);
-        populations.push(population);
         reporter.advance(&mut world, 1)?;
     }
     Ok(None)
+}
+
+/// Only a cluster that is known to recur is worth listing in each generation.
+fn phases(mut world: World, period: u64, reporter: &mut Reporter) -> Result<Vec<Cluster>> {
+    let mut phases = vec![cluster_of(world.cells()?)?];
+    for _ in 1..period {
+        reporter.advance(&mut world, 1)?;
+        phases.push(cluster_of(world.cells()?)?);
+    }
+    Ok(phases)
 }

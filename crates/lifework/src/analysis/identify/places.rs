@@ -1,6 +1,6 @@
 //! Where each object lies.
 
-use crate::analysis::objects::{Catalogue, Orbit, Point, Shape, common_name};
+use crate::analysis::objects::{Catalogue, Orbit, Point, common_name};
 use crate::platform::Reporter;
 use crate::{Edges, Integer, Result, World};
 
@@ -39,24 +39,20 @@ pub(super) struct Places {
 impl Places {
     /// The `orbits` start from the [shape](super::shape_of) of `world`, which has this `age`.
     ///
-    /// They are taken back to an `earlier` world and age, if they were all there by then.
+    /// They are taken back to the `lifespan`, when they were first all there.
     pub fn of(
         orbits: &[Orbit],
         (world, age): (&World, u64),
-        (earlier, earlier_age): (&World, u64),
+        lifespan: u64,
         catalogue: &mut Catalogue,
         reporter: &mut Reporter,
     ) -> Result<Self> {
         let corner = world.bounds().filter(|_| world.grid().edges() == Edges::None);
         let (left, top) = corner.map(|bounds| (bounds.x().clone(), bounds.y().clone())).unwrap_or_default();
-        let rewound = Vec::from_iter(orbits.iter().map(|orbit| orbit.rewound(age - earlier_age)));
-        let cells = Shape::from_iter(rewound.iter().flat_map(|orbit| orbit.cells_at(0)));
-        let were_there = earlier.population() == cells.population()
-            && cells.population() == rewound.iter().map(|orbit| orbit.phases[0].population()).sum::<u64>()
-            && cells.cells().iter().all(|cell| earlier.get(&left + cell.x, &top + cell.y));
-        let (orbits, age) = if were_there { (&rewound[..], earlier_age) } else { (orbits, age) };
         let mut found = Vec::new();
-        orbits.iter().try_for_each(|orbit| catalogue.locate(orbit, &mut found, reporter));
+        orbits
+            .iter()
+            .try_for_each(|orbit| catalogue.locate(&orbit.rewound(age - lifespan), &mut found, reporter));
         reporter.check()?;
         let place = |(apgcode, corner): (String, Point)| {
             let (x, y) = (&left + corner.x, &top + corner.y);
@@ -65,6 +61,6 @@ impl Places {
         };
         let mut list = Vec::from_iter(found.into_iter().map(place));
         list.sort_by(|one, other| (&one.y, &one.x).cmp(&(&other.y, &other.x)));
-        Ok(Self { age, list })
+        Ok(Self { age: lifespan, list })
     }
 }

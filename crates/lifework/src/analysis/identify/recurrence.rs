@@ -88,8 +88,10 @@ impl CycleDetector {
         Ok(Self { first: Sample::new(start, 0)?, recent: [None, None] })
     }
 
-    pub fn start(&self) -> &World {
-        &self.first.world
+    /// The latest sample that is no older than `age`, with its own.
+    pub fn sample_before(&self, age: u64) -> (&World, u64) {
+        let sample = self.recent.iter().flatten().find(|sample| sample.age <= age).unwrap_or(&self.first);
+        (&sample.world, sample.age)
     }
 
     /// Looks at the next generation. If it has been seen before, gives the motion and that earlier age.

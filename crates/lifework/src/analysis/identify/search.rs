@@ -1,16 +1,14 @@
 //! Running a world a generation at a time until its end is plain.
 
+use super::growth::{Finding, Growth};
+use super::parts::{self, Parts};
 use super::recurrence::CycleDetector;
-use super::trend::{Trend, difference, is_sawtooth, vanishing_period};
-use super::{parts, shape_of};
+use super::shape_of;
+use super::trend::{Trend, is_sawtooth};
 use crate::analysis::objects::{Ash, Dynamics, Motion};
 use crate::platform::Reporter;
-use crate::{Edges, Result, World};
+use crate::{Edges, Integer, Result, World};
 
-/// Growth has to hold for this many periods, this many generations, and half of all so far.
-const GROWTH_PERIODS: u64 = 16;
-const QUADRATIC_PERIODS: u64 = 8;
-const GROWTH_GENERATIONS: u64 = 1024;
 /// A proof of ash is tried once the population has repeated for this long.
 const STEADY_PERIODS: u64 = 3;
 const STEADY_GENERATIONS: u64 = 32;
@@ -37,20 +35,18 @@ pub(crate) enum End {
         age: u64,
         ash: Option<Ash>,
     },
-    /// With one period of its populations, from the search's present age.
+    /// Two-state ash, with one period of its populations from the search's present age.
     Ash {
-        ash: Option<Ash>,
+        ash: Ash,
         populations: Vec<u64>,
     },
-    Grows {
-        period: u64,
-        gain: u64,
-        periods: u64,
+    /// The same under any other rule.
+    Parts {
+        parts: Parts,
+        populations: Vec<u64>,
     },
-    /// The gain in a period has long risen by the same amount.
-    GrowsQuadratically {
-        period: u64,
-    },
+    /// The growth lasts past any meeting of the pattern's parts.
+    Grows(Growth),
     Unknown,
 }
 
@@ -60,10 +56,12 @@ pub(crate) struct Search {
     pub age: u64,
     /// On an infinite grid, one for each age.
     pub populations: Vec<u64>,
+    /// If the population is growing steadily, the latest age at which it is known still to do so.
+    pub steady_until: Option<Integer>,
+    /// Before this age, a look ahead would find no more than the last one did.
+    next_look: Integer,
     detector: CycleDetector,
     limits: Limits,
-    /// About how long a glider would take to cross the pattern as it was at the start.
-    crossing_time: u64,
 }
 
 impl Search {
@@ -71,10 +69,9 @@ impl Search {
         if let Some(chance) = start.chance() {
             return Err(chance.refusal("a repeat does not show that a world has settled"));
         }
-        let side = start.bounds().and_then(|bounds| bounds.width().max(bounds.height()).to_u64());
-        let crossing_time = side.unwrap_or(u64::MAX).saturating_mul(4);
         let (world, detector) = (start.try_clone()?, CycleDetector::new(start)?);
-        Ok(Self { world, age: 0, populations: Vec::new(), detector, limits, crossing_time })
+        let (populations, steady_until, next_look) = Default::default();
+        Ok(Self { world, age: 0, populations, steady_until, next_look, detector, limits })
     }
 
     pub fn run(&mut self, reporter: &mut Reporter) -> Result<End> {
@@ -108,6 +105,16 @@ impl Search {
         }
     }
 
+    /// Whether the population is known to grow steadily up to the limit, which spares stepping there.
+    fn outgrows_limit(&self) -> bool {
+        self.steady_until.as_ref().is_some_and(|age| *age >= self.limits.generations)
+    }
+
+    /// How many generations a search without an end has ruled one out for.
+    pub fn examined(&self) -> u64 {
+        if self.outgrows_limit() { self.limits.generations } else { self.age }
+    }
+
     /// The lifespan of a world that [recurs](End::Recurs), and the world then.
     pub fn first_recurring(&self, motion: Motion, age: u64, reporter: &mut Reporter) -> Result<(u64, World)> {
         self.detector.first_recurring(motion.period, age, reporter)
@@ -115,8 +122,9 @@ impl Search {
 
     /// The world at an earlier age.
     pub fn world_at(&self, age: u64, reporter: &mut Reporter) -> Result<World> {
-        let mut world = self.detector.start().try_clone()?;
-        reporter.advance(&mut world, age).map(|()| world)
+        let (sample, then) = self.detector.sample_before(age);
+        let mut world = sample.try_clone()?;
+        reporter.advance(&mut world, age - then).map(|()| world)
     }
 
     /// Records the population, on an infinite grid.
@@ -134,17 +142,11 @@ impl Search {
     }
 
     /// Sees whether the populations so far point to growth or to ash.
-    fn review(&self, is_last: bool, reporter: &mut Reporter) -> Result<Option<End>> {
-        if let Some(Trend { period, gain, length }) = Trend::of(&self.populations, GROWTH_PERIODS)
-            && gain > 0
-            && length >= GROWTH_GENERATIONS.max(self.age / 2)
-            && (is_last || length >= self.crossing_time)
-        {
-            return Ok(Some(End::Grows { period, gain: gain as u64, periods: length / period }));
+    fn review(&mut self, is_last: bool, reporter: &mut Reporter) -> Result<Option<End>> {
+        if let Some(growth) = Growth::of(&self.populations) {
+            return self.follow(growth, reporter);
         }
-        if let Some(end) = self.uneven_growth(is_last) {
-            return Ok(Some(end));
-        }
+        self.steady_until = None;
         match Trend::of(&self.populations, STEADY_PERIODS) {
             Some(Trend { period, gain: 0, length }) if is_last || length >= STEADY_GENERATIONS => {
                 self.prove_ash(period, reporter)
@@ -153,21 +155,19 @@ impl Search {
         }
     }
 
-    /// Growth whose gain differs from phase to phase, as with a stream of lightweight spaceships, or keeps rising.
-    fn uneven_growth(&self, is_last: bool) -> Option<End> {
-        let length = GROWTH_GENERATIONS.max(self.age / 2).max(if is_last { 0 } else { self.crossing_time });
-        let (populations, span) = (&self.populations, usize::try_from(length).ok()?);
-        let gains = |period: usize, order: usize| {
-            (populations.len() - period..populations.len())
-                .map(move |age| difference(populations, age, period, order))
-        };
-        if let Some(period) = vanishing_period(populations, 2, GROWTH_PERIODS as usize, span) {
-            let (least, most) = (gains(period, 1).min()?, gains(period, 1).max()?);
-            let (period, periods) = (period as u64, (length / period as u64).max(GROWTH_PERIODS));
-            return (0 < least && least < most).then_some(End::Grows { period, gain: least as u64, periods });
+    /// Sees whether some growth lasts. If something is on its way to change it, the search goes on to that.
+    fn follow(&mut self, growth: Growth, reporter: &mut Reporter) -> Result<Option<End>> {
+        self.steady_until = self.steady_until.take().max(Some(self.age.into()));
+        if self.next_look <= self.age {
+            let outlook = growth.look_ahead(&self.world, &self.populations, reporter)?;
+            self.steady_until = Some(outlook.steady_until);
+            self.next_look = match outlook.finding {
+                Finding::Lasts => return Ok(Some(End::Grows(growth))),
+                Finding::ChangedBy(age) => age,
+                Finding::Undecided => Integer::from(self.age) * 2,
+            };
         }
-        let period = vanishing_period(populations, 3, QUADRATIC_PERIODS as usize, span)?;
-        (gains(period, 2).min()? > 0).then_some(End::GrowsQuadratically { period: period as u64 })
+        Ok(self.outgrows_limit().then_some(End::Unknown))
     }
 
     fn prove_ash(&self, population_period: u64, reporter: &mut Reporter) -> Result<Option<End>> {
@@ -177,8 +177,8 @@ impl Search {
         // An object can come back turned, or trade cells with another, so its period may be longer.
         let longest = (4 * population_period).max(24).max(self.age / 1024);
         if !self.world.rule().is_two_state_3x3() {
-            let populations = parts::prove_ash(&self.world, longest, reporter)?;
-            return Ok(populations.map(|populations| End::Ash { ash: None, populations }));
+            let parts = parts::prove_ash(&self.world, longest, reporter)?;
+            return Ok(parts.and_then(|parts| Some(End::Parts { populations: parts.populations()?, parts })));
         }
         let dynamics = Dynamics::new(self.world.rule(), self.world.generation().bit(0));
         let shape = shape_of(&self.world, longest)?;
@@ -191,7 +191,7 @@ impl Search {
                 age: self.age,
                 ash: Some(ash),
             }),
-            false => ash.populations().map(|populations| End::Ash { ash: Some(ash), populations }),
+            false => ash.populations().map(|populations| End::Ash { ash, populations }),
         })
     }
 

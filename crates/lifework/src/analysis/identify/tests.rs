@@ -39,7 +39,7 @@ proptest! {
         }
     }
 
-    /// From the lifespan on, and not before, the population repeats with the period.
+    /// From the lifespan on, the population repeats with the period, and but for ash so do the cells, and not before.
     #[test]
     fn on_the_plane_the_future_bears_it_out(rule in any_tame_rule(), seed: u64) {
         let mut world = Loader::default().edges(Edges::None).random(8, 8, 0.5, seed).unwrap();
@@ -59,7 +59,7 @@ proptest! {
             before == state(&later)
         };
         prop_assert!([0, 1, 2, 3, 5000].into_iter().all(|later| recurs(lifespan + later)), "{identity:?}");
-        prop_assert!(lifespan == 0 || !recurs(lifespan - 1), "{identity:?}");
+        prop_assert!(lifespan == 0 || identity.fate() == Fate::Ash || !recurs(lifespan - 1), "{identity:?}");
     }
 }
 

@@ -28,7 +28,7 @@ impl Ash {
         for cluster in clusters {
             let orbit = find(cluster)?;
             let course = Course::of(&orbit);
-            fleets.entry(course.velocity.map(f64::to_bits)).or_default().push((course, orbit));
+            fleets.entry(course.fleet()).or_default().push((course, orbit));
         }
         let fleets = fleets.into_values().map(|fleet| join_neighbours(fleet, &mut find));
         let fleets: Vec<_> = fleets.collect::<Option<_>>()?;

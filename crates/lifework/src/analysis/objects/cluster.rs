@@ -1,8 +1,9 @@
 //! Groups of cells that keep out of each other's reach for a while.
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Dynamics, MOST_WORK, Point, Shape};
+use super::{Dynamics, MOST_WORK, Partition, Point, Shape};
 use crate::platform::Reporter;
 
 /// Cells this far apart along both axes, or nearer, have a neighbour in common.
@@ -78,4 +79,22 @@ impl Envelope {
         }
         Some(clusters)
     }
+}
+
+/// Joins the cells whose squares of a mesh touch. No `place` of a cell is negative.
+pub(crate) fn clusters_by_mesh<T: Copy>(cells: &[T], place: impl Fn(&T) -> Point, side: i64) -> Vec<Vec<T>> {
+    let mut squares = IndexMap::<(i64, i64), Vec<T>, FxBuildHasher>::default();
+    for cell in cells {
+        squares.entry((place(cell).x / side, place(cell).y / side)).or_default().push(*cell);
+    }
+    let mut joined = Partition::new(squares.len());
+    for (index, &(x, y)) in squares.keys().enumerate() {
+        for other in [(x + 1, y), (x - 1, y + 1), (x, y + 1), (x + 1, y + 1)]
+            .iter()
+            .filter_map(|place| squares.get_index_of(place))
+        {
+            joined.join(index, other);
+        }
+    }
+    joined.group(squares.into_values()).iter().map(|squares| squares.concat()).collect()
 }

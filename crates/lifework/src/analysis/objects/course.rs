@@ -1,5 +1,7 @@
 //! Whether two periodic patterns can ever come within reach of each other.
 
+use std::ops::RangeInclusive;
+
 use super::cluster::REACH;
 use super::{Orbit, Point};
 
@@ -28,6 +30,11 @@ impl Course {
         let phases = (0..).zip(&orbit.phases);
         let boxes = phases.map(|(generation, phase)| Self::through(phase.corners(), generation, velocity));
         boxes.reduce(Self::union).expect("an orbit has a phase")
+    }
+
+    /// A key that is the same for all that have one velocity.
+    pub fn fleet(&self) -> [u64; 2] {
+        self.velocity.map(f64::to_bits)
     }
 
     /// The box around two that have the same velocity.
@@ -64,7 +71,7 @@ impl Course {
     }
 
     /// The bands of rows that it starts in, or reaches down into.
-    pub fn bands(&self) -> std::ops::RangeInclusive<i64> {
+    pub fn bands(&self) -> RangeInclusive<i64> {
         const BAND_HEIGHT: f64 = 64.0;
         (self.low[1] / BAND_HEIGHT).floor() as i64..=((self.high[1] + CLEARANCE) / BAND_HEIGHT).floor() as i64
     }
@@ -76,7 +83,12 @@ impl Course {
 
     /// Whether the boxes are within reach at `generation`, or ever after.
     pub fn may_meet(&self, other: &Self, generation: u64) -> bool {
-        let (mut from, mut until) = (generation as f64, f64::INFINITY);
+        self.may_meet_during(other, generation as f64..=f64::INFINITY)
+    }
+
+    /// Whether the boxes are within reach at any of some `generations`.
+    pub fn may_meet_during(&self, other: &Self, generations: RangeInclusive<f64>) -> bool {
+        let (mut from, mut until) = generations.into_inner();
         for axis in [0, 1] {
             // They are within reach while this box's gain on the other is between these.
             let least = other.low[axis] - self.high[axis] - CLEARANCE;

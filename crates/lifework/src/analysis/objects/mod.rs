@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 pub(super) use apgcode::apgcode_of_whole;
 pub(super) use ash::{Ash, total_populations};
 pub(super) use catalogue::{Catalogue, Contents};
-pub(super) use cluster::Envelope;
+pub(super) use cluster::{Envelope, clusters_by_mesh};
 pub(super) use course::Course;
 pub(super) use names::common_name;
 pub(super) use orbit::{Dynamics, MOST_WORK, Motion, Orbit};

@@ -62,6 +62,8 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("xq4_27deee6", "heavyweight spaceship"),
     ("xq7_3nw17862z6952", "loafer"),
     ("xq10_o5995ozes88sezw33", "copperhead"),
+    ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "block-laying switch engine"),
+    ("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326", "glider-producing switch engine"),
 ];
 
 pub(crate) fn common_name(apgcode: &str) -> Option<&'static str> {
