@@ -25,10 +25,18 @@ pub fn census(
         Census::with_symmetry(rule.parse().or_raise()?, symmetry.parse().or_raise()?).or_raise()?,
         options::settings(&settings)?,
     );
-    watched(py, |signals| {
+    let outcome = watched(py, |signals| {
         census.search_with(seed, numbers[0].0..numbers[1].0, &settings, |_| signals.go_on())
-    })?;
-    Ok(census.to_json())
+    });
+    json_after(py, outcome, &census)
+}
+
+/// An exception that has stopped a census carries the JSON of what is counted, as its attribute `census`.
+fn json_after<T>(py: Python, outcome: PyResult<T>, census: &Census) -> PyResult<String> {
+    if let Err(stop) = &outcome {
+        stop.value(py).setattr("census", census.to_json())?;
+    }
+    outcome.map(|_| census.to_json())
 }
 
 /// Without a `rule`, the patterns have to agree on one.
@@ -52,8 +60,10 @@ pub fn census_of_patterns(
         }
     };
     let mut census = Census::of_patterns(rule).or_raise()?;
-    watched(py, |signals| census.search_patterns(&patterns, &settings, Duration::MAX, |_| signals.go_on()))?;
-    Ok(census.to_json())
+    let outcome = watched(py, |signals| {
+        census.search_patterns(&patterns, &settings, Duration::MAX, |_| signals.go_on())
+    });
+    json_after(py, outcome, &census)
 }
 
 /// The JSON of the sum, and the common names of its objects.

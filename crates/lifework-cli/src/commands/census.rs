@@ -104,16 +104,14 @@ impl CensusCommand {
         self.from.iter().try_for_each(|path| self.checkpoint.check(Some(path), None))?;
         let _lock = self.checkpoint.lock()?;
         let (style, mut out) = self.report.open()?;
-        let census = if self.merge.is_empty() { self.search(rule)? } else { merge(&self.merge)? };
-        match style {
-            Style::Json => writeln!(out, "{}", census.to_json())?,
-            Style::Csv => write_csv(&census, &mut out)?,
-            Style::Text => describe(&census, &mut out)?,
-        }
+        let census =
+            if self.merge.is_empty() { self.search(rule, style, &mut out)? } else { merge(&self.merge)? };
+        write(&census, style, &mut out)?;
         out.finish()
     }
 
-    fn search(&self, rule: Rule) -> Result<Census> {
+    /// If it is stopped, the counts so far are kept in the checkpoint, or else [in another way](Self::keep).
+    fn search(&self, rule: Rule, style: Style, out: &mut Sink) -> Result<Census> {
         let Some(end) = self.first.checked_add(self.soups) else {
             bail!(WrongCall::new("soups are numbered below 2^64; lower --first or --soups"));
         };
@@ -133,7 +131,7 @@ impl CensusCommand {
         let seed = seed.unwrap_or_else(|| seed_or_fresh(None).to_string());
         // A place that cannot be written fails now, and not after the work.
         file.map(|path| Sink::open(Some(path))).transpose()?;
-        let _unsaved = file.map(|_| interrupt::postpone_exit());
+        let _unsaved = interrupt::postpone_exit();
         let (mut status, counts) = (Status::new(), census.soups()..numbers.end - numbers.start);
         let interval = file.map_or(Duration::MAX, |_| self.checkpoint.interval().unwrap_or(USUAL_INTERVAL));
         loop {
@@ -143,15 +141,38 @@ impl CensusCommand {
                 true => census.search_for(&seed, numbers.clone(), &settings, interval, report),
                 false => census.search_patterns(&patterns, &settings, interval, report),
             };
-            if let Some(Err(error)) = file.map(|path| save(&census, path)) {
+            let saved = file.map(|path| save(&census, path));
+            if let Some(Err(error)) = &saved {
                 status.hide();
                 messages::warn(format_args!("the checkpoint stays as it was: {error}"));
             }
-            if outcome? {
-                return Ok(census);
+            match outcome.map_err(Into::into).and_then(|is_done| Ok(interrupt::check().map(|()| is_done)?)) {
+                Ok(true) => return Ok(census),
+                Ok(false) => {}
+                Err(stop) if census.soups() == 0 || matches!(saved, Some(Ok(()))) => return Err(stop),
+                Err(stop) => {
+                    status.hide();
+                    return self.keep(&census, style, out).and(Err(stop));
+                }
             }
-            interrupt::check()?;
         }
+    }
+
+    /// Prints the counts of a census that was stopped. A file of `-o` would pass for the whole census, so in place
+    /// of that they go to a new file beside it, which can be resumed or merged.
+    fn keep(&self, census: &Census, style: Style, out: &mut Sink) -> Result<()> {
+        let stopped = format!("stopped after {} {}", census.soups(), nouns(census));
+        let Some(file) = self.report.file().filter(|file| file.is_file() || !file.exists()) else {
+            write(census, style, out)?;
+            out.flush()?;
+            messages::say(format_args!("{stopped}, whose counts these are"));
+            return Ok(());
+        };
+        let mut names = (1..).map(|number: u64| file.with_added_extension(format!("stopped-{number}")));
+        let path = names.find(|path| !path.exists()).expect("a folder cannot hold every number");
+        save(census, &path)?;
+        messages::say(format_args!("{stopped}; go on from there with --checkpoint {}", path.display()));
+        Ok(())
     }
 
     /// Those of `--from`, which have one rule and lie on the plane.
@@ -232,13 +253,25 @@ fn ranges(census: &Census) -> String {
     format!("{kind}{} {}", nouns(census), Vec::from_iter(census.ranges().map(range)).join(", "))
 }
 
+fn write(census: &Census, style: Style, out: &mut Sink) -> io::Result<()> {
+    match style {
+        Style::Json => writeln!(out, "{}", census.to_json()),
+        Style::Csv => write_csv(census, out),
+        Style::Text => describe(census, out),
+    }
+}
+
 fn write_csv(census: &Census, out: &mut Sink) -> io::Result<()> {
-    endless_soups(census).for_each(messages::warn);
     let mut table = Table::new(Style::Csv, &["apgcode", "name", "count", "sample_seed", "sample_soup"], out);
     for kind in census.objects() {
         let sample = census.sample(kind.apgcode());
         let (seed, number) = (sample.map(Soup::seed).into(), sample.map(Soup::number).into());
         table.row([kind.apgcode().into(), kind.name().into(), kind.count().into(), seed, number])?;
+    }
+    if let Some(first) = census.unsettled().next() {
+        let (count, seed, number) =
+            (census.unsettled().count().into(), first.seed().into(), first.number().into());
+        table.row(["".into(), "unsettled soup".into(), count, seed, number])?;
     }
     table.finish().map(drop)
 }
@@ -278,8 +311,10 @@ fn endless_soups(census: &Census) -> impl Iterator<Item = String> {
         }
         (!soups.is_empty()).then(|| format!("Soups that {what}: {}", names.join(", ")))
     };
-    let growing =
-        line(census.growing().collect(), "grow steadily, and count as they stand at generation 36,000");
+    let growing = line(
+        census.growing().collect(),
+        "grow for ever, whose objects count as they stand at generation 36,000",
+    );
     growing
         .into_iter()
         .chain(line(census.unsettled().collect(), "did not settle within the limits, and are not counted"))

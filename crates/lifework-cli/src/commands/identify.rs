@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum, ValueHint};
-use serde_json::Value;
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::infobox;
@@ -74,10 +73,6 @@ impl Identify {
             true => world.identify_places(self.generations, progress())?,
             false => world.identify_with(self.generations, progress())?,
         };
-        let mut object: Value = serde_json::from_str(&identity.to_json())?;
-        if let Some(seed) = world.seed() {
-            object["seed"] = seed.into();
-        }
         match style {
             _ if self.format == Some(Answer::Apgcode) => {
                 let refusal = || {
@@ -93,10 +88,17 @@ impl Identify {
             Style::Csv if self.places => {
                 infobox::list_places(identity.places().context(infobox::NO_PLACES)?.1, style, &mut out)?
             }
-            Style::Json => writeln!(out, "{object}")?,
+            Style::Json => writeln!(out, "{}", identity.to_json())?,
             Style::Csv => {
                 let mut table = Table::new(style, COLUMNS, &mut out);
-                table.row(COLUMNS.iter().map(|&column| object[column].clone()))?;
+                table.row([
+                    identity.fate().to_string().into(),
+                    identity.lifespan().into(),
+                    identity.period().into(),
+                    identity.population().into(),
+                    identity.speed().into(),
+                    identity.apgcode().into(),
+                ])?;
                 table.finish()?;
             }
         }

@@ -59,7 +59,7 @@ class Identity:
     fate: str
     """`dies`, `still-life`, `oscillator`, `spaceship`, `ash`, `grows` or `unknown`."""
     lifespan: int | None
-    """The generations until it is empty, first in a state that recurs, or has a periodic population."""
+    """The generations until it is empty, or every cell belongs to an object that goes on as it would alone."""
     period: int | None
     population: int | None
     """At the lifespan."""
@@ -73,7 +73,7 @@ class Identity:
     names: dict[str, str] | None
     """The common names of those objects that have one."""
     growth: int | None
-    """The cells gained each period. That they go on being gained is evidence, and no proof."""
+    """The cells gained each period."""
     generations: int
     """How many were examined."""
     name: str | None = None
@@ -81,24 +81,25 @@ class Identity:
     cycle: Cycle | None = None
     mechanism: Mechanism | None = None
     growth_order: str | None = None
-    """`linear` or `quadratic`. That too is evidence, and no proof."""
+    """`linear` or `quadratic`. If the fate is `unknown`, that is only so far."""
     places: list[Place] | None = None
     """If they were asked for."""
     places_after: int | None = None
     """After how many generations the objects lie there."""
+    steady_until: int | None = None
+    """The furthest generation at which a steadily changing population was seen still to change so."""
+    seed: int | None = None
+    """The seed of a random world."""
 
     @staticmethod
     def _from_json(fields: dict[str, Any]) -> Identity:
         cycle, mechanism, places = fields["cycle"], fields["mechanism"], fields.get("places")
-        # A number past 64 bits comes as its digits.
         converted = {
             "displacement": fields["displacement"] and tuple(fields["displacement"]),
             "growth": fields["growth"] and fields["growth"]["cells"],
-            "cycle": cycle
-            and Cycle(**cycle | {"width": int(cycle["width"]), "height": int(cycle["height"])}),
+            "cycle": cycle and Cycle(**cycle),
             "mechanism": mechanism
             and Mechanism(**mechanism | {"displacement": tuple(mechanism["displacement"])}),
-            "places": places
-            and [Place(place["apgcode"], int(place["x"]), int(place["y"])) for place in places],
+            "places": places and [Place(**place) for place in places],
         }
         return Identity(**fields | converted)

@@ -39,7 +39,9 @@ pub(super) fn contents(
         return Ok(vec![(QUADRATIC.into(), 1)]);
     };
     let wait = COUNTED_AT.saturating_sub(world.generation().to_u64().unwrap_or(u64::MAX));
-    if world.population() + growth.gain * (wait / growth.period) > MOST_WORK / CUTS[0].generations {
+    if world.population() + growth.gain.unsigned_abs() * (wait / growth.period)
+        > MOST_WORK / CUTS[0].generations
+    {
         return Ok(vec![(whole.apgcode, 1)]);
     }
     reporter.advance(&mut world, wait)?;

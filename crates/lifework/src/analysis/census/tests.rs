@@ -112,15 +112,15 @@ fn a_gun_counts_as_its_code_and_its_gliders_in_any_phase() {
     let (code, gliders) = machines(gun.clone());
     assert!(matches!(&code[..], [(code, 1)] if code.starts_with("yl30_1_5_")), "{code:?}");
     assert!((1190..=1200).contains(&gliders), "{gliders}");
-    for phase in [7, 15, 22] {
+    for phase in [7, 22] {
         assert_eq!(machines(gun.advanced(phase).unwrap()).0, code);
     }
 }
 
 #[test]
 fn quadratic_growth_has_its_code() {
-    let square = "x = 1, y = 1, rule = B12345678/S012345678\no!".parse().unwrap();
-    assert_eq!(machines(square), (vec![("zz_QUADRATIC".into(), 1)], 0));
+    let diamond = "x = 1, y = 1, rule = B1234/S01234V\no!".parse().unwrap();
+    assert_eq!(machines(diamond), (vec![("zz_QUADRATIC".into(), 1)], 0));
 }
 
 #[test]

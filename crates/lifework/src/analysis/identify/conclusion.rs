@@ -30,14 +30,15 @@ struct Conclusion<'a, 'b> {
 
 pub(super) fn identity(
     end: End,
-    search: &Search,
+    (start, search): (&World, &Search),
     detail: Detail,
     reporter: &mut Reporter,
 ) -> Result<Identity> {
     let catalogue = Catalogue::new(search.world.rule()).ok().filter(|_| detail > Detail::Fate);
     let identity = Identity {
-        generations: search.age,
-        steady_until: search.steady_until.clone(),
+        generations: search.skipped + search.age,
+        steady_until: search.steady_until.as_ref().map(|age| age + search.skipped),
+        seed: start.seed(),
         has_asked_for_places: detail == Detail::Places,
         ..Identity::default()
     };
@@ -58,14 +59,15 @@ pub(super) fn identity(
         End::Parts { parts, populations } => conclusion.ash(&parts, &populations)?,
         End::Grows(growth) => conclusion.grows(growth)?,
     }
-    conclusion.named()
+    conclusion.named(start)
 }
 
 impl Conclusion<'_, '_> {
     fn recurs(&mut self, motion: Motion, age: u64, ash: Option<Ash>) -> Result<()> {
         let Self { identity, search, detail, catalogue, reporter } = self;
         let (lifespan, world) = search.first_recurring(motion, age, reporter)?;
-        (identity.lifespan, identity.population) = (Some(lifespan), world.population().to_u64());
+        (identity.lifespan, identity.population) =
+            (Some(search.skipped + lifespan), world.population().to_u64());
         if is_dead(&world) {
             identity.fate = Fate::Dies;
             identity.apgcode = catalogue.as_ref().map(|_| "xs0_0".into());
@@ -99,14 +101,14 @@ impl Conclusion<'_, '_> {
         let lifespan = lifespan::of_ash(search, parts, cycle, reporter)?;
         (identity.fate, identity.period) = (Fate::Ash, Some(cycle.len() as u64));
         (identity.lifespan, identity.population) =
-            (Some(lifespan), Some(search.populations[lifespan as usize]));
+            (Some(search.skipped + lifespan), Some(search.populations[lifespan as usize]));
         Ok(())
     }
 
     fn grows(&mut self, Growth { order, period, gain, periods }: Growth) -> Result<()> {
         let Self { identity, search, catalogue, reporter, .. } = self;
         (identity.fate, identity.period, identity.growth_order) = (Fate::Grows, Some(period), Some(order));
-        identity.growth = (order == GrowthOrder::Linear).then_some((gain, periods));
+        identity.growth = (order == GrowthOrder::Linear).then_some((gain.unsigned_abs(), periods));
         if let Some(catalogue) = catalogue.as_mut().filter(|_| order == GrowthOrder::Linear) {
             identity.mechanism = if_it_fits(Mechanism::of(&search.world, period, catalogue, reporter))?;
         }
@@ -114,22 +116,22 @@ impl Conclusion<'_, '_> {
     }
 
     /// The `orbits` start `from` a world and its age.
-    fn count(&mut self, orbits: &[Orbit], from: (&World, u64)) -> Result<()> {
-        let Self { identity, detail, catalogue: Some(catalogue), reporter, .. } = self else {
+    fn count(&mut self, orbits: &[Orbit], (world, age): (&World, u64)) -> Result<()> {
+        let Self { identity, search, detail, catalogue: Some(catalogue), reporter } = self else {
             return Ok(());
         };
         identity.objects = Some(catalogue.count(orbits, reporter)?);
         if let (Detail::Places, Some(lifespan)) = (*detail, identity.lifespan) {
-            identity.places = Some(Places::of(orbits, from, lifespan, catalogue, reporter)?);
+            identity.places =
+                Some(Places::of(orbits, (world, search.skipped + age), lifespan, catalogue, reporter)?);
         }
         Ok(())
     }
 
-    fn named(self) -> Result<Identity> {
-        let Self { mut identity, search, catalogue, reporter, .. } = self;
+    fn named(self, start: &World) -> Result<Identity> {
+        let Self { mut identity, catalogue, reporter, .. } = self;
         identity.name = identity.apgcode().filter(|_| identity.lifespan == Some(0)).and_then(common_name);
-        if identity.name.is_none() && catalogue.is_some() && *search.world.rule() == Rule::default() {
-            let start = search.world_at(0, reporter)?;
+        if identity.name.is_none() && catalogue.is_some() && *start.rule() == Rule::default() {
             for classic in Classic::all() {
                 if is_congruent(start.cells()?, &Loader::default().classic(classic)?)? {
                     identity.name = Some(classic.title());

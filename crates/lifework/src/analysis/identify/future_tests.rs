@@ -164,6 +164,25 @@ fn a_gun_with_a_ship_on_its_way_is_followed_to_the_meeting() {
 }
 
 #[test]
+fn a_jump_to_a_far_meeting_keeps_count_of_the_generations() {
+    // The ship takes 10 generations for a cell, so it meets the gun in the same phase, and 1,000 gliders later.
+    let [near, far] =
+        [300, 3300].map(|y| beside_a_gun("copperhead", 10, y).identify_places(None, |_| true).unwrap());
+    assert_eq!(far.lifespan(), near.lifespan().map(|lifespan| lifespan + 30_000));
+    assert_eq!(far.population(), Some(665 + 5 * 1000));
+    let (age, places) = far.places().unwrap();
+    let ash = on_hashlife(&beside_a_gun("copperhead", 10, 3300), age);
+    let mut blocks = places.iter().filter(|place| place.name() == Some("block")).peekable();
+    assert!(blocks.peek().is_some() && blocks.all(|block| ash.get(block.corner().0, block.corner().1)));
+}
+
+#[test]
+fn a_fuse_that_burns_steadily_dies_when_it_is_burnt() {
+    let fuse = Pattern::from_coords((0..20_000).map(|cell| (cell, cell))).unwrap().identify().unwrap();
+    assert_eq!((fuse.fate(), fuse.lifespan()), (Fate::Dies, Some(10_000)));
+}
+
+#[test]
 fn a_meeting_past_the_limit_leaves_the_fate_unknown() {
     let identity = beside_a_gun("copperhead", 10, 1_000_000_000).identify().unwrap();
     assert_eq!(

@@ -8,12 +8,11 @@ use super::GrowthOrder;
 use super::trend::{Trend, difference, vanishing_period};
 use crate::engine::{self, Stepper, Task};
 use crate::platform::{Deadline, Instant, REPORT_INTERVAL, Reporter};
-use crate::{Engine, ErrorKind, Integer, Result, World};
+use crate::{Engine, ErrorKind, Integer, Result, Settings, World};
 
-/// Growth has to hold for this many periods, this many generations, and half of all so far.
+/// Growth has to hold for this many periods, and for half of all generations so far.
 const LINEAR_PERIODS: u64 = 16;
 const QUADRATIC_PERIODS: u64 = 8;
-const FEWEST_GENERATIONS: u64 = 1024;
 /// A glider's population hides its period, so the cells' period is taken to be up to this many of the population's.
 const HIDDEN_PERIODS: u64 = 64;
 /// A meeting can start a chaos that HashLife would never get through, so it may fill only this much memory, and a
@@ -21,13 +20,13 @@ const HIDDEN_PERIODS: u64 = 64;
 const LEAST_BYTES: u64 = 32 << 20;
 const CELLS_A_BYTE: u64 = 2;
 
-/// A population that has long risen in the same way each period.
+/// A population that has long risen in the same way each period, or fallen so.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Growth {
     pub order: GrowthOrder,
     pub period: u64,
     /// The least that any phase gained in the last period.
-    pub gain: u64,
+    pub gain: i64,
     /// For how many periods in a row it has been seen.
     pub periods: u64,
 }
@@ -49,18 +48,15 @@ pub(super) enum Finding {
 }
 
 impl Growth {
-    /// The growth at the end of some populations, of which there is one for each age.
-    pub(super) fn of(populations: &[u64]) -> Option<Self> {
-        let length = FEWEST_GENERATIONS.max(populations.len().checked_sub(1)? as u64 / 2);
-        if let Some(Trend { period, gain: gain @ 1.., length: held }) = Trend::of(populations, LINEAR_PERIODS)
+    /// The growth at the end of some populations, of which there is one for each age, if it has held for
+    /// at least so many `generations`.
+    pub(super) fn of(populations: &[u64], generations: u64) -> Option<Self> {
+        let length = generations.max(populations.len().checked_sub(1)? as u64 / 2);
+        if let Some(Trend { period, gain, length: held }) = Trend::of(populations, LINEAR_PERIODS)
+            && gain != 0
             && held >= length
         {
-            return Some(Self {
-                order: GrowthOrder::Linear,
-                period,
-                gain: gain as u64,
-                periods: held / period,
-            });
+            return Some(Self { order: GrowthOrder::Linear, period, gain, periods: held / period });
         }
         let least = |period: usize, order: usize| {
             let last_period = populations.len() - period..populations.len();
@@ -76,7 +72,7 @@ impl Growth {
                 (GrowthOrder::Quadratic, period, QUADRATIC_PERIODS)
             }
         };
-        let (gain, period) = (least(period, 1)? as u64, period as u64);
+        let (gain, period) = (least(period, 1)? as i64, period as u64);
         Some(Self { order, period, gain, periods: periods.max(length / period) })
     }
 
@@ -90,8 +86,8 @@ impl Growth {
     ) -> Result<Outlook> {
         let age = populations.len() as u64 - 1;
         let mut outlook = Outlook { steady_until: age.into(), finding: Finding::Undecided };
-        let settings = world.task().settings.clone().engine(Engine::HashLife).threads(1);
-        let task = Task { settings, is_odd: world.generation().bit(0), ..world.task().clone() };
+        let task =
+            Task { settings: on_hashlife(world), is_odd: world.generation().bit(0), ..world.task().clone() };
         let mut hashlife = match engine::load(world.cells()?, &task) {
             Err(error) if error.kind() == ErrorKind::Unsupported => return Ok(outlook),
             loaded => loaded?,
@@ -109,7 +105,7 @@ impl Growth {
                 break;
             }
             outlook.steady_until = &distance + age;
-            if distance >= horizon {
+            if self.gain > 0 && distance >= horizon {
                 outlook.finding = Finding::Lasts;
                 break;
             }
@@ -136,6 +132,19 @@ impl Growth {
         let [now, gain, rise] = [0, 1, 2].map(|order| difference(populations, age, period, order));
         &periods * gain + (&(&periods * (&periods + 1)) >> 1) * rise + now
     }
+}
+
+/// Advances a world over generations in which it is known to be regular, whatever its own engine is.
+pub(super) fn jump(world: &mut World, generations: u64, reporter: &mut Reporter) -> Result<()> {
+    let own = world.task().settings.clone();
+    world.set_settings(on_hashlife(world))?;
+    reporter.advance(world, generations)?;
+    world.set_settings(own)
+}
+
+/// On one thread, the memory that HashLife fills does not depend on a race.
+fn on_hashlife(world: &World) -> Settings {
+    world.task().settings.clone().engine(Engine::HashLife).threads(1)
 }
 
 /// Tells whether HashLife got that far within `most_bytes` of memory, and within the widest plane.

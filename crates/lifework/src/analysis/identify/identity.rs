@@ -83,6 +83,8 @@ pub struct Identity {
     pub(super) has_asked_for_places: bool,
     pub(super) places: Option<Places>,
     pub(super) generations: u64,
+    /// The seed of a random world.
+    pub(super) seed: Option<u64>,
 }
 
 impl Identity {
@@ -129,9 +131,9 @@ impl Identity {
         self.growth_order
     }
 
-    /// The furthest generation at which a population that was growing steadily was seen still to do so.
+    /// The furthest generation at which a population that was rising or falling steadily was seen still to do so.
     ///
-    /// If the fate is [`Fate::Unknown`], the growth changes later, or could not be followed any further.
+    /// If the fate is [`Fate::Unknown`], that changes later, or could not be followed any further.
     pub fn steady_until(&self) -> Option<&Integer> {
         self.steady_until.as_ref()
     }

@@ -84,7 +84,7 @@ impl World {
     ) -> Result<Identity> {
         let mut search = Search::new(self, limit.map_or(USUAL_LIMITS, Limits::of_generations))?;
         let reporter = &mut Reporter::new(report);
-        conclusion::identity(search.run(reporter)?, &search, detail, reporter)
+        conclusion::identity(search.run(reporter)?, (self, &search), detail, reporter)
     }
 
     /// The code of these very cells, which have to recur as a whole.
@@ -115,5 +115,6 @@ pub(crate) fn own_motion(
     );
     let End::Recurs { motion, age, .. } = search.run(reporter)? else { return Ok(None) };
     let (lifespan, _) = search.first_recurring(motion, age, reporter)?;
-    Ok((lifespan == 0).then_some((motion.period, (motion.displacement.x, motion.displacement.y))))
+    Ok((search.skipped + lifespan == 0)
+        .then_some((motion.period, (motion.displacement.x, motion.displacement.y))))
 }

@@ -1,6 +1,6 @@
 //! Running a world a generation at a time until its end is plain.
 
-use super::growth::{Finding, Growth};
+use super::growth::{self, Finding, Growth};
 use super::parts::{self, Parts};
 use super::recurrence::CycleDetector;
 use super::shape_of;
@@ -9,6 +9,9 @@ use crate::analysis::objects::{Ash, Dynamics, Motion};
 use crate::platform::Reporter;
 use crate::{Edges, Integer, Result, World};
 
+/// Growth is looked into once it has held for this long, when a machine has left its start behind. At a limit the
+/// second will do.
+const GROWTH_GENERATIONS: (u64, u64) = (1024, 256);
 /// A proof of ash is tried once the population has repeated for this long.
 const STEADY_PERIODS: u64 = 3;
 const STEADY_GENERATIONS: u64 = 32;
@@ -52,14 +55,17 @@ pub(crate) enum End {
 
 pub(crate) struct Search {
     pub world: World,
-    /// The generations since the start.
+    /// The generations that went before age 0. The search starts afresh after each jump over steady growth.
+    pub skipped: u64,
+    /// The generations since then.
     pub age: u64,
     /// On an infinite grid, one for each age.
     pub populations: Vec<u64>,
-    /// If the population is growing steadily, the latest age at which it is known still to do so.
+    /// If the population is rising or falling steadily, the latest age at which it is known still to do so.
     pub steady_until: Option<Integer>,
     /// Before this age, a look ahead would find no more than the last one did.
     next_look: Integer,
+    next_review: u64,
     detector: CycleDetector,
     limits: Limits,
 }
@@ -71,11 +77,22 @@ impl Search {
         }
         let (world, detector) = (start.try_clone()?, CycleDetector::new(start)?);
         let (populations, steady_until, next_look) = Default::default();
-        Ok(Self { world, age: 0, populations, steady_until, next_look, detector, limits })
+        let next_review = STEADY_GENERATIONS;
+        Ok(Self {
+            world,
+            skipped: 0,
+            age: 0,
+            populations,
+            steady_until,
+            next_look,
+            next_review,
+            detector,
+            limits,
+        })
     }
 
     pub fn run(&mut self, reporter: &mut Reporter) -> Result<End> {
-        let (mut work, mut next_review) = (0u64, STEADY_GENERATIONS);
+        let mut work = 0u64;
         loop {
             let population = self.count()?;
             work = work.saturating_add(population.unwrap_or(0));
@@ -89,9 +106,9 @@ impl Search {
                 || (self.limits.stops_at_sawtooth
                     && self.age.is_power_of_two()
                     && is_sawtooth(&self.populations));
-            let is_last = is_spent || self.age == self.limits.generations;
-            if self.age == next_review || is_last {
-                next_review += STEADY_GENERATIONS.max(self.age / 8);
+            let is_last = is_spent || self.age == self.last_age();
+            if self.age == self.next_review || is_last {
+                self.next_review += STEADY_GENERATIONS.max(self.age / 8);
                 if let Some(end) = self.review(is_last, reporter)? {
                     return Ok(end);
                 }
@@ -99,23 +116,41 @@ impl Search {
             if is_last {
                 return if is_spent { Ok(End::Unknown) } else { self.look_back(reporter) };
             }
-            reporter.advance(&mut self.world, 1)?;
-            self.age += 1;
-            reporter.done = self.age;
+            self.advance(reporter)?;
         }
+    }
+
+    /// Advances by a generation, or jumps to where steady growth is about to change.
+    fn advance(&mut self, reporter: &mut Reporter) -> Result<()> {
+        match self.steady_until.as_ref().and_then(Integer::to_u64).filter(|&age| age / 2 > self.age) {
+            Some(age) => {
+                growth::jump(&mut self.world, age - self.age, reporter)?;
+                *self = Self { skipped: self.skipped + age, ..Self::new(&self.world, self.limits)? };
+            }
+            None => {
+                reporter.advance(&mut self.world, 1)?;
+                self.age += 1;
+            }
+        }
+        reporter.done = self.skipped + self.age;
+        Ok(())
+    }
+
+    fn last_age(&self) -> u64 {
+        self.limits.generations - self.skipped
     }
 
     /// Whether the population is known to grow steadily up to the limit, which spares stepping there.
     fn outgrows_limit(&self) -> bool {
-        self.steady_until.as_ref().is_some_and(|age| *age >= self.limits.generations)
+        self.steady_until.as_ref().is_some_and(|age| *age >= self.last_age())
     }
 
     /// How many generations a search without an end has ruled one out for.
     pub fn examined(&self) -> u64 {
-        if self.outgrows_limit() { self.limits.generations } else { self.age }
+        if self.outgrows_limit() { self.limits.generations } else { self.skipped + self.age }
     }
 
-    /// The lifespan of a world that [recurs](End::Recurs), and the world then.
+    /// The first age of a world that [recurs](End::Recurs) at which it does, and the world then.
     pub fn first_recurring(&self, motion: Motion, age: u64, reporter: &mut Reporter) -> Result<(u64, World)> {
         self.detector.first_recurring(motion.period, age, reporter)
     }
@@ -143,7 +178,8 @@ impl Search {
 
     /// Sees whether the populations so far point to growth or to ash.
     fn review(&mut self, is_last: bool, reporter: &mut Reporter) -> Result<Option<End>> {
-        if let Some(growth) = Growth::of(&self.populations) {
+        let generations = if is_last { GROWTH_GENERATIONS.1 } else { GROWTH_GENERATIONS.0 };
+        if let Some(growth) = Growth::of(&self.populations, generations) {
             return self.follow(growth, reporter);
         }
         self.steady_until = None;

@@ -48,7 +48,8 @@ proptest! {
     fn a_spelling_reads_back_as_its_cells(cells in prop::collection::vec((0..200i64, 0..30i64), 1..20)) {
         let cells = Shape::from_iter(cells.into_iter().map(|(x, y)| Point::new(x, y)));
         let spelling = crate::format::spell_apgcode(cells.cells().iter().map(|cell| (cell.x as usize, cell.y as usize)));
-        prop_assert_eq!(shape(&format!("xp2_{spelling}")), cells);
+        // Under a rule that changes nothing, any cells are the still life that the prefix says.
+        prop_assert_eq!(shape(&format!("xs{}_{spelling}/bs012345678", cells.population())), cells);
     }
 }
 
