@@ -7,7 +7,7 @@
 
 use super::PatternFile;
 use super::lines::{Line, Lines};
-use super::pattern::{Claim, RuleText, require_content, symbol_at, whole_number};
+use super::pattern::{ANOTHER_PATTERN, Claim, require_content, symbol_at, whole_number};
 use crate::error::quoted;
 use crate::pattern::{Cells, CellsBuilder};
 use crate::platform::MemoryLimit;
@@ -45,15 +45,16 @@ fn shapeless_kind(code: &str) -> Option<&'static str> {
     found.filter(|&&(start, _)| code == start || code.contains('_')).map(|&(_, kind)| kind)
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
+/// `is_named` says that the caller has named the format.
+pub(super) fn read(lines: &mut Lines, is_named: bool) -> Result<PatternFile> {
     let (mut pattern, limit) = (PatternFile::default(), lines.limit);
     while let Some(line) = lines.next()? {
         match line.text.trim() {
             "" => {}
-            text if text.starts_with(['#', '!']) => pattern.add_remark(&line),
-            text if pattern.size.is_none() => read_code(&line, text, limit, &mut pattern)?,
+            text if text.starts_with(['#', '!']) => pattern.add_remark(&line)?,
+            text if pattern.size.is_none() => read_code(&line, text, is_named, limit, &mut pattern)?,
             text if is_code(text) => {
-                pattern.warn_of_second_pattern(&line);
+                pattern.leave_unread(ANOTHER_PATTERN);
                 break;
             }
             _ => return Err(line.error("text follows the apgcode, which must be whole on one line")),
@@ -64,10 +65,16 @@ pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
 }
 
 /// A rule may follow the code, as it does in Catagolue's addresses: `xq4_153/b3s23`.
-fn read_code(line: &Line, text: &str, limit: MemoryLimit, pattern: &mut PatternFile) -> Result<()> {
+fn read_code(
+    line: &Line,
+    text: &str,
+    is_named: bool,
+    limit: MemoryLimit,
+    pattern: &mut PatternFile,
+) -> Result<()> {
     let (code, rule) = text.split_once('/').unwrap_or((text, ""));
     if !rule.is_empty() {
-        pattern.rule = Some(RuleText { text: rule.into(), line: line.number });
+        pattern.set_rule(line, rule);
     }
     let (kind, number, shape) = parts(code).ok_or_else(|| refusal(line, code))?;
     pattern.cells = decode(line, shape, limit)?;
@@ -79,8 +86,12 @@ fn read_code(line: &Line, text: &str, limit: MemoryLimit, pattern: &mut PatternF
             quoted(code)
         )));
     }
-    pattern.claim =
-        Some(Claim { period: if kind == STILL_LIFE { 1.into() } else { number }, moves: kind == SHIP });
+    pattern.claim = Some(Claim {
+        period: if kind == STILL_LIFE { 1.into() } else { number },
+        moves: kind == SHIP,
+        rule: rule.parse().ok().filter(|_| !rule.is_empty()),
+        is_vouched_for: is_named,
+    });
     let reach = pattern.cells.bounds().map(|bounds| (bounds.right(), bounds.bottom()));
     pattern.size = reach.or(Some((1.into(), 1.into())));
     Ok(())

@@ -23,6 +23,11 @@ pub(super) fn has_signature(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
 }
 
+/// Whether the signature goes on with a version, flags, and a method that stores or deflates.
+pub(super) fn has_member_header(head: &[u8]) -> bool {
+    matches!(head, [b'P', b'K', 3, 4, 10..=63, 0 | 3, _, _, 0 | 8, 0, ..])
+}
+
 pub(super) struct Archive<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
     names: Vec<String>,
@@ -59,6 +64,9 @@ impl<'a> Archive<'a> {
         });
         let mut pattern = outcome.map_err(|error| error.at(&name))?;
         drop(content);
+        if self.names.iter().filter(|name| !file_name(name).is_empty()).count() > 1 {
+            pattern.leave_unread("other members of an archive");
+        }
         let mut room = gzip::most_unpacked(Some(self.length), limit).min(limit.bytes() / 4);
         for (index, path) in self.names.iter().enumerate() {
             let Some(name) = file_name(path).strip_suffix(".rule").filter(|name| !name.starts_with('.'))

@@ -2,28 +2,31 @@
 
 use std::io::Write;
 
+use super::headings::{is_filler, is_title};
+use super::labels::Labels;
 use super::lines::{Line, Lines};
 use super::pattern::require_content;
 use super::row_writer::RowWriter;
 use super::rows::matrix::{fields, is_bare, is_row, value, without_brackets};
 use super::sample::Sample;
 use super::size_line::SizeLine;
-use super::{Format, PatternFile, Snapshot};
+use super::{Format, PatternFile, Snapshot, series};
 use crate::error::quoted;
-use crate::{Hint, Result};
+use crate::pattern::Cells;
+use crate::{Error, Hint, Result};
 
 pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Result<()> {
     snapshot.frame(Format::Bits, 1)?.draw(*b"01", gap, out)
 }
 
-/// Warns of a matrix that could as well be a list of coordinates. Only four pairs of 0 and 1 differ.
-pub(super) fn warn_if_like_pairs(width: u64, height: u64, pattern: &mut PatternFile) {
-    if width == 2 && height <= 4 {
-        pattern.warn_of_formats(
-            "read as a matrix with two columns; if each row is the coordinates of a cell, say so",
-            &["xy", "yx"],
-        );
+/// Whether a matrix could as well be a list of coordinates, in which no pair would come twice.
+pub(super) fn could_be_pairs(cells: &Cells, (width, height): (usize, u64)) -> bool {
+    if width != 2 || height > 4 {
+        return false;
     }
+    let mut rows = vec![0; height as usize];
+    cells.to_list().unwrap_or_default().into_iter().for_each(|(x, y)| rows[y as usize] |= 1 << x);
+    (1..rows.len()).all(|y| !rows[..y].contains(&rows[y]))
 }
 
 /// A row may start with a spreadsheet's error, such as `#N/A`, and must not vanish as a comment.
@@ -34,69 +37,145 @@ fn is_comment(line: &str) -> bool {
     line.starts_with(['#', '!']) && !is_error && (line.starts_with("# ") || !is_row(line))
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
-    let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(lines.limit));
-    let (mut width, mut height, mut after_gap, mut has_fields) = (0, 0u64, false, false);
-    let size_line = SizeLine::find(&Sample::of(lines)?);
+/// `is_named` says that the caller has named the format, so that a narrow matrix is nothing else.
+pub(super) fn read(lines: &mut Lines, is_named: bool) -> Result<PatternFile> {
+    let sample = Sample::of(lines)?;
+    let mut labels = Labels::of_matrix(&sample)?;
+    let size_line = SizeLine::find(&sample).filter(|_| labels.is_none());
+    let (mut pattern, mut writer, mut rows) =
+        (PatternFile::default(), RowWriter::new(lines.limit), Rows::default());
     while let Some(line) = lines.next()? {
-        let row = without_brackets(line.text.trim());
-        if is_comment(row) {
-            if row.contains('0') && super::rows::picture::has_only_marks(row) {
-                pattern.warn_once(
-                    "a line such as '#00#' is read as a comment; if it is a row, give the format text",
-                );
+        let text = line.text.trim();
+        if is_comment(text) {
+            if text.contains('0') && text.bytes().all(|mark| b"#0 ".contains(&mark)) {
+                let cause =
+                    "this line could be a comment or a row; remove it, or name the format of a picture";
+                return Err(line.error(cause).hinting(Hint::Formats(&["text"])));
             }
-            pattern.add_remark(&line);
+            pattern.add_remark(&line)?;
+            rows.has_remark_below = rows.height > 0;
+        } else if sample.headings.cover(&line) {
+            pattern.add_heading(&line)?;
         } else if size_line.as_ref().is_some_and(|size_line| size_line.covers(&line)) {
             continue;
-        } else if row.trim_matches([',', ';']).is_empty() || row.starts_with("sep=") {
-            after_gap = height > 0;
-        } else if after_gap && height == 1 {
-            return Err(
-                line.error("an empty line parts this row from the first; remove it, or keep one matrix")
-            );
-        } else if after_gap {
-            pattern.warn_of_second_pattern(&line);
-            break;
+        } else if is_filler(without_brackets(text)) {
+            rows.has_gap_below = rows.height > 0;
+            rows.has_open_bracket &= !text.ends_with(']');
         } else {
-            let cells = draw_row(&line, &mut writer)?;
-            if row.ends_with([',', ';']) {
-                pattern.warn_once("empty fields at the ends of rows are not read as cells");
-            }
-            if height > 0 && cells != width {
-                return Err(
-                    line.error(format_args!("this row has {cells} cells, but those above have {width}"))
-                );
-            }
-            (width, height, has_fields) = (cells, height + 1, has_fields || !is_bare(row));
+            rows.check_next(&line)?;
+            // A tab at the start stands for an empty field.
+            let whole = || without_brackets(line.text.trim_end().trim_start_matches(' '));
+            let row = labels.as_mut().map_or_else(|| Ok(whole()), |labels| labels.strip(&line))?;
+            rows.add(&line, row, draw_row(&line, row, &mut writer)?)?;
             writer.down(1)?;
         }
     }
-    require_content(height > 0)?;
-    size_line.map_or(Ok(()), |size_line| size_line.check((width as u64, height)))?;
-    if has_fields {
-        warn_if_like_pairs(width as u64, height, &mut pattern);
+    require_content(rows.height > 0)?;
+    if rows.has_open_bracket {
+        return Err(Error::pattern(
+            "its first bracket is never closed, so it is cut short; get the whole file",
+        ));
     }
-    Ok(PatternFile { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
+    let (cells, size) = (writer.finish()?, (rows.width, rows.height));
+    if let Some(size_line) = &size_line {
+        size_line.check((rows.width as u64, rows.height))?;
+    }
+    if labels.is_some() {
+        pattern.leave_unread("the labels of its rows");
+    } else if !is_named && rows.has_fields {
+        refuse_look_alikes(&sample, &cells, size, size_line.is_some())?;
+    }
+    Ok(PatternFile { cells, size: Some((rows.width.into(), rows.height.into())), ..pattern })
 }
 
-/// Returns the number of cells.
-fn draw_row(line: &Line, writer: &mut RowWriter) -> Result<usize> {
-    let row = without_brackets(line.text.trim());
-    if is_bare(row) {
-        return writer.draw_bytes(row.as_bytes(), |byte| byte == b'1').map(|()| row.len());
+/// Refuses a matrix of two columns that could be something else.
+fn refuse_look_alikes(sample: &Sample, cells: &Cells, size: (usize, u64), has_size: bool) -> Result<()> {
+    if could_be_pairs(cells, size) && !has_size {
+        let cause = "it could be a matrix of two columns (bits), or a list of coordinates (xy or yx); name its format";
+        return Err(Error::pattern(cause).hinting(Hint::Formats(&["bits", "xy", "yx"])));
     }
-    // A tab at the start stands for an empty field.
-    let row = without_brackets(line.text.trim_end().trim_start_matches(' '));
+    match sample.lines.first().filter(|_| sample.headings.last().is_none()) {
+        Some((line, row)) if ["0,1", "0;1", "0\t1"].contains(&row.trim()) => Err(Error::pattern(format!(
+            "line {line}: this could be a row, or the numbers that pandas gives to two columns; remove the \
+             numbers, or if it is a row, name the format"
+        ))
+        .hinting(Hint::Formats(&["bits"]))),
+        _ => Ok(()),
+    }
+}
+
+/// What the rows so far show about a matrix.
+#[derive(Default)]
+struct Rows {
+    width: usize,
+    height: u64,
+    has_fields: bool,
+    /// NumPy prints the whole of a matrix in a further pair of brackets.
+    has_open_bracket: bool,
+    has_gap_below: bool,
+    has_remark_below: bool,
+}
+
+impl Rows {
+    /// Refuses a line that starts another matrix.
+    fn check_next(&self, line: &Line) -> Result<()> {
+        let sign = |sign: &str| Err(series::refusal(line.error(sign)));
+        match line.text.trim_start() {
+            _ if self.height == 0 => Ok(()),
+            _ if self.has_remark_below => Err(series::under_heading(line)),
+            _ if self.has_gap_below => Err(line.error(
+                "an empty line stands above this row; remove it if the rows are one matrix, and of a series of \
+                 pictures keep only one",
+            )),
+            text if text.starts_with("[[") => sign("another matrix opens here"),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes in `row`, which is the part of `line` that has so many `cells`.
+    fn add(&mut self, line: &Line, row: &str, cells: usize) -> Result<()> {
+        if self.height > 0 && cells != self.width {
+            let cause = format!("this row has {cells} cells, but those above have {}", self.width);
+            let advice = if line.is_ended {
+                "give each row a 0 or a 1 for each cell"
+            } else {
+                "the file may be cut short"
+            };
+            return Err(line.error(format_args!("{cause}; {advice}")));
+        }
+        let text = line.text.trim();
+        self.has_open_bracket = (self.has_open_bracket || text.starts_with("[[")) && !text.ends_with("]]");
+        (self.width, self.height) = (cells, self.height + 1);
+        self.has_fields = self.has_fields || !is_bare(row.trim_start());
+        Ok(())
+    }
+}
+
+/// Draws `row`, which is a part of `line`, and returns the number of cells.
+fn draw_row(line: &Line, row: &str, writer: &mut RowWriter) -> Result<usize> {
+    let bare = row.trim_start();
+    if is_bare(bare) {
+        return writer.draw_bytes(bare.as_bytes(), |byte| byte == b'1').map(|()| bare.len());
+    }
     fields(row).try_fold(0, |count, field| {
-        let alive = value(field).ok_or_else(|| {
-            let advice = "a matrix holds only those, so if it is a list of coordinates, say so";
-            line.error_at(
-                line.offset_of(field),
-                format_args!("{} is neither 0 nor 1; {advice}", quoted(field)),
-            )
-            .hinting(Hint::Formats(&["xy"]))
-        })?;
+        let alive = value(field).ok_or_else(|| not_a_cell(line, field))?;
         writer.draw(alive.into(), 1).map(|()| count + 1)
     })
+}
+
+fn not_a_cell(line: &Line, field: &str) -> Error {
+    let refusal = |advice: &str| {
+        line.error_at(line.offset_of(field), format_args!("{} is neither 0 nor 1; {advice}", quoted(field)))
+    };
+    match field {
+        _ if is_title(line.text) => series::words_after_rows(line),
+        ".." | "..." => {
+            refusal("the matrix was printed with rows or columns left out, so save the whole of it")
+        }
+        _ if field.parse::<i64>().is_ok() => {
+            refusal("a matrix holds only those, so if it is a list of coordinates, say so")
+                .hinting(Hint::Formats(&["xy", "yx"]))
+        }
+        _ => refusal("give each cell one of those"),
+    }
 }

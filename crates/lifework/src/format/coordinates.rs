@@ -1,4 +1,4 @@
-//! Lists of live cells, a pair of coordinates to a line, perhaps under their count or the grid's size.
+//! Lists of live cells, a pair of coordinates to a line, perhaps under headings, their count or the grid's size.
 //!
 //! ```text
 //! 8 8
@@ -6,6 +6,8 @@
 //! (4, 2)
 //! ```
 
+use super::headings::{self, is_filler};
+use super::labels::Labels;
 use super::lines::{Line, Lines};
 use super::pattern::{require_content, whole_number};
 use super::sample::Sample;
@@ -18,13 +20,24 @@ const BRACKETS: [char; 6] = ['(', ')', '[', ']', '{', '}'];
 const SIZE_ADVICE: &str = "read it as size-xy if columns come first, or size-yx if rows do";
 const WITH_SIZE: Hint = Hint::Formats(&["size-xy", "size-yx"]);
 
+/// A coordinate, which a table of floats has as `3.0` or `3.000e+00`.
+fn number(word: &str) -> Option<Integer> {
+    match word.trim_matches('"') {
+        // With a leading zero, digits are rather a group of cells.
+        word if word.starts_with('0') && word[1..].starts_with(|c: char| c.is_ascii_digit()) => None,
+        // Three digits after a point may be thousands.
+        word if word.split_once('.').is_some_and(|(_, decimals)| decimals.len() != 3) => {
+            let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
+            word.parse().ok().filter(is_exact).map(|number| (number as i64).into())
+        }
+        word => whole_number(word),
+    }
+}
+
 /// The numbers on a line, if it has nothing else and at most three.
 fn numbers(text: &str) -> Option<Vec<Integer>> {
     let inside = text.trim_matches(|c: char| BRACKETS.contains(&c) || matches!(c, ' ' | '\t' | ',' | ';'));
     let words = inside.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !word.is_empty());
-    // With a leading zero, digits are rather a group of cells.
-    let number =
-        |word: &str| whole_number(word.trim_matches('"')).filter(|_| word == "0" || !word.starts_with('0'));
     words.take(4).map(number).collect::<Option<Vec<_>>>().filter(|numbers| numbers.len() <= 3)
 }
 
@@ -44,18 +57,37 @@ pub(super) fn is_list(sample: &Sample, is_under_size: bool) -> bool {
     !pairs.is_empty() && is_regular && (has_others || is_counted || is_bracketed)
 }
 
-/// Unless the caller named the `format`, the order is a guess, and a first line that may be a size is refused.
+/// Whether each pair has its row first, if the heading or the comment above the pairs says so.
+pub(super) fn is_row_first(sample: &Sample) -> Option<bool> {
+    let is_of_pairs = |comment: &&str| {
+        comment.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).count() == 2
+            && sample.texts().next().and_then(numbers).is_some_and(|numbers| numbers.len() <= 2)
+    };
+    let comment = sample.comment.as_deref().map(|comment| comment.trim().trim_start_matches(['#', '!']));
+    sample.headings.last().or(comment.filter(is_of_pairs)).and_then(headings::is_row_first)
+}
+
+/// Unless the caller named the `format`, only a heading can give the order within a pair.
 pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<PatternFile> {
-    let has_size = matches!(format, Format::SizeXy | Format::SizeYx);
-    let is_row_first = matches!(format, Format::Yx | Format::SizeYx);
+    let sample = Sample::of(lines)?;
+    let (has_size, stated) = (matches!(format, Format::SizeXy | Format::SizeYx), is_row_first(&sample));
+    let is_row_first = stated.filter(|_| !is_named).unwrap_or(matches!(format, Format::Yx | Format::SizeYx));
+    if stated.is_some_and(|stated| stated != is_row_first) {
+        let first = if is_row_first { "column" } else { "row" };
+        return Err(Error::pattern(format!(
+            "its heading puts the {first} first, and the format {format} does not; name the other order, or \
+             remove the heading"
+        )));
+    }
     let (mut pattern, mut builder) = (PatternFile::default(), CellsBuilder::new(lines.limit));
-    let (mut header, mut pairs) = (Vec::new(), Pairs::default());
+    let (mut header, mut pairs, mut labels) = (Vec::new(), Pairs::default(), Labels::of_list(&sample));
     while let Some(line) = lines.next()? {
-        let text = line.text.trim();
-        if text.starts_with(['#', '!']) {
-            pattern.add_remark(&line);
-            continue;
-        }
+        let text = match line.text.trim() {
+            text if text.starts_with(['#', '!']) => pattern.add_remark(&line).map(|()| "")?,
+            text if is_filler(text) => "",
+            _ if sample.headings.cover(&line) => pattern.add_heading(&line).map(|()| "")?,
+            text => labels.as_mut().map_or(Ok(text), |labels| labels.strip(&line))?,
+        };
         match numbers(text).as_deref() {
             Some([]) => {}
             Some([first, second]) if !has_size || !header.is_empty() => {
@@ -63,40 +95,45 @@ pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<
                 let (x, y) = if is_row_first { (second, first) } else { (first, second) };
                 builder.add_word(x, y, 1)?;
             }
-            Some(numbers) if pairs.count == 0 && header.len() + numbers.len() <= 3 => {
+            Some(numbers)
+                if pairs.count == 0
+                    && header.len() + numbers.len() <= 3
+                    && (has_size || stated.is_none() || numbers.len() < 3) =>
+            {
                 header.extend_from_slice(numbers)
             }
             Some([_]) if pairs.count == 1 && header.is_empty() => return Err(size_refusal()),
             _ => {
-                let advice = "each line holds two whole numbers";
+                let advice = "each line holds two whole numbers, and nothing else";
                 return Err(line.error(format_args!("{} is not a cell; {advice}", quoted(text))));
             }
         }
     }
     require_content(pairs.count > 0 || !header.is_empty())?;
-    let cells = builder.finish()?;
+    check_last_pair(pairs.last.as_ref())?;
+    if labels.is_some() {
+        pattern.leave_unread("the labels of its rows");
+    }
+    let (cells, has_names) = (builder.finish()?, stated.is_some() && sample.headings.last().is_some());
     if has_size {
         let [first, second] = sides(&header, &pairs)?;
         let size = if is_row_first { (second, first) } else { (first, second) };
         return in_box(cells, size, pattern);
     }
     match &header[..] {
-        [] if !is_named && pairs.may_start_with_size() => return Err(size_refusal()),
+        [] if !is_named && !has_names && pairs.may_start_with_size() => return Err(size_refusal()),
         [] => {}
         [count] => pairs
             .check_count(count, &format!("if it is the side of a square grid, {SIZE_ADVICE}"))
             .map_err(|error| error.hinting(WITH_SIZE))?,
         _ => return Err(size_refusal()),
     }
-    if !is_named {
-        pattern.warn_of_formats(
-            "each pair is read as a column and then a row; if rows come first, say so",
-            &["yx"],
-        );
-    }
-    if pairs.may_end_with_sentinel() {
-        pattern
-            .warn_once("the last pair, -1 -1, is read as a live cell; if it only ends the list, remove it");
+    if !is_named && stated.is_none() {
+        return Err(Error::pattern(
+            "it is a list of coordinates, in which the column (xy) or the row (yx) could come first; name its \
+             format, or put x,y or row,col on a line above it",
+        )
+        .hinting(Hint::Formats(&["xy", "yx"])));
     }
     // Programs count from the corner of their grid, which is where a pattern without a position goes.
     match cells.bounds().is_some_and(|bounds| *bounds.x() < 0 || *bounds.y() < 0) {
@@ -104,6 +141,17 @@ pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<
         false => pattern.cells = cells,
     }
     Ok(pattern)
+}
+
+/// Refuses a list whose `last` pair, which comes with its line, is the one that many programs end a list with.
+pub(super) fn check_last_pair(last: Option<&([Integer; 2], u64)>) -> Result<()> {
+    match last {
+        Some((pair, line)) if pair.iter().all(|number| *number == -1) => Err(Error::pattern(format!(
+            "line {line}: a last pair of -1 -1 often only ends a list; remove it, or if it is a live cell, \
+             move it up a line"
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn size_refusal() -> Error {
@@ -150,22 +198,23 @@ fn in_box(cells: Cells, (width, height): (Integer, Integer), pattern: PatternFil
 
 /// What a list shows about whether its first and last pairs are cells at all.
 #[derive(Default)]
-pub(super) struct Pairs {
+struct Pairs {
     count: u64,
     /// The first pair, unless it is in brackets, as a size would not be.
     first: Option<[Integer; 2]>,
-    /// Of the others.
+    /// The greatest numbers of the other pairs.
     greatest: [Integer; 2],
     has_zero: bool,
-    negative_pairs: u64,
-    ends_with_minus_ones: bool,
+    has_negative: bool,
+    /// The last pair and its line.
+    last: Option<([Integer; 2], u64)>,
 }
 
 impl Pairs {
-    pub fn add(&mut self, first: &Integer, second: &Integer, line: &Line) {
+    fn add(&mut self, first: &Integer, second: &Integer, line: &Line) {
         self.count += 1;
-        self.ends_with_minus_ones = *first == -1 && *second == -1;
-        self.negative_pairs += u64::from(*first < 0 || *second < 0);
+        self.last = Some(([first.clone(), second.clone()], line.number));
+        self.has_negative |= *first < 0 || *second < 0;
         if self.count == 1 {
             self.first = (!line.text.contains(BRACKETS)).then(|| [first.clone(), second.clone()]);
             return;
@@ -177,18 +226,13 @@ impl Pairs {
     }
 
     /// Whether all other cells would fit a grid that has the first pair as its size, in either order.
-    pub fn may_start_with_size(&self) -> bool {
+    fn may_start_with_size(&self) -> bool {
         let Some([first, second]) = &self.first else { return false };
         // Without a 0, the list may count from 1.
         let fits = |axis: usize, side: &Integer| {
             *side > 0 && &self.greatest[axis] + u32::from(self.has_zero) <= *side
         };
-        (self.negative_pairs == 0 || self.may_end_with_sentinel())
-            && ((fits(0, first) && fits(1, second)) || (fits(0, second) && fits(1, first)))
-    }
-
-    fn may_end_with_sentinel(&self) -> bool {
-        self.ends_with_minus_ones && self.negative_pairs == 1
+        !self.has_negative && ((fits(0, first) && fits(1, second)) || (fits(0, second) && fits(1, first)))
     }
 
     fn check_count(&self, count: &Integer, advice: &str) -> Result<()> {

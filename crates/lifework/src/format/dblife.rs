@@ -15,7 +15,7 @@ use super::lines::{Line, Lines};
 use super::pattern::{require_content, symbol_at, whole_number};
 use super::row_writer::RowWriter;
 use super::sample::Sample;
-use crate::{Integer, Result};
+use crate::{Error, Integer, Result};
 
 fn has_only(line: &str, symbols: &str) -> bool {
     line.chars().all(|symbol| symbol.is_ascii_digit() || symbols.contains(symbol))
@@ -36,9 +36,13 @@ pub(super) fn is_dblife(sample: &Sample) -> bool {
 pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
     let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(lines.limit));
     let (mut width, mut rows, mut height) = (Integer::ZERO, 0u64, 0);
+    let mut population = None;
     while let Some(line) = lines.next()? {
         match line.text.trim() {
-            text if text.starts_with('!') => pattern.add_comment(text),
+            text if text.starts_with('!') => {
+                population = population.or_else(|| stated_population(text));
+                pattern.add_rule_or_comment(&line);
+            }
             text if rows == 0 && (text.is_empty() || is_cursor_move(text)) => {}
             row => {
                 width = width.max(draw_row(&line, row, &mut writer)?);
@@ -49,7 +53,20 @@ pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
         }
     }
     require_content(height > 0)?;
-    Ok(PatternFile { cells: writer.finish()?, size: Some((width, height.into())), ..pattern })
+    let cells = writer.finish()?;
+    if let Some(stated) = population.filter(|stated| *stated > cells.population()) {
+        return Err(Error::pattern(format!(
+            "its comment counts {stated} cells, but it has {}, so it seems to be cut short; get the whole file, \
+             or mend the count",
+            cells.population()
+        )));
+    }
+    Ok(PatternFile { cells, size: Some((width, height.into())), ..pattern })
+}
+
+/// The count in the comment that dblife writes.
+fn stated_population(comment: &str) -> Option<Integer> {
+    whole_number(comment.split_once("(cells ")?.1.split_once(" length ")?.0)
 }
 
 /// Returns the number of cells.

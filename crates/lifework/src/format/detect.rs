@@ -1,6 +1,9 @@
 //! Telling formats apart by their content.
 
+use super::headings::is_title;
+use super::labels::Labels;
 use super::lines::{Line, Lines};
+use super::marks::is_live_mark;
 use super::pattern::require_content;
 use super::sample::{REACH, Sample};
 use super::size_line::SizeLine;
@@ -45,12 +48,33 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
         {
             Format::Json
         }
+        _ if coordinates::is_row_first(&sample).is_some() => Format::Xy,
+        _ if Labels::of_matrix(&sample).is_ok_and(|labels| labels.is_some()) => Format::Bits,
         _ if coordinates::is_list(&sample, size_line.is_some()) => Format::Xy,
         Some(size_line) if size_line.is_over_bits => Format::Bits,
         Some(_) => Format::Text,
-        None if sample.is_picture(0) => Format::Text,
+        None if sample.is_picture(0) && (sample.headings.last().is_none() || is_plain_picture(&sample)) => {
+            Format::Text
+        }
+        None if (otherwise.is_err() || sample.headings.last().is_some()) && is_matrix(&sample) => {
+            Format::Bits
+        }
         None => otherwise?,
     })
+}
+
+/// Whether the lines under any headings are a matrix. A lone 0 or 1 among words is none.
+fn is_matrix(sample: &Sample) -> bool {
+    sample.texts().next().is_some_and(|row| matrix::is_row(row) && (row.len() > 1 || sample.lines.len() > 1))
+}
+
+/// Whether the marks under a title are a picture, and not a line drawn under it or a part of some prose.
+fn is_plain_picture(sample: &Sample) -> bool {
+    let rows = Vec::from_iter(sample.texts().take_while(|row| !is_title(row)));
+    let is_line =
+        |row: &str| ['-', '_', '*', '#', '+'].iter().any(|&mark| row.chars().all(|other| other == mark));
+    matches!(rows[..], [first, second, ..] if first.len() == second.len() || !is_line(first))
+        && rows.iter().any(|row| row.contains(is_live_mark))
 }
 
 fn first_line(lines: &mut Lines) -> Result<FirstLine> {
@@ -160,6 +184,10 @@ pub(super) fn refuse_image(head: &[u8]) -> Result<()> {
 
 /// The error for binary data that is not a packed grid of the usual size.
 pub(super) fn binary_refusal(head: &[u8], length: Option<u64>) -> Error {
+    let other_size = format!(
+        "{}to read another size, give the format and the size",
+        packed::series_advice(length, packed::USUAL_BYTES as u64)
+    );
     let length = length.map_or_else(|| format!("over {}", head.len()), |length| length.to_string());
     let refusal = |advice: &str| {
         let usual = packed::USUAL_BYTES;
@@ -175,8 +203,6 @@ pub(super) fn binary_refusal(head: &[u8], length: Option<u64>) -> Error {
         _ if pbm::kind(head).is_some() => {
             refusal("it starts like a grey or coloured Netpbm image, so save it as PBM")
         }
-        _ => refusal("to read another size, give the format and the size")
-            .hinting(packed::HINT)
-            .hinting(Hint::Size(None)),
+        _ => refusal(&other_size).hinting(packed::HINT).hinting(Hint::Size(None)),
     }
 }

@@ -34,6 +34,11 @@ pub(super) fn content(source: impl Read) -> impl Read {
     Members::of(source)
 }
 
+/// Whether more of a stream unpacks than would by chance, if its signature were only the start of a packed grid.
+pub(super) fn starts_soundly(bytes: &[u8]) -> bool {
+    content(bytes).read_exact(&mut [0; 64]).is_ok()
+}
+
 /// The most that a packed file of this `length` may unpack to.
 pub(super) fn most_unpacked(length: Option<u64>, limit: MemoryLimit) -> u64 {
     limit.bytes().max(length.unwrap_or(0).saturating_mul(USUAL_RATIO))

@@ -10,7 +10,7 @@ use super::{
     macrocell, mcell, npy, packed, pbm, post, report, rle, script, states, text,
 };
 use crate::platform::MemoryLimit;
-use crate::{Error, ErrorKind, Hint, Result, Warning};
+use crate::{Error, ErrorKind, Hint, Result};
 
 /// How much is seen before deciding between text and binary data.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -67,7 +67,11 @@ impl Input {
                 let head = inner.read_head(content)?;
                 inner.read_file(&head, content)
             }),
-            Err(_) if member.is_none() && self.may_be_packed(&head) => {
+            Err(_)
+                if member.is_none()
+                    && self.may_be_packed(&head)
+                    && (self.format.is_some() || !archive::has_member_header(&head)) =>
+            {
                 self.read_file(&head, &mut &bytes[head.len()..])
             }
             Err(error) => Err(error),
@@ -99,7 +103,9 @@ impl Input {
                 inner.read_plain(&head, content, allowance)
             });
         match unpacked {
-            Err(_) if may_be_packed => self.read_plain(head, &mut std::io::empty(), allowance),
+            Err(_) if may_be_packed && (self.format.is_some() || !gzip::starts_soundly(head)) => {
+                self.read_plain(head, &mut std::io::empty(), allowance)
+            }
             outcome => outcome?,
         }
     }
@@ -131,10 +137,9 @@ impl Input {
             None if npy::has_signature(head) => npy::read(head, source, self.length, self.limit),
             None | Some(Format::Pbm) if pbm::kind(head) == Some(4) => {
                 match pbm::read_raw(head, source, self.limit) {
-                    Err(error) if self.may_be_packed(head) => self.read_packed(
-                        head,
-                        Some(format!("it starts like a bitmap, which cannot be read ({error})")),
-                    ),
+                    Err(_) if self.may_be_packed(head) && !pbm::has_raw_header(head) => {
+                        self.read_packed(head)
+                    }
                     outcome => outcome,
                 }
             }
@@ -146,37 +151,23 @@ impl Input {
         }
     }
 
-    /// Any 400 bytes are a packed grid, so they are text only if the whole of them reads as text.
+    /// Any 400 bytes are a packed grid, unless the whole of them reads as a pattern or is lines of text.
     fn read_packed_or_text(&self, bytes: &[u8]) -> Result<PatternFile> {
-        let has_line_break = bytes.contains(&b'\n') || bytes.contains(&b'\r');
+        let text = whole_text(&mut &*bytes, self.limit).unwrap_or_default();
+        let is_in_lines = text.contains(['\n', '\r']);
+        let is_printable = !text.contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace());
         let is_picture = |pattern: &PatternFile| matches!(pattern.format, Some(Format::Text | Format::Bits));
-        let doubt = match self.read_text(bytes, &mut std::io::empty(), u64::MAX) {
-            Ok(Some(pattern)) if is_picture(&pattern) && !has_line_break => None,
-            Ok(Some(mut pattern)) if is_picture(&pattern) && pattern.comments.as_str().is_empty() => {
-                let warning = "read as a picture, though it has the length of a packed grid; \
-                               if it is one, say so";
-                pattern.warn_of_formats(warning, &["packed"]);
-                return Ok(pattern);
-            }
-            Ok(Some(pattern)) => return Ok(pattern),
-            Ok(None) if gzip::has_signature(bytes) => {
-                Some("it starts like gzip; if it is, it is damaged".into())
-            }
-            Ok(None) => {
-                archive::has_signature(bytes).then(|| "it starts like zip; if it is, it is damaged".into())
-            }
-            Err(error) if error.kind() != ErrorKind::InvalidPattern => return Err(error),
-            Err(error) if bytes.len() > packed::USUAL_BYTES => return Err(error),
-            Err(error) => Some(format!("it looks like text, which cannot be read ({error})")),
-        };
-        self.read_packed(bytes, doubt)
+        match self.read_text(bytes, &mut std::io::empty(), u64::MAX) {
+            Ok(Some(pattern)) if is_in_lines || !is_picture(&pattern) => Ok(pattern),
+            Err(error) if error.kind() != ErrorKind::InvalidPattern => Err(error),
+            Err(error) if is_printable && (is_in_lines || rle::is_header(&text)) => Err(error),
+            _ => self.read_packed(bytes),
+        }
     }
 
-    fn read_packed(&self, bytes: &[u8], doubt: Option<String>) -> Result<PatternFile> {
-        let mut pattern = packed::read(&mut &*bytes, packed::USUAL_SIZE, self.length, self.limit)?;
-        let doubt = doubt.map(Warning::new).or_else(|| packed::other_shape(self.size?));
-        pattern.warnings.extend(doubt.map(|doubt| doubt.after("read as a packed 80x40 grid, but ")));
-        Ok(pattern)
+    fn read_packed(&self, bytes: &[u8]) -> Result<PatternFile> {
+        self.size.map_or(Ok(()), packed::refuse_other_shape)?;
+        packed::read(&mut &*bytes, packed::USUAL_SIZE, self.length, self.limit)
     }
 
     /// Reads `head` and then `rest` as text. Gives `None` for binary data.
@@ -194,7 +185,7 @@ impl Input {
         if let Some(excerpt) = (self.length == Some(head.len() as u64)).then(|| post::excerpt(head)).flatten()
         {
             let mut pattern = self.read_lines(Lines::new(&mut &excerpt.text[..], u64::MAX, self.limit))?;
-            pattern.warnings.extend(excerpt.warning.map(Warning::new));
+            excerpt.unread.into_iter().for_each(|what| pattern.leave_unread(what));
             return Ok(Some(pattern));
         }
         self.read_lines(Lines::new(&mut source, allowance, self.limit)).map(Some)
@@ -211,25 +202,26 @@ impl Input {
 
     fn read_lines(&self, mut lines: Lines) -> Result<PatternFile> {
         let format = self.format.map_or_else(|| detect::format(&mut lines), Ok)?;
+        let is_named = self.format.is_some();
         let pattern = match format {
             Format::Text | Format::Cells => text::read(&mut lines),
-            Format::Bits => bits::read(&mut lines),
+            Format::Bits => bits::read(&mut lines, is_named),
             Format::Rle => states::blaming_the_rule(|pattern| rle::read(&mut lines, pattern)),
             Format::Macrocell => states::blaming_the_rule(|pattern| macrocell::read(&mut lines, pattern)),
-            Format::Apgcode => apgcode::read(&mut lines),
+            Format::Apgcode => apgcode::read(&mut lines, is_named),
             Format::Life105 => life105::read(&mut lines),
             Format::Life106 => life106::read(&mut lines),
             Format::Xy | Format::Yx | Format::SizeXy | Format::SizeYx => {
-                coordinates::read(&mut lines, format, self.format.is_some())
+                coordinates::read(&mut lines, format, is_named)
             }
-            Format::Json => json_rows::read(&mut lines),
+            Format::Json => json_rows::read(&mut lines, is_named),
             Format::Pbm => pbm::read_plain(&mut lines),
             Format::Mcell => states::blaming_the_rule(|pattern| mcell::read(&mut lines, pattern)),
             Format::Dblife => dblife::read(&mut lines),
             _ => Err(report::refusal(format)),
         };
         let mut pattern = PatternFile { format: Some(format), ..pattern? };
-        script::warn_of_cell_commands(&mut pattern);
+        script::check(&mut pattern)?;
         Ok(pattern)
     }
 }

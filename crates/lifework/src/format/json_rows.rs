@@ -5,12 +5,16 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::lines::Lines;
+use super::pattern::RuleText;
 use super::row_writer::RowWriter;
-use super::{Format, PatternFile, UniqueKeys, bits, report, text};
+use super::{Format, PatternFile, UniqueKeys, bits, keys, report, series, text};
 use crate::error::{printable, quoted};
 use crate::format::rows::{matrix, picture};
 use crate::platform::MemoryLimit;
-use crate::{Error, Hint, Result};
+use crate::{Error, Hint, Integer, Result};
+
+/// The numbers under these keys must be the sides of the rows.
+const SIZE_KEYS: [&str; 9] = ["width", "height", "size", "shape", "rows", "cols", "columns", "x", "y"];
 
 /// Whether a text opens an array of arrays or of strings.
 pub(super) fn opens_rows<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
@@ -18,7 +22,8 @@ pub(super) fn opens_rows<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     symbols.next() == Some('[') && matches!(symbols.next(), Some('[' | '"'))
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
+/// `is_named` says that the caller has named the format.
+pub(super) fn read(lines: &mut Lines, is_named: bool) -> Result<PatternFile> {
     let (mut json, limit) = (String::new(), lines.limit);
     while let Some(line) = lines.next()? {
         json.extend([line.text, "\n"]);
@@ -28,7 +33,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
         }
     }
     if !json.trim_start().starts_with('{') {
-        return read_rows(&serde_json::from_str::<Vec<&RawValue>>(&json).map_err(unsound)?, limit);
+        return read_rows(&serde_json::from_str::<Vec<&RawValue>>(&json).map_err(unsound)?, is_named, limit);
     }
     let mut objects = serde_json::Deserializer::from_str(&json);
     let UniqueKeys(object) = UniqueKeys::<&RawValue>::deserialize(&mut objects).map_err(unsound)?;
@@ -46,24 +51,59 @@ pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
     };
     objects.end().map_err(unsound)?;
     let rows: Vec<&RawValue> = serde_json::from_str(rows.get()).map_err(unsound)?;
-    let mut pattern = read_rows(&rows, limit).map_err(|error| error.at(quoted(key)))?;
-    let others =
-        Vec::from_iter(object.keys().filter(|&other| other != key).take(8).map(|other| quoted(other)));
-    if !others.is_empty() {
-        pattern.warn(format!("only {} is read, and not {}", quoted(key), others.join(", ")));
+    let mut pattern = read_rows(&rows, is_named, limit).map_err(|error| error.at(quoted(key)))?;
+    for (other, value) in object.iter().filter(|&(other, _)| other != key) {
+        // Each value is a slice of the text.
+        let line =
+            1 + json[..value.get().as_ptr().addr() - json.as_ptr().addr()].matches('\n').count() as u64;
+        read_entry(other, value.get(), line, &mut pattern)
+            .map_err(|error| error.at(format_args!("line {line}")))?;
     }
     Ok(pattern)
+}
+
+/// Obeys, checks or passes over an entry beside the rows, unless that could change a run.
+fn read_entry(key: &str, value: &str, line: u64, pattern: &mut PatternFile) -> Result<()> {
+    let (name, text) = (key.to_lowercase(), serde_json::from_str::<String>(value).ok());
+    let refuse =
+        |wanted: &str| Error::pattern(format!("{} is {}, which is not {wanted}", quoted(key), quoted(value)));
+    match &*name {
+        _ if value == "null" => {}
+        "rule" => {
+            let text = text.ok_or_else(|| refuse("a rule, such as \"B36/S23\""))?;
+            pattern.rule = Some(RuleText { text: printable(&text), line });
+        }
+        "generation" => {
+            pattern.generation = value.trim_matches('"').parse().map_err(|_| refuse("a whole number"))?
+        }
+        _ if SIZE_KEYS.contains(&&*name) => {
+            let (width, height) = pattern.size.clone().unwrap_or_default();
+            let is_side = |number: Integer| number == width || number == height || number == &width * &height;
+            let mut numbers = value.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+            if !numbers.all(|digits| digits.parse().is_ok_and(is_side)) {
+                return Err(refuse(&format!(
+                    "the size of {height} rows of {width} cells; mend it or remove it"
+                )));
+            }
+        }
+        _ => {
+            let objection = keys::objection_in_header(key, text.as_deref().unwrap_or(value), &["rule"]);
+            objection.map_or(Ok(()), |cause| Err(Error::pattern(cause)))?;
+            pattern.leave_unread("other keys of a JSON object");
+        }
+    }
+    Ok(())
 }
 
 fn unsound(error: serde_json::Error) -> Error {
     Error::pattern(format!("it is not JSON with an array of rows: {:.200}", printable(&error.to_string())))
 }
 
-fn read_rows(rows: &[&RawValue], limit: MemoryLimit) -> Result<PatternFile> {
+fn read_rows(rows: &[&RawValue], is_named: bool, limit: MemoryLimit) -> Result<PatternFile> {
     if rows.first().is_some_and(|row| row.get().starts_with('"')) {
         return read_picture(rows, limit);
     }
-    let (mut pattern, mut writer, mut width) = (PatternFile::default(), RowWriter::new(limit), None);
+    let (mut writer, mut width) = (RowWriter::new(limit), None);
     for (number, row) in (1..).zip(rows) {
         let refuse = |cause: String| Error::pattern(format!("row {number}: {cause}"));
         let cells: Vec<&RawValue> = serde_json::from_str(row.get())
@@ -71,6 +111,9 @@ fn read_rows(rows: &[&RawValue], limit: MemoryLimit) -> Result<PatternFile> {
         let above = *width.get_or_insert(cells.len());
         if cells.len() != above {
             return Err(refuse(format!("it has {} cells, but those above have {above}", cells.len())));
+        }
+        if cells.first().is_some_and(|cell| cell.get().starts_with('[')) {
+            return Err(series::refusal(refuse("it is an array of rows itself".into())));
         }
         for cell in cells {
             let advice = "for coordinates, put each pair on a line of its own";
@@ -83,8 +126,15 @@ fn read_rows(rows: &[&RawValue], limit: MemoryLimit) -> Result<PatternFile> {
         writer.down(1)?;
     }
     let width = width.filter(|&width| width > 0).ok_or_else(|| Error::pattern("its rows have no cells"))?;
-    bits::warn_if_like_pairs(width as u64, rows.len() as u64, &mut pattern);
-    Ok(PatternFile { cells: writer.finish()?, size: Some((width.into(), rows.len().into())), ..pattern })
+    let (cells, size) = (writer.finish()?, Some((width.into(), rows.len().into())));
+    if !is_named && bits::could_be_pairs(&cells, (width, rows.len() as u64)) {
+        return Err(Error::pattern(
+            "it could be a matrix of two columns, or a list of coordinates; put each pair of coordinates on a \
+             line of its own, or name the format of a matrix",
+        )
+        .hinting(Hint::Formats(&["json"])));
+    }
+    Ok(PatternFile { cells, size, ..PatternFile::default() })
 }
 
 /// Rows that are strings are the lines of a picture.
@@ -101,10 +151,11 @@ fn read_picture(rows: &[&RawValue], limit: MemoryLimit) -> Result<PatternFile> {
             }
         }
     }
-    let read =
-        if picture.lines().all(|row| matrix::cells_in(row).is_some()) { bits::read } else { text::read };
-    let pattern = read(&mut Lines::new(&mut picture.as_bytes(), u64::MAX, limit))
-        .map_err(|error| error.at("among the rows"))?;
+    let (is_bits, mut bytes) =
+        (picture.lines().all(|row| matrix::cells_in(row).is_some()), picture.as_bytes());
+    let mut lines = Lines::new(&mut bytes, u64::MAX, limit);
+    let pattern = if is_bits { bits::read(&mut lines, true) } else { text::read(&mut lines) };
+    let pattern = pattern.map_err(|error| error.at("among the rows"))?;
     // JSON has no comments, so whatever was taken for one is a row.
     match pattern.comments.as_str().is_empty() {
         true => Ok(pattern),

@@ -13,11 +13,11 @@
 use std::io::{self, Write};
 
 use super::lines::{Line, Lines};
-use super::pattern::{RuleText, coordinates, is_life_header, symbol_at};
+use super::pattern::{ANOTHER_PATTERN, coordinates, is_life_header, symbol_at};
 use super::{Format, PatternFile, Snapshot, full_rule};
 use crate::error::quoted;
 use crate::pattern::{Block, CellsBuilder};
-use crate::{Integer, Result};
+use crate::{Error, Integer, Result};
 
 pub(super) fn is_header(line: &str) -> bool {
     is_life_header(line, "1.05")
@@ -36,7 +36,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
         match line.text.trim() {
             "" => after_gap = in_picture,
             text if is_header(text) && has_rows => {
-                pattern.warn_of_second_pattern(&line);
+                pattern.leave_unread(ANOTHER_PATTERN);
                 break;
             }
             text if is_header(text) => {}
@@ -47,15 +47,20 @@ pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
             text if text.starts_with('#') => read_remark(&line, text, &mut pattern)?,
             text => {
                 if after_gap {
-                    pattern.warn_once("an empty line within a picture is skipped; a dead row needs a '.'");
+                    return Err(line.error(
+                        "an empty line stands above this row; put a '.' on it if it is a dead row, or else remove it",
+                    ));
                 }
                 read_row(&line, text, (&x, &y), &mut builder)?;
                 (y, has_rows, in_picture) = (y + 1, true, true);
             }
         }
     }
-    if !has_rows {
-        pattern.warn_once("it has no rows, so the pattern is empty or the file is cut short");
+    if !in_picture {
+        return Err(Error::pattern(
+            "it ends where a row is due, so it seems to be cut short; get the whole file, or add the row '.' \
+             if this is all of it",
+        ));
     }
     pattern.set_placed_cells(&builder.finish()?);
     Ok(pattern)
@@ -67,9 +72,7 @@ fn read_remark(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<()>
     let is_word = value.starts_with(char::is_alphabetic);
     match (tag, value.trim()) {
         ("#N", "") => pattern.rule = None,
-        ("#R" | "#r", rule) if !is_word => {
-            pattern.rule = Some(RuleText { text: rule.into(), line: line.number });
-        }
+        ("#R" | "#r", rule) if !is_word => pattern.set_rule(line, rule),
         ("#P", place) if !is_word => {
             return Err(
                 line.error(format_args!("{} is not a position; write it like #P -5 7", quoted(place)))

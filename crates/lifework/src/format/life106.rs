@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use super::coordinates::Pairs;
+use super::coordinates::check_last_pair;
 use super::lines::Lines;
-use super::pattern::{coordinates, is_life_header};
+use super::pattern::{ANOTHER_PATTERN, coordinates, is_life_header};
 use super::rle::push_number;
 use super::{Format, PatternFile, Snapshot};
 use crate::error::quoted;
@@ -19,33 +19,27 @@ pub(super) fn is_header(line: &str) -> bool {
 
 pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
     let (mut pattern, mut builder) = (PatternFile::default(), CellsBuilder::new(lines.limit));
-    let (mut started, mut has_header, mut pairs) = (false, false, Pairs::default());
+    let (mut started, mut has_header, mut last) = (false, false, None);
     while let Some(line) = lines.next()? {
         let text = line.text.trim();
         if is_header(text) {
             if std::mem::replace(&mut started, true) {
-                pattern.warn_of_second_pattern(&line);
+                pattern.leave_unread(ANOTHER_PATTERN);
                 break;
             }
             has_header = true;
         } else if text.starts_with('#') {
-            pattern.add_remark(&line);
+            pattern.add_remark(&line)?;
         } else if !text.is_empty() {
             let advice = "each line holds two whole numbers, x and y";
             let (x, y) = coordinates(text)
                 .ok_or_else(|| line.error(format_args!("{} is not a cell; {advice}", quoted(text))))?;
             builder.add_word(&x, &y, 1)?;
-            if !has_header {
-                pairs.add(&x, &y, &line);
-            }
-            started = true;
+            (started, last) = (true, Some(([x, y], line.number)));
         }
     }
-    if pairs.may_start_with_size() {
-        pattern.warn_of_formats(
-            "the first line is read as a live cell; if it is the size of the grid, say so",
-            &["size-xy", "size-yx"],
-        );
+    if !has_header {
+        check_last_pair(last.as_ref())?;
     }
     pattern.set_placed_cells(&builder.finish()?);
     Ok(pattern)

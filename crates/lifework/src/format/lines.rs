@@ -15,6 +15,8 @@ pub(super) struct Line<'a> {
     pub number: u64,
     /// How many characters of wrapping stood before the text.
     margin: usize,
+    /// Whether a line end follows, as it would not where a file is cut short.
+    pub is_ended: bool,
 }
 
 impl Line<'_> {
@@ -48,12 +50,24 @@ pub(super) struct Lines<'a> {
     horizon: Option<usize>,
     number: u64,
     current: String,
+    is_ended: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(source: &'a mut dyn Read, allowance: u64, limit: MemoryLimit) -> Self {
         let (buffer, current) = Default::default();
-        Self { source, ended: false, allowance, limit, buffer, start: 0, horizon: None, number: 0, current }
+        Self {
+            source,
+            ended: false,
+            allowance,
+            limit,
+            buffer,
+            start: 0,
+            horizon: None,
+            number: 0,
+            current,
+            is_ended: false,
+        }
     }
 
     /// Shows `look` the lines that start in the next `bytes` bytes, and then goes back.
@@ -69,9 +83,9 @@ impl<'a> Lines<'a> {
         while self.advance()? {
             let text = unwrapped(&self.current);
             let margin = text.as_ptr().addr() - self.current.as_ptr().addr();
-            let (end, number) = (margin + text.len(), self.number);
+            let (end, number, is_ended) = (margin + text.len(), self.number, self.is_ended);
             if !text.trim().is_empty() || !has_fence(&self.current) {
-                return Ok(Some(Line { text: &self.current[margin..end], number, margin }));
+                return Ok(Some(Line { text: &self.current[margin..end], number, margin, is_ended }));
             }
         }
         Ok(None)
@@ -89,7 +103,7 @@ impl<'a> Lines<'a> {
         self.current.clear();
         self.current.push_str(&decode_line(line));
         self.start += length + line_end.map_or(0, <[u8]>::len);
-        self.number += 1;
+        (self.number, self.is_ended) = (self.number + 1, line_end.is_some());
         Ok(length > 0 || line_end.is_some())
     }
 

@@ -11,7 +11,7 @@
 
 use super::PatternFile;
 use super::lines::{Line, Lines};
-use super::pattern::{RuleText, symbol_at};
+use super::pattern::{ANOTHER_PATTERN, RuleText, symbol_at};
 use super::row_writer::RowWriter;
 use crate::error::quoted;
 use crate::topology::first_line;
@@ -26,6 +26,7 @@ pub(super) fn is_header(line: &str) -> bool {
 pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
     let mut runs = Runs { writer: RowWriter::new(lines.limit), count: None, has_ages: true };
     let (mut board, mut edges, mut has_cells) = (None, Edges::Dead, false);
+    let mut may_diversify = true;
     // The game and line of a rule in a notation that is not ours.
     let mut foreign_game = None;
     while let Some(line) = lines.next()? {
@@ -42,7 +43,7 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
                 has_cells = true;
             }
             "#MCELL" if has_cells => {
-                pattern.warn_of_second_pattern(&line);
+                pattern.leave_unread(ANOTHER_PATTERN);
                 break;
             }
             "#GAME" if value.eq_ignore_ascii_case("Life") => {}
@@ -68,13 +69,25 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
                     _ => return Err(line.error(format_args!("#WRAP is 0 or 1, and not {}", quoted(value)))),
                 }
             }
-            "#D" | "#N" => pattern.add_comment(text),
-            "#DIV" if value.contains("act=1") => {
-                pattern.warn_once("MCell's diversities, which add or remove cells during a run, are ignored");
+            "#DIV" if value.contains("#SYSTEM") => may_diversify = value.contains("act=1"),
+            "#DIV" if may_diversify && value.contains("act=1") => {
+                let cause = "MCell's diversities (#DIV) add or remove cells during a run, and are not carried out \
+                             here; remove the line to run the cells as they stand";
+                return Err(Error::unsupported(line.error(cause).to_string()));
             }
-            "" | "#MCELL" | "#RULE" | "#DIV" | "#SPEED" | "#CCOLORS" | "#COLORING" | "#PALETTE" => {}
+            "" | "#MCELL" | "#RULE" => {}
+            "#DIV" | "#SPEED" | "#CCOLORS" | "#COLORING" | "#PALETTE" => {
+                pattern.leave_unread("MCell's settings")
+            }
+            tag if tag.starts_with("#D") || ["#", "#N", "#C", "#O"].contains(&tag) => {
+                pattern.add_comment(&line, text)
+            }
             _ if text.starts_with('#') => {
-                pattern.warn_once("lines with tags that MCell does not have are ignored")
+                return Err(line.error(format_args!(
+                    "{} is not one of MCell's tags, such as #RULE, #BOARD, #WRAP and #L; mend it, or start a \
+                     comment with #D",
+                    quoted(tag)
+                )));
             }
             _ => {
                 return Err(

@@ -5,11 +5,11 @@ use std::io::{self, BufReader, Read, Write};
 use lifework_kernel::Strips;
 use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
 
-use super::{Format, PatternFile, Snapshot};
+use super::{Format, PatternFile, Snapshot, series};
 use crate::error::printable;
 use crate::pattern::{Cells, CellsBuilder};
 use crate::platform::MemoryLimit;
-use crate::{Error, Result, Warning};
+use crate::{Error, Result};
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
 
@@ -29,6 +29,9 @@ pub(super) fn read(
     let file = NpyFile::new(&mut source).map_err(damaged)?;
     let (width, height) = match *file.shape() {
         [height, width] if width > 0 && height > 0 => (width, height),
+        [count, _, _] if count > 1 => {
+            return Err(series::refusal(format_args!("the array has the shape {:?}", file.shape())));
+        }
         ref shape => {
             let advice = "save one generation, as an array of shape (height, width)";
             return Err(Error::pattern(format!("the array has the shape {shape:?}; {advice}")));
@@ -52,7 +55,9 @@ pub(super) fn read(
         let found = || Error::pattern(format!("row {y}, column {x} (from 0) is {value}"));
         let is_state = f64::from(value as u8) == value;
         are_all_states &= is_state;
-        if (*live_value.get_or_insert(value) != value || value.fract() != 0.0) && mixture.is_none() {
+        if (*live_value.get_or_insert(value) != value || value.fract() != 0.0 || value < 0.0)
+            && mixture.is_none()
+        {
             mixture = Some(Error::pattern(format!(
                 "{}; save an array of 0 and 1, such as `cells > 0`, or give a rule with these states",
                 found()
@@ -68,19 +73,18 @@ pub(super) fn read(
             strips.row_mut(y as usize)[x as usize / 64] |= 1 << (x % 64);
         }
     }
-    let warning = live_value
-        .filter(|&value| value != 1.0)
-        .map(|value| Warning::new(format!("the value {value} is read as a live cell")));
-    let (mut cells, has_states) =
-        (Cells::from_strips(strips), are_all_states && (warning.is_some() || mixture.is_some()));
-    if has_states {
+    let mut cells = Cells::from_strips(strips);
+    if are_all_states && (live_value.is_some_and(|value| value != 1.0) || mixture.is_some()) {
         cells.blocks().try_for_each(|(x, y, block)| higher.add_block(&x, &y, block.rows()))?;
-        (cells, pattern.states.as_two) = (higher.finish()?, Some(mixture.map_or(Ok(warning), Err)));
-    } else {
-        pattern.warnings.extend(warning);
+        (cells, pattern.states.as_two) = (higher.finish()?, Some(mixture.map_or(Ok(None), Err)));
     }
-    if source.read(&mut [0])? > 0 {
-        pattern.warn_once("more data follows the array; only the first array is read");
+    let mut more = Vec::new();
+    source.take(SIGNATURE.len() as u64).read_to_end(&mut more)?;
+    if has_signature(&more) {
+        return Err(series::refusal("another array follows the first"));
+    }
+    if !more.is_empty() {
+        pattern.leave_unread("more data after the array");
     }
     Ok(PatternFile { cells, size: Some((width.into(), height.into())), ..pattern })
 }

@@ -21,11 +21,23 @@ pub(super) fn length((width, height): (u64, u64)) -> u64 {
     (width * height).div_ceil(8)
 }
 
-/// The doubt that arises when the caller's size would take as many bytes as the usual one.
-pub(super) fn other_shape(size @ (width, height): (u64, u64)) -> Option<Warning> {
-    let alike = size != USUAL_SIZE && length(size) == USUAL_BYTES as u64;
-    alike.then(|| {
-        Warning::new(format!("it could be {width}x{height}; if it is, name the format")).hinting(HINT)
+/// Refuses to guess where the caller's size would take as many bytes as the usual one.
+pub(super) fn refuse_other_shape(size @ (width, height): (u64, u64)) -> Result<()> {
+    if size == USUAL_SIZE || length(size) != USUAL_BYTES as u64 {
+        return Ok(());
+    }
+    Err(Error::pattern(format!(
+        "it could be a packed grid of 80x40 or of {width}x{height}; if it is 80x40, convert it to rle first, \
+         and if it is {width}x{height}, name the format"
+    ))
+    .hinting(HINT))
+}
+
+/// What to say first about data of this `length`, if it may be several grids that each take so many `bytes`.
+pub(super) fn series_advice(length: Option<u64>, bytes: u64) -> String {
+    let count = length.filter(|length| *length > bytes && length % bytes == 0).map(|length| length / bytes);
+    count.map_or_else(String::new, |count| {
+        format!("if it is a series of {count} pictures, keep only one; or else ")
     })
 }
 
@@ -38,8 +50,8 @@ pub(super) fn read(
 ) -> Result<PatternFile> {
     let grid = Grid::new(width, height, Edges::Dead)?;
     let wanted = self::length((width, height));
+    let advice = format!("{}check the file, or give its size", series_advice(length, wanted));
     let wrong_length = |length: String| {
-        let advice = "check the file, or give its size";
         Error::pattern(format!(
             "it is {length} bytes, but a packed {width}x{height} grid is {wanted} bytes; {advice}"
         ))
@@ -66,7 +78,7 @@ pub(super) fn read(
     bits.source.take(3).read_to_end(&mut rest)?;
     match &rest[..] {
         b"" => {}
-        b"\n" | b"\r\n" | b"\r" => pattern.warn_once("the line end after the packed grid is ignored"),
+        b"\n" | b"\r\n" | b"\r" => pattern.warn("the line end after the packed grid is ignored".into()),
         _ => return Err(wrong_length(length.map_or(format!("over {wanted}"), |length| length.to_string()))),
     }
     if bits.held != 0 {

@@ -2,10 +2,13 @@
 
 use super::comments::{CHANCE_MARK, CHECKPOINT_MARK, KEEP_MARKS};
 use super::lines::Line;
-use super::{Comments, Format, OwnRule, SeenStates};
+use super::script::Script;
+use super::{Comments, Format, OwnRule, SeenStates, keys};
 use crate::error::quoted;
 use crate::pattern::{Cells, check_level};
-use crate::{Grid, Hint, Integer, Result, Rule, Warning};
+use crate::{Grid, Integer, Result, Warning};
+
+pub(super) const ANOTHER_PATTERN: &str = "another pattern";
 
 /// A file's cells, and whatever else it says. Where they go on a grid is for the loader to decide.
 #[derive(Debug, Default)]
@@ -23,7 +26,11 @@ pub(crate) struct PatternFile {
     pub generation: Integer,
     pub comments: Comments,
     pub warnings: Vec<Warning>,
-    /// That of a text.
+    /// What the file holds beside this pattern and its comments, as a phrase such as "another pattern". A copy
+    /// of the pattern would lose it.
+    pub unread: Option<&'static str>,
+    pub script: Script,
+    /// The format of a text. Binary data and arrays in memory have none.
     pub format: Option<Format>,
     pub own_rules: Vec<OwnRule>,
     pub states: SeenStates,
@@ -39,6 +46,10 @@ pub(crate) struct PatternFile {
 pub(crate) struct Claim {
     pub period: Integer,
     pub moves: bool,
+    /// The rule that follows the code, if it needs no file.
+    pub rule: Option<crate::Rule>,
+    /// Whether the caller named the format, and so vouches for a code that is too much work to confirm.
+    pub is_vouched_for: bool,
 }
 
 #[derive(Debug)]
@@ -62,13 +73,19 @@ impl PatternFile {
         }
     }
 
-    /// Takes in a line that starts with `#`: a rule in one of the old notations, or a comment.
-    pub(super) fn add_remark(&mut self, line: &Line) {
+    /// Takes in a line that starts with `#` or `!`: a rule in one of the old notations, or a comment.
+    pub(super) fn add_remark(&mut self, line: &Line) -> Result<()> {
         let text = line.text.trim();
-        if text.starts_with("#P ") || text.starts_with("#CXRLE") {
-            self.warn_once("a line that seems to give a position is read as a comment");
+        let is_number = |rest: &str| rest.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        if text.strip_prefix("#P ").is_some_and(is_number) || text.starts_with("#CXRLE") {
+            return Err(line.error(format_args!(
+                "{} seems to give a position, which is read only as #P -5 7 above RLE or a picture; \
+                 mend or remove the line",
+                quoted(text)
+            )));
         }
         self.add_rule_or_comment(line);
+        Ok(())
     }
 
     /// Whatever looks like a rule is one, for the loader to accept or refuse. `#R 3 4` is a position.
@@ -76,27 +93,49 @@ impl PatternFile {
         let text = line.text.trim();
         let is_rule = |rest: &&str| {
             let (rule, is_apart) = (rest.trim(), rest.starts_with(char::is_whitespace));
-            let reads = || rule.split(':').next().is_some_and(|rule| rule.parse::<Rule>().is_ok());
-            let is_like_one =
-                rule.contains('/') && rule.contains(|c: char| c.is_ascii_digit()) && !rule.contains(' ');
             let starts_like_one = is_apart
                 || rule.trim_start_matches(['B', 'b', 'S', 's']).starts_with(|c: char| !c.is_alphabetic());
-            (is_apart && text.starts_with("#r")) || reads() || (is_like_one && starts_like_one)
+            (is_apart && text.starts_with("#r"))
+                || keys::is_rule(rule)
+                || (keys::is_like_rule(rule) && starts_like_one)
         };
-        match text.strip_prefix("#r").or(text.strip_prefix("#R")).filter(is_rule) {
-            Some(rule) => self.rule = Some(RuleText { text: rule.trim().into(), line: line.number }),
-            None => self.add_comment(text),
+        let stated = keys::stated_rule(text.trim_start_matches(['#', '!'])).filter(|_| self.rule.is_none());
+        match stated.or_else(|| text.strip_prefix("#r").or(text.strip_prefix("#R")).filter(is_rule)) {
+            Some(rule) => self.set_rule(line, rule),
+            None => self.add_comment(line, text),
         }
     }
 
-    pub(super) fn add_comment(&mut self, text: &str) {
+    pub(super) fn set_rule(&mut self, line: &Line, rule: &str) {
+        self.rule = Some(RuleText { text: rule.trim().into(), line: line.number });
+    }
+
+    /// Obeys or refuses any setting in `words`, which stand on `line` above the pattern and are no comment.
+    pub(super) fn read_message(&mut self, line: &Line, words: &str) -> Result<()> {
+        if let Some(rule) = keys::stated_rule(words) {
+            self.set_rule(line, rule);
+            return Ok(());
+        }
+        let is_word = |text: &str| text.len() > 2 && !text.contains(' ');
+        let setting = words.split_once(['=', ':']).map(|(key, value)| (key.trim(), value.trim()));
+        let setting =
+            setting.filter(|(key, value)| is_word(key) && !value.is_empty() && !value.contains(' '));
+        match setting.and_then(|(key, value)| keys::objection(key, value, &["rule"])) {
+            Some(cause) => Err(line.error(cause)),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes in a comment, which is a part of `line`.
+    pub(super) fn add_comment(&mut self, line: &Line, text: &str) {
+        self.script.read(line, text);
         let settings = text.strip_prefix(CHANCE_MARK).or(text.strip_prefix(CHECKPOINT_MARK));
         if text == KEEP_MARKS {
             self.keeps_marks = true;
         } else if let Some(chance) = settings.and_then(crate::Chance::from_words) {
             self.chance = Some(chance);
         } else if !self.comments.add(text) {
-            self.warn_once("the comments are too long, so only the first megabyte of them is kept");
+            self.leave_unread("more than a megabyte of comments");
         }
     }
 
@@ -104,19 +143,11 @@ impl PatternFile {
         self.warnings.push(Warning::new(message));
     }
 
-    pub(super) fn warn_once(&mut self, message: &str) {
-        if !self.warnings.iter().any(|known| known.message == message) {
-            self.warnings.push(Warning::new(message));
+    /// Notes something that the file holds and the pattern does not. Another pattern outranks anything else.
+    pub(super) fn leave_unread(&mut self, what: &'static str) {
+        if self.unread.is_none() || what == ANOTHER_PATTERN {
+            self.unread = Some(what);
         }
-    }
-
-    /// Warns that the file may be in one of some other formats.
-    pub(super) fn warn_of_formats(&mut self, message: &str, formats: &'static [&'static str]) {
-        self.warnings.push(Warning::new(message).hinting(Hint::Formats(formats)));
-    }
-
-    pub(super) fn warn_of_second_pattern(&mut self, line: &Line) {
-        self.warn(format!("line {}: another pattern starts here; only the first is read", line.number));
     }
 }
 

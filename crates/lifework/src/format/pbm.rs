@@ -9,12 +9,13 @@ use super::lines::Lines;
 use super::packed::mirror_each_byte;
 use super::pattern::symbol_at;
 use super::row_writer::RowWriter;
-use super::{Format, PatternFile, Snapshot};
+use super::{Format, PatternFile, Snapshot, series};
 use crate::error::quoted;
 use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 
-const SECOND_IMAGE: &str = "more data follows the bitmap; only the first is read";
+const COMMENTS: &str = "the comments of a bitmap";
+const SECOND_IMAGE: &str = "another bitmap follows the first";
 
 /// The digit after the `P` of any of Netpbm's formats.
 pub(super) fn kind(head: &[u8]) -> Option<u8> {
@@ -38,7 +39,10 @@ fn cut_short() -> Error {
 pub(super) fn read_plain(lines: &mut Lines) -> Result<PatternFile> {
     let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(lines.limit));
     let (mut has_signature, mut sides, mut drawn) = (false, Vec::new(), 0);
-    'lines: while let Some(line) = lines.next()? {
+    while let Some(line) = lines.next()? {
+        if line.text.contains('#') {
+            pattern.leave_unread(COMMENTS);
+        }
         for word in line.text.split('#').next().unwrap_or_default().split_whitespace() {
             match sides[..] {
                 _ if !std::mem::replace(&mut has_signature, true) => match word {
@@ -50,8 +54,7 @@ pub(super) fn read_plain(lines: &mut Lines) -> Result<PatternFile> {
                     }
                 },
                 [width, height] if drawn == width * height && word == "P1" => {
-                    pattern.warn_once(SECOND_IMAGE);
-                    break 'lines;
+                    return Err(series::refusal(line.error(SECOND_IMAGE)));
                 }
                 [width, height] => {
                     for (offset, byte) in word.bytes().enumerate() {
@@ -83,12 +86,20 @@ pub(super) fn read_plain(lines: &mut Lines) -> Result<PatternFile> {
     }
 }
 
+/// Whether data that starts with `P4` goes on with a width and a height.
+pub(super) fn has_raw_header(head: &[u8]) -> bool {
+    header_number(&head[2..]).and_then(|(_, rest)| header_number(rest)).is_ok()
+}
+
 pub(super) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> Result<PatternFile> {
     let (width, after_width) = header_number(&head[2..])?;
     let (height, after_height) = header_number(after_width)?;
     // One character ends the header, so a pixel's byte may look like a line end.
     let mut source = BufReader::new(after_height.get(1..).ok_or_else(cut_short)?.chain(rest));
     let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(limit));
+    if head[..head.len() - after_height.len()].contains(&b'#') {
+        pattern.leave_unread(COMMENTS);
+    }
     for _ in 0..height {
         for left in (0..width).step_by(64) {
             let (count, mut bytes) = ((width - left).min(64) as u32, [0; 8]);
@@ -106,10 +117,8 @@ pub(super) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> 
     source.take(3).read_to_end(&mut more)?;
     match &more[..] {
         [] => {}
-        [b'P', ..] => pattern.warn_once(SECOND_IMAGE),
-        b"\n" | b"\r\n" if after_height[0] != b'\r' => {
-            pattern.warn_once("the line end after the bitmap is ignored")
-        }
+        [b'P', ..] | [b'\n', b'P', ..] => return Err(series::refusal(SECOND_IMAGE)),
+        b"\n" | b"\r\n" if after_height[0] != b'\r' => {}
         _ => {
             let advice = "it may have been saved as text, which changes line ends; get a sound copy";
             return Err(Error::pattern(format!("the bitmap is longer than its header says; {advice}")));

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use super::pattern::ANOTHER_PATTERN;
+
 /// A post cut down to its pattern.
 pub(super) struct Excerpt {
     /// Earlier lines are left empty, so that messages give the post's own line numbers.
     pub text: Vec<u8>,
-    pub warning: Option<String>,
+    /// What the post holds beside the pattern.
+    pub unread: Option<&'static str>,
 }
 
 /// The first `[code]` block that is not quoted, or else the first of all. Nothing if there is none.
@@ -21,9 +24,11 @@ pub(super) fn excerpt(post: &[u8]) -> Option<Excerpt> {
     let outside = [&lower[..block.start], &lower[block.end..]];
     let has_rival =
         blocks.len() > 1 || outside.iter().any(|text| memchr::memmem::find(text, b", y =").is_some());
-    let warning = format!("line {line}: this [code] block is read; to read another pattern, paste it alone");
+    let has_chatter =
+        outside.iter().map(|text| text.trim_ascii().len()).sum::<usize>() > "[code][/code]".len();
+    let unread = if has_rival { Some(ANOTHER_PATTERN) } else { has_chatter.then_some("the rest of a post") };
     let text = [&vec![b'\n'; line - 1], &post[block.clone()]].concat();
-    Some(Excerpt { text, warning: has_rival.then_some(warning) })
+    Some(Excerpt { text, unread })
 }
 
 /// The insides of the blocks, but for any in a pattern file's own comments.

@@ -66,6 +66,11 @@ impl RowWriter {
         Ok(())
     }
 
+    /// The column and the row of the next cell.
+    pub fn place(&self) -> (Integer, Integer) {
+        (&self.x + self.filled, self.y.clone())
+    }
+
     fn flush(&mut self) -> Result<()> {
         self.builder.add_word(&self.x, &self.y, std::mem::take(&mut self.word))?;
         self.x += std::mem::take(&mut self.filled);

@@ -39,7 +39,7 @@ pub(super) mod matrix {
     pub fn is_row(line: &str) -> bool {
         let line = without_brackets(line);
         let votes = || fields(line).map(|field| if value(field).is_some() { 1 } else { -1 });
-        !line.is_empty() && (is_bare(line) || line.starts_with("sep=") || votes().take(64).sum::<i32>() > 0)
+        !line.is_empty() && (is_bare(line) || votes().take(64).sum::<i32>() > 0)
     }
 
     /// The length of a line that is wholly a row.
@@ -64,8 +64,15 @@ pub(super) mod matrix {
     }
 
     /// Commas come after semicolons and tabs, since beside those they are decimal points.
+    pub fn separator(row: &str) -> char {
+        [';', '\t', ','].into_iter().find(|&mark| row.contains(mark)).unwrap_or(' ')
+    }
+
     pub fn fields(row: &str) -> impl Iterator<Item = &str> {
-        let separator = [';', '\t', ','].into_iter().find(|&mark| row.contains(mark)).unwrap_or(' ');
+        fields_parted_by(row, separator(row))
+    }
+
+    pub fn fields_parted_by(row: &str, separator: char) -> impl Iterator<Item = &str> {
         let fields = row.trim_end_matches(separator).split(separator);
         fields.filter(move |field| separator != ' ' || !field.is_empty()).map(str::trim)
     }

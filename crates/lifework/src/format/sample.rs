@@ -1,19 +1,25 @@
 //! The start of a text, from which its layout is told.
 
+use super::headings::{Headings, is_filler};
 use super::lines::Lines;
 use crate::Result;
 use crate::format::rows::{matrix, picture};
 
 /// How far into the text the first line that is neither blank nor a comment may start.
 pub(super) const REACH: usize = 8 << 20;
+/// This many lines are needed however long they are: headings, a size, and enough rows to show their labels.
+const LEAST_LINES: usize = 8;
 const MOST_LINES: usize = 64;
 const MOST_BYTES: usize = 64 << 10;
 
 /// The first lines that are neither blank nor comments.
 #[derive(Default)]
 pub(super) struct Sample {
-    /// Each with its number.
+    /// The lines under any headings, each with its number.
     pub lines: Vec<(u64, String)>,
+    pub headings: Headings,
+    /// The last comment above the first of the lines.
+    pub comment: Option<String>,
     pub has_comments: bool,
 }
 
@@ -22,16 +28,20 @@ impl Sample {
     pub fn of(lines: &mut Lines) -> Result<Self> {
         lines.look_ahead(REACH, |lines| {
             let (mut sample, mut bytes) = (Self::default(), 0);
-            // A size and a row are needed, however long that is.
-            while (bytes < MOST_BYTES || sample.lines.len() < 3) && sample.lines.len() < MOST_LINES {
+            while (bytes < MOST_BYTES || sample.lines.len() < LEAST_LINES) && sample.lines.len() < MOST_LINES
+            {
                 let Some(line) = lines.next()? else { break };
                 if picture::is_comment(line.text) {
                     sample.has_comments = true;
-                } else if !line.text.trim().is_empty() {
+                    if sample.lines.is_empty() {
+                        sample.comment = Some(line.text.into());
+                    }
+                } else if !is_filler(line.text) {
                     bytes += line.text.len();
                     sample.lines.push((line.number, line.text.into()));
                 }
             }
+            sample.headings = Headings::take(&mut sample.lines);
             Ok(sample)
         })
     }

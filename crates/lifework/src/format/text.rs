@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::io::Write;
 
+use super::headings::is_title;
 use super::lines::{Line, Lines};
 use super::marks::{is_dead_mark, is_live_mark};
 use super::pattern::{require_content, symbol_at};
 use super::row_writer::RowWriter;
 use super::rows::picture::{LIVE, has_only_marks, is_comment, is_row};
 use super::sample::Sample;
+use super::series::{self, Parts};
 use super::size_line::SizeLine;
 use super::{Format, PatternFile, Snapshot};
 use crate::{Error, Integer, Result};
@@ -21,19 +23,25 @@ pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
 }
 
 pub(super) fn read(lines: &mut Lines) -> Result<PatternFile> {
-    let size_line = SizeLine::find(&Sample::of(lines)?);
-    let dead_mark = dead_mark(lines, size_line.as_ref())?;
+    let sample = Sample::of(lines)?;
+    let size_line = SizeLine::find(&sample);
+    let is_above_rows =
+        |line: &Line| sample.headings.cover(line) || size_line.as_ref().is_some_and(|size| size.covers(line));
+    let dead_mark = dead_mark(lines, is_above_rows)?;
     let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(lines.limit));
     let mut picture = Picture { dead_mark, is_spaced: true, ..Picture::default() };
     while let Some(line) = lines.next()? {
         if is_comment(line.text) && !dead_mark.is_some_and(|mark| is_row_of_hashes(line.text, mark)) {
             if is_row(line.text) {
-                pattern.warn_once(
-                    "a line such as '#O' is read as a comment; if it is a row, use one mark for live cells",
-                );
+                let advice = "remove the comment, or use one mark for the live cells of the row";
+                return Err(line.error(format_args!("this line could be a comment or a row; {advice}")));
             }
-            pattern.add_remark(&line);
-        } else if !size_line.as_ref().is_some_and(|size_line| size_line.covers(&line)) {
+            pattern.add_remark(&line)?;
+            picture.is_titled |= picture.drawn.is_none() && line.text.trim_start().starts_with('!');
+            picture.has_remark_below = picture.drawn.is_some();
+        } else if sample.headings.cover(&line) {
+            pattern.add_heading(&line)?;
+        } else if !is_above_rows(&line) {
             let row = picture.add_row(&line)?;
             writer.draw_bytes(row.as_bytes(), |byte| (byte != b' ') & (byte != b'.'))?;
             writer.down(1)?;
@@ -49,16 +57,16 @@ fn is_row_of_hashes(line: &str, dead_mark: char) -> bool {
 
 /// Whether lines that all pass for comments, such as `#--#`, are rows with a rarer mark for dead cells.
 pub(super) fn has_only_hash_rows(lines: &mut Lines) -> Result<bool> {
-    Ok(dead_mark(lines, None)?.is_some_and(|mark| mark != '.'))
+    Ok(dead_mark(lines, |_| false)?.is_some_and(|mark| mark != '.'))
 }
 
 /// Looks ahead for the mark of a dead cell, unless that is a space.
-fn dead_mark(lines: &mut Lines, size_line: Option<&SizeLine>) -> Result<Option<char>> {
+fn dead_mark(lines: &mut Lines, is_above_rows: impl Fn(&Line) -> bool) -> Result<Option<char>> {
     lines.look_ahead(SURVEY_BYTES, |lines| {
         // A line such as `#--#` is a row only if no line is anything else, and otherwise a comment.
         let (mut in_rows, mut among_hashes, mut has_only_hashes) = (None, None, true);
         while let Some(line) = lines.next()? {
-            if line.text.trim_start().starts_with('!') || size_line.is_some_and(|size| size.covers(&line)) {
+            if line.text.trim_start().starts_with('!') || is_above_rows(&line) {
                 continue;
             }
             let is_comment = is_comment(line.text);
@@ -91,8 +99,10 @@ struct Picture {
     lines: u64,
     /// The first line that is not empty, and the one after the last, counted from 0.
     drawn: Option<(u64, u64)>,
-    /// The line number of the first row that follows an empty line within the picture.
-    after_gap: Option<u64>,
+    parts: Parts,
+    /// Whether a comment in the style of LifeWiki stands above the rows.
+    is_titled: bool,
+    has_remark_below: bool,
 }
 
 impl Picture {
@@ -111,12 +121,29 @@ impl Picture {
             self.is_spaced && row.bytes().enumerate().all(|(x, cell)| (cell == b' ') == (x % 2 == 1));
         self.lines += 1;
         if !row.is_empty() {
-            let (first, end) = self.drawn.unwrap_or((self.lines - 1, self.lines - 1));
-            self.after_gap = self.after_gap.or((end + 1 < self.lines).then_some(line.number));
+            self.check_next(line, row.len())?;
+            let first = self.drawn.map_or(self.lines - 1, |(first, _)| first);
             self.ragged |= self.drawn.is_some() && row.len() != self.width;
             (self.width, self.drawn) = (self.width.max(row.len()), Some((first, self.lines)));
         }
+        self.parts.add(row.as_bytes(), line);
         Ok(row)
+    }
+
+    /// Refuses a row of this `width` that starts another picture, or that the file ends in the middle of.
+    fn check_next(&self, line: &Line, width: usize) -> Result<()> {
+        if self.has_remark_below {
+            return Err(series::under_heading(line));
+        }
+        let are_full =
+            self.parts.is_padded && !self.ragged && self.drawn.is_some_and(|(top, end)| end - top > 1);
+        match are_full && width < self.width && !line.is_ended {
+            true => Err(line.error(
+                "the file ends in the middle of this row, so it seems to be cut short; get the whole file, or \
+                 fill the row out",
+            )),
+            false => Ok(()),
+        }
     }
 
     /// The line in the marks of [`is_row`].
@@ -134,6 +161,7 @@ impl Picture {
                 self.note_live_mark(mark);
                 Ok('O')
             }
+            _ if is_title(text) => Err(series::words_after_rows(line)),
             _ => {
                 let advice = match self.dead_mark.filter(|_| is_dead_mark(mark)) {
                     Some(dead) => &format!("like '{dead}' it could mean dead, so use O for live cells"),
@@ -157,19 +185,23 @@ impl Picture {
         let (top, size) = self.extent(size_line.as_ref())?;
         pattern.cells = pattern.cells.translated(&Integer::ZERO, &-&Integer::from(top));
         pattern.size = Some((size.0.into(), size.1.into()));
-        if let Some(line) = self.after_gap.filter(|_| !self.ragged && size_line.is_none()) {
-            let doubt = "if it parts two pictures, keep only one";
-            pattern.warn(format!("line {}: the empty line is read as a dead row; {doubt}", line - 1));
-        }
-        if self.live_marks.len() > 1 {
+        // Among dead cells, collections of patterns use these three marks alike to pick out some live ones.
+        let has_dead_cells = self.has_dots || (self.has_spaces && !self.is_spaced);
+        if self.live_marks.len() > 1
+            && !(has_dead_cells && self.live_marks.iter().all(|&mark| "Oo*".contains(mark)))
+        {
             let marks = Vec::from_iter(self.live_marks.iter().map(|mark| format!("'{mark}'"))).join(", ");
-            if !self.has_dots && !self.ragged && (self.is_spaced || !self.has_spaces) {
-                return Err(Error::pattern(format!(
-                    "the marks {marks} could all mean alive, so which cells are dead is not known; \
-                     put a dot for each dead cell"
-                )));
-            }
-            pattern.warn(format!("{marks} are all read as live cells"));
+            return Err(Error::pattern(format!(
+                "the marks {marks} could all mean alive, so which cells are dead is not known; \
+                 put an O for each live cell and a dot for each dead one"
+            )));
+        }
+        if let Some(line) = self.parts.gap_in_series(self.is_titled).filter(|_| size_line.is_none()) {
+            let dead = self.dead_mark.map_or("a space".into(), |mark| format!("a '{mark}'"));
+            let refusal = series::refusal(format_args!("line {line}: an empty line parts the rows"));
+            return Err(Error::pattern(format!(
+                "{refusal}, or put {dead} on each empty line that is a dead row"
+            )));
         }
         Ok(pattern)
     }

@@ -6,33 +6,49 @@ use super::World;
 use crate::engine::Task;
 use crate::format::Claim;
 use crate::pattern::Cells;
-use crate::{Engine, Error, Result, Rule};
+use crate::{Engine, Error, Hint, Result, Rule};
 
 /// The most live cells, summed over generations, that are spent on it. A generation costs at least the second.
 const MOST_WORK: u64 = 1 << 25;
 const LEAST_WORK_A_GENERATION: u64 = 256;
 
-/// A code is refused unless the shape does as claimed under the world's rule, or under Life, which most codes are of.
+/// Refuses a code unless its shape does as claimed under the world's rule, the code's own, or Life.
 pub(super) fn check(claim: &Claim, world: &World) -> Result<()> {
-    let (rule, life) = (world.rule(), Rule::default());
-    let holds_under = |rule: &Rule| holds(claim, world.cells().ok()?, rule, world).ok().flatten();
-    let outcome = holds_under(rule);
-    if outcome == Some(true) || (*rule != life && holds_under(&life) == Some(true)) {
-        return Ok(());
+    let mut rules = Vec::from_iter([world.rule().clone()].into_iter().chain(claim.rule.clone()));
+    rules.push(Rule::default());
+    rules.dedup();
+    let mut is_in_doubt = false;
+    for rule in &rules {
+        match holds(claim, world.cells()?, rule, world) {
+            Ok(Some(true)) => return Ok(()),
+            Ok(Some(false)) => {}
+            // The trial is on the plane, where some rules cannot run.
+            Ok(None) | Err(_) => is_in_doubt = true,
+        }
     }
     let kind = match (claim.moves, &claim.period) {
         (true, period) => format!("a ship of period {period}"),
         (false, period) if *period == 1 => "a still life".into(),
         (false, period) => format!("an oscillator of period {period}"),
     };
-    let finding = if outcome.is_some() { "is none" } else { "was not seen to be one" };
-    Err(Error::pattern(format!(
-        "the apgcode names {kind}, but under {rule} its shape {finding}; it may be cut short or mistyped, \
-         or need its own rule"
-    )))
+    let (opening, causes) = (
+        format!("the prefix of the apgcode names {kind}"),
+        "it may be cut short or mistyped, or need its own rule",
+    );
+    match (is_in_doubt, claim.is_vouched_for) {
+        (true, true) => Ok(()),
+        (true, false) => Err(Error::pattern(format!(
+            "{opening}, which is too much work to confirm; {causes}. If it is whole, name its format"
+        ))
+        .hinting(Hint::Formats(&["apgcode"]))),
+        (false, _) => {
+            let message = format!("{opening}, but under {} its shape is none; {causes}", world.rule());
+            Err(Error::pattern(message).hinting(Hint::Rule))
+        }
+    }
 }
 
-/// Nothing, if it is too much work to tell.
+/// Whether the shape does as claimed under `rule`, unless that is too much work to tell.
 fn holds(claim: &Claim, start: &Cells, rule: &Rule, model: &World) -> Result<Option<bool>> {
     let settings = model.task.settings.clone().engine(Engine::Tiled);
     let mut world =

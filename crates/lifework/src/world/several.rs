@@ -5,11 +5,12 @@ use std::io::Read;
 use super::{Loader, World};
 use crate::Result;
 use crate::error::printable;
-use crate::format::{split_rle, whole_text};
+use crate::format::{split_patterns, whole_text};
 use crate::pattern::BLOCK_BYTES;
 
 impl Loader {
-    /// Reads any number of RLE patterns that follow each other, or one pattern in any format.
+    /// Reads any number of patterns that follow each other in RLE, macrocell, Life 1.05 or 1.06, MCell or apgcodes,
+    /// or one pattern in any format.
     ///
     /// ```
     /// let worlds = lifework::Loader::default().read_all(&b"3o!\nx = 2, y = 2\n2o$2o!\n"[..], "two")?;
@@ -23,7 +24,7 @@ impl Loader {
             .map_err(|error| error.at(printable(name)))?;
         // What is not text is one pattern, or gets its reader's own refusal.
         let text = whole_text(&mut &bytes[..], limit).unwrap_or_default();
-        let patterns = split_rle(&text);
+        let patterns = split_patterns(&text);
         if patterns.len() < 2 {
             return Ok(vec![self.read(&bytes[..], name)?]);
         }

@@ -3,14 +3,17 @@
 use super::nodes::Nodes;
 use super::{LEAF_LEVEL, corner, is_header};
 use crate::error::quoted;
+use crate::format::keys::stated_rule;
 use crate::format::lines::{Line, Lines};
 use crate::format::own_rules::MACROCELL_MARK;
-use crate::format::pattern::{PatternFile, RuleText, symbol_at};
+use crate::format::pattern::{ANOTHER_PATTERN, PatternFile, symbol_at};
 use crate::pattern::{BLOCK_LEVEL, Cells};
-use crate::{Error, Integer, Result};
+use crate::{Error, Result};
 
 pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
     let (mut nodes, mut is_in_rule, limit) = (Nodes::new(), false, lines.limit);
+    // A root is at least a block in our files, and more than a leaf in Golly's.
+    let (mut least_root, mut is_by_golly) = (0, false);
     while let Some(line) = lines.next()? {
         let text = line.text.trim();
         // A rule file is either in comments, or follows the nodes.
@@ -21,11 +24,19 @@ pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> R
             _ if quoted_rule
                 .map_or(Ok(false), |text| pattern.take_rule_line(&line, text, true, limit))? => {}
             None => {}
-            Some(b'.' | b'*' | b'$') => nodes.add_leaf(LEAF_LEVEL, &[leaf(&line, text)?]),
+            Some(b'.' | b'*' | b'$') => {
+                nodes.add_leaf(LEAF_LEVEL, &[leaf(&line, text)?]);
+                least_root = least_root.max(if is_by_golly { LEAF_LEVEL + 1 } else { 0 });
+            }
             Some(b'#') => read_remark(&line, text, pattern)?,
-            Some(b'[') if is_header(text) && nodes.count() == 0 => {}
+            Some(b'[') if is_header(text) && nodes.count() == 0 => {
+                is_by_golly = text.contains("(golly");
+                if text.contains("(lifework)") {
+                    (least_root, pattern.script.is_of_saved_world) = (BLOCK_LEVEL, true);
+                }
+            }
             Some(b'[') if is_header(text) => {
-                pattern.warn_of_second_pattern(&line);
+                pattern.leave_unread(ANOTHER_PATTERN);
                 break;
             }
             Some(_) => {
@@ -41,11 +52,11 @@ pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> R
             return Err(limit.exceeded("the pattern"));
         }
     }
-    finish(nodes, pattern)
+    finish(nodes, least_root, pattern)
 }
 
 /// Nothing marks the end of a file, so one that is cut short is told by the nodes that it leaves over.
-fn finish(nodes: Nodes, pattern: &mut PatternFile) -> Result<()> {
+fn finish(nodes: Nodes, least_root: u32, pattern: &mut PatternFile) -> Result<()> {
     if nodes.strays() > 0 {
         return Err(Error::pattern(format!(
             "its last node should hold all the others, but leaves out {}; the file seems to be cut short, \
@@ -53,13 +64,20 @@ fn finish(nodes: Nodes, pattern: &mut PatternFile) -> Result<()> {
             nodes.strays()
         )));
     }
-    match nodes.into_root() {
-        Some((root, level)) => {
-            let (x, y) = corner(level);
-            pattern.set_placed_cells(&Cells::from_tree(root, level.max(BLOCK_LEVEL), x, y));
-        }
-        None => pattern.warn_once("it has no nodes, so the pattern is empty or the file is cut short"),
+    let Some((root, level)) = nodes.into_root() else {
+        return Err(Error::pattern(
+            "it has no nodes, so it seems to be cut short; get the whole file, or if the pattern is empty, \
+             add the line 4 0 0 0 0",
+        ));
+    };
+    let (x, y) = corner(level);
+    let cells = Cells::from_tree(root, level.max(BLOCK_LEVEL), x, y);
+    if level < least_root && !cells.is_empty() {
+        return Err(Error::pattern(
+            "its last node is too small to be the root, so it seems to be cut short; get the whole file",
+        ));
     }
+    pattern.set_placed_cells(&cells);
     Ok(())
 }
 
@@ -67,13 +85,12 @@ fn read_remark(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<()>
     // No space need follow a tag, but a sentence that starts with its letter is a comment.
     match text.split_at_checked(2) {
         Some(("#R", rule)) if rule.starts_with([' ', '\t']) || !(rule.is_empty() || rule.contains(' ')) => {
-            pattern.rule = Some(RuleText { text: rule.trim().into(), line: line.number });
+            pattern.set_rule(line, stated_rule(&text[1..]).unwrap_or(rule));
         }
         Some(("#G", value)) if value.starts_with(|next: char| !next.is_alphabetic()) => {
             let value = value.trim();
-            let generation = value.parse::<Integer>().ok().filter(|generation| *generation >= 0);
             let cause = || format!("{} is not a generation; write it like #G 100", quoted(value));
-            pattern.generation = generation.ok_or_else(|| line.error(cause()))?;
+            pattern.generation = value.parse().map_err(|_| line.error(cause()))?;
         }
         _ if text.starts_with("#FRAME") => {
             return Err(

@@ -1,13 +1,11 @@
 //! The header line, and the `#` lines that carry a position or a generation.
 
 use super::runs::is_data;
+use crate::Result;
 use crate::error::quoted;
+use crate::format::keys;
 use crate::format::lines::Line;
-use crate::format::pattern::{PatternFile, RuleText, coordinates, whole_number};
-use crate::{Integer, Result};
-
-/// How many unknown keys are named in warnings.
-const MOST_UNKNOWN_KEYS: usize = 8;
+use crate::format::pattern::{PatternFile, coordinates, whole_number};
 
 pub(in crate::format) fn is_header(line: &str) -> bool {
     let line = line.trim_start();
@@ -28,32 +26,47 @@ pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut PatternFile) -> Result<&'a
             || format!("{} is not a size; write the header like x = 3, y = 3, rule = B3/S23", quoted(value));
         whole_number(value).ok_or_else(|| line.error_at(line.offset_of(value), cause()))
     };
-    let mut unknown = Vec::new();
+    let mut rule = None;
     for (key, value) in entries(header) {
         match key.to_ascii_lowercase().as_str() {
             "x" => width = side(value)?,
             "y" => height = side(value)?,
-            "rule" | "rules" if value.is_empty() => {
-                pattern.warn_once("the header's rule is empty, and is ignored")
-            }
-            "rule" | "rules" => pattern.rule = Some(RuleText { text: value.into(), line: line.number }),
-            _ if unknown.len() < MOST_UNKNOWN_KEYS => unknown.push(quoted(key)),
-            _ => {}
+            "rule" | "rules" if value.is_empty() => {}
+            "rule" | "rules" if *rule.get_or_insert(value) == value => pattern.set_rule(line, value),
+            "rule" | "rules" => return Err(line.error("the header has two rules; keep only one")),
+            _ => pass_over(line, (key, value), &["rule"], pattern)?,
         }
     }
-    if !unknown.is_empty() && pattern.warnings.len() < MOST_UNKNOWN_KEYS {
-        pattern.warn(format!("line {}: ignored {} in the header", line.number, unknown.join(", ")));
-    }
+    // Some programs write a negative size, which says nothing about the cells.
     if width < 0 || height < 0 {
-        pattern.warn_once("the header's size is negative, and is ignored");
         (width, height) = Default::default();
     }
     pattern.size = Some((width, height));
     if data.starts_with('#') {
-        pattern.add_comment(data);
+        pattern.add_comment(line, data);
         return Ok(&data[..0]);
     }
     Ok(data)
+}
+
+/// Leaves out an entry whose key is none of the `known`, unless that could change a run.
+fn pass_over(
+    line: &Line,
+    (key, value): (&str, &str),
+    known: &[&str],
+    pattern: &mut PatternFile,
+) -> Result<()> {
+    pattern.leave_unread("other keys in its header");
+    keys::objection_in_header(key, value, known)
+        .map_or(Ok(()), |cause| Err(line.error_at(line.offset_of(key), cause)))
+}
+
+/// Refuses a header line under the cells that is the missing rule of this pattern, and not the start of another.
+pub(super) fn check_late(line: &Line, pattern: &PatternFile) -> Result<()> {
+    match pattern.rule.is_none() && entries(line.text).all(|(key, _)| key.eq_ignore_ascii_case("rule")) {
+        true => Err(line.error("the rule stands under the cells; move it into the header above them")),
+        false => Ok(()),
+    }
 }
 
 /// Whether a word is rows of a multi-state pattern.
@@ -90,8 +103,8 @@ pub(super) fn read_remark(line: &Line, pattern: &mut PatternFile) -> Result<()> 
     match ["#P", "#R"].iter().find_map(|tag| coordinates(text.strip_prefix(tag)?)) {
         Some(position) => drop(pattern.position.get_or_insert(position)),
         // The header's rule wins over an old-style one.
-        None if pattern.rule.is_some() => pattern.add_comment(text),
-        None => pattern.add_remark(line),
+        None if pattern.rule.is_some() => pattern.add_comment(line, text),
+        None => pattern.add_remark(line)?,
     }
     Ok(())
 }
@@ -107,10 +120,9 @@ fn read_extension(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<
             pattern.position =
                 Some(coordinates(value).ok_or_else(|| refuse("a position, such as Pos=-5,7"))?);
         } else if key.eq_ignore_ascii_case("Gen") {
-            let generation = value.parse::<Integer>().ok().filter(|generation| *generation >= 0);
-            pattern.generation = generation.ok_or_else(|| refuse("a generation, such as Gen=100"))?;
+            pattern.generation = value.parse().map_err(|_| refuse("a generation, such as Gen=100"))?;
         } else {
-            pattern.warn_once("only Pos and Gen are read from the #CXRLE line");
+            pass_over(line, (key, value), &["Pos", "Gen"], pattern)?;
         }
     }
     Ok(())

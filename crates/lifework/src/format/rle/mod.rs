@@ -16,7 +16,8 @@ use runs::Runs;
 pub(super) use runs::is_data;
 pub(super) use write::{push_number, write};
 
-use super::lines::Lines;
+use super::lines::{Line, Lines};
+use super::pattern::ANOTHER_PATTERN;
 use super::{OwnRule, PatternFile};
 use crate::{Error, Hint, Result};
 
@@ -35,37 +36,6 @@ pub(super) fn header_follows(lines: &mut Lines) -> Result<bool> {
     Ok(false)
 }
 
-/// Cuts a stream after each closing `!`, and gives each pattern with its first line, counted from 1.
-pub(crate) fn split(text: &str) -> Vec<(usize, &str)> {
-    let (mut starts, mut offset, mut has_ended, mut is_in_rule) = (vec![(1, 0)], 0, false, false);
-    // The end of the last pattern, after which there may be only remarks.
-    let (mut end, mut has_begun) = ((1, 0), false);
-    for (number, line) in (1..).zip(text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })) {
-        let content = line.trim();
-        is_in_rule = content.starts_with("@RULE") || (is_in_rule && !is_header(content));
-        let is_cells =
-            !is_in_rule && !content.starts_with('#') && is_data(content) && content.contains(['$', '!']);
-        if has_ended && (is_header(content) || is_cells) {
-            starts.push(end);
-            has_ended = false;
-        }
-        offset += line.len();
-        // A `!` in a message before the first pattern ends nothing.
-        has_begun |= !is_in_rule && (is_header(content) || is_data(content));
-        if is_in_rule
-            || (has_begun
-                && !has_ended
-                && !content.starts_with('#')
-                && content.contains('!')
-                && (content == "!" || !content.starts_with('!')))
-        {
-            (has_ended, end) = (has_ended || !is_in_rule, (number + 1, offset));
-        }
-    }
-    let ends = starts.iter().skip(1).map(|&(_, offset)| offset).chain([text.len()]);
-    starts.iter().zip(ends).map(|(&(line, start), end)| (line, &text[start..end])).collect()
-}
-
 pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
     let mut runs = Runs::new(lines.limit);
     let mut header_is_due = lines.look_ahead(64 << 10, header_follows)?;
@@ -80,13 +50,16 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
             _ if is_in_rule => {}
             "" => {}
             text if has_cells && is_header(text) => {
-                pattern.warn_of_second_pattern(&line);
+                header::check_late(&line, pattern)?;
+                pattern.leave_unread(ANOTHER_PATTERN);
                 break;
             }
-            text if runs.has_ended() => read_trailer(text, pattern),
+            text if runs.has_ended() => read_trailer(&line, text, &runs, pattern)?,
+            // Without a `!`, the remarks of the next pattern follow the cells directly.
+            text if has_cells && text.starts_with('#') => pattern.add_comment(&line, text),
             text if text.starts_with('#') => header::read_remark(&line, pattern)?,
             text if text.starts_with("[[") || (header_is_due && !has_cells && text.starts_with('!')) => {
-                pattern.add_comment(text);
+                pattern.add_comment(&line, text);
             }
             text if is_header(text) => {
                 let data = header::read(&line, pattern)?;
@@ -94,7 +67,9 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
                 (has_cells, header_is_due) = (!data.is_empty(), false);
             }
             text if header_is_due && !has_cells && !is_data(text) => {
-                pattern.warn_once("the text before the header line is ignored");
+                pattern.read_message(&line, text)?;
+                pattern.script.read(&line, text);
+                pattern.leave_unread("a message above the pattern");
             }
             text => {
                 is_in_rule = runs.read(&line, text, pattern)?;
@@ -111,26 +86,21 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
     }
     pattern.cells = runs.finish(pattern)?;
     pattern.size.take_if(|(width, height)| *width == 0 || *height == 0);
-    warn_if_outside_header(pattern);
     Ok(())
 }
 
-/// Whatever follows the `!` is a comment, but one that looks like cells may be a mistake.
-fn read_trailer(text: &str, pattern: &mut PatternFile) {
-    if is_header(text) || (text.contains(['$', '!']) && is_data(text)) {
-        pattern.warn_once("more cells follow the '!' that ends the pattern; they are not read");
+/// Reads `text`, which is a part of `line` after the `!`: a comment, or the cells of another pattern.
+fn read_trailer(line: &Line, text: &str, runs: &Runs, pattern: &mut PatternFile) -> Result<()> {
+    let is_cells = text.contains(['$', '!']) && is_data(text);
+    if is_cells && pattern.unread != Some(ANOTHER_PATTERN) && runs.lacks_rows(pattern) {
+        let cause = "more cells follow a '!' that comes before the header's last row; remove that '!', \
+                     or give these cells a header of their own";
+        return Err(line.error_at(line.offset_of(text), cause));
+    }
+    if is_cells || is_header(text) {
+        pattern.leave_unread(ANOTHER_PATTERN);
     } else if !text.is_empty() {
-        pattern.add_comment(text);
+        pattern.add_comment(line, text);
     }
-}
-
-fn warn_if_outside_header(pattern: &mut PatternFile) {
-    if let Some(((width, height), bounds)) = pattern.size.as_ref().zip(pattern.cells.bounds())
-        && (bounds.right() > *width || bounds.bottom() > *height)
-    {
-        let (right, bottom) = (bounds.right(), bounds.bottom());
-        pattern.warn(format!(
-            "the header says {width}x{height}, but the cells take {right}x{bottom}; all are read"
-        ));
-    }
+    Ok(())
 }

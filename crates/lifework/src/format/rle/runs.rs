@@ -24,11 +24,13 @@ pub(super) struct Runs {
     /// The count so far, or zero. It may be split over lines.
     count: Integer,
     ended: bool,
+    /// The last character before any `!`, which shows whether a file without one stops in the middle of a row.
+    last_symbol: u8,
 }
 
 impl Runs {
     pub fn new(limit: MemoryLimit) -> Self {
-        Self { writer: RowWriter::new(limit), count: Integer::ZERO, ended: false }
+        Self { writer: RowWriter::new(limit), count: Integer::ZERO, ended: false, last_symbol: 0 }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -41,6 +43,7 @@ impl Runs {
         while !self.ended {
             offset += self.read_short_runs(&data.as_bytes()[offset..])?;
             if offset == data.len() {
+                self.last_symbol = data.trim_end().bytes().last().unwrap_or(self.last_symbol);
                 return Ok(false);
             }
             offset += self.read_symbol(line, &data[offset..], pattern)?;
@@ -48,7 +51,7 @@ impl Runs {
         let opens_rule =
             pattern.take_rule_line(line, data[offset..].trim(), false, MemoryLimit::default())?;
         if !opens_rule {
-            super::read_trailer(data[offset..].trim(), pattern);
+            super::read_trailer(line, data[offset..].trim(), self, pattern)?;
         }
         Ok(opens_rule)
     }
@@ -92,11 +95,8 @@ impl Runs {
                 return Ok(2);
             }
             [b'b' | b'.', ..] => self.draw(0)?,
-            [b'o' | b'A', ..] => self.draw(1)?,
-            [b'x' | b'y' | b'z', ..] => {
-                pattern.warn_once("the letters x, y and z are read as live cells");
-                self.draw(1)?;
-            }
+            // Some of LifeWiki's files mark live cells with the last three letters, which Golly reads as `o`.
+            [b'o' | b'A' | b'x' | b'y' | b'z', ..] => self.draw(1)?,
             [b'$', ..] => {
                 let rows = self.take_count();
                 self.writer.down(rows)?;
@@ -132,16 +132,43 @@ impl Runs {
         self.writer.run(state, &length)
     }
 
-    pub fn finish(self, pattern: &mut PatternFile) -> Result<Cells> {
-        match (self.ended, self.count == 0) {
-            (true, true) => {}
-            (true, false) => pattern.warn_once("the count before the '!' counts nothing, and is ignored"),
-            (false, true) => pattern.warn_once("no '!' ends the pattern, so it may have been cut short"),
-            (false, false) => {
-                return Err(Error::pattern("the pattern ends in the middle of a run; it has been cut short"));
+    /// The rows that are begun or passed.
+    fn rows(&self) -> Integer {
+        let (x, y) = self.writer.place();
+        y + u32::from(x > 0)
+    }
+
+    /// Whether the header has promised more rows than have come.
+    pub fn lacks_rows(&self, pattern: &PatternFile) -> bool {
+        pattern.size.as_ref().is_some_and(|(_, height)| self.rows() < *height)
+    }
+
+    pub fn finish(self, pattern: &PatternFile) -> Result<Cells> {
+        let (width, height) = pattern.size.clone().unwrap_or_default();
+        let (x, y) = self.writer.place();
+        let cut_short = |sign: &str| {
+            let advice = "get the whole file, or add the '!' if this is all of it";
+            Err(Error::pattern(format!(
+                "no '!' ends the pattern, and {sign}, so it seems to be cut short; {advice}"
+            )))
+        };
+        match (self.ended, self.last_symbol) {
+            // Some programs count the empty rows at the bottom, and write the `!` in place of their `$`.
+            (true, _) if self.count == 0 || y + &self.count == height => self.writer.finish(),
+            (true, _) => Err(Error::pattern(format!(
+                "the count {} before the '!' counts nothing; put back its letter, or remove it",
+                self.count
+            ))),
+            (false, symbol) if self.count > 0 || (symbol == b'x' || symbol == b'y') => Err(Error::pattern(
+                "the pattern ends in the middle of a run, so it is cut short; get the whole file",
+            )),
+            _ if height == 0 => cut_short("no header gives its height"),
+            _ if self.lacks_rows(pattern) => {
+                cut_short(&format!("it has {} of its {height} rows", self.rows()))
             }
+            (false, b'b' | b'.') if x < width => cut_short("it stops at a dead cell within its last row"),
+            _ => self.writer.finish(),
         }
-        self.writer.finish()
     }
 }
 
