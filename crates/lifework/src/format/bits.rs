@@ -7,13 +7,16 @@ use super::labels::Labels;
 use super::lines::{Line, Lines};
 use super::pattern::require_content;
 use super::row_writer::RowWriter;
-use super::rows::matrix::{fields, is_bare, is_row, value, without_brackets};
+use super::rows::matrix::{fields, is_bare, is_row, starts_with_error, value, without_brackets};
 use super::sample::Sample;
 use super::size_line::SizeLine;
 use super::{Format, PatternFile, Snapshot, series};
 use crate::error::quoted;
 use crate::pattern::Cells;
 use crate::{Error, Hint, Result};
+
+pub(super) const ABRIDGED: &str =
+    "the matrix was printed with rows or columns left out, so save the whole of it";
 
 pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Result<()> {
     snapshot.frame(Format::Bits, 1)?.draw(*b"01", gap, out)
@@ -31,10 +34,7 @@ pub(super) fn could_be_pairs(cells: &Cells, (width, height): (usize, u64)) -> bo
 
 /// A row may start with a spreadsheet's error, such as `#N/A`, and must not vanish as a comment.
 fn is_comment(line: &str) -> bool {
-    let is_error = ["#N/A", "#DIV", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
-        .iter()
-        .any(|error| line.starts_with(error));
-    line.starts_with(['#', '!']) && !is_error && (line.starts_with("# ") || !is_row(line))
+    line.starts_with(['#', '!']) && !starts_with_error(line) && (line.starts_with("# ") || !is_row(line))
 }
 
 /// `is_named` says that the caller has named the format, so that a narrow matrix is nothing else.
@@ -59,7 +59,7 @@ pub(super) fn read(lines: &mut Lines, is_named: bool) -> Result<PatternFile> {
         } else if size_line.as_ref().is_some_and(|size_line| size_line.covers(&line)) {
             continue;
         } else if is_filler(without_brackets(text)) {
-            rows.has_gap_below = rows.height > 0;
+            rows.has_gap_below = rows.height > 0 && !labels.as_ref().is_some_and(Labels::count_rows);
             rows.has_open_bracket &= !text.ends_with(']');
         } else {
             rows.check_next(&line)?;
@@ -95,7 +95,7 @@ fn refuse_look_alikes(sample: &Sample, cells: &Cells, size: (usize, u64), has_si
         return Err(Error::pattern(cause).hinting(Hint::Formats(&["bits", "xy", "yx"])));
     }
     match sample.lines.first().filter(|_| sample.headings.last().is_none()) {
-        Some((line, row)) if ["0,1", "0;1", "0\t1"].contains(&row.trim()) => Err(Error::pattern(format!(
+        Some((line, row)) if row.trim_end() != "0 1" && fields(row.trim()).eq(["0", "1"]) => Err(Error::pattern(format!(
             "line {line}: this could be a row, or the numbers that pandas gives to two columns; remove the \
              numbers, or if it is a row, name the format"
         ))
@@ -169,9 +169,7 @@ fn not_a_cell(line: &Line, field: &str) -> Error {
     };
     match field {
         _ if is_title(line.text) => series::words_after_rows(line),
-        ".." | "..." => {
-            refusal("the matrix was printed with rows or columns left out, so save the whole of it")
-        }
+        ".." | "..." => refusal(ABRIDGED),
         _ if field.parse::<i64>().is_ok() => {
             refusal("a matrix holds only those, so if it is a list of coordinates, say so")
                 .hinting(Hint::Formats(&["xy", "yx"]))

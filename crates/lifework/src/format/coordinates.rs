@@ -21,12 +21,15 @@ const SIZE_ADVICE: &str = "read it as size-xy if columns come first, or size-yx 
 const WITH_SIZE: Hint = Hint::Formats(&["size-xy", "size-yx"]);
 
 /// A coordinate, which a table of floats has as `3.0` or `3.000e+00`.
-fn number(word: &str) -> Option<Integer> {
+pub(super) fn number(word: &str) -> Option<Integer> {
     match word.trim_matches('"') {
         // With a leading zero, digits are rather a group of cells.
         word if word.starts_with('0') && word[1..].starts_with(|c: char| c.is_ascii_digit()) => None,
         // Three digits after a point may be thousands.
-        word if word.split_once('.').is_some_and(|(_, decimals)| decimals.len() != 3) => {
+        word if word
+            .split_once('.')
+            .map_or(word.contains(['e', 'E']), |(_, decimals)| decimals.len() != 3) =>
+        {
             let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
             word.parse().ok().filter(is_exact).map(|number| (number as i64).into())
         }
@@ -81,6 +84,7 @@ pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<
     }
     let (mut pattern, mut builder) = (PatternFile::default(), CellsBuilder::new(lines.limit));
     let (mut header, mut pairs, mut labels) = (Vec::new(), Pairs::default(), Labels::of_list(&sample));
+    let has_names = stated.is_some() && sample.headings.last().is_some();
     while let Some(line) = lines.next()? {
         let text = match line.text.trim() {
             text if text.starts_with(['#', '!']) => pattern.add_remark(&line).map(|()| "")?,
@@ -96,9 +100,7 @@ pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<
                 builder.add_word(x, y, 1)?;
             }
             Some(numbers)
-                if pairs.count == 0
-                    && header.len() + numbers.len() <= 3
-                    && (has_size || stated.is_none() || numbers.len() < 3) =>
+                if pairs.count == 0 && header.len() + numbers.len() <= 3 && (has_size || !has_names) =>
             {
                 header.extend_from_slice(numbers)
             }
@@ -114,7 +116,7 @@ pub(super) fn read(lines: &mut Lines, format: Format, is_named: bool) -> Result<
     if labels.is_some() {
         pattern.leave_unread("the labels of its rows");
     }
-    let (cells, has_names) = (builder.finish()?, stated.is_some() && sample.headings.last().is_some());
+    let cells = builder.finish()?;
     if has_size {
         let [first, second] = sides(&header, &pairs)?;
         let size = if is_row_first { (second, first) } else { (first, second) };

@@ -8,8 +8,8 @@ use super::pattern::require_content;
 use super::sample::{REACH, Sample};
 use super::size_line::SizeLine;
 use super::{
-    Format, apgcode, archive, coordinates, csv, dblife, gzip, json_rows, life105, life106, macrocell, mcell,
-    packed, pbm, rle, summary, text,
+    Format, apgcode, archive, bits, coordinates, csv, dblife, gzip, json_rows, life105, life106, macrocell,
+    mcell, packed, pbm, rle, summary, text,
 };
 use crate::error::quoted;
 use crate::format::rows::{matrix, picture};
@@ -170,6 +170,9 @@ fn by_alphabet(line: &str) -> Option<Format> {
 }
 
 fn unknown(line: &Line) -> Error {
+    if line.text.trim_start().starts_with(['0', '1', '[']) && line.text.contains(" ... ") {
+        return line.error(bits::ABRIDGED);
+    }
     line.error(format_args!("{} is not a pattern in any known format; {KNOWN}", quoted(line.text.trim())))
 }
 

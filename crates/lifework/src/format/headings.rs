@@ -3,14 +3,16 @@
 use super::lines::Line;
 use super::marks::{is_dead_mark, is_live_mark};
 use super::rows::{matrix, picture};
-use super::{PatternFile, keys};
+use super::{PatternFile, coordinates, keys};
 use crate::Result;
 
 const MOST_TITLES: usize = 6;
+/// A list of more fields than this could take several times the memory of their line.
+const MOST_COLUMNS: usize = 1 << 20;
 /// What programs write for a cell that has no value.
 const MISSING: [&str; 6] = ["NA", "NaN", "N/A", "None", "null", "inf"];
-const COLUMN_NAMES: [&str; 4] = ["x", "c", "col", "column"];
-const ROW_NAMES: [&str; 4] = ["y", "r", "row", "line"];
+/// The names of a column's coordinate, each with that of a row's which goes with it.
+const AXES: [[&str; 2]; 5] = [["x", "y"], ["c", "r"], ["col", "row"], ["column", "row"], ["column", "line"]];
 
 /// Each heading with its line's number.
 #[derive(Default)]
@@ -21,16 +23,17 @@ impl Headings {
     pub fn take(lines: &mut Vec<(u64, String)>) -> Self {
         let text = |index: usize| lines.get(index).map(|(_, text)| text.as_str());
         let titles = lines.iter().take(MOST_TITLES).take_while(|(_, text)| is_title(text)).count();
-        let has_names = text(titles).zip(text(titles + 1)).is_some_and(|(line, row)| are_names(line, row));
-        let count = titles + usize::from(has_names);
+        let are_names_at =
+            |index| text(index).zip(text(index + 1)).is_some_and(|(line, row)| are_names(line, row));
+        let count = titles + usize::from(are_names_at(titles));
         // A row in which some cells are words must not vanish.
         let is_damaged_row = |row: &str| {
             let fields = columns(text(count - 1).unwrap_or_default(), separator(row));
-            fields.len() == columns(row, separator(row)).len()
+            matrix::cells_in(row) == Some(fields.len() as u64)
                 && fields.iter().any(|field| matrix::value(field).is_some())
         };
         match text(count) {
-            Some(row) if count > 0 && (has_names || !is_damaged_row(row)) => {
+            Some(row) if count > 0 && (are_names_at(count - 1) || !is_damaged_row(row)) => {
                 Self(lines.drain(..count).collect())
             }
             _ => Self::default(),
@@ -54,7 +57,7 @@ impl PatternFile {
         if is_filler(line.text) {
             return Ok(());
         }
-        if !is_title(line.text) {
+        if !is_title(line.text) || is_row_first(line.text).is_some() {
             self.leave_unread("the names of its columns");
             return Ok(());
         }
@@ -129,8 +132,8 @@ fn are_distinct_words(names: &[&str]) -> bool {
 
 /// The first of some whole numbers, if each is one more than the last.
 pub(super) fn count_from(fields: &[&str]) -> Option<i64> {
-    let first = i64::from(fields.first()?.parse::<i32>().ok()?);
-    (first..).zip(fields).all(|(number, field)| **field == number.to_string()).then_some(first)
+    let first = coordinates::number(fields.first()?).filter(|first| first.bit_length() < 32)?.to_i64()?;
+    (first..).zip(fields).all(|(due, field)| coordinates::number(field) == Some(due.into())).then_some(first)
 }
 
 /// What parts the fields of a row. R prints a matrix with spaces, and has commas only in its labels.
@@ -141,22 +144,22 @@ pub(super) fn separator(row: &str) -> char {
 
 /// The fields of a line, without their quotation marks.
 pub(super) fn columns(line: &str, separator: char) -> Vec<&str> {
-    matrix::fields_parted_by(line.trim_end(), separator).map(|field| field.trim_matches('"')).collect()
+    matrix::fields_parted_by(line.trim_end(), separator)
+        .take(MOST_COLUMNS)
+        .map(|field| field.trim_matches('"'))
+        .collect()
 }
 
 /// Whether the rows come first, if a heading such as `x,y` or `row col` names both axes.
 pub(super) fn is_row_first(heading: &str) -> Option<bool> {
-    let is_row = |name: &str| {
-        let words = name.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase);
-        let mut axes = words.filter_map(|word| {
-            let is_row = ROW_NAMES.contains(&&*word);
-            (is_row || COLUMN_NAMES.contains(&&*word)).then_some(is_row)
-        });
-        axes.next().filter(|_| axes.next().is_none())
-    };
     let names = Vec::from_iter(matrix::fields(heading.trim()).take(5));
-    match Vec::from_iter(names.iter().copied().filter_map(is_row))[..] {
-        [first, second] if first != second && names.len() <= 4 => Some(first),
-        _ => None,
+    if names.len() > 4 || heading.contains('=') {
+        return None;
     }
+    let place = |axis: &str| {
+        let is_axis = |word: &str| word.eq_ignore_ascii_case(axis);
+        names.iter().position(|name| name.split(|c: char| !c.is_alphabetic()).any(is_axis))
+    };
+    let (column, row) = AXES.iter().find_map(|[column, row]| place(column).zip(place(row)))?;
+    (column != row).then_some(row < column)
 }

@@ -155,7 +155,8 @@ impl Input {
     fn read_packed_or_text(&self, bytes: &[u8]) -> Result<PatternFile> {
         let text = whole_text(&mut &*bytes, self.limit).unwrap_or_default();
         let is_in_lines = text.contains(['\n', '\r']);
-        let is_printable = !text.contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace());
+        let is_printable = !text.trim().is_empty()
+            && !text.contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace());
         let is_picture = |pattern: &PatternFile| matches!(pattern.format, Some(Format::Text | Format::Bits));
         match self.read_text(bytes, &mut std::io::empty(), u64::MAX) {
             Ok(Some(pattern)) if is_in_lines || !is_picture(&pattern) => Ok(pattern),

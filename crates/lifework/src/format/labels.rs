@@ -44,7 +44,7 @@ impl<'a> Table<'a> {
     }
 
     fn labels(&self) -> Labels {
-        Labels { due: self.first_column[0].parse::<i32>().ok().map(i64::from) }
+        Labels { due: count_from(&self.first_column[..1]) }
     }
 }
 
@@ -94,12 +94,17 @@ impl Labels {
         }
     }
 
+    /// Whether the labels would show a row that is missing, or the start of another table.
+    pub fn count_rows(&self) -> bool {
+        self.due.is_some()
+    }
+
     /// The rest of a line after its label.
     pub fn strip<'a>(&mut self, line: &Line<'a>) -> Result<&'a str> {
         let row = line.text.trim();
         let (label, rest) = row.split_once(separator(row)).unwrap_or((row, &row[row.len()..]));
         if let Some(due) = self.due.as_mut() {
-            if label.trim().trim_matches('"').parse() != Ok(*due) {
+            if count_from(&[label.trim()]) != Some(*due) {
                 return Err(line.error(format_args!(
                     "the label of this row is {}, where {due} is due; rows may be missing or out of order, \
                      so save the whole table in order, or without its labels",

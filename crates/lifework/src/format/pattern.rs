@@ -2,6 +2,7 @@
 
 use super::comments::{CHANCE_MARK, CHECKPOINT_MARK, KEEP_MARKS};
 use super::lines::Line;
+use super::rows::matrix::starts_with_error;
 use super::script::Script;
 use super::{Comments, Format, OwnRule, SeenStates, keys};
 use crate::error::quoted;
@@ -84,6 +85,10 @@ impl PatternFile {
                 quoted(text)
             )));
         }
+        if starts_with_error(text) {
+            return Err(line
+                .error(format_args!("{} starts with a spreadsheet's error; mend its field", quoted(text))));
+        }
         self.add_rule_or_comment(line);
         Ok(())
     }
@@ -112,18 +117,17 @@ impl PatternFile {
 
     /// Obeys or refuses any setting in `words`, which stand on `line` above the pattern and are no comment.
     pub(super) fn read_message(&mut self, line: &Line, words: &str) -> Result<()> {
-        if let Some(rule) = keys::stated_rule(words) {
-            self.set_rule(line, rule);
-            return Ok(());
-        }
         let is_word = |text: &str| text.len() > 2 && !text.contains(' ');
         let setting = words.split_once(['=', ':']).map(|(key, value)| (key.trim(), value.trim()));
         let setting =
             setting.filter(|(key, value)| is_word(key) && !value.is_empty() && !value.contains(' '));
-        match setting.and_then(|(key, value)| keys::objection(key, value, &["rule"])) {
-            Some(cause) => Err(line.error(cause)),
-            None => Ok(()),
+        let named = setting.filter(|(key, _)| key.eq_ignore_ascii_case("rule")).map(|(_, rule)| rule);
+        if let Some(rule) = keys::stated_rule(words).or(named) {
+            self.set_rule(line, rule);
+            return Ok(());
         }
+        let objection = setting.and_then(|(key, value)| keys::objection(key, value, &["rule"]));
+        objection.map_or(Ok(()), |cause| Err(line.error(cause)))
     }
 
     /// Takes in a comment, which is a part of `line`.

@@ -59,6 +59,12 @@ pub(super) mod matrix {
         }
     }
 
+    /// Whether a line starts with what a spreadsheet puts in a field that has no value, such as `#DIV/0!`.
+    pub fn starts_with_error(line: &str) -> bool {
+        let errors = ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+        errors.iter().any(|error| line.starts_with(error))
+    }
+
     pub fn is_bare(row: &str) -> bool {
         row.bytes().fold(true, |all, byte| all & (byte | 1 == b'1'))
     }

@@ -20,9 +20,12 @@ pub(super) struct SizeLine {
 impl SizeLine {
     pub fn find(sample: &Sample) -> Option<Self> {
         let line = |index: usize| sample.lines.get(index).map(|(_, text)| text.as_str());
+        let are_adjacent = sample.lines.get(1).is_some_and(|second| second.0 == sample.lines[0].0 + 1);
         let (sides, count) = match (&sides(line(0)?)?[..], line(1).and_then(sides).as_deref()) {
             (&[first, second], _) => ([first, second], 1),
-            (&[first], Some(&[second])) if !starts_square(first, line(1)?, line(2)) => ([first, second], 2),
+            (&[first], Some(&[second])) if are_adjacent && !starts_square(first, line(1)?, line(2)) => {
+                ([first, second], 2)
+            }
             (&[side], _) => ([side, side], 1),
             _ => return None,
         };

@@ -5,7 +5,7 @@ use std::io::BufRead;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Snapshot, macrocell};
+use super::{Input, Snapshot, macrocell};
 use crate::pattern::{BLOCK_LEVEL, Cells, MAX_LEVEL, Tree};
 use crate::platform::MemoryLimit;
 use crate::testing::seeded;
@@ -52,7 +52,7 @@ proptest! {
             let copy = loader.read(&written(&world, format)[..], "copy").unwrap();
             prop_assert_eq!(copy.grid(), world.grid(), "{}", format);
             prop_assert_eq!(copy.live_cells().unwrap(), world.live_cells().unwrap(), "{}", format);
-            prop_assert!(copy.warnings().iter().all(|warning| warning.contains("length of a packed grid")));
+            prop_assert!(copy.warnings().is_empty());
         }
     }
 
@@ -123,6 +123,41 @@ proptest! {
             }
         };
         prop_assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{:?}", shown);
+    }
+}
+
+#[test]
+fn each_reader_notes_what_it_leaves_unread() {
+    let long_comments = "#C A remark\n".repeat(100_000) + "3o!";
+    for (text, unread) in [
+        ("#N Blinker\nx = 3, y = 1\n3o! and a remark", None),
+        ("[code]3o![/code]\n", None),
+        ("A title\n0,1,0\n", None),
+        (r#"{"rule": "B36/S23", "width": 3, "grid": [[0, 1, 0]]}"#, None),
+        ("x = 3, y = 1\n3o!\nx = 1, y = 1\no!", Some("another pattern")),
+        ("x = 3, y = 1, color = red\n3o!\n2o$2o!", Some("another pattern")),
+        ("[M2]\n*$\n4 0 0 0 1\n[M2]\n", Some("another pattern")),
+        ("#Life 1.05\n*\n#Life 1.05\n*", Some("another pattern")),
+        ("#Life 1.06\n0 0\n#Life 1.06\n", Some("another pattern")),
+        ("#MCell\n#L A\n#MCell\n#L A", Some("another pattern")),
+        ("xs4_33\nxp2_7", Some("another pattern")),
+        ("[code]3o![/code][code]o![/code]", Some("another pattern")),
+        ("Look: [code]3o![/code]", Some("the rest of a post")),
+        ("Look at this\nx = 3, y = 1\n3o!", Some("a message above the pattern")),
+        ("x = 3, y = 1, color = red\n3o!", Some("other keys in its header")),
+        (r#"{"name": "Dot", "grid": [[0, 1, 0]]}"#, Some("other keys of a JSON object")),
+        ("a,b,c\n0,1,0\n", Some("the names of its columns")),
+        ("0,1,1,1\n1,0,0,0\n2,0,0,0\n", Some("the labels of its rows")),
+        ("P1\n# A dot\n1 1\n1\n", Some("the comments of a bitmap")),
+        (&long_comments, Some("more than a megabyte of comments")),
+    ] {
+        let input = Input {
+            format: None,
+            size: None,
+            length: Some(text.len() as u64),
+            limit: MemoryLimit::default(),
+        };
+        assert_eq!(input.read(&mut text.as_bytes(), None).unwrap().unread, unread, "{text:.60}");
     }
 }
 

@@ -10,8 +10,9 @@ fn cells(text: &str) -> Vec<(i64, i64)> {
 fn an_apgcode_has_strips_and_gaps() {
     assert_eq!(cells("xs0_0"), []);
     assert_eq!(cells("xp2_7"), [(0, 0), (0, 1), (0, 2)]);
-    assert_eq!(cells("xp1_1w1x1y01yzy11"), [(0, 0), (3, 0), (7, 0), (12, 0), (57, 0)]);
-    assert_eq!(cells("xp1_gzz01"), [(0, 4), (1, 10)]);
+    // Lone cells stand still under this rule.
+    assert_eq!(cells("xs5_1w1x1y01yzy11/bs0"), [(0, 0), (3, 0), (7, 0), (12, 0), (57, 0)]);
+    assert_eq!(cells("xs2_gzz01/bs0"), [(0, 4), (1, 10)]);
     for (code, period) in [("xp15_4r4z4r4", 15), ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", 3)] {
         let mut world = Loader::default().format(Format::Apgcode).parse(code).unwrap();
         world.advance(period).unwrap();

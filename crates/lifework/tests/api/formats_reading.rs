@@ -2,7 +2,7 @@
 
 use std::io::{Read, repeat};
 
-use lifework::{Edges, Error, ErrorKind, Format, Loader, Settings, World};
+use lifework::{Chance, Checkpoint, Edges, Engine, Error, ErrorKind, Format, Loader, Settings, World};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const RLE: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
@@ -12,12 +12,11 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<World, Error> {
 }
 
 #[track_caller]
-fn assert_glider(bytes: impl AsRef<[u8]>, warning: Option<&str>) {
+fn assert_glider(bytes: impl AsRef<[u8]>) {
     let shown = String::from_utf8_lossy(bytes.as_ref());
     let world = read(&bytes).unwrap_or_else(|error| panic!("{shown:?}: {error}"));
     assert_eq!(world.live_cells().unwrap(), GLIDER, "{shown:?}");
-    let warnings = world.warnings().concat();
-    assert!(warning.map_or(warnings.is_empty(), |part| warnings.contains(part)), "{shown:?}: {warnings}");
+    assert_eq!(world.warnings().concat(), "", "{shown:?}");
 }
 
 #[track_caller]
@@ -56,16 +55,16 @@ fn every_spelling_survives_every_wrapper_and_encoding() {
     ];
     for text in spellings {
         for end in ["\n", "\r\n", "\r", "\r\r\n"] {
-            assert_glider(text.replace('\n', end), None);
+            assert_glider(text.replace('\n', end));
         }
-        assert_glider(format!("\u{feff}{}", text.replace(' ', "\u{a0}")), None);
-        assert_glider(format!("[code]{text}[/code]"), None);
-        assert_glider(format!("```text\n{text}\n```\n").replace("\n\n```", "\n```"), None);
-        assert_glider(text.lines().map(|line| format!("> > {line}\n")).collect::<String>(), None);
+        assert_glider(format!("\u{feff}{}", text.replace(' ', "\u{a0}")));
+        assert_glider(format!("[code]{text}[/code]"));
+        assert_glider(format!("```text\n{text}\n```\n").replace("\n\n```", "\n```"));
+        assert_glider(text.lines().map(|line| format!("> > {line}\n")).collect::<String>());
         for mark in ["\u{feff}", ""] {
             let units: Vec<u16> = format!("{mark}{text}").encode_utf16().collect();
-            assert_glider(units.iter().flat_map(|unit| unit.to_le_bytes()).collect::<Vec<_>>(), None);
-            assert_glider(units.iter().flat_map(|unit| unit.to_be_bytes()).collect::<Vec<_>>(), None);
+            assert_glider(units.iter().flat_map(|unit| unit.to_le_bytes()).collect::<Vec<_>>());
+            assert_glider(units.iter().flat_map(|unit| unit.to_be_bytes()).collect::<Vec<_>>());
         }
     }
 }
@@ -73,7 +72,7 @@ fn every_spelling_survives_every_wrapper_and_encoding() {
 #[test]
 fn closing_wrappers_all_go_at_the_first_reading() {
     for ending in ["``````", "[/code] ```", "```[/code][/code]"] {
-        assert_glider(format!(".O.\n..O\nOOO{ending}"), None);
+        assert_glider(format!(".O.\n..O\nOOO{ending}"));
         let mut written = Vec::new();
         read(format!("#C small{ending}\n{RLE}")).unwrap().write(Format::Rle, &mut written).unwrap();
         assert_eq!(String::from_utf8(written).unwrap(), format!("#C small\n{RLE}"));
@@ -83,33 +82,115 @@ fn closing_wrappers_all_go_at_the_first_reading() {
 #[test]
 fn a_line_end_may_fall_anywhere_in_a_long_file() {
     for padding in 65_520..65_540 {
-        assert_glider(format!("!{}\r\n O\r\n  O\r\nOOO\r\n", "-".repeat(padding)), None);
+        assert_glider(format!("!{}\r\n O\r\n  O\r\nOOO\r\n", "-".repeat(padding)));
     }
 }
 
 #[test]
-fn each_guess_is_a_warning() {
-    for (text, warning) in [
-        ("x = 3, y = 3\nbo$2bo$3o", "no '!'"),
-        ("x = 1, y = 1\nbo$2bo$3o!", "header says 1x1"),
-        ("x = 3, y = 3, color = (1,2,3), rule = B3/S23\nbo$2bo$3o!", "'color'"),
-        ("x = 3, y = 3\nbx$2by$3z!", "x, y and z"),
-        ("Look at this:\n\nx = 3, y = 3\nbo$2bo$3o!", "before the header"),
-        ("x = 3, y = 3\nbo$2bo$3o!\n\nx = 1, y = 1\no!", "line 4: another pattern"),
-        ("x = 3, y = 3\nbo$2bo$3o!\n2o$2o!", "more cells"),
-        ("010\n001\n111\n\n111\n", "line 5: another pattern"),
-        ("#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n#Life 1.06\n9 9", "another pattern"),
-        ("0,1,0,\n0,0,1,\n1,1,1,\n", "empty fields"),
-        ("xq4_456\nxs4_33", "line 2: another pattern"),
-        ("#Life 1.05\n.*\n..*\n\n***", "empty line"),
-        ("#Life 1.05\n.*\n..*\n***\n#Life 1.05\n*", "line 5: another pattern"),
-        ("x = 3, y = 3, rule = LifeHistory\nBAB$DBC$A2E!", "odd states"),
-        ("x = 3, y = 3, rule = B3/S23Super XpAH$2NG$IKW!", "odd states"),
-        (".O.\n..*\nOOO", "'O', '*'"),
+fn harmless_oddities_are_read_silently() {
+    for text in [
+        "x = 3, y = 3\nbo$2bo$3o",
+        "x = 3, y = 3\nbo$2bo$3o$\n",
+        "x = 4, y = 3\nbo2b$2bob$3ob",
+        "x = 3, y = 5\nbo$2bo$3o3!",
+        "x = 1, y = 1\nbo$2bo$3o!",
+        "x = -3, y = -3, rule =\nbo$2bo$3o!",
+        "x = 3, y = 3, color = (1,2,3), name = Seeds, rule = B3/S23\nbo$2bo$3o!",
+        "x = 3, y = 3\nbx$2by$3z!",
+        "Look at this:\n\nx = 3, y = 3\nbo$2bo$3o!",
+        "0,1,0,\n0,0,1,\n1,1,1,\n",
+        ".O.\n..*\nOoO",
     ] {
-        assert_glider(text, Some(warning));
+        assert_glider(text);
     }
-    assert!(read("OO\n\nOO\n").unwrap().warnings()[0].starts_with("input: line 2: the empty line"));
+}
+
+#[test]
+fn a_file_of_several_patterns_gives_the_first_and_a_stream_gives_all() {
+    for text in [
+        "x = 3, y = 3\nbo$2bo$3o!\n\n#N Block\nx = 2, y = 2\n2o$2o!",
+        "x = 3, y = 3\nbo$2bo$3o!\n2o$2o!",
+        "x = 3, y = 3\nbo$2bo$3o\n#CXRLE Pos=9,9\nx = 2, y = 2\n2o$2o\n",
+        "> x = 3, y = 3\n> bo$2bo$3o!\n> x = 2, y = 2\n> 2o$2o!",
+        "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n#Life 1.06\n8 8\n8 9\n9 8\n9 9",
+        "#Life 1.05\n.*\n..*\n***\n\n#Life 1.05\n**\n**",
+        "#MCell 4.20\n#L .A$..A$3A\n#MCell 4.20\n#L AA$AA",
+        "# Two codes\nxq4_456\nxs4_33",
+    ] {
+        assert_glider(text);
+        let worlds = Loader::default().read_all(text.as_bytes(), "input").unwrap();
+        assert_eq!(Vec::from_iter(worlds.iter().map(World::population)), [5, 4], "{text}");
+    }
+}
+
+#[test]
+fn rle_that_is_cut_above_its_last_row_is_refused() {
+    let whole = "x = 5, y = 4, rule = B3/S23\nbo2bo$o$o3bo$4o!";
+    for length in "x =".len()..whole.len() - "!".len() {
+        assert!(read(&whole[..length]).is_err(), "{}", &whole[..length]);
+    }
+    assert_eq!(read(&whole[..whole.len() - 1]).unwrap().population(), 9);
+}
+
+#[test]
+fn any_other_cut_that_can_be_seen_is_refused() {
+    for text in [
+        "bo$2bo$3o",
+        "x = 0, y = 0\nbo$2bo$3o",
+        "x = 3, y = 3\nbo$2bo$ob",
+        "x = 3, y = 1, rule = /2/256\nAx",
+        "x = 3, y = 3\nbo$2bo\nx = 1, y = 1\no!",
+        ".O..\n..O.\nOO",
+        "010\n001\n11",
+        "[[0 1 0]\n [0 0 1]\n",
+        "#Life 1.05\n#D A glider\n",
+        "#Life 1.05\n#P 0 0\n**\n#P 9 9\n",
+        "! \"glider\" (cells 5 length 3 width 3 generation 0)\n1k1h@!\n.O\n2.O\n",
+        "[M2] (golly 4.2)\n#R B3/S23\n.*$..*$***$\n",
+        "[M2] (lifework)\n#R B3/S23\n.*$..*$***$\n4 1 0 0 0\n",
+    ] {
+        assert_refused(read(text), ErrorKind::InvalidPattern, "cut short");
+    }
+}
+
+#[test]
+fn a_series_of_pictures_is_no_pattern() {
+    let random = |width, height| World::random(width, height, 0.4, 1).unwrap();
+    let classics = ["block", "blinker", "glider", "pulsar"].map(|name| World::load(name).unwrap());
+    let drawn = ["OOO", "OO\nOO", "O"].map(|picture| read(picture).unwrap());
+    for start in classics.into_iter().chain(drawn).chain([random(6, 5), random(1, 1), random(80, 40)]) {
+        for format in [Format::Text, Format::Bits, Format::Cells, Format::Pbm, Format::Npy] {
+            let mut world = start.try_clone().unwrap();
+            let mut series = world.to_bytes(format).unwrap();
+            world.advance(1).unwrap();
+            series.extend((!matches!(format, Format::Pbm | Format::Npy)).then_some(b'\n'));
+            series.extend(world.to_bytes(format).unwrap());
+            assert_refused(read(series), ErrorKind::InvalidPattern, "series");
+        }
+    }
+    for text in [
+        " O\n  O\nOOO\n\nO O\n OO\n O\n",
+        "Generation 0\n O\n  O\nOOO\nGeneration 1\nO O\n OO\n O\n",
+        "Step 0\n0 1 0\n0 0 1\nStep 1\n1 0 1\n0 1 1\n",
+        "# t=0\n0 1 0\n0 0 1\n# t=1\n1 0 1\n0 1 1\n",
+        "[[[0, 1], [1, 1]], [[1, 1], [0, 1]]]",
+        &"\0".repeat(800),
+    ] {
+        assert_refused(read(text), ErrorKind::InvalidPattern, "series");
+    }
+}
+
+#[test]
+fn an_empty_line_in_one_picture_is_a_dead_row() {
+    for (text, height) in [
+        ("!Bi-block\nOO\nOO\n\nOO\nOO\n", 5),
+        ("  OOO\n\nO     O\nO     O\nO     O\n\n  OOO\n", 7),
+        ("OO\nOO\n.\nOO\nOO\n", 5),
+        ("OO\nOO\n \nOO\nOO\n", 5),
+        ("2 5\nOO\nOO\n\nOO\nOO\n", 5),
+    ] {
+        assert_eq!(*read(text).unwrap().bounds().unwrap().height(), height, "{text}");
+    }
 }
 
 #[test]
@@ -126,7 +207,14 @@ fn what_cannot_be_read_rightly_is_refused() {
         ("x = 3, y = 3\n0o!", "line 2, column 1"),
         ("x = three, y = 3\no!", "'three'"),
         ("#CXRLE Pos=1\no!", "position"),
-        ("#CXRLE Gen=-1\no!", "generation"),
+        ("#CXRLE Gen=soon\no!", "generation"),
+        ("#P 1 one\no!", "position"),
+        ("x = 3, y = 3\nbo$2bo!$3o!", "line 2, column 8: more cells follow"),
+        ("x = 3, y = 3\nbo$2bo$3!", "the count 3"),
+        ("#Life 1.05\n.*\n..*\n\n***", "line 5: an empty line"),
+        ("#O\nOO\n", "a comment or a row"),
+        ("#####\n#.O.#\n#####", "'#', 'O' could all mean alive"),
+        ("#Life 1.06\n0 0\n#REF! 2\n", "line 3: '#REF! 2'"),
         ("x = 1, y = 1, rule = Wibble\no!", "line 1: cannot use the rule 'Wibble'"),
         ("x = 1, y = 1, rule = B3/S23=4\no!", "'B3/S23=4'"),
         ("x = 1, y = 1, rule = B3/S23:Q4\no!", "'Q4'"),
@@ -194,23 +282,37 @@ fn endless_and_enormous_input_is_refused() {
 #[test]
 fn four_hundred_bytes_are_packed_unless_all_of_them_are_text() {
     let padded = |start: &[u8], byte| [start, &vec![byte; 400 - start.len()]].concat();
-    for (bytes, population, warns) in [
-        (padded(&[0x80], 0), 1, false),
-        (padded(b"", 0xff), 3200, false),
-        (padded(b"", b'*'), 1200, false),
-        (padded(b"\xff\xfe", 0), 15, false),
-        (padded(b"o!", 0xff), 3192, false),
-        (padded(b"\x1f\x8b\x08", 0), 10, true),
-        (padded(b"x = 1\n%", b'!'), 805, true),
-        ([&padded(b"", 1)[..], b"\r\n"].concat(), 400, true),
-    ] {
-        let world = read(bytes).unwrap();
-        assert_eq!((world.grid().to_string(), world.population()), ("P80,40".into(), population.into()));
-        assert_eq!(!world.warnings().is_empty(), warns, "{population}");
+    let population = |bytes: &[u8]| bytes.iter().map(|byte| byte.count_ones()).sum::<u32>();
+    let starts: [&[u8]; 8] =
+        [b"", b"\x80", b"\xff\xfe", b"o!", b"\n", b"\x1f\x8b\x08", b"PK\x03\x04", b"P4\n"];
+    let repeated = (0..=255).map(|byte| padded(b"", byte));
+    for bytes in repeated.chain(starts.into_iter().flat_map(|start| [padded(start, 0), padded(start, 0xff)]))
+    {
+        let world = read(&bytes).unwrap_or_else(|error| panic!("{:?}: {error}", &bytes[..5]));
+        assert_eq!(
+            (world.grid().to_string(), world.population()),
+            ("P80,40".into(), population(&bytes).into())
+        );
+        assert_eq!(world.warnings().concat(), "");
     }
     assert_eq!(read(padded(&[0x80], 0)).unwrap().live_cells().unwrap(), [(-40, -20)]);
-    assert_glider(padded(format!("{RLE}#C ").as_bytes(), b'.'), None);
-    assert_glider(padded(b" O\n  O\nOOO", b' '), Some("--input-format packed"));
+    assert_eq!(read([&padded(b"", 1)[..], b"\r\n"].concat()).unwrap().population(), 400);
+    assert_glider(padded(format!("{RLE}#C ").as_bytes(), b'.'));
+    assert_glider(padded(b" O\n  O\nOOO", b' '));
+    for (bytes, part) in [
+        (padded(b"x = 1\n%", b'!'), "line 2, column 1: '%'"),
+        (padded(b"x = 1, y = 1 o%", b'!'), "is not a size"),
+        (padded(b".O.\n.?.\n", b'.'), "line 2, column 2: '?'"),
+        (padded(b"P4\n80 40\n", 0), "fewer pixels"),
+        (padded(b"PK\x03\x04\x14\0\0\0\x08\0", 0), "zip"),
+    ] {
+        assert_refused(read(bytes), ErrorKind::InvalidPattern, part);
+    }
+    assert_refused(
+        Loader::default().size(40, 80).parse([0; 400]),
+        ErrorKind::InvalidPattern,
+        "name the format",
+    );
     assert_refused(
         read([0; 399]),
         ErrorKind::InvalidPattern,
@@ -295,8 +397,79 @@ fn a_rule_on_a_line_of_its_own_is_run_or_refused_but_never_dropped() {
 }
 
 #[test]
-fn a_comment_that_could_be_a_row_gets_a_warning() {
-    assert!("#O\nOO\n".parse::<World>().unwrap().warnings()[0].contains("if it is a row"));
+fn a_rule_is_obeyed_wherever_it_is_stated() {
+    for text in [
+        "#Rule B36/S23\n3o!",
+        "!Rule: HighLife\nOOO",
+        "[M2]\n#Rule=B36/S23\n***$\n4 0 0 0 1",
+        "Rule: B36/S23\nx = 3, y = 1\n3o!",
+        "A replicator (B36/S23)\n1,1,1",
+        r#"{"Rule": "B36/S23", "grid": [[1, 1, 1]]}"#,
+    ] {
+        assert_eq!(read(text).unwrap().rule().to_string(), "B36/S23", "{text}");
+    }
+    for text in
+        ["#C Rule: B36/S23\n3o!", "#Rule B36/S23\nx = 3, y = 1, rule = Life\n3o!", "!Rule of thumb\nOOO"]
+    {
+        assert_eq!(read(text).unwrap().rule().to_string(), "B3/S23", "{text}");
+    }
+}
+
+#[test]
+fn a_key_that_would_change_the_run_is_never_passed_over() {
+    for (text, part) in [
+        ("x = 3, y = 1, rul = B36/S23\n3o!", "line 1, column 15: the key 'rul'"),
+        ("x = 3, y = 1,\nruel = Mine\n3o!", "line 2, column 1: the key 'ruel'"),
+        ("rul = B36/S23\nx = 3, y = 1\n3o!", "'rul'"),
+        ("x = 3, y = 1, regel = HighLife\n3o!", "'regel'"),
+        ("x = 3, y = 1, wrap = 1\n3o!", "'wrap'"),
+        ("x = 3, y = 1, gen = 7\n3o!", "'gen'"),
+        ("x = 3, y = 1, rule = Life, rule = Seeds\n3o!", "two rules"),
+        ("x = 3, y = 1\n3o!\nrule = B36/S23", "line 3: the rule stands under"),
+        ("#CXRLE Pos=0,0 Gne=4\n3o!", "'Gen'"),
+        ("#MCell 4.20\n#RUL 23/36\n#L 3A", "'#RUL'"),
+        ("Toroidal: yes\n1,1,1", "'Toroidal'"),
+        (r#"{"rulestring": "B36/S23", "grid": [[1, 1, 1]]}"#, "'rulestring'"),
+        (r#"{"rule": {"birth": [3]}, "grid": [[1, 1, 1]]}"#, "not a rule"),
+        (r#"{"width": 20, "grid": [[1, 1, 1]]}"#, "'width' is '20'"),
+    ] {
+        assert_refused(read(text), ErrorKind::InvalidPattern, part);
+    }
+}
+
+#[test]
+fn a_negative_generation_counts_up_through_zero() {
+    let folder = tempfile::tempdir().unwrap();
+    for (index, (rule, noise)) in
+        [("B3/S23", 0.0), ("B03/S23", 0.0), ("B3/S23:T9,9", 0.1)].into_iter().enumerate()
+    {
+        let start = || {
+            let mut world =
+                read(format!("#CXRLE Pos=0,0 Gen=-5\nx = 3, y = 3, rule = {rule}\nbo$2bo$3o!")).unwrap();
+            world.set_chance(Some(Chance::new(1.0, noise, 1).unwrap())).unwrap();
+            world
+        };
+        assert_eq!(start().has_live_background(), rule == "B03/S23");
+        let mut unbroken = start();
+        unbroken.set_settings(Settings::default().engine(Engine::Reference)).unwrap();
+        unbroken.advance(9).unwrap();
+        assert_eq!(*unbroken.generation(), 4);
+
+        let (path, mut halted, mut resumed) = (folder.path().join(format!("{index}.mc")), start(), start());
+        let mut checkpoint = Checkpoint::begin(&path, &mut halted, 9).unwrap();
+        halted.advance(2).unwrap();
+        checkpoint.save(&halted).unwrap();
+        drop(checkpoint);
+        assert_eq!(Checkpoint::begin(&path, &mut resumed, 9).unwrap().remaining(), 7);
+        let reloaded =
+            [Format::Rle, Format::Macrocell].map(|format| read(halted.to_bytes(format).unwrap()).unwrap());
+        for mut world in reloaded.into_iter().chain([resumed]) {
+            assert_eq!(*world.generation(), -3);
+            world.set_chance(halted.chance()).unwrap();
+            world.advance(7).unwrap();
+            assert_eq!(world.live_cells().unwrap(), unbroken.live_cells().unwrap(), "{rule}");
+        }
+    }
 }
 
 #[test]
@@ -312,7 +485,7 @@ fn the_pattern_in_a_forum_post_is_found() {
     for post in posts {
         let world: World = post.parse().expect(post);
         assert_eq!(world.to_string(), " OO\nOO \n O \n", "{post}");
-        assert_eq!(world.warnings().len(), usize::from(post.contains("quote")), "{post}");
+        assert_eq!(world.warnings().len(), 0, "{post}");
     }
     assert!("Look:\n\n[code]3o$?![/code]".parse::<World>().unwrap_err().to_string().starts_with("line 3"));
 }

@@ -1,6 +1,6 @@
 //! Whatever changes a later run is obeyed, refused or warned of, in reading and in writing.
 
-use lifework::{ErrorKind, Format, Loader, World};
+use lifework::{ErrorKind, Format, Hint, Loader, World};
 
 fn warnings(text: &str) -> String {
     text.parse::<World>().unwrap().warnings().concat()
@@ -30,23 +30,58 @@ fn a_rule_table_is_not_passed_over() {
 }
 
 #[test]
-fn a_script_that_changes_cells_is_warned_of() {
-    for script in [
-        "#C [[ PASTE 3o! 5 5 ]]\nx = 3, y = 1\n3o!",
-        "x = 3, y = 1\n3o!\n#C [[ ZOOM 4\n#C paste 3o! ]]",
-        "x = 3, y = 1\n3o!\n[[ PASTE 3o! ]]",
+fn a_script_that_changes_cells_is_refused_by_name() {
+    let past_the_kept_comments = "#C A remark\n".repeat(100_000) + "#C [[ RANDOMIZE2 ]]\n3o!";
+    for (text, command) in [
+        ("#C [[ PASTE 3o! 5 5 ]]\nx = 3, y = 1\n3o!", "line 1: LifeViewer's command PASTE"),
+        ("x = 3, y = 1\n3o!\n#C [[ ZOOM 4\n#C paste 3o! ]]", "line 4: LifeViewer's command PASTE"),
+        ("x = 3, y = 1\n3o! [[ KILLGLIDERS ]]", "KILLGLIDERS"),
+        ("![[ RANDOMIZE ]]\nOOO", "RANDOMIZE"),
+        (&past_the_kept_comments, "RANDOMIZE2"),
+        ("#MCell 4.20\n#DIV #SYSTEM,act=1\n#DIV #NOISE,act=1,cycl=1\n#L 3A", "line 3: MCell's diversities"),
     ] {
-        assert!(warnings(script).contains("PASTE"), "{script}");
+        let error = text.parse::<World>().unwrap_err();
+        assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains(command), "{error}");
     }
-    assert_eq!(warnings("#C Just PASTE it. [[ ZOOM 4 LABEL 0 0 8 \"PASTE here\" ]]\nx = 3, y = 1\n3o!"), "");
+    for comment in [
+        "Just PASTE it. [[ ZOOM 4 LABEL 0 0 8 \"PASTE here\" ]]",
+        "[[ COLOR PASTE Red ## no PASTE here",
+        "See [[copy and paste]].",
+    ] {
+        assert_eq!(warnings(&format!("#C {comment}\nx = 3, y = 1\n3o!")), "");
+    }
 }
 
 #[test]
-fn an_apgcode_that_is_cut_short_is_warned_of() {
+fn a_saved_world_opens_whatever_script_its_comments_hold() {
+    let nodes = "***$\n4 1 0 0 0\n5 2 0 0 0\n6 0 0 0 3\n";
+    let world: World = format!("[M2] (lifework)\n#C [[ KILLGLIDERS ]]\n{nodes}").parse().unwrap();
+    let copy = String::from_utf8(world.to_bytes(Format::Rle).unwrap()).unwrap();
+    assert!(copy.contains("KILLGLIDERS"));
+    assert_eq!(copy.parse::<World>().unwrap().population(), 3);
+}
+
+#[test]
+fn an_apgcode_that_belies_its_prefix_is_refused() {
+    let refusal = |code: &str| code.parse::<World>().expect_err(code).to_string();
     for code in ["xq4_153", "xq4_6frc", "xp15_4r4z4r4", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"] {
         assert_eq!(warnings(code), "");
-        assert!(warnings(&code[..code.len() - 1]).contains("cut short"), "{code}");
+        assert!(refusal(&code[..code.len() - 1]).contains("cut short"), "{code}");
     }
+    for code in ["xp4_153", "xq2_7", "xp4_7", "xp0_7", "xs3_7", "xs2_3"] {
+        assert!(refusal(code).contains("its shape is none"), "{code}");
+    }
+    // A domino is a still life under the rule that the code gives, whatever rule it then runs under.
+    assert_eq!(Loader::default().rule("B3/S1").unwrap().find("xs2_3").unwrap().population(), 2);
+    assert_eq!(Loader::default().rule("Life").unwrap().parse("xs2_3/b3s1").unwrap().population(), 2);
+}
+
+#[test]
+fn an_apgcode_that_is_too_much_work_to_confirm_needs_its_format_named() {
+    let (code, growing) = ("xp1000000_7", Loader::default().rule("B1/S012345678").unwrap());
+    assert_eq!(growing.find(code).unwrap_err().hints(), [Hint::Formats(&["apgcode"])]);
+    assert_eq!(growing.format(Format::Apgcode).find(code).unwrap().population(), 3);
+    assert!(Loader::default().format(Format::Apgcode).find(code).is_err());
 }
 
 #[test]

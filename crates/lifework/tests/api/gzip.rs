@@ -72,11 +72,10 @@ fn an_endless_stream_stops_at_the_memory_limit() {
 }
 
 #[test]
-fn four_hundred_bytes_are_gzip_only_if_all_of_them_are() {
+fn four_hundred_bytes_of_damaged_gzip_are_no_packed_grid() {
     let mut bytes = gzip(format!("{GLIDER:0$}", 400 - gzip("").len()));
     assert_eq!((bytes.len(), read(&bytes[..]).unwrap().population()), (400, 5.into()));
     bytes[399] ^= 1;
-    let world = read(&bytes[..]).unwrap();
-    assert_eq!(world.grid().to_string(), "P80,40");
-    assert!(world.warnings()[0].contains("gzip"));
+    assert!(read(&bytes[..]).unwrap_err().to_string().contains("damaged"));
+    assert!(read(&gzip(GLIDER.repeat(99))[..400]).unwrap_err().to_string().contains("cut short"));
 }

@@ -37,10 +37,10 @@ fn rule_grid_generation_and_comments_are_kept_and_equal_nodes_merged() {
 }
 
 #[test]
-fn only_a_file_with_no_node_is_doubted() {
+fn only_a_file_with_no_node_is_no_empty_pattern() {
     let empty: World = written(&World::default()).parse().unwrap();
     assert!(empty.population() == 0 && empty.warnings().is_empty());
-    assert!("[M2]\n#R B3/S23\n".parse::<World>().unwrap().warnings()[0].contains("cut short"));
+    assert!("[M2]\n#R B3/S23\n".parse::<World>().unwrap_err().to_string().contains("cut short"));
 }
 
 #[test]

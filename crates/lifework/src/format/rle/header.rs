@@ -15,6 +15,12 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
         })
 }
 
+/// Whether a line under a header starts with a further key.
+pub(super) fn goes_on(line: &str) -> bool {
+    line.split_once('=')
+        .is_some_and(|(key, _)| key.len() > 1 && key.trim_end().chars().all(char::is_alphabetic))
+}
+
 /// Returns the cells that share the line with the header, if any do. A header may take several lines.
 pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut PatternFile) -> Result<&'a str> {
     let starts_data = |word: &&str| word.contains(['$', '!', 'o']) && is_data(word) || is_marked_data(word);

@@ -61,7 +61,7 @@ pub(super) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
             text if text.starts_with("[[") || (header_is_due && !has_cells && text.starts_with('!')) => {
                 pattern.add_comment(&line, text);
             }
-            text if is_header(text) => {
+            text if is_header(text) || (!has_cells && pattern.size.is_some() && header::goes_on(text)) => {
                 let data = header::read(&line, pattern)?;
                 is_in_rule = runs.read(&line, data, pattern)?;
                 (has_cells, header_is_due) = (!data.is_empty(), false);
