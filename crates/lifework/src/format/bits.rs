@@ -94,13 +94,18 @@ fn refuse_look_alikes(sample: &Sample, cells: &Cells, size: (usize, u64), has_si
         let cause = "it could be a matrix of two columns (bits), or a list of coordinates (xy or yx); name its format";
         return Err(Error::pattern(cause).hinting(Hint::Formats(&["bits", "xy", "yx"])));
     }
-    match sample.lines.first().filter(|_| sample.headings.last().is_none()) {
-        Some((line, row)) if row.trim_end() != "0 1" && fields(row.trim()).eq(["0", "1"]) => Err(Error::pattern(format!(
+    let could_number_columns = |row: &str| row.trim_end() != "0 1" && fields(row.trim()).eq(["0", "1"]);
+    match sample
+        .lines
+        .first()
+        .filter(|(_, row)| sample.headings.last().is_none() && could_number_columns(row))
+    {
+        Some((line, _)) => Err(Error::pattern(format!(
             "line {line}: this could be a row, or the numbers that pandas gives to two columns; remove the \
              numbers, or if it is a row, name the format"
         ))
         .hinting(Hint::Formats(&["bits"]))),
-        _ => Ok(()),
+        None => Ok(()),
     }
 }
 
@@ -119,7 +124,6 @@ struct Rows {
 impl Rows {
     /// Refuses a line that starts another matrix.
     fn check_next(&self, line: &Line) -> Result<()> {
-        let sign = |sign: &str| Err(series::refusal(line.error(sign)));
         match line.text.trim_start() {
             _ if self.height == 0 => Ok(()),
             _ if self.has_remark_below => Err(series::under_heading(line)),
@@ -127,7 +131,7 @@ impl Rows {
                 "an empty line stands above this row; remove it if the rows are one matrix, and of a series of \
                  pictures keep only one",
             )),
-            text if text.starts_with("[[") => sign("another matrix opens here"),
+            text if text.starts_with("[[") => Err(series::refusal(line.error("another matrix opens here"))),
             _ => Ok(()),
         }
     }

@@ -22,18 +22,18 @@ const WITH_SIZE: Hint = Hint::Formats(&["size-xy", "size-yx"]);
 
 /// A coordinate, which a table of floats has as `3.0` or `3.000e+00`.
 pub(super) fn number(word: &str) -> Option<Integer> {
-    match word.trim_matches('"') {
-        // With a leading zero, digits are rather a group of cells.
-        word if word.starts_with('0') && word[1..].starts_with(|c: char| c.is_ascii_digit()) => None,
-        // Three digits after a point may be thousands.
-        word if word
-            .split_once('.')
-            .map_or(word.contains(['e', 'E']), |(_, decimals)| decimals.len() != 3) =>
-        {
-            let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
-            word.parse().ok().filter(is_exact).map(|number| (number as i64).into())
-        }
-        word => whole_number(word),
+    let word = word.trim_matches('"');
+    // With a leading zero, digits are rather a group of cells.
+    if word.strip_prefix('0').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+        return None;
+    }
+    // Three digits after a point may be thousands.
+    let is_float =
+        word.split_once('.').map_or(word.contains(['e', 'E']), |(_, decimals)| decimals.len() != 3);
+    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
+    match is_float {
+        true => word.parse().ok().filter(is_exact).map(|number| (number as i64).into()),
+        false => whole_number(word),
     }
 }
 

@@ -26,17 +26,14 @@ impl Headings {
         let are_names_at =
             |index| text(index).zip(text(index + 1)).is_some_and(|(line, row)| are_names(line, row));
         let count = titles + usize::from(are_names_at(titles));
-        // A row in which some cells are words must not vanish.
-        let is_damaged_row = |row: &str| {
-            let fields = columns(text(count - 1).unwrap_or_default(), separator(row));
-            matrix::cells_in(row) == Some(fields.len() as u64)
-                && fields.iter().any(|field| matrix::value(field).is_some())
+        let is_sound = |last: usize| {
+            text(last)
+                .zip(text(last + 1))
+                .is_some_and(|(line, row)| are_names_at(last) || !is_damaged_row(line, row))
         };
-        match text(count) {
-            Some(row) if count > 0 && (are_names_at(count - 1) || !is_damaged_row(row)) => {
-                Self(lines.drain(..count).collect())
-            }
-            _ => Self::default(),
+        match count.checked_sub(1).is_some_and(is_sound) {
+            true => Self(lines.drain(..count).collect()),
+            false => Self::default(),
         }
     }
 
@@ -63,7 +60,12 @@ impl PatternFile {
         }
         let title = line.text.trim().trim_end_matches([',', ';']).trim_matches('"');
         let mut words = title.split([' ', '\t', '(', ')']).map(|word| word.trim_end_matches([',', '.']));
-        if let Some(rule) = words.find(|word| word.starts_with(['B', 'b']) && keys::is_like_rule(word)) {
+        let is_rule = |word: &&str| {
+            let counts =
+                word.strip_prefix(['B', 'b']).filter(|counts| !counts.starts_with(char::is_alphabetic));
+            counts.is_some_and(keys::is_like_rule)
+        };
+        if let Some(rule) = words.find(is_rule) {
             self.set_rule(line, rule);
         }
         self.read_message(line, title)?;
@@ -90,6 +92,17 @@ pub(super) fn is_title(line: &str) -> bool {
         && !line.starts_with('#')
         && 4 * line.chars().filter(is_mark).count() < 3 * line.chars().count()
         && !matrix::is_row(line)
+}
+
+/// Whether a line is like the `row` below it, with words for some of its numbers. It must not vanish as a title.
+fn is_damaged_row(line: &str, row: &str) -> bool {
+    let separator = separator(row);
+    let fields = columns(line, separator);
+    let is_number = |field: &&str| matrix::value(field).is_some() || coordinates::number(field).is_some();
+    // A title such as `Run 1` ends in a number.
+    let may_be_words =
+        separator == ' ' && matrix::cells_in(row).is_none() && !fields.first().is_some_and(is_number);
+    fields.len() == columns(row, separator).len() && fields.iter().any(is_number) && !may_be_words
 }
 
 fn is_missing(field: &str) -> bool {

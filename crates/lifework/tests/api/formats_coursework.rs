@@ -102,6 +102,7 @@ fn a_heading_says_which_coordinate_comes_first() {
     assert_refused(Loader::default().format(Format::Xy).parse("row,col\n2,3\n"), "puts the row first");
     assert_refused(read("x,y,alive\n0,0,1\n1,0,1\n2,0,1\n"), "line 2");
     assert_refused(read("t,x,y\n0,4,4\n0,4,5\n"), "line 3");
+    assert_refused(Loader::default().format(Format::Xy).parse("1 two\n4 4\n"), "line 1");
     assert_refused(read("x,y\n,1\n4,4\n"), "line 2");
     assert_refused(read("x,y\n#DIV/0!,1\n4,4\n"), "line 2");
 }
