@@ -19,10 +19,9 @@ function send(page, type, { text, name }) {
   );
 }
 
-test("a file is dropped and a pattern is pasted, with their warnings", async ({ app, page }) => {
+test("a file is dropped and a pattern is pasted, with their messages", async ({ app, page }) => {
   await send(page, "drop", { name: "pairs.txt", text: "0 0\n1 0\n5 2\n" });
-  await app.shows({ population: 3 });
-  await expect(app.messages).toContainText(/pairs.txt: .* \(yx as “Format”/);
+  await expect(app.messages).toContainText(/pairs.txt: .* \(xy or yx as “Format”/);
   await send(page, "paste", { text: `Look at this:\n[code]\n${GLIDER}\n[/code]` });
   await app.shows({ population: 5 });
   await expect(app.messages).not.toContainText("pairs.txt");
@@ -40,7 +39,7 @@ test("a pattern that is opened while the engine downloads is left as it is", asy
   await app.shows({ generation: 0 });
 });
 
-test("a warning's advice can be followed", async ({ app, page }) => {
+test("a refusal's advice can be followed", async ({ app, page }) => {
   await app.choose(app.file("pairs.txt", "0 0\n1 0\n2 0\n"));
   await page.getByText("How to read", { exact: true }).click();
   await app.submit("reading", { format: "yx" }, "Open the last file again");

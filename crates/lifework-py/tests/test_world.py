@@ -95,9 +95,10 @@ def test_every_format_is_written_and_read(format, tmp_path):
     )
 
 
-def test_a_guess_is_a_warning():
-    with pytest.warns(UserWarning, match="'!'"):
-        assert lw.World.parse("x = 3, y = 1\n3o").population == 3
+def test_a_pattern_that_is_cut_short_is_refused():
+    assert lw.World.parse("x = 3, y = 1\n3o").population == 3
+    with pytest.raises(ValueError, match="cut short"):
+        lw.World.parse("x = 3, y = 2\n3o")
 
 
 @pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda world: pickle.loads(pickle.dumps(world))])

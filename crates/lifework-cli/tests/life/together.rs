@@ -137,7 +137,8 @@ fn a_rule_with_a_count_that_no_cell_reaches_is_read_back() {
 fn no_row_or_state_of_a_file_is_lost_without_a_word() {
     let folder = Folder::new();
     folder.write("marks.txt", "0000\n#00#\n#00#\n0000\n");
-    assert!(stderr(&folder.run("marks.txt 0").success()).contains("is read as a comment"));
+    assert_refused(&folder, "marks.txt 0", "a comment or a row");
+    assert_eq!(folder.output("marks.txt 0 --input-format text"), "O  O\nO  O\n");
     folder.write("rows.json", r##"["#--#","#..#"]"##);
     assert_refused(&folder, "rows.json 0", "mix their marks");
     folder.write("states.mcl", "#MCell 4.20\n#GAME Generations\n#L ABC$CBA\n");

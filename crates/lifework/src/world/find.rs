@@ -28,7 +28,7 @@ impl Loader {
         } else if let Some(classic) = Classic::named(&name) {
             self.classic(classic)
         } else if is_apgcode(&name) && path.extension().is_none() {
-            self.clone().format(Format::Apgcode).read(name.as_bytes(), &name)
+            self.for_apgcode().read(name.as_bytes(), &name)
         } else if is_absent && path.parent().is_none_or(|folder| folder.as_os_str().is_empty()) {
             Err(not_found(path).at(printable(&name)))
         } else {

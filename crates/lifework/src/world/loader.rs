@@ -254,6 +254,11 @@ impl Loader {
         self.task(self.asked_rule()?, self.request()?.or(own).grid(|| Ok(size))?)
     }
 
+    /// Without any other format, which is meant for the caller's files.
+    pub(super) fn for_apgcode(&self) -> Self {
+        Self { format: self.format.filter(|&format| format == Format::Apgcode), ..self.clone() }
+    }
+
     pub(super) fn memory(&self) -> MemoryLimit {
         self.settings.memory
     }
