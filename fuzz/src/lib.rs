@@ -107,7 +107,6 @@ pub fn check_spelling<T: FromStr<Err = lifework::Error> + Display + Debug + Part
 pub fn check_rule(text: &str) {
     check_spelling::<Rule>(text);
     if let Ok(world) = loader(MEMORY_LIMIT)
-        .keep_states(true)
         .rule(text)
         .and_then(|loader| loader.edges(Edges::Dead).parse("3o$obo!"))
     {

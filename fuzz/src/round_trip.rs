@@ -20,7 +20,7 @@ const FORMATS: [Format; 7] = [
 /// Tries one format, which `choice` picks.
 pub fn check_round_trip(world: &World, choice: usize) {
     let format = match FORMATS[choice % FORMATS.len()] {
-        _ if world.population() > MOST_CELLS => Format::Macrocell,
+        _ if cells_with_marks(world).is_none_or(|cells| cells > MOST_CELLS) => Format::Macrocell,
         Format::Text | Format::Bits | Format::Cells | Format::Life105 if area(world) > MOST_CELLS => {
             Format::Rle
         }
@@ -33,7 +33,7 @@ pub fn check_round_trip(world: &World, choice: usize) {
     let Some(bytes) = written(world, format) else { return };
     let text = String::from_utf8(bytes.clone()).expect("the output is text");
     assert!(!text.contains(|character: char| character.is_control() && character != '\n'), "{text:?}");
-    let again = loader(64 * MEMORY_LIMIT).keep_states(world.rule().states() > 2).read(&bytes[..], "output");
+    let again = loader(64 * MEMORY_LIMIT).read(&bytes[..], "output");
     let again = again.unwrap_or_else(|error| panic!("{format}: {error}\n{text:.2000}"));
     if matches!(format, Format::Rle | Format::Macrocell) {
         assert_same(&again, world);
@@ -60,6 +60,10 @@ fn written(world: &World, format: Format) -> Option<Vec<u8>> {
         Err(error) if matches!(error.kind(), ErrorKind::OutOfMemory | ErrorKind::Unsupported) => None,
         Err(error) => panic!("{format}: {error}"),
     }
+}
+
+fn cells_with_marks(world: &World) -> Option<Integer> {
+    Some(world.state_populations().ok()?.iter().fold(0.into(), |all: Integer, cells| all + cells))
 }
 
 /// At least the number of cells in the world's picture.

@@ -159,3 +159,49 @@ test("a change of rule keeps a grid that the fields cannot spell", async ({ app 
     await expect.poll(async () => `${await app.save("rle")}`).toContain(`B36/S23:${grid}`);
   }
 });
+
+test("marks are kept, and a pattern of another rule is placed only under the world's", async ({
+  app,
+  page,
+}) => {
+  await app.open(app.file("marked.rle", "#C lifework-keep-states\nx = 3, y = 1, rule = LifeHistory\nABC!"));
+  await app.shows({ population: 2 });
+  await app.panel("Files");
+  await app.submit("open", { text: "#O Ann\nx = 1, y = 1, rule = B36/S23\no!" });
+  await page.locator("#open-form button[value=place]").click();
+  await expect(page.getByText("give both one rule")).toBeVisible();
+  await page.locator("#reading summary").click();
+  await app.submit("reading", { rule: "Life" });
+  await page.locator("#open-form button[value=place]").click();
+  await expect(page.locator("#cells")).toHaveAttribute("data-cursor", "place");
+  await app.closePanel();
+  await app.stroke([1, 0]);
+  await app.shows({ population: 3 });
+  expect(`${await app.save("rle")}`).toMatch(/^#O Ann\n.*LifeHistory\n.*C/s);
+});
+
+test("a saved world keeps its chance", async ({ app }) => {
+  const run = ["run", "--random", "30x20", "--seed", 5, "--noise", 0.02, "--format", "rle"];
+  await app.open(app.file("noisy.rle", life(...run, "-n", 7)));
+  await app.goTo(12);
+  expect(`${await app.save("rle")}`).toBe(`${life(...run, "-n", 12)}`);
+});
+
+test("a world that release 372af11 stored comes back, though its request is refused afresh", async ({
+  app,
+  page,
+}) => {
+  await app.open(app.file("glider.rle", GLIDER));
+  await app.hasStored({ population: 5 });
+  await page.evaluate(async () => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open("lifework"));
+    const worlds = database.transaction("worlds", "readwrite").objectStore("worlds");
+    const kept = await result(worlds.get(history.state.key));
+    Object.assign(kept.source.request, { edges: "dead", rule: "Bugs", keepStates: true });
+    await result(worlds.put(kept, history.state.key));
+  });
+  await page.reload();
+  await expect(page.locator("#position")).toContainText("R5,");
+  expect(`${await app.save("rle")}`).toContain(":P3,3");
+});

@@ -29,7 +29,7 @@ test.describe("the cells are those of the native command @desktop", () => {
       await app.submit("look", { engine });
       await app.goTo(201);
       await expect(page.locator("[name=engine]")).toHaveValue(engine);
-      const fill = ["--random", `${width}x${height}`, "--density", "0.417", "--seed", seed, "--keep-states"];
+      const fill = ["--random", `${width}x${height}`, "--density", "0.417", "--seed", seed];
       const native = life("run", ...fill, "--rule", rule, "--edges", edges, "-n", 201, "--format", "rle");
       expect(cellsOf(await app.save("rle"))).toEqual(cellsOf(native));
     });

@@ -4,13 +4,14 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 use lifework::{Checkpoint, FileLock, Integer, World};
 use same_file::Handle;
 
 use crate::arguments::values;
 use crate::messages::{self, WrongCall};
+use crate::overwriting::{is_read_as, is_stream};
 use crate::progress::Progress;
 use crate::sink::is_one_file;
 use crate::{hints, interrupt};
@@ -41,10 +42,7 @@ impl CheckpointOptions {
     /// Refuses a checkpoint that is also the pattern or the result.
     pub fn check(&self, input: Option<&Path>, output: Option<&Path>) -> Result<()> {
         let Some(path) = &self.checkpoint else { return Ok(()) };
-        let is_input = match input {
-            Some(input) if input == Path::new("-") => is_stream(path, Handle::stdin),
-            input => input.is_some_and(|input| is_one_file(path, input)),
-        };
+        let is_input = input.is_some_and(|input| is_read_as(path, input));
         let is_output =
             output.map_or_else(|| is_stream(path, Handle::stdout), |file| is_one_file(path, file));
         let cause = match () {
@@ -77,10 +75,17 @@ impl CheckpointOptions {
         let Some(path) = &self.checkpoint else { return Ok(None) };
         // A first save is finished, so that its temporary file is not left. A reading need not be.
         let _unsaved = (!path.exists()).then(interrupt::postpone_exit);
-        let start = world.generation().clone();
+        let (start, rule) = (world.generation().clone(), world.rule().clone());
         let mut checkpoint = Checkpoint::begin(path, world, generations)?;
         if let Some(interval) = self.checkpoint_every {
             checkpoint.set_interval(interval);
+        }
+        if *world.rule() != rule {
+            messages::say(format_args!(
+                "{}: this run began without marks, and goes on as {}",
+                path.display(),
+                world.rule()
+            ));
         }
         if *world.generation() > start {
             messages::say(format_args!(
@@ -91,10 +96,6 @@ impl CheckpointOptions {
         }
         Ok(Some(SavedRun { checkpoint, path: path.clone(), failed_at: None }))
     }
-}
-
-fn is_stream(path: &Path, stream: fn() -> io::Result<Handle>) -> bool {
-    path.is_file() && Handle::from_path(path).is_ok_and(|file| stream().is_ok_and(|stream| stream == file))
 }
 
 /// A run that has a checkpoint.
@@ -126,6 +127,17 @@ impl SavedRun {
             messages::say(format_args!("{path} holds generation {generation}; the run can resume from it"));
         }
         outcome
+    }
+
+    /// Fails if the last save did, which a script that means to extend the run has to learn.
+    pub fn finish(self) -> Result<()> {
+        let (path, generation) = (self.path.display(), self.checkpoint.generation());
+        ensure!(
+            self.remaining() == 0,
+            "{path}: the result is written, but the checkpoint could not be saved past generation {generation}; \
+             mend the cause, and run the same command again"
+        );
+        Ok(())
     }
 
     /// A failed save costs neither the run nor its result. A string of failures gets one warning.

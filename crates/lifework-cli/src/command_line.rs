@@ -84,11 +84,14 @@ fn usual_mistake(error: &clap::Error, words: &[OsString]) -> Option<String> {
     let advice = match (&command[..], &word[..]) {
         _ if error.kind() != ErrorKind::UnknownArgument => return None,
         ("census", "--runs" | "-n") => "give the number of soups as --soups N",
-        ("check", "--compare") => "name the output by itself, and the pattern with --start",
+        (_, "--compare") => "write `life check OUTPUT --start PATTERN -n N`",
+        (_, "--keep-states") => "History and Super rules always keep their marks",
         ("check", "--noise" | "--synchrony") => {
             "pictures cannot be checked under chance, since each program has draws of its own"
         }
-        ("check", "--random" | "--seed") => "write `life run --random WxH --seed S -n N --compare OUTPUT`",
+        ("check", "--random" | "--seed") => {
+            "save the start with `life run --random WxH --seed S -o start.rle`, and give --start start.rle"
+        }
         (file, "--noise" | "--synchrony" | "--seed")
             if !Command::has_subcommand(file) && !file.starts_with('-') =>
         {

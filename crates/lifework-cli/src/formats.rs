@@ -28,14 +28,10 @@ pub fn asked(named: Option<Format>, file: Option<&Path>) -> Result<Option<Format
 /// The same where the cells are wanted. By default they are written as RLE.
 pub fn asked_for_cells(named: Option<Format>, file: Option<&Path>) -> Result<Format> {
     let format = asked(named, file)?.unwrap_or(Format::Rle);
-    if is_report(format) {
+    if format.is_report() {
         let advice =
             format!("choose a pattern format such as rle or bits, or use `life run --format {format}`");
         bail!(WrongCall(format!("{format} is a report, which holds no cells; {advice}")));
     }
     Ok(format)
-}
-
-fn is_report(format: Format) -> bool {
-    matches!(format, Format::Summary | Format::Json | Format::Csv)
 }

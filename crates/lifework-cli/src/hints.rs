@@ -4,7 +4,7 @@ use lifework::{Hint, Warning};
 
 fn option(hint: &Hint) -> Option<String> {
     Some(match hint {
-        Hint::Rule => "--rule R".into(),
+        Hint::Rule | Hint::CommonRule => "--rule R".into(),
         Hint::Size(Some((width, height))) => format!("--size {width}x{height}"),
         Hint::Size(None) => "--size WxH".into(),
         Hint::Edges => "--edges dead|wrap".into(),
@@ -17,7 +17,7 @@ fn option(hint: &Hint) -> Option<String> {
         Hint::Generations => "-n N".into(),
         Hint::CensusJson => "`life census --format json`".into(),
         Hint::RuleFolder => "--rule-folder DIR".into(),
-        Hint::KeepStates => "--keep-states keeps them".into(),
+        Hint::OutputFormat => "--format F writes it all the same".into(),
         _ => return None,
     })
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use lifework::{Identity, ObjectCount, Place};
 use lifework_viewer::{infobox, listed_objects};
 
-use crate::table::{Style, Table, number};
+use crate::table::{Cell, Style, Table};
 
 pub const NO_PLACES: &str = "there are places only for a pattern that settles into objects which can be told apart, under an \
      isotropic rule with two states";
@@ -51,7 +51,9 @@ pub fn list_places(places: &[Place], style: Style, out: &mut impl Write) -> io::
     let mut table = Table::new(style, &["x", "y", "name", "apgcode"], out);
     for place in places {
         let (x, y) = place.corner();
-        table.row([number(x), number(y), place.name().unwrap_or_default().into(), place.apgcode().into()])?;
+        let [name, apgcode] =
+            [place.name().unwrap_or_default(), place.apgcode()].map(|text| Cell::Json(text.into()));
+        table.cells([Cell::Whole(x.clone()), Cell::Whole(y.clone()), name, apgcode])?;
     }
     table.finish().map(drop)
 }

@@ -12,6 +12,7 @@ mod infobox;
 mod interrupt;
 mod messages;
 mod output;
+mod overwriting;
 mod plot;
 mod progress;
 mod signals;

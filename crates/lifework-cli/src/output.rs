@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Activity, Format, Integer, Recorder, Rect, Rule, World};
+use lifework::{Activity, Format, Integer, Recorder, Rect, World};
 
-use crate::arguments::values;
+use crate::arguments::{Source, WorldOptions, values};
 use crate::messages::{self, WrongCall};
+use crate::overwriting::spare_patterns;
 use crate::sink::{Sink, as_file};
 use crate::{formats, hints, interrupt};
 
@@ -59,7 +60,7 @@ impl OutputOptions {
         if with_activity && !matches!(format, Some(Format::Csv | Format::Json | Format::Summary)) {
             bail!(WrongCall::new("--activity adds figures to a report; give --format csv, json or summary"));
         }
-        Ok(Destination { fps: self.fps, ..Destination::open(self.file(), format)? })
+        Ok(Destination { fps: self.fps, ..Destination::open(self.file(), format, self.format.is_some())? })
     }
 }
 
@@ -68,11 +69,13 @@ pub struct Destination {
     sink: Sink,
     format: Option<Format>,
     fps: Option<f64>,
-    is_file: bool,
+    file: Option<PathBuf>,
+    /// Whether the user named the format, and so accepts whatever it drops.
+    is_named: bool,
 }
 
 impl Destination {
-    pub fn open(file: Option<&Path>, format: Option<Format>) -> Result<Self> {
+    pub fn open(file: Option<&Path>, format: Option<Format>, is_named: bool) -> Result<Self> {
         let sink = Sink::open(file)?;
         if let Some(binary @ (Format::Packed | Format::Npy | Format::Pbm)) =
             format.filter(|_| sink.is_terminal())
@@ -82,7 +85,21 @@ impl Destination {
             )));
         }
         format.map_or(Ok(()), Format::check_writable)?;
-        Ok(Self { sink, format, fps: None, is_file: file.is_some() })
+        Ok(Self { sink, format, fps: None, file: file.map(Path::to_owned), is_named })
+    }
+
+    /// Refuses, before the work, to drop what a world's future depends on or to replace an input with less.
+    pub fn check(&self, world: &World, source: &Source, options: &WorldOptions) -> Result<()> {
+        let (file, format) = (self.file.as_deref(), self.format.unwrap_or(Format::Text));
+        if let Some(path) = file.filter(|path| !self.is_named && Format::from_path(path).is_some()) {
+            world.format_for(path)?;
+        }
+        spare_patterns((file, format), world, source.file(), options.inputs())
+    }
+
+    /// Whether the records say for themselves if the world has settled.
+    pub fn tells_settled(&self) -> bool {
+        matches!(self.format, Some(Format::Json | Format::Summary))
     }
 
     /// Settles what was left open, by the first world that will be written.
@@ -90,19 +107,14 @@ impl Destination {
         let is_terminal = self.sink.is_terminal();
         let format =
             self.format.unwrap_or_else(|| if is_terminal { fit_to_watch(first) } else { Format::Text });
-        let is_picture = matches!(format, Format::Text | Format::Bits);
-        let is_watched = is_terminal && is_picture;
+        let is_watched = is_terminal && matches!(format, Format::Text | Format::Bits);
         let fps = self.fps.or(is_watched.then_some(TERMINAL_FRAME_RATE)).filter(|&fps| fps > 0.0);
         Output {
             recorder: Recorder::new(format, self.sink),
             format,
             fps,
             last_frame: Instant::now(),
-            // Nobody expects a picture to keep its grid, and one on stdout is there to be looked at.
-            reread_as: Some(format).filter(|_| {
-                !is_picture
-                    || (self.is_file && (*first.rule() != Rule::default() || first.chance().is_some()))
-            }),
+            is_first: true,
         }
     }
 
@@ -128,8 +140,7 @@ pub struct Output {
     format: Format,
     fps: Option<f64>,
     last_frame: Instant,
-    /// The format, until the first record, if it matters that a later run from the output might differ.
-    reread_as: Option<Format>,
+    is_first: bool,
 }
 
 impl Output {
@@ -173,14 +184,13 @@ impl Output {
             .fold(0u64, |fewer, bit| fewer | u64::from(every * (fewer | 1 << bit) < *total) << bit);
         let steps = fewer.saturating_add((*total > 0).into());
         self.recorder.set_length(steps.saturating_add(1));
-        self.reread_as = None;
         Ok(())
     }
 
     pub fn record(&mut self, world: &World) -> Result<()> {
         self.recorder.record(world)?;
-        if let Some(format) = self.reread_as.take() {
-            warn_of_losses(world, format, false);
+        if std::mem::take(&mut self.is_first) {
+            warn_of_losses(world, self.format, false);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::formats;
 use crate::messages::{self, WrongCall};
@@ -63,9 +63,28 @@ impl ReportOptions {
     }
 }
 
-/// One past 64 bits is a string of its digits, which no reader rounds.
-pub fn number(number: &lifework::Integer) -> Value {
-    number.to_i64().map_or_else(|| number.to_string().into(), Value::from)
+/// An entry of a row.
+pub enum Cell {
+    Json(Value),
+    /// A number of any size, which a [`Value`] cannot hold.
+    Whole(lifework::Integer),
+}
+
+impl Cell {
+    /// As CSV or a table has it, where `spell` is for all but whole numbers.
+    fn text(&self, spell: fn(&Value) -> String) -> String {
+        match self {
+            Self::Json(value) => spell(value),
+            Self::Whole(number) => number.to_string(),
+        }
+    }
+}
+
+/// A row as one object, on one line.
+pub fn json_object(columns: &[&str], cells: impl IntoIterator<Item = Cell>) -> String {
+    let entry =
+        |(&name, cell): (&&str, Cell)| format!("{}:{}", Value::from(name), cell.text(Value::to_string));
+    format!("{{{}}}", Vec::from_iter(columns.iter().zip(cells).map(entry)).join(","))
 }
 
 pub struct Table<W: Write> {
@@ -85,25 +104,30 @@ impl<W: Write> Table<W> {
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = Value>) -> io::Result<()> {
+        self.cells(cells.into_iter().map(Cell::Json))
+    }
+
+    /// Like [`row`](Self::row), for one with whole numbers of any size.
+    pub fn cells(&mut self, cells: impl IntoIterator<Item = Cell>) -> io::Result<()> {
         if self.rows == 0 {
             self.heading()?;
         }
         self.rows += 1;
         match self.style {
-            Style::Csv => self.csv_line(cells.into_iter().map(|cell| spelled(&cell))),
+            Style::Csv => self.csv_line(cells.into_iter().map(|cell| cell.text(spelled))),
             Style::Json => {
-                let object = Map::from_iter(self.columns.iter().map(|&name| name.into()).zip(cells));
-                write!(self.out, "{}\n{}", if self.rows == 1 { "" } else { "," }, Value::Object(object))
+                let object = json_object(self.columns, cells);
+                write!(self.out, "{}\n{object}", if self.rows == 1 { "" } else { "," })
             }
             Style::Text => {
                 let cells = cells.into_iter().zip(self.columns).zip(&mut self.layout);
                 let shown = cells.map(|((cell, &column), (_, is_words))| {
-                    *is_words |= cell.is_string();
+                    *is_words |= matches!(cell, Cell::Json(Value::String(_)));
                     // These are what was asked for, and no measurement.
                     if ["density", "synchrony", "noise"].contains(&column) {
-                        spelled(&cell)
+                        cell.text(spelled)
                     } else {
-                        rounded(&cell)
+                        cell.text(rounded)
                     }
                 });
                 self.held.push(shown.collect());
@@ -159,10 +183,8 @@ impl<W: Write> Table<W> {
 
 /// Exactly, and with no exponent. Text that a spreadsheet would take for a formula gets a quote mark.
 fn spelled(cell: &Value) -> String {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     match cell {
         Value::Null => String::new(),
-        Value::String(text) if text.strip_prefix('-').is_some_and(is_digits) => text.clone(),
         Value::String(text) if text.starts_with(['=', '+', '-', '@']) => {
             format!("'{}", messages::plain(text))
         }

@@ -1,17 +1,21 @@
-//! What `life check` and `--compare` say of another program's output.
+//! What `life check` says of another program's output.
 
-use std::io::{self, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use lifework::{Checker, Diagnosis, Integer, Verdict, World};
+use anyhow::{Context, Result};
+use flate2::read::GzDecoder;
+use lifework::{Checker, Diagnosis, Integer, Verdict};
 use serde_json::Value;
 
-use crate::sink::{Sink, as_file};
-use crate::table::{Style, Table, number};
+use crate::sink::as_file;
+use crate::table::{Cell, Style, Table, json_object};
 use crate::{hints, messages};
 
 const FIELDS: &[&str] = &["file", "verdict", "first_wrong", "right_up_to", "cause"];
+/// A table's first column is as wide as the longest path in it.
+const LONGEST_HEADING: u64 = 8192;
 
 /// One output, and what was found in it.
 pub struct Checked {
@@ -60,14 +64,16 @@ impl Checked {
         write!(out, "{}\n{}{details}", self.headline(), if details.is_empty() { "" } else { "\n" })
     }
 
-    /// The values of [`FIELDS`]. A generation past 64 bits is text.
-    fn fields(&self) -> [Value; 5] {
+    /// The values of [`FIELDS`].
+    fn fields(&self) -> [Cell; 5] {
+        let generation =
+            |generation: Option<&Integer>| generation.cloned().map_or(Cell::Json(Value::Null), Cell::Whole);
         [
-            self.path.to_string_lossy().into(),
-            self.verdict().to_string().into(),
-            self.diagnosis.first_wrong().map(number).into(),
-            self.diagnosis.right_up_to().map(number).into(),
-            self.diagnosis.cause().map(|cause| cause.to_string()).into(),
+            Cell::Json(self.path.to_string_lossy().into()),
+            Cell::Json(self.verdict().to_string().into()),
+            generation(self.diagnosis.first_wrong()),
+            generation(self.diagnosis.right_up_to()),
+            Cell::Json(self.diagnosis.cause().map(|cause| cause.to_string()).into()),
         ]
     }
 }
@@ -83,12 +89,12 @@ pub fn write_table(results: &[Checked], out: &mut impl Write) -> io::Result<()> 
         Table::new(Style::Text, &["file", "verdict", "first wrong", "right up to", "why"], &mut *out);
     for result in results {
         let [_, verdict, first_wrong, right_up_to, _] = result.fields();
-        table.row([
-            name(&result.path).into(),
+        table.cells([
+            Cell::Json(name(&result.path).into()),
             verdict,
             first_wrong,
             right_up_to,
-            result.diagnosis.summary().into(),
+            Cell::Json(result.diagnosis.summary().into()),
         ])?;
     }
     table.finish()?;
@@ -99,36 +105,24 @@ pub fn write_table(results: &[Checked], out: &mut impl Write) -> io::Result<()> 
 
 pub fn write_csv(results: &[Checked], out: &mut impl Write) -> io::Result<()> {
     let mut table = Table::new(Style::Csv, FIELDS, out);
-    results.iter().try_for_each(|result| table.row(result.fields()))?;
+    results.iter().try_for_each(|result| table.cells(result.fields()))?;
     table.finish().map(drop)
 }
 
-/// The lines are put together here, since a [`Value`] cannot hold a number past 64 bits.
 pub fn write_json(results: &[Checked], out: &mut impl Write) -> io::Result<()> {
-    for result in results {
-        let [file, verdict, _, _, cause] = result.fields();
-        let [first_wrong, right_up_to] = [result.diagnosis.first_wrong(), result.diagnosis.right_up_to()]
-            .map(|generation| generation.map_or("null".into(), Integer::to_string));
-        writeln!(
-            out,
-            r#"{{"file":{file},"verdict":{verdict},"first_wrong":{first_wrong},"right_up_to":{right_up_to},"cause":{cause}}}"#
-        )?;
-    }
-    Ok(())
+    results.iter().try_for_each(|result| writeln!(out, "{}", json_object(FIELDS, result.fields())))
 }
 
-/// `--compare`, whose explanation is on stdout, and whose failure is an error on stderr.
-pub fn compare(start: &World, generations: Integer, path: &Path) -> Result<()> {
-    let result = Checked::new(&Checker::new(start)?.generations(generations), path)?;
-    let mut out = Sink::open(None)?.outlasting_reader(true);
-    match result.verdict() {
-        Verdict::Right => writeln!(out, "{}", result.headline())?,
-        _ => write!(out, "{}", result.details())?,
-    }
-    out.finish()?;
-    if let Some(generation) = result.diagnosis.first_wrong() {
-        bail!("{} differs at generation {generation}", name(path));
-    }
-    ensure!(result.verdict() == Verdict::Right, result.headline());
-    Ok(())
+/// Whether a file starts as the table, the CSV or the JSON above does.
+pub fn are_in(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| match path.extension().is_some_and(|end| end == "gz") {
+        true => GzDecoder::new(file).take(LONGEST_HEADING).read_to_end(&mut start),
+        false => file.take(LONGEST_HEADING).read_to_end(&mut start),
+    });
+    let start = String::from_utf8_lossy(&start);
+    let mut words = start.split([' ', ',']).filter(|word| !word.is_empty());
+    read.is_ok()
+        && (start.starts_with(r#"{"file":"#)
+            || [words.next(), words.next()] == [Some("file"), Some("verdict")])
 }

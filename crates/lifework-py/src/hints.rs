@@ -20,7 +20,8 @@ fn keyword(hint: &Hint) -> Option<String> {
         Hint::PatternList => "lifework.patterns()".into(),
         Hint::CensusJson => "Census.to_json()".into(),
         Hint::RuleFolder => "rule_folder=...".into(),
-        Hint::KeepStates => "keep_states=True keeps them".into(),
+        Hint::CommonRule => "pattern.with_rule(...)".into(),
+        Hint::OutputFormat => "format=... writes it all the same".into(),
         _ => return None,
     })
 }

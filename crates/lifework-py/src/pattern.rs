@@ -32,11 +32,12 @@ impl Pattern {
 
     fn with_rule(&self, rule: Bound<PyAny>, search: Keywords) -> PyResult<Self> {
         let (rule, settings) = (options::path_or_text(&rule)?, PyDict::new(search.py()));
-        options::loader(&search, &settings)?
-            .find_rule(&rule)
-            .and_then(|rule| self.0.with_rule(rule))
-            .or_raise()
-            .map(Self)
+        // Its own name stands for the rule that it has, wherever that came from.
+        let rule = match rule == self.rule() {
+            true => self.0.rule().clone(),
+            false => options::loader(&search, &settings)?.find_rule(&rule).or_raise()?,
+        };
+        self.0.with_rule(rule).or_raise().map(Self)
     }
 
     fn rule(&self) -> String {
@@ -60,6 +61,10 @@ impl Pattern {
             .into_iter()
             .map(|(x, y, state)| (Whole(x), Whole(y), state))
             .collect())
+    }
+
+    fn coords(&self, py: Python) -> PyResult<Vec<(Whole, Whole)>> {
+        Ok(detached(py, || self.0.coords())?.into_iter().map(|(x, y)| (Whole(x), Whole(y))).collect())
     }
 
     fn shift(&self, dx: Whole, dy: Whole) -> Self {

@@ -103,6 +103,10 @@ impl World {
         detached(py, || self.0.set_chance(Some(Chance::new(synchrony, noise, seed.0)?)))
     }
 
+    fn set_chance_seed(&mut self, py: Python, seed: Count) -> PyResult<()> {
+        detached(py, || self.0.set_chance_seed(seed.0))
+    }
+
     /// Births and deaths by turns.
     fn activity(&mut self, py: Python, generations: Whole) -> PyResult<Vec<Whole>> {
         let generations = limit(generations)?;
@@ -189,9 +193,18 @@ impl World {
         let rule = options::path_or_text(&rule)?;
         // Its own name stands for the rule that it has, wherever that came from.
         if rule == self.0.rule().to_string() {
+            self.0.set_rule_stated(true);
             return Ok(());
         }
         options::loader(&world, &settings)?.find_rule(&rule).and_then(|rule| self.0.set_rule(rule)).or_raise()
+    }
+
+    fn is_rule_stated(&self) -> bool {
+        self.0.is_rule_stated()
+    }
+
+    fn set_rule_stated(&mut self, is_stated: bool) {
+        self.0.set_rule_stated(is_stated);
     }
 
     fn has_same_rule(&self, other: &Self) -> bool {
@@ -236,10 +249,6 @@ impl World {
         self.0.get(x.0, y.0)
     }
 
-    fn set(&mut self, x: Whole, y: Whole, is_alive: bool) -> PyResult<()> {
-        if is_alive { self.0.set(x.0, y.0) } else { self.0.clear(x.0, y.0) }.or_raise()
-    }
-
     fn bit_rows(&self, py: Python, region: Region) -> PyResult<Vec<u8>> {
         let region = options::rect(region);
         detached(py, || self.0.bit_rows(&region))
@@ -268,7 +277,7 @@ impl World {
 
     /// Gives the name of the format, which by default follows the extension.
     fn save(&self, py: Python, path: PathBuf, format: Option<&str>) -> PyResult<String> {
-        let format: Format = format.map_or_else(|| Format::for_saving(&path), str::parse).or_raise()?;
+        let format: Format = format.map_or_else(|| self.0.format_for(&path), str::parse).or_raise()?;
         watched(py, |signals| whole_file(path, |file| self.0.write(format, signals.guarding(file))))?;
         Ok(format.to_string())
     }

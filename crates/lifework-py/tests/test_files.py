@@ -21,8 +21,7 @@ def test_numpys_own_files_are_read(tmp_path, kind, order):
 
 def test_numpy_reads_ours(tmp_path):
     world = lw.World.random(70, 9, seed=1)
-    with pytest.warns(UserWarning, match="npy does not record the grid T70,9"):
-        world.save(tmp_path / "a.npy")
+    world.save(tmp_path / "a.npy")
     assert np.array_equal(np.load(tmp_path / "a.npy"), world.to_numpy())
 
 
@@ -33,16 +32,35 @@ def test_a_member_of_an_archive_is_picked_by_name(tmp_path):
     assert lw.World.load(tmp_path / "a.zip", member="two.rle").population == 2
 
 
-def test_writing_warns_of_what_changes_a_later_run(tmp_path, recwarn):
+def test_a_format_that_would_change_a_later_run_has_to_be_named(tmp_path, recwarn):
     world = lw.World.load("glider", rule="B03/S23")
     world.advance()
     world.save(tmp_path / "a.rle")
     world.to_text("bits")
     assert not recwarn
-    for write in [lambda: world.save(tmp_path / "a.life105"), lambda: world.to_text("life105")]:
-        with pytest.warns(UserWarning, match="the generation is odd") as caught:
+    with pytest.raises(ValueError, match=r"background.*\.rle.*format="):
+        world.save(tmp_path / "a.life105")
+    assert not (tmp_path / "a.life105").exists()
+    for write in [lambda: world.save(tmp_path / "a.life105", "life105"), lambda: world.to_text("life105")]:
+        with pytest.warns(UserWarning, match="the background is alive") as caught:
             write()
         assert caught[0].filename == __file__
+
+
+def test_chance_is_saved_and_a_copy_can_have_draws_of_its_own(tmp_path):
+    path, world = tmp_path / "a.rle", lw.World.random(30, 20, seed=5, synchrony=0.9, noise=0.02)
+    world.advance(7)
+    world.save(path)
+    loaded, copy, reseeded = lw.World.load(path), world.copy(), lw.World.load(path, seed=6)
+    copy.seed = 6
+    copy.noise = 0.02
+    for each in (world, loaded, copy, reseeded):
+        each.advance(5)
+    assert loaded == world and copy == reseeded and copy.distance(world) > 0
+    plain = lw.World.load(path, noise=0)
+    assert (plain.synchrony, plain.noise, plain.seed) == (0.9, 0, 5)
+    with pytest.raises(ValueError, match="no chance"):
+        lw.World().seed = 1
 
 
 def test_an_os_error_has_its_number(tmp_path):

@@ -31,6 +31,17 @@ def test_a_pattern_joins_a_world_with_its_states():
         ship.advanced(1, rule="B3/S23")
 
 
+def test_two_stated_rules_are_refused_and_credit_is_kept():
+    life, high = (Pattern.parse(f"#O Maker of {rule}\nx=1,y=1,rule={rule}\no!") for rule in ("23/3", "23/36"))
+    glider = pickle.loads(pickle.dumps(Pattern.load("glider")))
+    assert (glider | high).rule == "B36/S23"
+    for call in [life.__or__, life.__sub__, life.find, life.world().paste, glider.with_rule("B3/S23").__or__]:
+        with pytest.raises(ValueError, match="with_rule"):
+            call(high)
+    text = (life | high.with_rule("Life") | life.shift(5, 5)).world().to_text()
+    assert text.startswith("#O Maker of 23/3\n#O Maker of 23/36\nx =")
+
+
 def test_finding_cropping_and_components():
     glider, ash = Pattern.load("glider"), Pattern.load("r-pentomino").advanced(1103)
     found = ash.find(glider, any_orientation=True, any_phase=True)

@@ -24,7 +24,7 @@ def test_arrays_hold_states():
 @pytest.mark.parametrize("cells", [[[3]], [[-1]], [[256]], [[0.5]]])
 def test_a_state_that_the_rule_lacks_is_refused(cells):
     with pytest.raises(ValueError, match="states"):
-        lw.World.from_numpy(cells, rule="/2/3")
+        lw.World.from_numpy(cells, rule="/2/3", edges="none")
 
 
 def test_cells_are_set_and_read_in_any_state():
@@ -36,13 +36,21 @@ def test_cells_are_set_and_read_in_any_state():
             world.set_state(0, 0, state)
 
 
-def test_marks_are_kept_when_asked_for_and_through_a_pickle():
+def test_marks_are_kept_through_a_pickle():
     text = "x = 3, y = 1, rule = LifeHistory\nABC!"
-    with pytest.warns(UserWarning, match="keep_states"):
-        assert lw.World.parse(text).rule == "B3/S23"
-    world = pickle.loads(pickle.dumps(lw.World.parse(text, keep_states=True)))
+    world = pickle.loads(pickle.dumps(lw.World.parse(text)))
     world.rule = "B36/S23History"
     assert (world.rule, world.to_numpy().tolist()) == ("B36/S23History", [[1, 2, 3]])
+    assert (world.population, world[1, 0], world.pattern.coords()) == (2, False, [(0, 0), (2, 0)])
+    world.rule = "Life"
+    assert world.to_numpy().tolist() == [[1, 0, 1]]
+
+
+def test_a_pickle_with_the_marks_comment_opens():
+    world = lw.World.__new__(lw.World)
+    pattern = b"#C lifework-keep-states\nx = 3, y = 1, rule = LifeHistory\nABC!"
+    world.__setstate__({"pattern": pattern, "means": {}, "seed": None, "draws": None})
+    assert world.to_text() == "x = 3, y = 1, rule = LifeHistory\nABC!\n"
 
 
 def test_a_pickle_carries_its_rule_file(tmp_path):
@@ -58,16 +66,38 @@ def test_a_pickle_carries_its_rule_file(tmp_path):
 
 
 def test_the_dead_marks_of_a_history_array_do_not_come_alive():
-    world = lw.World.load("glider", rule="LifeHistory", keep_states=True, size=(8, 8))
+    world = lw.World.load("glider", rule="LifeHistory", size=(8, 8))
     world.advance(8)
-    with pytest.warns(UserWarning, match="odd states"):
-        assert lw.World.from_numpy(world.to_numpy(), rule="LifeHistory").population == 5
-    with pytest.raises(ValueError, match="keep_states"):
-        lw.step(world.to_numpy(), rule="LifeHistory")
+    cells = world.to_numpy()
+    assert lw.World.from_numpy(cells, rule="LifeHistory", edges="wrap").population == 5
+    assert (lw.step(cells, rule="LifeHistory") % 2 == lw.step(cells % 2)).all()
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.int64, ">i2", np.float32])
+@pytest.mark.parametrize("number", [-1, 2])
+def test_a_number_that_is_no_state_of_life_is_refused_everywhere(kind, number):
+    cells = np.array([[0, 1], [number, 0]], kind)
+    for call in [lambda: lw.World.from_numpy(cells.T, edges="wrap"), lambda: lw.step(cells)]:
+        with pytest.raises(ValueError, match=f"is {number}"):
+            call()
+    world = lw.World()
+    for state in [number, cells[1, 0]]:
+        with pytest.raises(ValueError, match=str(number)):
+            world[0, 0] = state
+    assert world.population == 0
+
+
+def test_a_cell_is_given_the_state_that_is_assigned():
+    world = lw.World(rule="WireWorld")
+    for x, state in enumerate([3, np.uint8(2), True, np.True_, 1.0, False]):
+        world[x, 0] = state
+    assert world.to_numpy().tolist() == [[3, 2, 1, 1, 1]]
+    with pytest.raises(TypeError, match="whole number"):
+        world[0, 0] = "."
 
 
 def test_a_patterns_world_keeps_its_marks_under_a_new_rule():
-    world = lw.Pattern.parse("x=3,y=1,rule=LifeHistory\nABC!", keep_states=True).world()
+    world = lw.Pattern.parse("x=3,y=1,rule=LifeHistory\nABC!").world()
     world.rule = "B36/S23History"
     assert world.state_populations == {1: 1, 2: 1, 3: 1}
 

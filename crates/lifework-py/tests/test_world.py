@@ -31,7 +31,7 @@ def test_it_steps_as_numpy_does(shape, edges, birth):
 
 def test_on_the_plane_an_array_starts_at_the_origin():
     cells = np.pad(plain.soup(9, 12), 10)
-    world = lw.World.from_numpy(cells[10:, 10:])
+    world = lw.World.from_numpy(cells[10:, 10:], edges="none")
     world.advance(5)
     for _ in range(5):
         cells = plain.step(cells, "dead")
@@ -50,8 +50,8 @@ def test_any_type_order_and_view_is_taken(dtype):
         assert np.array_equal(lw.World.from_numpy(cells, edges="dead").to_numpy(), cells)
 
 
-def test_any_integer_but_zero_is_alive():
-    assert lw.World.from_numpy([[256, -1, 0, 255]], edges="dead").to_numpy().tolist() == [[1, 1, 0, 1]]
+def test_a_rules_suffix_gives_an_array_its_edges():
+    assert lw.World.from_numpy([[1, 1, 0, 1]], rule="B3/S23:P4,1").to_numpy().tolist() == [[1, 1, 0, 1]]
 
 
 def test_a_seed_gives_the_cells_that_it_gives_the_command():
@@ -158,9 +158,13 @@ def test_identify():
             MemoryError,
             "memory limit",
         ),
-        (lambda: lw.World.from_numpy(np.zeros(5, int)), ValueError, "shape"),
-        (lambda: lw.World.from_numpy([[0.5]]), ValueError, "0 or 1"),
-        (lambda: lw.World.from_numpy([["O"]]), ValueError, "bool"),
+        (lambda: lw.World.from_numpy(np.zeros(5, int), edges="dead"), ValueError, "shape"),
+        (lambda: lw.World.from_numpy([[0.5]], edges="dead"), ValueError, "0 or 1"),
+        (lambda: lw.World.from_numpy([["O"]], edges="dead"), ValueError, "bool"),
+        (lambda: lw.World.from_numpy([[1]]), TypeError, "needs edges"),
+        (lambda: lw.World.load("glider", edges="wrap"), ValueError, "size="),
+        (lambda: setattr(lw.World(), "nosie", 0.1), AttributeError, "nosie"),
+        (lambda: setattr(lw.Pattern(), "rul", "Life"), AttributeError, "rul"),
         (lambda: lw.World().render("a.jpg"), ValueError, ".png"),
     ],
 )

@@ -12,7 +12,7 @@ use crate::timeline::{SceneStack, Timeline};
 use crate::viewer::Viewer;
 
 /// A stamp with more cells is quicker to paste whole than to repeat in the engine.
-const LARGEST_PAINTED: u64 = 1000;
+const LARGEST_PAINTED: usize = 1000;
 
 impl Viewer {
     /// Shows a scene that starts a new run.
@@ -48,6 +48,24 @@ impl Viewer {
         let unsent = self.unsent_edits.clone().filter(|_| !self.is_busy);
         self.edit(|world| cells.iter().try_for_each(|((x, y), state)| world.set_state(x, y, *state)))?;
         self.unsent_edits = unsent.map(|earlier| [earlier, cells].concat());
+        Ok(())
+    }
+
+    /// Pastes a stamp. The simulation repeats a small one in its engine, as it does what is painted.
+    fn place(&mut self, stamp: &Pattern) -> Result<()> {
+        let (unsent, rule) =
+            (self.unsent_edits.clone().filter(|_| !self.is_busy), self.world().rule().clone());
+        self.edit(|world| world.paste(stamp))?;
+        let world = &self.scene.world;
+        let is_repeatable = *world.rule() == rule && stamp.population() <= LARGEST_PAINTED;
+        let cells = is_repeatable
+            .then(|| stamp.states().ok())
+            .flatten()
+            .filter(|cells| cells.len() <= LARGEST_PAINTED);
+        self.unsent_edits = unsent.zip(cells).map(|(mut edits, cells)| {
+            edits.extend(cells.iter().map(|(x, y, _)| ((x.clone(), y.clone()), world.state(x, y))));
+            edits
+        });
         Ok(())
     }
 
@@ -103,9 +121,10 @@ impl Viewer {
         Ok(())
     }
 
-    /// Takes up a pattern, to be placed at the cursor.
+    /// Takes up a pattern, to be placed at the cursor. One whose rule cannot go with the world's is refused.
     pub fn pick_up(&mut self, pattern: &Pattern) -> Result<()> {
-        let bounds = pattern.bounds().ok_or(Error::NothingToPlace)?;
+        let bounds = pattern.frame().ok_or(Error::NothingToPlace)?;
+        self.world().try_clone()?.take_common_rule(pattern)?;
         self.editor.stamp = Some(pattern.at(-&(bounds.width() >> 1), -&(bounds.height() >> 1)));
         (self.editor.selection, self.editor.anchor) = (None, None);
         self.editor.cursor.get_or_insert_with(|| self.camera.centre.clone());
@@ -117,10 +136,7 @@ impl Viewer {
         let Some(cell) = self.editor.cursor.clone() else { return Ok(()) };
         match self.editor.placed_stamp() {
             None => self.paint(vec![(cell.clone(), self.state_drawn_at(&cell))])?,
-            Some(stamp) if stamp.population() > LARGEST_PAINTED => self.edit(|world| world.paste(&stamp))?,
-            Some(stamp) => {
-                self.paint(stamp.states()?.into_iter().map(|(x, y, state)| ((x, y), state)).collect())?
-            }
+            Some(stamp) => self.place(&stamp)?,
         }
         self.editor.stamp = None;
         Ok(())

@@ -51,7 +51,7 @@ impl Editor {
 
 /// Transformed so that the cell (0, 0) stays.
 pub(crate) fn about_origin(pattern: &Pattern, transform: Transform) -> lifework::Result<Pattern> {
-    let Some(bounds) = pattern.bounds().map(|bounds| transform.of_rect(&bounds)) else {
+    let Some(bounds) = pattern.frame().map(|bounds| transform.of_rect(&bounds)) else {
         return Ok(pattern.clone());
     };
     Ok(pattern.transform(transform)?.at(bounds.x(), bounds.y()))

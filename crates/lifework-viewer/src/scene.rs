@@ -12,7 +12,7 @@ pub struct Figures {
     pub generation: Integer,
     /// Its live cells.
     pub population: Integer,
-    /// Their box.
+    /// The box of the live cells and any marks.
     pub bounds: Option<Rect>,
 }
 
@@ -21,7 +21,7 @@ impl Figures {
         Self {
             generation: world.generation().clone(),
             population: world.population(),
-            bounds: world.bounds(),
+            bounds: world.bounds_with_marks(),
         }
     }
 }

@@ -27,10 +27,11 @@ impl Viewer {
         self.editor.cursor = Some(cell);
     }
 
-    /// Pauses, and selects the box of the live cells.
+    /// Pauses, and selects the box of the live cells and any marks.
     pub fn select_all(&mut self) {
         self.pause();
-        (self.editor.selection, self.editor.anchor, self.editor.stamp) = (self.world().bounds(), None, None);
+        (self.editor.selection, self.editor.anchor, self.editor.stamp) =
+            (self.world().bounds_with_marks(), None, None);
     }
 
     fn on_grid(&self, rect: &Rect) -> Option<Rect> {
@@ -86,7 +87,7 @@ impl Viewer {
 
     /// Cuts the selected cells and picks them up where they lie, to be put down elsewhere.
     pub fn lift(&mut self) -> Result<()> {
-        let bounds = self.selected()?.bounds().ok_or(Error::NothingToPlace)?;
+        let bounds = self.selected()?.frame().ok_or(Error::NothingToPlace)?;
         self.cut()?;
         self.editor.cursor = Some((bounds.x() + (bounds.width() >> 1), bounds.y() + (bounds.height() >> 1)));
         self.paste()

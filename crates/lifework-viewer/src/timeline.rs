@@ -18,14 +18,15 @@ impl SceneStack {
     const MOST_BYTES: f64 = 64e6;
 
     pub fn push(&mut self, scene: Rc<Scene>) {
-        // A block of 64x64 cells takes some 600 bytes, and has a live cell and lies within the bounds.
+        // A block of 64x64 cells takes some 600 bytes, and has a live cell or a mark and lies within the bounds.
         let across = |side: &Integer| side.to_f64() / 64.0 + 2.0;
         let blocks = scene
             .figures
             .bounds
             .as_ref()
             .map_or(0.0, |bounds| across(bounds.width()) * across(bounds.height()));
-        let bytes = 600.0 * blocks.min(scene.figures.population.to_f64());
+        let has_marks = scene.world.rule().without_marks() != *scene.world.rule();
+        let bytes = 600.0 * if has_marks { blocks } else { blocks.min(scene.figures.population.to_f64()) };
         self.0.push_back((scene, bytes));
         while self.0.len() > Self::MOST_SCENES
             || self.0.len() > 1 && self.0.iter().map(|(_, bytes)| bytes).sum::<f64>() > Self::MOST_BYTES

@@ -238,7 +238,9 @@ impl Viewer {
             _ if self.unsent_edits.is_none() => return Ok(false),
             Ok(Outcome::Nothing) => return Ok(false),
             Ok(Outcome::Scene(scene)) => {
-                let scene = Scene { title: self.scene.title.clone(), ..*scene };
+                let mut scene = Scene { title: self.scene.title.clone(), ..*scene };
+                // The simulation is sent only the cells of a stamp, and not its credit.
+                scene.world.take_comments_of(&self.scene.world);
                 (self.scene, self.frame, self.wants_scene) = (scene.into(), None, false);
                 self.timeline.record(self.scene.clone());
             }

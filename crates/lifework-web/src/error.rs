@@ -17,7 +17,7 @@ fn control(hint: &Hint) -> Option<String> {
         Hint::Size(Some((width, height))) => format!("{width} by {height}"),
         Hint::Formats(names) => format!("{} as {}", names.join(" or "), reading("Format")),
         Hint::Member => reading("File in archive"),
-        Hint::KeepStates => reading("Keep marks") + ", or a <life-viewer>'s keep-states",
+        Hint::CommonRule => format!("the world's under World, or the pattern's as {}", reading("Rule")),
         Hint::RuleFolder => {
             "open the .rule file together with the pattern, or before it; a <life-viewer> needs it in the pattern's own file".into()
         }

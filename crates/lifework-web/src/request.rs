@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::str::FromStr;
 
-use lifework::{Chance, Classic, Format, Grid, Integer, Loader, Settings, World};
+use lifework::{Classic, Format, Grid, Integer, Loader, Settings, World};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -69,7 +69,6 @@ pub struct Request {
     kind: Kind,
     pub name: String,
     pub rule: String,
-    keep_states: bool,
     width: String,
     height: String,
     edges: String,
@@ -77,6 +76,10 @@ pub struct Request {
     member: String,
     density: f64,
     seed: String,
+    /// Whether the seed was drawn, so that it gives way to that of a file under chance.
+    is_seed_fresh: bool,
+    /// Whether an earlier visit stored this request, perhaps under an earlier release.
+    is_stored: bool,
     synchrony: Option<f64>,
     noise: Option<f64>,
 }
@@ -99,9 +102,19 @@ impl Request {
     }
 
     pub fn loader(&self) -> Result<Loader> {
-        let mut loader = loader().keep_states(self.keep_states);
-        if !self.rule.trim().is_empty() {
-            loader = loader.rule_name(self.rule.trim())?;
+        let seed = number(&self.seed, "seed")?.unwrap_or_else(lifework::fresh_seed);
+        let mut loader = loader().chance(self.synchrony, self.noise, seed);
+        let mut rule = self.rule.trim().to_owned();
+        if self.is_stored {
+            // Release 372af11 took any pattern's box for its grid, and Bugs for Bosco's rule.
+            loader = loader.taking_any_box();
+            let name = rule.split(':').next().unwrap_or_default();
+            if name.eq_ignore_ascii_case("bugs") && loader.find_rule(name).is_err() {
+                rule = rule.replacen(name, "Bosco", 1);
+            }
+        }
+        if !rule.is_empty() {
+            loader = loader.rule_name(&rule)?;
         }
         if !self.member.is_empty() {
             loader = loader.member(&self.member);
@@ -118,19 +131,10 @@ impl Request {
         number(&self.seed, "seed")?.ok_or(Error("give a seed".into()))
     }
 
-    /// The world under any chance that is asked for.
-    pub fn with_chance(&self, mut world: World) -> Result<World> {
-        let (synchrony, noise) = (self.synchrony.unwrap_or(1.0), self.noise.unwrap_or(0.0));
-        if (synchrony, noise) != (1.0, 0.0) {
-            world.set_chance(Some(Chance::new(synchrony, noise, self.seed()?)?))?;
-        }
-        Ok(world)
-    }
-
     /// `content` is that of a file.
     pub fn load(&self, content: &[u8]) -> Result<World> {
         let loader = self.loader()?;
-        self.with_chance(match self.kind {
+        let mut world = match self.kind {
             Kind::File => loader.read(content, &self.name)?,
             Kind::BuiltIn => match Classic::named(&self.name) {
                 Some(classic) => loader.classic(classic)?,
@@ -146,6 +150,12 @@ impl Request {
                     .ok_or(Error("give a width and a height".into()))?;
                 loader.random(width, height, self.density, self.seed()?)?
             }
-        })
+        };
+        if let Some(seed) =
+            number(&self.seed, "seed")?.filter(|_| world.chance().is_some() && !self.is_seed_fresh)
+        {
+            world.set_chance_seed(seed)?;
+        }
+        Ok(world)
     }
 }

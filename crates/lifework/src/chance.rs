@@ -78,7 +78,7 @@ impl Chance {
     pub(crate) fn from_words(words: &str) -> Option<Self> {
         let value = |key: &str| words.split(' ').find_map(|word| word.strip_prefix(key));
         let [synchrony, noise, seed] = [value("synchrony=")?, value("noise=")?, value("draws=")?];
-        Self::new(synchrony.parse().ok()?, noise.parse().ok()?, seed.parse().ok()?).ok()?.if_any()
+        Self::new(synchrony.parse().ok()?, noise.parse().ok()?, seed.parse().ok()?).ok()
     }
 
     /// The refusal of `work` that takes the same cells to have the same future.

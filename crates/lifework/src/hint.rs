@@ -41,11 +41,13 @@ pub enum Hint {
     CensusJson,
     /// Give a folder of rule files.
     RuleFolder,
-    /// Keep the states of a History or Super rule.
-    KeepStates,
+    /// Put the patterns that are to be combined under one rule.
+    CommonRule,
+    /// Name the format to write, which is then written whatever it drops.
+    OutputFormat,
 }
 
-/// Something that was guessed or dropped. It displays as a message fit to show to a person.
+/// A remark on a file that was read or written as asked. It displays as a message fit to show to a person.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Warning {
     pub(crate) message: String,

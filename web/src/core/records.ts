@@ -7,7 +7,6 @@ export interface Request {
   kind?: "file" | "builtIn" | "random" | "empty";
   name?: string;
   rule?: string;
-  keepStates?: boolean;
   width?: string;
   height?: string;
   edges?: string;
@@ -16,6 +15,10 @@ export interface Request {
   density?: number;
   /** For a random fill, and for chance. */
   seed?: string;
+  /** Whether the seed was drawn, so that it gives way to that of a file under chance. */
+  isSeedFresh?: boolean;
+  /** Whether an earlier visit stored this request, perhaps under an earlier release. */
+  isStored?: boolean;
   synchrony?: number;
   noise?: number;
 }

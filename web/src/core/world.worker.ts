@@ -5,7 +5,7 @@ import init, { addRuleFile, Session, setMemoryLimit } from "../../generated/sess
 import { isCrash, messageOf } from "./errors";
 import { Keeper } from "./keeper";
 import type { Setup } from "./module";
-import type { Bytes, News, RuleFiles, Source, Status } from "./records";
+import type { Bytes, News, Request, RuleFiles, Source, Status } from "./records";
 
 export type Method = Exclude<keyof Session, symbol | "free" | "work" | "dots" | "open">;
 
@@ -118,11 +118,18 @@ const api = {
   /** `stages` are those of an earlier visit to the same source. */
   open(source: Source, stages?: (Uint8Array | undefined)[]): string[] {
     return asked(() => {
-      const warnings = session.open(
-        JSON.stringify(source.request),
-        source.content ?? new Uint8Array(),
-        source.title,
-      );
+      const load = (request: Request, content?: Uint8Array): string[] =>
+        session.open(JSON.stringify(request), content ?? new Uint8Array(), source.title);
+      let warnings: string[];
+      try {
+        warnings = load({ ...source.request, isStored: stages !== undefined }, source.content);
+      } catch (error) {
+        // An earlier release may have read a file that this one refuses, and the work done on it is in the stages.
+        const earliest = stages?.find((stage) => stage !== undefined);
+        if (!earliest || isCrash(error)) throw error;
+        warnings = load({ name: source.title }, earliest);
+        source = { title: source.title, request: { name: source.title }, content: earliest as Bytes };
+      }
       if (stages) session.restore(stages[0], stages[1], stages[2]);
       keeper?.opened(source, ruleFiles);
       return warnings;

@@ -23,20 +23,21 @@ function unindented(text: string): string {
 export async function sourceOf(element: HTMLElement): Promise<Source> {
   const text = (name: string): string => element.getAttribute(name) ?? "";
   const [width = "", height = ""] = text("size").split(/[x×]/i);
-  const keepStates = element.hasAttribute("keep-states");
-  const chance = (name: string, usual: number): number => {
-    const value = Number(text(name).replace(/%$/, "e-2") || usual);
+  const chance = (name: string): number | undefined => {
+    if (!text(name)) return undefined;
+    const value = Number(text(name).replace(/%$/, "e-2"));
     if (Number.isNaN(value)) throw new Error(`${name} takes a chance from 0 to 1, such as 0.35`);
     return value;
   };
   const draws = {
-    synchrony: chance("synchrony", 1),
-    noise: chance("noise", 0),
+    synchrony: chance("synchrony"),
+    noise: chance("noise"),
     seed: text("seed") || freshSeed(),
+    isSeedFresh: !text("seed"),
   };
-  const request: Request = { rule: text("rule"), edges: text("edges"), width, height, keepStates, ...draws };
+  const request: Request = { rule: text("rule"), edges: text("edges"), width, height, ...draws };
   if (element.hasAttribute("random")) {
-    return { title: "", request: { ...request, kind: "random", density: chance("random", 0.5) } };
+    return { title: "", request: { ...request, kind: "random", density: chance("random") ?? 0.5 } };
   }
   if (text("pattern")) return { title: "", request: { ...request, kind: "builtIn", name: text("pattern") } };
   const content = text("src")

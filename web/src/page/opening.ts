@@ -25,11 +25,15 @@ export async function open(world: World, source: Source, plays = false): Promise
   return true;
 }
 
+/** The fields under "How to read". Settings that are out of sight must not change how a file is read. */
+function readingOptions<K extends string>(...names: K[]): Partial<Record<K, string>> {
+  return find<HTMLDetailsElement>("#reading").open ? new Form("reading-form").texts(...names) : {};
+}
+
 export async function place(world: World, { request, content }: Source): Promise<void> {
   world.act("pause");
-  // Marks are kept only for a world that has states to hold them.
-  const keepStates = (world.status?.states.length ?? 2) > 2;
-  warn(await world.call("pickUp", JSON.stringify({ ...request, keepStates }), content ?? new Uint8Array()));
+  const options = { ...request, ...readingOptions("rule") };
+  warn(await world.call("pickUp", JSON.stringify(options), content ?? new Uint8Array()));
   note("click to place it, or use the arrow keys and Enter");
   turnToCells();
 }
@@ -48,13 +52,7 @@ export function setUpOpening(world: World, editor: Editor): void {
 
   const read = async (source: Source): Promise<void> => {
     latest = source;
-    // Settings that are out of sight must not change how a file is read.
-    const options: Request = find<HTMLDetailsElement>("#reading").open
-      ? {
-          ...reading.texts("format", "rule", "edges", "width", "height", "member"),
-          keepStates: reading.isTicked("keepStates"),
-        }
-      : {};
+    const options = readingOptions("format", "rule", "edges", "width", "height", "member");
     await open(world, { ...source, request: { ...source.request, ...options } });
   };
 

@@ -56,7 +56,7 @@ export function setUpSettings(world: World, editor: Editor): void {
     const rule = grid.text("rule");
     const [synchrony, noise] = [Number(grid.text("synchrony") || 1), Number(grid.text("noise"))];
     const chance = { synchrony, noise, seed: grid.text("seed") || freshSeed() };
-    return { rule, keepStates: true, ...chance, ...(rule.includes(":") ? {} : grid.texts(...names)) };
+    return { rule, ...chance, ...(rule.includes(":") ? {} : grid.texts(...names)) };
   };
 
   grid.onSubmit(async () => {

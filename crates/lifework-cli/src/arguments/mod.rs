@@ -6,7 +6,7 @@ pub mod sizes;
 pub mod values;
 mod world;
 
-pub use world::{SettingsOptions, Source, WorldOptions, seed_or_fresh, warn_of_other_rule};
+pub use world::{SettingsOptions, Source, WorldOptions, seed_or_fresh};
 
 /// A help page that opens with its `before_help`, which holds the examples.
 pub const HELP_TEMPLATE: &str = "{before-help}{usage-heading} {usage}\n\n{all-args}";

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::{ArgGroup, Args, ValueHint};
-use lifework::{Chance, Classic, Edges, Engine, Format, Grid, Loader, Rule, Settings, Simd, World};
+use lifework::{Classic, Edges, Engine, Format, Grid, Loader, Pattern, Settings, Simd, World};
 
 use super::placement::Placement;
 use super::values;
 use crate::hints;
 use crate::messages::{self, WrongCall};
+use crate::overwriting::is_rule_file;
 
 const DEFAULT_DENSITY: f64 = 0.5;
 
@@ -32,16 +33,17 @@ pub struct Source {
     #[arg(conflicts_with = "pattern")]
     density: Option<f64>,
 
-    /// The same seed always gives the same random cells, and the same draws under chance [default: a fresh one,
-    /// reported on stderr]
+    /// The same seed always gives the same random cells, and the same draws under chance [default: the file's, else
+    /// a fresh one, reported on stderr]
     #[arg(long, value_name = "S", value_parser = values::seed, allow_hyphen_values = true)]
     seed: Option<u64>,
 
-    /// On a finite grid, each cell follows the rule with this chance, and otherwise stays as it is [default: 1]
+    /// On a finite grid, each cell follows the rule with this chance, and otherwise stays as it is [default: the
+    /// file's, else 1]
     #[arg(long, value_name = "A", value_parser = values::chance, allow_hyphen_values = true)]
     synchrony: Option<f64>,
 
-    /// Each cell is then flipped with this chance [default: 0]
+    /// Each cell is then flipped with this chance [default: the file's, else 0]
     #[arg(long, value_name = "P", value_parser = values::chance, allow_hyphen_values = true)]
     noise: Option<f64>,
 
@@ -87,16 +89,12 @@ struct GridOptions {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     rule_folder: Vec<PathBuf>,
 
-    /// Run a History or Super rule with all its states, and not as the two-state rule that it marks
-    #[arg(long)]
-    keep_states: bool,
-
     /// The size of a bounded grid [default: the file's]
     #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
     size: Option<(u64, u64)>,
 
-    /// What lies past the edges: dead, wrap, klein, cross, sphere, or none for the infinite plane
-    /// [default: the file's, else wrap if there is a size]
+    /// What lies past the edges: dead, wrap, klein, cross, sphere, or none for the infinite plane. They need a size,
+    /// unless the file is a picture or a matrix [default: the file's, else wrap if there is a size]
     #[arg(long, value_name = "E")]
     edges: Option<Edges>,
 }
@@ -147,19 +145,19 @@ impl Source {
         self.pattern.as_deref()
     }
 
+    /// The names of all that is read to make the world.
+    pub fn inputs<'a>(&'a self, options: &'a WorldOptions) -> impl Iterator<Item = &'a Path> {
+        self.file().into_iter().chain(options.inputs())
+    }
+
     /// Makes the world, and tells the user of any doubt about it. `saved_seed` stands in for a fresh one.
     pub fn load(&self, options: &WorldOptions, saved_seed: Option<u64>) -> Result<World> {
         let has_given_cells = self.random.is_none() && (self.pattern.is_some() || options.places_patterns());
         if has_given_cells && self.density.is_some() {
             bail!(WrongCall::new("--density is for --random WxH, which is not given"));
         }
-        if has_given_cells && self.seed.is_some() && self.synchrony.or(self.noise).is_none() {
-            bail!(WrongCall::new(
-                "--seed is for --random WxH, --synchrony or --noise, and none of those is given"
-            ));
-        }
         let seed = self.seed.or(saved_seed).unwrap_or_else(lifework::fresh_seed);
-        let loader = options.loader()?;
+        let loader = options.loader()?.chance(self.synchrony, self.noise, seed);
         let placed = options.place.iter().map(|placement| options.load_part(&placement.pattern));
         let placed = placed.collect::<Result<Vec<_>>>()?;
         let mut world = match (&self.pattern, self.random) {
@@ -167,52 +165,35 @@ impl Source {
             (Some(path), _) if self.is_only_a_file => open_file(&loader, path)?,
             (Some(pattern), _) => loader.find(pattern)?,
             (None, Some((width, height))) => loader.random(width, height, self.density(), seed)?,
-            (None, None) if !placed.is_empty() => options.empty_world(&placed)?,
+            (None, None) if !placed.is_empty() => options.empty_world(self.synchrony, self.noise, seed)?,
             (None, None) => {
                 bail!(WrongCall::new(
                     "name a file or a built-in pattern, give - to paste one, or ask for --random 80x40"
                 ))
             }
         };
-        if self.synchrony.or(self.noise).is_some() {
-            // A file under chance keeps whatever is not given.
-            let own = world.chance().map_or_else(|| Chance::new(1.0, 0.0, seed), Ok)?;
-            let (synchrony, noise) =
-                (self.synchrony.unwrap_or(own.synchrony()), self.noise.unwrap_or(own.noise()));
-            world.set_chance(Some(Chance::new(synchrony, noise, self.seed.unwrap_or(own.seed()))?))?;
+        match self.seed {
+            Some(seed) if world.chance().is_some() => world.set_chance_seed(seed)?,
+            Some(_) if has_given_cells && self.synchrony.or(self.noise).is_none() => bail!(WrongCall::new(
+                "--seed is for --random WxH, --synchrony, --noise or a file saved under chance, and none of those is given"
+            )),
+            _ => {}
         }
         let is_drawn = world.seed().is_some() || world.chance().is_some_and(|chance| chance.seed() == seed);
         if self.seed.is_none() && is_drawn {
             messages::say(format_args!("seed: {seed}"));
         }
         world.hinted_warnings().iter().map(hints::warning).for_each(messages::warn);
-        let is_built_in = self.pattern.as_ref().is_some_and(|name| name != Path::new("-") && !name.exists());
-        if let (true, None, Some(width), Some(height)) =
-            (is_built_in, options.size(), world.grid().width(), world.grid().height())
-        {
-            messages::warn(format_args!(
-                "the grid is only the pattern's own {width}x{height} box; for room, give --size"
-            ));
+        let parts = options.place.iter().zip(&placed);
+        let option = |placement: &Placement| format!("--place {}", placement.pattern.display());
+        // Each part is advanced under the rule that they all end up with.
+        for (placement, part) in parts.clone() {
+            world.take_common_rule(part).with_context(|| option(placement))?;
         }
-        for (placement, part) in options.place.iter().zip(&placed) {
-            warn_of_other_rule(&placement.pattern, part, &world);
-            placement
-                .add(&part.pattern()?, &mut world)
-                .with_context(|| format!("--place {}", placement.pattern.display()))?;
+        for (placement, part) in parts {
+            placement.add(part, &mut world).with_context(|| option(placement))?;
         }
         Ok(world)
-    }
-}
-
-/// B3/S23 is also what a pattern has that names no rule, so it is no reason to warn.
-pub fn warn_of_other_rule(name: &Path, part: &World, world: &World) {
-    if part.rule() != world.rule() && *part.rule() != Rule::default() {
-        messages::warn(format_args!(
-            "{} is meant for {}, and not {}",
-            name.display(),
-            part.rule(),
-            world.rule()
-        ));
     }
 }
 
@@ -253,37 +234,34 @@ impl WorldOptions {
         !self.place.is_empty()
     }
 
-    /// A pattern that is used with the world's own, so that its format and grid are not the world's.
-    pub fn load_part(&self, name: &Path) -> Result<World> {
-        let mut loader = self.rule_finder().settings(self.settings.settings().engine(Engine::Auto));
-        if let Some(rule) = &self.grid.rule {
-            let suffix = rule.rsplit_once(':').filter(|(_, grid)| grid.parse::<Grid>().is_ok());
-            loader = loader.rule_name(suffix.map_or(rule, |(rule, _)| rule))?;
-        }
-        let part = if name == Path::new("-") { read_standard_input(&loader)? } else { loader.find(name)? };
-        part.hinted_warnings().iter().map(hints::warning).for_each(messages::warn);
-        Ok(part)
+    /// The names of the placed patterns, and the path of any rule file.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let rule = self.rule_without_grid().map(Path::new).filter(|path| is_rule_file(path));
+        self.place.iter().map(|placement| placement.pattern.as_path()).chain(rule)
     }
 
-    /// A world to place patterns in. Its rule is the first of theirs that is not B3/S23.
-    fn empty_world(&self, placed: &[World]) -> Result<World> {
+    fn rule_without_grid(&self) -> Option<&str> {
+        let rule = self.grid.rule.as_deref()?;
+        let suffix = rule.rsplit_once(':').filter(|(_, grid)| grid.parse::<Grid>().is_ok());
+        Some(suffix.map_or(rule, |(rule, _)| rule))
+    }
+
+    /// A pattern that is used with the world's own, so that its format, grid and chance are not the world's.
+    pub fn load_part(&self, name: &Path) -> Result<Pattern> {
+        let settings = self.settings.settings().engine(Engine::Auto);
+        let loader = self.rule_finder().settings(settings).chance(Some(1.0), Some(0.0), 0);
+        let loader = self.rule_without_grid().into_iter().try_fold(loader, Loader::rule_name)?;
+        let part = if name == Path::new("-") { read_standard_input(&loader)? } else { loader.find(name)? };
+        part.hinted_warnings().iter().map(hints::warning).for_each(messages::warn);
+        Ok(part.pattern()?)
+    }
+
+    /// A world to place patterns in.
+    fn empty_world(&self, synchrony: Option<f64>, noise: Option<f64>, seed: u64) -> Result<World> {
         if self.grid.edges.is_some_and(|edges| edges != Edges::None) && self.size().is_none() {
             bail!(WrongCall::new("--place on a grid with edges needs its size; give --size WxH"));
         }
-        let loader = self.grid.loader(&self.settings)?;
-        let Some(rule) = placed.iter().map(World::rule).find(|rule| **rule != Rule::default()) else {
-            return Ok(loader.bit_rows(0, 0, &[])?);
-        };
-        let mut world = match &self.grid.rule {
-            Some(asked) if asked.contains(':') => loader.bit_rows(0, 0, &[])?,
-            _ => loader.rule("B3/S23")?.bit_rows(0, 0, &[])?,
-        };
-        world.set_rule(rule.clone())?;
-        Ok(world)
-    }
-
-    pub fn keeping_states(self) -> Self {
-        Self { grid: GridOptions { keep_states: true, ..self.grid }, ..self }
+        Ok(self.grid.loader(&self.settings)?.chance(synchrony, noise, seed).bit_rows(0, 0, &[])?)
     }
 
     pub fn rule_finder(&self) -> Loader {
@@ -306,7 +284,7 @@ impl GridOptions {
 
     /// A loader that knows where rules are, and asks for no rule or grid.
     pub fn rule_finder(&self) -> Loader {
-        self.rule_folder.iter().fold(Loader::default().keep_states(self.keep_states), Loader::rule_folder)
+        self.rule_folder.iter().fold(Loader::default(), Loader::rule_folder)
     }
 
     pub fn loader(&self, settings: &SettingsOptions) -> Result<Loader> {

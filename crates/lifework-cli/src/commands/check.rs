@@ -9,6 +9,7 @@ use lifework::{Checker, Integer, Verdict};
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::messages::{self, Reported, WrongCall};
+use crate::overwriting::spare_inputs;
 use crate::progress::Status;
 use crate::sink::{as_file, is_one_file};
 use crate::table::{ReportOptions, Style};
@@ -61,15 +62,11 @@ impl Check {
             ));
         }
         let is_report = |path: &PathBuf| self.report.file().is_some_and(|report| is_one_file(report, path));
-        if let Some(path) = self.outputs.iter().chain(&self.start).find(|path| is_report(path)) {
-            bail!(WrongCall(format!(
-                "{}: the report would replace this input; give -o another file",
-                path.display()
-            )));
-        }
         let mut paths = self.outputs.iter().map(|path| files_of(path)).collect::<Result<Vec<_>>>()?.concat();
         // A folder may hold the report of an earlier marking.
-        paths.retain(|path| !is_report(path));
+        paths.retain(|path| !(is_report(path) && verdicts::are_in(path)));
+        let inputs = paths.iter().chain(&self.outputs).chain(&self.start).map(PathBuf::as_path);
+        spare_inputs(self.report.file(), inputs.chain(self.world.inputs()))?;
         let (style, out) = self.report.open()?;
         let (checker, mut status, mut results) = (self.checker()?, Status::new(), Vec::new());
         for path in &paths {

@@ -46,8 +46,10 @@ impl Convert {
     pub fn execute(self) -> Result<()> {
         let file = sink::as_file(&self.output);
         let format = formats::asked_for_cells(self.format, file)?;
-        let destination = Destination::open(file, Some(format))?;
-        let world = Source::of_pattern(self.input).load(&self.world, None)?;
+        let destination = Destination::open(file, Some(format), self.format.is_some())?;
+        let source = Source::of_pattern(self.input);
+        let world = source.load(&self.world, None)?;
+        destination.check(&world, &source, &self.world)?;
         let world = self.crop.apply(&world)?.unwrap_or(world);
         let mut output = destination.start(&world);
         output.record_copy(&world, format)?;

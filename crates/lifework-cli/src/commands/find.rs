@@ -1,16 +1,17 @@
 //! `life find`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum, ValueHint};
 use lifework::{Integer, Needle, Pattern, World};
 
-use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values, warn_of_other_rule};
+use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::messages::WrongCall;
 use crate::output::Destination;
+use crate::overwriting::spare_inputs;
 use crate::progress::{Progress, Status};
-use crate::table::{ReportOptions, Style, Table, number};
+use crate::table::{Cell, ReportOptions, Style, Table};
 use crate::{formats, sink};
 
 const OPENING: &str = "\
@@ -68,6 +69,8 @@ pub struct Find {
 
 impl Find {
     pub fn execute(self) -> Result<()> {
+        let parts = self.replace.iter().chain([&self.needle]).map(PathBuf::as_path);
+        spare_inputs(self.output.as_deref(), self.source.inputs(&self.world).chain(parts))?;
         if self.remove || self.replace.is_some() { self.rewrite() } else { self.list() }
     }
 
@@ -80,15 +83,17 @@ impl Find {
         let style =
             self.format.as_deref().map(|name| Style::from_str(name, true).map_err(refusal)).transpose()?;
         let (style, mut out) = ReportOptions::new(style, self.output.clone()).open()?;
-        let (world, needle) = self.load()?;
+        let (mut world, needle) = self.load()?;
+        self.advance(&mut world)?;
         let matches = world.find_with(&needle, progress())?;
         let mut table = Table::new(style, &["x", "y", "transform", "phase"], &mut out);
         for found in matches {
-            table.row([
-                number(&found.x),
-                number(&found.y),
-                found.transform.to_string().into(),
-                found.phase.into(),
+            let (transform, phase) = (found.transform.to_string().into(), found.phase.into());
+            table.cells([
+                Cell::Whole(found.x),
+                Cell::Whole(found.y),
+                Cell::Json(transform),
+                Cell::Json(phase),
             ])?;
         }
         table.finish()?;
@@ -102,10 +107,15 @@ impl Find {
             named.map_err(|error: lifework::Error| WrongCall(error.to_string()))?,
             file,
         )?;
-        let destination = Destination::open(file, Some(format))?;
+        let destination = Destination::open(file, Some(format), self.format.is_some())?;
         let (mut world, needle) = self.load()?;
-        let other =
-            self.replace.as_ref().map(|name| self.part(name, &world)).transpose()?.unwrap_or_default();
+        let mut other = Pattern::default();
+        if let Some(name) = &self.replace {
+            other = self.world.load_part(name)?;
+            share_rule(&mut world, &other, name)?;
+        }
+        destination.check(&world, &self.source, &self.world)?;
+        self.advance(&mut world)?;
         world.replace_with(&needle, &other, progress())?;
         let mut output = destination.start(&world);
         output.record_copy(&world, format)?;
@@ -114,17 +124,20 @@ impl Find {
 
     fn load(&self) -> Result<(World, Needle)> {
         let mut world = self.source.load(&self.world, None)?;
-        let needle = Needle::new(self.part(&self.needle, &world)?);
-        let generations = self.generations.clone().unwrap_or_default();
-        Progress::new(&world, Some(generations.clone())).advance(&mut world, generations, |_, _| ())?;
+        let needle = Needle::new(self.world.load_part(&self.needle)?);
+        share_rule(&mut world, needle.pattern(), &self.needle)?;
         Ok((world, needle.any_orientation(self.any_orientation).any_phase(self.any_phase)))
     }
 
-    fn part(&self, name: &std::path::Path, world: &World) -> Result<Pattern> {
-        let part = self.world.load_part(name)?;
-        warn_of_other_rule(name, &part, world);
-        Ok(part.pattern()?)
+    fn advance(&self, world: &mut World) -> Result<()> {
+        let generations = self.generations.clone().unwrap_or_default();
+        Progress::new(world, Some(generations.clone())).advance(world, generations, |_, _| ())
     }
+}
+
+/// Settles the rule before the world is advanced under it.
+fn share_rule(world: &mut World, part: &Pattern, name: &Path) -> Result<()> {
+    world.take_common_rule(part).with_context(|| name.display().to_string())
 }
 
 fn progress() -> impl FnMut() -> bool {

@@ -8,6 +8,7 @@ use lifework::{Animation, Integer, Picture, Rect, Theme};
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::messages::WrongCall;
+use crate::overwriting::spare_inputs;
 use crate::progress::{Progress, Status};
 use crate::sink::Sink;
 
@@ -89,6 +90,7 @@ impl Render {
             }
             _ => bail!(WrongCall::new(format!("{}: end the name with .png or .gif", self.output.display()))),
         };
+        spare_inputs(Some(&self.output), self.source.inputs(&self.world))?;
         let mut file = Sink::open(Some(&self.output))?;
         let mut world = self.source.load(&self.world, None)?;
         if is_animated {

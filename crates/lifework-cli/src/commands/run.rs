@@ -3,18 +3,18 @@
 use std::iter;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use clap::{Args, ValueHint};
+use anyhow::{Result, anyhow, bail};
+use clap::Args;
 use lifework::{Activity, Fate, Integer, World};
 
 use super::identify;
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::checkpoint::{CheckpointOptions, SavedRun};
-use crate::messages::{self, WrongCall};
-use crate::output::{CropOption, Output, OutputOptions};
+use crate::interrupt;
+use crate::messages::WrongCall;
+use crate::output::{CropOption, Destination, Output, OutputOptions};
 use crate::progress::Progress;
 use crate::stats::Stats;
-use crate::{interrupt, verdicts};
 
 const OPENING: &str = "\
 Advance a world and write the result
@@ -57,12 +57,13 @@ pub struct Options {
     #[arg(conflicts_with = "checkpoint")]
     every: Option<Integer>,
 
-    /// Stop at the lifespan that `life identify` gives, or once growth is shown; -n is then the limit
+    /// Stop at the lifespan that `life identify` gives, or once growth is shown; -n is then the limit. If
+    /// the world has not settled, JSON and the summary say so, and under any other format the exit code is 1
     #[arg(long, conflicts_with = "checkpoint")]
     until_settled: bool,
 
     /// Add births and deaths, against the generation before, to CSV, JSON or a summary
-    #[arg(long, conflicts_with_all = ["checkpoint", "crop", "compare"])]
+    #[arg(long, conflicts_with_all = ["checkpoint", "crop"])]
     activity: bool,
 
     #[command(flatten)]
@@ -70,11 +71,6 @@ pub struct Options {
 
     #[command(flatten)]
     crop: CropOption,
-
-    /// Check another program's output as `life check` does, and explain what differs; - is standard input
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    #[arg(conflicts_with_all = ["every", "until_settled", "checkpoint", "format", "output", "fps", "stats", "crop"])]
-    compare: Option<PathBuf>,
 
     /// Report engines, times, rate and memory on stderr
     #[arg(long)]
@@ -94,21 +90,20 @@ impl Run {
 
     pub fn execute(self) -> Result<()> {
         let mut total = self.total()?;
-        if let Some(path) = &self.options.compare {
-            return verdicts::compare(&self.load()?.0, total.unwrap_or_default(), path);
-        }
         self.options.checkpoint.check(self.source.file(), self.options.output.file())?;
         let _lock = self.options.checkpoint.lock()?;
         let destination = self.options.output.open(self.options.activity)?;
         let shares_the_terminal = destination.is_terminal();
         let mut stats = Stats::default();
-        let (mut world, saved_run) = stats.loading.time(|| self.load())?;
+        let (mut world, mut saved_run) = stats.loading.time(|| self.load(&destination))?;
         let start = world.generation().clone();
         interrupt::stop_on_signal(world.interrupter());
-        let mut settled_at = None;
+        let (mut settled_at, mut failure) = (None, None);
         if self.options.until_settled {
-            let (generations, is_settled) = stats.stepping.time(|| find_end(&world, total.as_ref()))?;
-            (total, settled_at) = (Some(generations.into()), Some(is_settled.then(|| &start + generations)));
+            let (generations, unsettled) = stats.stepping.time(|| find_end(&world, total.as_ref()))?;
+            (total, settled_at) =
+                (Some(generations.into()), Some(unsettled.is_none().then(|| &start + generations)));
+            failure = unsettled.filter(|_| !destination.tells_settled());
         }
         let record = |output: &mut Output, world: &World, activity: Option<Activity>| {
             settled_at.as_ref().inspect(|end| output.set_settled(end.as_ref() == Some(world.generation())));
@@ -120,11 +115,11 @@ impl Run {
 
         let mut progress =
             Progress::new(&world, saved_run.as_ref().map(SavedRun::remaining).or(total.clone()));
-        let mut advance = |world: &mut World, generations: Integer, saved_run: Option<SavedRun>| {
+        let mut advance = |world: &mut World, generations: Integer, saved_run: Option<&mut SavedRun>| {
             let counted = u64::from(self.options.activity && generations > 0);
             let activity = stats.stepping.time(|| -> Result<_> {
                 match saved_run {
-                    Some(mut run) => run.advance(world, &mut progress)?,
+                    Some(run) => run.advance(world, &mut progress)?,
                     None => progress.advance(world, generations - counted, |_, _| {})?,
                 }
                 Ok(if counted > 0 { world.activity(counted)?.pop() } else { None })
@@ -135,7 +130,7 @@ impl Run {
             activity
         };
         let activity = match self.options.every {
-            None => advance(&mut world, total.clone().unwrap_or_default(), saved_run)?,
+            None => advance(&mut world, total.clone().unwrap_or_default(), saved_run.as_mut())?,
             Some(_) => None,
         };
         let mut output = destination.start(self.options.crop.apply(&world)?.as_ref().unwrap_or(&world));
@@ -154,13 +149,15 @@ impl Run {
         if self.options.stats {
             stats.report(&world, &(world.generation() - start));
         }
-        Ok(())
+        saved_run.map_or(Ok(()), SavedRun::finish)?;
+        failure.map_or(Ok(()), Err)
     }
 
     /// The world, at its checkpoint's generation if it has one.
-    fn load(&self) -> Result<(World, Option<SavedRun>)> {
+    fn load(&self, destination: &Destination) -> Result<(World, Option<SavedRun>)> {
         let Options { checkpoint, world, .. } = &self.options;
         let mut world = self.source.load(world, checkpoint.saved_seed()?)?;
+        destination.check(&world, &self.source, &self.options.world)?;
         let saved_run = checkpoint.begin(&mut world, self.generations.clone().unwrap_or_default())?;
         Ok((world, saved_run))
     }
@@ -180,21 +177,22 @@ impl Run {
     }
 }
 
-/// How far to advance, and whether the world has then settled.
-fn find_end(world: &World, limit: Option<&Integer>) -> Result<(u64, bool)> {
+/// How far to advance, and why the world has not settled by then, if it has not.
+fn find_end(world: &World, limit: Option<&Integer>) -> Result<(u64, Option<anyhow::Error>)> {
     let identity =
         world.identify_fate(limit.and_then(Integer::to_u64).unwrap_or(u64::MAX), identify::progress())?;
     let generations = identity.generations();
-    match identity.fate() {
-        Fate::Grows => messages::warn(format_args!(
-            "the pattern does not settle: after {generations} generations it is growing steadily"
-        )),
-        Fate::Unknown => messages::warn(format_args!(
-            "the pattern was not seen to settle in {generations} generations; raise -n to look for longer"
-        )),
-        _ => {}
-    }
-    Ok((identity.lifespan().unwrap_or(generations), identity.lifespan().is_some()))
+    let unsettled = identity.lifespan().is_none().then(|| match identity.fate() {
+        Fate::Grows => anyhow!(
+            "the pattern does not settle: after {generations} generations, which are written, it is growing \
+             steadily; to run it for a fixed time, drop --until-settled"
+        ),
+        _ => anyhow!(
+            "the pattern was not seen to settle in {generations} generations, which are written; raise -n to look \
+             for longer"
+        ),
+    });
+    Ok((identity.lifespan().unwrap_or(generations), unsettled))
 }
 
 /// The distance to each later generation of a series, from the one before.

@@ -48,8 +48,7 @@ impl View {
         let window = view::window_size()?;
         let size = self.world.size().unwrap_or_else(|| App::cells_filling(window));
         let source = if self.world.places_patterns() { self.source } else { self.source.or_random(size) };
-        let options = self.world.keeping_states();
-        let world = source.load(&options, None)?;
+        let world = source.load(&self.world, None)?;
         if self.reseed && world.grid().extent().is_none() {
             bail!(WrongCall::new("--reseed needs a bounded grid; leave out --edges none"));
         }
@@ -59,7 +58,7 @@ impl View {
             has_colour,
             reseeds: self.reseed,
             density: source.density(),
-            loader: options.rule_finder(),
+            loader: self.world.rule_finder(),
         };
         view::run(App::new(world, preferences, window, !self.paused)?)
     }

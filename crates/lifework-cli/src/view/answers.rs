@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-use lifework::{Format, Loader};
+use anyhow::{Result, anyhow};
 use ratatui::crossterm::event::KeyCode;
 
 use super::app::{App, worded};
@@ -42,18 +41,13 @@ impl App {
                 let rule = self.preferences.loader.find_rule(answer)?;
                 self.viewer.edit(|world| world.set_rule(rule)).map_err(worded)
             }
-            Question::Pattern => self.pick_up(&self.loader_for_stamp().find(answer)?),
+            Question::Pattern => self.pick_up(&self.preferences.loader.find(answer)?),
             _ if Path::new(answer).exists() => {
                 self.ask(Question::Overwrite(answer.into(), is_part));
                 Ok(())
             }
             _ => self.save(Path::new(answer), is_part),
         }
-    }
-
-    /// Marks are kept only for a world that has states to hold them.
-    pub(super) fn loader_for_stamp(&self) -> Loader {
-        self.preferences.loader.clone().keep_states(self.viewer.world().rule().states() > 2)
     }
 
     fn save(&mut self, path: &Path, only_selection: bool) -> Result<()> {
@@ -63,9 +57,10 @@ impl App {
             None
         };
         let world = part.as_ref().unwrap_or(self.viewer.world());
-        world.save(path)?;
-        let losses =
-            Vec::from_iter(world.warnings_for(Format::for_saving(path)?, false).iter().map(hints::warning));
+        // A name is all that can be given here, so the hint to name a format is left out.
+        let format = world.format_for(path).map_err(|error| anyhow!("{error}"))?;
+        world.save_as(path, format)?;
+        let remarks = Vec::from_iter(world.warnings_for(format, false).iter().map(hints::warning));
         let what = if only_selection {
             "the selection".into()
         } else {
@@ -73,8 +68,8 @@ impl App {
         };
         let saved = format!("saved {what} as {}", path.display());
         self.notice =
-            Some(if losses.is_empty() { saved } else { format!("saved, but {}", losses.join("; ")) });
-        self.viewer.editor.has_unsaved_edits &= only_selection;
+            Some(if remarks.is_empty() { saved } else { format!("saved, but {}", remarks.join("; ")) });
+        self.viewer.editor.has_unsaved_edits &= only_selection || format.is_report();
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use anyhow::{Result, anyhow};
-use lifework::{Loader, World};
+use lifework::{Hint, Loader, World};
 use lifework_viewer::{Ages, Error, Screen, Viewer};
 use ratatui::crossterm::event::Event;
 use ratatui::layout::Size;
@@ -75,9 +75,7 @@ impl App {
     /// Takes up a pattern, to be placed with the cursor or the mouse.
     pub(super) fn pick_up(&mut self, pattern: &World) -> Result<()> {
         self.viewer.pick_up(&pattern.pattern()?).map_err(worded)?;
-        let other_rule = (pattern.rule() != self.viewer.world().rule())
-            .then(|| format!("it is meant for {}, which R sets", pattern.rule()));
-        let caution = pattern.hinted_warnings().first().map(hints::warning).or(other_rule);
+        let caution = pattern.hinted_warnings().first().map(hints::warning);
         self.notice = Some(caution.unwrap_or_else(|| {
             "move it, then enter or a click places it; t turns, m mirrors, esc drops".into()
         }));
@@ -98,6 +96,7 @@ fn screen(window: Size, shows_graph: bool, preferences: &Preferences) -> Screen 
 
 pub(super) fn worded(error: Error) -> anyhow::Error {
     match error {
+        Error::World(error) if error.hints().contains(&Hint::CommonRule) => anyhow!("{error}, which R sets"),
         Error::World(error) => error.into(),
         Error::BeforeStart { earliest, was_edited } => {
             let advice = if was_edited { ", where it was edited; u undoes that and r resets" } else { "" };

@@ -195,7 +195,7 @@ impl App {
     fn paste(&mut self, text: &str) -> Result<()> {
         match &mut self.prompt {
             Some(prompt) => prompt.answer.push_str(text.trim()),
-            None => self.pick_up(&self.loader_for_stamp().parse(text)?)?,
+            None => self.pick_up(&self.preferences.loader.parse(text)?)?,
         }
         Ok(())
     }

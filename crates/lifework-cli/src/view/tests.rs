@@ -22,7 +22,7 @@ impl Session {
             has_colour: false,
             reseeds: false,
             density: 0.4,
-            loader: lifework::Loader::default().keep_states(true),
+            loader: lifework::Loader::default(),
         };
         let app = App::new(world, preferences, Size::new(width, height), false).unwrap();
         Self {
@@ -289,4 +289,20 @@ fn a_pattern_of_any_size_is_placed() {
     gun.advance(1u64 << 60).unwrap();
     session.app.pick_up(&gun).unwrap();
     assert_eq!(session.keys("tm\n").pattern().population(), gun.population());
+}
+
+#[test]
+fn a_stamp_needs_the_worlds_rule_and_its_credit_is_saved() {
+    let (mut session, folder) = (
+        Session::new("x = 2, y = 2, rule = Life\n2o$2o!".parse().unwrap(), 150, 16),
+        tempfile::tempdir().unwrap(),
+    );
+    let stamp = || Event::Paste("#O Ann\rx = 3, y = 1, rule = B36/S23\r3o!".into());
+    assert!(session.send(stamp()).screen().contains("give both one rule, which R sets"));
+    assert!(session.app.viewer.editor.stamp.is_none());
+    session.keys("RHighLife\n.").send(stamp()).keys("\n.");
+    let [cells, rle] = ["a.cells", "a.rle"].map(|name| folder.path().join(name));
+    assert!(session.keys(&format!("s{}\n", cells.display())).screen().contains("does not record the rule"));
+    session.keys(&format!("s{}\n", rle.display()));
+    assert!(!cells.exists() && std::fs::read_to_string(rle).unwrap().contains("#O Ann"));
 }

@@ -23,7 +23,34 @@ fn a_placed_pattern_is_advanced_alone_and_brings_its_rule() {
     let folder = Folder::new();
     folder.write("brain.rle", "x = 2, y = 2, rule = /2/3\n2A$2B!");
     assert!(folder.output("run --place brain.rle@0,0:flip-y --format rle").ends_with("/2/3\n2B$2A!\n"));
-    assert!(stderr(&folder.run("run block --place brain.rle@9,9").code(2)).contains("is meant for /2/3"));
+    assert!(folder.output("run block --place brain.rle@9,9 --format rle").contains("rule = /2/3"));
+}
+
+#[test]
+fn patterns_that_state_different_rules_need_one() {
+    let folder = Folder::new();
+    folder.write("life.rle", "x = 2, y = 2, rule = B3/S23\n2o$2o!");
+    folder.write("high.rle", "x = 2, y = 2, rule = B36/S23\n2o$2o!");
+    for call in [
+        "run life.rle --place high.rle@9,9",
+        "run --place high.rle@0,0 --place block@5,5 --place life.rle@9,9",
+        "find life.rle high.rle",
+        "find block life.rle --replace high.rle",
+    ] {
+        let refusal = stderr(&folder.run(call).code(1).stdout(""));
+        assert!(["B3/S23", "B36/S23", "--rule"].iter().all(|part| refusal.contains(part)), "{refusal}");
+        folder.output(&format!("{call} --rule Life"));
+    }
+    // The pattern that comes first is advanced under the rule that a later one brings.
+    let placed = "run --place r-pentomino@0,0+9 --place high.rle@50,50 --format life106";
+    assert_eq!(stdout(&folder.run(placed)), stdout(&folder.run(&format!("{placed} --rule HighLife"))));
+}
+
+#[test]
+fn each_maker_is_credited_once() {
+    let combined = life("run gosper-gun --place glider@50,0 --place glider@60,0+1 --format rle");
+    assert_eq!(["#O Bill Gosper", "#N Glider"].map(|credit| combined.matches(credit).count()), [1, 1]);
+    assert!(life("find block gosper-gun --replace boat").contains("#N Boat"));
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn verdict(folder: &Folder, path: &Path) -> Result<&'static str, String> {
         Some(text) if !text.starts_with("#CXRLE") => folder.write(INPUT, text.replace("#CXRLE", "#C")),
         _ => drop(fs::copy(path, folder.path(INPUT)).unwrap()),
     }
-    let loader = Loader::default().keep_states(true);
+    let loader = Loader::default();
     match loader.open(folder.path(INPUT)) {
         Ok(mut world) => {
             // What Golly saves does not carry a rule that came with the pattern.

@@ -55,8 +55,8 @@ fn there_is_a_warning_for_just_what_does_not_read_back() {
     let folder = Folder::new();
     for (source, fact) in [
         ("x = 3, y = 1, rule = B36/S23\n3o!", "the rule B36/S23"),
-        ("x = 3, y = 1, rule = B3/S23:T8,8\n3o!", "the grid T8,8"),
-        ("x = 3, y = 1, rule = B3/S23:P0,8\n3o!", "the grid P0,8"),
+        ("x = 3, y = 1, rule = B3/S23:T8,8\n3o!", "the 8x8 grid with wrap edges"),
+        ("x = 3, y = 1, rule = B3/S23:P0,8\n3o!", "the infinite by 8 grid with dead edges"),
         ("#CXRLE Pos=0,0 Gen=7\nx = 3, y = 1\n3o!", "the generation 7"),
     ] {
         folder.write("in", source);
@@ -64,29 +64,25 @@ fn there_is_a_warning_for_just_what_does_not_read_back() {
             let report = folder.output(&format!("run {name} --format json"));
             report.split_once("\"bounds\"").unwrap().0.to_owned()
         };
-        for format in ["rle", "mc", "cells", "life105", "life106", "text", "bits"] {
+        for format in ["rle", "mc", "cells", "life105", "life106"] {
             let warning = stderr(&folder.run(&format!("convert in out --format {format}")).success());
             let is_right =
                 if facts("in") == facts("out") { warning.is_empty() } else { warning.contains(fact) };
             assert!(is_right, "{format}, {fact}: {warning}");
         }
     }
-    assert!(stderr(&folder.run("convert garden out.bin --edges wrap").success()).contains("the grid T80,40"));
 }
 
 #[test]
-fn every_way_of_writing_warns_once_of_what_changes_a_later_run() {
+fn a_named_format_warns_once_of_what_changes_a_later_run() {
     let folder = Folder::new();
     folder.output("run glider --rule B03/S23 -n 1 -o odd.rle");
     for (call, loss) in [
-        ("run glider --rule B03/S23 -n 1 -o m.life105", "the generation is odd"),
-        ("run glider --rule B03/S23 -n 1 --format life105", "the generation is odd"),
+        ("run glider --rule B03/S23 -n 1 --format life105", "the background is alive"),
         ("run glider --rule B36/S23 -n 3 --every 1 --format cells", "the rule B36/S23"),
-        ("run glider --rule B36/S23 -o m.txt", "the rule B36/S23"),
-        ("run --random 8x8 --seed 1 -o m.npy", "the grid T8,8"),
         ("run --random 8x8 --seed 1 --rule B03/S23 -o m.rle", "Golly"),
         ("convert m.rle again.rle", "Golly"),
-        ("convert odd.rle m.life105", "the generation is odd"),
+        ("convert odd.rle m.life105 --format life105", "the background is alive"),
     ] {
         let said = stderr(&folder.run(call).success());
         assert!(said.contains(loss) && said.lines().count() == 1, "{call}: {said}");

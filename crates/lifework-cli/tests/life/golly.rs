@@ -150,7 +150,7 @@ fn golly_runs_every_other_family_as_we_do() {
     rules.extend("NC2BD+X*#HA3".chars().map(|shape| (LARGER, format!("R4,C3,S3-8,B4-6,N{shape}"))));
     let folder = Folder::new();
     for (algorithm, rule) in rules {
-        let loader = lifework::Loader::default().keep_states(true).rule(&rule).unwrap();
+        let loader = lifework::Loader::default().rule(&rule).unwrap();
         let states = loader.asked_rule().unwrap().unwrap().states() as u64;
         let state = |cell: u64| {
             [0, 0, 1, (cell * cell * cell) % 1009 % states][(cell * cell % 1013 % 4) as usize] as u8
@@ -161,12 +161,7 @@ fn golly_runs_every_other_family_as_we_do() {
             world.save(folder.path(file)).unwrap();
             assert!(try_golly(&folder, algorithm, file, 6, "golly.rle"), "{rule} {file}");
             let shape = |call: &str| {
-                folder
-                    .output(&format!("run {call} --keep-states --format rle"))
-                    .split_once("rule")
-                    .unwrap()
-                    .1
-                    .to_owned()
+                folder.output(&format!("run {call} --format rle")).split_once("rule").unwrap().1.to_owned()
             };
             assert_eq!(shape("golly.rle"), shape(&format!("{file} -n 6")), "{rule} {file}");
         }

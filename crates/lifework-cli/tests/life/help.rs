@@ -33,12 +33,6 @@ fn a_natural_mistake_is_told_what_was_meant() {
 }
 
 #[test]
-fn what_will_surprise_later_is_warned_of() {
-    assert!(stderr(&Folder::new().run("garden 5 -o later.cells").success()).contains("dead edges"));
-    assert!(stderr(&Folder::new().run("run glider --edges wrap").success()).contains("give --size"));
-}
-
-#[test]
 fn the_first_help_fits_a_screen_and_leads_with_the_exercises() {
     let help = life("--help");
     assert!(help.lines().count() <= 25 && help.lines().all(|line| line.len() <= 80), "{help}");

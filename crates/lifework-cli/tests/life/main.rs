@@ -7,9 +7,9 @@ mod check;
 #[cfg(unix)]
 mod checkpoints;
 mod collection;
-mod compare;
 mod convert;
 mod experiments;
+mod explanations;
 mod golly;
 mod gpu;
 mod help;
@@ -22,6 +22,7 @@ mod pipes;
 mod random;
 mod render;
 mod run;
+mod saving;
 #[cfg(unix)]
 mod signals;
 mod states;

@@ -16,7 +16,6 @@ fn a_verdict_stands() {
     let folder = Folder::new();
     folder.write("mine.txt", folder.output("garden 7"));
     for (generation, code) in [(7, 0), (9, 1)] {
-        assert_eq!(unread(&folder, &format!("garden {generation} --compare mine.txt")), Some(code));
         for format in ["text", "json", "csv"] {
             let call = format!("check mine.txt --start garden -n {generation} --format {format}");
             assert_eq!(unread(&folder, &call), Some(code), "{call}");
@@ -46,8 +45,7 @@ fn work_that_is_only_for_the_reader_ends_with_it() {
 #[test]
 fn a_program_that_loops_for_ever_is_checked() {
     let folder = Folder::new();
-    for check in ["check - --start garden -n 20", "garden 20 --compare -"] {
-        let output = folder.script(&format!("life run garden --every 1 | life {check}")).output().unwrap();
-        assert!(output.stdout.starts_with(b"standard input is right: it shows generations 0 to 20\n"));
-    }
+    let script = "life run garden --every 1 | life check - --start garden -n 20";
+    let output = folder.script(script).output().unwrap();
+    assert!(output.stdout.starts_with(b"standard input is right: it shows generations 0 to 20\n"));
 }

@@ -31,10 +31,33 @@ fn a_rule_file_is_found_by_its_path_its_folder_or_the_setting() {
 }
 
 #[test]
-fn marks_are_kept_only_when_asked_for() {
+fn marks_are_kept_and_only_odd_states_are_alive() {
     let folder = Folder::new();
     folder.write("a.rle", "x = 3, y = 1, rule = LifeHistory\nCBA!");
-    assert!(stderr(&folder.run("a.rle 1").success()).contains("--keep-states"));
-    assert!(folder.output("a.rle 1 --keep-states --format rle").ends_with("rule = LifeHistory\nD2B!\n"));
-    assert!(stderr(&folder.run("a.rle 1 --keep-states -o a.cells").success()).contains("which state"));
+    assert!(folder.output("a.rle 1 --format rle").ends_with("rule = LifeHistory\nD2B!\n"));
+    let report = folder.output("a.rle 1 --format json");
+    assert!(
+        report.contains(r#""population":0,"rule":"LifeHistory","bounds":null,"states":{"2":2,"4":1}"#),
+        "{report}"
+    );
+    assert!(folder.output("a.rle 0 --rule Life --format rle").ends_with("rule = B3/S23\nobo!\n"));
+    for call in [
+        "run r-pentomino -n 90",
+        "run r-pentomino -n 90 --every 9 --activity --format csv",
+        "find glider r-pentomino -n 200 --any-orientation --any-phase",
+        "find glider r-pentomino -n 200 --any-orientation --any-phase --remove --format bits",
+        "sweep --size 9x9 --runs 9 --seed 1",
+    ] {
+        assert_eq!(folder.output(&format!("{call} --rule LifeHistory")), folder.output(call), "{call}");
+    }
+    folder.write("mine.txt", folder.output("garden 5"));
+    folder.output("check mine.txt --start garden -n 5 --rule LifeHistory");
+}
+
+#[test]
+fn a_table_that_the_header_does_not_name_needs_the_rule() {
+    let folder = Folder::new();
+    folder.write("a.rle", format!("x = 1, y = 1\no!\n{RULE}"));
+    assert!(stderr(&folder.run("a.rle 1").code(1)).contains("'Mine', which its header does not name"));
+    assert!(folder.output("a.rle 1 --rule Mine --format json").contains(r#""states":{"3":1}"#));
 }

@@ -10,9 +10,7 @@ fn assert_refused(folder: &Folder, arguments: &str, reason: &str) {
 #[test]
 fn a_checkpoint_that_is_opened_as_a_pattern_keeps_its_chance_and_its_marks() {
     let folder = Folder::new();
-    for (index, world) in
-        ["--noise 0.01 --synchrony 0.9", "--rule LifeHistory --keep-states"].iter().enumerate()
-    {
+    for (index, world) in ["--noise 0.01 --synchrony 0.9", "--rule LifeHistory"].iter().enumerate() {
         let run = format!("run --random 16x16 --seed 1 {world}");
         for name in [format!("{index}.mc"), format!("{index}.rle")] {
             folder.run(&format!("{run} -n 3 --checkpoint {name}")).success();
@@ -57,7 +55,7 @@ fn options_that_cannot_apply_are_refused_with_the_reason() {
         ("run --place glider@0,0 --edges dead", "--size"),
         ("run --place glider@0,0 --seed 3", "--seed is for"),
         ("run --place glider@0,0 --density 0.3", "--density is for"),
-        ("find glider glider --replace brain.rle", "state 2"),
+        ("find glider glider --replace brain.rle --rule Life", "state 2"),
     ] {
         assert_refused(&folder, arguments, reason);
     }
@@ -105,17 +103,14 @@ fn more_slips_are_told_apart() {
 }
 
 #[test]
-fn a_history_rule_that_loses_its_marks_says_so() {
-    for cells in ["glider", "--random 9x9 --seed 1"] {
-        let run = Folder::new().run(&format!("run {cells} --rule LifeHistory")).success();
-        assert!(stderr(&run).contains("runs as B3/S23, without its marks (--keep-states"));
-    }
-}
-
-#[test]
-fn a_far_negative_coordinate_is_a_plain_number_in_csv() {
+fn a_far_negative_coordinate_is_a_plain_number_in_csv_and_json() {
     let found = life("find block --place block@-100000000000000000000,5 --format csv");
     assert_eq!(found.lines().nth(1), Some("-100000000000000000000,5,identity,0"));
+    let found = life("find block --place block@-100000000000000000000,5 --format json");
+    assert!(
+        found.contains(r#"{"x":-100000000000000000000,"y":5,"transform":"identity","phase":0}"#),
+        "{found}"
+    );
 }
 
 #[test]

@@ -22,13 +22,32 @@ def states(cells: NDArray[Any]) -> NDArray[np.uint8]:
     return cells.astype(np.uint8, copy=False)
 
 
-def live_cells(cells: NDArray[Any]) -> NDArray[np.bool_]:
-    # np.zeros makes floats, but any other than 0 and 1 is more likely a chance than a cell.
-    if cells.dtype.kind not in "biu" and (cells.dtype.kind != "f" or not ((cells == 0) | (cells == 1)).all()):
-        raise ValueError(
-            f"cells must be bool, integers, or floats that are 0 or 1, and these are {cells.dtype}"
-        )
-    return cells.astype(np.bool_, copy=False)
+def live_cells(cells: NDArray[Any], rule: str) -> NDArray[np.bool_]:
+    """The cells of a rule with two states. Any number but 0 and 1 is refused, since it may mean either."""
+    if cells.dtype.kind == "b":
+        return cells
+    if cells.dtype.kind not in "iuf":
+        raise ValueError(f"cells must be bool, or numbers that are 0 or 1, and these are {cells.dtype}")
+    # As unsigned numbers the negative ones are large, so one pass finds both kinds.
+    if cells.dtype.kind == "f" or cells.view(cells.dtype.str.replace("i", "u")).max(initial=0) > 1:
+        strays = (cells != 0) & (cells != 1)
+        if strays.any():
+            place = tuple(map(int, np.unravel_index(strays.argmax(), cells.shape)))
+            raise ValueError(
+                f"the cell at {place} is {cells[place]}, but under {rule} a cell is 0 or 1; "
+                "say which are alive, as in cells > 0, or give a rule with more states"
+            )
+    return cells.view(np.bool_) if cells.itemsize == 1 else cells.astype(np.bool_)
+
+
+def state(value: object) -> int:
+    """One cell's state, from a bool or a whole number of any of Python's or NumPy's types."""
+    number = np.asarray(value)
+    if number.ndim > 0 or not (isinstance(value, int) or number.dtype.kind in "biuf"):
+        raise TypeError(f"a cell's state is a bool or a whole number, and not {value!r}")
+    if not 0 <= number.item() <= 255 or number.item() % 1 != 0:
+        raise ValueError(f"a cell cannot have state {value}; states are whole numbers from 0 to 255")
+    return int(number.item())
 
 
 def pack(cells: NDArray[np.bool_]) -> bytes:

@@ -15,9 +15,9 @@ PathName: TypeAlias = str | PathLike[str]
 Folders: TypeAlias = PathName | Sequence[PathName]
 
 
-def rule_search(rule_folder: Folders | None, keep_states: bool = False) -> dict[str, object]:
+def rule_search(rule_folder: Folders | None) -> dict[str, object]:
     """The keywords that say where a rule is found, which a world keeps for its later rules."""
-    return {"rule_folder": rule_folder, "keep_states": keep_states}
+    return {"rule_folder": rule_folder}
 
 
 class Settings(TypedDict, total=False):
@@ -40,7 +40,6 @@ class Reading(Settings, total=False):
 
     rule: PathName
     rule_folder: Folders
-    keep_states: bool
     size: tuple[int, int]
     edges: str
     format: str

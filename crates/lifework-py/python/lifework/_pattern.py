@@ -26,7 +26,8 @@ class Pattern:
     `|`, `&`, `^` and `-` work as on sets of cells. Where both have a cell, `|` takes the right one's state
     and `&` the left one's. Two are equal if the same cells are in the same states.
 
-    It remembers its rule. What is made of two has the rule of the left one, unless that is B3/S23.
+    It remembers its rule and its comments, and what is made of two has the comments of both. Two that state
+    different rules are refused, until `with_rule` gives them one. One that states none takes the other's.
     """
 
     __slots__ = ("_inner",)
@@ -60,10 +61,8 @@ class Pattern:
         return pattern if rule is None else pattern.with_rule(rule)
 
     def with_rule(self, rule: PathName, *, rule_folder: Folders | None = None) -> Pattern:
-        """The same cells under another rule. History and Super rules keep their states."""
-        if rule == self.rule:
-            return self
-        return self._of(self._inner.with_rule(rule, rule_search(rule_folder, keep_states=True)))
+        """The same cells under another rule. A two-state rule drops the marks of History and Super."""
+        return self._of(self._inner.with_rule(rule, rule_search(rule_folder)))
 
     @property
     def rule(self) -> str:
@@ -81,10 +80,10 @@ class Pattern:
 
     def coords(self) -> list[tuple[int, int]]:
         """The (x, y) of each live cell, in reading order."""
-        return [(x, y) for x, y, _ in self._inner.states()]
+        return self._inner.coords()
 
     def states(self) -> list[tuple[int, int, int]]:
-        """The same, each with its state."""
+        """The same, each with its state, and any marks of History and Super among them."""
         return self._inner.states()
 
     def state(self, x: int, y: int) -> int:
@@ -143,8 +142,7 @@ class Pattern:
 
     def world(self) -> _world.World:
         """A new world with these cells on the plane, to run, save or draw."""
-        native = self._inner.world()
-        return _world.World._of(native, {}, search={"keep_states": native.state_count() > 2})
+        return _world.World._of(self._inner.world(), {})
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._of(self._inner.union(other._inner)) if isinstance(other, Pattern) else NotImplemented

@@ -29,6 +29,7 @@ def _native_of(world: Series) -> _native.World:
 
 
 class Series:
+    __slots__ = ("_inner",)
     _inner: _native.World
 
     def populations(self, generations: int, every: int = 1) -> NDArray[Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import operator
+import re
 import warnings
 from os import PathLike
 from pathlib import Path
@@ -16,6 +17,8 @@ from . import _arrays, _native, _pattern
 from ._identity import Identity
 from ._keywords import Folders, Look, PathName, Settings, Unpack, rule_search
 from ._series import Series
+
+_GRID_SUFFIX = re.compile(r":\s*[TPKCS]\s*\d[\d\s,*+-]*$", re.IGNORECASE)
 
 
 class Rect(NamedTuple):
@@ -40,48 +43,53 @@ def _coordinates(cell: tuple[int, int]) -> tuple[int, int]:
     return x, y
 
 
+def _chance(synchrony: float | None, noise: float | None, seed: int | None) -> dict[str, object]:
+    return {"chance": (synchrony, noise, _native.fresh_seed() if seed is None else seed)}
+
+
 class World(Series):
     """Cells, a rule, a grid and a generation.
 
     Rule, size and edges each come from their argument, else from the pattern, else from the default:
-    B3/S23, and the infinite plane. A size alone makes a torus, and edges alone a grid of the pattern's own
-    size. `edges` is `dead`, `wrap`, `klein`, `cross`, `sphere` or `none`, and a rule may have Golly's
-    suffix, as in `B3/S23:T80,40`.
+    B3/S23, and the infinite plane. A size alone makes a torus, and edges alone a grid of the size of a
+    picture or an array. `edges` is `dead`, `wrap`, `klein`, `cross`, `sphere` or `none`, and a rule may have
+    Golly's suffix, as in `B3/S23:T80,40`.
 
     A rule may also be the name or the path of a `.rule` file, and `rule_folder` says where names are looked
-    for. With `keep_states`, a History or Super rule runs with all its states.
+    for. Under a History or Super rule a cell is alive in an odd state, and the even states are marks.
 
     On a finite grid with two states, a cell follows the rule with the chance `synchrony`, and is then flipped
-    with the chance `noise`. `seed` decides those draws, and by default is fresh.
+    with the chance `noise`. `seed` decides those draws. Each comes from its argument, else from the pattern;
+    by default they are 1, 0 and a fresh seed.
 
     x grows right and y grows down. The top left cell of a W by H grid is at (-(W // 2), -(H // 2)).
     """
 
+    __slots__ = ("__weakref__", "_chance_seed", "_search", "_seed", "_settings")
     _settings: Settings
     _seed: int | None
     _search: dict[str, object]
-    _chance_seed: int | None = None
-    """That of the draws, which outlasts edits and times without chance."""
+    _chance_seed: int | None
+    """The seed of the draws, which outlasts edits and times without chance."""
 
     def __init__(
         self,
         *,
         rule: PathName | None = None,
         rule_folder: Folders | None = None,
-        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
-        synchrony: float = 1.0,
-        noise: float = 0.0,
+        synchrony: float | None = None,
+        noise: float | None = None,
         seed: int | None = None,
         **settings: Unpack[Settings],
     ) -> None:
         """An empty world. `size` is the width and the height."""
-        self._search = rule_search(rule_folder, keep_states)
-        grid = {"rule": rule, "size": size, "edges": edges, **self._search}
+        self._search = rule_search(rule_folder)
+        grid = {"rule": rule, "size": size, "edges": edges, **_chance(synchrony, noise, seed), **self._search}
         empty = _native.World.read(b"x = 0, y = 0\n!", grid, settings)
         self._inner, self._settings, self._seed = empty, settings, None
-        self._under(synchrony, noise, seed)
+        self._seeded(seed)
 
     @classmethod
     def _of(
@@ -92,17 +100,16 @@ class World(Series):
         search: dict[str, object] | None = None,
     ) -> World:
         world = cls.__new__(cls)
-        world._search = search or {}
+        world._search, world._chance_seed = search or {}, None
         world._inner, world._settings, world._seed = native, settings, seed
         return world
 
-    def _under(self, synchrony: float, noise: float, seed: int | None) -> World:
+    def _seeded(self, seed: int | None) -> World:
+        """Has a given seed replace that of a file's chance."""
         own = self._inner.chance()
+        if own and seed is not None:
+            self._inner.set_chance_seed(seed)
         self._chance_seed = own[2] if own and seed is None else seed
-        if (synchrony, noise) != (1, 0):
-            self._inner.set_chance(synchrony, noise, self._seed_for_chance())
-        elif own and seed is not None:
-            self._inner.set_chance(own[0], own[1], seed)
         return self
 
     def _warned(self) -> World:
@@ -110,13 +117,9 @@ class World(Series):
             warnings.warn(warning, stacklevel=3)
         return self
 
-    def _warn_of_losses(self, format: str, is_file: bool) -> None:
-        # Nobody expects a picture to keep its grid, and one that is not saved is there to be looked at.
-        if format.lower() not in ("text", "bits") or (
-            is_file and (self.rule != "B3/S23" or self._inner.chance())
-        ):
-            for warning in self._inner.warnings_for(format):
-                warnings.warn(warning, stacklevel=3)
+    def _warn_of_losses(self, format: str) -> None:
+        for warning in self._inner.warnings_for(format):
+            warnings.warn(warning, stacklevel=3)
 
     @classmethod
     def random(
@@ -128,11 +131,10 @@ class World(Series):
         *,
         rule: PathName | None = None,
         rule_folder: Folders | None = None,
-        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
-        synchrony: float = 1.0,
-        noise: float = 0.0,
+        synchrony: float | None = None,
+        noise: float | None = None,
         **settings: Unpack[Settings],
     ) -> World:
         """A random torus, with the cells that `life` gives the same seed. By default `seed` is fresh.
@@ -140,8 +142,8 @@ class World(Series):
         With a larger `size`, or with `edges="none"`, it is a random box in the middle.
         """
         seed = _native.fresh_seed() if seed is None else seed
-        search = rule_search(rule_folder, keep_states)
-        grid = {"rule": rule, "size": size, "edges": edges, **search}
+        search = rule_search(rule_folder)
+        grid = {"rule": rule, "size": size, "edges": edges, **_chance(synchrony, noise, seed), **search}
         return (
             cls._of(
                 _native.World.random((width, height), density, seed, grid, settings),
@@ -149,7 +151,7 @@ class World(Series):
                 int(seed),
                 search,
             )
-            ._under(synchrony, noise, seed)
+            ._seeded(seed)
             ._warned()
         )
 
@@ -160,13 +162,12 @@ class World(Series):
         *,
         rule: PathName | None = None,
         rule_folder: Folders | None = None,
-        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
         format: str | None = None,
         member: str | None = None,
-        synchrony: float = 1.0,
-        noise: float = 0.0,
+        synchrony: float | None = None,
+        noise: float | None = None,
         seed: int | None = None,
         **settings: Unpack[Settings],
     ) -> World:
@@ -174,16 +175,17 @@ class World(Series):
 
         `member` names the pattern to take from a zip archive that holds several.
         """
-        search = rule_search(rule_folder, keep_states)
+        search = rule_search(rule_folder)
         grid: dict[str, object] = {
             "rule": rule,
             "size": size,
             "edges": edges,
             "format": format,
             "member": member,
+            **_chance(synchrony, noise, seed),
         }
         native = _native.World.find(pattern, grid | search, settings)
-        return cls._of(native, settings, search=search)._under(synchrony, noise, seed)._warned()
+        return cls._of(native, settings, search=search)._seeded(seed)._warned()
 
     @classmethod
     def parse(
@@ -192,28 +194,28 @@ class World(Series):
         *,
         rule: PathName | None = None,
         rule_folder: Folders | None = None,
-        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
         format: str | None = None,
         member: str | None = None,
-        synchrony: float = 1.0,
-        noise: float = 0.0,
+        synchrony: float | None = None,
+        noise: float | None = None,
         seed: int | None = None,
         **settings: Unpack[Settings],
     ) -> World:
         """Reads what a file of any format would hold. The format is told from the content, unless given."""
         data = pattern.encode() if isinstance(pattern, str) else pattern
-        search = rule_search(rule_folder, keep_states)
+        search = rule_search(rule_folder)
         grid: dict[str, object] = {
             "rule": rule,
             "size": size,
             "edges": edges,
             "format": format,
             "member": member,
+            **_chance(synchrony, noise, seed),
         }
         native = _native.World.read(data, grid | search, settings)
-        return cls._of(native, settings, search=search)._under(synchrony, noise, seed)._warned()
+        return cls._of(native, settings, search=search)._seeded(seed)._warned()
 
     @classmethod
     def from_numpy(
@@ -222,35 +224,35 @@ class World(Series):
         *,
         rule: PathName | None = None,
         rule_folder: Folders | None = None,
-        keep_states: bool = False,
         size: tuple[int, int] | None = None,
         edges: str | None = None,
-        synchrony: float = 1.0,
-        noise: float = 0.0,
+        synchrony: float | None = None,
+        noise: float | None = None,
         seed: int | None = None,
         **settings: Unpack[Settings],
     ) -> World:
-        """Takes an array of shape (height, width), in which any integer but 0 is a live cell.
+        """Takes an array of shape (height, width), whose numbers are states of the rule: usually 0 and 1.
 
-        Under a rule with more than two states, the integers are the states.
-
-        With `edges`, the array is the grid. Without, it lies on the infinite plane, from (0, 0).
+        `edges` has to be given, by itself or in the rule's suffix. The array is then the grid, or with
+        `edges="none"` it lies on the infinite plane, from (0, 0).
         """
-        search = rule_search(rule_folder, keep_states)
-        grid = {"rule": rule, "size": size, "edges": edges, **search}
-        # Under History or Super the numbers are states even if the marks are then dropped.
-        if _native.World.states_of(grid | {"keep_states": True}, settings) > 2:
+        if edges is None and not (isinstance(rule, str) and _GRID_SUFFIX.search(rule)):
+            raise TypeError('from_numpy needs edges: "wrap" for a torus, "dead", or "none" for the plane')
+        search = rule_search(rule_folder)
+        grid = {"rule": rule, "size": size, "edges": edges, **_chance(synchrony, noise, seed), **search}
+        if _native.World.states_of(grid, settings) > 2:
             states = _arrays.states(_arrays.grids(cells, is_stack=False))
             native = _native.World.from_states(states.shape[::-1], states.tobytes(), grid, settings)
         else:
-            live = _arrays.live_cells(_arrays.grids(cells, is_stack=False))
+            live = _arrays.live_cells(_arrays.grids(cells, is_stack=False), str(rule or "B3/S23"))
             native = _native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, settings)
-        return cls._of(native, settings, search=search)._under(synchrony, noise, seed)._warned()
+        return cls._of(native, settings, search=search)._seeded(seed)._warned()
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
         """A new array of the states, which under most rules are ones and zeros, of shape (height, width).
 
-        It shows `region`, as x, y, width and height; or else a bounded grid, or the box of the live cells.
+        It shows `region`, as x, y, width and height; or else a bounded grid, or the box of the live cells
+        and any marks.
         """
         shown = Rect(*map(operator.index, self._inner.frame() or (0, 0, 0, 0) if region is None else region))
         if self.states > 2:
@@ -277,7 +279,10 @@ class World(Series):
         return _pattern.Pattern._of(self._inner.pattern())
 
     def paste(self, pattern: _pattern.Pattern) -> None:
-        """Adds a pattern's live cells. They wrap on a torus, and past a dead edge they are an error."""
+        """Adds a pattern's live cells. They wrap on a torus, and past a dead edge they are an error.
+
+        So is a pattern that states another rule, unless this world states none and is at generation 0.
+        """
         self._inner.paste(_pattern._native_of(pattern))
         self._seed = None
 
@@ -311,7 +316,10 @@ class World(Series):
 
     @property
     def rule(self) -> str:
-        """Without the grid's suffix. Setting it changes the rule from this generation on."""
+        """Without the grid's suffix. Setting it changes the rule from this generation on.
+
+        A two-state rule drops the marks of History and Super.
+        """
         return self._inner.rule()
 
     @rule.setter
@@ -330,9 +338,17 @@ class World(Series):
 
     @property
     def seed(self) -> int | None:
-        """That of any chance, or else of a random world which has not been edited."""
+        """The seed of any chance, or else of a random world which has not been edited.
+
+        Under chance it can be set, so that a copy has draws of its own from this generation on.
+        """
         chance = self._inner.chance()
         return chance[2] if chance else self._seed
+
+    @seed.setter
+    def seed(self, seed: int) -> None:
+        self._inner.set_chance_seed(seed)
+        self._chance_seed = operator.index(seed)
 
     @property
     def synchrony(self) -> float:
@@ -366,12 +382,12 @@ class World(Series):
         """`world[x, y]`. Past an edge, it is what a cell at the edge sees there."""
         return self._inner.get(*_coordinates(cell))
 
-    def __setitem__(self, cell: tuple[int, int], is_alive: bool) -> None:
-        self._inner.set(*_coordinates(cell), bool(is_alive))
-        self._seed = None
+    def __setitem__(self, cell: tuple[int, int], state: int) -> None:
+        """`world[x, y] = state`, where `True` is 1 and `False` is 0."""
+        self.set_state(*_coordinates(cell), state if type(state) in (bool, int) else _arrays.state(state))
 
     def state(self, x: int, y: int) -> int:
-        """The state of a cell. `world[x, y]` is true in every state but 0."""
+        """The state of a cell. `world[x, y]` is true in every state but 0 and the marks."""
         return self._inner.state(x, y)
 
     def set_state(self, x: int, y: int, state: int) -> None:
@@ -384,7 +400,7 @@ class World(Series):
     def to_bytes(self, format: str) -> bytes:
         """What `save` would write in this format."""
         data = self._inner.write(format)
-        self._warn_of_losses(format, is_file=False)
+        self._warn_of_losses(format)
         return data
 
     def to_text(self, format: str = "rle") -> str:
@@ -392,19 +408,20 @@ class World(Series):
         if format.lower() in ("packed", "npy", "pbm"):
             raise ValueError(f"{format.lower()} is binary; use to_bytes")
         data = self._inner.write(format)
-        self._warn_of_losses(format, is_file=False)
+        self._warn_of_losses(format)
         return data.decode()
 
     def save(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Writes a file, whole or not at all. The format follows the extension; `.gz` compresses.
 
         The formats are `text`, `bits`, `packed`, `rle`, `mc`, `cells`, `life105`, `life106`, `npy`, `pbm`,
-        `summary`, `json` and `csv`. A name that ends in `.png` or `.gif` gets what `render` draws. There is a
-        warning if a run from the file would differ from a run of this world.
+        `summary`, `json` and `csv`. A name that ends in `.png` or `.gif` gets what `render` draws.
+
+        A pattern format that would drop the states, rule, grid or chance is refused, unless `format` names it.
         """
         if format is None and Path(path).suffix.lower() in (".png", ".gif"):
             return self.render(path)
-        self._warn_of_losses(self._inner.save(path, format), is_file=True)
+        self._warn_of_losses(self._inner.save(path, format))
 
     def render(
         self,
@@ -455,7 +472,10 @@ class World(Series):
         return self.rule, self._inner.grid(), self.generation, self._inner.chance()
 
     def copy(self) -> World:
-        """A separate world, which shares the cells until one of the two changes."""
+        """A separate world, which shares the cells until one of the two changes.
+
+        Under chance it gets the same draws, until its `seed` is set.
+        """
         world = self._of(self._inner.copy(), self._settings, self._seed, self._search)
         world._chance_seed = self._chance_seed
         return world
@@ -474,6 +494,7 @@ class World(Series):
             "means": settings,
             "seed": self._seed,
             "draws": self._chance_seed,
+            "is_rule_stated": self._inner.is_rule_stated(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -481,8 +502,5 @@ class World(Series):
         pattern = state["pattern"] if "pattern" in state else state["macrocell"]
         self._inner = _native.World.read(pattern, {}, state["means"])
         self._chance_seed = state.get("draws")
-        self._settings, self._seed, self._search = (
-            state["means"],
-            state["seed"],
-            {"keep_states": self.states > 2},
-        )
+        self._inner.set_rule_stated(state.get("is_rule_stated", True))
+        self._settings, self._seed, self._search = state["means"], state["seed"], {}

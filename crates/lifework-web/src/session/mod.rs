@@ -70,11 +70,7 @@ impl Session {
     pub fn pick_up(&mut self, request: &str, content: &[u8]) -> Result<Vec<String>> {
         let world = Request::parse(request)?.load(content)?;
         self.viewer.pick_up(&world.pattern()?)?;
-        let mut warnings = warnings(world.hinted_warnings());
-        if world.rule() != self.viewer.world().rule() {
-            warnings.push(format!("this pattern is meant for the rule {}", world.rule()));
-        }
-        Ok(warnings)
+        Ok(warnings(world.hinted_warnings()))
     }
 
     /// Gives the cells another rule, grid or chance, as `life` does for a file with those options.
@@ -83,7 +79,7 @@ impl Session {
         let (request, old) = (Request::parse(request)?, self.viewer.world());
         let mut plain = old.try_clone()?;
         plain.set_chance(None)?;
-        let world = request.with_chance(request.loader()?.parse(pack(&plain)?)?)?;
+        let world = request.loader()?.parse(pack(&plain)?)?;
         let (warnings, is_regridded) = (warnings(world.hinted_warnings()), world.grid() != old.grid());
         self.viewer.edit(|old| {
             *old = world;

@@ -19,7 +19,7 @@ impl Pattern {
         if reach == 0 {
             return Err(Error::argument("the reach of a component must be at least 1 cell"));
         }
-        let cells = self.states()?;
+        let cells = self.live_states()?;
         let (mut rows, mut joined) = (Vec::<std::ops::Range<usize>>::new(), Partition::new(cells.len()));
         for row in cells.chunk_by(|one, other| one.1 == other.1) {
             let start = rows.last().map_or(0, |row| row.end);

@@ -55,9 +55,15 @@ struct Found {
 }
 
 impl Needle {
-    /// Only as it stands. Where it lies makes no difference.
+    /// Only as it stands. Where it lies makes no difference, and nor do the marks of History and Super.
     pub fn new(pattern: Pattern) -> Self {
-        Self { pattern, any_orientation: false, any_phase: false }
+        Self { pattern: pattern.alive(), any_orientation: false, any_phase: false }
+    }
+
+    /// What is looked for.
+    #[doc(hidden)]
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
     }
 
     /// Also turned and reflected.
@@ -88,6 +94,8 @@ impl Needle {
 impl Pattern {
     /// Each place where the needle stands alone, in reading order: its cells are there in their states, and
     /// every other cell that touches them is dead.
+    ///
+    /// A needle that states another rule is refused. Under History and Super, only which cells are alive counts.
     pub fn find(&self, needle: &Needle) -> Result<Vec<Match>> {
         self.find_with(needle, || true)
     }
@@ -95,6 +103,13 @@ impl Pattern {
     /// Like [`find`](Self::find). `goes_on` is called now and then, and can stop it with `false`.
     pub fn find_with(&self, needle: &Needle, mut goes_on: impl FnMut() -> bool) -> Result<Vec<Match>> {
         self.listed(self.search(needle, None, &mut |_| goes_on())?)
+    }
+
+    /// The live cells, without any marks and under the rule that those mark.
+    fn alive(&self) -> Self {
+        let mut alive = self.with_cells(self.cells.alive_under(self.rule()));
+        alive.task.rule = self.rule().without_marks();
+        alive
     }
 
     fn listed(&self, found: Vec<Found>) -> Result<Vec<Match>> {
@@ -124,13 +139,15 @@ impl Pattern {
         other: &Self,
         mut goes_on: impl FnMut() -> bool,
     ) -> Result<Self> {
-        let [removed, added] = self.changes(self.search(needle, None, &mut |_| goes_on())?, other)?;
-        self.difference(&removed)?.union(&other.with_cells(added.cells))
+        let pattern = self.with_common_rule(&needle.pattern)?.with_common_rule(other)?;
+        let [removed, added] = pattern.changes(pattern.search(needle, None, &mut |_| goes_on())?, other)?;
+        pattern.difference(&removed)?.union(&added)
     }
 
     /// The cells of the matches, and those that take their place.
     fn changes(&self, found: Vec<Found>, other: &Self) -> Result<[Self; 2]> {
-        let (other, limit) = (self.with_cells(other.cells.clone()).at(0, 0), self.limit());
+        let (credit, limit) = (other.comments.clone(), self.limit());
+        let other = self.with_cells(other.cells.clone()).at(0, 0);
         let (mut removed, mut added) = (Cells::default(), Cells::default());
         for Found { phase, transform, cells, places } in found {
             let Some(bounds) = cells.bounds() else { continue };
@@ -140,7 +157,8 @@ impl Pattern {
             let copies = origins.copies(&later.cells.transformed(transform, limit)?, limit)?;
             added = added.combined(&copies, Combination::UNION, limit)?;
         }
-        Ok([removed, added].map(|cells| self.with_cells(cells)))
+        let comments = if added.is_empty() { self.comments.clone() } else { credit };
+        Ok([self.with_cells(removed), Self { comments, ..self.with_cells(added) }])
     }
 
     /// The distinct forms of the needle that occur. If these are the cells of a `world`, it is seen across its edges.
@@ -153,7 +171,8 @@ impl Pattern {
         if needle.pattern.cells.is_empty() {
             return Err(Error::argument("the pattern to find has no live cell"));
         }
-        let mut form = self.with_cells(needle.pattern.cells.clone()).at(0, 0);
+        let searched = self.with_common_rule(&needle.pattern)?.alive();
+        let mut form = searched.with_cells(needle.pattern.cells.clone()).at(0, 0);
         let (period, mut reporter) = (needle.period(&form, report)?, Reporter::new(report));
         let (mut seen, mut found) = (HashSet::new(), Vec::new());
         for phase in 0..period {
@@ -161,12 +180,12 @@ impl Pattern {
             for transform in Transform::all().into_iter().take(if needle.any_orientation { 8 } else { 1 }) {
                 reporter.check()?;
                 let cells = form.cells.transformed(transform, self.limit())?;
-                if seen.insert(self.with_cells(cells.clone()).at(0, 0)) {
+                if seen.insert(searched.with_cells(cells.clone()).at(0, 0)) {
                     let places = match world
                         .filter(|world| !matches!(world.grid().edges(), Edges::None | Edges::Dead))
                     {
-                        Some(world) => world.matches_across_edges(&cells)?,
-                        None => self.cells.matches(&cells, true, self.limit())?,
+                        Some(world) => world.matches_across_edges(&searched.cells, &cells)?,
+                        None => searched.cells.matches(&cells, true, self.limit())?,
                     };
                     found.extend((!places.is_empty()).then_some(Found { phase, transform, cells, places }));
                 }
@@ -190,19 +209,19 @@ impl World {
         other: &Pattern,
         mut goes_on: impl FnMut() -> bool,
     ) -> Result<()> {
-        let (pattern, mut changed) = (self.pattern()?, self.try_clone()?);
+        let mut changed = self.try_clone()?;
+        changed.take_common_rule(&needle.pattern)?;
+        changed.take_common_rule(other)?;
+        let pattern = changed.pattern()?;
         let [removed, added] =
             pattern.changes(pattern.search(needle, Some(self), &mut |_| goes_on())?, other)?;
-        changed.set_pattern(&removed)?;
-        changed.set_pattern(&pattern.difference(&changed.pattern()?)?)?;
-        changed.paste(&added)?;
-        self.replace_cells(changed.cells()?.clone());
-        Ok(())
+        let rest = pattern.difference(&pattern.with_cells(changed.placed(&removed)?))?;
+        self.set_pattern(&rest.union(&added.with_cells(changed.placed(&added)?))?)
     }
 
-    /// Searches the grid with a copy of it on each side.
-    fn matches_across_edges(&self, needle: &Cells) -> Result<Cells> {
-        let (grid, own, limit) = (self.grid(), self.cells()?, self.memory());
+    /// Searches the grid's `own` cells with a copy of them on each side.
+    fn matches_across_edges(&self, own: &Cells, needle: &Cells) -> Result<Cells> {
+        let (grid, limit) = (self.grid(), self.memory());
         if !grid.is_straight() {
             let advice = "give it the edges 'none' to search its cells as they lie";
             return Err(Error::unsupported(format!(

@@ -1,5 +1,6 @@
 //! Patterns as values, to build with and to search.
 
+mod common_rule;
 mod components;
 mod find;
 mod paste;
@@ -15,8 +16,10 @@ use std::str::FromStr;
 pub use find::{Match, Needle};
 
 use crate::engine::Task;
+use crate::format::Comments;
 use crate::pattern::{Cells, CellsBuilder, Combination};
 use crate::platform::{MemoryLimit, Reporter};
+use crate::world::cells_under;
 use crate::{Engine, Error, Grid, Identity, Integer, Rect, Result, Rule, Transform, World};
 
 /// Cells on the plane, with their states, as a value that never changes.
@@ -24,8 +27,9 @@ use crate::{Engine, Error, Grid, Identity, Integer, Rect, Result, Rule, Transfor
 /// A copy or a shift is free, and most else takes time in proportion to the distinct 64x64 blocks.
 /// Two are equal if the same cells are in the same states.
 ///
-/// It remembers the rule and the memory limit of the world that it came from. What is made of two patterns has
-/// the rule of the first, unless that is B3/S23.
+/// It remembers the rule, the comments and the memory limit of the world that it came from. What is made of two
+/// patterns has the comments of both. Two that state different rules are refused, until
+/// [`with_rule`](Self::with_rule) gives them one; a pattern that states none, such as a built-in one, takes the other's.
 ///
 /// ```
 /// use lifework::{Pattern, Transform};
@@ -40,6 +44,8 @@ use crate::{Engine, Error, Grid, Identity, Integer, Rect, Result, Rule, Transfor
 pub struct Pattern {
     cells: Cells,
     task: Task,
+    is_rule_stated: bool,
+    comments: Comments,
 }
 
 impl Pattern {
@@ -60,11 +66,11 @@ impl Pattern {
         );
         let mut builder = CellsBuilder::new(MemoryLimit::default());
         states.iter().try_for_each(|((x, y), &state)| builder.add_run(x, y, &1.into(), state))?;
-        Ok(Self { cells: builder.finish()?, task: Task::default() })
+        Ok(Self { cells: builder.finish()?, ..Self::default() })
     }
 
     fn with_cells(&self, cells: Cells) -> Self {
-        Self { cells, task: self.task.clone() }
+        Self { cells, ..self.clone() }
     }
 
     pub(crate) fn cells(&self) -> &Cells {
@@ -80,21 +86,31 @@ impl Pattern {
         &self.task.rule
     }
 
-    /// The same cells under another rule, which has to have all of their states.
+    /// The same cells under another rule, which is accepted or refused as by [`World::set_rule`].
     pub fn with_rule(&self, rule: Rule) -> Result<Self> {
-        check_states(&self.cells, &rule)?;
+        let cells = cells_under(&self.cells, self.rule(), &rule)?;
         let is_odd = self.task.is_odd && rule == self.task.rule;
-        Ok(Self { cells: self.cells.clone(), task: Task { rule, is_odd, ..self.task.clone() } })
+        Ok(Self {
+            task: Task { rule, is_odd, ..self.task.clone() },
+            is_rule_stated: true,
+            ..self.with_cells(cells)
+        })
     }
 
     /// The number of live cells.
     pub fn population(&self) -> Integer {
-        self.cells.population()
+        if self.rule().has_marks() { self.cells.odd_cells().population } else { self.cells.population() }
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounds(&self) -> Option<Rect> {
-        self.cells.bounds()
+        if self.rule().has_marks() { self.cells.odd_cells().bounds } else { self.cells.bounds() }
+    }
+
+    /// The box by which it is placed and turned: that of its live cells, or of its marks if it has only those.
+    #[doc(hidden)]
+    pub fn frame(&self) -> Option<Rect> {
+        self.bounds().or_else(|| self.cells.bounds())
     }
 
     /// A cell's state.
@@ -102,14 +118,18 @@ impl Pattern {
         self.cells.state(&x.into(), &y.into())
     }
 
-    /// The x, y and state of each live cell in reading order, unless the list would pass the memory limit.
+    /// The x, y and state of each live cell and mark in reading order, unless the list would pass the memory limit.
     pub fn states(&self) -> Result<Vec<(Integer, Integer, u8)>> {
         self.cells.to_states(self.limit())
     }
 
-    /// The same without the states.
+    /// The x and y of each live cell, in the same order.
     pub fn coords(&self) -> Result<Vec<(Integer, Integer)>> {
-        Ok(self.states()?.into_iter().map(|(x, y, _)| (x, y)).collect())
+        Ok(self.live_states()?.into_iter().map(|(x, y, _)| (x, y)).collect())
+    }
+
+    fn live_states(&self) -> Result<Vec<(Integer, Integer, u8)>> {
+        Ok(self.states()?.into_iter().filter(|&(.., state)| self.rule().is_alive(state)).collect())
     }
 
     /// Moved right and down.
@@ -121,13 +141,14 @@ impl Pattern {
     /// Moved so that the top left corner of its box is at (`x`, `y`).
     #[must_use]
     pub fn at(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> Self {
-        self.with_cells(self.cells.moved_to(&x.into(), &y.into()))
+        self.frame()
+            .map_or_else(|| self.clone(), |frame| self.shift(x.into() - frame.x(), y.into() - frame.y()))
     }
 
     /// Turned or reflected. The top left corner of its box stays.
     pub fn transform(&self, transform: Transform) -> Result<Self> {
-        let Some(bounds) = self.bounds() else { return Ok(self.clone()) };
-        Ok(self.with_cells(self.cells.transformed(transform, self.limit())?.moved_to(bounds.x(), bounds.y())))
+        let Some(frame) = self.frame() else { return Ok(self.clone()) };
+        Ok(self.with_cells(self.cells.transformed(transform, self.limit())?).at(frame.x(), frame.y()))
     }
 
     /// Only the cells within a rectangle.
@@ -157,9 +178,9 @@ impl Pattern {
     }
 
     fn combined(&self, other: &Self, combination: Combination) -> Result<Self> {
-        let takes_rule = self.rule() != other.rule() && *self.rule() == Rule::default();
-        let cells = self.cells.combined(&other.cells, combination, self.limit())?;
-        Ok(if takes_rule { other } else { self }.with_cells(cells))
+        let model = self.with_common_rule(other)?;
+        let cells = self.cells.combined_under(model.rule(), &other.cells, combination, self.limit())?;
+        Ok(Self { cells, comments: self.comments.joined(&other.comments), ..model })
     }
 
     /// What it is after some generations on the plane.
@@ -190,6 +211,8 @@ impl Pattern {
         check_states(&self.cells, self.rule())?;
         let mut world = World::from_cells(Cells::default(), self.task.clone());
         world.resume_at(u8::from(self.task.is_odd).into(), self.cells.clone());
+        world.set_rule_stated(self.is_rule_stated);
+        world.add_comments(&self.comments);
         Ok(world)
     }
 }
@@ -205,6 +228,8 @@ impl World {
         Ok(Pattern {
             cells: self.cells()?.clone(),
             task: Task { rule, grid: Grid::default(), settings, is_odd, ..Task::default() },
+            is_rule_stated: self.is_rule_stated(),
+            comments: self.comments().clone(),
         })
     }
 }
@@ -231,8 +256,8 @@ impl Hash for Pattern {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         /// Larger patterns nearly always differ in their populations or boxes.
         const MOST_HASHED: u64 = 1 << 14;
-        let population = self.population();
-        (&population, self.bounds()).hash(hasher);
+        let population = self.cells.population();
+        (&population, self.cells.bounds()).hash(hasher);
         if population <= MOST_HASHED {
             let Ok(()) = self.cells.try_for_each_state_run(|x, y, length, state| {
                 (x, y, length, state).hash(hasher);

@@ -71,6 +71,7 @@ enum Source {
 impl Checker {
     /// For programs that start from this world, which has to be on a finite grid.
     pub fn new(start: &World) -> Result<Self> {
+        let start = start.without_marks()?;
         check_rule(start.rule())?;
         if let Some(chance) = start.chance() {
             return Err(Error::unsupported(format!(
@@ -80,7 +81,7 @@ impl Checker {
         let (width, height) = start.grid().size().ok_or_else(endless)?;
         let bytes = u128::from(width) * u128::from(height) * BYTES_A_CELL;
         start.memory().check(bytes, format_args!("checking a {width}x{height} grid"))?;
-        Ok(Self::of(Start::Given(start.try_clone()?)))
+        Ok(Self::of(Start::Given(start)))
     }
 
     /// For programs that make their own start, and print it first.
@@ -177,7 +178,6 @@ fn check_rule(rule: &Rule) -> Result<()> {
 }
 
 fn endless() -> Error {
-    let message =
-        "a check needs a bounded grid; give edges, and a size if the grid is larger than the pattern";
+    let message = "a check needs a bounded grid; give edges, and a size unless the start is a picture of the whole grid";
     Error::argument(message).hinting(Hint::Edges).hinting(Hint::Size(None))
 }

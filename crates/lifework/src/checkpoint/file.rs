@@ -36,17 +36,18 @@ pub(super) fn read(path: &Path, label: &Label, limit: MemoryLimit) -> Result<(In
         })?;
     let cells = place(&pattern, &Grid::default())?;
     let rule = pattern.rule.map(|rule| rule.text).unwrap_or_default();
-    match Label::new(label.run.clone(), &rule, &pattern.generation, &cells) == *label {
+    match label.fits(&rule, &pattern.generation, &cells) {
         true => Ok((pattern.generation, cells)),
         false => Err(Error::pattern("the checkpoint is damaged or edited: it does not match its own check")),
     }
 }
 
-pub(super) fn write(path: &Path, run: &Run, world: &World) -> Result<()> {
+pub(super) fn write(path: &Path, run: &Run, denies_marks: bool, world: &World) -> Result<()> {
     let snapshot = world.snapshot()?;
     let rule = full_rule(snapshot.rule, snapshot.grid);
-    let label = Label::new(run.clone(), &rule, snapshot.generation, snapshot.cells);
-    let comments = snapshot.comments.with_marks_of(snapshot.rule).headed_by(&label.comment());
+    let mut label = Label::new(run.clone(), &rule, snapshot.generation, snapshot.cells);
+    label.denies_marks = denies_marks;
+    let comments = snapshot.comments.headed_by(&label.comment());
     let snapshot = Snapshot { comments: &comments, ..snapshot };
 
     let mut out = BufWriter::with_capacity(64 << 10, OutputFile::create(path)?);

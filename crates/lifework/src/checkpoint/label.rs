@@ -15,6 +15,10 @@ const VERSION: u64 = 1;
 /// Without this word, a hexagonal `MAP` rule in a label has its cells in reading order.
 const GOLLYS_ORDER: &str = " order=golly";
 
+/// Release 372af11 ran History and Super without their marks, and labelled that as a run of the two-state rule. This
+/// second line of a label says that the run was asked for under the two-state rule itself.
+const NO_MARKS: &str = "marks=none";
+
 /// What identifies a run, as `key=value` words. Two runs are the same if these are.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Run(String);
@@ -102,27 +106,37 @@ fn table_digest(world: &World) -> Option<String> {
     world.rule().definition().map(|definition| format!("{:016x}", digest::with_text(0, &definition)))
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(super) struct Label {
     pub run: Run,
     /// Ties the run to the rest of the file, so that damage to either shows.
     check: String,
+    /// Whether the file has the line [`NO_MARKS`].
+    pub denies_marks: bool,
 }
 
 impl Label {
     /// For a file with this rule, generation and cells.
     pub fn new(run: Run, rule: &str, generation: &Integer, cells: &Cells) -> Self {
         let check = digest::with_text(digest::of_cells(cells), &format!("{} {rule} {generation}", run.0));
-        Self { run, check: format!("{check:016x}") }
+        Self { run, check: format!("{check:016x}"), denies_marks: false }
+    }
+
+    /// Whether it is the label of a file with this rule, generation and cells.
+    pub fn fits(&self, rule: &str, generation: &Integer, cells: &Cells) -> bool {
+        Self::new(self.run.clone(), rule, generation, cells).check == self.check
     }
 
     /// Finds the label in the start of a file.
     pub fn find(opening: &str) -> Result<Self> {
         let words = opening.lines().find_map(|line| line.strip_prefix(CHECKPOINT_MARK));
         let words = words.ok_or_else(|| Error::pattern("it exists, and is not a checkpoint"))?.trim_end();
+        let denies_marks = opening.lines().any(|line| line.strip_prefix(CHECKPOINT_MARK) == Some(NO_MARKS));
         let (version, words) = words.split_once(' ').unwrap_or((words, ""));
         match (version.parse(), words.rsplit_once(" check=")) {
-            (Ok(VERSION), Some((run, check))) => Ok(Self { run: Run(run.into()), check: check.into() }),
+            (Ok(VERSION), Some((run, check))) => {
+                Ok(Self { run: Run(run.into()), check: check.into(), denies_marks })
+            }
             (Ok(version), _) if version > VERSION => Err(Error::unsupported(format!(
                 "it is a checkpoint of version {version}, which needs a newer release of Lifework"
             ))),
@@ -131,6 +145,7 @@ impl Label {
     }
 
     pub fn comment(&self) -> String {
-        format!("{CHECKPOINT_MARK}{VERSION} {} check={}", self.run.0, self.check)
+        let line = format!("{CHECKPOINT_MARK}{VERSION} {} check={}", self.run.0, self.check);
+        if self.denies_marks { format!("{line}\n{CHECKPOINT_MARK}{NO_MARKS}") } else { line }
     }
 }

@@ -43,6 +43,8 @@ use crate::{Error, ErrorKind, FileLock, Integer, OutputFile, Result, World};
 pub struct Checkpoint {
     path: PathBuf,
     run: Run,
+    /// What each save gives its [`Label`].
+    denies_marks: bool,
     last_generation: Integer,
     saved_generation: Integer,
     timer: Timer,
@@ -62,6 +64,8 @@ impl Checkpoint {
     /// A file that is of another run, past the end of this one, damaged or no checkpoint at all is an
     /// error, which changes neither it nor `world`. So is one that another process has locked,
     /// as every checkpoint does until it is dropped.
+    ///
+    /// A run that release 372af11 began without the marks of its History or Super rule goes on without them.
     pub fn begin(path: impl AsRef<Path>, world: &mut World, generations: impl Into<Integer>) -> Result<Self> {
         let (path, generations) = (path.as_ref(), forwards(generations.into())?);
         let lock = FileLock::acquire(path)?;
@@ -70,6 +74,7 @@ impl Checkpoint {
         let mut checkpoint = Self {
             path: path.into(),
             run: Run::starting_from(world)?,
+            denies_marks: world.rule().is_two_state_3x3(),
             last_generation: world.generation() + generations,
             saved_generation: world.generation().clone(),
             timer: Timer::new(None),
@@ -77,7 +82,7 @@ impl Checkpoint {
         };
         match label {
             Some(label) => checkpoint.resume(&label, world).map_err(|error| refusal(path, error))?,
-            None => file::write(path, &checkpoint.run, world)?,
+            None => file::write(path, &checkpoint.run, checkpoint.denies_marks, world)?,
         }
         checkpoint.timer.record(started);
         Ok(checkpoint)
@@ -85,7 +90,12 @@ impl Checkpoint {
 
     fn resume(&mut self, label: &Label, world: &mut World) -> Result<()> {
         let saved_run = label.run.migrated();
-        if saved_run != self.run {
+        let may_lack_marks = world.rule().has_marks() && !label.denies_marks;
+        let unmarked = may_lack_marks
+            .then(|| world.without_marks().ok())
+            .flatten()
+            .filter(|start| Run::starting_from(start).is_ok_and(|run| run == saved_run));
+        if saved_run != self.run && unmarked.is_none() {
             let difference = saved_run.difference(&self.run);
             return Err(Error::pattern(format!("it is the checkpoint of a different run: {difference}")));
         }
@@ -103,7 +113,11 @@ impl Checkpoint {
         {
             return Err(error);
         }
-        self.saved_generation = generation.clone();
+        if let Some(start) = unmarked {
+            world.set_rule(start.rule().clone())?;
+        }
+        (self.run, self.denies_marks, self.saved_generation) =
+            (saved_run, label.denies_marks, generation.clone());
         world.resume_at(generation, cells);
         Ok(())
     }
@@ -140,7 +154,7 @@ impl Checkpoint {
         if *world.generation() == self.saved_generation {
             return Ok(());
         }
-        let outcome = self.timer.time(|| file::write(&self.path, &self.run, world));
+        let outcome = self.timer.time(|| file::write(&self.path, &self.run, self.denies_marks, world));
         outcome.map(|()| self.saved_generation = world.generation().clone())
     }
 }

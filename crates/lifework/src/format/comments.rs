@@ -1,15 +1,19 @@
 //! The comments that a pattern carries from one file to the next.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
 use super::lines::without_closing_marks;
 use super::printable;
 
 /// How the comment that labels a checkpoint starts.
 pub(crate) const CHECKPOINT_MARK: &str = "#C lifework-checkpoint ";
 
-/// The comment with which a copy of a world under History or Super keeps its states.
-pub(super) const KEEP_MARKS: &str = "#C lifework-keep-states";
+/// Links, pickles and checkpoints of release 372af11 have this comment under History and Super. It changes nothing.
+const KEEP_MARKS: &str = "#C lifework-keep-states";
 
-/// How the comment starts with which a copy of a world keeps its chance.
+/// How the comment starts with which a file keeps its chance.
 pub(super) const CHANCE_MARK: &str = "#C lifework-chance ";
 
 /// RLE's tags, and what plaintext has in their place.
@@ -17,7 +21,7 @@ pub(super) const LABELS: [(&str, &str); 2] = [("#N", "!Name:"), ("#O", "!Author:
 
 /// Comments as RLE writes them, each a line such as `#N Glider`, free of control characters.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Comments(String);
+pub(crate) struct Comments(Arc<String>);
 
 impl Comments {
     const MOST_BYTES: usize = 1 << 20;
@@ -39,18 +43,34 @@ impl Comments {
         };
         // A checkpoint's label is true only of its own file, and not of what is made from it. It is
         // looked for last and under any tag, since tags change from one format to another.
-        if !line[2..].trim_start().starts_with(&CHECKPOINT_MARK[3..]) {
-            self.0.extend([without_closing_marks(&line).trim_end(), "\n"]);
+        if !line[2..].trim_start().starts_with(&CHECKPOINT_MARK[3..]) && line != KEEP_MARKS {
+            Arc::make_mut(&mut self.0).extend([without_closing_marks(&line).trim_end(), "\n"]);
         }
         true
     }
 
     pub fn headed_by(&self, line: &str) -> Self {
-        Self(format!("{line}\n{}", self.0))
+        Self(format!("{line}\n{}", self.0).into())
     }
 
-    pub fn with_marks_of(&self, rule: &crate::Rule) -> Self {
-        if rule.has_marks() { self.headed_by(KEEP_MARKS) } else { self.clone() }
+    /// These, and then those of the `other` that are not among them, so that each maker is credited once.
+    pub fn joined(&self, other: &Self) -> Self {
+        if self.0 == other.0 || other.0.is_empty() {
+            return self.clone();
+        }
+        let known = FxHashSet::from_iter(self.0.lines());
+        if other.0.lines().all(|line| known.contains(line)) {
+            return self.clone();
+        }
+        // A LifeViewer script of several lines needs both of its ends.
+        let is_wanted = |line: &&str| !known.contains(line) || line.contains("[[") != line.contains("]]");
+        let lines = self.0.lines().chain(other.0.lines().filter(is_wanted));
+        Self(String::from_iter(lines.flat_map(|line| [line, "\n"])).into())
+    }
+
+    /// A line that starts like a file's chance, and so is among the comments only if it cannot be read as that.
+    pub fn unread_chance(&self) -> Option<&str> {
+        self.0.lines().find(|line| line.starts_with(CHANCE_MARK))
     }
 
     pub fn with_chance(&self, chance: Option<crate::Chance>) -> Self {

@@ -16,7 +16,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         }
         None => write!(out, "null")?,
     }
-    if let Some(states) = report.live_states() {
+    if let Some(states) = report.used_states() {
         let entries = Vec::from_iter(states.map(|(state, cells)| format!(r#""{state}":{cells}"#)));
         write!(out, r#","states":{{{}}}"#, entries.join(","))?;
     }

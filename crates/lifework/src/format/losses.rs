@@ -1,41 +1,58 @@
 //! What would make a later run differ, when a world goes through a file.
 
 use super::Format;
-use crate::{Edges, Grid, Integer, Rect, Rule, Warning};
+use super::packed::USUAL_SIZE;
+use crate::engine::Task;
+use crate::{Edges, Grid, Rect, Rule, Warning};
 
 impl Format {
-    /// A warning of what this format drops. With `minds_generation` that includes any generation but 0.
-    pub(crate) fn loss(
-        self,
-        rule: &Rule,
-        grid: &Grid,
-        generation: &Integer,
-        minds_generation: bool,
-    ) -> Option<String> {
+    /// Whether it is a picture or an array, which promises only cells.
+    #[doc(hidden)]
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Text | Self::Bits | Self::Npy | Self::Pbm)
+    }
+
+    /// Whether it holds figures, and no cells.
+    #[doc(hidden)]
+    pub fn is_report(self) -> bool {
+        matches!(self, Self::Summary | Self::Json | Self::Csv)
+    }
+
+    /// Whether it keeps all that a world's future depends on.
+    #[doc(hidden)]
+    pub fn keeps_everything(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
+    }
+
+    /// What a pattern file in this format drops of a world at any generation, in words for a message.
+    pub(crate) fn losses(self, Task { rule, grid, chance, .. }: &Task) -> Vec<String> {
+        if self.keeps_everything() || self.is_picture() || self.is_report() {
+            return Vec::new();
+        }
         let keeps_grid = match self {
-            Self::Rle | Self::Macrocell | Self::Summary | Self::Json | Self::Csv => return None,
             Self::Life105 => true,
-            // The size has a warning of its own.
-            Self::Packed => grid.edges() == Edges::Dead && grid.size().is_some(),
+            Self::Packed => grid.edges() == Edges::Dead && grid.size() == Some(USUAL_SIZE),
             _ => grid.edges() == Edges::None,
         };
-        let described_grid = match grid.edges() {
+        let mut described_grid = match grid.edges() {
             Edges::None => "that the grid is infinite".into(),
-            edges => format!("the grid {grid} ({edges} edges)"),
+            edges => format!("the {} grid with {edges} edges", grid.dimensions()),
         };
-        let background_differs = grid.size().is_none()
-            && rule.has_live_background(generation.bit(0)) != rule.has_live_background(false);
+        if self == Self::Packed {
+            described_grid += " (it reads back as 80x40 with dead edges)";
+        }
+        let alternates =
+            grid.size().is_none() && rule.has_live_background(true) != rule.has_live_background(false);
         let needs_file = rule.file().is_some_and(|file| file.travels_with_pattern);
         let facts = [
-            (rule.states() > 2 && self != Self::Npy).then(|| "which state a live cell is in".into()),
+            (rule.states() > 2).then(|| "which state a cell is in".into()),
             ((self != Self::Life105 || needs_file) && *rule != Rule::default())
                 .then(|| format!("the rule {rule}")),
             (!keeps_grid).then_some(described_grid),
-            (minds_generation && *generation != 0).then(|| format!("the generation {generation}")),
-            background_differs.then(|| "that the generation is odd, and so the background alive".into()),
+            chance.map(|chance| chance.to_string()),
+            alternates.then(|| "whether the background is alive".into()),
         ];
-        let dropped = Vec::from_iter(facts.into_iter().flatten()).join(" or ");
-        (!dropped.is_empty()).then(|| format!("{self} does not record {dropped}; rle and mc keep everything"))
+        facts.into_iter().flatten().collect()
     }
 }
 

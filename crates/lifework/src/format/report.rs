@@ -26,8 +26,8 @@ impl Report<'_> {
         self.background.map(|alive| if alive { "alive" } else { "dead" })
     }
 
-    /// Each live state that occurs, and its cells.
-    pub(super) fn live_states(&self) -> Option<impl Iterator<Item = (usize, &Integer)>> {
+    /// Each state but 0 that occurs, and its cells.
+    pub(super) fn used_states(&self) -> Option<impl Iterator<Item = (usize, &Integer)>> {
         Some(self.states.as_ref()?.iter().enumerate().filter(|(_, cells)| **cells > 0))
     }
 

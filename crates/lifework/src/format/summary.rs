@@ -16,8 +16,8 @@ pub(super) fn write(report: &Report, gap: &str, out: &mut dyn Write) -> io::Resu
     if let Some(background) = report.background() {
         write!(out, " (cells that differ from the background, which is {background})")?;
     }
-    if let Some(states) = report.live_states().filter(|_| report.population > 0) {
-        let entries = Vec::from_iter(states.map(|(state, cells)| format!("{state}: {cells}")));
+    if let Some(states) = report.used_states().map(Vec::from_iter).filter(|states| !states.is_empty()) {
+        let entries = Vec::from_iter(states.iter().map(|(state, cells)| format!("{state}: {cells}")));
         write!(out, "\nStates      {}", entries.join(", "))?;
     }
     let grid = match report.grid.edges() {

@@ -40,8 +40,7 @@ const NEIGHBOURHOODS: usize = 1 << 9;
 ///
 /// It prints in Golly's canonical spelling. Two rules are equal if they do the same, however written.
 ///
-/// Parsing drops a `History` or `Super` ending, and looks for no file. [`Loader::find_rule`](crate::Loader::find_rule)
-/// can keep the one and do the other.
+/// Parsing looks for no rule file, as [`Loader::find_rule`](crate::Loader::find_rule) does.
 ///
 /// ```
 /// use lifework::Rule;
@@ -134,6 +133,11 @@ impl Rule {
 
     pub(crate) fn has_marks(&self) -> bool {
         matches!(self.family, Family::Binary(_, States::Marked(..)))
+    }
+
+    /// Whether a cell in this state is alive. Under History and Super, the even states only mark dead cells.
+    pub(crate) fn is_alive(&self, state: u8) -> bool {
+        if self.has_marks() { state % 2 == 1 } else { state != 0 }
     }
 
     /// How far a cell sees.

@@ -13,7 +13,7 @@ const BOSCO: &str = "R5,C0,M1,S34..58,B34..45,NM";
 const WIREWORLD: &str = "wireworld";
 
 /// In lower case, with only their letters and digits.
-const NAMES: [(&str, &str); 39] = [
+const NAMES: [(&str, &str); 38] = [
     ("life", "B3/S23"),
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
@@ -51,29 +51,38 @@ const NAMES: [(&str, &str); 39] = [
     ("starwars", "345/2/4"),
     ("bosco", BOSCO),
     ("boscosrule", BOSCO),
-    ("bugs", BOSCO),
     (WIREWORLD, WIREWORLD),
 ];
 
 /// Reads `B3/S23` in all its spellings, Hensel's letters, `V` and `H` rules, `MAP`, Wolfram's `W30`,
-/// Generations, Larger than Life, and common names such as `HighLife` and `WireWorld`.
+/// Generations, History and Super, Larger than Life, and common names such as `HighLife` and `WireWorld`.
 impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse(text, false)
+        let compact: String = text.split_whitespace().collect();
+        let rule = match compact.split_at_checked(3) {
+            Some((opening, table)) if opening.eq_ignore_ascii_case("map") => map_rule(table),
+            _ => other_rule(&compact.to_ascii_lowercase()),
+        };
+        rule.map_err(|cause| Error::argument(format!("cannot use the rule {}: {cause}", quoted(text.trim()))))
     }
 }
 
 impl Rule {
-    /// Unless it `keeps_marks`, a History or Super rule is taken for the two-state rule that it marks.
-    pub(crate) fn parse(text: &str, keeps_marks: bool) -> Result<Self> {
-        let compact: String = text.split_whitespace().collect();
-        let rule = match compact.split_at_checked(3) {
-            Some((opening, table)) if opening.eq_ignore_ascii_case("map") => map_rule(table, keeps_marks),
-            _ => other_rule(&compact.to_ascii_lowercase(), keeps_marks),
-        };
-        rule.map_err(|cause| Error::argument(format!("cannot use the rule {}: {cause}", quoted(text.trim()))))
+    /// The two-state rule that a History or Super rule marks. Any other rule stays as it is.
+    ///
+    /// ```
+    /// let marked: lifework::Rule = "B36/S23History".parse()?;
+    /// assert_eq!(marked.without_marks().to_string(), "B36/S23");
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    #[must_use]
+    pub fn without_marks(&self) -> Self {
+        let Family::Binary(table, States::Marked(..)) = self.family else { return self.clone() };
+        let name = MARKS.iter().find_map(|(ending, _)| self.name.strip_suffix(ending)).unwrap_or(&self.name);
+        let name = if name == "Life" { "B3/S23".into() } else { map::respelled_from_reading_order(name) };
+        Self::new(name, Family::Binary(table, States::Two))
     }
 
     /// The same table under another name, with more states.
@@ -86,7 +95,7 @@ impl Rule {
 /// The endings of the rules that mark cells.
 const MARKS: [(&str, Marks); 2] = [("History", Marks::History), ("Super", Marks::Super)];
 
-fn map_rule(text: &str, keeps_marks: bool) -> Result<Rule, String> {
+fn map_rule(text: &str) -> Result<Rule, String> {
     let is_table = |table: &str| [86, 22, 6].contains(&table.trim_end_matches('=').len());
     if let Some((table, count)) =
         text.rsplit_once('/').filter(|&(table, count)| is_table(table) && is_number(count))
@@ -100,23 +109,21 @@ fn map_rule(text: &str, keeps_marks: bool) -> Result<Rule, String> {
     let marked = MARKS.iter().find_map(|&(ending, marks)| Some((text.strip_suffix(ending)?, ending, marks)));
     let Some((table, ending, marks)) = marked else { return map::parse(text, false) };
     let (rule, (name, neighbours)) = (map::parse(table, true)?, map::as_written(table));
-    Ok(if keeps_marks {
-        rule.with_states(name + ending, States::Marked(marks, neighbours as u16))
-    } else {
-        rule
-    })
+    Ok(rule.with_states(name + ending, States::Marked(marks, neighbours as u16)))
 }
 
-fn other_rule(text: &str, keeps_marks: bool) -> Result<Rule, String> {
+fn other_rule(text: &str) -> Result<Rule, String> {
     for (ending, marks) in MARKS {
         let Some(unmarked) = text.strip_suffix(&ending.to_ascii_lowercase()) else { continue };
+        let unmarked =
+            unmarked.strip_suffix(['-', '_']).filter(|name| is_built_in_name(name)).unwrap_or(unmarked);
         let rule = unmarked_rule(if unmarked.is_empty() { "life" } else { unmarked })?;
         if !rule.is_two_state_3x3() {
             return Err(format!("{ending} can follow only a two-state rule on the nearest neighbours"));
         }
         let name = if rule.to_string() == "B3/S23" { "Life".into() } else { rule.to_string() };
         let states = States::Marked(marks, counted_neighbours(&name) as u16);
-        return Ok(if keeps_marks { rule.with_states(name + ending, states) } else { rule });
+        return Ok(rule.with_states(name + ending, states));
     }
     unmarked_rule(text)
 }
@@ -144,6 +151,11 @@ fn unmarked_rule(text: &str) -> Result<Rule, String> {
     if text.contains(':') {
         return Err("a grid is no part of a rule here".into());
     }
+    if text == "bugs" {
+        return Err(format!(
+            "two rules have that name; write B3567/S15678 for LifeViewer's, or Bosco for MCell's, which is {BOSCO}"
+        ));
+    }
     if text.ends_with("investigator") || ["jvn29", "nobili32", "hutton32"].contains(&text) {
         return Err("Investigator and von Neumann's 29- and 32-state rules are not built in".into());
     }
@@ -153,9 +165,12 @@ fn unmarked_rule(text: &str) -> Result<Rule, String> {
     })
 }
 
+/// A single mark may part the words of a name. More make it another rule's name, as they do in `Conway--`.
 fn built_in(text: &str) -> Option<&'static str> {
-    let name: String =
-        text.to_ascii_lowercase().chars().filter(|&symbol| !"-_'& ".contains(symbol)).collect();
+    let compact = String::from_iter(text.to_ascii_lowercase().split_whitespace());
+    let compact = compact.replace("-&-", "&").replace("_&_", "&");
+    let words = Vec::from_iter(compact.split(['-', '_', '\'', '&']));
+    let name = (!words.contains(&"")).then(|| words.concat())?;
     NAMES.iter().find(|&&(known, _)| known == name).map(|&(_, rule)| rule)
 }
 

@@ -8,17 +8,7 @@ fn rule(text: &str) -> Rule {
 fn every_spelling_gives_the_canonical_one() {
     let cases = [
         (
-            &[
-                "B36/S23",
-                "b63s32",
-                "S23/B36",
-                "s23b36",
-                "23/36",
-                " B36 / S23 ",
-                "High Life",
-                "23/36/2",
-                "B36/S23History",
-            ][..],
+            &["B36/S23", "b63s32", "S23/B36", "s23b36", "23/36", " B36 / S23 ", "High Life", "23/36/2"][..],
             "B36/S23",
         ),
         (&["/2", "B2", "B2/", "b2s", "Seeds", "B2aceikn/S1-ce"], "B2/S"),
@@ -136,7 +126,7 @@ fn other_families_print_as_in_golly() {
         (&["wireworld"], "WireWorld", 4),
     ] {
         for text in spellings.iter().chain([&canonical]) {
-            let rule = Rule::parse(text, true).unwrap();
+            let rule = text.parse::<Rule>().unwrap();
             assert_eq!((rule.to_string().as_str(), rule.states()), (canonical, states), "{text}");
         }
     }
@@ -152,5 +142,20 @@ fn rules_that_do_the_same_are_equal_across_notations() {
         ["R5,C2,S33-57,B34-45", "Bosco"],
     ] {
         assert_eq!(one.parse::<Rule>().unwrap(), other.parse().unwrap());
+    }
+}
+
+#[test]
+fn a_name_that_means_another_rule_elsewhere_is_refused() {
+    for name in ["Conway--", "Conway-", "Conway++", "-Life", "High--Life", "Life'", "Conway--History", "Bugs"]
+    {
+        assert!(name.parse::<Rule>().is_err(), "{name}");
+    }
+    let refusal = "Bugs".parse::<Rule>().unwrap_err().to_string();
+    assert!(refusal.contains("B3567/S15678") && refusal.contains("Bosco"), "{refusal}");
+    for (name, rule) in
+        [("3-4 Life", "B34/S34"), ("day_&_night", "B3678/S34678"), ("Life-History", "LifeHistory")]
+    {
+        assert_eq!(name.parse::<Rule>().unwrap().to_string(), rule);
     }
 }

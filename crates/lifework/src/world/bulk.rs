@@ -9,9 +9,9 @@ use crate::{Error, Integer, Rect, Result};
 pub(super) const BYTES_A_NUMBER: u128 = 64;
 
 impl World {
-    /// What a picture shows: the whole grid along a finite side, and the live cells along an infinite one.
+    /// What a picture shows: the whole grid along a finite side, and the live cells and any marks along an infinite one.
     pub fn frame(&self) -> Option<Rect> {
-        self.grid().extent().or_else(|| self.grid().frame(self.bounds()))
+        self.grid().extent().or_else(|| self.grid().frame(self.bounds_with_marks()))
     }
 
     /// The cells of a region, as [`Loader::bit_rows`](crate::Loader::bit_rows) takes them. Those past an edge are dead.
@@ -25,7 +25,10 @@ impl World {
         if width == 0 || height == 0 {
             return Ok(Vec::new());
         }
-        let window = self.state.look(Viewport::of_bits(region.x(), region.y(), width, height))?.into_bits();
+        let window = match self.rule().has_marks() {
+            true => self.cells_alive()?.window(region.x(), region.y(), width, height),
+            false => self.state.look(Viewport::of_bits(region.x(), region.y(), width, height))?.into_bits(),
+        };
         let mut rows = Vec::with_capacity(width.div_ceil(8) * height + 8);
         for y in 0..height {
             rows.extend(window.row(y).iter().flat_map(|word| word.to_le_bytes()));

@@ -9,19 +9,20 @@ use super::placement::{self, GridRequest};
 use super::rule_search::{RuleSearch, is_path};
 use super::{World, claim, pattern_rule};
 use crate::engine::Task;
-use crate::error::printable;
+use crate::error::{printable, quoted};
 use crate::files::open_file;
 use crate::format::{Input, OwnRule, PatternFile, golly_differences, whole_text};
 use crate::pattern::Cells;
 use crate::platform::{Callback, MemoryLimit, Watched};
 use crate::rule::is_file_name;
-use crate::{Edges, Error, Format, Grid, Result, Rule, Settings, Warning};
+use crate::{Chance, Edges, Error, Format, Grid, Result, Rule, Settings, Warning};
 
 /// Loads worlds, with settings that override what a file says.
 ///
 /// Rule, size and edges are separate: each comes from here, else from the file, else from the
 /// default. The defaults are B3/S23; the plane if nothing gives a size or edges; a torus if there
-/// is only a size; and the pattern's own box if there are only edges.
+/// is only a size; and the whole of a picture or a matrix if there are only edges. Any other
+/// pattern needs a size to go with edges.
 ///
 /// ```
 /// use lifework::Loader;
@@ -38,13 +39,31 @@ pub struct Loader {
     rule: Option<String>,
     rule_files: Vec<OwnRule>,
     rule_folders: Vec<PathBuf>,
-    keeps_states: bool,
+    chance: ChanceRequest,
+    takes_any_box: bool,
     suffix: Option<Grid>,
     request: GridRequest,
     format: Option<Format>,
     member: Option<String>,
     settings: Settings,
     goes_on: Callback,
+}
+
+/// As much of a [`Chance`] as the caller gives.
+#[derive(Debug, Clone, Copy, Default)]
+struct ChanceRequest {
+    synchrony: Option<f64>,
+    noise: Option<f64>,
+    spare_seed: u64,
+}
+
+impl ChanceRequest {
+    /// Takes whatever is missing from a file's `own` chance.
+    fn or(self, own: Option<Chance>) -> Result<Option<Chance>> {
+        let own = own.map_or_else(|| Chance::new(1.0, 0.0, self.spare_seed), Ok)?;
+        Chance::new(self.synchrony.unwrap_or(own.synchrony()), self.noise.unwrap_or(own.noise()), own.seed())
+            .map(Chance::if_any)
+    }
 }
 
 impl Loader {
@@ -90,16 +109,22 @@ impl Loader {
         Ok(self)
     }
 
-    /// Whether a History or Super rule runs with all its states. Otherwise it does so only for a pattern
-    /// with state 6, which changes how the live cells evolve; in any other the odd states are live cells.
-    pub fn keep_states(self, keeps_states: bool) -> Self {
-        Self { keeps_states, ..self }
+    /// Sets either part of the [`Chance`], in place of a file's. `spare_seed` is for a file that has none.
+    #[doc(hidden)]
+    pub fn chance(self, synchrony: Option<f64>, noise: Option<f64>, spare_seed: u64) -> Self {
+        Self { chance: ChanceRequest { synchrony, noise, spare_seed }, ..self }
+    }
+
+    /// Has edges without a size make a grid of any pattern's box, as the worlds that a page has stored may need.
+    #[doc(hidden)]
+    pub fn taking_any_box(self) -> Self {
+        Self { takes_any_box: true, ..self }
     }
 
     /// The rule that a notation, a name or the path of a `.rule` file stands for here.
     ///
     /// ```
-    /// let loader = lifework::Loader::default().keep_states(true);
+    /// let loader = lifework::Loader::default();
     /// assert_eq!(loader.find_rule("LifeHistory")?.states(), 7);
     /// # Ok::<(), lifework::Error>(())
     /// ```
@@ -119,7 +144,6 @@ impl Loader {
             given: &self.rule_files,
             beside: None,
             folders: &self.rule_folders,
-            keeps_marks: self.keeps_states,
             limit: self.settings.memory,
         }
     }
@@ -229,7 +253,8 @@ impl Loader {
     ///
     /// The box is the grid, unless a larger size or the plane is asked for: then it is in the middle.
     pub fn random(&self, width: u64, height: u64, density: f64, seed: u64) -> Result<World> {
-        let task = self.task_around((width, height))?;
+        let task =
+            self.task(self.asked_rule()?, self.grid_around((width, height))?, self.chance.or(None)?)?;
         let grid = &task.grid;
         if grid.width().is_some_and(|columns| columns < width)
             || grid.height().is_some_and(|rows| rows < height)
@@ -242,16 +267,18 @@ impl Loader {
         }
         let mut world = World::from_cells(Cells::default(), task);
         world.fill_box(width, height, density, seed)?;
-        world
-            .warnings
-            .extend(self.rule.as_ref().and_then(|asked| pattern_rule::unmarked(asked, &world.task.rule)));
-        Ok(world)
+        Ok(World { is_rule_stated: self.rule.is_some(), ..world })
     }
 
-    /// The task for a box of cells of this `size`, which is a torus of its own unless more is asked for.
-    pub(crate) fn task_around(&self, size: (u64, u64)) -> Result<Task> {
+    /// The grid for a box of cells of this `size`, which is a torus of its own unless more is asked for.
+    fn grid_around(&self, size: (u64, u64)) -> Result<Grid> {
         let own = GridRequest::of(&Grid::new(size.0, size.1, Edges::Wrap)?);
-        self.task(self.asked_rule()?, self.request()?.or(own).grid(|| Ok(size))?)
+        self.request()?.or(own).grid(|| Ok(size))
+    }
+
+    /// The task for such a box, in work that looks only at the live cells and so has no use for marks.
+    pub(crate) fn task_around(&self, size: (u64, u64)) -> Result<Task> {
+        self.task(self.asked_rule()?.as_ref().map(Rule::without_marks), self.grid_around(size)?, None)
     }
 
     pub(super) fn memory(&self) -> MemoryLimit {
@@ -272,9 +299,14 @@ impl Loader {
         Ok(request)
     }
 
-    fn task(&self, rule: Option<Rule>, grid: Grid) -> Result<Task> {
-        let task =
-            Task { rule: rule.unwrap_or_default(), grid, settings: self.settings.clone(), ..Task::default() };
+    fn task(&self, rule: Option<Rule>, grid: Grid, chance: Option<Chance>) -> Result<Task> {
+        let task = Task {
+            rule: rule.unwrap_or_default(),
+            grid,
+            chance,
+            settings: self.settings.clone(),
+            ..Task::default()
+        };
         task.check().map(|()| task)
     }
 
@@ -321,9 +353,17 @@ impl Loader {
         )?;
         let grid = grid_of(&pattern, asked)?;
         let request = asked.or(grid.as_ref().map(GridRequest::of).unwrap_or_default());
-        let grid = request.grid(|| placement::take_own_size(&mut pattern))?;
-        let task = Task { chance: pattern.chance, ..self.task(Some(rule), grid)? };
-        task.chance.map_or(Ok(()), |_| task.check())?;
+        let grid = request.grid(|| {
+            if !self.takes_any_box {
+                placement::check_box_is_grid(&pattern)?;
+            }
+            placement::take_own_size(&mut pattern)
+        })?;
+        if let Some(line) = pattern.comments.unread_chance() {
+            let advice = "write it like #C lifework-chance synchrony=1 noise=0.01 draws=7, or remove it";
+            return Err(Error::pattern(format!("the comment {} gives no chance; {advice}", quoted(line))));
+        }
+        let task = self.task(Some(rule), grid, self.chance.or(pattern.chance)?)?;
         let cells = placement::place(&pattern, &task.grid)?;
         if let Some(format) = pattern.format {
             let own_rule = (self.rule.is_none() && pattern.rule.is_some()).then_some(&task.rule);
@@ -334,6 +374,8 @@ impl Loader {
             claim::check(claim, &world)?;
         }
         Ok(World {
+            is_rule_stated: self.rule.is_some() || pattern.rule.is_some(),
+            is_from_picture: placement::is_picture(&pattern),
             generation: pattern.generation,
             comments: pattern.comments,
             warnings: pattern.warnings,
@@ -370,7 +412,7 @@ impl World {
         Loader::default().find(name_or_path)
     }
 
-    /// What was guessed or dropped in reading this world, in messages fit to show to a person.
+    /// Remarks on the file that this world was read from, in messages fit to show to a person.
     pub fn warnings(&self) -> &[String] {
         self.worded_warnings.get_or_init(|| self.warnings.iter().map(Warning::with_options).collect())
     }

@@ -17,6 +17,8 @@ impl World {
             generation: self.generation.clone(),
             fill: self.fill.clone(),
             interrupter: Interrupter::default(),
+            is_rule_stated: self.is_rule_stated,
+            is_from_picture: self.is_from_picture,
             comments: self.comments.clone(),
             warnings: self.warnings.clone(),
             worded_warnings: Default::default(),
@@ -27,7 +29,8 @@ impl World {
     ///
     /// It fails only if the cells cannot leave their engines, or be compared, within the memory limit.
     pub fn has_same_cells(&self, other: &Self) -> Result<bool> {
-        if self.population() != other.population() || self.bounds() != other.bounds() {
+        if self.state.population() != other.state.population() || self.state.bounds() != other.state.bounds()
+        {
             return Ok(false);
         }
         match (self.cells()?, other.cells()?) {
@@ -44,7 +47,7 @@ impl World {
     /// and the first has (`x`, `y`) as its top left cell. A square with any live cell is above 0.
     ///
     /// A running world is looked at in its engine, so this suits drawing every frame. From 64 cells a square
-    /// upwards, a cell may count towards the square beside its own.
+    /// upwards, a cell may count towards the square beside its own. The marks of History and Super count too.
     ///
     /// ```
     /// let block: lifework::World = "2o$2o!".parse()?;

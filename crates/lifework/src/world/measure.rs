@@ -107,18 +107,19 @@ impl World {
             }
             return Ok(());
         }
+        let mut before = self.cells_alive()?;
         for done in 0..generations {
-            let before = self.cells()?.clone();
             reporter.done = done;
             reporter.advance(self, 1)?;
-            let now = self.cells()?;
+            let now = self.cells_alive()?;
             let births = now.combined(&before, Combination::DIFFERENCE, self.memory())?.population();
             visit(Activity { deaths: before.population() + &births - now.population(), births });
+            before = now;
         }
         Ok(())
     }
 
-    /// In how many cells another world's states differ from these: the Hamming distance.
+    /// In how many cells another world's states differ from these: the Hamming distance. Marks do not count.
     pub fn distance(&self, other: &Self) -> Result<Integer> {
         if self.grid().sides() != other.grid().sides()
             || self.has_live_background() != other.has_live_background()
@@ -127,7 +128,10 @@ impl World {
                 "two worlds have a distance only if their grids are of one size, and they have one background",
             ));
         }
-        Ok(self.cells()?.combined(other.cells()?, Combination::CHANGES, self.memory())?.population())
+        Ok(self
+            .cells_alive()?
+            .combined(&other.cells_alive()?, Combination::CHANGES, self.memory())?
+            .population())
     }
 
     /// Advances both worlds, and lists their [distance](Self::distance) at each new generation.

@@ -5,11 +5,13 @@ mod claim;
 mod find;
 mod loader;
 mod look;
+mod marks;
 mod measure;
 mod output;
 mod pattern_rule;
 mod placement;
 mod rule_search;
+mod saving;
 #[cfg(test)]
 mod series_tests;
 mod settle;
@@ -23,6 +25,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use loader::Loader;
+pub(crate) use marks::cells_under;
 pub use measure::Activity;
 pub use output::Recorder;
 pub(crate) use placement::place;
@@ -43,7 +46,8 @@ use crate::{
 ///
 /// Coordinates are those of its [`Grid`], with (0, 0) in the middle. They, like numbers of
 /// generations, may be of any integer type. Under a rule with more than two [states](Self::state), a cell
-/// is *alive* in every state but 0, and bringing it to life gives it state 1.
+/// is *alive* in every state but 0, and bringing it to life gives it state 1. Under a History or Super rule it
+/// is alive in an odd state, and the even ones are *marks* on dead cells.
 ///
 /// ```
 /// use lifework::{Edges, Grid, World};
@@ -63,6 +67,9 @@ pub struct World {
     generation: Integer,
     fill: Option<Fill>,
     interrupter: Interrupter,
+    /// Whether a file or the caller has named the rule. Otherwise it is B3/S23 only for want of another.
+    is_rule_stated: bool,
+    is_from_picture: bool,
     comments: Comments,
     warnings: Vec<Warning>,
     worded_warnings: OnceLock<Vec<String>>,
@@ -92,6 +99,8 @@ impl World {
             generation: Integer::ZERO,
             fill: None,
             interrupter,
+            is_rule_stated: false,
+            is_from_picture: false,
             comments,
             warnings,
             worded_warnings,
@@ -135,7 +144,7 @@ impl World {
 
     /// Whether a cell is alive. Past an edge, this is what a cell at the edge sees there.
     pub fn get(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> bool {
-        self.state(x, y) != 0
+        self.rule().is_alive(self.state(x, y))
     }
 
     /// Brings a cell to life. Coordinates wrap on a torus; past a dead edge they are an error.
@@ -230,12 +239,12 @@ impl World {
 
     /// The number of live cells.
     pub fn population(&self) -> Integer {
-        self.state.population()
+        if self.rule().has_marks() { self.state.odd_cells().population } else { self.state.population() }
     }
 
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounds(&self) -> Option<Rect> {
-        self.state.bounds()
+        if self.rule().has_marks() { self.state.odd_cells().bounds } else { self.state.bounds() }
     }
 
     /// Whether the endless rest of the world is alive, as it can be under a rule with birth on 0.
@@ -261,10 +270,13 @@ impl World {
     /// On an infinite grid the same cells differ from the [background](Self::has_live_background), which
     /// is then the new rule's. So a change of background inverts every cell, as it does in Golly.
     ///
-    /// A rule that lacks the state of some cell is refused.
+    /// A two-state rule drops the marks of History and Super, unless some are boundaries, which act on the live
+    /// cells. Then, as when it lacks the state of any other cell, the rule is refused.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        crate::building::check_states(self.cells()?, &rule)?;
-        self.change_task(Task { rule, ..self.task.clone() })
+        let cells = cells_under(self.cells()?, self.rule(), &rule)?;
+        self.change_task(Task { rule, ..self.task.clone() })?;
+        (self.state, self.is_rule_stated) = (State::Resting(cells), true);
+        Ok(())
     }
 
     /// Any chance that the world runs under.
@@ -275,6 +287,25 @@ impl World {
     /// Has chance play a part from this generation on, or no longer. It needs a finite grid and two states.
     pub fn set_chance(&mut self, chance: Option<Chance>) -> Result<()> {
         self.change_task(Task { chance: chance.and_then(Chance::if_any), ..self.task.clone() })
+    }
+
+    /// Changes the seed of the draws from this generation on, so that copies of a world go their own ways.
+    ///
+    /// It is refused for a world without [chance](Self::chance).
+    ///
+    /// ```
+    /// let mut world = lifework::World::random(64, 64, 0.35, 1)?;
+    /// world.set_chance(Some(lifework::Chance::new(1.0, 0.01, 1)?))?;
+    /// let mut other = world.try_clone()?;
+    /// other.set_chance_seed(2)?;
+    /// assert!(world.damage(&mut other, 1)?[0] > 0);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn set_chance_seed(&mut self, seed: u64) -> Result<()> {
+        let refusal = || {
+            Error::argument("this world has no chance for a seed to decide; give it noise or synchrony first")
+        };
+        self.set_chance(Some(self.chance().ok_or_else(refusal)?.with_seed(seed)))
     }
 
     /// Changes the engine, threads or memory limit.
@@ -291,6 +322,38 @@ impl World {
 
     pub(crate) fn cells(&self) -> Result<&Cells> {
         self.state.cells()
+    }
+
+    /// Whether a file or the caller has named the rule. If not, the world can take that of a pasted pattern.
+    #[doc(hidden)]
+    pub fn is_rule_stated(&self) -> bool {
+        self.is_rule_stated
+    }
+
+    /// Sets what [`is_rule_stated`](Self::is_rule_stated) gives, which no pattern file records.
+    #[doc(hidden)]
+    pub fn set_rule_stated(&mut self, is_stated: bool) {
+        self.is_rule_stated = is_stated;
+    }
+
+    /// Whether the cells were read from a picture or a matrix, which holds nothing else.
+    #[doc(hidden)]
+    pub fn is_from_picture(&self) -> bool {
+        self.is_from_picture
+    }
+
+    /// Takes the comments of another copy of this world, which has had patterns pasted into it.
+    #[doc(hidden)]
+    pub fn take_comments_of(&mut self, other: &Self) {
+        self.comments = other.comments.clone();
+    }
+
+    pub(crate) fn comments(&self) -> &Comments {
+        &self.comments
+    }
+
+    pub(crate) fn add_comments(&mut self, comments: &Comments) {
+        self.comments = self.comments.joined(comments);
     }
 
     pub(crate) fn fill(&self) -> &Option<Fill> {

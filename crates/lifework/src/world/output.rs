@@ -2,12 +2,11 @@
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use super::{Activity, World};
-use crate::format::{Report, Snapshot, compressed, golly_differences, size_warning, write_npy_series};
+use crate::format::{Report, Snapshot, compressed, write_npy_series};
 use crate::platform::{MemoryLimit, Reporter};
-use crate::{Error, ErrorKind, Format, OutputFile, Result, Warning};
+use crate::{Error, ErrorKind, Format, Result, Warning};
 
 /// A larger picture is no use in a string, and is displayed as a summary.
 const MOST_DISPLAYED_CELLS: u64 = 1 << 28;
@@ -56,7 +55,7 @@ impl<W: Write> Recorder<W> {
     /// Writes one more generation, and flushes. One that is too large for the format writes nothing.
     pub fn record(&mut self, world: &World) -> Result<()> {
         if self.format == Format::Apgcode {
-            writeln!(self.out, "{}", world.apgcode()?)?;
+            writeln!(self.out, "{}", world.without_marks()?.apgcode()?)?;
             return Ok(self.out.flush()?);
         }
         if let Some(left) = self.frames_left.filter(|_| self.format == Format::Npy) {
@@ -67,7 +66,16 @@ impl<W: Write> Recorder<W> {
         let activity =
             self.activity.as_ref().map(|activity| activity.as_ref().map(|step| [&step.births, &step.deaths]));
         let report = || Ok(Report { settled: self.settled, activity, ..world.report(self.format)? });
-        let warning = self.format.write(self.first, report, || world.snapshot(), &mut self.out)?;
+        let chance = world.chance().filter(|_| self.format.keeps_everything());
+        let comments = &world.comments.with_chance(chance);
+        let has_only_two_states =
+            !(self.format.keeps_everything() || self.format.is_report() || self.format == Format::Npy);
+        let alive = has_only_two_states.then(|| world.cells_alive()).transpose()?;
+        let snapshot = || {
+            let whole = world.snapshot()?;
+            Ok(Snapshot { cells: alive.as_ref().unwrap_or(whole.cells), comments, ..whole })
+        };
+        let warning = self.format.write(self.first, report, snapshot, &mut self.out)?;
         if self.warnings.is_empty() {
             self.warnings.extend(warning.as_ref().map(Warning::with_options));
         }
@@ -148,49 +156,6 @@ impl World {
         Ok(())
     }
 
-    /// What would make a run from a file in this format differ from a run of this world, here or in Golly,
-    /// in messages fit to show to a person.
-    ///
-    /// With `minds_generation` that includes a generation other than 0, even where it only changes the count.
-    ///
-    /// ```
-    /// use lifework::{Format, Loader};
-    ///
-    /// let world = Loader::default().rule("B36/S23")?.find("glider")?;
-    /// assert!(world.warnings_for(Format::Rle, true).is_empty());
-    /// assert!(world.warnings_for(Format::Cells, true)[0].to_string().contains("the rule B36/S23"));
-    /// # Ok::<(), lifework::Error>(())
-    /// ```
-    pub fn warnings_for(&self, format: Format, minds_generation: bool) -> Vec<Warning> {
-        let (rule, grid) = (self.rule(), self.grid());
-        let written_rule =
-            matches!(format, Format::Rle | Format::Macrocell | Format::Life105).then_some(rule);
-        let loss = format.loss(rule, grid, &self.generation, minds_generation);
-        let frame = (format == Format::Packed).then(|| self.frame()).flatten();
-        let size = frame.and_then(|frame| size_warning(frame.width(), frame.height()));
-        let is_report = matches!(format, Format::Summary | Format::Json | Format::Csv);
-        let chance = self.chance().filter(|_| !is_report).map(|chance| {
-            format!(
-                "{format} does not record {chance}, or the seed {}; give those again to run on",
-                chance.seed()
-            )
-        });
-        size.into_iter()
-            .chain(loss.into_iter().chain(chance).map(Warning::new))
-            .chain(golly_differences(format, written_rule, grid, || self.bounds()))
-            .collect()
-    }
-
-    /// Writes a file, whole or not at all, in the format that its extension names.
-    ///
-    /// A further `.gz`, as in `gun.mc.gz`, compresses it. [`warnings_for`](Self::warnings_for) says what it drops.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let format = Format::for_saving(path.as_ref())?;
-        let mut file = OutputFile::create(path)?;
-        self.write(format, &mut file)?;
-        file.commit()
-    }
-
     /// The (x, y) of each live cell, from top to bottom and then from left to right.
     ///
     /// Fails if the list would pass the memory limit, or a coordinate does not fit.
@@ -201,7 +166,7 @@ impl World {
         limit.check(bytes, format_args!("a list of {population} cells"))?;
         let far =
             || Error::unsupported("a live cell lies past 64-bit coordinates; write the world as life106");
-        self.state.cells()?.to_list().ok_or_else(far)
+        self.cells_alive()?.to_list().ok_or_else(far)
     }
 
     pub(super) fn report(&self, format: Format) -> Result<Report<'_>> {

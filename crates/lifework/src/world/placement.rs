@@ -3,7 +3,7 @@
 use crate::format::PatternFile;
 use crate::pattern::Cells;
 use crate::topology::{Joins, MAX_SIDE, Sides, first_line};
-use crate::{Edges, Error, Grid, Hint, Integer, Result};
+use crate::{Edges, Error, Format, Grid, Hint, Integer, Result};
 
 /// As much of a grid as one source gives.
 #[derive(Debug, Clone, Copy, Default)]
@@ -52,6 +52,21 @@ impl GridRequest {
             (None, Some(_)) => own_size().map(|(width, height)| [Some(width), Some(height)])?,
         };
         Grid::joined(sides, self.joins.unwrap_or(Edges::Wrap.into()))
+    }
+}
+
+/// Whether a file draws every cell of its box, as a picture or a matrix does, and gives no grid.
+pub(super) fn is_picture(pattern: &PatternFile) -> bool {
+    let is_drawn = |format: Format| format.is_picture() || matches!(format, Format::Cells | Format::Json);
+    pattern.grid.is_none() && pattern.format.is_none_or(is_drawn)
+}
+
+/// Refuses to take a pattern's box for its grid unless the file shows or states a grid of that size.
+pub(super) fn check_box_is_grid(pattern: &PatternFile) -> Result<()> {
+    let message = "edges need a size, since only a picture or a matrix shows its whole grid; give one";
+    match is_picture(pattern) || matches!(pattern.format, Some(Format::SizeXy | Format::SizeYx)) {
+        true => Ok(()),
+        false => Err(Error::argument(message).hinting(Hint::Size(None))),
     }
 }
 

@@ -20,7 +20,6 @@ pub(super) struct RuleSearch<'a> {
     /// The pattern's folder, if it is from a file.
     pub beside: Option<&'a Path>,
     pub folders: &'a [PathBuf],
-    pub keeps_marks: bool,
     pub limit: MemoryLimit,
 }
 
@@ -55,7 +54,7 @@ impl RuleSearch<'_> {
                 }
             });
         }
-        let built_in = Rule::parse(name, self.keeps_marks);
+        let built_in = name.parse::<Rule>();
         let looks_like_path = is_path(name)
             || name.contains('\\')
             || name.split('/').any(|part| part == "..")

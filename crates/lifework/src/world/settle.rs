@@ -58,7 +58,7 @@ impl World {
         limit: u64,
         mut report: impl FnMut(u64) -> bool,
     ) -> Result<Option<(u64, u64)>> {
-        if self.grid().size().is_some() {
+        if self.grid().size().is_some() && !self.rule().has_marks() {
             return self.settle_grid(limit, &mut Reporter::new(&mut report));
         }
         let identity = self.identify_fate(limit, &mut report)?;

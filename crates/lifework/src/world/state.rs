@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use lifework_kernel::dense::Lattice;
 
 use crate::engine::{self, Stepper, Task};
-use crate::pattern::{BLOCK_BYTES, Cells, Viewport};
+use crate::pattern::{BLOCK_BYTES, Cells, OddCells, Viewport};
 use crate::{Engine, Integer, Rect, Result, platform};
 
 /// Freed cells stay with the allocator, for the next ones, only if the limit is this many times their size.
@@ -114,6 +114,13 @@ impl State {
         match self {
             Self::Resting(cells) => cells.bounds(),
             Self::Running { stepper, .. } => stepper.bounds(),
+        }
+    }
+
+    pub fn odd_cells(&self) -> OddCells {
+        match self {
+            Self::Resting(cells) => cells.odd_cells(),
+            Self::Running { stepper, .. } => stepper.odd_cells(),
         }
     }
 

@@ -79,3 +79,27 @@ fn a_pattern_keeps_its_rule_its_background_and_its_limit() {
     let soup = frugal.random(2000, 2000, 0.5, 1).unwrap().pattern().unwrap();
     assert_eq!(soup.union(&soup.shift(1, 1)).unwrap_err().kind(), ErrorKind::OutOfMemory);
 }
+
+#[test]
+fn a_stated_rule_goes_only_with_itself_or_with_none() {
+    let [life, high] = ["B3/S23", "B36/S23"].map(|rule| {
+        format!("#O Maker of {rule}\nx = 1, y = 1, rule = {rule}\no!").parse::<Pattern>().unwrap()
+    });
+    let glider = Pattern::load("glider").unwrap();
+    for combine in [Pattern::union, Pattern::intersection, Pattern::difference, Pattern::symmetric_difference]
+    {
+        assert_eq!(combine(&life, &high).unwrap_err().hints(), [lifework::Hint::CommonRule]);
+        for combined in [combine(&glider, &high), combine(&high, &glider)].map(Result::unwrap) {
+            assert!(combined.rule() == high.rule() && combine(&combined, &life).is_err());
+        }
+    }
+    let mut world = glider.world().unwrap();
+    let mut older = world.try_clone().unwrap();
+    older.advance(1).unwrap();
+    assert!(older.paste(&high).is_err());
+    world.paste(&high).unwrap();
+    assert!(world.rule() == high.rule() && world.paste(&life).is_err());
+    world.paste(&life.with_rule(high.rule().clone()).unwrap().union(&high).unwrap()).unwrap();
+    let saved = String::from_utf8(world.to_bytes(lifework::Format::Rle).unwrap()).unwrap();
+    assert_eq!(["Glider", "of B3/S23", "of B36/S23"].map(|credit| saved.matches(credit).count()), [1; 3]);
+}

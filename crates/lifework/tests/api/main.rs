@@ -12,6 +12,7 @@ mod formats_writing;
 mod gzip;
 mod infobox;
 mod macrocell;
+mod marks;
 mod pictures;
 mod released;
 mod rule_files;

@@ -1,22 +1,18 @@
 //! Worlds with more than two states: files, checkpoints, pictures and analysis.
 
 use lifework::{
-    Census, Checker, Checkpoint, Edges, Engine, Fate, Format, Hint, Loader, Picture, Rect, Settings, Sweep,
-    Theme, World,
+    Census, Checker, Checkpoint, Edges, Engine, Fate, Format, Integer, Loader, Picture, Rect, Settings,
+    Sweep, Theme, World,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn keeping() -> Loader {
-    Loader::default().keep_states(true)
-}
-
 fn load(rule: &str, cells: &str) -> World {
-    keeping().parse(format!("x = 0, y = 0, rule = {rule}\n{cells}")).unwrap()
+    Loader::default().parse(format!("x = 0, y = 0, rule = {rule}\n{cells}")).unwrap()
 }
 
-fn listed(world: &World) -> Vec<(i64, i64, u8)> {
-    world.live_cells().unwrap().into_iter().map(|(x, y)| (x, y, world.state(x, y))).collect()
+fn listed(world: &World) -> Vec<(Integer, Integer, u8)> {
+    world.pattern().unwrap().states().unwrap()
 }
 
 proptest! {
@@ -34,7 +30,7 @@ proptest! {
         }
         let mut compact = Vec::new();
         world.write_compact(&mut compact).unwrap();
-        let written = [Format::Rle, Format::Macrocell].map(|format| keeping().parse(world.to_bytes(format).unwrap()));
+        let written = [Format::Rle, Format::Macrocell].map(|format| Loader::default().parse(world.to_bytes(format).unwrap()));
         for again in written.into_iter().chain([Loader::default().parse(compact)]).map(Result::unwrap) {
             prop_assert_eq!((again.rule(), listed(&again)), (world.rule(), listed(&world)));
             prop_assert!(again.has_same_cells(&world).unwrap() && again.warnings().is_empty());
@@ -42,7 +38,7 @@ proptest! {
         let frame = world.frame().unwrap();
         let size = (frame.width().to_u64().unwrap() as usize, frame.height().to_u64().unwrap() as usize);
         let states = world.states(frame.x(), frame.y(), size, 0).unwrap();
-        let loader = keeping().rule(rule).unwrap();
+        let loader = Loader::default().rule(rule).unwrap();
         for again in [loader.parse(world.to_bytes(Format::Npy).unwrap()), loader.states(size.0, size.1, &states)] {
             prop_assert_eq!(&again.unwrap().states(0, 0, size, 0).unwrap(), &states);
         }
@@ -55,15 +51,7 @@ proptest! {
 #[test]
 fn a_format_that_cannot_hold_states_says_so() {
     let world = load("/2/3", "AB!");
-    for format in [
-        Format::Text,
-        Format::Bits,
-        Format::Cells,
-        Format::Life105,
-        Format::Life106,
-        Format::Pbm,
-        Format::Packed,
-    ] {
+    for format in [Format::Cells, Format::Life105, Format::Life106, Format::Packed] {
         assert!(
             world
                 .warnings_for(format, false)
@@ -74,26 +62,6 @@ fn a_format_that_cannot_hold_states_says_so() {
     }
     let json = String::from_utf8(world.to_bytes(Format::Json).unwrap()).unwrap();
     assert!(json.contains(r#""population":2,"#) && json.contains(r#""states":{"1":1,"2":1}"#), "{json}");
-}
-
-#[test]
-fn marks_are_dropped_unless_they_are_asked_for_or_one_is_a_boundary() {
-    let text = "x = 3, y = 1, rule = LifeHistory\nABC!";
-    let plain: World = text.parse().unwrap();
-    assert_eq!((plain.rule().to_string(), listed(&plain)), ("B3/S23".into(), vec![(0, 0, 1), (2, 0, 1)]));
-    assert_eq!(plain.hinted_warnings()[0].hints(), [Hint::KeepStates]);
-    assert_eq!(keeping().parse(text).unwrap().states(0, 0, (3, 1), 0).unwrap(), [1, 2, 3]);
-    let walled = text.replace('C', "F");
-    assert_eq!(walled.parse::<World>().unwrap().state(2, 0), 6);
-    assert!(
-        Loader::default()
-            .rule("B3/S23")
-            .unwrap()
-            .parse(walled)
-            .unwrap_err()
-            .to_string()
-            .contains("column 3: a cell has state 6")
-    );
 }
 
 #[test]
@@ -108,7 +76,7 @@ fn worlds_differ_by_a_state_and_a_rule_has_to_have_them_all() {
 
 #[test]
 fn what_has_no_meaning_is_refused() {
-    let refusal = |rule: &str| keeping().rule(rule).unwrap().parse("o!").unwrap_err().to_string();
+    let refusal = |rule: &str| Loader::default().rule(rule).unwrap().parse("o!").unwrap_err().to_string();
     for rule in ["/02/3", "B03/S23History", "R2,C3,S1,B0", "/02/3:T0,9"] {
         assert!(refusal(rule).contains("empty space comes alive"), "{rule}");
     }
@@ -121,8 +89,9 @@ fn what_has_no_meaning_is_refused() {
 fn a_checkpoint_keeps_the_states() {
     let folder = tempfile::tempdir().unwrap();
     for (rule, name) in [("345/2/4", "a.mc"), ("LifeHistory", "b.rle"), ("R2,C5,S4-9,B5-7", "c.mc.gz")] {
-        let (path, start) =
-            (folder.path().join(name), || keeping().rule(rule).unwrap().random(70, 50, 0.4, 1).unwrap());
+        let (path, start) = (folder.path().join(name), || {
+            Loader::default().rule(rule).unwrap().random(70, 50, 0.4, 1).unwrap()
+        });
         let (mut first, mut second) = (start(), start());
         let mut checkpoint = Checkpoint::begin(&path, &mut first, 30).unwrap();
         first.advance(9).unwrap();
@@ -171,8 +140,8 @@ fn a_sweep_agrees_with_the_reference() {
 #[test]
 fn a_picture_shows_each_state_in_its_colour() {
     for rule in ["345/2/4", "LifeSuper", "WireWorld", "/2/200"] {
-        let count = keeping().find_rule(rule).unwrap().states();
-        let world = keeping()
+        let count = Loader::default().find_rule(rule).unwrap().states();
+        let world = Loader::default()
             .rule(rule)
             .unwrap()
             .states(count, 1, &Vec::from_iter((0..count).map(|state| state as u8)))

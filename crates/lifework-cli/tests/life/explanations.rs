@@ -1,11 +1,13 @@
+//! What `life check` says of one output.
+
 use crate::{Folder, GARDEN, stderr, stdout};
 
-/// What `life garden N --compare` says of what another call prints.
+/// What `life check` says of what another call prints.
 fn verdict(theirs: &str, generations: u64, code: i32) -> String {
     let folder = Folder::new();
     folder.write("backwards", Vec::from_iter(GARDEN.iter().map(|byte| byte.reverse_bits())));
     folder.write("mine.txt", folder.output(theirs));
-    stdout(&folder.run(&format!("garden {generations} --compare mine.txt")).code(code))
+    stdout(&folder.run(&format!("check mine.txt --start garden -n {generations}")).code(code))
 }
 
 #[test]
@@ -16,7 +18,7 @@ fn right_pictures_are_right_in_any_usual_layout() {
     let trimmed = Vec::from_iter(series.lines().map(str::trim_end)).join("\r\n") + "\r\n";
     let headed = format!("Generation 0\n{}", series.replace("\n\n", "\nGeneration 1:\n"));
     for layout in [series.replace("\n\n", "\n"), series.replace(' ', "."), trimmed, headed, series] {
-        let said = stdout(&folder.run_with_input("garden 3 --compare -", layout.as_bytes()).success());
+        let said = stdout(&folder.run_with_input("check - --start garden -n 3", layout.as_bytes()).success());
         assert!(said.contains("generations 0 to 3"), "{said}");
     }
 }
@@ -35,15 +37,17 @@ fn a_series_shows_the_first_wrong_cell_and_its_neighbours() {
     let folder = Folder::new();
     folder.write("start.txt", ".....\n.OOO.\n.....\n");
     folder.write("mine.txt", "     \n OOO \n     \n\n  O  \n OO  \n  O  \n");
-    let said = stdout(&folder.run("start.txt 1 --edges dead --compare mine.txt").code(1));
+    let said = stdout(&folder.run("check mine.txt --start start.txt -n 1 --edges dead").code(1));
     let wanted = "Generation 1, the first that differs: 1 of 15 cells are wrong.\n\n\
                   Row 1, column 1 (from 0) should be dead.\n\
                   In generation 0 it was alive, with live neighbours: 1\n    . . .\n    . O O\n    . . .\n";
-    assert_eq!(said, wanted);
+    assert!(said.ends_with(wanted), "{said}");
 }
 
 #[test]
 fn what_is_no_picture_of_the_grid_is_refused() {
-    assert!(stderr(&Folder::new().run("garden 1 --compare kept.txt").code(1)).contains("40 rows high"));
-    assert!(stderr(&Folder::new().run("run glider --compare kept.txt").code(2)).contains("bounded grid"));
+    assert!(
+        stdout(&Folder::new().run("check kept.txt --start garden -n 1").code(1)).contains("40 rows high")
+    );
+    assert!(stderr(&Folder::new().run("check kept.txt --start glider").code(2)).contains("bounded grid"));
 }
