@@ -417,7 +417,7 @@ class World(Series):
         The formats are `text`, `bits`, `packed`, `rle`, `mc`, `cells`, `life105`, `life106`, `npy`, `pbm`,
         `summary`, `json` and `csv`. A name that ends in `.png` or `.gif` gets what `render` draws.
 
-        A pattern format that would drop the states, rule, grid or chance is refused, unless `format` names it.
+        A pattern format that would drop states, rule, grid or chance is refused, unless `format` names it.
         """
         if format is None and Path(path).suffix.lower() in (".png", ".gif"):
             return self.render(path)
