@@ -29,7 +29,8 @@ pub fn spare_inputs<'a>(output: Option<&Path>, inputs: impl IntoIterator<Item = 
 
 /// Like [`spare_inputs`], for a command that writes the `world` that it has read from `pattern` and `parts`.
 ///
-/// A pattern may take the place of what it was made from, and a picture that of the picture that it was read from.
+/// A pattern may take the place of what it was made from, and a picture that of the picture that it was read
+/// from.
 pub fn spare_patterns<'a>(
     (output, format): (Option<&Path>, Format),
     world: &World,

@@ -18,7 +18,8 @@ impl SceneStack {
     const MOST_BYTES: f64 = 64e6;
 
     pub fn push(&mut self, scene: Rc<Scene>) {
-        // A block of 64x64 cells takes some 600 bytes, and has a live cell or a mark and lies within the bounds.
+        // A block of 64x64 cells takes some 600 bytes, and has a live cell or a mark and lies within the
+        // bounds.
         let across = |side: &Integer| side.to_f64() / 64.0 + 2.0;
         let blocks = scene
             .figures

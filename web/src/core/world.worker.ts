@@ -124,7 +124,8 @@ const api = {
       try {
         warnings = load({ ...source.request, isStored: stages !== undefined }, source.content);
       } catch (error) {
-        // An earlier release may have read a file that this one refuses, and the work done on it is in the stages.
+        // An earlier release may have read a file that this one refuses, and the work done on it is in the
+        // stages.
         const earliest = stages?.find((stage) => stage !== undefined);
         if (!earliest || isCrash(error)) throw error;
         warnings = load({ name: source.title }, earliest);

@@ -1,6 +1,6 @@
 /** Opening worlds: from the picker, a drop, the clipboard or the text field. */
 
-import type { Request, Source } from "../core/records";
+import type { Source } from "../core/records";
 import type { World } from "../core/world";
 import { find, prefersReducedMotion } from "../view/dom";
 import type { Editor } from "./editor";

@@ -33,13 +33,13 @@ pub struct Source {
     #[arg(conflicts_with = "pattern")]
     density: Option<f64>,
 
-    /// The same seed always gives the same random cells, and the same draws under chance [default: the file's, else
-    /// a fresh one, reported on stderr]
+    /// The same seed always gives the same random cells, and the same draws under chance [default: the
+    /// file's, else a fresh one, reported on stderr]
     #[arg(long, value_name = "S", value_parser = values::seed, allow_hyphen_values = true)]
     seed: Option<u64>,
 
-    /// On a finite grid, each cell follows the rule with this chance, and otherwise stays as it is [default: the
-    /// file's, else 1]
+    /// On a finite grid, each cell follows the rule with this chance, and otherwise stays as it is [default:
+    /// the file's, else 1]
     #[arg(long, value_name = "A", value_parser = values::chance, allow_hyphen_values = true)]
     synchrony: Option<f64>,
 
@@ -93,8 +93,8 @@ struct GridOptions {
     #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
     size: Option<(u64, u64)>,
 
-    /// What lies past the edges: dead, wrap, klein, cross, sphere, or none for the infinite plane. They need a size,
-    /// unless the file is a picture or a matrix [default: the file's, else wrap if there is a size]
+    /// What lies past the edges: dead, wrap, klein, cross, sphere, or none for the infinite plane. They need
+    /// a size, unless the file is a picture or a matrix [default: the file's, else wrap if there is a size]
     #[arg(long, value_name = "E")]
     edges: Option<Edges>,
 }

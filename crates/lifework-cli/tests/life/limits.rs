@@ -30,7 +30,7 @@ fn a_limit_on_files_is_an_error_that_leaves_no_litter() {
 
 #[test]
 fn a_last_save_that_fails_is_an_error_that_does_not_lose_the_result() {
-    let (folder, run) = (Folder::new(), "run r-pentomino -n 100 --format json --rule Seeds");
+    let (folder, run) = (Folder::new(), "run r-pentomino -n 63 --format json --rule Replicator");
     let output = folder.script(&format!("ulimit -f 1; life {run} --checkpoint run.rle")).output().unwrap();
     assert_eq!((output.status.code(), output.stdout), (Some(1), folder.output(run).into_bytes()));
     assert!(String::from_utf8_lossy(&output.stderr).contains("could not be saved past generation 0"));

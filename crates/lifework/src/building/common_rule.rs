@@ -5,8 +5,8 @@ use crate::{Error, Hint, Result, Rule, World};
 
 /// The rule for two patterns, each with the rule that it states, if it does.
 ///
-/// A rule goes with its History and Super forms, since the live cells do the same under all three. The form with the
-/// most states then keeps every mark.
+/// A rule goes with its History and Super forms, since the live cells do the same under all three. The form
+/// with the most states then keeps every mark.
 fn common_rule<'a>(own: Option<&'a Rule>, other: Option<&'a Rule>) -> Result<Option<&'a Rule>> {
     let (Some(own), Some(other)) = (own, other) else { return Ok(own.or(other)) };
     if own != other && own.without_marks() != other.without_marks() {
@@ -30,7 +30,8 @@ impl Pattern {
 }
 
 impl World {
-    /// Takes the rule that this world would have with a pattern [pasted](Self::paste) into it, or refuses as that does.
+    /// Takes the rule that this world would have with a pattern [pasted](Self::paste) into it, or refuses as
+    /// that does.
     #[doc(hidden)]
     pub fn take_common_rule(&mut self, pattern: &Pattern) -> Result<()> {
         // A world that has run has shown what its rule is.

@@ -95,7 +95,8 @@ impl Pattern {
     /// Each place where the needle stands alone, in reading order: its cells are there in their states, and
     /// every other cell that touches them is dead.
     ///
-    /// A needle that states another rule is refused. Under History and Super, only which cells are alive counts.
+    /// A needle that states another rule is refused. Under History and Super, only which cells are alive
+    /// counts.
     pub fn find(&self, needle: &Needle) -> Result<Vec<Match>> {
         self.find_with(needle, || true)
     }

@@ -27,9 +27,10 @@ use crate::{Engine, Error, Grid, Identity, Integer, Rect, Result, Rule, Transfor
 /// A copy or a shift is free, and most else takes time in proportion to the distinct 64x64 blocks.
 /// Two are equal if the same cells are in the same states.
 ///
-/// It remembers the rule, the comments and the memory limit of the world that it came from. What is made of two
-/// patterns has the comments of both. Two that state different rules are refused, until
-/// [`with_rule`](Self::with_rule) gives them one; a pattern that states none, such as a built-in one, takes the other's.
+/// It remembers the rule, the comments and the memory limit of the world that it came from. What is made of
+/// two patterns has the comments of both. Two that state different rules are refused, until
+/// [`with_rule`](Self::with_rule) gives them one; a pattern that states none, such as a built-in one, takes
+/// the other's.
 ///
 /// ```
 /// use lifework::{Pattern, Transform};
@@ -107,7 +108,8 @@ impl Pattern {
         if self.rule().has_marks() { self.cells.odd_cells().bounds } else { self.cells.bounds() }
     }
 
-    /// The box by which it is placed and turned: that of its live cells, or of its marks if it has only those.
+    /// The box by which it is placed and turned: that of its live cells, or of its marks if it has only
+    /// those.
     #[doc(hidden)]
     pub fn frame(&self) -> Option<Rect> {
         self.bounds().or_else(|| self.cells.bounds())
@@ -118,7 +120,8 @@ impl Pattern {
         self.cells.state(&x.into(), &y.into())
     }
 
-    /// The x, y and state of each live cell and mark in reading order, unless the list would pass the memory limit.
+    /// The x, y and state of each live cell and mark in reading order, unless the list would pass the memory
+    /// limit.
     pub fn states(&self) -> Result<Vec<(Integer, Integer, u8)>> {
         self.cells.to_states(self.limit())
     }

@@ -10,8 +10,9 @@ impl World {
     /// Coordinates are as for [`set`](Self::set): they wrap on a torus, and past a dead edge they are an error.
     /// So is a pattern from a generation in which the rule's background is alive, unless it is alive here too.
     ///
-    /// A pattern that states another rule is refused, until [`Pattern::with_rule`] gives it this one. But a world at
-    /// generation 0 that states no rule takes the pattern's, and any world takes a History or Super form of its own.
+    /// A pattern that states another rule is refused, until [`Pattern::with_rule`] gives it this one. But a
+    /// world at generation 0 that states no rule takes the pattern's, and any world takes a History or Super
+    /// form of its own.
     ///
     /// ```
     /// use lifework::{Edges, Grid, Pattern, World};

@@ -15,8 +15,8 @@ const VERSION: u64 = 1;
 /// Without this word, a hexagonal `MAP` rule in a label has its cells in reading order.
 const GOLLYS_ORDER: &str = " order=golly";
 
-/// Release 372af11 ran History and Super without their marks, and labelled that as a run of the two-state rule. This
-/// second line of a label says that the run was asked for under the two-state rule itself.
+/// Release 372af11 ran History and Super without their marks, and labelled that as a run of the two-state
+/// rule. This second line of a label says that the run was asked for under the two-state rule itself.
 const NO_MARKS: &str = "marks=none";
 
 /// What identifies a run, as `key=value` words. Two runs are the same if these are.

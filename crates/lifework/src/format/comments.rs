@@ -10,7 +10,8 @@ use super::printable;
 /// How the comment that labels a checkpoint starts.
 pub(crate) const CHECKPOINT_MARK: &str = "#C lifework-checkpoint ";
 
-/// Links, pickles and checkpoints of release 372af11 have this comment under History and Super. It changes nothing.
+/// Links, pickles and checkpoints of release 372af11 have this comment under History and Super. It changes
+/// nothing.
 const KEEP_MARKS: &str = "#C lifework-keep-states";
 
 /// How the comment starts with which a file keeps its chance.
@@ -68,7 +69,8 @@ impl Comments {
         Self(String::from_iter(lines.flat_map(|line| [line, "\n"])).into())
     }
 
-    /// A line that starts like a file's chance, and so is among the comments only if it cannot be read as that.
+    /// A line that starts like a file's chance, and so is among the comments only if it cannot be read as
+    /// that.
     pub fn unread_chance(&self) -> Option<&str> {
         self.0.lines().find(|line| line.starts_with(CHANCE_MARK))
     }

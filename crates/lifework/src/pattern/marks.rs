@@ -83,8 +83,8 @@ impl Cells {
         usize::from(self.highest_state()) >= BOUNDARY && self.state_populations()[BOUNDARY] > 0
     }
 
-    /// Like [`combined`](Self::combined). Under History and Super, live cells are combined with live cells and
-    /// marks with marks, so that a mark never takes the place of a live cell.
+    /// Like [`combined`](Self::combined). Under History and Super, live cells are combined with live cells
+    /// and marks with marks, so that a mark never takes the place of a live cell.
     pub fn combined_under(
         &self,
         rule: &Rule,

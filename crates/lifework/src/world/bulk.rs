@@ -9,7 +9,8 @@ use crate::{Error, Integer, Rect, Result};
 pub(super) const BYTES_A_NUMBER: u128 = 64;
 
 impl World {
-    /// What a picture shows: the whole grid along a finite side, and the live cells and any marks along an infinite one.
+    /// What a picture shows: the whole grid along a finite side, and the live cells and any marks along an
+    /// infinite one.
     pub fn frame(&self) -> Option<Rect> {
         self.grid().extent().or_else(|| self.grid().frame(self.bounds_with_marks()))
     }

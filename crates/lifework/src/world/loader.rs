@@ -115,7 +115,8 @@ impl Loader {
         Self { chance: ChanceRequest { synchrony, noise, spare_seed }, ..self }
     }
 
-    /// Has edges without a size make a grid of any pattern's box, as the worlds that a page has stored may need.
+    /// Has edges without a size make a grid of any pattern's box, as the worlds that a page has stored may
+    /// need.
     #[doc(hidden)]
     pub fn taking_any_box(self) -> Self {
         Self { takes_any_box: true, ..self }

@@ -17,7 +17,8 @@ impl World {
         Ok(self.cells()?.alive_under(self.rule()))
     }
 
-    /// A copy under the two-state rule that a History or Super rule marks. It is refused if a cell is a boundary.
+    /// A copy under the two-state rule that a History or Super rule marks. It is refused if a cell is a
+    /// boundary.
     pub(crate) fn without_marks(&self) -> Result<Self> {
         let mut world = self.try_clone()?;
         world.set_rule(self.rule().without_marks()).map(|()| world)

@@ -46,8 +46,8 @@ use crate::{
 ///
 /// Coordinates are those of its [`Grid`], with (0, 0) in the middle. They, like numbers of
 /// generations, may be of any integer type. Under a rule with more than two [states](Self::state), a cell
-/// is *alive* in every state but 0, and bringing it to life gives it state 1. Under a History or Super rule it
-/// is alive in an odd state, and the even ones are *marks* on dead cells.
+/// is *alive* in every state but 0, and bringing it to life gives it state 1. Under a History or Super rule
+/// it is alive in an odd state, and the even ones are *marks* on dead cells.
 ///
 /// ```
 /// use lifework::{Edges, Grid, World};
@@ -270,8 +270,8 @@ impl World {
     /// On an infinite grid the same cells differ from the [background](Self::has_live_background), which
     /// is then the new rule's. So a change of background inverts every cell, as it does in Golly.
     ///
-    /// A two-state rule drops the marks of History and Super, unless some are boundaries, which act on the live
-    /// cells. Then, as when it lacks the state of any other cell, the rule is refused.
+    /// A two-state rule drops the marks of History and Super, unless some are boundaries, which act on the
+    /// live cells. Then, as when it lacks the state of any other cell, the rule is refused.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let cells = cells_under(self.cells()?, self.rule(), &rule)?;
         self.change_task(Task { rule, ..self.task.clone() })?;

@@ -10,13 +10,15 @@ use crate::{Error, Format, Hint, OutputFile, Result, Warning};
 impl World {
     /// Writes a file, whole or not at all, in the format that its extension names.
     ///
-    /// A further `.gz`, as in `gun.mc.gz`, compresses it. A pattern format that would drop the states, rule, grid or
-    /// chance is refused; [`save_as`](Self::save_as) writes it all the same. A picture promises only cells.
+    /// A further `.gz`, as in `gun.mc.gz`, compresses it. A pattern format that would drop the states, rule,
+    /// grid or chance is refused; [`save_as`](Self::save_as) writes it all the same. A picture promises only
+    /// cells.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.save_as(&path, self.format_for(path.as_ref())?)
     }
 
-    /// Like [`save`](Self::save), in this format whatever it drops. [`warnings_for`](Self::warnings_for) lists that.
+    /// Like [`save`](Self::save), in this format whatever it drops. [`warnings_for`](Self::warnings_for)
+    /// lists that.
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
         let mut file = OutputFile::create(path)?;
         self.write(format, &mut file)?;
@@ -37,8 +39,8 @@ impl World {
         }
     }
 
-    /// What would make a run from a pattern file in this format differ from a run of this world, here or in Golly,
-    /// in messages fit to show to a person. A picture or a report has none.
+    /// What would make a run from a pattern file in this format differ from a run of this world, here or in
+    /// Golly, in messages fit to show to a person. A picture or a report has none.
     ///
     /// With `minds_generation` that includes a generation other than 0, even where it only changes the count.
     ///
