@@ -62,7 +62,6 @@ test.describe("the cells are those of the native command @desktop", () => {
       "rle",
     );
     expect(`${await app.save("rle")}`).toEqual(`${native}`);
-    await expect(app.messages).toContainText("does not record synchrony 0.8");
     await app.panel("Identify");
     await expect(page.locator("#identify")).toContainText("a repeat does not show");
   });

@@ -11,7 +11,7 @@ use super::identify;
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::checkpoint::{CheckpointOptions, SavedRun};
 use crate::interrupt;
-use crate::messages::WrongCall;
+use crate::messages::{self, WrongCall};
 use crate::output::{CropOption, Destination, Output, OutputOptions};
 use crate::progress::Progress;
 use crate::stats::Stats;
@@ -103,7 +103,10 @@ impl Run {
             let (generations, unsettled) = stats.stepping.time(|| find_end(&world, total.as_ref()))?;
             (total, settled_at) =
                 (Some(generations.into()), Some(unsettled.is_none().then(|| &start + generations)));
-            failure = unsettled.filter(|_| !destination.tells_settled());
+            match unsettled {
+                Some(cause) if destination.tells_settled() => messages::warn(cause),
+                unsettled => failure = unsettled,
+            }
         }
         let record = |output: &mut Output, world: &World, activity: Option<Activity>| {
             settled_at.as_ref().inspect(|end| output.set_settled(end.as_ref() == Some(world.generation())));
