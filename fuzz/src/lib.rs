@@ -106,9 +106,8 @@ pub fn check_spelling<T: FromStr<Err = lifework::Error> + Display + Debug + Part
 /// A rule keeps its spelling, and runs.
 pub fn check_rule(text: &str) {
     check_spelling::<Rule>(text);
-    if let Ok(world) = loader(MEMORY_LIMIT)
-        .rule(text)
-        .and_then(|loader| loader.edges(Edges::Dead).parse("3o$obo!"))
+    if let Ok(world) =
+        loader(MEMORY_LIMIT).rule(text).and_then(|loader| loader.edges(Edges::Dead).parse("3o$obo!"))
     {
         check_engines(world);
     }
