@@ -113,7 +113,7 @@ class GollyPattern(PatternFile):
     """One of the patterns that come with Golly, with all its states."""
 
     def world_options(self) -> list[str]:
-        return [str(self.file()), "--keep-states", "--rule-folder", str(golly_folder() / "Rules")]
+        return [str(self.file()), "--rule-folder", str(golly_folder() / "Rules")]
 
     def file(self) -> Path:
         if path := next((golly_folder() / "Patterns").rglob(self.name), None):

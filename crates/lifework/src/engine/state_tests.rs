@@ -175,7 +175,7 @@ fn a_finite_grid_reaches_any_generation_once_it_recurs() {
 fn hashlife_collects_garbage_under_every_kind_of_leaf() {
     let parity = "@RULE Sum\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\nvar a={0,1,2}\nvar b={a}\nvar c={a}\n0,1,0,a,b,1\n1,2,a,b,c,2\n1,1,1,a,b,2\n2,a,b,c,0,0\n";
     let rules = [
-        Rule::parse("LifeSuper", true).unwrap(),
+        "LifeSuper".parse::<Rule>().unwrap(),
         "345/2/4".parse().unwrap(),
         Rule::from_file(parity, 1, Default::default(), true).unwrap(),
     ];

@@ -3,7 +3,7 @@
 use lifework_kernel::dense::Lattice;
 
 use super::settings::Engine;
-use crate::pattern::{Cells, Viewport};
+use crate::pattern::{Cells, OddCells, Viewport};
 use crate::platform::Deadline;
 use crate::{Integer, Rect, Result};
 
@@ -22,6 +22,11 @@ pub(crate) trait Stepper: Send + Sync {
     fn population(&self) -> Integer;
 
     fn bounds(&self) -> Option<Rect>;
+
+    /// The live cells of a History or Super rule. An engine that runs more than two states has to count them.
+    fn odd_cells(&self) -> OddCells {
+        OddCells { population: self.population(), bounds: self.bounds() }
+    }
 
     fn cells(&self) -> Result<Cells>;
 

@@ -1,6 +1,6 @@
 //! What a reader finds in a file.
 
-use super::comments::{CHANCE_MARK, CHECKPOINT_MARK, KEEP_MARKS};
+use super::comments::{CHANCE_MARK, CHECKPOINT_MARK};
 use super::lines::Line;
 use super::rows::matrix::starts_with_error;
 use super::script::Script;
@@ -35,8 +35,6 @@ pub(crate) struct PatternFile {
     pub format: Option<Format>,
     pub own_rules: Vec<OwnRule>,
     pub states: SeenStates,
-    /// Whether the file asks for the marks of a History or Super rule to be kept.
-    pub keeps_marks: bool,
     pub chance: Option<crate::Chance>,
     /// What an apgcode says of its shape, which only a run can confirm.
     pub claim: Option<Claim>,
@@ -134,9 +132,7 @@ impl PatternFile {
     pub(super) fn add_comment(&mut self, line: &Line, text: &str) {
         self.script.read(line, text);
         let settings = text.strip_prefix(CHANCE_MARK).or(text.strip_prefix(CHECKPOINT_MARK));
-        if text == KEEP_MARKS {
-            self.keeps_marks = true;
-        } else if let Some(chance) = settings.and_then(crate::Chance::from_words) {
+        if let Some(chance) = settings.and_then(crate::Chance::from_words) {
             self.chance = Some(chance);
         } else if !self.comments.add(text) {
             self.leave_unread("more than a megabyte of comments");

@@ -170,7 +170,7 @@ impl Picture {
             script.play(world, &mut |share| report(measuring * share), |world, generation| {
                 let (dx, dy) = script.pan(generation, 1);
                 let seen = world
-                    .bounds()
+                    .bounds_with_marks()
                     .map(|live| Rect::new(live.x() - dx, live.y() - dy, live.width(), live.height()));
                 bounds = bounds.take().into_iter().chain(seen).reduce(|a, b| a.union(&b));
                 Ok(())

@@ -64,7 +64,7 @@ impl Picture {
 
     /// Writes a PNG of the world as it is.
     pub fn png(&self, world: &World, out: impl Write) -> Result<()> {
-        let canvas = Canvas::new(self, world, world.bounds())?;
+        let canvas = Canvas::new(self, world, world.bounds_with_marks())?;
         let mut encoder = png::Encoder::new(out, canvas.width as u32, canvas.height as u32);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(&canvas.palette.colours);

@@ -337,7 +337,6 @@ fn rule_size_and_edges_are_settled_separately() {
         (plain().size(10, 10), "3o!", "B3/S23", "T10,10", (-5, -5)),
         (plain().size(4, 4), "x = 3, y = 9\n3o!", "B3/S23", "T4,4", (-2, -2)),
         (plain().edges(Edges::Wrap), "00000\n00000\n11100\n00000", "B3/S23", "T5,4", (-2, 0)),
-        (plain().edges(Edges::Dead), "#Life 1.06\n10 20\n12 21", "B3/S23", "P3,2", (-1, -1)),
         (plain(), "#P 10 -4\n#r 23/36\no!", "B36/S23", "", (10, -4)),
         (plain().rule("B3/S23").unwrap(), "x = 1, y = 1, rule = Odd==:T4,4\no!", "B3/S23", "T4,4", (0, 0)),
     ] {

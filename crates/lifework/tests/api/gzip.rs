@@ -35,7 +35,7 @@ fn a_gz_name_compresses_every_format() {
     let loader = Loader::default().size(80, 40).edges(Edges::Wrap);
     for name in ["a.rle.gz", "a.mc.GZ", "a.txt.gz", "a.bin.gz", "a.lif.gz"] {
         let path = folder.path().join(name);
-        world.save(&path).unwrap();
+        world.save_as(&path, Format::from_path(&path).unwrap()).unwrap();
         assert!(fs::read(&path).unwrap().starts_with(b"\x1f\x8b"), "{name}");
         assert_eq!(loader.open(&path).unwrap().to_string(), world.to_string(), "{name}");
     }

@@ -168,7 +168,7 @@ impl Sweep {
 
     /// Sets the rule.
     pub fn rule(self, rule: Rule) -> Self {
-        Self { task: Task { rule, ..self.task }, ..self }
+        Self { task: Task { rule: rule.without_marks(), ..self.task }, ..self }
     }
 
     /// Sets the engine, threads and memory limit.

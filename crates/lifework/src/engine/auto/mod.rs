@@ -284,6 +284,10 @@ impl Stepper for Race {
         self.leading().bounds()
     }
 
+    fn odd_cells(&self) -> crate::pattern::OddCells {
+        self.leading().odd_cells()
+    }
+
     fn cells(&self) -> Result<Cells> {
         self.leading().cells()
     }

@@ -195,6 +195,15 @@ impl<Rule: TileRule + 'static> Stepper for Halo<Rule> {
         boxes.reduce(|all, one| all.union(&one))
     }
 
+    fn odd_cells(&self) -> crate::pattern::OddCells {
+        let mut odd = crate::pattern::OddCells::default();
+        let counted = self.for_each_block(None, |[x, y], planes| {
+            odd.add_blocks(planes, &1.into(), &Rect::new(x, y, 1, 1));
+            Ok(())
+        });
+        counted.map(|()| odd).expect("counting a block cannot fail")
+    }
+
     fn cells(&self) -> Result<Cells> {
         let mut builder = CellsBuilder::new(self.tiles.limit.beside(self.bytes()));
         self.for_each_block(None, |[x, y], planes| builder.add_planes(&x, &y, planes))?;

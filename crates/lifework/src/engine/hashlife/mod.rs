@@ -241,6 +241,10 @@ impl Stepper for HashLife {
         self.universe.bounds(&self.store)
     }
 
+    fn odd_cells(&self) -> crate::pattern::OddCells {
+        self.universe.odd_cells(&self.store)
+    }
+
     fn cells(&self) -> Result<Cells> {
         self.universe.cells(&self.store)
     }

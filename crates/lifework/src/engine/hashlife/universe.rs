@@ -167,6 +167,16 @@ impl Universe {
         })
     }
 
+    pub fn odd_cells(&self, store: &Store) -> crate::pattern::OddCells {
+        crate::pattern::OddCells::of_tree(
+            &Blocks(store),
+            self.root,
+            self.level,
+            &self.corner.0,
+            &self.corner.1,
+        )
+    }
+
     pub fn cells(&self, store: &Store) -> Result<Cells> {
         let tree = store.export(self.root, self.level, &mut Export::out_of(store))?;
         Ok(Cells::from_tree(tree, self.level, self.corner.0.clone(), self.corner.1.clone()))

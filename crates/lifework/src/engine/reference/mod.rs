@@ -109,6 +109,13 @@ impl Stepper for Reference {
         Some(Rect::new(left, top, columns.max()? - left + 1, rows.max()? - top + 1))
     }
 
+    fn odd_cells(&self) -> crate::pattern::OddCells {
+        let odd =
+            self.live.iter().filter(|(_, state)| *state % 2 == 1).map(|((x, y), _)| Rect::new(x, y, 1, 1));
+        let (population, bounds) = (odd.clone().count().into(), odd.reduce(|all, cell| all.union(&cell)));
+        crate::pattern::OddCells { population, bounds }
+    }
+
     fn cells(&self) -> Result<Cells> {
         let mut builder = CellsBuilder::new(self.task.settings.memory);
         for ((x, y), &state) in &self.live {
