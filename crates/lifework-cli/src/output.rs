@@ -10,7 +10,7 @@ use lifework::{Activity, Format, Integer, Recorder, Rect, World};
 
 use crate::arguments::{Source, WorldOptions, values};
 use crate::messages::{self, WrongCall};
-use crate::overwriting::spare_patterns;
+use crate::overwriting::{is_read_as, spare_patterns};
 use crate::sink::{Sink, as_file};
 use crate::{formats, hints, interrupt};
 
@@ -94,7 +94,13 @@ impl Destination {
         if let Some(path) = file.filter(|path| !self.is_named && Format::from_path(path).is_some()) {
             world.format_for(path)?;
         }
-        spare_patterns((file, format), world, source.file(), options.inputs())
+        spare_patterns((file, format), world, source.file(), options.inputs())?;
+        let Some(path) = file else { return Ok(()) };
+        world.check_replacing(path, format)?;
+        // The world does not know the files of its placed patterns, nor one that came as standard input.
+        let mut others = options.inputs().chain(source.file().filter(|input| as_file(input).is_none()));
+        let replaced = others.any(|input| is_read_as(path, input)).then(|| options.rule_finder().open(path));
+        Ok(replaced.and_then(Result::ok).map_or(Ok(()), |own| own.check_replacing(path, format))?)
     }
 
     /// Whether the records say for themselves if the world has settled.

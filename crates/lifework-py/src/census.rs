@@ -49,10 +49,12 @@ pub fn census_of_patterns(
 ) -> PyResult<String> {
     let (patterns, settings) =
         (Vec::from_iter(patterns.iter().map(|pattern| pattern.0.clone())), options::settings(&settings)?);
-    let rule = match (rule, patterns.first().map(lifework::Pattern::rule)) {
+    let rule = match (rule, patterns.first().map(|first| first.rule().without_marks())) {
         (_, None) => return Err(PyValueError::new_err("a census needs at least one pattern")),
         (Some(rule), _) => rule.parse().or_raise()?,
-        (None, Some(first)) if patterns.iter().all(|pattern| pattern.rule() == first) => first.clone(),
+        (None, Some(first)) if patterns.iter().all(|pattern| pattern.rule().without_marks() == first) => {
+            first
+        }
         _ => {
             return Err(PyValueError::new_err(
                 "the patterns have different rules; give rule= to run all under one",

@@ -72,6 +72,7 @@ pub fn loader(keywords: &Keywords, settings: &Keywords) -> PyResult<Loader> {
             "size" => Some(pair(value).map(|(width, height)| loader.size(width, height))?),
             "edges" => Some(loader.edges(named(value)?)),
             "format" => Some(loader.format(named(value)?)),
+            "is_stored" => Some(loader.stored()),
             "member" => Some(loader.member(value.extract()?)),
             _ => None,
         })

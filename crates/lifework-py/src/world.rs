@@ -278,6 +278,7 @@ impl World {
     /// Gives the name of the format, which by default follows the extension.
     fn save(&self, py: Python, path: PathBuf, format: Option<&str>) -> PyResult<String> {
         let format: Format = format.map_or_else(|| self.0.format_for(&path), str::parse).or_raise()?;
+        self.0.check_replacing(&path, format).or_raise()?;
         watched(py, |signals| whole_file(path, |file| self.0.write(format, signals.guarding(file))))?;
         Ok(format.to_string())
     }

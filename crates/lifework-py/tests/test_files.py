@@ -1,3 +1,4 @@
+import gzip
 import errno
 import pickle
 import zipfile
@@ -98,3 +99,18 @@ def test_advice_names_keywords_and_not_the_commands_options():
         lw.World.parse("1 0\n2 1\n0 2\n")
     with pytest.warns(UserWarning, match=r'\(format="packed", size=\(9, 2\)\)$'):
         lw.World(size=(9, 2), edges="dead").to_bytes("packed")
+
+
+def test_a_file_of_two_patterns_is_not_replaced_with_its_first(tmp_path):
+    path, text = tmp_path / "two.rle", "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n"
+    path.write_text(text)
+    with pytest.raises(ValueError, match="another pattern"):
+        lw.World.load(path).copy().save(path)
+    assert path.read_text() == text
+
+
+def test_an_old_pickle_opens_whatever_its_script_says():
+    world = lw.World.__new__(lw.World)
+    pattern = gzip.compress(b"#C [[ KILLGLIDERS ]]\nx = 3, y = 3\nbo$2bo$3o!\n")
+    world.__setstate__({"pattern": pattern, "means": {}, "seed": None})
+    assert world.population == 5

@@ -1,6 +1,8 @@
+import json
 import signal
 import threading
 import time
+from concurrent.futures import Executor, Future
 
 import pytest
 
@@ -33,6 +35,33 @@ def far_gun():
     ],
 )
 def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c(endless, tmp_path):
+    interrupted(lambda: endless(tmp_path))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_census_that_is_stopped_keeps_its_counts():
+    census = interrupted(lambda: lw.census("k", 10**15)).census
+    ranges = json.loads(census.to_json())["ranges"]
+    parts = [lw.census("k", part["soups"], first=part["first"]).to_json() for part in ranges]
+    assert census.objects == lw.Census.from_json(*parts).objects
+
+
+def test_a_census_on_an_executor_keeps_the_pieces_that_were_finished():
+    class Failing(Executor):
+        pieces = 0
+
+        def submit(self, work, piece):
+            self.pieces += 1
+            future = Future()
+            future.set_result(work(piece)) if self.pieces < 3 else future.set_exception(OSError("lost"))
+            return future
+
+    with pytest.raises(OSError, match="lost") as failure:
+        lw.census("k", 40, executor=Failing(), pieces=4)
+    assert failure.value.census == lw.census("k", 20)
+
+
+def interrupted(endless):
     def press_ctrl_c():
         # This thread could not wake at all if the call held the GIL.
         time.sleep(0.3)
@@ -40,7 +69,7 @@ def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c(endless, tmp_path
 
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=press_ctrl_c).start()
-    with pytest.raises(KeyboardInterrupt):
-        endless(tmp_path)
+    with pytest.raises(KeyboardInterrupt) as stop:
+        endless()
     signal.signal(signal.SIGINT, usual)
-    assert list(tmp_path.iterdir()) == []
+    return stop.value

@@ -24,6 +24,12 @@ pub fn infobox(identity: &Identity, limit: Option<u64>, limit_name: &str) -> Vec
                 .filter(|_| is_irregular)
                 .map(|order| format!("{order} so far, on average")),
         ),
+        (
+            "Steady",
+            identity.steady_until().filter(|_| is_irregular).map(|generation| {
+                format!("the population rises or falls steadily until generation {generation} at least")
+            }),
+        ),
         ("Lifespan", identity.lifespan().map(|lifespan| lifespan.to_string())),
         ("Population", identity.population().map(|population| population.to_string())),
         ("Period", identity.period().map(|period| format!("{period}{of_what}"))),
@@ -57,13 +63,12 @@ fn meaning(identity: &Identity, limit: Option<u64>, limit_name: &str) -> String 
     match identity.fate() {
         Fate::Ash => ": separate objects, some moving, which can never meet again".into(),
         Fate::Grows if identity.growth_order() == Some(GrowthOrder::Quadratic) => {
-            ": quadratically, with a gain that rises by the same each period. That is evidence, not proof"
-                .into()
+            ": quadratically, with a gain that rises by the same each period".into()
         }
         Fate::Grows => format!(
-            ": the population gains {} each period, for the last {} periods. That is evidence, not proof",
+            ": the population gains {} each period, and still does at generation {}",
             identity.growth().unwrap_or_default(),
-            identity.growth_periods().unwrap_or_default()
+            identity.steady_until().cloned().unwrap_or_default()
         ),
         Fate::Unknown if limit.is_some_and(|limit| generations < limit) => {
             ": it has too many cells to follow".into()

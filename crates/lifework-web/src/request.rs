@@ -38,7 +38,7 @@ pub fn loader() -> Loader {
 
 /// Reads what `Session::world` wrote.
 pub fn unpack(bytes: &[u8]) -> Result<World> {
-    Ok(loader().parse(bytes)?)
+    Ok(loader().stored().parse(bytes)?)
 }
 
 /// The value of a field, unless it is left empty.
@@ -107,7 +107,7 @@ impl Request {
         let mut rule = self.rule.trim().to_owned();
         if self.is_stored {
             // Release 372af11 took any pattern's box for its grid, and Bugs for Bosco's rule.
-            loader = loader.taking_any_box();
+            loader = loader.stored();
             let name = rule.split(':').next().unwrap_or_default();
             if name.eq_ignore_ascii_case("bugs") && loader.find_rule(name).is_err() {
                 rule = rule.replacen(name, "Bosco", 1);

@@ -128,7 +128,7 @@ const api = {
         // stages.
         const earliest = stages?.find((stage) => stage !== undefined);
         if (!earliest || isCrash(error)) throw error;
-        warnings = load({ name: source.title }, earliest);
+        warnings = load({ name: source.title, isStored: true }, earliest);
         source = { title: source.title, request: { name: source.title }, content: earliest as Bytes };
       }
       if (stages) session.restore(stages[0], stages[1], stages[2]);

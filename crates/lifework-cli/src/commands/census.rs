@@ -13,6 +13,7 @@ use lifework::{Census, Edges, Loader, Pattern, Rule, Soup, Symmetry};
 use crate::arguments::{HELP_TEMPLATE, SettingsOptions, seed_or_fresh, values};
 use crate::checkpoint::CheckpointOptions;
 use crate::messages::{self, WrongCall};
+use crate::overwriting::spare_inputs;
 use crate::progress::Status;
 use crate::sink::Sink;
 use crate::table::{ReportOptions, Style, Table};
@@ -100,6 +101,7 @@ impl CensusCommand {
             Soup::new(seed, number).with_symmetry(self.symmetry).world(rule).write(format, &mut out)?;
             return out.finish();
         }
+        spare_inputs(self.report.file(), self.from.iter().chain(&self.merge).map(PathBuf::as_path))?;
         self.checkpoint.check(None, self.report.file())?;
         self.from.iter().try_for_each(|path| self.checkpoint.check(Some(path), None))?;
         let _lock = self.checkpoint.lock()?;
@@ -191,8 +193,8 @@ impl CensusCommand {
             };
             for (number, world) in worlds.iter().enumerate() {
                 world.hinted_warnings().iter().map(hints::warning).for_each(messages::warn);
-                let rule = patterns.first().map_or(world.rule(), Pattern::rule);
-                if world.rule() != rule || world.grid().edges() != Edges::None {
+                let rule = patterns.first().map_or(world.rule(), Pattern::rule).without_marks();
+                if world.rule().without_marks() != rule || world.grid().edges() != Edges::None {
                     bail!(
                         "{name}: pattern {number} is not for {rule} on the infinite plane; give --rule to run all so"
                     );

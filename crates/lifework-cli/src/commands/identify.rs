@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum, ValueHint};
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::infobox;
+use crate::overwriting::spare_inputs;
 use crate::progress::Status;
 use crate::table::{ReportOptions, Style, Table};
 
@@ -67,6 +68,7 @@ impl Identify {
             Answer::Csv => Style::Csv,
             Answer::Json => Style::Json,
         });
+        spare_inputs(self.output.as_deref(), self.source.inputs(&self.world))?;
         let (style, mut out) = ReportOptions::new(style, self.output).open()?;
         let world = self.source.load(&self.world, None)?;
         let identity = match self.places {

@@ -136,3 +136,37 @@ fn mistakes_are_explained_and_cost_no_file() {
     }
     assert_eq!((folder.read("kept.txt"), folder.entries()), (Folder::KEPT.into(), 4));
 }
+
+#[test]
+fn a_report_never_replaces_what_it_is_about() {
+    let folder = Folder::new();
+    folder.write("g.rle", "bo$2bo$3o!");
+    folder.output("census --seed k --soups 5 -o part.json");
+    for call in [
+        "identify g.rle -o ./g.rle --format json",
+        "identify --place g.rle@0,0 -o g.rle --format json",
+        "census --from g.rle -o g.rle --format json",
+        "census --merge part.json -o part.json --format csv",
+    ] {
+        assert!(stderr(&folder.run(call).code(2)).contains("replace this input"), "{call}");
+    }
+    assert_eq!(folder.read("g.rle"), "bo$2bo$3o!");
+}
+
+#[test]
+fn a_place_past_64_bits_is_a_number() {
+    let far = life("identify --place block@1e30,0 --places --format json");
+    assert!(far.contains(&format!("\"x\":1{},", "0".repeat(30))), "{far}");
+}
+
+#[test]
+fn a_census_sees_the_live_cells_of_a_marked_pattern_and_lists_the_unsettled_in_csv() {
+    let folder = Folder::new();
+    folder.write("h.rle", "x = 3, y = 3, rule = LifeHistory\nBAB$DBC$A2E!");
+    assert!(folder.output("census --from h.rle glider --format csv").contains("xq4_153,glider,2,"));
+    folder.write("wall.rle", "x = 3, y = 1, rule = LifeHistory\nA.F!");
+    assert!(stderr(&folder.run("census --from wall.rle").code(1)).contains("boundary"));
+    assert!(
+        life("census --rule B2/S --seed k --soups 1 --format csv").ends_with("\n,unsettled soup,1,k,0\n")
+    );
+}

@@ -110,3 +110,23 @@ fn a_world_that_has_not_settled_is_written_but_is_no_success() {
     assert!(folder.read("a.rle").contains("Gen=50"));
     assert!(stdout(&folder.run("run acorn --until-settled -n 50 --format json").success()).contains("false"));
 }
+
+#[test]
+fn a_file_is_never_replaced_with_less_than_it_holds() {
+    let (folder, two) = (Folder::new(), "x = 3, y = 3\nbo$2bo$3o!\nx = 2, y = 2\n2o$2o!\n");
+    folder.write("two.rle", two);
+    for call in
+        ["convert two.rle two.rle", "run two.rle -n 4 -o ./two.rle", "run --place two.rle@0,0 -o two.rle"]
+    {
+        assert!(stderr(&folder.run(call).code(1)).contains("also holds another pattern"), "{call}");
+    }
+    let from_input = folder
+        .command("convert - two.rle")
+        .stdin(std::fs::File::open(folder.path("two.rle")).unwrap())
+        .output();
+    assert_eq!((from_input.unwrap().status.code(), folder.read("two.rle").as_str()), (Some(1), two));
+    folder.output("convert two.rle first.rle");
+    folder.output("convert first.rle first.rle");
+    folder.write("old.lif", "#Life 1.05\n#D A block\n**\n**\n");
+    assert!(stderr(&folder.run("convert old.lif old.lif").code(1)).contains("also holds comments"));
+}

@@ -92,3 +92,27 @@ fn an_ignored_signal_stays_ignored_and_the_others_tidy_up() {
         assert_eq!((child.wait().unwrap().signal(), folder.entries()), (Some(heard as i32), 2));
     }
 }
+
+#[test]
+fn a_census_that_is_stopped_keeps_its_counts() {
+    let folder = Folder::new();
+    let stopped = |options: &str, has_counted: &dyn Fn(&str) -> bool| {
+        // Nothing outside shows when the first soups are done, so the wait grows until they are.
+        let attempt = |doublings: u32| {
+            let mut command = folder.command(&format!("census --soups 1e15 {options}"));
+            let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            // The seed is reported once signals are listened for.
+            child.stderr.as_mut().unwrap().read_exact(&mut [0; 1]).unwrap();
+            thread::sleep(Duration::from_millis(100 << doublings));
+            send(&child, Signal::SIGINT);
+            let finished = child.wait_with_output().unwrap();
+            assert_eq!(finished.status.signal(), Some(Signal::SIGINT as i32));
+            String::from_utf8(finished.stdout).unwrap()
+        };
+        (0..8).map(attempt).find(|printed| has_counted(printed)).unwrap()
+    };
+    assert!(stopped("", &|printed| !printed.is_empty()).contains("xs4_33"));
+    stopped("-o kept.txt", &|_| folder.path("kept.txt.stopped-1").exists());
+    assert_eq!(folder.read("kept.txt"), Folder::KEPT);
+    assert!(folder.output("census --merge kept.txt.stopped-1").contains("xs4_33"));
+}

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral
@@ -54,7 +55,7 @@ class Census:
     samples: dict[str, Soup] = field(repr=False)
     """For each apgcode, the first soup that leaves it."""
     growing: list[Soup]
-    """These count as they stand at generation 36,000."""
+    """These count as the codes of their guns and puffers, and as their objects at generation 36,000."""
     unsettled: list[Soup]
     """These reached a limit, and count for nothing."""
     _json: str = field(repr=False)
@@ -105,6 +106,8 @@ def census(
     The rule has to be isotropic, and without birth on 0. Without a seed, the result has a fresh one. With
     an `executor`, the work is done there in so many `pieces`, with the same result. The `symmetry`
     is one of Catagolue's, such as `D8_1`.
+
+    After Ctrl-C or an error, the counts so far are the exception's `census`.
     """
     if not isinstance(seed, str | int | Integral | None):
         raise ValueError(f"a seed is text or an integer, and not {seed!r}")
@@ -115,17 +118,34 @@ def census(
     if soups < 1:
         raise ValueError("a census needs at least one soup")
     first, soups = operator.index(first), operator.index(soups)
-    if executor is None:
-        return Census.from_json(search(rule, symmetry, seed, settings, first, range(soups)))
-    work = partial(search, rule, symmetry, seed, {"threads": 1, **settings}, first)
-    return Census.from_json(*_pieces.spread(executor, work, _pieces.cut(soups, SOUPS_A_PIECE, pieces)))
+    with _keeping_counts() as finished:
+        if executor is None:
+            return Census.from_json(search(rule, symmetry, seed, settings, first, range(soups)))
+        work = partial(search, rule, symmetry, seed, {"threads": 1, **settings}, first)
+        cut = _pieces.cut(soups, SOUPS_A_PIECE, pieces)
+        return Census.from_json(*_pieces.spread(executor, work, cut, finished))
 
 
 def census_of(
     patterns: Iterable[Pattern], *, rule: str | None = None, **settings: Unpack[Settings]
 ) -> Census:
     """Counts what your own patterns leave. The `number` of a sample is its place among them."""
-    return Census.from_json(_native.census_of_patterns(rule, [_native_of(one) for one in patterns], settings))
+    with _keeping_counts():
+        given = [_native_of(one) for one in patterns]
+        return Census.from_json(_native.census_of_patterns(rule, given, settings))
+
+
+@contextmanager
+def _keeping_counts() -> Iterator[list[str]]:
+    """Gives an exception a `census` of the JSON that it carries, and of any that is in the yielded list."""
+    finished: list[str] = []
+    try:
+        yield finished
+    except BaseException as stop:
+        if "census" in vars(stop):
+            finished.append(vars(stop)["census"])
+        vars(stop)["census"] = Census.from_json(*finished) if finished else None
+        raise
 
 
 def search(rule: str, symmetry: str, seed: str, settings: Settings, first: int, piece: range) -> str:

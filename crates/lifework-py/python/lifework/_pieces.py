@@ -24,8 +24,16 @@ def cut(count: int, usual_size: int, pieces: int | None, share: int = 1) -> list
     return [range(*ends) for ends in pairwise(count * piece // pieces for piece in range(pieces + 1))]
 
 
-def spread(executor: Executor, work: Callable[[Piece], Result], pieces: Sequence[Piece]) -> list[Result]:
-    """The results in order. After an error or Ctrl-C, the pieces that have not started are cancelled."""
+def spread(
+    executor: Executor,
+    work: Callable[[Piece], Result],
+    pieces: Sequence[Piece],
+    finished: list[Result] | None = None,
+) -> list[Result]:
+    """The results in order. After an error or Ctrl-C, the pieces that have not started are cancelled.
+
+    Whatever happens, the results that there are by then are added to `finished`.
+    """
     futures = []
     try:
         for piece in pieces:
@@ -34,3 +42,6 @@ def spread(executor: Executor, work: Callable[[Piece], Result], pieces: Sequence
     finally:
         for future in futures:
             future.cancel()
+        if finished is not None:
+            done = [future for future in futures if future.done() and not future.cancelled()]
+            finished.extend(future.result() for future in done if future.exception() is None)

@@ -500,7 +500,7 @@ class World(Series):
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Version 1 of the pickle has the cells under "macrocell".
         pattern = state["pattern"] if "pattern" in state else state["macrocell"]
-        self._inner = _native.World.read(pattern, {}, state["means"])
+        self._inner = _native.World.read(pattern, {"is_stored": True}, state["means"])
         self._chance_seed = state.get("draws")
         self._inner.set_rule_stated(state.get("is_rule_stated", True))
         self._settings, self._seed, self._search = state["means"], state["seed"], {}

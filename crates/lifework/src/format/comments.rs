@@ -50,6 +50,10 @@ impl Comments {
         true
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn headed_by(&self, line: &str) -> Self {
         Self(format!("{line}\n{}", self.0).into())
     }

@@ -29,7 +29,7 @@ pub(crate) fn opening(source: &mut dyn Read) -> Result<String> {
 
 /// The whole of a text that is no pattern, unpacked if it is gzip.
 pub(crate) fn whole_text(source: &mut dyn Read, limit: MemoryLimit) -> Result<String> {
-    let input = Input { format: None, size: None, length: None, limit };
+    let input = Input { format: None, size: None, length: None, limit, is_stored: false };
     let mut bytes = input.read_whole(source)?;
     if gzip::has_signature(&bytes) {
         bytes = gzip::unpack(&mut &bytes[..], None, limit, |content, _| input.read_whole(content))??;
@@ -47,6 +47,8 @@ pub(crate) struct Input {
     /// The length of a file. Input without one may never end, so it stops at the memory limit.
     pub length: Option<u64>,
     pub limit: MemoryLimit,
+    /// Whether Lifework stored the bytes, so that its cells are the whole world whatever a script in them says.
+    pub is_stored: bool,
 }
 
 impl Input {
@@ -222,6 +224,7 @@ impl Input {
             _ => Err(report::refusal(format)),
         };
         let mut pattern = PatternFile { format: Some(format), ..pattern? };
+        pattern.script.is_of_saved_world |= self.is_stored;
         script::check(&mut pattern)?;
         Ok(pattern)
     }

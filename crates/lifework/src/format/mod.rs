@@ -67,7 +67,7 @@ pub(crate) use marks::{is_dead_mark, is_live_mark};
 pub(crate) use npy::write_series as write_npy_series;
 pub(crate) use own_rules::OwnRule;
 pub(crate) use packed::size_warning;
-pub(crate) use pattern::{Claim, PatternFile};
+pub(crate) use pattern::{ANOTHER_PATTERN, Claim, PatternFile};
 pub(crate) use report::Report;
 pub(crate) use snapshot::{Snapshot, full_rule};
 pub(crate) use states::SeenStates;

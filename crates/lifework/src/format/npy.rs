@@ -76,7 +76,7 @@ pub(super) fn read(
     let mut cells = Cells::from_strips(strips);
     if are_all_states && (live_value.is_some_and(|value| value != 1.0) || mixture.is_some()) {
         cells.blocks().try_for_each(|(x, y, block)| higher.add_block(&x, &y, block.rows()))?;
-        (cells, pattern.states.as_two) = (higher.finish()?, Some(mixture.map_or(Ok(None), Err)));
+        (cells, pattern.states.as_two) = (higher.finish()?, Some(mixture.map_or(Ok(()), Err)));
     }
     let mut more = Vec::new();
     source.take(SIGNATURE.len() as u64).read_to_end(&mut more)?;

@@ -9,7 +9,7 @@ use crate::error::quoted;
 use crate::pattern::{Cells, check_level};
 use crate::{Grid, Integer, Result, Warning};
 
-pub(super) const ANOTHER_PATTERN: &str = "another pattern";
+pub(crate) const ANOTHER_PATTERN: &str = "another pattern";
 
 /// A file's cells, and whatever else it says. Where they go on a grid is for the loader to decide.
 #[derive(Debug, Default)]

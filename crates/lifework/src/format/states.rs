@@ -2,7 +2,7 @@
 
 use super::PatternFile;
 use super::lines::Line;
-use crate::{Error, ErrorKind, Hint, Result, Rule, Warning};
+use crate::{Error, ErrorKind, Hint, Result, Rule};
 
 /// What a reader has seen of states above 1.
 #[derive(Debug, Default)]
@@ -12,7 +12,7 @@ pub(crate) struct SeenStates {
     /// The same for the first cell in state 6, which under History and Super changes how the live cells evolve.
     pub boundary: Option<Error>,
     /// Of an array of numbers: whether, under two states, all but 0 may be taken as alive.
-    pub as_two: Option<Result<Option<Warning>>>,
+    pub as_two: Option<Result<()>>,
 }
 
 impl SeenStates {

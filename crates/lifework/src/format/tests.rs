@@ -152,6 +152,7 @@ fn each_reader_notes_what_it_leaves_unread() {
         (&long_comments, Some("more than a megabyte of comments")),
     ] {
         let input = Input {
+            is_stored: false,
             format: None,
             size: None,
             length: Some(text.len() as u64),

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use super::placement::{self, GridRequest};
 use super::rule_search::{RuleSearch, is_path};
+use super::saving::Origin;
 use super::{World, claim, pattern_rule};
 use crate::engine::Task;
 use crate::error::{printable, quoted};
@@ -40,7 +41,7 @@ pub struct Loader {
     rule_files: Vec<OwnRule>,
     rule_folders: Vec<PathBuf>,
     chance: ChanceRequest,
-    takes_any_box: bool,
+    is_stored: bool,
     suffix: Option<Grid>,
     request: GridRequest,
     format: Option<Format>,
@@ -115,11 +116,11 @@ impl Loader {
         Self { chance: ChanceRequest { synchrony, noise, spare_seed }, ..self }
     }
 
-    /// Has edges without a size make a grid of any pattern's box, as the worlds that a page has stored may
-    /// need.
+    /// Reads a world that a pickle or a page has stored as the release that stored it did: edges without a size
+    /// make a grid of any pattern's box, and a script among the comments is no reason to refuse it.
     #[doc(hidden)]
-    pub fn taking_any_box(self) -> Self {
-        Self { takes_any_box: true, ..self }
+    pub fn stored(self) -> Self {
+        Self { is_stored: true, ..self }
     }
 
     /// The rule that a notation, a name or the path of a `.rule` file stands for here.
@@ -184,7 +185,8 @@ impl Loader {
         let (path, request) = (path.as_ref(), self.request()?);
         let name = printable(&path.to_string_lossy());
         let (mut file, length) = open_file(path).map_err(|error| error.at(&name))?;
-        self.load_named(&mut file, length, request, (&name, path.parent()))
+        let world = self.load_named(&mut file, length, request, (&name, path.parent()))?;
+        Ok(World { origin: Origin { file: path.canonicalize().ok(), ..world.origin }, ..world })
     }
 
     /// Reads a pattern from a stream, which errors and warnings call `name`.
@@ -336,7 +338,13 @@ impl Loader {
         asked: GridRequest,
         folder: Option<&Path>,
     ) -> Result<World> {
-        let input = Input { format: self.format, size: asked.size(), length, limit: self.settings.memory };
+        let input = Input {
+            format: self.format,
+            size: asked.size(),
+            length,
+            limit: self.settings.memory,
+            is_stored: self.is_stored,
+        };
         let mut goes_on = |_| self.goes_on.ask();
         self.make_world(
             input.read(&mut Watched::new(source, &mut goes_on), self.member.as_deref())?,
@@ -360,7 +368,7 @@ impl Loader {
         let grid = grid_of(&pattern, asked)?;
         let request = asked.or(grid.as_ref().map(GridRequest::of).unwrap_or_default());
         let grid = request.grid(|| {
-            if !self.takes_any_box {
+            if !self.is_stored {
                 placement::check_box_is_grid(&pattern)?;
             }
             placement::take_own_size(&mut pattern)
@@ -381,7 +389,11 @@ impl Loader {
         }
         Ok(World {
             is_rule_stated: self.rule.is_some() || pattern.rule.is_some(),
-            is_from_picture: placement::is_picture(&pattern),
+            origin: Origin {
+                file: None,
+                is_picture: placement::is_picture(&pattern),
+                unread: pattern.unread,
+            },
             generation: pattern.generation,
             comments: pattern.comments,
             warnings: pattern.warnings,

@@ -18,7 +18,7 @@ impl World {
             fill: self.fill.clone(),
             interrupter: Interrupter::default(),
             is_rule_stated: self.is_rule_stated,
-            is_from_picture: self.is_from_picture,
+            origin: self.origin.clone(),
             comments: self.comments.clone(),
             warnings: self.warnings.clone(),
             worded_warnings: Default::default(),

@@ -29,6 +29,7 @@ pub(crate) use marks::cells_under;
 pub use measure::Activity;
 pub use output::Recorder;
 pub(crate) use placement::place;
+use saving::Origin;
 use state::State;
 
 use crate::engine::Task;
@@ -69,7 +70,7 @@ pub struct World {
     interrupter: Interrupter,
     /// Whether a file or the caller has named the rule. Otherwise it is B3/S23 only for want of another.
     is_rule_stated: bool,
-    is_from_picture: bool,
+    origin: Origin,
     comments: Comments,
     warnings: Vec<Warning>,
     worded_warnings: OnceLock<Vec<String>>,
@@ -100,7 +101,7 @@ impl World {
             fill: None,
             interrupter,
             is_rule_stated: false,
-            is_from_picture: false,
+            origin: Origin::default(),
             comments,
             warnings,
             worded_warnings,
@@ -339,7 +340,7 @@ impl World {
     /// Whether the cells were read from a picture or a matrix, which holds nothing else.
     #[doc(hidden)]
     pub fn is_from_picture(&self) -> bool {
-        self.is_from_picture
+        self.origin.is_picture
     }
 
     /// Takes the comments of another copy of this world, which has had patterns pasted into it.

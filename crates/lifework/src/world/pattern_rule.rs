@@ -37,7 +37,7 @@ pub(super) fn resolve(pattern: &mut PatternFile, asked: Option<&str>, search: Ru
     } else if let Some(marked) = written.and_then(|name| name.parse().ok()).filter(Rule::has_marks) {
         drop_marks(pattern, &marked)?;
     } else if let Some(verdict) = pattern.states.as_two.take() {
-        pattern.warnings.extend(verdict?);
+        verdict?;
         pattern.cells = pattern.cells.with_two_states(Tree::rows);
     } else {
         pattern.states.check(&rule, asked.or(written).is_some())?;

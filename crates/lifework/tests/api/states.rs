@@ -119,7 +119,7 @@ fn identify_follows_the_states() {
     assert_eq!(told(load("/2/9", "A!")), (Fate::Dies, Some(8), None, None));
     // The same six cells are alive throughout, and only their states go round.
     assert_eq!(told(load("WireWorld", ".BA$C2.C$.2C!")), (Fate::Oscillator, Some(0), Some(6), None));
-    assert_eq!(told(load("LifeHistory", "3A!")), (Fate::Oscillator, Some(1), Some(2), None));
+    assert_eq!(told(load("LifeHistory", "3A!")), (Fate::Oscillator, Some(0), Some(2), None));
     assert_eq!(told(load("/2/3", "2A$2B9$2B$2A!")), (Fate::Ash, Some(0), Some(1), None));
     // These meet, long after their population has first looked steady.
     let (_, lifespan, ..) = told(load("/2/3", "2B$2A300$2A$2B!"));

@@ -57,13 +57,15 @@ pub struct Census {
 }
 
 impl Census {
-    /// A census of no soups yet. The rule has to be isotropic, and without birth on 0.
+    /// A census of no soups yet. The rule has to be isotropic, and without birth on 0. History and Super
+    /// stand for the rule that they mark.
     pub fn new(rule: Rule) -> Result<Self> {
         Self::with_symmetry(rule, Symmetry::C1)
     }
 
     /// The same for soups of some symmetry. An isotropic rule has them all.
     pub fn with_symmetry(rule: Rule, symmetry: Symmetry) -> Result<Self> {
+        let rule = rule.without_marks();
         Catalogue::new(&rule)?;
         Ok(Self { rule, symmetry: Some(symmetry), searched: SoupSet::default(), tally: Tally::default() })
     }
@@ -97,6 +99,12 @@ impl Census {
         mut report: impl FnMut(u64) -> bool,
     ) -> Result<bool> {
         self.refuse_mixing(None)?;
+        let unmarked = |(number, pattern): (usize, &Pattern)| {
+            pattern
+                .with_rule(pattern.rule().without_marks())
+                .map_err(|error| error.at(format_args!("pattern {number}")))
+        };
+        let patterns = &patterns.iter().enumerate().map(unmarked).collect::<Result<Vec<_>>>()?;
         if let Some(number) = patterns.iter().position(|pattern| pattern.cells().highest_state() > 1) {
             return Err(Error::pattern(format!(
                 "pattern {number} has more than two states, which a census cannot count"

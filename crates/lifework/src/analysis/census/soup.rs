@@ -104,9 +104,11 @@ impl Source<'_> {
 /// A seed that stands for a list of patterns, so that the same list is never counted twice.
 pub(super) fn seed_of(patterns: &[Pattern]) -> String {
     let mut digest = Sha256::new();
-    patterns
-        .iter()
-        .for_each(|pattern| digest.update(crate::checkpoint::digest_of_cells(pattern.cells()).to_le_bytes()));
+    patterns.iter().for_each(|pattern| {
+        digest.update(
+            crate::checkpoint::digest_of_cells(&pattern.cells().alive_under(pattern.rule())).to_le_bytes(),
+        )
+    });
     format!(
         "patterns_{:016x}",
         digest.finalize().iter().take(8).fold(0, |all, &byte| all << 8 | u64::from(byte))

@@ -80,7 +80,8 @@ impl Conclusion<'_, '_> {
         };
         (identity.period, identity.displacement) =
             (Some(motion.period), motion.is_moving().then_some(motion.displacement));
-        if *detail > Detail::Fate {
+        // Boundary cells would count among the figures of a cycle.
+        if *detail > Detail::Fate && !world.rule().has_marks() {
             identity.cycle = if_it_fits(Cycle::of(&world, motion, reporter))?;
         }
         let Some(catalogue) = catalogue else { return Ok(()) };

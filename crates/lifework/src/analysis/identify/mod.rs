@@ -14,6 +14,7 @@ mod places;
 mod recurrence;
 mod search;
 mod trend;
+mod unmarked;
 
 #[cfg(test)]
 mod future_tests;
@@ -39,7 +40,7 @@ const USUAL_LIMITS: Limits = Limits { generations: 1_000_000, work: 10_000_000_0
 impl World {
     /// Finds out what this world becomes, and when. The world itself stays as it is.
     ///
-    /// The answer is [`Fate::Unknown`] after a million generations or, on an infinite grid, once the
+    /// Under History and Super only the live cells count. The answer is [`Fate::Unknown`] after a million generations or, on an infinite grid, once the
     /// populations of all generations add up to 10^10, or rise and fall like a replicator's.
     ///
     /// ```
@@ -82,9 +83,11 @@ impl World {
         detail: Detail,
         report: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Identity> {
-        let mut search = Search::new(self, limit.map_or(USUAL_LIMITS, Limits::of_generations))?;
+        let unmarked = self.rule().has_marks().then(|| unmarked::unmarked(self)).transpose()?;
+        let start = unmarked.as_ref().unwrap_or(self);
+        let mut search = Search::new(start, limit.map_or(USUAL_LIMITS, Limits::of_generations))?;
         let reporter = &mut Reporter::new(report);
-        conclusion::identity(search.run(reporter)?, (self, &search), detail, reporter)
+        conclusion::identity(search.run(reporter)?, (start, &search), detail, reporter)
     }
 
     /// The code of these very cells, which have to recur as a whole.

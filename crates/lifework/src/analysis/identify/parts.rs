@@ -7,7 +7,7 @@ use crate::analysis::objects::{Ash, Course, Motion, Point, Shape, clusters_by_me
 use crate::engine::Task;
 use crate::pattern::{Cells, CellsBuilder};
 use crate::platform::Reporter;
-use crate::{Engine, Integer, Rect, Result, World};
+use crate::{Engine, Integer, Rect, Result, Rule, World};
 
 /// Larger or wider patterns, and those in more clusters, are not taken apart.
 const MOST_CELLS: u64 = 1 << 20;
@@ -60,23 +60,25 @@ impl Parts {
     }
 
     /// One least period of the population, from the first phase, unless that is too long.
-    pub fn populations(&self) -> Option<Vec<u64>> {
-        let cycle = |part: &Part| part.phases.iter().map(|phase| phase.len() as u64).collect();
+    pub fn populations(&self, rule: &Rule) -> Option<Vec<u64>> {
+        let alive = |phase: &Cluster| phase.iter().filter(|&&(_, state)| rule.is_alive(state)).count() as u64;
+        let cycle = |part: &Part| part.phases.iter().map(alive).collect();
         total_populations(self.list.iter().map(cycle))
     }
 }
 
 /// The parts of a world, if they are periodic, move apart and can never meet.
 pub(super) fn prove_ash(world: &World, longest: u64, reporter: &mut Reporter) -> Result<Option<Parts>> {
-    let is_small =
-        |bounds: &Rect| world.population() <= MOST_CELLS && *bounds.width().max(bounds.height()) <= WIDEST;
-    let Some(bounds) = world.bounds().filter(is_small).filter(|_| !world.rule().has_birth_on_zero()) else {
+    let population = world.cells()?.population();
+    let is_small = |bounds: &Rect| population <= MOST_CELLS && *bounds.width().max(bounds.height()) <= WIDEST;
+    let Some(bounds) =
+        world.bounds_with_marks().filter(is_small).filter(|_| !world.rule().has_birth_on_zero())
+    else {
         return Ok(None);
     };
-    world.memory().check(
-        u128::from(world.population().to_u64().unwrap_or(0)) * BYTES_A_CELL,
-        "telling the cells apart",
-    )?;
+    world
+        .memory()
+        .check(u128::from(population.to_u64().unwrap_or(0)) * BYTES_A_CELL, "telling the cells apart")?;
     // An even move keeps the triangles of a triangular grid as they are.
     let origin = (&(bounds.x() >> 1) << 1, &(bounds.y() >> 1) << 1);
     let cells = cluster_of(&world.cells()?.translated(&-&origin.0, &-&origin.1))?;
@@ -143,7 +145,10 @@ fn run_alone(cells: Cluster, task: &Task, longest: u64, reporter: &mut Reporter)
     let (mut world, mut boxes) = (World::from_cells(start.clone(), task.clone()), Vec::<[Point; 2]>::new());
     let first_population = world.population();
     for period in 0..=longest {
-        let (Some(bounds), Some(population)) = (world.bounds(), world.population().to_u64()) else { break };
+        let (Some(bounds), Some(population)) = (world.bounds_with_marks(), world.population().to_u64())
+        else {
+            break;
+        };
         let point = |x: &Integer, y: &Integer| Point::new(x.to_i64().unwrap_or(0), y.to_i64().unwrap_or(0));
         let corners = [point(bounds.x(), bounds.y()), point(&(bounds.right() - 1), &(bounds.bottom() - 1))];
         if let Some(&[first, _]) = boxes.first().filter(|_| first_population == population) {

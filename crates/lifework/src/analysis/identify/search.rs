@@ -214,7 +214,9 @@ impl Search {
         let longest = (4 * population_period).max(24).max(self.age / 1024);
         if !self.world.rule().is_two_state_3x3() {
             let parts = parts::prove_ash(&self.world, longest, reporter)?;
-            return Ok(parts.and_then(|parts| Some(End::Parts { populations: parts.populations()?, parts })));
+            return Ok(parts.and_then(|parts| {
+                Some(End::Parts { populations: parts.populations(self.world.rule())?, parts })
+            }));
         }
         let dynamics = Dynamics::new(self.world.rule(), self.world.generation().bit(0));
         let shape = shape_of(&self.world, longest)?;

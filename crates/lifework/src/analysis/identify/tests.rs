@@ -146,3 +146,19 @@ fn a_gain_that_varies_by_phase_has_a_period() {
     assert_eq!(trend::vanishing_period(&populations, 2, 16, 1500), Some(24));
     assert_eq!(trend::vanishing_period(&populations[..300], 2, 16, 100), None);
 }
+
+#[test]
+fn marks_do_not_count_and_a_boundary_acts_on_the_live_cells() {
+    let marked = identify("x = 3, y = 3, rule = LifeHistory\nBAB$DBC$A2E!");
+    assert_eq!((marked.fate(), marked.apgcode()), (Fate::Spaceship, Some("xq4_153")));
+    let passed = identify("x = 9, y = 3, rule = LifeHistory\n.A6.F$2.A$3A!");
+    assert_eq!((passed.fate(), passed.lifespan(), passed.population()), (Fate::Ash, Some(0), Some(5)));
+    for rule in ["LifeHistory", "LifeSuper"] {
+        let mut world: World = format!("x = 0, y = 0, rule = {rule}\n.A$2.C$3A20$10.30F!").parse().unwrap();
+        let identity = world.identify().unwrap();
+        let populations = world.populations(200, 1).unwrap();
+        let last_change = populations.iter().rposition(|count| Some(count) != populations.last()).unwrap();
+        assert_eq!(identity.lifespan(), Some(last_change as u64 + 1));
+        assert_eq!(identity.population(), world.population().to_u64());
+    }
+}
