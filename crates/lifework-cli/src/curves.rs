@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
-use lifework::{DensityRow, Ensemble, Estimate, Figure, SeriesRow, Survey};
+use lifework::{DensityRow, Ensemble, Figure, SeriesRow, Survey};
 
 use crate::messages::WrongCall;
-use crate::plot::{self, Axis, Curve};
+use crate::plot::{self, Axis, Curve, Height};
 
 /// More could not be told apart.
 const MOST_CURVES: usize = 21;
@@ -90,7 +90,7 @@ fn densities_of(ensembles: &[Ensemble]) -> Vec<f64> {
     ensembles[0].rows().iter().map(DensityRow::density).collect()
 }
 
-fn title(survey: &Survey, ensembles: &[Ensemble], settings: &[Setting]) -> String {
+fn title(survey: &Survey, ensembles: &[Ensemble], settings: &[Setting]) -> [String; 2] {
     let is_usual = |name: &str, value: f64| [("synchrony", 1.0), ("noise", 0.0)].contains(&(name, value));
     let fixed = |wanted: &[&str]| {
         let shown = settings[0]
@@ -101,11 +101,11 @@ fn title(survey: &Survey, ensembles: &[Ensemble], settings: &[Setting]) -> Strin
     };
     let (edges, runs) = (survey.grid().edges(), ensembles[0].rows()[0].runs());
     let each = if ensembles.len() > 1 { "each" } else { "a density" };
-    format!(
-        "{}{}{edges} edges, {runs} runs {each}; bars are one standard error",
-        fixed(&["rule"]),
-        fixed(&["size", "synchrony", "noise"])
-    )
+    let (rule, others) = (fixed(&["rule"]), fixed(&["size", "synchrony", "noise"]));
+    [
+        format!("{rule}{others}{edges} edges, {runs} runs {each}"),
+        format!("Seed {}; bars are one standard error", ensembles[0].seed()),
+    ]
 }
 
 /// Lifespan, final density and any averages, against whatever takes the most values.
@@ -113,7 +113,7 @@ pub fn of_rows(survey: &Survey, ensembles: &[Ensemble]) -> Result<String> {
     let settings = settings(survey, &densities_of(ensembles));
     let ((axis, x_label), rows) =
         (axis(&settings), Vec::from_iter(ensembles.iter().flat_map(Ensemble::rows)));
-    let curves = |value: fn(&DensityRow) -> Option<Estimate>| {
+    let curves = |value: fn(&DensityRow) -> Option<Height>| {
         let mut curves = Vec::<Curve>::new();
         for (setting, row) in settings.iter().zip(&rows) {
             let label = Some(setting.label(axis)).filter(|label| !label.is_empty());
@@ -121,20 +121,29 @@ pub fn of_rows(survey: &Survey, ensembles: &[Ensemble]) -> Result<String> {
             if place == curves.len() {
                 curves.push(Curve { label, points: Vec::new() });
             }
-            curves[place].points.extend(value(row).map(|value| (setting.value(axis), value)));
+            curves[place].points.push((setting.value(axis), value(row)));
         }
         curves.iter_mut().for_each(|curve| curve.points.sort_by(|one, other| one.0.total_cmp(&other.0)));
         curves
     };
     let mut panels = Vec::new();
-    if !ensembles.iter().any(Ensemble::is_under_chance) {
-        panels.push(("Mean lifespan of settled runs (generations)", curves(DensityRow::lifespan)));
+    if rows.iter().any(|row| row.lifespan().is_some()) {
+        panels.push(("Mean lifespan (generations)", curves(|row| row.lifespan().map(Height::from))));
+    }
+    if rows.iter().any(|row| row.lifespan().is_none() && row.lifespan_median().is_some()) {
+        let median = |row: &DensityRow| row.lifespan_median().map(|value| Height { value, error: 0.0 });
+        panels.push(("Median lifespan (generations)", curves(median)));
     }
     if rows[0].mean_density().is_some() {
-        panels.push(("Mean density", curves(DensityRow::mean_density)));
-        panels.push(("Activity (births and deaths a cell)", curves(DensityRow::mean_activity)));
+        panels.push(("Mean density", curves(|row| row.mean_density().map(Height::from))));
+        panels.push((
+            "Activity (births and deaths a cell)",
+            curves(|row| row.mean_activity().map(Height::from)),
+        ));
     } else {
-        panels.push(("Final density", curves(|row| Some(row.final_density()))));
+        let have_settled = rows.iter().all(|row| row.settled() == row.runs());
+        let label = if have_settled { "Final density" } else { "Density when settled or stopped" };
+        panels.push((label, curves(|row| Some(row.final_density().into()))));
     }
     let places = settings.iter().map(|setting| setting.value(axis));
     let (least, most) = (places.clone().fold(f64::MAX, f64::min), places.fold(0.0, f64::max));
@@ -157,7 +166,7 @@ pub fn of_series(survey: &Survey, ensembles: &[Ensemble], is_logarithmic: bool) 
     let is_logarithmic = is_logarithmic && last >= 10;
     let curve = |(rows, setting): (&[SeriesRow], &Setting)| {
         let shown = rows.iter().filter(|row| !is_logarithmic || row.generation() > 0);
-        let points = shown.map(|row| (row.generation() as f64, row.live_fraction())).collect();
+        let points = shown.map(|row| (row.generation() as f64, Some(row.live_fraction().into()))).collect();
         let label = if settings.len() > 1 { setting.label("") } else { format!("from {}", densities[0]) };
         Curve { label: Some(label), points }
     };

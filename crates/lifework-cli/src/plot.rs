@@ -28,8 +28,20 @@ type Panel<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 pub struct Curve {
     pub label: Option<String>,
-    /// From left to right.
-    pub points: Vec<(f64, Estimate)>,
+    /// From left to right. The line has a gap where a figure is missing.
+    pub points: Vec<(f64, Option<Height>)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Height {
+    pub value: f64,
+    pub error: f64,
+}
+
+impl From<Estimate> for Height {
+    fn from(estimate: Estimate) -> Self {
+        Self { value: estimate.mean(), error: estimate.standard_error().unwrap_or(0.0) }
+    }
 }
 
 pub enum Axis {
@@ -38,18 +50,27 @@ pub enum Axis {
 }
 
 /// A panel for each name and its curves, one below the other, over one axis. All have the labels of the first.
-pub fn stacked(title: &str, x_label: &str, across: &Axis, panels: &[(&str, Vec<Curve>)]) -> Result<String> {
+pub fn stacked(
+    [title, subtitle]: &[String; 2],
+    x_label: &str,
+    across: &Axis,
+    panels: &[(&str, Vec<Curve>)],
+) -> Result<String> {
     let labels =
         Vec::from_iter(panels.iter().take(1).flat_map(|(_, curves)| curves).flat_map(|curve| &curve.label));
     let legend_width = labels.iter().map(|label| 44 + 8 * label.chars().count() as u32).max().unwrap_or(0);
     let size = (
         PANEL.0 + legend_width,
-        40 + (panels.len() as u32 * PANEL.1).max(28 + LEGEND_LINE * labels.len() as u32),
+        60 + (panels.len() as u32 * PANEL.1).max(28 + LEGEND_LINE * labels.len() as u32),
     );
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     page.fill(&WHITE)?;
-    let (charts, legend) = page.margin(12, 0, 0, 0).titled(title, (FONT, 17))?.split_horizontally(PANEL.0);
+    let (charts, legend) = page
+        .margin(12, 0, 0, 0)
+        .titled(title, (FONT, 17))?
+        .titled(subtitle, (FONT, 15))?
+        .split_horizontally(PANEL.0);
     for (area, (y_label, curves)) in charts.split_evenly((panels.len(), 1)).iter().zip(panels) {
         match across {
             Axis::Linear(range) => chart(area, range.clone(), [x_label, y_label], curves)?,
@@ -87,20 +108,22 @@ where
         .axis_desc_style((FONT, 17));
     mesh.draw()?;
     for (curve, colour) in curves.iter().zip(colours()) {
-        let some = |most: usize| curve.points.iter().step_by(curve.points.len().div_ceil(most).max(1));
-        chart.draw_series(LineSeries::new(some(10 * MOST_BARS).map(|(x, y)| (*x, y.mean())), colour))?;
-        chart.draw_series(some(MOST_BARS).map(|&(x, y)| {
-            let error = y.standard_error().unwrap_or(0.0);
-            ErrorBar::new_vertical(x, y.mean() - error, y.mean(), y.mean() + error, colour.filled(), 5)
-        }))?;
+        for stretch in curve.points.split(|(_, y)| y.is_none()) {
+            let some = |most: usize| {
+                let points = stretch.iter().step_by(curve.points.len().div_ceil(most).max(1));
+                points.filter_map(|&(x, y)| Some((x, y?)))
+            };
+            chart.draw_series(LineSeries::new(some(10 * MOST_BARS).map(|(x, y)| (x, y.value)), colour))?;
+            chart.draw_series(some(MOST_BARS).map(|(x, Height { value, error })| {
+                ErrorBar::new_vertical(x, value - error, value, value + error, colour.filled(), 5)
+            }))?;
+        }
     }
     Ok(())
 }
 
 fn heights(curves: &[Curve]) -> Range<f64> {
-    let tops = curves
-        .iter()
-        .flat_map(|curve| &curve.points)
-        .map(|(_, y)| y.mean() + y.standard_error().unwrap_or(0.0));
+    let tops =
+        curves.iter().flat_map(|curve| &curve.points).filter_map(|(_, y)| y.map(|y| y.value + y.error));
     0.0..tops.reduce(f64::max).filter(|&top| top > 0.0).map_or(1.0, |top| 1.05 * top)
 }

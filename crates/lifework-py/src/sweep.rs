@@ -42,7 +42,8 @@ struct Part<'py> {
     first_run: Count,
     runs: Count,
     seed: Count,
-    generations: Whole,
+    generations: Option<Whole>,
+    follows: Option<bool>,
     average_from: Option<Count>,
     has_series: bool,
     every: Option<Count>,
@@ -54,9 +55,11 @@ fn survey(part: &Bound<PyAny>) -> PyResult<Survey> {
     let part: Part = part.extract().map_err(|error: PyErr| error.cause(part.py()).unwrap_or(error))?;
     let sizes = Vec::from_iter(part.sizes.iter().map(|[width, height]| (width.0, height.0)));
     let rules = part.rules.iter().map(options::path_or_text).collect::<PyResult<Vec<_>>>()?;
-    let (loader, limit) = (options::loader(&part.world, &part.settings)?, limit(part.generations)?);
+    let loader = options::loader(&part.world, &part.settings)?;
+    let limit = part.generations.map(limit).transpose()?;
     let shared = |sweep: Sweep| {
-        let sweep = sweep.first_run(part.first_run.0).limit(limit);
+        let sweep = limit.into_iter().fold(sweep.first_run(part.first_run.0), Sweep::limit);
+        let sweep = part.follows.into_iter().fold(sweep, Sweep::follow_unsettled);
         let sweep = part.average_from.into_iter().fold(sweep, |sweep, first| sweep.average_from(first.0));
         if part.has_series { sweep.series(part.every.map(|every| every.0)) } else { sweep }
     };

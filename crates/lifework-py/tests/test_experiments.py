@@ -135,6 +135,31 @@ def test_a_sweep_over_lists_is_the_same_in_pieces(pieces, per_run):
         )
 
 
+@pytest.mark.parametrize("pieces", [1, 7, 200])
+def test_a_median_is_the_true_one_in_any_pieces(pieces):
+    grids = {"width": 7, "height": 8, "densities": [0.2, 0.3, 0.5], "runs": 40, "seed": 3}
+    runs = lw.sweep(**grids, per_run=True)
+    medians = np.median(np.reshape([run["lifespan"] for run in runs], (3, 40)), axis=1)
+    with ThreadPoolExecutor(2) as pool:
+        rows = lw.sweep(**grids, generations=40, executor=pool, pieces=pieces)
+    assert rows == lw.sweep(**grids, generations=40)
+    assert [row["lifespan_median"] for row in rows] == list(medians)
+    assert rows[1]["settled"] < 40
+    assert rows[1]["lifespan_mean"] is rows[1]["lifespan_sem"] is None
+
+
+def test_every_row_holds_the_seed():
+    rows, runs = lw.sweep(5, 5, runs=2), lw.sweep(5, 5, runs=2, per_run=True)
+    series = lw.sweep_series(5, 5, runs=2, generations=3)
+    assert (rows[0]["seed"], runs[1]["sweep_seed"], series[2]["seed"]) == (rows.seed, runs.seed, series.seed)
+
+
+@pytest.mark.parametrize("sweep", [lw.sweep, lw.sweep_series])
+def test_a_sweep_under_chance_needs_a_length(sweep):
+    with pytest.raises(ValueError, match=r"generations=\.\.\."):
+        sweep(8, 8, noise=[0, 0.1])
+
+
 def test_a_sweep_resumes_with_its_saved_seed(tmp_path):
     first, second = (lw.sweep(9, 9, runs=30, checkpoint=tmp_path / "saved.json") for _ in range(2))
     assert first == second == lw.sweep(9, 9, runs=30, seed=first.seed)

@@ -1,21 +1,21 @@
 //! `life sweep`
 
+mod outputs;
+
 use std::cell::RefCell;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{ArgGroup, Args, ValueHint};
-use lifework::{Edges, Ensemble, Figure, Grid, Loader, Run, Survey, Sweep};
-use serde_json::Value;
+use lifework::{Edges, Ensemble, Grid, Loader, Run, Survey, Sweep};
+use outputs::Outputs;
 
 use crate::arguments::{HELP_TEMPLATE, SettingsOptions, densities, sizes, values};
 use crate::checkpoint::CheckpointOptions;
 use crate::messages::{self, WrongCall};
 use crate::progress::Status;
-use crate::sink::{self, Sink, as_file};
-use crate::table::{ReportOptions, Style, Table};
-use crate::{curves, formats, hints, interrupt};
+use crate::table::ReportOptions;
+use crate::{curves, hints, interrupt};
 
 const OPENING: &str = "\
 Gather statistics over many random grids
@@ -40,14 +40,14 @@ pub struct SweepCommand {
     #[arg(long, value_name = "N", value_parser = values::count, default_value = "100", allow_hyphen_values = true)]
     runs: u64,
 
-    /// The same seed always gives the same runs [default: a fresh one, reported on stderr]
+    /// The same seed always gives the same runs [default: a fresh one, which each output holds]
     #[arg(long, value_name = "S", value_parser = values::seed, allow_hyphen_values = true)]
     seed: Option<u64>,
 
-    /// A run has settled if its lifespan and period add up to this or less; a series ends here
-    #[arg(short = 'n', long, value_name = "N", value_parser = values::limit, default_value = "1,000,000")]
-    #[arg(allow_hyphen_values = true)]
-    generations: u64,
+    /// A run has settled if its lifespan and period add up to this or less; a series ends here [default:
+    /// 1,000,000; with --synchrony or --noise it has to be given]
+    #[arg(short = 'n', long, value_name = "N", value_parser = values::limit, allow_hyphen_values = true)]
+    generations: Option<u64>,
 
     /// Also give the mean density and activity, from generation G to -n
     #[arg(long, value_name = "G", value_parser = values::limit, allow_hyphen_values = true)]
@@ -117,58 +117,41 @@ struct Cases {
 impl SweepCommand {
     pub fn execute(self) -> Result<()> {
         self.cases.check()?;
-        let files = [
-            self.plot.as_deref(),
-            self.series.as_deref(),
-            self.series_plot.as_deref(),
-            self.report.file(),
-            self.checkpoint.file(),
-        ];
-        sink::refuse_repeats(&Vec::from_iter(files.into_iter().flatten()))?;
-        if self.series.as_deref().is_some_and(|path| as_file(path).is_none()) && self.report.file().is_none()
-        {
-            bail!(WrongCall::new(
-                "the series and the table cannot share stdout; give the table a file with -o"
-            ));
-        }
-        if self.series.as_deref().and_then(formats::extension).is_some_and(|extension| extension == "svg") {
-            bail!(WrongCall::new("--series writes the figures; to draw them, use --series-plot"));
-        }
-        self.checkpoint.check(None, self.report.file())?;
+        outputs::check(&self)?;
         let _lock = self.checkpoint.lock()?;
         let (survey, seed) = self.survey()?;
         let total = survey.total_runs()?;
         curves::check(&survey, &self.density.0, self.plot.is_some(), self.series_plot.is_some())?;
-        let (style, out) = self.report.open()?;
-        let out =
-            out.outlasting_reader(self.plot.is_some() || self.series.is_some() || self.series_plot.is_some());
-        let (plot, series_plot) = (open_plot(self.plot.as_deref())?, open_plot(self.series_plot.as_deref())?);
-        let open_series = |path| -> Result<_> {
-            Ok((Style::of_file(path, Style::Csv)?, Sink::open(as_file(path))?.outlasting_reader(true)))
-        };
-        let series = self.series.as_deref().map(open_series).transpose()?;
-
+        let mut outputs = Outputs::open(&self, &survey)?;
         if self.seed.is_none() {
             messages::say(format_args!("seed: {seed}"));
         }
-        let columns = if self.per_run { survey.run_columns() } else { survey.row_columns() };
-        let mut table = Table::new(style, columns.leak(), out);
-        let ensembles = self.run(&survey, total, &mut table)?;
-        if !self.per_run {
-            write_rows(&survey, &ensembles, &mut table, |ensemble| {
-                ensemble.rows().iter().map(|row| row.figures()).collect()
-            })?;
+        // Single runs that go down a pipe are with their reader already, who may also keep a write waiting for ever.
+        let is_streaming = self.per_run && self.report.file().is_none() && self.checkpoint.file().is_none();
+        let _unsaved = (!is_streaming).then(interrupt::postpone_exit);
+        let (mut ensembles, mut is_saved) = (Vec::new(), true);
+        let Err(error) = self.run(&survey, total, &mut ensembles, &mut outputs, &mut is_saved) else {
+            if self.shows_statistics() {
+                explain_empty_means(&ensembles, total);
+            }
+            return outputs.finish(&ensembles);
+        };
+        match self.checkpoint.file().filter(|_| is_saved) {
+            Some(path) if interrupt::check().is_err() => messages::say(format_args!(
+                "{} holds the runs that have ended; the sweep can resume from it",
+                path.display()
+            )),
+            Some(_) => {}
+            None if interrupt::check().is_err() || error.kind() == lifework::ErrorKind::OutOfMemory => {
+                outputs.keep_part(&ensembles, total);
+            }
+            None => {}
         }
-        if let Some((style, out)) = series {
-            let mut table = Table::new(style, survey.series_columns().leak(), out);
-            write_rows(&survey, &ensembles, &mut table, |ensemble| {
-                ensemble.series().iter().map(|row| row.figures()).collect()
-            })?;
-            table.finish()?.finish()?;
-        }
-        write_plot(plot, || curves::of_rows(&survey, &ensembles))?;
-        write_plot(series_plot, || curves::of_series(&survey, &ensembles, self.every.is_none()))?;
-        table.finish()?.finish()
+        Err(error.into())
+    }
+
+    fn shows_statistics(&self) -> bool {
+        !self.per_run || self.plot.is_some()
     }
 
     /// With its seed.
@@ -184,10 +167,14 @@ impl SweepCommand {
             .synchronies(&synchrony.0[..])?
             .noises(&noise.0[..])?
             .with(|sweep| {
-                self.average_from.into_iter().fold(sweep.limit(self.generations), Sweep::average_from)
+                let sweep = self.generations.into_iter().fold(sweep, Sweep::limit);
+                self.average_from.into_iter().fold(sweep, Sweep::average_from)
             });
         if self.series.is_some() || self.series_plot.is_some() {
             survey = survey.with(|sweep| sweep.series(self.every));
+        }
+        if !self.shows_statistics() {
+            survey = survey.with(|sweep| sweep.follow_unsettled(false));
         }
         if let Some(path) = self.checkpoint.file() {
             survey = survey.checkpoint(path, self.checkpoint.interval());
@@ -195,19 +182,23 @@ impl SweepCommand {
         Ok((survey, seed))
     }
 
-    fn run(&self, survey: &Survey, total: u64, table: &mut Table<Sink>) -> Result<Vec<Ensemble>> {
-        let _unsaved = self.checkpoint.file().map(|_| interrupt::postpone_exit());
-        let mut labels = (0, survey.labels(0));
-        let mut write_run = |case: u64, run: &Run| {
-            if labels.0 != case {
-                labels = (case, survey.labels(case));
-            }
-            table.row(cells(&labels.1, run.figures()))
-        };
+    /// `is_saved` is cleared if a save of the checkpoint fails.
+    fn run(
+        &self,
+        survey: &Survey,
+        total: u64,
+        ensembles: &mut Vec<Ensemble>,
+        outputs: &mut Outputs,
+        is_saved: &mut bool,
+    ) -> lifework::Result<()> {
+        let mut write_run = |case: u64, run: &Run| outputs.write_run(case, run);
         let (status, mut resumed) = (RefCell::new(Status::new()), None);
-        let ensembles = survey.run_with(
+        survey.run_into(
+            ensembles,
             if self.per_run { Some(&mut write_run) } else { None },
             |warning| {
+                // The only other warning, of a long sweep, has a hint.
+                *is_saved &= !warning.hints().is_empty();
                 status.borrow_mut().hide();
                 messages::warn(hints::warning(&warning));
             },
@@ -217,25 +208,16 @@ impl SweepCommand {
                 }
                 status.borrow_mut().count(done, *resumed.get_or_insert(done)..total, "runs")
             },
-        );
-        drop(status);
-        if let (Some(path), Err(_)) = (self.checkpoint.file(), interrupt::check()) {
-            messages::say(format_args!(
-                "{} holds the runs that have ended; the sweep can resume from it",
-                path.display()
-            ));
-        }
-        let ensembles = ensembles?;
-        let rows = ensembles.iter().filter(|ensemble| !ensemble.is_under_chance()).flat_map(Ensemble::rows);
-        let unsettled: u64 = rows.map(|row| row.runs() - row.settled()).sum();
-        if unsettled > 0 && !self.per_run {
-            let limit = self.generations;
-            messages::warn(format_args!(
-                "{unsettled} of {total} runs did not settle in {limit} generations, and are left out of the \
-                 lifespans; raise -n to include them"
-            ));
-        }
-        Ok(ensembles)
+        )
+    }
+}
+
+fn explain_empty_means(ensembles: &[Ensemble], total: u64) {
+    let rows = ensembles.iter().filter(|ensemble| !ensemble.is_under_chance()).flat_map(Ensemble::rows);
+    if let unsettled @ 1.. = rows.map(|row| row.runs() - row.settled()).sum::<u64>() {
+        messages::warn(format_args!(
+            "{unsettled} of {total} runs did not settle, so their rows have no mean lifespan; raise -n to give them longer"
+        ));
     }
 }
 
@@ -251,40 +233,4 @@ impl Cases {
         }
         Ok(())
     }
-}
-
-fn cells(labels: &[Figure], figures: Vec<Figure>) -> impl Iterator<Item = Value> {
-    labels.iter().cloned().chain(figures).map(|figure| match figure {
-        Figure::Count(count) => count.into(),
-        Figure::Real(real) => real.into(),
-        Figure::Text(text) => text.into(),
-        _ => Value::Null,
-    })
-}
-
-fn write_rows(
-    survey: &Survey,
-    ensembles: &[Ensemble],
-    table: &mut Table<Sink>,
-    rows_of: impl Fn(&Ensemble) -> Vec<Vec<Figure>>,
-) -> Result<()> {
-    for (case, ensemble) in survey.cases().zip(ensembles) {
-        let labels = survey.labels(case);
-        rows_of(ensemble).into_iter().try_for_each(|figures| table.row(cells(&labels, figures)))?;
-    }
-    Ok(())
-}
-
-fn open_plot(path: Option<&Path>) -> Result<Option<Sink>> {
-    let Some(path) = path else { return Ok(None) };
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-        bail!(WrongCall(format!("{}: a plot is drawn as SVG; end the name with .svg", path.display())));
-    }
-    Ok(Some(Sink::open(Some(path))?.outlasting_reader(true)))
-}
-
-fn write_plot(file: Option<Sink>, draw: impl FnOnce() -> Result<String>) -> Result<()> {
-    let Some(mut file) = file else { return Ok(()) };
-    file.write_all(draw()?.as_bytes())?;
-    file.finish()
 }

@@ -67,7 +67,10 @@ fn a_sweep_adds_a_column_for_each_list_and_keeps_the_rows_of_each_alone() {
     let whole = output("--size 8x8:12x12:4 --rule Life --rule HighLife --synchrony 0.9 --noise 0,0.5");
     let lines = Vec::from_iter(whole.lines());
     assert!(lines[0].starts_with("size,rule,noise,density,runs,settled,"));
-    assert!(lines[0].ends_with(",density_mean,density_sem,activity_mean,activity_sem") && lines.len() == 9);
+    assert!(
+        lines[0].ends_with(",density_mean,density_sem,activity_mean,activity_sem,lifespan_median,seed")
+            && lines.len() == 9
+    );
     let alone = output("--size 12x12 --rule HighLife --synchrony 0.9");
     let row = alone.lines().nth(1).unwrap();
     assert!(row.starts_with("0.5,5,0,,,"), "{row}");
@@ -103,4 +106,86 @@ fn a_sweep_that_would_take_ages_says_so_early() {
     child.kill().and_then(|()| child.wait()).unwrap();
     let said = said.unwrap().unwrap();
     assert!(said.contains("may take very long") && said.contains("-n"), "{said}");
+}
+
+#[test]
+fn a_sweep_gives_no_mean_of_a_part_and_plots_none() {
+    let (folder, call) = (Folder::new(), "sweep --size 50x50 --runs 200 --seed 1 --format json --plot p.svg");
+    let lifespans = |limit: &str| {
+        let rows: serde_json::Value =
+            stdout(&folder.run(&format!("{call} {limit}")).success()).parse().unwrap();
+        let drawn = ["Mean lifespan", "Median lifespan"].map(|label| folder.read("p.svg").contains(label));
+        (rows[0]["lifespan_mean"].as_f64().map(f64::round), rows[0]["lifespan_median"].as_f64(), drawn)
+    };
+    let (mean, median, drawn) = lifespans("");
+    assert_eq!((mean, median.is_some(), drawn), (Some(859.0), true, [true, false]));
+    assert_eq!(lifespans("-n 1000"), (None, median, [false, true]));
+    assert_eq!(lifespans("-n 500"), (None, None, [false, false]));
+}
+
+#[test]
+fn every_output_of_a_sweep_holds_its_seed() {
+    let folder = Folder::new();
+    for table in ["-o t.txt", "--format json -o t.txt", "--per-run --format csv -o t.txt"] {
+        let call =
+            format!("sweep --size 8x8 --runs 2 {table} --series s.csv --plot p.svg --series-plot s.svg");
+        let said = stderr(&folder.run(&call).success());
+        let seed = said.trim().strip_prefix("seed: ").unwrap();
+        assert!(
+            ["t.txt", "s.csv", "p.svg", "s.svg"].iter().all(|name| folder.read(name).contains(seed)),
+            "{table}"
+        );
+    }
+}
+
+#[test]
+fn a_sweep_is_refused_before_it_starts_if_it_has_no_end_or_would_replace_a_file_that_it_needs() {
+    let (folder, rule) =
+        (Folder::new(), "@RULE Own\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n");
+    folder.write("Own.rule", rule);
+    for (options, cause) in [
+        ("--noise 0,0.1", "-n N"),
+        ("--synchrony 0.5 --average-from 5", "-n N"),
+        ("--plot p.svg --series-plot ./p.svg", "share a file"),
+        ("--checkpoint s.json --series s.json", "share a file"),
+        ("--rule Own.rule -o Own.rule --format csv", "rule file"),
+        ("--rule Own --rule-folder . -o Own.rule --format csv", "rule file"),
+    ] {
+        let refused = stderr(&folder.run(&format!("sweep --size 8x8 {options}")).code(2).stdout(""));
+        assert!(refused.contains(cause), "{options}: {refused}");
+    }
+    assert_eq!((folder.read("Own.rule").as_str(), folder.entries()), (rule, 3));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_that_fails_does_not_lose_the_others() {
+    let names = ["t.csv", "s.csv", "p.svg", "s.svg"];
+    for (failing, rows) in names.map(|name| (name, "")).into_iter().chain([("t.csv", "--per-run")]) {
+        let folder = Folder::new();
+        std::os::unix::fs::symlink("/dev/full", folder.path(failing)).unwrap();
+        let call =
+            "sweep --size 8x8 --runs 900 --seed 77 -o t.csv --series s.csv --plot p.svg --series-plot s.svg";
+        assert!(stderr(&folder.run(&format!("{call} {rows}")).code(1)).contains(failing));
+        assert!(names.iter().all(|&name| name == failing || folder.read(name).contains("77")), "{failing}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_first_runs_of_a_sweep_beside_its_file() {
+    use std::io::BufRead;
+    let (folder, call) = (Folder::new(), "sweep --size 12x12 --seed 1 --threads 1 --format csv");
+    folder.write("kept.txt.stopped-1", Folder::KEPT);
+    let mut command = folder.command(&format!("{call} --runs 1e15 -o kept.txt"));
+    let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut said = std::io::BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.next().unwrap().contains("at the pace of its first"));
+    crate::signals::send(&child, nix::sys::signal::Signal::SIGINT);
+    assert_eq!(crate::signals::shell_code(child.wait().unwrap()), Some(130));
+    let part = folder.read("kept.txt.stopped-2");
+    let runs = part.lines().nth(1).unwrap().split(',').nth(1).unwrap();
+    assert!(said.next().unwrap().contains(&format!("the first {runs} of")));
+    assert_eq!(part, life(&format!("{call} --runs {runs}")));
+    assert_eq!([folder.read("kept.txt"), folder.read("kept.txt.stopped-1")], [Folder::KEPT; 2]);
 }

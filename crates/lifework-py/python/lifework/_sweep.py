@@ -37,7 +37,7 @@ class Part:
     noises: list[float]
     runs: int
     seed: int
-    generations: int
+    generations: int | None
     checkpoint: PathName | None
     cases: tuple[int, int] | None = None
     first_run: int = 0
@@ -45,6 +45,8 @@ class Part:
     keeps_runs: bool = False
     has_series: bool = False
     every: int | None = None
+    follows: bool | None = None
+    """Whether unsettled runs are followed past the limit, unless that is done where a median needs it."""
 
 
 def sweep(
@@ -59,7 +61,7 @@ def sweep(
     edges: str | None = None,
     synchrony: float | Iterable[float] = 1.0,
     noise: float | Iterable[float] = 0.0,
-    generations: int = 1_000_000,
+    generations: int | None = None,
     average_from: int | None = None,
     per_run: bool = False,
     checkpoint: PathName | None = None,
@@ -69,14 +71,17 @@ def sweep(
 ) -> Rows:
     """Runs random grids, by default tori, until each recurs, and gives the rows of `life sweep`.
 
-    Each density has `density`, `runs`, `settled`, `lifespan_mean`, `lifespan_sem`, `final_density_mean` and
-    `final_density_sem`. With `per_run`, each run has `density`, `run`, `seed`, `lifespan`, `period` and
-    `population`. A run has settled if its lifespan and period add up to `generations` or less.
+    Each density has `density`, `runs`, `settled`, `lifespan_mean`, `lifespan_sem`, `final_density_mean`,
+    `final_density_sem`, `lifespan_median` and `seed`. With `per_run`, each run has `density`, `run`, `seed`,
+    `lifespan`, `period`, `population` and `sweep_seed`. A run has settled if its lifespan and period add up
+    to at most `generations`, by default a million. The mean lifespan is `None` unless every run settled, and
+    the median unless over half did and the others cannot change it.
 
     The sides, `rule`, `synchrony` and `noise` can be lists too, and `rule` can be `all-life-like`. Every
     combination is run, with widths and heights in pairs, and the rows start with whichever of `size`, `rule`,
-    `synchrony` and `noise` vary. No run settles under chance. `average_from` adds the mean density and
-    activity from that generation on: `density_mean` and `activity_mean`, each with its `_sem`.
+    `synchrony` and `noise` vary. No run settles under chance, which therefore needs `generations`.
+    `average_from` adds the mean density and activity from that generation on: `density_mean` and
+    `activity_mean`, each with its `_sem`.
 
     With an `executor`, the work is done there in about so many `pieces`, with the same result. Without,
     progress can be kept in a `checkpoint` file, from which the same call resumes.
@@ -94,9 +99,9 @@ def sweep(
         generations,
         checkpoint,
     )
-    whole = replace(whole, keeps_runs=bool(per_run), average_from=average_from)
+    whole = replace(whole, keeps_runs=bool(per_run), average_from=average_from, follows=False if per_run else None)
     cases, (run_columns, row_columns, _) = _native.sweep_outline(whole)
-    groups = _results(whole, cases, executor, pieces)
+    groups = _results(whole, cases, row_columns, executor, pieces)
     if per_run:
         return _rows(run_columns, (run for group in groups for _, runs in group for run in runs), whole)
     return _rows(row_columns, (row for group in groups for row in _merged(group, is_series=False)), whole)
@@ -114,14 +119,14 @@ def sweep_series(
     edges: str | None = None,
     synchrony: float | Iterable[float] = 1.0,
     noise: float | Iterable[float] = 0.0,
-    generations: int = 1_000_000,
+    generations: int | None = None,
     every: int | None = None,
     checkpoint: PathName | None = None,
     executor: Executor | None = None,
     pieces: int | None = None,
     **settings: Unpack[Settings],
 ) -> Rows:
-    """The live fraction against time in the runs of `sweep`: `density`, `generation`, `mean` and `sem`.
+    """The live fraction against time in the runs of `sweep`: `density`, `generation`, `mean`, `sem`, `seed`.
 
     It is measured from 0 to `generations`, at `every` so many, or by default at ten to a factor of ten.
     """
@@ -138,9 +143,9 @@ def sweep_series(
         generations,
         checkpoint,
     )
-    whole = replace(whole, has_series=True, every=every)
-    cases, (_, _, columns) = _native.sweep_outline(whole)
-    groups = _results(whole, cases, executor, pieces)
+    whole = replace(whole, has_series=True, every=every, follows=False)
+    cases, (_, row_columns, columns) = _native.sweep_outline(whole)
+    groups = _results(whole, cases, row_columns, executor, pieces)
     return _rows(columns, (row for group in groups for row in _merged(group, is_series=True)), whole)
 
 
@@ -154,7 +159,7 @@ def run_part(part: Part) -> PartResult:
 
 
 def _results(
-    whole: Part, cases: int, executor: Executor | None, pieces: int | None
+    whole: Part, cases: int, row_columns: Sequence[str], executor: Executor | None, pieces: int | None
 ) -> list[list[PartResult]]:
     """Groups of results in the order of their rows. The parts of a group differ only in their runs."""
     if executor is None:
@@ -168,14 +173,32 @@ def _results(
         parts = [replace(whole, cases=(block.start, block.stop)) for block in blocks]
         return [[result] for result in _pieces.spread(executor, run_part, parts)]
     cuts = _pieces.cut(int(whole.runs), runs_a_piece, pieces, share=cases * len(whole.densities))
-    parts = [
-        replace(whole, cases=(case, case + 1), densities=[density], first_run=cut.start, runs=len(cut))
+
+    def in_pieces(rows: Sequence[Part], follows: bool) -> list[list[PartResult]]:
+        parts = [
+            replace(row, first_run=cut.start, runs=len(cut), follows=follows) for row in rows for cut in cuts
+        ]
+        results = _pieces.spread(executor, run_part, parts)
+        return [results[start : start + len(cuts)] for start in range(0, len(results), len(cuts))]
+
+    rows = [
+        replace(whole, cases=(case, case + 1), densities=[density])
         for case in range(cases)
         for density in whole.densities
-        for cut in cuts
     ]
-    results = _pieces.spread(executor, run_part, parts)
-    return [results[start : start + len(cuts)] for start in range(0, len(results), len(cuts))]
+    groups = in_pieces(rows, follows=False)
+    if whole.follows is None:
+        # No piece can tell whether the median of the whole needs its unsettled runs to be followed.
+        again = [place for place, group in enumerate(groups) if _lacks_median(group, row_columns)]
+        for place, group in zip(again, in_pieces([rows[place] for place in again], follows=True), strict=True):
+            groups[place] = group
+    return groups
+
+
+def _lacks_median(group: list[PartResult], columns: Sequence[str]) -> bool:
+    [figures] = _merged(group, is_series=False)
+    row: dict[str, Any] = dict(zip(columns, figures, strict=True))
+    return row["lifespan_median"] is None and 2 * row["settled"] > row["runs"]
 
 
 def _merged(group: list[PartResult], is_series: bool) -> Iterator[list[object]]:

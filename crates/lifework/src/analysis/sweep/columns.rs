@@ -16,9 +16,23 @@ pub enum Figure {
     Text(String),
 }
 
-/// The columns that averages add to the runs, and to the rows of densities.
-pub(super) const RUN_AVERAGES: &[&str] = &["density_mean", "activity_mean"];
-pub(super) const ROW_AVERAGES: &[&str] = &["density_mean", "density_sem", "activity_mean", "activity_sem"];
+/// The names of the figures in a kind of row.
+pub(super) struct Columns {
+    first: &'static [&'static str],
+    /// These are there only if averages were asked for.
+    averages: &'static [&'static str],
+    last: &'static [&'static str],
+}
+
+impl Columns {
+    pub fn names(&self, has_averages: bool) -> Vec<&'static str> {
+        [self.first, if has_averages { self.averages } else { &[] }, self.last].concat()
+    }
+}
+
+fn real(real: Option<f64>) -> Figure {
+    real.map_or(Figure::Missing, Figure::Real)
+}
 
 fn count(count: Option<u64>) -> Figure {
     count.map_or(Figure::Missing, Figure::Count)
@@ -27,55 +41,60 @@ fn count(count: Option<u64>) -> Figure {
 fn mean_and_error(estimate: Option<Estimate>) -> [Figure; 2] {
     let figures =
         [estimate.map(|estimate| estimate.mean()), estimate.and_then(|estimate| estimate.standard_error())];
-    figures.map(|figure| figure.map_or(Figure::Missing, Figure::Real))
+    figures.map(real)
 }
 
 impl Run {
-    /// The names of its [`figures`](Self::figures), without any averages.
-    pub(super) const COLUMNS: &[&str] = &["density", "run", "seed", "lifespan", "period", "population"];
+    pub(super) const COLUMNS: Columns = Columns {
+        first: &["density", "run", "seed", "lifespan", "period", "population"],
+        averages: &["density_mean", "activity_mean"],
+        last: &["sweep_seed"],
+    };
 
-    /// The run as a row of a table, with its two averages at the end if it has those.
+    /// The run as a row of a table, which ends with any averages and the sweep's seed.
     pub fn figures(&self) -> Vec<Figure> {
         let counts =
             [Some(self.number()), Some(self.seed()), self.lifespan(), self.period(), Some(self.population())];
         let means = self.totals.into_iter().flat_map(|_| [self.mean_density(), self.mean_activity()]);
-        let means = means.map(|mean| mean.map_or(Figure::Missing, Figure::Real));
-        [Figure::Real(self.density())].into_iter().chain(counts.map(count)).chain(means).collect()
+        let first = [Figure::Real(self.density())].into_iter().chain(counts.map(count));
+        first.chain(means.map(real)).chain([Figure::Count(self.sweep_seed)]).collect()
     }
 }
 
 impl DensityRow {
-    /// The names of its [`figures`](Self::figures), without any averages.
-    pub(super) const COLUMNS: &[&str] = &[
-        "density",
-        "runs",
-        "settled",
-        "lifespan_mean",
-        "lifespan_sem",
-        "final_density_mean",
-        "final_density_sem",
-    ];
+    pub(super) const COLUMNS: Columns = Columns {
+        first: &[
+            "density",
+            "runs",
+            "settled",
+            "lifespan_mean",
+            "lifespan_sem",
+            "final_density_mean",
+            "final_density_sem",
+        ],
+        averages: &["density_mean", "density_sem", "activity_mean", "activity_sem"],
+        last: &["lifespan_median", "seed"],
+    };
 
-    /// The statistics as a row of a table, with the means and errors of any averages at the end.
+    /// The statistics as a row of a table, which ends with any averages, the median lifespan and the sweep's seed.
     pub fn figures(&self) -> Vec<Figure> {
         let counts =
             [Figure::Real(self.density()), Figure::Count(self.runs()), Figure::Count(self.settled())];
         let estimates =
             [self.lifespan(), Some(self.final_density())].into_iter().chain(self.means.into_iter().flatten());
-        counts.into_iter().chain(estimates.flat_map(mean_and_error)).collect()
+        let last = [real(self.lifespan_median()), Figure::Count(self.seed)];
+        counts.into_iter().chain(estimates.flat_map(mean_and_error)).chain(last).collect()
     }
 }
 
 impl SeriesRow {
-    /// The names of its [`figures`](Self::figures), without any averages.
-    pub(super) const COLUMNS: &[&str] = &["density", "generation", "mean", "sem"];
+    pub(super) const COLUMNS: Columns =
+        Columns { first: &["density", "generation", "mean", "sem"], averages: &[], last: &["seed"] };
 
-    /// The statistics as a row of a table.
+    /// The statistics as a row of a table, which ends with the sweep's seed.
     pub fn figures(&self) -> Vec<Figure> {
-        [
-            [Figure::Real(self.density()), Figure::Count(self.generation())],
-            mean_and_error(Some(self.live_fraction())),
-        ]
-        .concat()
+        let [mean, error] = mean_and_error(Some(self.live_fraction()));
+        let (density, generation) = (Figure::Real(self.density()), Figure::Count(self.generation()));
+        vec![density, generation, mean, error, Figure::Count(self.seed)]
     }
 }

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Estimate, Run, Sums, Sweep, Window};
+use super::{Estimate, Lifespans, Run, Sums, Sweep, Window};
 use crate::format::full_rule;
 use crate::{Error, Result};
 
-/// The statistics of a [`Sweep`].
+/// The statistics of a [`Sweep`]. Two are equal if they are of the same runs, however far those were
+/// [followed](Sweep::follow_unsettled).
 ///
 /// ```
 /// use lifework::Sweep;
@@ -26,18 +27,37 @@ use crate::{Error, Result};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ensemble(pub(super) Contents);
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Contents {
     plan: Plan,
     runs: Range<u64>,
-    /// One for each density.
-    lifespans: Vec<Sums>,
+    /// For each density, the sums over the runs that settled, and over all.
+    pub lifespans: Vec<Sums>,
     populations: Vec<Sums>,
     /// By density, and then by sample.
     series: Vec<Sums>,
     /// If there is a window: for each density, those of the totals of populations and of changes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     totals: Vec<[Sums; 2]>,
+    /// For each density, the single lifespans. A file may lack them.
+    #[serde(default)]
+    pub known: Vec<Lifespans>,
+}
+
+impl PartialEq for Contents {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { plan, runs, lifespans, populations, series, totals, known: _ } = self;
+        (plan, runs, lifespans, populations)
+            == (&other.plan, &other.runs, &other.lifespans, &other.populations)
+            && (series, totals) == (&other.series, &other.totals)
+    }
+}
+
+impl From<Contents> for Ensemble {
+    fn from(mut contents: Contents) -> Self {
+        contents.known.resize_with(contents.plan.densities.len(), Lifespans::default);
+        Self(contents)
+    }
 }
 
 /// What two parts of one sweep have in common.
@@ -73,11 +93,15 @@ impl Ensemble {
         };
         let runs = sweep.first_run..sweep.first_run + sweep.runs;
         let totals = plan.window.map_or_else(Vec::new, |_| vec![Default::default(); rows.len()]);
-        Self(Contents { plan, runs, lifespans: rows.clone(), populations: rows, series, totals })
+        Contents { plan, runs, lifespans: rows.clone(), populations: rows, series, totals, known: Vec::new() }
+            .into()
     }
 
     pub(super) fn add_run(&mut self, run: &Run) {
-        run.lifespan().inspect(|&lifespan| self.0.lifespans[run.row].add(lifespan));
+        if let Some(lifespan) = run.lifespan() {
+            self.0.lifespans[run.row].add(lifespan);
+            self.0.known[run.row].add(lifespan, 1);
+        }
         self.0.populations[run.row].add(run.population);
         if let Some((totals, _)) = run.totals {
             self.0.totals[run.row].iter_mut().zip(totals).for_each(|(sums, total)| sums.add(total));
@@ -90,20 +114,28 @@ impl Ensemble {
 
     /// One row for each density, in the order given.
     pub fn rows(&self) -> Vec<DensityRow> {
-        let Contents { plan, lifespans, populations, totals, .. } = &self.0;
+        let Contents { plan, lifespans, populations, totals, known, .. } = &self.0;
         let row = |(row, ((&density, lifespans), populations)): (usize, ((&u64, &Sums), &Sums))| {
             let means =
                 |window: Window| [0, 1].map(|which| totals.get(row)?[which].estimate(window.units()[which]?));
+            let (runs, settled) = (populations.count, lifespans.count);
             Some(DensityRow {
+                seed: plan.seed,
                 density: f64::from_bits(density),
-                runs: populations.count,
-                settled: lifespans.count,
-                lifespan: lifespans.estimate(1.0),
+                runs,
+                settled,
+                lifespan: lifespans.estimate(1.0).filter(|_| settled == runs),
+                lifespan_median: known[row].median(runs).filter(|_| settled > runs / 2),
                 final_density: populations.estimate(plan.cells as f64)?,
                 means: plan.window.map(means),
             })
         };
         plan.densities.iter().zip(lifespans).zip(populations).enumerate().filter_map(row).collect()
+    }
+
+    /// The seed of the sweep, which decides those of its runs.
+    pub fn seed(&self) -> u64 {
+        self.0.plan.seed
     }
 
     /// Whether its runs were under chance, and so none of them could settle.
@@ -118,13 +150,14 @@ impl Ensemble {
             plan.densities.iter().flat_map(|&density| plan.samples.iter().map(move |&at| (density, at)));
         let row = |((density, generation), sums): ((u64, u64), &Sums)| {
             let live_fraction = sums.estimate(plan.cells as f64)?;
-            Some(SeriesRow { density: f64::from_bits(density), generation, live_fraction })
+            Some(SeriesRow { seed: plan.seed, density: f64::from_bits(density), generation, live_fraction })
         };
         places.zip(series).filter_map(row).collect()
     }
 
     /// Adds the runs that come straight after these, from a sweep that differs only in its
-    /// [first run](Sweep::first_run). The result is just what one sweep of them all would give.
+    /// [first run](Sweep::first_run). The result is just what one sweep of them all would give, but
+    /// its median may be missing unless each part [followed its unsettled runs](Sweep::follow_unsettled).
     pub fn merge(&mut self, next: &Self) -> Result<()> {
         let (ours, theirs) = (&mut self.0, &next.0);
         if ours.plan != theirs.plan {
@@ -141,12 +174,13 @@ impl Ensemble {
         ours.runs.end = theirs.runs.end;
         merge_all(&mut ours.lifespans, &theirs.lifespans);
         merge_all(&mut ours.populations, &theirs.populations);
+        ours.known.iter_mut().zip(&theirs.known).for_each(|(ours, theirs)| ours.merge(theirs));
         merge_all(&mut ours.series, &theirs.series);
         merge_all(ours.totals.as_flattened_mut(), theirs.totals.as_flattened());
         Ok(())
     }
 
-    /// The exact sums behind the statistics, to be [read](Self::from_json) and merged elsewhere.
+    /// The exact sums and counts behind the statistics, to be [read](Self::from_json) and merged elsewhere.
     pub fn to_json(&self) -> String {
         serde_json::to_string(&self.0).expect("every field is plain data")
     }
@@ -154,7 +188,7 @@ impl Ensemble {
     /// Reads what [`to_json`](Self::to_json) wrote.
     pub fn from_json(text: &str) -> Result<Self> {
         let damaged = |error| Error::pattern(format!("this is not the JSON of an ensemble: {error}"));
-        serde_json::from_str(text).map(Self).map_err(damaged)
+        serde_json::from_str::<Contents>(text).map(Self::from).map_err(damaged)
     }
 }
 
@@ -165,10 +199,12 @@ fn merge_all(ours: &mut [Sums], theirs: &[Sums]) {
 /// The statistics of the runs at one density.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct DensityRow {
+    pub(super) seed: u64,
     density: f64,
     runs: u64,
     settled: u64,
     lifespan: Option<Estimate>,
+    lifespan_median: Option<f64>,
     final_density: Estimate,
     /// Of the density and the activity, if averages were asked for.
     pub(super) means: Option<[Option<Estimate>; 2]>,
@@ -190,9 +226,15 @@ impl DensityRow {
         self.settled
     }
 
-    /// The lifespan of the runs that settled, if any did.
+    /// The mean lifespan, if every run settled. That of only some would be too short.
     pub fn lifespan(&self) -> Option<Estimate> {
         self.lifespan
+    }
+
+    /// The median lifespan of all runs, if over half settled, and if no run that is
+    /// [still unsettled](Sweep::follow_unsettled) could change it.
+    pub fn lifespan_median(&self) -> Option<f64> {
+        self.lifespan_median
     }
 
     /// The live fraction at the lifespan, or at the limit, over all runs.
@@ -214,6 +256,7 @@ impl DensityRow {
 /// The runs at one density, in one generation.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SeriesRow {
+    pub(super) seed: u64,
     density: f64,
     generation: u64,
     live_fraction: Estimate,

@@ -6,6 +6,7 @@ mod columns;
 mod ensemble;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
+mod median;
 mod runner;
 mod series;
 mod single;
@@ -20,6 +21,7 @@ use std::io;
 use average::Window;
 pub use columns::Figure;
 pub use ensemble::{DensityRow, Ensemble, SeriesRow};
+use median::Lifespans;
 use runner::{Method, Runner};
 use series::Samples;
 pub use sums::Estimate;
@@ -57,9 +59,12 @@ pub struct Sweep {
     runs: u64,
     seed: u64,
     limit: u64,
+    is_limit_given: bool,
     /// If a series is wanted, its interval, unless that is logarithmic.
     series: Option<Option<u64>>,
     average_from: Option<u64>,
+    /// Whether unsettled runs are followed past the limit, unless that is done as needed.
+    follows: Option<bool>,
 }
 
 /// What became of one random grid of a [`Sweep`].
@@ -81,6 +86,7 @@ pub struct Run {
     row: usize,
     number: u64,
     seed: u64,
+    sweep_seed: u64,
     /// The lifespan and the period.
     cycle: Option<(u64, u64)>,
     population: u64,
@@ -161,8 +167,10 @@ impl Sweep {
             runs,
             seed,
             limit: USUAL_LIMIT,
+            is_limit_given: false,
             series: None,
             average_from: None,
+            follows: None,
         })
     }
 
@@ -176,9 +184,10 @@ impl Sweep {
         Self { task: Task { settings, ..self.task }, ..self }
     }
 
-    /// A run has settled if its lifespan and period add up to this or less. The default is a million.
+    /// A run has settled if its lifespan and period add up to this or less. The default is a million, but
+    /// there is none under [chance](Self::chance).
     pub fn limit(self, generations: u64) -> Self {
-        Self { limit: generations, ..self }
+        Self { limit: generations, is_limit_given: true, ..self }
     }
 
     /// Numbers the runs from here and not from 0, so that a sweep can be done in parts and
@@ -193,7 +202,8 @@ impl Sweep {
         Self { series: Some(every), ..self }
     }
 
-    /// Runs each grid under this [`Chance`], with the run's own seed, up to the limit. None of them then settles.
+    /// Runs each grid under this [`Chance`], with the run's own seed, up to the [limit](Self::limit), which has
+    /// to be set. None of them then settles.
     pub fn chance(self, synchrony: f64, noise: f64) -> Result<Self> {
         Ok(Self { task: Task { chance: Chance::new(synchrony, noise, 0)?.if_any(), ..self.task }, ..self })
     }
@@ -219,9 +229,14 @@ impl Sweep {
         let runner = Runner::new(self)?;
         let (mut ensemble, mut done) = (runner.empty_ensemble(), 0);
         while done < runner.total {
-            let slice = done..done + runner.longest_slice(done);
-            runner.run(&slice, &mut ensemble, &mut report)?.iter().try_for_each(&mut each)?;
+            let (slice, mut runs) = (done..done + runner.longest_slice(done), Vec::new());
+            runner.run(&slice, &mut ensemble, &mut runs, &mut report)?;
+            runs.iter().try_for_each(&mut each)?;
             done = slice.end;
+        }
+        drop(runner);
+        for row in 0..self.densities.len() {
+            while self.follow_some(&mut ensemble, row, u64::MAX, &mut |_| report(done))? {}
         }
         Ok(ensemble)
     }
@@ -241,7 +256,7 @@ impl Sweep {
         let (row, number) = ((place / self.runs) as usize, place % self.runs + self.first_run);
         let (density, totals) = (self.densities[row], Window::of(self).map(|window| ([0; 2], window)));
         let seed = random::seed_of_run(self.seed, density, number);
-        Run { density, row, number, seed, cycle: None, population: 0, totals }
+        Run { density, row, number, seed, sweep_seed: self.seed, cycle: None, population: 0, totals }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Ensemble, Run, Samples, SeriesRow, Sums, Sweep, Window, batch, gpu, single};
 use crate::platform::{JobQueue, Reporter};
-use crate::{Engine, Result};
+use crate::{Engine, Error, ErrorKind, Hint, Result};
 
 /// How many runs a thread does between barriers, at which their results are put in order and dropped.
 const RUNS_A_SLICE: u64 = 1 << 16;
@@ -13,7 +13,7 @@ const RUNS_A_SLICE: u64 = 1 << 16;
 /// A method, and how many threads use it.
 type Way<'a> = (&'a dyn Method, usize);
 
-/// Does some runs, on a GPU or else on the processor. After an error it has added nothing.
+/// Does some runs, on a GPU or else on the processor. After a failure it has added nothing.
 pub(super) type Work<'a> = &'a mut dyn FnMut(Range<u64>, Option<&dyn Method>) -> Result<Vec<Run>>;
 
 pub(super) struct Runner<'a> {
@@ -30,6 +30,11 @@ impl<'a> Runner<'a> {
     /// Refuses a sweep that cannot be done.
     pub fn new(sweep: &'a Sweep) -> Result<Self> {
         sweep.task.check()?;
+        if sweep.task.chance.is_some() && !sweep.is_limit_given {
+            let message =
+                "no run settles under chance, so the sweep needs a length; give the generations to run";
+            return Err(Error::argument(message).hinting(Hint::Generations));
+        }
         Window::check(sweep)?;
         let (total, settings) = (sweep.total()?, &sweep.task.settings);
         let samples = sweep.series.map_or(Ok(Samples::default()), |every| {
@@ -54,46 +59,78 @@ impl<'a> Runner<'a> {
         (self.total - done).min(RUNS_A_SLICE * self.threads as u64)
     }
 
-    /// Does the runs at these places in the whole sweep, adds them to the ensemble, and gives them in order.
-    /// `report` is told how many runs of the whole sweep are done. After an error the ensemble is of no use.
+    /// Does the runs at these places in the whole sweep, and adds them to the ensemble and, in order, to `ended`.
+    /// `report` is told how many runs of the whole sweep are done. After an error, the two have only some of the
+    /// runs, from the first on.
     pub fn run(
         &self,
         slice: &Range<u64>,
         ensemble: &mut Ensemble,
+        ended: &mut Vec<Run>,
         report: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<Vec<Run>> {
+    ) -> Result<()> {
         let mut work = |slice: Range<u64>, on_gpu: Option<&dyn Method>| {
             let way = on_gpu.map_or((self.method.as_ref(), self.threads), |method| (method, 1));
-            self.run_by(way, &slice, ensemble, report)
+            let (mut runs, outcome) = self.settle(way, &slice, report);
+            let outcome = match outcome {
+                Ok(()) => Ok(self.replay(way, &mut runs, ensemble, &mut |_| report(slice.end))?),
+                Err(error) if error.kind() == ErrorKind::Interrupted && !self.needs_replay() => Err(error),
+                Err(error) => return Err(error),
+            };
+            runs.sort_unstable_by_key(|run| self.place(run));
+            // Short runs end first, so those that come after an unfinished one would bias the figures.
+            runs.truncate(slice.zip(&runs).take_while(|&(place, run)| place == self.place(run)).count());
+            runs.iter().for_each(|run| ensemble.add_run(run));
+            ended.extend(&runs);
+            outcome.map(|()| runs)
         };
         let mut trial = self.trial.lock().unwrap_or_else(PoisonError::into_inner);
-        trial.run(self.sweep, slice.clone(), self.total, &mut work)
+        trial.run(self.sweep, slice.clone(), self.total, &mut work).map(drop)
     }
 
-    /// After an error nothing has been added.
-    fn run_by(
+    fn place(&self, run: &Run) -> u64 {
+        run.row as u64 * self.sweep.runs + (run.number - self.sweep.first_run)
+    }
+
+    /// The runs that have ended, in any order, and why the others have not.
+    fn settle(
         &self,
-        way @ (method, threads): Way,
+        (method, threads): Way,
         slice: &Range<u64>,
-        ensemble: &mut Ensemble,
         report: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<Vec<Run>> {
+    ) -> (Vec<Run>, Result<()>) {
         let (jobs, mut found) = (JobQueue::new(slice.end - slice.start), vec![Vec::new(); threads]);
         let start = |job: u64| self.sweep.start(slice.start + job);
-        jobs.share(&mut found, &mut |more| report(slice.start + more), |found, reporter| {
+        let outcome = jobs.share(&mut found, &mut |more| report(slice.start + more), |found, reporter| {
             method.settle(&jobs, &start, found, reporter)
-        })?;
-        let (mut runs, report) = (found.concat(), &mut |_| report(slice.end));
-        // Under chance there is no cycle to find first, so the one pass has taken the totals.
-        if let Some(window) = Window::of(self.sweep).filter(|_| self.sweep.task.chance.is_none()) {
-            average(way, &mut runs, window, report)?;
+        });
+        (found.concat(), outcome)
+    }
+
+    /// Any window that takes a replay. Under chance there is no cycle to find first, so one pass takes the totals.
+    fn replayed_window(&self) -> Option<Window> {
+        Window::of(self.sweep).filter(|_| self.sweep.task.chance.is_none())
+    }
+
+    fn needs_replay(&self) -> bool {
+        self.sweep.series.is_some() || self.replayed_window().is_some()
+    }
+
+    /// Takes any averages of the runs, and adds any series to the ensemble. After an error nothing has been added.
+    fn replay(
+        &self,
+        way: Way,
+        runs: &mut [Run],
+        ensemble: &mut Ensemble,
+        report: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<()> {
+        if let Some(window) = self.replayed_window() {
+            average(way, runs, window, report)?;
         }
         if self.sweep.series.is_some() {
-            self.trace(way, runs.clone(), report)?.iter().for_each(|sums| ensemble.add_series(sums));
+            self.trace(way, runs.to_vec(), report)?.iter().for_each(|sums| ensemble.add_series(sums));
         }
-        runs.sort_unstable_by_key(|run| (run.row, run.number));
-        runs.iter().for_each(|run| ensemble.add_run(run));
-        Ok(runs)
+        Ok(())
     }
 
     /// Each thread's sums of the populations of these runs, by density and then by sample.

@@ -133,11 +133,11 @@ fn the_last_runs_move_from_lanes_to_words_at_any_age() {
 
 #[test]
 fn the_statistics_are_those_of_the_runs() {
-    let (runs, ensemble) = runs_and_ensemble(&Sweep::new(torus(12), [0.4], 200, 5).unwrap().limit(100));
+    let (runs, ensemble) = runs_and_ensemble(&Sweep::new(torus(12), [0.4], 200, 5).unwrap());
     let lifespans = Vec::from_iter(runs.iter().filter_map(Run::lifespan).map(|lifespan| lifespan as f64));
     let (row, count) = (ensemble.rows()[0], lifespans.len() as f64);
-    assert_eq!((row.runs(), row.settled()), (200, count as u64));
-    assert!(row.settled() < 200);
+    assert_eq!((row.runs(), row.settled()), (200, 200));
+    assert_eq!(row.lifespan_median(), Some(median(&runs)));
     let mean = lifespans.iter().sum::<f64>() / count;
     let variance = lifespans.iter().map(|lifespan| (lifespan - mean).powi(2)).sum::<f64>() / (count - 1.0);
     assert_eq!(row.lifespan().unwrap().mean(), mean);
@@ -153,6 +153,81 @@ fn parts_merge_into_the_whole_and_only_in_order() {
     assert!(merged.merge(&part(8, 1)).is_err());
     merged.merge(&part(7, 93)).unwrap();
     assert_eq!(merged, part(0, 100));
+    assert_eq!(merged.rows(), part(0, 100).rows());
+}
+
+/// A run that did not settle counts as endless.
+fn median(runs: &[Run]) -> f64 {
+    let mut lifespans = Vec::from_iter(runs.iter().map(|run| run.lifespan().unwrap_or(u64::MAX)));
+    lifespans.sort_unstable();
+    (lifespans[(runs.len() - 1) / 2] as f64 + lifespans[runs.len() / 2] as f64) / 2.0
+}
+
+#[test]
+fn a_mean_needs_every_run_and_a_median_over_half() {
+    let sweep = Sweep::new(torus(50), [0.5], 200, 1).unwrap();
+    let (runs, whole) = runs_and_ensemble(&sweep);
+    assert_eq!(whole.rows()[0].lifespan().unwrap().mean().round(), 859.0);
+    for (limit, expected) in [(500, None), (1000, Some(median(&runs)))] {
+        let row = sweep.clone().limit(limit).run().unwrap().rows()[0];
+        assert_eq!(
+            (row.lifespan(), row.lifespan_median(), row.settled() > 100),
+            (None, expected, limit > 500)
+        );
+    }
+}
+
+#[test]
+fn a_median_is_the_true_one_though_short_lives_have_long_periods() {
+    let mut misleading = 0;
+    for (seed, count) in (0..40).zip([20, 21].into_iter().cycle()) {
+        // A glider takes 224 generations to come back.
+        let sweep = Sweep::new("T7,8".parse().unwrap(), [0.3], count, seed).unwrap();
+        let (truth, short) = (median(&runs_and_ensemble(&sweep).0), sweep.limit(50));
+        let (runs, ensemble) = runs_and_ensemble(&short);
+        let row = ensemble.rows()[0];
+        assert_eq!(row.lifespan_median(), (2 * row.settled() > count).then_some(truth), "{seed}");
+        misleading += usize::from(row.lifespan_median().is_some() && median(&runs) != truth);
+
+        let part = |first, runs| {
+            Sweep { runs, ..short.clone() }.first_run(first).follow_unsettled(true).run().unwrap()
+        };
+        let mut merged = Ensemble::from_json(&part(0, 1).to_json()).unwrap();
+        merged.merge(&part(1, count - 1)).unwrap();
+        assert_eq!(merged.rows(), [row]);
+        let unfollowed = short.follow_unsettled(false).run().unwrap().rows()[0].lifespan_median();
+        assert!(unfollowed.is_none_or(|median| median == truth));
+    }
+    assert!(misleading > 0);
+}
+
+#[test]
+fn unknown_lifespans_leave_a_median_only_among_ties() {
+    let median = |lifespans: &[u64], runs| {
+        let mut known = Lifespans::default();
+        lifespans.iter().for_each(|&lifespan| known.add(lifespan, 1));
+        known.median(runs)
+    };
+    assert_eq!([median(&[9, 2, 5], 3), median(&[9, 2, 5, 2], 4)], [Some(5.0), Some(3.5)]);
+    assert_eq!([median(&[9, 2, 5, 3], 5), median(&[9, 2, 5, 5], 5)], [None, Some(5.0)]);
+    assert_eq!([median(&[0, 0], 3), median(&[], 3), median(&[], 0)], [Some(0.0), None, None]);
+}
+
+#[test]
+fn an_ensemble_saved_without_its_lifespans_gives_no_median() {
+    let mut saved = Ensemble::from_json(include_str!("../../../tests/fixtures/ensemble-1.json")).unwrap();
+    assert!(saved.rows().iter().all(|row| row.settled() > 15 && row.lifespan_median().is_none()));
+    let sweep =
+        Sweep::new("T12,10".parse().unwrap(), [0.2, 0.35], 31, 1).unwrap().limit(100).series(Some(50));
+    saved.merge(&sweep.first_run(30).run().unwrap()).unwrap();
+    assert!(saved.rows().iter().all(|row| row.runs() == 61 && row.lifespan_median().is_none()));
+}
+
+#[test]
+fn chance_needs_a_limit() {
+    let noisy = Sweep::new(torus(5), [0.5], 1, 1).unwrap().chance(1.0, 0.1).unwrap();
+    assert_eq!(noisy.run().unwrap_err().hints(), [crate::Hint::Generations]);
+    assert_eq!(noisy.limit(3).run().unwrap().rows()[0].settled(), 0);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use lifework_kernel::Counts;
 
-use super::columns::{ROW_AVERAGES, RUN_AVERAGES};
+use super::columns::Columns;
 use super::{DensityRow, Figure, Run, SeriesRow, Sweep};
 use crate::engine::Task;
 use crate::{Chance, Error, Grid, Hint, Loader, Result, Rule};
@@ -176,25 +176,24 @@ impl Survey {
         &self.grids[0]
     }
 
-    fn columns(&self, own: &[&'static str], averages: &[&'static str]) -> Vec<&'static str> {
+    fn columns(&self, own: &Columns) -> Vec<&'static str> {
         let labels = self.describe(0).into_iter().filter_map(|(name, _, varies)| varies.then_some(name));
-        let averages = averages.iter().filter(|_| self.base.average_from.is_some());
-        labels.chain(own.iter().chain(averages).copied()).collect()
+        labels.chain(own.names(self.base.average_from.is_some())).collect()
     }
 
     /// The names of a case's labels, and then of a [`Run`]'s figures.
     pub fn run_columns(&self) -> Vec<&'static str> {
-        self.columns(Run::COLUMNS, RUN_AVERAGES)
+        self.columns(&Run::COLUMNS)
     }
 
     /// The same for a [`DensityRow`].
     pub fn row_columns(&self) -> Vec<&'static str> {
-        self.columns(DensityRow::COLUMNS, ROW_AVERAGES)
+        self.columns(&DensityRow::COLUMNS)
     }
 
     /// The same for a [`SeriesRow`].
     pub fn series_columns(&self) -> Vec<&'static str> {
-        self.columns(SeriesRow::COLUMNS, &[])
+        self.columns(&SeriesRow::COLUMNS)
     }
 }
 

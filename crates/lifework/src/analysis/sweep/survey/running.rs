@@ -16,6 +16,8 @@ const SMALL_CASE: u64 = 1 << 23;
 const BLOCK_TIME: Duration = Duration::from_secs(2);
 /// What a finished case holds, beside its sums.
 const BYTES_A_CASE: u128 = 600;
+/// Hardly any density has more distinct lifespans, since these take billions of generations.
+const MOST_LIFESPANS: u64 = 1 << 16;
 /// After so long the pace is judged, and a sweep that will take over a minute gets a warning.
 const FIRST_LOOK: Duration = Duration::from_secs(4);
 const LONG_SECONDS: f64 = 60.0;
@@ -31,8 +33,10 @@ struct Work<'a> {
     /// The runs of one case.
     total: u64,
     /// One for each case that has been begun.
-    ensembles: Vec<Ensemble>,
+    ensembles: &'a mut Vec<Ensemble>,
     done: u64,
+    /// The places of the first ensemble, and of its first density, whose runs may have to be followed.
+    unfollowed: (usize, usize),
     each: Option<Each<'a>>,
     saved: Option<Saved>,
 }
@@ -58,7 +62,9 @@ impl Survey {
                 samples = Runner::new(&sweep)?.samples.generations().len();
             }
         }
-        let sums = self.base.densities.len() as u128 * (samples as u128 + 5) * size_of::<Sums>() as u128;
+        let lifespans = u128::from(self.base.runs.min(MOST_LIFESPANS)) * size_of::<[u64; 2]>() as u128;
+        let sums = (samples as u128 + 7) * size_of::<Sums>() as u128;
+        let sums = self.base.densities.len() as u128 * (sums + lifespans);
         let (count, copies) = (cases.end - cases.start, if self.checkpoint.is_some() { 2 } else { 1 });
         if count > 1 {
             let bytes = u128::from(count) * (BYTES_A_CASE + sums) * copies;
@@ -78,15 +84,31 @@ impl Survey {
     pub fn run_with(
         &self,
         each: Option<Each>,
+        warn: impl FnMut(Warning),
+        report: impl FnMut(u64) -> bool,
+    ) -> Result<Vec<Ensemble>> {
+        let mut ensembles = Vec::new();
+        self.run_into(&mut ensembles, each, warn, report).map(|()| ensembles)
+    }
+
+    /// Like [`run_with`](Self::run_with), but work that is stopped leaves the `ensembles` of the runs before the
+    /// first unfinished one. Their rows are those of a sweep with fewer runs, though a median may be missing.
+    #[doc(hidden)]
+    pub fn run_into(
+        &self,
+        ensembles: &mut Vec<Ensemble>,
+        each: Option<Each>,
         mut warn: impl FnMut(Warning),
         mut report: impl FnMut(u64) -> bool,
-    ) -> Result<Vec<Ensemble>> {
+    ) -> Result<()> {
+        ensembles.clear();
         let (all, total) = (self.total_runs()?, self.base.total()?);
         let each = each.map(|each| each as Each);
-        let mut work = Work { survey: self, total, ensembles: Vec::new(), done: 0, each, saved: None };
+        let mut work =
+            Work { survey: self, total, ensembles, done: 0, unfollowed: (0, 0), each, saved: None };
         work.resume()?;
         let (started, resumed, mut has_looked, mut block) = (Instant::now(), work.done, false, 1u64);
-        while work.done < all {
+        while !work.is_finished() {
             let (case, block_started) = (self.cases().start + work.done / total, Instant::now());
             let mut report = |done: u64| {
                 if !has_looked && started.elapsed() >= FIRST_LOOK {
@@ -98,14 +120,13 @@ impl Survey {
                 report(done)
             };
             let outcome = match report(work.done) {
+                true if work.done == all => work.follow(block, &mut |_| report(all)),
                 true => work.do_block(case, block, &mut report),
                 false => Err(crate::Error::interrupted()),
             };
+            let is_last = outcome.is_err() || work.is_finished();
             if let Some(saved) = &mut work.saved {
-                saved
-                    .save(&work.ensembles, work.done, outcome.is_err() || work.done == all)
-                    .into_iter()
-                    .for_each(&mut warn);
+                saved.save(work.ensembles, work.done, is_last).into_iter().for_each(&mut warn);
             }
             outcome?;
             block = if block_started.elapsed() < BLOCK_TIME {
@@ -114,7 +135,7 @@ impl Survey {
                 (block * 3 / 4).max(1)
             };
         }
-        Ok(work.ensembles)
+        Ok(())
     }
 
     fn outlook(&self, done: u64, all: u64, time: Duration) -> Option<Warning> {
@@ -162,7 +183,29 @@ impl Work<'_> {
                 (0..).zip(runs).try_for_each(|(place, run)| each(case, &run.of(sweep.start(place))))?;
             }
         }
-        (self.saved, self.ensembles, self.done) = (Some(saved), ensembles, done);
+        (self.saved, *self.ensembles, self.done) = (Some(saved), ensembles, done);
+        Ok(())
+    }
+
+    fn is_finished(&self) -> bool {
+        self.survey.cases().start + self.unfollowed.0 as u64 == self.survey.cases().end
+    }
+
+    /// Follows about `block` runs for each thread, at the first density whose median needs that.
+    fn follow(&mut self, block: u64, report: &mut dyn FnMut(u64) -> bool) -> Result<()> {
+        let most = if self.saved.is_some() { block } else { u64::MAX };
+        let (place, row) = &mut self.unfollowed;
+        while let Some(ensemble) = self.ensembles.get_mut(*place) {
+            let sweep = self.survey.sweep(self.survey.cases().start + *place as u64)?;
+            while *row < sweep.densities.len() {
+                if sweep.follow_some(ensemble, *row, most, report)? {
+                    self.saved.iter_mut().for_each(|saved| saved.is_behind = true);
+                    return Ok(());
+                }
+                *row += 1;
+            }
+            (*place, *row) = (*place + 1, 0);
+        }
         Ok(())
     }
 
@@ -185,14 +228,13 @@ impl Work<'_> {
         let runner = Runner::new(&sweep)?;
         let length = if self.saved.is_some() { block * runner.threads as u64 } else { u64::MAX };
         let slice = within..within + runner.longest_slice(within).min(length);
-        let mut ensemble = if within == 0 {
-            runner.empty_ensemble()
-        } else {
-            self.ensembles[self.ensembles.len() - 1].clone()
-        };
-        let runs = runner.run(&slice, &mut ensemble, &mut |done| report(before + done))?;
-        self.ensembles.truncate((before / self.total) as usize);
-        self.take(case, ensemble, &runs)
+        let begun = self.ensembles.pop_if(|_| within > 0);
+        let (mut ensemble, mut runs) = (begun.unwrap_or_else(|| runner.empty_ensemble()), Vec::new());
+        let outcome = runner.run(&slice, &mut ensemble, &mut runs, &mut |done| report(before + done));
+        if within > 0 || !runs.is_empty() {
+            self.take(case, ensemble, &runs)?;
+        }
+        outcome
     }
 
     fn do_side_by_side(
@@ -205,26 +247,28 @@ impl Work<'_> {
         let settings = &survey.base.task.settings;
         let settings = settings.clone().threads(1).max_memory(settings.memory.bytes() / threads as u64);
         let (jobs, mut found) = (JobQueue::new(cases.end - cases.start), vec![Vec::new(); threads]);
-        jobs.share(&mut found, &mut |done| report(before + done * total), |found, reporter| {
+        let outcome = jobs.share(&mut found, &mut |done| report(before + done * total), |found, reporter| {
             while let Some(case) = jobs.take(1).next().map(|job| cases.start + job) {
                 let sweep = survey.sweep(case)?.settings(settings.clone());
                 let runner = Runner::new(&sweep)?;
-                let mut ensemble = runner.empty_ensemble();
-                let runs = runner.run(&(0..total), &mut ensemble, &mut |_| reporter.check().is_ok())?;
+                let (mut ensemble, mut runs) = (runner.empty_ensemble(), Vec::new());
+                runner.run(&(0..total), &mut ensemble, &mut runs, &mut |_| reporter.check().is_ok())?;
                 found.push((case, ensemble, runs));
                 jobs.finish(1);
                 reporter.check()?;
             }
             Ok(())
-        })?;
+        });
         let mut found = Vec::from_iter(found.into_iter().flatten());
         found.sort_unstable_by_key(|&(case, ..)| case);
-        found.into_iter().try_for_each(|(case, ensemble, runs)| self.take(case, ensemble, &runs))
+        let mut in_turn = cases.zip(found).take_while(|(due, (case, ..))| due == case);
+        in_turn.try_for_each(|(case, (_, ensemble, runs))| self.take(case, ensemble, &runs)).and(outcome)
     }
 
     fn take(&mut self, case: u64, ensemble: Ensemble, runs: &[Run]) -> Result<()> {
         self.ensembles.push(ensemble);
         self.done += runs.len() as u64;
+        self.saved.iter_mut().for_each(|saved| saved.is_behind = true);
         let Some(each) = &mut self.each else { return Ok(()) };
         self.saved.iter_mut().for_each(|saved| saved.runs.extend(runs.iter().map(Into::into)));
         Ok(runs.iter().try_for_each(|run| each(case, run))?)

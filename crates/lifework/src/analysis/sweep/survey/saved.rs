@@ -61,6 +61,8 @@ pub(super) struct Saved {
     /// All so far, if single runs are wanted.
     pub runs: Vec<SavedRun>,
     done: u64,
+    /// Whether there is progress that the file lacks.
+    pub is_behind: bool,
     has_failed: bool,
     timer: Timer,
     _lock: FileLock,
@@ -80,7 +82,7 @@ impl Survey {
         Ok(read(path.as_ref()).map_err(|error| refusal(path.as_ref(), error))?.map(|(label, _)| label.seed))
     }
 
-    fn plan_digest(&self, keeps_runs: bool) -> String {
+    pub(super) fn plan_digest(&self, keeps_runs: bool) -> String {
         let base = &self.base;
         let bits = |values: &[f64]| Vec::from_iter(values.iter().map(|value| value.to_bits()));
         let rules = self
@@ -147,18 +149,27 @@ impl Saved {
             found.unwrap_or(Progress { done: 0, ensembles: Vec::new(), runs: Vec::new() });
         let label = Label { format: FORMAT.into(), version: VERSION, seed, plan, check: String::new() };
         let timer = Timer::new(*interval);
-        let mut saved = Self { path: path.clone(), label, runs, done, has_failed: false, timer, _lock: lock };
+        let mut saved = Self {
+            path: path.clone(),
+            label,
+            runs,
+            done,
+            is_behind: false,
+            has_failed: false,
+            timer,
+            _lock: lock,
+        };
         // This shows now, and not after hours, if saves will fail.
         if is_new {
             saved.write(&[], 0)?;
         }
-        Ok(Some((saved, ensembles.into_iter().map(Ensemble).collect(), done)))
+        Ok(Some((saved, ensembles.into_iter().map(Ensemble::from).collect(), done)))
     }
 
     /// Saves if that is due, or if it `is_last`. A failure costs nothing but the save, and a string of them gives
     /// one warning.
     pub fn save(&mut self, ensembles: &[Ensemble], done: u64, is_last: bool) -> Option<Warning> {
-        if done == self.done || !(is_last || self.timer.is_due()) {
+        if !self.is_behind || !(is_last || self.timer.is_due()) {
             return None;
         }
         let failure = self.write(ensembles, done).err();
@@ -182,7 +193,7 @@ impl Saved {
             writeln!(file, "{}\n{second}", serde_json::to_string(label).expect("every field is plain data"))?;
             file.commit()
         })?;
-        self.done = done;
+        (self.done, self.is_behind) = (done, false);
         Ok(())
     }
 }

@@ -93,3 +93,63 @@ fn the_checkpoint_of_another_survey_or_a_damaged_one_is_left_alone() {
         assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
     }
 }
+
+#[test]
+fn a_checkpoint_without_lifespans_gets_them_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.json");
+    std::fs::write(&path, include_str!("../../../../tests/fixtures/sweep-1.json")).unwrap();
+    let survey = Survey::new(&Loader::default(), &[(12, 10), (9, 9)], &["Life"], [0.5], 3, 1).unwrap();
+    let survey = survey.noises([0.0, 0.1]).unwrap().with(|sweep| sweep.limit(100).average_from(50));
+    let (_, ensembles) = results(&survey.checkpoint(&path, None), u64::MAX).unwrap();
+    let medians = Vec::from_iter(ensembles.iter().map(|ensemble| ensemble.rows()[0].lifespan_median()));
+    assert_eq!(medians, [Some(70.0), None, Some(69.0), None]);
+}
+
+#[test]
+fn a_median_outlasts_a_stop_after_any_block() {
+    let folder = tempfile::tempdir().unwrap();
+    let loader = Loader::default().settings(Settings::default().threads(1));
+    let survey = Survey::new(&loader, &[(12, 12)], &["Life"], [0.3, 0.4], 21, 1).unwrap();
+    let rows = survey.run().unwrap()[0].rows();
+    let saving = survey.with(|sweep| sweep.limit(90)).checkpoint(folder.path().join("saved.json"), None);
+    let one_block = |_| {
+        let mut reports = 0..1;
+        saving.run_with(None, |_| (), |_| reports.next().is_some()).ok()
+    };
+    let resumed = (0..200).find_map(one_block).unwrap()[0].rows();
+    for (resumed, row) in resumed.iter().zip(rows) {
+        assert_eq!(
+            (resumed.lifespan(), resumed.lifespan_median().unwrap()),
+            (None, row.lifespan_median().unwrap())
+        );
+    }
+}
+
+#[test]
+fn a_stopped_survey_leaves_what_one_of_fewer_runs_would() {
+    for threads in [1, 3] {
+        let loader = Loader::default().settings(Settings::default().threads(threads));
+        let survey = |runs| Survey::new(&loader, &[(40, 40)], &["Life"], [0.5], runs, 1).unwrap();
+        let mut ensembles = Vec::new();
+        let stopped = survey(1 << 40).run_into(&mut ensembles, None, |_| (), |done| done < 5000);
+        assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+        let rows = ensembles[0].rows();
+        assert_eq!(rows, survey(rows[0].runs()).run().unwrap()[0].rows());
+    }
+}
+
+#[test]
+fn a_history_or_super_rule_gives_the_results_of_the_rule_that_it_marks() {
+    let all = |rules: &[&str]| {
+        let survey = Survey::new(&Loader::default(), &[(12, 9)], rules, [0.4], 30, 1).unwrap();
+        let survey = survey.noises([0.0, 0.1]).unwrap().with(|sweep| sweep.limit(80).series(None));
+        (results(&survey, u64::MAX).unwrap(), survey.labels(0), survey.plan_digest(true))
+    };
+    assert_eq!(all(&["LifeHistory", "B36/S23Super"]), all(&["Life", "B36/S23"]));
+    let alone = |rule| {
+        let rule = Loader::default().find_rule(rule).unwrap();
+        Sweep::new("T12,9".parse().unwrap(), [0.4], 30, 1).unwrap().rule(rule).run().unwrap()
+    };
+    assert_eq!(alone("LifeHistory"), alone("Life"));
+}
