@@ -4,13 +4,16 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::transitions::{Symmetry, Table};
-use crate::Result;
 use crate::platform::MemoryLimit;
 
 /// What a transition costs in the list, and in the making of a tree or of masks.
-const TRANSITION_BYTES: u128 = 700;
+pub(super) const TRANSITION_BYTES: u128 = 700;
+/// So many transitions are compiled in a tenth of a second or so.
+const MOST_TRANSITIONS: usize = 1 << 18;
+/// With up to so many for each line, masks are as quick as matching the lines as they are written.
+pub(super) const MOST_FOR_A_LINE: usize = 64;
 
-/// Transitions of which the first that matches applies. One always does.
+/// Transitions of which the first that matches applies. In a table that is spelled out, one always does.
 pub(super) struct List {
     pub states: usize,
     /// How many cells a transition looks at.
@@ -30,27 +33,38 @@ impl List {
         self.sets[set as usize].iter().map(|word| word.count_ones() as usize).sum::<usize>() == self.states
     }
 
+    /// A list without transitions, and the number of the set of each of a table's variables.
+    pub fn of_variables(table: &Table) -> (Self, Vec<u32>) {
+        let cells = table.places.len();
+        let mut list =
+            Self { states: table.states, cells, sets: IndexSet::default(), transitions: Vec::new() };
+        let sets = table.variables.iter().map(|(_, states)| list.set_of(states)).collect();
+        (list, sets)
+    }
+
     /// The number of a set. That of one state is the state.
     fn set_of(&mut self, states: &[u8]) -> u32 {
         let mut set = [0; 4];
         states.iter().for_each(|&state| set[usize::from(state / 64)] |= 1 << (state % 64));
         self.sets.insert_full(set).0 as u32
     }
+
+    /// The number of the set of all states in some sets.
+    pub fn union(&mut self, sets: &[u32]) -> u32 {
+        let word = |word: usize| sets.iter().fold(0, |all, &set| all | self.sets[set as usize][word]);
+        self.sets.insert_full(std::array::from_fn(word)).0 as u32
+    }
 }
 
-pub(super) fn expand(table: &Table, limit: MemoryLimit) -> Result<List> {
-    let cells = table.places.len();
-    let mut list = List { states: table.states, cells, sets: IndexSet::default(), transitions: Vec::new() };
-    let sets = Vec::from_iter(table.variables.iter().map(|(_, states)| list.set_of(states)));
-    let mut count = 0u128;
-    for &((line, _), ref entries) in &table.transitions {
-        count += most_expanded(table, &sets, entries);
-        limit.check(
-            count * TRANSITION_BYTES,
-            format_args!("line {line}: with its variables and symmetries spelled out, the table"),
-        )?;
+/// Nothing, if the list would take too long to make or too much memory.
+pub(super) fn expand(table: &Table, limit: MemoryLimit) -> Option<List> {
+    let (cells, (mut list, sets)) = (table.places.len(), List::of_variables(table));
+    let count: u128 = table.transitions.iter().map(|entries| most_expanded(table, &sets, entries)).sum();
+    let most = MOST_TRANSITIONS.max(MOST_FOR_A_LINE * table.transitions.len());
+    if count > most as u128 || !limit.allows(count * TRANSITION_BYTES) {
+        return None;
     }
-    for (_, entries) in &table.transitions {
+    for entries in &table.transitions {
         let bound = bound_variables(table, entries);
         let assignments: usize = bound.iter().map(|&variable| table.variables[variable].1.len()).product();
         for assignment in 0..assignments {
@@ -75,12 +89,12 @@ pub(super) fn expand(table: &Table, limit: MemoryLimit) -> Result<List> {
     let unchanged =
         |state: u32| (std::array::from_fn(|cell| if cell == 0 { state } else { any }), state as u8);
     list.transitions.extend((0..table.states as u32).map(unchanged));
-    Ok(list)
+    Some(list)
 }
 
 /// Those that stand more than once, and so for the same state each time. Golly goes through their states
 /// in the order of their names, with the first changing fastest, which decides between two that match.
-fn bound_variables(table: &Table, entries: &[usize]) -> Vec<usize> {
+pub(super) fn bound_variables(table: &Table, entries: &[usize]) -> Vec<usize> {
     let is_bound = |variable: &usize| entries.iter().filter(|&entry| entry == variable).count() > 1;
     let mut bound = Vec::from_iter(entries.iter().copied().filter(is_bound));
     bound.sort_unstable_by_key(|&variable| (table.variables[variable].0, variable));
@@ -105,7 +119,7 @@ fn most_expanded(table: &Table, sets: &[u32], entries: &[usize]) -> u128 {
     bound.iter().map(|&variable| table.variables[variable].1.len() as u128).product::<u128>() * images
 }
 
-fn for_each_image(symmetry: Symmetry, neighbours: &[u32], visit: &mut dyn FnMut(&[u32])) {
+pub(super) fn for_each_image(symmetry: Symmetry, neighbours: &[u32], visit: &mut dyn FnMut(&[u32])) {
     let (mut image, count) = (neighbours.to_vec(), neighbours.len());
     let Symmetry::Turns { turns, reflects } = symmetry else {
         image.sort_unstable();

@@ -1,5 +1,7 @@
 //! Finding the first transition that matches, 64 at a time.
 
+use lifework_kernel::ones;
+
 use super::expand::List;
 
 pub(super) struct Masks {
@@ -29,11 +31,17 @@ impl Masks {
     }
 
     pub fn next<const CELLS: usize>(&self, cells: [u8; CELLS]) -> u8 {
+        self.next_states[self.matches(cells).next().expect("a transition always matches")]
+    }
+
+    /// The places of the transitions that match, in order.
+    #[inline]
+    pub fn matches<const CELLS: usize>(&self, cells: [u8; CELLS]) -> impl Iterator<Item = usize> {
         let rows: [&[u64]; CELLS] =
             std::array::from_fn(|cell| &self.rows[cell * self.states + usize::from(cells[cell])][..]);
-        let matches = (0..rows[0].len()).map(|word| rows.iter().fold(u64::MAX, |all, row| all & row[word]));
-        let (word, matches) =
-            matches.enumerate().find(|&(_, matches)| matches != 0).expect("a transition always matches");
-        self.next_states[64 * word + matches.trailing_zeros() as usize]
+        let words =
+            (0..rows[0].len()).map(move |word| rows.iter().fold(u64::MAX, |all, row| all & row[word]));
+        let words = words.enumerate().filter(|&(_, matches)| matches != 0);
+        words.flat_map(|(word, matches)| ones(matches).map(move |bit| 64 * word + bit))
     }
 }

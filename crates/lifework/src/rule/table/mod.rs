@@ -3,6 +3,7 @@
 mod diagram;
 mod expand;
 mod masks;
+mod matcher;
 mod transitions;
 mod tree;
 
@@ -13,6 +14,8 @@ use std::hash::{Hash, Hasher};
 
 use lifework_kernel::halo::ByteWindow;
 use masks::Masks;
+use matcher::Matcher;
+use transitions::Table;
 use tree::Tree;
 
 use super::file::Line;
@@ -32,6 +35,27 @@ enum Lookup {
     Tree(Tree),
     /// For a table whose tree would be too large.
     Masks(Masks),
+    /// For one that is also far longer spelled out than written.
+    Matcher(Box<Matcher>),
+}
+
+impl Lookup {
+    fn of(table: &Table, limit: MemoryLimit) -> Result<Self> {
+        let lines = table.transitions.len();
+        limit.check(
+            lines as u128 * expand::TRANSITION_BYTES,
+            format_args!("a table of {lines} transitions"),
+        )?;
+        let compiled = |list: expand::List| {
+            let is_short = list.transitions.len() <= table.states + expand::MOST_FOR_A_LINE * lines;
+            diagram::tree_of(&list, limit)
+                .map(Self::Tree)
+                .or_else(|| is_short.then(|| Self::Masks(Masks::of(&list))))
+        };
+        Ok(expand::expand(table, limit)
+            .and_then(compiled)
+            .unwrap_or_else(|| Self::Matcher(Matcher::of(table).into())))
+    }
 }
 
 fn error((number, _): Line, cause: impl std::fmt::Display) -> Error {
@@ -45,10 +69,7 @@ impl RuleTable {
             (states, places, Lookup::Tree(tree))
         } else {
             let table = transitions::parse(title, body)?;
-            let list = expand::expand(&table, limit)?;
-            let lookup =
-                diagram::tree_of(&list, limit).map_or_else(|| Lookup::Masks(Masks::of(&list)), Lookup::Tree);
-            (table.states, table.places, lookup)
+            (table.states, table.places, Lookup::of(&table, limit)?)
         };
         let words = body.iter().flat_map(|(_, line)| line.split_whitespace().chain(["\n"]));
         Ok(Self { states, places, lookup, definition: Vec::from_iter(words).join(" ") })
@@ -86,6 +107,15 @@ impl RuleTable {
             match &self.lookup {
                 Lookup::Tree(tree) => next.for_each(|(x, next)| *next = tree.next(rows.map(|row| row[x]))),
                 Lookup::Masks(masks) => next.for_each(|(x, next)| *next = masks.next(rows.map(|row| row[x]))),
+                Lookup::Matcher(matcher) => {
+                    // Matching is slow, and most cells lie in empty space, like the one before.
+                    let mut last = None;
+                    for (x, next) in next {
+                        let cells = rows.map(|row| row[x]);
+                        last.take_if(|(before, _)| *before != cells);
+                        *next = last.get_or_insert_with(|| (cells, matcher.next(cells))).1;
+                    }
+                }
             }
         }
     }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::rule::Family;
 use crate::testing::{any_table_text, seeded};
-use crate::{ErrorKind, Rule};
+use crate::{ErrorKind, Loader, Rule};
 
 /// The orders in which a table's symmetries see the neighbours, found by trying every order.
 fn orders(symmetry: &str, count: usize) -> Vec<Vec<usize>> {
@@ -73,15 +73,17 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn the_tree_and_the_masks_do_what_the_text_says(text in any_table_text(), tries in prop::collection::vec(any::<[u8; 9]>(), 30)) {
+    fn the_tree_the_masks_and_the_matcher_do_what_the_text_says(text in any_table_text(), tries in prop::collection::vec(any::<[u8; 9]>(), 30)) {
         let lines = Vec::from_iter((1..).zip(text.lines()));
         let tree = RuleTable::parse(lines[1], &lines[2..], MemoryLimit::default()).unwrap();
-        let list = expand::expand(&transitions::parse(lines[1], &lines[2..]).unwrap(), MemoryLimit::default()).unwrap();
+        let table = transitions::parse(lines[1], &lines[2..]).unwrap();
+        let list = expand::expand(&table, MemoryLimit::default()).unwrap();
+        let matcher = RuleTable { lookup: Lookup::Matcher(Matcher::of(&table).into()), definition: String::new(), ..tree };
         let masks = RuleTable { lookup: Lookup::Masks(Masks::of(&list)), definition: String::new(), ..tree };
         prop_assert!(matches!(tree.lookup, Lookup::Tree(_)));
         for cells in tries.into_iter().map(|cells| cells.map(|cell| cell % tree.states as u8)) {
             let expected = by_the_text(&text, &Vec::from_iter(tree.places.iter().map(|&place| cells[place])));
-            prop_assert_eq!((tree.next(cells), masks.next(cells)), (expected, expected), "{:?}", cells);
+            prop_assert_eq!([&tree, &masks, &matcher].map(|table| table.next(cells)), [expected; 3], "{:?}", cells);
         }
     }
 }
@@ -130,11 +132,35 @@ fn a_malformed_table_or_tree_is_refused_with_its_line() {
 }
 
 #[test]
-fn a_table_that_would_expand_past_the_limit_is_refused_before_it_does() {
-    let all = Vec::from_iter((0..200).map(|state| state.to_string())).join(",");
-    let variables = format!("var a={{{all}}}\nvar b={{a}}\nvar c={{a}}\nvar d={{a}}\n");
-    let error = refusal(&format!(
-        "@TABLE\nn_states:200\nneighborhood:Moore\nsymmetries:permute\n{variables}a,a,b,b,c,c,d,d,1,0"
-    ));
-    assert!(error.kind() == ErrorKind::OutOfMemory && error.to_string().starts_with("line 10"), "{error}");
+fn a_table_that_stands_for_trillions_of_transitions_runs_in_a_megabyte() {
+    let falling = Vec::from_iter((0..256).rev().map(|state| state.to_string())).join(",");
+    let variables = format!("var a={{{falling}}}\nvar b={{a}}\nvar c={{a}}\nvar d={{a}}\n");
+    let lines = "0,1,2,3,4,5,6,7,255,9\n1,a,a,b,b,c,c,d,d,c\n";
+    let text = format!(
+        "@RULE Wide\n@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute\n{variables}{lines}"
+    );
+    let rule = Rule::from_file(&text, 1, MemoryLimit::new(1 << 20), false).unwrap();
+    let Family::Table(table) = rule.family() else { panic!() };
+    assert_eq!(table.next([7, 255, 1, 3, 0, 2, 6, 4, 5]), 9);
+    assert_eq!(table.next([7, 255, 1, 3, 0, 2, 6, 4, 4]), 0);
+    // The last variable changes slowest, so d takes the first state as written, and c the second.
+    assert_eq!(table.next([40, 200, 30, 9, 1, 200, 9, 40, 30]), 40);
+    assert_eq!(table.next([40, 200, 30, 9, 1, 200, 9, 40, 31]), 1);
+
+    let loader = Loader::default().rule_file("Wide", &text).unwrap().rule("Wide").unwrap();
+    let mut world = loader.states(3, 3, &[7, 255, 1, 3, 0, 2, 6, 4, 5]).unwrap();
+    world.advance(1).unwrap();
+    assert_eq!(world.population(), 9);
+}
+
+#[test]
+fn a_table_whose_own_lines_pass_the_memory_limit_is_refused() {
+    let text = format!(
+        "@RULE Long\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n{}",
+        "100002\n".repeat(2000)
+    );
+    assert_eq!(
+        Rule::from_file(&text, 1, MemoryLimit::new(1 << 20), false).unwrap_err().kind(),
+        ErrorKind::OutOfMemory
+    );
 }

@@ -25,7 +25,7 @@ pub(super) struct Table<'a> {
     /// With their names, and their states in the order written. A state that is written out is one with no name.
     pub variables: Vec<(&'a str, Vec<u8>)>,
     /// The variable of each cell, and then that of the next state.
-    pub transitions: Vec<(Line<'a>, Vec<usize>)>,
+    pub transitions: Vec<Vec<usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +99,7 @@ pub(super) fn parse<'a>(title: Line, body: &[Line<'a>]) -> Result<Table<'a>> {
                 "the next state is a variable that none of the cells has, so it has no one value",
             ));
         }
-        table.transitions.push((line, entries));
+        table.transitions.push(entries);
     }
     Ok(table)
 }
