@@ -148,7 +148,7 @@ impl TileRule for ByteTiles {
 
     fn geometry(&self) -> Geometry {
         let (side, range, cost) = self.rule.measures();
-        // Besides the window, a rule may have two buffers of 32-bit sums.
+        // Besides the window, a rule may have two buffers of 32-bit sums, or a transform and its factors.
         let scratch_bytes = 10 * (side + 2 * range).pow(2);
         Geometry { side, range, depth: 1, units: side * side + CHUNK, has_parts: true, cost, scratch_bytes }
     }

@@ -9,6 +9,7 @@ mod convolution;
 mod planes;
 mod range;
 mod taps;
+mod transform;
 
 use std::ops::Range;
 

@@ -6,10 +6,15 @@ use super::box_sums::BoxSums;
 use super::bytes::{ByteRule, ByteWindow, CHUNK, chunk, chunk_mut};
 use super::convolution::{Convolution, Lane, aligned};
 use super::taps::Plan;
+use super::transform::Transform;
 use crate::isa::{InstructionSet, Isa, with_isa};
 
 /// So many rows go through each pass together, so that a pass does not wait on what the last has just stored.
 const STRIP: usize = 8;
+/// A transform costs a cell about as much as this many plain taps.
+const TRANSFORM_COST: usize = 2000;
+/// Among more intervals, a count is found by bisection.
+const FEW_INTERVALS: usize = 64;
 
 /// The counts at which a cell in state 0 is born, and those at which one in state 1 survives.
 pub type RangeCounts = [Vec<RangeInclusive<i64>>; 2];
@@ -21,6 +26,8 @@ pub struct RangeKernel {
     /// For the cells whose column and row add up to an even number, and any other for the rest. A full square
     /// has none.
     plans: Vec<Plan>,
+    /// These take the place of plans that would cost more.
+    transforms: Vec<Transform>,
     /// What each state counts for, less what state 0 does, unless only state 1 counts.
     values: Option<Box<[i8; 256]>>,
     last_state: u8,
@@ -46,11 +53,6 @@ impl RangeKernel {
         // A cell that counts itself only shifts the counts for survival, and leaves no hole to be planned for.
         let own = if is_plain && weights[centre] == 0 { weights[centre.saturating_sub(2)] } else { 0 };
         let weights = &[&weights[..centre], &[weights[centre] + own], &weights[centre + 1..]].concat();
-        let mut plans = Vec::new();
-        if !is_plain || weights.iter().any(|&weight| weight != 1) {
-            plans.push(Plan::of(weights));
-            plans.extend(flips.then(|| Plan::of(&Vec::from_iter(weights.rchunks(side).flatten().copied()))));
-        }
         let relative = Vec::from_iter(values.iter().map(|&value| i64::from(value) - i64::from(values[0])));
         let (low, high) =
             relative.iter().fold((0, 0), |(low, high), &value| (value.min(low), value.max(high)));
@@ -63,6 +65,17 @@ impl RangeKernel {
         };
         let (positive, negative) = (total(1), total(-1));
         let (least, most) = (positive * low + negative * high, positive * high + negative * low);
+        let (mut plans, mut transforms) = (Vec::new(), Vec::new());
+        if !is_plain || weights.iter().any(|&weight| weight != 1) {
+            let flipped = flips.then(|| Vec::from_iter(weights.rchunks(side).flatten().copied()));
+            plans.push(Plan::of(weights));
+            if plans.pop_if(|plan| plan.cost() > TRANSFORM_COST).is_some() {
+                let squares = [weights.clone()].into_iter().chain(flipped);
+                transforms.extend(squares.map(|weights| Transform::new(weights, least)));
+            } else {
+                plans.extend(flipped.as_deref().map(Plan::of));
+            }
+        }
         let of_empty_space = (positive + negative) * i64::from(values[0]);
         let possible = |counts: &RangeInclusive<i64>, state: usize| {
             let shift = state as i64 * i64::from(own) - of_empty_space;
@@ -73,6 +86,7 @@ impl RangeKernel {
             set,
             range: side / 2,
             plans,
+            transforms,
             values: (!is_plain).then(|| {
                 Box::new(std::array::from_fn(|state| relative.get(state).map_or(0, |&value| value as i8)))
             }),
@@ -99,6 +113,23 @@ impl RangeKernel {
                             let counts = counter.count(window, &rows, counts);
                             self.finish::<T>(window, rows, counts, index > 0, (next, stride));
                         }
+                    }
+                },
+            );
+        });
+    }
+
+    #[inline(never)]
+    fn step_by_transform(&self, isa: impl Isa, window: &ByteWindow, next: &mut [u8], stride: usize) {
+        let value =
+            |state: u8| self.values.as_ref().map_or((state == 1).into(), |values| values[usize::from(state)]);
+        u32::buffers().with_borrow_mut(|[_, buffer, _]| {
+            isa.run(
+                #[inline(always)]
+                || {
+                    for (index, transform) in self.transforms.iter().enumerate() {
+                        let counts = transform.count(window, value, buffer);
+                        self.finish(window, 0..window.size[1], counts, index > 0, (next, stride));
                     }
                 },
             );
@@ -230,6 +261,9 @@ fn are_within<T: Lane>(counts: &[T; CHUNK], (first, length): (T, T)) -> [bool; C
 
 #[inline(always)]
 fn are_among<T: Lane>(counts: &[T; CHUNK], intervals: &[(i64, i64)]) -> [bool; CHUNK] {
+    if intervals.len() > FEW_INTERVALS {
+        return are_among_many(counts, intervals);
+    }
     let mut found = [0; CHUNK];
     for &(first, length) in intervals {
         let within = are_within(counts, (T::wrapped(first), T::wrapped(length)));
@@ -238,8 +272,27 @@ fn are_among<T: Lane>(counts: &[T; CHUNK], intervals: &[(i64, i64)]) -> [bool; C
     std::array::from_fn(|x| found[x] != 0)
 }
 
+/// The intervals are in order. Counts wrap, so they are compared by how far they lie past the first.
+#[inline(never)]
+fn are_among_many<T: Lane>(counts: &[T; CHUNK], intervals: &[(i64, i64)]) -> [bool; CHUNK] {
+    let past_first = |count: T| count.minus(T::wrapped(intervals[0].0));
+    counts.map(|count| {
+        let begun =
+            intervals.partition_point(|&(first, _)| past_first(T::wrapped(first)) <= past_first(count));
+        let (first, length) = intervals[begun - 1];
+        count.minus(T::wrapped(first)) <= T::wrapped(length)
+    })
+}
+
 impl ByteRule for RangeKernel {
     fn measures(&self) -> (usize, usize, usize) {
+        if !self.transforms.is_empty() {
+            return (
+                Transform::tile_side(self.range),
+                self.range,
+                4 * TRANSFORM_COST * self.transforms.len(),
+            );
+        }
         // A larger tile wastes less on its halo, and a smaller one skips more of what has settled.
         let side = (5 * self.range).next_multiple_of(CHUNK).clamp(2 * CHUNK, 1024);
         (side, self.range, 100 + 4 * self.plans.iter().map(Plan::cost).sum::<usize>())
@@ -247,6 +300,7 @@ impl ByteRule for RangeKernel {
 
     fn step(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {
         with_isa!(self.set, |isa| match self.span {
+            _ if !self.transforms.is_empty() => self.step_by_transform(isa, window, next, stride),
             ..0x100 => self.step_with::<u8>(isa, window, next, stride),
             0x100..0x1_0000 => self.step_with::<u16>(isa, window, next, stride),
             _ => self.step_with::<u32>(isa, window, next, stride),

@@ -13,6 +13,8 @@ const DIRECTIONS: [Offset; 6] = [(0, 1), (1, 0), (1, 1), (-1, 1), (0, 2), (2, 0)
 pub(super) const MOST_SUMS: usize = 4;
 /// How many plans of each length the search goes on from.
 const BEAM: usize = 6;
+/// Weights that leave more taps after a running sum have no runs, and going on with them would take seconds.
+const MOST_TAPS: usize = 1 << 15;
 
 #[derive(Clone)]
 pub(super) struct Plan {
@@ -32,8 +34,9 @@ impl Plan {
         let mut beam = vec![Self { sums: Vec::new(), taps: taps.collect() }];
         let mut best = None::<Self>;
         for length in 0..=MOST_SUMS {
-            if best.as_ref().is_none_or(|best| beam[0].cost() < best.cost()) {
-                best = Some(beam[0].clone());
+            let Some(cheapest) = beam.first() else { break };
+            if best.as_ref().is_none_or(|best| cheapest.cost() < best.cost()) {
+                best = Some(cheapest.clone());
             }
             if length < MOST_SUMS {
                 beam = Self::longer(&beam);
@@ -51,7 +54,7 @@ impl Plan {
             if longer.iter().all(|known| known.sums != sums) {
                 longer.push(Self { sums, taps: differences(&plan.taps, direction) });
                 let fewest = longer.iter().map(|plan| plan.taps.len()).min().unwrap_or(0);
-                longer.retain(|plan| plan.taps.len() <= 2 * fewest + 16);
+                longer.retain(|plan| plan.taps.len() <= MOST_TAPS.min(2 * fewest + 16));
             }
         }
         longer.sort_by_key(Self::cost);

@@ -144,6 +144,45 @@ fn one_cell_brings_its_whole_neighbourhood_to_life_at_any_range() {
     }
 }
 
+/// Hexadecimal digits without any order.
+fn digits(count: usize) -> String {
+    (1..=count as u64)
+        .map(|place| {
+            format!("{:x}", place.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_mul(place ^ 0x5555) >> 60)
+        })
+        .collect()
+}
+
+/// These have too many taps, and so are counted by transforms; and the last has too many intervals to try each.
+#[test]
+fn neighbourhoods_without_order_equal_the_reference() {
+    let evens = Vec::from_iter((0..900).map(|half| (2 * half).to_string())).join(",");
+    let rules = [
+        format!("R30,C2,S0-900,B1-400,NW{}", digits(2 * 61 * 61)),
+        format!("R24,C3,S0-300,B1-700,NW{},2F0L", digits(49 * 49)),
+        format!("R42,C2,S{evens},B{},N@{}", &evens[2..], digits(85 * 85 / 4)),
+        format!("R25,C2,S{evens},B{}", &evens[2..]),
+    ];
+    for (rule, (grid, size)) in
+        rules.iter().flat_map(|rule| [("P200,3", (200, 3)), ("T7,9", (7, 9))].map(|grid| (rule, grid)))
+    {
+        let task = Task { rule: rule.parse().unwrap(), grid: grid.parse().unwrap(), ..Task::default() };
+        check(&task, size, 1, &[1, 1]).unwrap();
+    }
+}
+
+#[test]
+fn one_cell_brings_to_life_just_those_that_see_it_among_a_million_weights() {
+    let weights = digits(1001 * 1001);
+    let loader = Loader::default().rule(&format!("R500,C2,S,B3,NW{weights}")).unwrap();
+    let mut world = loader.size(1001, 1001).edges(crate::Edges::Dead).parse("500$500bo!").unwrap();
+    world.advance(1).unwrap();
+    let seeing =
+        (0..).zip(weights.bytes().rev()).filter(|&(place, digit)| digit == b'3' && place != 1001 * 1001 / 2);
+    let seeing = Vec::from_iter(seeing.map(|(place, _)| (place % 1001 - 500, place / 1001 - 500)));
+    assert!(seeing.len() > 10_000 && world.cells().unwrap().to_list().unwrap() == seeing);
+}
+
 #[test]
 fn threads_make_no_difference() {
     for rule in ["345/2/4", "bosco", "R9,C3,S40-90,B50-70,NN", "WireWorld"] {
