@@ -7,6 +7,9 @@ use super::measure::Trees;
 use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Quadtree, Rect, live_rows, state_in};
 use crate::Integer;
 
+/// Within a node of up to this many levels above a dot, places fit a machine word.
+const WORD_LEVELS: u32 = 40;
+
 /// Columns and rows of *dots*, each of which is a square of 2^`zoom` cells a side.
 pub(crate) struct Viewport {
     region: Rect,
@@ -74,7 +77,7 @@ impl Viewport {
 
     /// Adds a node with a live cell, whose top left cell is at (`x`, `y`). Only what is in view is visited.
     pub fn add_tree<Q: Quadtree>(&mut self, tree: &Q, root: Q::Node, level: u32, x: &Integer, y: &Integer) {
-        let mut populations = FxHashMap::default();
+        let mut summaries = Summaries { tree, fractions: FxHashMap::default(), states: FxHashMap::default() };
         let mut pending = vec![(root, level, x - self.region.x(), y - self.region.y())];
         while let Some((node, level, x, y)) = pending.pop() {
             let side = Integer::power_of_two(level);
@@ -82,15 +85,18 @@ impl Viewport {
                 continue;
             }
             let half = &side >> 1;
-            if self.zoom >= BLOCK_LEVEL && level <= (self.zoom - 1).max(BLOCK_LEVEL) {
-                let state = || {
-                    let first = |node, _| {
-                        tree.live_quarters(node).into_iter().flatten().next().expect("it has a live cell")
-                    };
-                    tree.planes((Q::LEAF_LEVEL..level).fold(node, first))
-                        .map_or(1, |planes| lowest_state(&planes))
+            if self.zoom >= BLOCK_LEVEL && level <= self.zoom + WORD_LEVELS {
+                if level <= self.counted_level() {
+                    let summary = summaries.of(node, level, self);
+                    self.count(self.nearest_dot(x + &half, y + &half), summary);
+                    continue;
+                }
+                // Floor plus ceiling is odd between two halves, so it compares with them as the place itself does.
+                let unit = self.counted_level() - 1;
+                let in_quarters = |line: Integer| {
+                    ((&line >> unit) - (&-&line >> unit)).to_i64().expect("it is near the window")
                 };
-                self.count(|| tree.population(node, level, &mut populations), state, x + &half, y + &half);
+                self.count_tree(&mut summaries, node, level, (in_quarters(x), in_quarters(y)));
             } else if level == Q::LEAF_LEVEL {
                 let planes = if self.states.is_empty() { None } else { tree.planes(node) };
                 self.draw(tree.rows(node).as_ref(), planes.as_deref(), &x, &y);
@@ -100,6 +106,39 @@ impl Viewport {
                         (quarter, level - 1, &half * (index % 2) + &x, &half * (index / 2) + &y)
                     }));
                 }
+            }
+        }
+    }
+
+    /// The level of the nodes that count as a whole towards one dot.
+    fn counted_level(&self) -> u32 {
+        (self.zoom - 1).max(BLOCK_LEVEL)
+    }
+
+    /// Adds a node whose corner is given in quarters of a counted node's side. A picture has millions of those
+    /// nodes, and their places in cells can have thousands of bits.
+    fn count_tree<Q: Quadtree>(
+        &mut self,
+        summaries: &mut Summaries<Q>,
+        node: Q::Node,
+        level: u32,
+        (x, y): (i64, i64),
+    ) {
+        let (half, dot_level) = (2 << (level - self.counted_level()), 2 + self.zoom - self.counted_level());
+        let is_in_view = |line: i64, dots: usize| line >> dot_level < dots as i64 && line + 2 * half > 0;
+        if !is_in_view(x, self.columns) || !is_in_view(y, self.rows) {
+            return;
+        }
+        if level == self.counted_level() {
+            let nearest =
+                |line: i64, dots: usize| ((line + half) >> dot_level).clamp(0, dots as i64 - 1) as usize;
+            let summary = summaries.of(node, level, self);
+            return self.count(nearest(y, self.rows) * self.columns + nearest(x, self.columns), summary);
+        }
+        // The last quarter comes first, as above, since a sum of densities depends on its order.
+        for (index, quarter) in [0, 1, 2, 3].into_iter().zip(summaries.tree.live_quarters(node)).rev() {
+            if let Some(quarter) = quarter {
+                self.count_tree(summaries, quarter, level - 1, (x + index % 2 * half, y + index / 2 * half));
             }
         }
     }
@@ -121,12 +160,13 @@ impl Viewport {
             return;
         }
         match self.zoom >= BLOCK_LEVEL {
-            true => self.count(
-                || rows.iter().map(|row| row.count_ones()).sum::<u32>().into(),
-                || planes.map_or(1, lowest_state),
-                x + width / 2,
-                y + rows.len() / 2,
-            ),
+            true => {
+                let summary = match self.states.is_empty() {
+                    true => self.density(rows.iter().map(|row| row.count_ones()).sum::<u32>().into(), 0),
+                    false => Summary::State(planes.map_or(1, lowest_state)),
+                };
+                self.count(self.nearest_dot(x + width / 2, y + rows.len() / 2), summary);
+            }
             false => self.draw(rows, planes, &x, &y),
         }
     }
@@ -148,26 +188,25 @@ impl Viewport {
         is_in_view && self.columns * self.rows > 0
     }
 
-    /// Counts some live cells towards the dot that is nearest to their middle, (`x`, `y`).
-    fn count(
-        &mut self,
-        population: impl FnOnce() -> Integer,
-        state: impl FnOnce() -> u8,
-        x: Integer,
-        y: Integer,
-    ) {
+    fn nearest_dot(&self, x: Integer, y: Integer) -> usize {
         let nearest = |line: Integer, count: usize| {
             (&line >> self.zoom).to_u64().map_or(0, |dot| dot.min(count as u64 - 1) as usize)
         };
-        let dot = nearest(y, self.rows) * self.columns + nearest(x, self.columns);
-        if let Some(dot) = self.states.get_mut(dot) {
-            return lower(dot, state());
+        nearest(y, self.rows) * self.columns + nearest(x, self.columns)
+    }
+
+    /// For a square of this level with this live fraction.
+    fn density(&self, fraction: f64, level: u32) -> Summary {
+        Summary::Density((fraction * 4f64.powi(level as i32 - self.zoom as i32)) as f32)
+    }
+
+    fn count(&mut self, dot: usize, summary: Summary) {
+        match summary {
+            Summary::State(state) => lower(&mut self.states[dot], state),
+            Summary::Density(density) => {
+                self.densities[dot] = (self.densities[dot] + density).clamp(f32::MIN_POSITIVE, 1.0);
+            }
         }
-        let population = population();
-        let dropped = population.bit_length().saturating_sub(53) as u32;
-        let density = (&population >> dropped).to_f64() * 2f64.powi(dropped as i32 - 2 * self.zoom as i32);
-        let dot = &mut self.densities[dot];
-        *dot = (*dot + density as f32).clamp(f32::MIN_POSITIVE, 1.0);
     }
 
     /// Counts each cell of some rows towards its own dot.
@@ -211,6 +250,59 @@ impl Viewport {
     }
 }
 
+/// What some live cells add to their dot.
+#[derive(Clone, Copy)]
+enum Summary {
+    Density(f32),
+    State(u8),
+}
+
+/// What is known of a tree's nodes. Each of a deep tree takes thousands of steps, and may be in a million places.
+struct Summaries<'a, Q> {
+    tree: &'a Q,
+    fractions: FxHashMap<usize, f64>,
+    states: FxHashMap<usize, u8>,
+}
+
+impl<Q: Quadtree> Summaries<'_, Q> {
+    fn of(&mut self, node: Q::Node, level: u32, viewport: &Viewport) -> Summary {
+        match viewport.states.is_empty() {
+            true => viewport.density(self.live_fraction(node, level), level),
+            false => Summary::State(self.state(node, level)),
+        }
+    }
+
+    /// An exact population would have thousands of bits.
+    fn live_fraction(&mut self, node: Q::Node, level: u32) -> f64 {
+        if let Some(population) = self.tree.known_population(node, level) {
+            return population as f64 * 0.25f64.powi(level as i32);
+        }
+        if let Some(&fraction) = self.fractions.get(&Q::identity(node)) {
+            return fraction;
+        }
+        let mut fraction = 0.0;
+        for quarter in self.tree.live_quarters(node).into_iter().flatten() {
+            fraction += self.live_fraction(quarter, level - 1) / 4.0;
+        }
+        self.fractions.insert(Q::identity(node), fraction);
+        fraction
+    }
+
+    /// The lowest state in the node's first live leaf.
+    fn state(&mut self, node: Q::Node, level: u32) -> u8 {
+        if level == Q::LEAF_LEVEL {
+            return self.tree.planes(node).map_or(1, |planes| lowest_state(&planes));
+        }
+        if let Some(&state) = self.states.get(&Q::identity(node)) {
+            return state;
+        }
+        let first = self.tree.live_quarters(node).into_iter().flatten().next().expect("it has a live cell");
+        let state = self.state(first, level - 1);
+        self.states.insert(Q::identity(node), state);
+        state
+    }
+}
+
 fn lower(dot: &mut u8, state: u8) {
     *dot = if *dot == 0 { state } else { state.min(*dot) };
 }
@@ -231,5 +323,72 @@ impl Cells {
         let mut viewport = Viewport::of_bits(x, y, width, height);
         viewport.add_cells(self);
         viewport.into_bits()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    /// The lower left half of a square, or all of it, at any level. It counts the looks at it. A node is its
+    /// level, and whether it is full.
+    struct Counted(Cell<usize>);
+
+    impl Quadtree for Counted {
+        type Node = (u32, bool);
+
+        const LEAF_LEVEL: u32 = BLOCK_LEVEL;
+
+        fn identity((level, is_full): Self::Node) -> usize {
+            2 * level as usize + usize::from(is_full)
+        }
+
+        fn live_quarters(&self, (level, is_full): Self::Node) -> [Option<Self::Node>; 4] {
+            self.0.set(self.0.get() + 1);
+            let own = Some((level - 1, is_full));
+            [own, own.filter(|_| is_full), Some((level - 1, true)), own]
+        }
+
+        fn known_population(&self, _: Self::Node, level: u32) -> Option<u64> {
+            (level == BLOCK_LEVEL).then_some(64 * 64)
+        }
+
+        fn rows(&self, _: Self::Node) -> impl AsRef<[u64]> {
+            [u64::MAX; BLOCK_SIDE]
+        }
+    }
+
+    #[test]
+    fn a_deep_tree_is_gone_down_only_once_for_each_distinct_node() {
+        let (tree, zero) = (Counted(Cell::new(0)), Integer::ZERO);
+        let mut viewport = Viewport::of_states(&zero, &zero, (32, 32), 1000);
+        viewport.add_tree(&tree, (1005, false), 1005, &zero, &zero);
+        let lower_left = (0..32 * 32).map(|dot| u8::from(dot % 32 <= dot / 32));
+        assert_eq!(viewport.into_states(), Vec::from_iter(lower_left));
+        assert!(tree.0.get() < 2 * 1000 + 32 * 32, "{}", tree.0.get());
+    }
+
+    #[test]
+    fn a_node_counts_towards_the_dot_nearest_to_its_middle_at_any_depth() {
+        for (zoom, (across, down)) in [6, 7, 8, 40, 900]
+            .into_iter()
+            .flat_map(|zoom| [(0, 0), (-4, 3), (-7, -9), (5, -16), (-32, 2)].map(|offset| (zoom, offset)))
+        {
+            for nudge in [-1, 0, 1] {
+                let [x, y] = [across, down].map(|eighths| (&Integer::from(eighths) << (zoom - 3)) + nudge);
+                let blank = || Viewport::of_densities(&Integer::ZERO, &Integer::ZERO, (3, 3), zoom);
+                let (mut whole, mut plain, tree) = (blank(), blank(), Counted(Cell::new(0)));
+                whole.add_tree(&tree, (zoom + 2, true), zoom + 2, &x, &y);
+                let level = plain.counted_level();
+                let (count, side) = (1 << (zoom + 2 - level), Integer::power_of_two(level));
+                for place in 0..count * count {
+                    let (x, y) = (&side * (place % count) + &x, &side * (place / count) + &y);
+                    plain.add_tree(&tree, (level, true), level, &x, &y);
+                }
+                assert_eq!(whole.into_densities(), plain.into_densities(), "{zoom} {across} {down} {nudge}");
+            }
+        }
     }
 }
