@@ -13,10 +13,10 @@ use crate::platform::Deadline;
 /// whose neighbours are about to ask for them. Each is tried in turn until enough would be freed.
 const POLICIES: [(u16, usize); 5] = [(1, 8), (2, 12), (8, 16), (256, 32), (u16::MAX, usize::MAX)];
 
-/// Frees memory, renumbering `root` and the step. Returns whether enough was freed to go on.
+/// Frees memory, renumbering the `roots` and the step. Returns whether enough was freed to go on.
 pub(super) fn collect(
     store: &mut Store,
-    root: &mut Id,
+    roots: &mut [&mut Id],
     step: &mut Step,
     deadline: &Deadline,
 ) -> Result<bool> {
@@ -26,7 +26,7 @@ pub(super) fn collect(
     let mut policies = POLICIES.into_iter().peekable();
     let (marks, kept) = loop {
         deadline.interrupter.check()?;
-        let marks = Marks::new(store, *root, step, policies.next().expect("the last one is always taken"));
+        let marks = Marks::new(store, roots, step, policies.next().expect("the last one is always taken"));
         let kept = bytes(marks.nodes.count(), marks.leaves.count());
         if kept <= in_use / 5 * 3 || policies.peek().is_none() {
             break (marks, kept);
@@ -40,7 +40,7 @@ pub(super) fn collect(
     compact_leaves(&mut store.leaves, &marks.leaves);
     compact_leaves(&mut store.byte_leaves, &marks.leaves);
     store.nodes.compact(|index, node| marks.nodes.has(index).then(|| marks.renumbered_node(node)));
-    *root = marks.renumbered(*root);
+    roots.iter_mut().for_each(|root| **root = marks.renumbered(**root));
     for_each_held(step, |id, _| *id = marks.renumbered(*id));
     step.workers.iter_mut().for_each(|worker| worker.room = Room::default());
     Ok(true)
@@ -66,10 +66,15 @@ struct Marks {
 }
 
 impl Marks {
-    fn new(store: &Store, root: Id, step: &mut Step, (fewest_uses, newest_share): (u16, usize)) -> Self {
+    fn new(
+        store: &Store,
+        roots: &[&mut Id],
+        step: &mut Step,
+        (fewest_uses, newest_share): (u16, usize),
+    ) -> Self {
         let nodes = &store.nodes.entries[..store.nodes.len()];
         let mut marks = Self { nodes: Set::new(nodes.len()), leaves: Set::new(store.leaf_measures().0) };
-        marks.add(root);
+        roots.iter().for_each(|root| marks.add(**root));
         for_each_held(step, |&mut id, needs_result| {
             marks.add(id);
             marks.add(if needs_result { store.nodes.get(id).memo.latest() } else { id });

@@ -8,6 +8,7 @@ mod collect;
 mod entries;
 mod exchange;
 mod growth;
+mod leap;
 mod leaves;
 mod memo;
 mod step;
@@ -27,6 +28,7 @@ use std::sync::atomic;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use leap::{Leap, Need};
 use leaves::Leaves;
 use rustc_hash::FxHashMap;
 use step::Step;
@@ -60,6 +62,10 @@ struct HashLife {
     /// The time spent on the step so far.
     step_time: Duration,
     step_size: StepSize,
+    /// Any step is a part of this, if there is one.
+    leap: Option<Leap>,
+    /// Until a leap has run out of memory.
+    can_leap: bool,
     threads: ThreadCount,
     /// Those of the nodes that have been counted. One generation shares most of its nodes with the next.
     populations: Mutex<FxHashMap<usize, Integer>>,
@@ -93,6 +99,8 @@ impl HashLife {
             populations: Mutex::default(),
             step_time: Duration::ZERO,
             step_size: StepSize::new(import.busiest_level()),
+            leap: None,
+            can_leap: true,
         })
     }
 
@@ -147,16 +155,16 @@ impl HashLife {
         let threads = self.threads.now();
         while *remaining > 0 && self.universe.root != EMPTY {
             let exponent = self.step_size.exponent(remaining);
-            if self.step.top.is_none() || self.step.plan.exponent != exponent {
-                self.start_step(exponent, deadline)?;
+            let leap = Leap::length(remaining, exponent, self.universe.level).filter(|_| self.can_leap);
+            if self.leap.take_if(|begun| Some(&begun.generations) != leap.as_ref()).is_some() {
+                self.step.end(&self.store);
             }
-            let start = Instant::now();
-            self.continue_step(executor, deadline)?;
-            self.step_time += start.elapsed();
-            if self.step.outcome(&self.store).is_some() {
-                self.finish_step(deadline)?;
-                *remaining -= Integer::power_of_two(exponent);
-                self.step_size.record(exponent, self.step_time, self.step.work(), remaining);
+            match leap {
+                None => self.work_on_step(exponent, executor, remaining, deadline)?,
+                Some(generations) => match self.work_on_leap(generations, executor, remaining, deadline) {
+                    Err(error) if error.kind() == ErrorKind::OutOfMemory => self.can_leap = false,
+                    outcome => outcome?,
+                },
             }
             if deadline.is_due() || self.threads.now() != threads {
                 return Ok(());
@@ -166,9 +174,81 @@ impl HashLife {
         Ok(())
     }
 
+    fn work_on_step(
+        &mut self,
+        exponent: u32,
+        executor: &Executor,
+        remaining: &mut Integer,
+        deadline: &Deadline,
+    ) -> Result<()> {
+        if self.step.top.is_none() || self.step.plan.exponent != exponent {
+            self.start_step(exponent, deadline)?;
+        }
+        let start = Instant::now();
+        self.continue_step(executor, deadline)?;
+        self.step_time += start.elapsed();
+        if self.step.outcome(&self.store).is_some() {
+            self.finish_step(deadline)?;
+            *remaining -= Integer::power_of_two(exponent);
+            self.step_size.record(exponent, self.step_time, self.step.work(), remaining);
+        }
+        Ok(())
+    }
+
+    /// Works until the leap is done, until the deadline, or until another number of threads is wanted.
+    fn work_on_leap(
+        &mut self,
+        generations: Integer,
+        executor: &Executor,
+        remaining: &mut Integer,
+        deadline: &Deadline,
+    ) -> Result<()> {
+        const BEGUN: &str = "the leap has been begun";
+        if self.leap.is_none() {
+            self.step.end(&self.store);
+            let exponent = generations.bit_length() as u32;
+            let (node, level) =
+                self.with_room(deadline, |this| this.universe.framed(&mut this.store, exponent))?;
+            self.leap = Some(Leap::new(node, level, generations.clone()));
+        }
+        let threads = self.threads.now();
+        loop {
+            deadline.interrupter.check()?;
+            match self.leap.as_mut().expect(BEGUN).need(&self.store) {
+                Need::Step(node, level) => {
+                    if self.step.top != Some((node, level)) {
+                        self.step.start(&self.store, node, level, level - 2);
+                    }
+                    self.continue_step(executor, deadline)?;
+                    if self.step.outcome(&self.store).is_some() {
+                        self.step.end(&self.store);
+                    }
+                }
+                Need::Descent => {
+                    self.with_room(deadline, |this| {
+                        this.leap.as_mut().expect(BEGUN).descend(&mut this.store)
+                    })?;
+                }
+                Need::Ascent => break,
+            }
+            if deadline.is_due() || self.threads.now() != threads {
+                return Ok(());
+            }
+        }
+        self.universe = self.with_room(deadline, |Self { store, universe, leap, .. }| {
+            let (result, level) = leap.as_ref().expect(BEGUN).ascend(store)?;
+            universe.after(store, result, level)
+        })?;
+        self.leap = None;
+        *remaining -= generations;
+        Ok(())
+    }
+
     fn collect(&mut self, deadline: &Deadline) -> Result<()> {
         self.populations = Mutex::default();
-        match collect::collect(&mut self.store, &mut self.universe.root, &mut self.step, deadline)? {
+        let in_leap = self.leap.iter_mut().flat_map(|leap| &mut leap.nodes);
+        let mut roots = Vec::from_iter(in_leap.chain([&mut self.universe.root]));
+        match collect::collect(&mut self.store, &mut roots, &mut self.step, deadline)? {
             true => Ok(()),
             false => Err(self.store.limit.exceeded("even after collecting garbage, the pattern")),
         }
@@ -253,6 +333,7 @@ impl Stepper for HashLife {
     /// Only the path down to the cell is made anew, so every known result stays of use.
     fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
         self.step.end(&self.store);
+        self.leap = None;
         let edited = self
             .with_room(&Deadline::default(), |this| this.universe.with_state(&mut this.store, x, y, state));
         edited.map(|universe| self.universe = universe).is_ok()

@@ -3,6 +3,7 @@ use proptest::sample::select;
 
 use super::*;
 use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
+use crate::format::have_same_nodes;
 use crate::testing::{
     any_plane_rule, any_rule_without_birth_on_zero, any_table_rule, seeded, soup_of_states,
 };
@@ -241,4 +242,69 @@ fn an_edit_keeps_the_known_results() {
     };
     let (first, second) = (leaves_after_run(&[]), leaves_after_run(&[0, 1, 2]));
     assert!(first - before > 100 && (1..20).contains(&(second - first)), "{before} {first} {second}");
+}
+
+/// The cells, with a block so far off that the tree is very deep.
+fn with_far_block(cells: &Cells, distance: &Integer) -> Cells {
+    let mut cells = cells.clone();
+    for (x, y) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        cells.set(&(distance + x), &(distance * -3 + y), true).unwrap();
+    }
+    cells
+}
+
+#[test]
+fn a_leap_equals_steps_through_pauses_and_collections() {
+    let far = Integer::power_of_two(90);
+    let mut collections = 0;
+    // The second rule takes turns with another, and the third has more states.
+    let cases = [("B3/S23", 1 << 20), ("B3/S23", 260), ("B01245/S0125", 1 << 20), ("23/3/3", 1 << 20)];
+    for (seed, (rule, kilobytes)) in (1..).zip(cases) {
+        let roomy = task(rule.parse().unwrap(), Grid::default());
+        let task = Task { settings: roomy.settings.clone().max_memory(kilobytes << 10), ..roomy.clone() };
+        let (start, generations) = (with_far_block(&soup(40, 40, 0.4, seed), &far), 1_234_567 + seed);
+        let [mut leaping, mut stepping] = [&task, &roomy].map(|task| HashLife::load(&start, task).unwrap());
+        let hurried = Deadline { time: Some(Instant::now()), ..Deadline::default() };
+        let (mut remaining, mut has_leapt) = (Integer::from(generations), false);
+        while remaining > 0 {
+            leaping.advance(&mut remaining, &hurried).unwrap();
+            has_leapt |= leaping.leap.is_some();
+        }
+        assert!(has_leapt && leaping.can_leap, "{rule}");
+        collections += leaping.store.collections;
+        stepping.can_leap = false;
+        stepping.advance(&mut generations.into(), &Deadline::default()).unwrap();
+        let [leapt, stepped] = [leaping, stepping].map(|engine| engine.cells().unwrap());
+        assert!(have_same_nodes(&leapt, &stepped, roomy.settings.memory).unwrap(), "{rule}");
+    }
+    assert!(collections > 0);
+}
+
+#[test]
+fn a_leap_that_is_broken_off_leaves_the_generation_that_it_set_out_from() {
+    let (far, start) = (Integer::power_of_two(90), soup(40, 40, 0.4, 1));
+    let mut engine = HashLife::load(&with_far_block(&start, &far), &plane()).unwrap();
+    let (mut remaining, hurried) =
+        (Integer::from(1 << 20), Deadline { time: Some(Instant::now()), ..Deadline::default() });
+    (0..200).for_each(|_| engine.advance(&mut remaining, &hurried).unwrap());
+    assert!(engine.leap.is_some() && remaining == 1 << 20);
+    engine.advance(&mut 50.into(), &Deadline::default()).unwrap();
+    let expected = with_far_block(&by_dense(&start, 50), &far);
+    assert!(have_same_nodes(&engine.cells().unwrap(), &expected, plane().settings.memory).unwrap());
+}
+
+#[test]
+fn a_resumed_gun_takes_about_as_many_nodes_as_a_fresh_one() {
+    let gun = crate::World::load("gosper-gun").unwrap().cells().unwrap().clone();
+    let run = |cells: &Cells, generations: &Integer| {
+        let mut engine = HashLife::load(cells, &plane()).unwrap();
+        engine.advance(&mut generations.clone(), &Deadline::default()).unwrap();
+        (engine.cells().unwrap(), engine.store.nodes.len())
+    };
+    for half in ["2^600", "3^400"].map(|text| text.parse::<Integer>().unwrap()) {
+        let ((fresh, fresh_nodes), (resumed, nodes)) =
+            (run(&gun, &(&half * 2)), run(&run(&gun, &half).0, &half));
+        assert!(have_same_nodes(&resumed, &fresh, plane().settings.memory).unwrap());
+        assert!(nodes < 4 * fresh_nodes, "{nodes} {fresh_nodes}");
+    }
 }

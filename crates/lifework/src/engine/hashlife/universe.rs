@@ -14,7 +14,7 @@ use crate::{Grid, Integer, Rect, Result};
 #[derive(Clone)]
 pub(super) struct Universe {
     pub root: Id,
-    level: u32,
+    pub level: u32,
     /// The root's top left cell.
     corner: (Integer, Integer),
     /// On a torus, the levels of its width and height. The root is a square, empty past the shorter.

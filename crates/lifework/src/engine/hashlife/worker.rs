@@ -297,7 +297,7 @@ fn gather_quarters(store: &Store, nodes: &[Id], quarters: &mut Vec<Id>) {
 
 /// The quarters of the nine overlapping squares, in reading order, from the quarters' quarters.
 #[inline(always)]
-fn nines([nw, ne, sw, se]: [[Id; 4]; 4]) -> [[Id; 4]; 9] {
+pub(super) fn nines([nw, ne, sw, se]: [[Id; 4]; 4]) -> [[Id; 4]; 9] {
     let across = |west: [Id; 4], east: [Id; 4]| [west[1], east[0], west[3], east[2]];
     let down = |north: [Id; 4], south: [Id; 4]| [north[2], north[3], south[0], south[1]];
     let (n, s) = (across(nw, ne), across(sw, se));
@@ -306,6 +306,6 @@ fn nines([nw, ne, sw, se]: [[Id; 4]; 4]) -> [[Id; 4]; 9] {
 
 /// The four overlapping 2x2 squares of a 3x3 one.
 #[inline(always)]
-fn fours([nw, n, ne, w, c, e, sw, s, se]: [Id; 9]) -> [[Id; 4]; 4] {
+pub(super) fn fours([nw, n, ne, w, c, e, sw, s, se]: [Id; 9]) -> [[Id; 4]; 4] {
     [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
 }
