@@ -127,7 +127,8 @@ impl SweepCommand {
             messages::say(format_args!("seed: {seed}"));
         }
         // Single runs that go down a pipe are with their reader already, who may also keep a write waiting for ever.
-        let is_streaming = self.per_run && self.report.file().is_none() && self.checkpoint.file().is_none();
+        let is_streaming =
+            self.per_run && self.report.file().or(self.checkpoint.file()).is_none() && !is_stdout_a_file();
         let _unsaved = (!is_streaming).then(interrupt::postpone_exit);
         let (mut ensembles, mut is_saved) = (Vec::new(), true);
         let Err(error) = self.run(&survey, total, &mut ensembles, &mut outputs, &mut is_saved) else {
@@ -210,6 +211,11 @@ impl SweepCommand {
             },
         )
     }
+}
+
+fn is_stdout_a_file() -> bool {
+    let stdout = same_file::Handle::stdout().and_then(|stdout| stdout.as_file().metadata());
+    stdout.is_ok_and(|stdout| stdout.is_file())
 }
 
 fn explain_empty_means(ensembles: &[Ensemble], total: u64) {

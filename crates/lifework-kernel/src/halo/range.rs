@@ -12,7 +12,7 @@ use crate::isa::{InstructionSet, Isa, with_isa};
 /// So many rows go through each pass together, so that a pass does not wait on what the last has just stored.
 const STRIP: usize = 8;
 /// A transform costs a cell about as much as this many plain taps.
-const TRANSFORM_COST: usize = 2000;
+const TRANSFORM_COST: usize = 3000;
 /// Among more intervals, a count is found by bisection.
 const FEW_INTERVALS: usize = 64;
 

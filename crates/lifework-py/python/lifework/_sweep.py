@@ -99,7 +99,9 @@ def sweep(
         generations,
         checkpoint,
     )
-    whole = replace(whole, keeps_runs=bool(per_run), average_from=average_from, follows=False if per_run else None)
+    whole = replace(
+        whole, keeps_runs=bool(per_run), average_from=average_from, follows=False if per_run else None
+    )
     cases, (run_columns, row_columns, _) = _native.sweep_outline(whole)
     groups = _results(whole, cases, row_columns, executor, pieces)
     if per_run:
@@ -190,7 +192,9 @@ def _results(
     if whole.follows is None:
         # No piece can tell whether the median of the whole needs its unsettled runs to be followed.
         again = [place for place, group in enumerate(groups) if _lacks_median(group, row_columns)]
-        for place, group in zip(again, in_pieces([rows[place] for place in again], follows=True), strict=True):
+        for place, group in zip(
+            again, in_pieces([rows[place] for place in again], follows=True), strict=True
+        ):
             groups[place] = group
     return groups
 

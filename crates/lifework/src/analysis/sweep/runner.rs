@@ -59,7 +59,7 @@ impl<'a> Runner<'a> {
         (self.total - done).min(RUNS_A_SLICE * self.threads as u64)
     }
 
-    /// Does the runs at these places in the whole sweep, and adds them to the ensemble and, in order, to `ended`.
+    /// Does the runs at these places in the whole sweep, adds them to the ensemble, and puts them in order in `ended`.
     /// `report` is told how many runs of the whole sweep are done. After an error, the two have only some of the
     /// runs, from the first on.
     pub fn run(
@@ -69,6 +69,7 @@ impl<'a> Runner<'a> {
         ended: &mut Vec<Run>,
         report: &mut dyn FnMut(u64) -> bool,
     ) -> Result<()> {
+        let end = slice.end;
         let mut work = |slice: Range<u64>, on_gpu: Option<&dyn Method>| {
             let way = on_gpu.map_or((self.method.as_ref(), self.threads), |method| (method, 1));
             let (mut runs, outcome) = self.settle(way, &slice, report);
@@ -79,13 +80,18 @@ impl<'a> Runner<'a> {
             };
             runs.sort_unstable_by_key(|run| self.place(run));
             // Short runs end first, so those that come after an unfinished one would bias the figures.
-            runs.truncate(slice.zip(&runs).take_while(|&(place, run)| place == self.place(run)).count());
+            runs.truncate(
+                slice.clone().zip(&runs).take_while(|&(place, run)| place == self.place(run)).count(),
+            );
             runs.iter().for_each(|run| ensemble.add_run(run));
-            ended.extend(&runs);
+            // A trial drops its earlier pieces after an error. Copying the last one too would slow small grids.
+            if outcome.is_err() || slice.end < end {
+                ended.extend(&runs);
+            }
             outcome.map(|()| runs)
         };
         let mut trial = self.trial.lock().unwrap_or_else(PoisonError::into_inner);
-        trial.run(self.sweep, slice.clone(), self.total, &mut work).map(drop)
+        trial.run(self.sweep, slice.clone(), self.total, &mut work).map(|runs| *ended = runs)
     }
 
     fn place(&self, run: &Run) -> u64 {
@@ -104,7 +110,9 @@ impl<'a> Runner<'a> {
         let outcome = jobs.share(&mut found, &mut |more| report(slice.start + more), |found, reporter| {
             method.settle(&jobs, &start, found, reporter)
         });
-        (found.concat(), outcome)
+        let mut runs = found.pop().unwrap_or_default();
+        runs.extend(found.iter().flatten());
+        (runs, outcome)
     }
 
     /// Any window that takes a replay. Under chance there is no cycle to find first, so one pass takes the totals.

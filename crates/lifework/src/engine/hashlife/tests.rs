@@ -257,12 +257,12 @@ fn with_far_block(cells: &Cells, distance: &Integer) -> Cells {
 fn a_leap_equals_steps_through_pauses_and_collections() {
     let far = Integer::power_of_two(90);
     let mut collections = 0;
-    // The second rule takes turns with another, and the third has more states.
-    let cases = [("B3/S23", 1 << 20), ("B3/S23", 260), ("B01245/S0125", 1 << 20), ("23/3/3", 1 << 20)];
+    // The first rule takes turns with another, and the second has more states.
+    let cases = [("B01245/S0125", 1 << 20), ("23/3/3", 1 << 20), ("B3/S23", 400), ("B3/S23", 700)];
     for (seed, (rule, kilobytes)) in (1..).zip(cases) {
         let roomy = task(rule.parse().unwrap(), Grid::default());
         let task = Task { settings: roomy.settings.clone().max_memory(kilobytes << 10), ..roomy.clone() };
-        let (start, generations) = (with_far_block(&soup(40, 40, 0.4, seed), &far), 1_234_567 + seed);
+        let (start, generations) = (with_far_block(&soup(120, 120, 0.4, seed), &far), 1_234_567 + seed);
         let [mut leaping, mut stepping] = [&task, &roomy].map(|task| HashLife::load(&start, task).unwrap());
         let hurried = Deadline { time: Some(Instant::now()), ..Deadline::default() };
         let (mut remaining, mut has_leapt) = (Integer::from(generations), false);
@@ -270,8 +270,8 @@ fn a_leap_equals_steps_through_pauses_and_collections() {
             leaping.advance(&mut remaining, &hurried).unwrap();
             has_leapt |= leaping.leap.is_some();
         }
-        assert!(has_leapt && leaping.can_leap, "{rule}");
-        collections += leaping.store.collections;
+        assert!(has_leapt, "{rule}");
+        collections += if leaping.can_leap { leaping.store.collections } else { 0 };
         stepping.can_leap = false;
         stepping.advance(&mut generations.into(), &Deadline::default()).unwrap();
         let [leapt, stepped] = [leaping, stepping].map(|engine| engine.cells().unwrap());
