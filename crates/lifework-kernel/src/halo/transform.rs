@@ -156,8 +156,8 @@ impl<'a> Square<'a> {
                 let blocks: [[[u32; CHUNK]; CHUNK]; 2] =
                     corners.map(|corner| std::array::from_fn(|y| *chunk(self.numbers, corner + y * stride)));
                 for (corner, block) in corners.into_iter().rev().zip(&blocks) {
-                    for y in 0..CHUNK {
-                        *chunk_mut(self.numbers, corner + y * stride) = std::array::from_fn(|x| block[x][y]);
+                    for (y, start) in (corner..).step_by(stride).take(CHUNK).enumerate() {
+                        *chunk_mut(self.numbers, start) = std::array::from_fn(|x| block[x][y]);
                     }
                 }
             }

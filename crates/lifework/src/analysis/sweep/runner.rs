@@ -106,6 +106,8 @@ impl<'a> Runner<'a> {
         report: &mut dyn FnMut(u64) -> bool,
     ) -> (Vec<Run>, Result<()>) {
         let (jobs, mut found) = (JobQueue::new(slice.end - slice.start), vec![Vec::new(); threads]);
+        // The last thread's list ends with all the runs, and growing it would touch twice the pages.
+        found[threads - 1].reserve_exact((slice.end - slice.start) as usize);
         let start = |job: u64| self.sweep.start(slice.start + job);
         let outcome = jobs.share(&mut found, &mut |more| report(slice.start + more), |found, reporter| {
             method.settle(&jobs, &start, found, reporter)

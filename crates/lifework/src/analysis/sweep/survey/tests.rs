@@ -153,3 +153,13 @@ fn a_history_or_super_rule_gives_the_results_of_the_rule_that_it_marks() {
     };
     assert_eq!(alone("LifeHistory"), alone("Life"));
 }
+
+#[test]
+fn a_checkpoint_with_lifespans_gives_its_median_without_any_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved.json");
+    std::fs::write(&path, include_str!("../../../../tests/fixtures/sweep-1-lifespans.json")).unwrap();
+    let survey = Survey::new(&Loader::default(), &[(12, 12)], &["Life"], [0.3], 21, 1).unwrap();
+    let survey = survey.with(|sweep| sweep.limit(90).follow_unsettled(false)).checkpoint(&path, None);
+    assert_eq!(survey.run().unwrap()[0].rows()[0].lifespan_median(), Some(64.0));
+}
