@@ -89,6 +89,14 @@ pub fn as_file(path: &Path) -> Option<&Path> {
     (path != Path::new("-")).then_some(path)
 }
 
+/// An unused name beside an output file, for the figures of work that was stopped. There is none beside a device or a pipe.
+pub fn partial_name(path: &Path) -> Option<PathBuf> {
+    let is_stream =
+        path.starts_with("/dev/fd") || path == Path::new("/dev/stdout") || (path.exists() && !path.is_file());
+    let mut names = (1..).map(|number: u64| path.with_added_extension(format!("stopped-{number}")));
+    if is_stream { None } else { names.find(|path| !path.exists()) }
+}
+
 /// Refuses outputs of which one would replace another.
 pub fn refuse_repeats(files: &[&Path]) -> Result<()> {
     for (index, file) in files.iter().enumerate() {

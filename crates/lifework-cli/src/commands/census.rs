@@ -15,7 +15,7 @@ use crate::checkpoint::CheckpointOptions;
 use crate::messages::{self, WrongCall};
 use crate::overwriting::spare_inputs;
 use crate::progress::Status;
-use crate::sink::Sink;
+use crate::sink::{Sink, partial_name};
 use crate::table::{ReportOptions, Style, Table};
 use crate::{formats, hints, interrupt};
 
@@ -164,14 +164,12 @@ impl CensusCommand {
     /// of that they go to a new file beside it, which can be resumed or merged.
     fn keep(&self, census: &Census, style: Style, out: &mut Sink) -> Result<()> {
         let stopped = format!("stopped after {} {}", census.soups(), nouns(census));
-        let Some(file) = self.report.file().filter(|file| file.is_file() || !file.exists()) else {
+        let Some(path) = self.report.file().and_then(partial_name) else {
             write(census, style, out)?;
             out.flush()?;
             messages::say(format_args!("{stopped}, whose counts these are"));
             return Ok(());
         };
-        let mut names = (1..).map(|number: u64| file.with_added_extension(format!("stopped-{number}")));
-        let path = names.find(|path| !path.exists()).expect("a folder cannot hold every number");
         save(census, &path)?;
         messages::say(format_args!("{stopped}; go on from there with --checkpoint {}", path.display()));
         Ok(())

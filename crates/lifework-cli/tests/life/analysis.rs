@@ -48,10 +48,10 @@ fn a_run_of_a_sweep_replays_from_its_seed() {
     ));
     assert_eq!(
         (runs.lines().next(), runs.lines().count()),
-        (Some("density,run,seed,lifespan,period,population"), 7)
+        (Some("density,run,seed,lifespan,period,population,sweep_seed"), 7)
     );
     for line in runs.lines().skip(1) {
-        let [density, _, seed, lifespan, _, population] = Vec::from_iter(line.split(','))[..] else {
+        let [density, _, seed, lifespan, _, population, _] = Vec::from_iter(line.split(','))[..] else {
             panic!("{line}")
         };
         let call = format!(
@@ -74,7 +74,7 @@ fn a_sweep_writes_its_table_series_and_plots() {
         ""
     );
     assert_eq!(parsed(&folder.read("table.json"))[1]["lifespan_mean"], 1.0);
-    let series = "density,generation,mean,sem\n0,0,0,0\n0,4,0,0\n0,5,0,0\n1,0,1,0\n1,4,0,0\n1,5,0,0\n";
+    let series = "density,generation,mean,sem,seed\n0,0,0,0,1\n0,4,0,0,1\n0,5,0,0,1\n1,0,1,0,1\n1,4,0,0,1\n1,5,0,0,1\n";
     assert_eq!(folder.read("series.csv"), series);
     assert!(
         folder.read("table.svg").contains("Starting density")

@@ -7,14 +7,14 @@ use super::leaves::Leaves;
 use super::store::{EMPTY, Id, Store};
 use super::transfer::{Blocks, Export, Import};
 use crate::pattern::{
-    BLOCK_LEVEL, BLOCK_SIDE, Cells, Quadtree, Viewport, check_level, state_in, with_state_in,
+    BLOCK_LEVEL, BLOCK_SIDE, Cells, OddCells, Quadtree, Viewport, check_level, state_in, with_state_in,
 };
 use crate::{Grid, Integer, Rect, Result};
 
 #[derive(Clone)]
 pub(super) struct Universe {
     pub root: Id,
-    level: u32,
+    pub level: u32,
     /// The root's top left cell.
     corner: (Integer, Integer),
     /// On a torus, the levels of its width and height. The root is a square, empty past the shorter.
@@ -167,14 +167,8 @@ impl Universe {
         })
     }
 
-    pub fn odd_cells(&self, store: &Store) -> crate::pattern::OddCells {
-        crate::pattern::OddCells::of_tree(
-            &Blocks(store),
-            self.root,
-            self.level,
-            &self.corner.0,
-            &self.corner.1,
-        )
+    pub fn odd_cells(&self, store: &Store) -> OddCells {
+        OddCells::of_tree(&Blocks(store), self.root, self.level, &self.corner.0, &self.corner.1)
     }
 
     pub fn cells(&self, store: &Store) -> Result<Cells> {

@@ -17,7 +17,14 @@ impl Trial {
         Self
     }
 
-    pub fn run(&mut self, _: &Sweep, slice: Range<u64>, _: u64, work: Work) -> Result<Vec<Run>> {
-        work(slice, None)
+    pub fn run(
+        &mut self,
+        _: &Sweep,
+        slice: Range<u64>,
+        _: u64,
+        work: Work,
+        runs: &mut Vec<Run>,
+    ) -> Result<()> {
+        work(slice, None).map(|found| *runs = found)
     }
 }

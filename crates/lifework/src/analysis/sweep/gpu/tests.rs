@@ -59,15 +59,17 @@ fn the_processor_takes_over_from_a_card_that_fails_or_is_slower() {
     let sweep = Sweep::new("T9,9".parse().unwrap(), [0.4], 9000, 1).unwrap();
     for (fails, rate, on_processor) in [(true, 0.0, 9000), (false, f64::MAX, 808), (false, 0.0, 0)] {
         let (mut trial, mut count) = (Trial::Open(OnGpu::new(&sweep, 1).unwrap().into(), Some(rate)), 0);
-        let runs = trial.run(&sweep, 0..9000, 9000, &mut |piece, gpu| {
+        let mut runs = Vec::new();
+        let mut work = |piece: std::ops::Range<u64>, gpu: Option<&dyn Method>| {
             count += if gpu.is_none() { piece.end - piece.start } else { 0 };
             if gpu.is_some() && fails {
                 Err(Error::unsupported("lost"))
             } else {
                 Ok(piece.map(|place| sweep.start(place)).collect())
             }
-        });
-        assert!(runs.unwrap().iter().map(Run::number).eq(0..9000));
+        };
+        trial.run(&sweep, 0..9000, 9000, &mut work, &mut runs).unwrap();
+        assert!(runs.iter().map(Run::number).eq(0..9000));
         assert_eq!(count, on_processor);
     }
 }

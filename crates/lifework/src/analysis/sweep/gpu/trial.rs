@@ -26,9 +26,15 @@ impl Trial {
         if is_possible && total >= 2 * FEWEST_RUNS { Self::Waiting(0, 0.0) } else { Self::Over }
     }
 
-    /// Does the runs at these places, of `total` in the whole sweep, in pieces.
-    pub fn run(&mut self, sweep: &Sweep, mut slice: Range<u64>, total: u64, work: Work) -> Result<Vec<Run>> {
-        let mut runs = Vec::new();
+    /// Does the runs at these places, of `total` in the whole sweep, in pieces, and adds each piece to `runs`.
+    pub fn run(
+        &mut self,
+        sweep: &Sweep,
+        mut slice: Range<u64>,
+        total: u64,
+        work: Work,
+        runs: &mut Vec<Run>,
+    ) -> Result<()> {
         while !slice.is_empty() {
             let length = match *self {
                 // A piece ends with threads idle, so there are few, and the first is all of a sweep that looks short.
@@ -61,7 +67,7 @@ impl Trial {
             runs.extend(found);
             slice.start = piece.end;
         }
-        Ok(runs)
+        Ok(())
     }
 
     fn record(&mut self, sweep: &Sweep, runs: u64, generations: f64, seconds: f64, left: u64) {
