@@ -14,7 +14,7 @@ fn identify_answers_a_program_and_a_person() {
     let wanted =
         json!({"fate": "spaceship", "period": 4, "speed": "c/4 diagonal", "objects": {"xq4_153": 1}});
     wanted.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&glider[key], value));
-    assert!(life("identify gosper-gun").contains("evidence, not proof"));
+    assert!(life("identify gosper-gun").contains("gains 5 each period, and still does at generation"));
     assert!(life("identify acorn -n 100").contains("unknown after 100 generations"));
     assert_eq!(
         life("identify diehard --format csv"),

@@ -17,13 +17,16 @@ fn a_run_under_chance_resumes_to_the_same_cells() {
 }
 
 #[test]
-fn a_pattern_under_chance_reports_its_seed_and_a_saved_file_warns() {
+fn a_pattern_under_chance_reports_its_seed_and_a_saved_file_keeps_it() {
     let (folder, call) = (Folder::new(), "run garden -n 5 --noise 0.1");
     let first = folder.run(call).success();
     let seed = stderr(&first).replace("seed:", "--seed");
     assert_eq!(folder.output(&format!("{call} {seed}")), stdout(&first));
-    let saved = folder.run(&format!("{call} {seed} -o later.rle")).success();
-    assert!(stderr(&saved).contains("noise 0.1"), "{}", stderr(&saved));
+    folder.output(&format!("{call} {seed} -o later.rle"));
+    assert_eq!(
+        folder.output("run later.rle -n 3"),
+        folder.output(&format!("run garden -n 8 --noise 0.1 {seed}"))
+    );
 }
 
 #[test]

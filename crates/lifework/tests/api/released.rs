@@ -50,6 +50,16 @@ fn a_census_opens_and_goes_on() {
     let (mut resumed, mut unbroken) =
         (Census::open(fixture("census-1.json")).unwrap(), Census::new(Rule::default()).unwrap());
     assert_eq!((resumed.soups(), resumed.growing().count()), (20, 1));
+    // Its growing soup has no code until it is run again, and that is remembered among later soups that have one.
+    let mut later = Census::new(Rule::default()).unwrap();
+    later.search("k_a", 106_374..106_375).unwrap();
+    later.merge(&resumed).unwrap();
+    assert!(
+        Census::from_json(&later.to_json())
+            .unwrap()
+            .to_json()
+            .contains(r#""uncoded":[{"seed":"k_a","soup":6280}]"#)
+    );
     resumed.search("k_a", 6270..6300).unwrap();
     unbroken.search("k_a", 6270..6300).unwrap();
     assert_eq!(resumed, unbroken);

@@ -25,6 +25,11 @@ const SETTLING: u64 = 4096;
 /// Its population is then watched for this many of the soup's periods.
 const PERIODS_WATCHED: usize = 4;
 
+/// Whether an apgcode is that of something which grows.
+pub(super) fn is_machine(apgcode: &str) -> bool {
+    apgcode.starts_with("yl") || apgcode == QUADRATIC
+}
+
 /// The apgcode and the count of each kind of thing in a soup, whose search has ended in this growth.
 pub(super) fn contents(
     search: Search,

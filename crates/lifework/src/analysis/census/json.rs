@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::growing::is_machine;
 use super::{Census, Soup, Symmetry};
 use crate::error::{printable, quoted};
 use crate::files::open_file;
@@ -28,6 +29,8 @@ struct Document {
     #[serde(skip_serializing_if = "Option::is_none")]
     symmetry: Option<String>,
     growing: Vec<SoupName>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    uncoded: Vec<SoupName>,
     unsettled: Vec<SoupName>,
     samples: UniqueKeys<SoupName>,
     ranges: Vec<SoupRange>,
@@ -81,6 +84,7 @@ impl Census {
             symmetry: (!is_plain)
                 .then(|| self.symmetry.map_or(GIVEN.into(), |symmetry| symmetry.to_string())),
             growing: self.growing().map(SoupName::of).collect(),
+            uncoded: self.tally.uncoded.iter().map(SoupName::of).collect(),
             unsettled: self.unsettled().map(SoupName::of).collect(),
             samples: UniqueKeys(kinds.iter().filter_map(|kind| sample(kind.apgcode())).collect()),
             ranges: self.ranges().map(range).collect(),
@@ -137,6 +141,11 @@ impl Census {
             census.tally.add(apgcode, count, &sample.ok_or_else(unsound)?.soup(symmetry));
         }
         census.tally.growing.extend(document.growing.iter().map(|name| name.soup(symmetry)));
+        // Each growing soup has a code, unless the census was saved by a release that gave none.
+        let has_codes =
+            !document.uncoded.is_empty() || census.tally.kinds.keys().any(|apgcode| is_machine(apgcode));
+        let uncoded = if has_codes { &document.uncoded } else { &document.growing };
+        census.tally.uncoded.extend(uncoded.iter().map(|name| name.soup(symmetry)));
         census.tally.unsettled.extend(document.unsettled.iter().map(|name| name.soup(symmetry)));
         let samples = census.tally.kinds.values().map(|(_, soup)| soup);
         let stray = samples.chain(census.growing()).chain(census.unsettled()).find(|soup| {

@@ -27,7 +27,7 @@ use worker::Worker;
 
 use super::objects::Catalogue;
 use crate::engine::Task;
-use crate::platform::{Instant, JobQueue};
+use crate::platform::{Instant, JobQueue, Reporter};
 use crate::{Engine, Error, Hint, ObjectCount, Pattern, Result, Rule, Settings};
 
 /// The fewest and the most soups that a thread takes at once. It takes more while they are this quick.
@@ -161,6 +161,14 @@ impl Census {
         report: &mut dyn FnMut(u64) -> bool,
     ) -> Result<bool> {
         let (seed, deadline, mut is_due) = (source.seed, Instant::now().checked_add(time), false);
+        let is_wanted = |soup: &&Soup| soup.seed() == seed && numbers.contains(&soup.number);
+        while let Some(soup) = self.tally.uncoded.iter().find(is_wanted).cloned() {
+            if is_due {
+                return Ok(false);
+            }
+            self.add_codes(source, &soup, settings, report)?;
+            is_due = has_passed(deadline);
+        }
         while let Some(gap) = self.searched.first_gap(seed, numbers.clone()) {
             if is_due {
                 return Ok(false);
@@ -170,6 +178,30 @@ impl Census {
             is_due = has_passed(deadline);
         }
         Ok(true)
+    }
+
+    /// Runs a growing soup again, for the codes of its machines. Its objects are counted already.
+    fn add_codes(
+        &mut self,
+        source: Source,
+        soup: &Soup,
+        settings: &Settings,
+        report: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<()> {
+        let (mut worker, soups) = (self.workers(settings, 1)?.remove(0), self.soups());
+        worker.examine(
+            source,
+            &mut (soup.number..soup.number + 1),
+            &mut Reporter::new(&mut |_| report(soups)),
+        )?;
+        let mut found = worker.finish();
+        found.kinds.retain(|apgcode, _| growing::is_machine(apgcode));
+        if found.kinds.is_empty() {
+            self.tally.growing.remove(soup);
+        }
+        self.tally.merge(&found);
+        self.tally.uncoded.remove(soup);
+        Ok(())
     }
 
     fn search_gap(

@@ -9,6 +9,8 @@ pub(super) struct Tally {
     /// For each apgcode, the count and the first soup with one.
     pub kinds: BTreeMap<String, (u64, Soup)>,
     pub growing: BTreeSet<Soup>,
+    /// Growing soups from a saved census that has their objects, and not yet the codes of their machines.
+    pub uncoded: BTreeSet<Soup>,
     pub unsettled: BTreeSet<Soup>,
 }
 
@@ -27,6 +29,7 @@ impl Tally {
     pub fn merge(&mut self, other: &Self) {
         other.kinds.iter().for_each(|(apgcode, (count, soup))| self.add(apgcode, *count, soup));
         self.growing.extend(other.growing.iter().cloned());
+        self.uncoded.extend(other.uncoded.iter().cloned());
         self.unsettled.extend(other.unsettled.iter().cloned());
     }
 }
