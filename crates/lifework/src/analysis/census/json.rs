@@ -148,9 +148,13 @@ impl Census {
         census.tally.uncoded.extend(uncoded.iter().map(|name| name.soup(symmetry)));
         census.tally.unsettled.extend(document.unsettled.iter().map(|name| name.soup(symmetry)));
         let samples = census.tally.kinds.values().map(|(_, soup)| soup);
-        let stray = samples.chain(census.growing()).chain(census.unsettled()).find(|soup| {
-            census.searched.first_gap(soup.seed(), soup.number..soup.number.saturating_add(1)).is_some()
-        });
+        let stray = samples
+            .chain(&census.tally.uncoded)
+            .chain(census.growing())
+            .chain(census.unsettled())
+            .find(|soup| {
+                census.searched.first_gap(soup.seed(), soup.number..soup.number.saturating_add(1)).is_some()
+            });
         match stray {
             Some(soup) => Err(Error::pattern(format!("it names {soup}, which is not in its ranges"))),
             None => Ok(census),
