@@ -95,12 +95,13 @@ fn the_processor_carries_on_when_a_gpu_is_lost() {
         race.advance(&mut 3.into(), &Deadline::default()).unwrap();
         let (stepper, device) = crate::engine::gpu::tests::on_own_device(&race.cells().unwrap(), &race.task);
         (race.candidates[1].runner, race.incumbent) = (Some(Runner::new(stepper, 0.0)), 1);
+        // The processor sits these out, since on a busy machine it would get a trial and win.
+        race.candidates[0].has_failed = true;
         race.advance(&mut 5.into(), &Deadline::default()).unwrap();
+        race.candidates[0].has_failed = false;
         device.destroy();
         if !is_incumbent {
-            if race.candidates[0].runner.is_none() {
-                race.enter(0, &race.cells().unwrap()).unwrap();
-            }
+            race.enter(0, &race.cells().unwrap()).unwrap();
             (race.incumbent, race.trial) = (0, Some((1, 1.0)));
         }
         race.advance(&mut 4.into(), &Deadline::default()).unwrap();
