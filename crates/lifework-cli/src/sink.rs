@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use lifework::{ErrorKind, OutputFile};
 
 use crate::interrupt;
-use crate::messages::WrongCall;
+use crate::messages::{self, WrongCall};
 
 pub struct Sink {
     target: Target,
@@ -30,6 +30,12 @@ impl Sink {
         }
         let target = file.map_or_else(|| Target::Stdout(io::stdout().lock()), Target::File);
         Ok(Self { target, outlasts_reader: false })
+    }
+
+    /// Stdout, for the figures of long work whose file could not be written at the end.
+    pub fn in_place_of_file() -> Result<Self> {
+        messages::say("the file cannot be written, so the figures go to standard output");
+        Ok(Self::open(None)?.outlasting_reader(true))
     }
 
     /// A closed pipe usually ends the command, as a success. With `true` the bytes are dropped instead,

@@ -1,5 +1,5 @@
-import gzip
 import errno
+import gzip
 import pickle
 import zipfile
 from pathlib import Path

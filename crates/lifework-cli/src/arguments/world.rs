@@ -158,7 +158,9 @@ impl Source {
         }
         let seed = self.seed.or(saved_seed).unwrap_or_else(lifework::fresh_seed);
         let loader = options.loader()?.chance(self.synchrony, self.noise, seed);
-        let placed = options.place.iter().map(|placement| options.load_part(&placement.pattern));
+        let is_chance_given = self.synchrony.or(self.noise).is_some();
+        let placed =
+            options.place.iter().map(|placement| options.load_part(&placement.pattern, is_chance_given));
         let placed = placed.collect::<Result<Vec<_>>>()?;
         let mut world = match (&self.pattern, self.random) {
             (Some(path), _) if path == Path::new("-") => read_standard_input(&loader)?,
@@ -174,7 +176,7 @@ impl Source {
         };
         match self.seed {
             Some(seed) if world.chance().is_some() => world.set_chance_seed(seed)?,
-            Some(_) if has_given_cells && self.synchrony.or(self.noise).is_none() => bail!(WrongCall::new(
+            Some(_) if has_given_cells && !is_chance_given => bail!(WrongCall::new(
                 "--seed is for --random WxH, --synchrony, --noise or a file saved under chance, and none of those is given"
             )),
             _ => {}
@@ -247,11 +249,20 @@ impl WorldOptions {
     }
 
     /// A pattern that is used with the world's own, so that its format, grid and chance are not the world's.
-    pub fn load_part(&self, name: &Path) -> Result<Pattern> {
+    /// One that was saved under chance is refused, unless the caller `drops_chance`.
+    pub fn load_part(&self, name: &Path, drops_chance: bool) -> Result<Pattern> {
         let settings = self.settings.settings().engine(Engine::Auto);
-        let loader = self.rule_finder().settings(settings).chance(Some(1.0), Some(0.0), 0);
+        let loader = self.rule_finder().settings(settings);
+        let loader = if drops_chance { loader.chance(Some(1.0), Some(0.0), 0) } else { loader };
         let loader = self.rule_without_grid().into_iter().try_fold(loader, Loader::rule_name)?;
         let part = if name == Path::new("-") { read_standard_input(&loader)? } else { loader.find(name)? };
+        if let Some(chance) = part.chance() {
+            bail!(
+                "{}: it runs under {chance}, which placing would drop; give `life run` the --noise and --synchrony \
+                 that are wanted, or --noise 0 for none",
+                name.display()
+            );
+        }
         part.hinted_warnings().iter().map(hints::warning).for_each(messages::warn);
         Ok(part.pattern()?)
     }

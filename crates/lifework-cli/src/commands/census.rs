@@ -108,8 +108,11 @@ impl CensusCommand {
         let (style, mut out) = self.report.open()?;
         let census =
             if self.merge.is_empty() { self.search(rule, style, &mut out)? } else { merge(&self.merge)? };
-        write(&census, style, &mut out)?;
-        out.finish()
+        let written = write(&census, style, &mut out).map_err(Into::into).and_then(|()| out.commit());
+        if written.is_err() && self.report.file().is_some() && self.merge.is_empty() {
+            write(&census, style, &mut Sink::in_place_of_file()?)?;
+        }
+        written
     }
 
     /// If it is stopped, the counts so far are kept in the checkpoint, or else [in another way](Self::keep).

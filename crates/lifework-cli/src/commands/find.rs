@@ -111,7 +111,7 @@ impl Find {
         let (mut world, needle) = self.load()?;
         let mut other = Pattern::default();
         if let Some(name) = &self.replace {
-            other = self.world.load_part(name)?;
+            other = self.world.load_part(name, true)?;
             share_rule(&mut world, &other, name)?;
         }
         destination.check(&world, &self.source, &self.world)?;
@@ -124,7 +124,7 @@ impl Find {
 
     fn load(&self) -> Result<(World, Needle)> {
         let mut world = self.source.load(&self.world, None)?;
-        let needle = Needle::new(self.world.load_part(&self.needle)?);
+        let needle = Needle::new(self.world.load_part(&self.needle, true)?);
         share_rule(&mut world, needle.pattern(), &self.needle)?;
         Ok((world, needle.any_orientation(self.any_orientation).any_phase(self.any_phase)))
     }

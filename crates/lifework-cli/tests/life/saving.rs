@@ -130,3 +130,22 @@ fn a_file_is_never_replaced_with_less_than_it_holds() {
     folder.write("old.lif", "#Life 1.05\n#D A block\n**\n**\n");
     assert!(stderr(&folder.run("convert old.lif old.lif").code(1)).contains("also holds comments"));
 }
+
+#[test]
+fn a_noisy_world_is_placed_only_under_a_chance_that_is_given() {
+    let folder = Folder::new();
+    folder.output("run --random 9x9 --seed 1 --noise 0.05 -o noisy.rle");
+    let call = "run --place noisy.rle@-4,-4 --size 9x9 -n 3";
+    assert!(stderr(&folder.run(call).code(1)).contains("--noise"));
+    assert_eq!(folder.output(&format!("{call} --noise 0")), folder.output("run noisy.rle -n 3 --noise 0"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn figures_whose_file_fails_at_the_end_are_printed() {
+    let folder = Folder::new();
+    for call in ["census --seed k --soups 9 --format csv", "sweep --size 9x9 --runs 3 --seed 1 --format csv"]
+    {
+        assert_eq!(crate::stdout(&folder.run(&format!("{call} -o /dev/full")).code(1)), folder.output(call));
+    }
+}

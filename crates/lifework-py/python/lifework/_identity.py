@@ -59,7 +59,7 @@ class Identity:
     fate: str
     """`dies`, `still-life`, `oscillator`, `spaceship`, `ash`, `grows` or `unknown`."""
     lifespan: int | None
-    """The generations until it is empty, or every cell belongs to an object that goes on as it would alone."""
+    """The generations until it is empty, or every cell is in an object that goes on as it would alone."""
     period: int | None
     population: int | None
     """At the lifespan."""

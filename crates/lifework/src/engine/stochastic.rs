@@ -19,8 +19,12 @@ pub(super) fn check(task: &Task) -> Result<()> {
     }
     if task.rule.states() > 2 {
         let (rule, states) = (&task.rule, task.rule.states());
+        let advice = match rule.has_marks() {
+            true => format!("give {}, which drops the marks", rule.without_marks()),
+            false => "choose another".into(),
+        };
         return Err(Error::unsupported(format!(
-            "chance needs a rule with two states, and {rule} has {states}"
+            "chance needs a rule with two states, and {rule} has {states}; {advice}"
         )));
     }
     if let engine @ (Engine::Tiled | Engine::HashLife) = task.settings.engine {

@@ -56,12 +56,16 @@ pub(super) fn is_like_rule(text: &str) -> bool {
     text.contains('/') && text.contains(|c: char| c.is_ascii_digit()) && !text.contains(' ')
 }
 
-/// The rule in a line such as `Rule: B36/S23`.
+/// The rule in a line such as `Rule: B36/S23` or `Rule: HighLife (B36/S23)`. Whatever is meant as one is given, be
+/// it sound or not, so that it is refused rather than passed over. A sentence about the rule is not.
 pub(super) fn stated_rule(text: &str) -> Option<&str> {
     let is_mark = |c: char| c.is_whitespace() || ":=,;\"".contains(c);
-    let (key, rule) = text.trim_matches(is_mark).split_once(is_mark)?;
-    let rule = rule.trim_start_matches(is_mark);
-    let is_numeric = rule.starts_with(|c: char| c.is_ascii_digit() || "BbSs".contains(c));
-    (key.eq_ignore_ascii_case("rule") && (is_rule(rule) || (is_numeric && is_like_rule(rule))))
-        .then_some(rule)
+    let (key, rest) = text.trim_matches(is_mark).split_once(is_mark)?;
+    let rest = rest.trim_start_matches(is_mark);
+    let rule = rest.split_once(" (").map_or(rest, |(rule, _)| rule.trim_end());
+    let first = rule.split_whitespace().next()?;
+    let is_notation =
+        first.starts_with(|c: char| c.is_ascii_digit() || "BbSs".contains(c)) && is_like_rule(first);
+    let is_name = first == rule && rule.starts_with(char::is_alphabetic);
+    (key.eq_ignore_ascii_case("rule") && (is_rule(rule) || is_notation || is_name)).then_some(rule)
 }

@@ -43,7 +43,7 @@ pub(super) fn read(
     Cells::check_room(width, height, limit, "an array of")?;
     let (mut strips, mut live_value) = (Strips::new(width as usize, height as usize), None);
     let (is_by_columns, mut pattern) = (file.order() == Order::Fortran, PatternFile::default());
-    // Several values are states if the rule has them, and otherwise a mistake.
+    // Other values are states if the rule has them, and otherwise a mistake.
     let (mut higher, mut are_all_states, mut mixture) = (CellsBuilder::new(limit), true, None);
     for (index, value) in (0..).zip(values(file)?) {
         let value = value.map_err(damaged)?;
@@ -55,13 +55,14 @@ pub(super) fn read(
         let found = || Error::pattern(format!("row {y}, column {x} (from 0) is {value}"));
         let is_state = f64::from(value as u8) == value;
         are_all_states &= is_state;
-        if (*live_value.get_or_insert(value) != value || value.fract() != 0.0 || value < 0.0)
-            && mixture.is_none()
-        {
-            mixture = Some(Error::pattern(format!(
-                "{}; save an array of 0 and 1, such as `cells > 0`, or give a rule with these states",
-                found()
-            )));
+        // An image's one bright value is a live cell, but a small number is a state, and may be a dead one.
+        let is_alive = value == 1.0 || (value >= 255.0 && value.fract() == 0.0);
+        if (*live_value.get_or_insert(value) != value || !is_alive) && mixture.is_none() {
+            let advice = match is_state {
+                true => "give the rule that has such states, or save an array of 0 and 1",
+                false => "save an array of 0 and 1, such as `cells > 0`",
+            };
+            mixture = Some(Error::pattern(format!("{}; {advice}", found())));
         }
         if let Some(error) = mixture.take_if(|_| !are_all_states) {
             return Err(error);

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::comments::LABELS;
+use super::keys::stated_rule;
 use super::{Format, Snapshot};
 use crate::Result;
 
@@ -12,6 +13,10 @@ pub(super) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
     for (tag, text) in snapshot.comments.tagged() {
         match LABELS.iter().find(|&&(known, _)| known == tag) {
             Some((_, label)) => writeln!(out, "{label} {text}")?,
+            // Plaintext has no tag to show that a comment which names a rule is only a comment.
+            None if stated_rule(text.trim_start_matches(['#', '!'])).is_some() => {
+                writeln!(out, "!Comment: {text}")?
+            }
             None => writeln!(out, "!{text}")?,
         }
     }

@@ -40,6 +40,6 @@ pub(crate) fn cells_under(cells: &Cells, old: &Rule, new: &Rule) -> Result<Cells
 pub(super) fn boundary_refusal(found: impl std::fmt::Display, marked: &Rule) -> Error {
     Error::unsupported(format!(
         "{found}, which in {marked} is a boundary that kills its neighbours, so the live cells alone would \
-         evolve differently; remove such cells, or end the rule with History or Super"
+         evolve differently; remove such cells, or run it under a History or Super rule"
     ))
 }

@@ -249,6 +249,8 @@ fn an_npy_array_may_be_of_any_plain_type_and_order() {
     assert_refused(read(npy("|u1", false, "(12,)", ROWS)), "shape [12]");
     assert_refused(read(npy("|u1", false, "(4, 4)", ROWS)), "cut short");
     assert_refused(read(npy("|u1", false, "(1, 2)", [1, 2])), "column 1 (from 0) is 2");
+    // Under LifeHistory this is a pattern that has died.
+    assert_refused(read(npy("|u1", false, "(1, 2)", [2, 2])), "is 2; give the rule");
 }
 
 #[test]

@@ -400,6 +400,7 @@ fn a_rule_is_obeyed_wherever_it_is_stated() {
     for text in [
         "#Rule B36/S23\n3o!",
         "!Rule: HighLife\nOOO",
+        "!Rule: HighLife (B36/S23)\nOOO",
         "[M2]\n#Rule=B36/S23\n***$\n4 0 0 0 1",
         "Rule: B36/S23\nx = 3, y = 1\n3o!",
         "A replicator (B36/S23)\n1,1,1",
@@ -410,7 +411,15 @@ fn a_rule_is_obeyed_wherever_it_is_stated() {
     for text in
         ["#C Rule: B36/S23\n3o!", "#Rule B36/S23\nx = 3, y = 1, rule = Life\n3o!", "!Rule of thumb\nOOO"]
     {
-        assert_eq!(read(text).unwrap().rule().to_string(), "B3/S23", "{text}");
+        let copy = read(text).unwrap().to_bytes(Format::Cells).unwrap();
+        assert_eq!(
+            [read(text), read(copy)].map(|world| world.unwrap().rule().to_string()),
+            ["B3/S23"; 2],
+            "{text}"
+        );
+    }
+    for rule in ["Bugs", "Conway--", "HighLfie", "B36/S23, torus"] {
+        assert!(read(format!("!Rule: {rule}\nOOO")).is_err(), "{rule}");
     }
 }
 

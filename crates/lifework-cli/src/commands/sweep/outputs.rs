@@ -85,10 +85,16 @@ impl<'a> Outputs<'a> {
 
     /// Writes all that can be written, and fails if any output did.
     pub fn finish(self, ensembles: &[Ensemble]) -> Result<()> {
-        let Self { command, survey, table, series, plot, series_plot, .. } = self;
+        let Self { command, survey, table, style, series, plot, series_plot, .. } = self;
         let rows = if command.per_run { &[] } else { ensembles };
+        let written = table.map_err(Into::into).and_then(|table| write_statistics(survey, rows, table));
+        let rescue = || {
+            let table = Table::new(style, survey.row_columns().leak(), Sink::in_place_of_file()?);
+            write_statistics(survey, ensembles, table)
+        };
         let outcomes = [
-            table.map_err(Into::into).and_then(|table| write_statistics(survey, rows, table)),
+            if written.is_err() && command.report.file().is_some() { rescue() } else { Ok(()) },
+            written,
             series.map_or(Ok(()), |(style, out)| write_series(survey, ensembles, style, out)),
             write_plot(plot, || curves::of_rows(survey, ensembles)),
             write_plot(series_plot, || curves::of_series(survey, ensembles, command.every.is_none())),

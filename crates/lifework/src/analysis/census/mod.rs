@@ -99,12 +99,14 @@ impl Census {
         mut report: impl FnMut(u64) -> bool,
     ) -> Result<bool> {
         self.refuse_mixing(None)?;
-        let unmarked = |(number, pattern): (usize, &Pattern)| {
-            pattern
-                .with_rule(pattern.rule().without_marks())
-                .map_err(|error| error.at(format_args!("pattern {number}")))
-        };
-        let patterns = &patterns.iter().enumerate().map(unmarked).collect::<Result<Vec<_>>>()?;
+        let is_bounded = |pattern: &Pattern| pattern.rule().has_marks() && pattern.cells().has_boundary();
+        if let Some(number) = patterns.iter().position(is_bounded) {
+            return Err(Error::pattern(format!(
+                "pattern {number} has boundary cells, in state 6, which a census cannot follow; remove them"
+            )));
+        }
+        let unmarked = patterns.iter().map(|pattern| pattern.with_rule(pattern.rule().without_marks()));
+        let patterns = &unmarked.collect::<Result<Vec<_>>>()?;
         if let Some(number) = patterns.iter().position(|pattern| pattern.cells().highest_state() > 1) {
             return Err(Error::pattern(format!(
                 "pattern {number} has more than two states, which a census cannot count"
