@@ -26,9 +26,8 @@ pub(super) fn read_label(path: &Path) -> Result<Option<Label>> {
 /// The saved generation and cells, if they are what the label says.
 pub(super) fn read(path: &Path, label: &Label, limit: MemoryLimit) -> Result<(Integer, Cells)> {
     let (mut file, length) = open_file(path)?;
-    let pattern = Input { format: None, size: None, length, limit, is_stored: false }
-        .read(&mut file, None)
-        .map_err(|error| {
+    let input = Input { format: None, size: None, length, limit, is_stored: true };
+    let pattern = input.read(&mut file, None).map_err(|error| {
         if error.kind() == ErrorKind::InvalidPattern { error.at("the checkpoint is damaged") } else { error }
     })?;
     let cells = place(&pattern, &Grid::default())?;

@@ -183,6 +183,18 @@ fn a_fuse_that_burns_steadily_dies_when_it_is_burnt() {
 }
 
 #[test]
+fn a_jump_does_not_pass_an_end_that_has_the_foretold_population() {
+    // The gliders vanish on the way, so the fuse is gone five generations before the forecast reaches 0.
+    let other = pattern("glider").transform(Transform::Rot180).unwrap().at(1300, 1300);
+    let gliders = pattern("glider").at(0, 0).union(&other).unwrap();
+    for lifespan in 3085..3090u64 {
+        let fuse = Pattern::from_coords((0..2 * lifespan).map(|cell| (cell + 5000, cell))).unwrap();
+        let identity = fuse.union(&gliders).unwrap().world().unwrap().identify_fate(9000, |_| true).unwrap();
+        assert_eq!((identity.fate(), identity.lifespan()), (Fate::Dies, Some(lifespan)));
+    }
+}
+
+#[test]
 fn a_meeting_past_the_limit_leaves_the_fate_unknown() {
     let identity = beside_a_gun("copperhead", 10, 1_000_000_000).identify().unwrap();
     assert_eq!(

@@ -85,9 +85,17 @@ impl World {
     ) -> Result<Identity> {
         let unmarked = self.rule().has_marks().then(|| unmarked::unmarked(self)).transpose()?;
         let start = unmarked.as_ref().unwrap_or(self);
-        let mut search = Search::new(start, limit.map_or(USUAL_LIMITS, Limits::of_generations))?;
-        let reporter = &mut Reporter::new(report);
-        conclusion::identity(search.run(reporter)?, (start, &search), detail, reporter)
+        let (reporter, mut last_landing) = (&mut Reporter::new(report), u64::MAX);
+        loop {
+            let mut search = Search::new(start, limit.map_or(USUAL_LIMITS, Limits::of_generations))?;
+            search.last_landing = last_landing;
+            let identity = conclusion::identity(search.run(reporter)?, (start, &search), detail, reporter)?;
+            if search.skipped == 0 || identity.lifespan != Some(search.skipped) {
+                return Ok(identity);
+            }
+            // A world that has settled can have the foretold population by chance, so the jump may have passed its end.
+            last_landing = search.skipped - search.skipped.div_ceil(8);
+        }
     }
 
     /// The code of these very cells, which have to recur as a whole.

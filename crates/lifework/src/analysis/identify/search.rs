@@ -57,7 +57,9 @@ pub(crate) struct Search {
     pub world: World,
     /// The generations that went before age 0. The search starts afresh after each jump over steady growth.
     pub skipped: u64,
-    /// The generations since then.
+    /// No jump lands later than this.
+    pub last_landing: u64,
+    /// The generations since those that were skipped.
     pub age: u64,
     /// On an infinite grid, one for each age.
     pub populations: Vec<u64>,
@@ -81,6 +83,7 @@ impl Search {
         Ok(Self {
             world,
             skipped: 0,
+            last_landing: u64::MAX,
             age: 0,
             populations,
             steady_until,
@@ -122,10 +125,12 @@ impl Search {
 
     /// Advances by a generation, or jumps to where steady growth is about to change.
     fn advance(&mut self, reporter: &mut Reporter) -> Result<()> {
-        match self.steady_until.as_ref().and_then(Integer::to_u64).filter(|&age| age / 2 > self.age) {
+        let landing = self.steady_until.as_ref().and_then(Integer::to_u64);
+        match landing.map(|age| age.min(self.last_landing - self.skipped)).filter(|&age| age / 2 > self.age) {
             Some(age) => {
                 growth::jump(&mut self.world, age - self.age, reporter)?;
-                *self = Self { skipped: self.skipped + age, ..Self::new(&self.world, self.limits)? };
+                let (skipped, last_landing) = (self.skipped + age, self.last_landing);
+                *self = Self { skipped, last_landing, ..Self::new(&self.world, self.limits)? };
             }
             None => {
                 reporter.advance(&mut self.world, 1)?;
