@@ -10,10 +10,10 @@
 pub mod batch;
 pub mod chance;
 pub mod dense;
-pub mod halo;
+pub mod fixed_tiles;
 pub mod leaf;
+pub mod moving_tiles;
 pub mod soup;
-pub mod tiles;
 
 mod backend;
 mod bitmap;

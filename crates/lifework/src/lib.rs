@@ -24,11 +24,9 @@
 //! Everything documented here keeps working in later releases. Hidden items are for Lifework's own front ends
 //! alone. A pattern near the widest allowed, 2^4096 cells, needs a thread with 2 MiB of stack.
 
-mod analysis;
-mod building;
+mod cells;
 mod chance;
 mod check;
-mod checkpoint;
 mod classics;
 mod engine;
 mod error;
@@ -36,12 +34,14 @@ mod files;
 mod format;
 mod hint;
 mod integer;
+mod job;
 mod named;
-mod pattern;
+mod objects;
 mod platform;
 mod random;
 mod render;
 mod rule;
+mod study;
 mod topology;
 mod world;
 
@@ -53,14 +53,9 @@ mod testing;
 #[doc = include_str!("../../../README.md")]
 struct Readme;
 
-pub use analysis::{
-    Census, Cycle, DensityRow, Ensemble, Estimate, Fate, Figure, GrowthOrder, Identity, Mechanism,
-    MechanismKind, ObjectCount, Place, Run, SeriesRow, Soup, Survey, Sweep, Symmetry,
-};
-pub use building::{Match, Needle, Pattern};
+pub use cells::{Rect, Transform};
 pub use chance::Chance;
 pub use check::{Cause, Checker, Diagnosis, Verdict};
-pub use checkpoint::Checkpoint;
 pub use classics::{Classic, ClassicKind};
 pub use engine::{Engine, Settings, Simd};
 pub use error::{Error, ErrorKind, Result};
@@ -68,10 +63,14 @@ pub use files::{FileLock, OutputFile};
 pub use format::Format;
 pub use hint::{Hint, Warning};
 pub use integer::Integer;
-pub use pattern::{Rect, Transform};
-pub use platform::Interrupter;
+pub use job::Interrupter;
+pub use objects::ObjectCount;
 pub use random::fresh_seed;
 pub use render::{Animation, Picture, Theme};
 pub use rule::Rule;
+pub use study::{
+    Census, Cycle, DensityRow, Ensemble, Estimate, Fate, Figure, GrowthOrder, Identity, Mechanism,
+    MechanismKind, Place, Run, SeriesRow, Soup, Survey, Sweep, Symmetry,
+};
 pub use topology::{Edges, Grid};
-pub use world::{Activity, Loader, Recorder, World};
+pub use world::{Activity, Checkpoint, Loader, Match, Needle, Pattern, Recorder, World};

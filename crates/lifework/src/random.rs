@@ -3,7 +3,7 @@
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::platform::entropy;
 use crate::{Error, Result};
 

@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::rule::{Counts, Family, Marks, States};
 use crate::topology::first_line;
 use crate::{Engine, Grid, Rule, Settings, World};

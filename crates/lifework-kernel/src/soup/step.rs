@@ -27,7 +27,7 @@ impl Visit {
 
 /// The windows of the tiles that are awake, from all patches alike.
 ///
-/// So few are awake that a plain list of them is quicker to read than a [`WorkList`](crate::tiles::WorkList).
+/// So few are awake that a plain list of them is quicker to read than a [`WorkList`](crate::moving_tiles::WorkList).
 pub(super) struct WindowBatch {
     pub program: Program,
     /// For each phase, the visits of its next step, and then room for more.

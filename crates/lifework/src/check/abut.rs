@@ -1,7 +1,7 @@
 //! Telling whether a run of rows is several pictures with nothing between them.
 
 use crate::Rule;
-use crate::pattern::Bitmap;
+use crate::cells::Bitmap;
 use crate::rule::Neighbourhood;
 
 /// With fewer cells, and fewer live ones among them, the true rule might fit by chance.

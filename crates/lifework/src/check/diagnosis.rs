@@ -1,6 +1,6 @@
 //! What a check finds.
 
-use crate::pattern::Bitmap;
+use crate::cells::Bitmap;
 use crate::{Hint, Integer};
 
 /// Whether an output is right.

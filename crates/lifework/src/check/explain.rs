@@ -6,9 +6,9 @@ use super::gather::Seen;
 use super::numbering::Numbering;
 use super::slips::{Found, Slip, is_at_edge};
 use super::{Diagnosis, Verdict};
+use crate::cells::Bitmap;
 use crate::engine::Task;
-use crate::pattern::Bitmap;
-use crate::platform::Reporter;
+use crate::job::Reporter;
 use crate::{Edges, Integer, Result};
 
 const CELLS_EXPLAINED: usize = 3;

@@ -6,9 +6,9 @@ use super::pictures::{Ending, Pictures};
 use super::screen::Screen;
 use super::simulation::{Simulation, picture_of};
 use super::{Source, Start};
+use crate::cells::Bitmap;
 use crate::engine::Task;
-use crate::pattern::Bitmap;
-use crate::platform::Reporter;
+use crate::job::Reporter;
 use crate::{Integer, Result};
 
 /// A stream is read for so many pictures past one that does not follow, to tell one slip from another.

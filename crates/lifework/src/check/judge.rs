@@ -4,7 +4,7 @@ use super::gather::Seen;
 use super::numbering::{Numbering, numberings};
 use super::pictures::Ending;
 use super::{Cause, Diagnosis, Verdict, explain, slips};
-use crate::platform::Reporter;
+use crate::job::Reporter;
 use crate::{Hint, Result};
 
 pub(super) fn judge(seen: &Seen, reporter: &mut Reporter) -> Result<Diagnosis> {

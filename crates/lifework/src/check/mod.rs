@@ -24,7 +24,7 @@ use std::path::Path;
 pub use diagnosis::{Cause, Diagnosis, Verdict};
 
 use crate::files::open_file;
-use crate::platform::{Callback, Reporter};
+use crate::job::{Callback, Reporter};
 use crate::world::forwards;
 use crate::{Error, ErrorKind, Format, Hint, Integer, Loader, Result, Rule, World};
 

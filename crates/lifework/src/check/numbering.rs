@@ -1,7 +1,7 @@
 //! Which generations the pictures may be meant to show.
 
 use super::gather::Seen;
-use crate::platform::Reporter;
+use crate::job::Reporter;
 use crate::{Integer, Result};
 
 /// One way to number the pictures: consecutively from `first`, unless the second jumps to the end.

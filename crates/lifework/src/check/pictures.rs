@@ -7,8 +7,8 @@ use super::Source;
 use super::abut::abut;
 use super::screen::Screen;
 use super::style::Style;
+use crate::cells::Bitmap;
 use crate::error::quoted;
-use crate::pattern::Bitmap;
 use crate::{Result, Rule};
 
 /// So many lines in a row show a style, or that a picture was meant.

@@ -1,8 +1,8 @@
 //! A world on a finite grid, as a series of pictures.
 
+use crate::cells::{Bitmap, Cells};
 use crate::engine::Task;
-use crate::pattern::{Bitmap, Cells};
-use crate::platform::Reporter;
+use crate::job::Reporter;
 use crate::topology::first_line;
 use crate::{Integer, Result, World};
 

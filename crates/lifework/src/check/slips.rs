@@ -4,9 +4,9 @@ use super::Cause;
 use super::gather::Seen;
 use super::numbering::Numbering;
 use super::simulation::Simulation;
+use crate::cells::Bitmap;
 use crate::engine::Task;
-use crate::pattern::Bitmap;
-use crate::platform::Reporter;
+use crate::job::Reporter;
 use crate::rule::{Counts, Neighbourhood};
 use crate::{Edges, Grid, Integer, Result, Rule};
 

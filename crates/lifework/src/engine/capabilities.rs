@@ -1,7 +1,7 @@
 //! What each engine can run, and what the automatic choice has to know of it.
 
-use super::{Engine, Settings, Stepper, Task, dense, gpu, halo, hashlife, reference, tiled};
-use crate::pattern::Cells;
+use super::{Engine, Settings, Stepper, Task, dense, fixed_tiles, gpu, hashlife, moving_tiles, reference};
+use crate::cells::Cells;
 use crate::rule::{Family, States};
 use crate::{Error, Grid, Result, Rule};
 
@@ -36,7 +36,7 @@ const HALO: Capabilities = Capabilities {
     bytes_for_grid: None,
     learns: false,
     has_device: None,
-    load: halo::load,
+    load: fixed_tiles::load,
 };
 
 /// The first row that has the engine and takes the rule applies.
@@ -62,7 +62,7 @@ static TABLE: [Capabilities; 7] = [
         bytes_for_grid: None,
         learns: false,
         has_device: None,
-        load: tiled::load,
+        load: moving_tiles::load,
     },
     Capabilities {
         engine: Engine::Dense,

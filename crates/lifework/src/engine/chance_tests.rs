@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::tests::{advanced, assert_holds, by_reference};
 use super::{Settings, Simd, Task};
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::testing::{any_finite_grid, any_rule, seeded};
 use crate::{Chance, Edges, Grid, Loader, Rule, World};
 

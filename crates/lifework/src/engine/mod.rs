@@ -3,10 +3,11 @@
 mod auto;
 mod capabilities;
 mod dense;
+mod fixed_tiles;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 pub(crate) mod gpu;
-mod halo;
 mod hashlife;
+mod moving_tiles;
 mod reference;
 mod settings;
 mod simd;
@@ -14,7 +15,6 @@ mod stepper;
 mod stochastic;
 mod task;
 mod thread_tuner;
-mod tiled;
 
 #[cfg(test)]
 mod chance_tests;
@@ -33,7 +33,7 @@ pub use simd::Simd;
 pub(crate) use stepper::Stepper;
 pub(crate) use task::Task;
 
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::{Error, Hint, Integer, Result};
 
 impl Task {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::tests::{advanced, assert_holds, by_reference};
 use super::*;
-use crate::platform::Deadline;
+use crate::job::Deadline;
 use crate::testing::{
     any_family, any_grid, any_plane_rule, any_range_rule, any_table_rule, listed, seeded, soup_of_states,
 };

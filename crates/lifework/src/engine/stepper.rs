@@ -3,8 +3,8 @@
 use lifework_kernel::dense::Lattice;
 
 use super::settings::Engine;
-use crate::pattern::{Cells, OddCells, Viewport};
-use crate::platform::Deadline;
+use crate::cells::{Cells, OddCells, Viewport};
+use crate::job::Deadline;
 use crate::{Integer, Rect, Result};
 
 /// An engine with a world loaded into it.

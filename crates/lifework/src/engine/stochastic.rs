@@ -7,8 +7,8 @@ use lifework_kernel::chance::Draws;
 use lifework_kernel::{Bitmap, InstructionSet, bits};
 
 use super::{Engine, Stepper, Task, dense};
-use crate::pattern::Cells;
-use crate::platform::Deadline;
+use crate::cells::Cells;
+use crate::job::Deadline;
 use crate::{Error, Hint, Integer, Rect, Result};
 
 pub(super) fn check(task: &Task) -> Result<()> {

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::Integer;
-use crate::pattern::Viewport;
-use crate::platform::Deadline;
+use crate::cells::Viewport;
+use crate::job::Deadline;
 use crate::random::RandomCells;
 use crate::testing::{any_grid, any_rule, listed, seeded};
 use crate::topology::first_line;

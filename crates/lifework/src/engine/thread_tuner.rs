@@ -6,7 +6,8 @@
 use std::time::Duration;
 
 use crate::Result;
-use crate::platform::{Deadline, Instant};
+use crate::job::Deadline;
+use crate::platform::Instant;
 
 const MILLISECOND: Duration = Duration::from_millis(if cfg!(test) { 100 } else { 1 });
 /// The longest time between two trials, in lengths of one.

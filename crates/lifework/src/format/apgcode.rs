@@ -8,8 +8,8 @@
 use super::PatternFile;
 use super::lines::{Line, Lines};
 use super::pattern::{ANOTHER_PATTERN, Claim, require_content, symbol_at, whole_number};
+use crate::cells::{Cells, CellsBuilder};
 use crate::error::quoted;
-use crate::pattern::{Cells, CellsBuilder};
 use crate::platform::MemoryLimit;
 use crate::{Error, Integer, Result};
 

@@ -11,8 +11,8 @@ use super::rows::matrix::{fields, is_bare, is_row, starts_with_error, value, wit
 use super::sample::Sample;
 use super::size_line::SizeLine;
 use super::{Format, PatternFile, Snapshot, series};
+use crate::cells::Cells;
 use crate::error::quoted;
-use crate::pattern::Cells;
 use crate::{Error, Hint, Result};
 
 pub(super) const ABRIDGED: &str =

@@ -12,8 +12,8 @@ use super::lines::{Line, Lines};
 use super::pattern::{require_content, whole_number};
 use super::sample::Sample;
 use super::{Format, PatternFile};
+use crate::cells::{Cells, CellsBuilder};
 use crate::error::quoted;
-use crate::pattern::{Cells, CellsBuilder};
 use crate::{Error, Hint, Integer, Result};
 
 const BRACKETS: [char; 6] = ['(', ')', '[', ']', '{', '}'];

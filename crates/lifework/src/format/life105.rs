@@ -15,8 +15,8 @@ use std::io::{self, Write};
 use super::lines::{Line, Lines};
 use super::pattern::{ANOTHER_PATTERN, coordinates, is_life_header, symbol_at};
 use super::{Format, PatternFile, Snapshot, full_rule};
+use crate::cells::{Block, CellsBuilder};
 use crate::error::quoted;
-use crate::pattern::{Block, CellsBuilder};
 use crate::{Error, Integer, Result};
 
 pub(super) fn is_header(line: &str) -> bool {

@@ -7,8 +7,8 @@ use super::lines::Lines;
 use super::pattern::{ANOTHER_PATTERN, coordinates, is_life_header};
 use super::rle::push_number;
 use super::{Format, PatternFile, Snapshot};
+use crate::cells::CellsBuilder;
 use crate::error::quoted;
-use crate::pattern::CellsBuilder;
 use crate::{Integer, Result};
 
 const HEADER: &str = "#Life 1.06";

@@ -6,8 +6,8 @@ use lifework_kernel::Strips;
 use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
 
 use super::{Format, PatternFile, Snapshot, series};
+use crate::cells::{Cells, CellsBuilder};
 use crate::error::printable;
-use crate::pattern::{Cells, CellsBuilder};
 use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 

@@ -5,8 +5,8 @@ use super::lines::Line;
 use super::rows::matrix::starts_with_error;
 use super::script::Script;
 use super::{Comments, Format, OwnRule, SeenStates, keys};
+use crate::cells::{Cells, check_level};
 use crate::error::quoted;
-use crate::pattern::{Cells, check_level};
 use crate::{Grid, Integer, Result, Warning};
 
 pub(crate) const ANOTHER_PATTERN: &str = "another pattern";

@@ -2,7 +2,7 @@
 
 use lifework_kernel::word_of_bytes;
 
-use crate::pattern::{Cells, CellsBuilder};
+use crate::cells::{Cells, CellsBuilder};
 use crate::platform::MemoryLimit;
 use crate::{Integer, Result};
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use bytesize::ByteSize;
 
 use super::{Comments, Format};
-use crate::pattern::{BLOCK_SIDE, Cells, Viewport};
+use crate::cells::{BLOCK_SIDE, Cells, Viewport};
 use crate::platform::MemoryLimit;
 use crate::{Error, Grid, Integer, Rect, Result, Rule};
 

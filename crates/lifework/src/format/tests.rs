@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{Input, Snapshot, macrocell};
-use crate::pattern::{BLOCK_LEVEL, Cells, MAX_LEVEL, Tree};
+use crate::cells::{BLOCK_LEVEL, Cells, MAX_LEVEL, Tree};
 use crate::platform::MemoryLimit;
 use crate::testing::seeded;
 use crate::{Edges, Format, Loader, Settings, World};

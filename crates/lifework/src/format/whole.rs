@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{Format, Snapshot, macrocell, rle};
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::{ErrorKind, Result};
 
 /// Golly reads RLE only within this distance of the origin.

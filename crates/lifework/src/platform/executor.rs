@@ -88,7 +88,7 @@ impl Executor {
     }
 
     /// Calls `work` once on each thread, with its number, while `watch` runs on the caller's.
-    pub(super) fn broadcast<R>(&self, work: &(dyn Fn(usize) + Sync), watch: impl FnOnce() -> R) -> R {
+    pub fn broadcast<R>(&self, work: &(dyn Fn(usize) + Sync), watch: impl FnOnce() -> R) -> R {
         let Some(pool) = &self.0 else {
             work(0);
             return watch();

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use super::Picture;
 use super::canvas::Canvas;
-use crate::analysis::own_motion;
-use crate::platform::Reporter;
+use crate::job::Reporter;
+use crate::study::own_motion;
 use crate::{Error, Hint, Integer, Rect, Result, World};
 
 const MOST_FRAMES: u64 = 100_000;

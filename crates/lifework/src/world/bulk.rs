@@ -1,8 +1,8 @@
 //! Many cells, or many generations, in one call.
 
 use super::World;
-use crate::pattern::Viewport;
-use crate::platform::{REPORT_INTERVAL, Reporter};
+use crate::cells::Viewport;
+use crate::job::{REPORT_INTERVAL, Reporter};
 use crate::{Error, Integer, Rect, Result};
 
 /// What a number costs in a list, here and again in the caller's own form.

@@ -2,8 +2,8 @@
 
 use super::World;
 use super::state::State;
+use crate::cells::{MAX_LEVEL, Viewport};
 use crate::format::have_same_nodes;
-use crate::pattern::{MAX_LEVEL, Viewport};
 use crate::{Error, Integer, Interrupter, Result};
 
 impl World {

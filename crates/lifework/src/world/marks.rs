@@ -1,8 +1,8 @@
 //! The marks of History and Super rules, which a world keeps but which are not alive.
 
 use super::World;
-use crate::building::check_states;
-use crate::pattern::Cells;
+use crate::cells::Cells;
+use crate::world::pattern::check_states;
 use crate::{Error, Rect, Result, Rule};
 
 impl World {

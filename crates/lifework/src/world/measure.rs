@@ -4,8 +4,9 @@ use lifework_kernel::dense::Lattice;
 
 use super::World;
 use super::bulk::BYTES_A_NUMBER;
-use crate::pattern::Combination;
-use crate::platform::{Executor, Reporter};
+use crate::cells::Combination;
+use crate::job::Reporter;
+use crate::platform::Executor;
 use crate::{Error, Integer, Interrupter, Result};
 
 /// How a generation differs from the one before.
@@ -19,7 +20,7 @@ pub struct Activity {
 }
 
 /// A world in a lattice, which is stepped a generation at a time.
-pub(super) struct Stepwise<'a> {
+pub(crate) struct Stepwise<'a> {
     pub lattice: &'a mut dyn Lattice,
     generation: &'a mut Integer,
     executor: Executor,
@@ -52,11 +53,11 @@ impl Stepwise<'_> {
 
 impl World {
     /// Whether it can be [stepwise](Self::stepwise), beside so many copies of the lattice.
-    pub(super) fn suits_lattice(&self, copies: u128) -> bool {
+    pub(crate) fn suits_lattice(&self, copies: u128) -> bool {
         self.task.suits_lattice(copies, || self.population())
     }
 
-    pub(super) fn stepwise(&mut self) -> Result<Stepwise<'_>> {
+    pub(crate) fn stepwise(&mut self) -> Result<Stepwise<'_>> {
         self.tell_task_the_generation();
         let (lattice, threads) = self.state.lattice(&self.task)?;
         let (generation, interrupter) = (&mut self.generation, &self.interrupter);

@@ -1,21 +1,14 @@
 //! The front door: cells, a rule, a grid and a generation.
 
 mod bulk;
-mod claim;
-mod find;
+pub(crate) mod checkpoint;
 mod loader;
 mod look;
 mod marks;
 mod measure;
 mod output;
-mod pattern_rule;
-mod placement;
-mod rule_search;
+pub(crate) mod pattern;
 mod saving;
-#[cfg(test)]
-mod series_tests;
-mod settle;
-mod several;
 mod stack;
 mod state;
 mod states;
@@ -24,18 +17,22 @@ use std::fmt;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+pub use checkpoint::Checkpoint;
 pub use loader::Loader;
+pub(crate) use loader::place;
 pub(crate) use marks::cells_under;
 pub use measure::Activity;
+pub(crate) use measure::Stepwise;
 pub use output::Recorder;
-pub(crate) use placement::place;
+pub use pattern::{Match, Needle, Pattern};
 use saving::Origin;
 use state::State;
 
+use crate::cells::Cells;
 use crate::engine::Task;
 use crate::format::Comments;
-use crate::pattern::Cells;
-use crate::platform::{Deadline, Instant, MemoryLimit};
+use crate::job::Deadline;
+use crate::platform::{Instant, MemoryLimit};
 use crate::random::RandomCells;
 use crate::topology::first_line;
 use crate::{
@@ -364,6 +361,11 @@ impl World {
     /// Moves on to a generation of this same run that was computed before.
     pub(crate) fn resume_at(&mut self, generation: Integer, cells: Cells) {
         (self.generation, self.state) = (generation, State::Resting(cells));
+    }
+
+    /// Moves on to where a copy of this world has come, and takes over its engine.
+    pub(crate) fn catch_up_with(&mut self, copy: Self) {
+        (self.generation, self.state) = (copy.generation, copy.state);
     }
 
     pub(crate) fn task(&self) -> &Task {

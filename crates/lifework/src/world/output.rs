@@ -5,7 +5,8 @@ use std::io::{self, BufWriter, Write};
 
 use super::{Activity, World};
 use crate::format::{Report, Snapshot, compressed, write_npy_series};
-use crate::platform::{MemoryLimit, Reporter};
+use crate::job::Reporter;
+use crate::platform::MemoryLimit;
 use crate::{Error, ErrorKind, Format, Result, Warning};
 
 /// A larger picture is no use in a string, and is displayed as a summary.

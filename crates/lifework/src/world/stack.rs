@@ -5,9 +5,9 @@ use lifework_kernel::batch::Packing::{self, ByLane, ByWord};
 use lifework_kernel::{InstructionSet, bits, word_at};
 
 use super::World;
+use crate::cells::Cells;
 use crate::engine::Task;
-use crate::pattern::Cells;
-use crate::platform::{JobQueue, Reporter};
+use crate::job::{JobQueue, Reporter};
 use crate::topology::first_line;
 use crate::{Engine, Error, Result};
 

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use lifework_kernel::dense::Lattice;
 
+use crate::cells::{BLOCK_BYTES, Cells, OddCells, Viewport};
 use crate::engine::{self, Stepper, Task};
-use crate::pattern::{BLOCK_BYTES, Cells, OddCells, Viewport};
 use crate::{Engine, Integer, Rect, Result, platform};
 
 /// Freed cells stay with the allocator, for the next ones, only if the limit is this many times their size.

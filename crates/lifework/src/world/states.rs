@@ -1,7 +1,7 @@
 //! The states of cells, under rules that have more than two.
 
 use super::World;
-use crate::pattern::Viewport;
+use crate::cells::Viewport;
 use crate::{Error, Integer, Result};
 
 impl World {

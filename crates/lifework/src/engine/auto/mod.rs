@@ -23,8 +23,9 @@ use unloaded::Unloaded;
 
 use super::capabilities::Capabilities;
 use super::{Engine, Stepper, Task};
-use crate::pattern::{Cells, Viewport};
-use crate::platform::{self, Deadline, Executor, Instant};
+use crate::cells::{Cells, Viewport};
+use crate::job::Deadline;
+use crate::platform::{self, Executor, Instant};
 use crate::{Error, ErrorKind, Integer, Rect, Result};
 
 /// Refuses a world that no engine can run, with the dense engine's reason.
@@ -284,7 +285,7 @@ impl Stepper for Race {
         self.leading().bounds()
     }
 
-    fn odd_cells(&self) -> crate::pattern::OddCells {
+    fn odd_cells(&self) -> crate::cells::OddCells {
         self.leading().odd_cells()
     }
 

@@ -1,8 +1,8 @@
 //! Which engines enter the race, in what order, and how much time a challenger is given. Times are in seconds.
 
+use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells};
 use crate::engine::capabilities::Capabilities;
 use crate::engine::{Engine, Task};
-use crate::pattern::{BLOCK_BYTES, BLOCK_SIDE, Cells};
 use crate::rule::Family;
 
 /// How much faster a challenger must be to become the incumbent.

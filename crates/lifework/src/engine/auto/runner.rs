@@ -2,7 +2,8 @@
 
 use super::meter::Meter;
 use crate::engine::Stepper;
-use crate::platform::{Deadline, Instant};
+use crate::job::Deadline;
+use crate::platform::Instant;
 use crate::{Integer, Result};
 
 pub(super) struct Runner {

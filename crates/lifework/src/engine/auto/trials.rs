@@ -2,10 +2,11 @@
 
 use super::policy::{self, MARGIN, learns};
 use super::{Candidate, Race};
+use crate::cells::BLOCK_SIDE;
 use crate::engine::capabilities::Capabilities;
 use crate::engine::{Engine, Stepper};
-use crate::pattern::BLOCK_SIDE;
-use crate::platform::{Deadline, Executor, Instant};
+use crate::job::Deadline;
+use crate::platform::{Executor, Instant};
 use crate::{Integer, Result};
 
 impl Race {

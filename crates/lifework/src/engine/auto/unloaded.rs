@@ -1,8 +1,8 @@
 //! Cells between two engines, when there is no room for both.
 
+use crate::cells::Cells;
 use crate::engine::{Engine, Stepper};
-use crate::pattern::Cells;
-use crate::platform::Deadline;
+use crate::job::Deadline;
 use crate::{Error, Integer, Rect, Result};
 
 pub(super) struct Unloaded {

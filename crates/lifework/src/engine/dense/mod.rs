@@ -13,8 +13,9 @@ use recurrence::Recurrence;
 
 use super::thread_tuner::ThreadTuner;
 use super::{Engine, Stepper, Task};
-use crate::pattern::{BLOCK_BYTES, BLOCK_SIDE, Cells, Viewport};
-use crate::platform::{Deadline, Executor};
+use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells, Viewport};
+use crate::job::Deadline;
+use crate::platform::Executor;
 use crate::topology::first_line;
 use crate::{Chance, Edges, Integer, Rect, Result};
 

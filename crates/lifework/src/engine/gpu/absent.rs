@@ -1,7 +1,7 @@
 //! What stands for the GPU engine in a build without it.
 
 use super::{Settings, Stepper, Task};
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::random::RandomCells;
 use crate::{Error, Result};
 

@@ -12,8 +12,9 @@ use std::time::Duration;
 use lifework_gpu::{Design, Device, Grid, Measures, Shape};
 
 use super::{Engine, Settings, Stepper, Task};
-use crate::pattern::{Cells, Tree};
-use crate::platform::{Deadline, Instant};
+use crate::cells::{Cells, Tree};
+use crate::job::Deadline;
+use crate::platform::Instant;
 use crate::random::RandomCells;
 use crate::rule::Family;
 use crate::{Edges, Error, ErrorKind, Integer, Rect, Result};
@@ -247,7 +248,7 @@ impl Stepper for Gpu {
 
     fn bytes(&self) -> u64 {
         match &self.backup().start {
-            Start::Cells(cells) => cells.block_count().saturating_mul(crate::pattern::BLOCK_BYTES),
+            Start::Cells(cells) => cells.block_count().saturating_mul(crate::cells::BLOCK_BYTES),
             Start::Random(_) => 0,
         }
     }

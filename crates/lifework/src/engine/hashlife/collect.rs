@@ -7,7 +7,7 @@ use super::step::Step;
 use super::store::{Id, Room, Store};
 use super::table::{Entry, Table};
 use crate::Result;
-use crate::platform::Deadline;
+use crate::job::Deadline;
 
 /// What to keep beyond what is needed: results looked up this often, and the newest nth of all nodes,
 /// whose neighbours are about to ask for them. Each is tried in turn until enough would be freed.

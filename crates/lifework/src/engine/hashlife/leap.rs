@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::store::{EMPTY, Id, Store};
 use super::worker::{Plan, fours, nines};
-use crate::pattern::BLOCK_LEVEL;
+use crate::cells::BLOCK_LEVEL;
 use crate::{Integer, Result};
 
 /// A tree is very deep if it has so many levels above those that a step would advance in full.

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use lifework_kernel::halo::ByteWindow;
+use lifework_kernel::fixed_tiles::ByteWindow;
 use lifework_kernel::leaf::{self, LEAF_LEVEL, Leaf};
 use lifework_kernel::{InstructionSet, PlaneRule, Schedule, bytes_of_word, word_of_bytes};
 
@@ -12,8 +12,8 @@ use super::entries::{BYTE_LEAF_LEVEL, ByteLeaf};
 use super::store::{EMPTY, Id, Room, Store};
 use super::table::Entry;
 use crate::Result;
+use crate::cells::{BLOCK_LEVEL, BLOCK_SIDE, Block};
 use crate::engine::Task;
-use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, Block};
 use crate::rule::{Family, RuleTable, States};
 
 pub(super) enum Leaves {

@@ -39,8 +39,9 @@ use transfer::Import;
 use universe::Universe;
 
 use super::{Engine, Stepper, Task};
-use crate::pattern::{BLOCK_LEVEL, Cells, MAX_LEVEL, OddCells, Viewport};
-use crate::platform::{Deadline, Executor, Instant};
+use crate::cells::{BLOCK_LEVEL, Cells, MAX_LEVEL, OddCells, Viewport};
+use crate::job::Deadline;
+use crate::platform::{Executor, Instant};
 use crate::{Edges, Error, ErrorKind, Grid, Integer, Rect, Result};
 
 /// Whether a grid is the plane, or a torus that a quadtree can tile.

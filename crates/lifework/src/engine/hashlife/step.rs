@@ -15,7 +15,8 @@ use lifework_kernel::Backoff;
 use super::exchange::{Exchange, Job};
 use super::store::{EMPTY, Id, Store};
 use super::worker::{Plan, Progress, Worker};
-use crate::platform::{Deadline, Executor, Instant};
+use crate::job::Deadline;
+use crate::platform::{Executor, Instant};
 
 /// The clock costs as much as a small batch.
 const BATCHES_A_LOOK: u32 = 32;

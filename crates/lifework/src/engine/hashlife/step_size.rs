@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use crate::Integer;
-use crate::pattern::BLOCK_LEVEL;
+use crate::cells::BLOCK_LEVEL;
 
 const QUICK: Duration = Duration::from_millis(500);
 const SLOW: Duration = Duration::from_secs(4);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::store::{EMPTY, Id, Store};
 use super::table::Entry;
 use crate::Result;
-use crate::pattern::{BLOCK_BYTES, BLOCK_LEVEL, Block, Quadtree, Tree, block_bytes, live_rows};
+use crate::cells::{BLOCK_BYTES, BLOCK_LEVEL, Block, Quadtree, Tree, block_bytes, live_rows};
 use crate::platform::{Executor, MemoryLimit};
 
 const WORK: &str = "the pattern";

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::leaves::Leaves;
 use super::store::{EMPTY, Id, Store};
 use super::transfer::{Blocks, Export, Import};
-use crate::pattern::{
+use crate::cells::{
     BLOCK_LEVEL, BLOCK_SIDE, Cells, OddCells, Quadtree, Viewport, check_level, state_in, with_state_in,
 };
 use crate::{Grid, Integer, Rect, Result};

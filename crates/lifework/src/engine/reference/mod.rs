@@ -10,8 +10,8 @@ use life::{Cell, LiveCells, candidates};
 use rustc_hash::FxHashSet;
 
 use super::{Engine, Stepper, Task};
-use crate::pattern::{Cells, CellsBuilder};
-use crate::platform::Deadline;
+use crate::cells::{Cells, CellsBuilder};
+use crate::job::Deadline;
 use crate::{Integer, Rect, Result, Rule};
 
 /// A live cell's share of the hash sets of two generations and of the candidates between them.
@@ -109,11 +109,11 @@ impl Stepper for Reference {
         Some(Rect::new(left, top, columns.max()? - left + 1, rows.max()? - top + 1))
     }
 
-    fn odd_cells(&self) -> crate::pattern::OddCells {
+    fn odd_cells(&self) -> crate::cells::OddCells {
         let odd =
             self.live.iter().filter(|(_, state)| *state % 2 == 1).map(|((x, y), _)| Rect::new(x, y, 1, 1));
         let (population, bounds) = (odd.clone().count().into(), odd.reduce(|all, cell| all.union(&cell)));
-        crate::pattern::OddCells { population, bounds }
+        crate::cells::OddCells { population, bounds }
     }
 
     fn cells(&self) -> Result<Cells> {

@@ -20,7 +20,7 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::write;
 
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::platform::MemoryLimit;
 use crate::{Integer, Result};
 

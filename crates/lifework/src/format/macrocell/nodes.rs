@@ -1,7 +1,7 @@
 //! The nodes of a file that is being read.
 
 use super::LEAF_LEVEL;
-use crate::pattern::{BLOCK_LEVEL, BLOCK_SIDE, Block, MAX_LEVEL, Tree, block_bytes};
+use crate::cells::{BLOCK_LEVEL, BLOCK_SIDE, Block, MAX_LEVEL, Tree, block_bytes};
 
 /// Each node is kept in the form that suits its level, so that a block is put together from
 /// sixteen pieces, and from blocks up the file's sharing becomes the tree's.

@@ -2,12 +2,12 @@
 
 use super::nodes::Nodes;
 use super::{LEAF_LEVEL, corner, is_header};
+use crate::cells::{BLOCK_LEVEL, Cells};
 use crate::error::quoted;
 use crate::format::keys::stated_rule;
 use crate::format::lines::{Line, Lines};
 use crate::format::own_rules::MACROCELL_MARK;
 use crate::format::pattern::{ANOTHER_PATTERN, PatternFile, symbol_at};
-use crate::pattern::{BLOCK_LEVEL, Cells};
 use crate::{Error, Result};
 
 pub(in crate::format) fn read(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{LEAF_LEVEL, corner};
-use crate::pattern::{BLOCK_LEVEL, Block, Cells, Offsets, Tree, Window, check_level, state_in};
+use crate::cells::{BLOCK_LEVEL, Block, Cells, Offsets, Tree, Window, check_level, state_in};
 use crate::platform::MemoryLimit;
 use crate::{Integer, Rect, Result};
 

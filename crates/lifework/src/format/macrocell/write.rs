@@ -5,11 +5,11 @@ use std::io::Write;
 use super::table::{self, Node};
 use super::{LEAF_LEVEL, SIGNATURE};
 use crate::Result;
+use crate::cells::BLOCK_BYTES;
 use crate::format::Snapshot;
 use crate::format::own_rules::MACROCELL_MARK;
 use crate::format::rle::push_number;
 use crate::format::snapshot::full_rule;
-use crate::pattern::BLOCK_BYTES;
 
 pub(in crate::format) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Result<()> {
     let limit = snapshot.limit.beside(snapshot.cells.block_count().saturating_mul(BLOCK_BYTES));

@@ -1,9 +1,9 @@
 //! The cells: runs of `b` (dead), `o` (alive) and `$` (next row), each after its count, up to `!`.
 
+use crate::cells::{Cells, check_level};
 use crate::format::lines::Line;
 use crate::format::pattern::{PatternFile, symbol_at};
 use crate::format::row_writer::RowWriter;
-use crate::pattern::{Cells, check_level};
 use crate::platform::MemoryLimit;
 use crate::{Error, Integer, Result};
 

@@ -6,7 +6,7 @@ mod shapes;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use lifework_kernel::halo::RangeCounts;
+use lifework_kernel::fixed_tiles::RangeCounts;
 pub(super) use notation::parse;
 
 use super::{CENTRE, Family, Rule, States};

@@ -12,7 +12,7 @@ mod tests;
 
 use std::hash::{Hash, Hasher};
 
-use lifework_kernel::halo::ByteWindow;
+use lifework_kernel::fixed_tiles::ByteWindow;
 use masks::Masks;
 use matcher::Matcher;
 use transitions::Table;

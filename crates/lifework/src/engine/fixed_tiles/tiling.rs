@@ -1,0 +1,193 @@
+//! Where tiles lie, and which of their cells are seen from where.
+
+use std::ops::Range;
+
+use lifework_kernel::fixed_tiles::{Area, Piece};
+
+use crate::topology::first_line;
+use crate::{Edges, Error, Grid, Integer, Rect, Result};
+
+/// A tile's column and row among the tiles.
+pub(super) type Position = [i64; 2];
+
+/// Cells are counted in 64 bits from the origin, with room for any run that could finish.
+const FARTHEST_BITS: u64 = 61;
+
+pub(super) struct Tiling {
+    pub side: usize,
+    /// The top left cell of the tile at (0, 0). Along a finite side, the grid starts there.
+    origin: [Integer; 2],
+    lengths: [Option<i64>; 2],
+    wraps: bool,
+    /// A grid whose edges meet with a twist or a shift.
+    twisted: Option<Grid>,
+}
+
+/// Some lines of one tile, and how far along a window they are.
+#[derive(Clone, Copy)]
+struct Span {
+    tile: i64,
+    from: usize,
+    to: usize,
+    length: usize,
+}
+
+impl Tiling {
+    pub fn new(grid: &Grid, bounds: Option<&Rect>, side: usize) -> Result<Self> {
+        if bounds.is_some_and(|bounds| bounds.width().max(bounds.height()).bit_length() >= FARTHEST_BITS) {
+            return Err(Error::unsupported("the pattern is too wide for tiles, which reach 2^60 cells"));
+        }
+        let corner =
+            bounds.map_or([Integer::ZERO, Integer::ZERO], |bounds| [bounds.x().clone(), bounds.y().clone()]);
+        // A small pattern then lies within one tile, and an even origin keeps the parity of a cell's place.
+        let origin = [0, 1].map(|axis| match grid.sides()[axis] {
+            Some(length) => first_line(length).into(),
+            None => &(&(&corner[axis] - side / 4) >> 1) << 1,
+        });
+        let (lengths, is_straight) =
+            (grid.sides().map(|length| length.map(|length| length as i64)), grid.is_straight());
+        Ok(Self {
+            side,
+            origin,
+            lengths,
+            wraps: is_straight && grid.edges() == Edges::Wrap,
+            twisted: (!is_straight).then(|| grid.clone()),
+        })
+    }
+
+    /// Past a twisted edge, only the first line is defined.
+    pub fn is_twisted(&self) -> bool {
+        self.twisted.is_some()
+    }
+
+    /// The columns and rows of tiles in a finite grid.
+    pub fn tile_counts(&self) -> Option<[i64; 2]> {
+        let [across, down] = self.lengths.map(|length| Some((length? - 1) / self.side as i64 + 1));
+        Some([across?, down?])
+    }
+
+    /// A cell's place from the origin.
+    pub fn place(&self, x: &Integer, y: &Integer) -> Option<[i64; 2]> {
+        let along = |line: Integer| line.to_i64().filter(|_| line.bit_length() <= FARTHEST_BITS);
+        Some([along(x - &self.origin[0])?, along(y - &self.origin[1])?])
+    }
+
+    /// The tile that holds a place, and the place within it.
+    pub fn split(&self, place: [i64; 2]) -> (Position, [usize; 2]) {
+        (
+            place.map(|line| line.div_euclid(self.side as i64)),
+            place.map(|line| line.rem_euclid(self.side as i64) as usize),
+        )
+    }
+
+    /// The coordinates of a cell of a tile.
+    pub fn cell(&self, tile: Position, within: [usize; 2]) -> [Integer; 2] {
+        [0, 1].map(|axis| &self.origin[axis] + (tile[axis] * self.side as i64 + within[axis] as i64))
+    }
+
+    /// The cells of a tile that are in the grid.
+    pub fn whole(&self, tile: Position) -> Area {
+        let side = self.side as i64;
+        [0, 1].map(|axis| {
+            0..self.lengths[axis].map_or(side, |length| side.min(length - tile[axis] * side)) as usize
+        })
+    }
+
+    /// The places within `reach` of an area of a tile, some of which may be past an edge.
+    pub fn around(&self, tile: Position, area: &Area, reach: usize) -> [Range<i64>; 2] {
+        [0, 1].map(|axis| {
+            let start = tile[axis] * self.side as i64;
+            start + area[axis].start as i64 - reach as i64..start + (area[axis].end + reach) as i64
+        })
+    }
+
+    /// Those of a window's lines that are not past a dead edge, counted from its corner.
+    pub fn inside(&self, window: &[Range<i64>; 2]) -> Area {
+        [0, 1].map(|axis| {
+            let (Range { start, end }, length) = (window[axis].clone(), self.lengths[axis]);
+            let (first, last) = length
+                .filter(|_| !self.wraps && !self.is_twisted())
+                .map_or((start, end), |length| (start.max(0), end.min(length)));
+            (first - start) as usize..(last - start) as usize
+        })
+    }
+
+    /// Calls `visit` with each piece of a tile that is seen in a window. Its place there counts from the corner.
+    ///
+    /// Seeing is mutual, so these are also the cells that can be affected from the window's middle.
+    #[inline]
+    pub fn for_each_piece(&self, window: &[Range<i64>; 2], mut visit: impl FnMut(Position, Piece)) {
+        let columns = self.spans(0, window[0].clone());
+        for row in self.spans(1, window[1].clone()) {
+            for column in columns.clone() {
+                let (from, to, size) =
+                    ([column.from, row.from], [column.to, row.to], [column.length, row.length]);
+                visit([column.tile, row.tile], Piece { from, to, size });
+            }
+        }
+        if let Some(grid) = &self.twisted {
+            self.for_each_cell_past_edge(grid, window, &mut visit);
+        }
+    }
+
+    /// The same for only those cells of a window that are in the grid.
+    pub fn for_each_piece_inside(&self, window: &[Range<i64>; 2], mut visit: impl FnMut(Position, Piece)) {
+        let inside = [0, 1].map(|axis| {
+            self.lengths[axis].map_or(window[axis].clone(), |length| {
+                window[axis].start.max(0)..window[axis].end.min(length)
+            })
+        });
+        self.for_each_piece(&inside, |position, piece| {
+            let to = [0, 1].map(|axis| piece.to[axis] + (inside[axis].start - window[axis].start) as usize);
+            visit(position, Piece { to, ..piece });
+        });
+    }
+
+    #[inline]
+    fn spans(&self, axis: usize, lines: Range<i64>) -> impl Iterator<Item = Span> + Clone {
+        let (side, length) = (self.side as i64, self.lengths[axis]);
+        let (mut line, end) = length
+            .filter(|_| !self.wraps)
+            .map_or((lines.start, lines.end), |length| (lines.start.max(0), lines.end.min(length)));
+        let first = length
+            .filter(|&length| !(0..length).contains(&line))
+            .map_or(line, |length| line.rem_euclid(length));
+        let (mut tile, mut from) = (first.div_euclid(side), first.rem_euclid(side));
+        std::iter::from_fn(move || {
+            let to_edge = length.map_or(i64::MAX, |length| length - tile * side - from);
+            let count = Some((end - line).min(side - from).min(to_edge)).filter(|&count| count > 0)?;
+            let span =
+                Span { tile, from: from as usize, to: (line - lines.start) as usize, length: count as usize };
+            (line, tile, from) = (line + count, if count == to_edge { 0 } else { tile + 1 }, 0);
+            Some(span)
+        })
+    }
+
+    fn for_each_cell_past_edge(
+        &self,
+        grid: &Grid,
+        [columns, rows]: &[Range<i64>; 2],
+        visit: &mut dyn FnMut(Position, Piece),
+    ) {
+        let [width, height] = self.lengths.map(|length| length.expect("a twisted grid is finite"));
+        let above_and_below = [-1, height]
+            .into_iter()
+            .filter(|y| rows.contains(y))
+            .flat_map(|y| columns.clone().map(move |x| (x, y)));
+        let beside = [-1, width].into_iter().filter(|x| columns.contains(x));
+        let beside = beside.flat_map(|x| (rows.start.max(0)..rows.end.min(height)).map(move |y| (x, y)));
+        for (x, y) in above_and_below.chain(beside) {
+            if let Some(seen) = grid.seen_from_corner(x, y) {
+                let (tile, from) = self.split(seen.into());
+                visit(
+                    tile,
+                    Piece {
+                        from,
+                        to: [(x - columns.start) as usize, (y - rows.start) as usize],
+                        size: [1, 1],
+                    },
+                );
+            }
+        }
+    }
+}

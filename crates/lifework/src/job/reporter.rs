@@ -1,0 +1,121 @@
+//! Telling a caller how far long work has come, and letting it interrupt that.
+
+use std::fmt;
+use std::io::{self, Read};
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::stop::Interrupter;
+use crate::Result;
+use crate::platform::Instant;
+
+/// How often the caller is asked whether to go on.
+pub(crate) const REPORT_INTERVAL: Duration = Duration::from_millis(50);
+/// So many cells are handled between two looks at the clock.
+const CELLS_A_LOOK: u64 = 1 << 12;
+
+/// An [`Interrupter`], and perhaps a caller's function that sets it by returning `false`.
+///
+/// That function is only ever called on the caller's own thread, as Python's signals need.
+pub(crate) struct Reporter<'a> {
+    interrupter: Interrupter,
+    report: Option<&'a mut dyn FnMut(u64) -> bool>,
+    due: Instant,
+    cells_since_look: u64,
+    /// What the caller is told.
+    pub done: u64,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(report: &'a mut dyn FnMut(u64) -> bool) -> Self {
+        Self { report: Some(report), ..Self::silent(Interrupter::default()) }
+    }
+
+    /// For work on another thread than the caller's.
+    pub fn silent(interrupter: Interrupter) -> Self {
+        Self {
+            interrupter,
+            report: None,
+            due: Instant::now() + REPORT_INTERVAL,
+            cells_since_look: 0,
+            done: 0,
+        }
+    }
+
+    /// Runs work that nobody can stop.
+    pub fn unwatched<T>(work: impl FnOnce(&mut Reporter) -> T) -> T {
+        work(&mut Reporter::silent(Interrupter::default()))
+    }
+
+    /// Asks the caller if that is due, and fails once the work has been interrupted.
+    pub fn check(&mut self) -> Result<()> {
+        self.interrupter.check()?;
+        if let Some(report) = &mut self.report
+            && let Some(now) = Some(Instant::now()).filter(|&now| now >= self.due)
+        {
+            self.due = now + REPORT_INTERVAL;
+            if !report(self.done) {
+                self.interrupter.interrupt();
+            }
+        }
+        self.interrupter.check()
+    }
+
+    /// Like [`check`](Self::check), for a loop whose turns are too short to look at the clock in each.
+    pub fn tick(&mut self) -> Result<()> {
+        self.spend(CELLS_A_LOOK / 64).map_or_else(|| self.check(), Ok)
+    }
+
+    /// Counts work on `cells` cells, and gives nothing once the work has been interrupted.
+    ///
+    /// That suits searches which may give up anyway. Whoever starts one calls [`check`](Self::check)
+    /// afterwards, to tell the two apart.
+    pub fn spend(&mut self, cells: u64) -> Option<()> {
+        self.cells_since_look += cells;
+        if self.cells_since_look < CELLS_A_LOOK && self.interrupter.check().is_ok() {
+            return Some(());
+        }
+        self.cells_since_look = 0;
+        self.check().ok()
+    }
+}
+
+/// A caller's question whether to go on, if there is one, in a form that a builder can keep.
+#[derive(Clone, Default)]
+pub(crate) struct Callback(Option<Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>>);
+
+impl Callback {
+    pub fn new(ask: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self(Some(Arc::new(ask)))
+    }
+
+    pub fn ask(&self) -> bool {
+        self.0.as_ref().is_none_or(|ask| ask())
+    }
+}
+
+impl fmt::Debug for Callback {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+    }
+}
+
+/// A stream that fails once its caller has said to stop.
+pub(crate) struct Watched<'a> {
+    source: &'a mut dyn Read,
+    reporter: Reporter<'a>,
+}
+
+impl<'a> Watched<'a> {
+    pub fn new(source: &'a mut dyn Read, report: &'a mut dyn FnMut(u64) -> bool) -> Self {
+        Self { source, reporter: Reporter::new(report) }
+    }
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.reporter.check().map_err(io::Error::other)?;
+        self.source.read(buffer)
+    }
+}

@@ -1,0 +1,61 @@
+//! Stopping work. There is one way: a flag, which every long loop looks at.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::platform::Instant;
+use crate::{Error, Result};
+
+/// Stops a world's work from another thread or a signal handler.
+///
+/// The advance that is running, or else the next one, ends promptly with
+/// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted), and leaves the world at a true earlier generation.
+///
+/// ```
+/// use lifework::{ErrorKind, World};
+///
+/// let mut world = World::random(500, 500, 0.5, 1)?;
+/// world.set_rule("Seeds".parse()?)?;
+/// let interrupter = world.interrupter();
+/// std::thread::spawn(move || interrupter.interrupt());
+/// assert_eq!(world.advance(u64::MAX).unwrap_err().kind(), ErrorKind::Interrupted);
+/// # Ok::<(), lifework::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Interrupter(Arc<AtomicBool>);
+
+impl Interrupter {
+    /// Asks the work to stop.
+    pub fn interrupt(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Fails once the work has been asked to stop.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.0.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    pub(crate) fn clear(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+}
+
+/// When an engine should hand control back.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Deadline {
+    /// After this the engine returns at its next whole step, having thrown no work away.
+    pub time: Option<Instant>,
+    pub interrupter: Interrupter,
+}
+
+impl Deadline {
+    pub fn is_due(&self) -> bool {
+        self.time.is_some_and(|time| Instant::now() >= time)
+    }
+
+    /// The same, or `time` if that is sooner.
+    pub fn at_latest(&self, time: Instant) -> Self {
+        Self { time: Some(self.time.map_or(time, |own| own.min(time))), ..self.clone() }
+    }
+}

@@ -1,0 +1,56 @@
+//! The few soups that a runner cannot finish, which get the search that `identify` does.
+
+use super::growing;
+use super::replicator::replicates;
+use super::soup::Soup;
+use super::tally::Tally;
+use crate::job::Reporter;
+use crate::objects::Catalogue;
+use crate::study::identify::{End, Limits, Search, clusters};
+use crate::{Result, World};
+
+const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28, stops_at_sawtooth: false };
+
+/// How a soup leaves the runner.
+pub(super) struct Handover {
+    /// The search goes on from here.
+    pub generation: u64,
+    /// Whether it grew too large.
+    pub has_spread: bool,
+}
+
+/// Adds a soup to `tally`, which after an error is as it was.
+pub(super) fn examine(
+    (soup, start): (&Soup, &World),
+    Handover { generation, has_spread }: Handover,
+    catalogue: &mut Catalogue,
+    tally: &mut Tally,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let mut world = start.try_clone()?;
+    reporter.advance(&mut world, generation)?;
+    if has_spread && replicates(&world, start.task(), LIMITS.generations, reporter)? {
+        tally.unsettled.insert(soup.clone());
+        return Ok(());
+    }
+    let mut search = Search::new(&world, LIMITS)?;
+    let orbits = match search.run(reporter)? {
+        End::Ash { ash, .. } | End::Recurs { ash: Some(ash), .. } => Some(ash.orbits),
+        End::Recurs { motion, .. } => clusters(&search.world, motion.period, catalogue.dynamics(), reporter)?,
+        End::Grows(growth) => {
+            let contents = growing::contents(search, growth, catalogue, reporter)?;
+            contents.iter().for_each(|(apgcode, count)| tally.add(apgcode, *count, soup));
+            tally.growing.insert(soup.clone());
+            return Ok(());
+        }
+        End::Parts { .. } | End::Unknown => None,
+    };
+    let kinds = catalogue.count(orbits.iter().flatten(), reporter)?;
+    if orbits.is_none() {
+        tally.unsettled.insert(soup.clone());
+    }
+    for kind in kinds {
+        tally.add(kind.apgcode(), kind.count(), soup);
+    }
+    Ok(())
+}

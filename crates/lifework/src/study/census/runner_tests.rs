@@ -1,0 +1,57 @@
+use lifework_kernel::soup::{Patch, SoupRunner};
+use lifework_kernel::{InstructionSet, ones};
+use proptest::prelude::*;
+
+use crate::cells::Cells;
+use crate::engine::Task;
+use crate::engine::tests::by_reference;
+use crate::testing::{any_rule_without_birth_on_zero, any_tame_rule, seeded};
+use crate::{Rule, Simd};
+
+/// Each edit is some rows and their corner, counted from the centre, and is followed by a cycle.
+type Edit = ([i64; 2], Vec<u64>);
+
+/// Two patches take the same edits, so that their windows are paired with each other's.
+fn after_edits(set: InstructionSet, rule: &Rule, edits: &[Edit]) -> Vec<(i64, i64)> {
+    let (mut runner, centre) = (SoupRunner::new(set, *rule.table(), 2), Patch::CENTRE);
+    for (corner, rows) in edits {
+        runner
+            .patches
+            .iter_mut()
+            .for_each(|patch| patch.toggle(corner.map(|line| centre + line), rows).unwrap());
+        runner.cycle();
+    }
+    let [one, other] = [0, 1].map(|index| {
+        let patch = &runner.patches[index];
+        let Some([first, last]) = patch.live_box([[0; 2], [2 * centre; 2]]) else { return Vec::new() };
+        let places = (first[1]..=last[1]).flat_map(|y| (first[0]..=last[0]).map(move |x| [x, y]));
+        places
+            .filter(|&place| patch.rows([place; 2]).eq([1]))
+            .map(|[x, y]| (x - centre, y - centre))
+            .collect()
+    });
+    assert_eq!(one, other);
+    one
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_soup_runner_equals_the_reference_through_any_edits(
+        rule in prop_oneof![any_tame_rule(), any_rule_without_birth_on_zero()],
+        edits in prop::collection::vec(([-40..40i64, -40..40i64], prop::collection::vec(0..1u64 << 12, 0..12)), 1..5),
+    ) {
+        let (task, mut expected) = (Task { rule: rule.clone(), ..Task::default() }, Cells::default());
+        for ([left, top], rows) in &edits {
+            for (x, y) in (*top..).zip(rows).flat_map(|(y, &row)| ones(row).map(move |x| (left + x as i64, y))) {
+                let (x, y) = (x.into(), y.into());
+                expected.set(&x, &y, !expected.get(&x, &y)).unwrap();
+            }
+            expected = by_reference(&expected, &task, SoupRunner::CYCLE);
+        }
+        for simd in Simd::available() {
+            prop_assert_eq!(Some(after_edits(simd.instruction_set().unwrap(), &rule, &edits)), expected.to_list());
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Catagolue's symmetries: how the 256 bits of a digest become a soup.
+
+use crate::Transform;
+use crate::cells::{Bitmap, Block};
+
+const SIDE: usize = 16;
+
+/// The shape of a [`Soup`](crate::Soup), by Catagolue's name for it.
+///
+/// `C` is for rotations alone and `D` for reflections too, in the axes (`+`) or the diagonals (`x`). The last
+/// digit is the number of cells that touch the centre, or the thickness of the mirror line.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names are explained together")]
+pub enum Symmetry {
+    #[default]
+    C1,
+    C2Cell,
+    C2Edge,
+    C2Corner,
+    C4Cell,
+    C4Corner,
+    D2Odd,
+    D2Even,
+    D2Diagonal,
+    D4Cell,
+    D4Edge,
+    D4Corner,
+    D4DiagonalCell,
+    D4DiagonalCorner,
+    D8Cell,
+    D8Corner,
+    Strip8x32,
+    Strip4x64,
+    Strip2x128,
+    Strip1x256,
+}
+
+use Symmetry::*;
+
+crate::named::by_name!(Symmetry, "symmetry");
+
+impl Symmetry {
+    const NAMES: [(Self, &str); 20] = [
+        (C1, "C1"),
+        (C2Cell, "C2_1"),
+        (C2Edge, "C2_2"),
+        (C2Corner, "C2_4"),
+        (C4Cell, "C4_1"),
+        (C4Corner, "C4_4"),
+        (D2Odd, "D2_+1"),
+        (D2Even, "D2_+2"),
+        (D2Diagonal, "D2_x"),
+        (D4Cell, "D4_+1"),
+        (D4Edge, "D4_+2"),
+        (D4Corner, "D4_+4"),
+        (D4DiagonalCell, "D4_x1"),
+        (D4DiagonalCorner, "D4_x4"),
+        (D8Cell, "D8_1"),
+        (D8Corner, "D8_4"),
+        (Strip8x32, "8x32"),
+        (Strip4x64, "4x64"),
+        (Strip2x128, "2x128"),
+        (Strip1x256, "1x256"),
+    ];
+
+    /// Every one.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::NAMES.into_iter().map(|(symmetry, _)| symmetry)
+    }
+
+    /// The soup of a digest, which is of a text that starts with `seed`.
+    pub(super) fn soup(self, digest: &[u8], seed: &str) -> Bitmap {
+        let height = match self {
+            C1 => SIDE,
+            Strip8x32 => 8,
+            Strip4x64 => 4,
+            Strip2x128 => 2,
+            Strip1x256 => 1,
+            _ => return self.of_square(&rows(digest, SIDE), seed),
+        };
+        rows(digest, height)
+    }
+
+    /// The square is the south-west quarter, and the others overlap it by a line where the centre is on one.
+    fn of_square(self, square: &Bitmap, seed: &str) -> Bitmap {
+        let plain: Block = std::array::from_fn(|y| if y < SIDE { square.row(y)[0] } else { 0 });
+        let reflected = transformed(Transform::AntiTranspose, plain);
+        // Each half of the square, to either side of its rising diagonal, can be reflected to fill it.
+        let halves = |upper: Block, lower: Block| -> Block {
+            std::array::from_fn(|y| {
+                0xffff_u64.checked_shr(y as u32).map_or(0, |above| upper[y] & above | lower[y] & !above)
+            })
+        };
+        let (own, beside) = match self {
+            D2Diagonal | D8Cell | D8Corner => (halves(plain, reflected), halves(plain, reflected)),
+            D4DiagonalCell | D4DiagonalCorner => (halves(plain, reflected), halves(reflected, plain)),
+            C4Cell | C4Corner => (plain, reflected),
+            // apgsearch keeps an older layout for this one, except under its seeds that start with `l_`.
+            C2Edge if !seed.starts_with("l_") => (reflected, reflected),
+            _ => (plain, plain),
+        };
+        let (right, down) = match self {
+            D2Diagonal => (0, 0),
+            D2Odd => (0, SIDE - 1),
+            D2Even => (0, SIDE),
+            C2Cell | C4Cell | D4Cell | D4DiagonalCell | D8Cell => (SIDE - 1, SIDE - 1),
+            C2Edge | D4Edge => (SIDE, SIDE - 1),
+            _ => (SIDE, SIDE),
+        };
+        let has_four = right > 0 && !matches!(self, C2Cell | C2Edge | C2Corner);
+        let quarters = [
+            (true, Transform::Identity, own, 0, down),
+            (right > 0, Transform::Rot180, own, right, 0),
+            (has_four || matches!(self, D2Odd | D2Even), Transform::FlipY, beside, 0, 0),
+            (has_four, Transform::FlipX, beside, right, down),
+        ];
+        let mut soup = Bitmap::new(SIDE + right, SIDE + down);
+        for (_, transform, quarter, left, top) in quarters.into_iter().filter(|quarter| quarter.0) {
+            let quarter = transformed(transform, quarter);
+            (0..SIDE).for_each(|y| soup.row_mut(top + y)[0] |= quarter[y] << left);
+        }
+        soup
+    }
+}
+
+/// Each row is a big-endian number, whose least significant bit is its leftmost cell.
+fn rows(digest: &[u8], height: usize) -> Bitmap {
+    let mut soup = Bitmap::new(8 * digest.len() / height, height);
+    for (y, bytes) in digest.chunks(digest.len() / height).enumerate() {
+        for (word, bytes) in soup.row_mut(y).iter_mut().zip(bytes.rchunks(8)) {
+            *word = bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        }
+    }
+    soup
+}
+
+/// A square in the top left corner of a block, turned within its own box.
+fn transformed(transform: Transform, square: Block) -> Block {
+    let (block, corner) =
+        (transform.of_block(square), transform.of_rect(&crate::Rect::new(0, 0, SIDE, SIDE)));
+    let [left, top] = [corner.x(), corner.y()].map(|start| if *start < 0 { block.len() - SIDE } else { 0 });
+    std::array::from_fn(|y| if y < SIDE { block[top + y] >> left } else { 0 })
+}

@@ -1,0 +1,203 @@
+//! The figures that LifeWiki gives for whatever recurs as a whole.
+
+use super::shape_of;
+use crate::cells::{Cells, Combination, Tree};
+use crate::job::Reporter;
+use crate::objects::{Dynamics, Motion};
+use crate::{Edges, Integer, Result, Rule, Transform, World};
+
+/// The most blocks, summed over the phases, that are gone through.
+const MOST_BLOCKS: u64 = 1 << 21;
+
+/// One period of a still life, an oscillator or a spaceship; see [`Identity::cycle`](crate::Identity::cycle).
+///
+/// ```
+/// let identity = lifework::World::load("blinker")?.identify()?;
+/// let cycle = identity.cycle().unwrap();
+/// assert_eq!((cycle.modulus(), cycle.heat(), cycle.rotor(), cycle.stator()), (1, 4.0, Some(4), Some(1)));
+/// # Ok::<(), lifework::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Cycle {
+    period: u64,
+    modulus: u64,
+    changes: u64,
+    populations: (u64, u64),
+    size: (Integer, Integer),
+    rotor: Option<Rotor>,
+    rules: Option<(Rule, Rule)>,
+    isotropic_rules: Option<(Rule, Rule)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Rotor {
+    cells: u64,
+    /// Those of them that have the whole period.
+    strict: u64,
+    stator: u64,
+}
+
+impl Cycle {
+    /// `start` recurs with this `motion`. There is none if that is too much work to go through.
+    pub(super) fn of(start: &World, motion: Motion, reporter: &mut Reporter) -> Result<Option<Self>> {
+        let (first, limit, period) = (start.cells()?, start.memory(), motion.period);
+        if first.block_count().saturating_mul(period) > MOST_BLOCKS {
+            return Ok(None);
+        }
+        let is_oscillator = period > 1 && !motion.is_moving();
+        let (mut world, mut phase) = (start.try_clone()?, first.clone());
+        let (mut modulus, mut changes, mut populations) = (None, 0, (u64::MAX, 0));
+        let (mut size, mut rotor) = ((Integer::ZERO, Integer::ZERO), Cells::default());
+        for generation in 1..=period {
+            reporter.advance(&mut world, 1)?;
+            let before = std::mem::replace(&mut phase, world.cells()?.clone());
+            let changed = before.combined(&phase, Combination::CHANGES, limit)?;
+            changes += count(&changed);
+            populations = (populations.0.min(count(&phase)), populations.1.max(count(&phase)));
+            if is_oscillator {
+                rotor = rotor.combined(&changed, Combination::UNION, limit)?;
+            } else if let Some(bounds) = phase.bounds() {
+                size = (size.0.max(bounds.width().clone()), size.1.max(bounds.height().clone()));
+            }
+            let may_be_same = modulus.is_none() && world.has_live_background() == start.has_live_background();
+            if may_be_same && generation < period && is_congruent(&phase, start)? {
+                modulus = Some(generation);
+            }
+        }
+        let rotor = if is_oscillator {
+            let all = rotor.combined(first, Combination::UNION, limit)?;
+            size = all.bounds().map_or(size, |bounds| (bounds.width().clone(), bounds.height().clone()));
+            let (cells, stator) = (count(&rotor), count(&all) - count(&rotor));
+            Some(Rotor { cells, stator, strict: count(&with_whole_period(rotor, start, period, reporter)?) })
+        } else {
+            None
+        };
+        let (rules, isotropic_rules) = rule_ranges(start, period, reporter)?.unzip();
+        let modulus = modulus.unwrap_or(period);
+        Ok(Some(Self { period, modulus, changes, populations, size, rotor, rules, isotropic_rules }))
+    }
+
+    /// LifeWiki's *mod*: the first generation at which it is itself, in any place and orientation.
+    pub fn modulus(&self) -> u64 {
+        self.modulus
+    }
+
+    /// The mean number of cells that change in a generation.
+    pub fn heat(&self) -> f64 {
+        self.changes as f64 / self.period as f64
+    }
+
+    /// The least and the greatest population.
+    pub fn populations(&self) -> (u64, u64) {
+        self.populations
+    }
+
+    /// The width and height of the box that holds all phases, or for a spaceship the greatest of any phase.
+    pub fn size(&self) -> (&Integer, &Integer) {
+        (&self.size.0, &self.size.1)
+    }
+
+    /// How many cells of an oscillator ever change.
+    pub fn rotor(&self) -> Option<u64> {
+        self.rotor.map(|rotor| rotor.cells)
+    }
+
+    /// How many of its cells are alive and never change.
+    pub fn stator(&self) -> Option<u64> {
+        self.rotor.map(|rotor| rotor.stator)
+    }
+
+    /// The rotor's share of the rotor and the stator.
+    pub fn volatility(&self) -> Option<f64> {
+        self.rotor.map(|Rotor { cells, stator, .. }| cells as f64 / (cells + stator) as f64)
+    }
+
+    /// The share of them that has the oscillator's whole period.
+    pub fn strict_volatility(&self) -> Option<f64> {
+        self.rotor.map(|Rotor { cells, stator, strict }| strict as f64 / (cells + stator) as f64)
+    }
+
+    /// The least and the greatest rule under which it does just the same: among the B/S rules if its own is
+    /// one, and otherwise among the isotropic ones.
+    ///
+    /// They are found on the plane, under a two-state isotropic rule without birth on 0.
+    pub fn rules(&self) -> Option<(&Rule, &Rule)> {
+        self.rules.as_ref().map(|(least, greatest)| (least, greatest))
+    }
+
+    /// The same, always among the isotropic rules.
+    pub fn isotropic_rules(&self) -> Option<(&Rule, &Rule)> {
+        self.isotropic_rules.as_ref().map(|(least, greatest)| (least, greatest))
+    }
+}
+
+fn count(cells: &Cells) -> u64 {
+    cells.parts().0.saturating_population()
+}
+
+/// Whether `cells` are those of a world, in some place and orientation.
+pub(super) fn is_congruent(cells: &Cells, world: &World) -> Result<bool> {
+    let (model, limit) = (world.cells()?, world.memory());
+    if count(cells) != count(model) {
+        return Ok(false);
+    }
+    let (Some(own), Some(bounds)) = (cells.bounds(), model.bounds()) else { return Ok(true) };
+    for transform in Transform::all() {
+        let turned = transform.of_rect(&own);
+        if (turned.width(), turned.height()) == (bounds.width(), bounds.height())
+            && cells.transformed(transform, limit)?.moved_to(bounds.x(), bounds.y()).equals(model, limit)?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The cells of a rotor that repeat after no divisor of the period. It is enough to try the greatest divisors.
+fn with_whole_period(mut rotor: Cells, start: &World, period: u64, reporter: &mut Reporter) -> Result<Cells> {
+    let (limit, mut rest) = (start.memory(), period);
+    for prime in 2..period {
+        if !rest.is_multiple_of(prime) || rotor.is_empty() {
+            continue;
+        }
+        while rest.is_multiple_of(prime) {
+            rest /= prime;
+        }
+        let (mut worlds, mut differing) = ([start.try_clone()?, start.try_clone()?], Cells::default());
+        reporter.advance(&mut worlds[1], period / prime)?;
+        for _ in 0..period - period / prime {
+            let changed = worlds[0].cells()?.combined(worlds[1].cells()?, Combination::CHANGES, limit)?;
+            differing =
+                differing.combined(&changed.with_two_states(Tree::rows), Combination::UNION, limit)?;
+            worlds.iter_mut().try_for_each(|world| reporter.advance(world, 1))?;
+        }
+        rotor = rotor.combined(&differing, Combination::INTERSECTION, limit)?;
+    }
+    Ok(rotor)
+}
+
+/// The least and greatest rules of the rule's own kind, and of the isotropic ones.
+fn rule_ranges(
+    start: &World,
+    period: u64,
+    reporter: &mut Reporter,
+) -> Result<Option<(RuleRange, RuleRange)>> {
+    let rule = start.rule();
+    if start.grid().edges() != Edges::None
+        || !rule.is_two_state_3x3()
+        || !rule.is_isotropic()
+        || rule.has_birth_on_zero()
+    {
+        return Ok(None);
+    }
+    let Some(shape) = shape_of(start, period)? else { return Ok(None) };
+    // Empty space is there in every phase.
+    let mut seen = std::array::from_fn(|cells| cells == 0);
+    for phase in Dynamics::new(rule, false).history(shape).take(period as usize) {
+        reporter.check()?;
+        phase.for_each_neighbourhood(|_, cells| seen[cells] = true);
+    }
+    Ok(Some((rule.extremes(&seen, rule.counts().is_none()).into(), rule.extremes(&seen, true).into())))
+}
+
+type RuleRange = (Rule, Rule);

@@ -1,0 +1,119 @@
+//! Runs done together, in the slots of a batch: for small grids.
+//!
+//! Lifespans vary tenfold, so a batch with hundreds of slots would end nearly empty. It does the bulk
+//! of the runs, and a batch with a few slots finishes them and times those with longer periods.
+
+mod grids;
+mod plan;
+mod rounds;
+mod timing;
+
+#[cfg(test)]
+mod tests;
+
+use grids::Batch;
+pub(super) use plan::plan;
+use rounds::Arrival;
+use timing::Untimed;
+
+use super::{Method, Run, Samples, Sweep, Window};
+use crate::Result;
+use crate::job::{JobQueue, Reporter};
+
+struct TwoStages {
+    bulk: Batch,
+    rest: Batch,
+    /// With so many runs left, `rest` is the faster.
+    too_few: usize,
+}
+
+impl Method for TwoStages {
+    fn settle(
+        &self,
+        jobs: &JobQueue,
+        start: &dyn Fn(u64) -> Run,
+        found: &mut Vec<Run>,
+        reporter: &mut Reporter,
+    ) -> Result<()> {
+        let mut keep = |runs: Vec<Run>| {
+            jobs.finish(runs.len() as u64);
+            found.extend(runs);
+        };
+        // While runs are timed, about a quarter of a large batch's slots are busy.
+        let timer = if self.too_few < self.bulk.kernel.slots() / 4 { &self.bulk } else { &self.rest };
+        let mut waiting = Vec::new();
+        let mut ended = |runs, untimed: Vec<Untimed>, reporter: &mut Reporter| {
+            keep(runs);
+            waiting.extend(untimed);
+            timer.time_some(&mut waiting, reporter).map(&mut keep)
+        };
+        let mut fresh = |count| jobs.take(count as u64).map(start).map(Arrival::Fresh).collect();
+        let mut left = self.bulk.do_rounds(reporter, self.too_few, &mut fresh, &mut ended)?;
+        let mut begun = |count| left.split_off(left.len().saturating_sub(count));
+        self.rest.do_rounds(reporter, 0, &mut begun, &mut ended)?;
+        self.rest.time_all(waiting, reporter).map(keep)
+    }
+
+    fn trace(
+        &self,
+        jobs: &JobQueue,
+        runs: &[Run],
+        samples: &Samples,
+        add: &mut dyn FnMut(&Run, usize, u64),
+        reporter: &mut Reporter,
+    ) -> Result<()> {
+        let bulk = &self.bulk;
+        loop {
+            let taken = jobs.take(bulk.kernel.slots() as u64);
+            let runs = &runs[taken.start as usize..taken.end as usize];
+            let Some(last) = runs.iter().map(|run| samples.last_needed(run)).max() else { return Ok(()) };
+            let mut grids = bulk.running(bulk.kernel.empty());
+            bulk.fill(&mut grids.now, runs.iter().enumerate());
+            for generation in 0..=last {
+                reporter.tick()?;
+                let (own, mut populations) = (samples.find(generation), None);
+                for (slot, run) in runs.iter().enumerate() {
+                    samples.for_each_like(run, generation, own, |sample| {
+                        let populations =
+                            populations.get_or_insert_with(|| bulk.kernel.populations(&grids.now));
+                        add(run, sample, populations(slot));
+                    });
+                }
+                grids.step(bulk.kernel.as_ref());
+            }
+        }
+    }
+
+    fn average(
+        &self,
+        jobs: &JobQueue,
+        runs: &[Run],
+        window: Window,
+        put: &mut dyn FnMut(usize, [u64; 2]),
+        reporter: &mut Reporter,
+    ) -> Result<()> {
+        let (bulk, kernel) = (&self.bulk, self.bulk.kernel.as_ref());
+        loop {
+            let taken = jobs.take(kernel.slots() as u64);
+            let runs = &runs[taken.start as usize..taken.end as usize];
+            let Some(last) = runs.iter().map(|run| window.last_needed(run)).max() else { return Ok(()) };
+            let first = runs.iter().map(|run| window.first_needed(run)).min().unwrap_or(0);
+            let (mut grids, mut totals) = (bulk.running(kernel.empty()), vec![[0; 2]; runs.len()]);
+            bulk.fill(&mut grids.now, runs.iter().enumerate());
+            for generation in 0..=last {
+                reporter.tick()?;
+                if generation >= first && runs.iter().any(|run| window.weights(run, generation) != [0; 2]) {
+                    let changes = kernel.changes(&grids.now, &grids.before);
+                    let counts = [&grids.now, &changes].map(|grids| kernel.populations(grids));
+                    for (slot, (run, totals)) in runs.iter().zip(&mut totals).enumerate() {
+                        if generation <= window.last_needed(run) {
+                            window.add(totals, run, generation, [counts[0](slot), counts[1](slot)]);
+                        }
+                    }
+                }
+                grids.step(kernel);
+            }
+            (taken.start as usize..).zip(totals).for_each(|(place, totals)| put(place, totals));
+        }
+    }
+}

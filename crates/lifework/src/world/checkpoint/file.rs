@@ -1,0 +1,53 @@
+//! Reading and writing a checkpoint's file.
+
+use std::io::ErrorKind::NotFound;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use super::label::{Label, Run};
+use crate::cells::Cells;
+use crate::files::open_file;
+use crate::format::{self, Input, Snapshot, full_rule};
+use crate::platform::MemoryLimit;
+use crate::world::place;
+use crate::{Error, ErrorKind, Format, Grid, Integer, OutputFile, Result, World};
+
+/// The file's label, or `None` if there is no file.
+pub(super) fn read_label(path: &Path) -> Result<Option<Label>> {
+    match path.metadata() {
+        Err(error) if error.kind() == NotFound => Ok(None),
+        metadata if !metadata.as_ref().is_ok_and(std::fs::Metadata::is_file) => {
+            Err(metadata.map_or_else(Error::from, |_| Error::pattern("it is not an ordinary file")))
+        }
+        _ => Label::find(&format::opening(&mut open_file(path)?.0)?).map(Some),
+    }
+}
+
+/// The saved generation and cells, if they are what the label says.
+pub(super) fn read(path: &Path, label: &Label, limit: MemoryLimit) -> Result<(Integer, Cells)> {
+    let (mut file, length) = open_file(path)?;
+    let input = Input { format: None, size: None, length, limit, is_stored: true };
+    let pattern = input.read(&mut file, None).map_err(|error| {
+        if error.kind() == ErrorKind::InvalidPattern { error.at("the checkpoint is damaged") } else { error }
+    })?;
+    let cells = place(&pattern, &Grid::default())?;
+    let rule = pattern.rule.map(|rule| rule.text).unwrap_or_default();
+    match label.fits(&rule, &pattern.generation, &cells) {
+        true => Ok((pattern.generation, cells)),
+        false => Err(Error::pattern("the checkpoint is damaged or edited: it does not match its own check")),
+    }
+}
+
+pub(super) fn write(path: &Path, run: &Run, denies_marks: bool, world: &World) -> Result<()> {
+    let snapshot = world.snapshot()?;
+    let rule = full_rule(snapshot.rule, snapshot.grid);
+    let mut label = Label::new(run.clone(), &rule, snapshot.generation, snapshot.cells);
+    label.denies_marks = denies_marks;
+    let comments = snapshot.comments.headed_by(&label.comment());
+    let snapshot = Snapshot { comments: &comments, ..snapshot };
+
+    let mut out = BufWriter::with_capacity(64 << 10, OutputFile::create(path)?);
+    snapshot.write_whole(Format::from_path(path), &mut out)?;
+    out.flush()?;
+    out.into_parts().0.commit()
+}

@@ -1,0 +1,80 @@
+//! Running an apgcode's shape, to see that it does what its prefix says.
+//!
+//! Only a still life's code holds its population, so nothing else shows that another is cut short.
+
+use super::World;
+use crate::cells::Cells;
+use crate::engine::Task;
+use crate::format::Claim;
+use crate::{Engine, Error, Hint, Result, Rule};
+
+/// The most live cells, summed over generations, that are spent on it. A generation costs at least the second.
+const MOST_WORK: u64 = 1 << 25;
+const LEAST_WORK_A_GENERATION: u64 = 256;
+
+/// Refuses a code unless its shape does as claimed under the world's rule, the code's own, or Life.
+pub(super) fn check(claim: &Claim, world: &World) -> Result<()> {
+    let mut rules = Vec::from_iter([world.rule().clone()].into_iter().chain(claim.rule.clone()));
+    rules.push(Rule::default());
+    rules.dedup();
+    let mut is_in_doubt = false;
+    for rule in &rules {
+        match holds(claim, world.cells()?, rule, world) {
+            Ok(Some(true)) => return Ok(()),
+            Ok(Some(false)) => {}
+            // The trial is on the plane, where some rules cannot run.
+            Ok(None) | Err(_) => is_in_doubt = true,
+        }
+    }
+    let kind = match (claim.moves, &claim.period) {
+        (true, period) => format!("a ship of period {period}"),
+        (false, period) if *period == 1 => "a still life".into(),
+        (false, period) => format!("an oscillator of period {period}"),
+    };
+    let (opening, causes) = (
+        format!("the prefix of the apgcode names {kind}"),
+        "it may be cut short or mistyped, or need its own rule",
+    );
+    match (is_in_doubt, claim.is_vouched_for) {
+        (true, true) => Ok(()),
+        (true, false) => Err(Error::pattern(format!(
+            "{opening}, which is too much work to confirm; {causes}. If it is whole, name its format"
+        ))
+        .hinting(Hint::Formats(&["apgcode"]))),
+        (false, _) => {
+            let message = format!("{opening}, but under {} its shape is none; {causes}", world.rule());
+            Err(Error::pattern(message).hinting(Hint::Rule))
+        }
+    }
+}
+
+/// Whether the shape does as claimed under `rule`, unless that is too much work to tell.
+fn holds(claim: &Claim, start: &Cells, rule: &Rule, model: &World) -> Result<Option<bool>> {
+    let settings = model.task.settings.clone().engine(Engine::Tiled);
+    let mut world =
+        World::from_cells(start.clone(), Task { rule: rule.clone(), settings, ..Task::default() });
+    let (Some(first), population, background) =
+        (start.bounds(), start.population(), world.has_live_background())
+    else {
+        return Ok(Some(claim.period == 1 && !claim.moves));
+    };
+    let mut work = 0;
+    while world.generation < claim.period {
+        world.advance(1)?;
+        let now = world.population();
+        if let Some(bounds) =
+            (now == population && world.has_live_background() == background).then(|| world.bounds()).flatten()
+            && world.cells()?.highest_state() < 2
+            && start
+                .translated(&(bounds.x() - first.x()), &(bounds.y() - first.y()))
+                .is_within(world.cells()?)
+        {
+            return Ok(Some(world.generation == claim.period && (bounds != first) == claim.moves));
+        }
+        work += now.to_u64().unwrap_or(MOST_WORK).max(LEAST_WORK_A_GENERATION);
+        if work > MOST_WORK {
+            return Ok(None);
+        }
+    }
+    Ok(Some(false))
+}

@@ -1,0 +1,288 @@
+//! Patterns as values, to build with and to search.
+
+mod common_rule;
+mod components;
+mod find;
+mod paste;
+
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+use std::str::FromStr;
+
+pub use find::{Match, Needle};
+
+use crate::cells::{Cells, CellsBuilder, Combination};
+use crate::engine::Task;
+use crate::format::Comments;
+use crate::job::Reporter;
+use crate::platform::MemoryLimit;
+use crate::world::cells_under;
+use crate::{Engine, Error, Grid, Identity, Integer, Rect, Result, Rule, Transform, World};
+
+/// Cells on the plane, with their states, as a value that never changes.
+///
+/// A copy or a shift is free, and most else takes time in proportion to the distinct 64x64 blocks.
+/// Two are equal if the same cells are in the same states.
+///
+/// It remembers the rule, the comments and the memory limit of the world that it came from. What is made of
+/// two patterns has the comments of both. Two that state different rules are refused, until
+/// [`with_rule`](Self::with_rule) gives them one; a pattern that states none, such as a built-in one, takes
+/// the other's.
+///
+/// ```
+/// use lifework::{Pattern, Transform};
+///
+/// let glider = Pattern::load("glider")?;
+/// assert_eq!(glider.advanced(4)?, glider.shift(1, 1));
+/// let collision = glider.union(&glider.transform(Transform::Rot180)?.shift(10, 10))?;
+/// assert_eq!(collision.population(), 10);
+/// # Ok::<(), lifework::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Pattern {
+    cells: Cells,
+    task: Task,
+    is_rule_stated: bool,
+    comments: Comments,
+}
+
+impl Pattern {
+    /// The cells of a file, a built-in pattern or an apgcode. For more choices, take [`World::pattern`].
+    pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        World::load(name_or_path)?.pattern()
+    }
+
+    /// The cells at these (x, y), in state 1.
+    pub fn from_coords<T: Into<Integer>>(cells: impl IntoIterator<Item = (T, T)>) -> Result<Self> {
+        Self::from_states(cells.into_iter().map(|(x, y)| (x, y, 1)))
+    }
+
+    /// The cells at these (x, y, state). One that is given twice has the later state.
+    pub fn from_states<T: Into<Integer>>(cells: impl IntoIterator<Item = (T, T, u8)>) -> Result<Self> {
+        let states = rustc_hash::FxHashMap::from_iter(
+            cells.into_iter().map(|(x, y, state)| ((x.into(), y.into()), state)),
+        );
+        let mut builder = CellsBuilder::new(MemoryLimit::default());
+        states.iter().try_for_each(|((x, y), &state)| builder.add_run(x, y, &1.into(), state))?;
+        Ok(Self { cells: builder.finish()?, ..Self::default() })
+    }
+
+    fn with_cells(&self, cells: Cells) -> Self {
+        Self { cells, ..self.clone() }
+    }
+
+    pub(crate) fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    fn limit(&self) -> MemoryLimit {
+        self.task.settings.memory
+    }
+
+    /// The rule that it is advanced by.
+    pub fn rule(&self) -> &Rule {
+        &self.task.rule
+    }
+
+    /// The same cells under another rule, which is accepted or refused as by [`World::set_rule`].
+    pub fn with_rule(&self, rule: Rule) -> Result<Self> {
+        let cells = cells_under(&self.cells, self.rule(), &rule)?;
+        let is_odd = self.task.is_odd && rule == self.task.rule;
+        Ok(Self {
+            task: Task { rule, is_odd, ..self.task.clone() },
+            is_rule_stated: true,
+            ..self.with_cells(cells)
+        })
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> Integer {
+        if self.rule().has_marks() { self.cells.odd_cells().population } else { self.cells.population() }
+    }
+
+    /// The smallest rectangle that holds every live cell, if there is one.
+    pub fn bounds(&self) -> Option<Rect> {
+        if self.rule().has_marks() { self.cells.odd_cells().bounds } else { self.cells.bounds() }
+    }
+
+    /// The box by which it is placed and turned: that of its live cells, or of its marks if it has only
+    /// those.
+    #[doc(hidden)]
+    pub fn frame(&self) -> Option<Rect> {
+        self.bounds().or_else(|| self.cells.bounds())
+    }
+
+    /// A cell's state.
+    pub fn state(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> u8 {
+        self.cells.state(&x.into(), &y.into())
+    }
+
+    /// The x, y and state of each live cell and mark in reading order, unless the list would pass the memory
+    /// limit.
+    pub fn states(&self) -> Result<Vec<(Integer, Integer, u8)>> {
+        self.cells.to_states(self.limit())
+    }
+
+    /// The x and y of each live cell, in the same order.
+    pub fn coords(&self) -> Result<Vec<(Integer, Integer)>> {
+        Ok(self.live_states()?.into_iter().map(|(x, y, _)| (x, y)).collect())
+    }
+
+    fn live_states(&self) -> Result<Vec<(Integer, Integer, u8)>> {
+        Ok(self.states()?.into_iter().filter(|&(.., state)| self.rule().is_alive(state)).collect())
+    }
+
+    /// Moved right and down.
+    #[must_use]
+    pub fn shift(&self, dx: impl Into<Integer>, dy: impl Into<Integer>) -> Self {
+        self.with_cells(self.cells.translated(&dx.into(), &dy.into()))
+    }
+
+    /// Moved so that the top left corner of its box is at (`x`, `y`).
+    #[must_use]
+    pub fn at(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> Self {
+        self.frame()
+            .map_or_else(|| self.clone(), |frame| self.shift(x.into() - frame.x(), y.into() - frame.y()))
+    }
+
+    /// Turned or reflected. The top left corner of its box stays.
+    pub fn transform(&self, transform: Transform) -> Result<Self> {
+        let Some(frame) = self.frame() else { return Ok(self.clone()) };
+        Ok(self.with_cells(self.cells.transformed(transform, self.limit())?).at(frame.x(), frame.y()))
+    }
+
+    /// Only the cells within a rectangle.
+    pub fn crop(&self, region: &Rect) -> Result<Self> {
+        region.checked_sides()?;
+        Ok(self.with_cells(self.cells.cropped(region, self.limit())?))
+    }
+
+    /// The cells of either. Where both have one, it is in the `other`'s state.
+    pub fn union(&self, other: &Self) -> Result<Self> {
+        self.combined(other, Combination::UNION)
+    }
+
+    /// Those of these cells that are alive in the `other` too.
+    pub fn intersection(&self, other: &Self) -> Result<Self> {
+        self.combined(other, Combination::INTERSECTION)
+    }
+
+    /// Those of these cells that are dead in the `other`.
+    pub fn difference(&self, other: &Self) -> Result<Self> {
+        self.combined(other, Combination::DIFFERENCE)
+    }
+
+    /// The cells that are alive in just one of the two.
+    pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
+        self.combined(other, Combination::SYMMETRIC_DIFFERENCE)
+    }
+
+    fn combined(&self, other: &Self, combination: Combination) -> Result<Self> {
+        let model = self.with_common_rule(other)?;
+        let cells = self.cells.combined_under(model.rule(), &other.cells, combination, self.limit())?;
+        Ok(Self { cells, comments: self.comments.joined(&other.comments), ..model })
+    }
+
+    /// What it is after some generations on the plane.
+    pub fn advanced(&self, generations: impl Into<Integer>) -> Result<Self> {
+        self.advanced_with(generations, || true)
+    }
+
+    /// Like [`advanced`](Self::advanced). `goes_on` is called several times a second, and can stop it with `false`.
+    pub fn advanced_with(
+        &self,
+        generations: impl Into<Integer>,
+        mut goes_on: impl FnMut() -> bool,
+    ) -> Result<Self> {
+        let mut world = self.world()?;
+        Reporter::new(&mut |_| goes_on()).advance(&mut world, crate::world::forwards(generations.into())?)?;
+        world.pattern()
+    }
+
+    /// What it becomes on the plane; see [`World::identify`].
+    pub fn identify(&self) -> Result<Identity> {
+        self.world()?.identify()
+    }
+
+    /// These cells on the plane, to run, write or draw. It fails if the rule lacks one of their states.
+    ///
+    /// The generation is 0, or 1 if a background that strobes is alive.
+    pub fn world(&self) -> Result<World> {
+        check_states(&self.cells, self.rule())?;
+        let mut world = World::from_cells(Cells::default(), self.task.clone());
+        world.resume_at(u8::from(self.task.is_odd).into(), self.cells.clone());
+        world.set_rule_stated(self.is_rule_stated);
+        world.add_comments(&self.comments);
+        Ok(world)
+    }
+}
+
+impl World {
+    /// The cells as a value. It fails only if they cannot leave their engine within the memory limit.
+    pub fn pattern(&self) -> Result<Pattern> {
+        let Task { rule, mut settings, .. } = self.task().clone();
+        if matches!(settings.engine, Engine::Dense | Engine::Gpu) {
+            settings.engine = Engine::Auto;
+        }
+        let is_odd = self.has_live_background() && !rule.has_live_background(false);
+        Ok(Pattern {
+            cells: self.cells()?.clone(),
+            task: Task { rule, grid: Grid::default(), settings, is_odd, ..Task::default() },
+            is_rule_stated: self.is_rule_stated(),
+            comments: self.comments().clone(),
+        })
+    }
+}
+
+pub(crate) fn check_states(cells: &Cells, rule: &Rule) -> Result<()> {
+    let state = cells.highest_state();
+    let refusal =
+        |cause| Error::argument(format!("a cell has state {state}, but {cause}; choose a rule that has it"));
+    rule.check_state(state.into()).map(drop).map_err(refusal)
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        let limit = MemoryLimit::new(u64::MAX);
+        // Two patterns near the widest allowed may not fit under one root.
+        let equal = self.cells.equals(&other.cells, limit);
+        equal.or_else(|_| crate::format::have_same_nodes(&self.cells, &other.cells, limit)).unwrap_or(false)
+    }
+}
+
+impl Eq for Pattern {}
+
+impl Hash for Pattern {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        /// Larger patterns nearly always differ in their populations or boxes.
+        const MOST_HASHED: u64 = 1 << 14;
+        let population = self.cells.population();
+        (&population, self.cells.bounds()).hash(hasher);
+        if population <= MOST_HASHED {
+            let Ok(()) = self.cells.try_for_each_state_run(|x, y, length, state| {
+                (x, y, length, state).hash(hasher);
+                Ok::<(), std::convert::Infallible>(())
+            });
+        }
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Pattern");
+        fields.field("population", &self.population()).field("bounds", &self.bounds()).finish_non_exhaustive()
+    }
+}
+
+/// Reads a pattern in any text format.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        text.parse::<World>()?.pattern()
+    }
+}

@@ -1,0 +1,84 @@
+//! Adding a pattern to a world.
+
+use super::{Pattern, check_states};
+use crate::cells::{Cells, Combination};
+use crate::{Error, Result, World};
+
+impl World {
+    /// Adds a pattern's live cells, in their states, and its marks and comments, whole or not at all.
+    ///
+    /// Coordinates are as for [`set`](Self::set): they wrap on a torus, and past a dead edge they are an error.
+    /// So is a pattern from a generation in which the rule's background is alive, unless it is alive here too.
+    ///
+    /// A pattern that states another rule is refused, until [`Pattern::with_rule`] gives it this one. But a
+    /// world at generation 0 that states no rule takes the pattern's, and any world takes a History or Super
+    /// form of its own.
+    ///
+    /// ```
+    /// use lifework::{Edges, Grid, Pattern, World};
+    ///
+    /// let mut world = World::new(Grid::new(80, 40, Edges::Dead)?);
+    /// world.paste(&Pattern::load("glider")?.at(-40, -20))?;
+    /// assert!(world.to_string().starts_with(" O "));
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn paste(&mut self, pattern: &Pattern) -> Result<()> {
+        self.paste_onto(self.cells()?.clone(), pattern)
+    }
+
+    /// Makes a pattern's cells the only ones, as [`paste`](Self::paste) places them.
+    pub fn set_pattern(&mut self, pattern: &Pattern) -> Result<()> {
+        self.paste_onto(Cells::default(), pattern)
+    }
+
+    /// Replaces the cells with those `below` and the pattern's.
+    fn paste_onto(&mut self, below: Cells, pattern: &Pattern) -> Result<()> {
+        let mut changed = self.try_clone()?;
+        changed.take_common_rule(pattern)?;
+        let cells = below.combined_under(
+            changed.rule(),
+            &changed.placed(pattern)?,
+            Combination::UNION,
+            self.memory(),
+        )?;
+        self.take_common_rule(pattern)?;
+        self.replace_cells(cells);
+        self.add_comments(&pattern.comments);
+        Ok(())
+    }
+
+    /// A pattern's cells where they fall on this grid.
+    pub(super) fn placed(&self, pattern: &Pattern) -> Result<Cells> {
+        check_states(&pattern.cells, self.rule())?;
+        let (grid, limit) = (self.grid(), self.memory());
+        let Some(frame) = pattern.cells.bounds().and_then(|bounds| grid.frame(Some(bounds))) else {
+            return Ok(Cells::default());
+        };
+        if pattern.task.is_odd && pattern.rule() == self.rule() && !self.has_live_background() {
+            return Err(Error::argument(format!(
+                "under {} the background alternates, so a pattern from an odd generation cannot join this one; \
+                 advance one of them by a generation",
+                self.rule()
+            )));
+        }
+        let mut cells = pattern.cells.cropped(&frame, limit)?;
+        if cells.population() == pattern.cells.population() {
+            return Ok(cells);
+        }
+        for (x, y, state) in
+            pattern.cells.combined(&cells, Combination::DIFFERENCE, limit)?.to_states(limit)?
+        {
+            let outside = || {
+                Error::argument(format!(
+                    "the cell ({x}, {y}) is outside the grid, {}; move the pattern",
+                    grid.span()
+                ))
+            };
+            let (x, y) = grid.locate(&x, &y).ok_or_else(outside)?;
+            if self.rule().is_alive(state) || !self.rule().is_alive(cells.state(&x, &y)) {
+                cells.set(&x, &y, state)?;
+            }
+        }
+        Ok(cells)
+    }
+}
