@@ -7,7 +7,7 @@ A folder's own `mod.rs` and its files are one unit, and may use each other. Test
 import ast
 import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -27,6 +27,7 @@ LAYERS = [
     {"world"},
     {"objects"},
     {"study"},
+    {"output"},
     {"check", "render"},
 ]
 LIBRARY = "lifework"
@@ -39,6 +40,8 @@ COMMENT_OR_TEXT = re.compile(
 )
 TEST_ITEM = re.compile(r"#\[cfg\(test\)\]\s*(?:mod \w+ \{[\s\S]*?^\}|(?:pub\S* )?use [^;]*;)", re.M)
 USE = re.compile(r"\buse ([^;]*);")
+FUNCTION = re.compile(r"\bfn (\w+)")
+SHARED_TYPE = re.compile(r"^impl (?:crate::)?(?:World|Pattern|Job) \{[\s\S]*?^\}", re.M)
 INLINE_PATH = re.compile(r"\b(?:crate|super)(?:::\w+)+")
 
 
@@ -63,14 +66,33 @@ def used_paths(tree: str) -> Iterator[tuple[str, Module]]:
             path.append(token)
 
 
-def rust_imports(source: Path) -> Iterator[Import]:
-    """Each pair of a module and one that defines something that it names, through any re-exports."""
+def rust_code(source: Path) -> dict[Module, str]:
+    """The code of each module of a crate, without comments, strings and tests."""
     code: dict[Module, str] = {}
     for file in source.rglob("*.rs"):
         module = tuple(part for part in file.relative_to(source).with_suffix("").parts if part != "mod")
         if not is_test(module):
             text = TEST_ITEM.sub("", COMMENT_OR_TEXT.sub("", file.read_text(encoding="utf-8")))
             code[() if module == ("lib",) else module] = text
+    return code
+
+
+def method_calls(code: dict[Module, str]) -> Iterator[Import]:
+    """The calls of methods that one module gives to another's type, which need no import.
+
+    Types are not known here, so only a method whose name no other function has can be followed.
+    """
+    definitions = Counter(name for text in code.values() for name in FUNCTION.findall(text))
+    users = [module for module, text in code.items() if re.search(r"\b(?:World|Pattern|Job)\b", text)]
+    for module, text in code.items():
+        for block in SHARED_TYPE.findall(text):
+            for name in (name for name in FUNCTION.findall(block) if definitions[name] == 1):
+                yield from ((user, module) for user in users if f".{name}(" in code[user])
+
+
+def rust_imports(source: Path) -> Iterator[Import]:
+    """Each pair of a module and one that defines something that it names, through any re-exports."""
+    code = rust_code(source)
     uses = {
         module: [use for tree in USE.findall(code[module]) for use in used_paths(tree)] for module in code
     }
@@ -166,7 +188,8 @@ def faults(root: Path) -> Iterator[str]:
         for folder in sorted(folders):
             imports = list(read(folder))
             is_library = folder == root / "crates" / LIBRARY / "src"
-            for fault in [*upward(imports if is_library else [], LAYERS), *cycles(imports)]:
+            layered = [*imports, *method_calls(rust_code(folder))] if is_library else []
+            for fault in [*upward(layered, LAYERS), *cycles(imports)]:
                 yield f"{folder.relative_to(root).as_posix()}: {fault}"
 
 

@@ -31,7 +31,7 @@ pub fn check_file(format: Option<Format>, bytes: &[u8]) {
     };
     match loader.read(bytes, "input") {
         Ok(world) => {
-            world.warnings().iter().for_each(assert_printable);
+            world.hinted_warnings().iter().for_each(assert_printable);
             check_round_trip(&world, bytes.len());
         }
         Err(error) => assert_printable(error),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
-use lifework::{DensityRow, Ensemble, Figure, SeriesRow, Survey};
+use lifework::{Case, DensityRow, Ensemble, SeriesRow, Survey};
 
 use crate::messages::WrongCall;
 use crate::plot::{self, Axis, Curve, Height};
@@ -24,26 +24,24 @@ struct Setting(Vec<(&'static str, String, f64, bool)>);
 
 impl Setting {
     fn new(survey: &Survey, case: u64, density: f64, has_densities: bool) -> Self {
-        let all =
-            survey.describe(case).into_iter().chain([("density", Figure::Real(density), has_densities)]);
-        let spelled = all.map(|(name, figure, varies)| match figure {
-            Figure::Real(value) => {
-                (name, format!("{} {value}", if name == "density" { "from" } else { name }), value, varies)
-            }
-            Figure::Text(text) => {
-                let width = text.split('x').next().and_then(|width| width.parse().ok());
-                (name, text, width.unwrap_or_default(), varies)
-            }
-            _ => (name, String::new(), 0.0, varies),
-        });
-        Self(spelled.collect())
+        let (Case { grid, rule, synchrony, noise, .. }, columns) = (survey.case(case), survey.row_columns());
+        let (width, height) = grid.width().zip(grid.height()).unwrap_or_default();
+        let all = [
+            ("size", format!("{width}x{height}"), width as f64),
+            ("rule", rule.to_string(), 0.0),
+            ("synchrony", format!("synchrony {synchrony}"), synchrony),
+            ("noise", format!("noise {noise}"), noise),
+            ("density", format!("from {density}"), density),
+        ];
+        let varies = |name| if name == "density" { has_densities } else { columns.contains(&name) };
+        Self(all.map(|(name, words, value)| (name, words, value, varies(name))).into())
     }
 
     fn value(&self, axis: &str) -> f64 {
         self.0.iter().find(|(name, ..)| *name == axis).map_or(0.0, |&(_, _, value, _)| value)
     }
 
-    /// What tells it from the others, but for its place along `axis`.
+    /// What tells this setting from the others, but for its place along `axis`.
     fn label(&self, axis: &str) -> String {
         let shown = self.0.iter().filter(|&&(name, _, _, varies)| varies && name != axis);
         Vec::from_iter(shown.map(|(_, words, ..)| words.as_str())).join(", ")
@@ -56,7 +54,7 @@ fn settings(survey: &Survey, densities: &[f64]) -> Vec<Setting> {
     survey.cases().flat_map(of_case).collect()
 }
 
-/// That which takes the most values.
+/// The name and the label of the axis that takes the most values.
 fn axis(settings: &[Setting]) -> (&'static str, &'static str) {
     let values = |axis: &str| {
         let places = HashSet::<u64>::from_iter(settings.iter().map(|setting| setting.value(axis).to_bits()));
@@ -99,7 +97,7 @@ fn title(survey: &Survey, ensembles: &[Ensemble], settings: &[Setting]) -> [Stri
             .filter(|&&(name, _, value, varies)| wanted.contains(&name) && !varies && !is_usual(name, value));
         String::from_iter(shown.map(|(_, words, ..)| format!("{words}, ")))
     };
-    let (edges, runs) = (survey.grid().edges(), ensembles[0].rows()[0].runs());
+    let (edges, runs) = (survey.case(0).grid.edges(), ensembles[0].rows()[0].runs());
     let each = if ensembles.len() > 1 { "each" } else { "a density" };
     let (rule, others) = (fixed(&["rule"]), fixed(&["size", "synchrony", "noise"]));
     [

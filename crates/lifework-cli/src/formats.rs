@@ -25,7 +25,7 @@ pub fn asked(named: Option<Format>, file: Option<&Path>) -> Result<Option<Format
     bail!(WrongCall(format!("{}: its extension names no format; {advice}", path.display())))
 }
 
-/// The same where the cells are wanted. By default they are written as RLE.
+/// The format that a call asks for, where the cells are wanted. By default they are written as RLE.
 pub fn asked_for_cells(named: Option<Format>, file: Option<&Path>) -> Result<Format> {
     let format = asked(named, file)?.unwrap_or(Format::Rle);
     if format.is_report() {

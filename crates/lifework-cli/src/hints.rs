@@ -15,6 +15,7 @@ fn option(hint: &Hint) -> Option<String> {
         Hint::FirstSoup => "--first I".into(),
         Hint::Start => "--start PATTERN".into(),
         Hint::Generations => "-n N".into(),
+        Hint::PatternList => "`life patterns`".into(),
         Hint::CensusJson => "`life census --format json`".into(),
         Hint::RuleFolder => "--rule-folder DIR".into(),
         Hint::OutputFormat => "--format F writes it all the same".into(),

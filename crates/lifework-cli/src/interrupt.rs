@@ -55,7 +55,7 @@ fn answer(signal: i32) {
         let _saved = postpone_exit();
         leave(signal);
     };
-    // On a thread of its own, so that a second Ctrl-C is heard.
+    // The wait has a thread of its own, so that a second Ctrl-C is heard.
     if thread::Builder::new().spawn(leave_when_saved).is_err() {
         leave_when_saved();
     }

@@ -2,7 +2,6 @@
 #![doc(hidden)]
 
 mod arguments;
-mod checkpoint;
 mod command_line;
 mod commands;
 mod curves;
@@ -10,6 +9,7 @@ mod formats;
 mod hints;
 mod infobox;
 mod interrupt;
+mod long_work;
 mod messages;
 mod output;
 mod overwriting;

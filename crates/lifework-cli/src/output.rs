@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use lifework::{Activity, Format, Integer, Recorder, Rect, World};
+use lifework::{Findings, Format, Integer, Recorder, Rect, World};
 
 use crate::arguments::{Source, WorldOptions, values};
 use crate::messages::{self, WrongCall};
@@ -96,11 +96,11 @@ impl Destination {
         }
         spare_patterns((file, format), world, source.file(), options.inputs())?;
         let Some(path) = file else { return Ok(()) };
-        world.check_replacing(path, format)?;
+        world.origin().check_replacing(path, format)?;
         // The world does not know the files of its placed patterns, nor one that came as standard input.
         let mut others = options.inputs().chain(source.file().filter(|input| as_file(input).is_none()));
         let replaced = others.any(|input| is_read_as(path, input)).then(|| options.rule_finder().open(path));
-        Ok(replaced.and_then(Result::ok).map_or(Ok(()), |own| own.check_replacing(path, format))?)
+        Ok(replaced.and_then(Result::ok).map_or(Ok(()), |own| own.origin().check_replacing(path, format))?)
     }
 
     /// Whether the records say for themselves if the world has settled.
@@ -164,16 +164,6 @@ impl Output {
         Ok(())
     }
 
-    /// Says, with the records to come, whether the world has settled.
-    pub fn set_settled(&mut self, is_settled: bool) {
-        self.recorder.set_settled(is_settled);
-    }
-
-    /// Gives the records to come these births and deaths.
-    pub fn set_activity(&mut self, activity: Option<Activity>) {
-        self.recorder.set_activity(activity);
-    }
-
     /// An array starts with its shape, so it has to be told how many generations there will be.
     pub fn expect_series(&mut self, first: &World, total: Option<&Integer>, every: &Integer) -> Result<()> {
         if self.format != Format::Npy {
@@ -193,8 +183,8 @@ impl Output {
         Ok(())
     }
 
-    pub fn record(&mut self, world: &World) -> Result<()> {
-        self.recorder.record(world)?;
+    pub fn record(&mut self, world: &World, findings: &Findings) -> Result<()> {
+        self.recorder.record_findings(world, findings)?;
         if std::mem::take(&mut self.is_first) {
             warn_of_losses(world, self.format, false);
         }
@@ -215,7 +205,8 @@ impl Output {
 
 /// Leaves out what reading the world has warned of already.
 fn warn_of_losses(world: &World, format: Format, minds_generation: bool) {
-    let is_new = |loss: &String| !world.warnings().iter().any(|shown| shown.ends_with(loss));
+    let is_new =
+        |loss: &String| !world.hinted_warnings().iter().any(|shown| hints::warning(shown).ends_with(loss));
     world
         .warnings_for(format, minds_generation)
         .iter()

@@ -38,7 +38,7 @@ pub fn spare_patterns<'a>(
     parts: impl Iterator<Item = &'a Path>,
 ) -> Result<()> {
     let is_pattern = !(format.is_report() || format.is_picture() || format == Format::Apgcode);
-    let replaces_like = is_pattern || (format.is_picture() && world.is_from_picture());
+    let replaces_like = is_pattern || (format.is_picture() && world.origin().is_picture);
     let parts = parts.filter(|part| !is_pattern || is_rule_file(part));
     spare_inputs(output, pattern.filter(|_| !replaces_like).into_iter().chain(parts))
 }

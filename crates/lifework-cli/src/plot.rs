@@ -28,7 +28,7 @@ type Panel<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 pub struct Curve {
     pub label: Option<String>,
-    /// From left to right. The line has a gap where a figure is missing.
+    /// The points, from left to right. The line has a gap where a figure is missing.
     pub points: Vec<(f64, Option<Height>)>,
 }
 
@@ -86,7 +86,7 @@ pub fn stacked(
     Ok(svg)
 }
 
-/// Each later round is paler.
+/// The colours of the curves, which are paler each time that they come round.
 fn colours() -> impl Iterator<Item = RGBAColor> {
     [1.0, 0.55, 0.3].into_iter().flat_map(|strength| COLOURS.map(|colour| colour.mix(strength))).cycle()
 }

@@ -1,83 +1,126 @@
-//! Advancing in slices, between which Ctrl-C is noticed and a line of progress is drawn.
+//! The line of progress on a terminal, and what it says of each kind of work.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::io::{self, IsTerminal};
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-use lifework::{Integer, World};
+use lifework::{Grid, Integer, World};
 
 use crate::{interrupt, stats};
 
 const DELAY: Duration = Duration::from_secs(1);
+const REDRAWING: Duration = Duration::from_millis(40);
 /// How far back the rate looks.
 const WINDOW: Duration = Duration::from_secs(5);
 
-pub struct Progress {
-    first_generation: Integer,
-    total: Option<Integer>,
-    recent: Recent,
+pub struct Status {
     /// When the line is next drawn; never, if stderr is not a terminal.
     due: Option<Instant>,
     line: Option<ProgressBar>,
 }
 
-impl Progress {
-    /// For a run of `total` generations from the world's present one, or a run without end.
-    pub fn new(world: &World, total: Option<Integer>) -> Self {
-        let started = Instant::now();
-        let due = io::stderr().is_terminal().then(|| started + DELAY);
-        let recent = Recent([(started, world.generation().clone())].into());
-        Self { first_generation: world.generation().clone(), total, recent, due, line: None }
+impl Default for Status {
+    fn default() -> Self {
+        Self { due: io::stderr().is_terminal().then(|| Instant::now() + DELAY), line: None }
     }
+}
 
-    pub fn advance(
-        &mut self,
-        world: &mut World,
-        mut generations: Integer,
-        mut after_slice: impl FnMut(&World, &mut Self),
-    ) -> Result<()> {
-        while generations > 0 {
-            interrupt::check()?;
-            generations = world.advance_for(generations, interrupt::SLICE)?;
-            after_slice(world, self);
-            if self.due.is_some_and(|due| Instant::now() >= due) {
-                self.draw(world);
-            }
+impl Status {
+    /// Draws a message if one is due, and tells whether the work should go on.
+    pub fn show(&mut self, message: impl FnOnce() -> String) -> bool {
+        if self.due.is_some_and(|due| Instant::now() >= due) {
+            let style = || ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+            let new = || ProgressBar::no_length().with_style(style()).with_finish(ProgressFinish::AndClear);
+            self.line.get_or_insert_with(new).set_message(message());
+            self.due = Some(Instant::now() + REDRAWING);
         }
-        Ok(())
+        interrupt::check().is_ok()
     }
 
     /// Clears the line to make way for output. It comes back after the usual delay.
     pub fn hide(&mut self) {
-        self.line = None;
-        self.due = self.due.map(|_| Instant::now() + DELAY);
+        (self.line, self.due) = (None, self.due.map(|_| Instant::now() + DELAY));
+    }
+}
+
+/// Words for how far some work has come.
+pub trait Gauge {
+    fn describe(&mut self, done: &Integer) -> String;
+
+    /// Measures from where a checkpoint has brought the work, and names that place unless it is the start.
+    fn resume(&mut self, done: &Integer) -> Option<String>;
+}
+
+/// A gauge of so many things, such as runs or soups.
+pub struct Count {
+    total: u64,
+    things: &'static str,
+    /// When the count set out, and from where.
+    start: (Instant, f64),
+}
+
+impl Count {
+    pub fn new(total: u64, things: &'static str) -> Self {
+        Self { total, things, start: (Instant::now(), 0.0) }
+    }
+}
+
+impl Gauge for Count {
+    fn describe(&mut self, done: &Integer) -> String {
+        let Self { total, things, start: (started, first) } = *self;
+        let rate = (done.to_f64() - first) / started.elapsed().as_secs_f64();
+        let left =
+            Duration::try_from_secs_f64((total as f64 - done.to_f64()) / rate).ok().filter(|_| *done < total);
+        let outlook = left.map(|left| format!(", {rate:.0} a second, {:#} left", HumanDuration(left)));
+        format!("{done} of {total} {things}{}", outlook.unwrap_or_default())
     }
 
-    fn draw(&mut self, world: &World) {
-        let message = self.describe(world);
-        self.line.get_or_insert_with(new_line).set_message(message);
-        self.due = Some(Instant::now() + interrupt::SLICE / 2);
+    fn resume(&mut self, done: &Integer) -> Option<String> {
+        self.start = (Instant::now(), done.to_f64());
+        (*done > 0).then(|| format!("after {done} {} of {}", self.things, self.total))
+    }
+}
+
+/// A gauge of a run.
+pub struct Generations {
+    pub first: Integer,
+    last: Option<Integer>,
+    grid: Grid,
+    recent: Recent,
+}
+
+impl Generations {
+    /// A gauge for `total` generations from the world's present one, or for a run without end.
+    pub fn new(world: &World, total: Option<&Integer>) -> Self {
+        let (first, grid) = (world.generation().clone(), world.grid().clone());
+        let recent = Recent([(Instant::now(), first.clone())].into());
+        Self { last: total.map(|total| &first + total), first, grid, recent }
+    }
+}
+
+impl Gauge for Generations {
+    fn resume(&mut self, generation: &Integer) -> Option<String> {
+        self.recent = Recent([(Instant::now(), generation.clone())].into());
+        let start = std::mem::replace(&mut self.first, generation.clone());
+        (*generation > start).then(|| format!("from generation {generation}"))
     }
 
-    fn describe(&mut self, world: &World) -> String {
-        let mut message = format!("generation {}", shortened(world.generation()));
-        let left = self.total.as_ref().map(|total| total + &self.first_generation - world.generation());
-        if let Some((left, total)) = left.as_ref().zip(self.total.as_ref()) {
-            let percent = 100.0 * (1.0 - left.to_f64() / total.to_f64());
+    fn describe(&mut self, generation: &Integer) -> String {
+        let mut message = format!("generation {}", shortened(generation));
+        let left = self.last.as_ref().map(|last| last - generation);
+        if let Some((left, last)) = left.as_ref().zip(self.last.as_ref()) {
+            let percent = 100.0 * (1.0 - left.to_f64() / (last - &self.first).to_f64());
             message += &match percent.is_finite() {
                 true => format!(" ({:.0}%)", percent.floor()),
-                false => format!(" of {}", shortened(&(world.generation() + left))),
+                false => format!(" of {}", shortened(last)),
             };
         }
-        let (done, time) = self.recent.headway(Instant::now(), world.generation());
+        let (done, time) = self.recent.headway(Instant::now(), generation);
         if done == 0 {
             return format!("{message}, in a long step for {:#}", HumanDuration(time));
         }
-        message += &format!(", {}", stats::rate(world, &done, time));
+        message += &format!(", {}", stats::rate(&self.grid, &done, time));
         // A run that seems to need decades will in fact end when its grid recurs or HashLife takes off.
         let seconds_left = left.map(|left| time.as_secs_f64() * left.to_f64() / done.to_f64());
         if let Some(seconds) = seconds_left.filter(|seconds| (0.0..1e9).contains(seconds)) {
@@ -111,45 +154,6 @@ pub fn shortened(number: &Integer) -> String {
     match digits.len() {
         ..=12 => text,
         length => format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], length - 1),
-    }
-}
-
-fn new_line() -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
-    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-/// A line of progress for work that the library does in one call.
-pub struct Status {
-    started: Instant,
-    line: Option<ProgressBar>,
-}
-
-impl Status {
-    pub fn new() -> Self {
-        Self { started: Instant::now(), line: None }
-    }
-
-    /// Tells whether the work should go on.
-    pub fn show(&mut self, message: fmt::Arguments) -> bool {
-        if self.started.elapsed() >= DELAY && io::stderr().is_terminal() {
-            self.line.get_or_insert_with(new_line).set_message(message.to_string());
-        }
-        interrupt::check().is_ok()
-    }
-
-    /// Shows how far a count has come, which set out from the start of `counts` for its end.
-    pub fn count(&mut self, done: u64, counts: Range<u64>, things: &str) -> bool {
-        let rate = (done - counts.start) as f64 / self.started.elapsed().as_secs_f64();
-        let left =
-            Duration::try_from_secs_f64((counts.end - done) as f64 / rate).ok().filter(|_| done < counts.end);
-        let outlook = left.map(|left| format!(", {rate:.0} a second, {:#} left", HumanDuration(left)));
-        self.show(format_args!("{done} of {} {things}{}", counts.end, outlook.unwrap_or_default()))
-    }
-
-    /// Clears the line to make way for a message.
-    pub fn hide(&mut self) {
-        self.line = None;
     }
 }
 

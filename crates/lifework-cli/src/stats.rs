@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-use lifework::{Integer, World};
+use lifework::{Grid, Integer, World};
 
 use crate::messages::say;
 
@@ -27,6 +27,11 @@ impl Stopwatch {
 }
 
 impl Stats {
+    /// Counts as loading the `time` that an advance has spent in resuming.
+    pub fn count_as_loading(&mut self, time: Duration) {
+        (self.loading.0, self.stepping.0) = (self.loading.0 + time, self.stepping.0.saturating_sub(time));
+    }
+
     pub fn report(&self, world: &World, generations: &Integer) {
         let line = |label: &str, value: &str| say(format_args!("{label:<13}{value}"));
         let engines: Vec<String> = world.engines_used().iter().map(ToString::to_string).collect();
@@ -38,7 +43,7 @@ impl Stats {
             line(label, &format!("{:.7} s", time.as_secs_f64()));
         }
         if *generations > 0 {
-            line("rate:", &rate(world, generations, self.stepping.0));
+            line("rate:", &rate(world.grid(), generations, self.stepping.0));
         }
         if let Some(bytes) = peak_memory() {
             line("peak memory:", &format!("{}B", with_prefix(bytes)));
@@ -47,11 +52,11 @@ impl Stats {
 }
 
 /// Generations a second and, on a finite grid, cells a second. Skipped periods count as done.
-pub fn rate(world: &World, generations: &Integer, time: Duration) -> String {
+pub fn rate(grid: &Grid, generations: &Integer, time: Duration) -> String {
     let speed = generations.to_f64() / time.as_secs_f64();
     let per_second = |count: f64, unit: &str| format!("{} {unit}/s", with_prefix(count).trim_end());
     let in_generations = per_second(speed, "generations");
-    match world.grid().width().zip(world.grid().height()) {
+    match grid.width().zip(grid.height()) {
         Some((width, height)) => {
             format!("{in_generations}, {}", per_second(speed * width as f64 * height as f64, "cells"))
         }
@@ -71,7 +76,7 @@ fn with_prefix(number: f64) -> String {
     if number.is_finite() { format!("{number:.1e} ") } else { "over 1e308 ".into() }
 }
 
-/// In bytes, where the system tells. `getrusage` will not do: it counts the parent's memory too.
+/// The most memory that has been held, in bytes, where the system tells. `getrusage` will not do: it counts the parent's memory too.
 fn peak_memory() -> Option<f64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
     let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;

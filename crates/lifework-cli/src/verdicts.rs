@@ -78,7 +78,7 @@ impl Checked {
     }
 }
 
-/// As a person would call it, and safe to show on one line.
+/// A file's name as a person would give it, and safe to show on one line.
 fn name(path: &Path) -> String {
     let name = as_file(path).map_or("standard input".into(), |path| messages::plain(&path.to_string_lossy()));
     name.replace('\n', "\\n")

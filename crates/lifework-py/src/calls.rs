@@ -1,17 +1,14 @@
 //! Calling the library: without the GIL, with an ear for Ctrl-C, and with its errors as Python's.
 
-use std::io::{self, Write};
+use std::ffi::CString;
+use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
-use lifework::{Error, ErrorKind};
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
+use lifework::{Error, ErrorKind, Event};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 use crate::hints::worded;
-
-/// The longest that Ctrl-C waits for work that is cut into slices here.
-pub const SLICE: Duration = Duration::from_millis(100);
 
 pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
@@ -71,35 +68,17 @@ impl Signals {
     }
 
     /// Runs some Python, whose exception stops the work, and tells whether the work should go on.
-    pub fn call(&self, python: impl FnOnce(Python) -> PyResult<()>) -> bool {
+    fn call(&self, python: impl FnOnce(Python) -> PyResult<()>) -> bool {
         let mut raised = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // There is no interpreter to ask if it is shutting down around a daemon thread.
         *raised = raised.take().or_else(|| Python::try_attach(python)?.err());
         raised.is_none()
     }
 
-    /// A writer that fails once the work should stop.
-    pub fn guarding(self, out: impl Write) -> impl Write {
-        Guarded { out, signals: self, due: Instant::now() + SLICE }
-    }
-}
-
-struct Guarded<W> {
-    out: W,
-    signals: Signals,
-    due: Instant,
-}
-
-impl<W: Write> Write for Guarded<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if Instant::now() >= self.due {
-            self.signals.go_on().then_some(()).ok_or_else(|| io::Error::other("interrupted"))?;
-            self.due = Instant::now() + SLICE;
-        }
-        self.out.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+    /// Answers a job. A warning names the line of the caller that is this many Python frames up.
+    pub fn hear(&self, event: Event, frames: i32) -> bool {
+        let Event::Warning(warning) = event else { return self.go_on() };
+        let message = worded(&warning, warning.hints());
+        self.call(|py| PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(message)?, frames))
     }
 }

@@ -1,6 +1,6 @@
 //! Censuses, parts of which travel between processes as the library's JSON.
 
-use std::time::Duration;
+use std::path::PathBuf;
 
 use lifework::{Census, Rule, Soup};
 use pyo3::exceptions::PyValueError;
@@ -20,15 +20,20 @@ pub fn census(
     seed: &str,
     numbers: [Count; 2],
     settings: Keywords,
+    checkpoint: Option<PathBuf>,
 ) -> PyResult<String> {
-    let (mut census, settings) = (
-        Census::with_symmetry(rule.parse().or_raise()?, symmetry.parse().or_raise()?).or_raise()?,
-        options::settings(&settings)?,
-    );
+    let mut census =
+        Census::with_symmetry(rule.parse().or_raise()?, symmetry.parse().or_raise()?).or_raise()?;
+    let (settings, mut job) = (options::settings(&settings)?, options::job(checkpoint)?);
     let outcome = watched(py, |signals| {
-        census.search_with(seed, numbers[0].0..numbers[1].0, &settings, |_| signals.go_on())
+        job.census(&mut census, seed, numbers[0].0..numbers[1].0, &settings, |event| signals.hear(event, 3))
     });
     json_after(py, outcome, &census)
+}
+
+#[pyfunction]
+pub fn saved_census_seed(path: PathBuf) -> PyResult<Option<String>> {
+    Census::saved_seed(path).or_raise()
 }
 
 /// An exception that has stopped a census carries the JSON of what is counted, as its attribute `census`.
@@ -46,6 +51,7 @@ pub fn census_of_patterns(
     rule: Option<&str>,
     patterns: Vec<PyRef<Pattern>>,
     settings: Keywords,
+    checkpoint: Option<PathBuf>,
 ) -> PyResult<String> {
     let (patterns, settings) =
         (Vec::from_iter(patterns.iter().map(|pattern| pattern.0.clone())), options::settings(&settings)?);
@@ -61,9 +67,9 @@ pub fn census_of_patterns(
             ));
         }
     };
-    let mut census = Census::of_patterns(rule).or_raise()?;
+    let (mut census, mut job) = (Census::of_patterns(rule).or_raise()?, options::job(checkpoint)?);
     let outcome = watched(py, |signals| {
-        census.search_patterns(&patterns, &settings, Duration::MAX, |_| signals.go_on())
+        job.census_of_patterns(&mut census, &patterns, &settings, |event| signals.hear(event, 2))
     });
     json_after(py, outcome, &census)
 }

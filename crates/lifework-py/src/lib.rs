@@ -19,7 +19,7 @@ mod _native {
     use crate::options::Keywords;
 
     #[pymodule_export]
-    use crate::census::{census, census_of_patterns, merge_censuses, soup};
+    use crate::census::{census, census_of_patterns, merge_censuses, saved_census_seed, soup};
     #[pymodule_export]
     use crate::check::check;
     #[pymodule_export]

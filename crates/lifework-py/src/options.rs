@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use lifework::{Animation, Loader, Picture, Rect, Settings};
+use lifework::{Animation, Integer, Job, Loader, Picture, Rect, Settings};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -15,6 +15,15 @@ pub type Region = (Whole, Whole, Whole, Whole);
 
 pub fn rect((x, y, width, height): Region) -> Rect {
     Rect::new(x.0, y.0, width.0, height.0)
+}
+
+pub fn region(rect: &Rect) -> Region {
+    [rect.x(), rect.y(), rect.width(), rect.height()].map(Integer::clone).map(Whole).into()
+}
+
+/// A job with this checkpoint, if there is one.
+pub fn job(checkpoint: Option<PathBuf>) -> PyResult<Job> {
+    checkpoint.map_or_else(|| Ok(Job::default()), |path| Job::with_checkpoint(path, None)).or_raise()
 }
 
 /// Gives `apply` each keyword that is not `None`. It returns nothing for one that it does not know.

@@ -9,8 +9,7 @@ use pyo3::types::PyDict;
 
 use crate::calls::{OrRaise, detached, watched};
 use crate::numbers::{Count, Whole};
-use crate::options::{self, Keywords, Region};
-use crate::world::{World, region};
+use crate::options::{self, Keywords, Region, region};
 
 #[pyclass(module = "lifework._native", frozen)]
 pub struct Pattern(pub lifework::Pattern);
@@ -32,7 +31,7 @@ impl Pattern {
 
     fn with_rule(&self, rule: Bound<PyAny>, search: Keywords) -> PyResult<Self> {
         let (rule, settings) = (options::path_or_text(&rule)?, PyDict::new(search.py()));
-        // Its own name stands for the rule that it has, wherever that came from.
+        // The name of the pattern's own rule stands for that rule, wherever that came from.
         let rule = match rule == self.rule() {
             true => self.0.rule().clone(),
             false => options::loader(&search, &settings)?.find_rule(&rule).or_raise()?,
@@ -142,9 +141,5 @@ impl Pattern {
     ) -> PyResult<Self> {
         let needle = Needle::new(needle.0.clone()).any_orientation(any_orientation).any_phase(any_phase);
         watched(py, |signals| self.0.replace_with(&needle, &other.0, || signals.go_on())).map(Self)
-    }
-
-    fn world(&self) -> PyResult<World> {
-        self.0.world().or_raise().map(World)
     }
 }

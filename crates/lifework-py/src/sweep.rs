@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use lifework::{DensityRow, Ensemble, Figure, Run, SeriesRow, Survey, Sweep};
+use lifework::{DensityRow, Ensemble, Figure, Job, Run, SeriesRow, Survey, Sweep};
 use pyo3::prelude::*;
 
 use crate::calls::{OrRaise, detached, watched};
-use crate::hints::worded;
 use crate::numbers::{Count, Whole, limit};
 use crate::options::{self, Keywords};
 
@@ -82,22 +81,16 @@ pub fn sweep_outline(part: Bound<PyAny>) -> PyResult<(u64, [Vec<&'static str>; 3
 /// Each case's labels and ensemble, and the runs if they are wanted.
 #[pyfunction]
 #[expect(clippy::type_complexity, reason = "Python names it")]
-pub fn sweep(
-    py: Python,
-    part: Bound<PyAny>,
-    keeps_runs: bool,
-    warn: Py<PyAny>,
-) -> PyResult<(Vec<(Row, String)>, Vec<Row>)> {
+pub fn sweep(py: Python, part: Bound<PyAny>, keeps_runs: bool) -> PyResult<(Vec<(Row, String)>, Vec<Row>)> {
     let (survey, mut runs) = (survey(&part)?, Vec::new());
-    let ensembles = watched(py, |signals| {
+    let mut ensembles = Vec::new();
+    watched(py, |signals| {
         let mut keep = |case: u64, run: &Run| {
             runs.push(row([survey.labels(case), run.figures()].concat()));
             Ok(())
         };
-        let warn = |warning: lifework::Warning| {
-            signals.call(|py| warn.call1(py, (worded(&warning, warning.hints()),)).map(drop));
-        };
-        survey.run_with(if keeps_runs { Some(&mut keep) } else { None }, warn, |_| signals.go_on())
+        let each = if keeps_runs { Some(&mut keep as _) } else { None };
+        Job::default().sweep(&survey, &mut ensembles, each, |event| signals.hear(event, 4))
     })?;
     let cases =
         survey.cases().zip(ensembles).map(|(case, ensemble)| (row(survey.labels(case)), ensemble.to_json()));

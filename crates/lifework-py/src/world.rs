@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lifework::{Chance, Format, Integer, OutputFile, Rect, Warning};
+use lifework::{Chance, Format, Job, OutputFile, Warning, Watched};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::calls::{OrRaise, SLICE, detached, watched};
+use crate::calls::{OrRaise, detached, watched};
 use crate::hints::worded;
 use crate::numbers::{Count, Whole, limit};
-use crate::options::{self, Keywords, Region};
+use crate::options::{self, Keywords, Region, region};
 use crate::pattern::Pattern;
 
 #[pyclass(module = "lifework._native")]
@@ -67,6 +67,11 @@ impl World {
         detached(py, || loader.states(size[0], size[1], states)).map(Self)
     }
 
+    #[staticmethod]
+    fn from_pattern(pattern: &Pattern) -> PyResult<Self> {
+        pattern.0.world().or_raise().map(Self)
+    }
+
     /// How many states the rule in these keywords has.
     #[staticmethod]
     fn states_of(world: Keywords, settings: Keywords) -> PyResult<usize> {
@@ -78,14 +83,7 @@ impl World {
     }
 
     fn advance(&mut self, py: Python, generations: Whole) -> PyResult<()> {
-        let mut remaining = generations.0;
-        loop {
-            remaining = detached(py, || self.0.advance_for(remaining, SLICE))?;
-            if remaining == 0 {
-                return Ok(());
-            }
-            py.check_signals()?;
-        }
+        watched(py, |signals| Job::default().advance(&mut self.0, generations.0, |_| signals.go_on()))
     }
 
     fn populations(&mut self, py: Python, generations: Whole, every: Whole) -> PyResult<Vec<Whole>> {
@@ -191,20 +189,20 @@ impl World {
 
     fn set_rule(&mut self, rule: Bound<PyAny>, world: Keywords, settings: Keywords) -> PyResult<()> {
         let rule = options::path_or_text(&rule)?;
-        // Its own name stands for the rule that it has, wherever that came from.
+        // The name of the world's own rule stands for that rule, wherever that came from.
         if rule == self.0.rule().to_string() {
-            self.0.set_rule_stated(true);
+            self.set_rule_stated(true);
             return Ok(());
         }
         options::loader(&world, &settings)?.find_rule(&rule).and_then(|rule| self.0.set_rule(rule)).or_raise()
     }
 
     fn is_rule_stated(&self) -> bool {
-        self.0.is_rule_stated()
+        self.0.origin().is_rule_stated
     }
 
     fn set_rule_stated(&mut self, is_stated: bool) {
-        self.0.set_rule_stated(is_stated);
+        self.0.origin_mut().is_rule_stated = is_stated;
     }
 
     fn has_same_rule(&self, other: &Self) -> bool {
@@ -260,7 +258,8 @@ impl World {
 
     fn compact(&self, py: Python) -> PyResult<Vec<u8>> {
         let mut bytes = Vec::new();
-        watched(py, |signals| self.0.write_compact(signals.guarding(&mut bytes))).map(|()| bytes)
+        watched(py, |signals| self.0.write_compact(Watched::new(&mut bytes, &mut |_| signals.go_on())))
+            .map(|()| bytes)
     }
 
     fn warnings_for(&self, format: &str) -> PyResult<Vec<String>> {
@@ -278,8 +277,10 @@ impl World {
     /// Gives the name of the format, which by default follows the extension.
     fn save(&self, py: Python, path: PathBuf, format: Option<&str>) -> PyResult<String> {
         let format: Format = format.map_or_else(|| self.0.format_for(&path), str::parse).or_raise()?;
-        self.0.check_replacing(&path, format).or_raise()?;
-        watched(py, |signals| whole_file(path, |file| self.0.write(format, signals.guarding(file))))?;
+        self.0.origin().check_replacing(&path, format).or_raise()?;
+        watched(py, |signals| {
+            whole_file(path, |file| self.0.write(format, Watched::new(file, &mut |_| signals.go_on())))
+        })?;
         Ok(format.to_string())
     }
 
@@ -303,10 +304,6 @@ impl World {
 
 fn messages(warnings: &[Warning]) -> Vec<String> {
     warnings.iter().map(|warning| worded(warning, warning.hints())).collect()
-}
-
-pub fn region(rect: &Rect) -> Region {
-    [rect.x(), rect.y(), rect.width(), rect.height()].map(Integer::clone).map(Whole).into()
 }
 
 fn whole_file(

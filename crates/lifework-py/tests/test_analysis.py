@@ -103,3 +103,29 @@ def test_the_command_gives_the_same():
 def test_bad_input_is_explained(call, words, executor):
     with pytest.raises(ValueError, match=words):
         call(executor=executor)
+
+
+def test_a_census_resumes_from_its_checkpoint_and_extends_it(tmp_path):
+    path = tmp_path / "saved.json"
+    first = lw.census(soups=40, checkpoint=path)
+    assert lw.Census.from_json(path.read_text()) == first
+    # A count that no soup could give shows that the saved soups are not run again.
+    saved = json.loads(path.read_text())
+    saved["objects"]["xs4_33"] += 10**6
+    path.write_text(json.dumps(saved))
+    more, whole = lw.census(soups=90, checkpoint=path), lw.census(first.seed, 90)
+    assert more.objects == whole.objects | {"xs4_33": whole.objects["xs4_33"] + 10**6}
+    for other in ({"seed": "other"}, {"rule": "B36/S23"}, {"soups": 89}, {"symmetry": "D8_1"}):
+        with pytest.raises(ValueError, match="does not ask for"):
+            lw.census(**{"soups": 90, **other}, checkpoint=path)
+    with ThreadPoolExecutor() as executor, pytest.raises(ValueError, match="one process"):
+        lw.census(checkpoint=path, executor=executor)
+    assert lw.Census.from_json(path.read_text()) == more
+    assert [entry.name for entry in tmp_path.iterdir()] == ["saved.json"]
+
+
+def test_a_census_of_patterns_has_a_checkpoint_too(tmp_path):
+    path, acorn = tmp_path / "saved.json", lw.Pattern.load("acorn")
+    assert lw.census_of([acorn], checkpoint=path) == lw.Census.from_json(path.read_text())
+    with pytest.raises(ValueError, match="does not ask for"):
+        lw.census_of([acorn, acorn], checkpoint=path)

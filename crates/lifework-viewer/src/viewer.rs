@@ -240,7 +240,7 @@ impl Viewer {
             Ok(Outcome::Scene(scene)) => {
                 let mut scene = Scene { title: self.scene.title.clone(), ..*scene };
                 // The simulation is sent only the cells of a stamp, and not its credit.
-                scene.world.take_comments_of(&self.scene.world);
+                *scene.world.origin_mut() = self.scene.world.origin().clone();
                 (self.scene, self.frame, self.wants_scene) = (scene.into(), None, false);
                 self.timeline.record(self.scene.clone());
             }

@@ -64,27 +64,9 @@ impl Warning {
         self
     }
 
-    /// Puts words before the message.
-    pub(crate) fn after(self, opening: impl fmt::Display) -> Self {
-        Self { message: format!("{opening}{}", self.message), ..self }
-    }
-
     /// How to follow its advice.
     pub fn hints(&self) -> &[Hint] {
         &self.hints
-    }
-
-    /// For the calls that give warnings as plain strings, which have always named the command's options.
-    pub(crate) fn with_options(&self) -> String {
-        let options = self.hints.iter().filter_map(|hint| match hint {
-            Hint::Formats(names) => Some(format!("--input-format {}", names.join(" or "))),
-            Hint::Size(size) => size.map(|(width, height)| format!("--size {width}x{height}")),
-            _ => None,
-        });
-        match Vec::from_iter(options).join(" ") {
-            options if options.is_empty() => self.message.clone(),
-            options => format!("{} ({options})", self.message),
-        }
     }
 }
 

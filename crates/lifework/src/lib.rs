@@ -18,11 +18,11 @@
 //! | Gather statistics over random grids, or count the objects of soups | [`Sweep`], [`Survey`], [`Census`] |
 //! | Check what another Life program printed | [`Checker`] |
 //! | Draw it | [`Picture`], [`Animation`] |
-//! | Stop or resume a long run | [`Interrupter`], [`Checkpoint`] |
+//! | Watch, stop, save and resume long work | [`Job`]; [`Interrupter`] and [`Checkpoint`] for a loop of your own |
 //! | Limit threads or memory | [`Settings`] |
 //!
-//! Everything documented here keeps working in later releases. Hidden items are for Lifework's own front ends
-//! alone. A pattern near the widest allowed, 2^4096 cells, needs a thread with 2 MiB of stack.
+//! Everything documented here keeps working in later releases. A pattern near the widest allowed, 2^4096 cells,
+//! needs a thread with 2 MiB of stack.
 
 mod cells;
 mod chance;
@@ -37,6 +37,7 @@ mod integer;
 mod job;
 mod named;
 mod objects;
+mod output;
 mod platform;
 mod random;
 mod render;
@@ -59,18 +60,19 @@ pub use check::{Cause, Checker, Diagnosis, Verdict};
 pub use classics::{Classic, ClassicKind};
 pub use engine::{Engine, Settings, Simd};
 pub use error::{Error, ErrorKind, Result};
-pub use files::{FileLock, OutputFile};
+pub use files::OutputFile;
 pub use format::Format;
 pub use hint::{Hint, Warning};
 pub use integer::Integer;
-pub use job::Interrupter;
+pub use job::{Event, Interrupter, Job, Watched};
 pub use objects::ObjectCount;
+pub use output::{Findings, Recorder};
 pub use random::fresh_seed;
 pub use render::{Animation, Picture, Theme};
 pub use rule::Rule;
 pub use study::{
-    Census, Cycle, DensityRow, Ensemble, Estimate, Fate, Figure, GrowthOrder, Identity, Mechanism,
-    MechanismKind, Place, Run, SeriesRow, Soup, Survey, Sweep, Symmetry,
+    Activity, Case, Census, Cycle, DensityRow, Ensemble, Estimate, Fate, Figure, GrowthOrder, Identity,
+    Match, Mechanism, MechanismKind, Needle, Place, Run, SeriesRow, Soup, Survey, Sweep, Symmetry,
 };
 pub use topology::{Edges, Grid};
-pub use world::{Activity, Checkpoint, Loader, Match, Needle, Pattern, Recorder, World};
+pub use world::{Checkpoint, Loader, Origin, Pattern, World};

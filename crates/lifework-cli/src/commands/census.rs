@@ -2,22 +2,20 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 use lifework::{Census, Edges, Loader, Pattern, Rule, Soup, Symmetry};
 
 use crate::arguments::{HELP_TEMPLATE, SettingsOptions, seed_or_fresh, values};
-use crate::checkpoint::CheckpointOptions;
+use crate::long_work::{CheckpointOptions, LongWork};
 use crate::messages::{self, WrongCall};
 use crate::overwriting::spare_inputs;
-use crate::progress::Status;
+use crate::progress::Count;
 use crate::sink::{Sink, partial_name};
 use crate::table::{ReportOptions, Style, Table};
-use crate::{formats, hints, interrupt};
+use crate::{formats, hints};
 
 const OPENING: &str = "\
 Count the objects that random soups leave
@@ -35,7 +33,6 @@ Examples:
 const RARE_ONCE_IN: u64 = 1000;
 /// A table names this many of the soups that did not settle. JSON names them all.
 const SOUPS_NAMED: usize = 20;
-const USUAL_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Args)]
 #[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
@@ -104,10 +101,13 @@ impl CensusCommand {
         spare_inputs(self.report.file(), self.from.iter().chain(&self.merge).map(PathBuf::as_path))?;
         self.checkpoint.check(None, self.report.file())?;
         self.from.iter().try_for_each(|path| self.checkpoint.check(Some(path), None))?;
-        let _lock = self.checkpoint.lock()?;
+        let work = self.checkpoint.claim()?;
         let (style, mut out) = self.report.open()?;
-        let census =
-            if self.merge.is_empty() { self.search(rule, style, &mut out)? } else { merge(&self.merge)? };
+        let census = if self.merge.is_empty() {
+            self.search(work, rule, style, &mut out)?
+        } else {
+            merge(&self.merge)?
+        };
         let written = write(&census, style, &mut out).map_err(Into::into).and_then(|()| out.commit());
         if written.is_err() && self.report.file().is_some() && self.merge.is_empty() {
             write(&census, style, &mut Sink::in_place_of_file()?)?;
@@ -115,52 +115,34 @@ impl CensusCommand {
         written
     }
 
-    /// If it is stopped, the counts so far are kept in the checkpoint, or else [in another way](Self::keep).
-    fn search(&self, rule: Rule, style: Style, out: &mut Sink) -> Result<Census> {
+    /// If the search is stopped, the counts so far are kept in the checkpoint, or else [in another way](Self::keep).
+    fn search(&self, mut work: LongWork, rule: Rule, style: Style, out: &mut Sink) -> Result<Census> {
         let Some(end) = self.first.checked_add(self.soups) else {
             bail!(WrongCall::new("soups are numbered below 2^64; lower --first or --soups"));
         };
-        let (patterns, file) = (self.patterns()?, self.checkpoint.file());
-        let (mut census, seed, numbers) = match patterns.first().map(Pattern::rule) {
-            Some(rule) => (
-                Census::of_patterns(rule.clone())?,
-                Some(Census::seed_of(&patterns)),
-                0..patterns.len() as u64,
-            ),
-            None => (Census::with_symmetry(rule, self.symmetry)?, self.seed.clone(), self.first..end),
+        let (patterns, settings) = (self.patterns()?, self.settings.settings());
+        let (mut census, soups) = match patterns.first().map(Pattern::rule) {
+            Some(rule) => (Census::of_patterns(rule.clone())?, patterns.len() as u64),
+            None => (Census::with_symmetry(rule, self.symmetry)?, self.soups),
         };
-        if let Some(path) = file.filter(|path| path.exists()) {
-            census = resume(path, &census, seed.as_deref(), &numbers)?;
+        let seed = patterns.is_empty().then(|| self.seed()).transpose()?;
+        work.postpone_exit();
+        let outcome = work.run(&mut Count::new(soups, nouns(&census)), |job, listener| match &seed {
+            Some(seed) => job.census(&mut census, seed, self.first..end, &settings, listener),
+            None => job.census_of_patterns(&mut census, &patterns, &settings, listener),
+        });
+        work.status.hide();
+        if outcome.is_err() && census.soups() > 0 && !work.job.is_saved() {
+            self.keep(&census, style, out)?;
         }
-        let seed = seed.or(census.seed().map(Into::into));
-        let seed = seed.unwrap_or_else(|| seed_or_fresh(None).to_string());
-        // A place that cannot be written fails now, and not after the work.
-        file.map(|path| Sink::open(Some(path))).transpose()?;
-        let _unsaved = interrupt::postpone_exit();
-        let (mut status, counts) = (Status::new(), census.soups()..numbers.end - numbers.start);
-        let interval = file.map_or(Duration::MAX, |_| self.checkpoint.interval().unwrap_or(USUAL_INTERVAL));
-        loop {
-            let (settings, nouns) = (self.settings.settings(), nouns(&census));
-            let report = |done| status.count(done, counts.clone(), nouns);
-            let outcome = match patterns.is_empty() {
-                true => census.search_for(&seed, numbers.clone(), &settings, interval, report),
-                false => census.search_patterns(&patterns, &settings, interval, report),
-            };
-            let saved = file.map(|path| save(&census, path));
-            if let Some(Err(error)) = &saved {
-                status.hide();
-                messages::warn(format_args!("the checkpoint stays as it was: {error}"));
-            }
-            match outcome.map_err(Into::into).and_then(|is_done| Ok(interrupt::check().map(|()| is_done)?)) {
-                Ok(true) => return Ok(census),
-                Ok(false) => {}
-                Err(stop) if census.soups() == 0 || matches!(saved, Some(Ok(()))) => return Err(stop),
-                Err(stop) => {
-                    status.hide();
-                    return self.keep(&census, style, out).and(Err(stop));
-                }
-            }
-        }
+        Ok(outcome.map(|()| census)?)
+    }
+
+    /// The seed that is given, or else that of the checkpoint, or else a fresh one.
+    fn seed(&self) -> Result<String> {
+        let saved =
+            self.checkpoint.file().filter(|_| self.seed.is_none()).map(Census::saved_seed).transpose()?;
+        Ok(self.seed.clone().or(saved.flatten()).unwrap_or_else(|| seed_or_fresh(None).to_string()))
     }
 
     /// Prints the counts of a census that was stopped. A file of `-o` would pass for the whole census, so in place
@@ -173,12 +155,14 @@ impl CensusCommand {
             messages::say(format_args!("{stopped}, whose counts these are"));
             return Ok(());
         };
-        save(census, &path)?;
+        let mut file = Sink::open(Some(&path))?;
+        write(census, Style::Json, &mut file)?;
+        file.commit()?;
         messages::say(format_args!("{stopped}; go on from there with --checkpoint {}", path.display()));
         Ok(())
     }
 
-    /// Those of `--from`, which have one rule and lie on the plane.
+    /// The patterns of `--from`, which have one rule and lie on the plane.
     fn patterns(&self) -> Result<Vec<Pattern>> {
         let mut loader = Loader::default().settings(self.settings.settings());
         if let Some(rule) = &self.rule {
@@ -207,33 +191,6 @@ impl CensusCommand {
     }
 }
 
-/// The saved census, if it is like the `empty` one, and a part of what is asked for.
-fn resume(path: &Path, empty: &Census, seed: Option<&str>, numbers: &Range<u64>) -> Result<Census> {
-    let census = Census::open(path)?;
-    let is_wanted = |(own, range): (&str, Range<u64>)| {
-        Some(own) == seed.or(census.seed()) && numbers.start <= range.start && range.end <= numbers.end
-    };
-    if (census.rule(), census.symmetry()) != (empty.rule(), empty.symmetry())
-        || !census.ranges().all(is_wanted)
-    {
-        bail!(
-            "{}: this checkpoint holds {} under {}, which this call does not ask for; repeat the call that \
-             made it, or name another file",
-            path.display(),
-            ranges(&census),
-            census.rule()
-        );
-    }
-    messages::say(format_args!("{}: resuming after {} {}", path.display(), census.soups(), nouns(&census)));
-    Ok(census)
-}
-
-fn save(census: &Census, path: &Path) -> Result<()> {
-    let mut file = Sink::open(Some(path))?;
-    writeln!(file, "{}", census.to_json())?;
-    file.commit()
-}
-
 fn merge(paths: &[PathBuf]) -> Result<Census> {
     let mut census = Census::open(&paths[0])?;
     for path in &paths[1..] {
@@ -244,16 +201,6 @@ fn merge(paths: &[PathBuf]) -> Result<Census> {
 
 fn nouns(census: &Census) -> &'static str {
     if census.symmetry().is_some() { "soups" } else { "patterns" }
-}
-
-/// "soups 0 to 99 of 'k_open'"
-fn ranges(census: &Census) -> String {
-    let range = |(seed, numbers): (&str, Range<u64>)| {
-        format!("{} to {} of '{}'", numbers.start, numbers.end - 1, seed.escape_debug())
-    };
-    let symmetry = census.symmetry().filter(|&symmetry| symmetry != Symmetry::C1);
-    let kind = symmetry.map(|symmetry| format!("{symmetry} ")).unwrap_or_default();
-    format!("{kind}{} {}", nouns(census), Vec::from_iter(census.ranges().map(range)).join(", "))
 }
 
 fn write(census: &Census, style: Style, out: &mut Sink) -> io::Result<()> {
@@ -287,7 +234,7 @@ fn describe(census: &Census, out: &mut Sink) -> io::Result<()> {
         "{total} objects of {} kinds under {}, from {}\n",
         kinds.len(),
         census.rule(),
-        ranges(census)
+        census.describe_soups()
     )?;
     let mut table = Table::new(Style::Text, &["count", "name", "sample soup", "apgcode"], &mut *out);
     for kind in &kinds {

@@ -10,7 +10,7 @@ use lifework::{Checker, Integer, Verdict};
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::messages::{self, Reported, WrongCall};
 use crate::overwriting::spare_inputs;
-use crate::progress::Status;
+use crate::progress::{Count, Gauge, Status};
 use crate::sink::{as_file, is_one_file};
 use crate::table::{ReportOptions, Style};
 use crate::verdicts::{self, Checked};
@@ -68,9 +68,10 @@ impl Check {
         let inputs = paths.iter().chain(&self.outputs).chain(&self.start).map(PathBuf::as_path);
         spare_inputs(self.report.file(), inputs.chain(self.world.inputs()))?;
         let (style, out) = self.report.open()?;
-        let (checker, mut status, mut results) = (self.checker()?, Status::new(), Vec::new());
+        let (checker, mut status, mut results) = (self.checker()?, Status::default(), Vec::new());
+        let mut count = Count::new(paths.len() as u64, "outputs");
         for path in &paths {
-            status.count(results.len() as u64, 0..paths.len() as u64, "outputs");
+            status.show(|| count.describe(&results.len().into()));
             results.push(Checked::new(&checker, path)?);
         }
         drop(status);

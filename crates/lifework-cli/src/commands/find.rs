@@ -10,9 +10,9 @@ use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
 use crate::messages::WrongCall;
 use crate::output::Destination;
 use crate::overwriting::spare_inputs;
-use crate::progress::{Progress, Status};
+use crate::progress::Status;
 use crate::table::{Cell, ReportOptions, Style, Table};
-use crate::{formats, sink};
+use crate::{formats, long_work, sink};
 
 const OPENING: &str = "\
 Find, remove or replace one pattern in another
@@ -130,8 +130,7 @@ impl Find {
     }
 
     fn advance(&self, world: &mut World) -> Result<()> {
-        let generations = self.generations.clone().unwrap_or_default();
-        Progress::new(world, Some(generations.clone())).advance(world, generations, |_, _| ())
+        long_work::advance(world, self.generations.clone().unwrap_or_default())
     }
 }
 
@@ -141,6 +140,6 @@ fn share_rule(world: &mut World, part: &Pattern, name: &Path) -> Result<()> {
 }
 
 fn progress() -> impl FnMut() -> bool {
-    let mut status = Status::new();
-    move || status.show(format_args!("searching"))
+    let mut status = Status::default();
+    move || status.show(|| "searching".into())
 }

@@ -110,6 +110,6 @@ impl Identify {
 
 /// Shows how many generations a search has examined.
 pub fn progress() -> impl FnMut(u64) -> bool {
-    let mut status = Status::new();
-    move |done| status.show(format_args!("looking for an end, generation {done}"))
+    let mut status = Status::default();
+    move |done| status.show(|| format!("looking for an end, generation {done}"))
 }

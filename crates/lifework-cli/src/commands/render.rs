@@ -7,9 +7,10 @@ use clap::{Args, ValueHint};
 use lifework::{Animation, Integer, Picture, Rect, Theme};
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
+use crate::long_work;
 use crate::messages::WrongCall;
 use crate::overwriting::spare_inputs;
-use crate::progress::{Progress, Status};
+use crate::progress::Status;
 use crate::sink::Sink;
 
 const OPENING: &str = "\
@@ -94,12 +95,11 @@ impl Render {
         let mut file = Sink::open(Some(&self.output))?;
         let mut world = self.source.load(&self.world, None)?;
         if is_animated {
-            let (animation, mut status) = (self.look.animation(self.generations), Status::new());
-            let report = |done| status.show(format_args!("drawing, {:.0}%", 100.0 * done));
+            let (animation, mut status) = (self.look.animation(self.generations), Status::default());
+            let report = |done| status.show(|| format!("drawing, {:.0}%", 100.0 * done));
             self.look.picture().gif_with(&world, &animation, &mut file, report)?;
         } else {
-            let generations = self.generations.unwrap_or_default();
-            Progress::new(&world, Some(generations.clone())).advance(&mut world, generations, |_, _| ())?;
+            long_work::advance(&mut world, self.generations.unwrap_or_default())?;
             self.look.picture().png(&world, &mut file)?;
         }
         file.finish()

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
-use lifework::{Activity, Fate, Integer, World};
+use lifework::{Activity, Checkpoint, Fate, Findings, Integer, World};
 
 use super::identify;
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
-use crate::checkpoint::{CheckpointOptions, SavedRun};
 use crate::interrupt;
+use crate::long_work::CheckpointOptions;
 use crate::messages::{self, WrongCall};
 use crate::output::{CropOption, Destination, Output, OutputOptions};
-use crate::progress::Progress;
+use crate::progress::Generations;
 use crate::stats::Stats;
 
 const OPENING: &str = "\
@@ -91,11 +91,11 @@ impl Run {
     pub fn execute(self) -> Result<()> {
         let mut total = self.total()?;
         self.options.checkpoint.check(self.source.file(), self.options.output.file())?;
-        let _lock = self.options.checkpoint.lock()?;
+        let mut work = self.options.checkpoint.claim()?;
         let destination = self.options.output.open(self.options.activity)?;
         let shares_the_terminal = destination.is_terminal();
         let mut stats = Stats::default();
-        let (mut world, mut saved_run) = stats.loading.time(|| self.load(&destination))?;
+        let mut world = stats.loading.time(|| self.load(&destination))?;
         let start = world.generation().clone();
         interrupt::stop_on_signal(world.interrupter());
         let (mut settled_at, mut failure) = (None, None);
@@ -109,31 +109,26 @@ impl Run {
             }
         }
         let record = |output: &mut Output, world: &World, activity: Option<Activity>| {
-            settled_at.as_ref().inspect(|end| output.set_settled(end.as_ref() == Some(world.generation())));
-            if self.options.activity {
-                output.set_activity(activity);
-            }
-            output.record(self.options.crop.apply(world)?.as_ref().unwrap_or(world))
+            let mut findings = Findings::default();
+            findings.is_settled = settled_at.as_ref().map(|end| end.as_ref() == Some(world.generation()));
+            (findings.shows_activity, findings.activity) = (self.options.activity, activity);
+            output.record(self.options.crop.apply(world)?.as_ref().unwrap_or(world), &findings)
         };
 
-        let mut progress =
-            Progress::new(&world, saved_run.as_ref().map(SavedRun::remaining).or(total.clone()));
-        let mut advance = |world: &mut World, generations: Integer, saved_run: Option<&mut SavedRun>| {
+        let mut gauge = Generations::new(&world, total.as_ref());
+        let mut advance = |world: &mut World, generations: Integer| {
             let counted = u64::from(self.options.activity && generations > 0);
             let activity = stats.stepping.time(|| -> Result<_> {
-                match saved_run {
-                    Some(run) => run.advance(world, &mut progress)?,
-                    None => progress.advance(world, generations - counted, |_, _| {})?,
-                }
+                work.advance(world, generations - counted, &mut gauge)?;
                 Ok(if counted > 0 { world.activity(counted)?.pop() } else { None })
             });
             if shares_the_terminal {
-                progress.hide();
+                work.status.hide();
             }
             activity
         };
         let activity = match self.options.every {
-            None => advance(&mut world, total.clone().unwrap_or_default(), saved_run.as_mut())?,
+            None => advance(&mut world, total.clone().unwrap_or_default())?,
             Some(_) => None,
         };
         let mut output = destination.start(self.options.crop.apply(&world)?.as_ref().unwrap_or(&world));
@@ -143,26 +138,34 @@ impl Run {
         stats.writing.time(|| record(&mut output, &world, activity))?;
         for generations in self.options.every.into_iter().flat_map(|every| stretches(total.clone(), every)) {
             output.wait_for_next_frame()?;
-            let activity = advance(&mut world, generations, None)?;
+            let activity = advance(&mut world, generations)?;
             stats.writing.time(|| record(&mut output, &world, activity))?;
         }
-        progress.hide();
+        work.status.hide();
         stats.writing.time(|| output.finish())?;
 
         if self.options.stats {
-            stats.report(&world, &(world.generation() - start));
+            stats.count_as_loading(work.resuming);
+            stats.report(&world, &(world.generation() - gauge.first));
         }
-        saved_run.map_or(Ok(()), SavedRun::finish)?;
+        // A script that means to extend the run has to learn that the last save has failed.
+        if let Some((path, place)) =
+            self.options.checkpoint.file().zip(work.job.saved()).filter(|_| !work.job.is_saved())
+        {
+            bail!(
+                "{}: the result is written, but the checkpoint could not be saved past {place}; mend the cause, and \
+                 run the same command again",
+                path.display()
+            );
+        }
         failure.map_or(Ok(()), Err)
     }
 
-    /// The world, at its checkpoint's generation if it has one.
-    fn load(&self, destination: &Destination) -> Result<(World, Option<SavedRun>)> {
-        let Options { checkpoint, world, .. } = &self.options;
-        let mut world = self.source.load(world, checkpoint.saved_seed()?)?;
-        destination.check(&world, &self.source, &self.options.world)?;
-        let saved_run = checkpoint.begin(&mut world, self.generations.clone().unwrap_or_default())?;
-        Ok((world, saved_run))
+    fn load(&self, destination: &Destination) -> Result<World> {
+        let Options { checkpoint, world: options, .. } = &self.options;
+        let saved_seed = checkpoint.file().map(Checkpoint::saved_seed).transpose()?.flatten();
+        let world = self.source.load(options, saved_seed)?;
+        destination.check(&world, &self.source, options).map(|()| world)
     }
 
     /// How many generations to run, unless there is no end.

@@ -2,7 +2,6 @@
 
 mod outputs;
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -11,11 +10,11 @@ use lifework::{Edges, Ensemble, Grid, Loader, Run, Survey, Sweep};
 use outputs::Outputs;
 
 use crate::arguments::{HELP_TEMPLATE, SettingsOptions, densities, sizes, values};
-use crate::checkpoint::CheckpointOptions;
+use crate::long_work::CheckpointOptions;
 use crate::messages::{self, WrongCall};
-use crate::progress::Status;
+use crate::progress::Count;
 use crate::table::ReportOptions;
-use crate::{curves, hints, interrupt};
+use crate::{curves, interrupt};
 
 const OPENING: &str = "\
 Gather statistics over many random grids
@@ -118,7 +117,7 @@ impl SweepCommand {
     pub fn execute(self) -> Result<()> {
         self.cases.check()?;
         outputs::check(&self)?;
-        let _lock = self.checkpoint.lock()?;
+        let mut work = self.checkpoint.claim()?;
         let (survey, seed) = self.survey()?;
         let total = survey.total_runs()?;
         curves::check(&survey, &self.density.0, self.plot.is_some(), self.series_plot.is_some())?;
@@ -129,24 +128,30 @@ impl SweepCommand {
         // Single runs that go down a pipe are with their reader already, who may also keep a write waiting for ever.
         let is_streaming =
             self.per_run && self.report.file().or(self.checkpoint.file()).is_none() && !is_stdout_a_file();
-        let _unsaved = (!is_streaming).then(interrupt::postpone_exit);
-        let (mut ensembles, mut is_saved) = (Vec::new(), true);
-        let Err(error) = self.run(&survey, total, &mut ensembles, &mut outputs, &mut is_saved) else {
+        if !is_streaming {
+            work.postpone_exit();
+        }
+        let (mut ensembles, mut write_run) =
+            (Vec::new(), |case: u64, run: &Run| outputs.write_run(case, run));
+        let outcome = work.run(&mut Count::new(total, "runs"), |job, listener| {
+            job.sweep(
+                &survey,
+                &mut ensembles,
+                if self.per_run { Some(&mut write_run) } else { None },
+                listener,
+            )
+        });
+        work.status.hide();
+        let Err(error) = outcome else {
             if self.shows_statistics() {
                 explain_empty_means(&ensembles, total);
             }
             return outputs.finish(&ensembles);
         };
-        match self.checkpoint.file().filter(|_| is_saved) {
-            Some(path) if interrupt::check().is_err() => messages::say(format_args!(
-                "{} holds the runs that have ended; the sweep can resume from it",
-                path.display()
-            )),
-            Some(_) => {}
-            None if interrupt::check().is_err() || error.kind() == lifework::ErrorKind::OutOfMemory => {
-                outputs.keep_part(&ensembles, total);
-            }
-            None => {}
+        if !work.job.is_saved()
+            && (interrupt::check().is_err() || error.kind() == lifework::ErrorKind::OutOfMemory)
+        {
+            outputs.keep_part(&ensembles, total);
         }
         Err(error.into())
     }
@@ -155,7 +160,7 @@ impl SweepCommand {
         !self.per_run || self.plot.is_some()
     }
 
-    /// With its seed.
+    /// The survey that is asked for, with its seed.
     fn survey(&self) -> Result<(Survey, u64)> {
         let Cases { size, rule, synchrony, noise, edges, rule_folder } = &self.cases;
         let loader = Loader::default().settings(self.settings.settings());
@@ -177,39 +182,7 @@ impl SweepCommand {
         if !self.shows_statistics() {
             survey = survey.with(|sweep| sweep.follow_unsettled(false));
         }
-        if let Some(path) = self.checkpoint.file() {
-            survey = survey.checkpoint(path, self.checkpoint.interval());
-        }
         Ok((survey, seed))
-    }
-
-    /// `is_saved` is cleared if a save of the checkpoint fails.
-    fn run(
-        &self,
-        survey: &Survey,
-        total: u64,
-        ensembles: &mut Vec<Ensemble>,
-        outputs: &mut Outputs,
-        is_saved: &mut bool,
-    ) -> lifework::Result<()> {
-        let mut write_run = |case: u64, run: &Run| outputs.write_run(case, run);
-        let (status, mut resumed) = (RefCell::new(Status::new()), None);
-        survey.run_into(
-            ensembles,
-            if self.per_run { Some(&mut write_run) } else { None },
-            |warning| {
-                // The only other warning, of a long sweep, has a hint.
-                *is_saved &= !warning.hints().is_empty();
-                status.borrow_mut().hide();
-                messages::warn(hints::warning(&warning));
-            },
-            |done| {
-                if let (None, Some(path), 1..) = (resumed, self.checkpoint.file(), done) {
-                    messages::say(format_args!("{}: resuming after {done} of {total} runs", path.display()));
-                }
-                status.borrow_mut().count(done, *resumed.get_or_insert(done)..total, "runs")
-            },
-        )
     }
 }
 

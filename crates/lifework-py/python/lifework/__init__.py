@@ -10,14 +10,14 @@
 """
 
 from . import _native
+from ._algebra import Match, Rect
 from ._census import Census, Soup, census, census_of
 from ._check import Diagnosis, check
 from ._identity import Cycle, Identity, Mechanism, Place
-from ._pattern import Match, Pattern
 from ._series import Settled
 from ._step import step
 from ._sweep import Rows, sweep, sweep_series
-from ._world import Rect, World, patterns
+from ._world import Pattern, World, patterns
 
 __version__ = _native.VERSION
 __all__ = [

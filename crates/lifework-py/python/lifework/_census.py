@@ -13,9 +13,9 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from . import _native, _pieces
-from ._keywords import Settings, Unpack
-from ._pattern import Pattern, _native_of
-from ._world import World
+from ._algebra import _native_of
+from ._keywords import PathName, Settings, Unpack
+from ._world import Pattern, World
 
 SOUPS_A_PIECE = 50_000
 
@@ -27,7 +27,7 @@ class Soup(NamedTuple):
     number: int
 
     def world(self, rule: str = "B3/S23", symmetry: str | None = None) -> World:
-        """Its cells, on the infinite plane. The symmetry is by default that of its census, or else `C1`."""
+        """The soup on the infinite plane. The symmetry is by default that of its census, or else `C1`."""
         symmetry = symmetry or getattr(self, "symmetry", "C1")
         if symmetry == "given":
             raise ValueError(f"this is no soup, but number {self.number} of the patterns that were given")
@@ -35,7 +35,7 @@ class Soup(NamedTuple):
 
 
 class _CensusSoup(Soup):
-    """It knows its symmetry, and still unpacks as a pair."""
+    """A soup that knows its symmetry, and still unpacks as a pair."""
 
     symmetry: str
 
@@ -45,7 +45,7 @@ class Census:
     """The objects that some soups leave. It comes from `census` or from `Census.from_json`."""
 
     seed: str | None
-    """`None` if soups of several were merged."""
+    """The seed of the soups, or `None` if soups of several were merged."""
     soups: int
     rule: str
     objects: dict[str, int]
@@ -55,12 +55,12 @@ class Census:
     samples: dict[str, Soup] = field(repr=False)
     """For each apgcode, the first soup that leaves it."""
     growing: list[Soup]
-    """These count as the codes of their guns and puffers, and as their objects at generation 36,000."""
+    """The soups that grow. They count as their guns and puffers, and their objects at generation 36,000."""
     unsettled: list[Soup]
-    """These reached a limit, and count for nothing."""
+    """The soups that reached a limit, and count for nothing."""
     _json: str = field(repr=False)
     symmetry: str = "C1"
-    """Catagolue's name for it, or `given` in a census of your own patterns."""
+    """Catagolue's name for the symmetry, or `given` in a census of your own patterns."""
 
     @staticmethod
     def from_json(first: str, *others: str) -> Census:
@@ -86,7 +86,7 @@ class Census:
         return self._json
 
     def __add__(self, other: Census) -> Census:
-        """The two together. Different rules or symmetries, and any soup that is in both, are refused."""
+        """The sum of two censuses. Different rules or symmetries, and any soup in both, are refused."""
         return self.from_json(self._json, other._json) if isinstance(other, Census) else NotImplemented
 
 
@@ -97,6 +97,7 @@ def census(
     first: int = 0,
     rule: str = "B3/S23",
     symmetry: str = "C1",
+    checkpoint: PathName | None = None,
     executor: Executor | None = None,
     pieces: int | None = None,
     **settings: Unpack[Settings],
@@ -107,32 +108,45 @@ def census(
     an `executor`, the work is done there in so many `pieces`, with the same result. The `symmetry`
     is one of Catagolue's, such as `D8_1`.
 
+    Without an executor, progress can be kept in a `checkpoint` file, which is that of `life census`. The same
+    call resumes from it, with the saved seed if none is given, and more `soups` extend it.
+
     After Ctrl-C or an error, the counts so far are the exception's `census`.
     """
     if not isinstance(seed, str | int | Integral | None):
         raise ValueError(f"a seed is text or an integer, and not {seed!r}")
+    _pieces.refuse_checkpoint(executor, checkpoint)
+    if seed is None and checkpoint is not None:
+        seed = _native.saved_census_seed(checkpoint)
     seed = str(_native.fresh_seed() if seed is None else seed)
     # Searching no soups checks the arguments here, and not on a worker.
-    _native.census(rule, symmetry, seed, (first, first), settings)
-    _native.census(rule, symmetry, seed, (first + soups, first + soups), settings)
+    for end in (first, first + soups):
+        _native.census(rule, symmetry, seed, (end, end), settings, None)
     if soups < 1:
         raise ValueError("a census needs at least one soup")
     first, soups = operator.index(first), operator.index(soups)
     with _keeping_counts() as finished:
         if executor is None:
-            return Census.from_json(search(rule, symmetry, seed, settings, first, range(soups)))
+            return Census.from_json(search(rule, symmetry, seed, settings, first, range(soups), checkpoint))
         work = partial(search, rule, symmetry, seed, {"threads": 1, **settings}, first)
         cut = _pieces.cut(soups, SOUPS_A_PIECE, pieces)
         return Census.from_json(*_pieces.spread(executor, work, cut, finished))
 
 
 def census_of(
-    patterns: Iterable[Pattern], *, rule: str | None = None, **settings: Unpack[Settings]
+    patterns: Iterable[Pattern],
+    *,
+    rule: str | None = None,
+    checkpoint: PathName | None = None,
+    **settings: Unpack[Settings],
 ) -> Census:
-    """Counts what your own patterns leave. The `number` of a sample is its place among them."""
+    """Counts what your own patterns leave. The `number` of a sample is its place among them.
+
+    A `checkpoint` is as for `census`.
+    """
     with _keeping_counts():
         given = [_native_of(one) for one in patterns]
-        return Census.from_json(_native.census_of_patterns(rule, given, settings))
+        return Census.from_json(_native.census_of_patterns(rule, given, settings, checkpoint))
 
 
 @contextmanager
@@ -148,8 +162,17 @@ def _keeping_counts() -> Iterator[list[str]]:
         raise
 
 
-def search(rule: str, symmetry: str, seed: str, settings: Settings, first: int, piece: range) -> str:
-    return _native.census(rule, symmetry, seed, (first + piece.start, first + piece.stop), settings)
+def search(
+    rule: str,
+    symmetry: str,
+    seed: str,
+    settings: Settings,
+    first: int,
+    piece: range,
+    checkpoint: PathName | None = None,
+) -> str:
+    numbers = (first + piece.start, first + piece.stop)
+    return _native.census(rule, symmetry, seed, numbers, settings, checkpoint)
 
 
 def _soups(named: Iterable[dict[str, Any]], symmetry: str) -> list[Soup]:

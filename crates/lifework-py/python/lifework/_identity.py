@@ -11,16 +11,16 @@ class Cycle:
     """The figures that LifeWiki gives for whatever recurs as a whole."""
 
     mod: int
-    """The first generation at which it is itself, in any place and orientation."""
+    """The first generation at which the pattern is itself, in any place and orientation."""
     heat: float
     """The mean number of cells that change in a generation."""
     population_min: int
     population_max: int
     width: int
-    """Of the box that holds all phases; for a spaceship, the greatest of any phase."""
+    """The width of the box that holds all phases; for a spaceship, the greatest of any phase."""
     height: int
     rule_min: str | None
-    """The least rule in which it works: a B/S rule if its own is one."""
+    """The least rule in which the pattern works: a B/S rule if its own is one."""
     rule_max: str | None
     isotropic_rule_min: str | None
     isotropic_rule_max: str | None
@@ -62,11 +62,11 @@ class Identity:
     """The generations until it is empty, or every cell is in an object that goes on as it would alone."""
     period: int | None
     population: int | None
-    """At the lifespan."""
+    """The population at the lifespan."""
     displacement: tuple[int, int] | None
     """How far right and down a spaceship moves in a period."""
     speed: str | None
-    """Such as `c/4 diagonal`."""
+    """A spaceship's speed, such as `c/4 diagonal`."""
     apgcode: str | None
     objects: dict[str, int] | None
     """The count for each apgcode, commonest first."""
@@ -75,15 +75,15 @@ class Identity:
     growth: int | None
     """The cells gained each period."""
     generations: int
-    """How many were examined."""
+    """How many generations were examined."""
     name: str | None = None
-    """That of the pattern itself, if it is built in or well known."""
+    """The name of the pattern itself, if it is built in or well known."""
     cycle: Cycle | None = None
     mechanism: Mechanism | None = None
     growth_order: str | None = None
     """`linear` or `quadratic`. If the fate is `unknown`, that is only so far."""
     places: list[Place] | None = None
-    """If they were asked for."""
+    """Where each object lies, if that was asked for."""
     places_after: int | None = None
     """After how many generations the objects lie there."""
     steady_until: int | None = None

@@ -6,8 +6,10 @@ from os import PathLike
 from typing import TypeAlias, TypedDict
 
 if sys.version_info >= (3, 11):
+    from typing import Self as Self
     from typing import Unpack as Unpack
 else:
+    from typing_extensions import Self as Self
     from typing_extensions import Unpack as Unpack
 
 
@@ -26,13 +28,13 @@ class Settings(TypedDict, total=False):
     engine: str
     """`auto`, `dense`, `tiled`, `hashlife`, `gpu` or `reference`."""
     gpu: int
-    """Which of several GPUs, from 0."""
+    """Which of several GPUs to use, counted from 0."""
     simd: str
     """`auto`, `avx512`, `avx2`, `neon` or `portable`."""
     threads: int
-    """By default, one for each core."""
+    """How many threads to use. By default there is one for each core."""
     max_memory: int
-    """In bytes. By default, half of what is available."""
+    """The memory limit in bytes. By default it is half of what is available."""
 
 
 class Reading(Settings, total=False):
@@ -50,10 +52,10 @@ class Look(TypedDict, total=False):
     """How a world is drawn."""
 
     cell_size: int
-    """In pixels. By default up to 24, for a picture about 800 across."""
+    """The side of a cell in pixels. By default it is up to 24, for a picture about 800 across."""
     picture_size: tuple[int, int]
     region: tuple[int, int, int, int]
-    """Only these cells: x, y, width and height."""
+    """The only cells to draw: x, y, width and height."""
     grid_lines: bool
     theme: str
     """`light` or `dark`."""

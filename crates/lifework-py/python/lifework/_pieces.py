@@ -11,6 +11,11 @@ Result = TypeVar("Result")
 FEWEST, MOST = 16, 1024
 
 
+def refuse_checkpoint(executor: Executor | None, checkpoint: object) -> None:
+    if executor is not None and checkpoint is not None:
+        raise ValueError("a checkpoint is for one process, and cannot go with an executor; give only one")
+
+
 def cut(count: int, usual_size: int, pieces: int | None, share: int = 1) -> list[range]:
     """`range(count)` in `pieces`: by default, enough to keep a cluster busy and few enough to list.
 

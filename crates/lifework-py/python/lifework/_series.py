@@ -12,7 +12,7 @@ from . import _arrays, _native
 
 
 class Settled(NamedTuple):
-    """Both are `None` if the world did not settle."""
+    """A lifespan and a period, which are both `None` if the world did not settle."""
 
     lifespan: int | None
     period: int | None

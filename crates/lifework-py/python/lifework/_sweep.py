@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -156,18 +155,16 @@ PartResult = tuple[list[tuple[list[object], str]], list[list[object]]]
 
 
 def run_part(part: Part) -> PartResult:
-    # The level is that of whoever called `sweep`.
-    return _native.sweep(part, part.keeps_runs, lambda message: warnings.warn(message, stacklevel=5))
+    return _native.sweep(part, part.keeps_runs)
 
 
 def _results(
     whole: Part, cases: int, row_columns: Sequence[str], executor: Executor | None, pieces: int | None
 ) -> list[list[PartResult]]:
     """Groups of results in the order of their rows. The parts of a group differ only in their runs."""
+    _pieces.refuse_checkpoint(executor, whole.checkpoint)
     if executor is None:
         return [[run_part(whole)]]
-    if whole.checkpoint is not None:
-        raise ValueError("a checkpoint is for one process, and cannot go with an executor; give only one")
     whole = replace(whole, settings={"threads": 1, **whole.settings})
     runs_a_piece = max(1, CELLS_A_PIECE // max(int(width) * int(height) for width, height in whole.sizes))
     if cases > 1 and cases >= (pieces or _pieces.MOST // 4):

@@ -1,4 +1,4 @@
-"""A Life universe at one generation."""
+"""The two values that users hold, each of which makes the other: `World` and `Pattern`."""
 
 from __future__ import annotations
 
@@ -7,27 +7,18 @@ import operator
 import re
 import warnings
 from os import PathLike
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _native, _pattern
+from . import _arrays, _native
+from ._algebra import Algebra, Rect, _native_of
 from ._identity import Identity
-from ._keywords import Folders, Look, PathName, Settings, Unpack, rule_search
-from ._series import Series
+from ._keywords import Folders, PathName, Reading, Settings, Unpack, rule_search
+from ._output import Output
 
 _GRID_SUFFIX = re.compile(r":\s*[TPKCS]\s*\d[\d\s,*+-]*$", re.IGNORECASE)
-
-
-class Rect(NamedTuple):
-    """A rectangle of cells, by its top left cell and its size."""
-
-    x: int
-    y: int
-    width: int
-    height: int
 
 
 def patterns() -> list[str]:
@@ -43,11 +34,19 @@ def _coordinates(cell: tuple[int, int]) -> tuple[int, int]:
     return x, y
 
 
-def _chance(synchrony: float | None, noise: float | None, seed: int | None) -> dict[str, object]:
-    return {"chance": (synchrony, noise, _native.fresh_seed() if seed is None else seed)}
+def _keywords(
+    rule_folder: Folders | None,
+    synchrony: float | None,
+    noise: float | None,
+    seed: int | None,
+    **others: object,
+) -> dict[str, object]:
+    """The keywords from which the native module makes a world."""
+    chance = (synchrony, noise, _native.fresh_seed() if seed is None else seed)
+    return {**others, "chance": chance, **rule_search(rule_folder)}
 
 
-class World(Series):
+class World(Output):
     """Cells, a rule, a grid and a generation.
 
     Rule, size and edges each come from their argument, else from the pattern, else from the default:
@@ -86,7 +85,7 @@ class World(Series):
     ) -> None:
         """An empty world. `size` is the width and the height."""
         self._search = rule_search(rule_folder)
-        grid = {"rule": rule, "size": size, "edges": edges, **_chance(synchrony, noise, seed), **self._search}
+        grid = _keywords(rule_folder, synchrony, noise, seed, rule=rule, size=size, edges=edges)
         empty = _native.World.read(b"x = 0, y = 0\n!", grid, settings)
         self._inner, self._settings, self._seed = empty, settings, None
         self._seeded(seed)
@@ -117,10 +116,6 @@ class World(Series):
             warnings.warn(warning, stacklevel=3)
         return self
 
-    def _warn_of_losses(self, format: str) -> None:
-        for warning in self._inner.warnings_for(format):
-            warnings.warn(warning, stacklevel=3)
-
     @classmethod
     def random(
         cls,
@@ -142,18 +137,9 @@ class World(Series):
         With a larger `size`, or with `edges="none"`, it is a random box in the middle.
         """
         seed = _native.fresh_seed() if seed is None else seed
-        search = rule_search(rule_folder)
-        grid = {"rule": rule, "size": size, "edges": edges, **_chance(synchrony, noise, seed), **search}
-        return (
-            cls._of(
-                _native.World.random((width, height), density, seed, grid, settings),
-                settings,
-                int(seed),
-                search,
-            )
-            ._seeded(seed)
-            ._warned()
-        )
+        grid = _keywords(rule_folder, synchrony, noise, seed, rule=rule, size=size, edges=edges)
+        native = _native.World.random((width, height), density, seed, grid, settings)
+        return cls._of(native, settings, int(seed), rule_search(rule_folder))._seeded(seed)._warned()
 
     @classmethod
     def load(
@@ -175,17 +161,19 @@ class World(Series):
 
         `member` names the pattern to take from a zip archive that holds several.
         """
-        search = rule_search(rule_folder)
-        grid: dict[str, object] = {
-            "rule": rule,
-            "size": size,
-            "edges": edges,
-            "format": format,
-            "member": member,
-            **_chance(synchrony, noise, seed),
-        }
-        native = _native.World.find(pattern, grid | search, settings)
-        return cls._of(native, settings, search=search)._seeded(seed)._warned()
+        grid = _keywords(
+            rule_folder,
+            synchrony,
+            noise,
+            seed,
+            rule=rule,
+            size=size,
+            edges=edges,
+            format=format,
+            member=member,
+        )
+        native = _native.World.find(pattern, grid, settings)
+        return cls._of(native, settings, search=rule_search(rule_folder))._seeded(seed)._warned()
 
     @classmethod
     def parse(
@@ -205,17 +193,19 @@ class World(Series):
     ) -> World:
         """Reads what a file of any format would hold. The format is told from the content, unless given."""
         data = pattern.encode() if isinstance(pattern, str) else pattern
-        search = rule_search(rule_folder)
-        grid: dict[str, object] = {
-            "rule": rule,
-            "size": size,
-            "edges": edges,
-            "format": format,
-            "member": member,
-            **_chance(synchrony, noise, seed),
-        }
-        native = _native.World.read(data, grid | search, settings)
-        return cls._of(native, settings, search=search)._seeded(seed)._warned()
+        grid = _keywords(
+            rule_folder,
+            synchrony,
+            noise,
+            seed,
+            rule=rule,
+            size=size,
+            edges=edges,
+            format=format,
+            member=member,
+        )
+        native = _native.World.read(data, grid, settings)
+        return cls._of(native, settings, search=rule_search(rule_folder))._seeded(seed)._warned()
 
     @classmethod
     def from_numpy(
@@ -238,15 +228,14 @@ class World(Series):
         """
         if edges is None and not (isinstance(rule, str) and _GRID_SUFFIX.search(rule)):
             raise TypeError('from_numpy needs edges: "wrap" for a torus, "dead", or "none" for the plane')
-        search = rule_search(rule_folder)
-        grid = {"rule": rule, "size": size, "edges": edges, **_chance(synchrony, noise, seed), **search}
+        grid = _keywords(rule_folder, synchrony, noise, seed, rule=rule, size=size, edges=edges)
         if _native.World.states_of(grid, settings) > 2:
             states = _arrays.states(_arrays.grids(cells, is_stack=False))
             native = _native.World.from_states(states.shape[::-1], states.tobytes(), grid, settings)
         else:
             live = _arrays.live_cells(_arrays.grids(cells, is_stack=False), str(rule or "B3/S23"))
             native = _native.World.from_bit_rows(live.shape[::-1], _arrays.pack(live), grid, settings)
-        return cls._of(native, settings, search=search)._seeded(seed)._warned()
+        return cls._of(native, settings, search=rule_search(rule_folder))._seeded(seed)._warned()
 
     def to_numpy(self, region: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
         """A new array of the states, which under most rules are ones and zeros, of shape (height, width).
@@ -261,7 +250,7 @@ class World(Series):
         return _arrays.unpack(self._inner.bit_rows(shown), shown.width, shown.height)
 
     def advance(self, generations: int = 1) -> None:
-        """Advances by exactly this many. After Ctrl-C or an error, `generation` tells how far it came."""
+        """Advances by exactly so many generations. After Ctrl-C or an error, `generation` tells how far."""
         self._inner.advance(generations)
 
     def identify(self, generations: int | None = None, *, places: bool = False) -> Identity:
@@ -274,16 +263,16 @@ class World(Series):
         return Identity._from_json(json.loads(self._inner.identify(generations, places)))
 
     @property
-    def pattern(self) -> _pattern.Pattern:
+    def pattern(self) -> Pattern:
         """The cells, as a value."""
-        return _pattern.Pattern._of(self._inner.pattern())
+        return Pattern._of(self._inner.pattern())
 
-    def paste(self, pattern: _pattern.Pattern) -> None:
+    def paste(self, pattern: Pattern) -> None:
         """Adds a pattern's live cells. They wrap on a torus, and past a dead edge they are an error.
 
         So is a pattern that states another rule, unless this world states none and is at generation 0.
         """
-        self._inner.paste(_pattern._native_of(pattern))
+        self._inner.paste(_native_of(pattern))
         self._seed = None
 
     @property
@@ -302,12 +291,12 @@ class World(Series):
 
     @property
     def width(self) -> int | None:
-        """The grid's, or `None` if it is infinite."""
+        """The grid's width, or `None` if it is infinite."""
         return self._inner.grid()[0]
 
     @property
     def height(self) -> int | None:
-        """The grid's, or `None` if it is infinite."""
+        """The grid's height, or `None` if it is infinite."""
         return self._inner.grid()[1]
 
     @property
@@ -316,7 +305,7 @@ class World(Series):
 
     @property
     def rule(self) -> str:
-        """Without the grid's suffix. Setting it changes the rule from this generation on.
+        """The rule, without the grid's suffix. Setting it changes the rule from this generation on.
 
         A two-state rule drops the marks of History and Super.
         """
@@ -397,63 +386,6 @@ class World(Series):
 
     __iter__ = None
 
-    def to_bytes(self, format: str) -> bytes:
-        """What `save` would write in this format."""
-        data = self._inner.write(format)
-        self._warn_of_losses(format)
-        return data
-
-    def to_text(self, format: str = "rle") -> str:
-        """What `save` would write in any format but `packed`, `npy` and `pbm`."""
-        if format.lower() in ("packed", "npy", "pbm"):
-            raise ValueError(f"{format.lower()} is binary; use to_bytes")
-        data = self._inner.write(format)
-        self._warn_of_losses(format)
-        return data.decode()
-
-    def save(self, path: str | PathLike[str], format: str | None = None) -> None:
-        """Writes a file, whole or not at all. The format follows the extension; `.gz` compresses.
-
-        The formats are `text`, `bits`, `packed`, `rle`, `mc`, `cells`, `life105`, `life106`, `npy`, `pbm`,
-        `summary`, `json` and `csv`. A name that ends in `.png` or `.gif` gets what `render` draws.
-
-        A pattern format that would drop states, rule, grid or chance is refused, unless `format` names it.
-        """
-        if format is None and Path(path).suffix.lower() in (".png", ".gif"):
-            return self.render(path)
-        self._warn_of_losses(self._inner.save(path, format))
-
-    def render(
-        self,
-        path: str | PathLike[str],
-        *,
-        generations: int | None = None,
-        every: int | None = None,
-        fps: float | None = None,
-        **look: Unpack[Look],
-    ) -> None:
-        """Draws a `.png` of the world as it is, or a `.gif` of its next `generations`. The world stays.
-
-        By default a GIF shows one period of an oscillator or a spaceship, or else 100 more frames.
-        """
-        timing = {"generations": generations, "every": every, "fps": fps}
-        extension = Path(path).suffix.lower()
-        if extension == ".gif":
-            self._inner.save_gif(path, look, timing)
-        elif extension != ".png":
-            raise ValueError(f"{path}: end the name with .png or .gif")
-        elif any(value is not None for value in timing.values()):
-            raise ValueError("a PNG has one frame; name a .gif, or advance the world first")
-        else:
-            self._inner.save_png(path, look)
-
-    def _repr_png_(self) -> bytes:
-        return self._inner.png({})
-
-    def __str__(self) -> str:
-        """`O` and spaces, or a summary if that would be over 2**28 cells."""
-        return self._inner.text()
-
     def __repr__(self) -> str:
         rule = f"{self.rule}:{self._inner.grid()[3]}".rstrip(":")
         rule += f", synchrony {self.synchrony}" * (self.synchrony < 1) + f", noise {self.noise}" * (
@@ -462,7 +394,7 @@ class World(Series):
         return f"<World {rule}, generation {self.generation}, population {self.population}>"
 
     def __eq__(self, other: object) -> bool:
-        """The same cells, rule, grid, generation and chance."""
+        """Two worlds are equal if they have the same cells, rule, grid, generation and chance."""
         if not isinstance(other, World):
             return NotImplemented
         is_alike = self._setting() == other._setting() and self._inner.has_same_rule(other._inner)
@@ -504,3 +436,46 @@ class World(Series):
         self._chance_seed = state.get("draws")
         self._inner.set_rule_stated(state.get("is_rule_stated", True))
         self._settings, self._seed, self._search = state["means"], state["seed"], {}
+
+
+class Pattern(Algebra):
+    """Cells on the plane, with their states. It never changes, and it can be a key or a member of a set.
+
+    `|`, `&`, `^` and `-` work as on sets of cells. Where both have a cell, `|` takes the right one's state
+    and `&` the left one's. Two are equal if the same cells are in the same states.
+
+    It remembers its rule and its comments, and what is made of two has the comments of both. Two that state
+    different rules are refused, until `with_rule` gives them one. One that states none takes the other's.
+    """
+
+    __slots__ = ()
+
+    @staticmethod
+    def load(pattern: PathName, **options: Unpack[Reading]) -> Pattern:
+        """The cells of a file, a built-in pattern or an apgcode. The keywords are those of `World.load`."""
+        return World.load(pattern, **options).pattern
+
+    @staticmethod
+    def parse(pattern: str | bytes, **options: Unpack[Reading]) -> Pattern:
+        """The cells of a text. The keywords are those of `World.parse`."""
+        return World.parse(pattern, **options).pattern
+
+    def identify(self, generations: int | None = None, *, places: bool = False) -> Identity:
+        """What the pattern becomes on the plane; see `World.identify`."""
+        return self.world().identify(generations, places=places)
+
+    def world(self) -> World:
+        """A new world with these cells on the plane, to run, save or draw."""
+        return World._of(_native.World.from_pattern(self._inner), {})
+
+    def __str__(self) -> str:
+        return str(self.world())
+
+    def _repr_png_(self) -> bytes:
+        return self.world()._repr_png_()
+
+    def __getstate__(self) -> dict[str, World]:
+        return {"world": self.world()}
+
+    def __setstate__(self, state: dict[str, World]) -> None:
+        self._inner = state["world"].pattern._inner

@@ -28,15 +28,15 @@ pub struct Classic {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ClassicKind {
-    /// It never changes.
+    /// A pattern that never changes.
     StillLife,
-    /// It recurs in place.
+    /// A pattern that recurs in place.
     Oscillator,
-    /// It recurs somewhere else.
+    /// A pattern that recurs somewhere else.
     Spaceship,
-    /// It sends out spaceships for ever.
+    /// A pattern that sends out spaceships for ever.
     Gun,
-    /// It is small, and takes long to settle.
+    /// A small pattern that takes long to settle.
     Methuselah,
 }
 

@@ -18,23 +18,14 @@ static HELD: Mutex<BTreeMap<(u32, PathBuf), (File, usize)>> = Mutex::new(BTreeMa
 ///
 /// A save replaces the file, so the lock is on a hidden one beside it. Holders within one process share
 /// the claim. Where the folder cannot be written, or its file system has no locks, nothing is locked.
-///
-/// ```
-/// # let folder = tempfile::tempdir()?;
-/// # let path = folder.path().join("census.json");
-/// let _lock = lifework::FileLock::acquire(&path)?;
-/// # Ok::<(), lifework::Error>(())
-/// ```
 #[derive(Debug)]
-#[doc(hidden)]
-pub struct FileLock(Option<(u32, PathBuf)>);
+pub(crate) struct FileLock(Option<(u32, PathBuf)>);
 
 impl FileLock {
     /// Fails at once if another process has the claim. The file need not exist.
-    pub fn acquire(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+    pub fn acquire(path: &Path) -> Result<Self> {
         // A path that leads nowhere, or to no ordinary file, is for its reader or writer to refuse.
-        // That is asked first, since a loop of links would be followed for ever.
+        // The question comes first, since a loop of links would be followed for ever.
         let is_ordinary = path.is_file() || path.try_exists().is_ok_and(|exists| !exists);
         let Some(Ok(target)) = is_ordinary.then(|| follow_links(path)) else { return Ok(Self(None)) };
         let key = (std::process::id(), hidden_beside(&target, ".lock"));
@@ -55,7 +46,7 @@ impl FileLock {
         Ok(Self(Some(key)))
     }
 
-    /// The hidden file, for a program to remove if it ends without dropping this. One that is left does no harm.
+    /// The hidden file that is locked.
     pub fn path(&self) -> Option<&Path> {
         self.0.as_ref().map(|(_, path)| path.as_path())
     }
@@ -85,7 +76,7 @@ impl Drop for FileLock {
         let Some((_, holders)) = held.get_mut(key) else { return };
         *holders -= 1;
         if *holders == 0 {
-            // It is removed while it is still locked, so that it is never taken from a new holder.
+            // The file is removed while it is still locked, so that it is never taken from a new holder.
             let _ = fs::remove_file(&key.1);
             held.remove(key);
         }

@@ -6,5 +6,5 @@ mod output_file;
 mod temporary;
 
 pub(crate) use input_file::{is_absent, open_file};
-pub use lock::FileLock;
+pub(crate) use lock::FileLock;
 pub use output_file::OutputFile;

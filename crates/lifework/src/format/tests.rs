@@ -52,7 +52,7 @@ proptest! {
             let copy = loader.read(&written(&world, format)[..], "copy").unwrap();
             prop_assert_eq!(copy.grid(), world.grid(), "{}", format);
             prop_assert_eq!(copy.live_cells().unwrap(), world.live_cells().unwrap(), "{}", format);
-            prop_assert!(copy.warnings().is_empty());
+            prop_assert!(copy.hinted_warnings().is_empty());
         }
     }
 
@@ -119,7 +119,7 @@ proptest! {
                 let rle = String::from_utf8(written(&world, Format::Rle)).unwrap();
                 let copy: World = rle.parse().unwrap();
                 prop_assert_eq!(written(&copy, Format::Life106), written(&world, Format::Life106));
-                rle + &world.warnings().concat()
+                rle + &world.hinted_warnings().iter().map(ToString::to_string).collect::<String>()
             }
         };
         prop_assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{:?}", shown);

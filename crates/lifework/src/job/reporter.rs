@@ -1,7 +1,7 @@
 //! Telling a caller how far long work has come, and letting it interrupt that.
 
 use std::fmt;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,13 +17,13 @@ const CELLS_A_LOOK: u64 = 1 << 12;
 
 /// An [`Interrupter`], and perhaps a caller's function that sets it by returning `false`.
 ///
-/// That function is only ever called on the caller's own thread, as Python's signals need.
+/// The function is only ever called on the caller's own thread, as Python's signals need.
 pub(crate) struct Reporter<'a> {
     interrupter: Interrupter,
     report: Option<&'a mut dyn FnMut(u64) -> bool>,
     due: Instant,
     cells_since_look: u64,
-    /// What the caller is told.
+    /// The amount of work that the caller is told is done.
     pub done: u64,
 }
 
@@ -32,7 +32,7 @@ impl<'a> Reporter<'a> {
         Self { report: Some(report), ..Self::silent(Interrupter::default()) }
     }
 
-    /// For work on another thread than the caller's.
+    /// A reporter for work on another thread than the caller's, which only the flag can stop.
     pub fn silent(interrupter: Interrupter) -> Self {
         Self {
             interrupter,
@@ -101,21 +101,39 @@ impl fmt::Debug for Callback {
     }
 }
 
-/// A stream that fails once its caller has said to stop.
-pub(crate) struct Watched<'a> {
-    source: &'a mut dyn Read,
+/// A reader or a writer that can be stopped, so that reading or writing a large world can be.
+///
+/// Its `report` is told the bytes so far, several times a second. Once that says `false`, the stream fails, and
+/// Lifework's call that was using it gives [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
+pub struct Watched<'a, S> {
+    stream: S,
     reporter: Reporter<'a>,
 }
 
-impl<'a> Watched<'a> {
-    pub fn new(source: &'a mut dyn Read, report: &'a mut dyn FnMut(u64) -> bool) -> Self {
-        Self { source, reporter: Reporter::new(report) }
+impl<'a, S> Watched<'a, S> {
+    /// Watches a stream.
+    pub fn new(stream: S, report: &'a mut dyn FnMut(u64) -> bool) -> Self {
+        Self { stream, reporter: Reporter::new(report) }
+    }
+
+    fn pass(&mut self, transfer: impl FnOnce(&mut S) -> io::Result<usize>) -> io::Result<usize> {
+        self.reporter.check().map_err(io::Error::other)?;
+        transfer(&mut self.stream).inspect(|&bytes| self.reporter.done += bytes as u64)
     }
 }
 
-impl Read for Watched<'_> {
+impl<S: Read> Read for Watched<'_, S> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.reporter.check().map_err(io::Error::other)?;
-        self.source.read(buffer)
+        self.pass(|stream| stream.read(buffer))
+    }
+}
+
+impl<S: Write> Write for Watched<'_, S> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pass(|stream| stream.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
     }
 }

@@ -33,7 +33,7 @@ impl Interrupter {
     /// Fails once the work has been asked to stop.
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
-        if self.0.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+        goes_on(!self.0.load(Ordering::Relaxed))
     }
 
     pub(crate) fn clear(&self) {
@@ -41,10 +41,15 @@ impl Interrupter {
     }
 }
 
+/// Fails as an interruption, unless a caller who was asked whether to go on has said yes.
+pub(crate) fn goes_on(answer: bool) -> Result<()> {
+    if answer { Ok(()) } else { Err(Error::interrupted()) }
+}
+
 /// When an engine should hand control back.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Deadline {
-    /// After this the engine returns at its next whole step, having thrown no work away.
+    /// After this time the engine returns at its next whole step, having thrown no work away.
     pub time: Option<Instant>,
     pub interrupter: Interrupter,
 }
@@ -54,7 +59,7 @@ impl Deadline {
         self.time.is_some_and(|time| Instant::now() >= time)
     }
 
-    /// The same, or `time` if that is sooner.
+    /// This deadline, or one at `time` if that is sooner.
     pub fn at_latest(&self, time: Instant) -> Self {
         Self { time: Some(self.time.map_or(time, |own| own.min(time))), ..self.clone() }
     }

@@ -35,7 +35,7 @@ impl Kept {
 }
 
 impl Executor {
-    /// It is inline for one thread, in a browser, and if the system refuses to start so many.
+    /// An executor of so many threads. It is inline for one, in a browser, and if the system refuses to start so many.
     pub fn new(threads: usize) -> Self {
         static POOLS: Mutex<Vec<Kept>> = Mutex::new(Vec::new());
         if threads < 2 || cfg!(target_family = "wasm") {

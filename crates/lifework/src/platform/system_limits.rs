@@ -56,7 +56,7 @@ fn may_ignore_arena_limit() -> bool {
     cfg!(target_env = "gnu") && (is_set || own_status("Threads:").is_some_and(|threads| threads > 8))
 }
 
-/// Only Linux has this file.
+/// A field of this process's status file, which only Linux has.
 fn own_status(field: &str) -> Option<u64> {
     figure(&fs::read_to_string("/proc/self/status").ok()?, field)
 }

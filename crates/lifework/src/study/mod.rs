@@ -1,14 +1,24 @@
-//! Answers about worlds: what one becomes, and what many random ones do on average.
+//! Answers about worlds: what one becomes, what it holds, and what many random ones do on average.
+//!
+//! A study's calls may be methods of `World`, `Pattern` or `Job`, written here. `job/mod.rs` says how one is added.
 
 mod census;
+mod components;
+mod find;
 mod identify;
+#[cfg(test)]
+mod pattern_tests;
+mod series;
 #[cfg(test)]
 mod series_tests;
 mod settle;
+mod stack;
 mod sweep;
 
 pub use census::{Census, Soup, Symmetry};
+pub use find::{Match, Needle};
 pub(crate) use identify::own_motion;
 pub use identify::{Cycle, Fate, GrowthOrder, Identity, Mechanism, MechanismKind, Place};
 pub(crate) use identify::{End, Limits, Search};
-pub use sweep::{DensityRow, Ensemble, Estimate, Figure, Run, SeriesRow, Survey, Sweep};
+pub use series::Activity;
+pub use sweep::{Case, DensityRow, Ensemble, Estimate, Figure, Run, SeriesRow, Survey, Sweep};

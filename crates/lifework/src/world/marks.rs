@@ -2,16 +2,9 @@
 
 use super::World;
 use crate::cells::Cells;
-use crate::world::pattern::check_states;
-use crate::{Error, Rect, Result, Rule};
+use crate::{Error, Result, Rule};
 
 impl World {
-    /// Like [`bounds`](Self::bounds), with the marks of a History or Super rule, as a drawing shows them.
-    #[doc(hidden)]
-    pub fn bounds_with_marks(&self) -> Option<Rect> {
-        self.state.bounds()
-    }
-
     /// The cells that are alive. Under History and Super they are all in state 1.
     pub(crate) fn cells_alive(&self) -> Result<Cells> {
         Ok(self.cells()?.alive_under(self.rule()))
@@ -25,8 +18,15 @@ impl World {
     }
 }
 
+pub(super) fn check_states(cells: &Cells, rule: &Rule) -> Result<()> {
+    let state = cells.highest_state();
+    let refusal =
+        |cause| Error::argument(format!("a cell has state {state}, but {cause}; choose a rule that has it"));
+    rule.check_state(state.into()).map(drop).map_err(refusal)
+}
+
 /// What is left of cells whose rule changes from `old` to `new`, unless that lacks a state that matters.
-pub(crate) fn cells_under(cells: &Cells, old: &Rule, new: &Rule) -> Result<Cells> {
+pub(super) fn cells_under(cells: &Cells, old: &Rule, new: &Rule) -> Result<Cells> {
     if !old.has_marks() || new.states() > 2 {
         return check_states(cells, new).map(|()| cells.clone());
     }

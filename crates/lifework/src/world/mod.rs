@@ -1,43 +1,39 @@
-//! The front door: cells, a rule, a grid and a generation.
+//! The two values that users hold: a [`World`], which is cells with a rule, a grid and a generation, and a
+//! [`Pattern`], which never changes.
+//!
+//! Only making, advancing, reading and editing them is here. Their methods that study them, such as `identify`,
+//! are written in `study/`, and those that write them in `output/`.
 
-mod bulk;
-pub(crate) mod checkpoint;
+mod cells;
+mod checkpoint;
 mod loader;
-mod look;
 mod marks;
-mod measure;
-mod output;
-pub(crate) mod pattern;
-mod saving;
-mod stack;
+mod origin;
+mod pattern;
+mod run;
 mod state;
-mod states;
+mod stepwise;
 
 use std::fmt;
-use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use checkpoint::Checkpoint;
+pub(crate) use checkpoint::digest_of_cells;
 pub use loader::Loader;
-pub(crate) use loader::place;
-pub(crate) use marks::cells_under;
-pub use measure::Activity;
-pub(crate) use measure::Stepwise;
-pub use output::Recorder;
-pub use pattern::{Match, Needle, Pattern};
-use saving::Origin;
+pub use origin::Origin;
+pub use pattern::Pattern;
 use state::State;
+pub(crate) use stepwise::Stepwise;
 
 use crate::cells::Cells;
 use crate::engine::Task;
-use crate::format::Comments;
+use crate::format::Snapshot;
 use crate::job::Deadline;
 use crate::platform::{Instant, MemoryLimit};
 use crate::random::RandomCells;
 use crate::topology::first_line;
 use crate::{
-    Chance, Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Rect, Result, Rule, Settings,
-    Warning,
+    Chance, Edges, Engine, Error, ErrorKind, Grid, Integer, Interrupter, Result, Rule, Settings, Warning,
 };
 
 /// A Life universe at one generation.
@@ -65,12 +61,7 @@ pub struct World {
     generation: Integer,
     fill: Option<Fill>,
     interrupter: Interrupter,
-    /// Whether a file or the caller has named the rule. Otherwise it is B3/S23 only for want of another.
-    is_rule_stated: bool,
     origin: Origin,
-    comments: Comments,
-    warnings: Vec<Warning>,
-    worded_warnings: OnceLock<Vec<String>>,
 }
 
 /// How a random world was made.
@@ -89,20 +80,16 @@ impl World {
     }
 
     pub(crate) fn from_cells(cells: Cells, task: Task) -> Self {
-        let (state, interrupter) = (State::Resting(cells), Interrupter::default());
-        let (comments, warnings, worded_warnings) = Default::default();
-        Self {
-            task,
-            state,
-            generation: Integer::ZERO,
-            fill: None,
-            interrupter,
-            is_rule_stated: false,
-            origin: Origin::default(),
-            comments,
-            warnings,
-            worded_warnings,
-        }
+        let (state, (generation, fill, interrupter, origin)) = (State::Resting(cells), Default::default());
+        Self { task, state, generation, fill, interrupter, origin }
+    }
+
+    /// A separate world with the same cells, which the two share until one changes.
+    ///
+    /// It fails only if the cells cannot leave their engine within the memory limit.
+    pub fn try_clone(&self) -> Result<Self> {
+        let (generation, fill, origin) = (self.generation.clone(), self.fill.clone(), self.origin.clone());
+        Ok(Self { generation, fill, origin, ..Self::from_cells(self.cells()?.clone(), self.task.clone()) })
     }
 
     /// A torus under Conway's rule, filled as by [`fill_random`](Self::fill_random).
@@ -136,50 +123,8 @@ impl World {
                 State::Resting(cells.translated(&first_line(width).into(), &first_line(height).into()));
         }
         (self.generation, self.fill) = (Integer::ZERO, Some(Fill { seed, width, height, density }));
-        (self.comments, self.warnings, self.worded_warnings) = Default::default();
+        (self.origin.comments, self.origin.warnings) = Default::default();
         Ok(())
-    }
-
-    /// Whether a cell is alive. Past an edge, this is what a cell at the edge sees there.
-    pub fn get(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> bool {
-        self.rule().is_alive(self.state(x, y))
-    }
-
-    /// Brings a cell to life. Coordinates wrap on a torus; past a dead edge they are an error.
-    ///
-    /// A world that is running is edited in its engine, so HashLife keeps what it has worked out.
-    pub fn set(&mut self, x: impl Into<Integer>, y: impl Into<Integer>) -> Result<()> {
-        self.edit(&x.into(), &y.into(), 1)
-    }
-
-    /// Makes a cell dead. Coordinates are as for [`set`](Self::set).
-    pub fn clear(&mut self, x: impl Into<Integer>, y: impl Into<Integer>) -> Result<()> {
-        self.edit(&x.into(), &y.into(), 0)
-    }
-
-    /// Makes every cell dead.
-    pub fn clear_all(&mut self) {
-        self.replace_cells(Cells::default());
-    }
-
-    pub(crate) fn replace_cells(&mut self, cells: Cells) {
-        (self.state, self.fill) = (State::Resting(cells), None);
-    }
-
-    fn edit(&mut self, x: &Integer, y: &Integer, state: u8) -> Result<()> {
-        let grid = &self.task.grid;
-        let outside = || Error::argument(format!("the cell ({x}, {y}) is outside the grid, {}", grid.span()));
-        let (x, y) = grid.locate(x, y).ok_or_else(outside)?;
-        self.state.set(&x, &y, state)?;
-        self.fill = None;
-        Ok(())
-    }
-
-    /// In how many of the eight directions a cell sees a live one, whichever of them the rule counts.
-    pub fn neighbours(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> usize {
-        let (x, y) = (x.into(), y.into());
-        let directions = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
-        directions.filter(|&(dx, dy)| (dx, dy) != (0, 0) && self.get(&x + dx, &y + dy)).count()
     }
 
     /// Advances by exactly this many generations.
@@ -235,16 +180,6 @@ impl World {
         &self.generation
     }
 
-    /// The number of live cells.
-    pub fn population(&self) -> Integer {
-        if self.rule().has_marks() { self.state.odd_cells().population } else { self.state.population() }
-    }
-
-    /// The smallest rectangle that holds every live cell, if there is one.
-    pub fn bounds(&self) -> Option<Rect> {
-        if self.rule().has_marks() { self.state.odd_cells().bounds } else { self.state.bounds() }
-    }
-
     /// Whether the endless rest of the world is alive, as it can be under a rule with birth on 0.
     ///
     /// On an infinite grid the cells that are called alive, here and in files, are those that differ
@@ -271,9 +206,9 @@ impl World {
     /// A two-state rule drops the marks of History and Super, unless some are boundaries, which act on the
     /// live cells. Then, as when it lacks the state of any other cell, the rule is refused.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let cells = cells_under(self.cells()?, self.rule(), &rule)?;
+        let cells = marks::cells_under(self.cells()?, self.rule(), &rule)?;
         self.change_task(Task { rule, ..self.task.clone() })?;
-        (self.state, self.is_rule_stated) = (State::Resting(cells), true);
+        (self.state, self.origin.is_rule_stated) = (State::Resting(cells), true);
         Ok(())
     }
 
@@ -289,7 +224,7 @@ impl World {
 
     /// Changes the seed of the draws from this generation on, so that copies of a world go their own ways.
     ///
-    /// It is refused for a world without [chance](Self::chance).
+    /// The call is refused for a world without [chance](Self::chance).
     ///
     /// ```
     /// let mut world = lifework::World::random(64, 64, 0.35, 1)?;
@@ -322,36 +257,26 @@ impl World {
         self.state.cells()
     }
 
-    /// Whether a file or the caller has named the rule. If not, the world can take that of a pasted pattern.
-    #[doc(hidden)]
-    pub fn is_rule_stated(&self) -> bool {
-        self.is_rule_stated
+    /// Where the world came from.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
     }
 
-    /// Sets what [`is_rule_stated`](Self::is_rule_stated) gives, which no pattern file records.
-    #[doc(hidden)]
-    pub fn set_rule_stated(&mut self, is_stated: bool) {
-        self.is_rule_stated = is_stated;
+    /// The [origin](Self::origin), for a program that stores or rebuilds a world and has to put it back.
+    pub fn origin_mut(&mut self) -> &mut Origin {
+        &mut self.origin
     }
 
-    /// Whether the cells were read from a picture or a matrix, which holds nothing else.
-    #[doc(hidden)]
-    pub fn is_from_picture(&self) -> bool {
-        self.origin.is_picture
+    /// Remarks on the file that this world was read from.
+    pub fn hinted_warnings(&self) -> &[Warning] {
+        &self.origin.warnings
     }
 
-    /// Takes the comments of another copy of this world, which has had patterns pasted into it.
-    #[doc(hidden)]
-    pub fn take_comments_of(&mut self, other: &Self) {
-        self.comments = other.comments.clone();
-    }
-
-    pub(crate) fn comments(&self) -> &Comments {
-        &self.comments
-    }
-
-    pub(crate) fn add_comments(&mut self, comments: &Comments) {
-        self.comments = self.comments.joined(comments);
+    /// All that a pattern file can record.
+    pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>> {
+        let (cells, rule, grid, limit) = (self.cells()?, self.rule(), self.grid(), self.memory());
+        let (generation, comments) = (&self.generation, &self.origin.comments);
+        Ok(Snapshot { cells, rule, grid, generation, comments, limit, stands_alone: false })
     }
 
     pub(crate) fn fill(&self) -> &Option<Fill> {
@@ -383,14 +308,12 @@ impl World {
 
     /// The engines that have advanced these cells, in order of first use, to show in statistics.
     ///
-    /// It starts afresh with a copy, and may with any change. [`Engine::Auto`] chooses by the clock.
-    #[doc(hidden)]
+    /// The list starts afresh with a copy, and may with any change. [`Engine::Auto`] chooses by the clock.
     pub fn engines_used(&self) -> Vec<Engine> {
         self.state.engines()
     }
 
     /// The name of the GPU, if that is among the [engines used](Self::engines_used).
-    #[doc(hidden)]
     pub fn gpu_used(&self) -> Option<String> {
         self.state.gpu()
     }

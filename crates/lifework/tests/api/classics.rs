@@ -147,8 +147,8 @@ fn a_missing_name_gets_the_nearest() {
         ("glidr", "'glider'"),
         ("glider.rle", "'glider'"),
         ("gosper", "'gosper-gun'"),
-        ("xs4_33.rle", "life patterns"),
-        ("unheard-of", "life patterns"),
+        ("xs4_33.rle", "list of built-in patterns"),
+        ("unheard-of", "list of built-in patterns"),
         ("./glider", "no such file;"),
     ] {
         let error = World::load(name).unwrap_err();

@@ -64,7 +64,11 @@ fn a_row_longer_than_a_band_is_written_whole() {
     cells.iter().for_each(|&(x, y)| world.set(x, y).unwrap());
     let mut recorder = Recorder::new(Format::Packed, Vec::new());
     recorder.record(&world).unwrap();
-    assert!(recorder.warnings()[0].contains(&format!("--size {width}x2")));
+    assert!(
+        world.warnings_for(Format::Packed, false)[0]
+            .hints()
+            .contains(&lifework::Hint::Size(Some((width, 2))))
+    );
     let loader = Loader::default().format(Format::Packed).size(width, 2);
     assert_eq!(loader.read(&recorder.finish().unwrap()[..], "copy").unwrap().live_cells().unwrap(), cells);
 }

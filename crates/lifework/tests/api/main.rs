@@ -11,6 +11,7 @@ mod formats_warnings;
 mod formats_writing;
 mod gzip;
 mod infobox;
+mod jobs;
 mod macrocell;
 mod marks;
 mod pictures;

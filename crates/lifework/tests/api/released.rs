@@ -29,7 +29,7 @@ fn the_full_formats_keep_everything() {
             (saved.rule(), saved.grid(), saved.generation())
         );
         assert_eq!(
-            (world.live_cells().unwrap(), world.warnings()),
+            (world.live_cells().unwrap(), world.hinted_warnings()),
             (saved.live_cells().unwrap(), &[][..]),
             "{name}"
         );

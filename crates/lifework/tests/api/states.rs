@@ -33,7 +33,7 @@ proptest! {
         let written = [Format::Rle, Format::Macrocell].map(|format| Loader::default().parse(world.to_bytes(format).unwrap()));
         for again in written.into_iter().chain([Loader::default().parse(compact)]).map(Result::unwrap) {
             prop_assert_eq!((again.rule(), listed(&again)), (world.rule(), listed(&world)));
-            prop_assert!(again.has_same_cells(&world).unwrap() && again.warnings().is_empty());
+            prop_assert!(again.has_same_cells(&world).unwrap() && again.hinted_warnings().is_empty());
         }
         let frame = world.frame().unwrap();
         let size = (frame.width().to_u64().unwrap() as usize, frame.height().to_u64().unwrap() as usize);

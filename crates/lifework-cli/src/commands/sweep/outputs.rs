@@ -43,7 +43,7 @@ fn is_rule_file(file: &Path, rules: &[String]) -> bool {
 pub struct Outputs<'a> {
     command: &'a SweepCommand,
     survey: &'a Survey,
-    /// Until writing a single run to it fails.
+    /// The table, until writing a single run to it fails.
     table: io::Result<Table<Sink>>,
     style: Style,
     /// The case of the last single run, and its labels.

@@ -111,8 +111,11 @@ impl Census {
 
     /// Reads a file of that JSON, gzipped or not.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let read = || Self::from_json(&whole_text(&mut open_file(path.as_ref())?.0, MemoryLimit::default())?);
-        read().map_err(|error| error.at(printable(&path.as_ref().to_string_lossy())))
+        Self::read(path.as_ref()).map_err(|error| error.at(printable(&path.as_ref().to_string_lossy())))
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        Self::from_json(&whole_text(&mut open_file(path)?.0, MemoryLimit::default())?)
     }
 
     fn from_document(document: &Document) -> Result<Self> {

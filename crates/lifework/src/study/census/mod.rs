@@ -4,6 +4,7 @@ mod fallback;
 mod growing;
 mod json;
 mod replicator;
+mod searching;
 mod settling;
 mod ships;
 mod soup;
@@ -17,25 +18,18 @@ mod runner_tests;
 mod tests;
 
 use std::ops::Range;
+use std::path::Path;
 use std::time::Duration;
 
+use searching::Searching;
 pub use soup::Soup;
-use soup::{SoupSet, Source};
+use soup::SoupSet;
 pub use symmetry::Symmetry;
 use tally::Tally;
-use worker::Worker;
 
-use crate::engine::Task;
-use crate::job::{JobQueue, Reporter};
+use crate::job::{counting, read_checkpoint};
 use crate::objects::Catalogue;
-use crate::platform::Instant;
-use crate::{Engine, Error, Hint, ObjectCount, Pattern, Result, Rule, Settings};
-
-/// The fewest and the most soups that a thread takes at once. It takes more while they are this quick.
-const SOUPS_A_JOB: (u64, u64) = (4, 256);
-const QUICK_JOB: Duration = Duration::from_millis(20);
-/// About the most that a thread holds in its runner and its lists of known clusters.
-const BYTES_A_THREAD: u64 = 16 << 20;
+use crate::{Error, Hint, ObjectCount, Pattern, Result, Rule, Settings};
 
 /// The objects that some [soups](Soup) leave under one rule, counted by apgcode.
 ///
@@ -64,14 +58,14 @@ impl Census {
         Self::with_symmetry(rule, Symmetry::C1)
     }
 
-    /// The same for soups of some symmetry. An isotropic rule has them all.
+    /// A census of no soups yet, which are to have some symmetry. An isotropic rule has them all.
     pub fn with_symmetry(rule: Rule, symmetry: Symmetry) -> Result<Self> {
         let rule = rule.without_marks();
         Catalogue::new(&rule)?;
         Ok(Self { rule, symmetry: Some(symmetry), searched: SoupSet::default(), tally: Tally::default() })
     }
 
-    /// The same for patterns of one's own, which [`search_patterns`](Self::search_patterns) adds.
+    /// An empty census for patterns of one's own, which [`search_patterns`](Self::search_patterns) adds.
     ///
     /// ```
     /// use lifework::{Census, Pattern, Rule, Settings};
@@ -85,7 +79,7 @@ impl Census {
         Ok(Self { symmetry: None, ..Self::new(rule)? })
     }
 
-    /// The seed that stands for a list of patterns. It is a digest of their cells.
+    /// A list of patterns has no seed, so this digest of their cells stands in for one.
     pub fn seed_of(patterns: &[Pattern]) -> String {
         soup::seed_of(patterns)
     }
@@ -97,8 +91,14 @@ impl Census {
         patterns: &[Pattern],
         settings: &Settings,
         time: Duration,
-        mut report: impl FnMut(u64) -> bool,
+        report: impl FnMut(u64) -> bool,
     ) -> Result<bool> {
+        let (seed, patterns) = self.given(patterns)?;
+        Searching::of_patterns(self, &seed, &patterns, settings).for_time(time, &mut counting(report))
+    }
+
+    /// The seed of some patterns, and their live cells, unless this census cannot count them.
+    fn given(&self, patterns: &[Pattern]) -> Result<(String, Vec<Pattern>)> {
         self.refuse_mixing(None)?;
         let is_bounded = |pattern: &Pattern| pattern.rule().has_marks() && pattern.cells().has_boundary();
         if let Some(number) = patterns.iter().position(is_bounded) {
@@ -107,14 +107,13 @@ impl Census {
             )));
         }
         let unmarked = patterns.iter().map(|pattern| pattern.with_rule(pattern.rule().without_marks()));
-        let patterns = &unmarked.collect::<Result<Vec<_>>>()?;
+        let patterns = unmarked.collect::<Result<Vec<_>>>()?;
         if let Some(number) = patterns.iter().position(|pattern| pattern.cells().highest_state() > 1) {
             return Err(Error::pattern(format!(
                 "pattern {number} has more than two states, which a census cannot count"
             )));
         }
-        let source = Source { seed: &Self::seed_of(patterns), symmetry: None, patterns };
-        self.search_source(source, 0..patterns.len() as u64, settings, time, &mut report)
+        Ok((Self::seed_of(&patterns), patterns))
     }
 
     /// Adds those of a seed's soups with these `numbers` that are not in it yet, using every core.
@@ -143,120 +142,14 @@ impl Census {
         numbers: Range<u64>,
         settings: &Settings,
         time: Duration,
-        mut report: impl FnMut(u64) -> bool,
+        report: impl FnMut(u64) -> bool,
     ) -> Result<bool> {
-        self.refuse_mixing(self.symmetry.or(Some(Symmetry::C1)))?;
-        self.search_source(
-            Source { seed, symmetry: self.symmetry, patterns: &[] },
-            numbers,
-            settings,
-            time,
-            &mut report,
-        )
+        Searching::of_soups(self, seed, numbers, settings)?.for_time(time, &mut counting(report))
     }
 
-    fn search_source(
-        &mut self,
-        source: Source,
-        numbers: Range<u64>,
-        settings: &Settings,
-        time: Duration,
-        report: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<bool> {
-        let (seed, deadline, mut is_due) = (source.seed, Instant::now().checked_add(time), false);
-        let is_wanted = |soup: &&Soup| soup.seed() == seed && numbers.contains(&soup.number);
-        while let Some(soup) = self.tally.uncoded.iter().find(is_wanted).cloned() {
-            if is_due {
-                return Ok(false);
-            }
-            self.add_codes(source, &soup, settings, report)?;
-            is_due = has_passed(deadline);
-        }
-        while let Some(gap) = self.searched.first_gap(seed, numbers.clone()) {
-            if is_due {
-                return Ok(false);
-            }
-            self.refuse_overlap(seed, &gap)?;
-            self.search_gap(source, gap, settings, deadline, report)?;
-            is_due = has_passed(deadline);
-        }
-        Ok(true)
-    }
-
-    /// Runs a growing soup again, for the codes of its machines. Its objects are counted already.
-    fn add_codes(
-        &mut self,
-        source: Source,
-        soup: &Soup,
-        settings: &Settings,
-        report: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<()> {
-        let (mut worker, soups) = (self.workers(settings, 1)?.remove(0), self.soups());
-        worker.examine(
-            source,
-            &mut (soup.number..soup.number + 1),
-            &mut Reporter::new(&mut |_| report(soups)),
-        )?;
-        let mut found = worker.finish();
-        found.kinds.retain(|apgcode, _| growing::is_machine(apgcode));
-        if found.kinds.is_empty() {
-            self.tally.growing.remove(soup);
-        }
-        self.tally.merge(&found);
-        self.tally.uncoded.remove(soup);
-        Ok(())
-    }
-
-    fn search_gap(
-        &mut self,
-        source: Source,
-        gap: Range<u64>,
-        settings: &Settings,
-        deadline: Option<Instant>,
-        report: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<()> {
-        let (jobs, before) = (JobQueue::new(gap.end - gap.start), self.soups());
-        let workers = self.workers(settings, (gap.end - gap.start).div_ceil(SOUPS_A_JOB.0))?;
-        // Each worker, with the jobs that it has taken and not finished.
-        let mut workers = Vec::from_iter(workers.into_iter().map(|worker| (worker, 0..0)));
-        let outcome =
-            jobs.share(&mut workers, &mut |done| report(before + done), |(worker, in_hand), reporter| {
-                let (fewest, most) = SOUPS_A_JOB;
-                let mut soups = fewest;
-                loop {
-                    reporter.check()?;
-                    let (taken, start) = (jobs.take(soups), Instant::now());
-                    let mut left = gap.start + taken.start..gap.start + taken.end;
-                    worker
-                        .examine(source, &mut left, reporter)
-                        .inspect_err(|_| *in_hand = left.start - gap.start..taken.end)?;
-                    soups =
-                        if start.elapsed() < QUICK_JOB { 2 * soups } else { soups / 2 }.clamp(fewest, most);
-                    jobs.finish(taken.end - taken.start);
-                    if taken.is_empty() || has_passed(deadline) {
-                        return Ok(());
-                    }
-                }
-            });
-        workers.sort_by_key(|(_, in_hand)| (in_hand.start, in_hand.end));
-        let (seed, mut first) = (source.seed, 0);
-        for (worker, in_hand) in workers {
-            self.tally.merge(&worker.finish());
-            self.searched.insert(seed, gap.start + first..gap.start + in_hand.start);
-            first = in_hand.end;
-        }
-        self.searched.insert(seed, gap.start + first..gap.start + jobs.taken());
-        outcome
-    }
-
-    fn workers(&self, settings: &Settings, jobs: u64) -> Result<Vec<Worker>> {
-        let memory = settings.memory.bytes();
-        let threads = settings.threads_for(jobs.min(memory / BYTES_A_THREAD) as usize);
-        let engine = if settings.engine == Engine::Auto { Engine::Tiled } else { settings.engine };
-        let settings = settings.clone().engine(engine).threads(1).max_memory(memory / threads as u64);
-        let task = Task { rule: self.rule.clone(), settings, ..Task::default() };
-        task.check()?;
-        (0..threads).map(|_| Worker::new(&task)).collect()
+    /// The seed of the census in a [job](Job::census)'s checkpoint, if the file exists and has soups of one.
+    pub fn saved_seed(path: impl AsRef<Path>) -> Result<Option<String>> {
+        Ok(read_checkpoint(path.as_ref(), Self::read)?.and_then(|census| census.seed().map(Into::into)))
     }
 
     /// Adds another census. One under another rule or symmetry, or with any of the same soups, is refused whole.
@@ -293,12 +186,12 @@ impl Census {
             .hinting(Hint::FirstSoup))
     }
 
-    /// The rule.
+    /// The rule that the soups run under.
     pub fn rule(&self) -> &Rule {
         &self.rule
     }
 
-    /// That of the soups. There is none in a census [of patterns](Self::of_patterns).
+    /// The symmetry of the soups. There is none in a census [of patterns](Self::of_patterns).
     pub fn symmetry(&self) -> Option<Symmetry> {
         self.symmetry
     }
@@ -309,14 +202,28 @@ impl Census {
         self.ranges().all(|(seed, _)| seed == first).then_some(first)
     }
 
-    /// How many soups are in it.
+    /// How many soups are in the census.
     pub fn soups(&self) -> u64 {
         self.ranges().map(|(_, numbers)| numbers.end - numbers.start).fold(0, u64::saturating_add)
     }
 
-    /// Which soups are in it, as seeds and stretches of numbers.
+    /// Which soups are in the census, as seeds and stretches of numbers.
     pub fn ranges(&self) -> impl Iterator<Item = (&str, Range<u64>)> {
         self.searched.ranges()
+    }
+
+    /// Which soups are in the census, in words such as "soups 0 to 99 of 'k_open'".
+    pub fn describe_soups(&self) -> String {
+        let range = |(seed, numbers): (&str, Range<u64>)| {
+            format!("{} to {} of '{}'", numbers.start, numbers.end - 1, seed.escape_debug())
+        };
+        let symmetry = self.symmetry.filter(|&symmetry| symmetry != Symmetry::C1);
+        let kind = symmetry.map(|symmetry| format!("{symmetry} ")).unwrap_or_default();
+        format!("{kind}{} {}", self.nouns(), Vec::from_iter(self.ranges().map(range)).join(", "))
+    }
+
+    fn nouns(&self) -> &'static str {
+        if self.symmetry.is_some() { "soups" } else { "patterns" }
     }
 
     /// Each kind of object, commonest first.
@@ -341,8 +248,4 @@ impl Census {
     pub fn unsettled(&self) -> impl Iterator<Item = &Soup> {
         self.tally.unsettled.iter()
     }
-}
-
-fn has_passed(deadline: Option<Instant>) -> bool {
-    deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }

@@ -105,10 +105,8 @@ impl Source<'_> {
 pub(super) fn seed_of(patterns: &[Pattern]) -> String {
     let mut digest = Sha256::new();
     patterns.iter().for_each(|pattern| {
-        digest.update(
-            crate::world::checkpoint::digest_of_cells(&pattern.cells().alive_under(pattern.rule()))
-                .to_le_bytes(),
-        )
+        digest
+            .update(crate::world::digest_of_cells(&pattern.cells().alive_under(pattern.rule())).to_le_bytes())
     });
     format!(
         "patterns_{:016x}",

@@ -113,6 +113,13 @@ impl World {
     }
 }
 
+impl crate::Pattern {
+    /// What the pattern becomes on the plane; see [`World::identify`].
+    pub fn identify(&self) -> Result<Identity> {
+        self.world()?.identify()
+    }
+}
+
 /// The period and displacement of a world that already recurs, if that shows within the [`Limits`].
 pub(crate) fn own_motion(
     world: &World,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Run, Sweep};
 use crate::{Error, Result};
 
-/// With this, the squares of the totals of 2^24 runs still add up within 128 bits.
+/// With totals up to this, the squares of the totals of 2^24 runs still add up within 128 bits.
 const LARGEST_TOTAL: u128 = 1 << 52;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ impl Window {
         run.cycle.map_or(self.last, |(lifespan, period)| lifespan + period)
     }
 
-    /// For how many generations of the window this one stands: with its population, and with its changes.
+    /// For how many generations of the window one generation stands: with its population, and with its changes.
     pub fn weights(&self, run: &Run, generation: u64) -> [u64; 2] {
         // The changes into a cycle's first generation differ from those into its later returns.
         [0, 1].map(|lag| match run.cycle {

@@ -6,7 +6,7 @@ use super::{DensityRow, Estimate, Run, SeriesRow};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Figure {
-    /// There is none, as for the lifespan of a run that did not settle.
+    /// No value, as for the lifespan of a run that did not settle.
     Missing,
     /// A whole number.
     Count(u64),
@@ -19,7 +19,7 @@ pub enum Figure {
 /// The names of the figures in a kind of row.
 pub(super) struct Columns {
     first: &'static [&'static str],
-    /// These are there only if averages were asked for.
+    /// The columns that are there only if averages were asked for.
     averages: &'static [&'static str],
     last: &'static [&'static str],
 }

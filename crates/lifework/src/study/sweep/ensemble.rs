@@ -34,9 +34,9 @@ pub(super) struct Contents {
     /// For each density, the sums over the runs that settled, and over all.
     pub lifespans: Vec<Sums>,
     populations: Vec<Sums>,
-    /// By density, and then by sample.
+    /// The sums of the populations in a series, by density and then by sample.
     series: Vec<Sums>,
-    /// If there is a window: for each density, those of the totals of populations and of changes.
+    /// If there is a window: for each density, the sums of the totals of populations and of changes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     totals: Vec<[Sums; 2]>,
     /// For each density, the single lifespans. A file may lack them.
@@ -67,7 +67,7 @@ struct Plan {
     cells: u64,
     seed: u64,
     limit: u64,
-    /// As bits, which text keeps exactly.
+    /// The densities as bits, which text keeps exactly.
     densities: Vec<u64>,
     samples: Vec<u64>,
     /// The synchrony and the noise, as bits.
@@ -206,7 +206,7 @@ pub struct DensityRow {
     lifespan: Option<Estimate>,
     lifespan_median: Option<f64>,
     final_density: Estimate,
-    /// Of the density and the activity, if averages were asked for.
+    /// The means of the density and the activity, if averages were asked for.
     pub(super) means: Option<[Option<Estimate>; 2]>,
 }
 
@@ -221,12 +221,12 @@ impl DensityRow {
         self.runs
     }
 
-    /// How many of them recurred within the limit.
+    /// How many runs recurred within the limit.
     pub fn settled(&self) -> u64 {
         self.settled
     }
 
-    /// The mean lifespan, if every run settled. That of only some would be too short.
+    /// The mean lifespan, if every run settled. The mean of only some would be too short.
     pub fn lifespan(&self) -> Option<Estimate> {
         self.lifespan
     }
@@ -242,12 +242,12 @@ impl DensityRow {
         self.final_density
     }
 
-    /// That of the runs' [mean densities](Run::mean_density), if those were asked for.
+    /// The mean over all runs of their [mean densities](Run::mean_density), if those were asked for.
     pub fn mean_density(&self) -> Option<Estimate> {
         self.means?[0]
     }
 
-    /// That of their [mean activities](Run::mean_activity).
+    /// The mean over all runs of their [mean activities](Run::mean_activity), if those were asked for.
     pub fn mean_activity(&self) -> Option<Estimate> {
         self.means?[1]
     }
@@ -273,7 +273,7 @@ impl SeriesRow {
         self.generation
     }
 
-    /// The live fraction then, over all runs, settled ones included.
+    /// The live fraction in that generation, over all runs, settled ones included.
     pub fn live_fraction(&self) -> Estimate {
         self.live_fraction
     }

@@ -4,9 +4,11 @@ mod average;
 mod batch;
 mod columns;
 mod ensemble;
+mod following;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
 mod median;
+mod method;
 mod runner;
 mod series;
 mod single;
@@ -22,11 +24,12 @@ use average::Window;
 pub use columns::Figure;
 pub use ensemble::{DensityRow, Ensemble, SeriesRow};
 use median::Lifespans;
-use runner::{Method, Runner};
+use method::Method;
+use runner::Runner;
 use series::Samples;
 pub use sums::Estimate;
 use sums::Sums;
-pub use survey::Survey;
+pub use survey::{Case, Survey};
 
 use crate::engine::Task;
 use crate::job::JobQueue;
@@ -37,7 +40,7 @@ const USUAL_LIMIT: u64 = 1_000_000;
 
 /// A plan to run many random grids at each of some densities, each until it recurs.
 ///
-/// The results are exact, and depend on no setting.
+/// The results are exact, and depend on no setting. A sweep is the one case of a [`Survey`], which can have many.
 ///
 /// ```
 /// use lifework::{Edges, Grid, Sweep};
@@ -60,7 +63,7 @@ pub struct Sweep {
     seed: u64,
     limit: u64,
     is_limit_given: bool,
-    /// If a series is wanted, its interval, unless that is logarithmic.
+    /// The interval of a series, if one is wanted, unless that is logarithmic.
     series: Option<Option<u64>>,
     average_from: Option<u64>,
     /// Whether unsettled runs are followed past the limit, unless that is done as needed.
@@ -82,7 +85,7 @@ pub struct Sweep {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Run {
     density: f64,
-    /// Which of the sweep's densities that is.
+    /// The place of the run's density among the sweep's.
     row: usize,
     number: u64,
     seed: u64,
@@ -90,7 +93,7 @@ pub struct Run {
     /// The lifespan and the period.
     cycle: Option<(u64, u64)>,
     population: u64,
-    /// Its populations and its changed cells, each summed over a window, if one is asked for.
+    /// The run's populations and its changed cells, each summed over a window, if one is asked for.
     totals: Option<([u64; 2], Window)>,
 }
 
@@ -115,7 +118,7 @@ impl Run {
         self.cycle.map(|(lifespan, _)| lifespan)
     }
 
-    /// After how many generations it recurs.
+    /// After how many generations the run recurs.
     pub fn period(&self) -> Option<u64> {
         self.cycle.map(|(_, period)| period)
     }
@@ -130,7 +133,7 @@ impl Run {
         self.mean(0)
     }
 
-    /// The mean fraction of the cells that are born or die in one of those.
+    /// The mean fraction of the cells that are born or die in a generation that is [averaged](Sweep::average_from).
     pub fn mean_activity(&self) -> Option<f64> {
         self.mean(1)
     }
@@ -224,21 +227,10 @@ impl Sweep {
     pub fn run_with(
         &self,
         mut each: impl FnMut(&Run) -> io::Result<()>,
-        mut report: impl FnMut(u64) -> bool,
+        report: impl FnMut(u64) -> bool,
     ) -> Result<Ensemble> {
-        let runner = Runner::new(self)?;
-        let (mut ensemble, mut done) = (runner.empty_ensemble(), 0);
-        while done < runner.total {
-            let (slice, mut runs) = (done..done + runner.longest_slice(done), Vec::new());
-            runner.run(&slice, &mut ensemble, &mut runs, &mut report)?;
-            runs.iter().try_for_each(&mut each)?;
-            done = slice.end;
-        }
-        drop(runner);
-        for row in 0..self.densities.len() {
-            while self.follow_some(&mut ensemble, row, u64::MAX, &mut |_| report(done))? {}
-        }
-        Ok(ensemble)
+        let ensembles = Survey::from(self.clone()).run_with(Some(&mut |_, run| each(run)), |_| (), report)?;
+        Ok(ensembles.into_iter().next().expect("a sweep is a survey of one case"))
     }
 
     /// How many runs there are at all densities.

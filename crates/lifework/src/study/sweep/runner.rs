@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Ensemble, Run, Samples, SeriesRow, Sums, Sweep, Window, batch, gpu, single};
-use crate::job::{JobQueue, Reporter};
+use super::{Ensemble, Method, Run, Samples, SeriesRow, Sums, Sweep, Window, batch, gpu, single};
+use crate::job::JobQueue;
 use crate::{Engine, Error, ErrorKind, Hint, Result};
 
 /// How many runs a thread does between barriers, at which their results are put in order and dropped.
@@ -12,9 +12,6 @@ const RUNS_A_SLICE: u64 = 1 << 16;
 
 /// A method, and how many threads use it.
 type Way<'a> = (&'a dyn Method, usize);
-
-/// Does some runs, on a GPU or else on the processor. After a failure it has added nothing.
-pub(super) type Work<'a> = &'a mut dyn FnMut(Range<u64>, Option<&dyn Method>) -> Result<Vec<Run>>;
 
 pub(super) struct Runner<'a> {
     sweep: &'a Sweep,
@@ -54,7 +51,7 @@ impl<'a> Runner<'a> {
         Ensemble::new(self.sweep, self.samples.generations().to_vec())
     }
 
-    /// After so many runs are done.
+    /// The most runs that can be done before the next barrier, once so many are `done`.
     pub fn longest_slice(&self, done: u64) -> u64 {
         (self.total - done).min(RUNS_A_SLICE * self.threads as u64)
     }
@@ -178,36 +175,4 @@ fn average(
     })?;
     found.concat().into_iter().for_each(|(place, totals)| runs[place].totals = Some((totals, window)));
     Ok(())
-}
-
-/// A way for one thread to do runs, for as long as there are jobs.
-pub(super) trait Method: Sync {
-    /// Finds the cycle and population of the run that `start` gives for each job.
-    fn settle(
-        &self,
-        jobs: &JobQueue,
-        start: &dyn Fn(u64) -> Run,
-        found: &mut Vec<Run>,
-        reporter: &mut Reporter,
-    ) -> Result<()>;
-
-    /// Replays the run at each job's place, and gives `add` its population at each sample.
-    fn trace(
-        &self,
-        jobs: &JobQueue,
-        runs: &[Run],
-        samples: &Samples,
-        add: &mut dyn FnMut(&Run, usize, u64),
-        reporter: &mut Reporter,
-    ) -> Result<()>;
-
-    /// Replays the run at each job's place, and gives `put` that place and the run's totals over the window.
-    fn average(
-        &self,
-        jobs: &JobQueue,
-        runs: &[Run],
-        window: Window,
-        put: &mut dyn FnMut(usize, [u64; 2]),
-        reporter: &mut Reporter,
-    ) -> Result<()>;
 }

@@ -12,7 +12,7 @@ const DECADE: [u128; 10] = [100, 125, 160, 200, 250, 315, 400, 500, 630, 800];
 pub(super) struct Samples(Vec<u64>);
 
 impl Samples {
-    /// From 0 to `last`, both included.
+    /// The samples from generation 0 to `last`, both included.
     pub fn new(every: Option<u64>, last: u64, bytes_a_sample: usize, memory: MemoryLimit) -> Result<Self> {
         let check = |count: u128| {
             memory.check(count * bytes_a_sample as u128, format_args!("a series of {count} generations"))

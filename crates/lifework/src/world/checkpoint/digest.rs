@@ -9,7 +9,7 @@ use crate::Integer;
 use crate::cells::{BLOCK_SIDE, Block, Cells};
 
 const PRIME: u64 = (1 << 61) - 1;
-/// Both are primitive roots, so their powers repeat as seldom as any can.
+/// `ACROSS` and `DOWN` are primitive roots, so their powers repeat as seldom as any can.
 const ACROSS: u64 = 0x043f_6a88_85a3_08de;
 const DOWN: u64 = 0x1319_8a2e_0370_734a;
 
@@ -65,7 +65,7 @@ fn of_block(block: &Block, byte_sums: &ByteSums) -> u64 {
     })
 }
 
-/// Each factor is below 2^62.
+/// The product of two factors below 2^62, modulo `PRIME`.
 fn times(left: u64, right: u64) -> u64 {
     let product = u128::from(left) * u128::from(right);
     ((product >> 61) as u64 + (product as u64 & PRIME)) % PRIME

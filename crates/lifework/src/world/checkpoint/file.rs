@@ -1,7 +1,6 @@
-//! Reading and writing a checkpoint's file.
+//! Reading and writing the content of a run's checkpoint.
 
-use std::io::ErrorKind::NotFound;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
 use super::label::{Label, Run};
@@ -9,18 +8,11 @@ use crate::cells::Cells;
 use crate::files::open_file;
 use crate::format::{self, Input, Snapshot, full_rule};
 use crate::platform::MemoryLimit;
-use crate::world::place;
-use crate::{Error, ErrorKind, Format, Grid, Integer, OutputFile, Result, World};
+use crate::world::loader::place;
+use crate::{Error, ErrorKind, Format, Grid, Integer, Result, World};
 
-/// The file's label, or `None` if there is no file.
-pub(super) fn read_label(path: &Path) -> Result<Option<Label>> {
-    match path.metadata() {
-        Err(error) if error.kind() == NotFound => Ok(None),
-        metadata if !metadata.as_ref().is_ok_and(std::fs::Metadata::is_file) => {
-            Err(metadata.map_or_else(Error::from, |_| Error::pattern("it is not an ordinary file")))
-        }
-        _ => Label::find(&format::opening(&mut open_file(path)?.0)?).map(Some),
-    }
+pub(super) fn read_label(path: &Path) -> Result<Label> {
+    Label::find(&format::opening(&mut open_file(path)?.0)?)
 }
 
 /// The saved generation and cells, if they are what the label says.
@@ -38,16 +30,17 @@ pub(super) fn read(path: &Path, label: &Label, limit: MemoryLimit) -> Result<(In
     }
 }
 
-pub(super) fn write(path: &Path, run: &Run, denies_marks: bool, world: &World) -> Result<()> {
+pub(super) fn write(
+    path: &Path,
+    run: &Run,
+    denies_marks: bool,
+    world: &World,
+    out: &mut dyn Write,
+) -> Result<()> {
     let snapshot = world.snapshot()?;
     let rule = full_rule(snapshot.rule, snapshot.grid);
     let mut label = Label::new(run.clone(), &rule, snapshot.generation, snapshot.cells);
     label.denies_marks = denies_marks;
     let comments = snapshot.comments.headed_by(&label.comment());
-    let snapshot = Snapshot { comments: &comments, ..snapshot };
-
-    let mut out = BufWriter::with_capacity(64 << 10, OutputFile::create(path)?);
-    snapshot.write_whole(Format::from_path(path), &mut out)?;
-    out.flush()?;
-    out.into_parts().0.commit()
+    Snapshot { comments: &comments, ..snapshot }.write_whole(Format::from_path(path), out)
 }

@@ -116,13 +116,13 @@ pub(super) struct Label {
 }
 
 impl Label {
-    /// For a file with this rule, generation and cells.
+    /// The label for a file with this rule, generation and cells.
     pub fn new(run: Run, rule: &str, generation: &Integer, cells: &Cells) -> Self {
         let check = digest::with_text(digest::of_cells(cells), &format!("{} {rule} {generation}", run.0));
         Self { run, check: format!("{check:016x}"), denies_marks: false }
     }
 
-    /// Whether it is the label of a file with this rule, generation and cells.
+    /// Whether this is the label of a file with this rule, generation and cells.
     pub fn fits(&self, rule: &str, generation: &Integer, cells: &Cells) -> bool {
         Self::new(self.run.clone(), rule, generation, cells).check == self.check
     }

@@ -12,8 +12,7 @@ use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::World;
-use super::saving::Origin;
+use super::{Origin, World};
 use crate::cells::Cells;
 use crate::engine::Task;
 use crate::error::{printable, quoted};
@@ -22,7 +21,7 @@ use crate::format::{Input, OwnRule, PatternFile, golly_differences, whole_text};
 use crate::job::{Callback, Watched};
 use crate::platform::MemoryLimit;
 use crate::rule::is_file_name;
-use crate::{Chance, Edges, Error, Format, Grid, Result, Rule, Settings, Warning};
+use crate::{Chance, Edges, Error, Format, Grid, Result, Rule, Settings};
 use placement::GridRequest;
 pub(crate) use placement::place;
 use rule_search::{RuleSearch, is_path};
@@ -45,7 +44,7 @@ use rule_search::{RuleSearch, is_path};
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Loader {
-    /// Without any suffix. It is looked up at each load, since a pattern can bring its own.
+    /// The rule, without any suffix. It is looked up at each load, since a pattern can bring its own.
     rule: Option<String>,
     rule_files: Vec<OwnRule>,
     rule_folders: Vec<PathBuf>,
@@ -119,15 +118,15 @@ impl Loader {
         Ok(self)
     }
 
-    /// Sets either part of the [`Chance`], in place of a file's. `spare_seed` is for a file that has none.
-    #[doc(hidden)]
+    /// Sets the synchrony or the noise of the world's [`Chance`], in place of a file's. The draws follow the
+    /// file's seed, or `spare_seed` if it has none.
     pub fn chance(self, synchrony: Option<f64>, noise: Option<f64>, spare_seed: u64) -> Self {
         Self { chance: ChanceRequest { synchrony, noise, spare_seed }, ..self }
     }
 
-    /// Reads a world that a pickle or a page has stored as the release that stored it did: edges without a size
-    /// make a grid of any pattern's box, and a script among the comments is no reason to refuse it.
-    #[doc(hidden)]
+    /// Reads a world that a program has [stored](World::write_compact), in this release or an earlier one, and
+    /// so asks no questions of it: edges without a size make a grid of any pattern's box, and a script among the
+    /// comments is no reason to refuse it.
     pub fn stored(self) -> Self {
         Self { is_stored: true, ..self }
     }
@@ -144,7 +143,6 @@ impl Loader {
     }
 
     /// The rule that has been set, as it is for a world that comes from no file.
-    #[doc(hidden)]
     pub fn asked_rule(&self) -> Result<Option<Rule>> {
         self.rule.as_deref().map(|rule| self.find_rule(rule)).transpose()
     }
@@ -279,7 +277,8 @@ impl Loader {
         }
         let mut world = World::from_cells(Cells::default(), task);
         world.fill_box(width, height, density, seed)?;
-        Ok(World { is_rule_stated: self.rule.is_some(), ..world })
+        world.origin.is_rule_stated = self.rule.is_some();
+        Ok(world)
     }
 
     /// The grid for a box of cells of this `size`, which is a torus of its own unless more is asked for.
@@ -288,12 +287,12 @@ impl Loader {
         self.request()?.or(own).grid(|| Ok(size))
     }
 
-    /// The task for such a box, in work that looks only at the live cells and so has no use for marks.
+    /// The task for a box of cells of this `size`, in work that looks only at the live cells and so has no use for marks.
     pub(crate) fn task_around(&self, size: (u64, u64)) -> Result<Task> {
         self.task(self.asked_rule()?.as_ref().map(Rule::without_marks), self.grid_around(size)?, None)
     }
 
-    /// Without any other format, which is meant for the caller's files.
+    /// A loader for an apgcode, without any other format, since that is meant for the caller's files.
     pub(super) fn for_apgcode(&self) -> Self {
         Self { format: self.format.filter(|&format| format == Format::Apgcode), ..self.clone() }
     }
@@ -335,8 +334,9 @@ impl Loader {
         (name, folder): (&str, Option<&Path>),
     ) -> Result<World> {
         let mut world = self.load(source, length, request, folder).map_err(|error| error.at(name))?;
-        world.warnings =
-            world.warnings.into_iter().map(|warning| warning.after(format_args!("{name}: "))).collect();
+        for warning in &mut world.origin.warnings {
+            warning.message = format!("{name}: {warning}");
+        }
         Ok(world)
     }
 
@@ -396,18 +396,15 @@ impl Loader {
         if let Some(claim) = &pattern.claim {
             claim::check(claim, &world)?;
         }
-        Ok(World {
+        let origin = Origin {
             is_rule_stated: self.rule.is_some() || pattern.rule.is_some(),
-            origin: Origin {
-                file: None,
-                is_picture: placement::is_picture(&pattern),
-                unread: pattern.unread,
-            },
-            generation: pattern.generation,
+            is_picture: placement::is_picture(&pattern),
+            file: None,
+            unread: pattern.unread,
             comments: pattern.comments,
             warnings: pattern.warnings,
-            ..world
-        })
+        };
+        Ok(World { origin, generation: pattern.generation, ..world })
     }
 }
 
@@ -422,7 +419,7 @@ fn grid_of(pattern: &PatternFile, asked: GridRequest) -> Result<Option<Grid>> {
     Ok(grid.or_else(|| pattern.grid.clone()))
 }
 
-/// A path may have a colon of its own.
+/// A rule and any suffix of a grid. The path of a rule file may have a colon of its own.
 fn split_suffix(text: &str) -> (&str, Option<&str>) {
     let start = text.to_ascii_lowercase().rfind(".rule").unwrap_or(0);
     match text[start..].split_once(':') {
@@ -437,16 +434,6 @@ impl World {
     /// Loads a pattern file of any format, a built-in pattern or an apgcode, as [`Loader::find`] does.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
         Loader::default().find(name_or_path)
-    }
-
-    /// Remarks on the file that this world was read from, in messages fit to show to a person.
-    pub fn warnings(&self) -> &[String] {
-        self.worded_warnings.get_or_init(|| self.warnings.iter().map(Warning::with_options).collect())
-    }
-
-    /// The same, for a program that words their [hints](Warning::hints) itself.
-    pub fn hinted_warnings(&self) -> &[Warning] {
-        &self.warnings
     }
 }
 

@@ -49,9 +49,6 @@ fn not_found(path: &Path) -> Error {
     };
     match Classic::nearest(&stem) {
         Some(classic) => refusal(&format!("did you mean the built-in '{}'?", classic.name())),
-        // The command is named here, as programs that show this message have always had it named.
-        None => {
-            refusal("check the name, or see the list that `life patterns` prints").hinting(Hint::PatternList)
-        }
+        None => refusal("check the name, or see the list of built-in patterns").hinting(Hint::PatternList),
     }
 }

@@ -15,7 +15,7 @@ const FOLDERS_VARIABLE: &str = "LIFE_RULES";
 #[derive(Clone, Copy)]
 pub(super) struct RuleSearch<'a> {
     pub own: &'a [OwnRule],
-    /// By the caller.
+    /// The rule files that the caller has given.
     pub given: &'a [OwnRule],
     /// The pattern's folder, if it is from a file.
     pub beside: Option<&'a Path>,
@@ -34,12 +34,12 @@ pub(super) fn is_named(rule: &OwnRule, name: &str) -> bool {
 }
 
 impl RuleSearch<'_> {
-    /// For what the caller asks for, which may be a path.
+    /// Finds the rule that the caller asks for, which may be a path.
     pub fn find_asked(&self, text: &str) -> Result<Rule> {
         if is_path(text.trim()) { self.open(Path::new(text.trim()), None) } else { self.find(text) }
     }
 
-    /// For what a pattern file names, which is never allowed to lead out of the rule folders.
+    /// Finds the rule that a pattern file names, which is never allowed to lead out of the rule folders.
     pub fn find(&self, text: &str) -> Result<Rule> {
         let name = text.trim();
         if let Some(own) =

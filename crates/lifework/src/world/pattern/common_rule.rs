@@ -22,7 +22,7 @@ impl Pattern {
     }
 
     /// These cells, under the rule that they have in common with the `other`.
-    pub(super) fn with_common_rule(&self, other: &Self) -> Result<Self> {
+    pub(crate) fn with_common_rule(&self, other: &Self) -> Result<Self> {
         let rule = common_rule(self.stated_rule(), other.stated_rule())?;
         let task = if rule.is_some_and(|rule| rule != self.rule()) { &other.task } else { &self.task };
         Ok(Self { task: task.clone(), is_rule_stated: rule.is_some(), ..self.clone() })
@@ -31,16 +31,15 @@ impl Pattern {
 
 impl World {
     /// Takes the rule that this world would have with a pattern [pasted](Self::paste) into it, or refuses as
-    /// that does.
-    #[doc(hidden)]
+    /// that does. It lets a program settle the rule before it advances either of the two.
     pub fn take_common_rule(&mut self, pattern: &Pattern) -> Result<()> {
         // A world that has run has shown what its rule is.
-        let own = (self.is_rule_stated() || *self.generation() != 0).then(|| self.rule());
+        let own = (self.origin.is_rule_stated || *self.generation() != 0).then(|| self.rule());
         let Some(rule) = common_rule(own, pattern.stated_rule())?.cloned() else { return Ok(()) };
         if rule != *self.rule() {
             self.set_rule(rule)?;
         }
-        self.set_rule_stated(self.is_rule_stated() || pattern.is_rule_stated);
+        self.origin.is_rule_stated |= pattern.is_rule_stated;
         Ok(())
     }
 }

@@ -1,27 +1,20 @@
 //! Patterns as values, to build with and to search.
 
 mod common_rule;
-mod components;
-mod find;
 mod paste;
-
-#[cfg(test)]
-mod tests;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::str::FromStr;
 
-pub use find::{Match, Needle};
-
+use super::marks::{cells_under, check_states};
 use crate::cells::{Cells, CellsBuilder, Combination};
 use crate::engine::Task;
 use crate::format::Comments;
 use crate::job::Reporter;
 use crate::platform::MemoryLimit;
-use crate::world::cells_under;
-use crate::{Engine, Error, Grid, Identity, Integer, Rect, Result, Rule, Transform, World};
+use crate::{Engine, Error, Grid, Integer, Rect, Result, Rule, Transform, World};
 
 /// Cells on the plane, with their states, as a value that never changes.
 ///
@@ -47,7 +40,7 @@ pub struct Pattern {
     cells: Cells,
     task: Task,
     is_rule_stated: bool,
-    comments: Comments,
+    pub(crate) comments: Comments,
 }
 
 impl Pattern {
@@ -71,7 +64,7 @@ impl Pattern {
         Ok(Self { cells: builder.finish()?, ..Self::default() })
     }
 
-    fn with_cells(&self, cells: Cells) -> Self {
+    pub(crate) fn with_cells(&self, cells: Cells) -> Self {
         Self { cells, ..self.clone() }
     }
 
@@ -79,11 +72,11 @@ impl Pattern {
         &self.cells
     }
 
-    fn limit(&self) -> MemoryLimit {
+    pub(crate) fn limit(&self) -> MemoryLimit {
         self.task.settings.memory
     }
 
-    /// The rule that it is advanced by.
+    /// The rule that the pattern is advanced by.
     pub fn rule(&self) -> &Rule {
         &self.task.rule
     }
@@ -99,6 +92,13 @@ impl Pattern {
         })
     }
 
+    /// The live cells, without any marks and under the rule that those mark.
+    pub(crate) fn alive(&self) -> Self {
+        let mut alive = self.with_cells(self.cells.alive_under(self.rule()));
+        alive.task.rule = self.rule().without_marks();
+        alive
+    }
+
     /// The number of live cells.
     pub fn population(&self) -> Integer {
         if self.rule().has_marks() { self.cells.odd_cells().population } else { self.cells.population() }
@@ -109,9 +109,8 @@ impl Pattern {
         if self.rule().has_marks() { self.cells.odd_cells().bounds } else { self.cells.bounds() }
     }
 
-    /// The box by which it is placed and turned: that of its live cells, or of its marks if it has only
+    /// The box by which the pattern is placed and turned: that of its live cells, or of its marks if it has only
     /// those.
-    #[doc(hidden)]
     pub fn frame(&self) -> Option<Rect> {
         self.bounds().or_else(|| self.cells.bounds())
     }
@@ -127,29 +126,29 @@ impl Pattern {
         self.cells.to_states(self.limit())
     }
 
-    /// The x and y of each live cell, in the same order.
+    /// The x and y of each live cell, in reading order.
     pub fn coords(&self) -> Result<Vec<(Integer, Integer)>> {
         Ok(self.live_states()?.into_iter().map(|(x, y, _)| (x, y)).collect())
     }
 
-    fn live_states(&self) -> Result<Vec<(Integer, Integer, u8)>> {
+    pub(crate) fn live_states(&self) -> Result<Vec<(Integer, Integer, u8)>> {
         Ok(self.states()?.into_iter().filter(|&(.., state)| self.rule().is_alive(state)).collect())
     }
 
-    /// Moved right and down.
+    /// The pattern moved right and down.
     #[must_use]
     pub fn shift(&self, dx: impl Into<Integer>, dy: impl Into<Integer>) -> Self {
         self.with_cells(self.cells.translated(&dx.into(), &dy.into()))
     }
 
-    /// Moved so that the top left corner of its box is at (`x`, `y`).
+    /// The pattern moved so that the top left corner of its box is at (`x`, `y`).
     #[must_use]
     pub fn at(&self, x: impl Into<Integer>, y: impl Into<Integer>) -> Self {
         self.frame()
             .map_or_else(|| self.clone(), |frame| self.shift(x.into() - frame.x(), y.into() - frame.y()))
     }
 
-    /// Turned or reflected. The top left corner of its box stays.
+    /// The pattern turned or reflected. The top left corner of its box stays.
     pub fn transform(&self, transform: Transform) -> Result<Self> {
         let Some(frame) = self.frame() else { return Ok(self.clone()) };
         Ok(self.with_cells(self.cells.transformed(transform, self.limit())?).at(frame.x(), frame.y()))
@@ -161,22 +160,22 @@ impl Pattern {
         Ok(self.with_cells(self.cells.cropped(region, self.limit())?))
     }
 
-    /// The cells of either. Where both have one, it is in the `other`'s state.
+    /// The cells of either pattern. Where both have one, it is in the `other`'s state.
     pub fn union(&self, other: &Self) -> Result<Self> {
         self.combined(other, Combination::UNION)
     }
 
-    /// Those of these cells that are alive in the `other` too.
+    /// The cells of this pattern that are alive in the `other` too.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
         self.combined(other, Combination::INTERSECTION)
     }
 
-    /// Those of these cells that are dead in the `other`.
+    /// The cells of this pattern that are dead in the `other`.
     pub fn difference(&self, other: &Self) -> Result<Self> {
         self.combined(other, Combination::DIFFERENCE)
     }
 
-    /// The cells that are alive in just one of the two.
+    /// The cells that are alive in just one of the two patterns.
     pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
         self.combined(other, Combination::SYMMETRIC_DIFFERENCE)
     }
@@ -187,7 +186,7 @@ impl Pattern {
         Ok(Self { cells, comments: self.comments.joined(&other.comments), ..model })
     }
 
-    /// What it is after some generations on the plane.
+    /// What the pattern is after some generations on the plane.
     pub fn advanced(&self, generations: impl Into<Integer>) -> Result<Self> {
         self.advanced_with(generations, || true)
     }
@@ -199,13 +198,8 @@ impl Pattern {
         mut goes_on: impl FnMut() -> bool,
     ) -> Result<Self> {
         let mut world = self.world()?;
-        Reporter::new(&mut |_| goes_on()).advance(&mut world, crate::world::forwards(generations.into())?)?;
+        Reporter::new(&mut |_| goes_on()).advance(&mut world, super::forwards(generations.into())?)?;
         world.pattern()
-    }
-
-    /// What it becomes on the plane; see [`World::identify`].
-    pub fn identify(&self) -> Result<Identity> {
-        self.world()?.identify()
     }
 
     /// These cells on the plane, to run, write or draw. It fails if the rule lacks one of their states.
@@ -215,8 +209,7 @@ impl Pattern {
         check_states(&self.cells, self.rule())?;
         let mut world = World::from_cells(Cells::default(), self.task.clone());
         world.resume_at(u8::from(self.task.is_odd).into(), self.cells.clone());
-        world.set_rule_stated(self.is_rule_stated);
-        world.add_comments(&self.comments);
+        (world.origin.is_rule_stated, world.origin.comments) = (self.is_rule_stated, self.comments.clone());
         Ok(world)
     }
 }
@@ -232,17 +225,10 @@ impl World {
         Ok(Pattern {
             cells: self.cells()?.clone(),
             task: Task { rule, grid: Grid::default(), settings, is_odd, ..Task::default() },
-            is_rule_stated: self.is_rule_stated(),
-            comments: self.comments().clone(),
+            is_rule_stated: self.origin.is_rule_stated,
+            comments: self.origin.comments.clone(),
         })
     }
-}
-
-pub(crate) fn check_states(cells: &Cells, rule: &Rule) -> Result<()> {
-    let state = cells.highest_state();
-    let refusal =
-        |cause| Error::argument(format!("a cell has state {state}, but {cause}; choose a rule that has it"));
-    rule.check_state(state.into()).map(drop).map_err(refusal)
 }
 
 impl PartialEq for Pattern {

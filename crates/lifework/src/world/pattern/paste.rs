@@ -1,7 +1,8 @@
 //! Adding a pattern to a world.
 
-use super::{Pattern, check_states};
+use super::Pattern;
 use crate::cells::{Cells, Combination};
+use crate::world::marks::check_states;
 use crate::{Error, Result, World};
 
 impl World {
@@ -43,12 +44,12 @@ impl World {
         )?;
         self.take_common_rule(pattern)?;
         self.replace_cells(cells);
-        self.add_comments(&pattern.comments);
+        self.origin.comments = self.origin.comments.joined(&pattern.comments);
         Ok(())
     }
 
     /// A pattern's cells where they fall on this grid.
-    pub(super) fn placed(&self, pattern: &Pattern) -> Result<Cells> {
+    pub(crate) fn placed(&self, pattern: &Pattern) -> Result<Cells> {
         check_states(&pattern.cells, self.rule())?;
         let (grid, limit) = (self.grid(), self.memory());
         let Some(frame) = pattern.cells.bounds().and_then(|bounds| grid.frame(Some(bounds))) else {

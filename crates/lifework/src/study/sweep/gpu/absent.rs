@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::runner::{Method, Work};
+use super::method::{Method, Work};
 use super::{Run, Sweep};
 use crate::Result;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::runner::Work;
+use super::super::method::Work;
 use super::{Method, OnGpu, Run, Sweep};
 use crate::engine::{gpu, repays_gpu};
 use crate::platform::Instant;

@@ -1,5 +1,6 @@
 //! Sweeps for every combination of some sizes, rules, synchronies and noises.
 
+mod outlook;
 mod running;
 mod saved;
 #[cfg(test)]
@@ -42,12 +43,37 @@ pub struct Survey {
     /// All that the cases share.
     base: Sweep,
     grids: Vec<Grid>,
-    /// Unless they are all B/S rules, which are made as they are needed.
+    /// The rules, unless they are all B/S rules, which are made as they are needed.
     rules: Option<Vec<Rule>>,
     synchronies: Vec<f64>,
     noises: Vec<f64>,
     only: Option<Range<u64>>,
     checkpoint: Option<(PathBuf, Option<Duration>)>,
+}
+
+/// What one of a [`Survey`]'s sweeps has of its own.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Case {
+    /// The size and edges.
+    pub grid: Grid,
+    /// The rule.
+    pub rule: Rule,
+    /// The chance that a cell follows the rule.
+    pub synchrony: f64,
+    /// The chance that a cell is then flipped.
+    pub noise: f64,
+}
+
+/// A survey of one case.
+impl From<Sweep> for Survey {
+    fn from(base: Sweep) -> Self {
+        let Task { grid, rule, chance, .. } = base.task.clone();
+        let (synchrony, noise) = chance.map_or((1.0, 0.0), |chance| (chance.synchrony(), chance.noise()));
+        let (grids, rules, synchronies, noises) =
+            (vec![grid], Some(vec![rule]), vec![synchrony], vec![noise]);
+        Self { base, grids, rules, synchronies, noises, only: None, checkpoint: None }
+    }
 }
 
 impl Survey {
@@ -87,15 +113,10 @@ impl Survey {
                 "the rules' suffixes give different grids; give the size and the edges apart",
             ));
         }
-        Ok(Self {
-            base: Sweep::new(grids[0].clone(), densities, runs, seed)?.settings(tasks[0][0].settings.clone()),
-            rules: (!is_all).then(|| tasks.iter().map(|tasks| tasks[0].rule.clone()).collect()),
-            grids,
-            synchronies: vec![1.0],
-            noises: vec![0.0],
-            only: None,
-            checkpoint: None,
-        })
+        let base =
+            Sweep::new(grids[0].clone(), densities, runs, seed)?.settings(tasks[0][0].settings.clone());
+        let rules = (!is_all).then(|| tasks.iter().map(|tasks| tasks[0].rule.clone()).collect());
+        Ok(Self { grids, rules, ..base.into() })
     }
 
     /// Sets what the sweeps share, such as their limit. A case's own rule and chance replace any that this sets.
@@ -133,7 +154,8 @@ impl Survey {
         [self.grids.len() as u64, rules, self.synchronies.len() as u64, self.noises.len() as u64]
     }
 
-    fn case(&self, mut case: u64) -> (&Grid, Rule, f64, f64) {
+    /// The case of this number.
+    pub fn case(&self, mut case: u64) -> Case {
         let mut places = self.lengths();
         for place in places.iter_mut().rev() {
             (*place, case) = (case % *place, case / *place);
@@ -142,42 +164,35 @@ impl Survey {
         let life_like =
             || Rule::from_counts(Counts { birth: (rule >> 9) as u16, survival: (rule % 512) as u16 });
         let rule = self.rules.as_ref().map_or_else(life_like, |rules| rules[rule].clone());
-        (&self.grids[grid], rule, self.synchronies[synchrony], self.noises[noise])
+        Case {
+            grid: self.grids[grid].clone(),
+            rule,
+            synchrony: self.synchronies[synchrony],
+            noise: self.noises[noise],
+        }
     }
 
     fn sweep(&self, case: u64) -> Result<Sweep> {
-        let (grid, rule, synchrony, noise) = self.case(case);
+        let Case { grid, rule, synchrony, noise } = self.case(case);
         let size = grid.size().map_or((0, 0), |(width, height)| (width as usize, height as usize));
-        let task = Task { grid: grid.clone(), rule, ..self.base.task.clone() };
+        let task = Task { grid, rule, ..self.base.task.clone() };
         Sweep { task, size, ..self.base.clone() }.chance(synchrony, noise)
     }
 
-    /// A case's `size`, `rule`, `synchrony` and `noise`, with the name of each and whether it differs among cases.
-    #[doc(hidden)]
-    pub fn describe(&self, case: u64) -> [(&'static str, Figure, bool); 4] {
-        let ((grid, rule, synchrony, noise), varies) =
-            (self.case(case), self.lengths().map(|length| length > 1));
-        [
-            ("size", Figure::Text(grid.dimensions()), varies[0]),
-            ("rule", Figure::Text(rule.to_string()), varies[1]),
-            ("synchrony", Figure::Real(synchrony), varies[2]),
-            ("noise", Figure::Real(noise), varies[3]),
-        ]
+    /// Keeps those of a size, a rule, a synchrony and a noise that differ among the cases.
+    fn varying<T>(&self, all: [T; 4]) -> impl Iterator<Item = T> {
+        all.into_iter().zip(self.lengths()).filter_map(|(label, length)| (length > 1).then_some(label))
     }
 
     /// A case's size, rule, synchrony and noise, leaving out any that all cases share. Its rows start with these.
     pub fn labels(&self, case: u64) -> Vec<Figure> {
-        self.describe(case).into_iter().filter_map(|(_, figure, varies)| varies.then_some(figure)).collect()
-    }
-
-    /// The grid of the first case.
-    #[doc(hidden)]
-    pub fn grid(&self) -> &Grid {
-        &self.grids[0]
+        let Case { grid, rule, synchrony, noise } = self.case(case);
+        let (size, rule) = (Figure::Text(grid.dimensions()), Figure::Text(rule.to_string()));
+        self.varying([size, rule, Figure::Real(synchrony), Figure::Real(noise)]).collect()
     }
 
     fn columns(&self, own: &Columns) -> Vec<&'static str> {
-        let labels = self.describe(0).into_iter().filter_map(|(name, _, varies)| varies.then_some(name));
+        let labels = self.varying(["size", "rule", "synchrony", "noise"]);
         labels.chain(own.names(self.base.average_from.is_some())).collect()
     }
 
@@ -186,12 +201,12 @@ impl Survey {
         self.columns(&Run::COLUMNS)
     }
 
-    /// The same for a [`DensityRow`].
+    /// The names of a case's labels, and then of a [`DensityRow`]'s figures.
     pub fn row_columns(&self) -> Vec<&'static str> {
         self.columns(&DensityRow::COLUMNS)
     }
 
-    /// The same for a [`SeriesRow`].
+    /// The names of a case's labels, and then of a [`SeriesRow`]'s figures.
     pub fn series_columns(&self) -> Vec<&'static str> {
         self.columns(&SeriesRow::COLUMNS)
     }

@@ -1,15 +1,17 @@
 //! Doing a survey's cases in order: small ones side by side, and a large one on all threads.
 
-use std::io;
+use std::io::{self, Write};
 use std::ops::Range;
+use std::path::Path;
 use std::time::Duration;
 
 use super::super::{Ensemble, Run, Runner, Sums, too_many_runs};
 use super::Survey;
-use super::saved::Saved;
-use crate::job::JobQueue;
+use super::outlook::FIRST_LOOK;
+use super::saved::SavedRun;
+use crate::job::{JobQueue, Listener, Saved, Work, counting, goes_on};
 use crate::platform::Instant;
-use crate::{Hint, Result, Warning};
+use crate::{Event, Integer, Job, Result, Warning};
 
 /// A case whose grids have fewer cells in all does not share well among threads.
 const SMALL_CASE: u64 = 1 << 23;
@@ -19,27 +21,71 @@ const BLOCK_TIME: Duration = Duration::from_secs(2);
 const BYTES_A_CASE: u128 = 600;
 /// Hardly any density has more distinct lifespans, since these take billions of generations.
 const MOST_LIFESPANS: u64 = 1 << 16;
-/// After so long the pace is judged, and a sweep that will take over a minute gets a warning.
-const FIRST_LOOK: Duration = Duration::from_secs(4);
-const LONG_SECONDS: f64 = 60.0;
-/// Cells a second that any machine steps, if it never finds a cycle.
-const SAFE_RATE: f64 = 1e9;
-
-/// Is shown each run, with its case.
+/// A function that is shown each run, with its case.
 type Each<'a> = &'a mut dyn FnMut(u64, &Run) -> io::Result<()>;
 
-/// What has been done, and the one who is told of it.
-struct Work<'a> {
+/// A survey under way.
+struct Surveying<'a> {
     survey: &'a Survey,
-    /// The runs of one case.
+    /// The runs of one case, and those of all.
     total: u64,
-    /// One for each case that has been begun.
+    all: u64,
+    /// An ensemble for each case that has been begun.
     ensembles: &'a mut Vec<Ensemble>,
     done: u64,
     /// The places of the first ensemble, and of its first density, whose runs may have to be followed.
     unfollowed: (usize, usize),
+    /// How many times runs have been followed, which changes the ensembles but not what is `done`.
+    followings: u64,
     each: Option<Each<'a>>,
-    saved: Option<Saved>,
+    is_saved: bool,
+    has_begun: bool,
+    /// Every run so far, if single runs are wanted and saved.
+    runs: Vec<SavedRun>,
+    /// How many cases, or runs of one case, each thread does next.
+    block: u64,
+    /// When the work set out and from how many runs, until its pace has been judged.
+    unjudged: Option<(Instant, u64)>,
+}
+
+impl Job {
+    /// Does every case of a survey, and puts an ensemble for each in `ensembles`.
+    ///
+    /// `each` is shown every run with its case, in order, those of a checkpoint too. The listener is warned early
+    /// if the work will take very long. Work that is stopped leaves the ensembles of the runs before the first
+    /// unfinished one. Their rows are those of a sweep with fewer runs, though a median may be missing.
+    pub fn sweep(
+        &mut self,
+        survey: &Survey,
+        ensembles: &mut Vec<Ensemble>,
+        each: Option<Each>,
+        mut listener: impl FnMut(Event) -> bool,
+    ) -> Result<()> {
+        ensembles.clear();
+        let is_saved = self.has_checkpoint() || survey.checkpoint.is_some();
+        let (total, all) = (survey.base.total()?, survey.count_runs(is_saved)?);
+        if let Some((path, interval)) = survey.checkpoint.as_ref().filter(|_| !self.has_checkpoint()) {
+            *self = Self::with_checkpoint(path, *interval)?;
+        }
+        let (each, unjudged) = (each.map(|each| each as Each), Some((Instant::now(), 0)));
+        let (done, unfollowed, followings, runs, has_begun) = Default::default();
+        let mut work = Surveying {
+            survey,
+            total,
+            all,
+            ensembles,
+            done,
+            unfollowed,
+            followings,
+            each,
+            is_saved,
+            has_begun,
+            runs,
+            block: 1,
+            unjudged,
+        };
+        self.drive(&mut work, &mut listener)
+    }
 }
 
 impl Survey {
@@ -48,9 +94,12 @@ impl Survey {
         self.run_with(None, |_| (), |_| true)
     }
 
-    /// How many runs there are in all. It refuses a survey that cannot be done, before any of it is.
-    #[doc(hidden)]
+    /// How many runs there are in all. A survey that cannot be done is refused, before any of it is.
     pub fn total_runs(&self) -> Result<u64> {
+        self.count_runs(self.checkpoint.is_some())
+    }
+
+    fn count_runs(&self, is_saved: bool) -> Result<u64> {
         let ([_, rules, synchronies, noises], cases) = (self.lengths(), self.cases());
         // Of all B/S rules, only those with and without birth on 0 differ in what they can do.
         let rule_places = if self.rules.is_some() { Vec::from_iter(0..rules) } else { vec![0, 512] };
@@ -66,7 +115,7 @@ impl Survey {
         let lifespans = u128::from(self.base.runs.min(MOST_LIFESPANS)) * size_of::<[u64; 2]>() as u128;
         let sums = (samples as u128 + 7) * size_of::<Sums>() as u128;
         let sums = self.base.densities.len() as u128 * (sums + lifespans);
-        let (count, copies) = (cases.end - cases.start, if self.checkpoint.is_some() { 2 } else { 1 });
+        let (count, copies) = (cases.end - cases.start, if is_saved { 2 } else { 1 });
         if count > 1 {
             let bytes = u128::from(count) * (BYTES_A_CASE + sums) * copies;
             self.base
@@ -85,122 +134,98 @@ impl Survey {
     pub fn run_with(
         &self,
         each: Option<Each>,
-        warn: impl FnMut(Warning),
+        mut warn: impl FnMut(Warning),
         report: impl FnMut(u64) -> bool,
     ) -> Result<Vec<Ensemble>> {
-        let mut ensembles = Vec::new();
-        self.run_into(&mut ensembles, each, warn, report).map(|()| ensembles)
-    }
-
-    /// Like [`run_with`](Self::run_with), but work that is stopped leaves the `ensembles` of the runs before the
-    /// first unfinished one. Their rows are those of a sweep with fewer runs, though a median may be missing.
-    #[doc(hidden)]
-    pub fn run_into(
-        &self,
-        ensembles: &mut Vec<Ensemble>,
-        each: Option<Each>,
-        mut warn: impl FnMut(Warning),
-        mut report: impl FnMut(u64) -> bool,
-    ) -> Result<()> {
-        ensembles.clear();
-        let (all, total) = (self.total_runs()?, self.base.total()?);
-        let each = each.map(|each| each as Each);
-        let mut work =
-            Work { survey: self, total, ensembles, done: 0, unfollowed: (0, 0), each, saved: None };
-        work.resume()?;
-        let (started, resumed, mut has_looked, mut block) = (Instant::now(), work.done, false, 1u64);
-        while !work.is_finished() {
-            let (case, block_started) = (self.cases().start + work.done / total, Instant::now());
-            let mut report = |done: u64| {
-                if !has_looked && started.elapsed() >= FIRST_LOOK {
-                    has_looked = true;
-                    self.outlook(done - resumed, all - resumed, started.elapsed())
-                        .into_iter()
-                        .for_each(&mut warn);
-                }
-                report(done)
-            };
-            let outcome = match report(work.done) {
-                true if work.done == all => work.follow(block, &mut |_| report(all)),
-                true => work.do_block(case, block, &mut report),
-                false => Err(crate::Error::interrupted()),
-            };
-            let is_last = outcome.is_err() || work.is_finished();
-            if let Some(saved) = &mut work.saved {
-                saved.save(work.ensembles, work.done, is_last).into_iter().for_each(&mut warn);
+        let (mut ensembles, mut count) = (Vec::new(), counting(report));
+        let listener = |event: Event| match event {
+            Event::Warning(warning) => {
+                warn(warning);
+                true
             }
-            outcome?;
-            block = if block_started.elapsed() < BLOCK_TIME {
-                (2 * block).min(1 << 20)
-            } else {
-                (block * 3 / 4).max(1)
-            };
-        }
-        Ok(())
-    }
-
-    fn outlook(&self, done: u64, all: u64, time: Duration) -> Option<Warning> {
-        let (limit, elapsed) = (self.base.limit, time.as_secs_f64());
-        let cells =
-            self.grids.iter().filter_map(|grid| grid.size()).map(|(width, height)| width * height).max()?;
-        let seconds = elapsed * all as f64 / done as f64;
-        let longest = all as f64 * (cells as f64).max(1000.0) * limit as f64 / SAFE_RATE;
-        let pace = match done {
-            _ if seconds < LONG_SECONDS || (done == 0 && longest < 10.0 * LONG_SECONDS) => return None,
-            0 => format!("none of its {all} runs has ended in {elapsed:.0} s"),
-            _ => format!("at the pace of its first {done} runs, all {all} take about {}", roughly(seconds)),
+            event => count(event),
         };
-        // A checkpoint keeps only runs that have ended.
-        let advice = if self.checkpoint.is_some() || done == 0 {
-            ""
-        } else {
-            ", or a checkpoint so that it can be stopped"
-        };
-        let message = format!(
-            "this sweep may take very long: {pace}. A run that does not settle goes on for all of {limit} \
-             generations; give fewer generations, runs or cells{advice}"
-        );
-        Some(Warning::new(message).hinting(Hint::Generations))
+        Job::default().sweep(self, &mut ensembles, each, listener).map(|()| ensembles)
     }
 }
 
-fn roughly(seconds: f64) -> String {
-    let units = [(86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
-    let (length, unit) =
-        units.into_iter().find(|(length, _)| seconds >= 2.0 * length).unwrap_or((1.0, "seconds"));
-    format!("{:.0} {unit}", seconds / length)
-}
+impl Saved for Surveying<'_> {
+    fn place(&self) -> String {
+        format!("{} runs", self.done)
+    }
 
-impl Work<'_> {
-    fn resume(&mut self) -> Result<()> {
-        let Some((saved, ensembles, done)) = Saved::begin(self.survey, self.each.is_some())? else {
-            return Ok(());
-        };
-        if let Some(each) = &mut self.each {
-            for (case, runs) in
-                self.survey.cases().zip(saved.runs.chunks(self.total.try_into().unwrap_or(usize::MAX)))
-            {
-                let sweep = self.survey.sweep(case)?;
-                (0..).zip(runs).try_for_each(|(place, run)| each(case, &run.of(sweep.start(place))))?;
-            }
-        }
-        (self.saved, *self.ensembles, self.done) = (Some(saved), ensembles, done);
-        Ok(())
+    fn stamp(&self) -> Integer {
+        self.done() + self.followings
     }
 
     fn is_finished(&self) -> bool {
         self.survey.cases().start + self.unfollowed.0 as u64 == self.survey.cases().end
     }
 
+    fn write(&self, _: &Path, out: &mut dyn Write) -> Result<()> {
+        self.survey.write_progress(self.done, self.ensembles, self.each.is_some().then_some(&self.runs), out)
+    }
+}
+
+impl Work for Surveying<'_> {
+    fn done(&self) -> Integer {
+        self.done.into()
+    }
+
+    fn resume(&mut self, path: &Path, _: Listener) -> Result<()> {
+        (self.done, *self.ensembles, self.runs) = self.survey.read_progress(path, self.each.is_some())?;
+        self.unjudged = Some((Instant::now(), self.done));
+        Ok(())
+    }
+
+    fn go_on(&mut self, _: Option<Duration>, listener: Listener) -> Result<()> {
+        self.show_saved_runs()?;
+        let Self { survey, all, is_saved, mut unjudged, block, .. } = *self;
+        let mut report = |done: u64| {
+            let judged = unjudged.take_if(|(started, _)| started.elapsed() >= FIRST_LOOK);
+            let warning = judged.and_then(|(started, first)| {
+                survey.outlook(done - first, all - first, started.elapsed(), is_saved)
+            });
+            warning.is_none_or(|warning| listener(Event::Warning(warning)))
+                && listener(Event::Progress(&done.into()))
+        };
+        goes_on(report(self.done))?;
+        let started = Instant::now();
+        match self.done == all {
+            true => self.follow(block, &mut |_| report(all))?,
+            false => self.do_block(survey.cases().start + self.done / self.total, block, &mut report)?,
+        }
+        self.block =
+            if started.elapsed() < BLOCK_TIME { (2 * block).min(1 << 20) } else { (block * 3 / 4).max(1) };
+        self.unjudged = unjudged;
+        Ok(())
+    }
+}
+
+impl Surveying<'_> {
+    /// Shows `each` the runs that a checkpoint has held, before any new one.
+    fn show_saved_runs(&mut self) -> Result<()> {
+        let Some(each) = self.each.as_mut().filter(|_| !std::mem::replace(&mut self.has_begun, true)) else {
+            return Ok(());
+        };
+        for (case, runs) in
+            self.survey.cases().zip(self.runs.chunks(self.total.try_into().unwrap_or(usize::MAX)))
+        {
+            let sweep = self.survey.sweep(case)?;
+            (0..).zip(runs).try_for_each(|(place, run)| each(case, &run.of(sweep.start(place))))?;
+        }
+        Ok(())
+    }
+
     /// Follows about `block` runs for each thread, at the first density whose median needs that.
     fn follow(&mut self, block: u64, report: &mut dyn FnMut(u64) -> bool) -> Result<()> {
-        let most = if self.saved.is_some() { block } else { u64::MAX };
+        let most = if self.is_saved { block } else { u64::MAX };
         let (place, row) = &mut self.unfollowed;
         while let Some(ensemble) = self.ensembles.get_mut(*place) {
             let sweep = self.survey.sweep(self.survey.cases().start + *place as u64)?;
             while *row < sweep.densities.len() {
                 if sweep.follow_some(ensemble, *row, most, report)? {
-                    self.saved.iter_mut().for_each(|saved| saved.is_behind = true);
+                    self.followings += 1;
                     return Ok(());
                 }
                 *row += 1;
@@ -227,7 +252,7 @@ impl Work<'_> {
             );
         }
         let runner = Runner::new(&sweep)?;
-        let length = if self.saved.is_some() { block * runner.threads as u64 } else { u64::MAX };
+        let length = if self.is_saved { block * runner.threads as u64 } else { u64::MAX };
         let slice = within..within + runner.longest_slice(within).min(length);
         let begun = self.ensembles.pop_if(|_| within > 0);
         let (mut ensemble, mut runs) = (begun.unwrap_or_else(|| runner.empty_ensemble()), Vec::new());
@@ -269,9 +294,10 @@ impl Work<'_> {
     fn take(&mut self, case: u64, ensemble: Ensemble, runs: &[Run]) -> Result<()> {
         self.ensembles.push(ensemble);
         self.done += runs.len() as u64;
-        self.saved.iter_mut().for_each(|saved| saved.is_behind = true);
         let Some(each) = &mut self.each else { return Ok(()) };
-        self.saved.iter_mut().for_each(|saved| saved.runs.extend(runs.iter().map(Into::into)));
+        if self.is_saved {
+            self.runs.extend(runs.iter().map(SavedRun::from));
+        }
         Ok(runs.iter().try_for_each(|run| each(case, run))?)
     }
 }

@@ -1,6 +1,6 @@
 //! A survey's checkpoint: two lines of JSON, of which the first says what the second is the progress of.
 
-use std::io::{ErrorKind::NotFound, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,10 +10,11 @@ use sha2::{Digest, Sha256};
 use super::super::ensemble::Contents;
 use super::super::{Ensemble, Run};
 use super::Survey;
-use crate::format::decode;
-use crate::job::Timer;
-use crate::world::checkpoint::refusal;
-use crate::{Error, FileLock, OutputFile, Result, Warning};
+use crate::files::open_file;
+use crate::format::whole_text;
+use crate::job::read_checkpoint;
+use crate::platform::MemoryLimit;
+use crate::{Error, Result};
 
 const FORMAT: &str = "lifework-sweep";
 const VERSION: u64 = 1;
@@ -56,31 +57,15 @@ impl SavedRun {
     }
 }
 
-pub(super) struct Saved {
-    path: PathBuf,
-    label: Label,
-    /// All so far, if single runs are wanted.
-    pub runs: Vec<SavedRun>,
-    done: u64,
-    /// Whether there is progress that the file lacks.
-    pub is_behind: bool,
-    has_failed: bool,
-    timer: Timer,
-    _lock: FileLock,
-}
-
 impl Survey {
-    /// Saves progress in this file, now and then and when the work ends or is stopped, and resumes from it.
-    ///
-    /// By default the `interval` is that of a [`Checkpoint`](crate::Checkpoint). A file of another survey, a
-    /// damaged one, or one that another process is using is refused, and left as it is.
+    /// Has the survey saved in this file and resumed from it, as by [`Job::with_checkpoint`](crate::Job::with_checkpoint).
     pub fn checkpoint(self, path: impl Into<PathBuf>, interval: Option<Duration>) -> Self {
         Self { checkpoint: Some((path.into(), interval)), ..self }
     }
 
     /// The seed of the survey in a checkpoint, if the file exists.
     pub fn saved_seed(path: impl AsRef<Path>) -> Result<Option<u64>> {
-        Ok(read(path.as_ref()).map_err(|error| refusal(path.as_ref(), error))?.map(|(label, _)| label.seed))
+        Ok(read_checkpoint(path.as_ref(), read)?.map(|(label, _)| label.seed))
     }
 
     pub(super) fn plan_digest(&self, keeps_runs: bool) -> String {
@@ -100,101 +85,67 @@ impl Survey {
         ]);
         digest(&plan.to_string())
     }
+
+    /// The number of runs that a checkpoint of this survey holds, their ensembles, and any single runs.
+    pub(super) fn read_progress(
+        &self,
+        path: &Path,
+        keeps_runs: bool,
+    ) -> Result<(u64, Vec<Ensemble>, Vec<SavedRun>)> {
+        let ((label, text), seed) = (read(path)?, self.base.seed);
+        let different =
+            |cause: &str| Error::pattern(format!("it is the checkpoint of a different sweep: {cause}"));
+        if label.seed != seed {
+            return Err(different(&format!("its seed is {}, not {seed}", label.seed)));
+        }
+        if label.plan != self.plan_digest(keeps_runs) {
+            return Err(different("its grids, rules, chances, runs, generations or outputs differ"));
+        }
+        let Progress::<Vec<Contents>, _> { done, ensembles, runs } = serde_json::from_str(&text)
+            .map_err(|error| Error::pattern(format!("the checkpoint is damaged: {error}")))?;
+        Ok((done, ensembles.into_iter().map(Ensemble::from).collect(), runs))
+    }
+
+    /// Writes a checkpoint. It has `runs` if single ones are wanted.
+    pub(super) fn write_progress(
+        &self,
+        done: u64,
+        ensembles: &[Ensemble],
+        runs: Option<&[SavedRun]>,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let (plan, ensembles) =
+            (self.plan_digest(runs.is_some()), Vec::from_iter(ensembles.iter().map(|ensemble| &ensemble.0)));
+        let progress = Progress { done, ensembles, runs: runs.unwrap_or_default() };
+        let second = serde_json::to_string(&progress).expect("every field is plain data");
+        let label = Label {
+            format: FORMAT.into(),
+            version: VERSION,
+            seed: self.base.seed,
+            plan,
+            check: digest(&second),
+        };
+        Ok(writeln!(out, "{}\n{second}", serde_json::to_string(&label).expect("every field is plain data"))?)
+    }
 }
 
 fn digest(text: &str) -> String {
     Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The label and the second line, unless there is no file.
-fn read(path: &Path) -> Result<Option<(Label, String)>> {
-    let bytes = match path.metadata() {
-        Err(error) if error.kind() == NotFound => return Ok(None),
-        Ok(metadata) if !metadata.is_file() => return Err(Error::pattern("it is not an ordinary file")),
-        _ => std::fs::read(path)?,
-    };
-    let text = decode(&bytes);
+/// The label and the second line.
+fn read(path: &Path) -> Result<(Label, String)> {
+    // The progress has fitted in memory before, and the survey checks that it still does.
+    let text = whole_text(&mut open_file(path)?.0, MemoryLimit::new(u64::MAX))?;
     let (first, second) = text.split_once('\n').unwrap_or((&text, ""));
     match serde_json::from_str::<Label>(first).ok().filter(|label| label.format == FORMAT) {
         None => Err(Error::pattern("it exists, and is not the checkpoint of a sweep")),
         Some(Label { version: version @ 2.., .. }) => Err(Error::unsupported(format!(
             "it is a checkpoint of version {version}, which needs a newer release of Lifework"
         ))),
-        Some(label) if label.check == digest(second.trim_end()) => Ok(Some((label, second.into()))),
+        Some(label) if label.check == digest(second.trim_end()) => Ok((label, second.into())),
         Some(_) => {
             Err(Error::pattern("the checkpoint is damaged or edited: it does not match its own check"))
         }
-    }
-}
-
-impl Saved {
-    /// If the survey has a checkpoint: that, with the ensembles and the number of runs that it holds.
-    pub fn begin(survey: &Survey, keeps_runs: bool) -> Result<Option<(Self, Vec<Ensemble>, u64)>> {
-        let Some((path, interval)) = &survey.checkpoint else { return Ok(None) };
-        let (lock, plan, seed) = (FileLock::acquire(path)?, survey.plan_digest(keeps_runs), survey.base.seed);
-        let progress = |(label, text): (Label, String)| match label {
-            Label { seed: own, .. } if own != seed => Err(Error::pattern(format!(
-                "it is the checkpoint of a different sweep: its seed is {own}, not {seed}"
-            ))),
-            _ if label.plan != plan => Err(Error::pattern(
-                "it is the checkpoint of a different sweep: its grids, rules, chances, runs, generations or outputs differ",
-            )),
-            _ => serde_json::from_str::<Progress<Vec<Contents>, Vec<SavedRun>>>(&text)
-                .map_err(|error| Error::pattern(format!("the checkpoint is damaged: {error}"))),
-        };
-        let found = read(path)
-            .and_then(|found| found.map(progress).transpose())
-            .map_err(|error| refusal(path, error))?;
-        let is_new = found.is_none();
-        let Progress { done, ensembles, runs } =
-            found.unwrap_or(Progress { done: 0, ensembles: Vec::new(), runs: Vec::new() });
-        let label = Label { format: FORMAT.into(), version: VERSION, seed, plan, check: String::new() };
-        let timer = Timer::new(*interval);
-        let mut saved = Self {
-            path: path.clone(),
-            label,
-            runs,
-            done,
-            is_behind: false,
-            has_failed: false,
-            timer,
-            _lock: lock,
-        };
-        // This shows now, and not after hours, if saves will fail.
-        if is_new {
-            saved.write(&[], 0)?;
-        }
-        Ok(Some((saved, ensembles.into_iter().map(Ensemble::from).collect(), done)))
-    }
-
-    /// Saves if that is due, or if it `is_last`. A failure costs nothing but the save, and a string of them gives
-    /// one warning.
-    pub fn save(&mut self, ensembles: &[Ensemble], done: u64, is_last: bool) -> Option<Warning> {
-        if !self.is_behind || !(is_last || self.timer.is_due()) {
-            return None;
-        }
-        let failure = self.write(ensembles, done).err();
-        let had_failed = std::mem::replace(&mut self.has_failed, failure.is_some());
-        failure
-            .filter(|_| !had_failed)
-            .map(|error| Warning::new(format!("the checkpoint stays at {} runs: {error}", self.done)))
-    }
-
-    fn write(&mut self, ensembles: &[Ensemble], done: u64) -> Result<()> {
-        let Self { path, label, runs, timer, .. } = self;
-        timer.time(|| {
-            let progress = Progress {
-                done,
-                ensembles: Vec::from_iter(ensembles.iter().map(|ensemble| &ensemble.0)),
-                runs,
-            };
-            let second = serde_json::to_string(&progress).expect("every field is plain data");
-            label.check = digest(&second);
-            let mut file = OutputFile::create(path)?;
-            writeln!(file, "{}\n{second}", serde_json::to_string(label).expect("every field is plain data"))?;
-            file.commit()
-        })?;
-        (self.done, self.is_behind) = (done, false);
-        Ok(())
     }
 }

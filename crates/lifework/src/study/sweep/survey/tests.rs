@@ -1,7 +1,8 @@
 use super::*;
-use crate::{Ensemble, ErrorKind, Settings};
+use crate::job::counting;
+use crate::{Ensemble, ErrorKind, Job, Settings};
 
-/// Each with its case.
+/// Runs, each with its case.
 type Runs = Vec<(u64, Run)>;
 
 fn survey(threads: usize, seed: u64) -> Survey {
@@ -45,7 +46,7 @@ fn each_case_gives_what_a_sweep_of_it_alone_does() {
 #[test]
 fn all_life_like_rules_come_once_each() {
     let survey = Survey::new(&Loader::default(), &[(8, 8)], &["all-life-like"], [0.5], 1, 1).unwrap();
-    let rule = |case| survey.case(case).1.to_string();
+    let rule = |case| survey.case(case).rule.to_string();
     assert_eq!(survey.cases(), 0..262_144);
     assert_eq!([0, 8 * 512 + 12, 262_143].map(rule), ["B/S", "B3/S23", "B012345678/S012345678"]);
 }
@@ -132,7 +133,8 @@ fn a_stopped_survey_leaves_what_one_of_fewer_runs_would() {
         let loader = Loader::default().settings(Settings::default().threads(threads));
         let survey = |runs| Survey::new(&loader, &[(40, 40)], &["Life"], [0.5], runs, 1).unwrap();
         let mut ensembles = Vec::new();
-        let stopped = survey(1 << 40).run_into(&mut ensembles, None, |_| (), |done| done < 5000);
+        let stopped =
+            Job::default().sweep(&survey(1 << 40), &mut ensembles, None, counting(|done| done < 5000));
         assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
         let rows = ensembles[0].rows();
         assert_eq!(rows, survey(rows[0].runs()).run().unwrap()[0].rows());

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 
-use super::{Activity, World};
 use crate::format::{Report, Snapshot, compressed, write_npy_series};
-use crate::job::Reporter;
+use crate::job::Watched;
 use crate::platform::MemoryLimit;
-use crate::{Error, ErrorKind, Format, Result, Warning};
+use crate::{Activity, Error, ErrorKind, Format, Result, World};
 
 /// A larger picture is no use in a string, and is displayed as a summary.
 const MOST_DISPLAYED_CELLS: u64 = 1 << 28;
@@ -32,29 +31,41 @@ pub struct Recorder<W: Write> {
     format: Format,
     out: BufWriter<W>,
     first: bool,
-    settled: Option<bool>,
-    activity: Option<Option<Activity>>,
     /// How many generations an npy file is still to get, if it is to hold a series.
     frames_left: Option<u64>,
-    warnings: Vec<String>,
+}
+
+/// What a caller has found out about a generation, for a [`Recorder`] to add to its report.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Findings {
+    /// Whether the world has settled, which JSON and the summary then say.
+    pub is_settled: Option<bool>,
+    /// Whether reports give births and deaths. CSV needs the same answer for every generation.
+    pub shows_activity: bool,
+    /// The births and deaths, which the start of a run does not have.
+    pub activity: Option<Activity>,
 }
 
 impl<W: Write> Recorder<W> {
-    /// Starts a series. It does its own buffering.
+    /// Starts a series. The recorder does its own buffering.
     pub fn new(format: Format, out: W) -> Self {
-        Self {
-            format,
-            out: BufWriter::with_capacity(64 << 10, out),
-            first: true,
-            settled: None,
-            activity: None,
-            frames_left: None,
-            warnings: Vec::new(),
-        }
+        Self { format, out: BufWriter::with_capacity(64 << 10, out), first: true, frames_left: None }
     }
 
-    /// Writes one more generation, and flushes. One that is too large for the format writes nothing.
+    /// Says how many generations will be recorded. With that, [`Format::Npy`] holds those of a finite grid as one
+    /// array of shape (generations, height, width), which is written as they come.
+    pub fn set_length(&mut self, generations: u64) {
+        self.frames_left = Some(generations);
+    }
+
+    /// Writes one more generation, and flushes. A world that is too large for the format writes nothing.
     pub fn record(&mut self, world: &World) -> Result<()> {
+        self.record_findings(world, &Findings::default())
+    }
+
+    /// Like [`record`](Self::record), with more to say in a report.
+    pub fn record_findings(&mut self, world: &World, findings: &Findings) -> Result<()> {
         if self.format == Format::Apgcode {
             writeln!(self.out, "{}", world.without_marks()?.apgcode()?)?;
             return Ok(self.out.flush()?);
@@ -64,11 +75,11 @@ impl<W: Write> Recorder<W> {
             (self.frames_left, self.first) = (Some(left - 1), false);
             return Ok(self.out.flush()?);
         }
-        let activity =
-            self.activity.as_ref().map(|activity| activity.as_ref().map(|step| [&step.births, &step.deaths]));
-        let report = || Ok(Report { settled: self.settled, activity, ..world.report(self.format)? });
+        let changes = findings.activity.as_ref().map(|step| [&step.births, &step.deaths]);
+        let (settled, activity) = (findings.is_settled, findings.shows_activity.then_some(changes));
+        let report = || Ok(Report { settled, activity, ..world.report(self.format)? });
         let chance = world.chance().filter(|_| self.format.keeps_everything());
-        let comments = &world.comments.with_chance(chance);
+        let comments = &world.origin().comments.with_chance(chance);
         let has_only_two_states =
             !(self.format.keeps_everything() || self.format.is_report() || self.format == Format::Npy);
         let alive = has_only_two_states.then(|| world.cells_alive()).transpose()?;
@@ -76,38 +87,9 @@ impl<W: Write> Recorder<W> {
             let whole = world.snapshot()?;
             Ok(Snapshot { cells: alive.as_ref().unwrap_or(whole.cells), comments, ..whole })
         };
-        let warning = self.format.write(self.first, report, snapshot, &mut self.out)?;
-        if self.warnings.is_empty() {
-            self.warnings.extend(warning.as_ref().map(Warning::with_options));
-        }
+        self.format.write(self.first, report, snapshot, &mut self.out)?;
         self.first = false;
         Ok(self.out.flush()?)
-    }
-
-    /// Has the JSON and summaries from now on say whether the world has settled, as the caller has found
-    /// with [`World::identify_fate`].
-    #[doc(hidden)]
-    pub fn set_settled(&mut self, is_settled: bool) {
-        self.settled = Some(is_settled);
-    }
-
-    /// Has the reports from now on give these births and deaths, which the start of a run does not have. For
-    /// CSV, it has to be called before the first record.
-    #[doc(hidden)]
-    pub fn set_activity(&mut self, activity: Option<Activity>) {
-        self.activity = Some(activity);
-    }
-
-    /// Says how many generations will be recorded. With that, [`Format::Npy`] holds those of a finite grid as one
-    /// array of shape (generations, height, width), which is written as they come.
-    #[doc(hidden)]
-    pub fn set_length(&mut self, generations: u64) {
-        self.frames_left = Some(generations);
-    }
-
-    /// What a person should know in order to read the output back.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
     }
 
     /// Ends the series, and gives the writer back.
@@ -134,43 +116,28 @@ impl World {
 
     /// Like [`to_bytes`](Self::to_bytes). `report` is told the bytes so far, several times a second, and can
     /// stop it with `false`.
-    #[doc(hidden)]
     pub fn to_bytes_with(&self, format: Format, mut report: impl FnMut(u64) -> bool) -> Result<Vec<u8>> {
-        let mut buffer =
-            Buffer { bytes: Vec::new(), limit: self.memory(), reporter: Reporter::new(&mut report) };
-        self.write(format, &mut buffer).map_err(|error| match error.kind() {
+        let mut buffer = Buffer { bytes: Vec::new(), limit: self.memory() };
+        self.write(format, Watched::new(&mut buffer, &mut report)).map_err(|error| match error.kind() {
             ErrorKind::Io(_) => self.memory().exceeded(format_args!("holding this world as {format}")),
             _ => error,
         })?;
         Ok(buffer.bytes)
     }
 
-    /// Writes everything about this world in few bytes, which [`Loader::parse`](crate::Loader::parse) reads.
+    /// Writes everything about this world in few bytes, for a program to keep and to read back with
+    /// [`Loader::stored`](crate::Loader::stored).
     ///
-    /// They are gzipped macrocell or RLE, whichever suits the cells, so this works for any world that runs.
-    #[doc(hidden)]
+    /// The bytes are gzipped macrocell or RLE, whichever suits the cells, so this works for any world that runs.
     pub fn write_compact(&self, out: impl Write) -> Result<()> {
         let mut out = BufWriter::with_capacity(64 << 10, compressed(out));
-        let comments = &self.comments.with_chance(self.chance());
+        let comments = &self.origin().comments.with_chance(self.chance());
         Snapshot { stands_alone: true, comments, ..self.snapshot()? }.write_whole(None, &mut out)?;
         out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
         Ok(())
     }
 
-    /// The (x, y) of each live cell, from top to bottom and then from left to right.
-    ///
-    /// Fails if the list would pass the memory limit, or a coordinate does not fit.
-    pub fn live_cells(&self) -> Result<Vec<(i64, i64)>> {
-        let (population, limit) = (self.population(), self.task.settings.memory);
-        let count = population.to_u64().unwrap_or(u64::MAX);
-        let bytes = u128::from(count) * size_of::<(i64, i64)>() as u128;
-        limit.check(bytes, format_args!("a list of {population} cells"))?;
-        let far =
-            || Error::unsupported("a live cell lies past 64-bit coordinates; write the world as life106");
-        self.cells_alive()?.to_list().ok_or_else(far)
-    }
-
-    pub(super) fn report(&self, format: Format) -> Result<Report<'_>> {
+    fn report(&self, format: Format) -> Result<Report<'_>> {
         let tells_states = self.rule().states() > 2 && format != Format::Csv;
         let states = tells_states.then(|| self.state_populations()).transpose();
         let (population, bounds, rule, grid) = (self.population(), self.bounds(), self.rule(), self.grid());
@@ -180,7 +147,7 @@ impl World {
             // A summary is what is left when the cells are too many to take out of their engine.
             states: states.or_else(|error| if format == Format::Summary { Ok(None) } else { Err(error) })?,
             background,
-            generation: &self.generation,
+            generation: self.generation(),
             population,
             bounds,
             rule,
@@ -191,20 +158,6 @@ impl World {
             settled: None,
         })
     }
-
-    pub(crate) fn snapshot(&self) -> Result<Snapshot<'_>> {
-        let (cells, rule, grid) = (self.state.cells()?, self.rule(), self.grid());
-        let limit = self.task.settings.memory;
-        Ok(Snapshot {
-            cells,
-            rule,
-            grid,
-            generation: &self.generation,
-            comments: &self.comments,
-            limit,
-            stands_alone: false,
-        })
-    }
 }
 
 /// The [`Format::Text`] picture, or the [`Format::Summary`] if that would be over 2^28 cells.
@@ -212,22 +165,19 @@ impl fmt::Display for World {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let frame = self.frame();
         let small = frame.is_none_or(|frame| frame.width() * frame.height() <= MOST_DISPLAYED_CELLS);
-        let format = if small && self.state.cells().is_ok() { Format::Text } else { Format::Summary };
+        let format = if small && self.cells().is_ok() { Format::Text } else { Format::Summary };
         self.write(format, AsciiWriter(formatter)).map_err(|_| fmt::Error)
     }
 }
 
 /// Bytes in memory, with room left for the list to double and for the caller to copy it.
-struct Buffer<'a> {
+struct Buffer {
     bytes: Vec<u8>,
     limit: MemoryLimit,
-    reporter: Reporter<'a>,
 }
 
-impl Write for Buffer<'_> {
+impl Write for Buffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.reporter.done = self.bytes.len() as u64;
-        self.reporter.check().map_err(io::Error::other)?;
         match self.limit.allows(3 * (self.bytes.len() + bytes.len()) as u128) {
             true => self.bytes.write(bytes),
             false => Err(io::ErrorKind::OutOfMemory.into()),

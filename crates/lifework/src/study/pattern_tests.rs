@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::*;
 use crate::testing::seeded;
+use crate::{Integer, Needle, Pattern, Rect, Transform};
 
 /// States by (y, x), which is reading order.
 type Plain = BTreeMap<(i64, i64), u8>;

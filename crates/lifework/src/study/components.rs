@@ -1,6 +1,6 @@
 //! Taking a pattern apart into the groups of cells that lie near each other.
 
-use super::Pattern;
+use crate::Pattern;
 use crate::cells::{BLOCK_BYTES, CellsBuilder};
 use crate::objects::Partition;
 use crate::{Error, Result};

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::Pattern;
+use super::identify::own_motion;
+use crate::Pattern;
 use crate::cells::{Cells, Combination};
 use crate::job::Reporter;
-use crate::study::own_motion;
 use crate::{Edges, Error, Integer, Rect, Result, Transform, World};
 
 /// A needle has so many generations, and live cells summed over them, in which to show its period.
@@ -39,9 +39,9 @@ pub struct Match {
     pub x: Integer,
     /// The top row.
     pub y: Integer,
-    /// The first that fits, if the needle is symmetric.
+    /// The first transform that fits, if the needle is symmetric.
     pub transform: Transform,
-    /// The least that fits.
+    /// The least phase that fits.
     pub phase: u64,
 }
 
@@ -49,29 +49,28 @@ pub struct Match {
 struct Found {
     phase: u64,
     transform: Transform,
-    /// As it lies when the needle's box started at (0, 0).
+    /// The form's cells, as they lie when the needle's box started at (0, 0).
     cells: Cells,
     places: Cells,
 }
 
 impl Needle {
-    /// Only as it stands. Where it lies makes no difference, and nor do the marks of History and Super.
+    /// A needle that is looked for only as it stands. Where it lies makes no difference, and nor do the marks of History and Super.
     pub fn new(pattern: Pattern) -> Self {
         Self { pattern: pattern.alive(), any_orientation: false, any_phase: false }
     }
 
-    /// What is looked for.
-    #[doc(hidden)]
+    /// The pattern that is looked for, without any marks.
     pub fn pattern(&self) -> &Pattern {
         &self.pattern
     }
 
-    /// Also turned and reflected.
+    /// Has the needle looked for turned and reflected too.
     pub fn any_orientation(self, any_orientation: bool) -> Self {
         Self { any_orientation, ..self }
     }
 
-    /// Also in each later phase, under the rule of the pattern that is searched. It has to be periodic.
+    /// Has a periodic needle looked for in each later phase too, under the rule of the pattern that is searched.
     pub fn any_phase(self, any_phase: bool) -> Self {
         Self { any_phase, ..self }
     }
@@ -106,13 +105,6 @@ impl Pattern {
         self.listed(self.search(needle, None, &mut |_| goes_on())?)
     }
 
-    /// The live cells, without any marks and under the rule that those mark.
-    fn alive(&self) -> Self {
-        let mut alive = self.with_cells(self.cells.alive_under(self.rule()));
-        alive.task.rule = self.rule().without_marks();
-        alive
-    }
-
     fn listed(&self, found: Vec<Found>) -> Result<Vec<Match>> {
         let mut matches = Vec::new();
         for Found { phase, transform, places, .. } in found {
@@ -126,9 +118,9 @@ impl Pattern {
         Ok(matches)
     }
 
-    /// With `other` in place of each match. An empty one removes them.
+    /// The pattern with `other` in place of each match. An empty one removes them.
     ///
-    /// It starts with the corner of its box at that of the needle's, and is advanced and transformed with it.
+    /// `other` starts with the corner of its box at that of the needle's, and is advanced and transformed with it.
     pub fn replace(&self, needle: &Needle, other: &Self) -> Result<Self> {
         self.replace_with(needle, other, || true)
     }
@@ -148,18 +140,20 @@ impl Pattern {
     /// The cells of the matches, and those that take their place.
     fn changes(&self, found: Vec<Found>, other: &Self) -> Result<[Self; 2]> {
         let (credit, limit) = (other.comments.clone(), self.limit());
-        let other = self.with_cells(other.cells.clone()).at(0, 0);
+        let other = self.with_cells(other.cells().clone()).at(0, 0);
         let (mut removed, mut added) = (Cells::default(), Cells::default());
         for Found { phase, transform, cells, places } in found {
             let Some(bounds) = cells.bounds() else { continue };
             let origins = places.translated(&-bounds.x(), &-bounds.y());
             removed = removed.combined(&origins.copies(&cells, limit)?, Combination::UNION, limit)?;
             let later = if phase == 0 { other.clone() } else { other.advanced(phase)? };
-            let copies = origins.copies(&later.cells.transformed(transform, limit)?, limit)?;
+            let copies = origins.copies(&later.cells().transformed(transform, limit)?, limit)?;
             added = added.combined(&copies, Combination::UNION, limit)?;
         }
         let comments = if added.is_empty() { self.comments.clone() } else { credit };
-        Ok([self.with_cells(removed), Self { comments, ..self.with_cells(added) }])
+        let mut added = self.with_cells(added);
+        added.comments = comments;
+        Ok([self.with_cells(removed), added])
     }
 
     /// The distinct forms of the needle that occur. If these are the cells of a `world`, it is seen across its edges.
@@ -169,24 +163,24 @@ impl Pattern {
         world: Option<&World>,
         report: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Vec<Found>> {
-        if needle.pattern.cells.is_empty() {
+        if needle.pattern.cells().is_empty() {
             return Err(Error::argument("the pattern to find has no live cell"));
         }
         let searched = self.with_common_rule(&needle.pattern)?.alive();
-        let mut form = searched.with_cells(needle.pattern.cells.clone()).at(0, 0);
+        let mut form = searched.with_cells(needle.pattern.cells().clone()).at(0, 0);
         let (period, mut reporter) = (needle.period(&form, report)?, Reporter::new(report));
         let (mut seen, mut found) = (HashSet::new(), Vec::new());
         for phase in 0..period {
             form = if phase == 0 { form } else { form.advanced(1)? };
             for transform in Transform::all().into_iter().take(if needle.any_orientation { 8 } else { 1 }) {
                 reporter.check()?;
-                let cells = form.cells.transformed(transform, self.limit())?;
+                let cells = form.cells().transformed(transform, self.limit())?;
                 if seen.insert(searched.with_cells(cells.clone()).at(0, 0)) {
                     let places = match world
                         .filter(|world| !matches!(world.grid().edges(), Edges::None | Edges::Dead))
                     {
-                        Some(world) => world.matches_across_edges(&searched.cells, &cells)?,
-                        None => searched.cells.matches(&cells, true, self.limit())?,
+                        Some(world) => world.matches_across_edges(searched.cells(), &cells)?,
+                        None => searched.cells().matches(&cells, true, self.limit())?,
                     };
                     found.extend((!places.is_empty()).then_some(Found { phase, transform, cells, places }));
                 }

@@ -1,21 +1,11 @@
 //! Saving a world as a file, without dropping what its future depends on.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::World;
+use crate::World;
 use crate::error::printable;
 use crate::format::{golly_differences, size_warning};
 use crate::{Error, Format, Hint, OutputFile, Result, Warning};
-
-/// What a world was read from.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Origin {
-    /// The file, past any links.
-    pub file: Option<PathBuf>,
-    pub is_picture: bool,
-    /// What it holds beside the world, as a phrase such as "another pattern".
-    pub unread: Option<&'static str>,
-}
 
 impl World {
     /// Writes a file, whole or not at all, in the format that its extension names.
@@ -30,33 +20,17 @@ impl World {
     /// Like [`save`](Self::save), in this format whatever it drops. [`warnings_for`](Self::warnings_for)
     /// lists that.
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
-        self.check_replacing(path.as_ref(), format)?;
+        self.origin().check_replacing(path.as_ref(), format)?;
         let mut file = OutputFile::create(path)?;
         self.write(format, &mut file)?;
         file.commit()
     }
 
-    /// Refuses to write this `format` over the file that the world was read from, if that would lose another
-    /// pattern, or anything else that the world or the format has no room for.
-    #[doc(hidden)]
-    pub fn check_replacing(&self, path: &Path, format: Format) -> Result<()> {
-        let keeps_comments = format.keeps_everything() || matches!(format, Format::Cells | Format::Life105);
-        let comments = (!keeps_comments && !self.comments.is_empty()).then_some("comments");
-        match self.origin.unread.or(comments) {
-            Some(lost) if self.origin.file.is_some() && self.origin.file == path.canonicalize().ok() => {
-                let message =
-                    format!("it also holds {lost}, which replacing it would lose; write to another file");
-                Err(Error::unsupported(message).at(printable(&path.to_string_lossy())))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// The format that [`save`](Self::save) gives a file of this name, at this generation or any later one.
-    #[doc(hidden)]
+    /// Asking before a long run shows at once if the file would be refused.
     pub fn format_for(&self, path: &Path) -> Result<Format> {
         let format = Format::for_saving(path)?;
-        let losses = format.losses(&self.task).join(" or ");
+        let losses = format.losses(self.task()).join(" or ");
         let refusal = Error::unsupported(format!(
             "{format} does not record {losses}; end the name with .rle or .mc, which keep everything"
         ));
@@ -83,9 +57,9 @@ impl World {
         if format.is_picture() || format.is_report() {
             return Vec::new();
         }
-        let mut losses = format.losses(&self.task);
-        if minds_generation && self.generation != 0 && !format.keeps_everything() {
-            losses.push(format!("the generation {}", self.generation));
+        let mut losses = format.losses(self.task());
+        if minds_generation && *self.generation() != 0 && !format.keeps_everything() {
+            losses.push(format!("the generation {}", self.generation()));
         }
         let loss = (!losses.is_empty()).then(|| {
             Warning::new(format!(

@@ -1,13 +1,12 @@
-//! Counting changes and differences in every generation, without taking the cells out of their engine.
+//! Series: advancing a world, and measuring it on the way.
 
-use lifework_kernel::dense::Lattice;
-
-use super::World;
-use super::bulk::BYTES_A_NUMBER;
 use crate::cells::Combination;
 use crate::job::Reporter;
-use crate::platform::Executor;
-use crate::{Error, Integer, Interrupter, Result};
+use crate::world::forwards;
+use crate::{Error, Integer, Rect, Result, World};
+
+/// The bytes that a number costs in a list, here and again in the caller's own form.
+const BYTES_A_NUMBER: u128 = 64;
 
 /// How a generation differs from the one before.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,49 +18,83 @@ pub struct Activity {
     pub deaths: Integer,
 }
 
-/// A world in a lattice, which is stepped a generation at a time.
-pub(crate) struct Stepwise<'a> {
-    pub lattice: &'a mut dyn Lattice,
-    generation: &'a mut Integer,
-    executor: Executor,
-    interrupter: &'a Interrupter,
-}
-
-impl Stepwise<'_> {
-    pub fn step(&mut self, reporter: &mut Reporter) -> Result<()> {
-        self.check(reporter)?;
-        self.lattice.advance(1, &self.executor);
-        *self.generation += 1;
-        Ok(())
-    }
-
-    /// Steps a copy of the lattice.
-    pub fn step_copy(&self, copy: &mut dyn Lattice, reporter: &mut Reporter) -> Result<()> {
-        self.check(reporter).map(|()| copy.advance(1, &self.executor))
-    }
-
-    /// Goes back to a copy from so many generations ago.
-    pub fn go_back(&mut self, copy: &dyn Lattice, generations: u64) {
-        self.lattice.copy_from(copy);
-        *self.generation -= generations;
-    }
-
-    fn check(&self, reporter: &mut Reporter) -> Result<()> {
-        self.interrupter.check().inspect_err(|_| self.interrupter.clear()).and_then(|()| reporter.check())
-    }
-}
-
 impl World {
-    /// Whether it can be [stepwise](Self::stepwise), beside so many copies of the lattice.
-    pub(crate) fn suits_lattice(&self, copies: u128) -> bool {
-        self.task.suits_lattice(copies, || self.population())
+    /// Advances, and lists the population at the start, after `every` so many generations, and at the end.
+    ///
+    /// ```
+    /// let mut world = lifework::World::load("r-pentomino")?;
+    /// assert_eq!(world.populations(5, 2)?, [5, 7, 8, 9]);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn populations(
+        &mut self,
+        generations: impl Into<Integer>,
+        every: impl Into<Integer>,
+    ) -> Result<Vec<Integer>> {
+        self.populations_with(generations, every, |_| true)
     }
 
-    pub(crate) fn stepwise(&mut self) -> Result<Stepwise<'_>> {
-        self.tell_task_the_generation();
-        let (lattice, threads) = self.state.lattice(&self.task)?;
-        let (generation, interrupter) = (&mut self.generation, &self.interrupter);
-        Ok(Stepwise { lattice, generation, executor: Executor::new(threads), interrupter })
+    /// Like [`populations`](Self::populations). `report` is told how many are listed, several times a
+    /// second, and can stop it with `false`.
+    pub fn populations_with(
+        &mut self,
+        generations: impl Into<Integer>,
+        every: impl Into<Integer>,
+        mut report: impl FnMut(u64) -> bool,
+    ) -> Result<Vec<Integer>> {
+        let (mut left, every) = (forwards(generations.into())?, every.into());
+        if every < 1 {
+            return Err(Error::argument("the interval of a series must be at least 1 generation"));
+        }
+        let scale = every.bit_length().saturating_sub(64) as u32;
+        let count = ((&left >> scale).to_f64() / (&every >> scale).to_f64()) as u128;
+        self.memory().check(count.saturating_mul(BYTES_A_NUMBER), "a series this long")?;
+        let (mut series, mut reporter) = (vec![self.population()], Reporter::new(&mut report));
+        while left > 0 {
+            let stretch = (&every).min(&left).clone();
+            left -= &stretch;
+            reporter.advance(self, stretch)?;
+            series.push(self.population());
+            reporter.done += 1;
+        }
+        Ok(series)
+    }
+
+    /// Advances, and gives the cells of a region at the start, after `every` so many generations, and at the end.
+    ///
+    /// The frames follow each other as [`bit_rows`](Self::bit_rows) gives them, or [`states`](Self::states) under a rule
+    /// with more than two. It is refused unless the memory limit leaves the caller room to give each cell a byte.
+    /// `report` is as for [`populations_with`](Self::populations_with).
+    pub fn trajectory(
+        &mut self,
+        region: &Rect,
+        generations: u64,
+        every: u64,
+        mut report: impl FnMut(u64) -> bool,
+    ) -> Result<Vec<u8>> {
+        if every == 0 {
+            return Err(Error::argument("the interval of a series must be at least 1 generation"));
+        }
+        let (frames, has_states) = (Integer::from(generations.div_ceil(every)) + 1, self.rule().states() > 2);
+        let (width, height) = region.checked_sides()?;
+        let bytes = (&frames * height * (width + 8) * if has_states { 24 } else { 10 }).to_u64();
+        let work = format_args!("a trajectory of {frames} generations of {width}x{height} cells");
+        self.memory().check(bytes.map_or(u128::MAX, |bytes| (bytes / 8).into()), work)?;
+        let size = [width, height].map(|side| side.to_u64().unwrap_or(0) as usize).into();
+        let (mut cells, mut left, mut reporter) = (Vec::new(), generations, Reporter::new(&mut report));
+        loop {
+            cells.extend(if has_states {
+                self.states(region.x(), region.y(), size, 0)
+            } else {
+                self.bit_rows(region)
+            }?);
+            if left == 0 {
+                return Ok(cells);
+            }
+            reporter.done += 1;
+            reporter.advance(self, left.min(every))?;
+            left -= left.min(every);
+        }
     }
 
     /// Advances, and lists the births and deaths of each new generation.
@@ -162,7 +195,7 @@ impl World {
         self.memory().check(u128::from(generations) * BYTES_A_NUMBER, "a series this long")?;
         let (mut series, reporter) = (Vec::new(), &mut Reporter::new(&mut report));
         let design =
-            |world: &Self| (world.grid().clone(), world.task.settings.simd, world.chance().is_some());
+            |world: &Self| (world.grid().clone(), world.task().settings.simd, world.chance().is_some());
         if design(self) == design(other) && self.suits_lattice(0) && other.suits_lattice(0) {
             let (mut own, mut other) = (self.stepwise()?, other.stepwise()?);
             for done in 0..generations {

@@ -4,7 +4,7 @@ use lifework_kernel::batch::PackedRows;
 use lifework_kernel::batch::Packing::{self, ByLane, ByWord};
 use lifework_kernel::{InstructionSet, bits, word_at};
 
-use super::World;
+use crate::World;
 use crate::cells::Cells;
 use crate::engine::Task;
 use crate::job::{JobQueue, Reporter};
@@ -38,7 +38,6 @@ impl World {
     /// assert_eq!(model.advance_stack(&[0b0001_0011, 0b0000_0001], 2, 1, |_| true)?, [0b0011_0011, 0]);
     /// # Ok::<(), lifework::Error>(())
     /// ```
-    #[doc(hidden)]
     pub fn advance_stack(
         &self,
         cells: &[u8],
@@ -65,8 +64,8 @@ impl World {
             return Ok(Vec::new());
         }
         let (size, grid_bits) = ((width as usize, height as usize), grid_bits as usize);
-        let mut stack = Stack { task: self.task.clone(), size, generations };
-        let (set, settings) = (self.task.settings.simd.instruction_set()?, &self.task.settings);
+        let mut stack = Stack { task: self.task().clone(), size, generations };
+        let (set, settings) = (self.task().settings.simd.instruction_set()?, &self.task().settings);
         let packing = stack.packing(set, count);
         let usual = CELLS_A_JOB / (size.0 * size.1) / generations.clamp(1, 1 << 20) as usize;
         // Each job starts at a whole byte.
