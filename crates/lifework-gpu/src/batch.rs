@@ -1,7 +1,7 @@
 //! Thousands of small grids on the card, each in a *slot* with a workgroup of its own.
 //!
-//! A slot holds two grids: the *lead*, and the *mark* with which that is compared. The caller decides what to do
-//! with them, a launch at a time.
+//! A slot holds two grids: the *lead*, and the *mark* with which that is compared. The caller decides what to
+//! do with them, a launch at a time.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::{Design, Device, Error, Fill, Result, shader};
 /// The words of the shader's `Order` and `State`.
 const ORDER_WORDS: usize = 7;
 const STATE_WORDS: usize = 6;
-/// Mesa's software driver ends any thread's loops after 65,535 turns in all, so a launch stays well within that.
+/// Mesa's software driver ends any thread's loops after 65,535 turns in all, so a launch stays far below.
 const MOST_WORDS_A_THREAD: u64 = 2048;
 /// About the words that one launch steps in all its slots, and in one thread.
 const WORDS_A_LAUNCH: u64 = 1 << 28;
@@ -23,13 +23,13 @@ const WORDS_A_THREAD: u64 = 4096;
 /// What to do with a slot, in this order. The default is nothing.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Order {
-    /// Fill both grids.
+    /// A random field to fill both grids from.
     pub fill: Option<Fill>,
     /// Make the mark a copy of the lead.
     pub marks: bool,
     /// Advance the lead by up to [`Batch::most_steps`].
     pub steps: u32,
-    /// Advance the mark with it.
+    /// Advance the mark with the lead.
     pub moves_mark: bool,
     /// Stop when the lead equals the mark or, if that stays, one of its own last two generations.
     pub stops: bool,
@@ -40,13 +40,13 @@ pub struct Order {
 /// What came of an order.
 #[derive(Debug, Clone, Copy)]
 pub struct Outcome {
-    /// How many were taken.
+    /// How many steps were taken.
     pub steps: u32,
     /// 1 or 2, if the last step gave the generation so far back, and the mark stayed.
     pub short_period: Option<u32>,
     /// Whether the last step made the two grids equal.
     pub is_at_mark: bool,
-    /// That of the lead.
+    /// The population of the lead.
     pub population: u32,
 }
 
@@ -61,7 +61,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// With as many of the `wanted` slots as fit.
+    /// A batch with as many of the `wanted` slots as fit.
     pub fn new(device: Arc<Device>, design: Design, wanted: u64) -> Result<Self> {
         let (width, height) = design.size;
         let words = u64::from(width.div_ceil(32)) * u64::from(height);
@@ -89,12 +89,12 @@ impl Batch {
         Ok(Self { device, pipeline, buffers, slots: slots as usize, most_steps })
     }
 
-    /// How many there are.
+    /// How many slots there are.
     pub fn slots(&self) -> usize {
         self.slots
     }
 
-    /// The most that one order may ask for.
+    /// The most steps that one order may ask for.
     pub fn most_steps(&self) -> u32 {
         self.most_steps
     }
@@ -127,8 +127,8 @@ impl Batch {
         Ok(states.as_chunks().0.iter().map(outcome).collect())
     }
 
-    /// For the first slots, [`most_steps`](Self::most_steps) each: the population after each step that was logged
-    /// in the latest launch, and the births and deaths in it.
+    /// For the first slots, [`most_steps`](Self::most_steps) each: the population after each step that was
+    /// logged in the latest launch, and the births and deaths in it.
     pub fn histories(&self, slots: usize) -> Result<Vec<[u32; 2]>> {
         let mut words = Vec::new();
         self.device.read(&self.buffers[3], 0, 2 * slots as u64 * u64::from(self.most_steps), &mut words)?;

@@ -9,8 +9,8 @@ use wgpu::{Backends, Buffer, BufferUsages, CommandEncoder, ComputePipeline, Devi
 
 /// So many compiled shaders are kept, for a caller that makes world after world.
 const PIPELINES_KEPT: usize = 64;
-/// A device need take only 65,535 workgroups along one axis, so a larger launch is laid out in rows of this many.
-/// The shaders count on this number.
+/// A device need take only 65,535 workgroups along one axis, so a larger launch is laid out in rows of this
+/// many. The shaders count on this number.
 pub(crate) const GROUPS_A_ROW: u32 = 1 << 15;
 
 /// Why a GPU could not do something, as a clause for a person.
@@ -22,20 +22,20 @@ pub enum Error {
     TooLarge(String),
 }
 
-/// What a GPU gives.
+/// The outcome of work on a GPU.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A GPU that the system knows of.
 pub struct Adapter {
-    /// As its driver has it, and a remark if it is only software.
+    /// The name that its driver gives, and a remark if it is only software.
     pub name: String,
-    /// Whether it is only a program on the processor.
+    /// Whether the GPU is only a program on the processor.
     pub is_software: bool,
     inner: wgpu::Adapter,
     opened: Mutex<Option<Arc<Device>>>,
 }
 
-/// Cards come first, then GPUs within the processor, and software last. The first call loads the drivers.
+/// The system's GPUs: cards, then those within the processor, then software. The first call loads drivers.
 ///
 /// A process that was forked after that has none, since a driver's threads are not copied.
 pub fn adapters() -> &'static [Adapter] {
@@ -103,9 +103,9 @@ impl Adapter {
 
 /// An open GPU.
 pub struct Device {
-    /// Its adapter's.
+    /// The name of its adapter.
     pub name: String,
-    /// A larger grid is cut into several buffers.
+    /// The size of the largest buffer. A larger grid is cut into several.
     pub most_buffer_bytes: u64,
     /// Whether any gate of three inputs is one instruction, as with NVIDIA's LOP3.
     pub has_ternary: bool,
@@ -163,7 +163,7 @@ impl Device {
         }
     }
 
-    /// The words are there for whatever is submitted next.
+    /// Writes words into a buffer, in time for whatever is submitted next.
     pub(crate) fn write(&self, buffer: &Buffer, first: u64, words: &[u32]) {
         self.queue.write_buffer(buffer, 4 * first, bytemuck::cast_slice(words));
     }
@@ -225,7 +225,7 @@ impl Device {
         self.check()
     }
 
-    /// Waits likewise, and appends some words of a buffer to `words`.
+    /// Waits for all submitted work, and appends some words of a buffer to `words`.
     pub(crate) fn read(&self, buffer: &Buffer, first: u64, count: u64, words: &mut Vec<u32>) -> Result<()> {
         let staging = self.buffer(4 * count, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
         let (mut encoder, (sender, mapped)) = (self.encoder(), mpsc::channel());

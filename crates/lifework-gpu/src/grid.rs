@@ -25,13 +25,13 @@ const SUBMISSION: Duration = Duration::from_millis(20);
 pub struct Measures {
     /// The cells in any state but 0.
     pub population: u64,
-    /// The columns and the rows that they span.
+    /// The columns and the rows that the live cells span.
     pub live_spans: Option<[Range<u32>; 2]>,
 }
 
 struct Band {
     rows: Range<u32>,
-    /// They take turns to hold the present generation.
+    /// Two buffers that take turns to hold the present generation.
     cells: [Buffer; 2],
 }
 
@@ -86,7 +86,7 @@ impl Grid {
         })
     }
 
-    /// Where it is.
+    /// The device that holds the grid.
     pub fn device(&self) -> &Device {
         &self.device
     }
@@ -204,7 +204,7 @@ impl Grid {
         wrapped.chain(stepped).collect()
     }
 
-    /// Only a few words a band cross the bus.
+    /// Counts and bounds the live cells. Only a few words a band cross the bus.
     pub fn measure(&self) -> Result<Measures> {
         let (source, mut totals) = (shader::measure(), Vec::new());
         for (index, band) in self.bands.iter().enumerate() {
@@ -255,7 +255,7 @@ impl Grid {
         y * self.pitch() as usize + plane * self.stride as usize + 1 + 2 * column
     }
 
-    /// Sets the cells from the planes of each block, given its column and row. Any that are missing are empty.
+    /// Sets the cells from the planes of each block, given its column and row. Missing planes are empty.
     pub fn write<'a>(&mut self, planes_at: &dyn Fn(usize, usize) -> &'a [Block]) -> Result<()> {
         for rows in self.transfers() {
             let mut words = vec![0; rows.len() * self.pitch() as usize];

@@ -1,7 +1,20 @@
 //! Life on a GPU, through wgpu. Only `lifework` should depend on this crate.
 //!
-//! As on the processor, a word holds a bit of each of 32 cells, and the rule is a circuit of logic gates. The
-//! shaders are generated from that circuit. [`Grid`] advances one large grid, and [`Batch`] thousands of small ones.
+//! The plain algorithm has a thread for each cell, and a launch for each generation. Here, as on the
+//! processor, a word holds a bit of each of 32 cells, and the rule's circuit of logic gates is written into
+//! WGSL shaders. [`Grid`] advances one large grid, and [`Batch`] thousands of small ones.
+//!
+//! - **Strips.** A thread walks down a strip a few words wide, with up to 16 generations in registers, each a
+//!   row behind the last. A launch reads and writes the grid once, and threads share nothing, so no size of
+//!   subgroup is assumed.
+//! - **Held terms.** Gates that read only one line are computed once, and held for two more rows. That keeps
+//!   the sharing of sums, for any circuit.
+//! - **Tuning.** Cards differ in their registers, so a strip's width, depth and height are tried in turn
+//!   during the real work.
+//! - **Bands.** A binding may be as small as 128 MiB, so the grid is cut into bands, a buffer each.
+//! - **Short launches.** Work is submitted about 20 ms at a time, for Ctrl-C and for a display's watchdog.
+//! - **Slots.** In a batch, a workgroup steps one grid and compares it, and the host steers the search
+//!   between launches. Lifespans vary tenfold, so a finished slot is refilled.
 
 mod batch;
 mod device;
@@ -26,6 +39,6 @@ pub struct Design {
     pub states: States,
     /// The width and the height, each under 2^31.
     pub size: (u32, u32),
-    /// Whether it is a plain torus. If not, its edges are dead.
+    /// Whether the grid is a plain torus. If not, its edges are dead.
     pub wraps: bool,
 }

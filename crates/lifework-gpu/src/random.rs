@@ -13,7 +13,7 @@ pub struct Fill {
 }
 
 impl Fill {
-    /// As the shader's `Fill` has it.
+    /// The field as the shader's `Fill` has it.
     pub(crate) fn words(self) -> [u32; 5] {
         let Self { key, threshold } = self;
         [key as u32, (key >> 32) as u32, threshold as u32, (threshold >> 32) as u32, (threshold >> 64) as u32]

@@ -1,6 +1,6 @@
 //! Which shape is fastest on this card, found by trying.
 //!
-//! Every shape gives the same cells, so a trial is part of the real work. It costs only the compiling of a shader.
+//! Every shape gives the same cells, so a trial is part of the real work. It costs only a compilation.
 
 use std::time::Duration;
 
@@ -16,9 +16,9 @@ pub(crate) struct Tuner {
     /// The words and the depth that have yet to be tried, and then the rows.
     widths_and_depths: Vec<(u32, u32)>,
     rows: Vec<u32>,
-    /// The best so far, with its generations a second.
+    /// The best shape so far, with its generations a second.
     best: Option<(Shape, f64)>,
-    /// Of the present trial.
+    /// The generations of the present trial.
     generations: u64,
     time: Duration,
     /// The time spent stepping, and compiling.
@@ -27,14 +27,14 @@ pub(crate) struct Tuner {
 }
 
 impl Tuner {
-    /// With this shape for good.
+    /// A tuner that keeps this shape for good.
     pub fn fixed(shape: Shape) -> Self {
         let (widths_and_depths, rows, best, generations, time, stepping, compiling) = Default::default();
         Self { shape, widths_and_depths, rows, best, generations, time, stepping, compiling }
     }
 
     pub fn new(stage: &Stage, (width, height): (u32, u32)) -> Self {
-        /// A thread of NVIDIA's or AMD's can have about 250, with those for the work in hand.
+        /// A thread of NVIDIA's or AMD's has about 250 registers, with those for the work in hand.
         const MOST_REGISTERS: usize = 200;
         /// A longer loop would outgrow the cache of instructions.
         const MOST_GATES: usize = 1500;

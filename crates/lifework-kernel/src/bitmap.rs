@@ -28,13 +28,13 @@ impl Bitmap {
         bitmap
     }
 
-    /// In cells.
+    /// The width in cells.
     #[inline]
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// In cells.
+    /// The height in cells.
     #[inline]
     pub fn height(&self) -> usize {
         self.height
@@ -52,7 +52,7 @@ impl Bitmap {
         &self.words[y * self.stride..][..self.width.div_ceil(64)]
     }
 
-    /// The caller keeps the bits past the width at zero.
+    /// The words of a row. The caller keeps the bits past the width at zero.
     #[inline]
     pub fn row_mut(&mut self, y: usize) -> &mut [u64] {
         &mut self.words[y * self.stride..][..self.width.div_ceil(64)]
@@ -79,12 +79,12 @@ impl Bitmap {
         }
     }
 
-    /// The memory that it takes.
+    /// The memory that the bitmap takes.
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + size_of_val(&self.words[..])
     }
 
-    /// With its columns as rows.
+    /// The bitmap with its columns as rows.
     pub fn transposed(&self) -> Self {
         Self::from_fn(self.height, self.width, |x, y| self.get(y, x))
     }
@@ -94,7 +94,7 @@ impl Bitmap {
         self.words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// In how many cells another differs. One of another size differs in all.
+    /// In how many cells another bitmap differs. One of another size differs in all.
     pub fn distance(&self, other: &Self) -> usize {
         if self.size() != other.size() {
             return self.width * self.height;
@@ -112,7 +112,7 @@ impl Strips {
         Self((0..height).step_by(64).map(|top| Bitmap::new(width, (height - top).min(64))).collect())
     }
 
-    /// The caller keeps the bits past the width at zero.
+    /// The words of a row. The caller keeps the bits past the width at zero.
     #[inline]
     pub fn row_mut(&mut self, y: usize) -> &mut [u64] {
         self.0[y / 64].row_mut(y % 64)

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::backend::{PlaneRule, Program, Schedule};
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
-use crate::loops::{Square, advance_inwards, place_of_row};
+use crate::loops::advance_inwards;
+use crate::square::{Square, place_of_row};
 
 /// A leaf is 2 to this power cells wide.
 pub const LEAF_LEVEL: u32 = 5;
@@ -24,7 +25,7 @@ pub struct Leaf(pub [u64; WORDS]);
 pub struct SharedLeaf(pub [AtomicU64; WORDS]);
 
 impl SharedLeaf {
-    /// Two rows.
+    /// A word, which holds two rows.
     #[inline(always)]
     pub fn word(&self, index: usize) -> u64 {
         self.0[index].load(Relaxed)

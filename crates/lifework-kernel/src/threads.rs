@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 /// Threads that can share numbered jobs.
 pub trait Threads: Sync {
-    /// How many there are.
+    /// How many threads there are.
     fn count(&self) -> usize;
 
     /// Calls `job` once with each number below `jobs`, and returns when all are done.

@@ -1,5 +1,5 @@
-//! HashLife's own table and memo, compiled with loom's atomics. It is a crate of its own so that the other tests
-//! need not build loom.
+//! HashLife's own table and memo, compiled with loom's atomics. It is a crate of its own so that the other
+//! tests need not build loom.
 #![cfg(test)]
 
 #[path = "../../lifework/src/engine/hashlife/memo.rs"]

@@ -1,4 +1,5 @@
-// What the shaders of a large grid share. A row holds each plane in turn: a ghost word, the cells, and more ghosts.
+// What a large grid's shaders share. A row holds each plane in turn: a ghost word, the cells, and more
+// ghosts.
 
 struct Band {
     width: u32,
@@ -23,7 +24,7 @@ fn thread_number(id: vec3u) -> u32 {
     return id.y * (GROUPS_A_ROW * THREADS) + id.x;
 }
 
-// Those of the 32 columns from `x` that are in the grid.
+// A bit for each of the 32 columns from `x` that is in the grid.
 fn inside(x: i32) -> u32 {
     return ones_below(i32(band.width) - x) & ~ones_below(-x);
 }

@@ -1,5 +1,5 @@
-// A workgroup carries out the order for one slot. That has two grids, the lead and the mark, each with its latest
-// two generations in two places that take turns.
+// A workgroup carries out the order for one slot. That has two grids, the lead and the mark, each with its
+// latest two generations in two places that take turns.
 
 struct Order {
     fill: Fill,
@@ -16,7 +16,7 @@ const LOGS = 16u;
 // What is kept from one launch to the next, and read back.
 struct State {
     steps: u32,
-    // A bit for each of these that the lead differs from: the generation before, the one before that, the mark.
+    // Three bits: whether the lead differs from the generation before, the one before that, and the mark.
     differences: u32,
     population: u32,
     lead_turn: u32,
@@ -35,7 +35,7 @@ const GRID = WORDS * PLANES;
 const LAST_WIDTH = WIDTH - 32 * (COLUMNS - 1);
 
 var<workgroup> near: array<u32, NEAR_WORDS>;
-// The differences, the population and the changes of three steps in turn, so that one barrier a step is enough.
+// The differences, the population and the changes of three steps in turn, so one barrier a step is enough.
 var<workgroup> tallies: array<array<atomic<u32>, 3>, 3>;
 var<workgroup> population: atomic<u32>;
 var<private> base: u32;

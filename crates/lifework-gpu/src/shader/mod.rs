@@ -24,9 +24,9 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Rows are padded for so many.
+    /// The widest strip, for which rows are padded.
     pub const MOST_WORDS: u32 = 6;
-    /// Half a word of halo lasts so long.
+    /// The most generations, which is how long half a word of halo lasts.
     pub const MOST_DEPTH: u32 = 16;
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn measure() -> String {
     on_band(include_str!("measure.wgsl"))
 }
 
-/// It is written out in full, so that every value can stay in a register.
+/// The shader that steps a large grid. It is written out in full, so that every value can stay in a register.
 pub(crate) fn step(stage: &Stage, wraps: bool, Shape { words, depth, .. }: Shape) -> String {
     let each = |words: u32, line: &dyn Fn(u32, usize) -> String| -> String {
         (0..words).flat_map(|word| (0..stage.planes()).map(move |plane| line(word, plane))).collect()
@@ -97,7 +97,8 @@ pub(crate) fn step(stage: &Stage, wraps: bool, Shape { words, depth, .. }: Shape
     )
 }
 
-/// `near_words` is the size of a slot if the workgroup's own memory is to hold it, and otherwise 1.
+/// The shader that steps a batch. `near_words` is the size of a slot if the workgroup's own memory is to hold
+/// it, and otherwise 1.
 pub(crate) fn batch(
     design: &Design,
     netlist: &Netlist,

@@ -1,7 +1,6 @@
 //! One generation of one word, as rows go by.
 //!
-//! A gate that reads only one line of the neighbourhood, as the sum of three cells does, is a *term* of that line.
-//! It is computed once, when the row arrives, and held for the two rows that follow.
+//! A gate that reads only one line of the neighbourhood, as the sum of three cells does, is a *term* of it.
 
 use std::collections::BTreeSet;
 
@@ -19,7 +18,7 @@ enum Signal {
 
 pub(crate) struct Stage {
     planes: usize,
-    /// These are numbered after the left neighbours, the cells and the right neighbours of each plane.
+    /// The terms' gates, numbered after each plane's left neighbours, cells and right neighbours.
     terms: Vec<(u8, [Signal; 3])>,
     tail: Vec<(u8, [Signal; 3])>,
     outputs: Vec<(Signal, bool)>,
@@ -74,7 +73,7 @@ impl Stage {
         self.planes
     }
 
-    /// How many values it holds from row to row.
+    /// How many values the stage holds from row to row.
     pub fn registers(&self) -> usize {
         self.held.len()
     }
@@ -88,8 +87,8 @@ impl Stage {
         self.held.iter().map(|(term, age)| format!("var {prefix}t{term}_{age} = 0u;\n")).collect()
     }
 
-    /// Takes in a row, given as three expressions for each plane. Returns the statements, and the names that they
-    /// give to the next generation of the row before.
+    /// Takes in a row, given as three expressions for each plane. Returns the statements, and the names that
+    /// they give to the next generation of the row before.
     pub fn statements(&self, prefix: &str, row: impl Iterator<Item = String>) -> (String, Vec<String>) {
         let name = |signal: Signal| match signal {
             Signal::Zero => "0u".into(),

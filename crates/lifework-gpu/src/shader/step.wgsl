@@ -1,6 +1,6 @@
 // A thread walks down a strip, WORDS wide with half a word of halo at each side, through DEPTH generations.
-// Each generation follows one row behind the one before, so only the last two rows of each are held, in registers.
-// Threads share nothing, so this assumes no size of subgroup.
+// Each generation follows one row behind the one before, so only the last two rows of each are held, in
+// registers. Threads share nothing, so this assumes no size of subgroup.
 
 @group(0) @binding(1) var<storage, read> above: array<u32>;
 @group(0) @binding(2) var<storage, read> own: array<u32>;

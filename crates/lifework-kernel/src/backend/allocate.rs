@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::graph::{Node, Value};
 use super::instruction::{
-    Address, Binary, Instruction, Listing, MOST_SCRATCH_VECTORS, Operand, Register, SCRATCH, Target,
+    Address, Binary, Instruction, Listing, MOST_SCRATCH_VECTORS, Operand, Register, SCRATCH,
 };
 use super::order::{Block, Placed, Step};
 use super::shapes::Loop;
 use super::verify::does_block;
 use crate::circuit::{A, B, Gate};
+use crate::isa::Target;
 
 /// A loop's instructions, unless it would need more scratch memory than there is.
 pub(super) fn allocate(shape: &Loop, target: Target) -> Option<Listing> {
@@ -52,7 +53,7 @@ pub(super) fn allocate(shape: &Loop, target: Target) -> Option<Listing> {
 enum Content {
     Free,
     Holds(Value),
-    /// It has what it must have at the end.
+    /// The register holds what it must hold at the end.
     Delivered,
 }
 
@@ -60,9 +61,9 @@ enum Content {
 struct State {
     register: Option<Register>,
     memory: Option<Address>,
-    /// The steps that have yet to read it, with the next at the end.
+    /// The steps that have yet to read the value, with the next at the end.
     uses: Vec<usize>,
-    /// The register that it has to end in.
+    /// The register that the value has to end in.
     goal: Option<Register>,
 }
 
@@ -76,7 +77,7 @@ struct Allocator {
     slots: Range<usize>,
     /// A bit for each register that the present step reads.
     pinned: u32,
-    /// The memory that it reads.
+    /// The memory that the present step reads.
     pinned_memory: Option<Address>,
     time: usize,
     code: Vec<Instruction>,
@@ -275,7 +276,7 @@ impl Allocator {
         Some(self.place(value))
     }
 
-    /// The `goal` if that is free, or else the last free one, since the first are homes.
+    /// The `goal` if that is free, or else the last free register, since the first are homes.
     fn free_register(&mut self, goal: Option<Register>) -> Option<Register> {
         let mut choices = goal.into_iter().chain((0..self.target.registers as Register).rev());
         choices
@@ -289,7 +290,7 @@ impl Allocator {
                 Content::Holds(value) if self.pinned >> register & 1 == 0 => Some((register, *value)),
                 _ => None,
             });
-        // One that is in memory already needs no store, so it counts as further off.
+        // A value that is in memory already needs no store, so it counts as further off.
         let (register, value) = held.max_by_key(|&(_, value)| {
             let State { memory, uses, .. } = &self.values[usize::from(value)];
             (uses[uses.len() - 1] - self.time) << usize::from(memory.is_some())

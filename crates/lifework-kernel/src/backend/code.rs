@@ -7,15 +7,15 @@ use super::executable::Routine;
 use super::interpreter;
 use super::shapes::Shape;
 use crate::circuit::Stencil;
-use crate::isa::{InstructionSet, Isa};
-use crate::loops::{Row, Square};
+use crate::isa::{InstructionSet, Isa, Row};
+use crate::square::Square;
 
 #[derive(Debug)]
 pub(crate) struct Code {
     stencil: Stencil,
     /// What to generate code for, if anything.
     set: Option<InstructionSet>,
-    /// One for each shape, which is made when it is first needed.
+    /// A routine for each shape, which is made when it is first needed.
     routines: [OnceLock<Option<Routine>>; 4],
 }
 

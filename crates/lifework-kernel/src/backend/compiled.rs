@@ -12,8 +12,8 @@ use super::code::Code;
 use crate::circuit::{States, Synthesis, Table};
 use crate::isa::InstructionSet;
 
-/// For each tier after the first, the work that is done before it, and the steps of its search. A unit of work
-/// is a vector stepped under B3/S23.
+/// For each tier after the first, the work that is done before it, and the steps of its search. A unit of
+/// work is a vector stepped under B3/S23.
 const TIERS: [(u64, usize); 4] =
     [(1 << 13, 1 << 7), (6 << 20, 1 << 10), (1 << 26, 1 << 13), (1 << 29, 1 << 15)];
 /// A thread reports its work in amounts of at least this many vectors, so that threads seldom contend.
@@ -32,7 +32,7 @@ pub(crate) struct CompiledRule {
     rule: Table,
     states: States,
     set: InstructionSet,
-    /// The earlier ones stay, since another thread may be running them.
+    /// The code of each tier. Earlier tiers stay, since another thread may be running them.
     tiers: [OnceLock<(Synthesis, Code)>; TIERS.len() + 1],
     /// The highest tier that is ready, and the highest that a thread has set about making.
     ready: AtomicUsize,
@@ -70,7 +70,7 @@ impl CompiledRule {
         &self.tier(self.ready.load(Ordering::Relaxed)).1
     }
 
-    /// About how many times as long as B3/S23 it takes.
+    /// About how many times as long as B3/S23 the rule takes.
     pub fn relative_cost(&self) -> usize {
         self.states.planes() + self.tier(self.ready.load(Ordering::Relaxed)).0.tail.gates.len() / 16
     }

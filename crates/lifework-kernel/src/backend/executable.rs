@@ -14,7 +14,7 @@ use super::shapes::Shape;
 use super::{arm, x86};
 use crate::circuit::Stencil;
 use crate::isa::{InstructionSet, Vector};
-use crate::loops::Square;
+use crate::square::Square;
 
 #[cfg(target_arch = "x86_64")]
 type Entry = unsafe extern "sysv64" fn(*const [*mut u8; POINTERS + 1]);
@@ -31,7 +31,7 @@ pub(super) struct Routine {
 }
 
 impl Routine {
-    /// Nothing, if there is no back end for the instruction set, or the system refuses.
+    /// Generates a routine, unless there is no back end for the instruction set or the system refuses.
     pub fn new(set: InstructionSet, stencil: &Stencil, shape: Shape) -> Option<Self> {
         let target = set.target()?;
         let listing = allocate(&shape.build(stencil, target), target)?;
@@ -89,7 +89,7 @@ impl Routine {
         match self.planes {
             // SAFETY: the caller's promise is passed on, with the scratch memory that the shape was given.
             1 => unsafe { self.call_with::<{ SCRATCH_VECTORS / 8 }>(pointer, turns) },
-            // SAFETY: likewise.
+            // SAFETY: the caller's promise is passed on, with the most scratch memory that a shape is given.
             _ => apart(move || unsafe { self.call_with::<{ MOST_SCRATCH_VECTORS / 8 }>(pointer, turns) }),
         }
     }

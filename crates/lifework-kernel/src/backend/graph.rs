@@ -31,7 +31,7 @@ pub(super) struct Graph {
     pub nodes: Vec<Node>,
     known: FxHashMap<Node, Value>,
     set: GateSet,
-    /// Whether gates move before shifts, as they do before rotations. Then a state is decoded once for three cells.
+    /// Whether gates move before shifts, as they do before rotations. Then three cells share a decoding.
     pub delays_shifts: bool,
 }
 
@@ -66,7 +66,7 @@ impl Graph {
         outputs.map(|(value, is_inverted)| if is_inverted { self.not(value) } else { value }).collect()
     }
 
-    /// A gate whose inputs are all rotated alike is put before the rotation, where an equal gate exists already.
+    /// A gate whose inputs are all rotated alike is put before the rotation, where an equal gate exists.
     fn gate(&mut self, gate: Gate) -> Value {
         let rotation_of = |value: Value| match self.node(value) {
             Node::Unary(rotation @ (Unary::FromAbove | Unary::FromBelow), plain) => (Some(rotation), plain),

@@ -1,7 +1,5 @@
 //! The few vector instructions that loops are made of, before they are encoded for a processor.
 
-use crate::circuit::GateSet;
-
 pub(super) type Register = u8;
 
 /// A routine is given this many pointers, and then the number of turns that its loop makes.
@@ -15,12 +13,12 @@ pub(super) const MOST_SCRATCH_VECTORS: usize = 504;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Address {
     pub pointer: u8,
-    /// In vectors.
+    /// The distance from the pointer, in vectors.
     pub offset: u16,
 }
 
 impl Address {
-    /// The caller's pointers are either equal or far apart, and the scratch memory is apart from them all.
+    /// Whether two addresses may be one. The caller's pointers are equal or far apart, and never scratch.
     pub fn may_be(self, other: Self) -> bool {
         self.offset == other.offset && (self.pointer == SCRATCH) == (other.pointer == SCRATCH)
     }
@@ -47,11 +45,11 @@ pub(super) enum Binary {
     And,
     Or,
     Xor,
-    /// It is the first operand that is inverted.
+    /// The second operand, and the complement of the first.
     NotAnd,
 }
 
-/// The register that is written comes first.
+/// A vector instruction. The register that is written comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Instruction {
     Copy(Register, Operand),
@@ -71,21 +69,4 @@ pub(super) struct Listing {
     /// The vectors by which all pointers but the scratch one move on after each turn.
     pub stride: u16,
     pub after: Vec<Instruction>,
-}
-
-/// What a loop has to fit.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Target {
-    pub words: usize,
-    pub registers: usize,
-    pub gates: GateSet,
-    /// Whether a gate can read its last operand from memory.
-    pub reads_memory: bool,
-}
-
-#[allow(dead_code, reason = "a build has only its own processor's, and tests have all")]
-impl Target {
-    pub const AVX2: Self = Self { words: 4, registers: 16, gates: GateSet::Plain, reads_memory: true };
-    pub const AVX512: Self = Self { words: 8, registers: 32, gates: GateSet::Ternary, reads_memory: true };
-    pub const NEON: Self = Self { words: 2, registers: 32, gates: GateSet::Select, reads_memory: false };
 }

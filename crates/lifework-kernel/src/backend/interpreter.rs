@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use super::shapes::Shape;
 use crate::circuit::{Circuit, Stencil};
 use crate::isa::{Isa, Vector};
-use crate::loops::Square;
+use crate::square::Square;
 
 thread_local! {
     /// The words of each wire, and then of each output.

@@ -23,7 +23,6 @@ mod x86;
 mod tests;
 
 pub(crate) use code::Code;
-pub(crate) use instruction::Target;
 pub use planes::PlaneRule;
 pub(crate) use schedule::Program;
 pub use schedule::Schedule;

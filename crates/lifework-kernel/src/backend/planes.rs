@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compiled::CompiledRule;
 use crate::circuit::{Marks, States, Table};
 use crate::isa::{InstructionSet, with_isa};
-use crate::loops::Square;
+use crate::square::Square;
 
 /// A two-state rule with more states around it.
 #[derive(Debug, Clone)]
@@ -21,7 +21,7 @@ impl PlaneRule {
     /// The most planes that a rule has.
     pub const MOST_PLANES: usize = 8;
 
-    /// `table` says which cells live.
+    /// A rule with these states, under which `table` says which cells live.
     pub fn new(set: InstructionSet, table: Table, states: States) -> Self {
         let compile = |states| CompiledRule::with_states(table, states, set);
         let smaller = match states {

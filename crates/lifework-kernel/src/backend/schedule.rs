@@ -42,7 +42,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// The rule for the next generation, and that for the one after.
+    /// Takes the rules for the next generation and for the one after.
     pub fn new(set: InstructionSet, [first, second]: [Table; 2]) -> Self {
         let rules = if first == second { vec![first] } else { vec![first, second] };
         Self { programs: rules.into_iter().map(|rule| Program::new(set, rule)).collect(), turn: 0 }

@@ -1,8 +1,9 @@
 //! The three [loops](crate::loops), for any circuit, as graphs.
 
 use super::graph::{Graph, Node, Value};
-use super::instruction::{Address, MOST_SCRATCH_VECTORS, SCRATCH_VECTORS, Target, Unary};
+use super::instruction::{Address, MOST_SCRATCH_VECTORS, SCRATCH_VECTORS, Unary};
 use crate::circuit::{Gate, Stencil, ZERO};
+use crate::isa::Target;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -12,7 +13,7 @@ pub(super) enum Shape {
     Lines,
     /// A square in place, by a generation a turn.
     Square,
-    /// The same with 32 rows.
+    /// A square of 32 rows in place, by a generation a turn.
     HalfSquare,
 }
 
@@ -125,7 +126,7 @@ fn carried(graph: &mut Graph, mut wanted: Vec<Value>, stride: u16) -> Vec<(Value
     carried
 }
 
-/// The pointer is to a square for each plane.
+/// A loop over squares in place, whose pointer is to a square for each plane.
 fn square(stencil: &Stencil, target: Target, rows: usize) -> Loop {
     let (mut graph, vectors) = (Graph::new(target.gates), rows / target.words);
     graph.delays_shifts = stencil.planes() > 1;

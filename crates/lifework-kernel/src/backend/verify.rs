@@ -5,9 +5,10 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::{Node, Value};
-use super::instruction::{Address, Binary, Instruction, Operand, SCRATCH, Target};
+use super::instruction::{Address, Binary, Instruction, Operand, SCRATCH};
 use super::order::{Block, Step};
 use crate::circuit::{A, B, Gate, ZERO};
+use crate::isa::Target;
 
 /// What each register and each place in memory is known to hold.
 struct Contents {
@@ -31,7 +32,7 @@ impl Contents {
     }
 }
 
-/// Whether the code leaves each value where the block wants it, and writes nowhere else but in scratch memory.
+/// Whether the code leaves each value where the block wants it, and otherwise writes only scratch memory.
 pub(super) fn does_block(code: &[Instruction], block: &Block, target: Target) -> bool {
     let mut contents = Contents { registers: vec![None; target.registers], memory: FxHashMap::default() };
     (0..)

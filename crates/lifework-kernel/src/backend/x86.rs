@@ -6,7 +6,7 @@ use super::instruction::{
     Address, Binary, Instruction, Listing, Operand, POINTERS, Register, SCRATCH, Unary,
 };
 
-/// The general registers that hold the pointers and then the turns left: rsi, rdx, rcx, r8 to r10, rax and r11.
+/// The registers for the pointers and then the turns left: rsi, rdx, rcx, r8 to r10, rax and r11.
 const ARGUMENTS: [u8; POINTERS + 1] = [6, 2, 1, 8, 9, 10, 0, 11];
 /// The register that points to the arguments.
 const RDI: u8 = 7;
@@ -15,7 +15,7 @@ const RDI: u8 = 7;
 const USUAL_MAP: u8 = 1;
 const IMMEDIATE_MAP: u8 = 3;
 
-/// For vectors of 4 words, or of 8.
+/// The machine code of a loop, for vectors of 4 words or of 8.
 pub(super) fn encode(listing: &Listing, words: usize) -> Vec<u8> {
     let mut code = Encoder { bytes: Vec::new(), words };
     for (offset, register) in (0..).step_by(8).zip(ARGUMENTS) {

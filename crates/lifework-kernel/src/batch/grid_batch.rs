@@ -13,7 +13,7 @@ pub type Words<'a> = &'a dyn Fn(usize, usize, usize) -> u64;
 
 /// Grids of one size and rule.
 pub trait GridBatch: Sync {
-    /// How many grids it holds.
+    /// How many grids the batch holds.
     fn slots(&self) -> usize;
 
     /// The vectors that a generation takes.
@@ -22,7 +22,7 @@ pub trait GridBatch: Sync {
     /// Grids of dead cells.
     fn empty(&self) -> Grids;
 
-    /// A copy.
+    /// A copy of some grids.
     fn duplicate(&self, grids: &Grids) -> Grids;
 
     /// Writes the generation after `now` over `next`, and returns the slots in which that changed `next`.

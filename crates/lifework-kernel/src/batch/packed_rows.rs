@@ -13,7 +13,7 @@ pub struct PackedRows {
 }
 
 impl PackedRows {
-    /// With room for so many rows.
+    /// No rows yet, with room for so many.
     pub fn new(width: usize, rows: usize) -> Self {
         Self { words: Vec::with_capacity(width * rows / 64 + 1), width, left: width, last: 0, filled: 0 }
     }

@@ -7,37 +7,37 @@ use crate::ones;
 pub struct Slots(pub(super) [u64; 8]);
 
 impl Slots {
-    /// Those in both.
+    /// The slots in both sets.
     #[inline]
     pub fn and(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 
-    /// Those in either.
+    /// The slots in either set.
     #[inline]
     pub fn or(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
-    /// Those that are not in `other`.
+    /// The slots that are not in `other`.
     #[inline]
     pub fn without(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 
-    /// Whether there are none.
+    /// Whether there are no slots.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
-    /// Whether a slot is among them.
+    /// Whether a slot is in the set.
     #[inline]
     pub fn contains(self, slot: usize) -> bool {
         self.0[slot / 64] >> (slot % 64) & 1 == 1
     }
 
-    /// Each of them, from the lowest. That is quick if there are none, as there mostly are.
+    /// Each slot, from the lowest. That is quick if there are none, as there mostly are.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = usize> {
         let words = if self.is_empty() { 0 } else { self.0.len() };

@@ -1,7 +1,7 @@
 //! The random choices for a generation. The method is a promise, which the manual gives under "Chance".
 //!
-//! Each word of 64 cells has an SFC64 generator of its own, seeded by the generation and the word's place, so no
-//! result depends on the order of work. That generator only adds, shifts and takes exclusive ors, as every
+//! Each word of 64 cells has an SFC64 generator of its own, seeded by the generation and the word's place, so
+//! no result depends on the order of work. That generator only adds, shifts and takes exclusive ors, as every
 //! instruction set can do to a whole vector.
 
 use rand_xoshiro::SplitMix64;
@@ -12,8 +12,8 @@ use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 /// The outputs that SFC64's own seeding throws away.
 const DISCARDED: usize = 12;
-/// The draws between looks at whether all cells are decided. Three such groups mostly do, and two hardly ever,
-/// which keeps the branch predictable.
+/// The draws between looks at whether all cells are decided. Three such groups mostly do, and two hardly
+/// ever, which keeps the branch predictable.
 const GROUP: usize = 4;
 
 /// Each output of a generator waits for the last, so two run side by side.
@@ -23,7 +23,7 @@ type Pair<I> = [<I as Isa>::Vector; 2];
 #[derive(Debug, Clone)]
 pub struct Draws {
     key: u64,
-    /// Unless every cell follows the rule.
+    /// The chance that a cell follows the rule, unless every cell does.
     synchrony: Option<Threshold>,
     noise: Option<Threshold>,
     flips_all: bool,
@@ -40,7 +40,7 @@ impl Threshold {
         Self(groups.map(|first| std::array::from_fn(|place| bit(first + place))).collect())
     }
 
-    /// Those of the `open` cells whose numbers are below this one. Each draw settles half of what is open.
+    /// The `open` cells whose numbers are below the threshold. Each draw settles half of what is open.
     #[inline(always)]
     fn select<I: Isa>(&self, isa: I, keys: &[u64; 3], offsets: Pair<I>, mut open: Pair<I>) -> Pair<I> {
         let mut generators = [Sfc64::new(isa, keys, offsets[0]), Sfc64::new(isa, keys, offsets[1])];
@@ -53,7 +53,7 @@ impl Threshold {
             for &bit in group {
                 let draws = [generators[0].next(isa), generators[1].next(isa)];
                 let zeros = [open[0].and_not(draws[0]), open[1].and_not(draws[1])];
-                // This goes the same way for every vector, and costs less than the gates that it saves.
+                // This branch goes one way for every vector, and costs less than the gates that it saves.
                 if bit {
                     below = [below[0].or(zeros[0]), below[1].or(zeros[1])];
                     open = [open[0].xor(zeros[0]), open[1].xor(zeros[1])];
@@ -99,7 +99,7 @@ impl<V: Vector> Sfc64<V> {
 }
 
 impl Draws {
-    /// The chances are in units of 2^-64, and so go up to 2^64.
+    /// The draws for two chances, which are in units of 2^-64 and so go up to 2^64.
     pub fn new(seed: u64, synchrony: u128, noise: u128) -> Self {
         let [synchrony, noise] = [synchrony, noise].map(|chance| u64::try_from(chance).ok());
         Self {
@@ -112,7 +112,7 @@ impl Draws {
 
     /// Turns `next`, which is what the rule makes of `now` at `generation`, into what chance does.
     ///
-    /// They are the grid's words in reading order, from its `first`. Bits past the width may come alive.
+    /// Both hold the grid's words in reading order, from its `first`. Bits past the width may come alive.
     pub fn apply(&self, set: InstructionSet, generation: u64, first: usize, now: &[u64], next: &mut [u64]) {
         with_isa!(set, |isa| self.apply_on(isa, generation, first, now, next));
     }
@@ -181,7 +181,7 @@ fn xor<I: Isa>(one: Pair<I>, other: Pair<I>) -> Pair<I> {
     [one[0].xor(other[0]), one[1].xor(other[1])]
 }
 
-/// Any words that are missing are zero.
+/// Two vectors from some words. Any words that are missing are zero.
 #[inline(always)]
 fn load<I: Isa>(isa: I, words: &[u64]) -> Pair<I> {
     let half = I::Vector::WORDS;

@@ -1,7 +1,8 @@
 //! A grid as plain rows of words, the order in which the [`Draws`] come.
 //!
-//! A vector is some neighbouring words of a row, and the cells left and right of them come from loads that are a
-//! word earlier and later. Whatever is seen past the edges is written around the rows before each generation.
+//! A vector is some neighbouring words of a row, and the cells left and right of them come from loads that
+//! are a word earlier and later. Whatever is seen past the edges is written around the rows before each
+//! generation.
 
 use std::any::Any;
 use std::ops::Range;
@@ -24,13 +25,13 @@ pub struct RowDesign<'a> {
     pub rule: Table,
     /// The width and the height.
     pub size: (usize, usize),
-    /// Whether it is a plain torus.
+    /// Whether the grid is a plain torus.
     pub wraps: bool,
-    /// For a grid with other edges than those or dead ones.
+    /// What is seen past the edges, unless they are dead or those of a plain torus.
     pub boundary: Option<Boundary<'a>>,
     /// The chances.
     pub draws: Draws,
-    /// That of the cells, modulo 2^64.
+    /// The generation of the cells, modulo 2^64.
     pub generation: u64,
 }
 
@@ -38,7 +39,7 @@ struct Plan {
     program: Program,
     width: usize,
     height: usize,
-    /// In a row.
+    /// The words in a row.
     words: usize,
     wraps: bool,
     /// Places just past the edges, counted from (-1, -1), each with the cell that is seen there.
@@ -53,7 +54,7 @@ struct Rows<I> {
     generation: u64,
     /// A spare word, the row above the grid, its own rows, two below, and a spare vector.
     cells: Vec<u64>,
-    /// For each of those rows, the cells past its left and right ends, as words of ones or zeros.
+    /// For each stored row, the cells past its left and right ends, as words of ones or zeros.
     ends: Vec<[u64; 2]>,
     /// Room for the next generation, once one has been computed.
     next: Vec<u64>,
@@ -143,7 +144,7 @@ impl<I: Isa> Rows<I> {
         isa.run(
             #[inline(always)]
             || {
-                // A row's last vector runs on into the next row, which the vectors further left then write over.
+                // A row's last vector runs into the next row, which vectors further left then write over.
                 for first in (0..words.div_ceil(I::Vector::WORDS)).rev().map(|strip| strip * I::Vector::WORDS)
                 {
                     let has_west = isa.vector_of_words(|word| u64::from(first + word > 0));

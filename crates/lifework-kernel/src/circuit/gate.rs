@@ -21,7 +21,7 @@ const SELECTS: [u8; 6] =
 pub(crate) enum GateSet {
     /// And, or, exclusive or, and and-not.
     Plain,
-    /// Those, and choosing one of two inputs by a third.
+    /// The plain gates, and choosing one of two inputs by a third.
     Select,
     /// Any function of three inputs.
     Ternary,
@@ -49,7 +49,7 @@ impl GateSet {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Gate {
     pub table: u8,
-    /// Distinct, in falling order, and each makes a difference. So equal gates are spelled alike.
+    /// The inputs are distinct and in falling order, and each matters, so equal gates are spelled alike.
     pub inputs: [Wire; 3],
 }
 
@@ -92,12 +92,12 @@ impl Gate {
         self.inputs.iter().filter(|&&wire| wire != ZERO).count()
     }
 
-    /// The inputs that it uses.
+    /// The inputs that the gate uses.
     pub fn operands(&self) -> &[Wire] {
         &self.inputs[..self.arity()]
     }
 
-    /// Applies it to each word of its inputs.
+    /// Applies the gate to each word of its inputs.
     #[inline(always)]
     pub fn evaluate<const WORDS: usize>(self, [a, b, c]: [&[u64; WORDS]; 3], output: &mut [u64; WORDS]) {
         macro_rules! each_word {

@@ -110,7 +110,7 @@ impl Circuit {
             .collect()
     }
 
-    /// The same without the gates that no output needs.
+    /// The circuit without the gates that no output needs.
     pub fn pruned(&self) -> Self {
         let mut pruned = Self::new(self.inputs);
         pruned.outputs = pruned.include(self, &Vec::from_iter((0..self.inputs).map(Self::input)));

@@ -12,12 +12,12 @@ pub(super) struct Goal<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Goal<WORDS> {
-    /// The same in fewer cases.
+    /// The goal in fewer cases.
     pub fn within(self, cases: Truth<WORDS>) -> Self {
         Self { care: self.care & cases, ..self }
     }
 
-    /// The first of some wires that meets the goal, as it is or inverted, and that `accept` makes something of.
+    /// The first of some wires that meets the goal, plain or inverted, and that `accept` makes something of.
     #[inline(always)]
     pub fn find<T>(
         self,

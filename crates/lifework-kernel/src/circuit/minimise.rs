@@ -74,7 +74,7 @@ impl<const WORDS: usize> Walk<WORDS> {
         (((self.random.next_u64() >> 32) * bound as u64) >> 32) as usize
     }
 
-    /// Tells whether it changed a gate, which leaves the gates out of order.
+    /// Takes a step of the walk, and tells whether a gate changed, which leaves the gates out of order.
     fn step(&mut self, may_grow: bool) -> bool {
         let index = self.below(self.circuit.gates.len());
         let goal = self.goal_of(index);
@@ -179,7 +179,7 @@ impl<const WORDS: usize> Walk<WORDS> {
         growth
     }
 
-    /// Adds a reader to a gate's inputs, or takes one away, and counts the gates that come into or out of use.
+    /// Adds a reader to a gate's inputs, or takes one away, and counts the gates that enter or leave use.
     fn read(&mut self, gate: Gate, helper: Gate, change: i16) -> isize {
         let (mut count, inputs) = (0, self.circuit.inputs);
         for wire in gate.inputs.into_iter().filter(|&wire| usize::from(wire) > inputs) {

@@ -13,7 +13,7 @@ use super::truth::Truth;
 /// What a cell can be, beyond alive and dead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum States {
-    /// Nothing more.
+    /// A cell is only alive or dead.
     Two,
     /// There are this many states, and a cell that dies goes through all that follow 1.
     Generations(u16),
@@ -24,16 +24,16 @@ pub enum States {
 /// Which of the states of Golly's Super rules there can be. None of them arises where it was not.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Marks {
-    /// Those up to 6.
+    /// The states up to 6.
     History,
-    /// All but the boundary, 6, and the labels, which are the even ones from 14.
+    /// All states but the boundary, 6, and the labels, which are the even ones from 14.
     Trails,
-    /// All 26.
+    /// All 26 states.
     Super,
 }
 
 impl States {
-    /// How many there are.
+    /// How many states there are.
     pub fn count(self) -> usize {
         match self {
             Self::Two => 2,

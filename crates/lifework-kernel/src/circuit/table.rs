@@ -13,7 +13,7 @@ pub struct Table(pub [u64; 8]);
 pub struct Counts {
     /// The counts at which a dead cell comes alive.
     pub birth: u16,
-    /// Those at which a live cell stays alive.
+    /// The counts at which a live cell stays alive.
     pub survival: u16,
 }
 
@@ -42,7 +42,7 @@ impl Table {
         self.0[cells / 64] >> (cells % 64) & 1 == 1
     }
 
-    /// Whether it is the same in every rotation and reflection of the square grid.
+    /// Whether the rule is the same in every rotation and reflection of the square grid.
     pub fn is_isotropic(&self) -> bool {
         // These two reflections make all the others.
         let across = |cells: usize| cells & 0o222 | (cells & 0o111) << 2 | (cells & 0o444) >> 2;

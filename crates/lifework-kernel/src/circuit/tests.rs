@@ -19,7 +19,8 @@ fn isotropic_class(cells: usize) -> usize {
     images.min().unwrap()
 }
 
-/// By turns: B/S, that with exceptions, isotropic, hexagonal, von Neumann, any table, and one of a single cell.
+/// A rule of each kind by turns: B/S, that with exceptions, isotropic, hexagonal, von Neumann, any table, and
+/// one of a single cell.
 pub(crate) fn rule(seed: u64) -> Table {
     let mut random = SplitMix64::seed_from_u64(seed);
     let table = Table(std::array::from_fn(|_| random.next_u64()));

@@ -33,7 +33,7 @@ impl<const WORDS: usize> Truth<WORDS> {
         self ^ Self([u64::from(inverts).wrapping_neg(); WORDS])
     }
 
-    /// Its value in some cases, if that is the same in all of them.
+    /// The signal's value in some cases, if that is the same in all of them.
     pub fn constant_on(self, cases: Self) -> Option<bool> {
         if (self & cases).is_never() { Some(false) } else { (!self & cases).is_never().then_some(true) }
     }

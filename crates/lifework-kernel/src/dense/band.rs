@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::layout::{Blocking, Layout};
 use super::seam::Seam;
 use crate::backend::{Code, Program};
-use crate::isa::{Isa, Vector, prefetch};
-use crate::loops::{Row, step_two_rows};
+use crate::isa::{Isa, Row, Vector, prefetch};
+use crate::loops::step_two_rows;
 
 /// What all bands of a grid share.
 #[derive(Clone)]
@@ -31,12 +31,12 @@ pub(super) struct Band<V> {
     stride: usize,
     /// Which of the patches' rows are here.
     pub rows: Range<usize>,
-    /// The row of the buffer that holds the first of them.
+    /// The row of the buffer that holds the band's first row.
     top: usize,
 }
 
 impl<V: Vector> Band<V> {
-    /// It has no memory until it is cleared, so that the thread which uses the pages is the first to touch them.
+    /// A band with no memory until it is cleared, so that the thread which uses the pages touches them first.
     pub fn new(plan: &Plan<V>, rows: Range<usize>) -> Self {
         Self { buffer: Vec::new(), stride: plan.layout.stride(), rows, top: plan.blocking.depth + 1 }
     }

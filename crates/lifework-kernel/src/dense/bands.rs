@@ -26,11 +26,11 @@ struct Halos<V> {
     downwards: Vec<V>,
 }
 
-/// A band while threads are at work. Each waits only for its two neighbours, and the locks are never contended.
+/// A band while threads are at work. Each waits only for its two neighbours, and no lock is contended.
 #[repr(align(128))]
 struct Shared<'a, V> {
     band: Mutex<&'a mut Band<V>>,
-    /// What it has sent upwards and downwards, for even and for odd batches.
+    /// What the band has sent upwards and downwards, for even and for odd batches.
     halos: [[Mutex<&'a mut Vec<V>>; 2]; 2],
     batches_done: AtomicUsize,
 }
@@ -59,7 +59,7 @@ impl<I: Isa> Bands<I> {
         &mut self.list[band].vectors_mut()[start..][..stride]
     }
 
-    /// The other is cut into the same bands.
+    /// Takes the cells of another grid, which is cut into the same bands.
     pub fn copy_from(&mut self, other: &Self) {
         self.halos_are_current = false;
         for (own, other) in self.list.iter_mut().zip(&other.list) {

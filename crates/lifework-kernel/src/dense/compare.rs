@@ -5,7 +5,7 @@ use crate::isa::{Isa, Vector};
 use crate::loops::Sum;
 
 impl<I: Isa> Bands<I> {
-    /// The comparison starts at the row that differed last time, so it mostly costs next to nothing.
+    /// Whether two grids are equal. Starting at the row that differed last time mostly costs next to nothing.
     pub fn equals(&self, other: &Self, last_difference: &mut usize) -> bool {
         let (isa, used) = (self.isa, self.used_lanes());
         isa.run(
@@ -50,7 +50,7 @@ impl<I: Isa> Bands<I> {
     }
 }
 
-/// A carry-save count, after Harley and Seal: adding vectors in their lanes is cheaper than counting their ones.
+/// A carry-save count, after Harley and Seal: adding vectors in their lanes is cheaper than counting ones.
 #[derive(Clone, Copy)]
 struct Counter<V> {
     /// The ones, twos and fours of each lane that are not in the total yet.

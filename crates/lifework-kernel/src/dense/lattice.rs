@@ -28,9 +28,9 @@ pub struct Design {
     pub blocking: Blocking,
     /// How many threads can share the rows.
     pub bands: usize,
-    /// Whether it is a plain torus. If not, its edges are dead.
+    /// Whether the grid is a plain torus. If not, its edges are dead.
     pub wraps: bool,
-    /// For a grid with any other edges.
+    /// The ring, for a grid whose edges meet with a twist or a shift.
     pub ring: Option<Ring>,
 }
 
@@ -58,7 +58,7 @@ pub trait Lattice: Any + Send + Sync {
     /// All of the cells.
     fn strips(&self) -> Strips;
 
-    /// A copy.
+    /// A copy of the lattice.
     fn duplicate(&self) -> Box<dyn Lattice>;
 
     /// Takes the cells of a copy of this lattice, or of its original.

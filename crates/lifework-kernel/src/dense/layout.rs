@@ -10,7 +10,7 @@ use crate::InstructionSet;
 pub struct Axis {
     /// The lines of the grid.
     pub side: usize,
-    /// A power of two, no larger than the side.
+    /// The number of patches: a power of two, no larger than the side.
     pub patches: usize,
     /// The lines stored for each patch.
     pub lines: usize,

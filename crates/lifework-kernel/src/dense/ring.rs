@@ -19,7 +19,7 @@ impl Ring {
     /// The memory for each cell of the ring. Overlapping patches hold some twice.
     pub const BYTES_A_CELL: usize = 2 * size_of::<(Spot, Spot)>();
 
-    /// The `layout` includes the ring, and the `boundary` is that of the grid inside it.
+    /// The ring for a `layout` that includes it, and the `boundary` of the grid inside.
     pub fn new(layout: &Layout, boundary: Boundary) -> Self {
         let (right, bottom) = (layout.columns.side - 1, layout.rows.side - 1);
         let across = (0..=right).flat_map(|column| [(column, 0), (column, bottom)]);
@@ -32,7 +32,7 @@ impl Ring {
         Self(copies.flatten().collect())
     }
 
-    /// Leaves the ring dead, so that the lattice holds the grid's cells and no others.
+    /// Advances, and leaves the ring dead, so that the lattice holds the grid's cells and no others.
     pub(super) fn advance<I: Isa>(&self, bands: &mut Bands<I>, generations: usize, threads: &dyn Threads) {
         for _ in 0..generations {
             let (vectors, plan) = (bands.list[0].vectors_mut(), &bands.plan);

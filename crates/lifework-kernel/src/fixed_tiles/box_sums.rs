@@ -1,7 +1,8 @@
 //! Counting a full square of cells, which is the usual neighbourhood, a few rows at a time.
 //!
 //! Each column's sum is carried from row to row. A run of those is then put together from runs of 1, 4, 16
-//! and so on, by the digits of its length in base 4. Unlike a plan's running sums, this stays in the first cache.
+//! and so on, by the digits of its length in base 4. Unlike a plan's running sums, this stays in the first
+//! cache.
 
 use super::bytes::{ByteWindow, CHUNK, chunk, chunk_mut};
 use super::convolution::{Lane, add, add_taps, aligned};
@@ -13,14 +14,14 @@ pub(super) struct BoxSums<'a, T> {
     /// The distance between rows of counts.
     pub stride: usize,
     columns: &'a mut [T],
-    /// Those of each length, one `level_length` after the last.
+    /// The runs of each length, one `level_length` after the last.
     runs: &'a mut [T],
     level_length: usize,
     taps: Vec<usize>,
 }
 
 impl<'a, T: Lane> BoxSums<'a, T> {
-    /// It counts the cells in state 1, in strips of at most so many `rows`.
+    /// Sums that count the cells in state 1, in strips of at most so many `rows`.
     #[inline(always)]
     pub fn new(window: &'a ByteWindow, range: usize, rows: usize, buffer: &'a mut Vec<T>) -> Self {
         let (side, stride) = (2 * range + 1, window.stride.next_multiple_of(CHUNK));

@@ -1,6 +1,7 @@
 //! Tiles with a byte for each cell, which are advanced a generation at a time.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use super::{Area, Geometry, Piece, Plane, TileRule, Visit};
 use crate::isa::{InstructionSet, Isa, with_isa};
@@ -11,15 +12,15 @@ pub(super) const CHUNK: usize = 64;
 
 /// Some cells with a range's depth of their neighbours around them.
 pub struct ByteWindow<'a> {
-    /// Row by row, from the halo's corner.
+    /// The states row by row, from the halo's corner.
     pub cells: &'a [u8],
     /// The distance between rows.
     pub stride: usize,
     /// The width and height within the halo.
     pub size: [usize; 2],
-    /// As in a [`Visit`].
+    /// Which of two rules that take turns is due.
     pub turn: usize,
-    /// As in a [`Visit`].
+    /// The sum of the first cell's column and row, modulo 2.
     pub parity: usize,
 }
 
@@ -34,7 +35,7 @@ pub trait ByteRule: Send + Sync {
 
 /// Tiles under a [`ByteRule`].
 pub struct ByteTiles {
-    rule: Box<dyn ByteRule>,
+    rule: Arc<dyn ByteRule>,
     set: InstructionSet,
     side: usize,
     range: usize,
@@ -47,8 +48,8 @@ thread_local! {
 }
 
 impl ByteTiles {
-    /// The rule has this many states, and its tiles' side is a multiple of 64.
-    pub fn new(set: InstructionSet, rule: Box<dyn ByteRule>, states: usize) -> Self {
+    /// Tiles for a rule with this many states, whose tiles' side is a multiple of 64.
+    pub fn new(set: InstructionSet, rule: Arc<dyn ByteRule>, states: usize) -> Self {
         let (side, range, _) = rule.measures();
         Self { rule, set, side, range, planes: states.next_power_of_two().ilog2() as usize }
     }

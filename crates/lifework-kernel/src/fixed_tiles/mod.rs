@@ -1,7 +1,6 @@
-//! Tiles under rules with more states or a longer range.
+//! The loops of the fixed tiles, which the library's `engine/fixed_tiles/mod.rs` explains.
 //!
-//! A visit copies a part of a tile, with a *halo* of its neighbours' cells, into a window, and advances that.
-//! The caller says where each [`Piece`] of the window comes from, so nothing here knows a grid's edges.
+//! The caller says where each [`Piece`] of a window comes from, so nothing here knows a grid's edges.
 
 mod box_sums;
 mod bytes;
@@ -26,11 +25,11 @@ pub type Area = [Range<usize>; 2];
 /// A rectangle that is copied. Each pair is a column and a row, or a width and a height.
 #[derive(Debug, Clone, Copy)]
 pub struct Piece {
-    /// Its corner where it is read.
+    /// The corner where the rectangle is read.
     pub from: [usize; 2],
-    /// Its corner where it is written.
+    /// The corner where the rectangle is written.
     pub to: [usize; 2],
-    /// Its sides.
+    /// The width and the height.
     pub size: [usize; 2],
 }
 
@@ -61,7 +60,7 @@ pub struct Visit<'a, Unit> {
     pub part: Area,
     /// The cells of the window that are not past a dead edge.
     pub inside: Area,
-    /// At most the depth.
+    /// The generations to advance, which are at most the depth.
     pub generations: usize,
     /// Which of two rules that take turns is due.
     pub turn: usize,
@@ -74,7 +73,7 @@ pub trait TileRule: Send + Sync {
     /// What a tile is a list of.
     type Unit: Clone + Default + PartialEq + Send + Sync;
 
-    /// Its measures.
+    /// The measures of the rule's tiles.
     fn geometry(&self) -> Geometry;
 
     /// Writes the later cells into `tile`, and returns an area that holds all that this has changed.

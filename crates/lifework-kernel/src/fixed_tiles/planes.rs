@@ -6,7 +6,7 @@ use super::{Area, Geometry, Piece, Plane, TileRule, Visit};
 use crate::backend::PlaneRule;
 use crate::bits;
 use crate::isa::{Isa, with_isa};
-use crate::loops::{Square, place_of_row};
+use crate::square::{Square, place_of_row};
 
 /// With this depth, whatever has a period that divides 12 sleeps.
 const HALO: usize = 6;

@@ -23,10 +23,10 @@ pub type RangeCounts = [Vec<RangeInclusive<i64>>; 2];
 pub struct RangeKernel {
     set: InstructionSet,
     range: usize,
-    /// For the cells whose column and row add up to an even number, and any other for the rest. A full square
-    /// has none.
+    /// A plan for the cells whose column and row add up to an even number, and any other for the rest. A full
+    /// square has none.
     plans: Vec<Plan>,
-    /// These take the place of plans that would cost more.
+    /// The transforms that take the place of plans that would cost more.
     transforms: Vec<Transform>,
     /// What each state counts for, less what state 0 does, unless only state 1 counts.
     values: Option<Box<[i8; 256]>>,
@@ -50,7 +50,7 @@ impl RangeKernel {
     ) -> Self {
         let (side, centre) = (weights.len().isqrt(), weights.len() / 2);
         let is_plain = (0..).zip(values).all(|(state, &value)| value == u8::from(state == 1));
-        // A cell that counts itself only shifts the counts for survival, and leaves no hole to be planned for.
+        // A cell that counts itself only shifts the counts for survival, and leaves no hole in the plan.
         let own = if is_plain && weights[centre] == 0 { weights[centre.saturating_sub(2)] } else { 0 };
         let weights = &[&weights[..centre], &[weights[centre] + own], &weights[centre + 1..]].concat();
         let relative = Vec::from_iter(values.iter().map(|&value| i64::from(value) - i64::from(values[0])));
@@ -159,7 +159,7 @@ impl RangeKernel {
         ))
     }
 
-    /// Writes the next states of some rows, or of `only_odd` cells. The counts and the states come with their strides.
+    /// Writes the next states of some rows, or of `only_odd` cells. Counts and states come with strides.
     #[inline(always)]
     fn finish<T: Lane>(
         &self,

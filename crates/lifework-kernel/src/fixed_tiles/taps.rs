@@ -20,7 +20,7 @@ const MOST_TAPS: usize = 1 << 15;
 pub(super) struct Plan {
     /// The directions of the running sums.
     pub sums: Vec<Offset>,
-    /// Each with its factor, in reading order.
+    /// Each tap with its factor, in reading order.
     pub taps: Vec<(Offset, i32)>,
 }
 
@@ -62,7 +62,7 @@ impl Plan {
         longer
     }
 
-    /// For a cell, in plain taps. A running sum along a row takes several passes.
+    /// The cost of a cell, in plain taps. A running sum along a row takes several passes.
     pub fn cost(&self) -> usize {
         let sums = self.sums.iter().map(|&(_, down)| if down == 0 { 24 } else { 6 });
         sums.chain(self.taps.iter().map(|(_, factor)| if factor.abs() == 1 { 1 } else { 2 })).sum()

@@ -1,8 +1,9 @@
 //! Counting a neighbourhood of any shape, in time that hardly depends on its size.
 //!
-//! A neighbourhood without runs of equal weights needs a tap for each of up to a million cells. But the counts are
-//! a convolution, and so the inverse Fourier transform of a product of two transforms. These are number-theoretic
-//! transforms, modulo a prime that is greater than any span of counts, so nothing is rounded.
+//! A neighbourhood without runs of equal weights needs a tap for each of up to a million cells. But the
+//! counts are a convolution, and so the inverse Fourier transform of a product of two transforms. These are
+//! number-theoretic transforms, modulo a prime that is greater than any span of counts, so nothing is
+//! rounded.
 
 use std::sync::OnceLock;
 
@@ -10,14 +11,14 @@ use super::bytes::{ByteWindow, CHUNK, chunk, chunk_mut};
 
 /// 15 * 2^27 + 1. Counts span at most 1001^2 cells, times a weight of 127, times a state's value of 15.
 const PRIME: u32 = 2_013_265_921;
-/// Its powers are all the numbers below the prime but 0.
+/// A number whose powers are all the numbers below the prime but 0.
 const GENERATOR: u32 = 31;
 /// Times the prime, this is 1 modulo 2^32.
 const PRIME_INVERSE: u32 = 2_281_701_377;
 
 /// A neighbourhood, to be counted by transforms.
 pub(super) struct Transform {
-    /// A square, row by row.
+    /// A square of weights, row by row.
     weights: Vec<i16>,
     /// The least count.
     least: i64,
@@ -62,7 +63,7 @@ impl Transform {
         (square.numbers, square.stride)
     }
 
-    /// It is a factor for [`times`], and is divided by the square's area, as the inverse transform needs.
+    /// The weights' transform as a factor for [`times`], divided by the area for the inverse transform.
     #[inline(always)]
     fn spectrum(&self, side: usize) -> &[u32] {
         let known = &self.spectra[side.ilog2() as usize];

@@ -13,6 +13,7 @@ mod portable;
 mod prefetch;
 #[cfg(target_feature = "simd128")]
 mod simd128;
+mod target;
 mod vector;
 
 #[cfg(not(target_feature = "simd128"))]
@@ -21,9 +22,9 @@ pub use prefetch::{prefetch, preload};
 // In WebAssembly its vectors replace the portable loops, since a second copy would lengthen the download.
 #[cfg(target_feature = "simd128")]
 use simd128::Simd128 as Portable;
-pub(crate) use vector::{Isa, Vector, transpose};
+pub(crate) use target::Target;
+pub(crate) use vector::{Isa, Row, Vector, transpose};
 
-use crate::backend::Target;
 use crate::circuit::GateSet;
 
 /// An instruction set that this processor has.
@@ -72,7 +73,7 @@ impl InstructionSet {
         Self { kind: kind(isa), log_words: I::Vector::WORDS.ilog2(), is_eager: false }
     }
 
-    /// The fastest that this processor has.
+    /// The fastest instruction set that this processor has.
     pub fn fastest() -> Self {
         Self::avx512().or_else(Self::avx2).or_else(Self::neon).unwrap_or_else(Self::portable)
     }
@@ -112,7 +113,7 @@ impl InstructionSet {
         Self::new(emulated::Emulated, Kind::Emulated)
     }
 
-    /// The same, with no rule starting in the interpreter.
+    /// This instruction set, with no rule starting in the interpreter.
     pub fn eager(self) -> Self {
         Self { is_eager: true, ..self }
     }

@@ -1,5 +1,8 @@
 //! The little that the kernel asks of an instruction set.
 
+/// A row of vectors. It is shared and mutable, because a step writes over the rows that it reads.
+pub(crate) type Row<'a, V> = &'a [std::cell::Cell<V>];
+
 /// A value whose existence proves that the processor has an instruction set.
 ///
 /// Vectors come only from such a value, which is why their methods can be safe.

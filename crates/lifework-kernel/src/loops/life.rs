@@ -1,8 +1,4 @@
-//! The built-in circuit for B3/S23.
-//!
-//! The plain way adds a cell's eight neighbours one by one. Here three cells in a line are added
-//! once, and that [`Sum`] serves the three neighbourhoods that hold the line. Cells are then
-//! finished in pairs, since two neighbours have two of their three lines in common.
+//! The built-in circuit for B3/S23: the [`Sum`] of a line, and a pair of cells from four such sums.
 
 use crate::isa::Vector;
 

@@ -9,7 +9,5 @@ mod square_step;
 
 pub(crate) use life::Sum;
 pub(crate) use lines::step_lines;
-pub(crate) use rows::{Row, step_two_rows};
-pub use square::Square;
-pub(crate) use square::place_of_row;
+pub(crate) use rows::step_two_rows;
 pub(crate) use square_step::{advance_inwards, advance_life};

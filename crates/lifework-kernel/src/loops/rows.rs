@@ -4,10 +4,7 @@ use std::cell::Cell;
 
 use super::life::{Sum, next_pair};
 use crate::backend::Code;
-use crate::isa::{Isa, Vector};
-
-/// Shared and mutable, because a step writes over the rows that it reads.
-pub(crate) type Row<'a, V> = &'a [Cell<V>];
+use crate::isa::{Isa, Row, Vector};
 
 /// Writes the next generation of the middle two `input` rows, less their ends, to `output`. Without
 /// `code`, the rule is B3/S23.

@@ -60,7 +60,7 @@ fn step<V: Vector, const VECTORS: usize>(rows: &mut [V; VECTORS], from_above: V,
     );
 }
 
-/// Advances the middle 32 of 64 rows by up to 16 generations, where each word of a vector is of another square.
+/// Advances the middle 32 of 64 rows by up to 16 generations, with a square in each word of a vector.
 ///
 /// A generation needs one row fewer at each end than the one before.
 #[inline(always)]

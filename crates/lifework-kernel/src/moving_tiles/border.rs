@@ -5,7 +5,7 @@ use super::page::{HALO, Job, PAGE, Place};
 use super::step::Step;
 use crate::bits;
 use crate::isa::Isa;
-use crate::loops::{Square, place_of_row};
+use crate::square::{Square, place_of_row};
 
 /// How a window lies on two tiles along one axis.
 #[derive(Clone, Copy)]

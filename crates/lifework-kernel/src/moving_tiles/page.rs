@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::bits;
 use crate::isa::{InstructionSet, Isa, with_isa};
-use crate::loops::Square;
+use crate::square::Square;
 
 /// The most generations in a step. Whatever has a period that divides twice this sleeps.
 pub const HALO: usize = 6;
@@ -47,7 +47,7 @@ pub type Place = [i64; 2];
 /// Where a tile is, and which are around it.
 #[derive(Clone, Copy, Default)]
 pub struct Tile {
-    /// Where it is.
+    /// Where the tile is.
     pub place: Place,
     /// For each phase, the numbers of the neighbours in its window: across, up or down, and diagonally.
     pub links: [[u32; 3]; 2],
@@ -60,9 +60,9 @@ pub struct Job {
     pub page: usize,
     /// The tiles to visit.
     pub slots: u64,
-    /// Those whose window was empty.
+    /// The tiles whose window was empty.
     pub blank: u64,
-    /// Those that differ from two steps ago.
+    /// The tiles that differ from two steps ago.
     pub changed: u64,
     /// For each link, the tiles that changed where that neighbour's window lies.
     pub reached: [u64; 3],

@@ -1,35 +1,22 @@
-//! Windows whose live cells fit in 5x5, as most do once a soup has sent out its gliders.
-//!
-//! Such a window is read from its few live rows, and its result is looked up. Only those rows are written.
+//! Looking up windows whose live cells fit in 5x5, as most do once a soup has sent out its gliders.
 
 use std::hint::select_unpredictable;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::page::{Job, MIDDLE, PAGE, Page};
-use super::step::Step;
+use super::step::{ENTRIES, Step};
 use super::window::{facing, offsets, split};
 use crate::isa::Isa;
-use crate::loops::{Square, place_of_row};
+use crate::square::{Square, place_of_row};
 use crate::{bits, ones};
 
 pub(super) const SIDE: usize = 5;
-const ENTRIES: usize = 1 << 10;
 /// An entry has its key in the low bits: the cells, the generations and the schedule's turn.
 const KEY_BITS: usize = SIDE * SIDE + 4;
 /// A result's corner is counted from this far above and to the left of the pattern's.
 const REACH: usize = 6;
 /// Stands for a result that does not fit.
 const TOO_LARGE: u64 = u64::MAX >> KEY_BITS;
-
-/// A direct-mapped cache of what small patterns become under one rule. An entry is one word, so threads can share it.
-pub struct SmallResults(Vec<AtomicU64>);
-
-impl Default for SmallResults {
-    fn default() -> Self {
-        Self((0..ENTRIES).map(|_| AtomicU64::new(0)).collect())
-    }
-}
 
 /// Some rows as 25 bits, with the column and row of their corner, if they fit.
 #[inline(always)]
@@ -80,7 +67,7 @@ impl Step<'_> {
             return false;
         }
         job.blank |= u64::from(cells == 0) << slot;
-        // Whatever is rotated past one side lands in the other's halo, since it has gone no further than that.
+        // Whatever is rotated past one side lands in the other's halo, since it has gone no further.
         let left = (left + (result as usize & 15)).wrapping_sub(REACH) as u32;
         let top = (first + top + (result as usize >> 4 & 15)).wrapping_sub(REACH);
         let (cells, square) = (result >> 8, &mut to.squares[slot]);

@@ -1,11 +1,24 @@
 //! What the visits of one step read.
 
+use std::sync::atomic::AtomicU64;
+
 use super::axis::Axis;
 use super::page::{PAGE, Page, Tile};
-use super::small::SmallResults;
 use crate::backend::Schedule;
 use crate::isa::InstructionSet;
-use crate::loops::Square;
+use crate::square::Square;
+
+pub(super) const ENTRIES: usize = 1 << 10;
+
+/// A direct-mapped cache of what small patterns become under one rule. An entry is one word, so threads can
+/// share it.
+pub struct SmallResults(pub(super) Vec<AtomicU64>);
+
+impl Default for SmallResults {
+    fn default() -> Self {
+        Self((0..ENTRIES).map(|_| AtomicU64::new(0)).collect())
+    }
+}
 
 /// One step of a world, from one phase of its tiles to the other.
 pub struct Step<'a> {
@@ -13,7 +26,7 @@ pub struct Step<'a> {
     pub set: InstructionSet,
     /// The rule.
     pub schedule: &'a Schedule,
-    /// At most [`HALO`](super::HALO).
+    /// The generations of the step, which are at most [`HALO`](super::HALO).
     pub generations: u32,
     /// The phase that is read: 0 or 1.
     pub phase: usize,
@@ -23,9 +36,9 @@ pub struct Step<'a> {
     pub axes: [Axis; 2],
     /// Every tile, by its number.
     pub tiles: &'a [Tile],
-    /// Their cells in the phase that is read.
+    /// The tiles' cells in the phase that is read.
     pub from: &'a [Box<Page>],
-    /// What has been found under this schedule.
+    /// What small patterns have been found to become under this schedule.
     pub small: &'a SmallResults,
 }
 
@@ -41,7 +54,7 @@ impl Step<'_> {
         }
     }
 
-    /// Their squares.
+    /// The squares of the four tiles under a tile's window, in reading order.
     #[inline(always)]
     pub(super) fn quarters(&self, page: usize, slot: usize, phase: usize) -> [&Square; 4] {
         let tiles = self.tiles_under(page, slot, phase);

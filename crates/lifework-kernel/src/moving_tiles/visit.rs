@@ -11,7 +11,7 @@ use crate::isa::{Isa, prefetch, with_isa};
 use crate::{bits, ones};
 
 thread_local! {
-    /// It takes longer to make than a job takes to run.
+    /// Each thread keeps its batch, which takes longer to make than a job takes to run.
     static WINDOW_BATCH: RefCell<Box<WindowBatch>> = RefCell::new(WindowBatch::new());
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::page::{HALO, MIDDLE, TILE_SIDE};
 use crate::bits;
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
-use crate::loops::{Square, place_of_row};
+use crate::square::{Square, place_of_row};
 
 /// One vector of the window over four squares.
 #[inline(always)]

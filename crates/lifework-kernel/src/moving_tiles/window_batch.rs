@@ -10,10 +10,10 @@ use std::hint::select_unpredictable;
 
 use crate::backend::Schedule;
 use crate::isa::{Isa, Vector};
-use crate::loops::Square;
 use crate::ones;
+use crate::square::Square;
 
-/// Enough to keep the processor busy from one to the next, and few enough to stay in its first cache.
+/// The windows in a batch: enough to keep the processor busy, and few enough to stay in its first cache.
 pub(super) const WINDOWS: usize = 32;
 /// The most columns, with margins, that are worth moving.
 const NARROW: u32 = 32;
@@ -22,9 +22,9 @@ const NARROW: u32 = 32;
 #[derive(Clone, Copy, Default)]
 struct Position {
     host: usize,
-    /// How far it was rotated to the right.
+    /// How far the window was rotated to the right.
     rotation: u32,
-    /// The columns of the host that it has.
+    /// The columns of the host that the window has.
     columns: u64,
 }
 

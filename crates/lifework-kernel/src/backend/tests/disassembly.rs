@@ -2,8 +2,9 @@
 
 use std::process::Command;
 
-use super::super::instruction::{Address, Binary, Instruction, Listing, Operand, POINTERS, Target, Unary};
+use super::super::instruction::{Address, Binary, Instruction, Listing, Operand, POINTERS, Unary};
 use super::super::x86;
+use crate::isa::Target;
 
 const BASES: [&str; POINTERS] = ["rsi", "rdx", "rcx", "r8", "r9", "r10", "rax"];
 
@@ -35,7 +36,7 @@ fn instructions(target: Target) -> Vec<Instruction> {
     all
 }
 
-/// In Intel's syntax.
+/// An instruction in Intel's syntax.
 fn spelled(instruction: Instruction, words: usize) -> String {
     let (kind, quad, double) = if words == 8 { ('z', "q", "64") } else { ('y', "", "") };
     let name = |register: u8| format!("{kind}mm{register}");

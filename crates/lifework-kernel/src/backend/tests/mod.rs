@@ -10,13 +10,13 @@ use std::cell::Cell;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use super::Code;
 use super::allocate::allocate;
 use super::shapes::Shape;
-use super::{Code, Target};
 use crate::circuit::tests::{outputs_for, rule};
 use crate::circuit::{A, B, Circuit, GateSet, Marks, States, Stencil, Synthesis};
-use crate::isa::{InstructionSet, Isa, Vector, with_isa};
-use crate::loops::Square;
+use crate::isa::{InstructionSet, Isa, Target, Vector, with_isa};
+use crate::square::Square;
 
 #[test]
 fn every_kind_of_state_has_code_for_every_target() {
@@ -143,7 +143,7 @@ fn next_words(stencil: &Stencil, cells: impl Fn(usize, usize, usize) -> u64) -> 
         .collect()
 }
 
-/// Now and then it has a second plane, of cells that have just died and so cannot be born.
+/// A random circuit. Some have a second plane, of cells that have just died and so cannot be born.
 fn stencil(seed: u64, set: GateSet) -> Stencil {
     let quick = Synthesis::quick(rule(seed), set);
     let plain = if seed.is_multiple_of(2) { quick } else { quick.improved(100) }.stencil();

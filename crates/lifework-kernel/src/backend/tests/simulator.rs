@@ -1,10 +1,11 @@
 //! A processor in plain integers, so that the loops for each are tested on every machine.
 
 use super::super::instruction::{
-    Address, Binary, Instruction, Listing, MOST_SCRATCH_VECTORS, Operand, POINTERS, SCRATCH, Target, Unary,
+    Address, Binary, Instruction, Listing, MOST_SCRATCH_VECTORS, Operand, POINTERS, SCRATCH, Unary,
 };
 use super::Case;
 use crate::circuit::Gate;
+use crate::isa::Target;
 
 /// The case's memory afterwards. Panics at an access out of bounds, or an instruction that the target lacks.
 pub(super) fn run(listing: &Listing, target: Target, case: &Case) -> Vec<u64> {
