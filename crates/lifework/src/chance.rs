@@ -9,9 +9,9 @@ use crate::{Error, Result};
 
 /// Two departures from the plain step, for a [`World`](crate::World) on a finite grid with two states.
 ///
-/// In each generation a cell follows the rule with the chance `synchrony`, and otherwise stays as it is. It is
-/// then flipped with the chance `noise`. The seed, the generation and the cell's place decide each draw, so the
-/// cells are the same on any machine and in every release.
+/// In each generation a cell follows the rule with the chance `synchrony`, and otherwise stays as it is. It
+/// is then flipped with the chance `noise`. The seed, the generation and the cell's place decide each draw,
+/// so the cells are the same on any machine and in every release.
 ///
 /// ```
 /// use lifework::{Chance, World};
@@ -30,7 +30,7 @@ pub struct Chance {
 }
 
 impl Chance {
-    /// Both chances are from 0 to 1. A synchrony of 1 without noise is the plain step.
+    /// Takes two chances, each from 0 to 1. A synchrony of 1 without noise is the plain step.
     pub fn new(synchrony: f64, noise: f64, seed: u64) -> Result<Self> {
         for (name, chance) in [("synchrony", synchrony), ("noise", noise)] {
             if !(0.0..=1.0).contains(&chance) {
@@ -52,12 +52,12 @@ impl Chance {
         self.noise
     }
 
-    /// What decides the draws.
+    /// The seed that decides the draws.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// Itself, unless it is the plain step.
+    /// This chance, unless it is the plain step.
     pub(crate) fn if_any(self) -> Option<Self> {
         (self.synchrony < 1.0 || self.noise > 0.0).then_some(self)
     }
@@ -70,7 +70,7 @@ impl Chance {
         Draws::new(self.seed, threshold(self.synchrony), threshold(self.noise))
     }
 
-    /// As it stands in a comment of a file.
+    /// The chance as it stands in a comment of a file.
     pub(crate) fn to_words(self) -> String {
         format!("synchrony={} noise={} draws={}", self.synchrony, self.noise, self.seed)
     }
@@ -89,7 +89,7 @@ impl Chance {
     }
 }
 
-/// Such as "synchrony 0.9 and noise 0.02".
+/// Prints words such as "synchrony 0.9 and noise 0.02".
 impl fmt::Display for Chance {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { synchrony, noise, .. } = *self;

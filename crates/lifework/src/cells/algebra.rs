@@ -17,9 +17,9 @@ pub(crate) struct Combination {
 }
 
 impl Combination {
-    /// The second set's states win.
+    /// The cells of either set. The second set's states win.
     pub const UNION: Self = Self { alone: [true, true], together: [false, true] };
-    /// With the first set's states.
+    /// The cells of both sets, with the first set's states.
     pub const INTERSECTION: Self = Self { alone: [false, false], together: [true, false] };
     pub const DIFFERENCE: Self = Self { alone: [true, false], together: [false, false] };
     pub const SYMMETRIC_DIFFERENCE: Self = Self { alone: [true, true], together: [false, false] };

@@ -3,11 +3,11 @@
 use lifework_kernel::{Bitmap, Strips};
 
 use super::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree};
+use crate::Result;
 use crate::platform::MemoryLimit;
-use crate::{Integer, Result};
 
 impl Cells {
-    /// With the top left cell at (0, 0). Each strip is freed as its blocks are made.
+    /// The strips' cells, with the top left one at (0, 0). Each strip is freed as its blocks are made.
     pub fn from_strips(Strips(strips): Strips) -> Self {
         let (width, height) =
             (strips.first().map_or(0, Bitmap::width), strips.iter().map(Bitmap::height).sum());
@@ -54,12 +54,7 @@ impl Cells {
         leaf: &mut impl FnMut(usize, usize) -> Tree,
     ) -> Self {
         let level = width.max(height).max(BLOCK_SIDE).next_power_of_two().ilog2();
-        Self::from_tree(
-            tree_of_leaves(level, (0, 0), (width, height), leaf),
-            level,
-            Integer::ZERO,
-            Integer::ZERO,
-        )
+        Self { root: tree_of_leaves(level, (0, 0), (width, height), leaf), level, ..Self::default() }
     }
 }
 

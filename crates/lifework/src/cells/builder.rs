@@ -19,11 +19,11 @@ const WORK: &str = "the pattern";
 /// Collects live cells, and refuses more of them than the memory limit allows.
 pub(crate) struct CellsBuilder {
     index: FxHashMap<Place, usize>,
-    /// The planes of each, which are freed as its leaf is made, so that the pattern is never held twice.
+    /// Each block's planes, which are freed as its leaf is made, so that the pattern is never held twice.
     blocks: Vec<Box<[Block]>>,
-    /// The planes in all of them.
+    /// The number of planes in all the blocks.
     planes: u64,
-    /// Neighbouring runs mostly fall in one block, which saves the look-up.
+    /// The latest block and its slot. Neighbouring runs mostly fall in one block, which saves the look-up.
     latest: Option<(Place, usize)>,
     limit: MemoryLimit,
 }
@@ -73,7 +73,7 @@ impl CellsBuilder {
         self.add_plane(x, y, block, 0)
     }
 
-    /// The same with the bit planes of their states.
+    /// Adds the cells of a block, given as the bit planes of their states.
     pub fn add_planes(&mut self, x: &Integer, y: &Integer, planes: &[Block]) -> Result<()> {
         planes.iter().enumerate().try_for_each(|(plane, block)| self.add_plane(x, y, block, plane))
     }
@@ -135,10 +135,7 @@ impl CellsBuilder {
     }
 
     fn check_room(&self, blocks: u64) -> Result<()> {
-        match self.limit.allows(u128::from(blocks) * u128::from(PENDING_BLOCK_BYTES)) {
-            true => Ok(()),
-            false => Err(self.limit.exceeded(WORK)),
-        }
+        self.limit.check_so_far(u128::from(blocks) * u128::from(PENDING_BLOCK_BYTES), WORK)
     }
 
     pub fn finish(self) -> Result<Cells> {
@@ -155,10 +152,14 @@ impl Cells {
         builder.check_room(self.block_count())?;
         builder.block((Integer::ZERO, Integer::ZERO), 0)?;
         builder.block((&(frame.width() - 1) >> BLOCK_LEVEL, &(frame.height() - 1) >> BLOCK_LEVEL), 0)?;
-        for (x, y, block) in self.blocks() {
-            builder.add_planes(&(x - frame.x()), &(y - frame.y()), block.planes())?;
-        }
-        Ok(builder.finish()?.translated(frame.x(), frame.y()))
+        self.rebuilt(builder, frame.x(), frame.y())
+    }
+
+    /// The same cells, in blocks that line up with the cell (`left`, `top`).
+    pub(super) fn rebuilt(&self, mut builder: CellsBuilder, left: &Integer, top: &Integer) -> Result<Self> {
+        self.blocks()
+            .try_for_each(|(x, y, block)| builder.add_planes(&(x - left), &(y - top), block.planes()))?;
+        Ok(builder.finish()?.translated(left, top))
     }
 
     /// Joins nodes of one `level`. Each has its own column and row, counted in nodes from (0, 0).
@@ -180,9 +181,7 @@ impl Cells {
             }
             // Cells scattered far apart each need a long chain of branches.
             bytes += u128::from(BRANCH_BYTES) * parents.len() as u128;
-            if !limit.allows(bytes) {
-                return Err(limit.exceeded(WORK));
-            }
+            limit.check_so_far(bytes, WORK)?;
             nodes = parents.into_iter().map(|(place, quarters)| (place, Tree::branch(quarters))).collect();
         }
         let root = nodes.pop().map(|(_, node)| node).unwrap_or_default();

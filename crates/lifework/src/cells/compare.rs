@@ -17,7 +17,12 @@ impl Cells {
     ) -> Result<Vec<(Integer, Integer, u8)>> {
         let blocks = self.block_count().max(other.block_count());
         limit.check(u128::from(blocks) * u128::from(BLOCK_BYTES), "comparing two generations")?;
-        let other = other.aligned_with(self, limit)?;
+        let gaps = [&other.x - &self.x, &other.y - &self.y].map(|gap| gap.modulo(BLOCK_SIDE as u64));
+        let other = if gaps == [0; 2] {
+            other
+        } else {
+            &other.rebuilt(CellsBuilder::new(limit), &self.x, &self.y)?
+        };
         let (mut ours, mut theirs) = (self.blocks().peekable(), other.blocks().peekable());
         let mut found = Vec::new();
         while found.len() < most {
@@ -47,23 +52,12 @@ impl Cells {
         Ok(found)
     }
 
-    /// Whether every live cell is alive in `other` too, in any state. It copies neither, but visits each repeat of a block.
+    /// Whether every live cell is alive in `other` too, in any state. It copies neither, but visits each
+    /// repeat of a block.
     pub fn is_within(&self, other: &Self) -> bool {
         self.blocks().all(|(x, y, block)| {
             let window = other.window(&x, &y, BLOCK_SIDE, BLOCK_SIDE);
             block.rows().iter().enumerate().all(|(row, cells)| cells & !window.row(row)[0] == 0)
         })
-    }
-
-    /// The same cells, in blocks that line up with those of `model`.
-    fn aligned_with(&self, model: &Self, limit: MemoryLimit) -> Result<Self> {
-        if [&self.x - &model.x, &self.y - &model.y].iter().all(|gap| gap.modulo(BLOCK_SIDE as u64) == 0) {
-            return Ok(self.clone());
-        }
-        let mut builder = CellsBuilder::new(limit);
-        for (x, y, block) in self.blocks() {
-            builder.add_planes(&(x - &model.x), &(y - &model.y), block.planes())?;
-        }
-        Ok(builder.finish()?.translated(&model.x, &model.y))
     }
 }

@@ -13,13 +13,31 @@ struct Fold<T, B, J> {
 }
 
 impl Cells {
-    /// `of_block` takes a block's planes. `join` takes a node's level and the values of its quarters. An empty square has the default.
+    /// The value of the whole tree. `of_block` takes a block's planes. `join` takes a node's level and the
+    /// values of its quarters. An empty square has the default.
     pub fn fold<T: Copy + Default>(
         &self,
         of_block: impl FnMut(&[Block]) -> T,
         join: impl FnMut(u32, [T; 4]) -> T,
     ) -> T {
         Fold { of_block, join, known: FxHashMap::default() }.value(&self.root, self.level)
+    }
+
+    /// Whether the cells take too little memory for it to be worth counting.
+    pub fn is_small(&self) -> bool {
+        self.block_count() < MANY_BLOCKS
+    }
+
+    /// About how much memory the cells take.
+    pub fn bytes(&self) -> u64 {
+        let mut bytes = 0;
+        self.fold(|planes| bytes += block_bytes(planes.len()), |_, _| ());
+        bytes
+    }
+
+    /// Whether going through every block, with its repeats, takes far longer than through the distinct ones.
+    pub fn is_repetitive(&self) -> bool {
+        !self.is_small() && self.has_at_most_distinct_blocks((self.block_count() - MANY_BLOCKS) / 2)
     }
 }
 
@@ -47,24 +65,5 @@ impl<T: Copy + Default, B: FnMut(&[Block]) -> T, J: FnMut(u32, [T; 4]) -> T> Fol
             if level == BLOCK_LEVEL { (self.of_block)(node.planes()) } else { (self.join)(level, *quarters) };
         self.known.insert(node.identity(), value);
         value
-    }
-}
-
-impl Cells {
-    /// Whether the cells take too little memory for it to be worth counting.
-    pub fn is_small(&self) -> bool {
-        self.block_count() < MANY_BLOCKS
-    }
-
-    /// About how much memory the cells take.
-    pub fn bytes(&self) -> u64 {
-        let mut bytes = 0;
-        self.fold(|planes| bytes += block_bytes(planes.len()), |_, _| ());
-        bytes
-    }
-
-    /// Whether going through every block, with its repeats, takes far longer than going through the distinct ones.
-    pub fn is_repetitive(&self) -> bool {
-        !self.is_small() && self.has_at_most_distinct_blocks((self.block_count() - MANY_BLOCKS) / 2)
     }
 }

@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::measure::Trees;
-use super::{Block, Cells, Combination, Quadtree, Rect};
-use crate::platform::MemoryLimit;
-use crate::{Integer, Result, Rule};
+use super::{Block, Cells, Quadtree, Rect};
+use crate::Integer;
 
 /// The state of a dead cell that kills its neighbours.
 const BOUNDARY: usize = 6;
@@ -69,11 +68,6 @@ impl Cells {
         self.with_two_states(|block| &block.planes()[0])
     }
 
-    /// The cells that are alive under a rule. Under History and Super they are all in state 1.
-    pub fn alive_under(&self, rule: &Rule) -> Self {
-        if rule.has_marks() { self.without_marks() } else { self.clone() }
-    }
-
     pub fn odd_cells(&self) -> OddCells {
         OddCells::of_tree(&Trees::default(), &self.root, self.level, &self.x, &self.y)
     }
@@ -81,26 +75,5 @@ impl Cells {
     /// Whether, under History or Super, some mark changes how the live cells evolve.
     pub fn has_boundary(&self) -> bool {
         usize::from(self.highest_state()) >= BOUNDARY && self.state_populations()[BOUNDARY] > 0
-    }
-
-    /// Like [`combined`](Self::combined). Under History and Super, live cells are combined with live cells
-    /// and marks with marks, so that a mark never takes the place of a live cell.
-    pub fn combined_under(
-        &self,
-        rule: &Rule,
-        other: &Self,
-        combination: Combination,
-        limit: MemoryLimit,
-    ) -> Result<Self> {
-        if !rule.has_marks() {
-            return self.combined(other, combination, limit);
-        }
-        let (own_odd, other_odd) = (self.without_marks(), other.without_marks());
-        let [marks, alive] = [Combination::DIFFERENCE, Combination::INTERSECTION].map(|part| {
-            let (own, other) =
-                (self.combined(&own_odd, part, limit)?, other.combined(&other_odd, part, limit)?);
-            own.combined(&other, combination, limit)
-        });
-        marks?.combined(&alive?, Combination::UNION, limit)
     }
 }

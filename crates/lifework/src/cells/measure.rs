@@ -14,7 +14,7 @@ pub(crate) trait Quadtree {
 
     const LEAF_LEVEL: u32;
 
-    /// Equal for two references to one node.
+    /// A number that is equal for two references to one node.
     fn identity(node: Self::Node) -> usize;
 
     fn live_quarters(&self, node: Self::Node) -> [Option<Self::Node>; 4];
@@ -29,7 +29,7 @@ pub(crate) trait Quadtree {
         None
     }
 
-    /// `known` has the populations counted so far.
+    /// The live cells of a node. `known` has the populations counted so far.
     fn population(&self, node: Self::Node, level: u32, known: &mut FxHashMap<usize, Integer>) -> Integer {
         if let Some(population) = self.known_population(node, level) {
             return population.into();

@@ -59,7 +59,7 @@ impl Default for Cells {
 }
 
 impl Cells {
-    /// `root` is 2^`level` cells wide, with its top left cell at (`x`, `y`).
+    /// The cells of a `root` that is 2^`level` cells wide, with its top left cell at (`x`, `y`).
     pub fn from_tree(root: Tree, level: u32, x: Integer, y: Integer) -> Self {
         Self { root, level, x, y }
     }
@@ -86,7 +86,7 @@ impl Cells {
         self.state(x, y) != 0
     }
 
-    /// Fails only if the cell is so far from the others that the tree would be too deep.
+    /// Changes a cell. Fails only if the cell is so far from the others that the tree would be too deep.
     pub fn set(&mut self, x: &Integer, y: &Integer, state: impl Into<u8>) -> Result<()> {
         let state = state.into();
         if self.state(x, y) == state {

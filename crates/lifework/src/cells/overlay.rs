@@ -29,7 +29,7 @@ struct Walk<'a> {
 }
 
 impl Cells {
-    /// The result's blocks line up with ours, and it shares every node that does not change.
+    /// Lays `other` over these cells. The result's blocks line up with ours, and unchanged nodes are shared.
     pub(super) fn overlaid(&self, other: &Self, overlay: Overlay, limit: MemoryLimit) -> Result<Self> {
         let mut own = self.clone();
         let (before, after) =
@@ -68,7 +68,7 @@ impl Cells {
 }
 
 impl Walk<'_> {
-    /// Gives nothing at the memory limit.
+    /// The result for one square, or nothing at the memory limit.
     fn square(&mut self, own: &Tree, window: &Window, level: u32) -> Option<Tree> {
         if let Some(known) = self.known(own, window, level) {
             return Some(known);
@@ -86,7 +86,7 @@ impl Walk<'_> {
         self.join(own, window, level, quarters)
     }
 
-    // These two are out of line, so that the recursion takes little stack at each level.
+    // Looking up and remembering are out of line, so that the recursion takes little stack at each level.
     #[inline(never)]
     fn known(&self, own: &Tree, window: &Window, level: u32) -> Option<Tree> {
         match window.map(Tree::identity) {

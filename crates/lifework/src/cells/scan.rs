@@ -76,7 +76,7 @@ impl Cells {
         Ok(())
     }
 
-    /// The same for each run of cells in one state, which `visit` is given last.
+    /// Calls `visit(x, y, length, state)` for each longest run of cells in one state, in reading order.
     pub fn try_for_each_state_run<E>(
         &self,
         mut visit: impl FnMut(&Integer, &Integer, u64, u8) -> Result<(), E>,
@@ -105,7 +105,7 @@ impl Cells {
 
     /// Each live cell with its state, in reading order, unless the list would pass the memory limit.
     pub fn to_states(&self, limit: MemoryLimit) -> Result<Vec<(Integer, Integer, u8)>> {
-        /// That leaves the caller room for a list in its own form.
+        /// So much for each cell leaves the caller room for a list in its own form.
         const BYTES_A_CELL: u128 = 200;
         let bytes = BYTES_A_CELL * u128::from(self.root.saturating_population());
         limit.check(bytes, format_args!("a list of {} cells", self.population()))?;

@@ -25,7 +25,7 @@ impl Cells {
         })
     }
 
-    /// How many cells are in each state up to the highest. That of state 0 is given as 0.
+    /// How many cells are in each state up to the highest. The count of state 0 is given as 0.
     pub fn state_populations(&self) -> Vec<Integer> {
         // Each distinct node of a level, and how often it occurs.
         let mut nodes = vec![(&self.root, Integer::from(1))];

@@ -49,7 +49,7 @@ impl Transform {
         (Self::AntiTranspose, "anti-transpose"),
     ];
 
-    /// All eight, with the identity first.
+    /// All eight transforms, with the identity first.
     pub fn all() -> [Self; 8] {
         Self::NAMES.map(|(transform, _)| transform)
     }
@@ -123,7 +123,7 @@ fn transpose(block: &mut Block) {
 }
 
 impl Cells {
-    /// The cell (0, 0) stays.
+    /// The cells turned or reflected about the cell (0, 0).
     pub fn transformed(&self, transform: Transform, limit: MemoryLimit) -> Result<Self> {
         if transform == Transform::Identity {
             return Ok(self.clone());

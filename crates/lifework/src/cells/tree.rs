@@ -123,7 +123,7 @@ impl Tree {
         }
     }
 
-    /// Equal for two references to one shared node, so that work on it is done once.
+    /// A number that is equal for two references to one shared node, so that work on it is done once.
     pub fn identity(&self) -> usize {
         match self {
             Self::Empty => 0,

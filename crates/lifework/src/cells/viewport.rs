@@ -16,40 +16,33 @@ pub(crate) struct Viewport {
     columns: usize,
     rows: usize,
     zoom: u32,
-    /// Two of these three are empty.
+    /// The dots as bits. Of the bits, the densities and the states, only one kind is kept.
     bits: Bitmap,
     densities: Vec<f32>,
     states: Vec<u8>,
 }
 
 impl Viewport {
-    /// The top left cell is at (`x`, `y`).
+    /// A window of bits, whose top left cell is at (`x`, `y`).
     pub fn of_bits(x: &Integer, y: &Integer, columns: usize, rows: usize) -> Self {
         let (region, bits) = (Rect::new(x, y, columns, rows), Bitmap::new(columns, rows));
         Self { region, columns, rows, zoom: 0, bits, densities: Vec::new(), states: Vec::new() }
     }
 
-    /// From 64 cells a dot upwards, a cell may count towards the dot beside its own.
+    /// A window of densities. From 64 cells a dot upwards, a cell may count towards the dot beside its own.
     pub fn of_densities(x: &Integer, y: &Integer, (columns, rows): (usize, usize), zoom: u32) -> Self {
         Self { densities: vec![0.0; columns * rows], ..Self::blank(x, y, (columns, rows), zoom) }
     }
 
-    /// A dot of several cells has the lowest state among them but 0, or from 64 cells upwards among some.
+    /// A window of states. A dot has the lowest live state of its cells, or from 64 cells upwards of some.
     pub fn of_states(x: &Integer, y: &Integer, (columns, rows): (usize, usize), zoom: u32) -> Self {
         Self { states: vec![0; columns * rows], ..Self::blank(x, y, (columns, rows), zoom) }
     }
 
     fn blank(x: &Integer, y: &Integer, (columns, rows): (usize, usize), zoom: u32) -> Self {
         let region = Rect::new(x, y, &Integer::from(columns) << zoom, &Integer::from(rows) << zoom);
-        Self {
-            region,
-            columns,
-            rows,
-            zoom,
-            bits: Bitmap::new(0, 0),
-            densities: Vec::new(),
-            states: Vec::new(),
-        }
+        let bits = Bitmap::new(0, 0);
+        Self { region, columns, rows, zoom, bits, densities: Vec::new(), states: Vec::new() }
     }
 
     pub fn into_states(self) -> Vec<u8> {
@@ -91,7 +84,7 @@ impl Viewport {
                     self.count(self.nearest_dot(x + &half, y + &half), summary);
                     continue;
                 }
-                // Floor plus ceiling is odd between two halves, so it compares with them as the place itself does.
+                // Floor plus ceiling is odd between two halves, so it compares with them as the place does.
                 let unit = self.counted_level() - 1;
                 let in_quarters = |line: Integer| {
                     ((&line >> unit) - (&-&line >> unit)).to_i64().expect("it is near the window")
@@ -115,8 +108,8 @@ impl Viewport {
         (self.zoom - 1).max(BLOCK_LEVEL)
     }
 
-    /// Adds a node whose corner is given in quarters of a counted node's side. A picture has millions of those
-    /// nodes, and their places in cells can have thousands of bits.
+    /// Adds a node whose corner is given in quarters of a counted node's side. A picture has millions of
+    /// those nodes, and their places in cells can have thousands of bits.
     fn count_tree<Q: Quadtree>(
         &mut self,
         summaries: &mut Summaries<Q>,
@@ -148,7 +141,7 @@ impl Viewport {
         self.add_rows(rows, None, x, y);
     }
 
-    /// The same for a block's bit planes.
+    /// Adds a block's bit planes, whose top left cell is at (`x`, `y`).
     pub fn add_planes(&mut self, planes: &[Block], x: &Integer, y: &Integer) {
         self.add_rows(&live_rows(planes), Some(planes), x, y);
     }
@@ -195,7 +188,7 @@ impl Viewport {
         nearest(y, self.rows) * self.columns + nearest(x, self.columns)
     }
 
-    /// For a square of this level with this live fraction.
+    /// What a square of this level, with this live fraction, adds to its dot's density.
     fn density(&self, fraction: f64, level: u32) -> Summary {
         Summary::Density((fraction * 4f64.powi(level as i32 - self.zoom as i32)) as f32)
     }
@@ -241,10 +234,8 @@ impl Viewport {
         for (y, &cells) in rows.iter().enumerate() {
             let Some(row) = dot(top + y as i64, self.rows) else { continue };
             for (x, column) in ones(cells).filter_map(|x| Some((x, dot(left + x as i64, self.columns)?))) {
-                lower(
-                    &mut self.states[row * self.columns + column],
-                    planes.map_or(1, |planes| state_in(planes, x, y)),
-                );
+                let state = planes.map_or(1, |planes| state_in(planes, x, y));
+                lower(&mut self.states[row * self.columns + column], state);
             }
         }
     }
@@ -257,7 +248,8 @@ enum Summary {
     State(u8),
 }
 
-/// What is known of a tree's nodes. Each of a deep tree takes thousands of steps, and may be in a million places.
+/// What is known of a tree's nodes. In a deep tree, one takes thousands of steps and may recur a million
+/// times.
 struct Summaries<'a, Q> {
     tree: &'a Q,
     fractions: FxHashMap<usize, f64>,
@@ -272,7 +264,7 @@ impl<Q: Quadtree> Summaries<'_, Q> {
         }
     }
 
-    /// An exact population would have thousands of bits.
+    /// The share of a node's cells that are alive. An exact population would have thousands of bits.
     fn live_fraction(&mut self, node: Q::Node, level: u32) -> f64 {
         if let Some(population) = self.tree.known_population(node, level) {
             return population as f64 * 0.25f64.powi(level as i32);
@@ -307,7 +299,7 @@ fn lower(dot: &mut u8, state: u8) {
     *dot = if *dot == 0 { state } else { state.min(*dot) };
 }
 
-/// Of the live cells, of which there is one.
+/// The lowest state among the live cells, of which there is at least one.
 fn lowest_state(planes: &[Block]) -> u8 {
     let narrow =
         |(cells, state): (Block, u8), plane: &Block| match std::array::from_fn(|y| cells[y] & !plane[y]) {

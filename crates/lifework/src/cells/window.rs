@@ -16,7 +16,7 @@ pub(crate) struct Offsets {
 }
 
 impl Offsets {
-    /// For the squares that start at (`x`, `y`), on the tree of `cells`.
+    /// The offsets of the squares that start at (`x`, `y`), on the tree of `cells`.
     pub fn new(x: &Integer, y: &Integer, cells: &Cells) -> Self {
         let offsets = [x - &cells.x, y - &cells.y];
         let lowest_bit = |offset: &Integer| (0..=offset.bit_length() as u32).find(|&place| offset.bit(place));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CENTRE, EIGHT, FOUR, NEIGHBOURHOODS, Neighbourhood, Rule, SIX, hensel};
+use super::{CENTRE, EIGHT, FOUR, NEIGHBOURHOODS, Neighbourhood, Rule, SIX, Table, hensel};
 
 /// Each shape of neighbourhood, with the letter that follows a rule on it.
 const SHAPES: [(&str, Neighbourhood); 3] = [("H", SIX), ("V", FOUR), ("", EIGHT)];
@@ -11,8 +11,8 @@ const SHAPES: [(&str, Neighbourhood); 3] = [("H", SIX), ("V", FOUR), ("", EIGHT)
 #[derive(Default)]
 struct Conditions([Option<BTreeSet<char>>; 9]);
 
-/// Reads lower-case text without spaces. `None` means that it is not in this notation at all.
-pub(super) fn parse(text: &str) -> Option<Result<Rule, String>> {
+/// The canonical name and the table, from lower-case text without spaces. `None` means another notation.
+pub(super) fn parse(text: &str) -> Option<Result<(String, Table), String>> {
     let (text, suffix, shape) = SHAPES
         .iter()
         .find_map(|&(suffix, shape)| Some((text.strip_suffix(&suffix.to_lowercase())?, suffix, shape)))?;
@@ -21,7 +21,7 @@ pub(super) fn parse(text: &str) -> Option<Result<Rule, String>> {
         let survival = Conditions::parse(survival, shape)?;
         let next =
             |cells: Neighbourhood| if cells & CENTRE == 0 { &birth } else { &survival }.hold(cells & shape);
-        Ok(Rule::from_fn(format!("B{}/S{}{suffix}", birth.spelling(), survival.spelling()), next))
+        Ok((format!("B{}/S{}{suffix}", birth.spelling(), survival.spelling()), Table::from_fn(next)))
     }))
 }
 
@@ -41,16 +41,16 @@ fn halves(text: &str) -> Option<(&str, &str)> {
 }
 
 impl Rule {
-    /// The least and the greatest rule that agree with this isotropic one on some neighbourhoods.
+    /// The least and the greatest rule that agree with an isotropic table on some neighbourhoods.
     ///
     /// With `by_letter` they are among the isotropic rules, and otherwise among those that only count.
-    pub(crate) fn extremes(&self, seen: &[bool; NEIGHBOURHOODS], by_letter: bool) -> [Self; 2] {
+    pub(crate) fn extremes(table: &Table, seen: &[bool; NEIGHBOURHOODS], by_letter: bool) -> [Self; 2] {
         let class = |cells: Neighbourhood| {
             (cells & CENTRE, cells.count_ones(), hensel::letter(cells).filter(|_| by_letter))
         };
         let fixed = BTreeSet::from_iter((0..NEIGHBOURHOODS).filter(|&cells| seen[cells]).map(class));
         [false, true].map(|otherwise| {
-            let next = |cells| if fixed.contains(&class(cells)) { self.next(cells) } else { otherwise };
+            let next = |cells| if fixed.contains(&class(cells)) { table.next(cells) } else { otherwise };
             let [birth, survival] =
                 [0, CENTRE].map(|centre| Conditions::of(|cells| next(cells | centre)).spelling());
             Self::from_fn(format!("B{birth}/S{survival}"), next)

@@ -11,19 +11,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Family, Rule, RuleTable, is_file_name};
+use super::{Logic, Rule, RuleTable, States, Table, is_file_name};
 use crate::error::{printable, quoted};
 use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 
-/// A line's number, and its text without any comment.
-pub(super) type Line<'a> = (usize, &'a str);
-
 #[derive(Clone)]
 pub(crate) struct RuleFile {
-    /// From `@RULE` on, without control characters.
+    /// The file's text from `@RULE` on, without control characters.
     pub text: String,
-    /// Whether a pattern file has to carry it, since its name would lead to no rule or to another.
+    /// Whether a pattern file has to carry the rule, since its name would lead to no rule or to another.
     pub travels_with_pattern: bool,
     pub colours: BTreeMap<u8, [u8; 3]>,
     pub names: BTreeMap<u8, String>,
@@ -37,14 +34,14 @@ pub(crate) fn opened_rule_name(line: &str) -> Option<&str> {
 }
 
 impl Rule {
-    /// Errors count lines from `first_line`.
+    /// Reads the first rule in a text. Errors count lines from `first_line`.
     pub(crate) fn from_file(
         text: &str,
         first_line: usize,
         limit: MemoryLimit,
         travels_with_pattern: bool,
     ) -> Result<Self> {
-        // What is read is just what would be written with a pattern: the first rule, without control characters.
+        // Only what would be written with a pattern is read: the first rule, without control characters.
         let printed = Vec::from_iter(text.lines().flat_map(|line| line.split('\r')).map(printable));
         let mut lines = (first_line..).zip(printed.iter().map(|line| line.trim()));
         let first = lines.find(|(_, line)| opened_rule_name(line).is_some());
@@ -79,20 +76,16 @@ impl Rule {
         let file = RuleFile {
             text: lines.iter().flat_map(|(_, line)| [line, "\n"]).collect(),
             travels_with_pattern,
-            colours: colours.iter().flat_map(|(_, line)| colours_in(line, table.states())).collect(),
+            colours: colours.iter().flat_map(|(_, line)| colours_in(line, table.states)).collect(),
             names: names.iter().filter_map(|(_, line)| name_in(line)).collect(),
         };
         // An empty world that comes alive is never run against a background under a table, here or in Golly.
-        let family = match table.states() == 2 && table.next([0; 9]) == 0 {
-            true => {
-                Self::from_fn(name, |cells| {
-                    table.next(std::array::from_fn(|place| (cells >> (8 - place) & 1) as u8)) == 1
-                })
-                .family
-            }
-            false => Family::Table(table.into()),
+        let lives = |cells| table.next(std::array::from_fn(|place| (cells >> (8 - place) & 1) as u8)) == 1;
+        let logic = match table.states == 2 && !lives(0) {
+            true => Logic::Binary(Table::from_fn(lives), States::Two),
+            false => Logic::Table(table.into()),
         };
-        Ok(Self { name: name.into(), family, file: Some(Arc::new(file)) })
+        Ok(Self { name: name.into(), logic, file: Some(Arc::new(file)) })
     }
 
     pub(crate) fn travelling_with_pattern(mut self) -> Self {

@@ -3,7 +3,7 @@
 use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::{EIGHT, FOUR, Neighbourhood, Rule, SIX};
+use super::{EIGHT, FOUR, Neighbourhood, SIX, Table};
 
 const BASE_64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -23,14 +23,14 @@ const HEXAGONAL: Order = &[1, 0, 5, 4, 3, 8, 7];
 /// Reading order, which Golly takes for a rule with more states.
 const MARKED_HEXAGONAL: Order = &[8, 7, 5, 4, 3, 1, 0];
 
-/// Reads what follows `MAP`. With `has_states`, a rule with more states is being built on it.
-pub(super) fn parse(text: &str, has_states: bool) -> Result<Rule, String> {
+/// The canonical name and the table, from what follows `MAP`. `has_states` means that more will be added.
+pub(super) fn parse(text: &str, has_states: bool) -> Result<(String, Table), String> {
     let table = BASE_64.decode(text).unwrap_or_default();
     let order = [MOORE, HEXAGONAL, VON_NEUMANN].into_iter().find(|order| 8 * table.len() == 1 << order.len());
     let order = order.ok_or("MAP must be followed by 86, 22 or 6 characters of base 64")?;
     // The name drops the states, so its table has to be in the order of a rule without them.
     let table = if has_states && order == HEXAGONAL { from_marked_order(&table) } else { table };
-    Ok(Rule::from_fn(format!("MAP{}", BASE_64.encode(&table)), |cells| entry(&table, order, cells)))
+    Ok((format!("MAP{}", BASE_64.encode(&table)), Table::from_fn(|cells| entry(&table, order, cells))))
 }
 
 /// The canonical spelling of a table that has been read, as it is written, and the neighbours that count.
@@ -69,8 +69,8 @@ pub(crate) fn is_hexagonal(name: &str) -> bool {
 
 /// The name of the rule that a canonical `name` stands for if a hexagonal table is in reading order.
 ///
-/// Version 1 of the saved formats means that, unless the file says otherwise.
+/// Version 1 of the saved formats means reading order, unless the file says otherwise.
 pub(crate) fn respelled_from_reading_order(name: &str) -> String {
     let marked = is_hexagonal(name).then(|| parse(&name[3..], true).ok()).flatten();
-    marked.map_or_else(|| name.into(), |rule| rule.to_string())
+    marked.map_or_else(|| name.into(), |(name, _)| name)
 }

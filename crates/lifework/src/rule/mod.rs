@@ -1,11 +1,35 @@
 //! What happens to a cell.
+//!
+//! A [`Rule`] is a name and a [`Logic`], and says what it is: its [family](Rule::family), its
+//! [symmetry](Rule::symmetry) and its [phase](Rule::phase) in time. Code elsewhere asks those, or asks for
+//! the part that it needs, such as the [table](Rule::table), and gets `None` from a rule that has none.
+//!
+//! # Adding a family
+//!
+//! A two-state rule on the 3x3 neighbourhood needs only a notation: a file here that gives a name and a
+//! [`Table`], as `map.rs` does, and a call from `notation.rs`. Every engine then runs it.
+//!
+//! Any other family is parsed and spelled likewise, and then needs:
+//!
+//! 1. A variant in the list, [`Logic`], and its public name in [`RuleFamily`]. The compiler then shows each
+//!    match in `family.rs` that has to answer for it. One of those asks for a [`TileStep`], with which tiles
+//!    run the family on every grid, and so all the tools above them.
+//! 2. Its definition in `engine/reference/families.rs`, which is kept apart so that it checks this code.
+//! 3. A strategy in `any_family` (`testing.rs`), which brings it into the engines' property tests.
+//!
+//! HashLife and the GPU refuse a family until `engine/capabilities.rs` lists it. For a fast path there, give
+//! it leaves in `engine/hashlife/leaves.rs`, or a design in `engine/gpu`. A rule that changes with time says
+//! so in [`Rule::period`], and `Task::rules` gives the engines the rule of each phase.
 
 mod birth_survival;
+mod family;
 mod file;
 mod hensel;
 mod map;
+mod marks;
 mod notation;
 mod range;
+mod symmetry;
 mod table;
 
 #[cfg(test)]
@@ -15,14 +39,18 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub use family::RuleFamily;
+pub(crate) use family::TileStep;
 pub(crate) use file::{RuleFile, mix, opened_rule_name};
-use lifework_kernel::Table;
-pub(crate) use lifework_kernel::{Counts, Marks, States};
+use lifework_kernel::ones;
+pub(crate) use lifework_kernel::{Counts, Marks, States, Table};
 pub(crate) use map::{is_hexagonal as is_hexagonal_map, respelled_from_reading_order};
 pub(crate) use notation::{is_built_in_name, is_file_name};
 pub(crate) use range::RangeRule;
+pub use symmetry::RuleSymmetry;
 pub(crate) use table::RuleTable;
 
+use crate::Integer;
 use crate::error::quoted;
 
 /// A cell and its eight neighbours, as nine bits in reading order: north-west is the most
@@ -54,13 +82,14 @@ const NEIGHBOURHOODS: usize = 1 << 9;
 #[derive(Clone)]
 pub struct Rule {
     name: Arc<str>,
-    family: Family,
-    /// The text that defines it, and its colours and names, if it is from a rule file.
+    logic: Logic,
+    /// The text, colours and names of a rule that comes from a rule file.
     file: Option<Arc<RuleFile>>,
 }
 
+/// The list of the families: what a rule does, apart from its name.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Family {
+pub(crate) enum Logic {
     /// The table says which cells live, from which of the nine are alive.
     Binary(Table, States),
     Range(Arc<RangeRule>),
@@ -68,86 +97,62 @@ pub(crate) enum Family {
 }
 
 impl Rule {
-    /// How many states a cell can be in, from 2 to 256. State 0 is dead.
-    pub fn states(&self) -> usize {
-        match &self.family {
-            Family::Binary(_, states) => states.count(),
-            Family::Range(rule) => rule.states(),
-            Family::Table(table) => table.states(),
-        }
-    }
-
     /// What a state is called, if the rule says.
     pub fn state_name(&self, state: u8) -> Option<&str> {
-        const MARKS: [&str; 13] = [
-            "dead",
-            "alive",
-            "once alive",
-            "marked, alive",
-            "marked, dead",
-            "alive from the start",
-            "boundary",
-            "trail's end, alive",
-            "trail's end, dead",
-            "second trail, alive",
-            "second trail",
-            "third trail, alive",
-            "third trail",
-        ];
         match &self.file {
             Some(file) => file.names.get(&state).map(String::as_str),
-            None if !self.has_marks() || usize::from(state) >= self.states() => None,
-            None => MARKS.get(usize::from(state)).copied().or(Some(if state % 2 == 1 {
-                "alive, no trail"
-            } else {
-                "label"
-            })),
+            None => (self.has_marks() && usize::from(state) < self.states()).then(|| marks::name_of(state)),
         }
     }
 
-    fn new(name: impl Into<Arc<str>>, family: Family) -> Self {
-        Self { name: name.into(), family, file: None }
+    fn new(name: impl Into<Arc<str>>, logic: Logic) -> Self {
+        Self { name: name.into(), logic, file: None }
     }
 
-    pub(crate) fn family(&self) -> &Family {
-        &self.family
+    pub(crate) fn from_fn(name: impl Into<Arc<str>>, next: impl Fn(Neighbourhood) -> bool) -> Self {
+        Self::with_states(name, Table::from_fn(next), States::Two)
+    }
+
+    /// A rule on the nearest neighbours, under which `table` says which cells live.
+    pub(crate) fn with_states(name: impl Into<Arc<str>>, table: Table, states: States) -> Self {
+        Self::new(name, Logic::Binary(table, if states.count() == 2 { States::Two } else { states }))
+    }
+
+    pub(crate) fn from_counts(counts: Counts) -> Self {
+        let digits = |set: u16| String::from_iter(ones(set.into()).map(|count| count.to_string()));
+        let name = format!("B{}/S{}", digits(counts.birth), digits(counts.survival));
+        Self::with_states(name, Table::from_counts(counts), States::Two)
+    }
+
+    pub(crate) fn logic(&self) -> &Logic {
+        &self.logic
     }
 
     pub(crate) fn file(&self) -> Option<&RuleFile> {
         self.file.as_deref()
     }
 
-    /// What tells it from another rule of its name, if it is from a file and is not the built-in one.
+    /// A text that tells a rule from a file from others of its name, unless it is the built-in one.
     pub(crate) fn definition(&self) -> Option<String> {
         self.file.as_ref().filter(|_| !self.name.parse().is_ok_and(|built_in: Self| built_in == *self))?;
-        Some(match &self.family {
-            Family::Table(table) => table.definition.clone(),
-            _ => format!("{:x?}", self.table().0),
-        })
+        match &self.logic {
+            Logic::Table(table) => Some(table.definition.clone()),
+            _ => Some(format!("{:x?}", self.table()?.0)),
+        }
     }
 
-    /// Whether it has two states and sees only the nearest neighbours, as [`table`](Self::table) needs.
+    /// The truth table of a rule that has two states and sees only the nearest neighbours.
+    pub(crate) fn table(&self) -> Option<Table> {
+        if let Logic::Binary(table, States::Two) = self.logic { Some(table) } else { None }
+    }
+
     pub(crate) fn is_two_state_3x3(&self) -> bool {
-        matches!(self.family, Family::Binary(_, States::Two))
+        self.family() == RuleFamily::TwoState
     }
 
-    pub(crate) fn has_marks(&self) -> bool {
-        matches!(self.family, Family::Binary(_, States::Marked(..)))
-    }
-
-    /// Whether a cell in this state is alive. Under History and Super, the even states only mark dead cells.
-    pub(crate) fn is_alive(&self, state: u8) -> bool {
-        if self.has_marks() { state % 2 == 1 } else { state != 0 }
-    }
-
-    /// How far a cell sees.
-    pub(crate) fn range(&self) -> usize {
-        if let Family::Range(rule) = &self.family { rule.range() } else { 1 }
-    }
-
-    /// Whether a pattern does the same when it is moved by so much.
-    pub(crate) fn allows_move(&self, dx: i64, dy: i64) -> bool {
-        !matches!(&self.family, Family::Range(rule) if rule.flips) || (dx ^ dy) & 1 == 0
+    /// The counts of a rule with a [table](Self::table), if the places of the neighbours make no difference.
+    pub(crate) fn counts(&self) -> Option<Counts> {
+        self.table()?.counts()
     }
 
     /// Refuses a state that the rule does not have.
@@ -157,79 +162,37 @@ impl Rule {
         u8::try_from(state).ok().filter(|&state| usize::from(state) <= highest).ok_or_else(refusal)
     }
 
-    pub(crate) fn from_fn(name: impl Into<Arc<str>>, next: impl Fn(Neighbourhood) -> bool) -> Self {
-        Self::new(name, Family::Binary(Table::from_fn(next), States::Two))
-    }
-
-    pub(crate) fn from_counts(counts: Counts) -> Self {
-        let digits = |set: u16| {
-            String::from_iter(
-                ('0'..='8').zip(0..).filter(|(_, count)| set >> count & 1 == 1).map(|(digit, _)| digit),
-            )
-        };
-        let name = format!("B{}/S{}", digits(counts.birth), digits(counts.survival));
-        Self::new(name, Family::Binary(Table::from_counts(counts), States::Two))
-    }
-
-    /// Whether the centre cell is alive in the next generation.
-    #[inline]
-    pub(crate) fn next(&self, cells: Neighbourhood) -> bool {
-        self.table().next(cells)
-    }
-
-    /// The rule as counts, if the places of the live neighbours make no difference to it.
-    pub(crate) fn counts(&self) -> Option<Counts> {
-        self.table().counts()
-    }
-
-    #[inline]
-    pub(crate) fn table(&self) -> &Table {
-        let Family::Binary(table, States::Two) = &self.family else {
-            panic!("{self} is not a two-state 3x3 rule")
-        };
-        table
-    }
-
-    /// Whether it is the same in every rotation and reflection of the square grid.
-    pub(crate) fn is_isotropic(&self) -> bool {
-        self.table().is_isotropic()
-    }
-
     /// Whether empty space comes alive.
     pub(crate) fn has_birth_on_zero(&self) -> bool {
         self.keeps_or_makes_life(false)
     }
 
-    /// Whether space that is all dead, or all in state 1, is alive in the next generation.
-    fn keeps_or_makes_life(&self, is_alive: bool) -> bool {
-        match &self.family {
-            Family::Binary(table, _) => table.next(if is_alive { EIGHT | CENTRE } else { 0 }),
-            Family::Range(rule) => rule.next_of_uniform(is_alive.into()) != 0,
-            Family::Table(table) => table.next([is_alive.into(); 9]) != 0,
-        }
+    /// The generations after which the rule does the same again on an infinite grid: 2 if the background
+    /// strobes. A period is a power of two, so a generation's low bits give its phase.
+    pub(crate) fn period(&self) -> u64 {
+        1 + u64::from(self.has_birth_on_zero() && !self.keeps_or_makes_life(true))
     }
 
-    /// Whether an infinite grid can be run by the cells that differ from the background, under birth on 0.
-    pub(crate) fn can_have_background(&self) -> bool {
-        self.states() == 2 && !matches!(self.family, Family::Table(_))
+    /// A generation's place in the [period](Self::period). Equal cells in equal phases have equal futures.
+    pub(crate) fn phase(&self, generation: &Integer) -> u64 {
+        generation.modulo(self.period())
     }
 
-    /// Whether the endless rest of an infinite world is alive, in an odd or an even generation.
+    /// Whether the endless rest of an infinite world is alive in a phase, or in a generation modulo 2^64.
     ///
     /// By Golly's convention, a background that would stay alive has been so from the start.
-    pub(crate) fn has_live_background(&self, is_odd: bool) -> bool {
-        self.has_birth_on_zero() && (is_odd || self.keeps_or_makes_life(true))
+    pub(crate) fn has_live_background(&self, phase: u64) -> bool {
+        self.has_birth_on_zero() && phase.wrapping_add(1).is_multiple_of(self.period())
     }
 
-    /// The rule for the cells that differ from the background, from an odd or an even generation to
-    /// the next. It never has birth on 0.
-    pub(crate) fn against_background(&self, is_odd: bool) -> Self {
-        let [before, after] = [is_odd, !is_odd].map(|is_odd| self.has_live_background(is_odd));
-        if let Family::Range(rule) = &self.family {
-            return Self::new(self.name.clone(), Family::Range(rule.inverted(before, after).into()));
+    /// The rule for the cells that differ from the background, from one phase to the next. If the rule
+    /// [can have a background](Self::can_have_background), the result has no birth on 0.
+    pub(crate) fn against_background(&self, phase: u64) -> Self {
+        if !self.has_birth_on_zero() || !self.can_have_background() {
+            return self.clone();
         }
-        let before = if before { EIGHT | CENTRE } else { 0 };
-        Self::from_fn(self.name.clone(), |cells| self.next(cells ^ before) != after)
+        let [before, after] = [phase, phase.wrapping_add(1)].map(|phase| self.has_live_background(phase));
+        Self::new(self.name.clone(), self.logic.inverted(before, after))
     }
 }
 
@@ -242,7 +205,7 @@ impl Default for Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        self.family == other.family
+        self.logic == other.logic
     }
 }
 
@@ -250,7 +213,7 @@ impl Eq for Rule {}
 
 impl Hash for Rule {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.family.hash(state);
+        self.logic.hash(state);
     }
 }
 

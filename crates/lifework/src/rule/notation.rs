@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::{
-    CENTRE, EIGHT, FOUR, Family, Marks, Neighbourhood, Rule, SIX, States, birth_survival, map, range,
+    CENTRE, EIGHT, FOUR, Logic, Marks, Neighbourhood, Rule, SIX, States, Table, birth_survival, map, range,
 };
 use crate::error::quoted;
 use crate::platform::MemoryLimit;
@@ -12,7 +12,7 @@ use crate::{Error, Result};
 const BOSCO: &str = "R5,C0,M1,S34..58,B34..45,NM";
 const WIREWORLD: &str = "wireworld";
 
-/// In lower case, with only their letters and digits.
+/// The built-in names, in lower case with only their letters and digits, and the rule of each.
 const NAMES: [(&str, &str); 38] = [
     ("life", "B3/S23"),
     ("conway", "B3/S23"),
@@ -79,21 +79,19 @@ impl Rule {
     /// ```
     #[must_use]
     pub fn without_marks(&self) -> Self {
-        let Family::Binary(table, States::Marked(..)) = self.family else { return self.clone() };
+        let Logic::Binary(table, States::Marked(..)) = self.logic else { return self.clone() };
         let name = MARKS.iter().find_map(|(ending, _)| self.name.strip_suffix(ending)).unwrap_or(&self.name);
         let name = if name == "Life" { "B3/S23".into() } else { map::respelled_from_reading_order(name) };
-        Self::new(name, Family::Binary(table, States::Two))
-    }
-
-    /// The same table under another name, with more states.
-    pub(crate) fn with_states(&self, name: String, states: States) -> Self {
-        let states = if states.count() == 2 { States::Two } else { states };
-        Self::new(name, Family::Binary(*self.table(), states))
+        Self::with_states(name, table, States::Two)
     }
 }
 
 /// The endings of the rules that mark cells.
 const MARKS: [(&str, Marks); 2] = [("History", Marks::History), ("Super", Marks::Super)];
+
+fn two_state((name, table): (String, Table)) -> Rule {
+    Rule::with_states(name, table, States::Two)
+}
 
 fn map_rule(text: &str) -> Result<Rule, String> {
     let is_table = |table: &str| [86, 22, 6].contains(&table.trim_end_matches('=').len());
@@ -101,15 +99,14 @@ fn map_rule(text: &str) -> Result<Rule, String> {
         text.rsplit_once('/').filter(|&(table, count)| is_table(table) && is_number(count))
     {
         let count = state_count(count)?;
-        let rule = map::parse(table, true)?;
-        let name =
-            if count == 2 { rule.to_string() } else { format!("{}/{count}", map::as_written(table).0) };
-        return Ok(rule.with_states(name, States::Generations(count)));
+        let (name, rule) = map::parse(table, true)?;
+        let name = if count == 2 { name } else { format!("{}/{count}", map::as_written(table).0) };
+        return Ok(Rule::with_states(name, rule, States::Generations(count)));
     }
     let marked = MARKS.iter().find_map(|&(ending, marks)| Some((text.strip_suffix(ending)?, ending, marks)));
-    let Some((table, ending, marks)) = marked else { return map::parse(text, false) };
-    let (rule, (name, neighbours)) = (map::parse(table, true)?, map::as_written(table));
-    Ok(rule.with_states(name + ending, States::Marked(marks, neighbours as u16)))
+    let Some((table, ending, marks)) = marked else { return map::parse(text, false).map(two_state) };
+    let ((_, rule), (name, neighbours)) = (map::parse(table, true)?, map::as_written(table));
+    Ok(Rule::with_states(name + ending, rule, States::Marked(marks, neighbours as u16)))
 }
 
 fn other_rule(text: &str) -> Result<Rule, String> {
@@ -118,12 +115,11 @@ fn other_rule(text: &str) -> Result<Rule, String> {
         let unmarked =
             unmarked.strip_suffix(['-', '_']).filter(|name| is_built_in_name(name)).unwrap_or(unmarked);
         let rule = unmarked_rule(if unmarked.is_empty() { "life" } else { unmarked })?;
-        if !rule.is_two_state_3x3() {
-            return Err(format!("{ending} can follow only a two-state rule on the nearest neighbours"));
-        }
+        let refusal = || format!("{ending} can follow only a two-state rule on the nearest neighbours");
+        let table = rule.table().ok_or_else(refusal)?;
         let name = if rule.to_string() == "B3/S23" { "Life".into() } else { rule.to_string() };
         let states = States::Marked(marks, counted_neighbours(&name) as u16);
-        return Ok(rule.with_states(name + ending, states));
+        return Ok(Rule::with_states(name + ending, table, states));
     }
     unmarked_rule(text)
 }
@@ -159,8 +155,8 @@ fn unmarked_rule(text: &str) -> Result<Rule, String> {
     if text.ends_with("investigator") || ["jvn29", "nobili32", "hutton32"].contains(&text) {
         return Err("Investigator and von Neumann's 29- and 32-state rules are not built in".into());
     }
-    let rule = range::parse(text).or_else(|| generations(text)).or_else(|| birth_survival::parse(text));
-    rule.unwrap_or_else(|| {
+    let rule = range::parse(text).or_else(|| generations(text));
+    rule.or_else(|| Some(birth_survival::parse(text)?.map(two_state))).unwrap_or_else(|| {
         Err("it is not written like B3/S23, 345/2/4 or R5,C2,S33-57,B34-45, and is no built-in name".into())
     })
 }
@@ -211,12 +207,12 @@ fn generations(text: &str) -> Option<Result<Rule, String>> {
         }
     };
     let rule = birth_survival::parse(&rule).filter(|_| is_number(count))?;
-    Some(rule.and_then(|rule| {
-        let (count, name) = (state_count(count)?, rule.to_string());
+    Some(rule.and_then(|(name, table)| {
+        let count = state_count(count)?;
         let (conditions, shape) = name.split_at(name.trim_end_matches(['H', 'V']).len());
         let (birth, survival) = conditions[1..].split_once("/S").expect("the name is canonical");
         let name = if count == 2 { name.clone() } else { format!("{survival}/{birth}/{count}{shape}") };
-        Ok(rule.with_states(name, States::Generations(count)))
+        Ok(Rule::with_states(name, table, States::Generations(count)))
     }))
 }
 

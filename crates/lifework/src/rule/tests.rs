@@ -78,8 +78,31 @@ fn life_is_the_same_as_a_map() {
 
 #[test]
 fn anti_life_is_life_against_a_live_background() {
-    assert_eq!(rule("AntiLife").against_background(false), Rule::default());
-    assert!(!rule("B03/S23").has_live_background(false) && rule("B03/S23").has_live_background(true));
+    assert_eq!(rule("AntiLife").against_background(0), Rule::default());
+    assert!(!rule("B03/S23").has_live_background(0) && rule("B03/S23").has_live_background(1));
+}
+
+#[test]
+fn a_rule_says_its_family_symmetry_and_period() {
+    use RuleFamily::*;
+    use RuleSymmetry::*;
+    for (name, family, symmetry, period) in [
+        ("tlife", TwoState, Isotropic, 1),
+        ("B03/S23V", TwoState, Isotropic, 2),
+        ("AntiLife", TwoState, Isotropic, 1),
+        ("W30", TwoState, Other, 1),
+        ("R1,C3,S,B2,NH", Generations, Hexagonal, 1),
+        ("B2/S34HHistory", History, Hexagonal, 1),
+        ("B/SHSuper", Super, Hexagonal, 1),
+        ("R2,C2,S3,B0-2,NC", LargerThanLife, Isotropic, 2),
+        ("R3,C2,S3,B2,NA", LargerThanLife, Hexagonal, 1),
+        ("R3,C2,S3,B2,N3", LargerThanLife, Other, 1),
+        ("R1,C2,S3,B2,NW110101011L", LargerThanLife, Other, 1),
+        ("WireWorld", Table, Isotropic, 1),
+    ] {
+        let rule = rule(name);
+        assert_eq!((rule.family(), rule.symmetry(), rule.period()), (family, symmetry, period), "{name}");
+    }
 }
 
 /// Under each table a cell copies one neighbour, so a lone cell steps away from where that one lies.

@@ -45,7 +45,7 @@ pub(crate) struct Joins {
     pub edges: Edges,
     /// Whether columns come in reverse order past the top and bottom, and rows past the sides.
     pub(super) twists: [bool; 2],
-    /// How far they are moved along there. At most one is not 0.
+    /// How far columns and rows are shifted as they cross an edge. At most one is not 0.
     pub(super) shifts: [i64; 2],
 }
 
@@ -82,7 +82,7 @@ impl Joins {
     }
 }
 
-/// Only the ring just outside is defined. Past a corner, the corner cell sees itself.
+/// The cell seen just outside a sphere; nothing further is defined. Past a corner, the corner sees itself.
 fn on_sphere([column, row]: [i64; 2], side: i64) -> Option<[i64; 2]> {
     let nearest = [column, row].map(|line| line.clamp(0, side - 1));
     match (column.abs_diff(nearest[0]), row.abs_diff(nearest[1])) {

@@ -101,15 +101,12 @@ impl Grid {
 
     /// The whole grid along each finite side, and `bounds` along each infinite one.
     pub(crate) fn frame(&self, bounds: Option<Rect>) -> Option<Rect> {
-        let whole = |side: u64| (Integer::from(first_line(side)), Integer::from(side));
-        let (x, width) = self
-            .width()
-            .map(whole)
-            .or_else(|| bounds.as_ref().map(|live| (live.x().clone(), live.width().clone())))?;
-        let (y, height) = self
-            .height()
-            .map(whole)
-            .or_else(|| bounds.map(|live| (live.y().clone(), live.height().clone())))?;
+        let span = |side: Option<u64>, live: Option<(&Integer, &Integer)>| match side {
+            Some(side) => Some((Integer::from(first_line(side)), Integer::from(side))),
+            None => live.map(|(start, length)| (start.clone(), length.clone())),
+        };
+        let (x, width) = span(self.width(), bounds.as_ref().map(|live| (live.x(), live.width())))?;
+        let (y, height) = span(self.height(), bounds.as_ref().map(|live| (live.y(), live.height())))?;
         Some(Rect::new(x, y, width, height))
     }
 

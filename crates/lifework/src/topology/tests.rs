@@ -21,7 +21,7 @@ fn each_grid_joins_its_edges_as_in_golly() {
     assert_eq!(picture("T4,3+1"), "HIJKLA LABCDE DEFGHI HIJKLA LABCDE");
     assert_eq!(picture("K4*,3"), "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD");
     assert_eq!(picture("K4,3*"), "DIJKLA LABCDI HEFGHE DIJKLA LABCDI");
-    // Golly runs these two so; the diagrams in its help pages shift the other way.
+    // Golly runs these two grids so; the diagrams in its help pages shift the other way.
     assert_eq!(picture("K4*+1,3"), "LKJILK DABCDA HEFGHE LIJKLI DCBADC");
     assert_eq!(picture("K3,4*+1"), "LJKLJ IABCG FDEFD CGHIA LJKLJ IABCG");
     assert_eq!(picture("C4,3"), "ALKJID LABCDI HEFGHE DIJKLA IDCBAL");

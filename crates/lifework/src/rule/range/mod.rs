@@ -9,20 +9,20 @@ use std::sync::Arc;
 use lifework_kernel::fixed_tiles::RangeCounts;
 pub(super) use notation::parse;
 
-use super::{CENTRE, Family, Rule, States};
+use super::{CENTRE, Logic, Rule, States, Table};
 
-/// No count is so far from zero.
+/// A number that is further from zero than any count.
 const BEYOND_COUNTS: i64 = 1 << 40;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct RangeRule {
-    /// A square, row by row, with the cell's own weight in the middle.
+    /// A square of weights, row by row, with the cell's own weight in the middle.
     pub weights: Arc<[i16]>,
     /// Whether the square is upside down for every other cell, as on a triangular grid.
     pub flips: bool,
     /// What a cell in each state counts for.
     pub values: Vec<u8>,
-    /// In order, and none touches the next.
+    /// The intervals for birth and for survival. Each list is in order, and no interval touches the next.
     pub counts: RangeCounts,
 }
 
@@ -69,14 +69,14 @@ impl RangeRule {
     fn into_rule(self, name: String) -> Rule {
         let counts_only_life = (0..).zip(&self.values).all(|(state, &value)| value == u8::from(state == 1));
         if self.range() > 1 || self.flips || !counts_only_life {
-            return Rule::new(name, Family::Range(self.into()));
+            return Rule::new(name, Logic::Range(self.into()));
         }
         let lives = |cells: usize| {
             let weight =
                 |(place, &weight): (usize, &i16)| i64::from(weight) * (cells >> (8 - place) & 1) as i64;
             self.next((cells & CENTRE != 0).into(), self.weights.iter().enumerate().map(weight).sum()) == 1
         };
-        Rule::from_fn("", lives).with_states(name, States::Generations(self.states() as u16))
+        Rule::with_states(name, Table::from_fn(lives), States::Generations(self.states() as u16))
     }
 }
 

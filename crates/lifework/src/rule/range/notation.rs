@@ -20,14 +20,14 @@ type Counts = Vec<RangeInclusive<i64>>;
 struct Written {
     range: i64,
     states: i64,
-    /// Nothing in HROT.
+    /// The number after M, which HROT lacks.
     middle: Option<i64>,
     birth: Counts,
     survival: Counts,
     shape: String,
 }
 
-/// Reads lower-case text without spaces. `None` means that it is not in these notations at all.
+/// Reads lower-case text without spaces. `None` means another notation.
 pub(in crate::rule) fn parse(text: &str) -> Option<Result<Rule, String>> {
     let starts_with_range =
         text.strip_prefix('r').is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
@@ -115,7 +115,7 @@ fn list(items: &[&str]) -> Result<Counts, String> {
     items.iter().filter(|item| !item.is_empty()).map(interval).collect()
 }
 
-/// In order, with any that touch made one.
+/// The intervals in order, with any that touch made one.
 fn merged(mut list: Counts) -> Counts {
     list.sort_by_key(|counts| *counts.start());
     list.dedup_by(|next, kept| {
@@ -158,7 +158,7 @@ impl Written {
             None => {}
         }
         (self.birth, self.survival) = (merged(self.birth), merged(self.survival));
-        // Lists are spelled without M, so a count that only M1 allows, and no cell reaches, could not be read back.
+        // Lists are spelled without M, so a count that only M1 allows, and no cell reaches, would be refused.
         if self.middle == Some(1) && (self.birth.len(), self.survival.len()) != (1, 1) {
             let reachable = |list: &Counts| -> Counts {
                 let list = list.iter().filter(|counts| *counts.start() < most);

@@ -77,7 +77,7 @@ fn hexadecimal(text: &str) -> Result<Vec<u8>, String> {
     text.chars().map(digit).collect()
 }
 
-/// A bit for each cell but the middle one.
+/// The weights of `N@`, which has a bit for each cell but the middle one.
 fn custom(text: &str, cells: usize) -> Result<Vec<i16>, String> {
     let digits = hexadecimal(text)?;
     if digits.len() != cells / 4 {
@@ -89,7 +89,7 @@ fn custom(text: &str, cells: usize) -> Result<Vec<i16>, String> {
     Ok(weights)
 }
 
-/// One digit or two for each cell, with the sign in the highest bit.
+/// The weights of `NW`, which has one digit or two for each cell, with the sign in the highest bit.
 fn weighted(text: &str, cells: usize) -> Result<Vec<i16>, String> {
     let digits = hexadecimal(text)?;
     if ![cells, 2 * cells].contains(&digits.len()) {

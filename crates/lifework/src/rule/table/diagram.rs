@@ -1,7 +1,7 @@
 //! Compiling a list of transitions to a decision tree, by the subset construction.
 //!
 //! A node stands for the transitions that still match after the cells so far. All that matters of each by
-//! then is its *tail*: the sets of the remaining cells, and its next state. Equal lists of tails are one node.
+//! then is its *tail*: the sets of the remaining cells, and its next state. Equal lists are one node.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -16,16 +16,16 @@ const MOST_BYTES: usize = 32 << 20;
 
 struct Tail {
     set: u32,
-    /// The number of the rest of it among the next cell's tails, or after the last cell its next state.
+    /// The number of the tail's rest among the next cell's tails, or after the last cell its next state.
     rest: u32,
-    /// The same for tails that differ only in their next states.
+    /// A number that is shared by tails that differ only in their next states.
     condition: u32,
     matches_all: bool,
 }
 
 struct Builder<'a> {
     list: &'a List,
-    /// For each cell.
+    /// The distinct tails that start at each cell.
     tails: Vec<Vec<Tail>>,
     known: Vec<FxHashMap<Vec<u32>, u32>>,
     /// Nodes by their entries.
@@ -36,7 +36,7 @@ struct Builder<'a> {
     spare_bytes: usize,
 }
 
-/// Nothing, if it would be too large.
+/// The decision tree of a list, unless it would be too large.
 pub(super) fn tree_of(list: &List, limit: MemoryLimit) -> Option<Tree> {
     let mut numbers = Vec::from_iter(list.transitions.iter().map(|&(_, next)| u32::from(next)));
     let mut tails: Vec<Vec<Tail>> = Vec::new();

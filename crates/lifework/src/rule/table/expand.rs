@@ -10,7 +10,7 @@ use crate::platform::MemoryLimit;
 pub(super) const TRANSITION_BYTES: u128 = 700;
 /// So many transitions are compiled in a tenth of a second or so.
 const MOST_TRANSITIONS: usize = 1 << 18;
-/// With up to so many for each line, masks are as quick as matching the lines as they are written.
+/// With up to so many transitions for each line, masks are as quick as matching the lines as written.
 pub(super) const MOST_FOR_A_LINE: usize = 64;
 
 /// Transitions of which the first that matches applies. In a table that is spelled out, one always does.
@@ -42,7 +42,7 @@ impl List {
         (list, sets)
     }
 
-    /// The number of a set. That of one state is the state.
+    /// The number of a set. A set of one state has that state as its number.
     fn set_of(&mut self, states: &[u8]) -> u32 {
         let mut set = [0; 4];
         states.iter().for_each(|&state| set[usize::from(state / 64)] |= 1 << (state % 64));
@@ -56,7 +56,7 @@ impl List {
     }
 }
 
-/// Nothing, if the list would take too long to make or too much memory.
+/// The table spelled out, unless that would take too long to make or too much memory.
 pub(super) fn expand(table: &Table, limit: MemoryLimit) -> Option<List> {
     let (cells, (mut list, sets)) = (table.places.len(), List::of_variables(table));
     let count: u128 = table.transitions.iter().map(|entries| most_expanded(table, &sets, entries)).sum();
@@ -92,8 +92,8 @@ pub(super) fn expand(table: &Table, limit: MemoryLimit) -> Option<List> {
     Some(list)
 }
 
-/// Those that stand more than once, and so for the same state each time. Golly goes through their states
-/// in the order of their names, with the first changing fastest, which decides between two that match.
+/// The variables that stand more than once, and so for the same state each time. Golly goes through their
+/// states in the order of their names, with the first changing fastest, which decides between two that match.
 pub(super) fn bound_variables(table: &Table, entries: &[usize]) -> Vec<usize> {
     let is_bound = |variable: &usize| entries.iter().filter(|&entry| entry == variable).count() > 1;
     let mut bound = Vec::from_iter(entries.iter().copied().filter(is_bound));

@@ -11,9 +11,9 @@ use super::transitions::{Symmetry, Table};
 type Sets = [u32; 10];
 
 pub(super) struct Matcher {
-    /// It holds the sets, and for each transition a looser one: any neighbour may be as any entry allows.
+    /// The sets, and for each transition a looser one: any neighbour may be as any entry allows.
     list: List,
-    /// Those looser transitions, which rule out most lines at once.
+    /// The masks of the looser transitions, which rule out most lines at once.
     masks: Masks,
     transitions: Vec<Transition>,
     /// The states of each variable, in the order written.

@@ -12,30 +12,34 @@ mod tests;
 
 use std::hash::{Hash, Hasher};
 
-use lifework_kernel::fixed_tiles::ByteWindow;
+use lifework_kernel::fixed_tiles::{ByteRule, ByteWindow};
 use masks::Masks;
 use matcher::Matcher;
 use transitions::Table;
 use tree::Tree;
 
-use super::file::Line;
+use super::RuleSymmetry;
 use crate::platform::MemoryLimit;
 use crate::{Error, Result};
 
+/// A line's number, and its text without any comment.
+pub(super) type Line<'a> = (usize, &'a str);
+
 pub(crate) struct RuleTable {
-    states: usize,
+    pub states: usize,
+    pub symmetry: RuleSymmetry,
     /// The cells that are looked at, in order, each as its place among the nine in reading order.
     places: &'static [usize],
     lookup: Lookup,
-    /// The lines that it was read from, without comments or spaces.
+    /// The lines that the table was read from, without comments or spaces.
     pub definition: String,
 }
 
 enum Lookup {
     Tree(Tree),
-    /// For a table whose tree would be too large.
+    /// The look-up for a table whose tree would be too large.
     Masks(Masks),
-    /// For one that is also far longer spelled out than written.
+    /// The look-up for a table that has no tree, and is far longer spelled out than written.
     Matcher(Box<Matcher>),
 }
 
@@ -64,19 +68,15 @@ fn error((number, _): Line, cause: impl std::fmt::Display) -> Error {
 
 impl RuleTable {
     pub(super) fn parse(title: Line, body: &[Line], limit: MemoryLimit) -> Result<Self> {
-        let (states, places, lookup) = if title.1.starts_with("@TREE") {
+        let (states, places, symmetry, lookup) = if title.1.starts_with("@TREE") {
             let (states, places, tree) = Tree::parse(title, body)?;
-            (states, places, Lookup::Tree(tree))
+            (states, places, RuleSymmetry::Other, Lookup::Tree(tree))
         } else {
             let table = transitions::parse(title, body)?;
-            (table.states, table.places, Lookup::of(&table, limit)?)
+            (table.states, table.places, table.declared_symmetry(), Lookup::of(&table, limit)?)
         };
         let words = body.iter().flat_map(|(_, line)| line.split_whitespace().chain(["\n"]));
-        Ok(Self { states, places, lookup, definition: Vec::from_iter(words).join(" ") })
-    }
-
-    pub fn states(&self) -> usize {
-        self.states
+        Ok(Self { states, symmetry, places, lookup, definition: Vec::from_iter(words).join(" ") })
     }
 
     /// The next state of the middle of nine cells in reading order.
@@ -84,16 +84,6 @@ impl RuleTable {
         let mut next = [0];
         self.step(&ByteWindow { cells: &cells, stride: 3, size: [1, 1], turn: 0, parity: 0 }, &mut next, 1);
         next[0]
-    }
-
-    /// Writes the next states of a window's cells, in rows that are `stride` apart.
-    pub fn step(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {
-        match self.places.len() {
-            3 => self.step_seeing::<3>(window, next, stride),
-            5 => self.step_seeing::<5>(window, next, stride),
-            7 => self.step_seeing::<7>(window, next, stride),
-            _ => self.step_seeing::<9>(window, next, stride),
-        }
     }
 
     fn step_seeing<const CELLS: usize>(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {
@@ -117,6 +107,21 @@ impl RuleTable {
                     }
                 }
             }
+        }
+    }
+}
+
+impl ByteRule for RuleTable {
+    fn measures(&self) -> (usize, usize, usize) {
+        (64, 1, 1500)
+    }
+
+    fn step(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {
+        match self.places.len() {
+            3 => self.step_seeing::<3>(window, next, stride),
+            5 => self.step_seeing::<5>(window, next, stride),
+            7 => self.step_seeing::<7>(window, next, stride),
+            _ => self.step_seeing::<9>(window, next, stride),
         }
     }
 }

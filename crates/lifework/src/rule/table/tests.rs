@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::rule::Family;
+use crate::rule::Logic;
 use crate::testing::{any_table_text, seeded};
 use crate::{ErrorKind, Loader, Rule};
 
@@ -91,7 +91,7 @@ proptest! {
 #[test]
 fn wireworld_is_its_definition() {
     let rule: Rule = "WireWorld".parse().unwrap();
-    let Family::Table(table) = rule.family() else { panic!() };
+    let Logic::Table(table) = rule.logic() else { panic!() };
     for case in 0..1 << 18 {
         let cells: [u8; 9] = std::array::from_fn(|place| (case >> (2 * place) & 3) as u8);
         let heads = cells.iter().filter(|&&state| state == 1).count();
@@ -140,7 +140,7 @@ fn a_table_that_stands_for_trillions_of_transitions_runs_in_a_megabyte() {
         "@RULE Wide\n@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute\n{variables}{lines}"
     );
     let rule = Rule::from_file(&text, 1, MemoryLimit::new(1 << 20), false).unwrap();
-    let Family::Table(table) = rule.family() else { panic!() };
+    let Logic::Table(table) = rule.logic() else { panic!() };
     assert_eq!(table.next([7, 255, 1, 3, 0, 2, 6, 4, 5]), 9);
     assert_eq!(table.next([7, 255, 1, 3, 0, 2, 6, 4, 4]), 0);
     // The last variable changes slowest, so d takes the first state as written, and c the second.

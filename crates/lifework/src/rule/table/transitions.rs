@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Line, error};
 use crate::Result;
 use crate::error::quoted;
+use crate::rule::RuleSymmetry;
 
 /// Each neighbourhood's name, the cell and then its neighbours clockwise, and its symmetries.
 const NEIGHBOURHOODS: [(&str, &[usize], &[&str]); 4] = [
@@ -22,7 +23,7 @@ pub(super) struct Table<'a> {
     pub states: usize,
     pub places: &'static [usize],
     pub symmetry: Symmetry,
-    /// With their names, and their states in the order written. A state that is written out is one with no name.
+    /// Each variable's name, and its states in the order written. A plain state is a variable with no name.
     pub variables: Vec<(&'a str, Vec<u8>)>,
     /// The variable of each cell, and then that of the next state.
     pub transitions: Vec<Vec<usize>>,
@@ -38,6 +39,18 @@ pub(super) enum Symmetry {
     Permute,
 }
 
+impl Table<'_> {
+    pub fn declared_symmetry(&self) -> RuleSymmetry {
+        match (self.places.len(), self.symmetry) {
+            (5 | 9, Symmetry::Permute | Symmetry::Turns { turns: 4 | 8, reflects: true }) => {
+                RuleSymmetry::Isotropic
+            }
+            (7, Symmetry::Permute | Symmetry::Turns { turns: 6, reflects: true }) => RuleSymmetry::Hexagonal,
+            _ => RuleSymmetry::Other,
+        }
+    }
+}
+
 pub(super) fn parse<'a>(title: Line, body: &[Line<'a>]) -> Result<Table<'a>> {
     let (header, body) = body.split_at(body.iter().take_while(|(_, line)| line.contains(':')).count());
     let mut table = settings(body.first().copied().unwrap_or(title), header)?;
@@ -49,13 +62,10 @@ pub(super) fn parse<'a>(title: Line, body: &[Line<'a>]) -> Result<Table<'a>> {
             if is_variable { &[' ', '\t', ',', '=', '{', '}'] } else { &[' ', '\t', ','] };
         let mut words = Vec::from_iter(line.1.split(separators).filter(|word| !word.is_empty()));
         let variable = |word: &str| {
-            let state = || word.parse().ok().filter(|&state: &usize| state < table.states);
+            let highest = table.states - 1;
+            let state = || word.parse().ok().filter(|&state: &usize| state <= highest);
             let cause = || {
-                format!(
-                    "{} is neither a variable nor a state, which run from 0 to {}",
-                    quoted(word),
-                    table.states - 1
-                )
+                format!("{} is neither a variable nor a state, which run from 0 to {highest}", quoted(word))
             };
             named.get(word).copied().or_else(state).ok_or_else(|| error(line, cause()))
         };
@@ -85,19 +95,13 @@ pub(super) fn parse<'a>(title: Line, body: &[Line<'a>]) -> Result<Table<'a>> {
             words = (0..words[0].len()).map(|place| &words[0][place..=place]).collect();
         }
         // Golly reads no further than it needs, and people have left remarks there.
-        let entries = words.get(..wanted).ok_or_else(|| {
-            error(
-                line,
-                format_args!("{} is not a transition, which here has {wanted} entries", quoted(line.1)),
-            )
-        })?;
+        let cause = || format!("{} is not a transition, which here has {wanted} entries", quoted(line.1));
+        let entries = words.get(..wanted).ok_or_else(|| error(line, cause()))?;
         let entries: Vec<usize> = entries.iter().map(|word| variable(word)).collect::<Result<_>>()?;
         let (next, cells) = entries.split_last().expect("there are entries");
         if table.variables[*next].1.len() > 1 && !cells.contains(next) {
-            return Err(error(
-                line,
-                "the next state is a variable that none of the cells has, so it has no one value",
-            ));
+            let cause = "the next state is a variable that none of the cells has, so it has no one value";
+            return Err(error(line, cause));
         }
         table.transitions.push(entries);
     }
@@ -125,15 +129,9 @@ fn settings<'a>(after: Line, header: &[Line]) -> Result<Table<'a>> {
         .ok_or_else(|| error(line, "n_states must be from 2 to 256"))?;
     let (line, name) = neighbourhood?;
     let known = NEIGHBOURHOODS.iter().find(|known| known.0.eq_ignore_ascii_case(name));
-    let &(name, places, symmetries) = known.ok_or_else(|| {
-        error(
-            line,
-            format_args!(
-                "the neighborhood must be one of {}",
-                NEIGHBOURHOODS.map(|known| known.0).join(", ")
-            ),
-        )
-    })?;
+    let cause =
+        || format!("the neighborhood must be one of {}", NEIGHBOURHOODS.map(|known| known.0).join(", "));
+    let &(name, places, symmetries) = known.ok_or_else(|| error(line, cause()))?;
     let symmetry = match symmetry? {
         (_, "permute") => Symmetry::Permute,
         (_, "none") => Symmetry::Turns { turns: 1, reflects: false },
@@ -144,10 +142,8 @@ fn settings<'a>(after: Line, header: &[Line]) -> Result<Table<'a>> {
             Symmetry::Turns { turns, reflects: symmetry.contains("reflect") }
         }
         (line, _) => {
-            return Err(error(
-                line,
-                format_args!("the symmetries of {name} are none, {} and permute", symmetries.join(", ")),
-            ));
+            let cause = format!("the symmetries of {name} are none, {} and permute", symmetries.join(", "));
+            return Err(error(line, cause));
         }
     };
     let variables = (0..states).map(|state| ("", vec![state as u8])).collect();

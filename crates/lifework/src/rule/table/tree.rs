@@ -38,13 +38,8 @@ impl Tree {
         let neighbours = setting("num_neighbors", |count| count == 4 || count == 8, "4 or 8")?;
         let count = setting("num_nodes", |count| (1..1 << 24).contains(&count), "a number of nodes")?;
         if count != nodes.len() {
-            return Err(error(
-                title,
-                format_args!(
-                    "the tree has {} nodes, and not the {count} that it says; it may be cut short",
-                    nodes.len()
-                ),
-            ));
+            let cause = format!("the tree has {} nodes, and not the {count} that it says", nodes.len());
+            return Err(error(title, cause + "; it may be cut short"));
         }
         let (mut entries, mut depths) = (Vec::new(), Vec::new());
         for &line in nodes {
@@ -56,30 +51,19 @@ impl Tree {
             })?;
             let depth = numbers[0];
             for &child in &numbers[1..] {
-                entries.push(match depth {
-                    1 if child < states => child,
-                    1 => {
-                        return Err(error(
-                            line,
-                            format_args!("{child} is not a state, which run from 0 to {}", states - 1),
-                        ));
-                    }
-                    _ if depths.get(child) == Some(&(depth - 1)) => child * states,
-                    _ => {
-                        return Err(error(
-                            line,
-                            format_args!("{child} is not an earlier node of depth {}", depth - 1),
-                        ));
-                    }
-                } as u32);
+                let entry = match depth {
+                    1 if child < states => Ok(child),
+                    1 => Err(format!("{child} is not a state, which run from 0 to {}", states - 1)),
+                    _ if depths.get(child) == Some(&(depth - 1)) => Ok(child * states),
+                    _ => Err(format!("{child} is not an earlier node of depth {}", depth - 1)),
+                };
+                entries.push(entry.map_err(|cause| error(line, cause))? as u32);
             }
             depths.push(depth);
         }
         if depths[count - 1] != neighbours + 1 {
-            return Err(error(
-                nodes[count - 1],
-                format_args!("the last node must be the root, of depth {}", neighbours + 1),
-            ));
+            let cause = format!("the last node must be the root, of depth {}", neighbours + 1);
+            return Err(error(nodes[count - 1], cause));
         }
         let places = if neighbours == 4 { FOUR_NEIGHBOURS } else { EIGHT_NEIGHBOURS };
         Ok((states, places, Self { entries, root: ((count - 1) * states) as u32 }))
