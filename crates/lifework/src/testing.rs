@@ -1,7 +1,9 @@
 //! What the library's own tests share.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
+use lifework_kernel::InstructionSet;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
@@ -9,13 +11,41 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::cells::Cells;
-use crate::rule::{Counts, Family, Marks, States};
+use crate::engine::Thresholds;
+use crate::rule::{Counts, Logic, Marks, States};
 use crate::topology::first_line;
 use crate::{Engine, Grid, Rule, Settings, World};
 
 /// Property tests draw the same `cases` on every run, so that a failure can be repeated.
 pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
+}
+
+/// Each instruction set that the processor has, and an emulated AVX-512.
+pub(crate) fn instruction_sets() -> Vec<InstructionSet> {
+    let always = [InstructionSet::portable(), InstructionSet::emulated()];
+    let detected = [InstructionSet::avx512(), InstructionSet::avx2(), InstructionSet::neon()];
+    detected.into_iter().flatten().chain(always).map(InstructionSet::eager).collect()
+}
+
+impl Settings {
+    pub(crate) fn on_set(mut self, set: InstructionSet) -> Self {
+        self.simd.0 = Ok(set);
+        self
+    }
+
+    /// Has even a tiny pattern use small batches, and all the threads that are asked for from the start.
+    pub(crate) fn shrunk(self) -> Self {
+        let thresholds = Thresholds {
+            thread_trial: Duration::from_millis(100),
+            tile_batch: 300,
+            visits_a_thread: 16,
+            thread_interval: Duration::ZERO,
+            bytes_a_worker: 8 << 10,
+            smallest_job: 1,
+        };
+        Self { thresholds, ..self }
+    }
 }
 
 /// Conway's rule, one that counts all or some neighbours, one with Hensel's letters, or any table.
@@ -38,8 +68,9 @@ pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
 }
 
 pub(crate) fn any_rule_without_birth_on_zero() -> impl Strategy<Value = Rule> {
-    any_rule()
-        .prop_map(|rule| Rule::from_fn(format!("{rule} less B0"), |cells| cells != 0 && rule.next(cells)))
+    any_rule().prop_map(|rule| {
+        Rule::from_fn(format!("{rule} less B0"), |cells| cells != 0 && rule.table().unwrap().next(cells))
+    })
 }
 
 /// A rule under which soups tend to settle, with ships and oscillators of many periods.
@@ -89,8 +120,9 @@ pub(crate) fn any_plane_rule() -> impl Strategy<Value = Rule> {
         (select(vec![Marks::History, Marks::Super, Marks::Super]), select(vec![0o757, 0o757, 0o653, 0o252]));
     let states =
         prop_oneof![generations, marked.prop_map(|(marks, neighbours)| States::Marked(marks, neighbours))];
-    (prop_oneof![any_rule(), any_tame_rule()], states)
-        .prop_map(|(rule, states)| rule.with_states(format!("{rule} with {states:?}"), states))
+    (prop_oneof![any_rule(), any_tame_rule()], states).prop_map(|(rule, states)| {
+        Rule::with_states(format!("{rule} with {states:?}"), rule.table().unwrap(), states)
+    })
 }
 
 /// A Larger than Life rule on any neighbourhood, whose intervals lie where counts often do.
@@ -112,7 +144,7 @@ pub(crate) fn any_range_rule() -> impl Strategy<Value = Rule> {
             letter => letter.into(),
         };
         let blank: Rule = format!("R{range},C{states},S,B,N{shape}").parse().unwrap();
-        let Family::Range(blank) = blank.family() else { return None };
+        let Logic::Range(blank) = blank.logic() else { return None };
         let total = blank.weights.iter().map(|&weight| i64::from(weight)).sum::<i64>().max(0) as usize;
         let total = total * usize::from(blank.values.iter().any(|&value| value > 0));
         let mut list = || {

@@ -2,7 +2,7 @@
 
 use super::{Engine, Settings, Stepper, Task, dense, fixed_tiles, gpu, hashlife, moving_tiles, reference};
 use crate::cells::Cells;
-use crate::rule::{Family, States};
+use crate::rule::RuleFamily::{Generations, History, Super, Table, TwoState};
 use crate::{Error, Grid, Result, Rule};
 
 type Load = fn(&Cells, &Task) -> Result<Box<dyn Stepper>>;
@@ -11,23 +11,23 @@ pub(super) struct Capabilities {
     engine: Engine,
     takes_rule: fn(&Rule) -> bool,
     takes_grid: fn(&Grid) -> bool,
-    /// On an infinite grid every engine does, since there the rule is taken against the background.
+    /// Every engine takes birth on 0 on an infinite grid, where the rule runs against the background.
     takes_birth_on_zero_on_finite_grid: bool,
-    /// What a person is told of a world that it does not take.
+    /// What a person is told of a world that the engine does not take.
     refusal: &'static str,
-    /// The memory that it needs, if that follows the grid's area and not the live cells.
+    /// The memory that the engine needs, if that follows the grid's area and not the live cells.
     pub bytes_for_grid: Option<fn(&Task) -> Result<u128>>,
-    /// Whether it can speed up suddenly by having run for long: by memoisation, or by finding a period.
+    /// Whether the engine can speed up suddenly in a long run: by memoisation, or by finding a period.
     pub learns: bool,
-    /// For an engine on a device, whether there is one worth trying. A device is slow to open and may be lost,
-    /// so a race never starts on it or falls back to it.
+    /// For an engine on a device, whether there is one worth trying. A device is slow to open and may be
+    /// lost, so a race never starts on it or falls back to it.
     pub has_device: Option<fn(&Settings) -> bool>,
-    /// The world is one that it takes.
+    /// Loads a world that has passed the [check](Self::check).
     pub load: Load,
 }
 
-/// With more states or a longer range, one engine serves as both the tiled and the dense.
-const HALO: Capabilities = Capabilities {
+/// Fixed tiles run every world. Each other row says how its engine differs from them.
+const FIXED_TILES: Capabilities = Capabilities {
     engine: Engine::Tiled,
     takes_rule: |_| true,
     takes_grid: |_| true,
@@ -39,77 +39,60 @@ const HALO: Capabilities = Capabilities {
     load: fixed_tiles::load,
 };
 
+/// With more states or a longer range, fixed tiles also serve as the dense engine.
+const DENSE_TILES: Capabilities = Capabilities {
+    engine: Engine::Dense,
+    takes_grid: |grid| grid.size().is_some(),
+    refusal: "the dense engine runs only finite grids; give a size, or another engine",
+    ..FIXED_TILES
+};
+
 /// The first row that has the engine and takes the rule applies.
 static TABLE: [Capabilities; 7] = [
     Capabilities {
-        engine: Engine::Dense,
         takes_rule: Rule::is_two_state_3x3,
-        takes_grid: |grid| grid.size().is_some(),
-        takes_birth_on_zero_on_finite_grid: true,
-        refusal: "the dense engine runs only finite grids; give a size, or another engine",
         bytes_for_grid: Some(dense::bytes_needed),
         learns: true,
-        has_device: None,
         load: dense::load,
+        ..DENSE_TILES
     },
+    DENSE_TILES,
     Capabilities {
-        engine: Engine::Tiled,
         takes_rule: Rule::is_two_state_3x3,
         takes_grid: Grid::is_straight,
         takes_birth_on_zero_on_finite_grid: false,
-        refusal: "the tiled engine cannot run a grid whose edges meet with a twist or a shift, or a finite grid \
-                  under a rule with birth on 0; use dense",
-        bytes_for_grid: None,
-        learns: false,
-        has_device: None,
+        refusal: "the tiled engine cannot run a grid whose edges meet with a twist or a shift, or a finite \
+                  grid under a rule with birth on 0; use dense",
         load: moving_tiles::load,
+        ..FIXED_TILES
     },
-    Capabilities {
-        engine: Engine::Dense,
-        takes_grid: |grid| grid.size().is_some(),
-        refusal: "the dense engine runs only finite grids; give a size, or another engine",
-        ..HALO
-    },
-    HALO,
+    FIXED_TILES,
     Capabilities {
         engine: Engine::HashLife,
-        takes_rule: |rule| !matches!(rule.family(), Family::Range(_)),
+        takes_rule: |rule| matches!(rule.family(), TwoState | Generations | History | Super | Table),
         takes_grid: hashlife::fits_quadtree,
         takes_birth_on_zero_on_finite_grid: false,
-        refusal: "the hashlife engine runs only the plane, and a plain torus whose sides are powers of two from \
-                  64 under a rule without birth on 0, and not Larger than Life; leave the engine at auto",
-        bytes_for_grid: None,
+        refusal: "the hashlife engine runs only the plane, and a plain torus whose sides are powers of two \
+                  from 64 under a rule without birth on 0, and not Larger than Life; leave the engine at auto",
         learns: true,
-        has_device: None,
         load: hashlife::load,
+        ..FIXED_TILES
     },
-    Capabilities {
-        engine: Engine::Reference,
-        takes_rule: |_| true,
-        takes_grid: |_| true,
-        takes_birth_on_zero_on_finite_grid: true,
-        refusal: "",
-        bytes_for_grid: None,
-        learns: false,
-        has_device: None,
-        load: reference::load,
-    },
+    Capabilities { engine: Engine::Reference, load: reference::load, ..FIXED_TILES },
     Capabilities {
         engine: Engine::Gpu,
-        takes_rule: |rule| matches!(rule.family(), Family::Binary(_, States::Two | States::Generations(_))),
+        takes_rule: |rule| matches!(rule.family(), TwoState | Generations),
         takes_grid: |grid| grid.size().is_some() && grid.is_straight(),
-        takes_birth_on_zero_on_finite_grid: true,
-        refusal: "the gpu engine runs only two-state and Generations rules on the nearest neighbours, on a plain \
-                  torus or within dead edges; leave the engine at auto",
-        bytes_for_grid: None,
-        learns: false,
+        refusal: "the gpu engine runs only two-state and Generations rules on the nearest neighbours, on a \
+                  plain torus or within dead edges; leave the engine at auto",
         has_device: Some(gpu::has_hardware),
         load: gpu::load,
+        ..FIXED_TILES
     },
 ];
 
 impl Capabilities {
-    /// The engine is not [`Engine::Auto`].
+    /// The row for a rule and an engine, which is not [`Engine::Auto`].
     pub fn of(engine: Engine, rule: &Rule) -> &'static Self {
         TABLE
             .iter()
@@ -117,7 +100,7 @@ impl Capabilities {
             .unwrap_or(Self::in_race(engine))
     }
 
-    /// What a race has to know of an engine is the same for every rule that it is entered with.
+    /// An engine's first row. What a race has to know of it is the same under every rule.
     pub fn in_race(engine: Engine) -> &'static Self {
         TABLE.iter().find(|row| row.engine == engine).expect("every engine has a row")
     }

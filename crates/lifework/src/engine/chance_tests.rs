@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
-use super::tests::{advanced, assert_holds, by_reference};
-use super::{Settings, Simd, Task};
+use super::tests::{assert_reaches, by_reference};
+use super::{Settings, Task};
 use crate::cells::Cells;
 use crate::testing::{any_finite_grid, any_rule, seeded};
 use crate::{Chance, Edges, Grid, Loader, Rule, World};
@@ -21,11 +21,7 @@ fn filled(grid: &Grid) -> Cells {
 
 fn assert_equals_reference(task: Task) {
     let cells = filled(&task.grid);
-    let expected = by_reference(&cells, &task, 3);
-    for simd in Simd::available() {
-        let task = Task { settings: Settings::default().simd(simd), ..task.clone() };
-        assert_holds(advanced(&cells, &task, &[1, 2]).as_ref(), &expected, &task);
-    }
+    assert_reaches(&by_reference(&cells, &task, 3), &cells, &task, &[1, 2], &[0]);
 }
 
 proptest! {
@@ -55,13 +51,8 @@ proptest! {
 #[test]
 fn chance_equals_the_reference_under_a_longer_range() {
     let (rule, grid) = ("R2,C2,S5-9,B6-7".parse().unwrap(), "T67,9".parse().unwrap());
-    assert_equals_reference(Task {
-        rule,
-        grid,
-        chance: Chance::new(0.7, 0.1, 3).ok(),
-        generation: 7,
-        ..Task::default()
-    });
+    let chance = Chance::new(0.7, 0.1, 3).ok();
+    assert_equals_reference(Task { rule, grid, chance, generation: 7, ..Task::default() });
 }
 
 #[test]

@@ -1,14 +1,13 @@
 //! The kernel's circuits, on every neighbourhood.
 
-use lifework_kernel::{InstructionSet, Schedule, Square};
+use lifework_kernel::{InstructionSet, Schedule, Square, Table};
 use proptest::prelude::*;
 
-use crate::testing::{any_rule, seeded};
-use crate::{Rule, Simd};
+use crate::testing::{any_rule, instruction_sets, seeded};
 
 /// Puts each neighbourhood on each of the four rows that a circuit takes together.
-fn check_every_neighbourhood(set: InstructionSet, rule: &Rule) {
-    let schedule = Schedule::new(set, [*rule.table(); 2]);
+fn check_every_neighbourhood(set: InstructionSet, rule: Table) {
+    let schedule = Schedule::new(set, [rule; 2]);
     for (top, half) in (0..4).flat_map(|top| [(top, 0..256), (top, 256..512)]) {
         let corner = |cells: usize| (cells % 16 * 3, top + cells % 256 / 16 * 3);
         let mut square = Square::EMPTY;
@@ -28,8 +27,8 @@ proptest! {
 
     #[test]
     fn the_gates_equal_the_rule_for_every_neighbourhood(rule in any_rule()) {
-        for simd in Simd::available() {
-            check_every_neighbourhood(simd.instruction_set().unwrap(), &rule);
+        for set in instruction_sets() {
+            check_every_neighbourhood(set, rule.table().unwrap());
         }
     }
 }

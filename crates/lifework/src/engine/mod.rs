@@ -1,4 +1,13 @@
 //! The engines, which turn cells into later cells, and the choice among them.
+//!
+//! # Adding an engine
+//!
+//! 1. Write a folder here, with a type that implements [`Stepper`] and a `load` that makes it. `look` and
+//!    `set` are optional: with them, the viewer draws and edits without taking the cells out. Vector loops go
+//!    in the kernel.
+//! 2. Name it in [`Engine`], and give it a row in `capabilities.rs`, which says what worlds it takes.
+//! 3. Enter it in the race, in `candidates` (`auto/policy.rs`).
+//! 4. Compare it with the [`reference`](mod@reference) through `tests.rs`, and add a row to the harness.
 
 mod auto;
 mod capabilities;
@@ -15,6 +24,7 @@ mod stepper;
 mod stochastic;
 mod task;
 mod thread_tuner;
+mod unloaded;
 
 #[cfg(test)]
 mod chance_tests;
@@ -28,6 +38,8 @@ pub(crate) mod tests;
 #[cfg(feature = "gpu")]
 pub(crate) use auto::repays_gpu;
 use capabilities::Capabilities;
+#[cfg(test)]
+pub(crate) use settings::Thresholds;
 pub use settings::{Engine, Settings};
 pub use simd::Simd;
 pub(crate) use stepper::Stepper;
@@ -49,8 +61,8 @@ impl Task {
         }
     }
 
-    /// Whether the dense engine would hold these cells in a lattice, with room for so many `copies` of it, and
-    /// would not be stepping mostly empty space.
+    /// Whether the dense engine would hold these cells in a lattice, with room for so many `copies` of it,
+    /// and would not be stepping mostly empty space.
     pub fn suits_lattice(&self, copies: u128, population: impl FnOnce() -> Integer) -> bool {
         const SMALL_GRID: u64 = 1 << 24;
         let Some((width, height)) = self.grid.size() else { return false };

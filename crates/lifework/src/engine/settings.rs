@@ -1,15 +1,16 @@
 //! How a world is computed, as opposed to what it is.
 
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
-use super::simd::Simd;
+use super::simd::{Simd, SimdChoice};
 use crate::platform::{MemoryLimit, cores, most_threads};
 
 /// A way to compute generations. The choice changes the speed and never the result.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Whichever is fastest for the world at hand.
+    /// Whichever engine is fastest for the world at hand.
     #[default]
     Auto,
     /// Every cell of a finite grid, a vector at a time.
@@ -37,7 +38,7 @@ impl Engine {
 
 crate::named::by_name!(Engine, "engine");
 
-/// The engine, threads and memory that a world may use. None of them changes a result.
+/// The engine, threads and memory that a world may use. No setting changes a result.
 ///
 /// ```
 /// use lifework::{Engine, Settings};
@@ -48,10 +49,11 @@ crate::named::by_name!(Engine, "engine");
 #[must_use]
 pub struct Settings {
     pub(crate) engine: Engine,
-    pub(crate) simd: Simd,
+    pub(crate) simd: SimdChoice,
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) memory: MemoryLimit,
     pub(crate) gpu: usize,
+    pub(crate) thresholds: Thresholds,
 }
 
 impl Settings {
@@ -62,7 +64,7 @@ impl Settings {
 
     /// Forces an instruction set.
     pub fn simd(self, simd: Simd) -> Self {
-        Self { simd, ..self }
+        Self { simd: simd.into(), ..self }
     }
 
     /// Uses at most this many threads. The default, which 0 restores, is one for each core.
@@ -81,7 +83,8 @@ impl Settings {
     }
 
     /// Refuses a caller's own `work`, a noun phrase such as "this array", if its bytes pass the memory limit.
-    #[doc(hidden)]
+    ///
+    /// A program can so hold its buffers to the limit that its worlds have, and report both alike.
     pub fn check_memory(&self, bytes: u64, work: &str) -> crate::Result<()> {
         self.memory.check(bytes.into(), work)
     }
@@ -92,5 +95,36 @@ impl Settings {
             return 1;
         }
         useful.min(self.threads.map_or_else(cores, NonZeroUsize::get)).min(most_threads())
+    }
+}
+
+/// The amounts of work at which the engines split it or share it among threads. Tests shrink them, so that
+/// small patterns take those paths.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Thresholds {
+    /// How long one thread is tried against several, or several against one.
+    pub thread_trial: Duration,
+    /// About the most moving tiles that are visited between two looks at the clock.
+    pub tile_batch: usize,
+    /// The fewest visits to moving tiles that repay a thread's waking.
+    pub visits_a_thread: usize,
+    /// HashLife's time before any thread is started, and between changes of their number.
+    pub thread_interval: Duration,
+    /// The memory for a HashLife worker's frames and reserved places, which a tight limit has no room for.
+    pub bytes_a_worker: u64,
+    /// The fewest of HashLife's lowest nodes worth handing over. They take ten times as long as the handing.
+    pub smallest_job: usize,
+}
+
+impl Default for Thresholds {
+    fn default() -> Self {
+        Self {
+            thread_trial: Duration::from_millis(1),
+            tile_batch: 1 << 14,
+            visits_a_thread: 512,
+            thread_interval: Duration::from_millis(12),
+            bytes_a_worker: 4 << 20,
+            smallest_job: 64,
+        }
     }
 }

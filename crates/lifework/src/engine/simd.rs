@@ -8,7 +8,7 @@ use crate::{Error, Result};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Simd {
-    /// The fastest that this processor has.
+    /// The fastest set that this processor has.
     #[default]
     Auto,
     /// 512-bit vectors on x86-64; needs AVX-512 F, BW, DQ and VL.
@@ -19,49 +19,47 @@ pub enum Simd {
     Neon,
     /// Plain integers, on any processor.
     Portable,
-    /// The circuits and layouts of AVX-512, on any processor.
-    #[cfg(test)]
-    Emulated,
 }
 
 impl Simd {
-    const NAMES: [(Self, &str); 5 + cfg!(test) as usize] = [
+    const NAMES: [(Self, &str); 5] = [
         (Self::Auto, "auto"),
         (Self::Avx512, "avx512"),
         (Self::Avx2, "avx2"),
         (Self::Neon, "neon"),
         (Self::Portable, "portable"),
-        #[cfg(test)]
-        (Self::Emulated, "emulated"),
     ];
 }
 
 crate::named::by_name!(Simd, "instruction set");
 
-impl Simd {
-    /// Refuses one that the processor lacks.
-    pub(crate) fn instruction_set(self) -> Result<InstructionSet> {
-        let set = match self {
-            Self::Auto => Some(InstructionSet::fastest()),
-            Self::Avx512 => InstructionSet::avx512(),
-            Self::Avx2 => InstructionSet::avx2(),
-            Self::Neon => InstructionSet::neon(),
-            Self::Portable => Some(InstructionSet::portable()),
-            #[cfg(test)]
-            Self::Emulated => Some(InstructionSet::emulated()),
+/// The instruction set that the settings stand for, or the name of one that the processor lacks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct SimdChoice(pub Result<InstructionSet, Simd>);
+
+impl Default for SimdChoice {
+    fn default() -> Self {
+        Self(Ok(InstructionSet::fastest()))
+    }
+}
+
+impl From<Simd> for SimdChoice {
+    fn from(simd: Simd) -> Self {
+        let set = match simd {
+            Simd::Auto => return Self::default(),
+            Simd::Avx512 => InstructionSet::avx512(),
+            Simd::Avx2 => InstructionSet::avx2(),
+            Simd::Neon => InstructionSet::neon(),
+            Simd::Portable => Some(InstructionSet::portable()),
         };
         // Whoever names an instruction set means it to be used, however short the run.
-        set.map(|set| if self == Self::Auto { set } else { set.eager() }).ok_or_else(|| {
-            Error::unsupported(format!(
-                "this processor does not have {self}; leave the instruction set at auto"
-            ))
-        })
+        Self(set.map(InstructionSet::eager).ok_or(simd))
     }
+}
 
-    /// Each instruction set that the processor has, and the emulated one.
-    #[cfg(test)]
-    pub(crate) fn available() -> Vec<Self> {
-        let named = Self::NAMES.into_iter().map(|(simd, _)| simd);
-        named.filter(|&simd| simd != Self::Auto && simd.instruction_set().is_ok()).collect()
+impl SimdChoice {
+    pub fn instruction_set(self) -> Result<InstructionSet> {
+        let advice = "leave the instruction set at auto";
+        self.0.map_err(|simd| Error::unsupported(format!("this processor does not have {simd}; {advice}")))
     }
 }

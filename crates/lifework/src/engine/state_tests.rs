@@ -2,23 +2,14 @@
 
 use proptest::prelude::*;
 
-use super::tests::{advanced, assert_holds, by_reference};
+use super::tests::{advanced, assert_differs_from_background, assert_holds, by_reference, on_each_engine};
 use super::*;
 use crate::job::Deadline;
 use crate::testing::{
-    any_family, any_grid, any_plane_rule, any_range_rule, any_table_rule, listed, seeded, soup_of_states,
+    any_family, any_grid, any_plane_rule, any_range_rule, any_table_rule, instruction_sets, listed, seeded,
+    soup_of_states,
 };
 use crate::{ErrorKind, Grid, Integer, Loader, Rule};
-
-/// The tasks of those engines that take a world.
-fn on_each_engine(task: &Task) -> Vec<Task> {
-    let engines = [Engine::Auto, Engine::Dense, Engine::Tiled, Engine::HashLife];
-    engines.map(|engine| task.on(engine)).into_iter().filter(|task| task.check().is_ok()).collect()
-}
-
-fn with_simd(task: &Task, simd: Simd) -> Task {
-    Task { settings: task.settings.clone().simd(simd), ..task.clone() }
-}
 
 fn grids(bound: u64) -> impl Strategy<Value = (Grid, u64, u64)> {
     prop_oneof![2 => any_grid(7), 4 => any_grid(bound), 1 => Just(("T64,64".parse().unwrap(), 64, 64))]
@@ -28,12 +19,12 @@ fn check(task: &Task, (width, height): (u64, u64), seed: u64, steps: &[u64]) -> 
     prop_assume!(task.check().is_ok());
     let start = soup_of_states(&task.rule, width, task.grid.height().unwrap_or(height), seed);
     let expected = by_reference(&start, task, steps.iter().sum());
-    let sets = Simd::available();
+    let sets = instruction_sets();
     for (index, task) in on_each_engine(task).iter().enumerate() {
         // The tiles run on every instruction set, and the others on one each.
         let one = [sets[(seed as usize % 8 + index) % sets.len()]];
-        for &simd in if task.settings.engine == Engine::Tiled { &sets[..] } else { &one } {
-            let task = with_simd(task, simd);
+        for &set in if task.settings.engine == Engine::Tiled { &sets[..] } else { &one } {
+            let task = task.with(|settings| settings.on_set(set));
             assert_holds(advanced(&start, &task, steps).as_ref(), &expected, &task);
         }
     }
@@ -59,13 +50,13 @@ proptest! {
 
     #[test]
     fn larger_than_life_equals_the_reference(
-        rule in any_range_rule(), (grid, width, height) in any_grid(150), is_wide: bool, is_odd: bool, seed: u64,
+        rule in any_range_rule(), (grid, width, height) in any_grid(150), is_wide: bool, generation in 0..2u64, seed: u64,
     ) {
         // Long and thin, so that it crosses tiles and is still quick for the reference.
         let (width, height) = if is_wide { (width, 1 + height % 12) } else { (1 + width % 12, height) };
         let grid = Grid::joined([grid.width().map(|_| width), grid.height().map(|_| height)], grid.edges().into()).unwrap_or_default();
         let steps: &[u64] = if rule.range() > 3 { &[1] } else { &[1, 2] };
-        check(&Task { rule, grid, is_odd, ..Task::default() }, (width, height), seed, steps)?;
+        check(&Task { rule, grid, generation, ..Task::default() }, (width, height), seed, steps)?;
     }
 }
 
@@ -85,7 +76,7 @@ proptest! {
         let mut steppers = Vec::from_iter(on_each_engine(&task).iter().map(|task| advanced(&expected, task, &[])));
         for (generations, [x, y], state) in turns.into_iter().chain([(3, [0, 0], 0)]) {
             expected = by_reference(&expected, &task, generations);
-            task.is_odd ^= generations % 2 == 1;
+            task.generation += generations;
             steppers.iter_mut().for_each(|stepper| stepper.advance(&mut generations.into(), &Deadline::default()).unwrap());
             let state = (usize::from(state) % task.rule.states()) as u8;
             if let Some((x, y)) = task.grid.locate(&x.into(), &y.into()).filter(|(x, y)| expected.state(x, y) != state) {
@@ -104,25 +95,17 @@ proptest! {
         prop_assume!(task.check().is_ok());
         let start = soup_of_states(&task.rule, width.min(20), task.grid.height().unwrap_or(height).min(20), seed);
         let generations = if task.grid.size().is_some() { 70 } else { 70 / task.rule.range() as u64 };
-        let one_by_one = |cells, generation| advanced(&cells, &Task { is_odd: generation % 2 == 1, ..task.clone() }, &[1]).cells().unwrap();
+        let one_by_one = |cells, generation| advanced(&cells, &Task { generation, ..task.clone() }, &[1]).cells().unwrap();
         let expected = (0..generations).fold(start.clone(), one_by_one);
         for task in on_each_engine(&task) {
             prop_assert!(listed(&advanced(&start, &task, &[generations]).cells().unwrap()) == listed(&expected), "{task:?}");
         }
     }
 
-    /// Nothing from the edge of a dead-edged grid reaches its middle in time, so there it is the plane.
     #[test]
     fn larger_than_life_against_a_background_is_the_literal_rule(birth in 0..9u32, survival in 0..30u32, seed: u64) {
         let rule: Rule = format!("R2,C2,S{}-{},B0-{birth}", survival.min(24) / 2, survival.min(24)).parse().unwrap();
-        let on = |grid: &str| Task { rule: rule.clone(), grid: grid.parse().unwrap(), ..Task::default() };
-        let literal = |cells: &Cells, is_odd| -> Cells {
-            let area = (-15..15).flat_map(|y| (-15..15).map(move |x| (x, y)));
-            area.filter(|&(x, y): &(i64, i64)| cells.get(&x.into(), &y.into()) != rule.has_live_background(is_odd)).collect()
-        };
-        let (start, middle) = (soup_of_states(&rule, 8, 8, seed), |cells: Cells| cells.window(&(-8).into(), &(-8).into(), 16, 16));
-        let run = |cells: &Cells, grid| advanced(cells, &on(grid), &[3]).cells().unwrap();
-        prop_assert_eq!(middle(literal(&run(&start, ""), true)), middle(run(&literal(&start, false), "P30,30")));
+        assert_differs_from_background(&soup_of_states(&rule, 8, 8, seed), &rule, Engine::Auto, 3, 8);
     }
 }
 
@@ -153,7 +136,8 @@ fn digits(count: usize) -> String {
         .collect()
 }
 
-/// These have too many taps, and so are counted by transforms; and the last has too many intervals to try each.
+/// These neighbourhoods have too many taps, and so are counted by transforms; and the last has too many
+/// intervals to try each.
 #[test]
 fn neighbourhoods_without_order_equal_the_reference() {
     let evens = Vec::from_iter((0..900).map(|half| (2 * half).to_string())).join(",");
@@ -189,13 +173,8 @@ fn threads_make_no_difference() {
         let task = Task { rule: rule.parse().unwrap(), grid: "T700,500".parse().unwrap(), ..Task::default() }
             .on(Engine::Tiled);
         let start = soup_of_states(&task.rule, 700, 500, 1);
-        let [one, three] = [1, 3].map(|threads| {
-            advanced(
-                &start,
-                &Task { settings: task.settings.clone().threads(threads), ..task.clone() },
-                &[13],
-            )
-        });
+        let [one, three] =
+            [1, 3].map(|threads| advanced(&start, &task.with(|settings| settings.threads(threads)), &[13]));
         assert!(listed(&one.cells().unwrap()) == listed(&three.cells().unwrap()), "{rule}");
     }
 }
@@ -221,10 +200,7 @@ fn hashlife_collects_garbage_under_every_kind_of_leaf() {
     for rule in rules {
         let task = Task { rule, grid: "T128,128".parse().unwrap(), ..Task::default() };
         let start = soup_of_states(&task.rule, 128, 128, 1);
-        let cramped = Task {
-            settings: Settings::default().engine(Engine::HashLife).max_memory(400_000),
-            ..task.clone()
-        };
+        let cramped = task.on(Engine::HashLife).with(|settings| settings.max_memory(400_000));
         let expected = advanced(&start, &task.on(Engine::Tiled), &[500]).cells().unwrap();
         assert_holds(advanced(&start, &cramped, &[500]).as_ref(), &expected, &cramped);
     }

@@ -13,8 +13,8 @@ pub(crate) trait Stepper: Send + Sync {
     ///
     /// Every call makes headway, though one that ends inside a long step may complete no generation.
     ///
-    /// `remaining` is counted down as generations are completed, so that after an error, too, it
-    /// tells which generation the engine holds. A GPU that fails goes back to an earlier one, and counts it up.
+    /// `remaining` is counted down as generations are completed, so that after an error, too, it tells which
+    /// generation the engine holds. A GPU that fails goes back to an earlier one, and counts it up.
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()>;
 
     fn state(&self, x: &Integer, y: &Integer) -> u8;
@@ -30,14 +30,14 @@ pub(crate) trait Stepper: Send + Sync {
 
     fn cells(&self) -> Result<Cells>;
 
-    /// Draws the cells that are in view from where they lie. With `false` it has drawn none, since taking
+    /// Draws the cells that are in view from where they lie. `false` means that none were drawn, since taking
     /// all of the [cells](Self::cells) out is no slower.
     fn look(&self, _viewport: &mut Viewport) -> bool {
         false
     }
 
-    /// Changes a cell of the grid whose state is not yet `state`. With `false` it has changed nothing, and the cells
-    /// have to be taken out to be edited.
+    /// Changes a cell of the grid whose state is not yet `state`. `false` means that nothing has changed, and
+    /// the cells have to be taken out to be edited.
     fn set(&mut self, _x: &Integer, _y: &Integer, _state: u8) -> bool {
         false
     }

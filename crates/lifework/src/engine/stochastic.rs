@@ -1,15 +1,15 @@
 //! Running under chance, where nothing can be skipped or remembered.
 //!
-//! A rule on the nearest neighbours runs in the [dense engine](super::dense), on plain rows. For any other, the
-//! usual engine takes each step, and chance then has its say.
+//! A rule on the nearest neighbours runs in the [dense engine](super::dense), on plain rows. For any other,
+//! the usual engine takes each step, and chance then has its say.
 
-use lifework_kernel::chance::Draws;
-use lifework_kernel::{Bitmap, InstructionSet, bits};
+use lifework_kernel::bits;
 
+use super::unloaded::Unloaded;
 use super::{Engine, Stepper, Task, dense};
 use crate::cells::Cells;
 use crate::job::Deadline;
-use crate::{Error, Hint, Integer, Rect, Result};
+use crate::{Error, Hint, Integer, Result};
 
 pub(super) fn check(task: &Task) -> Result<()> {
     if task.grid.size().is_none() {
@@ -45,80 +45,24 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     if task.rule.is_two_state_3x3() {
         return dense::load(cells, task);
     }
-    Ok(Box::new(StepByStep {
-        cells: cells.clone(),
-        extent: task.grid.extent().expect("the grid is finite"),
-        set: task.settings.simd.instruction_set()?,
-        draws: task.chance.expect("there is chance").draws(),
-        plain: Task { chance: None, ..task.on(Engine::Dense) },
-    }))
-}
-
-struct StepByStep {
-    cells: Cells,
-    extent: Rect,
-    set: InstructionSet,
-    draws: Draws,
-    /// For the generation of the cells.
-    plain: Task,
-}
-
-impl StepByStep {
-    fn step(&mut self, deadline: &Deadline) -> Result<()> {
-        let (mut engine, mut left) = (super::load(&self.cells, &self.plain)?, Integer::from(1));
+    let (set, draws) = (task.settings.simd.instruction_set()?, task.chance.expect("there is chance").draws());
+    let (extent, (width, height)) = task.grid.extent().zip(task.grid.size()).expect("the grid is finite");
+    let (width, height, words) = (width as usize, height as usize, width.div_ceil(64) as usize);
+    let mut plain = Task { chance: None, ..task.on(Engine::Dense) };
+    let next = move |cells: &Cells, deadline: &Deadline| {
+        let (mut engine, mut left) = (super::load(cells, &plain)?, Integer::from(1));
         while left > 0 {
             engine.advance(&mut left, deadline)?;
         }
-        let (width, height) = self.plain.grid.size().expect("the grid is finite");
-        let (width, height, words) = (width as usize, height as usize, width.div_ceil(64) as usize);
         let in_order = |cells: &Cells| {
-            let bitmap: Bitmap = cells.window(self.extent.x(), self.extent.y(), width, height);
+            let bitmap = cells.window(extent.x(), extent.y(), width, height);
             Vec::from_iter((0..height).flat_map(|y| bitmap.row(y)).copied())
         };
-        let (now, mut next) = (in_order(&self.cells), in_order(&engine.cells()?));
-        self.draws.apply(self.set, self.plain.generation, 0, &now, &mut next);
+        let (now, mut next) = (in_order(cells), in_order(&engine.cells()?));
+        draws.apply(set, plain.generation, 0, &now, &mut next);
+        plain.generation = plain.generation.wrapping_add(1);
         let word = |column: usize, y: usize| next[y * words + column] & bits(0..64.min(width - 64 * column));
-        self.cells = Cells::from_words(width, height, word).translated(self.extent.x(), self.extent.y());
-        (self.plain.generation, self.plain.is_odd) =
-            (self.plain.generation.wrapping_add(1), !self.plain.is_odd);
-        Ok(())
-    }
-}
-
-impl Stepper for StepByStep {
-    fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
-        while *remaining > 0 {
-            deadline.interrupter.check()?;
-            self.step(deadline)?;
-            *remaining -= 1;
-            if deadline.is_due() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn state(&self, x: &Integer, y: &Integer) -> u8 {
-        self.cells.state(x, y)
-    }
-
-    fn population(&self) -> Integer {
-        self.cells.population()
-    }
-
-    fn bounds(&self) -> Option<Rect> {
-        self.cells.bounds()
-    }
-
-    fn cells(&self) -> Result<Cells> {
-        Ok(self.cells.clone())
-    }
-
-    fn bytes(&self) -> u64 {
-        self.cells.bytes()
-    }
-
-    fn engines(&self) -> Vec<Engine> {
-        vec![Engine::Dense]
-    }
+        Ok(Cells::from_words(width, height, word).translated(extent.x(), extent.y()))
+    };
+    Ok(Box::new(Unloaded { cells: cells.clone(), engine: Engine::Dense, next }))
 }

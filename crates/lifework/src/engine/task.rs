@@ -3,7 +3,8 @@
 use lifework_kernel::{InstructionSet, Schedule};
 
 use super::settings::{Engine, Settings};
-use crate::{Chance, Grid, Rule};
+use crate::rule::Table;
+use crate::{Chance, Error, Grid, Result, Rule};
 
 /// Everything about a world that its cells' future depends on, and the settings.
 #[derive(Debug, Clone, Default)]
@@ -11,10 +12,9 @@ pub(crate) struct Task {
     pub rule: Rule,
     pub grid: Grid,
     pub settings: Settings,
-    /// Whether the cells are loaded at an odd generation, which matters to a strobing background.
-    pub is_odd: bool,
     pub chance: Option<Chance>,
-    /// The generation at which the cells are loaded, modulo 2^64, which matters to the draws of chance.
+    /// The generation at which the cells are loaded, modulo 2^64. It decides the rule's phase and the draws
+    /// of chance, so without chance the [phase](Rule::phase) alone will do.
     pub generation: u64,
     /// Whether the engine is in a race, where another would take over if it failed.
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
@@ -27,14 +27,28 @@ impl Task {
         Self { settings: self.settings.clone().engine(engine), ..self.clone() }
     }
 
-    /// The rule for the first generation, and that for the second, which then take turns.
+    /// The rules for the first generation and for the second, which then take turns.
     pub(super) fn rules(&self) -> [Rule; 2] {
-        let is_literal = self.grid.size().is_some() || !self.rule.has_birth_on_zero();
-        [self.is_odd, !self.is_odd]
-            .map(|is_odd| if is_literal { self.rule.clone() } else { self.rule.against_background(is_odd) })
+        let Self { rule, grid, generation, .. } = self;
+        [*generation, generation.wrapping_add(1)]
+            .map(|phase| if grid.size().is_some() { rule.clone() } else { rule.against_background(phase) })
     }
 
-    pub(super) fn schedule(&self, set: InstructionSet) -> Schedule {
-        Schedule::new(set, self.rules().map(|rule| *rule.table()))
+    /// The rule's truth table, for work that takes only two states on the nearest neighbours.
+    pub fn table(&self) -> Result<Table> {
+        self.rule.table().ok_or_else(|| self.refusal())
+    }
+
+    /// The truth tables of both [rules](Self::rules), ready to run.
+    pub(super) fn schedule(&self, set: InstructionSet) -> Result<Schedule> {
+        let [Some(first), Some(second)] = self.rules().map(|rule| rule.table()) else {
+            return Err(self.refusal());
+        };
+        Ok(Schedule::new(set, [first, second]))
+    }
+
+    /// The error of code that is handed a family which it has no step for.
+    pub(super) fn refusal(&self) -> Error {
+        Error::unsupported(format!("the {} engine cannot run {} here", self.settings.engine, self.rule))
     }
 }

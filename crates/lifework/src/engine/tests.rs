@@ -3,12 +3,14 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::Integer;
 use crate::cells::Viewport;
 use crate::job::Deadline;
 use crate::random::RandomCells;
-use crate::testing::{any_grid, any_rule, listed, seeded};
+use crate::testing::{any_grid, any_rule, instruction_sets, listed, seeded};
 use crate::topology::first_line;
+use crate::{Integer, Rule};
+
+pub(crate) const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 /// Random cells in a box that is centred as a grid of its size would be.
 pub(crate) fn soup(width: u64, height: u64, density: f64, seed: u64) -> Cells {
@@ -16,9 +18,22 @@ pub(crate) fn soup(width: u64, height: u64, density: f64, seed: u64) -> Cells {
     cells.translated(&first_line(width).into(), &first_line(height).into())
 }
 
+impl Task {
+    /// The same task with other settings.
+    pub(crate) fn with(&self, change: impl FnOnce(Settings) -> Settings) -> Self {
+        Self { settings: change(self.settings.clone()), ..self.clone() }
+    }
+}
+
+/// The tasks of those engines that take a world.
+pub(crate) fn on_each_engine(task: &Task) -> Vec<Task> {
+    let engines = [Engine::Auto, Engine::Dense, Engine::Tiled, Engine::HashLife];
+    engines.map(|engine| task.on(engine)).into_iter().filter(|task| task.check().is_ok()).collect()
+}
+
 /// An engine that has advanced by each of `steps` in turn.
 pub(crate) fn advanced(cells: &Cells, task: &Task, steps: &[u64]) -> Box<dyn Stepper> {
-    let mut stepper = load(cells, task).unwrap();
+    let mut stepper = load(cells, &task.with(Settings::shrunk)).unwrap();
     for &step in steps.iter().filter(|&&step| step > 0) {
         let mut remaining = step.into();
         stepper.advance(&mut remaining, &Deadline::default()).unwrap();
@@ -30,6 +45,22 @@ pub(crate) fn advanced(cells: &Cells, task: &Task, steps: &[u64]) -> Box<dyn Ste
 pub(crate) fn by_reference(cells: &Cells, task: &Task, generations: u64) -> Cells {
     let task = Task { settings: Settings::default().engine(Engine::Reference), ..task.clone() };
     advanced(cells, &task, &[generations]).cells().unwrap()
+}
+
+/// Checks a run on every instruction set, with each number of `threads`.
+#[track_caller]
+pub(crate) fn assert_reaches(expected: &Cells, start: &Cells, task: &Task, steps: &[u64], threads: &[usize]) {
+    for set in instruction_sets() {
+        for task in threads.iter().map(|&threads| task.with(|settings| settings.on_set(set).threads(threads)))
+        {
+            assert_holds(advanced(start, &task, steps).as_ref(), expected, &task);
+        }
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_equals_reference(start: &Cells, task: &Task, steps: &[u64]) {
+    assert_reaches(&by_reference(start, task, steps.iter().sum()), start, task, steps, &[1]);
 }
 
 /// Checks every way of looking into an engine.
@@ -77,26 +108,44 @@ fn assert_shows(stepper: &dyn Stepper, expected: &Cells, x: &Integer, y: &Intege
     }
 }
 
+/// Checks that the plane holds the cells that differ from the background, within `reach` of the origin.
+/// Nothing from the edge of a dead-edged grid gets there in time, so that grid shows the literal cells.
+pub(crate) fn assert_differs_from_background(
+    start: &Cells,
+    rule: &Rule,
+    engine: Engine,
+    age: u64,
+    reach: usize,
+) {
+    let literal = |cells: &Cells, phase| -> Cells {
+        let area = (-15i64..15).flat_map(|y| (-15i64..15).map(move |x| (x, y)));
+        area.filter(|&(x, y)| cells.get(&x.into(), &y.into()) != rule.has_live_background(phase)).collect()
+    };
+    let on = |grid: &str| Task { rule: rule.clone(), grid: grid.parse().unwrap(), ..Task::default() };
+    let run = |cells: &Cells, grid| advanced(cells, &on(grid).on(engine), &[age]).cells().unwrap();
+    let corner = -&Integer::from(reach);
+    let middle = |cells: Cells| cells.window(&corner, &corner, 2 * reach, 2 * reach);
+    assert_eq!(middle(literal(&run(start, ""), age)), middle(run(&literal(start, 0), "P30,30")));
+}
+
 proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
     fn every_engine_that_is_edited_in_place_equals_the_reference(
-        rule in prop_oneof![any_rule(), Just(crate::Rule::default())],
+        rule in prop_oneof![any_rule(), Just(Rule::default())],
         (grid, width, height) in prop_oneof![any_grid(6), any_grid(70), Just(("T128,64".parse().unwrap(), 128, 64))],
         (density, seed) in (prop::sample::select(vec![0.0, 0.05, 0.4]), any::<u64>()),
         turns in prop::collection::vec((1..14u64, [-70..70i64, -70..70i64], 1..5i64), 1..4),
     ) {
         let start = soup(width.min(30), grid.height().unwrap_or(height).min(30), density, seed);
         let task = Task { rule, grid, ..Task::default() };
-        let engines = [Engine::Auto, Engine::Dense, Engine::Tiled, Engine::HashLife];
-        let tasks = engines.map(|engine| task.on(engine)).into_iter().filter(|task| task.check().is_ok());
-        let tasks = tasks.zip(Simd::available().into_iter().cycle().skip(seed as usize % 4));
-        let mut steppers = Vec::from_iter(tasks.map(|(task, simd)| advanced(&start, &Task { settings: task.settings.clone().simd(simd), ..task }, &[])));
+        let tasks = on_each_engine(&task).into_iter().zip(instruction_sets().into_iter().cycle().skip(seed as usize % 4));
+        let mut steppers = Vec::from_iter(tasks.map(|(task, set)| advanced(&start, &task.with(|settings| settings.on_set(set)), &[])));
         let (mut expected, mut task) = (start, task);
         for (generations, [left, y], length) in turns.into_iter().chain([(13, [0, 0], 0)]) {
             expected = by_reference(&expected, &task, generations);
-            task.is_odd ^= generations % 2 == 1;
+            task.generation += generations;
             steppers.iter_mut().for_each(|stepper| stepper.advance(&mut generations.into(), &Deadline::default()).unwrap());
             for (x, y) in (left..left + length).filter_map(|x| task.grid.locate(&x.into(), &y.into())) {
                 let is_alive = !expected.get(&x, &y);
@@ -115,34 +164,19 @@ proptest! {
     fn every_engine_that_takes_a_world_equals_the_reference(
         rule in any_rule(),
         (grid, width, height) in prop_oneof![any_grid(6), any_grid(70)],
-        is_odd: bool,
+        generation in 0..2u64,
         seed: u64,
         steps in prop::collection::vec(1..9u64, 1..4),
     ) {
         let start = soup(width, grid.height().unwrap_or(height), 0.4, seed);
-        let task = Task { rule, grid, is_odd, ..Task::default() };
+        let task = Task { rule, grid, generation, ..Task::default() };
         let expected = by_reference(&start, &task, steps.iter().sum());
-        let engines = [Engine::Auto, Engine::Dense, Engine::Tiled, Engine::HashLife];
-        for engine in engines.into_iter().filter(|&engine| engine == Engine::Auto || task.on(engine).check().is_ok()) {
-            for simd in Simd::available() {
-                let task = Task { settings: Settings::default().engine(engine).simd(simd), ..task.clone() };
-                assert_holds(advanced(&start, &task, &steps).as_ref(), &expected, &task);
-            }
-        }
+        task.check().unwrap();
+        on_each_engine(&task).iter().for_each(|task| assert_reaches(&expected, &start, task, &steps, &[0]));
     }
 
-    /// Nothing from the edge of a dead-edged grid reaches its middle in time, so there it is the plane.
     #[test]
     fn cells_against_a_background_are_those_that_differ_from_it(rule in any_rule(), seed: u64, generations in 1..6u64) {
-        let start = soup(8, 8, 0.4, seed);
-        let literal = |cells: &Cells, is_odd| -> Cells {
-            let area = (-15..15).flat_map(|y| (-15..15).map(move |x| (x, y)));
-            area.filter(|&(x, y): &(i64, i64)| cells.get(&x.into(), &y.into()) != rule.has_live_background(is_odd)).collect()
-        };
-        let on = |grid: &str| Task { rule: rule.clone(), grid: grid.parse().unwrap(), ..Task::default() };
-        let on_the_plane = literal(&by_reference(&start, &on(""), generations), generations % 2 == 1);
-        let on_a_grid = by_reference(&literal(&start, false), &on("P30,30"), generations);
-        let middle = |cells: Cells| cells.window(&(-10).into(), &(-10).into(), 20, 20);
-        prop_assert_eq!(middle(on_the_plane), middle(on_a_grid));
+        assert_differs_from_background(&soup(8, 8, 0.4, seed), &rule, Engine::Reference, generations, 10);
     }
 }

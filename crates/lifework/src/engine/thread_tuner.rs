@@ -9,13 +9,12 @@ use crate::Result;
 use crate::job::Deadline;
 use crate::platform::Instant;
 
-const MILLISECOND: Duration = Duration::from_millis(if cfg!(test) { 100 } else { 1 });
 /// The longest time between two trials, in lengths of one.
 const LONGEST_INTERVAL: u32 = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct ThreadTuner {
-    /// How long the other way is tried.
+    /// How long a trial of the other choice lasts.
     trial: Duration,
     is_threaded: bool,
     /// The length of the intervals between trials, which grows while they agree.
@@ -27,8 +26,7 @@ pub(super) struct ThreadTuner {
 }
 
 impl ThreadTuner {
-    pub fn new(trial_milliseconds: u32) -> Self {
-        let trial = trial_milliseconds * MILLISECOND;
+    pub fn new(trial: Duration) -> Self {
         Self {
             trial,
             is_threaded: true,

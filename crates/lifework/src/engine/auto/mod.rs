@@ -1,14 +1,26 @@
 //! The automatic choice of engine: a race.
 //!
-//! No look at a pattern tells which engine will be fastest, and the answer changes as it evolves.
-//! So the *incumbent* does the work, and now and then a *challenger* gets a trial on a copy of the
-//! world. Whichever has gone furthest is the *leader*, and holds the generation that is seen.
+//! No look at a pattern tells which engine will be fastest, and the answer changes as it evolves. So the
+//! *incumbent* does the work, and now and then a *challenger* gets a trial on a copy of the world, for about
+//! a twentieth of the time. One that is 1.3 times as fast becomes the incumbent. Whichever has gone furthest
+//! is the *leader*, and holds the generation that is seen. [`policy`] has the numbers.
+//!
+//! - **A good start** makes most trials needless: the dense engine if a grid is well filled, HashLife if the
+//!   pattern repeats its blocks or the rule is a table, and otherwise tiles.
+//! - **Trials on a second thread** cost no time, in the first tenth of a second of a small pattern.
+//! - **HashLife joins at a multiple of 16** generations from the end, since each odd bit would cost it a pass
+//!   over the final pattern.
+//! - **Engines that learn are kept.** HashLife and the dense engine can speed up suddenly after a long run,
+//!   so they live on between trials, and get most of the time when tiles would need ages.
+//! - **Trials cost little memory.** They never take a grid that the dense engine is running past four bits a
+//!   cell and 32 MB, so the largest grids stay with it.
+//! - **A GPU is slow to open**, so its first trial waits until the work ahead is eight times that cost.
+//! - **Failure is not final.** An engine that runs out of memory hands the world to another.
 
 mod meter;
 mod policy;
 mod runner;
 mod trials;
-mod unloaded;
 
 #[cfg(test)]
 mod tests;
@@ -19,11 +31,11 @@ use std::time::Duration;
 pub(crate) use policy::repays_gpu;
 use policy::{SHORTEST_TRIAL, learns};
 use runner::{Runner, Slice};
-use unloaded::Unloaded;
 
 use super::capabilities::Capabilities;
+use super::unloaded::Unloaded;
 use super::{Engine, Stepper, Task};
-use crate::cells::{Cells, Viewport};
+use crate::cells::{Cells, OddCells, Viewport};
 use crate::job::Deadline;
 use crate::platform::{self, Executor, Instant};
 use crate::{Error, ErrorKind, Integer, Rect, Result};
@@ -48,7 +60,7 @@ fn load_into(engine: Engine, cells: &Cells, task: &Task) -> Result<Box<dyn Stepp
 struct Candidate {
     engine: Engine,
     runner: Option<Runner>,
-    /// Seconds that it has had as a challenger.
+    /// Seconds that the engine has had as a challenger.
     tried: f64,
     has_failed: bool,
 }
@@ -59,11 +71,12 @@ impl Candidate {
     }
 }
 
+#[derive(Default)]
 struct Race {
-    /// For the leader's generation.
+    /// The task at the leader's phase.
     task: Task,
     candidates: Vec<Candidate>,
-    /// Places in `candidates`. Both always have a runner.
+    /// The leader's and the incumbent's places in `candidates`. Both always have a runner.
     leader: usize,
     incumbent: usize,
     /// The challenger on trial, and the seconds that it has left.
@@ -79,27 +92,18 @@ struct Race {
 impl Race {
     fn new(cells: &Cells, task: &Task, engines: &[Engine]) -> Result<Self> {
         let candidate = |&engine| Candidate { engine, runner: None, tried: 0.0, has_failed: false };
-        let (task, candidates, blocks) = (
-            Task { is_racing: true, ..task.clone() },
-            engines.iter().map(candidate).collect(),
-            cells.block_count(),
-        );
-        let mut race = Self {
-            task,
-            candidates,
-            leader: 0,
-            incumbent: 0,
-            trial: None,
-            spent: 0.0,
-            blocks,
-            used: Vec::new(),
-            gpu: None,
-        };
+        let (task, candidates) =
+            (Task { is_racing: true, ..task.clone() }, engines.iter().map(candidate).collect());
+        let mut race = Self { task, candidates, blocks: cells.block_count(), ..Self::default() };
         race.start_any(cells).map(|()| race)
     }
 
     fn runner(&self, candidate: usize) -> &Runner {
         self.candidates[candidate].runner.as_ref().expect("it is running")
+    }
+
+    fn runners(&self) -> impl Iterator<Item = &Runner> {
+        self.candidates.iter().flat_map(|candidate| &candidate.runner)
     }
 
     fn leading(&self) -> &dyn Stepper {
@@ -209,11 +213,10 @@ impl Race {
                 self.used.push(*engine);
                 self.gpu = self.gpu.take().or_else(|| runner.stepper.gpu());
             }
-            self.candidates
-                .iter_mut()
-                .flat_map(|candidate| &mut candidate.runner)
-                .for_each(|runner| runner.lag += &gain);
-            self.task.is_odd ^= gain.bit(0);
+            for runner in self.candidates.iter_mut().flat_map(|candidate| &mut candidate.runner) {
+                runner.lag += &gain;
+            }
+            self.task.generation = self.task.rule.phase(&(&gain + self.task.generation));
             *remaining -= gain;
             self.leader = candidate;
         }
@@ -244,7 +247,8 @@ impl Race {
             platform::release_freed();
             return Ok(());
         }
-        let stepper = Box::new(Unloaded { cells, reason: error.clone() });
+        let (engine, reason) = (self.candidates[candidate].engine, error.clone());
+        let stepper = Box::new(Unloaded { cells, engine, next: move |_: &_, _: &_| Err(reason.clone()) });
         self.candidates[candidate].runner = Some(Runner::new(stepper, 0.0));
         self.leader = candidate;
         Err(error)
@@ -285,7 +289,7 @@ impl Stepper for Race {
         self.leading().bounds()
     }
 
-    fn odd_cells(&self) -> crate::cells::OddCells {
+    fn odd_cells(&self) -> OddCells {
         self.leading().odd_cells()
     }
 
@@ -318,11 +322,7 @@ impl Stepper for Race {
     }
 
     fn bytes(&self) -> u64 {
-        self.candidates
-            .iter()
-            .flat_map(|candidate| &candidate.runner)
-            .map(|runner| runner.stepper.bytes())
-            .sum()
+        self.runners().map(|runner| runner.stepper.bytes()).sum()
     }
 
     fn engines(&self) -> Vec<Engine> {

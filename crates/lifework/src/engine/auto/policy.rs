@@ -1,9 +1,9 @@
-//! Which engines enter the race, in what order, and how much time a challenger is given. Times are in seconds.
+//! Which engines enter the race, in what order, and how many seconds a challenger is given.
 
 use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells};
 use crate::engine::capabilities::Capabilities;
 use crate::engine::{Engine, Task};
-use crate::rule::Family;
+use crate::rule::RuleFamily;
 
 /// How much faster a challenger must be to become the incumbent.
 pub(super) const MARGIN: f64 = 1.3;
@@ -17,37 +17,25 @@ const FEW_BLOCKS: u64 = 128;
 
 /// The engines that can run this world, the likeliest first.
 pub(super) fn candidates(cells: &Cells, task: &Task) -> Vec<Engine> {
+    use Engine::{Dense, Gpu, HashLife, Tiled};
     /// On a smaller grid, a launch takes longer than the processor would.
     const FEWEST_GPU_BLOCKS: u64 = 256;
-    let mut engines = candidates_on_processor(cells, task);
-    if area_in_blocks(task) >= Some(FEWEST_GPU_BLOCKS) && task.on(Engine::Gpu).check().is_ok() {
-        engines.push(Engine::Gpu);
-    }
-    engines
-}
-
-fn candidates_on_processor(cells: &Cells, task: &Task) -> Vec<Engine> {
-    use Engine::{Dense, HashLife, Tiled};
     /// A grid of so few blocks takes the dense engine less time than the others need for bookkeeping.
     const TINY: u64 = 16;
     let (blocks, area) = (cells.block_count(), area_in_blocks(task));
-    let order = match area {
-        _ if !task.rule.is_two_state_3x3() => return candidates_for_more_states(cells, task),
-        Some(..=TINY) if Capabilities::of(Dense, &task.rule).check(task).is_ok() => return vec![Dense],
+    let takes = |engine: &Engine| Capabilities::of(*engine, &task.rule).check(task).is_ok();
+    // Beyond two states on the nearest neighbours, the dense engine is only another name for tiles.
+    let has_lattice = task.rule.is_two_state_3x3();
+    // A rule table is slow a cell at a time, and mostly draws circuits and loops, which suit HashLife.
+    let is_table = task.rule.family() == RuleFamily::Table;
+    let order = match area.filter(|_| has_lattice) {
+        Some(..=TINY) if takes(&Dense) => return vec![Dense],
         Some(area) if blocks >= area / 8 => [Dense, Tiled, HashLife],
-        _ if cells.has_at_most_distinct_blocks(blocks / 8) => [HashLife, Tiled, Dense],
+        _ if is_table || cells.has_at_most_distinct_blocks(blocks / 8) => [HashLife, Tiled, Dense],
         _ => [Tiled, HashLife, Dense],
     };
-    order.into_iter().filter(|&engine| Capabilities::of(engine, &task.rule).check(task).is_ok()).collect()
-}
-
-/// A rule table is slow a cell at a time, and mostly draws circuits and loops, which suit HashLife.
-fn candidates_for_more_states(cells: &Cells, task: &Task) -> Vec<Engine> {
-    let is_regular = matches!(task.rule.family(), Family::Table(_))
-        || cells.has_at_most_distinct_blocks(cells.block_count() / 8);
-    let order =
-        if is_regular { [Engine::HashLife, Engine::Tiled] } else { [Engine::Tiled, Engine::HashLife] };
-    order.into_iter().filter(|&engine| Capabilities::of(engine, &task.rule).check(task).is_ok()).collect()
+    let gpu = (area >= Some(FEWEST_GPU_BLOCKS) && task.on(Gpu).check().is_ok()).then_some(Gpu);
+    order.into_iter().filter(|&engine| has_lattice || engine != Dense).filter(takes).chain(gpu).collect()
 }
 
 fn area_in_blocks(task: &Task) -> Option<u64> {
@@ -108,8 +96,8 @@ pub(super) fn allowance(incumbent: Engine, challenger: Engine, spent: f64, ahead
     free + SHARE * spent + (SHARE * ahead).min(most)
 }
 
-/// Whether a trial can run beside the incumbent, and so cost no time. Early in the run of a small pattern, neither
-/// has a use for a second thread.
+/// Whether a trial can run beside the incumbent, and so cost no time. Early in the run of a small pattern,
+/// neither has a use for a second thread.
 pub(super) fn has_spare_thread(blocks: u64, spent: f64, task: &Task) -> bool {
     blocks <= 4 * FEW_BLOCKS && spent < 0.1 && task.settings.threads_for(2) == 2
 }
@@ -120,8 +108,9 @@ pub(super) fn is_left_behind(catching_up: f64, invested: f64) -> bool {
     catching_up > 8.0 * invested.max(0.02)
 }
 
-/// The memory that all candidates may have together, apart from the limit. A grid that the dense engine
-/// is running stays within four bits a cell and 24 MB, which leaves the process within 32, however much more is allowed.
+/// The memory that all candidates may have together, apart from the limit. A grid that the dense engine is
+/// running stays within four bits a cell and 24 MB, which leaves the process within 32, however much more is
+/// allowed.
 pub(super) fn most_bytes(incumbent: Engine, task: &Task) -> f64 {
     let area = task.grid.size().filter(|_| holds_whole_grid(incumbent));
     area.map_or(f64::INFINITY, |(width, height)| width as f64 * height as f64 / 2.0 + 24e6)

@@ -11,7 +11,7 @@ pub(super) struct Runner {
     /// Generations behind the leader.
     pub lag: Integer,
     pub meter: Meter,
-    /// Seconds that would be lost by loading it afresh.
+    /// Seconds that would be lost by loading the engine afresh.
     pub invested: f64,
 }
 

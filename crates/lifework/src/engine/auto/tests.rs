@@ -2,16 +2,16 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
+use crate::engine::tests::{GLIDER, advanced, assert_holds, by_reference, soup};
 use crate::testing::{any_rule, seeded};
 use crate::{Rule, Settings};
 
 fn task(rule: Rule, grid: &str) -> Task {
-    Task { rule, grid: grid.parse().unwrap(), settings: Settings::default(), ..Task::default() }
+    Task { rule, grid: grid.parse().unwrap(), settings: Settings::default().shrunk(), ..Task::default() }
 }
 
 fn glider() -> Cells {
-    [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect()
+    Cells::from_iter(GLIDER)
 }
 
 proptest! {
@@ -80,7 +80,7 @@ fn a_world_too_large_for_tiles_moves_to_hashlife() {
 fn a_period_is_still_found_past_the_limit_of_hashlife() {
     let mut glider = crate::Loader::default().size(512, 512).find("glider").unwrap();
     let start = glider.live_cells().unwrap();
-    // It comes round in 2^11 generations, and moves a cell down and right in four.
+    // The glider comes round in 2^11 generations, and moves a cell down and right in four.
     glider.advance(Integer::power_of_two(5000) + 28).unwrap();
     assert_eq!(*glider.generation(), Integer::power_of_two(5000) + 28);
     assert_eq!(glider.live_cells().unwrap(), Vec::from_iter(start.iter().map(|(x, y)| (x + 7, y + 7))));
@@ -95,7 +95,7 @@ fn the_processor_carries_on_when_a_gpu_is_lost() {
         race.advance(&mut 3.into(), &Deadline::default()).unwrap();
         let (stepper, device) = crate::engine::gpu::tests::on_own_device(&race.cells().unwrap(), &race.task);
         (race.candidates[1].runner, race.incumbent) = (Some(Runner::new(stepper, 0.0)), 1);
-        // The processor sits these out, since on a busy machine it would get a trial and win.
+        // The processor sits these generations out, since on a busy machine it would get a trial and win.
         race.candidates[0].has_failed = true;
         race.advance(&mut 5.into(), &Deadline::default()).unwrap();
         race.candidates[0].has_failed = false;

@@ -16,7 +16,7 @@ impl Race {
         if theirs.is_reliable() && theirs.rate() > MARGIN * ours.rate() {
             (self.incumbent, self.trial) = (challenger, None);
             if self.is_left_behind(challenger) {
-                // If this fails it only catches up the slow way.
+                // If loading afresh fails, the challenger catches up the slow way.
                 let _ = self.leading().cells().and_then(|cells| self.enter(challenger, &cells));
             }
         }
@@ -34,12 +34,8 @@ impl Race {
     }
 
     fn entry_cost(&self, candidate: usize) -> (f64, f64) {
-        policy::entry_cost(
-            self.candidates[self.leader].engine,
-            self.candidates[candidate].engine,
-            self.blocks,
-            &self.task,
-        )
+        let [from, into] = [self.leader, candidate].map(|place| self.candidates[place].engine);
+        policy::entry_cost(from, into, self.blocks, &self.task)
     }
 
     fn has_room_for(&self, bytes: f64) -> bool {
@@ -50,8 +46,7 @@ impl Race {
 
     /// Frees the challengers that are of no more use, or for which there is no more room.
     pub(super) fn drop_idle_challengers(&mut self) {
-        let is_crowded = self.candidates.iter().flat_map(|candidate| &candidate.runner).count() > 1
-            && !self.has_room_for(0.0);
+        let is_crowded = self.runners().count() > 1 && !self.has_room_for(0.0);
         if is_crowded {
             self.trial = None;
         }
@@ -71,13 +66,8 @@ impl Race {
             return None;
         }
         let ahead = remaining.to_f64() / incumbent.meter.rate();
-        let allowance = policy::allowance(
-            self.candidates[self.incumbent].engine,
-            candidate.engine,
-            self.spent,
-            ahead,
-            self.blocks,
-        );
+        let in_office = self.candidates[self.incumbent].engine;
+        let allowance = policy::allowance(in_office, candidate.engine, self.spent, ahead, self.blocks);
         let (seconds, bytes) =
             if candidate.runner.is_some() { (0.0, 0.0) } else { self.entry_cost(challenger) };
         let length = policy::trial_length(2.0 * seconds, candidate.tried);
@@ -88,8 +78,7 @@ impl Race {
         (candidate.tried + seconds + length <= allowance && self.has_room_for(bytes)).then_some(length)
     }
 
-    /// Has the incumbent do the generations that do not fill HashLife's shortest whole step. Each of their bits
-    /// would cost that a pass over the final pattern, with nothing remembered.
+    /// Has the incumbent do the generations that do not fill HashLife's shortest whole step.
     pub(super) fn round_off_for(
         &mut self,
         challenger: usize,

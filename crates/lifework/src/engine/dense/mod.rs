@@ -1,4 +1,26 @@
-//! The dense engine: every cell of a finite grid, every generation, on the kernel's [`Lattice`].
+//! The dense engine, on the kernel's [`Lattice`].
+//!
+//! The plain algorithm holds a finite grid in two arrays. For each cell it reads the nine around it in one,
+//! and writes the next state in the other. This engine also steps every cell, with these tricks:
+//!
+//! - **A patch in each lane.** The grid is cut into as many equal *patches* as a vector has lanes, and the
+//!   vector at (x, y) holds that cell of every patch. A cell's neighbours are then the vectors around it, so
+//!   only the *ghost* columns and *halo* rows, which copy cells of the neighbouring patches, need shifts.
+//! - **Overlap.** Where a side does not divide evenly, patches overlap by a line, so odd sizes run the same
+//!   loop.
+//! - **In place.** A generation overwrites the last, one row back, so the grid is held once.
+//! - **Temporal blocking.** Up to 32 generations move down the rows together, under a halo of as many rows,
+//!   so rows come from memory once a batch. Where edges meet with a twist or a shift, a ring of cells that is
+//!   renewed every generation takes the place of halos.
+//! - **Bands.** Each thread takes a band of rows, and waits only for its two neighbours. With no barrier, a
+//!   batch can last microseconds. On a small grid, threads are timed against one thread.
+//! - **Brent's cycle detection.** The cells are compared with a copy that is renewed as the age doubles, so a
+//!   grid that recurs skips whole periods, with no hash to trust. The copy is taken only for runs of 4,096
+//!   generations or more, and only if the memory limit has room for it.
+//!
+//! Under chance nothing recurs or sleeps, so [`RowDesign`] keeps plain rows, in which a word is 64 cells with
+//! a generator of their own. A vector of words is compared with the threshold bit by bit, until all its cells
+//! are decided. Activity, damage and `settle` compare two copies of either layout in place.
 
 mod recurrence;
 
@@ -34,7 +56,7 @@ fn ring_width(task: &Task) -> usize {
     usize::from(!task.grid.is_straight() && task.chance.is_none())
 }
 
-/// The lanes, any ring, and the tree through which cells enter and leave them.
+/// The memory for the lanes, any ring, and the tree through which cells enter and leave them.
 pub(super) fn bytes_needed(task: &Task) -> Result<u128> {
     let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
     let layout = Layout::new(set, width, height);
@@ -61,7 +83,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     let blocking = layout.blocking(set, bands);
     let extent = Rect::new(first_line(width as u64), first_line(height as u64), width, height);
     let source = |top: usize, rows: usize| cells.window(extent.x(), &(extent.y() + top), width, rows);
-    let design = Design { rule: *task.rule.table(), layout, blocking, bands, wraps, ring };
+    let design = Design { rule: task.table()?, layout, blocking, bands, wraps, ring };
     let bytes = layout.vectors() as u64 * set.vector_bytes() as u64;
     let round =
         (VECTOR_STEPS_A_ROUND * if bands > 1 { 16 } else { 1 } / layout.vectors()).next_power_of_two();
@@ -69,7 +91,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     let executor = Executor::new(if layout.vectors() < VECTOR_STEPS_A_ROUND { 1 } else { bands });
     Ok(Box::new(Dense {
         lattice: design.fill(set, &source, &executor),
-        tuner: (bands > 1 && is_small).then(|| ThreadTuner::new(1)),
+        tuner: (bands > 1 && is_small).then(|| ThreadTuner::new(task.settings.thresholds.thread_trial)),
         extent,
         bands,
         bytes,
@@ -81,16 +103,16 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     }))
 }
 
-/// Under chance, the draws decide the layout, and a repeat proves nothing.
+/// Loads a grid under chance, where the draws decide the layout, and a repeat proves nothing.
 fn load_rows(cells: &Cells, task: &Task, chance: Chance) -> Result<Box<dyn Stepper>> {
-    /// Fewer would not repay the meeting of the threads in each generation.
+    /// A band of fewer words would not repay the meeting of the threads in each generation.
     const WORDS_A_BAND: usize = 4096;
     let (set, size @ (width, height)) = (task.settings.simd.instruction_set()?, size(task));
     let (extent, words) = (task.grid.extent().expect("the grid is finite"), width.div_ceil(64) * height);
     let source = |top: usize, rows: usize| cells.window(extent.x(), &(extent.y() + top), width, rows);
     let boundary = |x, y| task.grid.seen_from_corner(x, y);
     let design = RowDesign {
-        rule: *task.rule.table(),
+        rule: task.table()?,
         size,
         wraps: task.grid.joins() == Edges::Wrap.into(),
         boundary: if task.grid.is_straight() { None } else { Some(&boundary) },
@@ -116,9 +138,9 @@ struct Dense {
     /// The cells of the lattice.
     extent: Rect,
     bands: usize,
-    /// For bands that wait for each other so often that one thread is faster on a busy machine.
+    /// A tuner, if the bands wait for each other so often that one thread is faster on a busy machine.
     tuner: Option<ThreadTuner>,
-    /// Those of the lattice, without a snapshot.
+    /// The memory of the lattice, without a snapshot.
     bytes: u64,
     /// The generations between looks at the clock.
     round: u64,

@@ -4,30 +4,20 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
-use crate::testing::{any_rule, seeded};
-use crate::{ErrorKind, Grid, Rule, Settings, Simd};
+use crate::engine::tests::{GLIDER, advanced, assert_equals_reference, assert_holds, by_reference, soup};
+use crate::testing::{any_rule, instruction_sets, seeded};
+use crate::{ErrorKind, Grid, Rule, Settings};
 
 fn task(width: u64, height: u64, edges: Edges, rule: Rule) -> Task {
     let settings = Settings::default().engine(Engine::Dense);
     Task { rule, grid: Grid::new(width, height, edges).unwrap(), settings, ..Task::default() }
 }
 
-fn assert_equals_reference(start: &Cells, task: &Task, steps: &[u64], threads: &[usize]) {
-    let expected = by_reference(start, task, steps.iter().sum());
-    for (simd, &threads) in
-        Simd::available().into_iter().flat_map(|simd| threads.iter().map(move |n| (simd, n)))
-    {
-        let task = Task { settings: task.settings.clone().simd(simd).threads(threads), ..task.clone() };
-        assert_holds(advanced(start, &task, steps).as_ref(), &expected, &task);
-    }
-}
-
 fn any_edges() -> impl Strategy<Value = Edges> {
     select(vec![Edges::Dead, Edges::Wrap])
 }
 
-/// On and beside each power of two up to 2^`most`.
+/// A side on or beside a power of two up to 2^`most`.
 fn boundary_side(most: u32) -> impl Strategy<Value = u64> {
     (0..=most, 0..3u64).prop_map(|(power, step)| ((1 << power) + step - 1).max(1))
 }
@@ -54,7 +44,7 @@ proptest! {
         steps in prop::collection::vec(1..4u64, 1..3),
     ) {
         let start = soup(width, height, density, seed);
-        assert_equals_reference(&start, &task(width, height, edges, rule), &steps, &[1]);
+        assert_equals_reference(&start, &task(width, height, edges, rule), &steps);
     }
 
     /// Real grids this deeply blocked are too large for the reference to run by the hundred.
@@ -77,13 +67,13 @@ proptest! {
         let corner = task.grid.extent().unwrap();
         let expected = expected.window(corner.x(), corner.y(), width, height);
         let start = start.translated(&-corner.x(), &-corner.y());
-        for simd in Simd::available() {
-            let design = Design { rule: *task.rule.table(), layout, blocking, bands, wraps: edges == Edges::Wrap, ring: None };
+        for set in instruction_sets() {
+            let design = Design { rule: task.table().unwrap(), layout, blocking, bands, wraps: edges == Edges::Wrap, ring: None };
             let (source, executor) = (|top: usize, rows| start.window(&0.into(), &top.into(), width, rows), Executor::new(bands));
-            let mut lattice = design.fill(simd.instruction_set().unwrap(), &source, &executor);
+            let mut lattice = design.fill(set, &source, &executor);
             steps.iter().for_each(|&step| lattice.advance(step, &executor));
             let found = Cells::from_strips(lattice.strips()).window(&0.into(), &0.into(), width, height);
-            prop_assert!(found == expected && lattice.window(0..width, 0..height) == expected, "{simd}");
+            prop_assert!(found == expected && lattice.window(0..width, 0..height) == expected, "{set:?}");
         }
     }
 }
@@ -127,10 +117,8 @@ fn large_grids_on_several_threads_equal_the_reference() {
                     add_word(expected.row_mut(y), x + offset, word);
                 }
             }
-            for (simd, threads) in Simd::available().into_iter().flat_map(|simd| [1, 2, 3].map(|n| (simd, n)))
-            {
-                let task =
-                    Task { settings: task.settings.clone().simd(simd).threads(threads), ..task.clone() };
+            for (set, threads) in instruction_sets().into_iter().flat_map(|set| [1, 2, 3].map(|n| (set, n))) {
+                let task = task.with(|settings| settings.on_set(set).threads(threads));
                 let stepper = advanced(&start, &task, &STEPS);
                 let cells = stepper.cells().unwrap();
                 assert!(picture(&cells, &task) == expected, "{task:?}");
@@ -142,7 +130,7 @@ fn large_grids_on_several_threads_equal_the_reference() {
 
 #[test]
 fn whole_periods_are_skipped() {
-    let glider: Cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect();
+    let glider = Cells::from_iter(GLIDER);
     let task = task(14, 9, Edges::Wrap, Rule::default());
     let period = 4 * 14 * 9;
     for generations in [5000, 10u64.pow(18), u64::MAX] {
@@ -155,7 +143,7 @@ fn whole_periods_are_skipped() {
 fn skipping_starts_only_after_the_transient() {
     for (seed, rule) in ["B3/S23", "B36/S23", "B017/S1", "B3/S12345"].into_iter().enumerate() {
         let task = task(13, 11, Edges::Dead, rule.parse().unwrap());
-        assert_equals_reference(&soup(13, 11, 0.4, seed as u64), &task, &[4500, 1], &[1]);
+        assert_equals_reference(&soup(13, 11, 0.4, seed as u64), &task, &[4500, 1]);
     }
 }
 

@@ -1,65 +1,52 @@
-//! The tiled engine for rules with more states or a longer range, on any grid.
+//! Fixed tiles: the tiled engine for rules with more states or a longer range, on any grid.
 //!
-//! It knows nothing of a rule but the [`TileRule`] that stores and steps a tile: bit planes under a
-//! circuit, or bytes under running sums or a decision tree.
+//! The plain algorithm cuts the world into tiles that stay in place. A *visit* copies a tile and a *halo* of
+//! its neighbours' cells into a window, advances that, and keeps the tile. The engine knows nothing of a rule
+//! but the [`TileRule`] that stores and steps a tile.
+//!
+//! - **A halo is a list of rectangles**, which also covers wrapped and twisted edges, and a range that is
+//!   wider than the grid.
+//! - **Sleep.** Whatever is out of reach of a change from two steps ago is not visited. A finite grid is also
+//!   watched for a recurrence, as in the [dense engine](super::dense).
+//! - **Generations, History and Super** have tiles of 52x52 in bit planes, which the rule's circuit advances
+//!   by six generations a visit. Under Super, a window without the rarer states takes a smaller circuit.
+//! - **Larger than Life** has tiles of bytes, from 128x128 to 1472x1472, and running sums in lanes of 8, 16
+//!   or 32 bits. A search finds the directions along which a neighbourhood's weights differ least, as in a
+//!   *summed-area table*, so a square, a diamond or a hexagon costs the same at any range. Weights without
+//!   runs are convolved by a *number-theoretic transform*.
+//! - **Rule tables** have tiles of 64x64 bytes, and a decision tree that is made by the *subset
+//!   construction*. A table whose tree would be too large is matched 64 transitions at a time. One that is
+//!   too large to spell out is matched as it is written, with *bipartite matching* for `permute`.
 
 mod recurrence;
 mod tiles;
 mod tiling;
 
-use std::sync::Arc;
-
-use lifework_kernel::PlaneRule;
-use lifework_kernel::fixed_tiles::{
-    ByteRule, ByteTiles, ByteWindow, Piece, PlaneTiles, RangeKernel, TileRule,
-};
+use lifework_kernel::fixed_tiles::{ByteTiles, Piece, PlaneTiles, TileRule};
 use recurrence::Recurrence;
 use tiles::Tiles;
 use tiling::Tiling;
 
 use super::thread_tuner::ThreadTuner;
 use super::{Engine, Settings, Stepper, Task};
-use crate::cells::{BLOCK_SIDE, Block, Cells, CellsBuilder, Viewport, with_state_in};
+use crate::cells::{BLOCK_SIDE, Block, Cells, CellsBuilder, OddCells, Viewport, with_state_in};
 use crate::job::Deadline;
 use crate::platform::{Executor, Instant};
-use crate::rule::{Family, RuleTable};
+use crate::rule::TileStep;
 use crate::{Integer, Rect, Result};
 
 /// The nanoseconds of a step for which one more thread is worth having.
 const WORK_A_THREAD: usize = 30_000;
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    let (set, [first, second]) = (task.settings.simd.instruction_set()?, task.rules());
-    let bytes: Box<dyn ByteRule> = match (first.family(), second.family()) {
-        (&Family::Binary(table, states), _) => {
-            return Halo::load(PlaneTiles(PlaneRule::new(set, table, states)), cells, task);
-        }
-        (Family::Range(rule), Family::Range(other)) => Box::new(RangeKernel::new(
-            set,
-            &rule.weights,
-            rule.flips,
-            &rule.values,
-            [&rule.counts, &other.counts],
-        )),
-        (Family::Table(table), _) => Box::new(TableKernel(table.clone())),
-        (Family::Range(_), _) => unreachable!("rules that take turns are of one family"),
-    };
-    Halo::load(ByteTiles::new(set, bytes, task.rule.states()), cells, task)
-}
-
-struct TableKernel(Arc<RuleTable>);
-
-impl ByteRule for TableKernel {
-    fn measures(&self) -> (usize, usize, usize) {
-        (64, 1, 1500)
-    }
-
-    fn step(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {
-        self.0.step(window, next, stride);
+    let set = task.settings.simd.instruction_set()?;
+    match TileStep::new(set, &task.rules()) {
+        TileStep::Planes(rule) => FixedTiles::load(PlaneTiles(rule), cells, task),
+        TileStep::Bytes(rule) => FixedTiles::load(ByteTiles::new(set, rule, task.rule.states()), cells, task),
     }
 }
 
-struct Halo<Rule: TileRule> {
+struct FixedTiles<Rule: TileRule> {
     tiles: Tiles<Rule>,
     /// The generations of a full step.
     depth: usize,
@@ -68,7 +55,7 @@ struct Halo<Rule: TileRule> {
     settings: Settings,
 }
 
-impl<Rule: TileRule + 'static> Halo<Rule> {
+impl<Rule: TileRule + 'static> FixedTiles<Rule> {
     fn load(rule: Rule, cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         let (geometry, settings) = (rule.geometry(), task.settings.clone());
         let tiling = Tiling::new(&task.grid, cells.bounds().as_ref(), geometry.side)?;
@@ -90,16 +77,11 @@ impl<Rule: TileRule + 'static> Halo<Rule> {
                 }
             }
         }
-        Ok(Box::new(Self {
-            tiles,
-            depth,
-            recurrence: Recurrence::default(),
-            tuner: ThreadTuner::new(1),
-            settings,
-        }))
+        let tuner = ThreadTuner::new(settings.thresholds.thread_trial);
+        Ok(Box::new(Self { tiles, depth, recurrence: Recurrence::default(), tuner, settings }))
     }
 
-    /// Steps until the work is done or the deadline has passed, or for a few steps before a look at the clock.
+    /// Steps until the work is done or the deadline has passed, and returns the nanoseconds of work.
     fn run(&mut self, remaining: &mut Integer, deadline: &Deadline, executor: &Executor) -> Result<u64> {
         /// The nanoseconds of work between two looks at the clock.
         const ROUND: usize = 20_000;
@@ -149,7 +131,7 @@ impl<Rule: TileRule + 'static> Halo<Rule> {
     }
 }
 
-impl<Rule: TileRule + 'static> Stepper for Halo<Rule> {
+impl<Rule: TileRule + 'static> Stepper for FixedTiles<Rule> {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         loop {
             let spare = self.tiles.limit.spare(self.tiles.bytes()).unwrap_or(0);
@@ -172,21 +154,15 @@ impl<Rule: TileRule + 'static> Stepper for Halo<Rule> {
     }
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
-        let Some((position, within)) =
-            self.tiles.tiling.place(x, y).map(|place| self.tiles.tiling.split(place))
-        else {
+        let Some((position, within)) = self.tiles.tiling.locate(x, y) else {
             return 0;
         };
         self.tiles.get(position).map_or(0, |cells| self.tiles.rule.state(cells, within))
     }
 
     fn population(&self) -> Integer {
-        self.tiles
-            .iter()
-            .filter_map(|(_, cells)| self.tiles.rule.measure(cells))
-            .map(|(count, _)| count)
-            .sum::<u64>()
-            .into()
+        let measures = self.tiles.iter().filter_map(|(_, cells)| self.tiles.rule.measure(cells));
+        measures.map(|(count, _)| count).sum::<u64>().into()
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -198,8 +174,8 @@ impl<Rule: TileRule + 'static> Stepper for Halo<Rule> {
         boxes.reduce(|all, one| all.union(&one))
     }
 
-    fn odd_cells(&self) -> crate::cells::OddCells {
-        let mut odd = crate::cells::OddCells::default();
+    fn odd_cells(&self) -> OddCells {
+        let mut odd = OddCells::default();
         let counted = self.for_each_block(None, |[x, y], planes| {
             odd.add_blocks(planes, &1.into(), &Rect::new(x, y, 1, 1));
             Ok(())
@@ -222,8 +198,7 @@ impl<Rule: TileRule + 'static> Stepper for Halo<Rule> {
     }
 
     fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
-        let Some((position, to)) = self.tiles.tiling.place(x, y).map(|place| self.tiles.tiling.split(place))
-        else {
+        let Some((position, to)) = self.tiles.tiling.locate(x, y) else {
             return false;
         };
         self.recurrence = Recurrence::default();

@@ -18,13 +18,13 @@ const OVERHEAD_BYTES: usize = 400;
 pub(super) struct Tile<Unit> {
     cells: [Box<[Unit]>; 2],
     is_empty: [bool; 2],
-    /// What the coming step has to visit.
+    /// The area that the coming step has to visit.
     awake: Option<Area>,
 }
 
 struct Job<Unit> {
     index: usize,
-    /// What is to be visited, and afterwards what has changed.
+    /// The area that is to be visited, and afterwards what has changed.
     area: Option<Area>,
     cells: Box<[Unit]>,
     is_empty: bool,
@@ -36,7 +36,7 @@ pub(super) struct Tiles<Rule: TileRule> {
     pub geometry: Geometry,
     pub limit: MemoryLimit,
     map: IndexMap<Position, Tile<Rule::Unit>, FxBuildHasher>,
-    /// Which of each tile's two is the present one.
+    /// Which of each tile's two copies is the present one.
     phase: usize,
     /// For each phase, the generations of the last step from it, or 0 if nothing can be told from that.
     lengths: [usize; 2],
@@ -72,14 +72,10 @@ impl<Rule: TileRule> Tiles<Rule> {
     }
 
     pub fn check_room(&self, tiles: u128) -> Result<()> {
-        if self.limit.allows(self.bytes_for(tiles)) {
-            Ok(())
-        } else {
-            Err(self.limit.exceeded("the pattern"))
-        }
+        self.limit.check_so_far(self.bytes_for(tiles), "the pattern")
     }
 
-    /// Makes the tile if there is none.
+    /// The index of the tile at a position, which is made if there is none.
     #[inline]
     fn index_of(&mut self, position: Position) -> Result<usize> {
         self.map.get_index_of(&position).map_or_else(|| self.add(position), Ok)
@@ -101,7 +97,7 @@ impl<Rule: TileRule> Tiles<Rule> {
             .map(|tile| &tile.cells[self.phase][..])
     }
 
-    /// The same for every tile.
+    /// The position and the present cells of every tile that is not empty.
     pub fn iter(&self) -> impl Iterator<Item = (Position, &[Rule::Unit])> {
         let live = self.map.iter().filter(|(_, tile)| !tile.is_empty[self.phase]);
         live.map(|(&position, tile)| (position, &tile.cells[self.phase][..]))
@@ -147,12 +143,8 @@ impl<Rule: TileRule> Tiles<Rule> {
         awake.sort_unstable();
         let job = |index: usize| {
             let tile = &mut self.map[index];
-            Job {
-                index,
-                area: tile.awake.take(),
-                cells: std::mem::take(&mut tile.cells[older]),
-                is_empty: tile.is_empty[older],
-            }
+            let (area, cells) = (tile.awake.take(), std::mem::take(&mut tile.cells[older]));
+            Job { index, area, cells, is_empty: tile.is_empty[older] }
         };
         let mut jobs = Vec::from_iter(awake.into_iter().map(job));
         if woken.is_ok() {
@@ -215,7 +207,7 @@ impl<Rule: TileRule> Tiles<Rule> {
         Ok(())
     }
 
-    /// Asks for what a coming visit will be the first to touch: its older cells, and the tile below and right.
+    /// Asks for what a coming visit will touch first: its older cells, and the tile below and right.
     fn prefetch(&self, job: &Job<Rule::Unit>) {
         const CACHE_LINE: usize = 64;
         const LARGEST: usize = 4096;
@@ -239,15 +231,11 @@ impl<Rule: TileRule> Tiles<Rule> {
         // A shorter step needs less of the halo.
         let unused = (depth - generations) * range;
         sources.clear();
-        self.tiling.for_each_piece(
-            &self.tiling.around(position, &part, generations * range),
-            |source, piece| {
-                sources.extend(
-                    self.get(source)
-                        .map(|cells| (Piece { to: piece.to.map(|line| line + unused), ..piece }, cells)),
-                );
-            },
-        );
+        let window = self.tiling.around(position, &part, generations * range);
+        self.tiling.for_each_piece(&window, |source, piece| {
+            let piece = Piece { to: piece.to.map(|line| line + unused), ..piece };
+            sources.extend(self.get(source).map(|cells| (piece, cells)));
+        });
         if sources.is_empty() && job.is_empty && !self.keeps_all {
             return;
         }

@@ -55,7 +55,7 @@ impl Tiling {
         })
     }
 
-    /// Past a twisted edge, only the first line is defined.
+    /// Whether edges meet with a twist or a shift. Past those, only the first line is defined.
     pub fn is_twisted(&self) -> bool {
         self.twisted.is_some()
     }
@@ -72,8 +72,12 @@ impl Tiling {
         Some([along(x - &self.origin[0])?, along(y - &self.origin[1])?])
     }
 
-    /// The tile that holds a place, and the place within it.
-    pub fn split(&self, place: [i64; 2]) -> (Position, [usize; 2]) {
+    /// The tile that holds a cell, and the cell's place within it.
+    pub fn locate(&self, x: &Integer, y: &Integer) -> Option<(Position, [usize; 2])> {
+        Some(self.split(self.place(x, y)?))
+    }
+
+    fn split(&self, place: [i64; 2]) -> (Position, [usize; 2]) {
         (
             place.map(|line| line.div_euclid(self.side as i64)),
             place.map(|line| line.rem_euclid(self.side as i64) as usize),
@@ -101,7 +105,7 @@ impl Tiling {
         })
     }
 
-    /// Those of a window's lines that are not past a dead edge, counted from its corner.
+    /// The lines of a window that are not past a dead edge, counted from its corner.
     pub fn inside(&self, window: &[Range<i64>; 2]) -> Area {
         [0, 1].map(|axis| {
             let (Range { start, end }, length) = (window[axis].clone(), self.lengths[axis]);
@@ -112,7 +116,7 @@ impl Tiling {
         })
     }
 
-    /// Calls `visit` with each piece of a tile that is seen in a window. Its place there counts from the corner.
+    /// Calls `visit` with each piece of a tile that is seen in a window. Places count from its corner.
     ///
     /// Seeing is mutual, so these are also the cells that can be affected from the window's middle.
     #[inline]
@@ -130,7 +134,7 @@ impl Tiling {
         }
     }
 
-    /// The same for only those cells of a window that are in the grid.
+    /// Calls `visit` with each piece of a tile that lies under a window, leaving out all past an edge.
     pub fn for_each_piece_inside(&self, window: &[Range<i64>; 2], mut visit: impl FnMut(Position, Piece)) {
         let inside = [0, 1].map(|axis| {
             self.lengths[axis].map_or(window[axis].clone(), |length| {
@@ -179,14 +183,8 @@ impl Tiling {
         for (x, y) in above_and_below.chain(beside) {
             if let Some(seen) = grid.seen_from_corner(x, y) {
                 let (tile, from) = self.split(seen.into());
-                visit(
-                    tile,
-                    Piece {
-                        from,
-                        to: [(x - columns.start) as usize, (y - rows.start) as usize],
-                        size: [1, 1],
-                    },
-                );
+                let to = [(x - columns.start) as usize, (y - rows.start) as usize];
+                visit(tile, Piece { from, to, size: [1, 1] });
             }
         }
     }

@@ -1,7 +1,11 @@
-//! The GPU engine: a finite grid on a [`lifework_gpu::Grid`], and a backup for when that fails.
+//! The GPU engine: a finite grid on a [`lifework_gpu::Grid`], whose crate explains the shaders.
 //!
-//! A card can be lost at any moment, with all that it holds. So the engine keeps the last cells that crossed the
-//! bus, renews them now and then, and goes back to them after a failure.
+//! The plain way sends the cells to the card, advances them there, and reads them back on demand.
+//!
+//! - **A backup.** A card can be lost at any moment, with all that it holds. So the engine keeps the last
+//!   cells that crossed the bus, renews them now and then, and goes back to them after a failure.
+//! - **Little crosses the bus.** A random grid is filled on the card, and the population and bounds are
+//!   counted there.
 
 #[cfg(test)]
 pub(super) mod tests;
@@ -53,13 +57,11 @@ pub(crate) fn device(settings: &Settings) -> Result<Arc<Device>> {
     adapters.get(settings.gpu).ok_or_else(missing).and_then(|adapter| adapter.device()).map_err(error)
 }
 
-/// The engine takes this task.
-pub(crate) fn design(task: &Task) -> Design {
-    let (&Family::Binary(rule, states), Some((width, height))) = (task.rule.family(), task.grid.size())
-    else {
-        unreachable!("the engine does not take it")
+pub(crate) fn design(task: &Task) -> Result<Design> {
+    let (&Logic::Binary(rule, states), Some((width, height))) = (task.rule.logic(), task.grid.size()) else {
+        return Err(task.refusal());
     };
-    Design { rule, states, size: (width as u32, height as u32), wraps: task.grid.edges() == Edges::Wrap }
+    Ok(Design { rule, states, size: (width as u32, height as u32), wraps: task.grid.edges() == Edges::Wrap })
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
@@ -81,10 +83,10 @@ enum Start {
 struct Backup {
     start: Start,
     measures: Measures,
-    /// How far the card has come since, and in what time.
+    /// How far the card has come since the backup, and in what time.
     age: u64,
     time: Duration,
-    /// How long it took to make.
+    /// How long the backup took to make.
     cost: Duration,
 }
 
@@ -97,9 +99,10 @@ impl Backup {
 
 struct Gpu {
     grid: Grid,
+    design: Design,
     task: Task,
     extent: Rect,
-    /// Those of the present generation, so that asking for them cannot fail.
+    /// The measures of the present generation, kept so that asking for them cannot fail.
     measures: Measures,
     backup: Mutex<Backup>,
     failure: Option<Error>,
@@ -107,7 +110,7 @@ struct Gpu {
 
 impl Gpu {
     fn new(device: Arc<Device>, shape: Option<Shape>, start: Start, task: &Task) -> Result<Self> {
-        let (design, extent) = (design(task), task.grid.extent().expect("the grid is finite"));
+        let (design, extent) = (design(task)?, task.grid.extent().expect("the grid is finite"));
         let mut grid = Grid::new(device, design, shape).map_err(error)?;
         match &start {
             Start::Random(soup) => grid.fill(soup.for_gpu()),
@@ -126,7 +129,7 @@ impl Gpu {
         let cost = Duration::from_nanos(u64::from(design.size.0) * u64::from(design.size.1) / 8);
         let backup =
             Mutex::new(Backup { start, measures: measures.clone(), age: 0, time: Duration::ZERO, cost });
-        Ok(Self { grid, task: task.clone(), extent, measures, backup, failure: None })
+        Ok(Self { grid, design, task: task.clone(), extent, measures, backup, failure: None })
     }
 
     fn backup(&self) -> MutexGuard<'_, Backup> {
@@ -134,15 +137,13 @@ impl Gpu {
     }
 
     fn size(&self) -> (usize, usize) {
-        let (width, height) = design(&self.task).size;
-        (width as usize, height as usize)
+        (self.design.size.0 as usize, self.design.size.1 as usize)
     }
 
     fn check_room(&self) -> Result<()> {
-        let (width, height) = self.size();
-        let planes = design(&self.task).states.planes();
-        Cells::check_room((width * planes) as u64, height as u64, self.task.settings.memory, "reading back")
-            .map_err(|_| self.task.settings.memory.exceeded("taking the cells off the GPU"))
+        let ((width, height), limit) = (self.size(), self.task.settings.memory);
+        Cells::check_room((width * self.design.states.planes()) as u64, height as u64, limit, "reading back")
+            .map_err(|_| limit.exceeded("taking the cells off the GPU"))
     }
 
     fn cells_of(&self, start: &Start) -> Cells {

@@ -1,4 +1,4 @@
-//! These need an adapter, if only Mesa's lavapipe, and fail without one.
+//! The GPU engine's tests, which need an adapter, if only Mesa's lavapipe, and fail without one.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -49,7 +49,7 @@ proptest! {
         (words, depth, rows) in (2..4u32, 1..4u32, 1..30u32),
         steps in prop::collection::vec(1..9u64, 1..3),
     ) {
-        let rule = if states > 2 { rule.with_states(format!("{rule}/{states}"), States::Generations(states)) } else { rule };
+        let rule = if states > 2 { Rule::with_states(format!("{rule}/{states}"), rule.table().unwrap(), States::Generations(states)) } else { rule };
         let device = own_device(|device| device.has_ternary = has_ternary);
         assert_equals_reference(&device, Some(Shape { words, depth, rows }), &task(rule, size, wraps), &steps);
     }

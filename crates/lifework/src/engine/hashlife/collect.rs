@@ -2,9 +2,9 @@
 
 use lifework_kernel::leaf::Leaf;
 
-use super::entries::Node;
+use super::entries::{Id, Node};
 use super::step::Step;
-use super::store::{Id, Room, Store};
+use super::store::{Room, Store};
 use super::table::{Entry, Table};
 use crate::Result;
 use crate::job::Deadline;
@@ -86,7 +86,7 @@ impl Marks {
                 marks.add(node.memo.latest());
             }
         }
-        // Nearly every node comes after its quarters, so one pass backwards reaches nearly all that is inside any.
+        // Nearly every node comes after its quarters, so one pass backwards reaches nearly all.
         let mut pending = Vec::new();
         for index in (0..nodes.len()).rev() {
             pending.extend(marks.nodes.has(index).then_some(index));
@@ -131,7 +131,7 @@ impl Marks {
 struct Set(Vec<(u32, u32)>);
 
 impl Set {
-    /// Holds only 0, the empty square.
+    /// A set that holds only 0, the empty square.
     fn new(length: usize) -> Self {
         let mut set = Self(vec![(0, 0); length / 32 + 1]);
         set.add(0);

@@ -6,13 +6,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use lifework_kernel::leaf::{Leaf, SharedLeaf};
 
 use super::memo::Memo;
-use super::store::{EMPTY, Id};
 use super::table::Entry;
+
+/// The number of a node, or with its table's mark of a leaf. Whoever holds one knows its level.
+pub(super) type Id = u32;
+
+/// The empty square of every level.
+pub(super) const EMPTY: Id = 0;
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Four rows of four states.
-pub(super) type ByteLeaf = [[u8; 4]; 4];
+/// Four rows of four states, with the leftmost in the low byte.
+pub(super) type ByteLeaf = [u32; 4];
 pub(super) const BYTE_LEAF_LEVEL: u32 = 2;
 
 /// Mixes two words.
@@ -27,35 +32,40 @@ fn fold(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// Four numbers, which are compared two at a time.
+/// Four numbers, which are compared two at a time: the quarters of a node, or the rows of a [`ByteLeaf`].
 #[derive(Default)]
-struct Four([AtomicU64; 2]);
+pub(super) struct Four([AtomicU64; 2]);
 
 #[inline(always)]
 fn pairs([a, b, c, d]: [u32; 4]) -> [u64; 2] {
     [u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32]
 }
 
-impl Four {
+impl Entry for Four {
+    type Key = [u32; 4];
+
+    const EMPTY: [u32; 4] = [0; 4];
+    const MARK: u32 = Leaf::MARK;
+
     #[inline(always)]
-    fn get(&self) -> [u32; 4] {
+    fn key(&self) -> [u32; 4] {
         let (first, second) = (self.0[0].load(Relaxed), self.0[1].load(Relaxed));
         [first as u32, (first >> 32) as u32, second as u32, (second >> 32) as u32]
     }
 
     #[inline(always)]
-    fn set(&self, numbers: [u32; 4]) {
+    fn set_key(&self, &numbers: &[u32; 4]) {
         self.0.iter().zip(pairs(numbers)).for_each(|(own, pair)| own.store(pair, Relaxed));
     }
 
     #[inline(always)]
-    fn is(&self, numbers: [u32; 4]) -> bool {
+    fn has_key(&self, &numbers: &[u32; 4]) -> bool {
         let [first, second] = pairs(numbers);
         (self.0[0].load(Relaxed) ^ first) | (self.0[1].load(Relaxed) ^ second) == 0
     }
 
     #[inline(always)]
-    fn hash(numbers: [u32; 4]) -> u64 {
+    fn hash(&numbers: &[u32; 4]) -> u64 {
         let [first, second] = pairs(numbers);
         fold(fold(first ^ 0x243f_6a88_85a3_08d3, second ^ 0x1319_8a2e_0370_7344), GOLDEN)
     }
@@ -63,7 +73,7 @@ impl Four {
 
 #[derive(Default)]
 pub(super) struct Node {
-    /// North-west, north-east, south-west, south-east.
+    /// The quarters: north-west, north-east, south-west, south-east.
     quarters: Four,
     pub memo: Memo,
 }
@@ -82,52 +92,22 @@ impl Entry for Node {
 
     #[inline(always)]
     fn key(&self) -> [Id; 4] {
-        self.quarters.get()
+        self.quarters.key()
     }
 
     #[inline(always)]
     fn set_key(&self, key: &[Id; 4]) {
-        self.quarters.set(*key);
+        self.quarters.set_key(key);
     }
 
     #[inline(always)]
     fn has_key(&self, key: &[Id; 4]) -> bool {
-        self.quarters.is(*key)
+        self.quarters.has_key(key)
     }
 
     #[inline(always)]
     fn hash(key: &[Id; 4]) -> u64 {
-        Four::hash(*key)
-    }
-}
-
-#[derive(Default)]
-pub(super) struct SharedByteLeaf(Four);
-
-impl Entry for SharedByteLeaf {
-    type Key = ByteLeaf;
-
-    const EMPTY: ByteLeaf = [[0; 4]; 4];
-    const MARK: u32 = Leaf::MARK;
-
-    #[inline(always)]
-    fn key(&self) -> ByteLeaf {
-        self.0.get().map(u32::to_le_bytes)
-    }
-
-    #[inline(always)]
-    fn set_key(&self, key: &ByteLeaf) {
-        self.0.set(key.map(u32::from_le_bytes));
-    }
-
-    #[inline(always)]
-    fn has_key(&self, key: &ByteLeaf) -> bool {
-        self.0.is(key.map(u32::from_le_bytes))
-    }
-
-    #[inline(always)]
-    fn hash(key: &ByteLeaf) -> u64 {
-        Four::hash(key.map(u32::from_le_bytes))
+        Four::hash(key)
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::store::Id;
+use super::entries::Id;
 
 /// Claimed nodes of one level.
 pub(super) struct Job {
@@ -12,7 +12,8 @@ pub(super) struct Job {
     pub nodes: Vec<Id>,
 }
 
-/// The two numbers are only hints, which spare the lock. Every worker reads them, so they have a cache line to themselves.
+/// The jobs on offer. The two numbers are only hints, which spare the lock. Every worker reads them, so they
+/// have a cache line to themselves.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Exchange {
@@ -33,7 +34,7 @@ impl Exchange {
         Some(self.wanted.load(Relaxed)).filter(|&ceiling| ceiling > 0)
     }
 
-    /// Any who still want work will say so again.
+    /// Forgets who wants work. Any worker that still does will say so again.
     pub fn forget_wishes(&self) {
         self.wanted.store(0, Release);
     }

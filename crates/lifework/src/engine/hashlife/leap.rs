@@ -1,17 +1,19 @@
 //! Advancing a very deep tree by any number of generations, in one pass down it and back up.
 //!
-//! A step is a power of two, and costs some nodes at every level above its own. So the thousands of steps that make
-//! up a long advance of a tree with thousands of levels would cost millions. A *leap* takes each bit of the number
-//! at its own level instead. It is the recursion for a short step, in which the nine squares of a node are cut down
-//! to their middles; but where the number has the bit, they are advanced by their longest step.
+//! A step is a power of two, and costs some nodes at every level above its own. So the thousands of steps
+//! that make up a long advance of a tree with thousands of levels would cost millions. A *leap* takes each
+//! bit of the number at its own level instead. It is the recursion for a short step, in which the nine
+//! squares of a node are cut down to their middles; but where the number has the bit, they are advanced by
+//! their longest step.
 //!
-//! A node has room for only one result, so a leap keeps its own. It goes a level at a time, and needs from the
-//! workers only the ordinary results of the nine.
+//! A node has room for only one result, so a leap keeps its own. It goes a level at a time, and needs from
+//! the workers only the ordinary results of the nine.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::store::{EMPTY, Id, Store};
+use super::entries::{EMPTY, Id};
+use super::store::Store;
 use super::worker::{Plan, fours, nines};
 use crate::cells::BLOCK_LEVEL;
 use crate::{Integer, Result};
@@ -27,8 +29,8 @@ pub(super) struct Leap {
     pub generations: Integer,
     /// The level that the leap has come down to.
     level: u32,
-    /// The distinct nodes of that level; or, if some are `known`, the nine squares of each, of which the first
-    /// have been replaced by their results.
+    /// The distinct nodes of that level; or, if some are `known`, the nine squares of each, of which the
+    /// first have been replaced by their results.
     pub nodes: Vec<Id>,
     known: Option<usize>,
     /// For each node of each level above, the places of its four squares among those of the next.
@@ -51,7 +53,7 @@ impl Leap {
             .then(|| &(remaining >> LOWEST_BIT) << LOWEST_BIT)
     }
 
-    /// The generations are fewer than the node's longest step.
+    /// A leap of a node, by fewer generations than its longest step.
     pub fn new(node: Id, level: u32, generations: Integer) -> Self {
         Self { generations, level, nodes: vec![node], known: None, above: Vec::new(), bytes: 0 }
     }
@@ -74,8 +76,8 @@ impl Leap {
         Need::Descent
     }
 
-    /// Goes from the nodes to their nine squares, or from the results of those to the next level. After an error
-    /// nothing has changed.
+    /// Goes from the nodes to their nine squares, or from the results of those to the next level. After an
+    /// error nothing has changed.
     pub fn descend(&mut self, store: &mut Store) -> Result<()> {
         if self.known.is_some() {
             return self.go_to_fours(store);

@@ -5,15 +5,15 @@ use std::hint::select_unpredictable;
 use super::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::atomic::{AtomicU16, AtomicU32};
 
-/// Added to a tag while some worker has taken on the node.
+/// The bit that is added to a tag while some worker has taken on the node.
 const CLAIMED: u16 = 1 << 15;
 
-/// Within a step, all that ask about one node ask for one `tag`, which is never 0.
+/// A node's result. Within a step, all that ask about one node ask for one `tag`, which is never 0.
 #[derive(Default)]
 pub(super) struct Memo {
     /// The middle of the square, half as wide, after some generations.
     result: AtomicU32,
-    /// Encodes how many generations that is, and from which turn of the schedule; 0 while there is no result.
+    /// The result's generations and its first turn of the schedule, or 0 while there is no result.
     tag: AtomicU16,
     /// About how often the result has been looked up lately.
     uses: AtomicU16,
@@ -75,7 +75,7 @@ impl Memo {
         self.result.load(Relaxed)
     }
 
-    /// What a collection leaves of it, given the result's new number if that is kept.
+    /// What a collection leaves of the memo, given the result's new number if that is kept.
     pub fn collected(&self, result: Option<u32>) -> Self {
         let tag = Some(self.tag.load(Relaxed)).filter(|tag| result.is_some() || tag & CLAIMED != 0);
         Self {

@@ -1,13 +1,55 @@
 //! The HashLife engine: Bill Gosper's algorithm, for regular patterns and far futures.
 //!
-//! The world is a quadtree in which equal squares are one node (hash consing). A square 2^n cells wide fixes its
-//! own middle for 2^(n-2) generations, whatever lies outside it; that *result* is worked out once
-//! and kept with the node (memoisation). Where a pattern repeats itself in space or in time, so does the work.
+//! The world is a quadtree in which equal squares are one node (*hash consing*). A square 2^n cells wide
+//! fixes its own middle for 2^(n-2) generations, whatever lies outside it. That *result* is worked out from
+//! the results of smaller squares, once, and kept with the node (*memoisation*). Where a pattern repeats
+//! itself in space or in time, so does the work. It runs the plane, and a torus whose sides are powers of two
+//! from 64.
+//!
+//! - **Large [`leaves`].** They are 32x32, and the kernel steps four of them by 16 generations, which is
+//!   quicker than looking up the smaller squares. Under B3/S23 each word of a vector has a square of its own,
+//!   so the quarter of the rows that can no longer reach the middle is left out. With more states a leaf is
+//!   one such leaf for each bit plane, so planes that stay the same are shared. Under a rule table, cells are
+//!   slow to compute and smaller squares are worth remembering, so leaves are 4x4 bytes.
+//! - **Small nodes.** The cost is cache misses, so a node is 24 bytes with 32-bit numbers, under an
+//!   open-addressed index that grows with need.
+//! - **Batches and frames.** A [`worker`] advances many nodes of a level together, so their misses overlap.
+//!   Its recursion is a list of frames, so a step can pause for progress or for a collection, and carry on.
+//! - **Growing steps.** The [`step_size`] doubles as the run goes, so that a long run passes through
+//!   generations that can be shown and saved.
+//! - **Leaps.** Every step costs nodes at each level above its own. So a tree with over 64 such levels takes
+//!   a [`leap`]: one pass, with each bit of the generations at its own level.
+//! - **Collection.** At the memory limit, a sliding collector keeps what is needed, what has been reused and
+//!   what is newest. The run goes on in a fraction of the memory that it would like.
+//!
+//! Other layouts do no better on one thread:
+//!
+//! | Instead | Speed, and the drawback |
+//! |---|---|
+//! | Leaves of 16x16 | 0.8 to 1.2 times, and up to 44% more memory |
+//! | Leaves of 64x64 | 0.4 to 0.7 times |
+//! | An index at most a quarter full | 0.9 to 1.0 times, and a quarter more memory |
+//! | Nodes in the hash table itself | 1.0 to 1.15 times at a known size; growing would renumber every node |
+//! | A node's slot near that of its newest quarter | 0.8 times at best, since slots cluster |
+//!
+//! On several threads, each *worker* runs the recursion alone, and results do not depend on who finds them.
+//!
+//! - **A lock-free [`table`].** A new node is published by one compare-and-swap, so look-ups, which are most
+//!   of the work, write nothing.
+//! - **Claims and leapfrogging.** Within a [`step`], one worker claims a node, so nothing is computed twice.
+//!   Those that wait for it do jobs of lower levels, so they stay busy and cannot deadlock.
+//! - **Pauses.** Numbers and memory move only when nobody is using them: workers pause while all threads grow
+//!   a table, or while one collects.
+//! - **A changing [`thread_count`].** Threads start after 12 ms and have to earn their keep, so a small
+//!   pattern or a busy machine does not pay for them.
+//! - **A fallback to one.** If several workers' frames do not fit the memory limit, one starts the step
+//!   again. What fits with one thread so fits with any.
 
 mod collect;
 mod entries;
 mod exchange;
 mod growth;
+mod leaf_steps;
 mod leap;
 mod leaves;
 mod memo;
@@ -28,12 +70,13 @@ use std::sync::atomic;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use entries::{EMPTY, Id};
 use leap::{Leap, Need};
 use leaves::Leaves;
 use rustc_hash::FxHashMap;
 use step::Step;
 use step_size::StepSize;
-use store::{EMPTY, Store};
+use store::Store;
 use thread_count::ThreadCount;
 use transfer::Import;
 use universe::Universe;
@@ -63,19 +106,19 @@ struct HashLife {
     /// The time spent on the step so far.
     step_time: Duration,
     step_size: StepSize,
-    /// Any step is a part of this, if there is one.
+    /// The leap in hand, of which any step is then a part.
     leap: Option<Leap>,
-    /// Until a leap has run out of memory.
+    /// Whether leaps are tried, as they are until one has run out of memory.
     can_leap: bool,
     threads: ThreadCount,
-    /// Those of the nodes that have been counted. One generation shares most of its nodes with the next.
+    /// The populations of the nodes counted so far. One generation shares most of its nodes with the next.
     populations: Mutex<FxHashMap<usize, Integer>>,
 }
 
 impl HashLife {
     fn load(cells: &Cells, task: &Task) -> Result<Self> {
         let set = task.settings.simd.instruction_set()?;
-        let kind = Leaves::of(task, set);
+        let kind = Leaves::of(task, set)?;
         // The cells stay in memory until all of them are in the store.
         let (limit, mut import) = (task.settings.memory, Import::default());
         let mut store =
@@ -95,8 +138,8 @@ impl HashLife {
         Ok(Self {
             store,
             universe,
-            step: Step::new(most_in_hand as usize),
-            threads: ThreadCount::new(task),
+            step: Step::new(most_in_hand as usize, task.settings.thresholds.smallest_job),
+            threads: ThreadCount::new(&task.settings),
             populations: Mutex::default(),
             step_time: Duration::ZERO,
             step_size: StepSize::new(import.busiest_level()),
@@ -115,16 +158,10 @@ impl HashLife {
                 return self.collect_within_step(deadline);
             } else if self.store.catch_up(executor) {
                 let (start, [full, short]) = (Instant::now(), self.step.work());
-                let pause = self
-                    .threads
-                    .time_left()
-                    .map_or(deadline.clone(), |left| deadline.at_latest(start + left));
-                let idle = self.step.proceed(&mut self.store, executor, &pause);
-                self.threads.record(
-                    self.step.work().iter().sum::<u64>() - full - short,
-                    start.elapsed(),
-                    idle,
-                );
+                let pause = self.threads.time_left().map(|left| deadline.at_latest(start + left));
+                let idle = self.step.proceed(&mut self.store, executor, pause.as_ref().unwrap_or(deadline));
+                let nodes = self.step.work().iter().sum::<u64>() - full - short;
+                self.threads.record(nodes, start.elapsed(), idle);
             }
             if deadline.is_due() || self.threads.now() != threads {
                 break;
@@ -133,7 +170,7 @@ impl HashLife {
         Ok(())
     }
 
-    /// Several workers hold more than one does, so if they do not fit, one starts the step again.
+    /// Collects, and falls back to one worker if that frees too little for several.
     fn collect_within_step(&mut self, deadline: &Deadline) -> Result<()> {
         match self.collect(deadline) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory && self.step.workers.len() > 1 => {
@@ -183,7 +220,9 @@ impl HashLife {
         deadline: &Deadline,
     ) -> Result<()> {
         if self.step.top.is_none() || self.step.plan.exponent != exponent {
-            self.start_step(exponent, deadline)?;
+            let (node, level) = self.frame_for(exponent, deadline)?;
+            self.step.start(&self.store, node, level, exponent);
+            self.step_time = Duration::ZERO;
         }
         let start = Instant::now();
         self.continue_step(executor, deadline)?;
@@ -206,10 +245,7 @@ impl HashLife {
     ) -> Result<()> {
         const BEGUN: &str = "the leap has been begun";
         if self.leap.is_none() {
-            self.step.end(&self.store);
-            let exponent = generations.bit_length() as u32;
-            let (node, level) =
-                self.with_room(deadline, |this| this.universe.framed(&mut this.store, exponent))?;
+            let (node, level) = self.frame_for(generations.bit_length() as u32, deadline)?;
             self.leap = Some(Leap::new(node, level, generations.clone()));
         }
         let threads = self.threads.now();
@@ -265,13 +301,10 @@ impl HashLife {
         }
     }
 
-    fn start_step(&mut self, exponent: u32, deadline: &Deadline) -> Result<()> {
+    /// Ends any step, and [frames](Universe::framed) the world for the next.
+    fn frame_for(&mut self, exponent: u32, deadline: &Deadline) -> Result<(Id, u32)> {
         self.step.end(&self.store);
-        let (node, level) =
-            self.with_room(deadline, |this| this.universe.framed(&mut this.store, exponent))?;
-        self.step.start(&self.store, node, level, exponent);
-        self.step_time = Duration::ZERO;
-        Ok(())
+        self.with_room(deadline, |this| this.universe.framed(&mut this.store, exponent))
     }
 
     fn finish_step(&mut self, deadline: &Deadline) -> Result<()> {

@@ -1,9 +1,9 @@
 //! One step of a whole world, shared among workers.
 //!
-//! Each worker runs the recursion by itself, on one shared store. The first to need a result claims the node, and
-//! any other waits for it. While it waits, it does jobs of lower levels that the busy ones part with
-//! (*leapfrogging*). A node needs only nodes of a lower level, so the lowest unfinished one can always be done, and
-//! there is no deadlock.
+//! Each worker runs the recursion by itself, on one shared store. The first to need a result claims the node,
+//! and any other waits for it. While it waits, it does jobs of lower levels that the busy ones part with
+//! (*leapfrogging*). A node needs only nodes of a lower level, so the lowest unfinished one can always be
+//! done, and there is no deadlock.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -12,8 +12,9 @@ use std::time::Duration;
 
 use lifework_kernel::Backoff;
 
+use super::entries::{EMPTY, Id};
 use super::exchange::{Exchange, Job};
-use super::store::{EMPTY, Id, Store};
+use super::store::Store;
 use super::worker::{Plan, Progress, Worker};
 use crate::job::Deadline;
 use crate::platform::{Executor, Instant};
@@ -43,13 +44,14 @@ struct Round<'a> {
 }
 
 impl Step {
-    pub fn new(most_in_hand: usize) -> Self {
-        Self { most_in_hand, workers: vec![Worker::default()], ..Self::default() }
+    pub fn new(most_in_hand: usize, smallest_job: usize) -> Self {
+        let plan = Plan { smallest_job, ..Plan::default() };
+        Self { plan, most_in_hand, workers: vec![Worker::default()], ..Self::default() }
     }
 
     pub fn start(&mut self, store: &Store, node: Id, level: u32, exponent: u32) {
         let (turn, lowest_level) = (store.kind.turn() as u16, store.kind.lowest_level());
-        (self.plan, self.top) = (Plan { exponent, turn, lowest_level, batch_size: 0 }, Some((node, level)));
+        (self.plan, self.top) = (Plan { exponent, turn, lowest_level, ..self.plan }, Some((node, level)));
         self.workers.iter_mut().for_each(|worker| worker.work = [0; 2]);
         if node != EMPTY && store.nodes.get(node).memo.claim(self.plan.tag(level), false) {
             self.workers[0].take_on(Job { level, nodes: vec![node] });
@@ -75,7 +77,7 @@ impl Step {
         }
     }
 
-    /// Sees to it that there is a worker for each thread, and returns how many nodes and leaves they lack room for.
+    /// Makes a worker for each thread, and returns how many nodes and leaves they lack room for.
     pub fn prepare(&mut self, store: &Store, threads: usize) -> (usize, usize) {
         self.workers.resize_with(self.workers.len().max(threads), Worker::default);
         self.plan.batch_size = (self.most_in_hand / self.workers.len()).clamp(1, 256);
@@ -85,7 +87,7 @@ impl Step {
         })
     }
 
-    /// Works until the step is done, the room is used up, or the deadline. Returns the threads' idle time in all.
+    /// Works until the step is done, the room is used up, or the deadline. Returns the total idle time.
     pub fn proceed(&mut self, store: &mut Store, executor: &Executor, deadline: &Deadline) -> Duration {
         let threads = executor.threads().count();
         store.set_shared(threads > 1);

@@ -3,16 +3,10 @@
 use lifework_kernel::InstructionSet;
 use lifework_kernel::leaf::SharedLeaf;
 
-use super::entries::{Node, SharedByteLeaf};
+use super::entries::{Four, Id, Node};
 use super::leaves::Leaves;
 use super::table::{Entry, Reservation, Table};
 use crate::platform::{Executor, MemoryLimit};
-
-/// The number of a node, or with its table's mark of a leaf. Whoever holds one knows its level.
-pub(super) type Id = u32;
-
-/// The empty square of every level.
-pub(super) const EMPTY: Id = 0;
 
 const FIRST_SLOTS: usize = 256;
 
@@ -25,9 +19,9 @@ pub(super) struct Room {
 
 pub(super) struct Store {
     pub nodes: Table<Node>,
-    /// Only one of these two is used.
+    /// The leaves of bits. A store uses either this table or that of the leaves of bytes.
     pub leaves: Table<SharedLeaf>,
-    pub byte_leaves: Table<SharedByteLeaf>,
+    pub byte_leaves: Table<Four>,
     pub set: InstructionSet,
     pub kind: Leaves,
     pub limit: MemoryLimit,
@@ -79,7 +73,7 @@ impl Store {
     /// How many leaves there are, and the bytes of each.
     pub fn leaf_measures(&self) -> (usize, usize) {
         if self.has_byte_leaves() {
-            (self.byte_leaves.len(), size_of::<SharedByteLeaf>())
+            (self.byte_leaves.len(), size_of::<Four>())
         } else {
             (self.leaves.len(), size_of::<SharedLeaf>())
         }

@@ -1,8 +1,8 @@
 //! Hash consing: an arena that holds each value once, so that equal squares have equal numbers.
 //!
-//! Any number of threads can look up and add entries, without locks. One writes an entry in a place that it has
-//! reserved, and then publishes it by swapping its number into a free slot. [`super::growth`] has all that needs
-//! the table to itself.
+//! Any number of threads can look up and add entries, without locks. One writes an entry in a place that it
+//! has reserved, and then publishes it by swapping its number into a free slot. [`super::growth`] has all
+//! that needs the table to itself.
 
 use std::ops::Range;
 
@@ -11,12 +11,12 @@ use lifework_kernel::{prefetch, preload};
 use super::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::atomic::{AtomicU32, AtomicUsize};
 
-/// The default has the empty key, as entry 0 does and every place that is still unused.
+/// A value in a table. The default has the empty key, as entry 0 does and every place that is still unused.
 pub(super) trait Entry: Default + Send + Sync {
     type Key: Copy + PartialEq;
 
     const EMPTY: Self::Key;
-    /// Set in the number of every entry but 0.
+    /// The bits that are set in the number of every entry but 0.
     const MARK: u32;
 
     fn key(&self) -> Self::Key;
@@ -27,7 +27,7 @@ pub(super) trait Entry: Default + Send + Sync {
 
 pub(super) struct Table<T> {
     pub entries: Vec<T>,
-    /// How many of them have been used or reserved.
+    /// How many entries have been used or reserved.
     pub taken: AtomicUsize,
     /// Open addressing, a power of two long. The low bits of a slot are an entry's index, or 0 if it
     /// is free. The bits left over come from the hash, and spare most looks at the wrong entry.
@@ -50,7 +50,7 @@ pub(super) struct Reservation {
 }
 
 impl Reservation {
-    /// How many more places it needs, to have `count`.
+    /// How many more places are needed, to have `count`.
     pub fn lack(&self, count: usize) -> usize {
         count.saturating_sub(self.places.len() - self.used)
     }
@@ -145,7 +145,7 @@ impl<T: Entry> Table<T> {
         own.used = used;
     }
 
-    /// A new entry goes in the place `spare`.
+    /// The number of the entry with this key. A new entry goes in the place `spare`.
     #[inline(always)]
     fn find_or_add(&self, key: &T::Key, hash: u64, spare: u32) -> u32 {
         debug_assert!(self.unindexed.is_empty());

@@ -2,15 +2,15 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
+use crate::engine::tests::{GLIDER, advanced, assert_holds, assert_reaches, by_reference, soup};
 use crate::format::have_same_nodes;
 use crate::testing::{
     any_plane_rule, any_rule_without_birth_on_zero, any_table_rule, seeded, soup_of_states,
 };
-use crate::{Rule, Settings, Simd};
+use crate::{Rule, Settings};
 
 fn task(rule: Rule, grid: Grid) -> Task {
-    Task { rule, grid, settings: Settings::default().engine(Engine::HashLife), ..Task::default() }
+    Task { rule, grid, settings: Settings::default().shrunk().engine(Engine::HashLife), ..Task::default() }
 }
 
 fn plane() -> Task {
@@ -131,10 +131,7 @@ proptest! {
         let task = task(rule, Grid::default());
         let (start, offset) = (soup(width, height, 0.4, seed), offset.parse::<Integer>().unwrap());
         let expected = by_reference(&start, &task, steps.iter().sum());
-        for simd in Simd::available() {
-            let task = Task { settings: task.settings.clone().simd(simd), ..task.clone() };
-            assert_holds(advanced(&start, &task, &steps).as_ref(), &expected, &task);
-        }
+        assert_reaches(&expected, &start, &task, &steps, &[0]);
         let moved = advanced(&start.translated(&offset, &-&offset), &task, &steps).cells().unwrap();
         prop_assert!(moved.translated(&-&offset, &offset).to_list().unwrap() == expected.to_list().unwrap());
     }
@@ -191,17 +188,14 @@ proptest! {
 
 #[test]
 fn a_glider_is_exactly_in_place_after_any_number_of_generations() {
-    let glider: Cells = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect();
+    let glider = Cells::from_iter(GLIDER);
     for distance in ["1e30", "3^200", "2^4000"] {
         let distance: Integer = distance.parse().unwrap();
         let mut engine = HashLife::load(&glider, &plane()).unwrap();
         engine.advance(&mut (&distance * 4), &Deadline::default()).unwrap();
         assert_eq!(engine.population(), 5);
         assert_eq!(engine.bounds(), Some(Rect::new(&distance, &distance, 3, 3)));
-        assert_eq!(
-            engine.cells().unwrap().translated(&-&distance, &-&distance).to_list().unwrap(),
-            glider.to_list().unwrap()
-        );
+        assert_eq!(engine.cells().unwrap().translated(&-&distance, &-&distance).to_list().unwrap(), GLIDER);
     }
 }
 
@@ -211,10 +205,8 @@ fn a_pattern_that_outgrows_the_limit_stops_at_a_true_generation() {
     let tight = Task { settings: roomy.settings.clone().max_memory(100 << 10), ..roomy.clone() };
     let (start, mut remaining) = (soup(40, 40, 0.4, 1), Integer::from(1 << 20));
     let mut engine = HashLife::load(&start, &tight).unwrap();
-    assert_eq!(
-        engine.advance(&mut remaining, &Deadline::default()).unwrap_err().kind(),
-        ErrorKind::OutOfMemory
-    );
+    let error = engine.advance(&mut remaining, &Deadline::default()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
     let reached = (1 << 20) - remaining.to_u64().unwrap();
     assert!(reached > 0);
     assert_holds(&engine, &advanced(&start, &roomy, &[reached]).cells().unwrap(), &tight);
@@ -223,10 +215,8 @@ fn a_pattern_that_outgrows_the_limit_stops_at_a_true_generation() {
 #[test]
 fn other_grids_are_refused() {
     for grid in ["P64,64", "T64,96", "T32,32"] {
-        assert_eq!(
-            task(Rule::default(), grid.parse().unwrap()).check().unwrap_err().kind(),
-            ErrorKind::Unsupported
-        );
+        let error = task(Rule::default(), grid.parse().unwrap()).check().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unsupported);
     }
 }
 

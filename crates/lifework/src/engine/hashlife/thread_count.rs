@@ -1,21 +1,16 @@
 //! How many threads to use.
 //!
-//! A short run stays on the caller's. After that the number doubles while they are kept busy and halves while they
-//! are not, and now and then one thread is timed against them.
+//! A short run stays on the caller's. After that the number doubles while they are kept busy and halves while
+//! they are not, and now and then one thread is timed against them.
 
 use std::time::Duration;
 
-use crate::engine::Task;
+use crate::engine::Settings;
 use crate::engine::thread_tuner::ThreadTuner;
 
-/// The time before any thread is started, and between changes of their number.
-const INTERVAL: Duration = Duration::from_millis(if cfg!(test) { 0 } else { 12 });
-/// Each worker holds frames and reserved places, which a tight limit has no room for.
-const BYTES_A_THREAD: u64 = if cfg!(test) { 8 << 10 } else { 4 << 20 };
-
 pub(super) struct ThreadCount {
-    task: Task,
-    /// How many there are when there are several. It is 0 at first, and 1 once there may be no more.
+    settings: Settings,
+    /// How many threads there are when there are several: 0 at first, and 1 once there may be no more.
     several: usize,
     tuner: ThreadTuner,
     /// Since the number was last judged: the time, and the threads' idle time.
@@ -24,30 +19,29 @@ pub(super) struct ThreadCount {
 }
 
 impl ThreadCount {
-    pub fn new(task: &Task) -> Self {
-        let (spent, idle) = Default::default();
-        let mut count = Self { task: task.clone(), several: 0, tuner: ThreadTuner::new(8), spent, idle };
-        // A unit test would be over before the number had doubled up to the one that it asks for.
-        if cfg!(test) {
-            count.several = count.at_most(task.settings.threads.map_or(1, usize::from));
+    pub fn new(settings: &Settings) -> Self {
+        let (tuner, spent) = (ThreadTuner::new(8 * settings.thresholds.thread_trial), Duration::ZERO);
+        let mut count = Self { settings: settings.clone(), several: 0, tuner, spent, idle: spent };
+        // With no interval to double in, the number is at once the one that was asked for.
+        if settings.thresholds.thread_interval.is_zero() {
+            count.several = count.at_most(settings.threads.map_or(1, usize::from));
         }
         count
     }
 
     fn at_most(&self, wanted: usize) -> usize {
-        let settings = &self.task.settings;
-        settings
-            .threads_for(wanted.min((settings.memory.bytes() / BYTES_A_THREAD).try_into().unwrap_or(wanted)))
+        let room = self.settings.memory.bytes() / self.settings.thresholds.bytes_a_worker;
+        self.settings.threads_for(wanted.min(room.try_into().unwrap_or(wanted)))
     }
 
     pub fn now(&self) -> usize {
         if self.tuner.is_threaded() { self.several.max(1) } else { 1 }
     }
 
-    /// How long that stands.
+    /// How long the present number of threads stands.
     pub fn time_left(&self) -> Option<Duration> {
         match self.several {
-            0 => Some(INTERVAL.saturating_sub(self.spent)),
+            0 => Some(self.settings.thresholds.thread_interval.saturating_sub(self.spent)),
             1 => None,
             _ => Some(self.tuner.time_left()),
         }
@@ -67,7 +61,7 @@ impl ThreadCount {
             return;
         }
         (self.spent, self.idle) = (self.spent + time, self.idle + idle);
-        if self.spent > INTERVAL {
+        if self.spent > self.settings.thresholds.thread_interval {
             let all = std::mem::take(&mut self.spent) * threads as u32;
             let idle_share = std::mem::take(&mut self.idle).div_duration_f64(all);
             // Every size of pool is kept, so only a few sizes are asked for.

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use lifework_kernel::leaf::LEAF_LEVEL;
 use rustc_hash::FxHashMap;
 
-use super::store::{EMPTY, Id, Store};
+use super::entries::{EMPTY, Id};
+use super::store::Store;
 use super::table::Entry;
 use crate::Result;
 use crate::cells::{BLOCK_BYTES, BLOCK_LEVEL, Block, Quadtree, Tree, block_bytes, live_rows};
@@ -65,9 +66,7 @@ impl Store {
             Tree::branch(quarters)
         };
         made.bytes += if level == BLOCK_LEVEL { block_bytes(tree.planes().len()) } else { BLOCK_BYTES / 4 };
-        if !made.limit.allows(made.bytes.into()) {
-            return Err(made.limit.exceeded("taking the cells out of HashLife"));
-        }
+        made.limit.check_so_far(made.bytes.into(), "taking the cells out of HashLife")?;
         made.trees.insert(node, tree.clone());
         Ok(tree)
     }
@@ -75,7 +74,7 @@ impl Store {
 
 #[derive(Default)]
 pub(super) struct Import {
-    /// By the identity of their trees.
+    /// The nodes made so far, by the identity of their trees.
     nodes: FxHashMap<usize, Id>,
     /// How many distinct nodes there are at each level.
     counts: FxHashMap<u32, usize>,
@@ -104,7 +103,7 @@ impl Export {
     }
 }
 
-/// Only with two states.
+/// A store with two states, as a tree of leaves.
 impl Quadtree for Store {
     type Node = Id;
 

@@ -3,8 +3,9 @@
 use lifework_kernel::leaf::LEAF_LEVEL;
 use rustc_hash::FxHashMap;
 
+use super::entries::{EMPTY, Id};
 use super::leaves::Leaves;
-use super::store::{EMPTY, Id, Store};
+use super::store::Store;
 use super::transfer::{Blocks, Export, Import};
 use crate::cells::{
     BLOCK_LEVEL, BLOCK_SIDE, Cells, OddCells, Quadtree, Viewport, check_level, state_in, with_state_in,

@@ -11,10 +11,11 @@
 
 use std::mem::take;
 
+use super::entries::{EMPTY, Id};
 use super::exchange::Job;
-use super::leaves::Scratch;
+use super::leaf_steps::Scratch;
 use super::memo::Memo;
-use super::store::{EMPTY, Id, Room, Store};
+use super::store::{Room, Store};
 
 /// What all workers on a step are told.
 #[derive(Default, Clone, Copy)]
@@ -26,10 +27,12 @@ pub(super) struct Plan {
     /// The level of a node whose quarters are leaves.
     pub lowest_level: u32,
     pub batch_size: usize,
+    /// The least work that is handed over, in nodes of the lowest level.
+    pub smallest_job: usize,
 }
 
 impl Plan {
-    /// That of the results which are wanted at a level.
+    /// The tag of the results that are wanted at a level.
     pub fn tag(&self, level: u32) -> u16 {
         1 + 2 * self.exponent.min(level - 2) as u16 + self.turn
     }
@@ -41,9 +44,9 @@ pub(super) struct Frame {
     pub level: u32,
     /// Nodes that have been claimed, and not begun.
     pub waiting: Vec<Id>,
-    /// Those being worked on.
+    /// The nodes being worked on.
     pub batch: Vec<Id>,
-    /// Their nine or four squares each, of which the first `known` have been replaced by their results.
+    /// The batch's nine or four squares a node, of which the first `known` are replaced by their results.
     pub parts: Vec<Id>,
     pub known: usize,
     /// How many parts each node has, or 0 between batches.
@@ -53,16 +56,16 @@ pub(super) struct Frame {
 #[derive(PartialEq)]
 pub(super) enum Progress {
     Made,
-    /// It has no work, or needs a result that another worker has claimed.
+    /// The worker has no work, or needs a result that another worker has claimed.
     Blocked,
     NoRoom,
 }
 
-/// Aligned so that no two workers share a cache line.
+/// One thread's recursion. It is aligned so that no two workers share a cache line.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Worker {
-    /// The first `depth` are in use, each of a lower level than the one before.
+    /// The first `depth` frames are in use, each of a lower level than the one before.
     frames: Vec<Frame>,
     depth: usize,
     pub room: Room,
@@ -79,7 +82,7 @@ impl Worker {
         &mut self.frames[..self.depth]
     }
 
-    /// It can take on a job of any level below this.
+    /// The level below which the worker can take on a job.
     pub fn ceiling(&self) -> u32 {
         self.depth.checked_sub(1).map_or(u32::MAX, |top| self.frames[top].level)
     }
@@ -97,14 +100,12 @@ impl Worker {
 
     /// Parts with the largest job below `ceiling` that is worth the handing over.
     pub fn spare_job(&mut self, ceiling: u32, plan: &Plan) -> Option<Job> {
-        /// So many nodes of the lowest level take ten times as long as that.
-        const FEWEST: usize = if cfg!(test) { 1 } else { 64 };
         /// A deep tree has thousands of frames, and nothing waiting in the upper ones.
         const MOST_FRAMES: usize = 24;
         let frames = &mut self.frames[self.depth.saturating_sub(MOST_FRAMES)..self.depth];
         frames.iter_mut().filter(|frame| frame.level < ceiling).find_map(|frame| {
             let count = (frame.waiting.len() + usize::from(frame.parts_each > 0)) / 2;
-            let is_worth_it = count << (2 * (frame.level - plan.lowest_level).min(8)) >= FEWEST;
+            let is_worth_it = count << (2 * (frame.level - plan.lowest_level).min(8)) >= plan.smallest_job;
             is_worth_it.then(|| Job { level: frame.level, nodes: frame.waiting.drain(..count).collect() })
         })
     }

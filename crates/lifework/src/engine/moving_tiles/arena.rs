@@ -11,7 +11,7 @@ use crate::Result;
 use crate::cells::BLOCK_BYTES;
 use crate::platform::MemoryLimit;
 
-/// Two squares, the tile's links and entry in the index, and its share of the cells when exported.
+/// A tile's memory: two squares, its links and entry in the index, and its share of the exported cells.
 const TILE_BYTES: u64 =
     2 * size_of::<Square>() as u64 + 176 + BLOCK_BYTES * (TILE_SIDE * TILE_SIDE) as u64 / 4096;
 const WORK: &str = "the tiled engine";

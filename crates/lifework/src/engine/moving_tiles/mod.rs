@@ -1,4 +1,39 @@
-//! The tiled engine: only the tiles that are changing. [`lifework_kernel::tiles`] says how one is advanced.
+//! Moving tiles: the tiled engine for two states on the nearest neighbours.
+//!
+//! The plain algorithm cuts the world into tiles, and steps only those beside which something has changed.
+//! Here a tile is 52x52 cells. A *visit* puts it and 12 lines of its neighbours' cells in a 64x64 *window*,
+//! advances that by up to [`HALO`] generations in registers, and keeps the middle, which is still right.
+//!
+//! - **The tiles move.** The middle lies 6 cells from the window's corner, so the tiles go right and down in
+//!   one step, and back in the next. A window then needs three neighbours, not eight.
+//!
+//!   ```text
+//!   phase 0   |  tile 0  |  tile 1  |  tile 2  |
+//!             [ window 0    ]
+//!   phase 1     |  tile 0  |  tile 1  |  tile 2  |
+//!                       [    window 1 ]
+//!   phase 0   |  tile 0  |  tile 1  |  tile 2  |
+//!   ```
+//! - **A square for each phase.** A step reads one and writes the other, so it can stop anywhere, and threads
+//!   share nothing that they write.
+//! - **Sleep.** If a window is as it was two steps ago, the square already holds the result. So whatever has
+//!   a period that divides 12 sleeps, and a world asleep reaches any generation at once. A step whose length
+//!   differs from that of two steps ago visits every tile once.
+//! - **Narrow windows** are laid side by side in one square, so four gliders cost one pass of the kernel.
+//! - **Small windows**, whose live cells fit in 5x5, are looked up in a cache, and only their live rows are
+//!   read and written. A lone glider needs no pass at all.
+//! - **Pages.** Tiles lie in pages of 64, and the work list is a bit for each, so visits go in memory's order
+//!   and no tile is ever copied elsewhere.
+//! - **Freeing.** A tile goes when both of its windows are empty, so an escaping glider costs constant
+//!   memory.
+//! - **Edges.** Tiles at a dead edge are masked every generation, and on a torus the last two of a row share
+//!   the remainder. A grid of any size so costs only its live tiles.
+//! - **Threads** are timed against one thread, again and again, once 1,024 tiles are awake. They are used
+//!   only while they are faster.
+//!
+//! Stepping only the columns that changes can reach would save a fifth of the arithmetic, but tracking them
+//! costs as much, so a window is stepped whole. A tile counts as 1,596 bytes against the memory limit, with
+//! its share of the exported cells. Patterns 2^62 or more cells wide or high are refused.
 
 mod arena;
 mod transfer;
@@ -17,28 +52,24 @@ use crate::job::Deadline;
 use crate::platform::Executor;
 use crate::{Integer, Rect, Result};
 
-/// About the most tiles that are visited between two looks at the clock.
-const BATCH: usize = if cfg!(test) { 300 } else { 1 << 14 };
 /// The tiles of more visits than this come from main memory.
 const VISITS_IN_CACHE: usize = 1 << 13;
-/// Fewer visits than this do not repay a thread's waking.
-const VISITS_A_THREAD: usize = if cfg!(test) { 16 } else { 512 };
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    Ok(Box::new(Tiled::new(cells, task)?))
+    Ok(Box::new(MovingTiles::new(cells, task)?))
 }
 
-struct Tiled {
+struct MovingTiles {
     set: InstructionSet,
     schedule: Schedule,
     settings: Settings,
     arena: Arena,
     /// The cell from which the axes count.
     origin: [Integer; 2],
-    /// Which of its two squares holds a tile's present cells.
+    /// Which of a tile's two squares holds its present cells.
     phase: usize,
-    /// The generations and the schedule's turn in the latest step from each phase. Tiles sleep only
-    /// through the same again.
+    /// The generations and the schedule's turn in the latest step from each phase. Tiles sleep only through a
+    /// step that repeats them.
     strides: [(u32, usize); 2],
     batch: Vec<Job>,
     small: SmallResults,
@@ -48,10 +79,10 @@ struct Tiled {
     tuner: ThreadTuner,
 }
 
-impl Tiled {
+impl MovingTiles {
     /// How many threads the tiles that are awake could keep busy.
     fn threads(&self) -> usize {
-        let useful = self.visits / VISITS_A_THREAD;
+        let useful = self.visits / self.settings.thresholds.visits_a_thread;
         // Every size of pool is kept, so only a few sizes are asked for.
         self.settings.threads_for(useful.checked_ilog2().map_or(1, |power| 1 << power))
     }
@@ -103,7 +134,7 @@ impl Tiled {
 
     fn visit_batch(&mut self, executor: &Executor) -> Result<()> {
         let Self { set, phase, ref schedule, ref small, ref mut arena, ref mut batch, .. } = *self;
-        self.visits = arena.take_batch(phase, BATCH, batch)?;
+        self.visits = arena.take_batch(phase, self.settings.thresholds.tile_batch, batch)?;
         self.total_visits += self.visits as u64;
         let [from, to] = arena.squares.get_disjoint_mut([phase, phase ^ 1]).expect("the phases differ");
         let (tiles, flags, generations) = (&arena.tiles[..], &arena.flags[..], self.strides[phase].0);
@@ -121,7 +152,7 @@ impl Tiled {
     }
 }
 
-impl Stepper for Tiled {
+impl Stepper for MovingTiles {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         loop {
             match self.threads() {

@@ -6,35 +6,22 @@ use proptest::sample::select;
 
 use super::*;
 use crate::cells::Tree;
-use crate::engine::tests::{advanced, assert_holds, by_reference, soup};
+use crate::engine::tests::{
+    GLIDER, advanced, assert_equals_reference, assert_holds, assert_reaches, by_reference, soup,
+};
 use crate::platform::Instant;
 use crate::testing::{any_rule, any_rule_without_birth_on_zero, any_tame_rule, seeded};
-use crate::{Edges, ErrorKind, Grid, Rule, Simd};
-
-const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+use crate::{Edges, ErrorKind, Grid, Rule};
 
 fn task(grid: Grid, rule: Rule) -> Task {
-    Task { rule, grid, settings: Settings::default().engine(Engine::Tiled), ..Task::default() }
+    Task { rule, grid, settings: Settings::default().shrunk().engine(Engine::Tiled), ..Task::default() }
 }
 
 fn life_on_the_plane() -> Task {
     task(Grid::default(), Rule::default())
 }
 
-fn assert_equals(expected: &Cells, start: &Cells, task: &Task, steps: &[u64], threads: &[usize]) {
-    for simd in Simd::available() {
-        for &threads in threads {
-            let task = Task { settings: task.settings.clone().simd(simd).threads(threads), ..task.clone() };
-            assert_holds(advanced(start, &task, steps).as_ref(), expected, &task);
-        }
-    }
-}
-
-fn assert_equals_reference(start: &Cells, task: &Task, steps: &[u64]) {
-    assert_equals(&by_reference(start, task, steps.iter().sum()), start, task, steps, &[1]);
-}
-
-/// Thinner than a window's halo, or on and beside a whole number of tiles.
+/// A side that is thinner than a window's halo, or on and beside a whole number of tiles.
 fn awkward_side() -> impl Strategy<Value = u64> {
     let near_tiles = (1..4u64, 0..5u64).prop_map(|(tiles, step)| tiles * TILE_SIDE as u64 + step - 2);
     prop_oneof![1..2 * HALO as u64 + 2, 1..140u64, near_tiles]
@@ -71,7 +58,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(6))]
 
-    /// Each is alone in its windows, and crosses their sides and corners as it moves or grows.
+    /// Each pattern is alone in its windows, and crosses their sides and corners as it moves or grows.
     #[test]
     fn small_patterns_equal_the_reference(
         rule in prop_oneof![Just(Rule::default()), any_tame_rule(), any_rule()],
@@ -100,7 +87,7 @@ proptest! {
         };
         let start: Cells = islands.iter().flat_map(island).collect();
         let task = task(Grid::new(401, 403, edges).unwrap_or_default(), rule);
-        assert_equals(&by_reference(&start, &task, steps.iter().sum()), &start, &task, &steps, &[1, 2, 3]);
+        assert_reaches(&by_reference(&start, &task, steps.iter().sum()), &start, &task, &steps, &[1, 2, 3]);
     }
 }
 
@@ -128,7 +115,7 @@ fn a_glider_meets_the_corner_of_the_largest_grids() {
         let huge = Task { grid: Grid::new(side, side, edges).unwrap(), ..small.clone() };
         for steps in [&[61][..], &[65, 1, 54]] {
             let expected = spread(&by_reference(&start, &small, steps.iter().sum()));
-            assert_equals(&expected, &spread(&start), &huge, steps, &[1]);
+            assert_reaches(&expected, &spread(&start), &huge, steps, &[1]);
         }
     }
 }
@@ -186,12 +173,10 @@ fn a_step_that_is_cut_short_leaves_a_true_generation() {
 fn a_pattern_that_outgrows_the_limit_stops_at_a_true_generation() {
     const LIMIT: u64 = 64 << 10;
     let (start, roomy) = (Cells::from_iter([(0, 0)]), task(Grid::default(), "B1/S".parse().unwrap()));
-    let task = Task { settings: roomy.settings.clone().max_memory(LIMIT), ..roomy.clone() };
+    let task = roomy.with(|settings| settings.max_memory(LIMIT));
     let (mut stepper, mut remaining) = (advanced(&start, &task, &[]), Integer::from(1000));
-    assert_eq!(
-        stepper.advance(&mut remaining, &Deadline::default()).unwrap_err().kind(),
-        ErrorKind::OutOfMemory
-    );
+    let error = stepper.advance(&mut remaining, &Deadline::default()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
     assert!((LIMIT / 2..=LIMIT).contains(&stepper.bytes()));
     assert_holds(stepper.as_ref(), &by_reference(&start, &roomy, 1000 - remaining.to_u64().unwrap()), &task);
 }
@@ -219,7 +204,7 @@ fn worlds_that_it_cannot_run_are_refused() {
 
 #[test]
 fn the_tuner_mostly_works_the_faster_way() {
-    let mut tuner = ThreadTuner::new(1);
+    let mut tuner = ThreadTuner::new(Duration::from_millis(100));
     for threads_are_faster in [false, true, false] {
         let (mut right, mut total) = (Duration::ZERO, Duration::ZERO);
         for _ in 0..100 {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use lifework_kernel::moving_tiles::{Axis, HALO, Job, PAGE, TILE_SIDE, reached_from};
 use lifework_kernel::{InstructionSet, Square, bits, ones};
 
-use super::Tiled;
+use super::MovingTiles;
 use super::arena::Arena;
 use crate::cells::{BLOCK_SIDE, Block, Cells, CellsBuilder, Viewport};
 use crate::engine::Task;
@@ -16,29 +16,24 @@ use crate::{Edges, Error, Integer, Rect, Result};
 /// Patterns are loaded up to 2 to this power wide. Cells spread by a line a generation at most, and
 /// only in generations that are computed, so no run lasts long enough to pass 2^63.
 const WIDEST: u64 = 62;
-/// So no cell is this far from the origin, and sums of lines within it do not overflow.
+/// No cell gets this far from the origin, and sums of nearer lines do not overflow.
 const FURTHEST: u64 = 3 << (WIDEST - 1);
 
-impl Tiled {
+impl MovingTiles {
     pub(super) fn new(cells: &Cells, task: &Task) -> Result<Self> {
         let set = task.settings.simd.instruction_set()?;
-        let sides = [task.grid.width(), task.grid.height()];
+        let sides = task.grid.sides();
         let axes = sides.map(|side| axis(side, task.grid.edges()));
         let mut arena = Arena::new(axes, cells.block_count(), task.settings.memory)?;
         let corner = corner(cells)?;
         let origin =
             [0, 1].map(|axis| sides[axis].map_or(corner[axis].clone(), |side| first_line(side).into()));
         for (x, y, block) in cells.blocks() {
-            let position = [x - &origin[0], y - &origin[1]];
-            add_block(
-                set,
-                &mut arena,
-                position.map(|line| line.to_i64().expect("the width was checked")),
-                block.rows(),
-            )?;
+            let position = [x - &origin[0], y - &origin[1]].map(|line| line.to_i64().expect("it is near"));
+            add_block(set, &mut arena, position, block.rows())?;
         }
         wake_loaded(set, &mut arena)?;
-        let (schedule, settings) = (task.schedule(set), task.settings.clone());
+        let (schedule, settings) = (task.schedule(set)?, task.settings.clone());
         Ok(Self {
             set,
             schedule,
@@ -51,20 +46,18 @@ impl Tiled {
             visits: 0,
             total_visits: 0,
             small: Default::default(),
-            tuner: ThreadTuner::new(1),
+            tuner: ThreadTuner::new(task.settings.thresholds.thread_trial),
         })
     }
 
     pub(super) fn get(&self, x: &Integer, y: &Integer) -> bool {
         self.locate(x, y, FURTHEST).is_some_and(|[(x, column), (y, row)]| {
-            self.arena.square(self.arena.find([x, y]), self.phase).row(self.set, HALO + row)
-                >> (HALO + column)
-                & 1
-                == 1
+            let square = self.arena.square(self.arena.find([x, y]), self.phase);
+            square.row(self.set, HALO + row) >> (HALO + column) & 1 == 1
         })
     }
 
-    /// Fails, having changed nothing, if the cell is too far out or there is no room.
+    /// Flips a cell. Fails, having changed nothing, if the cell is too far out or there is no room.
     pub(super) fn flip(&mut self, x: &Integer, y: &Integer) -> Option<()> {
         let [(x, column), (y, row)] = self.locate(x, y, 1 << WIDEST)?;
         self.arena.check_room(4).ok()?;
@@ -93,11 +86,8 @@ impl Tiled {
                 && overlaps(piece.y, piece.rows.len(), &rows)
                 && let Some(block) = piece.block(self.set)
             {
-                viewport.add_block(
-                    &block[..piece.rows.len()],
-                    &(&self.origin[0] + piece.x),
-                    &(&self.origin[1] + piece.y),
-                );
+                let (x, y) = (&self.origin[0] + piece.x, &self.origin[1] + piece.y);
+                viewport.add_block(&block[..piece.rows.len()], &x, &y);
             }
         }
     }
@@ -117,7 +107,7 @@ impl Tiled {
         })
     }
 
-    /// At least the tiles that hold these columns and rows: by their places, if that is quicker than taking all.
+    /// At least the tiles that hold these columns and rows: by their places, if that beats taking all.
     fn tiles_over(&self, lines: [&Range<i64>; 2]) -> Vec<usize> {
         let count = |lines: &Range<i64>| u128::from(lines.end.abs_diff(lines.start)) / TILE_SIDE as u128 + 2;
         if count(lines[0]) * count(lines[1]) > self.arena.tiles.len() as u128 {
@@ -181,7 +171,7 @@ struct Piece<'a> {
 }
 
 impl Piece<'_> {
-    /// The cells, unless all are dead.
+    /// The piece's cells, unless all are dead.
     fn block(&self, set: InstructionSet) -> Option<Block> {
         let (mut block, mut live) = ([0; BLOCK_SIDE], 0);
         for (word, row) in block.iter_mut().zip(self.rows.clone()) {

@@ -2,22 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use lifework_kernel::Table;
-
 use super::life::{Cell, LiveCells, lives_next, neighbourhood};
-use crate::rule::{Family, RangeRule, States};
+use crate::rule::{Logic, RangeRule, States, Table};
 use crate::{Grid, Rule};
 
 /// The state of `cell` in the generation after `live`.
 pub(super) fn next_state(cell: &Cell, live: &LiveCells, rule: &Rule, grid: &Grid) -> u8 {
     let state_of = |seen: Option<Cell>| seen.and_then(|seen| live.get(&seen).copied()).unwrap_or(0);
     let nine = || neighbourhood(cell, grid).map(state_of);
-    match rule.family() {
-        Family::Binary(_, States::Two) => lives_next(cell, live, rule, grid).into(),
-        Family::Binary(table, States::Generations(count)) => generations(table, *count, nine()),
-        Family::Binary(table, States::Marked(_, counted)) => marked(table, *counted, nine()),
-        Family::Table(table) => table.next(nine()),
-        Family::Range(rule) => {
+    match rule.logic() {
+        Logic::Binary(table, States::Two) => lives_next(cell, live, table, grid).into(),
+        Logic::Binary(table, States::Generations(count)) => generations(table, *count, nine()),
+        Logic::Binary(table, States::Marked(_, counted)) => marked(table, *counted, nine()),
+        Logic::Table(table) => table.next(nine()),
+        Logic::Range(rule) => {
             let weighted = offsets(rule, cell, grid).map(|(dx, dy, weight)| {
                 let state = state_of(grid.locate(&(&cell.0 + dx), &(&cell.1 + dy)));
                 i64::from(weight) * i64::from(rule.values[usize::from(state)])

@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Grid, Integer, Rule};
+use crate::rule::Table;
+use crate::{Grid, Integer};
 
 pub(crate) type Cell = (Integer, Integer);
-/// Each with its state, which is 1 unless the rule has more than two.
+/// Each live cell with its state, which is 1 unless the rule has more than two.
 pub(crate) type LiveCells = FxHashMap<Cell, u8>;
 
 /// A cell and its eight neighbours, in reading order.
@@ -13,7 +14,7 @@ const NEIGHBOURHOOD: [(i32, i32); 9] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 /// Whether `cell` is alive in the generation after `live`.
-pub(crate) fn lives_next(cell: &Cell, live: &LiveCells, rule: &Rule, grid: &Grid) -> bool {
+pub(crate) fn lives_next(cell: &Cell, live: &LiveCells, rule: &Table, grid: &Grid) -> bool {
     let mut pattern = 0;
     for seen in neighbourhood(cell, grid) {
         let alive = seen.is_some_and(|seen| live.contains_key(&seen));
@@ -24,8 +25,8 @@ pub(crate) fn lives_next(cell: &Cell, live: &LiveCells, rule: &Rule, grid: &Grid
 
 /// The cells that may be alive in the next generation.
 ///
-/// On a finite grid that is all of them. An infinite one has too many, but there nothing can be
-/// born away from a live cell.
+/// On a finite grid every cell may be. An infinite one has too many, but there nothing can be born away from
+/// a live cell.
 pub(crate) fn candidates<'a>(live: &'a LiveCells, grid: &'a Grid) -> Box<dyn Iterator<Item = Cell> + 'a> {
     let Some(((width, height), whole)) = grid.size().zip(grid.extent()) else {
         let near_life: FxHashSet<Cell> =

@@ -1,5 +1,8 @@
-//! The reference engine: [`life`], [`families`] and [`chance`] hold the rules, and this file only fits them to the other
-//! engines' interface.
+//! The reference engine: keep the live cells with their states, and apply the rule to each cell in turn.
+//!
+//! It has no tricks, so that it can be trusted on reading. [`life`], [`families`] and [`chance`] hold the
+//! rules, and this file only fits them to [`Stepper`]. Seeded property tests compare every other engine with
+//! it, cell for cell, on each instruction set that the machine has and on an emulated AVX-512.
 
 mod chance;
 mod families;
@@ -10,9 +13,9 @@ use life::{Cell, LiveCells, candidates};
 use rustc_hash::FxHashSet;
 
 use super::{Engine, Stepper, Task};
-use crate::cells::{Cells, CellsBuilder};
+use crate::cells::{Cells, CellsBuilder, OddCells};
 use crate::job::Deadline;
-use crate::{Integer, Rect, Result, Rule};
+use crate::{Integer, Rect, Result};
 
 /// A live cell's share of the hash sets of two generations and of the candidates between them.
 const BYTES_PER_CELL: u128 = 600;
@@ -20,27 +23,22 @@ const WORK: &str = "the reference engine";
 
 struct Reference {
     live: LiveCells,
-    /// For the next generation and the one after.
-    rules: [Rule; 2],
+    /// The task for the generation of the live cells.
     task: Task,
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    Ok(Box::new(Reference::new(cells, task)?))
+    let population = cells.population().to_u64().unwrap_or(u64::MAX);
+    task.settings.memory.check(u128::from(population) * BYTES_PER_CELL, WORK)?;
+    let mut live = LiveCells::default();
+    cells.try_for_each_state_run(|x, y, length, state| -> Result<()> {
+        live.extend((0..length).map(|step| ((x + step, y.clone()), state)));
+        Ok(())
+    })?;
+    Ok(Box::new(Reference { live, task: task.clone() }))
 }
 
 impl Reference {
-    fn new(cells: &Cells, task: &Task) -> Result<Self> {
-        let population = cells.population().to_u64().unwrap_or(u64::MAX);
-        task.settings.memory.check(u128::from(population) * BYTES_PER_CELL, WORK)?;
-        let mut live = LiveCells::default();
-        cells.try_for_each_state_run(|x, y, length, state| -> Result<()> {
-            live.extend((0..length).map(|step| ((x + step, y.clone()), state)));
-            Ok(())
-        })?;
-        Ok(Self { live, rules: task.rules(), task: task.clone() })
-    }
-
     /// On an infinite grid, a longer range is reached by taking the neighbours of neighbours.
     fn candidates(&self, deadline: &Deadline) -> Result<Box<dyn Iterator<Item = Cell> + '_>> {
         let Task { rule, grid, settings, .. } = &self.task;
@@ -60,7 +58,7 @@ impl Reference {
     }
 
     fn next_generation(&self, deadline: &Deadline) -> Result<LiveCells> {
-        let (rule, Task { grid, settings, .. }) = (&self.rules[0], &self.task);
+        let ([rule, _], Task { grid, settings, .. }) = (&self.task.rules(), &self.task);
         let mut next = LiveCells::default();
         for cell in self.candidates(deadline)? {
             deadline.interrupter.check()?;
@@ -71,9 +69,7 @@ impl Reference {
             }
             if state > 0 {
                 next.insert(cell, state);
-                if !settings.memory.allows(next.len() as u128 * BYTES_PER_CELL) {
-                    return Err(settings.memory.exceeded(WORK));
-                }
+                settings.memory.check_so_far(next.len() as u128 * BYTES_PER_CELL, WORK)?;
             }
         }
         Ok(next)
@@ -85,7 +81,6 @@ impl Stepper for Reference {
         while *remaining > 0 {
             deadline.interrupter.check()?;
             self.live = self.next_generation(deadline)?;
-            self.rules.reverse();
             self.task.generation = self.task.generation.wrapping_add(1);
             *remaining -= 1;
             if deadline.is_due() {
@@ -109,11 +104,11 @@ impl Stepper for Reference {
         Some(Rect::new(left, top, columns.max()? - left + 1, rows.max()? - top + 1))
     }
 
-    fn odd_cells(&self) -> crate::cells::OddCells {
+    fn odd_cells(&self) -> OddCells {
         let odd =
             self.live.iter().filter(|(_, state)| *state % 2 == 1).map(|((x, y), _)| Rect::new(x, y, 1, 1));
         let (population, bounds) = (odd.clone().count().into(), odd.reduce(|all, cell| all.union(&cell)));
-        crate::cells::OddCells { population, bounds }
+        OddCells { population, bounds }
     }
 
     fn cells(&self) -> Result<Cells> {
