@@ -6,7 +6,8 @@ use super::patch::{Patch, SIDE, SPARE_SLOT};
 use super::tile::{HALO, Pair, apart, side_by_side};
 use crate::backend::{Code, Program};
 use crate::isa::{Isa, Vector};
-use crate::loops::{Square, advance_life};
+use crate::loops::advance_life;
+use crate::square::Square;
 
 /// The most pairs of windows that are in hand at once.
 const PAIRS: usize = 32;

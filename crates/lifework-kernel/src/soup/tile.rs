@@ -3,7 +3,7 @@
 use std::ops::{Deref, Range};
 
 use crate::isa::{InstructionSet, Isa, Vector};
-use crate::loops::Square;
+use crate::square::Square;
 use crate::{bits, word_at};
 
 /// The generations in a step.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Dynamics, ObjectCount, Orbit, Point, Shape, apgcode, separate};
 use crate::job::Reporter;
-use crate::{Error, Result, Rule};
+use crate::{Error, Result, Rule, RuleSymmetry};
 
 /// The catalogue starts afresh at this many cells, so that no census outgrows its memory. An entry takes
 /// about as much room again as a few cells do.
@@ -26,22 +26,18 @@ pub(crate) struct Catalogue {
 impl Catalogue {
     /// Refuses a rule under which a pattern's orientation or the background matters.
     pub fn new(rule: &Rule) -> Result<Self> {
-        if !rule.is_two_state_3x3() {
+        let Some(dynamics) = Dynamics::new(rule, 0) else {
             let advice = "choose one with two states that sees only the nearest neighbours";
             return Err(Error::unsupported(format!(
                 "objects are not yet named or counted under {rule}; {advice}"
             )));
-        }
+        };
         let fault = match () {
             _ if rule.has_birth_on_zero() => "has birth on 0",
-            _ if !rule.is_isotropic() => "is not the same in every rotation and reflection",
-            _ => {
-                return Ok(Self {
-                    dynamics: Dynamics::new(rule, false),
-                    by_phase: FxHashMap::default(),
-                    cells: 0,
-                });
+            _ if rule.symmetry() != RuleSymmetry::Isotropic => {
+                "is not the same in every rotation and reflection"
             }
+            _ => return Ok(Self { dynamics, by_phase: FxHashMap::default(), cells: 0 }),
         };
         let advice = "choose an isotropic rule without birth on 0, such as B36/S23";
         Err(Error::unsupported(format!("objects have no apgcodes under {rule}, which {fault}; {advice}")))

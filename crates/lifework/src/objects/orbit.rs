@@ -5,21 +5,22 @@ use num_integer::Integer as _;
 use super::{Point, Shape};
 use crate::Rule;
 use crate::job::Reporter;
+use crate::rule::Table;
 
 /// The most live cells, summed over generations, that are followed one by one for any single answer.
 pub(crate) const MOST_WORK: u64 = 1 << 24;
 
 /// The rules for this generation and the next, which then take turns. Neither has birth on 0.
 #[derive(Debug, Clone)]
-pub(crate) struct Dynamics([Rule; 2]);
+pub(crate) struct Dynamics([Table; 2]);
 
 impl Dynamics {
-    /// On the plane, from an odd or an even generation.
-    pub fn new(rule: &Rule, is_odd: bool) -> Self {
-        Self([is_odd, !is_odd].map(|is_odd| rule.against_background(is_odd)))
+    /// The tables on the plane from a phase on, if the rule has two states and sees the nearest neighbours.
+    pub fn new(rule: &Rule, phase: u64) -> Option<Self> {
+        Some(Self([rule.against_background(phase).table()?, rule.against_background(phase + 1).table()?]))
     }
 
-    pub fn rule(&self, generation: u64) -> &Rule {
+    pub fn rule(&self, generation: u64) -> &Table {
         &self.0[generation as usize % 2]
     }
 

@@ -10,9 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::partition::Partition;
 use super::{Orbit, Point, Shape};
-use crate::Rule;
 use crate::job::Reporter;
-use crate::rule::{CENTRE, Neighbourhood};
+use crate::rule::{CENTRE, Neighbourhood, Table};
 
 /// The search for a colouring is given up after this many steps, and the cluster counts as one object.
 const MOST_STEPS: u32 = 1 << 20;
@@ -23,7 +22,7 @@ const MOST_COLOURS: usize = 4;
 type Site = Vec<(usize, Neighbourhood)>;
 
 /// The first phase in two pieces or more, which may come apart further; or whole, if it is one object.
-pub(super) fn pieces(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Option<Vec<Shape>> {
+pub(super) fn pieces(orbit: &Orbit, rule: &Table, reporter: &mut Reporter) -> Option<Vec<Shape>> {
     let (mut islands, mut sites) = islands_and_sites(orbit, rule, reporter)?;
     // Where just two islands meet and one would give birth alone, they cannot be parted.
     while regroup(&mut sites, &mut islands, rule) {
@@ -46,7 +45,7 @@ pub(super) fn pieces(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Opt
 }
 
 /// The islands, over the cells of all phases in turn, and the dead cells that have several neighbours.
-fn islands_and_sites(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Option<(Partition, Vec<Site>)> {
+fn islands_and_sites(orbit: &Orbit, rule: &Table, reporter: &mut Reporter) -> Option<(Partition, Vec<Site>)> {
     let mut starts = vec![0];
     orbit.phases.iter().for_each(|phase| starts.push(starts[starts.len() - 1] + phase.cells().len()));
     let (mut islands, mut sites) = (Partition::new(starts[orbit.phases.len()]), Vec::new());
@@ -75,13 +74,13 @@ fn islands_and_sites(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Opt
 }
 
 /// Whether some of a dead cell's neighbours would bring it to life without the others.
-fn is_at_risk(around: Neighbourhood, rule: &Rule) -> bool {
+fn is_at_risk(around: Neighbourhood, rule: &Table) -> bool {
     std::iter::successors(Some(around), |&some| Some(some.checked_sub(1)? & around))
         .any(|some| rule.next(some))
 }
 
 /// Rewrites the sites by whole islands, keeps those that matter, and tells whether it joined any islands.
-fn regroup(sites: &mut Vec<Site>, islands: &mut Partition, rule: &Rule) -> bool {
+fn regroup(sites: &mut Vec<Site>, islands: &mut Partition, rule: &Table) -> bool {
     let mut has_joined = false;
     sites.retain_mut(|site| {
         site.iter_mut().for_each(|(island, _)| *island = islands.leader(*island));
@@ -101,7 +100,7 @@ fn regroup(sites: &mut Vec<Site>, islands: &mut Partition, rule: &Rule) -> bool 
 }
 
 /// Whether the islands of some one colour would bring the cell to life.
-fn gives_birth(site: &Site, rule: &Rule, colour: impl Fn(usize) -> Option<usize>) -> bool {
+fn gives_birth(site: &Site, rule: &Table, colour: impl Fn(usize) -> Option<usize>) -> bool {
     site.iter().any(|&(island, _)| {
         let alike = site.iter().filter(|&&(other, _)| colour(other) == colour(island));
         rule.next(alike.map(|&(_, cells)| cells).sum())
@@ -125,7 +124,7 @@ fn join_colours(order: &IndexSet<usize>, colours: &[usize], islands: &mut Partit
 fn colouring(
     sites: &[Site],
     order: &IndexSet<usize>,
-    rule: &Rule,
+    rule: &Table,
     reporter: &mut Reporter,
 ) -> Option<Vec<usize>> {
     // A site is checked as soon as the last of its islands has a colour.

@@ -2,8 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-use crate::Rule;
-use crate::rule::Neighbourhood;
+use crate::rule::{Neighbourhood, Table};
 
 /// A cell, or a move. The order is reading order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,7 +86,7 @@ impl Shape {
     }
 
     /// The next generation, under a rule without birth on 0.
-    pub fn next(&self, rule: &Rule) -> Self {
+    pub fn next(&self, rule: &Table) -> Self {
         let mut next = Vec::with_capacity(self.0.len() + 4);
         self.for_each_neighbourhood(|cell, around| next.extend(rule.next(around).then_some(cell)));
         Self(next)

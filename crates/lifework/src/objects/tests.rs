@@ -14,7 +14,7 @@ fn shape(pattern: &str) -> Shape {
 }
 
 fn life() -> Dynamics {
-    Dynamics::new(&Rule::default(), false)
+    Dynamics::new(&Rule::default(), 0).unwrap()
 }
 
 fn objects(shape: Shape) -> Vec<String> {
@@ -39,7 +39,7 @@ proptest! {
         let loader = crate::Loader::default().edges(crate::Edges::None).settings(Settings::default().engine(Engine::Reference));
         let mut world = loader.random(20, 20, density, seed).unwrap();
         world.set_rule(rule.clone()).unwrap();
-        let next = shape_of(&world).next(&rule);
+        let next = shape_of(&world).next(&rule.table().unwrap());
         world.advance(1).unwrap();
         prop_assert_eq!(next, shape_of(&world));
     }

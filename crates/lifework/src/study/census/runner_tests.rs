@@ -2,18 +2,18 @@ use lifework_kernel::soup::{Patch, SoupRunner};
 use lifework_kernel::{InstructionSet, ones};
 use proptest::prelude::*;
 
+use crate::Rule;
 use crate::cells::Cells;
 use crate::engine::Task;
 use crate::engine::tests::by_reference;
-use crate::testing::{any_rule_without_birth_on_zero, any_tame_rule, seeded};
-use crate::{Rule, Simd};
+use crate::testing::{any_rule_without_birth_on_zero, any_tame_rule, instruction_sets, seeded};
 
 /// Each edit is some rows and their corner, counted from the centre, and is followed by a cycle.
 type Edit = ([i64; 2], Vec<u64>);
 
 /// Two patches take the same edits, so that their windows are paired with each other's.
 fn after_edits(set: InstructionSet, rule: &Rule, edits: &[Edit]) -> Vec<(i64, i64)> {
-    let (mut runner, centre) = (SoupRunner::new(set, *rule.table(), 2), Patch::CENTRE);
+    let (mut runner, centre) = (SoupRunner::new(set, rule.table().unwrap(), 2), Patch::CENTRE);
     for (corner, rows) in edits {
         runner
             .patches
@@ -50,8 +50,8 @@ proptest! {
             }
             expected = by_reference(&expected, &task, SoupRunner::CYCLE);
         }
-        for simd in Simd::available() {
-            prop_assert_eq!(Some(after_edits(simd.instruction_set().unwrap(), &rule, &edits)), expected.to_list());
+        for set in instruction_sets() {
+            prop_assert_eq!(Some(after_edits(set, &rule, &edits)), expected.to_list());
         }
     }
 }

@@ -50,7 +50,7 @@ impl Worker {
     pub fn new(task: &Task) -> Result<Self> {
         let (set, catalogue) = (task.settings.simd.instruction_set()?, Catalogue::new(&task.rule)?);
         let (runner, kinds) =
-            (SoupRunner::new(set, *task.rule.table(), PATCHES), Kinds::new(catalogue.dynamics().clone()));
+            (SoupRunner::new(set, task.table()?, PATCHES), Kinds::new(catalogue.dynamics().clone()));
         let (settling, known, seen, tally) = Default::default();
         Ok(Self { task: task.clone(), runner, settling, kinds, catalogue, known, seen, tally })
     }

@@ -183,21 +183,21 @@ fn rule_ranges(
     reporter: &mut Reporter,
 ) -> Result<Option<(RuleRange, RuleRange)>> {
     let rule = start.rule();
-    if start.grid().edges() != Edges::None
-        || !rule.is_two_state_3x3()
-        || !rule.is_isotropic()
-        || rule.has_birth_on_zero()
-    {
+    let has_range = start.grid().edges() == Edges::None && !rule.has_birth_on_zero();
+    let Some(dynamics) =
+        Dynamics::new(rule, 0).filter(|dynamics| has_range && dynamics.rule(0).is_isotropic())
+    else {
         return Ok(None);
-    }
+    };
     let Some(shape) = shape_of(start, period)? else { return Ok(None) };
     // Empty space is there in every phase.
     let mut seen = std::array::from_fn(|cells| cells == 0);
-    for phase in Dynamics::new(rule, false).history(shape).take(period as usize) {
+    for phase in dynamics.history(shape).take(period as usize) {
         reporter.check()?;
         phase.for_each_neighbourhood(|_, cells| seen[cells] = true);
     }
-    Ok(Some((rule.extremes(&seen, rule.counts().is_none()).into(), rule.extremes(&seen, true).into())))
+    let extremes = |by_letter| Rule::extremes(dynamics.rule(0), &seen, by_letter).into();
+    Ok(Some((extremes(rule.counts().is_none()), extremes(true))))
 }
 
 type RuleRange = (Rule, Rule);

@@ -87,8 +87,8 @@ impl Growth {
     ) -> Result<Outlook> {
         let age = populations.len() as u64 - 1;
         let mut outlook = Outlook { steady_until: age.into(), finding: Finding::Undecided };
-        let task =
-            Task { settings: on_hashlife(world), is_odd: world.generation().bit(0), ..world.task().clone() };
+        let generation = world.rule().phase(world.generation());
+        let task = Task { settings: on_hashlife(world), generation, ..world.task().clone() };
         let mut hashlife = match engine::load(world.cells()?, &task) {
             Err(error) if error.kind() == ErrorKind::Unsupported => return Ok(outlook),
             loaded => loaded?,

@@ -217,13 +217,13 @@ impl Search {
         }
         // An object can come back turned, or trade cells with another, so its period may be longer.
         let longest = (4 * population_period).max(24).max(self.age / 1024);
-        if !self.world.rule().is_two_state_3x3() {
+        let rule = self.world.rule();
+        let Some(dynamics) = Dynamics::new(rule, rule.phase(self.world.generation())) else {
             let parts = parts::prove_ash(&self.world, longest, reporter)?;
             return Ok(parts.and_then(|parts| {
                 Some(End::Parts { populations: parts.populations(self.world.rule())?, parts })
             }));
-        }
-        let dynamics = Dynamics::new(self.world.rule(), self.world.generation().bit(0));
+        };
         let shape = shape_of(&self.world, longest)?;
         let Some(ash) = shape.and_then(|shape| Ash::prove(shape, &dynamics, longest, reporter)) else {
             return reporter.check().map(|()| None);

@@ -1,7 +1,7 @@
 //! A batch of a sweep's grids, and putting runs into its slots.
 
-use lifework_kernel::InstructionSet;
 use lifework_kernel::batch::{GridBatch, Grids, Packing, Slots};
+use lifework_kernel::{InstructionSet, Table};
 
 use super::{Run, Sweep};
 
@@ -28,9 +28,8 @@ impl Running {
 }
 
 impl Batch {
-    pub fn new(set: InstructionSet, packing: Packing, sweep: &Sweep) -> Self {
-        let kernel = packing
-            .batch(set, *sweep.task.rule.table(), sweep.size, &|x, y| sweep.task.grid.seen_from_corner(x, y));
+    pub fn new(set: InstructionSet, packing: Packing, rule: Table, sweep: &Sweep) -> Self {
+        let kernel = packing.batch(set, rule, sweep.size, &|x, y| sweep.task.grid.seen_from_corner(x, y));
         Self { kernel, words_a_row: sweep.size.0.div_ceil(64), limit: sweep.limit }
     }
 

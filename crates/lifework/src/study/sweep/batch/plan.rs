@@ -65,6 +65,7 @@ fn two_stages(
     let fits = |threads: &usize| settings.memory.allows(*threads as u128 * bytes);
     let useful = runs.div_ceil(rest.slots(set) as u64).try_into().unwrap_or(usize::MAX);
     let threads = (1..=settings.threads_for(useful)).rev().find(fits)?;
-    let [bulk, rest] = [bulk, rest].map(|packing| Batch::new(set, packing, sweep));
+    let rule = sweep.task.rule.table()?;
+    let [bulk, rest] = [bulk, rest].map(|packing| Batch::new(set, packing, rule, sweep));
     Some((Box::new(TwoStages { bulk, rest, too_few }), threads))
 }

@@ -1,3 +1,4 @@
+use lifework_kernel::InstructionSet;
 use lifework_kernel::batch::Packing;
 use proptest::prelude::*;
 
@@ -5,13 +6,13 @@ use crate::cells::Cells;
 use crate::engine::Task;
 use crate::engine::tests::{by_reference, soup};
 use crate::random::RandomCells;
-use crate::testing::{any_finite_grid, any_rule, seeded};
+use crate::testing::{any_finite_grid, any_rule, instruction_sets, seeded};
 use crate::topology::first_line;
-use crate::{Edges, Grid, Simd};
+use crate::{Edges, Grid};
 
-fn check(simd: Simd, packing: Packing, task: &Task, seed: u64) {
-    let (set, (width, height)) = (simd.instruction_set().unwrap(), task.grid.size().unwrap());
-    let kernel = packing.batch(set, *task.rule.table(), (width as usize, height as usize), &|x, y| {
+fn check(set: InstructionSet, packing: Packing, task: &Task, seed: u64) {
+    let (width, height) = task.grid.size().unwrap();
+    let kernel = packing.batch(set, task.table().unwrap(), (width as usize, height as usize), &|x, y| {
         task.grid.seen_from_corner(x, y)
     });
     let slots = [0, kernel.slots() / 2 - 1, kernel.slots() / 2, kernel.slots() - 1];
@@ -46,8 +47,8 @@ proptest! {
     #[test]
     fn each_lane_equals_the_reference(rule in any_rule(), grid in prop_oneof![any_finite_grid(6), any_finite_grid(70)], seed: u64) {
         let task = Task { rule, grid, ..Task::default() };
-        for simd in Simd::available() {
-            check(simd, Packing::ByLane, &task, seed);
+        for set in instruction_sets() {
+            check(set, Packing::ByLane, &task, seed);
         }
     }
 }
@@ -64,8 +65,8 @@ proptest! {
         seed: u64,
     ) {
         let task = Task { rule, grid: Grid::new(width, height, edges).unwrap(), ..Task::default() };
-        for simd in Simd::available() {
-            check(simd, Packing::ByWord, &task, seed);
+        for set in instruction_sets() {
+            check(set, Packing::ByWord, &task, seed);
         }
     }
 }

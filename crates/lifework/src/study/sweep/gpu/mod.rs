@@ -30,7 +30,7 @@ pub(super) struct OnGpu {
 impl OnGpu {
     /// It has slots for at most so many `runs`.
     fn new(sweep: &Sweep, runs: u64) -> Result<Self> {
-        let batch = Batch::new(device(&sweep.task.settings)?, design(&sweep.task), runs).map_err(error)?;
+        let batch = Batch::new(device(&sweep.task.settings)?, design(&sweep.task)?, runs).map_err(error)?;
         Ok(Self { batch: batch.into(), limit: sweep.limit })
     }
 
