@@ -1,8 +1,7 @@
 //! Telling whether a run of rows is several pictures with nothing between them.
 
-use crate::Rule;
 use crate::cells::Bitmap;
-use crate::rule::Neighbourhood;
+use crate::rule::{Neighbourhood, Table};
 
 /// With fewer cells, and fewer live ones among them, the true rule might fit by chance.
 const FEWEST_FOR_TRUE_RULE: (usize, usize) = (24, 3);
@@ -14,7 +13,7 @@ const CENTRE: usize = 4;
 /// Whether the first few stretches of `height` rows each follow from the one before, away from their edges.
 ///
 /// A program may be wrong, so any rule that goes by counts of neighbours will do, also in place.
-pub(super) fn abut(rows: &Bitmap, height: usize, rule: &Rule) -> bool {
+pub(super) fn abut(rows: &Bitmap, height: usize, rule: &Table) -> bool {
     let steps = (rows.height() / height - 1).min(MOST_STEPS);
     let inner_rows = (0..steps).flat_map(|step| step * height + 1..(step + 1) * height - 1);
     let cells = inner_rows.flat_map(|y| (1..rows.width().saturating_sub(1)).map(move |x| (x, y)));

@@ -7,7 +7,6 @@ use super::numbering::Numbering;
 use super::slips::{Found, Slip, is_at_edge};
 use super::{Diagnosis, Verdict};
 use crate::cells::Bitmap;
-use crate::engine::Task;
 use crate::job::Reporter;
 use crate::{Edges, Integer, Result};
 
@@ -233,7 +232,7 @@ impl Mismatch<'_> {
 
     /// The nine cells around a cell in the generation before, in reading order, but for any that the rule ignores.
     fn neighbourhood(&self, before: &Bitmap, (x, y): (usize, usize)) -> [Option<bool>; 9] {
-        let Task { rule, grid, .. } = &self.seen.task;
+        let (rule, grid) = (&self.seen.table, &self.seen.task.grid);
         let matters =
             |place: usize| (0..512).any(|around| rule.next(around) != rule.next(around ^ 256 >> place));
         let is_seen = |place: usize| place == 4 || rule.counts().is_some() || matters(place);

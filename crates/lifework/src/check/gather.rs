@@ -9,6 +9,7 @@ use super::{Source, Start};
 use crate::cells::Bitmap;
 use crate::engine::Task;
 use crate::job::Reporter;
+use crate::rule::Table;
 use crate::{Integer, Result};
 
 /// A stream is read for so many pictures past one that does not follow, to tell one slip from another.
@@ -29,6 +30,8 @@ pub(super) struct Seen {
     pub origin: Integer,
     pub last: Option<Integer>,
     pub task: Task,
+    /// The truth table of the task's rule.
+    pub table: Table,
 }
 
 impl Seen {
@@ -52,7 +55,7 @@ pub(super) fn gather(
         }
     };
     let size = size.map(|(width, height)| (width as usize, height as usize));
-    let mut reader = match Pictures::open(Screen::new(output), source, size, &task.rule)? {
+    let mut reader = match Pictures::open(Screen::new(output), source, size, &task.table()?)? {
         Ok(reader) => reader,
         Err(problem) => return Ok(Err(problem)),
     };
@@ -74,7 +77,8 @@ pub(super) fn gather(
         },
     };
     let is_start_given = pictures.is_empty();
-    let mut seen = Seen { pictures, ending: None, start, is_start_given, origin, last: last.cloned(), task };
+    let (last, table) = (last.cloned(), task.table()?);
+    let mut seen = Seen { pictures, ending: None, start, is_start_given, origin, last, task, table };
     read_on(&mut seen, &mut reader, source, reporter)?;
     Ok(if seen.pictures.is_empty() { Err(seen.ending.map(problem).unwrap_or_default()) } else { Ok(seen) })
 }

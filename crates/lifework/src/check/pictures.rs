@@ -7,9 +7,10 @@ use super::Source;
 use super::abut::abut;
 use super::screen::Screen;
 use super::style::Style;
+use crate::Result;
 use crate::cells::Bitmap;
 use crate::error::quoted;
-use crate::{Result, Rule};
+use crate::rule::Table;
 
 /// So many lines in a row show a style, or that a picture was meant.
 const TELLING_LINES: usize = 3;
@@ -52,7 +53,7 @@ impl<'a> Pictures<'a> {
         screen: Screen<'a>,
         source: Source,
         size: Option<(usize, usize)>,
-        rule: &Rule,
+        rule: &Table,
     ) -> Result<Result<Self, String>> {
         let (style, fault, gap) = (Style::SPACES, None, None);
         let mut pictures = Self {
@@ -145,7 +146,7 @@ impl<'a> Pictures<'a> {
     }
 
     /// The first picture is the first run of rows, unless that is many pictures with nothing between them.
-    fn find_size(&mut self, rule: &Rule) -> Result<()> {
+    fn find_size(&mut self, rule: &Table) -> Result<()> {
         let mut rows = Vec::<Row>::new();
         loop {
             let fits = |row: &Row| {
@@ -180,7 +181,7 @@ impl<'a> Pictures<'a> {
     }
 
     /// Takes the size from a run of rows, and tells whether the `rule` showed it to be several pictures.
-    fn measure(&mut self, rows: &[Row], rule: Option<&Rule>) -> bool {
+    fn measure(&mut self, rows: &[Row], rule: Option<&Table>) -> bool {
         /// Fewer live cells might come in pairs by chance.
         const FEWEST_IN_PAIRS: usize = 12;
         let longest = rows.iter().map(Vec::len).max().unwrap_or(1);

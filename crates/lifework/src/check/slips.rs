@@ -242,7 +242,7 @@ impl<'a> Plain<'a> {
                     .fold(0, add),
             };
             let written = if self.slip == Slip::InPlace { &mut self.cells } else { &mut self.next };
-            written[y * width + x] = self.seen.task.rule.next(around);
+            written[y * width + x] = self.seen.table.next(around);
         }
         match self.slip {
             Slip::InPlace => {}

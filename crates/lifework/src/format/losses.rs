@@ -41,8 +41,7 @@ impl Format {
         if self == Self::Packed {
             described_grid += " (it reads back as 80x40 with dead edges)";
         }
-        let alternates =
-            grid.size().is_none() && rule.has_live_background(true) != rule.has_live_background(false);
+        let alternates = grid.size().is_none() && rule.has_live_background(1) != rule.has_live_background(0);
         let needs_file = rule.file().is_some_and(|file| file.travels_with_pattern);
         let facts = [
             (rule.states() > 2).then(|| "which state a cell is in".into()),
