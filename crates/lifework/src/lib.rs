@@ -67,7 +67,7 @@ pub use job::Interrupter;
 pub use objects::ObjectCount;
 pub use random::fresh_seed;
 pub use render::{Animation, Picture, Theme};
-pub use rule::Rule;
+pub use rule::{Rule, RuleFamily, RuleSymmetry};
 pub use study::{
     Census, Cycle, DensityRow, Ensemble, Estimate, Fate, Figure, GrowthOrder, Identity, Mechanism,
     MechanismKind, Place, Run, SeriesRow, Soup, Survey, Sweep, Symmetry,

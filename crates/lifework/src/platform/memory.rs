@@ -67,6 +67,11 @@ impl MemoryLimit {
         })
     }
 
+    /// Refuses `work` that has come to need more than the limit, when its full need is not known.
+    pub fn check_so_far(self, bytes: u128, work: &str) -> Result<()> {
+        if self.allows(bytes) { Ok(()) } else { Err(self.exceeded(work)) }
+    }
+
     /// The error for `work` whose full need is not known.
     pub fn exceeded(self, work: impl Display) -> Error {
         self.refusal(format_args!("{work} needs"))

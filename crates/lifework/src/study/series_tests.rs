@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::testing::{any_finite_grid, any_rule, any_tame_rule, listed, plain_history, seeded};
+use crate::testing::{
+    any_finite_grid, any_rule, any_tame_rule, instruction_sets, listed, plain_history, seeded,
+};
 use crate::topology::first_line;
-use crate::{Chance, Edges, Engine, ErrorKind, Grid, Loader, Rule, Settings, Simd, World};
+use crate::{Chance, Edges, Engine, ErrorKind, Grid, Loader, Rule, Settings, World};
 
 fn soup(rule: &Rule, grid: &Grid, seed: u64) -> World {
     let mut world = World::new(grid.clone());
@@ -23,7 +25,7 @@ fn with(world: &World, settings: Settings) -> World {
 }
 
 fn on_each_instruction_set(world: &World) -> impl Iterator<Item = World> {
-    Simd::available().into_iter().map(|simd| with(world, Settings::default().simd(simd)))
+    instruction_sets().into_iter().map(|set| with(world, Settings::default().on_set(set)))
 }
 
 /// The live cells of generations 0 to `last`.
@@ -77,8 +79,8 @@ fn assert_advances_stack(rule: &Rule, grid: &Grid, count: u64, generations: u64)
     };
     let before = packed(&worlds);
     worlds.iter_mut().for_each(|world| world.advance(generations).unwrap());
-    for simd in Simd::available() {
-        let model = with(&worlds[0], Settings::default().simd(simd).threads(3));
+    for set in instruction_sets() {
+        let model = with(&worlds[0], Settings::default().on_set(set).threads(3));
         assert!(
             model.advance_stack(&before, worlds.len(), generations, |_| true).unwrap() == packed(&worlds)
         );

@@ -222,7 +222,7 @@ impl World {
     fn tell_task_the_generation(&mut self) {
         let Self { task, generation, .. } = self;
         let low_bits = || (0..64).map(|bit| u64::from(generation.bit(bit)) << bit).sum();
-        (task.is_odd, task.generation) = (generation.bit(0), generation.to_u64().unwrap_or_else(low_bits));
+        task.generation = generation.to_u64().unwrap_or_else(low_bits);
     }
 
     /// A handle that stops this world's advances from elsewhere.
@@ -250,7 +250,7 @@ impl World {
     /// On an infinite grid the cells that are called alive, here and in files, are those that differ
     /// from this background. On a finite grid there is none, and they are simply alive.
     pub fn has_live_background(&self) -> bool {
-        self.grid().size().is_none() && self.rule().has_live_background(self.generation.bit(0))
+        self.grid().size().is_none() && self.rule().has_live_background(self.rule().phase(&self.generation))
     }
 
     /// The size and edges.

@@ -154,9 +154,8 @@ impl Stack {
         let now = Vec::from_iter(whole.iter().copied().map(u64::from_le_bytes).chain([padded(rest)]));
         let mut later = PackedRows::new(width, count * height);
         if let Some((packing, set)) = batching {
-            let batch = packing.batch(set, *self.task.rule.table(), self.size, &|x, y| {
-                self.task.grid.seen_from_corner(x, y)
-            });
+            let batch = packing
+                .batch(set, self.task.table()?, self.size, &|x, y| self.task.grid.seen_from_corner(x, y));
             let (mut grids, mut spare, slots) =
                 (batch.empty(), batch.empty(), Vec::from_iter(0..batch.slots()));
             for first in (0..count).step_by(slots.len()) {

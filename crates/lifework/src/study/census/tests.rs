@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{any_tame_rule, seeded};
-use crate::{ErrorKind, Fate, Simd};
+use crate::testing::{any_tame_rule, instruction_sets, seeded};
+use crate::{ErrorKind, Fate};
 
 fn census(rule: &Rule, seed: &str, numbers: Range<u64>, settings: Settings) -> Census {
     let mut census = Census::new(rule.clone()).unwrap();
@@ -21,8 +21,8 @@ proptest! {
     fn a_soup_leaves_what_identify_says(rule in any_tame_rule(), number in 0..1_000_000u64) {
         let identity = Soup::new("k", number).world(rule.clone()).identify_with(Some(6000), |_| true).unwrap();
         prop_assume!(![Fate::Unknown, Fate::Grows].contains(&identity.fate()));
-        for simd in Simd::available() {
-            let census = census(&rule, "k", number..number + 1, Settings::default().simd(simd));
+        for set in instruction_sets() {
+            let census = census(&rule, "k", number..number + 1, Settings::default().on_set(set));
             prop_assert_eq!(Some(&census.objects()[..]), identity.objects());
         }
     }

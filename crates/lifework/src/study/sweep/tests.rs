@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{any_finite_grid, any_rule, any_tame_rule, plain_history, seeded};
-use crate::{Edges, Engine, ErrorKind, Integer, Simd, World};
+use crate::testing::{any_finite_grid, any_rule, any_tame_rule, instruction_sets, plain_history, seeded};
+use crate::{Edges, Engine, ErrorKind, Integer, World};
 
 fn torus(side: u64) -> Grid {
     Grid::new(side, side, Edges::Wrap).unwrap()
@@ -46,7 +46,7 @@ fn check(sweep: Sweep) {
     for (row, total) in series.iter().zip(totals) {
         assert_eq!(row.live_fraction().mean(), total as f64 / (sweep.runs as f64 * cells), "{row:?}");
     }
-    let in_lanes = Simd::available().into_iter().map(|simd| Settings::default().simd(simd).threads(3));
+    let in_lanes = instruction_sets().into_iter().map(|set| Settings::default().on_set(set).threads(3));
     for settings in in_lanes.chain([Settings::default().engine(Engine::Dense)]) {
         assert_eq!(runs_and_ensemble(&sweep.clone().settings(settings)), (runs.clone(), ensemble.clone()));
     }

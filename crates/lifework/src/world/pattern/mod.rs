@@ -91,9 +91,9 @@ impl Pattern {
     /// The same cells under another rule, which is accepted or refused as by [`World::set_rule`].
     pub fn with_rule(&self, rule: Rule) -> Result<Self> {
         let cells = cells_under(&self.cells, self.rule(), &rule)?;
-        let is_odd = self.task.is_odd && rule == self.task.rule;
+        let generation = if rule == self.task.rule { self.task.generation } else { 0 };
         Ok(Self {
-            task: Task { rule, is_odd, ..self.task.clone() },
+            task: Task { rule, generation, ..self.task.clone() },
             is_rule_stated: true,
             ..self.with_cells(cells)
         })
@@ -214,7 +214,7 @@ impl Pattern {
     pub fn world(&self) -> Result<World> {
         check_states(&self.cells, self.rule())?;
         let mut world = World::from_cells(Cells::default(), self.task.clone());
-        world.resume_at(u8::from(self.task.is_odd).into(), self.cells.clone());
+        world.resume_at(self.task.generation.into(), self.cells.clone());
         world.set_rule_stated(self.is_rule_stated);
         world.add_comments(&self.comments);
         Ok(world)
@@ -228,10 +228,10 @@ impl World {
         if matches!(settings.engine, Engine::Dense | Engine::Gpu) {
             settings.engine = Engine::Auto;
         }
-        let is_odd = self.has_live_background() && !rule.has_live_background(false);
+        let generation = if self.grid().size().is_none() { rule.phase(self.generation()) } else { 0 };
         Ok(Pattern {
             cells: self.cells()?.clone(),
-            task: Task { rule, grid: Grid::default(), settings, is_odd, ..Task::default() },
+            task: Task { rule, grid: Grid::default(), settings, generation, ..Task::default() },
             is_rule_stated: self.is_rule_stated(),
             comments: self.comments().clone(),
         })

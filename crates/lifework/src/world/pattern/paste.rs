@@ -54,7 +54,7 @@ impl World {
         let Some(frame) = pattern.cells.bounds().and_then(|bounds| grid.frame(Some(bounds))) else {
             return Ok(Cells::default());
         };
-        if pattern.task.is_odd && pattern.rule() == self.rule() && !self.has_live_background() {
+        if pattern.task.generation == 1 && pattern.rule() == self.rule() && !self.has_live_background() {
             return Err(Error::argument(format!(
                 "under {} the background alternates, so a pattern from an odd generation cannot join this one; \
                  advance one of them by a generation",
