@@ -3,20 +3,20 @@
 //! Each generation is compared with the first and with a few *marks*, copies that are taken ever more rarely.
 //! A match gives the period. The lifespan lies after the mark before the one that matched, and is found by
 //! running two copies on from there, a period apart.
-
-use std::collections::VecDeque;
+//!
+//! This is `CycleDetector`'s job, done on the dense engine's own lattice because it is a sweep's inner loop:
+//! a 300x300 soup takes 64 million instructions here and 96 million there, and a 50x50 one 9 against 13.
 
 use lifework_kernel::dense::Lattice;
 
 use crate::Result;
+use crate::brent::Brent;
 use crate::job::Reporter;
 use crate::study::{End, Limits, Search};
 use crate::world::{Stepwise, World};
 
-/// With the first generation, which stays.
+/// The most marks that are kept, counting the first generation, which is never dropped.
 const MOST_MARKS: usize = 5;
-/// A mark is taken after this many generations, or a quarter of the age if that is more.
-const SHORTEST_INTERVAL: u64 = 6;
 
 struct Mark {
     lattice: Box<dyn Lattice>,
@@ -38,7 +38,7 @@ impl World {
     /// Advances to the lifespan that [`identify`](Self::identify) would give, and returns it with the period.
     ///
     /// The lifespan counts from the present generation. If it and the period add up to more than `limit`, the
-    /// world is advanced by `limit`, and there is no answer. It is refused under [chance](Self::chance).
+    /// world is advanced by `limit`, and there is no answer. A world under [chance](Self::chance) is refused.
     ///
     /// ```
     /// let mut world = lifework::Loader::default().size(20, 20).parse("4o!")?;
@@ -50,8 +50,8 @@ impl World {
         self.settle_with(limit, |_| true)
     }
 
-    /// Like [`settle`](Self::settle). `report` is told the generations examined, several times a second, and can
-    /// stop it with `false`.
+    /// Like [`settle`](Self::settle). `report` is told the generations examined, several times a second,
+    /// and can stop it with `false`.
     pub fn settle_with(
         &mut self,
         limit: u64,
@@ -65,7 +65,7 @@ impl World {
         Ok(identity.lifespan().map(|lifespan| (lifespan, identity.period().unwrap_or(1))))
     }
 
-    /// The same, on a finite grid.
+    /// Does the work of [`settle`](Self::settle) on a finite grid.
     pub(crate) fn settle_grid(&mut self, limit: u64, reporter: &mut Reporter) -> Result<Option<(u64, u64)>> {
         if self.chance().is_none() && self.suits_lattice(MOST_MARKS as u128 + 1) {
             return settle(self.stepwise()?, limit, reporter);
@@ -84,31 +84,29 @@ impl World {
 }
 
 fn settle(mut now: Stepwise, limit: u64, reporter: &mut Reporter) -> Result<Option<(u64, u64)>> {
-    let mut marks = VecDeque::from([Mark::new(now.lattice, 0)]);
+    let (mut marks, mut brent) = (vec![Mark::new(now.lattice, 0)], Brent::<6, 4>::default());
     for age in 1..=limit {
         reporter.done = age;
         now.step(reporter)?;
         if let Some(matched) = marks.iter_mut().position(|mark| mark.equals(now.lattice)) {
             let period = age - marks[matched].age;
             // Any earlier mark has been watched for longer than a period, so it is from before the cycle.
-            let before = marks.swap_remove_back(matched.saturating_sub(1)).expect("it is among them");
+            let before = marks.swap_remove(matched.saturating_sub(1));
             let first = if matched == 0 { before } else { first_recurring(&now, before, period, reporter)? };
             now.go_back(first.lattice.as_ref(), age - first.age);
             return Ok(Some((first.age, period)));
         }
-        let latest = marks.back().map_or(0, |mark| mark.age);
-        if age - latest >= SHORTEST_INTERVAL.max(latest / 4) {
-            let oldest = if marks.len() == MOST_MARKS { marks.remove(1) } else { None };
-            marks.push_back(oldest.map_or_else(
-                || Mark::new(now.lattice, age),
-                |mut mark| {
-                    mark.lattice.copy_from(now.lattice);
-                    Mark { age, ..mark }
-                },
-            ));
+        match brent.renews(age) {
+            true if marks.len() < MOST_MARKS => marks.push(Mark::new(now.lattice, age)),
+            true => {
+                let mut oldest = marks.remove(1);
+                oldest.lattice.copy_from(now.lattice);
+                marks.push(Mark { age, ..oldest });
+            }
+            false => {}
         }
     }
-    look_back(now, marks.swap_remove_back(0).expect("the first stays"), limit, reporter)
+    look_back(now, marks.swap_remove(0), limit, reporter)
 }
 
 /// Runs on from a generation that does not recur to the first that does.
@@ -123,7 +121,7 @@ fn first_recurring(now: &Stepwise, mut early: Mark, period: u64, reporter: &mut 
     Ok(early)
 }
 
-/// At the limit, finds any recurrence that the marks have missed: the last generation has then been seen before.
+/// At the limit, finds any recurrence that the marks have missed, by looking for the last generation again.
 fn look_back(
     mut now: Stepwise,
     start: Mark,

@@ -2,34 +2,31 @@
 
 use lifework_kernel::dense::Lattice;
 
-/// Brent's cycle detection: compare with a snapshot, and take a new one each time that the age has doubled.
-///
-/// The comparison is of the cells themselves, so a recurrence is certain.
+use crate::brent::Brent;
+
+/// A snapshot to compare the grid with. The comparison is of the cells themselves, so a match is certain.
 pub(super) struct Recurrence {
     snapshot: Box<dyn Lattice>,
     last_difference: usize,
-    /// Generations since the snapshot was taken, and since watching began.
-    snapshot_age: u64,
+    /// Copying more often than every 256 generations would show in the running time.
+    brent: Brent<256, 1>,
+    /// The generations since watching began.
     age: u64,
 }
 
 impl Recurrence {
     pub fn new(lattice: &dyn Lattice) -> Self {
-        Self { snapshot: lattice.duplicate(), last_difference: 0, snapshot_age: 0, age: 0 }
+        Self { snapshot: lattice.duplicate(), last_difference: 0, brent: Brent::default(), age: 0 }
     }
 
     /// Looks at the grid after some more generations. Returns a multiple of its period, once known.
     pub fn observe(&mut self, lattice: &dyn Lattice, generations: u64) -> Option<u64> {
-        /// Copying more often than this would show in the running time.
-        const SHORTEST_WAIT: u64 = 256;
-        self.snapshot_age += generations;
         self.age += generations;
         if lattice.equals(self.snapshot.as_ref(), &mut self.last_difference) {
-            return Some(self.snapshot_age);
+            return Some(self.brent.period(self.age));
         }
-        if self.snapshot_age >= SHORTEST_WAIT.max(self.age / 2) {
+        if self.brent.renews(self.age) {
             self.snapshot.copy_from(lattice);
-            self.snapshot_age = 0;
         }
         None
     }

@@ -6,18 +6,18 @@ use rustc_hash::FxHashMap;
 use super::tiles::Tiles;
 use super::tiling::Position;
 use crate::Integer;
+use crate::brent::Brent;
 
 /// A shorter run could not repay the snapshot.
 const WORTH_WATCHING: u64 = 4096;
-/// The generations between comparisons, which any step's length divides, and the fewest between snapshots.
+/// The generations between comparisons, which any step's length divides.
 const INTERVAL: u64 = 24;
-const SHORTEST_WAIT: u64 = 256;
 
 #[derive(Default)]
 pub(super) struct Recurrence<Unit> {
     snapshot: Option<FxHashMap<Position, Box<[Unit]>>>,
-    /// Generations since the snapshot was taken, and since watching began.
-    snapshot_age: u64,
+    brent: Brent<256, 1>,
+    /// The generations since watching began.
     age: u64,
     /// A number of generations after which the grid is known to be the same again.
     period: Option<u64>,
@@ -32,13 +32,13 @@ impl<Unit: Clone + PartialEq> Recurrence<Unit> {
             && *remaining >= WORTH_WATCHING
             && tiles.tiling.tile_counts().is_some()
         {
-            self.age = 0;
+            (self.brent, self.age) = Default::default();
             self.take_snapshot(tiles);
         }
     }
 
     fn take_snapshot(&mut self, tiles: &Tiles<impl TileRule<Unit = Unit>>) {
-        (self.snapshot, self.snapshot_age) = (None, 0);
+        self.snapshot = None;
         if tiles.limit.allows(u128::from(tiles.bytes()) * 2) {
             self.snapshot = Some(tiles.iter().map(|(position, cells)| (position, cells.into())).collect());
         }
@@ -47,8 +47,8 @@ impl<Unit: Clone + PartialEq> Recurrence<Unit> {
     /// Looks at the grid after some more generations.
     pub fn observe(&mut self, tiles: &Tiles<impl TileRule<Unit = Unit>>, generations: u64) {
         let Some(snapshot) = &self.snapshot else { return };
-        (self.snapshot_age, self.age) = (self.snapshot_age + generations, self.age + generations);
-        if !self.snapshot_age.is_multiple_of(INTERVAL) {
+        self.age += generations;
+        if !self.brent.period(self.age).is_multiple_of(INTERVAL) {
             return;
         }
         // What has just changed is the likeliest to differ.
@@ -56,8 +56,8 @@ impl<Unit: Clone + PartialEq> Recurrence<Unit> {
         let is_same =
             |position: &Position| tiles.get(*position) == snapshot.get(position).map(|cells| &cells[..]);
         if positions.into_iter().all(is_same) && tiles.iter().count() == snapshot.len() {
-            (self.period, self.snapshot) = (Some(self.snapshot_age), None);
-        } else if self.snapshot_age >= SHORTEST_WAIT.max(self.age / 2) {
+            (self.period, self.snapshot) = (Some(self.brent.period(self.age)), None);
+        } else if self.brent.renews(self.age) {
             self.take_snapshot(tiles);
         }
     }

@@ -19,7 +19,7 @@ pub(super) struct Running {
 }
 
 impl Running {
-    /// Returns the slots that differ from two generations ago.
+    /// Steps every slot, and returns those that differ from two generations ago.
     pub fn step(&mut self, kernel: &dyn GridBatch) -> Slots {
         let changes = kernel.step(&mut self.now, &mut self.before);
         std::mem::swap(&mut self.now, &mut self.before);

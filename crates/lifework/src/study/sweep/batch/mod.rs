@@ -1,7 +1,14 @@
-//! Runs done together, in the slots of a batch: for small grids.
+//! Runs done together, in the slots of a batch: for grids of up to 65,536 cells under a two-state 3x3 rule.
 //!
-//! Lifespans vary tenfold, so a batch with hundreds of slots would end nearly empty. It does the bulk
-//! of the runs, and a batch with a few slots finishes them and times those with longer periods.
+//! The plain way is to step each grid alone until it repeats, which on a small grid is mostly overhead. So:
+//!
+//! - **Lanes.** Each grid is one bit of every vector, so one pass of the rule's circuit steps hundreds.
+//! - **Short periods.** Nearly all runs end with period 1 or 2. A step writes over the generation before
+//!   last, so those show for free, and the slot is refilled.
+//! - **Long periods.** Any other run is set aside once it returns to a snapshot, and timed later by a replay.
+//! - **Words.** Lifespans vary tenfold, so hundreds of lanes would idle while the longest runs end. The last
+//!   runs, most replays and small sweeps take a second packing, with a grid to each word of a vector. Twisted
+//!   and very narrow grids stay in lanes.
 
 mod grids;
 mod plan;

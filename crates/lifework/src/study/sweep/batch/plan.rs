@@ -25,7 +25,7 @@ pub(in super::super) fn plan(sweep: &Sweep, runs: u64) -> Option<Plan> {
         return None;
     }
     let set = settings.simd.instruction_set().ok()?;
-    // These are all in nanoseconds a generation.
+    // The costs are all in nanoseconds a generation.
     let (alone, words) = (500 + cells / 100, ByWord.slots(set) as u128);
     let [by_lane, by_word] = [ByLane, ByWord].map(|packing| packing.step_nanoseconds(sweep.size));
     let one_by_one = u128::from(runs) * alone;
@@ -50,7 +50,7 @@ pub(in super::super) fn plan(sweep: &Sweep, runs: u64) -> Option<Plan> {
     two_stages(set, [ByWord, ByWord], sweep, runs, 0)
 }
 
-/// With as many threads as have work and memory.
+/// The plan for two packings, with as many threads as have work and memory.
 fn two_stages(
     set: InstructionSet,
     [bulk, rest]: [Packing; 2],

@@ -1,8 +1,4 @@
-//! Keeping a batch's slots busy with runs.
-//!
-//! A step writes over the generation before last, so a period of 1 or 2 shows at once and exactly,
-//! and the slot goes to another run. The few other runs are set aside once they are known to recur,
-//! or reach the limit.
+//! Keeping a batch's slots busy: a run leaves when it ends, is known to recur, or reaches the limit.
 
 use lifework_kernel::batch::{Grids, Slots};
 
@@ -10,9 +6,10 @@ use super::Run;
 use super::grids::{Batch, Running};
 use super::timing::Untimed;
 use crate::Result;
+use crate::brent::Brent;
 use crate::job::Reporter;
 
-/// The generations between refills, and between comparisons with the snapshots. Both are even.
+/// The generations between refills, and between comparisons with the snapshots. Each is even.
 const ROUND: u64 = 48;
 const COMPARISON: u64 = 12;
 
@@ -21,7 +18,7 @@ type Ended<'a> = &'a mut dyn FnMut(Vec<Run>, Vec<Untimed>, &mut Reporter) -> Res
 /// A run that waits for a slot.
 pub(super) enum Arrival {
     Fresh(Run),
-    /// With its latest generation and the one before, from another batch.
+    /// A run from another batch, with its latest generation and the one before.
     Begun {
         run: Run,
         age: u64,
@@ -33,14 +30,14 @@ pub(super) enum Arrival {
 #[derive(Clone, Copy)]
 struct Occupant {
     run: Run,
-    /// Its age at the start of this round, and when its snapshot was taken.
+    /// The run's age at the start of this round.
     age: u64,
-    snapshot_age: u64,
+    brent: Brent<0, 2>,
 }
 
 impl Batch {
     /// Does rounds until `arrivals`, asked for so many, has no more and at most `too_few` runs are left.
-    /// Returns those. After each round, `ended` is given the runs that it timed and those that it set aside.
+    /// Returns those runs. After each round, `ended` is given the runs that were timed and those set aside.
     pub(super) fn do_rounds(
         &self,
         reporter: &mut Reporter,
@@ -64,12 +61,9 @@ impl Batch {
                 return Ok(occupants.into_iter().enumerate().filter_map(leave).collect());
             }
             self.admit(&mut grids, &mut occupants, vacant.into_iter().zip(arrived));
-            // A snapshot is renewed ever more rarely, as in Brent's cycle detection.
             let due = occupants.iter_mut().enumerate().filter_map(|(slot, occupant)| {
-                let occupant =
-                    occupant.as_mut().filter(|occupant| 2 * occupant.age >= 3 * occupant.snapshot_age)?;
-                occupant.snapshot_age = occupant.age;
-                Some(slot)
+                let Occupant { brent, age, .. } = occupant.as_mut()?;
+                brent.renews(*age).then_some(slot)
             });
             kernel.copy(Slots::from_iter(due), &grids.now, &mut snapshots);
             let (mut found, mut untimed) = (Vec::new(), Vec::new());
@@ -98,7 +92,7 @@ impl Batch {
                     (run, age)
                 }
             };
-            occupants[slot] = Some(Occupant { run, age, snapshot_age: 0 });
+            occupants[slot] = Some(Occupant { run, age, brent: Brent::default() });
         }
         if !fresh.is_empty() {
             self.fill(&mut grids.now, fresh.iter().map(|(slot, run)| (*slot, run)));
@@ -129,7 +123,7 @@ impl Batch {
             }
             if passed % COMPARISON == 0 {
                 let just_copied =
-                    slots_where(occupants, &|occupant| occupant.snapshot_age == occupant.age + passed);
+                    slots_where(occupants, &|occupant| occupant.brent.sampled_at == occupant.age + passed);
                 leaving = leaving.or(open.without(kernel.differences(&grids.now, snapshots).or(just_copied)));
             }
             for slot in open.and(leaving).iter() {

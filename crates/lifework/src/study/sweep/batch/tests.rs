@@ -44,7 +44,11 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn each_lane_equals_the_reference(rule in any_rule(), grid in prop_oneof![any_finite_grid(6), any_finite_grid(70)], seed: u64) {
+    fn each_lane_equals_the_reference(
+        rule in any_rule(),
+        grid in prop_oneof![any_finite_grid(6), any_finite_grid(70)],
+        seed: u64,
+    ) {
         let task = Task { rule, grid, ..Task::default() };
         for simd in Simd::available() {
             check(simd, Packing::ByLane, &task, seed);

@@ -25,7 +25,7 @@ impl Batch {
         self.kernel.slots() / 2
     }
 
-    /// Leaves those that are too few to be worth timing yet.
+    /// Times the waiting runs, but leaves a remainder that is too small to be worth timing yet.
     pub(super) fn time_some(&self, untimed: &mut Vec<Untimed>, reporter: &mut Reporter) -> Result<Vec<Run>> {
         self.time_all(untimed.split_off(untimed.len() % worth_timing(self.kernel.slots())), reporter)
     }

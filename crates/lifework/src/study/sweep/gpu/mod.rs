@@ -16,19 +16,19 @@ use crate::Result;
 use crate::engine::gpu::{design, device, error};
 use crate::job::Reporter;
 
-/// The GPU engine takes the sweep's worlds.
+/// The method for a sweep whose worlds the GPU engine can run.
 pub(super) fn method(sweep: &Sweep, runs: u64) -> Result<Box<dyn Method>> {
     Ok(Box::new(OnGpu::new(sweep, runs)?))
 }
 
 pub(super) struct OnGpu {
-    /// Kept for every pass, since making it compiles a shader.
+    /// The batch is kept for every pass, since making one compiles a shader.
     batch: Mutex<Batch>,
     limit: u64,
 }
 
 impl OnGpu {
-    /// It has slots for at most so many `runs`.
+    /// A batch with slots for at most so many `runs`.
     fn new(sweep: &Sweep, runs: u64) -> Result<Self> {
         let batch = Batch::new(device(&sweep.task.settings)?, design(&sweep.task), runs).map_err(error)?;
         Ok(Self { batch: batch.into(), limit: sweep.limit })
@@ -38,8 +38,8 @@ impl OnGpu {
         self.batch.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Replays the run at each job's place, and shows `visit` its population and changes in each generation that
-    /// is `wanted`: from the first to the last. The changes into that first one may be missing.
+    /// Replays the run at each job's place, and shows `visit` its population and changes in each
+    /// generation from the first that is `wanted` to the last. The changes into the first may be missing.
     fn replay(
         &self,
         jobs: &JobQueue,
@@ -50,7 +50,7 @@ impl OnGpu {
     ) -> Result<()> {
         let mut batch = self.batch();
         let most = u64::from(batch.most_steps());
-        // Each has the place of a run, and its age unless it has yet to be filled.
+        // Each slot has the place of a run, and its age unless it has yet to be filled.
         let mut slots = vec![None::<(usize, Option<u64>)>; batch.slots()];
         while refill(&mut slots, jobs, |job| (job as usize, None)) {
             reporter.check()?;

@@ -1,19 +1,21 @@
 //! Finding one run's lifespan and period, by orders to its slot.
 //!
-//! The card sees a period of 1 or 2 at once. Any other shows when the lead returns to the mark, which is renewed
-//! ever more rarely, as in Brent's cycle detection. Two copies then run from the start, a period apart, until they meet.
+//! The card sees a period of 1 or 2 at once. Any other shows when the *lead* grid returns to the *mark*, a
+//! copy that [`Brent`] renews. The two then run from the start, a period apart, until they meet.
 
 use lifework_gpu::{Order, Outcome};
 
 use super::Run;
+use crate::brent::Brent;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
-    /// Looking for a repeat. At the limit the mark is renewed for the last time, and the search goes on for as
-    /// long again, since a run that has settled by then is in its cycle.
+    /// Looking for a repeat. At the limit the mark is renewed for the last time, and the search goes on for
+    /// as long again, since a run that has settled by then is in its cycle.
     Watching,
     /// Taking the lead a period ahead of the mark.
     Leading(u64),
+    /// Running both grids until they are the same.
     Meeting(u64),
 }
 
@@ -22,22 +24,22 @@ pub(super) struct Search {
     run: Run,
     limit: u64,
     phase: Phase,
-    /// Those of the lead and the mark. Without one, the grids have yet to be filled.
+    /// The age of the lead, or `None` while the slot's grids have yet to be filled.
     age: Option<u64>,
-    mark_age: u64,
+    brent: Brent<0, 2>,
 }
 
 impl Search {
     pub fn new(run: Run, limit: u64) -> Self {
-        Self { run, limit, phase: Phase::Watching, age: None, mark_age: 0 }
+        Self { run, limit, phase: Phase::Watching, age: None, brent: Brent::default() }
     }
 
     pub fn order(&mut self) -> Order {
         let (age, limit) = (self.age.unwrap_or(0), self.limit);
-        let marks = self.phase == Phase::Watching
-            && (age == limit || (age < limit && age - self.mark_age >= age / 3));
+        let marks =
+            self.phase == Phase::Watching && (age == limit || (age < limit && self.brent.renews(age)));
         if marks {
-            self.mark_age = age;
+            self.brent.sampled_at = age;
         }
         let end = match self.phase {
             Phase::Watching if age >= limit => limit.saturating_mul(2),
@@ -54,7 +56,7 @@ impl Search {
         }
     }
 
-    /// Gives the run once it is done.
+    /// Takes in the outcome of an order, and gives the run once it is done.
     pub fn learn(&mut self, outcome: Outcome) -> Option<Run> {
         let (age, limit) = (self.age.unwrap_or(0) + u64::from(outcome.steps), self.limit);
         let (population, unsettled) = (u64::from(outcome.population), self.run);
@@ -66,7 +68,7 @@ impl Search {
                 return if age <= limit { settled(period.into()) } else { Some(unsettled) };
             }
             (Phase::Watching, None) if outcome.is_at_mark => {
-                (self.phase, self.age) = (Phase::Leading(age - self.mark_age), None);
+                (self.phase, self.age) = (Phase::Leading(self.brent.period(age)), None);
             }
             (Phase::Watching, None) => {
                 self.run.population = if age == limit { population } else { self.run.population };

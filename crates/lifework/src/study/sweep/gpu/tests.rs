@@ -1,4 +1,4 @@
-//! These need an adapter, if only Mesa's lavapipe, and fail without one.
+//! These tests need an adapter, if only Mesa's lavapipe, and fail without one.
 
 use proptest::prelude::*;
 

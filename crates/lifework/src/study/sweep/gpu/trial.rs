@@ -14,7 +14,7 @@ const FEWEST_RUNS: u64 = 1024;
 pub(in super::super) enum Trial {
     /// The processor has had so many runs and seconds.
     Waiting(u64, f64),
-    /// With the processor's generations a second, until the GPU has beaten that.
+    /// The GPU has the runs. The processor's generations a second are kept until the GPU has beaten them.
     Open(Box<OnGpu>, Option<f64>),
     Over,
 }
@@ -26,7 +26,7 @@ impl Trial {
         if is_possible && total >= 2 * FEWEST_RUNS { Self::Waiting(0, 0.0) } else { Self::Over }
     }
 
-    /// Does the runs at these places, of `total` in the whole sweep, in pieces, and adds each piece to `runs`.
+    /// Does the runs at these places, of `total` in the sweep, in pieces, and adds each piece to `runs`.
     pub fn run(
         &mut self,
         sweep: &Sweep,
@@ -37,7 +37,7 @@ impl Trial {
     ) -> Result<()> {
         while !slice.is_empty() {
             let length = match *self {
-                // A piece ends with threads idle, so there are few, and the first is all of a sweep that looks short.
+                // A piece ends with threads idle, so pieces are few, and a sweep that looks short is one.
                 Self::Waiting(0, ..) if is_surely_short(sweep, total) => u64::MAX,
                 Self::Waiting(done, ..) => (4 * done).max(FEWEST_RUNS / 2),
                 Self::Open(_, Some(_)) => 8 * FEWEST_RUNS,
@@ -88,7 +88,7 @@ impl Trial {
     }
 }
 
-/// A soup lives for some thousands of generations, at some tens of billions of cells a second.
+/// Whether a sweep takes seconds at most: a soup lives for thousands of generations, at over 10^10 cells/s.
 fn is_surely_short(sweep: &Sweep, runs: u64) -> bool {
     runs as f64 * sweep.cells() as f64 * sweep.limit.min(4000) as f64 <= 2e11
 }
