@@ -16,7 +16,7 @@ from pathlib import Path
 LAYERS = [
     {"hint"},
     {"error"},
-    {"integer", "named"},
+    {"integer", "named", "brent"},
     {"platform", "files", "classics"},
     {"cells"},
     {"random"},

@@ -24,6 +24,7 @@
 //! Everything documented here keeps working in later releases. Hidden items are for Lifework's own front ends
 //! alone. A pattern near the widest allowed, 2^4096 cells, needs a thread with 2 MiB of stack.
 
+mod brent;
 mod cells;
 mod chance;
 mod check;
