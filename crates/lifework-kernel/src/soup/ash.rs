@@ -9,8 +9,8 @@ use crate::isa::{Isa, Vector, with_isa};
 use crate::{bits, ones};
 
 impl SoupRunner {
-    /// Gives `visit` the rows of each cluster of a patch, from the corner of its envelope. Fails if the cells are not
-    /// the same again after so many `cycles`, at a very large cluster, or if `visit` does.
+    /// Gives `visit` the rows of each cluster of a patch, from the corner of its envelope. Fails if the cells
+    /// are not the same again after so many `cycles`, at a very large cluster, or if `visit` does.
     pub fn for_each_cluster(
         &mut self,
         patch: usize,
@@ -53,7 +53,7 @@ impl SoupRunner {
         (!self.patches[patch].is_outgrown() && cells(&self.patches[patch]) == before).then_some(())
     }
 
-    /// Adds the first `generations` from a phase to the envelope, and tells whether the cells are then the same.
+    /// Adds the first `generations` from a phase to the envelope, and tells whether the cells have recurred.
     #[inline(never)]
     fn trace<I: Isa, const PHASE: usize>(
         &mut self,
@@ -102,7 +102,7 @@ impl SoupRunner {
 /// Which tiles a trace takes in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tiles {
-    /// All, and it draws their present cells too.
+    /// All tiles, whose present cells are drawn too.
     AllWithCells,
     All,
     Awake,

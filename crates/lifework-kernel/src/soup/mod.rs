@@ -1,8 +1,8 @@
 //! The tiled engine cut down for soups: a fixed patch of the plane that costs nothing to set up.
 //!
-//! It works as [`tiles`](crate::tiles) does, but with windows of 32x32 cells, since what is active in a
-//! soup is small and lies among ash. It moves in cycles of two steps. Coordinates count from the patch's
-//! corner, and only between cycles.
+//! A patch works as [`moving_tiles`](crate::moving_tiles) does, but with windows of 32x32 cells, since what
+//! is active in a soup is small and lies among ash. It moves in cycles of two steps. Coordinates count from
+//! the patch's corner, and only between cycles.
 
 mod activity;
 mod ash;

@@ -20,14 +20,14 @@ pub struct Patch {
     pub(super) set: InstructionSet,
     /// For each place, the word at which its slot starts. The first slot is shared, and always empty.
     slots: [u16; SIDE * SIDE + SIDE + 1],
-    /// Any `u16` can start a slot in them, which spares every check of bounds.
+    /// The words of all slots. Any `u16` can start a slot in them, which spares every check of bounds.
     words: Box<[u64; (SLOTS + 1) * SLOT_WORDS]>,
     /// The place of each slot but the first.
     places: [u16; SLOTS],
     count: usize,
     /// The places to visit in the next step from each phase, as a word for each row.
     pub(super) awake: [[u64; SIDE + 1]; 2],
-    /// Those of them that an edit has woken.
+    /// The places of each phase that an edit has woken.
     pub(super) edited: [Vec<u16>; 2],
     /// Whether the last cycle changed any tile.
     pub(super) has_changed: bool,

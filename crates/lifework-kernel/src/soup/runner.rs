@@ -12,7 +12,7 @@ use crate::isa::{InstructionSet, with_isa};
 ///
 /// One soup has only a few windows awake, and each step waits for the last. Several keep the processor busy.
 pub struct SoupRunner {
-    /// One for each soup in hand.
+    /// A patch for each soup in hand.
     pub patches: Vec<Patch>,
     pub(super) set: InstructionSet,
     pub(super) batch: WindowBatch,
@@ -23,7 +23,7 @@ impl SoupRunner {
     /// The generations in a cycle.
     pub const CYCLE: u64 = 2 * HALO as u64;
 
-    /// So many empty patches.
+    /// A runner with so many empty patches.
     pub fn new(set: InstructionSet, rule: Table, patches: usize) -> Self {
         let batch = WindowBatch::new(Program::new(set, rule), patches);
         Self { patches: (0..patches).map(|_| Patch::new(set)).collect(), set, batch, ash: Ash::default() }

@@ -27,12 +27,12 @@ impl Visit {
 
 /// The windows of the tiles that are awake, from all patches alike.
 ///
-/// So few are awake that a plain list of them is quicker to read than a [`WorkList`](crate::moving_tiles::WorkList).
+/// So few are awake that a plain list is quicker to read than a [`WorkList`](crate::moving_tiles::WorkList).
 pub(super) struct WindowBatch {
     pub program: Program,
     /// For each phase, the visits of its next step, and then room for more.
     visits: [Vec<Visit>; 2],
-    /// How many the next step has.
+    /// How many visits the next step has.
     count: usize,
     pairs: Vec<Pair>,
 }
@@ -99,7 +99,7 @@ fn gather<I: Isa, const PHASE: usize>(isa: I, patches: &[Patch], visits: &[[Visi
     );
 }
 
-/// A generation of one pair does not wait for that of the pair before.
+/// Advances pairs under Life, a generation of each in turn, so that none waits for its own last generation.
 #[inline(never)]
 fn advance_life_pairs(isa: impl Isa, pairs: &mut [Pair]) {
     isa.run(
@@ -150,7 +150,7 @@ fn keep<I: Isa, const PHASE: usize>(
             for (visit, changes) in visits.as_flattened().iter().zip(&mut *changes) {
                 *changes = patches[visit.patch()].wake::<PHASE>(visit.place(), *changes);
             }
-            // This has a loop of its own because each place that it writes to depends on all before.
+            // Listing the visits has a loop of its own because each place written depends on all before.
             let mut count = 0;
             for (visit, &woken) in visits.as_flattened().iter().zip(&*changes) {
                 let first = visit.0.wrapping_sub((PHASE * (SIDE + 1)) as u32);
@@ -193,7 +193,7 @@ impl Patch {
     }
 }
 
-/// Without `code`, the rule is B3/S23.
+/// A pair, some generations on. Without `code`, the rule is B3/S23.
 #[inline(always)]
 pub(super) fn advanced(isa: impl Isa, code: Option<&Code>, mut pair: Pair, generations: u32) -> Pair {
     match code {

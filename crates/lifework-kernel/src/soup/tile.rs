@@ -215,7 +215,7 @@ impl Tile {
     }
 }
 
-/// Where the two meet they spoil each other, no further than their other sides are spoiled.
+/// Pairs two windows. Where they meet they spoil each other, no further than their other sides are spoiled.
 #[inline(always)]
 pub(super) fn side_by_side<I: Isa>(isa: I, [left, right]: &[Tile; 2]) -> Pair {
     let mut pair = Square([0; 32]);

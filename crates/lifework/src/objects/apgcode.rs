@@ -1,14 +1,14 @@
 //! Catagolue's code for a periodic pattern: the shortest spelling among its phases and orientations.
 
-use super::{Dynamics, MOST_WORK, Motion, Point, Shape};
-use crate::Result;
+use super::{Dynamics, MOST_WORK, Motion, Orbit, Point, Shape};
 use crate::format::spell_apgcode;
 use crate::job::Reporter;
+use crate::{Edges, Result, World};
 
-/// Past these, a code gives the kind of object and no shape.
+/// The limits past which a code gives the kind of object and no shape.
 #[derive(Clone, Copy)]
 pub(super) struct Room {
-    /// Of the box, with a margin of one cell.
+    /// The area of the box, with a margin of one cell.
     area: i64,
     letters: usize,
 }
@@ -39,25 +39,33 @@ pub(super) fn canonical(
     }
     let kind = kind(motion, population);
     Some(match best {
-        Some((spelling, cells)) => (format!("x{kind}_{spelling}"), Some(Shape::from_iter(cells))),
+        Some((spelling, cells)) => {
+            (format!("x{kind}_{spelling}"), Some(cells.into_iter().map(|cell| (cell, 1)).collect()))
+        }
         None => (format!("ov_{kind}"), None),
     })
 }
 
-/// The code of a pattern that is known to recur, which may be far too large to list.
+/// The code of a world that is known to recur, which may be far too large to list.
 ///
-/// There is none if the pattern is small enough to spell but has too many phases to go through.
+/// There is no code if the cells need the grid's edges, or can be spelled but have too many phases.
 pub(crate) fn apgcode_of_whole(
-    population: u64,
-    cells: impl FnOnce() -> Result<Option<Shape>>,
+    world: &World,
     dynamics: &Dynamics,
     motion: Motion,
     reporter: &mut Reporter,
 ) -> Result<Option<String>> {
+    if world.grid().edges() != Edges::None {
+        let shape = Shape::of_world(world, motion.period)?;
+        let on_plane = shape.and_then(|shape| Orbit::find(shape, dynamics, motion.period, reporter));
+        if on_plane.is_none_or(|orbit| orbit.motion() != motion) {
+            return Ok(None);
+        }
+    }
+    let population = world.population().to_u64().unwrap_or(u64::MAX);
     let oversized = format!("ov_{}", kind(motion, population));
-    let Some(shape) = (population <= BY_ITSELF.letters as u64).then(cells).transpose()?.flatten() else {
-        return Ok(Some(oversized));
-    };
+    let shape = (population <= BY_ITSELF.letters as u64).then(|| Shape::of_world(world, 1));
+    let Some(shape) = shape.transpose()?.flatten() else { return Ok(Some(oversized)) };
     // Spelling a phase takes about as long as following one cell for each 256 of its box.
     if (population + area(&shape) as u64 / 256).saturating_mul(motion.period) > MOST_WORK / 4 {
         return Ok((area(&shape) > IN_A_CENSUS.area).then_some(oversized));
@@ -88,7 +96,7 @@ fn orientations(shape: &Shape) -> impl Iterator<Item = Vec<Point>> {
             let y = if orientation & 2 == 0 { cell.y - first.y } else { last.y - cell.y };
             if orientation & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
         };
-        shape.cells().iter().map(place).collect()
+        shape.points().iter().map(place).collect()
     };
     (0..8).map(oriented)
 }

@@ -1,45 +1,114 @@
 //! The proof that a pattern has fallen into periodic parts which can never meet again.
+//!
+//! The pattern is cut into clusters, and each is run alone until it recurs. Its *course* is then a box in
+//! steady motion. Clusters of one velocity are a *fleet*: those whose boxes are within reach are joined and
+//! run again. What is left is to show that no two boxes of different fleets ever come within reach.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use num_integer::Integer as _;
 
-use super::partition::Partition;
-use super::{Course, Dynamics, Envelope, Motion, Orbit, Shape};
+use super::{Course, Dynamics, Envelope, Motion, Orbit, Partition, Shape, clusters_by_mesh};
 use crate::job::Reporter;
+use crate::{Result, Rule, World};
 
+/// Where each cluster needs an engine, a pattern with more cells or clusters than these is not taken apart.
+const MOST_CELLS: u64 = 1 << 20;
+const MOST_CLUSTERS: usize = 1 << 13;
+/// The sides, in reaches, of the meshes by which such a pattern is cut. One object's parts may lie far apart.
+const MESHES: [i64; 3] = [1, 3, 12];
 /// Populations with a longer period than this are not listed.
 const LONGEST_POPULATION_PERIOD: u64 = 1 << 20;
 
 /// Clusters, each periodic alone, that stay out of each other's reach for ever.
 #[derive(Debug)]
 pub(crate) struct Ash {
+    /// The clusters, a fleet at a time.
     pub orbits: Vec<Orbit>,
 }
 
 impl Ash {
-    /// Tries to prove it, with clusters whose periods are at most `longest`.
+    /// Tries to [prove](Self::prove) that a world on the plane is ash, in the places of its shape.
+    pub fn of(world: &World, longest: u64, reporter: &mut Reporter) -> Result<Option<Self>> {
+        let listed_generations = match world.rule() {
+            rule if rule.is_two_state_3x3() => longest,
+            rule if rule.has_birth_on_zero() || world.cells()?.population() > MOST_CELLS => return Ok(None),
+            _ => 0,
+        };
+        let dynamics = Dynamics::new(world.rule(), world.generation().bit(0), &world.task().settings);
+        let shape = Shape::of_world(world, listed_generations)?;
+        let ash = shape.and_then(|shape| Self::prove(shape, &dynamics, longest, reporter));
+        reporter.check().map(|()| ash)
+    }
+
+    /// Tries to prove that a shape is ash, with clusters whose periods are at most `longest`.
     ///
     /// Failure shows nothing: ships that will only just miss each other have first to pass.
     pub fn prove(shape: Shape, dynamics: &Dynamics, longest: u64, reporter: &mut Reporter) -> Option<Self> {
-        let clusters = Envelope::on_plane(shape, dynamics, longest, reporter)?.clusters(Some, reporter)?;
+        if dynamics.steps_lists() {
+            let envelope = Envelope::on_plane(shape, dynamics, longest, reporter)?;
+            let clusters = envelope.clusters(dynamics.reach(), Some, reporter)?;
+            return Self::of_clusters(clusters, dynamics, longest, reporter);
+        }
+        // An envelope would list an engine's every generation, and search the whole reach of each cell.
+        MESHES.into_iter().find_map(|mesh| {
+            let clusters = clusters_by_mesh(&shape, mesh * dynamics.reach(), reporter)?;
+            (clusters.len() <= MOST_CLUSTERS)
+                .then(|| Self::of_clusters(clusters, dynamics, longest, reporter))?
+        })
+    }
+
+    /// The proof itself, which is sound however the clusters were cut.
+    fn of_clusters(
+        clusters: Vec<Shape>,
+        dynamics: &Dynamics,
+        longest: u64,
+        reporter: &mut Reporter,
+    ) -> Option<Self> {
         let mut find = |cluster| Orbit::find(cluster, dynamics, longest, reporter);
-        let mut fleets = BTreeMap::<[u64; 2], Vec<(Course, Orbit)>>::new();
+        let (mut fleets, mut ash) = (BTreeMap::<_, Vec<Orbit>>::new(), Self { orbits: Vec::new() });
         for cluster in clusters {
             let orbit = find(cluster)?;
-            let course = Course::of(&orbit);
-            fleets.entry(course.fleet()).or_default().push((course, orbit));
+            fleets.entry(orbit.course.velocity.map(f64::to_bits)).or_default().push(orbit);
         }
-        let fleets = fleets.into_values().map(|fleet| join_neighbours(fleet, &mut find));
-        let fleets: Vec<_> = fleets.collect::<Option<_>>()?;
-        let mut pairs = (0..fleets.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
-        let is_proved = !pairs.any(|(one, other)| may_meet(&fleets[one], &fleets[other], reporter));
-        is_proved.then(|| Self { orbits: fleets.into_iter().flatten().map(|(_, orbit)| orbit).collect() })
+        for fleet in fleets.into_values() {
+            ash.orbits.extend(join_neighbours(fleet, &mut find)?);
+        }
+        ash.for_each_passing(0.0..=f64::INFINITY, reporter, |_| None).map(|()| ash)
+    }
+
+    /// Visits each cluster that is within reach of another fleet's `during` some generations, which may be
+    /// past ones. Gives `None` as soon as `visit` does.
+    pub fn for_each_passing<'a>(
+        &'a self,
+        during: RangeInclusive<f64>,
+        reporter: &mut Reporter,
+        mut visit: impl FnMut(&'a Orbit) -> Option<()>,
+    ) -> Option<()> {
+        let meets = |one: &Course, other: &Orbit| one.may_meet_during(&other.course, during.clone());
+        let fleets = self.orbits.chunk_by(|one, other| one.course.velocity == other.course.velocity);
+        let whole = |fleet: &[Orbit]| fleet.iter().map(|orbit| orbit.course).reduce(Course::union);
+        let fleets = Vec::from_iter(fleets.filter_map(|fleet| Some((whole(fleet)?, fleet))));
+        for (ours, fleet) in &fleets {
+            // Most clusters are clear of another fleet as a whole, which spares trying every pair.
+            let others = fleets.iter().filter(|(theirs, _)| theirs.velocity != ours.velocity);
+            let near = |other: &'a [Orbit]| Vec::from_iter(other.iter().filter(|orbit| meets(ours, orbit)));
+            let others = Vec::from_iter(others.map(|(theirs, other)| (theirs, near(other))));
+            for orbit in *fleet {
+                let near = others.iter().filter(|(theirs, _)| meets(theirs, orbit)).map(|(_, near)| near);
+                reporter.spend(1 + near.clone().map(Vec::len).sum::<usize>() as u64)?;
+                if near.flatten().any(|other| meets(&orbit.course, other)) {
+                    visit(orbit)?;
+                }
+            }
+        }
+        Some(())
     }
 
     /// Whether all parts have one velocity, so that the whole recurs.
     pub fn moves_as_one(&self) -> bool {
-        self.orbits.windows(2).all(|pair| pair[0].motion().velocity() == pair[1].motion().velocity())
+        self.orbits.windows(2).all(|pair| pair[0].course.velocity == pair[1].course.velocity)
     }
 
     /// The motion of ash that moves as one, unless its period is longer than `longest`.
@@ -49,34 +118,29 @@ impl Ash {
         Some(Motion { period, displacement: first.displacement.times((period / first.period()) as i64) })
     }
 
-    /// One least period of the population, from the first phase.
-    pub fn populations(&self) -> Option<Vec<u64>> {
-        total_populations(
-            self.orbits.iter().map(|orbit| orbit.phases.iter().map(Shape::population).collect()),
-        )
+    /// One least period of the population, from the first phase, unless that is too long.
+    pub fn populations(&self, rule: &Rule) -> Option<Vec<u64>> {
+        let alive = |phase: &Shape| phase.cells().filter(|&(_, state)| rule.is_alive(state)).count() as u64;
+        let mut by_period = BTreeMap::<usize, Vec<u64>>::new();
+        for orbit in &self.orbits {
+            let populations = least_period(orbit.phases.iter().map(alive).collect());
+            let sums = by_period.entry(populations.len()).or_insert_with(|| vec![0; populations.len()]);
+            sums.iter_mut().zip(populations).for_each(|(sum, population)| *sum += population);
+        }
+        let period = common_period(by_period.keys().map(|&period| period as u64), LONGEST_POPULATION_PERIOD)?;
+        let total = |generation| by_period.values().map(|sums| sums[generation % sums.len()]).sum();
+        Some(least_period((0..period as usize).map(total).collect()))
     }
-}
-
-/// One least period of the sum of some cycles of populations, unless that is too long.
-pub(crate) fn total_populations(cycles: impl Iterator<Item = Vec<u64>>) -> Option<Vec<u64>> {
-    let mut by_period = BTreeMap::<usize, Vec<u64>>::new();
-    for populations in cycles.map(least_period) {
-        let sums = by_period.entry(populations.len()).or_insert_with(|| vec![0; populations.len()]);
-        sums.iter_mut().zip(populations).for_each(|(sum, population)| *sum += population);
-    }
-    let period = common_period(by_period.keys().map(|&period| period as u64), LONGEST_POPULATION_PERIOD)?;
-    let total = |generation| by_period.values().map(|sums| sums[generation % sums.len()]).sum();
-    Some(least_period((0..period as usize).map(total).collect()))
 }
 
 /// Makes one cluster of any whose boxes are within reach, in a fleet that has one velocity.
 fn join_neighbours(
-    mut fleet: Vec<(Course, Orbit)>,
+    mut fleet: Vec<Orbit>,
     find: &mut impl FnMut(Shape) -> Option<Orbit>,
-) -> Option<Vec<(Course, Orbit)>> {
+) -> Option<Vec<Orbit>> {
     loop {
         // Boxes within reach share a band, and there each need be tried only with the next few across.
-        let courses = Vec::from_iter(fleet.iter().map(|&(course, _)| course));
+        let courses = Vec::from_iter(fleet.iter().map(|orbit| orbit.course));
         let in_bands = |(member, course): (usize, &Course)| course.bands().map(move |band| (band, member));
         let mut entries = Vec::from_iter(courses.iter().enumerate().flat_map(in_bands));
         entries.sort_by(|a, b| a.0.cmp(&b.0).then(courses[a.1].low[0].total_cmp(&courses[b.1].low[0])));
@@ -91,35 +155,18 @@ fn join_neighbours(
             }
         }
         let (count, groups) = (fleet.len(), joined.group(fleet));
-        let as_one = |mut group: Vec<(Course, Orbit)>| {
+        let as_one = |mut group: Vec<Orbit>| {
             if group.len() == 1 {
                 return group.pop();
             }
-            let orbit = find(group.iter().flat_map(|(_, orbit)| orbit.cells_at(0)).collect())?;
-            (orbit.motion().velocity() == group[0].0.velocity).then(|| (Course::of(&orbit), orbit))
+            let cells = group.iter().flat_map(|orbit| orbit.cells_at(0));
+            find(cells.collect()).filter(|orbit| orbit.course.velocity == group[0].course.velocity)
         };
         fleet = groups.into_iter().map(as_one).collect::<Option<_>>()?;
         if fleet.len() == count {
             return Some(fleet);
         }
     }
-}
-
-/// They may, for all that is known, once the work has been stopped.
-fn may_meet(one: &[(Course, Orbit)], other: &[(Course, Orbit)], reporter: &mut Reporter) -> bool {
-    if reporter.spend((one.len() + other.len()) as u64).is_none() {
-        return true;
-    }
-    // Most members are clear of the other fleet as a whole, which spares trying every pair.
-    let at_risk = |fleet: &[(Course, Orbit)], other: &[(Course, Orbit)]| {
-        let whole = other.iter().map(|&(course, _)| course).reduce(Course::union);
-        let courses = fleet.iter().map(|&(course, _)| course);
-        Vec::from_iter(courses.filter(|course| whole.is_some_and(|whole| course.may_meet(&whole, 0))))
-    };
-    let (ours, theirs) = (at_risk(one, other), at_risk(other, one));
-    ours.iter().any(|course| {
-        reporter.spend(theirs.len() as u64).is_none() || theirs.iter().any(|other| course.may_meet(other, 0))
-    })
 }
 
 fn common_period(mut periods: impl Iterator<Item = u64>, longest: u64) -> Option<u64> {

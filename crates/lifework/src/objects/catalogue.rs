@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Dynamics, ObjectCount, Orbit, Point, Shape, apgcode, separate};
 use crate::job::Reporter;
-use crate::{Error, Result, Rule};
+use crate::{Error, Result, Rule, Settings};
 
 /// The catalogue starts afresh at this many cells, so that no census outgrows its memory. An entry takes
 /// about as much room again as a few cells do.
@@ -18,7 +18,7 @@ pub(crate) type Contents = Arc<[String]>;
 
 pub(crate) struct Catalogue {
     dynamics: Dynamics,
-    /// By a phase of the cluster, with its first cell at (0, 0).
+    /// The contents of each cluster by any of its phases, with its first cell at (0, 0).
     by_phase: FxHashMap<Shape, Contents>,
     cells: u64,
 }
@@ -36,11 +36,8 @@ impl Catalogue {
             _ if rule.has_birth_on_zero() => "has birth on 0",
             _ if !rule.is_isotropic() => "is not the same in every rotation and reflection",
             _ => {
-                return Ok(Self {
-                    dynamics: Dynamics::new(rule, false),
-                    by_phase: FxHashMap::default(),
-                    cells: 0,
-                });
+                let dynamics = Dynamics::new(rule, false, &Settings::default());
+                return Ok(Self { dynamics, by_phase: FxHashMap::default(), cells: 0 });
             }
         };
         let advice = "choose an isotropic rule without birth on 0, such as B36/S23";
@@ -62,7 +59,7 @@ impl Catalogue {
         reporter.check().map(|()| counts)
     }
 
-    /// Adds each object of a cluster to `found`, with the corner of its box. Gives nothing if the work is stopped.
+    /// Adds each object of a cluster to `found`, with the corner of its box, unless the work is stopped.
     pub fn locate(
         &mut self,
         orbit: &Orbit,
@@ -90,7 +87,7 @@ impl Catalogue {
         self.by_phase.get(&key(phase)?).cloned()
     }
 
-    /// Gives nothing only if the work is stopped.
+    /// The contents of a cluster, unless the work is stopped.
     pub fn contents(&mut self, orbit: &Orbit, reporter: &mut Reporter) -> Option<Contents> {
         reporter.spend(orbit.phases[0].population())?;
         if let Some(contents) = self.recall(&orbit.phases[0]) {
@@ -114,7 +111,7 @@ impl Catalogue {
         Some(contents)
     }
 
-    /// `spelled` is the phase and the orientation that the `code` is of, unless that is too large to have one.
+    /// Finds a new cluster's contents. `spelled` is what its `code` spells, unless it is oversized.
     fn take_apart(
         &mut self,
         orbit: &Orbit,
@@ -127,7 +124,7 @@ impl Catalogue {
             let found = Orbit::find(shape, &dynamics, orbit.period(), reporter);
             reporter.spend(0).map(|()| found.expect("it is known to be periodic"))
         };
-        // Where there are several ways to part it, the choice must not depend on how it happened to lie.
+        // Where a cluster parts in several ways, the choice must not depend on how it happened to lie.
         let canonical = match spelled {
             Some(shape) => &again(shape, reporter)?,
             None => orbit,
@@ -145,5 +142,5 @@ impl Catalogue {
 }
 
 fn key(phase: &Shape) -> Option<Shape> {
-    Some(phase.moved(phase.cells().first()?.times(-1)))
+    Some(phase.moved(phase.points().first()?.times(-1)))
 }

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::cluster::REACH;
-use super::{Orbit, Point};
+use super::Point;
 
-/// Half a cell more than is needed, which is far more than rounding can lose.
+/// The reach of the nearest neighbours, which every course allows for.
+const REACH: i64 = 2;
+/// The gap that boxes keep: half a cell more than is needed, which is far more than rounding can lose.
 const CLEARANCE: f64 = REACH as f64 + 0.5;
 
 /// A box in steady motion that holds a pattern from generation 0 onwards. Each pair is x, then y.
@@ -25,25 +26,18 @@ impl Course {
         Self { low: back(first), high: back(last), velocity }
     }
 
-    pub fn of(orbit: &Orbit) -> Self {
-        let velocity = orbit.motion().velocity();
-        let phases = (0..).zip(&orbit.phases);
-        let boxes = phases.map(|(generation, phase)| Self::through(phase.corners(), generation, velocity));
-        boxes.reduce(Self::union).expect("an orbit has a phase")
+    /// Widens the box so that two such keep out of a longer `reach`.
+    pub fn with_reach(self, reach: i64) -> Self {
+        self.widened((reach - REACH) / 2)
     }
 
-    /// A key that is the same for all that have one velocity.
-    pub fn fleet(&self) -> [u64; 2] {
-        self.velocity.map(f64::to_bits)
-    }
-
-    /// The box around two that have the same velocity.
+    /// The box around two courses that have the same velocity.
     pub fn union(self, other: Self) -> Self {
         let low = [0, 1].map(|axis| self.low[axis].min(other.low[axis]));
         Self { low, high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])), ..self }
     }
 
-    /// The same from another place, and some generations later.
+    /// This course, started from another place and some generations later.
     pub fn moved(self, by: Point, delay: f64) -> Self {
         let shift = [by.x as f64 - self.velocity[0] * delay, by.y as f64 - self.velocity[1] * delay];
         let moved = |[x, y]: [f64; 2]| [x + shift[0], y + shift[1]];
@@ -70,7 +64,7 @@ impl Course {
         [at(self.low, 0.99), at(self.high, 0.01)]
     }
 
-    /// The bands of rows that it starts in, or reaches down into.
+    /// The bands of rows that the box starts in, or reaches down into.
     pub fn bands(&self) -> RangeInclusive<i64> {
         const BAND_HEIGHT: f64 = 64.0;
         (self.low[1] / BAND_HEIGHT).floor() as i64..=((self.high[1] + CLEARANCE) / BAND_HEIGHT).floor() as i64

@@ -1,13 +1,28 @@
-//! Small periodic patterns on the plane: finding them, taking them apart and naming them.
+//! Periodic patterns on the plane: finding them, taking them apart and naming them.
+//!
+//! - A [`Shape`] lists cells with their states. [`Dynamics`] steps a shape under any rule, and knows how far
+//!   its cells reach.
+//! - [`Orbit::find`] runs a shape alone until it is back. A [`CycleDetector`] watches a whole world for that.
+//! - An [`Envelope`] cuts a shape into clusters, and [`Ash`] is the proof that those recur and never meet.
+//! - The [`Catalogue`] parts a periodic cluster into objects and gives each its apgcode. Only this step is
+//!   limited to isotropic rules with two states and a range of 1.
+//!
+//! A search here gives `None` both when it gives up and when its `Reporter` is stopped. A caller that has to
+//! tell the two apart checks the reporter afterwards.
 
 mod apgcode;
 mod ash;
 mod catalogue;
 mod cluster;
 mod course;
+mod debris;
+mod dynamics;
+mod inventory;
+mod motion;
 mod names;
 mod orbit;
 mod partition;
+mod recurrence;
 mod separate;
 mod shape;
 
@@ -17,14 +32,19 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub(crate) use apgcode::apgcode_of_whole;
-pub(crate) use ash::{Ash, total_populations};
+pub(crate) use ash::Ash;
 pub(crate) use catalogue::{Catalogue, Contents};
 pub(crate) use cluster::{Envelope, clusters_by_mesh};
 pub(crate) use course::Course;
+pub(crate) use debris::{Cut, Debris};
+pub(crate) use dynamics::Dynamics;
+pub(crate) use inventory::orbits_of;
+pub(crate) use motion::Motion;
 pub(crate) use names::common_name;
-pub(crate) use orbit::{Dynamics, MOST_WORK, Motion, Orbit};
+pub(crate) use orbit::Orbit;
 pub(crate) use partition::Partition;
-pub(crate) use shape::{Point, Shape};
+pub(crate) use recurrence::{CycleDetector, later};
+pub(crate) use shape::{MOST_WORK, Point, Shape, origin_of};
 
 /// How many there are of one kind of object.
 ///
@@ -41,7 +61,7 @@ pub struct ObjectCount {
 }
 
 impl ObjectCount {
-    /// The commonest kinds come first.
+    /// Adds up the counts of each apgcode, and puts the commonest kinds first.
     pub(crate) fn ranked(counts: impl IntoIterator<Item = (String, u64)>) -> Vec<Self> {
         let mut totals = BTreeMap::<String, u64>::new();
         counts.into_iter().for_each(|(apgcode, count)| *totals.entry(apgcode).or_default() += count);
@@ -60,7 +80,7 @@ impl ObjectCount {
         names::common_name(&self.apgcode)
     }
 
-    /// How many there are.
+    /// The number of objects of this kind.
     pub fn count(&self) -> u64 {
         self.count
     }

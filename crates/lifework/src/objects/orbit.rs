@@ -1,96 +1,37 @@
 //! The phases of a pattern that comes back to itself.
 
-use num_integer::Integer as _;
-
-use super::{Point, Shape};
-use crate::Rule;
+use super::recurrence::Sample;
+use super::shape::Cell;
+use super::{Course, Dynamics, MOST_WORK, Motion, Point, Shape};
 use crate::job::Reporter;
-
-/// The most live cells, summed over generations, that are followed one by one for any single answer.
-pub(crate) const MOST_WORK: u64 = 1 << 24;
-
-/// The rules for this generation and the next, which then take turns. Neither has birth on 0.
-#[derive(Debug, Clone)]
-pub(crate) struct Dynamics([Rule; 2]);
-
-impl Dynamics {
-    /// On the plane, from an odd or an even generation.
-    pub fn new(rule: &Rule, is_odd: bool) -> Self {
-        Self([is_odd, !is_odd].map(|is_odd| rule.against_background(is_odd)))
-    }
-
-    pub fn rule(&self, generation: u64) -> &Rule {
-        &self.0[generation as usize % 2]
-    }
-
-    /// Whether equal cells this many generations apart have the same future.
-    pub fn repeats_after(&self, generations: u64) -> bool {
-        generations.is_multiple_of(2) || self.0[0] == self.0[1]
-    }
-
-    /// `shape`, and then each of its generations.
-    pub fn history(&self, shape: Shape) -> impl Iterator<Item = Shape> {
-        let mut generation = 0;
-        std::iter::successors(Some(shape), move |shape| {
-            generation += 1;
-            Some(shape.next(self.rule(generation - 1)))
-        })
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Motion {
-    pub period: u64,
-    pub displacement: Point,
-}
-
-impl Motion {
-    pub fn in_place(period: u64) -> Self {
-        Self { period, displacement: Point::ZERO }
-    }
-
-    pub fn is_moving(self) -> bool {
-        self.displacement != Point::ZERO
-    }
-
-    /// The usual notation for the speed of what moves: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
-    pub fn speed(self) -> Option<String> {
-        let [across, down] = [self.displacement.x, self.displacement.y].map(i64::unsigned_abs);
-        let common = self.period.gcd(&across).gcd(&down);
-        let (most, least, period) =
-            (across.max(down) / common, across.min(down) / common, self.period / common);
-        let (cells, direction) = match least {
-            0 => (most.to_string(), "orthogonal"),
-            _ if least == most => (most.to_string(), "diagonal"),
-            _ => (format!("({most},{least})"), "oblique"),
-        };
-        let cells = if cells == "1" { "" } else { &cells };
-        let time = if period == 1 { String::new() } else { format!("/{period}") };
-        self.is_moving().then(|| format!("{cells}c{time} {direction}"))
-    }
-
-    /// Cells a generation. Division rounds rightly, so equal speeds are equal numbers.
-    pub fn velocity(self) -> [f64; 2] {
-        [self.displacement.x, self.displacement.y].map(|cells| cells as f64 / self.period as f64)
-    }
-}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Orbit {
     /// One least period, which is never empty.
     pub phases: Vec<Shape>,
     pub displacement: Point,
+    pub course: Course,
 }
 
 impl Orbit {
+    fn new(phases: Vec<Shape>, displacement: Point, dynamics: &Dynamics) -> Option<Self> {
+        let velocity = Motion { period: phases.len() as u64, displacement }.velocity();
+        let boxes = (0..).zip(&phases).map(|(age, phase)| Course::through(phase.corners(), age, velocity));
+        let course = boxes.reduce(Course::union)?.with_reach(dynamics.reach());
+        Some(Self { phases, displacement, course })
+    }
+
     /// Runs `shape` alone for at most `longest` generations, to see whether it comes back.
     pub fn find(shape: Shape, dynamics: &Dynamics, longest: u64, reporter: &mut Reporter) -> Option<Self> {
+        if !dynamics.steps_lists() {
+            return Self::find_in_engine(shape, dynamics, longest, reporter);
+        }
         let (mut work, mut phases) = (shape.population(), vec![shape]);
         for period in 1..=longest {
             let next = phases[phases.len() - 1].next(dynamics.rule(period - 1));
             let displacement = next.displacement_from(&phases[0]).filter(|_| dynamics.repeats_after(period));
             if let Some(displacement) = displacement {
-                return Some(Self { phases, displacement });
+                return Self::new(phases, displacement, dynamics);
             }
             reporter.spend(next.population())?;
             work += next.population();
@@ -98,6 +39,31 @@ impl Orbit {
                 break;
             }
             phases.push(next);
+        }
+        None
+    }
+
+    /// Listing an engine's cells costs more than stepping them, so only what is seen to recur is listed.
+    fn find_in_engine(
+        shape: Shape,
+        dynamics: &Dynamics,
+        longest: u64,
+        reporter: &mut Reporter,
+    ) -> Option<Self> {
+        let mut world = dynamics.world(&shape)?;
+        let mut first = Sample::new(&world, 0).ok()?;
+        for period in 1..=longest as usize {
+            reporter.advance(&mut world, 1).ok()?;
+            let population = world.population().to_u64()?;
+            if let Some(displacement) = first.find_in(&world, Some(population)).ok()? {
+                let mut history = dynamics.history(shape);
+                let phases = (0..period).map(|_| reporter.spend(population).and_then(|()| history.next()));
+                return Self::new(phases.collect::<Option<_>>()?, displacement, dynamics);
+            }
+            // A piece of something larger may die or explode when it is alone.
+            if population == 0 || population > 64 * shape.population() + 1024 {
+                break;
+            }
         }
         None
     }
@@ -110,18 +76,18 @@ impl Orbit {
         Motion { period: self.period(), displacement: self.displacement }
     }
 
-    /// The same orbit, from some generations before its first phase.
+    /// The orbit that starts some generations before this one's first phase.
     pub fn rewound(&self, generations: u64) -> Self {
-        let periods = generations.div_ceil(self.period());
-        let (first, back) =
-            (periods * self.period() - generations, self.displacement.times(-(periods as i64)));
-        let phase = |generation| self.cells_at(first + generation).map(|cell| cell + back).collect();
-        Self { phases: (0..self.period()).map(phase).collect(), displacement: self.displacement }
+        let phases = (0..self.period()).map(|age| self.cells_at(age as i64 - generations as i64).collect());
+        Self { phases: phases.collect(), course: self.course.moved(Point::ZERO, generations as f64), ..*self }
     }
 
-    /// The cells some generations after the first phase.
-    pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Point> {
-        let moved = self.displacement.times((generation / self.period()) as i64);
-        self.phases[(generation % self.period()) as usize].cells().iter().map(move |&cell| cell + moved)
+    /// The cells some generations after the first phase, or before it had they always been alone.
+    pub fn cells_at(&self, generation: i64) -> impl Iterator<Item = Cell> {
+        let period = self.period() as i64;
+        let moved = self.displacement.times(generation.div_euclid(period));
+        self.phases[generation.rem_euclid(period) as usize]
+            .cells()
+            .map(move |(at, state)| (at + moved, state))
     }
 }

@@ -10,7 +10,7 @@ impl Partition {
         Self(QuickUnionUf::new(members))
     }
 
-    /// Tells whether the two were apart.
+    /// Joins the groups of two members, and tells whether they were apart.
     pub fn join(&mut self, one: usize, other: usize) -> bool {
         self.0.union(one, other)
     }

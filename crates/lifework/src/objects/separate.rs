@@ -30,12 +30,12 @@ pub(super) fn pieces(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Opt
         reporter.spend(sites.len() as u64)?;
     }
     if sites.iter().any(|site| gives_birth(site, rule, Some)) {
-        let mut linked = Partition::new(orbit.phases.iter().map(|phase| phase.cells().len()).sum());
+        let mut linked = Partition::new(orbit.phases.iter().map(|phase| phase.points().len()).sum());
         join_sites(&sites, &mut linked);
         let order = IndexSet::<usize>::from_iter(sites.iter().flatten().map(|&(island, _)| island));
         let first = linked.leader(order[0]);
         let is_one_web =
-            (0..orbit.phases[0].cells().len()).all(|cell| linked.leader(islands.leader(cell)) == first);
+            (0..orbit.phases[0].points().len()).all(|cell| linked.leader(islands.leader(cell)) == first);
         match is_one_web.then(|| colouring(&sites, &order, rule, reporter)).flatten() {
             Some(colours) => join_colours(&order, &colours, &mut islands),
             None => join_sites(&sites, &mut islands),
@@ -48,7 +48,7 @@ pub(super) fn pieces(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Opt
 /// The islands, over the cells of all phases in turn, and the dead cells that have several neighbours.
 fn islands_and_sites(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Option<(Partition, Vec<Site>)> {
     let mut starts = vec![0];
-    orbit.phases.iter().for_each(|phase| starts.push(starts[starts.len() - 1] + phase.cells().len()));
+    orbit.phases.iter().for_each(|phase| starts.push(starts[starts.len() - 1] + phase.points().len()));
     let (mut islands, mut sites) = (Partition::new(starts[orbit.phases.len()]), Vec::new());
     for (generation, phase) in orbit.phases.iter().enumerate() {
         reporter.spend(phase.population())?;
@@ -57,14 +57,14 @@ fn islands_and_sites(orbit: &Orbit, rule: &Rule, reporter: &mut Reporter) -> Opt
         phase.for_each_neighbourhood(|cell, around| {
             let neighbours = ones(around as u64).map(|bit| {
                 let place = cell + Point::new(1 - bit as i64 % 3, 1 - bit as i64 / 3);
-                let index = phase.cells().binary_search(&place).expect("the neighbour is alive");
+                let index = phase.points().binary_search(&place).expect("the neighbour is alive");
                 (starts[generation] + index, 1 << bit)
             });
             if rule.next(around) {
                 neighbours.for_each(|(parent, _)| _ = islands.join(parent, child));
                 child += 1;
             } else if around & CENTRE != 0 {
-                let own = starts[generation] + phase.cells().partition_point(|&other| other < cell);
+                let own = starts[generation] + phase.points().partition_point(|&other| other < cell);
                 neighbours.for_each(|(neighbour, _)| _ = islands.join(neighbour, own));
             } else if is_at_risk(around, rule) {
                 sites.push(neighbours.collect());
@@ -121,7 +121,7 @@ fn join_colours(order: &IndexSet<usize>, colours: &[usize], islands: &mut Partit
     }
 }
 
-/// A colour for each island of `order`, with at least two used and as few as will do, that lets nothing be born.
+/// A colour for each island of `order` that lets nothing be born, from as few as will do but at least two.
 fn colouring(
     sites: &[Site],
     order: &IndexSet<usize>,

@@ -1,11 +1,22 @@
-//! A pattern as a sorted list of its live cells, which suits small ones wherever they lie.
+//! A pattern as a sorted list of its cells and their states, which suits small patterns wherever they lie.
 
 use std::ops::{Add, Sub};
 
-use crate::Rule;
+use crate::cells::{Cells, CellsBuilder};
+use crate::platform::MemoryLimit;
 use crate::rule::Neighbourhood;
+use crate::{Edges, Integer, Result, Rule, World};
 
-/// A cell, or a move. The order is reading order.
+/// The most cells, summed over generations, that are followed one by one for any single answer.
+pub(crate) const MOST_WORK: u64 = 1 << 24;
+/// Positions this far apart are still exact, with room to spare, as floating-point numbers.
+const WIDEST: u64 = 1 << 40;
+/// What a cell costs in each generation that is kept: in a phase, an envelope and a partition.
+const BYTES_A_CELL: u128 = 64;
+/// A cell's share of its cluster's own lists costs as much as this many more generations.
+const OVERHEAD: u64 = 3;
+
+/// A place, or a move. Points sort in reading order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Point {
     pub y: i64,
@@ -40,62 +51,129 @@ impl Sub for Point {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Shape(Vec<Point>);
+/// A place and its state, which is not 0.
+pub(crate) type Cell = (Point, u8);
 
-impl FromIterator<Point> for Shape {
-    fn from_iter<I: IntoIterator<Item = Point>>(cells: I) -> Self {
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Shape {
+    points: Vec<Point>,
+    /// The state at each point. The list is empty if all are 1, so two states cost nothing to keep.
+    states: Box<[u8]>,
+}
+
+impl FromIterator<Cell> for Shape {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
         let mut cells = Vec::from_iter(cells);
         cells.sort_unstable();
-        cells.dedup();
-        Self(cells)
+        cells.dedup_by_key(|&mut (point, _)| point);
+        let has_states = cells.iter().any(|&(_, state)| state != 1);
+        let states = cells.iter().take_while(|_| has_states).map(|&(_, state)| state).collect();
+        Self { points: cells.iter().map(|&(point, _)| point).collect(), states }
     }
 }
 
+/// The place in a world that is (0, 0) in its [shape](Shape::of_world): on the plane, the corner of its box.
+pub(crate) fn origin_of(world: &World) -> Result<(Integer, Integer)> {
+    let bounds = world.cells()?.bounds().filter(|_| world.grid().edges() == Edges::None);
+    // An even move keeps the triangles of a triangular grid as they are.
+    let bits = u32::from(!world.rule().is_two_state_3x3());
+    Ok(bounds
+        .map(|bounds| (&(bounds.x() >> bits) << bits, &(bounds.y() >> bits) << bits))
+        .unwrap_or_default())
+}
+
 impl Shape {
-    /// Rows from y = 0, each with its least significant bit at x = 0.
+    /// A world's cells from its [origin](origin_of), unless they are too many to list for some `generations`.
+    pub fn of_world(world: &World, generations: u64) -> Result<Option<Self>> {
+        let (cells, population) = (world.cells()?, world.cells()?.population());
+        let is_wide = cells.bounds().is_some_and(|bounds| *bounds.width().max(bounds.height()) > WIDEST);
+        if is_wide || &population * generations > MOST_WORK {
+            return Ok(None);
+        }
+        let kept = (&population * generations + &population * OVERHEAD).to_u64().unwrap_or(u64::MAX);
+        let bytes = u128::from(kept) * BYTES_A_CELL;
+        world.memory().check(bytes, format_args!("telling {population} cells apart"))?;
+        let (left, top) = origin_of(world)?;
+        Ok(Self::of_cells(&cells.translated(&-&left, &-&top)))
+    }
+
+    /// Lists some cells, unless one lies past 64-bit coordinates.
+    pub(super) fn of_cells(cells: &Cells) -> Option<Self> {
+        let mut list = Vec::new();
+        let listed = cells.try_for_each_state_run(|x, y, length, state| {
+            let ((first, last), y) = x.to_i64().zip((x + (length - 1)).to_i64()).zip(y.to_i64()).ok_or(())?;
+            list.extend((first..=last).map(|x| (Point::new(x, y), state)));
+            Ok::<(), ()>(())
+        });
+        listed.ok().map(|()| Self::from_iter(list))
+    }
+
+    /// The shape in the form that worlds hold.
+    pub fn to_cells(&self, limit: MemoryLimit) -> Result<Cells> {
+        let mut builder = CellsBuilder::new(limit);
+        self.cells().try_for_each(|(Point { x, y }, state)| {
+            builder.add_run(&x.into(), &y.into(), &1.into(), state)
+        })?;
+        builder.finish()
+    }
+
+    /// The two-state shape of some rows from y = 0, each with its least significant bit at x = 0.
     pub fn from_rows(rows: &[u64]) -> Self {
         let row = |(y, &row)| lifework_kernel::ones(row).map(move |x| Point::new(x as i64, y));
-        Self((0..).zip(rows).flat_map(row).collect())
+        Self { points: (0..).zip(rows).flat_map(row).collect(), ..Self::default() }
     }
 
-    pub fn cells(&self) -> &[Point] {
-        &self.0
+    pub fn points(&self) -> &[Point] {
+        &self.points
     }
 
+    /// The state at one of the [`points`](Self::points), by its index.
+    pub fn state(&self, index: usize) -> u8 {
+        self.states.get(index).copied().unwrap_or(1)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.points.iter().enumerate().map(|(index, &point)| (point, self.state(index)))
+    }
+
+    /// The number of cells in any state but 0.
     pub fn population(&self) -> u64 {
-        self.0.len() as u64
+        self.points.len() as u64
     }
 
     /// The top left and bottom right cells of the bounding box.
     pub fn corners(&self) -> [Point; 2] {
-        let (Some(first), Some(last)) = (self.0.first(), self.0.last()) else { return [Point::ZERO; 2] };
+        let (Some(first), Some(last)) = (self.points.first(), self.points.last()) else {
+            return [Point::ZERO; 2];
+        };
         let span = |(left, right): (i64, i64), cell: &Point| (left.min(cell.x), right.max(cell.x));
-        let (left, right) = self.0.iter().fold((first.x, first.x), span);
+        let (left, right) = self.points.iter().fold((first.x, first.x), span);
         [Point::new(left, first.y), Point::new(right, last.y)]
     }
 
     pub fn moved(&self, by: Point) -> Self {
-        Self(self.0.iter().map(|&cell| cell + by).collect())
+        Self { points: self.points.iter().map(|&point| point + by).collect(), states: self.states.clone() }
     }
 
     /// How far `earlier` has to move to become this shape, if it can.
     pub fn displacement_from(&self, earlier: &Self) -> Option<Point> {
-        let by = self.0.first().zip(earlier.0.first()).map_or(Point::ZERO, |(&now, &then)| now - then);
-        let mut pairs = self.0.iter().zip(&earlier.0);
-        (self.0.len() == earlier.0.len() && pairs.all(|(&now, &then)| now == then + by)).then_some(by)
+        let by =
+            self.points.first().zip(earlier.points.first()).map_or(Point::ZERO, |(&now, &then)| now - then);
+        let mut pairs = self.points.iter().zip(&earlier.points);
+        let fits = self.points.len() == earlier.points.len() && pairs.all(|(&now, &then)| now == then + by);
+        (fits && self.states == earlier.states).then_some(by)
     }
 
-    /// The next generation, under a rule without birth on 0.
-    pub fn next(&self, rule: &Rule) -> Self {
-        let mut next = Vec::with_capacity(self.0.len() + 4);
+    /// The next generation, under a two-state 3x3 rule without birth on 0.
+    pub(super) fn next(&self, rule: &Rule) -> Self {
+        let mut next = Vec::with_capacity(self.points.len() + 4);
         self.for_each_neighbourhood(|cell, around| next.extend(rule.next(around).then_some(cell)));
-        Self(next)
+        Self { points: next, ..Self::default() }
     }
 
     /// Visits, in reading order, each cell that is alive or has a live neighbour.
     pub fn for_each_neighbourhood(&self, mut visit: impl FnMut(Point, Neighbourhood)) {
-        let rows: Vec<&[Point]> = self.0.chunk_by(|a, b| a.y == b.y).collect();
+        let rows: Vec<&[Point]> = self.points.chunk_by(|a, b| a.y == b.y).collect();
         let (mut rows, mut y) = (&rows[..], i64::MIN);
         while let Some(top) = rows.first().map(|row| row[0].y) {
             y = (y + 1).max(top - 1);

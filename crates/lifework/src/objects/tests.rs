@@ -2,11 +2,11 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::job::Reporter;
-use crate::testing::{any_rule_without_birth_on_zero, seeded};
+use crate::testing::{any_family, any_rule_without_birth_on_zero, seeded};
 use crate::{Engine, Rule, Settings, World};
 
 fn shape_of(world: &World) -> Shape {
-    world.live_cells().unwrap().into_iter().map(|(x, y)| Point::new(x, y)).collect()
+    Shape::of_cells(world.cells().unwrap()).unwrap()
 }
 
 fn shape(pattern: &str) -> Shape {
@@ -14,7 +14,7 @@ fn shape(pattern: &str) -> Shape {
 }
 
 fn life() -> Dynamics {
-    Dynamics::new(&Rule::default(), false)
+    Dynamics::new(&Rule::default(), false, &Settings::default())
 }
 
 fn objects(shape: Shape) -> Vec<String> {
@@ -35,19 +35,27 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn a_shape_steps_as_the_reference_does(rule in any_rule_without_birth_on_zero(), seed: u64, density in 0.0..0.6) {
-        let loader = crate::Loader::default().edges(crate::Edges::None).settings(Settings::default().engine(Engine::Reference));
+    fn a_shape_steps_as_the_reference_does(
+        rule in prop_oneof![any_rule_without_birth_on_zero(), any_family()],
+        seed: u64,
+        density in 0.0..0.6,
+    ) {
+        prop_assume!(!rule.has_birth_on_zero());
+        let settings = Settings::default().engine(Engine::Reference);
+        let loader = crate::Loader::default().edges(crate::Edges::None).settings(settings);
         let mut world = loader.random(20, 20, density, seed).unwrap();
         world.set_rule(rule.clone()).unwrap();
-        let next = shape_of(&world).next(&rule);
-        world.advance(1).unwrap();
-        prop_assert_eq!(next, shape_of(&world));
+        for shape in Dynamics::new(&rule, false, &Settings::default()).history(shape_of(&world)).take(3) {
+            prop_assert_eq!(shape, shape_of(&world));
+            world.advance(1).unwrap();
+        }
     }
 
     #[test]
     fn a_spelling_reads_back_as_its_cells(cells in prop::collection::vec((0..200i64, 0..30i64), 1..20)) {
-        let cells = Shape::from_iter(cells.into_iter().map(|(x, y)| Point::new(x, y)));
-        let spelling = crate::format::spell_apgcode(cells.cells().iter().map(|cell| (cell.x as usize, cell.y as usize)));
+        let cells = Shape::from_iter(cells.into_iter().map(|(x, y)| (Point::new(x, y), 1)));
+        let places = cells.points().iter().map(|cell| (cell.x as usize, cell.y as usize));
+        let spelling = crate::format::spell_apgcode(places);
         // Under a rule that changes nothing, any cells are the still life that the prefix says.
         prop_assert_eq!(shape(&format!("xs{}_{spelling}/bs012345678", cells.population())), cells);
     }
@@ -61,9 +69,9 @@ fn every_named_object_has_its_code_in_any_phase_and_orientation() {
             .phases
         {
             for turn in 0..8 {
-                let turned = phase.cells().iter().map(|&Point { x, y }| {
+                let turned = phase.cells().map(|(Point { x, y }, state)| {
                     let (x, y) = (if turn & 1 == 0 { x } else { 7 - x }, if turn & 2 == 0 { y } else { -y });
-                    if turn & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
+                    (if turn & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }, state)
                 });
                 assert_eq!(objects(turned.collect()), [code], "{name}");
             }
@@ -96,7 +104,7 @@ fn a_pattern_that_parts_only_in_three_or_four_is_parted() {
 fn ash_is_not_proved_while_a_ship_may_still_hit_something() {
     let with_block = |x, y| {
         let block = shape("2o$2o!").moved(Point::new(x, y));
-        Shape::from_iter(shape("bo$2bo$3o!").cells().iter().chain(block.cells()).copied())
+        Shape::from_iter(shape("bo$2bo$3o!").cells().chain(block.cells()))
     };
     assert!(prove(with_block(1_000_000, 1_000_000)).is_none());
     assert!(prove(with_block(1_000_000, 1_000_020)).is_some());
@@ -109,7 +117,7 @@ fn boxes_within_reach_are_joined_across_the_edge_of_a_band() {
     for top in 40..70 {
         let pulsar = shape("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401").moved(Point::new(0, top));
         let block = shape("2o$2o!").moved(Point::new(14, top + 15));
-        let ash = prove(Shape::from_iter(pulsar.cells().iter().chain(block.cells()).copied()));
+        let ash = prove(Shape::from_iter(pulsar.cells().chain(block.cells())));
         assert_eq!(ash.unwrap().orbits.len(), 1, "{top}");
     }
 }

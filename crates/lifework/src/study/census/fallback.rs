@@ -5,17 +5,17 @@ use super::replicator::replicates;
 use super::soup::Soup;
 use super::tally::Tally;
 use crate::job::Reporter;
-use crate::objects::Catalogue;
-use crate::study::identify::{End, Limits, Search, clusters};
+use crate::objects::{Catalogue, later, orbits_of};
+use crate::study::identify::{End, Limits, Search};
 use crate::{Result, World};
 
 const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28, stops_at_sawtooth: false };
 
 /// How a soup leaves the runner.
 pub(super) struct Handover {
-    /// The search goes on from here.
+    /// The generation from which the search goes on.
     pub generation: u64,
-    /// Whether it grew too large.
+    /// Whether the soup grew too large.
     pub has_spread: bool,
 }
 
@@ -27,8 +27,7 @@ pub(super) fn examine(
     tally: &mut Tally,
     reporter: &mut Reporter,
 ) -> Result<()> {
-    let mut world = start.try_clone()?;
-    reporter.advance(&mut world, generation)?;
+    let world = later(start, generation, reporter)?;
     if has_spread && replicates(&world, start.task(), LIMITS.generations, reporter)? {
         tally.unsettled.insert(soup.clone());
         return Ok(());
@@ -36,14 +35,16 @@ pub(super) fn examine(
     let mut search = Search::new(&world, LIMITS)?;
     let orbits = match search.run(reporter)? {
         End::Ash { ash, .. } | End::Recurs { ash: Some(ash), .. } => Some(ash.orbits),
-        End::Recurs { motion, .. } => clusters(&search.world, motion.period, catalogue.dynamics(), reporter)?,
+        End::Recurs { motion, .. } => {
+            orbits_of(&search.world, motion.period, catalogue.dynamics(), reporter)?
+        }
         End::Grows(growth) => {
             let contents = growing::contents(search, growth, catalogue, reporter)?;
             contents.iter().for_each(|(apgcode, count)| tally.add(apgcode, *count, soup));
             tally.growing.insert(soup.clone());
             return Ok(());
         }
-        End::Parts { .. } | End::Unknown => None,
+        End::Unknown => None,
     };
     let kinds = catalogue.count(orbits.iter().flatten(), reporter)?;
     if orbits.is_none() {

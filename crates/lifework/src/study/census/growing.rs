@@ -1,14 +1,14 @@
-//! What a soup that grows for ever counts as: Catagolue's code for each of its machines, and what they have made.
+//! What a soup that grows for ever counts as: Catagolue's code for each machine, and what they have made.
 //!
-//! The code of linear growth describes the population of one machine that runs alone. So the finished objects are
-//! taken away, and what is left is cut into machines, whose gains have to add up to that of the soup.
+//! The code of linear growth describes the population of one machine that runs alone. So the finished
+//! objects are taken away, and what is left is cut into machines, whose gains have to add up to the soup's.
 
 use md5::{Digest, Md5};
 use rustc_hash::FxHashSet;
 
 use crate::job::Reporter;
-use crate::objects::{Catalogue, MOST_WORK, Orbit, Point, Shape, clusters_by_mesh};
-use crate::study::identify::{Cut, Debris, Growth, Search};
+use crate::objects::{Catalogue, Cut, Debris, MOST_WORK, Orbit, Point, Shape, clusters_by_mesh};
+use crate::study::identify::{Growth, Search};
 use crate::{GrowthOrder, Result, World};
 
 const QUADRATIC: &str = "zz_QUADRATIC";
@@ -17,15 +17,15 @@ const COUNTED_AT: u64 = 36_000;
 const CUTS: [Cut; 2] = [Cut::USUAL, Cut::SHORT];
 /// An object counts if it is still on its course this much later.
 const OUTLASTED: u64 = 240;
-/// The cells of one machine lie in squares of such a side that touch. A machine may need some of the objects near
-/// it, as a gun needs its blocks, so the later tries give it those in the squares of the second side around it.
+/// The side of the mesh that cuts machines apart, and a margin. A machine may need some of the objects near
+/// it, as a gun needs its blocks, so the later tries give it the objects within the margin.
 const TRIES: [(i64, Option<i64>); 3] = [(64, None), (64, Some(16)), (512, Some(256))];
 /// A machine that is cut from its trail gets this long to finish the debris that it was making.
 const SETTLING: u64 = 4096;
-/// Its population is then watched for this many of the soup's periods.
+/// A settled machine's population is watched for this many of the soup's periods.
 const PERIODS_WATCHED: usize = 4;
 
-/// Whether an apgcode is that of something which grows.
+/// Whether an apgcode names something that grows.
 pub(super) fn is_machine(apgcode: &str) -> bool {
     apgcode.starts_with("yl") || apgcode == QUADRATIC
 }
@@ -57,13 +57,13 @@ pub(super) fn contents(
     for (mesh, margin) in TRIES {
         let (cells, mut others) = with_near_objects(&debris, margin);
         let mut machines = Vec::new();
-        for group in clusters_by_mesh(&cells, |&cell| cell, mesh) {
+        for group in clusters_by_mesh(&cells, mesh, reporter).into_iter().flatten() {
             let alone = World::from_cells(debris.placed(&group, &world)?, world.task().clone());
             match Linear::of(&later_populations(alone, period, reporter)?, period) {
                 Some(machine) => machines.push(machine),
                 // An oscillator that is too slow for the cuts is found here.
                 None => others.extend(Orbit::find(
-                    Shape::from_iter(group),
+                    group,
                     catalogue.dynamics(),
                     PERIODS_WATCHED as u64 * growth.period,
                     reporter,
@@ -80,19 +80,19 @@ pub(super) fn contents(
     Ok(counts.chain(apgcodes.into_iter().map(|apgcode| (apgcode, 1))).collect())
 }
 
-/// The machines' cells with those of the objects in any square of side `margin` that touches theirs; and the other objects.
-fn with_near_objects(debris: &Debris, margin: Option<i64>) -> (Vec<Point>, Vec<Orbit>) {
-    let (mut cells, mut others) = (debris.machine.cells().to_vec(), debris.finished.clone());
+/// The machines with the objects in any square of side `margin` that touches theirs; and the other objects.
+fn with_near_objects(debris: &Debris, margin: Option<i64>) -> (Shape, Vec<Orbit>) {
+    let (mut cells, mut others) = (Vec::from_iter(debris.machine.cells()), debris.finished.clone());
     if let Some(side) = margin {
         let square = |cell: &Point| Point::new(cell.x / side, cell.y / side);
-        let squares = FxHashSet::from_iter(cells.iter().map(square));
+        let squares = FxHashSet::from_iter(debris.machine.points().iter().map(square));
         let is_near = |orbit: &mut Orbit| {
-            let own = square(&orbit.phases[0].cells()[0]);
+            let own = square(&orbit.phases[0].points()[0]);
             (0..9).any(|way| squares.contains(&(own + Point::new(way % 3 - 1, way / 3 - 1))))
         };
         others.extract_if(.., is_near).for_each(|orbit| cells.extend(orbit.cells_at(0)));
     }
-    (cells, others)
+    (Shape::from_iter(cells), others)
 }
 
 /// The populations of a machine once it has settled into its work. There are none if it explodes.
@@ -118,10 +118,10 @@ struct Linear {
 }
 
 impl Linear {
-    /// Nothing, unless each phase of the populations gains the same in every one of the soup's periods.
+    /// The growth of some populations, if each phase gains the same in every one of the soup's periods.
     ///
-    /// The code is `yl`, the least period p of the gain, the least period q with which that gain varies, and of the
-    /// p changes over q generations their sum and a digest of the sums of their squares and cubes.
+    /// The code is `yl`, the least period p of the gain, the least period q with which that gain varies, and
+    /// of the p changes over q generations their sum and a digest of the sums of their squares and cubes.
     fn of(populations: &[u64], soup_period: usize) -> Option<Self> {
         let changes = |span: usize| {
             let pairs = populations.iter().zip(populations.get(span..).unwrap_or_default());

@@ -10,7 +10,7 @@ use crate::{Engine, ErrorKind, Result, World};
 
 /// The populations that are taken at first, and the generations between them.
 const EARLY: (u64, u64) = (48, 16);
-/// The same past the limit. The way there is in steps as long.
+/// The populations that are taken past the limit, and their interval, which is also the step on the way.
 const LATE: (u64, u64) = (16, 8192);
 /// A collapse loses at least this many cells, and a fifth of all.
 const LEAST_COLLAPSE: u64 = 128;

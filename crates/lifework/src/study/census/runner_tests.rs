@@ -1,5 +1,6 @@
 use lifework_kernel::soup::{Patch, SoupRunner};
 use lifework_kernel::{InstructionSet, ones};
+use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::cells::Cells;
@@ -8,10 +9,10 @@ use crate::engine::tests::by_reference;
 use crate::testing::{any_rule_without_birth_on_zero, any_tame_rule, seeded};
 use crate::{Rule, Simd};
 
-/// Each edit is some rows and their corner, counted from the centre, and is followed by a cycle.
+/// The corner of some rows, counted from the centre, and the rows to flip there before a cycle.
 type Edit = ([i64; 2], Vec<u64>);
 
-/// Two patches take the same edits, so that their windows are paired with each other's.
+/// The cells after some edits. Two patches take them, so that their windows are paired with each other's.
 fn after_edits(set: InstructionSet, rule: &Rule, edits: &[Edit]) -> Vec<(i64, i64)> {
     let (mut runner, centre) = (SoupRunner::new(set, *rule.table(), 2), Patch::CENTRE);
     for (corner, rows) in edits {
@@ -40,18 +41,20 @@ proptest! {
     #[test]
     fn a_soup_runner_equals_the_reference_through_any_edits(
         rule in prop_oneof![any_tame_rule(), any_rule_without_birth_on_zero()],
-        edits in prop::collection::vec(([-40..40i64, -40..40i64], prop::collection::vec(0..1u64 << 12, 0..12)), 1..5),
+        edits in vec(([-40..40i64, -40..40i64], vec(0..1u64 << 12, 0..12)), 1..5),
     ) {
         let (task, mut expected) = (Task { rule: rule.clone(), ..Task::default() }, Cells::default());
         for ([left, top], rows) in &edits {
-            for (x, y) in (*top..).zip(rows).flat_map(|(y, &row)| ones(row).map(move |x| (left + x as i64, y))) {
+            let cells = (*top..).zip(rows).flat_map(|(y, &row)| ones(row).map(move |x| (left + x as i64, y)));
+            for (x, y) in cells {
                 let (x, y) = (x.into(), y.into());
                 expected.set(&x, &y, !expected.get(&x, &y)).unwrap();
             }
             expected = by_reference(&expected, &task, SoupRunner::CYCLE);
         }
         for simd in Simd::available() {
-            prop_assert_eq!(Some(after_edits(simd.instruction_set().unwrap(), &rule, &edits)), expected.to_list());
+            let cells = after_edits(simd.instruction_set().unwrap(), &rule, &edits);
+            prop_assert_eq!(Some(cells), expected.to_list());
         }
     }
 }

@@ -19,7 +19,7 @@ const LONGEST_IN_RUNNER: u64 = 48_000;
 /// The general search takes up a soup that has not settled no later than this.
 const LATEST_HANDOVER: u64 = 4096;
 
-/// From a generation on, the patch seems to repeat after some cycles, and its ships have left.
+/// The generation from which a patch seems to repeat after some cycles, and its ships have left.
 #[derive(Clone, Copy)]
 pub(super) struct Settled {
     pub generation: u64,
@@ -33,12 +33,12 @@ pub(super) struct Settling {
     /// At the last sample, the live boxes of the tiles that had changed, and the patch's extent.
     activity: Vec<Corners>,
     extent: [Range<i64>; 2],
-    /// Those of the activity, at each of the latest samples.
+    /// The hash of the activity at each sample. A match is only a hint, which reading the clusters confirms.
     hashes: Vec<u32>,
 }
 
 impl Settling {
-    /// Fails if the patch has no room for the soup.
+    /// Puts a soup in an empty patch. Fails if the patch has no room for it.
     pub fn start(&mut self, patch: &mut Patch, soup: &Bitmap) -> Option<()> {
         let [left, top] = [soup.width(), soup.height()].map(|side| Patch::CENTRE - side as i64 / 2);
         for y in 0..soup.height() {

@@ -29,9 +29,9 @@ pub(super) struct Look {
 }
 
 impl Look {
-    /// Nearly all ships are such, and few other shapes are, so each shape is tried once and remembered.
+    /// The look that finds nearly all ships. Few shapes are so small, so each is tried once and remembered.
     pub const SMALL: Self = Self { side: 6, period: 12, gap: CLEARANCE };
-    /// This takes long, so it is for what has left everything else far behind. It may be several ships.
+    /// A slow look, for what has left everything else far behind. What it finds may be several ships.
     pub const LARGE: Self = Self { side: 60, period: 256, gap: 24 };
 }
 
@@ -39,24 +39,23 @@ impl Look {
 pub(super) struct Kind {
     pub rows: Vec<u64>,
     pub orbit: Orbit,
-    course: Course,
 }
 
 pub(super) struct Ship {
     pub kind: Arc<Kind>,
-    /// Where it was lifted, and when.
+    /// Where the ship was lifted, and when.
     corner: Point,
     generation: u64,
     course: Course,
-    /// The course of the box that holds its path through a cycle, with the clearance.
+    /// The course of the box that holds the ship's path through a cycle, with the clearance.
     clearance: Course,
-    /// Until then nothing can reach that box, unless another ship is put back.
+    /// Until this generation nothing can reach the clearance, unless another ship is put back.
     safe_until: u64,
 }
 
 impl Ship {
     fn new(kind: Arc<Kind>, corner: Point, generation: u64) -> Self {
-        let course = kind.course.moved(corner, generation as f64);
+        let course = kind.orbit.course.moved(corner, generation as f64);
         let path = course.union(course.moved(Point::ZERO, -(SoupRunner::CYCLE as f64)));
         Self { kind, corner, generation, course, clearance: path.widened(CLEARANCE), safe_until: 0 }
     }
@@ -75,7 +74,7 @@ impl Ship {
 /// What tells whether a shape is a ship.
 pub(super) struct Kinds {
     dynamics: Dynamics,
-    /// By the rows of a small shape, a byte each.
+    /// The answer for each small shape, by its rows, a byte each.
     known: FxHashMap<u64, Option<Arc<Kind>>>,
 }
 
@@ -91,7 +90,7 @@ impl Kinds {
             let orbit = Reporter::unwatched(|reporter| {
                 Orbit::find(Shape::from_rows(&rows), &self.dynamics, look.period, reporter)
             })?;
-            orbit.motion().is_moving().then(|| Arc::new(Kind { rows, course: Course::of(&orbit), orbit }))
+            orbit.motion().is_moving().then(|| Arc::new(Kind { rows, orbit }))
         };
         if look != Look::SMALL {
             return try_out();
@@ -129,12 +128,11 @@ impl Ships {
             .iter_mut()
             .position(|ship| ship.safe_until <= generation && ship.is_at_risk(patch, generation))
         {
-            // It may be in the clearance of any other, so all are looked at again.
+            // The ship may be in the clearance of any other, so all are looked at again.
             self.list.iter_mut().for_each(|ship| ship.safe_until = 0);
             let ship = self.list.swap_remove(index);
-            for cell in ship.kind.orbit.cells_at(generation - ship.generation).map(|cell| cell + ship.corner)
-            {
-                patch.toggle([cell.x, cell.y], &[1])?;
+            for (cell, _) in ship.kind.orbit.cells_at((generation - ship.generation) as i64) {
+                patch.toggle([ship.corner.x + cell.x, ship.corner.y + cell.y], &[1])?;
             }
         }
         Some(())

@@ -13,7 +13,7 @@ use crate::engine::Task;
 use crate::error::quoted;
 use crate::{Pattern, Rule, World};
 
-/// One of the random patterns that a [`Census`](crate::Census) runs. They are apgsearch's, and by default 16x16.
+/// One of apgsearch's random patterns, by default 16x16, which a [`Census`](crate::Census) runs.
 ///
 /// ```
 /// use lifework::{Rule, Soup};
@@ -40,22 +40,23 @@ impl Soup {
         Self { symmetry: Some(symmetry), ..self }
     }
 
-    /// There is none if it only names one of a [user's own patterns](crate::Census::of_patterns), by its place in the list.
+    /// The symmetry. A soup that only names one of a [user's own patterns](crate::Census::of_patterns),
+    /// by its place in the list, has none.
     pub fn symmetry(&self) -> Option<Symmetry> {
         self.symmetry
     }
 
-    /// The seed of its census.
+    /// The seed of the soup's census.
     pub fn seed(&self) -> &str {
         &self.seed
     }
 
-    /// Its number.
+    /// The soup's number among those of its seed.
     pub fn number(&self) -> u64 {
         self.number
     }
 
-    /// Its cells, on the infinite plane. One without a [`symmetry`](Self::symmetry) holds none.
+    /// The soup's cells, on the infinite plane. A soup without a [`symmetry`](Self::symmetry) holds none.
     pub fn world(&self, rule: Rule) -> World {
         let cells = self.bitmap().as_ref().map(Cells::from_bitmap).unwrap_or_default();
         World::from_cells(cells, Task { rule, ..Task::default() })
@@ -88,7 +89,7 @@ impl Source<'_> {
         )
     }
 
-    /// The box of its cells, unless that is too large for a runner.
+    /// The box of a soup's cells, unless that is too large for a runner.
     pub fn bitmap(&self, soup: &Soup) -> Option<Bitmap> {
         const WIDEST: u64 = 256;
         soup.bitmap().or_else(|| {
@@ -132,7 +133,7 @@ impl SoupSet {
         self.0.iter().flat_map(|(seed, ranges)| ranges.iter().map(move |range| (&seed[..], range.clone())))
     }
 
-    /// The numbers are not in the set yet.
+    /// Adds some soups of a seed, which must not be in the set yet.
     pub fn insert(&mut self, seed: &str, numbers: Range<u64>) {
         if numbers.is_empty() {
             return;

@@ -7,8 +7,8 @@ const SIDE: usize = 16;
 
 /// The shape of a [`Soup`](crate::Soup), by Catagolue's name for it.
 ///
-/// `C` is for rotations alone and `D` for reflections too, in the axes (`+`) or the diagonals (`x`). The last
-/// digit is the number of cells that touch the centre, or the thickness of the mirror line.
+/// `C` is for rotations alone and `D` for reflections too, in the axes (`+`) or the diagonals (`x`). The
+/// last digit is the number of cells that touch the centre, or the thickness of the mirror line.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names are explained together")]
@@ -64,7 +64,7 @@ impl Symmetry {
         (Strip1x256, "1x256"),
     ];
 
-    /// Every one.
+    /// Every symmetry.
     pub fn all() -> impl Iterator<Item = Self> {
         Self::NAMES.into_iter().map(|(symmetry, _)| symmetry)
     }
@@ -82,7 +82,7 @@ impl Symmetry {
         rows(digest, height)
     }
 
-    /// The square is the south-west quarter, and the others overlap it by a line where the centre is on one.
+    /// The soup with `square` as its south-west quarter. Quarters overlap by a line if the centre is on one.
     fn of_square(self, square: &Bitmap, seed: &str) -> Bitmap {
         let plain: Block = std::array::from_fn(|y| if y < SIDE { square.row(y)[0] } else { 0 });
         let reflected = transformed(Transform::AntiTranspose, plain);
@@ -96,7 +96,7 @@ impl Symmetry {
             D2Diagonal | D8Cell | D8Corner => (halves(plain, reflected), halves(plain, reflected)),
             D4DiagonalCell | D4DiagonalCorner => (halves(plain, reflected), halves(reflected, plain)),
             C4Cell | C4Corner => (plain, reflected),
-            // apgsearch keeps an older layout for this one, except under its seeds that start with `l_`.
+            // apgsearch keeps an older layout for C2_2, except under its seeds that start with `l_`.
             C2Edge if !seed.starts_with("l_") => (reflected, reflected),
             _ => (plain, plain),
         };
@@ -124,7 +124,7 @@ impl Symmetry {
     }
 }
 
-/// Each row is a big-endian number, whose least significant bit is its leftmost cell.
+/// Cuts a digest into rows. Each is a big-endian number, whose least significant bit is its leftmost cell.
 fn rows(digest: &[u8], height: usize) -> Bitmap {
     let mut soup = Bitmap::new(8 * digest.len() / height, height);
     for (y, bytes) in digest.chunks(digest.len() / height).enumerate() {

@@ -1,4 +1,4 @@
-//! One thread's part of a census: soups run on small patches of tiles, and their clusters looked up by their bits.
+//! One thread's part of a census: soups run on patches of tiles, and their clusters looked up by their bits.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -57,7 +57,7 @@ impl Worker {
 
     /// Counts some soups, and takes each off the start of `numbers` as it does.
     ///
-    /// Soups come in rising order. After an error, those that are left have counted nothing.
+    /// Soups come in rising order. After an error, the soups that are left have counted nothing.
     pub fn examine(
         &mut self,
         source: Source,
@@ -131,7 +131,7 @@ impl Worker {
         Ok(outcomes)
     }
 
-    /// Fails if the patch does not repeat after all, or a cluster is too large.
+    /// Notes a settled soup's clusters. Fails if the patch does not repeat after all, or one is too large.
     fn read_clusters(&mut self, patch: usize, Settled { generation, cycles }: Settled) -> Outcome {
         let Self { runner, settling, catalogue, known, seen, .. } = self;
         let start = seen.len();

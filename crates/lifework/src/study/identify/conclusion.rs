@@ -1,17 +1,14 @@
 //! From the end of a search to an [`Identity`].
 
 use super::cycle::is_congruent;
-use super::parts::Parts;
 use super::places::Places;
 use super::trend::looks_quadratic;
-use super::{
-    Cycle, End, Fate, Growth, GrowthOrder, Identity, Mechanism, Search, inventory, lifespan, shape_of,
-};
+use super::{Cycle, End, Fate, Growth, GrowthOrder, Identity, Mechanism, Search, lifespan};
 use crate::job::Reporter;
-use crate::objects::{Ash, Catalogue, Motion, Orbit, apgcode_of_whole, common_name};
-use crate::{Classic, Edges, ErrorKind, Loader, Result, Rule, World};
+use crate::objects::{Ash, Catalogue, Motion, Orbit, apgcode_of_whole, common_name, orbits_of};
+use crate::{Classic, ErrorKind, Loader, Result, Rule, World};
 
-/// How much is found out. Each includes those before it.
+/// How much is found out. Each level includes the ones before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Detail {
     Fate,
@@ -23,7 +20,7 @@ struct Conclusion<'a, 'b> {
     identity: Identity,
     search: &'a Search,
     detail: Detail,
-    /// Without one, nothing is named.
+    /// What names the objects, if they are wanted and the rule has apgcodes.
     catalogue: Option<Catalogue>,
     reporter: &'a mut Reporter<'b>,
 }
@@ -52,11 +49,7 @@ pub(super) fn identity(
             conclusion.identity.growth_order =
                 looks_quadratic(&search.populations).then_some(GrowthOrder::Quadratic)
         }
-        End::Ash { ash, populations } => {
-            conclusion.ash(&Parts::of(&ash, &search.world), &populations)?;
-            conclusion.count(&ash.orbits, (&search.world, search.age))?;
-        }
-        End::Parts { parts, populations } => conclusion.ash(&parts, &populations)?,
+        End::Ash { ash, populations } => conclusion.ash(&ash, &populations)?,
         End::Grows(growth) => conclusion.grows(growth)?,
     }
     conclusion.named(start)
@@ -85,25 +78,22 @@ impl Conclusion<'_, '_> {
             identity.cycle = if_it_fits(Cycle::of(&world, motion, reporter))?;
         }
         let Some(catalogue) = catalogue else { return Ok(()) };
-        identity.apgcode = whole_apgcode(&world, motion, catalogue, reporter)?;
+        identity.apgcode = apgcode_of_whole(&world, catalogue.dynamics(), motion, reporter)?;
         let (orbits, from) = match ash {
             Some(ash) => (Some(ash.orbits), (&search.world, search.age)),
-            None => (
-                inventory::clusters(&world, motion.period, catalogue.dynamics(), reporter)?,
-                (&world, lifespan),
-            ),
+            None => (orbits_of(&world, motion.period, catalogue.dynamics(), reporter)?, (&world, lifespan)),
         };
         orbits.map_or(Ok(()), |orbits| self.count(&orbits, from))
     }
 
-    /// `cycle` is one period of the populations, from the search's last age.
-    fn ash(&mut self, parts: &Parts, cycle: &[u64]) -> Result<()> {
+    /// Dates and counts ash. `cycle` is one period of its populations, from the search's last age.
+    fn ash(&mut self, ash: &Ash, cycle: &[u64]) -> Result<()> {
         let Self { identity, search, reporter, .. } = self;
-        let lifespan = lifespan::of_ash(search, parts, cycle, reporter)?;
+        let lifespan = lifespan::of_ash(search, ash, cycle, reporter)?;
         (identity.fate, identity.period) = (Fate::Ash, Some(cycle.len() as u64));
         (identity.lifespan, identity.population) =
             (Some(search.skipped + lifespan), Some(search.populations[lifespan as usize]));
-        Ok(())
+        self.count(&ash.orbits, (&self.search.world, self.search.age))
     }
 
     fn grows(&mut self, Growth { order, period, gain, periods }: Growth) -> Result<()> {
@@ -116,7 +106,7 @@ impl Conclusion<'_, '_> {
         Ok(())
     }
 
-    /// The `orbits` start `from` a world and its age.
+    /// Counts and places the objects of some `orbits`, which start from a world at an age.
     fn count(&mut self, orbits: &[Orbit], (world, age): (&World, u64)) -> Result<()> {
         let Self { identity, search, detail, catalogue: Some(catalogue), reporter } = self else {
             return Ok(());
@@ -148,24 +138,7 @@ fn if_it_fits<T>(figures: Result<Option<T>>) -> Result<Option<T>> {
     figures.or_else(|error| if error.kind() == ErrorKind::OutOfMemory { Ok(None) } else { Err(error) })
 }
 
-/// An empty finite grid comes back to life under birth on 0.
+/// Whether a world is empty for good. An empty finite grid comes back to life under birth on 0.
 fn is_dead(world: &World) -> bool {
     world.population() == 0 && !(world.rule().has_birth_on_zero() && world.grid().size().is_some())
-}
-
-fn whole_apgcode(
-    world: &World,
-    motion: Motion,
-    catalogue: &Catalogue,
-    reporter: &mut Reporter,
-) -> Result<Option<String>> {
-    let (dynamics, population) = (catalogue.dynamics(), world.population().to_u64().unwrap_or(u64::MAX));
-    if world.grid().edges() != Edges::None {
-        let on_plane = shape_of(world, motion.period)?
-            .and_then(|shape| Orbit::find(shape, dynamics, motion.period, reporter));
-        if on_plane.is_none_or(|orbit| orbit.motion() != motion) {
-            return Ok(None);
-        }
-    }
-    apgcode_of_whole(population, || shape_of(world, 1), dynamics, motion, reporter)
 }

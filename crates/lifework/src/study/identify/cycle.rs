@@ -1,9 +1,8 @@
 //! The figures that LifeWiki gives for whatever recurs as a whole.
 
-use super::shape_of;
 use crate::cells::{Cells, Combination, Tree};
 use crate::job::Reporter;
-use crate::objects::{Dynamics, Motion};
+use crate::objects::{Dynamics, Motion, Shape};
 use crate::{Edges, Integer, Result, Rule, Transform, World};
 
 /// The most blocks, summed over the phases, that are gone through.
@@ -32,13 +31,13 @@ pub struct Cycle {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Rotor {
     cells: u64,
-    /// Those of them that have the whole period.
+    /// The cells of the rotor that have the whole period.
     strict: u64,
     stator: u64,
 }
 
 impl Cycle {
-    /// `start` recurs with this `motion`. There is none if that is too much work to go through.
+    /// The cycle of a world that recurs with this `motion`, unless it is too much work to go through.
     pub(super) fn of(start: &World, motion: Motion, reporter: &mut Reporter) -> Result<Option<Self>> {
         let (first, limit, period) = (start.cells()?, start.memory(), motion.period);
         if first.block_count().saturating_mul(period) > MOST_BLOCKS {
@@ -77,7 +76,7 @@ impl Cycle {
         Ok(Some(Self { period, modulus, changes, populations, size, rotor, rules, isotropic_rules }))
     }
 
-    /// LifeWiki's *mod*: the first generation at which it is itself, in any place and orientation.
+    /// LifeWiki's *mod*: the first generation at which the pattern is itself, in any place and orientation.
     pub fn modulus(&self) -> u64 {
         self.modulus
     }
@@ -102,7 +101,7 @@ impl Cycle {
         self.rotor.map(|rotor| rotor.cells)
     }
 
-    /// How many of its cells are alive and never change.
+    /// How many cells of an oscillator are alive and never change.
     pub fn stator(&self) -> Option<u64> {
         self.rotor.map(|rotor| rotor.stator)
     }
@@ -112,20 +111,20 @@ impl Cycle {
         self.rotor.map(|Rotor { cells, stator, .. }| cells as f64 / (cells + stator) as f64)
     }
 
-    /// The share of them that has the oscillator's whole period.
+    /// The share of the rotor and the stator that has the oscillator's whole period.
     pub fn strict_volatility(&self) -> Option<f64> {
         self.rotor.map(|Rotor { cells, stator, strict }| strict as f64 / (cells + stator) as f64)
     }
 
-    /// The least and the greatest rule under which it does just the same: among the B/S rules if its own is
-    /// one, and otherwise among the isotropic ones.
+    /// The least and the greatest rule under which the pattern does just the same: among the B/S rules if
+    /// its own is one, and otherwise among the isotropic ones.
     ///
-    /// They are found on the plane, under a two-state isotropic rule without birth on 0.
+    /// These rules are found on the plane, under a two-state isotropic rule without birth on 0.
     pub fn rules(&self) -> Option<(&Rule, &Rule)> {
         self.rules.as_ref().map(|(least, greatest)| (least, greatest))
     }
 
-    /// The same, always among the isotropic rules.
+    /// The least and the greatest isotropic rule under which the pattern does just the same.
     pub fn isotropic_rules(&self) -> Option<(&Rule, &Rule)> {
         self.isotropic_rules.as_ref().map(|(least, greatest)| (least, greatest))
     }
@@ -153,7 +152,7 @@ pub(super) fn is_congruent(cells: &Cells, world: &World) -> Result<bool> {
     Ok(false)
 }
 
-/// The cells of a rotor that repeat after no divisor of the period. It is enough to try the greatest divisors.
+/// The cells of a rotor that repeat after no divisor of the period. Only the greatest divisors are tried.
 fn with_whole_period(mut rotor: Cells, start: &World, period: u64, reporter: &mut Reporter) -> Result<Cells> {
     let (limit, mut rest) = (start.memory(), period);
     for prime in 2..period {
@@ -190,10 +189,10 @@ fn rule_ranges(
     {
         return Ok(None);
     }
-    let Some(shape) = shape_of(start, period)? else { return Ok(None) };
+    let Some(shape) = Shape::of_world(start, period)? else { return Ok(None) };
     // Empty space is there in every phase.
     let mut seen = std::array::from_fn(|cells| cells == 0);
-    for phase in Dynamics::new(rule, false).history(shape).take(period as usize) {
+    for phase in Dynamics::new(rule, false, &start.task().settings).history(shape).take(period as usize) {
         reporter.check()?;
         phase.for_each_neighbourhood(|_, cells| seen[cells] = true);
     }

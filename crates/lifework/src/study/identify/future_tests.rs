@@ -9,9 +9,9 @@ use super::*;
 use crate::testing::{listed, seeded};
 use crate::{Edges, Engine, Integer, Loader, Pattern, Settings, Transform};
 
-/// Life, as a rule of range 2, which takes the proof of ash that is for every other family.
+/// Life, as a rule of range 2, whose clusters are run in an engine as every other family's are.
 const LIFE_AT_RANGE_2: &str = "R2,C2,S2-3,B3,N@0399c0";
-/// It becomes a block-laying switch engine.
+/// A seed that becomes a block-laying switch engine.
 const PUFFER: &str = "3obo$o$3b2o$b2obo$obobo!";
 
 fn pattern(name: &str) -> Pattern {
@@ -31,8 +31,8 @@ fn on_hashlife(world: &World, generations: impl Into<Integer>) -> World {
 
 /// The lifespan of a world of Life that has settled by generation `end`, with no notion of an object.
 ///
-/// Each cell of a late period is given the velocity at which it is found again much later. Those cells are moved
-/// back at their velocities, and compared with every generation of the stored history.
+/// Each cell of a late period is given the velocity at which it is found again much later. Those cells are
+/// moved back at their velocities, and compared with every generation of the stored history.
 fn lifespan_cell_by_cell(world: &World, end: i64) -> Option<u64> {
     const PERIOD: i64 = 120;
     const LATER: [i64; 2] = [7, 18];
@@ -80,7 +80,7 @@ fn placed(names: &[&'static str], reach: i64) -> impl Strategy<Value = Pattern> 
         })
 }
 
-/// The second lies near one of the eight lines along which things leave the first, so that many pairs meet.
+/// Two patterns. The second lies near a line along which things leave the first, so that many pairs meet.
 fn pairs() -> impl Strategy<Value = World> {
     let first = placed(&["gosper-gun", PUFFER], 0);
     let second = placed(&["gosper-gun", PUFFER, "glider", "lwss", "copperhead", "loafer", "block"], 24);
@@ -93,7 +93,10 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn the_lifespan_of_a_soup_is_that_of_its_cells(seed: u64, rule in select(vec!["Life", "Life", LIFE_AT_RANGE_2])) {
+    fn the_lifespan_of_a_soup_is_that_of_its_cells(
+        seed: u64,
+        rule in select(vec!["Life", "Life", LIFE_AT_RANGE_2]),
+    ) {
         let world = Loader::default().rule(rule).unwrap().edges(Edges::None).random(7, 7, 0.5, seed).unwrap();
         let lifespan = lifespan_cell_by_cell(&world, 700);
         prop_assume!(lifespan.is_some());
@@ -165,7 +168,7 @@ fn a_gun_with_a_ship_on_its_way_is_followed_to_the_meeting() {
 
 #[test]
 fn a_jump_to_a_far_meeting_keeps_count_of_the_generations() {
-    // The ship takes 10 generations for a cell, so it meets the gun in the same phase, and 1,000 gliders later.
+    // The ship takes 10 generations for a cell, so it meets the gun in the same phase, 1,000 gliders later.
     let [near, far] =
         [300, 3300].map(|y| beside_a_gun("copperhead", 10, y).identify_places(None, |_| true).unwrap());
     assert_eq!(far.lifespan(), near.lifespan().map(|lifespan| lifespan + 30_000));
@@ -184,7 +187,7 @@ fn a_fuse_that_burns_steadily_dies_when_it_is_burnt() {
 
 #[test]
 fn a_jump_does_not_pass_an_end_that_has_the_foretold_population() {
-    // The gliders vanish on the way, so the fuse is gone five generations before the forecast reaches 0.
+    // The gliders vanish on the way, so the fuse is gone five generations before the forecast is 0.
     let other = pattern("glider").transform(Transform::Rot180).unwrap().at(1300, 1300);
     let gliders = pattern("glider").at(0, 0).union(&other).unwrap();
     for lifespan in 3085..3090u64 {

@@ -1,8 +1,8 @@
 //! Steady growth: seeing it in the populations so far, and sending HashLife ahead to see that it lasts.
 //!
-//! A population can rise steadily for any length of time while a ship is on its way to the gun, or a puffer to a
-//! block. But parts that keep their speeds either meet by a generation that their distance and period bound, or
-//! never do. Where they never do the pattern is regular, and HashLife gets that far in a few dozen steps.
+//! A population can rise steadily for any length of time while a ship is on its way to the gun, or a puffer
+//! to a block. But parts that keep their speeds either meet by a generation that their distance and period
+//! bound, or never do. If they never do the pattern is regular, and HashLife gets there in a few dozen steps.
 
 use super::GrowthOrder;
 use super::trend::{Trend, difference, vanishing_period};
@@ -14,10 +14,10 @@ use crate::{Engine, ErrorKind, Integer, Result, Settings, World};
 /// Growth has to hold for this many periods, and for half of all generations so far.
 const LINEAR_PERIODS: u64 = 16;
 const QUADRATIC_PERIODS: u64 = 8;
-/// A glider's population hides its period, so the cells' period is taken to be up to this many of the population's.
+/// A glider's population hides its period, so the cells' period may be this many times the population's.
 const HIDDEN_PERIODS: u64 = 64;
-/// A meeting can start a chaos that HashLife would never get through, so it may fill only this much memory, and a
-/// byte more for every so many live cells that the search has been through.
+/// A meeting can start a chaos that HashLife would never get through, so it may fill only this much memory,
+/// and a byte more for every so many live cells that the search has been through.
 const LEAST_BYTES: u64 = 32 << 20;
 const CELLS_A_BYTE: u64 = 2;
 
@@ -28,7 +28,7 @@ pub(crate) struct Growth {
     pub period: u64,
     /// The least that any phase gained in the last period.
     pub gain: i64,
-    /// For how many periods in a row it has been seen.
+    /// For how many periods in a row the growth has been seen.
     pub periods: u64,
 }
 
@@ -77,8 +77,8 @@ impl Growth {
         Some(Self { order, period, gain, periods: periods.max(length / period) })
     }
 
-    /// Compares the population with what the growth foretells, at ever doubling distances from `world`, which has
-    /// the last of the `populations`.
+    /// Compares the population with what the growth foretells, at ever doubling distances from `world`,
+    /// which has the last of the `populations`.
     pub(super) fn look_ahead(
         &self,
         world: &World,
@@ -94,10 +94,10 @@ impl Growth {
             loaded => loaded?,
         };
         let work = populations.iter().fold(0u64, |sum, &population| sum.saturating_add(population));
-        // Past its limit HashLife would collect garbage for ever, and never be seen to have used its memory up.
+        // Past its limit HashLife would collect garbage for ever, and never be seen to have run out.
         let most_bytes = (LEAST_BYTES + work / CELLS_A_BYTE).min(world.memory().bytes() / 2);
         let (horizon, first) = (self.horizon(world), self.period.next_power_of_two());
-        // The distance is also kept as whole periods and a phase, since it soon passes any machine's numbers.
+        // The distance is also kept as whole periods and a phase, since it soon passes 64 bits.
         let (mut distance, mut step) = (Integer::from(first), Integer::from(first));
         let (mut periods, mut phase) = (Integer::from(first / self.period), first % self.period);
         while advance_within(hashlife.as_mut(), step, most_bytes, reporter)? {
@@ -118,15 +118,16 @@ impl Growth {
 
     /// How many generations parts that keep their speeds can take to meet.
     ///
-    /// A velocity is a whole number of cells a period, so two parts close by at least a cell a period. A part and a
-    /// slanting stream can take the square of the period for a cell, and three streams that cross in one place its cube.
+    /// A velocity is a whole number of cells a period, so two parts close by at least a cell a period. A
+    /// part and a slanting stream can take the square of the period for a cell, and three streams that cross
+    /// in one place its cube.
     fn horizon(&self, world: &World) -> Integer {
         let side = world.bounds().map(|bounds| bounds.width().max(bounds.height()).clone());
         let period = Integer::from(self.period) * HIDDEN_PERIODS;
         side.unwrap_or_default() * &period * &period * &period
     }
 
-    /// The population so many `periods` and a `phase` after the last, by Newton's formula for backward differences.
+    /// The population so many `periods` and a `phase` after the last, by Newton's backward differences.
     fn foretold(&self, populations: &[u64], periods: &Integer, phase: u64) -> Integer {
         let period = self.period as usize;
         let (age, periods) = (populations.len() - 1 - period + phase as usize, periods + 1);
@@ -143,7 +144,7 @@ pub(super) fn jump(world: &mut World, generations: u64, reporter: &mut Reporter)
     world.set_settings(own)
 }
 
-/// On one thread, the memory that HashLife fills does not depend on a race.
+/// A world's settings for HashLife. On one thread, the memory that it fills does not depend on a race.
 fn on_hashlife(world: &World) -> Settings {
     world.task().settings.clone().engine(Engine::HashLife).threads(1)
 }

@@ -19,7 +19,7 @@ pub enum Fate {
     Spaceship,
     /// Separate periodic objects, some moving, which can never meet again.
     Ash,
-    /// The population rises in the same way each period, and still does when any parts that could meet have met.
+    /// The population rises in the same way each period, even after any parts that could meet have met.
     Grows,
     /// A limit ran out first.
     #[default]
@@ -44,9 +44,9 @@ crate::named::by_name!(Fate, "fate");
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GrowthOrder {
-    /// In proportion to it.
+    /// The population rises in proportion to the time.
     Linear,
-    /// In proportion to its square.
+    /// The population rises in proportion to the square of the time.
     Quadratic,
 }
 
@@ -93,7 +93,7 @@ impl Identity {
         self.fate
     }
 
-    /// The generations until it has settled: until it is first empty, first in a state that recurs,
+    /// The generations until the pattern has settled: until it is first empty, first in a state that recurs,
     /// or for [`Fate::Ash`] until every cell belongs for good to an object that goes on as it would alone.
     pub fn lifespan(&self) -> Option<u64> {
         self.lifespan
@@ -114,12 +114,12 @@ impl Identity {
         self.displacement.map(|moved| (moved.x, moved.y))
     }
 
-    /// A spaceship's speed in the usual notation: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+    /// A spaceship's speed, as usually written: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
         Motion { period: self.period?, displacement: self.displacement? }.speed()
     }
 
-    /// How many cells a pattern that grows linearly gains in a period; the least, if that varies with the phase.
+    /// How many cells a pattern that grows linearly gains in a period; the least, if that varies by phase.
     pub fn growth(&self) -> Option<u64> {
         self.growth.map(|(gain, _)| gain)
     }
@@ -131,16 +131,16 @@ impl Identity {
         self.growth_order
     }
 
-    /// The furthest generation at which a population that was rising or falling steadily was seen still to do so.
+    /// The furthest generation at which a steady rise or fall of the population was seen to go on.
     ///
-    /// If the fate is [`Fate::Unknown`], that changes later, or could not be followed any further.
+    /// If the fate is [`Fate::Unknown`], the trend changes later, or could not be followed any further.
     pub fn steady_until(&self) -> Option<&Integer> {
         self.steady_until.as_ref()
     }
 
-    /// The gun, puffer or rake behind linear growth, on the plane and under a rule that has [`objects`](Self::objects).
+    /// The gun, puffer or rake behind linear growth, on the plane under a rule with [objects](Self::objects).
     ///
-    /// There is none if parts of the machine move apart, or if it makes one ever longer object, such as a wick.
+    /// No mechanism is found if its parts move apart, or if it makes one ever longer object, such as a wick.
     pub fn mechanism(&self) -> Option<&Mechanism> {
         self.mechanism.as_ref()
     }
@@ -168,7 +168,7 @@ impl Identity {
 
     /// Catagolue's code for a pattern that recurs as a whole, under an isotropic rule without birth on 0.
     ///
-    /// On a bounded grid, there is one only if the same cells would do the same on the plane.
+    /// On a bounded grid, there is a code only if the same cells would do the same on the plane.
     pub fn apgcode(&self) -> Option<&str> {
         self.apgcode.as_deref()
     }

@@ -1,24 +1,23 @@
 //! What makes a pattern grow linearly: a gun, a puffer or a rake.
 //!
-//! Each generation is [parted](Debris) into finished objects and the machine. The period is the least after which
-//! the machine is the same, and what it emits is the gain in finished objects.
+//! Each generation is [parted](Debris) into finished objects and the machine. The period is the least after
+//! which the machine is the same, and what it emits is the gain in finished objects.
 
 use std::collections::BTreeMap;
 
-use super::{Cut, Debris};
 use crate::cells::{Cells, Combination};
 use crate::job::Reporter;
-use crate::objects::{Catalogue, Motion, Point};
+use crate::objects::{Catalogue, Cut, Debris, Motion, Point, later};
 use crate::{Edges, ObjectCount, Rect, Result, World};
 
-/// A finished object is still on its course after this many generations, or the growth's period if that is more.
+/// A finished object is still on its course after this many generations, or the growth's period if longer.
 const SHORTEST_WAIT: u64 = 256;
 /// The machine's period divides this many periods of the growth: it may come back reflected, or turned.
 const MOST_GROWTH_PERIODS: u64 = 12;
 /// Every cell this near the machine's box has to repeat with it.
 const MARGIN: i64 = 8;
 
-/// The second list is slower, and is for ships such as Corderships.
+/// The lists of cuts that are tried. The second is slower, and is for ships such as Corderships.
 const CUTS: [&[Cut]; 2] = [
     &[Cut::USUAL, Cut::SHORT, Cut::TOUCHING],
     &[Cut::USUAL, Cut { generations: 192, reach: 2 }, Cut::SHORT, Cut::TOUCHING],
@@ -28,11 +27,11 @@ const CUTS: [&[Cut]; 2] = [
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MechanismKind {
-    /// It stays in place.
+    /// A machine that stays in place.
     Gun,
-    /// It moves, and leaves something that does not.
+    /// A machine that moves, and leaves something that does not.
     Puffer,
-    /// It moves, and leaves only spaceships.
+    /// A machine that moves, and leaves only spaceships.
     Rake,
 }
 
@@ -70,7 +69,7 @@ struct Decomposer<'a, 'b> {
 }
 
 impl Mechanism {
-    /// `world` has long been growing with this period.
+    /// The mechanism of a world that has long been growing with this period.
     pub(super) fn of(
         world: &World,
         growth_period: u64,
@@ -87,7 +86,7 @@ impl Mechanism {
         Ok(None)
     }
 
-    /// Whether it is a gun, a puffer or a rake.
+    /// Whether the machine is a gun, a puffer or a rake.
     pub fn kind(&self) -> MechanismKind {
         let is_ship =
             |kind: &ObjectCount| kind.apgcode().starts_with("xq") || kind.apgcode().starts_with("ov_q");
@@ -103,17 +102,17 @@ impl Mechanism {
         self.motion.period
     }
 
-    /// How far right and down it moves in a period.
+    /// How far right and down the machine moves in a period.
     pub fn displacement(&self) -> (i64, i64) {
         (self.motion.displacement.x, self.motion.displacement.y)
     }
 
-    /// Its speed, as [`Identity::speed`](crate::Identity::speed) writes it, if it moves.
+    /// The machine's speed, as [`Identity::speed`](crate::Identity::speed) writes it, if it moves.
     pub fn speed(&self) -> Option<String> {
         self.motion.speed()
     }
 
-    /// The objects that it leaves in each period, commonest first.
+    /// The objects that the machine leaves in each period, commonest first.
     pub fn emits(&self) -> &[ObjectCount] {
         &self.emits
     }
@@ -125,27 +124,27 @@ impl Decomposer<'_, '_> {
         let Some((start, first)) = &self.first_at_work(start, multiple / MOST_GROWTH_PERIODS)? else {
             return Ok(None);
         };
-        let (mut later, mut age) = (start.try_clone()?, 0);
+        let (mut next, mut age) = (start.try_clone()?, 0);
         for period in (1..=multiple).filter(|&period| multiple.is_multiple_of(period)) {
-            self.reporter.advance(&mut later, period - std::mem::replace(&mut age, period))?;
-            // Looking for the machine's cells rules out nearly every period, far sooner than a decomposition would.
-            if later.cells()?.matches(&first.machine, false, start.memory())?.is_empty() {
+            self.reporter.advance(&mut next, period - std::mem::replace(&mut age, period))?;
+            // Looking for the machine's cells rules out nearly every period, sooner than a decomposition.
+            if next.cells()?.matches(&first.machine, false, start.memory())?.is_empty() {
                 continue;
             }
-            let Some((mechanism, second)) = self.repeats((start, first), &later, period)? else { continue };
-            let last = self.advanced(&later, period)?;
-            if self.repeats((&later, &second), &last, period)?.is_some_and(|(again, _)| again == mechanism) {
+            let Some((mechanism, second)) = self.repeats((start, first), &next, period)? else { continue };
+            let last = later(&next, period, self.reporter)?;
+            if self.repeats((&next, &second), &last, period)?.is_some_and(|(again, _)| again == mechanism) {
                 return Ok(Some(mechanism));
             }
         }
         Ok(None)
     }
 
-    /// A machine that is built of spaceships can pass for finished objects in some of its phases.
+    /// The first phase that shows a machine. One built of spaceships can pass for finished objects in others.
     fn first_at_work(&mut self, start: &World, growth_period: u64) -> Result<Option<(World, Decomposition)>> {
         const PHASES_TRIED: u64 = 16;
         for delay in (0..growth_period).step_by(growth_period.div_ceil(PHASES_TRIED) as usize) {
-            let world = self.advanced(start, delay)?;
+            let world = later(start, delay, self.reporter)?;
             match self.decompose(&world)? {
                 Some(decomposition) if decomposition.machine.is_empty() => {}
                 decomposition => return Ok(decomposition.map(|decomposition| (world, decomposition))),
@@ -154,12 +153,7 @@ impl Decomposer<'_, '_> {
         Ok(None)
     }
 
-    fn advanced(&mut self, world: &World, generations: u64) -> Result<World> {
-        let mut later = world.try_clone()?;
-        self.reporter.advance(&mut later, generations).map(|()| later)
-    }
-
-    /// What has happened in a period, and the decomposition at its end, if the machine is the same and has made something.
+    /// A period's mechanism and last decomposition, if the machine is the same again and has made something.
     fn repeats(
         &mut self,
         (world, before): (&World, &Decomposition),
@@ -192,7 +186,7 @@ impl Decomposer<'_, '_> {
             .map(|displacement| (Mechanism { motion: Motion { period, displacement }, emits }, after)))
     }
 
-    /// Nothing, if the world is too large to take apart.
+    /// Parts a world into its machine and its objects, unless it is too large.
     fn decompose(&mut self, world: &World) -> Result<Option<Decomposition>> {
         let Some(debris) = Debris::of(world, self.cuts, self.wait, self.catalogue.dynamics(), self.reporter)?
         else {
@@ -200,6 +194,6 @@ impl Decomposer<'_, '_> {
         };
         let objects = self.catalogue.count(&debris.finished, self.reporter)?;
         let objects = objects.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect();
-        Ok(Some(Decomposition { machine: debris.placed(debris.machine.cells(), world)?, objects }))
+        Ok(Some(Decomposition { machine: debris.placed(&debris.machine, world)?, objects }))
     }
 }

@@ -1,17 +1,22 @@
 //! What a world becomes, and when.
+//!
+//! The plain way is to step a generation at a time, and stop at one that has been seen before. The tricks:
+//!
+//! - **Samples.** Keeping every generation would fill memory, so a `CycleDetector` keeps three. A match gives
+//!   the period, and bisection then finds the lifespan.
+//! - **Ash.** A pattern whose ships fly apart never recurs. So on the plane, a population that repeats
+//!   prompts a proof of `Ash`. Its parts are run backwards by arithmetic, to date it against the true past.
+//! - **Growth.** A population may rise steadily only until two far parts meet. So HashLife is sent ahead to
+//!   see that it lasts. If not, the search jumps towards the meeting and starts afresh.
 
 mod conclusion;
 mod cycle;
-mod debris;
 mod growth;
 mod identity;
-mod inventory;
 mod json;
 mod lifespan;
 mod mechanism;
-mod parts;
 mod places;
-mod recurrence;
 mod search;
 mod trend;
 mod unmarked;
@@ -23,10 +28,8 @@ mod tests;
 
 use conclusion::Detail;
 pub use cycle::Cycle;
-pub(super) use debris::{Cut, Debris};
 pub(super) use growth::Growth;
 pub use identity::{Fate, GrowthOrder, Identity};
-pub(super) use inventory::{clusters, shape_of};
 pub use mechanism::{Mechanism, MechanismKind};
 pub use places::Place;
 pub(crate) use search::{End, Limits, Search};
@@ -40,8 +43,9 @@ const USUAL_LIMITS: Limits = Limits { generations: 1_000_000, work: 10_000_000_0
 impl World {
     /// Finds out what this world becomes, and when. The world itself stays as it is.
     ///
-    /// Under History and Super only the live cells count. The answer is [`Fate::Unknown`] after a million generations or, on an infinite grid, once the
-    /// populations of all generations add up to 10^10, or rise and fall like a replicator's.
+    /// Under History and Super only the live cells count. The answer is [`Fate::Unknown`] after a million
+    /// generations or, on an infinite grid, once the populations of all generations add up to 10^10, or rise
+    /// and fall like a replicator's.
     ///
     /// ```
     /// use lifework::{Fate, World};
@@ -62,7 +66,7 @@ impl World {
         self.identity(limit, Detail::Description, &mut report)
     }
 
-    /// Like [`identify_with`](Self::identify_with), and also finds [where each object lies](Identity::places).
+    /// Like [`identify_with`](Self::identify_with), and also finds [each object's place](Identity::places).
     pub fn identify_places(
         &self,
         limit: Option<u64>,
@@ -93,12 +97,12 @@ impl World {
             if search.skipped == 0 || identity.lifespan != Some(search.skipped) {
                 return Ok(identity);
             }
-            // A world that has settled can have the foretold population by chance, so the jump may have passed its end.
+            // A settled world can have the foretold population by chance, so a jump may have passed its end.
             last_landing = search.skipped - search.skipped.div_ceil(8);
         }
     }
 
-    /// The code of these very cells, which have to recur as a whole.
+    /// The apgcode of these very cells, which have to recur as a whole.
     pub(crate) fn apgcode(&self) -> Result<String> {
         crate::objects::Catalogue::new(self.rule())?;
         let identity = self.identify()?;
@@ -108,7 +112,8 @@ impl World {
             _ => "use the format rle".into(),
         };
         Err(Error::unsupported(format!(
-            "only a still life, an oscillator or a spaceship that is small enough to spell has an apgcode; {advice}"
+            "only a still life, an oscillator or a spaceship that is small enough to spell has an apgcode; \
+             {advice}"
         )))
     }
 }

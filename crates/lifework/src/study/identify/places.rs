@@ -1,8 +1,8 @@
 //! Where each object lies.
 
 use crate::job::Reporter;
-use crate::objects::{Catalogue, Orbit, Point, common_name};
-use crate::{Edges, Integer, Result, World};
+use crate::objects::{Catalogue, Orbit, Point, common_name, origin_of};
+use crate::{Integer, Result, World};
 
 /// One object, and where it lies; see [`World::identify_places`].
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,12 +18,12 @@ impl Place {
         &self.apgcode
     }
 
-    /// The common name, if it is a well-known one.
+    /// The common name, if the object is a well-known one.
     pub fn name(&self) -> Option<&'static str> {
         common_name(&self.apgcode)
     }
 
-    /// The top left corner of its box.
+    /// The top left corner of the object's box.
     pub fn corner(&self) -> (&Integer, &Integer) {
         (&self.x, &self.y)
     }
@@ -37,9 +37,8 @@ pub(super) struct Places {
 }
 
 impl Places {
-    /// The `orbits` start from the [shape](super::shape_of) of `world`, which has this `age`.
-    ///
-    /// They are taken back to the `lifespan`, when they were first all there.
+    /// Places the `orbits`, which start from the shape of `world` at this `age`. They are taken back to the
+    /// `lifespan`, when they were first all there.
     pub fn of(
         orbits: &[Orbit],
         (world, age): (&World, u64),
@@ -47,9 +46,7 @@ impl Places {
         catalogue: &mut Catalogue,
         reporter: &mut Reporter,
     ) -> Result<Self> {
-        let corner = world.bounds().filter(|_| world.grid().edges() == Edges::None);
-        let (left, top) = corner.map(|bounds| (bounds.x().clone(), bounds.y().clone())).unwrap_or_default();
-        let mut found = Vec::new();
+        let ((left, top), mut found) = (origin_of(world)?, Vec::new());
         orbits
             .iter()
             .try_for_each(|orbit| catalogue.locate(&orbit.rewound(age - lifespan), &mut found, reporter));

@@ -1,16 +1,13 @@
 //! Running a world a generation at a time until its end is plain.
 
 use super::growth::{self, Finding, Growth};
-use super::parts::{self, Parts};
-use super::recurrence::CycleDetector;
-use super::shape_of;
 use super::trend::{Trend, is_sawtooth};
 use crate::job::Reporter;
-use crate::objects::{Ash, Dynamics, Motion};
+use crate::objects::{Ash, CycleDetector, Motion};
 use crate::{Edges, Integer, Result, World};
 
-/// Growth is looked into once it has held for this long, when a machine has left its start behind. At a limit the
-/// second will do.
+/// Growth is looked into once it has held for the first of these times, when a machine has left its start
+/// behind. At a limit the second time will do.
 const GROWTH_GENERATIONS: (u64, u64) = (1024, 256);
 /// A proof of ash is tried once the population has repeated for this long.
 const STEADY_PERIODS: u64 = 3;
@@ -33,23 +30,12 @@ impl Limits {
 
 pub(crate) enum End {
     /// The whole pattern recurs, as it does from `age` if not before.
-    Recurs {
-        motion: Motion,
-        age: u64,
-        ash: Option<Ash>,
-    },
-    /// Two-state ash, with one period of its populations from the search's present age.
-    Ash {
-        ash: Ash,
-        populations: Vec<u64>,
-    },
-    /// The same under any other rule.
-    Parts {
-        parts: Parts,
-        populations: Vec<u64>,
-    },
+    Recurs { motion: Motion, age: u64, ash: Option<Ash> },
+    /// The pattern is ash that spreads, with one period of its populations from the search's present age.
+    Ash { ash: Ash, populations: Vec<u64> },
     /// The growth lasts past any meeting of the pattern's parts.
     Grows(Growth),
+    /// A limit has run out.
     Unknown,
 }
 
@@ -59,16 +45,16 @@ pub(crate) struct Search {
     pub skipped: u64,
     /// No jump lands later than this.
     pub last_landing: u64,
-    /// The generations since those that were skipped.
+    /// The generations since the last jump.
     pub age: u64,
-    /// On an infinite grid, one for each age.
+    /// The population at each age, on an infinite grid.
     pub populations: Vec<u64>,
-    /// If the population is rising or falling steadily, the latest age at which it is known still to do so.
+    /// The latest age at which a population that is rising or falling steadily is known still to do so.
     pub steady_until: Option<Integer>,
     /// Before this age, a look ahead would find no more than the last one did.
     next_look: Integer,
     next_review: u64,
-    detector: CycleDetector,
+    pub(super) detector: CycleDetector,
     limits: Limits,
 }
 
@@ -160,13 +146,6 @@ impl Search {
         self.detector.first_recurring(motion.period, age, reporter)
     }
 
-    /// The world at an earlier age.
-    pub fn world_at(&self, age: u64, reporter: &mut Reporter) -> Result<World> {
-        let (sample, then) = self.detector.sample_before(age);
-        let mut world = sample.try_clone()?;
-        reporter.advance(&mut world, age - then).map(|()| world)
-    }
-
     /// Records the population, on an infinite grid.
     fn count(&mut self) -> Result<Option<u64>> {
         if self.world.grid().size().is_some() {
@@ -196,7 +175,7 @@ impl Search {
         }
     }
 
-    /// Sees whether some growth lasts. If something is on its way to change it, the search goes on to that.
+    /// Sees whether some growth lasts. If something is on its way to change it, the search goes on.
     fn follow(&mut self, growth: Growth, reporter: &mut Reporter) -> Result<Option<End>> {
         self.steady_until = self.steady_until.take().max(Some(self.age.into()));
         if self.next_look <= self.age {
@@ -217,25 +196,13 @@ impl Search {
         }
         // An object can come back turned, or trade cells with another, so its period may be longer.
         let longest = (4 * population_period).max(24).max(self.age / 1024);
-        if !self.world.rule().is_two_state_3x3() {
-            let parts = parts::prove_ash(&self.world, longest, reporter)?;
-            return Ok(parts.and_then(|parts| {
-                Some(End::Parts { populations: parts.populations(self.world.rule())?, parts })
-            }));
+        let Some(ash) = Ash::of(&self.world, longest, reporter)? else { return Ok(None) };
+        if !ash.moves_as_one() {
+            return Ok(ash.populations(self.world.rule()).map(|populations| End::Ash { ash, populations }));
         }
-        let dynamics = Dynamics::new(self.world.rule(), self.world.generation().bit(0));
-        let shape = shape_of(&self.world, longest)?;
-        let Some(ash) = shape.and_then(|shape| Ash::prove(shape, &dynamics, longest, reporter)) else {
-            return reporter.check().map(|()| None);
-        };
-        Ok(match ash.moves_as_one() {
-            true => ash.motion(self.limits.generations).map(|motion| End::Recurs {
-                motion,
-                age: self.age,
-                ash: Some(ash),
-            }),
-            false => ash.populations().map(|populations| End::Ash { ash, populations }),
-        })
+        // What moves as one recurs as a whole. Under the other families it is left for the detector to find.
+        let motion = ash.motion(self.limits.generations).filter(|_| self.world.rule().is_two_state_3x3());
+        Ok(motion.map(|motion| End::Recurs { motion, age: self.age, ash: Some(ash) }))
     }
 
     /// At the limit, finds any recurrence that has happened by then.

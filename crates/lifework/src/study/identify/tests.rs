@@ -30,16 +30,18 @@ proptest! {
         let mut world = World::new(grid);
         world.set_rule(rule).unwrap();
         world.fill_random(0.4, seed).unwrap();
-        let (identity, (cycle, populations)) = (world.identify_with(Some(limit), |_| true).unwrap(), plain_history(&world, limit));
+        let identity = world.identify_with(Some(limit), |_| true).unwrap();
+        let (cycle, populations) = plain_history(&world, limit);
         if identity.fate() == Fate::Dies {
-            prop_assert_eq!(identity.lifespan(), populations.iter().position(|&count| count == 0).map(|at| at as u64));
+            let death = populations.iter().position(|&count| count == 0);
+            prop_assert_eq!(identity.lifespan(), death.map(|at| at as u64));
         } else {
             prop_assert_eq!(identity.lifespan().zip(identity.period()), cycle);
             prop_assert_eq!(identity.population(), cycle.map(|(lifespan, _)| populations[lifespan as usize]));
         }
     }
 
-    /// From the lifespan on, the population repeats with the period, and but for ash so do the cells, and not before.
+    /// The population repeats from the lifespan on. But for ash, so do the cells, and no sooner.
     #[test]
     fn on_the_plane_the_future_bears_it_out(rule in any_tame_rule(), seed: u64) {
         let mut world = Loader::default().edges(Edges::None).random(8, 8, 0.5, seed).unwrap();

@@ -1,12 +1,12 @@
 //! Repetition in the latest part of a series of populations.
 
-/// The changes in population have lately repeated.
+/// A repetition in the latest changes of population.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Trend {
     pub period: u64,
     /// What the population gains in a period.
     pub gain: i64,
-    /// For how many generations they have.
+    /// For how many generations the changes have repeated.
     pub length: u64,
 }
 
@@ -34,7 +34,7 @@ impl Trend {
     }
 }
 
-/// Whether the peaks have grown with each of the last doublings of the age, while the troughs have stayed low.
+/// Whether the peaks have grown with each of the last doublings of the age, while the troughs stayed low.
 ///
 /// The copies of a replicator nearly all cancel at each power of two, so it never settles, and yet its
 /// population stays small for a million generations.
@@ -55,8 +55,8 @@ pub(super) fn is_sawtooth(populations: &[u64]) -> bool {
         && extremes[DOUBLINGS - 1].1 / 8 >= first_trough
 }
 
-/// The least period over which the differences of some `order` vanish, through the last `length` populations and
-/// at least so many `periods`. At order 2 each phase rises at its own steady rate, and at order 3 as a parabola.
+/// The least period over which the differences of some `order` vanish, through the last `length` populations
+/// and at least so many `periods`. At order 2 each phase rises at its own rate, and at order 3 as a parabola.
 pub(super) fn vanishing_period(
     populations: &[u64],
     order: usize,

@@ -8,7 +8,7 @@ use crate::engine::Task;
 use crate::format::Claim;
 use crate::{Engine, Error, Hint, Result, Rule};
 
-/// The most live cells, summed over generations, that are spent on it. A generation costs at least the second.
+/// The most live cells, summed over generations, that a check may cost, and the least that a generation does.
 const MOST_WORK: u64 = 1 << 25;
 const LEAST_WORK_A_GENERATION: u64 = 256;
 

@@ -1,23 +1,28 @@
 //! Noticing, on the cells themselves, that a world has come back to an earlier state.
 //!
-//! This is Brent's cycle detection: each generation is compared with one saved sample, which is renewed ever more
-//! rarely. A few probe cells that have differed before decide nearly every comparison.
+//! Each generation is compared with the first, and with a sample that [`Brent`] renews. A few *probe* cells
+//! that have differed before decide nearly every comparison; only if they agree are all cells compared.
 
+use super::{Motion, Point};
+use crate::brent::Brent;
 use crate::cells::BLOCK_BYTES;
 use crate::job::Reporter;
-use crate::objects::{Motion, Point};
 use crate::{Integer, Rect, Result, World};
 
-/// A fresh sample is taken after this many generations, or a quarter of the age if that is more.
-const SHORTEST_INTERVAL: u64 = 64;
 /// How many probes a comparison adds, and how many are kept.
 const NEW_PROBES: usize = 32;
 const MOST_PROBES: usize = 128;
 /// The most copies of the cells that are held at once, in engines and out.
 const COPIES: u128 = 8;
 
+/// A copy of a world, some generations on.
+pub(crate) fn later(world: &World, generations: u64, reporter: &mut Reporter) -> Result<World> {
+    let mut world = world.try_clone()?;
+    reporter.advance(&mut world, generations).map(|()| world)
+}
+
 /// A world as it once was, to compare later ones with.
-struct Sample {
+pub(super) struct Sample {
     world: World,
     age: u64,
     population: Integer,
@@ -27,7 +32,7 @@ struct Sample {
 }
 
 impl Sample {
-    fn new(world: &World, age: u64) -> Result<Self> {
+    pub fn new(world: &World, age: u64) -> Result<Self> {
         let world = world.try_clone()?;
         let bytes = COPIES * u128::from(world.cells()?.block_count()) * u128::from(BLOCK_BYTES);
         // On the plane, the copies of a huge pattern share nearly all of their blocks.
@@ -39,7 +44,7 @@ impl Sample {
 
     /// How far these cells have moved to be those of `world`, if they are. They move only along an
     /// infinite side. On an infinite grid, the caller knows the `population`.
-    fn find_in(&mut self, world: &World, population: Option<u64>) -> Result<Option<Point>> {
+    pub fn find_in(&mut self, world: &World, population: Option<u64>) -> Result<Option<Point>> {
         if population.is_some_and(|population| self.population != population)
             || world.has_live_background() != self.world.has_live_background()
         {
@@ -77,21 +82,22 @@ impl Sample {
 }
 
 /// Compares each generation with the first, and with a recent one that is renewed ever more rarely.
-pub(super) struct CycleDetector {
+pub(crate) struct CycleDetector {
     first: Sample,
-    /// The latest, and the one before it.
+    /// The latest sample, and the one before it.
     recent: [Option<Sample>; 2],
+    brent: Brent<64, 4>,
 }
 
 impl CycleDetector {
     pub fn new(start: &World) -> Result<Self> {
-        Ok(Self { first: Sample::new(start, 0)?, recent: [None, None] })
+        Ok(Self { first: Sample::new(start, 0)?, recent: [None, None], brent: Brent::default() })
     }
 
-    /// The latest sample that is no older than `age`, with its own.
-    pub fn sample_before(&self, age: u64) -> (&World, u64) {
+    /// The world at an age that has been observed, run again from the last sample before it.
+    pub fn world_at(&self, age: u64, reporter: &mut Reporter) -> Result<World> {
         let sample = self.recent.iter().flatten().find(|sample| sample.age <= age).unwrap_or(&self.first);
-        (&sample.world, sample.age)
+        later(&sample.world, age - sample.age, reporter)
     }
 
     /// Looks at the next generation. If it has been seen before, gives the motion and that earlier age.
@@ -106,8 +112,7 @@ impl CycleDetector {
                 return Ok(Some((Motion { period: age - sample.age, displacement }, sample.age)));
             }
         }
-        let latest = self.recent[0].as_ref().map_or(0, |sample| sample.age);
-        if age - latest >= SHORTEST_INTERVAL.max(latest / 4) {
+        if self.brent.renews(age) {
             self.recent[1] = self.recent[0].take();
             self.recent[0] = Some(Sample::new(world, age)?);
         }
@@ -148,10 +153,7 @@ impl CycleDetector {
             [Some(latest), Some(previous)] if latest.age - previous.age >= period => previous,
             _ => &self.first,
         };
-        let mut later = |world: &World, generations: u64| -> Result<World> {
-            let mut world = world.try_clone()?;
-            reporter.advance(&mut world, generations).map(|()| world)
-        };
+        let mut later = |world: &World, generations| later(world, generations, reporter);
         let recurs = |[now, then]: &[World; 2]| -> Result<bool> {
             Ok(Sample::new(now, 0)?.find_in(then, None)?.is_some())
         };

@@ -1,10 +1,9 @@
-//! Parting a growing world into its *finished objects*, which are periodic alone and still on their course well
-//! after, and the rest, which is the *machine* with the debris that it is still making.
+//! Parting a growing world into its *finished objects*, which are periodic alone and still on their course
+//! well after, and the rest, which is the *machine* with the debris that it is still making.
 
-use super::shape_of;
-use crate::cells::{Cells, CellsBuilder};
+use super::{Dynamics, Envelope, Orbit, Point, Shape, later, origin_of};
+use crate::cells::Cells;
 use crate::job::Reporter;
-use crate::objects::{Dynamics, Envelope, Orbit, Point, Shape};
 use crate::{Integer, Result, World};
 
 /// One way to cut cells into groups: by gaps of `reach` cells in their envelope over some `generations`.
@@ -32,7 +31,7 @@ pub(crate) struct Debris {
 }
 
 impl Debris {
-    /// A finished object is still on its course after the `wait`. Nothing, if the world is too large to take apart.
+    /// Parts a world, unless it is empty or too large. A finished object is on its course after the `wait`.
     pub fn of(
         world: &World,
         cuts: &[Cut],
@@ -40,38 +39,31 @@ impl Debris {
         dynamics: &Dynamics,
         reporter: &mut Reporter,
     ) -> Result<Option<Self>> {
-        let (Some(bounds), Some(mut machine)) = (world.bounds(), shape_of(world, cuts[0].generations)?)
-        else {
-            return Ok(None);
-        };
-        let mut future = world.try_clone()?;
-        reporter.advance(&mut future, wait)?;
+        let shape = Shape::of_world(world, cuts[0].generations)?;
+        let Some(mut machine) = shape.filter(|shape| shape.population() > 0) else { return Ok(None) };
+        let (origin, future) = (origin_of(world)?, later(world, wait, reporter)?);
         let (future, mut finished) = (future.cells()?, Vec::new());
-        let lasts = |orbit: &Orbit| {
-            orbit.cells_at(wait).all(|cell| future.state(&(bounds.x() + cell.x), &(bounds.y() + cell.y)) > 0)
-        };
+        let is_there = |(Point { x, y }, state)| future.state(&(&origin.0 + x), &(&origin.1 + y)) == state;
+        let lasts = |orbit: &Orbit| orbit.cells_at(wait as i64).all(is_there);
         for &Cut { generations, reach } in cuts {
             let envelope = Envelope::on_plane(machine.clone(), dynamics, generations, reporter);
-            let Some(groups) = envelope.and_then(|envelope| envelope.groups(reach, Some, reporter)) else {
+            let Some(groups) = envelope.and_then(|envelope| envelope.clusters(reach, Some, reporter)) else {
                 continue;
             };
             let (longest, mut left) = (generations.max(cuts[0].generations), Vec::new());
             for group in groups {
                 match Orbit::find(group.clone(), dynamics, longest, reporter).filter(lasts) {
                     Some(orbit) => finished.push(orbit),
-                    None => left.extend_from_slice(group.cells()),
+                    None => left.extend(group.cells()),
                 }
             }
             machine = Shape::from_iter(left);
         }
-        let origin = (bounds.x().clone(), bounds.y().clone());
         reporter.check().map(|()| Some(Self { origin, finished, machine }))
     }
 
     /// Some of the cells, in the places that they have in `world`.
-    pub fn placed(&self, cells: &[Point], world: &World) -> Result<Cells> {
-        let ((left, top), mut builder) = (&self.origin, CellsBuilder::new(world.memory()));
-        cells.iter().try_for_each(|cell| builder.add_word(&(left + cell.x), &(top + cell.y), 1))?;
-        builder.finish()
+    pub fn placed(&self, cells: &Shape, world: &World) -> Result<Cells> {
+        Ok(cells.to_cells(world.memory())?.translated(&self.origin.0, &self.origin.1))
     }
 }
