@@ -1,4 +1,16 @@
 //! Counting the objects that random soups leave on the plane.
+//!
+//! The plain way is to identify each soup and name its objects, as `fallback` does. Nearly all go faster:
+//!
+//! - **Patches.** So that a soup costs nothing to set up, the kernel's `SoupRunner` reuses a fixed
+//!   patch: 64x64 places for tiles of 26x26 cells, of which a soup may touch about a thousand.
+//! - **Four at once.** One soup has too few tiles awake to keep the processor busy.
+//! - **Ships.** A ship with clear cells around its path is lifted out and moved by arithmetic, so its flight
+//!   costs nothing. It is put back if anything comes near, so nothing is approximate.
+//! - **Known clusters.** When a patch sleeps or repeats and its ships have left, its clusters are looked up
+//!   by their bits. Only a new one is run alone and taken apart.
+//!
+//! A soup that outgrows its patch, or does not settle there, takes the plain way.
 
 mod fallback;
 mod growing;
