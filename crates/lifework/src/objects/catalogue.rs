@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Dynamics, ObjectCount, Orbit, Point, Shape, apgcode, separate};
 use crate::job::Reporter;
-use crate::{Error, Result, Rule, RuleSymmetry};
+use crate::{Error, Result, Rule, RuleSymmetry, Settings};
 
 /// The catalogue starts afresh at this many cells, so that no census outgrows its memory. An entry takes
 /// about as much room again as a few cells do.
@@ -18,7 +18,7 @@ pub(crate) type Contents = Arc<[String]>;
 
 pub(crate) struct Catalogue {
     dynamics: Dynamics,
-    /// By a phase of the cluster, with its first cell at (0, 0).
+    /// The contents of each cluster by any of its phases, with its first cell at (0, 0).
     by_phase: FxHashMap<Shape, Contents>,
     cells: u64,
 }
@@ -26,18 +26,19 @@ pub(crate) struct Catalogue {
 impl Catalogue {
     /// Refuses a rule under which a pattern's orientation or the background matters.
     pub fn new(rule: &Rule) -> Result<Self> {
-        let Some(dynamics) = Dynamics::new(rule, 0) else {
+        if !rule.is_two_state_3x3() {
             let advice = "choose one with two states that sees only the nearest neighbours";
             return Err(Error::unsupported(format!(
                 "objects are not yet named or counted under {rule}; {advice}"
             )));
-        };
+        }
         let fault = match () {
             _ if rule.has_birth_on_zero() => "has birth on 0",
-            _ if rule.symmetry() != RuleSymmetry::Isotropic => {
-                "is not the same in every rotation and reflection"
+            _ if rule.symmetry() != RuleSymmetry::Isotropic => "is not the same in every rotation and reflection",
+            _ => {
+                let dynamics = Dynamics::new(rule, 0, &Settings::default());
+                return Ok(Self { dynamics, by_phase: FxHashMap::default(), cells: 0 });
             }
-            _ => return Ok(Self { dynamics, by_phase: FxHashMap::default(), cells: 0 }),
         };
         let advice = "choose an isotropic rule without birth on 0, such as B36/S23";
         Err(Error::unsupported(format!("objects have no apgcodes under {rule}, which {fault}; {advice}")))
@@ -58,7 +59,7 @@ impl Catalogue {
         reporter.check().map(|()| counts)
     }
 
-    /// Adds each object of a cluster to `found`, with the corner of its box. Gives nothing if the work is stopped.
+    /// Adds each object of a cluster to `found`, with the corner of its box, unless the work is stopped.
     pub fn locate(
         &mut self,
         orbit: &Orbit,
@@ -67,7 +68,7 @@ impl Catalogue {
     ) -> Option<()> {
         let contents = self.contents(orbit, reporter)?;
         let pieces = if contents.len() > 1 {
-            separate::pieces(orbit, self.dynamics.rule(0), reporter)?
+            separate::pieces(orbit, &self.dynamics.table(0)?, reporter)?
         } else {
             Vec::new()
         };
@@ -86,7 +87,7 @@ impl Catalogue {
         self.by_phase.get(&key(phase)?).cloned()
     }
 
-    /// Gives nothing only if the work is stopped.
+    /// The contents of a cluster, unless the work is stopped.
     pub fn contents(&mut self, orbit: &Orbit, reporter: &mut Reporter) -> Option<Contents> {
         reporter.spend(orbit.phases[0].population())?;
         if let Some(contents) = self.recall(&orbit.phases[0]) {
@@ -110,7 +111,7 @@ impl Catalogue {
         Some(contents)
     }
 
-    /// `spelled` is the phase and the orientation that the `code` is of, unless that is too large to have one.
+    /// Finds a new cluster's contents. `spelled` is what its `code` spells, unless it is oversized.
     fn take_apart(
         &mut self,
         orbit: &Orbit,
@@ -123,12 +124,12 @@ impl Catalogue {
             let found = Orbit::find(shape, &dynamics, orbit.period(), reporter);
             reporter.spend(0).map(|()| found.expect("it is known to be periodic"))
         };
-        // Where there are several ways to part it, the choice must not depend on how it happened to lie.
+        // Where a cluster parts in several ways, the choice must not depend on how it happened to lie.
         let canonical = match spelled {
             Some(shape) => &again(shape, reporter)?,
             None => orbit,
         };
-        let pieces = separate::pieces(canonical, dynamics.rule(0), reporter)?;
+        let pieces = separate::pieces(canonical, &dynamics.table(0)?, reporter)?;
         if pieces.len() == 1 {
             return Some([code].into());
         }
@@ -141,5 +142,5 @@ impl Catalogue {
 }
 
 fn key(phase: &Shape) -> Option<Shape> {
-    Some(phase.moved(phase.cells().first()?.times(-1)))
+    Some(phase.moved(phase.points().first()?.times(-1)))
 }

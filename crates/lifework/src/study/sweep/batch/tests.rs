@@ -45,7 +45,11 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn each_lane_equals_the_reference(rule in any_rule(), grid in prop_oneof![any_finite_grid(6), any_finite_grid(70)], seed: u64) {
+    fn each_lane_equals_the_reference(
+        rule in any_rule(),
+        grid in prop_oneof![any_finite_grid(6), any_finite_grid(70)],
+        seed: u64,
+    ) {
         let task = Task { rule, grid, ..Task::default() };
         for set in instruction_sets() {
             check(set, Packing::ByLane, &task, seed);
