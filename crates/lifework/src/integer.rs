@@ -10,6 +10,8 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_integer::Integer as _;
 use num_traits::{Signed, ToPrimitive};
+use serde::ser::{Error as _, Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use crate::error::quoted;
 use crate::{Error, Result};
@@ -273,6 +275,18 @@ impl fmt::Display for Integer {
 impl fmt::Debug for Integer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)
+    }
+}
+
+/// A JSON number with all its digits. Past 64 bits, only serde_json's writers know it for a number.
+impl Serialize for Integer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Small(value) => serializer.serialize_i64(*value),
+            Big(value) => {
+                RawValue::from_string(value.to_string()).map_err(S::Error::custom)?.serialize(serializer)
+            }
+        }
     }
 }
 
