@@ -8,3 +8,4 @@ mod temporary;
 pub(crate) use input_file::{is_absent, open_file};
 pub use lock::FileLock;
 pub use output_file::OutputFile;
+pub(crate) use output_file::{compressed, is_named_gzip};

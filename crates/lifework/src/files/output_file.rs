@@ -4,12 +4,12 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
 use super::temporary::create_beside;
 use crate::error::printable;
-use crate::format::{compressed, is_named_gzip};
 use crate::{Error, Result};
 
 /// A file that takes its place only on [`commit`](Self::commit).
@@ -60,8 +60,7 @@ impl OutputFile {
 
     /// Where the bytes are until the commit, unless they are written directly.
     ///
-    /// A program that ends without dropping this, as on a signal, can remove that file.
-    #[doc(hidden)]
+    /// A program that ends without dropping the `OutputFile`, as on a signal, can remove that file.
     pub fn temporary_path(&self) -> Option<&Path> {
         self.pending.as_ref().map(|(temporary, _)| temporary.as_ref())
     }
@@ -81,6 +80,16 @@ impl OutputFile {
         temporary.persist(&target).map_err(|failure| failure.error)?;
         target.parent().map_or(Ok(()), sync_folder)
     }
+}
+
+pub(crate) fn is_named_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+pub(crate) fn compressed<W: Write>(out: W) -> GzEncoder<W> {
+    /// On patterns, higher levels take several times as long and save little.
+    const LEVEL: u32 = 3;
+    GzEncoder::new(out, Compression::new(LEVEL))
 }
 
 /// Until its folder is on disk, a power cut can undo a rename. Some systems cannot open or sync a folder.

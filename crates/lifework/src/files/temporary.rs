@@ -36,7 +36,7 @@ pub(super) fn create_beside(target: &Path) -> io::Result<(File, TempPath)> {
     Err(io::Error::new(ErrorKind::AlreadyExists, "too many processes are writing it; choose another name"))
 }
 
-/// A name that belongs to `target`, and is short however long that of `target` is.
+/// A name that belongs to `target`, and is short however long the name of `target` is.
 pub(super) fn hidden_beside(target: &Path, ending: &str) -> PathBuf {
     target.with_file_name(format!(".life-{:x}{ending}", FxBuildHasher.hash_one(target.file_name())))
 }

@@ -2,57 +2,31 @@
 
 use std::io::Read;
 
-use super::archive::{self, Archive};
-use super::encoding::{decode, is_binary, utf_16_order, without_utf_16};
-use super::lines::Lines;
-use super::{
-    Format, PatternFile, apgcode, bits, coordinates, dblife, detect, gzip, json_rows, life105, life106,
-    macrocell, mcell, npy, packed, pbm, post, report, rle, script, states, text,
-};
+use super::patterns::{detect, npy, packed, pbm, post, rle};
+use super::stream::archive::{self, Archive};
+use super::stream::encoding::{is_binary, utf_16_order, without_utf_16};
+use super::stream::{HEAD_BYTES, Lines, gzip, whole_bytes, whole_text};
+use super::{Format, OwnRule, PatternFile, reports};
 use crate::platform::MemoryLimit;
 use crate::{Error, ErrorKind, Hint, Result};
-
-/// How much is seen before deciding between text and binary data.
-const HEAD_BYTES: u64 = 64 << 10;
-
-/// The start of a file's text, unpacked if it is gzip.
-pub(crate) fn opening(source: &mut dyn Read) -> Result<String> {
-    let mut head = Vec::new();
-    source.take(HEAD_BYTES).read_to_end(&mut head)?;
-    if gzip::has_signature(&head) {
-        // The text before any damage is kept. The damage is for a full reading to report.
-        let packed = std::mem::take(&mut head);
-        let _ = gzip::content(&packed[..]).take(HEAD_BYTES).read_to_end(&mut head);
-    }
-    Ok(decode(&head).into())
-}
-
-/// The whole of a text that is no pattern, unpacked if it is gzip.
-pub(crate) fn whole_text(source: &mut dyn Read, limit: MemoryLimit) -> Result<String> {
-    let input = Input { format: None, size: None, length: None, limit, is_stored: false };
-    let mut bytes = input.read_whole(source)?;
-    if gzip::has_signature(&bytes) {
-        bytes = gzip::unpack(&mut &bytes[..], None, limit, |content, _| input.read_whole(content))??;
-    }
-    Ok(decode(&input.read_whole(&mut without_utf_16(&bytes[..], utf_16_order(&bytes)))?).into())
-}
 
 /// What is known about some bytes before they are read.
 #[derive(Clone, Copy)]
 pub(crate) struct Input {
-    /// Overrides detection.
+    /// The format that the caller names, which overrides detection.
     pub format: Option<Format>,
     /// The size of grid that the caller asks for, which a packed file cannot say for itself.
     pub size: Option<(u64, u64)>,
     /// The length of a file. Input without one may never end, so it stops at the memory limit.
     pub length: Option<u64>,
     pub limit: MemoryLimit,
-    /// Whether Lifework stored the bytes, so that its cells are the whole world whatever a script in them says.
+    /// Whether Lifework stored the bytes, so that its cells are the whole world whatever a script in them
+    /// says.
     pub is_stored: bool,
 }
 
 impl Input {
-    /// `member` picks one of the files in a zip archive.
+    /// Reads a pattern. `member` picks one of the files in a zip archive.
     pub fn read(mut self, source: &mut dyn Read, member: Option<&str>) -> Result<PatternFile> {
         let head = self.read_head(source)?;
         if !archive::has_signature(&head) {
@@ -62,13 +36,9 @@ impl Input {
                 None => self.read_file(&head, source),
             };
         }
-        let bytes = self.read_whole(&mut head.chain(source))?;
+        let bytes = whole_bytes(&mut head.chain(source), self.limit)?;
         match Archive::open(&bytes) {
-            Ok(archive) => archive.read(member, self.limit, |content, length| {
-                let mut inner = Self { length: Some(length), ..self };
-                let head = inner.read_head(content)?;
-                inner.read_file(&head, content)
-            }),
+            Ok(archive) => self.read_archive(archive, member),
             Err(_)
                 if member.is_none()
                     && self.may_be_packed(&head)
@@ -78,6 +48,19 @@ impl Input {
             }
             Err(error) => Err(error),
         }
+    }
+
+    fn read_archive(self, mut archive: Archive, member: Option<&str>) -> Result<PatternFile> {
+        let mut pattern = archive.read(member, self.limit, |content, length| {
+            let mut inner = Self { length: Some(length), ..self };
+            let head = inner.read_head(content)?;
+            inner.read_file(&head, content)
+        })?;
+        if archive.has_several_files() {
+            pattern.leave_unread("other members of an archive");
+        }
+        let take = |name: &str, text| pattern.own_rules.push(OwnRule { name: name.into(), text, line: None });
+        archive.for_each_rule(self.limit, take).map(|()| pattern)
     }
 
     /// A packed grid may start with any bytes, so a signature counts only if the rest agrees with it.
@@ -125,7 +108,7 @@ impl Input {
         Ok(head)
     }
 
-    /// `allowance` is the length past which text counts as endless.
+    /// Reads bytes that are not compressed. `allowance` is the length past which text counts as endless.
     fn read_plain(&self, head: &[u8], source: &mut dyn Read, allowance: u64) -> Result<PatternFile> {
         if self.format.is_none() {
             detect::refuse_image(head)?;
@@ -194,38 +177,12 @@ impl Input {
         self.read_lines(Lines::new(&mut source, allowance, self.limit)).map(Some)
     }
 
-    /// Leaves room under the memory limit for the text that the bytes become.
-    fn read_whole(&self, source: &mut dyn Read) -> Result<Vec<u8>> {
-        let (mut bytes, most) = (Vec::new(), self.limit.bytes() / 3);
-        match source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
-            true => Err(self.limit.exceeded("the input")),
-            false => Ok(bytes),
-        }
-    }
-
     fn read_lines(&self, mut lines: Lines) -> Result<PatternFile> {
         let format = self.format.map_or_else(|| detect::format(&mut lines), Ok)?;
-        let is_named = self.format.is_some();
-        let pattern = match format {
-            Format::Text | Format::Cells => text::read(&mut lines),
-            Format::Bits => bits::read(&mut lines, is_named),
-            Format::Rle => states::blaming_the_rule(|pattern| rle::read(&mut lines, pattern)),
-            Format::Macrocell => states::blaming_the_rule(|pattern| macrocell::read(&mut lines, pattern)),
-            Format::Apgcode => apgcode::read(&mut lines, is_named),
-            Format::Life105 => life105::read(&mut lines),
-            Format::Life106 => life106::read(&mut lines),
-            Format::Xy | Format::Yx | Format::SizeXy | Format::SizeYx => {
-                coordinates::read(&mut lines, format, is_named)
-            }
-            Format::Json => json_rows::read(&mut lines, is_named),
-            Format::Pbm => pbm::read_plain(&mut lines),
-            Format::Mcell => states::blaming_the_rule(|pattern| mcell::read(&mut lines, pattern)),
-            Format::Dblife => dblife::read(&mut lines),
-            _ => Err(report::refusal(format)),
-        };
-        let mut pattern = PatternFile { format: Some(format), ..pattern? };
+        let read = format.entry().read.ok_or_else(|| reports::refusal(format))?;
+        let mut pattern = PatternFile { format: Some(format), ..read(&mut lines, self.format)? };
         pattern.script.is_of_saved_world |= self.is_stored;
-        script::check(&mut pattern)?;
+        pattern.script.check(&mut pattern.comments)?;
         Ok(pattern)
     }
 }

@@ -1,44 +1,24 @@
 //! What would make a later run differ, when a world goes through a file.
 
-use super::Format;
-use super::packed::USUAL_SIZE;
-use crate::engine::Task;
-use crate::{Edges, Grid, Rect, Rule, Warning};
+use super::patterns::packed::USUAL_SIZE;
+use super::{Format, Keeps};
+use crate::{Chance, Edges, Grid, Rect, Rule, Warning};
 
 impl Format {
-    /// Whether it is a picture or an array, which promises only cells.
-    #[doc(hidden)]
-    pub fn is_picture(self) -> bool {
-        matches!(self, Self::Text | Self::Bits | Self::Npy | Self::Pbm)
-    }
-
-    /// Whether it holds figures, and no cells.
-    #[doc(hidden)]
-    pub fn is_report(self) -> bool {
-        matches!(self, Self::Summary | Self::Json | Self::Csv)
-    }
-
-    /// Whether it keeps all that a world's future depends on.
-    #[doc(hidden)]
-    pub fn keeps_everything(self) -> bool {
-        matches!(self, Self::Rle | Self::Macrocell)
-    }
-
     /// What a pattern file in this format drops of a world at any generation, in words for a message.
-    pub(crate) fn losses(self, Task { rule, grid, chance, .. }: &Task) -> Vec<String> {
-        if self.keeps_everything() || self.is_picture() || self.is_report() {
-            return Vec::new();
-        }
-        let keeps_grid = match self {
-            Self::Life105 => true,
-            Self::Packed => grid.edges() == Edges::Dead && grid.size() == Some(USUAL_SIZE),
-            _ => grid.edges() == Edges::None,
+    pub(crate) fn losses(self, rule: &Rule, grid: &Grid, chance: Option<Chance>) -> Vec<String> {
+        let keeps = self.entry().keeps;
+        let keeps_grid = match keeps {
+            Keeps::Everything | Keeps::Picture | Keeps::Figures => return Vec::new(),
+            Keeps::RuleAndGrid => true,
+            Keeps::UsualGrid => grid.edges() == Edges::Dead && grid.size() == Some(USUAL_SIZE),
+            Keeps::Pattern | Keeps::PatternAndComments => grid.edges() == Edges::None,
         };
         let mut described_grid = match grid.edges() {
             Edges::None => "that the grid is infinite".into(),
             edges => format!("the {} grid with {edges} edges", grid.dimensions()),
         };
-        if self == Self::Packed {
+        if keeps == Keeps::UsualGrid {
             described_grid += " (it reads back as 80x40 with dead edges)";
         }
         let alternates =
@@ -46,7 +26,7 @@ impl Format {
         let needs_file = rule.file().is_some_and(|file| file.travels_with_pattern);
         let facts = [
             (rule.states() > 2).then(|| "which state a cell is in".into()),
-            ((self != Self::Life105 || needs_file) && *rule != Rule::default())
+            ((!self.keeps_rule() || needs_file) && *rule != Rule::default())
                 .then(|| format!("the rule {rule}")),
             (!keeps_grid).then_some(described_grid),
             chance.map(|chance| chance.to_string()),

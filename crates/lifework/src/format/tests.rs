@@ -5,7 +5,8 @@ use std::io::BufRead;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Input, Snapshot, macrocell};
+use super::patterns::macrocell;
+use super::{Input, Snapshot};
 use crate::cells::{BLOCK_LEVEL, Cells, MAX_LEVEL, Tree};
 use crate::platform::MemoryLimit;
 use crate::testing::seeded;
