@@ -4,7 +4,8 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 
 use super::{Activity, World};
-use crate::format::{Report, Snapshot, compressed, write_npy_series};
+use crate::files::compressed;
+use crate::format::{Report, Snapshot, size_warning, write_npy_series};
 use crate::job::Reporter;
 use crate::platform::MemoryLimit;
 use crate::{Error, ErrorKind, Format, Result, Warning};
@@ -76,8 +77,9 @@ impl<W: Write> Recorder<W> {
             let whole = world.snapshot()?;
             Ok(Snapshot { cells: alive.as_ref().unwrap_or(whole.cells), comments, ..whole })
         };
-        let warning = self.format.write(self.first, report, snapshot, &mut self.out)?;
-        if self.warnings.is_empty() {
+        self.format.write(self.first, report, snapshot, &mut self.out)?;
+        if self.warnings.is_empty() && self.format == Format::Packed {
+            let warning = world.frame().and_then(|frame| size_warning(frame.width(), frame.height()));
             self.warnings.extend(warning.as_ref().map(Warning::with_options));
         }
         self.first = false;

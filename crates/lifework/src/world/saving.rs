@@ -40,8 +40,7 @@ impl World {
     /// pattern, or anything else that the world or the format has no room for.
     #[doc(hidden)]
     pub fn check_replacing(&self, path: &Path, format: Format) -> Result<()> {
-        let keeps_comments = format.keeps_everything() || matches!(format, Format::Cells | Format::Life105);
-        let comments = (!keeps_comments && !self.comments.is_empty()).then_some("comments");
+        let comments = (!format.keeps_comments() && !self.comments.is_empty()).then_some("comments");
         match self.origin.unread.or(comments) {
             Some(lost) if self.origin.file.is_some() && self.origin.file == path.canonicalize().ok() => {
                 let message =
@@ -56,7 +55,7 @@ impl World {
     #[doc(hidden)]
     pub fn format_for(&self, path: &Path) -> Result<Format> {
         let format = Format::for_saving(path)?;
-        let losses = format.losses(&self.task).join(" or ");
+        let losses = format.losses(self.rule(), self.grid(), self.chance()).join(" or ");
         let refusal = Error::unsupported(format!(
             "{format} does not record {losses}; end the name with .rle or .mc, which keep everything"
         ));
@@ -83,7 +82,7 @@ impl World {
         if format.is_picture() || format.is_report() {
             return Vec::new();
         }
-        let mut losses = format.losses(&self.task);
+        let mut losses = format.losses(self.rule(), self.grid(), self.chance());
         if minds_generation && self.generation != 0 && !format.keeps_everything() {
             losses.push(format!("the generation {}", self.generation));
         }
@@ -95,7 +94,7 @@ impl World {
         });
         let frame = (format == Format::Packed).then(|| self.grid().frame(self.bounds())).flatten();
         let size = frame.and_then(|frame| size_warning(frame.width(), frame.height()));
-        let written_rule = (format.keeps_everything() || format == Format::Life105).then(|| self.rule());
+        let written_rule = format.keeps_rule().then(|| self.rule());
         let in_golly = golly_differences(format, written_rule, self.grid(), || self.bounds_with_marks());
         size.into_iter().chain(loss).chain(in_golly).collect()
     }
