@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, ValueHint};
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::formats;
@@ -48,7 +49,7 @@ pub struct ReportOptions {
 }
 
 impl ReportOptions {
-    /// For a command that has formats of its own beside these.
+    /// The options of a command that has formats of its own beside these styles.
     pub fn new(format: Option<Style>, output: Option<PathBuf>) -> Self {
         Self { format, output }
     }
@@ -64,6 +65,8 @@ impl ReportOptions {
 }
 
 /// An entry of a row.
+#[derive(Serialize)]
+#[serde(untagged)]
 pub enum Cell {
     Json(Value),
     /// A number of any size, which a [`Value`] cannot hold.
@@ -71,7 +74,7 @@ pub enum Cell {
 }
 
 impl Cell {
-    /// As CSV or a table has it, where `spell` is for all but whole numbers.
+    /// The cell's text for CSV or a table, where `spell` is for all but whole numbers.
     fn text(&self, spell: fn(&Value) -> String) -> String {
         match self {
             Self::Json(value) => spell(value),
@@ -80,11 +83,13 @@ impl Cell {
     }
 }
 
-/// A row as one object, on one line.
-pub fn json_object(columns: &[&str], cells: impl IntoIterator<Item = Cell>) -> String {
-    let entry =
-        |(&name, cell): (&&str, Cell)| format!("{}:{}", Value::from(name), cell.text(Value::to_string));
-    format!("{{{}}}", Vec::from_iter(columns.iter().zip(cells).map(entry)).join(","))
+/// Writes a row as one JSON object, with no line end.
+pub fn write_object(
+    columns: &[&str],
+    cells: impl IntoIterator<Item = Cell>,
+    out: impl Write,
+) -> io::Result<()> {
+    Ok(serde_json::Serializer::new(out).collect_map(columns.iter().zip(cells))?)
 }
 
 pub struct Table<W: Write> {
@@ -92,8 +97,9 @@ pub struct Table<W: Write> {
     columns: &'static [&'static str],
     out: BufWriter<W>,
     rows: u64,
-    /// Text that waits for the widths of the columns, and then those, with whether each is of words.
+    /// The rows of text that wait for the widths of the columns.
     held: Vec<Vec<String>>,
+    /// Each column's width, and whether it holds words.
     layout: Vec<(usize, bool)>,
 }
 
@@ -107,7 +113,7 @@ impl<W: Write> Table<W> {
         self.cells(cells.into_iter().map(Cell::Json))
     }
 
-    /// Like [`row`](Self::row), for one with whole numbers of any size.
+    /// Like [`row`](Self::row), for a row with whole numbers of any size.
     pub fn cells(&mut self, cells: impl IntoIterator<Item = Cell>) -> io::Result<()> {
         if self.rows == 0 {
             self.heading()?;
@@ -116,14 +122,15 @@ impl<W: Write> Table<W> {
         match self.style {
             Style::Csv => self.csv_line(cells.into_iter().map(|cell| cell.text(spelled))),
             Style::Json => {
-                let object = json_object(self.columns, cells);
-                write!(self.out, "{}\n{object}", if self.rows == 1 { "" } else { "," })
+                // The rows come one at a time and each has a line, so the array around them is framed here.
+                self.out.write_all(if self.rows == 1 { b"\n" } else { b",\n" })?;
+                write_object(self.columns, cells, &mut self.out)
             }
             Style::Text => {
                 let cells = cells.into_iter().zip(self.columns).zip(&mut self.layout);
                 let shown = cells.map(|((cell, &column), (_, is_words))| {
                     *is_words |= matches!(cell, Cell::Json(Value::String(_)));
-                    // These are what was asked for, and no measurement.
+                    // These columns are what was asked for, and no measurement.
                     if ["density", "synchrony", "noise"].contains(&column) {
                         cell.text(spelled)
                     } else {
@@ -181,7 +188,8 @@ impl<W: Write> Table<W> {
     }
 }
 
-/// Exactly, and with no exponent. Text that a spreadsheet would take for a formula gets a quote mark.
+/// A value spelled exactly, with no exponent. Text that a spreadsheet would take for a formula gets a quote
+/// mark.
 fn spelled(cell: &Value) -> String {
     match cell {
         Value::Null => String::new(),

@@ -1,4 +1,6 @@
-//! A census as JSON, which is its result, its checkpoint and what is merged. docs/analysis.md gives the format.
+//! A census as JSON, which is its result, its checkpoint and what is merged.
+//!
+//! docs/analysis.md gives the format.
 
 use std::path::Path;
 
@@ -13,20 +15,18 @@ use crate::platform::MemoryLimit;
 use crate::rule::respelled_from_reading_order;
 use crate::{Error, Hint, Result};
 
-/// A census of plain soups is still written as version 1, which any release reads. The others are version 2,
-/// so that a release which knows no symmetries cannot mix them.
+/// The version that is written. Version 1 is read too: it names no symmetry, and its soups are plain.
 const VERSION: u32 = 2;
 /// What stands for the symmetry in a census of patterns.
 const GIVEN: &str = "given";
 
 #[derive(Serialize, Deserialize)]
 struct Document {
-    /// There is none if the soups come from several.
+    /// The seed of the soups, unless they come from several.
     seed: Option<String>,
     soups: u64,
     objects: UniqueKeys<u64>,
     rule: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     symmetry: Option<String>,
     growing: Vec<SoupName>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -75,20 +75,18 @@ impl Census {
             first: numbers.start,
             soups: numbers.end - numbers.start,
         };
-        let is_plain = self.symmetry == Some(Symmetry::C1);
         let document = Document {
             seed: self.seed().map(Into::into),
             soups: self.soups(),
             objects: UniqueKeys(kinds.iter().map(|kind| (kind.apgcode().into(), kind.count())).collect()),
             rule: self.rule.to_string(),
-            symmetry: (!is_plain)
-                .then(|| self.symmetry.map_or(GIVEN.into(), |symmetry| symmetry.to_string())),
+            symmetry: Some(self.symmetry.map_or(GIVEN.into(), |symmetry| symmetry.to_string())),
             growing: self.growing().map(SoupName::of).collect(),
             uncoded: self.tally.uncoded.iter().map(SoupName::of).collect(),
             unsettled: self.unsettled().map(SoupName::of).collect(),
             samples: UniqueKeys(kinds.iter().filter_map(|kind| sample(kind.apgcode())).collect()),
             ranges: self.ranges().map(range).collect(),
-            version: if is_plain { 1 } else { VERSION },
+            version: VERSION,
         };
         serde_json::to_string(&document).expect("every field is plain data")
     }
@@ -109,7 +107,7 @@ impl Census {
         Self::from_document(&document).map_err(|error| damaged(&error))
     }
 
-    /// Reads a file of that JSON, gzipped or not.
+    /// Reads a file that holds a census as JSON, gzipped or not.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let read = || Self::from_json(&whole_text(&mut open_file(path.as_ref())?.0, MemoryLimit::default())?);
         read().map_err(|error| error.at(printable(&path.as_ref().to_string_lossy())))

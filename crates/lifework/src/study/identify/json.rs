@@ -6,10 +6,10 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
 use super::{Cycle, Identity, Mechanism, Place};
-use crate::Integer;
 use crate::objects::ObjectCount;
 
-/// The fields of an object as text, since a [`Value`] cannot hold a number past 64 bits.
+/// The fields of an object, each already written, since a [`Value`] cannot hold an
+/// [`Integer`](crate::Integer) past 64 bits.
 type Fields = IndexMap<&'static str, Box<RawValue>>;
 
 impl Identity {
@@ -37,7 +37,7 @@ impl Identity {
             ("cycle", raw(self.cycle().map(cycle))),
             ("mechanism", raw(self.mechanism().map(mechanism))),
             ("growth_order", raw(self.growth_order().map(|order| order.to_string()))),
-            ("steady_until", raw(self.steady_until().map(number))),
+            ("steady_until", raw(self.steady_until())),
         ]);
         if self.has_asked_for_places {
             let (age, places) = self.places().unzip();
@@ -65,7 +65,7 @@ fn mechanism(mechanism: &Mechanism) -> Value {
 
 fn place(place: &Place) -> Fields {
     let (x, y) = place.corner();
-    Fields::from([("apgcode", raw(place.apgcode())), ("x", number(x)), ("y", number(y))])
+    Fields::from([("apgcode", raw(place.apgcode())), ("x", raw(x)), ("y", raw(y))])
 }
 
 fn cycle(cycle: &Cycle) -> Fields {
@@ -76,8 +76,8 @@ fn cycle(cycle: &Cycle) -> Fields {
         ("heat", raw(cycle.heat())),
         ("population_min", raw(cycle.populations().0)),
         ("population_max", raw(cycle.populations().1)),
-        ("width", number(cycle.size().0)),
-        ("height", number(cycle.size().1)),
+        ("width", raw(cycle.size().0)),
+        ("height", raw(cycle.size().1)),
         ("rule_min", raw(least)),
         ("rule_max", raw(greatest)),
         ("isotropic_rule_min", raw(least_isotropic)),
@@ -91,8 +91,4 @@ fn cycle(cycle: &Cycle) -> Fields {
 
 fn raw(value: impl Serialize) -> Box<RawValue> {
     to_raw_value(&value).expect("every field is plain data")
-}
-
-fn number(number: &Integer) -> Box<RawValue> {
-    RawValue::from_string(number.to_string()).expect("digits are JSON")
 }
