@@ -10,7 +10,7 @@ use lifework::{Checker, Diagnosis, Integer, Verdict};
 use serde_json::Value;
 
 use crate::sink::as_file;
-use crate::table::{Cell, Style, Table, json_object};
+use crate::table::{Cell, Style, Table, write_object};
 use crate::{hints, messages};
 
 const FIELDS: &[&str] = &["file", "verdict", "first_wrong", "right_up_to", "cause"];
@@ -110,7 +110,9 @@ pub fn write_csv(results: &[Checked], out: &mut impl Write) -> io::Result<()> {
 }
 
 pub fn write_json(results: &[Checked], out: &mut impl Write) -> io::Result<()> {
-    results.iter().try_for_each(|result| writeln!(out, "{}", json_object(FIELDS, result.fields())))
+    results
+        .iter()
+        .try_for_each(|result| write_object(FIELDS, result.fields(), &mut *out).and_then(|()| writeln!(out)))
 }
 
 /// Whether a file starts as the table, the CSV or the JSON above does.

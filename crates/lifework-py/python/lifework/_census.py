@@ -67,7 +67,7 @@ class Census:
         """Reads the JSON of `to_json` or of `life census`, and adds up any several."""
         text, names = _native.merge_censuses(first, others)
         fields = json.loads(text)
-        symmetry = fields.get("symmetry", "C1")
+        symmetry = fields["symmetry"]
         return Census(
             seed=fields["seed"],
             soups=fields["soups"],

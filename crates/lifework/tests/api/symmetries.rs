@@ -73,10 +73,10 @@ fn a_census_counts_what_identify_finds() {
 fn symmetries_are_saved_and_never_mixed() {
     let censuses =
         [census(Symmetry::C1, 0..2), census(Symmetry::D8Cell, 2..4), of_patterns(&[soup(Symmetry::C1, 9)])];
-    for (index, one) in censuses.iter().enumerate() {
+    for (one, name) in censuses.iter().zip(["C1", "D8_1", "given"]) {
         assert_eq!(&Census::from_json(&one.to_json()).unwrap(), one);
-        // A release that knows no symmetries reads only version 1.
-        assert_eq!(one.to_json().ends_with(r#""version":1}"#), index == 0);
+        assert!(one.to_json().contains(&format!(r#""symmetry":"{name}""#)));
+        assert!(one.to_json().ends_with(r#""version":2}"#));
         assert!(censuses.iter().all(|other| one.clone().merge(other).is_err()));
     }
     let mut both = census(Symmetry::D8Cell, 0..2);
