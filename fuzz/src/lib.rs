@@ -20,7 +20,7 @@ fn loader(memory_limit: u64) -> Loader {
 }
 
 /// A file is refused in plain words, or else it writes and reads back the same.
-pub fn check_file(format: Option<Format>, bytes: &[u8]) {
+fn check_file(format: Option<Format>, bytes: &[u8]) {
     let loader = match format {
         // The size is not in the file, so take one that suits its length and may leave spare bits.
         Some(Format::Packed) => {
@@ -38,9 +38,10 @@ pub fn check_file(format: Option<Format>, bytes: &[u8]) {
     }
 }
 
-/// The length picks one of the four layouts.
-pub fn check_coordinates(bytes: &[u8]) {
-    check_file(Some([Format::Xy, Format::Yx, Format::SizeXy, Format::SizeYx][bytes.len() % 4]), bytes);
+/// Reads a file in the format that `FUZZ_FORMAT` names, so that one target serves every format.
+pub fn check_named_format(bytes: &[u8]) {
+    let name = std::env::var("FUZZ_FORMAT").expect("fuzz/run sets FUZZ_FORMAT");
+    check_file(Some(name.parse().unwrap()), bytes);
 }
 
 /// The signature is given, so that every trial reaches the archive's reader.

@@ -26,7 +26,7 @@ pub fn check_round_trip(world: &World, choice: usize) {
         }
         format => format,
     };
-    // It names the rule, but cannot carry the rule's file.
+    // Life 1.05 names the rule, but cannot carry the rule's file.
     if format == Format::Life105 && !world.warnings_for(format, false).is_empty() {
         return;
     }

@@ -1,5 +1,0 @@
-#![no_main]
-
-use lifework::Format;
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lifework_fuzz::check_file(Some(Format::Bits), bytes));
