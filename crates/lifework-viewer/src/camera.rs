@@ -2,7 +2,7 @@
 
 use lifework::{Integer, Rect};
 
-/// A cell is eight units wide.
+/// The nearest level, at which a cell is eight units wide.
 const NEAREST: i32 = -3;
 const FURTHEST: i32 = 4095;
 
@@ -12,9 +12,9 @@ pub type Point = (Integer, Integer);
 /// An area to draw on, in its own *units*: pixels, or a terminal's characters.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Screen {
-    /// In units.
+    /// The width in units.
     pub width: u16,
-    /// In units.
+    /// The height in units.
     pub height: u16,
     /// A unit is 2 to this power times as high as it is wide, so that cells look square.
     pub tallness: i32,
@@ -29,7 +29,7 @@ pub struct Camera {
     pub centre: Point,
     /// A unit is 2 to this power cells wide.
     pub level: i32,
-    /// What it fills.
+    /// The screen that the view fills.
     pub screen: Screen,
 }
 
@@ -37,9 +37,9 @@ pub struct Camera {
 pub struct Window {
     /// The top left cell.
     pub corner: Point,
-    /// In dots.
+    /// The width in dots.
     pub columns: usize,
-    /// In dots.
+    /// The height in dots.
     pub rows: usize,
     /// A dot is 2 to this power cells wide.
     pub zoom: i32,
@@ -138,7 +138,7 @@ impl Camera {
         }
     }
 
-    /// Units to cells, across.
+    /// The zoom in words: the ratio of units to cells, across.
     pub fn describe_zoom(&self) -> String {
         match self.level {
             ..=0 => format!("{}:1", 1 << -self.level),

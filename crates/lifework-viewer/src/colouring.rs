@@ -18,7 +18,7 @@ const TRACE: f32 = 14.0;
 /// Colours cells by their states; or two states by age, and from further away by density.
 #[derive(Default)]
 pub struct Colouring {
-    /// Light or dark.
+    /// The light or the dark colours.
     pub theme: Theme,
     /// Whether all live cells of a two-state rule have one colour.
     pub is_plain: bool,
@@ -26,12 +26,12 @@ pub struct Colouring {
 }
 
 impl Colouring {
-    /// Takes the cells that it sees next as old.
+    /// Takes the cells of the next picture as old.
     pub fn forget_ages(&mut self) {
         self.ages = Ages::default();
     }
 
-    /// From a new cell at 0 to an old one at 1.
+    /// The colour of an age, from a new cell at 0 to an old one at 1.
     fn gradient(&self, along: f32) -> Colour {
         let stops = match self.theme {
             Theme::Dark => [[214, 255, 232], [94, 234, 178], [56, 189, 248], [129, 140, 248]],
@@ -41,7 +41,7 @@ impl Colouring {
         mix(stops[first], stops[first + 1], 3.0 * along - first as f32)
     }
 
-    /// The dots of a picture of `world` at some generation, row by row. Those of a `stamp` lie over them.
+    /// The dots of a picture of `world` at some generation, row by row. The dots of a `stamp` lie over them.
     pub fn pixels(
         &mut self,
         picture: &Picture,
@@ -78,7 +78,8 @@ impl Colouring {
         Ok(pixels)
     }
 
-    /// The scale is logarithmic and starts at the fullest dot, since a large pattern is mostly empty.
+    /// Shades dots by density. The scale is logarithmic and starts at the fullest dot, since a large pattern
+    /// is mostly empty.
     fn by_density(&self, densities: &[f32], dead: Colour, alive: Colour) -> Vec<Pixel> {
         const SHADES: usize = 24;
         let shades: [Pixel; SHADES] = std::array::from_fn(|shade| {

@@ -86,7 +86,7 @@ impl Viewer {
         if self.scene.world.state(x, y) == self.drawing_state() { 0 } else { self.drawing_state() }
     }
 
-    /// Fills the grid at random. That is no edit to ask about before quitting.
+    /// Fills the grid at random. A soup is no edit to ask about before quitting.
     pub fn new_soup(&mut self, density: f64) -> Result<()> {
         let had_edits = self.editor.has_unsaved_edits;
         self.edit(|world| world.fill_random(density, lifework::fresh_seed()))?;

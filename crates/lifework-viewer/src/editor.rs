@@ -24,7 +24,7 @@ pub struct Editor {
     pub stroke: Option<(Point, u8)>,
     /// While the view is dragged: the cell that was taken hold of.
     pub grip: Option<Point>,
-    /// A front end clears this when it saves.
+    /// Whether there are edits that no file has. A front end clears this when it saves.
     pub has_unsaved_edits: bool,
 }
 
@@ -49,7 +49,7 @@ impl Editor {
     }
 }
 
-/// Transformed so that the cell (0, 0) stays.
+/// A pattern, transformed so that the cell (0, 0) stays.
 pub(crate) fn about_origin(pattern: &Pattern, transform: Transform) -> lifework::Result<Pattern> {
     let Some(bounds) = pattern.frame().map(|bounds| transform.of_rect(&bounds)) else {
         return Ok(pattern.clone());

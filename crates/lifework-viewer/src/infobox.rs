@@ -52,7 +52,7 @@ pub fn listed_objects(identity: &Identity) -> Option<(&[ObjectCount], bool)> {
     }
 }
 
-/// One that is the whole, whose code the infobox gives.
+/// The object that is the whole pattern, whose code the infobox gives.
 fn lone_object(identity: &Identity) -> Option<&ObjectCount> {
     let [only] = identity.objects()? else { return None };
     (only.count() == 1 && identity.apgcode().is_some()).then_some(only)

@@ -4,7 +4,6 @@
 //! [`Job`]s to a [`Simulation`] wherever that runs, and draws its [`Picture`].
 //!
 //! It is published only for the `life` command, and any release may change it.
-#![doc(hidden)]
 
 mod ages;
 mod camera;

@@ -29,7 +29,8 @@ impl Viewer {
         &self.scene.title
     }
 
-    /// It rises with each edit, undo, reset and opened world, after which the first two [stages](Self::stages) may differ.
+    /// A count that rises with each edit, undo, reset and opened world, after which the first two
+    /// [stages](Self::stages) may differ.
     pub fn revision(&self) -> u32 {
         self.revision
     }
@@ -44,7 +45,7 @@ impl Viewer {
         })
     }
 
-    /// Brings back such stages, straight after the same world has been opened.
+    /// Brings back [stages](Self::stages), straight after the same world has been opened.
     pub fn restore(&mut self, stages: [Option<World>; 3]) {
         let [start, edited, latest] = stages.map(|world| Some(Rc::new(self.scene.followed_by(world?))));
         if let Some(start) = start {

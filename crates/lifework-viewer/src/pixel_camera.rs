@@ -11,11 +11,11 @@ use crate::camera::{Camera, Point, Screen, scaled};
 const FRACTION: i32 = 16;
 /// The powers of two of a cell's width in pixels.
 const SCALES: RangeInclusive<f64> = -4095.0..=6.0;
-/// In pixels a cell.
+/// Fitting makes a cell at most this many pixels wide.
 const NEAREST_FIT: f64 = 24.0;
 /// The share of the width and of the height that a fitted pattern takes.
 const FILLED: f64 = 0.8;
-/// What is further out of view is brought in to here, where a canvas still draws exactly.
+/// What is further out of view is brought in to this many pixels, where a canvas still draws exactly.
 const FURTHEST_PIXEL: f64 = 1e5;
 
 /// A place to look from. Pixels count from the top left corner of the view.
@@ -31,7 +31,7 @@ pub struct PixelCamera {
 }
 
 impl PixelCamera {
-    /// Near the cell (0, 0).
+    /// A camera near the cell (0, 0).
     pub fn new(size: (f64, f64)) -> Self {
         Self { centre: Point::default(), scale: NEAREST_FIT.log2(), size, is_fine: false }
     }
@@ -68,7 +68,7 @@ impl PixelCamera {
         (self.scale + f64::from(zoom)).exp2()
     }
 
-    /// One whose units are dots, and which covers this view.
+    /// A [`Camera`] whose units are dots, and which covers this view.
     pub fn camera(&self) -> Camera {
         let level = self.zoom();
         // With an even number, the corner is at a whole dot as the centre is, and panning does not shimmer.

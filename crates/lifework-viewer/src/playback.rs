@@ -7,7 +7,7 @@ use web_time::Instant;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Speed {
-    /// Generations a second.
+    /// So many generations a second.
     Steady(u32),
     /// As many generations as can be done in a frame.
     Fastest,
@@ -28,7 +28,7 @@ const LONGEST_FASTEST_STEP: u32 = 20;
 
 /// Whether and how fast time passes.
 pub struct Playback {
-    /// If not, it moves only towards a goal that was asked for.
+    /// Whether time passes by itself. If not, the world moves only towards a goal that was asked for.
     pub is_playing: bool,
     /// The generation that is being worked towards.
     pub goal: Option<Integer>,
@@ -94,7 +94,7 @@ impl Playback {
         };
     }
 
-    /// Such as "20/s".
+    /// The speed in words, such as "20/s".
     pub fn describe_speed(&self) -> String {
         match SPEEDS[self.speed] {
             Steady(rate) => format!("{rate}/s"),

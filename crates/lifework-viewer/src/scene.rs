@@ -8,9 +8,9 @@ use crate::camera::Camera;
 
 /// What is told of a generation, which would be slow to ask for at every frame.
 pub struct Figures {
-    /// Which generation it is.
+    /// The generation's number.
     pub generation: Integer,
-    /// Its live cells.
+    /// The number of live cells.
     pub population: Integer,
     /// The box of the live cells and any marks.
     pub bounds: Option<Rect>,
@@ -39,7 +39,7 @@ impl Scene {
         Self { figures: Figures::of(&world), world, title: "".into() }
     }
 
-    /// A later or an edited form of this one.
+    /// A later or an edited form of this scene.
     pub fn followed_by(&self, world: World) -> Self {
         Self { title: self.title.clone(), ..Self::new(world) }
     }
@@ -48,11 +48,11 @@ impl Scene {
 /// What a camera sees.
 #[derive(Clone)]
 pub struct Picture {
-    /// It may be a frame behind the viewer's.
+    /// The camera that took the picture, which may be a frame behind the viewer's.
     pub camera: Camera,
     /// The live fraction of each dot of its window, row by row.
     pub densities: Vec<f32>,
-    /// The state of each, if the rule has more than two.
+    /// The state of each dot, if the rule has more than two.
     pub states: Option<Vec<u8>>,
 }
 

@@ -1,4 +1,5 @@
-//! Selecting a rectangle, and changing only what is in it. The viewer has to be [current](Viewer::is_current).
+//! Selecting a rectangle, and changing only what is in it. The viewer has to be
+//! [current](Viewer::is_current).
 
 use lifework::{Edges, Integer, Loader, Pattern, Rect, Transform, World};
 
@@ -74,7 +75,7 @@ impl Viewer {
         Ok(())
     }
 
-    /// Copies them, and clears them.
+    /// Copies the selected cells, and clears them.
     pub fn cut(&mut self) -> Result<()> {
         self.copy()?;
         self.clear_selected()
@@ -107,7 +108,7 @@ impl Viewer {
         self.change_selected(|_, _| Ok(Pattern::default()))
     }
 
-    /// Makes all other cells dead.
+    /// Makes all cells outside the selection dead.
     pub fn clear_outside(&mut self) -> Result<()> {
         let selected = self.selected()?;
         self.edit(|world| world.set_pattern(&selected))

@@ -11,7 +11,7 @@ use crate::scene::{Figures, Frame, Picture, Scene};
 const SHORTEST_SLICE: Duration = Duration::from_millis(30);
 /// A world that takes longer than this to copy out of its engine is copied only now and then.
 const QUICK_COPY: Duration = Duration::from_millis(2);
-/// Those copies, from which earlier generations are computed again, take about this share of the time.
+/// Copies of the world, from which earlier generations are computed again, take about this share of the time.
 const TIME_FOR_EACH_COPY: u32 = 20;
 
 /// A slice of work for a [`Simulation`].
@@ -21,7 +21,7 @@ pub struct Job {
     /// Cells to put in some states first.
     pub(crate) edits: Vec<(Point, u8)>,
     pub(crate) goal: Integer,
-    /// Without one, the outcome has to be a scene.
+    /// The view to take a frame of. Without one, the outcome has to be a scene.
     pub(crate) view: Option<View>,
 }
 
@@ -55,7 +55,7 @@ pub struct Simulation {
     /// How long it took to make the latest scene or frame.
     showing_time: Duration,
     slice: Option<Slice>,
-    /// They replace those of each world that can have them.
+    /// Settings that replace a world's own, if that world can have them.
     pub settings: Option<Settings>,
 }
 
@@ -70,7 +70,8 @@ struct Slice {
 }
 
 impl Simulation {
-    /// Takes some tens of milliseconds, or a few times as long as a picture of the world does.
+    /// Does a job in one piece, which takes some tens of milliseconds, or a few times as long as a picture of
+    /// the world does.
     pub fn run(&mut self, job: Job) -> Done {
         self.start(job);
         self.proceed(Duration::MAX);
@@ -90,7 +91,8 @@ impl Simulation {
         self.slice = Some(Slice { goal, view, first_generation, length, used: Duration::ZERO, failure });
     }
 
-    /// Works on that job for about this long at most, and says whether it is ready to be finished.
+    /// Works on the job that was [started](Self::start) for about this long at most, and says whether it is
+    /// ready to be finished.
     pub fn proceed(&mut self, time: Duration) -> bool {
         let Some(slice) = self.slice.as_mut().filter(|slice| slice.failure.is_none()) else { return true };
         let (started, wanted) = (Instant::now(), &slice.goal - self.world.generation());
@@ -112,7 +114,7 @@ impl Simulation {
         Some(Done { outcome, was_quick: used < length * 2 / 5 })
     }
 
-    /// With a view, a frame will do.
+    /// The outcome of a job: a scene, though with a view a frame will do.
     fn show(&mut self, view: Option<View>) -> lifework::Result<Outcome> {
         let started = Instant::now();
         let can_wait =

@@ -18,7 +18,7 @@ const NEAREST_FIT: i32 = -1;
 
 /// A world being watched and edited.
 pub struct Viewer {
-    /// Whether and how fast it plays.
+    /// Whether and how fast the world plays.
     pub playback: Playback,
     /// What is in view.
     pub camera: Camera,
@@ -86,7 +86,7 @@ impl Viewer {
         self.wants_scene = !self.is_current();
     }
 
-    /// Those of the generation shown.
+    /// The figures of the generation shown.
     pub fn figures(&self) -> &Figures {
         self.frame.as_ref().map_or(&self.scene.figures, |frame| &frame.figures)
     }
@@ -104,7 +104,7 @@ impl Viewer {
         self.timeline.populations.iter().map(|&(_, population)| population)
     }
 
-    /// The generation of the first of those.
+    /// The generation of the first of the [populations](Self::populations).
     pub fn first_generation_shown(&self) -> &Integer {
         self.timeline.populations.front().map_or(&self.figures().generation, |(generation, _)| generation)
     }
@@ -125,7 +125,7 @@ impl Viewer {
         self.scene.world.grid().extent().filter(is_near).or(live)
     }
 
-    /// Shows [that](Self::frame_to_fit) whole.
+    /// Shows the whole of the [frame to fit](Self::frame_to_fit).
     pub fn fit(&mut self) {
         if let Some(frame) = self.frame_to_fit() {
             self.camera.fit(&frame, NEAREST_FIT);

@@ -18,7 +18,7 @@ pub struct Preferences {
     pub is_ascii: bool,
     pub has_colour: bool,
     pub reseeds: bool,
-    /// Of a new soup.
+    /// The density of a new soup.
     pub density: f64,
     /// Finds the rules and patterns that are asked for.
     pub loader: Loader,
@@ -31,7 +31,7 @@ pub struct App {
     pub(super) shows_graph: bool,
     pub(super) shows_keys: bool,
     pub(super) prompt: Option<Prompt>,
-    /// Shown in place of the status until the next key.
+    /// A message, shown in place of the status until the next key.
     pub(super) notice: Option<String>,
     /// Events that wait for the viewer to be current.
     pub(super) held: VecDeque<Event>,

@@ -139,7 +139,7 @@ fn draw_halves(cell: &mut Cell, [upper, lower]: [Dot; 2], is_ascii: bool) {
     }
 }
 
-/// The dots come in reading order, two to a row.
+/// Draws eight dots as a braille character. They come in reading order, two to a row.
 fn draw_braille(cell: &mut Cell, dots: [Dot; 8]) {
     const BITS: [u32; 8] = [0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80];
     let bits: u32 = dots.iter().zip(BITS).filter(|(dot, _)| dot.is_lit()).map(|(_, bit)| bit).sum();
@@ -149,12 +149,13 @@ fn draw_braille(cell: &mut Cell, dots: [Dot; 8]) {
     }
 }
 
-/// From warm to cool, in tones that show on a light background as well as on a dark.
+/// A cell's colour, from warm to cool as it ages, in tones that show on a light background as well as on a
+/// dark.
 fn colour_of_age(age: i16) -> Color {
     Color::Indexed([214, 178, 106, 71, 36, 37, 32, 33][age.max(1).ilog2() as usize])
 }
 
-/// In the cube of 216 colours, which every terminal with colour has.
+/// The nearest in the cube of 216 colours, which every terminal with colour has.
 fn nearest_colour(colour: [u8; 3]) -> Color {
     let level = |part: u8| if part < 48 { 0 } else { (part.max(75) - 35) / 40 };
     Color::Indexed(16 + colour.into_iter().fold(0, |index, part| 6 * index + level(part)))

@@ -8,7 +8,7 @@ pub(super) enum Question {
     Generation,
     Rule,
     Pattern,
-    /// With whether only the selection is saved.
+    /// The name of a file to save, with whether only the selection is saved.
     FileName(bool),
     Overwrite(PathBuf, bool),
     Quit,

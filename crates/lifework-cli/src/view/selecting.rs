@@ -10,7 +10,8 @@ use super::prompt::Question;
 const MOST_COPIED_CELLS: u64 = 200_000;
 
 impl App {
-    /// Says whether the key was one of these. Some do otherwise when nothing is selected.
+    /// Acts on a key for the selection, and says whether it was one. Some keys do otherwise when nothing is
+    /// selected.
     pub(super) fn selection_command(&mut self, key: char) -> Result<bool> {
         let viewer = &mut self.viewer;
         let has_selection = viewer.editor.selection.is_some();

@@ -19,7 +19,8 @@ pub fn window_size() -> io::Result<Size> {
     terminal::size().map(Size::from)
 }
 
-/// By the sequence OSC 52, which also works over SSH. A terminal that lacks it shows nothing.
+/// Sets the clipboard by the sequence OSC 52, which also works over SSH. A terminal that lacks it shows
+/// nothing.
 pub(super) fn set_clipboard(text: &[u8]) -> io::Result<()> {
     let mut out = io::stdout().lock();
     write!(out, "\x1b]52;c;{}\x07", BASE64_STANDARD.encode(text))?;
@@ -71,7 +72,7 @@ impl Drop for Screen {
     }
 }
 
-/// Failures are ignored, since they mean that the terminal is gone.
+/// Gives the terminal back. Failures are ignored, since they mean that the terminal is gone.
 fn restore() {
     let _ = execute!(
         io::stdout(),

@@ -4,9 +4,9 @@ use crate::Rule;
 use crate::cells::Bitmap;
 use crate::rule::Neighbourhood;
 
-/// With fewer cells, and fewer live ones among them, the true rule might fit by chance.
+/// The cells, and the live ones among them, below which the true rule might fit by chance.
 const FEWEST_FOR_TRUE_RULE: (usize, usize) = (24, 3);
-/// The same for a rule that is made to fit.
+/// The cells, and the live ones among them, below which some rule might fit by chance.
 const FEWEST_FOR_ANY_RULE: (usize, usize) = (150, 24);
 const MOST_STEPS: usize = 4;
 const CENTRE: usize = 4;

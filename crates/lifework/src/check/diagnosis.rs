@@ -11,9 +11,9 @@ pub enum Verdict {
     Right,
     /// A picture is wrong or, in a strict check, a byte is.
     Wrong,
-    /// It is right as far as it goes.
+    /// The output is right as far as it goes.
     Incomplete,
-    /// It holds no picture of the grid, or one that cannot be made out.
+    /// The output holds no picture of the grid, or one that cannot be made out.
     Unreadable,
 }
 
@@ -32,25 +32,25 @@ crate::named::by_name!(Verdict, "verdict");
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cause {
-    /// It writes into the grid that it is reading, row by row.
+    /// The program writes into the grid that it is reading, row by row.
     InPlaceUpdate,
-    /// It counts a cell among its own neighbours.
+    /// The program counts a cell among its own neighbours.
     CountsItself,
-    /// Its edges wrap, and should not.
+    /// The program's edges wrap, and should not.
     WrappedEdges,
-    /// Its edges are dead, and should not be.
+    /// The program's edges are dead, and should not be.
     DeadEdges,
-    /// It checks only the flat index, so a row's end touches the next row's start.
+    /// The program checks only the flat index, so a row's end touches the next row's start.
     RowsRunTogether,
-    /// It never updates the outermost cells.
+    /// The program never updates the outermost cells.
     FrozenBorder,
-    /// It reads bytes from the least significant bit.
+    /// The program reads bytes from the least significant bit.
     BitOrder,
-    /// It prints columns as rows.
+    /// The program prints columns as rows.
     Transposed,
-    /// It runs a generation too many or too few.
+    /// The program runs a generation too many or too few.
     OffByOne,
-    /// It wraps with `%`, which in C and its relatives does not turn -1 into the last line.
+    /// The program wraps with `%`, which in C and its relatives does not turn -1 into the last line.
     NegativeModulo,
 }
 

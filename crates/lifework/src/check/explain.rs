@@ -104,9 +104,9 @@ struct Mismatch<'a> {
     theirs: &'a Bitmap,
     truth: Bitmap,
     before: Option<Bitmap>,
-    /// As it is shown, with the start's own generation added.
+    /// The wrong picture's generation as it is shown, with the start's own generation added.
     generation: Integer,
-    /// No earlier generation can be at fault.
+    /// Whether the step before was seen to be right, so that no earlier generation can be at fault.
     is_single_step: bool,
 }
 
@@ -231,7 +231,8 @@ impl Mismatch<'_> {
         Ok(None)
     }
 
-    /// The nine cells around a cell in the generation before, in reading order, but for any that the rule ignores.
+    /// The nine cells around a cell in the generation before, in reading order, but for any that the rule
+    /// ignores.
     fn neighbourhood(&self, before: &Bitmap, (x, y): (usize, usize)) -> [Option<bool>; 9] {
         let Task { rule, grid, .. } = &self.seen.task;
         let matters =

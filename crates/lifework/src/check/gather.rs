@@ -19,13 +19,13 @@ const MOST_CELLS: usize = 1 << 28;
 
 /// What an output shows, and what it should.
 pub(super) struct Seen {
-    /// There is at least one.
+    /// The pictures that were read, of which there is at least one.
     pub pictures: Vec<Bitmap>,
-    /// Nothing, if the rest was not read.
+    /// Why there is no further picture, unless the rest of the output was not read.
     pub ending: Option<Ending>,
     pub start: Bitmap,
     pub is_start_given: bool,
-    /// The generation of the start, from which all others here are counted.
+    /// The generation of the start, from which all other generations here are counted.
     pub origin: Integer,
     pub last: Option<Integer>,
     pub task: Task,
@@ -37,7 +37,7 @@ impl Seen {
     }
 }
 
-/// The inner error says why there is no picture at all.
+/// Reads an output's pictures. The inner error says why there is no picture at all.
 pub(super) fn gather(
     start: &Start,
     last: Option<&Integer>,

@@ -11,7 +11,7 @@ pub(super) fn judge(seen: &Seen, reporter: &mut Reporter) -> Result<Diagnosis> {
     let numberings = numberings(seen, reporter)?;
     let is_whole =
         |way: &&Numbering| way.is_right() && seen.last.as_ref().is_none_or(|last| way.end() == *last);
-    // Where the grid recurs, several fit. A series from the start says the most.
+    // Where the grid recurs, several numberings fit. A series from the start says the most.
     if let Some(way) =
         numberings.iter().filter(is_whole).min_by_key(|way| (way.first.clone(), way.jump.is_some()))
     {
@@ -69,7 +69,8 @@ fn judge_whole(seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<
             return Ok(Diagnosis { cause, details, ..right_so_far(seen, way, Verdict::Wrong, &remark) });
         }
     }
-    // After a series, a broken picture is where the program was stopped. After a lone one, it is too many rows.
+    // After a series, a broken picture is where the program was stopped. After a lone one, it is too many
+    // rows.
     let is_series = way.count > 1 && way.jump.is_none() && way.first <= 1;
     Ok(match &seen.ending {
         _ if count > way.count => right_so_far(seen, way, Verdict::Right, "; what follows is not checked"),

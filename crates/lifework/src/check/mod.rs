@@ -69,7 +69,7 @@ enum Source {
 }
 
 impl Checker {
-    /// For programs that start from this world, which has to be on a finite grid.
+    /// A checker for programs that start from this world, which has to be on a finite grid.
     pub fn new(start: &World) -> Result<Self> {
         let start = start.without_marks()?;
         check_rule(start.rule())?;
@@ -84,9 +84,9 @@ impl Checker {
         Ok(Self::of(Start::Given(start)))
     }
 
-    /// For programs that make their own start, and print it first.
+    /// A checker for programs that make their own start, and print it first.
     ///
-    /// It is a torus under Conway's rule, as large as that picture, unless the `loader` says otherwise.
+    /// The grid is a torus under Conway's rule, as large as that picture, unless the `loader` says otherwise.
     pub fn from_first_picture(loader: Loader) -> Result<Self> {
         let task = loader.task_around(loader.asked_size()?.unwrap_or((1, 1)))?;
         check_rule(&task.rule)?;
@@ -104,7 +104,7 @@ impl Checker {
 
     /// Also demands the very bytes of the last generation as [`Format::Text`], and nothing else.
     ///
-    /// That takes a start and a number of generations.
+    /// A strict check takes a start and a number of generations.
     pub fn strict(self, is_strict: bool) -> Self {
         Self { is_strict, ..self }
     }

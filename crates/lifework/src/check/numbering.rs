@@ -8,7 +8,7 @@ use crate::{Integer, Result};
 pub(super) struct Numbering {
     pub first: Integer,
     pub jump: Option<Integer>,
-    /// How many pictures it covers, which leaves out any past the last generation.
+    /// How many pictures the numbering covers, which leaves out any past the last generation.
     pub count: usize,
     /// How many pictures from the first on are then right, and how many cells of the next are wrong.
     pub right: usize,

@@ -14,7 +14,8 @@ use crate::{Result, Rule};
 /// So many lines in a row show a style, or that a picture was meant.
 const TELLING_LINES: usize = 3;
 const WIDEST_GAP: usize = 3;
-/// What may come between two pictures, beyond the pictures themselves, before the output counts as having no more.
+/// What may come between two pictures, beyond the pictures themselves, before the output counts as having no
+/// more.
 const MOST_BYTES_BETWEEN: usize = 1 << 24;
 const MOST_LINES_BETWEEN: [usize; 2] = [1 << 20, 1 << 12];
 
@@ -33,12 +34,12 @@ pub(super) struct Pictures<'a> {
     screen: Screen<'a>,
     source: Source,
     style: Style,
-    /// As printed, which is the grid's unless the pictures are transposed.
+    /// A picture's size as printed, which is the grid's unless the pictures are transposed.
     size: (usize, usize),
     count: usize,
-    /// Rows keep their trailing spaces, so an empty line is never one.
+    /// Whether rows keep their trailing spaces, so that an empty line is never a row.
     is_padded: bool,
-    /// A cell takes two characters.
+    /// Whether a cell takes two characters.
     is_wide: bool,
     /// The empty lines that stood before the latest picture, if it followed another directly.
     gap: Option<usize>,
@@ -47,7 +48,7 @@ pub(super) struct Pictures<'a> {
 }
 
 impl<'a> Pictures<'a> {
-    /// Looks ahead for the style and, unless the grid's `size` is known, for that too.
+    /// Looks ahead for the style and, unless the grid's `size` is known, for the size too.
     pub fn open(
         screen: Screen<'a>,
         source: Source,
@@ -360,7 +361,7 @@ impl<'a> Pictures<'a> {
         (self.is_wide || rows.iter().any(is_long)) && is_in_pairs(rows)
     }
 
-    /// Nothing, if a live cell lies past the width.
+    /// The picture that some rows make, unless a live cell lies past the width.
     fn picture(&self, rows: &[Row], size: (usize, usize)) -> Option<Bitmap> {
         let is_wide = self.seems_wide(rows, size.0);
         let fits = |row: &Row| !row.iter().skip(size.0 << usize::from(is_wide)).any(|&cell| cell);

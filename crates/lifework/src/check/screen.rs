@@ -12,9 +12,10 @@ const FORM_FEED: char = '\x0c';
 const LONGEST_LINE: usize = 1 << 22;
 
 pub(super) struct Line {
-    /// Counted from 1.
+    /// The line's number, counted from 1.
     pub number: u64,
-    /// Nothing stands for a code that clears the screen or moves the cursor, which parts two pictures.
+    /// The line's text. `None` stands for a code that clears the screen or moves the cursor, which parts two
+    /// pictures.
     pub text: Option<String>,
 }
 
@@ -79,7 +80,7 @@ impl<'a> Screen<'a> {
         Ok(())
     }
 
-    /// Carriage returns before a line feed belong to it. Without one, each ends a line.
+    /// Counts line ends. Carriage returns before a line feed belong to it, and otherwise each ends a line.
     fn read_line_ends(&mut self) -> Result<usize> {
         const MOST_AT_ONCE: usize = 1 << 12;
         let mut returns = 0;

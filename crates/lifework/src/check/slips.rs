@@ -52,7 +52,7 @@ pub(super) enum MinusOne {
     Unsigned(u64),
 }
 
-/// Where several give the same pictures, the first is named.
+/// The slips that are tried. Where several give the same pictures, the first is named.
 const SLIPS: [Slip; 18] = [
     Slip::OffBy(1),
     Slip::OffBy(-1),
@@ -92,9 +92,9 @@ impl Slip {
 }
 
 pub(super) struct Found {
-    /// Those that give exactly the pictures seen, one for each cause.
+    /// The slips that give exactly the pictures seen, one for each cause.
     pub slips: Vec<Slip>,
-    /// Whether some were too much work to try.
+    /// Whether some slips were too much work to try.
     pub is_partial: bool,
 }
 
@@ -158,7 +158,7 @@ enum Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    /// Nothing, if the slip cannot be made in this world.
+    /// The program that makes a slip, unless the slip cannot be made in this world.
     fn with(slip: Slip, seen: &'a Seen) -> Result<Option<Self>> {
         let (Seen { start, task, .. }, (width, height)) = (seen, seen.start.size());
         let run = match slip {
@@ -212,7 +212,7 @@ impl<'a> Plain<'a> {
         Self { slip, seen, cells, next, generation: 0, edge_neighbours }
     }
 
-    /// Nothing, if it is too much work.
+    /// The program's picture of a generation, unless reaching it is too much work.
     fn picture_at(&mut self, generation: &Integer, reporter: &mut Reporter) -> Result<Option<Bitmap>> {
         if generation * self.cells.len() > MOST_WORK {
             return Ok(None);

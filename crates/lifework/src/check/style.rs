@@ -4,16 +4,16 @@ use crate::error::quoted;
 use crate::format::{is_dead_mark, is_live_mark};
 
 const BORDERS: [char; 3] = ['|', '│', '║'];
-/// Beside a mark for dead cells, these only part one cell from the next.
+/// Beside a mark for dead cells, these characters only part one cell from the next.
 const SEPARATORS: &str = " \t,;[]|│║";
-/// One picture may mix these.
+/// The marks for a live cell that one picture may mix.
 const COMMON_LIVE_MARKS: &str = "Oo*#X";
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Style {
-    /// Without one, a dead cell is a space.
+    /// The mark for a dead cell. Without one, a dead cell is a space.
     pub dead: Option<char>,
-    /// It is not known until a live cell has been seen.
+    /// The mark for a live cell, which is not known until a live cell has been seen.
     live: Option<char>,
 }
 

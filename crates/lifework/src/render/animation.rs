@@ -25,8 +25,8 @@ const USUAL_FRAMES: u64 = 100;
 
 /// Which generations a GIF shows, and how fast.
 ///
-/// By default that is exactly one period of an oscillator or a spaceship, with the view following
-/// the ship so that the loop has no seam. Of any other pattern it is 100 more frames.
+/// By default a GIF shows exactly one period of an oscillator or a spaceship, with the view following
+/// the ship so that the loop has no seam. Of any other pattern it shows 100 more frames.
 ///
 /// ```
 /// use lifework::{Animation, Picture, World};
@@ -56,7 +56,7 @@ impl Animation {
         Self { every: Some(generations.into()), ..self }
     }
 
-    /// Frames a second, from 0.01 to 50. The default is 10.
+    /// Sets the frames a second, from 0.01 to 50. The default is 10.
     pub fn frame_rate(self, frame_rate: f64) -> Self {
         Self { frame_rate: Some(frame_rate), ..self }
     }

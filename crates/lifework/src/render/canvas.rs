@@ -19,12 +19,12 @@ pub(super) struct Canvas {
     frame: Rect,
     offset: (i64, i64),
     has_lines: bool,
-    /// Only cells in here are drawn.
+    /// The region outside which no cell is drawn.
     region: Option<Rect>,
 }
 
 impl Canvas {
-    /// For a pattern that stays within `bounds`.
+    /// The canvas for a pattern that stays within `bounds`.
     pub fn new(picture: &Picture, world: &World, bounds: Option<Rect>) -> Result<Self> {
         let (grid, palette) = (world.grid(), Palette::new(picture.theme, world.rule()));
         let whole = || {

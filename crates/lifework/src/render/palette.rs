@@ -14,8 +14,8 @@ const MARKS: [u32; 26] = [
 impl Theme {
     /// The red, green and blue of each of a rule's states.
     ///
-    /// A rule file's own colours are used where it has them. Those, and the marks of History and Super, are
-    /// chosen for a dark background, so they get that in either theme.
+    /// A rule file's own colours are used where it has them. Those colours, and the marks of History and
+    /// Super, are chosen for a dark background, so they get one in either theme.
     pub fn colours(self, rule: &Rule) -> Vec<[u8; 3]> {
         let theme = self.for_rule(rule);
         let ([dead, alive, ..], states) = (theme.basics(), rule.states());
@@ -85,7 +85,8 @@ impl Palette {
         Self { colours: colours.concat(), line: count, outside: count + 1, shades: shades as u8, places }
     }
 
-    /// The place for a live fraction in some state. Large patterns are mostly empty, so even the least shows clearly.
+    /// The place for a live fraction in some state. Large patterns are mostly empty, so even the least shows
+    /// clearly.
     #[inline]
     pub fn shade(&self, state: u8, density: f32) -> u8 {
         match density {
