@@ -3,7 +3,8 @@
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 
-use crate::format::{Report, Snapshot, compressed, write_npy_series};
+use crate::files::compressed;
+use crate::format::{Report, Snapshot, write_npy_series};
 use crate::job::Watched;
 use crate::platform::MemoryLimit;
 use crate::{Activity, Error, ErrorKind, Format, Result, World};

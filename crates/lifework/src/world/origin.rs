@@ -26,8 +26,7 @@ impl Origin {
     /// Refuses to write this `format` over the file that the world was read from, if that would lose another
     /// pattern, or anything else that the world or the format has no room for.
     pub fn check_replacing(&self, path: &Path, format: Format) -> Result<()> {
-        let keeps_comments = format.keeps_everything() || matches!(format, Format::Cells | Format::Life105);
-        let comments = (!keeps_comments && !self.comments.is_empty()).then_some("comments");
+        let comments = (!format.keeps_comments() && !self.comments.is_empty()).then_some("comments");
         match self.unread.or(comments) {
             Some(lost) if self.file.is_some() && self.file == path.canonicalize().ok() => {
                 let message =
