@@ -25,7 +25,7 @@ class Outcome:
 
 class Contender(Protocol):
     set_up_seconds: ClassVar[float]
-    """How long it may take, beyond the time that counts, to start and to load a pattern."""
+    """How long the program may take, beyond the time that counts, to start and to load a pattern."""
 
     def measure(self, workload: Workload) -> Outcome: ...
 
@@ -53,7 +53,7 @@ class Life:
 
 
 class Lifealg:
-    """Its fastest dense algorithm, on one thread."""
+    """lifealg's fastest dense algorithm, on one thread."""
 
     set_up_seconds: ClassVar[float] = 1
 
@@ -62,7 +62,7 @@ class Lifealg:
             raise Unavailable("lifealg runs only B3/S23 within dead edges")
         if workload.width % 256:
             raise Unavailable("lifealg rounds widths up to a multiple of 256")
-        # Its first and last rows are never computed: they are the dead edge.
+        # lifealg's first and last rows are never computed: they are the dead edge.
         grid = ["-w", workload.width, "-h", workload.height + 2]
         steps = ["-m", workload.generations, "-i", workload.generations]
         done = run(LIFEALG.path, "-f", workload.file(), *grid, *steps, "avx23")
@@ -74,7 +74,7 @@ class Lifealg:
 class Golly:
     algorithm: str = "QuickLife"
     steps: int = 1
-    """In how many equal steps it goes."""
+    """The number of equal steps in which bgolly reaches the last generation."""
     whole_process: bool = False
     set_up_seconds: ClassVar[float] = 0.5
 
@@ -85,7 +85,7 @@ class Golly:
         memory = ["-M", PEER_MEGABYTES] if self.algorithm == "HashLife" else []
         rules = ["-s", f"{golly_folder() / 'Rules'}/"] if self.algorithm == "RuleLoader" else []
         done = run(BGOLLY.path, "-a", self.algorithm, "-b", *steps, *memory, *rules, workload.file())
-        # On a bounded grid it counts the cells after every generation, which is not stepping.
+        # On a bounded grid bgolly counts the cells after every generation, which is not stepping.
         steps_taken = re.findall(r"^(\S+) pop \S+\n(?=(\S+) [\d,]+$)", done.output, re.MULTILINE)
         if not steps_taken:
             raise BenchError(f"{done.command} printed no times")
@@ -116,7 +116,7 @@ print("population", later.population)
 
 @dataclass(frozen=True)
 class Lifelib:
-    """Its HashLife, from Python."""
+    """lifelib's HashLife, from Python."""
 
     rule: str = "b3s23"
     set_up_seconds: ClassVar[float] = 1.5
@@ -129,7 +129,7 @@ class Lifelib:
 
 @cache
 def compile_lifelib(rule: str) -> None:
-    """On first use it compiles itself for a minute."""
+    """Has lifelib compile itself for a rule before any timing, since that takes a minute."""
     try:
         with time_limit(None):
             run(LIFELIB_PYTHON.path, "-c", f"import lifelib; lifelib.load_rules('{rule}')")
@@ -154,7 +154,7 @@ def lifelib_outcome(name: str, done: Finished) -> Outcome:
 
 @dataclass(frozen=True)
 class GolEngines:
-    """Its HashLife with 3 GiB of tables, which it takes seconds to set up."""
+    """The HashLife of gol_engines, with 3 GiB of tables, which take seconds to set up."""
 
     workers: int
     set_up_seconds: ClassVar[float] = 8
@@ -170,7 +170,7 @@ class GolEngines:
             scratch_folder() / "gol.mc",
         ]
         done = run(GOL_ENGINES.path, "update", *job, "-m", 3, "-w", self.workers, "--population")
-        # It rounds to a tenth of a second, so 0.0 stands for anything up to 0.05.
+        # gol_engines rounds to a tenth of a second, so 0.0 stands for anything up to 0.05.
         seconds = max(0.05, float(done.find(r"^Updated pattern .* in (\S+) secs")))
         population = re.sub(r"\D", "", done.find(r"^Population: (.*)"))
         return Outcome(f"gol_engines -w {self.workers}", seconds, int(population), done.peak_bytes)

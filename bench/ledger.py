@@ -9,7 +9,7 @@ from programs import Unavailable
 from workloads import Workload
 
 LONGEST_RUN = 90.0
-"""In seconds."""
+"""The seconds after which a run is stopped."""
 
 _runs: defaultdict[tuple[Contender, Workload], list[Outcome]] = defaultdict(list)
 _cut_short: dict[tuple[Contender, Workload], TimedOut] = {}
@@ -33,7 +33,7 @@ def run(contender: Contender, workload: Workload, index: int = 0, limit: float =
 
 
 def check_population(outcome: Outcome, workload: Workload) -> None:
-    """Against the known population, and against every other run of the same work."""
+    """Checks a run's population against the known one, and against every other run of the same work."""
     if workload.population not in (None, outcome.population):
         raise BenchError(f"{outcome.name} has {outcome.population} cells, not {workload.population}")
     check_agreement([outcome, *(runs[0] for (_, work), runs in _runs.items() if work == workload and runs)])
@@ -46,7 +46,7 @@ def check_agreement(outcomes: list[Outcome]) -> None:
 
 
 def fastest(contenders: Sequence[Contender], workload: Workload, limit: float = LONGEST_RUN) -> Contender:
-    """Runs each once, and only for as long as it could still win. So put the likely winner first."""
+    """Runs each contender once, and only for as long as it could still win, so put the likely winner first."""
     times: dict[Contender, float] = {}
     failures: list[TimedOut | Unavailable] = []
     for contender in contenders:
@@ -60,7 +60,7 @@ def fastest(contenders: Sequence[Contender], workload: Workload, limit: float = 
 
 
 def peak_bytes_at_least(contender: Contender, workload: Workload, enough: float) -> int:
-    """Its peak memory, or what a run that was cut short had reached, which is a lower bound."""
+    """A contender's peak memory, or what a run that was cut short had reached, which is a lower bound."""
     stop = _cut_short.get((contender, workload))
     if stop and stop.peak_bytes >= enough:
         return stop.peak_bytes

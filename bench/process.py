@@ -58,7 +58,7 @@ class Finished:
     """Standard output and standard error together."""
     seconds: float
     peak_bytes: int
-    """Never below the harness's own size, which a child has until it starts its program."""
+    """The peak is never below the harness's own size, which a child has until it starts its program."""
 
     def find(self, pattern: str) -> str:
         """The first group of the pattern's last match in the output."""
@@ -86,7 +86,7 @@ def run(program: Path, *arguments: object) -> Finished:
 
 
 def wait_for(child: int) -> tuple[int, int]:
-    """Its status and peak memory. At a time limit it is killed."""
+    """A child's exit status and peak memory. At a time limit the child is killed."""
     unit = 1 if sys.platform == "darwin" else 1024
     try:
         _, status, usage = os.wait4(child, 0)

@@ -15,9 +15,9 @@ class Unavailable(Exception):
 @dataclass(frozen=True)
 class Program:
     setting: str
-    """The environment variable that gives its path."""
+    """The environment variable that gives the program's path."""
     default: str
-    """A path, or a name to look for on PATH."""
+    """The program's path if that variable is not set, or a name to look for on PATH."""
 
     def find(self) -> Path | None:
         found = shutil.which(os.environ.get(self.setting, self.default))
@@ -45,9 +45,9 @@ PEERS = [LIFEALG, BGOLLY, LIFELIB_PYTHON, LIFELIB_TILES, GOL_ENGINES, APGSEARCH,
 
 
 def apgsearch_for(build: str) -> Program:
-    """It is compiled for one rule, such as `b38s23`. The build `avx2` is for B3/S23, kept from AVX-512.
+    """apgsearch, compiled for one rule, such as `b38s23`. The build `avx2` is for B3/S23, without AVX-512.
 
-    One for a symmetry has that after the rule, as in `b3s23-C2_4`.
+    A build for a symmetry names it after the rule, as in `b3s23-C2_4`.
     """
     if build == "b3s23":
         return APGSEARCH

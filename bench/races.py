@@ -24,7 +24,7 @@ def whole_life(engine: str = "auto") -> Life:
 def pairs(
     ours: Contender, theirs: Contender, workload: Workload, effort: Effort
 ) -> tuple[list[Outcome], list[Outcome]]:
-    """Runs of the two in turn, starting with any that other rows have made."""
+    """Runs of two contenders in turn, starting with any that other rows have made."""
     seconds = sum(ledger.run(each, workload).seconds + each.set_up_seconds / 2 for each in (theirs, ours))
     count = effort.repeats_for(max(1, min(MOST_PAIRS, int(REPEAT_SECONDS / seconds))))
     runs = [
@@ -105,7 +105,7 @@ class AutoCost:
 
 @dataclass(frozen=True)
 class PeakMemory:
-    """Ours may be what is `allowed`, or 1.5 times Golly's, which is measured only if that matters."""
+    """Our peak memory may be `allowed`, or 1.5 times Golly's, which is measured only if it matters."""
 
     name: str
     workload: Workload

@@ -13,7 +13,7 @@ from workloads import Workload
 @dataclass(frozen=True)
 class Effort:
     repeats: int | None
-    """Overrides each row's own number."""
+    """A number of repeats that overrides each row's own."""
     quick: bool
 
     def repeats_for(self, usual: int) -> int:
@@ -28,7 +28,7 @@ class Result:
     figure: str
     floor: str
     met: bool | None
-    """None for a row without a floor."""
+    """Whether the floor is met, or None for a row without one."""
     goal: str = ""
     ours: str = ""
     theirs: str = ""
@@ -52,7 +52,7 @@ class Ratio:
     floor: float | None = None
     goal: float | None = None
     baseline_workload: Workload | None = None
-    """Where it differs from ours."""
+    """The baseline's workload, where it differs from ours."""
     repeats: int = 5
 
     def measure(self, effort: Effort) -> Result:

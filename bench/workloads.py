@@ -20,11 +20,11 @@ class Workload(Protocol):
 
     @property
     def population(self) -> int | None:
-        """At the end, where it is known."""
+        """The population at the end, where it is known."""
 
     @property
     def work(self) -> float:
-        """Its size, by which the speeds on different workloads are compared."""
+        """The workload's size, by which the speeds on different workloads are compared."""
 
     def speed(self, seconds: float) -> str:
         """A time, in the terms that suit this work."""
@@ -33,10 +33,10 @@ class Workload(Protocol):
         """The arguments that give `life` this world."""
 
     def file(self) -> Path:
-        """The same world as a pattern file, for peers."""
+        """This workload's world as a pattern file, for peers."""
 
     def shortened(self) -> "Workload":
-        """A version for --quick."""
+        """A shorter version of this workload, for --quick."""
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def life_sweep(threads: int, runs: int) -> Rate:
 
 
 def numpy_sweep(_: int) -> Rate:
-    """The first few of the very same runs, since all of them would take many minutes."""
+    """NumPy's rate on the sweep's first few runs, since all of them would take many minutes."""
     first = json.loads(run(LIFE.path, *SWEEP, "--runs", NUMPY_RUNS, "--per-run").output)
     fill = ["run", "--random", f"{SIDE}x{SIDE}", "--format", "bits", "--seed"]
     grids = ["".join(run(LIFE.path, *fill, row["seed"]).output.split()) for row in first]

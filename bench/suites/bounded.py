@@ -12,7 +12,7 @@ from rows import Limit, Ratio, Row
 from workloads import Soup, scratch_folder
 
 # Each run ends while its soup is still active, so that skipping settled work does not count.
-# They are long because our time, unlike the peers', includes moving the cells into the engine.
+# The runs are long because our time, unlike the peers', includes moving the cells into the engine.
 SMALL = Soup(256, 256, generations=2000)
 MEDIUM = Soup(1024, 1024, generations=2000)
 LARGE = Soup(4096, 4096, generations=2000)
@@ -51,7 +51,7 @@ def two_threads() -> Iterator[Row]:
 
 
 def variations() -> Iterator[Row]:
-    """Other work, against our own rate on the large soup."""
+    """Rows that set variations on the large soup against our own rate on it."""
     variant = partial(Ratio, ours=Life(), baseline=Life(), baseline_workload=LARGE)
     for edges in ("dead", "wrap"):
         odd = replace(LARGE, width=4099, height=4093, edges=edges)

@@ -36,7 +36,7 @@ def life_census(rule: str, options: tuple[str, ...], soups: int) -> Rate:
 
 
 def apgsearch(build: str, soups: int) -> Rate:
-    """In test mode and with peer review off, since it otherwise contacts a server."""
+    """apgsearch's rate, in test mode and with peer review off, since it otherwise contacts a server."""
     program = apgsearch_for(build).path.resolve()
     if re.search(rb"hatsya|appspot", program.read_bytes()):
         raise Unavailable("this apgsearch still names a public server; point it at loopback")

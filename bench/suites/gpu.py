@@ -22,7 +22,7 @@ def check_hardware() -> None:
 
 
 def grid(engine: str, side: int, rule: str, generations: int) -> Rate:
-    """The processor gets a hundredth of the generations, so the rows have no answer in common."""
+    """An engine's rate. The processor gets a hundredth of the generations, so no answer is compared."""
     check_hardware()
     generations //= 1 if engine == "gpu" else 100
     job = ["--random", f"{side}x{side}", "--seed", 1, "--rule", rule, "-n", generations, "--format", "json"]
@@ -36,7 +36,7 @@ def peer(side: int, generations: int) -> Rate:
 
 
 def sweep(engine: str, runs: int) -> Rate:
-    """An absent GPU keeps `auto` on the processor."""
+    """A sweep's rate. Naming a GPU that is absent keeps `auto` on the processor."""
     check_hardware()
     choice = ["--engine", "gpu"] if engine == "gpu" else ["--gpu", "999"]
     done = run(

@@ -12,7 +12,7 @@ from rows import Limit, Ratio, Row
 from workloads import Soup
 
 TABLE = "MAP" + b64encode(b"\0" + Random(1).randbytes(63)).decode().rstrip("=")
-# Each kind with its floor and its goal.
+# Each kind of rule with its floor and its goal.
 KINDS = [
     # HighLife, Day & Night, and two with no pattern to their counts, of which one has birth on 0.
     (["B36/S23", "B3678/S34678", "B2568/S0357", "B0247/S1458"], 0.6, 0.75),
@@ -49,7 +49,7 @@ def rows() -> Iterator[Row]:
 
 
 def first_generation(rule: str) -> float:
-    """The grid is large enough for the rule to be minimised and compiled before its first step."""
+    """What a rule adds to the first step, on a grid so large that the rule is minimised and compiled."""
     torus = Soup(2048, 2048, generations=1, edges="wrap")
     life, other = (
         Life(options=DENSE).measure(replace(torus, rule=each)).seconds for each in ("B3/S23", rule)

@@ -12,7 +12,7 @@ from rows import Effort, Result, Row
 from workloads import scratch_folder
 
 MOST_TIME = 15
-"""Half as much again as ten, since the larger job outgrows a cache."""
+"""Ten times the work may take this many times as long, since the larger job outgrows a cache."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ GENERATIONS, RANGE, SUPER, TABLE = (
 )
 BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
 
-# Each with its peer, its floor, its goal, and lifelib's name for the rule if it has that.
+# Each workload with its peer, its floor, its goal, and lifelib's name for the rule if it has that.
 WORKLOADS: dict[str, tuple[Workload, Golly, float, float, str | None]] = {
     "/2/3, 512x512": (
         Soup(512, 512, 200, "none", "/2/3", 32_575, density=0.3),
