@@ -1,4 +1,6 @@
 //! The commands in the README and in docs/, run page by page as a reader would type them.
+//!
+//! After a page's commands come those that it had in an earlier release and no longer has.
 
 use std::fs;
 use std::io::Read;
@@ -10,8 +12,27 @@ use crate::Folder;
 /// A reader stops an endless picture show; this is how much of it is watched.
 const MOST_WATCHED: u64 = 100_000;
 
+const RELEASED: &str = include_str!("../../../lifework/tests/fixtures/examples.md");
+
+/// The arguments of each `life` command in a text's `sh` blocks.
+fn calls_in(text: &str) -> impl Iterator<Item = &str> {
+    let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let calls = blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("life "));
+    calls.map(|call| call.split(" #").next().unwrap().trim())
+}
+
+/// Each command that a release showed, after the page that showed it.
+fn released_calls() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let sections = RELEASED.split("\n## ").skip(1).map(|section| section.split_once(" in ").unwrap());
+    sections.flat_map(|(page, text)| calls_in(text).map(move |call| (page, call)))
+}
+
 fn follow(page: &str) {
     let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
+    let calls = Vec::from_iter(calls_in(&text));
+    assert!(!calls.is_empty(), "{page}");
+    let dropped = released_calls().filter(|(shown_on, call)| *shown_on == page && !calls.contains(call));
+
     // The files that the manual supposes a reader to have.
     let folder = Folder::new();
     fs::create_dir(folder.path("samples")).unwrap();
@@ -24,11 +45,8 @@ fn follow(page: &str) {
     folder.write("outputs/first.txt", folder.read("mine.txt"));
     folder.output("convert gosper-gun huge.mc.gz");
 
-    let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let calls = Vec::from_iter(blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("life ")));
-    assert!(!calls.is_empty(), "{page}");
-    for call in calls {
-        let mut command = folder.command(call.split(" #").next().unwrap());
+    for call in calls.iter().copied().chain(dropped.map(|(_, call)| call)) {
+        let mut command = folder.command(call);
         let mut child =
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().take(MOST_WATCHED).read_to_end(&mut Vec::new()).unwrap();
@@ -39,37 +57,31 @@ fn follow(page: &str) {
     }
 }
 
-#[test]
-fn the_readme() {
-    follow("README.md");
+/// Makes a test of each page, so that the pages are followed side by side.
+macro_rules! pages {
+    ($($test:ident: $page:literal,)*) => {
+        const PAGES: &[&str] = &[$($page),*];
+        $(#[test]
+        fn $test() {
+            follow($page);
+        })*
+    };
+}
+
+pages! {
+    the_readme: "README.md",
+    the_page_of_commands: "docs/commands.md",
+    the_page_of_analysis: "docs/analysis.md",
+    the_page_of_rules: "docs/rules.md",
+    the_page_of_checks: "docs/check.md",
+    the_page_of_building: "docs/building.md",
+    the_page_of_studies: "docs/studies.md",
 }
 
 #[test]
-fn the_page_of_commands() {
-    follow("docs/commands.md");
-}
-
-#[test]
-fn the_page_of_analysis() {
-    follow("docs/analysis.md");
-}
-
-#[test]
-fn the_page_of_rules() {
-    follow("docs/rules.md");
-}
-
-#[test]
-fn the_page_of_checks() {
-    follow("docs/check.md");
-}
-
-#[test]
-fn the_page_of_building() {
-    follow("docs/building.md");
-}
-
-#[test]
-fn the_page_of_studies() {
-    follow("docs/studies.md");
+fn every_released_command_belongs_to_a_page_that_is_followed() {
+    assert!(released_calls().count() > 50);
+    for (page, call) in released_calls() {
+        assert!(PAGES.contains(&page), "no test follows {page}, which showed: life {call}");
+    }
 }
