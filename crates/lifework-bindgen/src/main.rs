@@ -1,4 +1,4 @@
-//! `lifework-bindgen MODULE FOLDER NAME` writes the JavaScript and the types through which the page calls the module.
+//! `lifework-bindgen MODULE FOLDER NAME` writes the JavaScript and types by which the page calls a module.
 //!
 //! wasm-bindgen's own command would have to be installed at exactly the module's version, and takes far
 //! longer to build.

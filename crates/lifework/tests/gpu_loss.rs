@@ -1,4 +1,4 @@
-//! Losing the GPU that all worlds share. It is a program of its own, since that would fail any other test.
+//! Losing the GPU that all worlds share. This test is a program of its own, since it would fail any other.
 #![cfg(feature = "gpu")]
 
 use std::time::Duration;

@@ -12,7 +12,7 @@ use lifework::{Format, Loader, World};
 use crate::Folder;
 use crate::golly::try_golly;
 
-/// Odd, so that a rule with birth on 0 is seen in both of its phases.
+/// The length of a run is odd, so that a rule with birth on 0 is seen in both of its phases.
 const GENERATIONS: u64 = 33;
 const INPUT: &str = "input";
 
@@ -34,7 +34,7 @@ fn cells(world: &World, format: Format) -> Vec<String> {
     text.lines().filter(|line| !line.starts_with(['#', 'x'])).map(String::from).collect()
 }
 
-/// Some algorithms save only RLE, with no position.
+/// Whether Golly reaches the same cells. Some of its algorithms save only RLE, with no position.
 fn agrees(folder: &Folder, loader: &Loader, world: &World) -> bool {
     let generation = world.generation().to_string().parse().unwrap();
     let hashed = ["HashLife", "Super", "Generations", "RuleLoader"].map(|name| (name, Format::Macrocell));

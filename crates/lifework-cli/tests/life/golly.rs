@@ -52,7 +52,7 @@ fn golly_continues_our_files_and_we_continue_its() {
                 |format: &str| stdout(&folder.run(&format!("golly.mc.gz 20 --format {format}")).success());
             assert_eq!(continued("life106"), later("--format life106"), "{world} {file}");
             assert_eq!(continued("csv"), later("--format csv"), "{world} {file}");
-            // Its RLE has no position, so only the shape can be compared.
+            // Golly's RLE has no position, so only the shape can be compared.
             golly(&folder, "HashLife", name, 60, "golly.rle");
             folder.output(&format!("run {world} -n 60 -o ours.rle"));
             let shape = |file: &str| folder.output(&format!("{file} 0 --edges none"));

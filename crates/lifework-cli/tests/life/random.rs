@@ -40,7 +40,7 @@ fn a_random_grid_is_a_torus_unless_told_otherwise() {
     assert_eq!(life(&format!("{full} --edges dead")), "101\n000\n101\n");
 }
 
-/// These must never change either.
+/// Saved runs depend on the draws of chance, so these cells must never change.
 #[test]
 fn a_seed_gives_the_same_draws_of_chance() {
     let cases = [

@@ -3,7 +3,7 @@ use std::process::Stdio;
 
 use crate::{Folder, GARDEN, life, stderr, stdout};
 
-/// Computed by a separate, naive program.
+/// The garden at generation 100, as a separate, naive program computed it.
 const GARDEN_100: &str = include_str!("../../../../samples/garden-100.txt");
 
 fn generations(arguments: &str) -> Vec<String> {

@@ -25,12 +25,12 @@ pub fn stop_ignoring() {
     });
 }
 
-/// The status as a shell shows it.
+/// An exit status as a shell shows it.
 pub fn shell_code(status: ExitStatus) -> Option<i32> {
     status.code().or(status.signal().map(|signal| 128 + signal))
 }
 
-/// A new file shows that the job is under way.
+/// Waits until a new file in the folder shows that the job is under way.
 pub fn wait_for_start(folder: &Folder, child: &mut Child) {
     while folder.entries() == 2 && child.try_wait().unwrap().is_none() {
         thread::sleep(Duration::from_millis(5));

@@ -15,7 +15,7 @@ const RLE: &[u8] = b"x = 3, y = 3\nbo$2bo$3o!\n";
 fn assert_glider(world: Result<World>) {
     let world = world.unwrap();
     assert_eq!(world.live_cells().unwrap(), GLIDER);
-    assert_eq!(world.warnings().concat(), "");
+    assert_eq!(world.hinted_warnings(), []);
 }
 
 #[track_caller]

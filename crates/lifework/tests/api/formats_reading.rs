@@ -16,7 +16,7 @@ fn assert_glider(bytes: impl AsRef<[u8]>) {
     let shown = String::from_utf8_lossy(bytes.as_ref());
     let world = read(&bytes).unwrap_or_else(|error| panic!("{shown:?}: {error}"));
     assert_eq!(world.live_cells().unwrap(), GLIDER, "{shown:?}");
-    assert_eq!(world.warnings().concat(), "", "{shown:?}");
+    assert_eq!(world.hinted_warnings(), [], "{shown:?}");
 }
 
 #[track_caller]
@@ -293,7 +293,7 @@ fn four_hundred_bytes_are_packed_unless_all_of_them_are_text() {
             (world.grid().to_string(), world.population()),
             ("P80,40".into(), population(&bytes).into())
         );
-        assert_eq!(world.warnings().concat(), "");
+        assert_eq!(world.hinted_warnings(), []);
     }
     assert_eq!(read(padded(&[0x80], 0)).unwrap().live_cells().unwrap(), [(-40, -20)]);
     assert_eq!(read([&padded(b"", 1)[..], b"\r\n"].concat()).unwrap().population(), 400);
@@ -493,7 +493,7 @@ fn the_pattern_in_a_forum_post_is_found() {
     for post in posts {
         let world: World = post.parse().expect(post);
         assert_eq!(world.to_string(), " OO\nOO \n O \n", "{post}");
-        assert_eq!(world.warnings().len(), 0, "{post}");
+        assert_eq!(world.hinted_warnings(), [], "{post}");
     }
     assert!("Look:\n\n[code]3o$?![/code]".parse::<World>().unwrap_err().to_string().starts_with("line 3"));
 }

@@ -3,7 +3,7 @@
 use lifework::{ErrorKind, Format, Hint, Loader, World};
 
 fn warnings(text: &str) -> String {
-    text.parse::<World>().unwrap().warnings().concat()
+    text.parse::<World>().unwrap().hinted_warnings().iter().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn where_golly_differs_both_reading_and_writing_say_so() {
         let warns = |format| {
             world.warnings_for(format, false).iter().any(|warning| warning.to_string().contains(part))
         };
-        assert!(world.warnings().concat().contains(part));
+        assert!(warnings(text).contains(part));
         assert!(warns(Format::Rle));
         assert_eq!(warns(Format::Macrocell), is_so_in_macrocell);
     }

@@ -19,7 +19,7 @@ fn read(source: impl Read) -> Result<World> {
     Loader::default().settings(Settings::default().max_memory(1 << 20)).read(source, "input")
 }
 
-/// The same bytes again and again.
+/// A reader that repeats its bytes for ever.
 struct Endless(std::iter::Cycle<std::vec::IntoIter<u8>>);
 
 impl Read for Endless {

@@ -24,7 +24,7 @@ fn the_roots_south_east_quarter_starts_at_0_1() {
         ("1 1 0 0 1\n2 0 0 0 1", &[(0, 1), (1, 2)]),
     ] {
         let world: World = format!("[M2] (any)\r\n{nodes}").parse().unwrap();
-        assert_eq!((&world.live_cells().unwrap()[..], world.warnings()), (cells, &[][..]), "{nodes}");
+        assert_eq!((&world.live_cells().unwrap()[..], world.hinted_warnings()), (cells, &[][..]), "{nodes}");
     }
 }
 
@@ -39,7 +39,7 @@ fn rule_grid_generation_and_comments_are_kept_and_equal_nodes_merged() {
 #[test]
 fn only_a_file_with_no_node_is_no_empty_pattern() {
     let empty: World = written(&World::default()).parse().unwrap();
-    assert!(empty.population() == 0 && empty.warnings().is_empty());
+    assert!(empty.population() == 0 && empty.hinted_warnings().is_empty());
     assert!("[M2]\n#R B3/S23\n".parse::<World>().unwrap_err().to_string().contains("cut short"));
 }
 

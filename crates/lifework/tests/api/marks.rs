@@ -48,7 +48,9 @@ fn a_far_future_is_counted_by_its_distinct_squares() {
 #[test]
 fn a_two_state_rule_drops_the_marks_unless_one_is_a_boundary() {
     let mut world: World = GLIDER.parse().unwrap();
-    assert!(world.warnings().is_empty() && world.state(0, 1) == 4 && !world.get(0, 1) && world.get(2, 1));
+    assert!(
+        world.hinted_warnings().is_empty() && world.state(0, 1) == 4 && !world.get(0, 1) && world.get(2, 1)
+    );
     world.set_rule(Rule::default()).unwrap();
     let life = Loader::default().rule("Life").unwrap();
     for plain in [world, life.parse(GLIDER).unwrap()] {

@@ -29,7 +29,7 @@ fn the_full_formats_keep_everything() {
             (saved.rule(), saved.grid(), saved.generation())
         );
         assert_eq!(
-            (world.live_cells().unwrap(), world.warnings()),
+            (world.live_cells().unwrap(), world.hinted_warnings()),
             (saved.live_cells().unwrap(), &[][..]),
             "{name}"
         );
@@ -50,7 +50,7 @@ fn a_census_opens_and_goes_on() {
     let (mut resumed, mut unbroken) =
         (Census::open(fixture("census-1.json")).unwrap(), Census::new(Rule::default()).unwrap());
     assert_eq!((resumed.soups(), resumed.growing().count()), (20, 1));
-    // Its growing soup has no code until it is run again, and that is remembered among later soups that have one.
+    // The saved growing soup has no code until it is run again, even among later soups that have one.
     let mut later = Census::new(Rule::default()).unwrap();
     later.search("k_a", 106_374..106_375).unwrap();
     later.merge(&resumed).unwrap();
@@ -65,7 +65,7 @@ fn a_census_opens_and_goes_on() {
     assert_eq!(resumed, unbroken);
 }
 
-/// This also pins the seeds that a sweep gives its runs.
+/// The saved ensemble also pins the seeds that a sweep gives its runs.
 #[test]
 fn an_ensemble_opens() {
     let saved = Ensemble::from_json(&std::fs::read_to_string(fixture("ensemble-1.json")).unwrap()).unwrap();
@@ -74,7 +74,7 @@ fn an_ensemble_opens() {
     assert_eq!(saved, sweep.run().unwrap());
 }
 
-/// That release read a hexagonal table in the order that a name ending in `History` still has.
+/// The checkpoint's release read a hexagonal table in the order that a name ending in `History` still has.
 #[test]
 fn a_checkpoint_under_a_hexagonal_table_resumes_only_under_the_rule_that_it_ran() {
     let (_folder, path) = copy_of("checkpoint-1-hexagonal.mc");
@@ -100,7 +100,7 @@ fn arrays_and_bitmaps_keep_their_cells() {
     }
 }
 
-/// A copy that a test may write to.
+/// A copy of a fixture that a test may write to.
 fn copy_of(name: &str) -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
@@ -126,7 +126,7 @@ fn a_symmetric_census_opens() {
     assert_eq!(Census::open(fixture("census-2.json")).unwrap(), unbroken);
 }
 
-/// This also pins the draws that a seed gives.
+/// The saved checkpoint also pins the draws that a seed gives.
 #[test]
 fn a_checkpoint_under_chance_resumes() {
     let start = || {

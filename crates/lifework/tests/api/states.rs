@@ -33,7 +33,7 @@ proptest! {
         let written = [Format::Rle, Format::Macrocell].map(|format| Loader::default().parse(world.to_bytes(format).unwrap()));
         for again in written.into_iter().chain([Loader::default().parse(compact)]).map(Result::unwrap) {
             prop_assert_eq!((again.rule(), listed(&again)), (world.rule(), listed(&world)));
-            prop_assert!(again.has_same_cells(&world).unwrap() && again.warnings().is_empty());
+            prop_assert!(again.has_same_cells(&world).unwrap() && again.hinted_warnings().is_empty());
         }
         let frame = world.frame().unwrap();
         let size = (frame.width().to_u64().unwrap() as usize, frame.height().to_u64().unwrap() as usize);
@@ -121,7 +121,7 @@ fn identify_follows_the_states() {
     assert_eq!(told(load("WireWorld", ".BA$C2.C$.2C!")), (Fate::Oscillator, Some(0), Some(6), None));
     assert_eq!(told(load("LifeHistory", "3A!")), (Fate::Oscillator, Some(0), Some(2), None));
     assert_eq!(told(load("/2/3", "2A$2B9$2B$2A!")), (Fate::Ash, Some(0), Some(1), None));
-    // These meet, long after their population has first looked steady.
+    // These two ships meet, long after their population has first looked steady.
     let (_, lifespan, ..) = told(load("/2/3", "2B$2A300$2A$2B!"));
     assert!(lifespan.is_none_or(|lifespan| lifespan > 140));
 }

@@ -105,7 +105,7 @@ fn a_stream_is_cut_after_each_pattern() {
 
 #[test]
 fn gliders_that_meet_their_mirror_images_are_counted_afterwards() {
-    // lifelib's HashLife gives this soup 200 cells from generation 500 on. apgsearch counts 184, with four gliders.
+    // lifelib gives this soup 200 cells from generation 500 on. apgsearch counts 184, with four gliders.
     let mut census = Census::with_symmetry(Rule::default(), Symmetry::D4Edge).unwrap();
     census.search("k_open", 1500..1501).unwrap();
     let counts = Vec::from_iter(census.objects().iter().map(|kind| (kind.name().unwrap(), kind.count())));
