@@ -36,7 +36,8 @@ impl Ash {
             rule if rule.has_birth_on_zero() || world.cells()?.population() > MOST_CELLS => return Ok(None),
             _ => 0,
         };
-        let dynamics = Dynamics::new(world.rule(), world.rule().phase(world.generation()), &world.task().settings);
+        let dynamics =
+            Dynamics::new(world.rule(), world.rule().phase(world.generation()), &world.task().settings);
         let shape = Shape::of_world(world, listed_generations)?;
         let ash = shape.and_then(|shape| Self::prove(shape, &dynamics, longest, reporter));
         reporter.check().map(|()| ash)

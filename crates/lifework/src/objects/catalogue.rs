@@ -34,7 +34,9 @@ impl Catalogue {
         }
         let fault = match () {
             _ if rule.has_birth_on_zero() => "has birth on 0",
-            _ if rule.symmetry() != RuleSymmetry::Isotropic => "is not the same in every rotation and reflection",
+            _ if rule.symmetry() != RuleSymmetry::Isotropic => {
+                "is not the same in every rotation and reflection"
+            }
             _ => {
                 let dynamics = Dynamics::new(rule, 0, &Settings::default());
                 return Ok(Self { dynamics, by_phase: FxHashMap::default(), cells: 0 });

@@ -31,7 +31,8 @@ impl Dynamics {
 
     /// Whether equal cells this many generations apart have the same future.
     pub fn repeats_after(&self, generations: u64) -> bool {
-        generations.is_multiple_of(self.rules.len() as u64) || self.rules.iter().all(|rule| *rule == self.rules[0])
+        generations.is_multiple_of(self.rules.len() as u64)
+            || self.rules.iter().all(|rule| *rule == self.rules[0])
     }
 
     /// Whether a shape is stepped as the list that it is. Under the other families it is run in an engine.
@@ -49,7 +50,9 @@ impl Dynamics {
     pub fn history(&self, mut shape: Shape) -> impl Iterator<Item = Shape> {
         let mut world = None;
         (0..).map_while(move |generation| {
-            if generation > 0 && let Some(table) = self.table(generation - 1) {
+            if generation > 0
+                && let Some(table) = self.table(generation - 1)
+            {
                 shape = shape.next(&table);
             } else if generation > 0 {
                 let world = world.get_or_insert_with(|| self.world(&shape)).as_mut()?;

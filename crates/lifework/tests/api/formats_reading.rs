@@ -493,7 +493,7 @@ fn the_pattern_in_a_forum_post_is_found() {
     for post in posts {
         let world: World = post.parse().expect(post);
         assert_eq!(world.to_string(), " OO\nOO \n O \n", "{post}");
-        assert_eq!(world.hinted_warnings().len(), 0, "{post}");
+        assert_eq!(world.hinted_warnings(), [], "{post}");
     }
     assert!("Look:\n\n[code]3o$?![/code]".parse::<World>().unwrap_err().to_string().starts_with("line 3"));
 }
