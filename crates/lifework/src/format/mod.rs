@@ -30,6 +30,7 @@ pub(crate) use patterns::apgcode::{is_code as is_apgcode, spell as spell_apgcode
 pub(crate) use patterns::macrocell::have_same_nodes;
 pub(crate) use patterns::npy::write_series as write_npy_series;
 pub(crate) use patterns::packed::size_warning;
+pub(crate) use patterns::rle::write as write_rle;
 pub(crate) use patterns::several::split as split_patterns;
 pub(crate) use patterns::shared::{
     ANOTHER_PATTERN, CHECKPOINT_MARK, Claim, Comments, OwnRule, PatternFile, SeenStates, Snapshot,
@@ -50,9 +51,9 @@ use crate::error::printable;
 use crate::files::is_named_gzip;
 use crate::{Error, Grid, Result, Rule};
 
-/// Makes [`Format`], its names and its entries from one table.
+/// Makes [`Format`], and the look-ups of its names, writers and entries, from one table.
 macro_rules! formats {
-    ($($(#[$doc:meta])* $format:ident $name:literal => $entry:expr,)*) => {
+    ($($(#[$doc:meta])* $format:ident $name:literal => $writer:expr, $entry:expr;)*) => {
         /// A way to write a world down: as a pattern, which can be read back, or as a report.
         ///
         /// ```
@@ -72,9 +73,17 @@ macro_rules! formats {
             const NAMES: [(Self, &str); [$($name),*].len()] = [$((Self::$format, $name)),*];
 
             fn entry(self) -> &'static Entry {
-                use {Keeps::*, Writer::*};
+                use Keeps::*;
                 match self {
                     $(Self::$format => &const { $entry },)*
+                }
+            }
+
+            /// The writers are kept out of the entries, so that a program that only reads links none of them.
+            fn writer(self) -> Writer {
+                use Writer::*;
+                match self {
+                    $(Self::$format => $writer,)*
                 }
             }
         }
@@ -83,58 +92,57 @@ macro_rules! formats {
 
 formats! {
     /// A picture: `O` for a live cell and a space for a dead one.
-    Text "text" => entry(Picture, Text(text::write)).read_by(text::read).also(&["txt"]),
+    Text "text" => Text(text::write), keeps(Picture).read_by(text::read).also(&["txt"]);
     /// A picture of `1` and `0`.
-    Bits "bits" => entry(Picture, Text(bits::write)).read_by(bits::read),
+    Bits "bits" => Text(bits::write), keeps(Picture).read_by(bits::read);
     /// One bit a cell with no header, 80x40 unless a size is given.
-    Packed "packed" => entry(UsualGrid, Binary(packed::write)).also(&["bin"]),
+    Packed "packed" => Binary(packed::write), keeps(UsualGrid).also(&["bin"]);
     /// Run-length encoding, which keeps the states, rule, grid, position, generation and comments.
-    Rle "rle" => entry(Everything, Text(rle::write)).read_by(rle::read).known_by(rle::is_opening),
+    Rle "rle" => Text(rle::write), keeps(Everything).read_by(rle::read).known_by(rle::is_opening);
     /// Golly's macrocell, which keeps what RLE does, and suits huge patterns that repeat themselves.
-    Macrocell "mc" => entry(Everything, Text(macrocell::write))
-        .read_by(macrocell::read).known_by(macrocell::is_header),
+    Macrocell "mc" => Text(macrocell::write), keeps(Everything)
+        .read_by(macrocell::read).known_by(macrocell::is_header);
     /// LifeWiki's plaintext: comments, and a picture of `O` and `.`.
-    Cells "cells" => entry(PatternAndComments, Text(plaintext::write)).read_by(text::read),
+    Cells "cells" => Text(plaintext::write), keeps(PatternAndComments).read_by(text::read);
     /// Life 1.05: pictures of `*` and `.` with their positions, and the rule.
-    Life105 "life105" => entry(RuleAndGrid, Text(life105::write))
-        .read_by(life105::read).known_by(life105::is_header),
+    Life105 "life105" => Text(life105::write), keeps(RuleAndGrid)
+        .read_by(life105::read).known_by(life105::is_header);
     /// Life 1.06: the coordinates of each live cell.
-    Life106 "life106" => entry(Pattern, Text(life106::write))
-        .read_by(life106::read).known_by(life106::is_header).also(&["lif", "life"]),
+    Life106 "life106" => Text(life106::write), keeps(Pattern)
+        .read_by(life106::read).known_by(life106::is_header).also(&["lif", "life"]);
     /// Catagolue's code for a still life, an oscillator or a ship, such as `xq4_153`. It keeps no place or
     /// phase.
-    Apgcode "apgcode" => entry(Pattern, AfterRun).read_by(apgcode::read).known_by(apgcode::is_code),
+    Apgcode "apgcode" => AfterRun, keeps(Pattern).read_by(apgcode::read).known_by(apgcode::is_code);
     /// A report of a few lines, for a person.
-    Summary "summary" => entry(Figures, Report(summary::write)).known_by(summary::is_opening),
+    Summary "summary" => Report(summary::write), keeps(Figures).known_by(summary::is_opening);
     /// A report as one JSON object on one line. What is read as JSON is an array of rows.
-    Json "json" => entry(Figures, Report(json::write))
-        .read_by(json_rows::read).known_by(json_rows::opens_object).also(&["jsonl", "ndjson"]),
+    Json "json" => Report(json::write), keeps(Figures)
+        .read_by(json_rows::read).known_by(json_rows::opens_object).also(&["jsonl", "ndjson"]);
     /// A report as one row under a header.
-    Csv "csv" => entry(Figures, Report(csv::write)).known_by(csv::is_header),
+    Csv "csv" => Report(csv::write), keeps(Figures).known_by(csv::is_header);
     /// NumPy's file of an array of rows, or of a [series](crate::Recorder::set_length) of such arrays.
-    Npy "npy" => entry(Picture, Binary(npy::write)),
+    Npy "npy" => Binary(npy::write), keeps(Picture);
     /// Netpbm's bitmap, with black for a live cell.
-    Pbm "pbm" => entry(Picture, Binary(pbm::write)).read_by(pbm::read_plain).known_by(pbm::is_header),
+    Pbm "pbm" => Binary(pbm::write), keeps(Picture).read_by(pbm::read_plain).known_by(pbm::is_header);
     /// The column and then the row of each live cell, perhaps under their count. It is only read.
-    Xy "xy" => entry(Pattern, Instead(Self::Life106)).read_by(coordinates::read),
+    Xy "xy" => Instead(Self::Life106), keeps(Pattern).read_by(coordinates::read);
     /// The row and then the column of each live cell, perhaps under their count. It is only read.
-    Yx "yx" => entry(Pattern, Instead(Self::Life106)).read_by(coordinates::read),
+    Yx "yx" => Instead(Self::Life106), keeps(Pattern).read_by(coordinates::read);
     /// A width and a height, and then [`Xy`](Self::Xy). It is only read, and never detected.
-    SizeXy "size-xy" => entry(Pattern, Instead(Self::Life106)).read_by(coordinates::read),
+    SizeXy "size-xy" => Instead(Self::Life106), keeps(Pattern).read_by(coordinates::read);
     /// A height and a width, and then [`Yx`](Self::Yx). It is only read, and never detected.
-    SizeYx "size-yx" => entry(Pattern, Instead(Self::Life106)).read_by(coordinates::read),
+    SizeYx "size-yx" => Instead(Self::Life106), keeps(Pattern).read_by(coordinates::read);
     /// The format of Mirek Wójtowicz's MCell. It is only read.
-    Mcell "mcell" => entry(Pattern, Instead(Self::Rle)).read_by(mcell::read).known_by(mcell::is_header),
+    Mcell "mcell" => Instead(Self::Rle), keeps(Pattern).read_by(mcell::read).known_by(mcell::is_header);
     /// The format of David Bell's dblife. It is only read.
-    Dblife "dblife" => entry(Pattern, Instead(Self::Rle)).read_by(dblife::read),
+    Dblife "dblife" => Instead(Self::Rle), keeps(Pattern).read_by(dblife::read);
 }
 
 crate::named::by_name!(Format, "format");
 
-/// A format's row in the table.
+/// What a format keeps, and how it is read and recognised.
 struct Entry {
     keeps: Keeps,
-    write: Writer,
     read: Option<Reader>,
     /// Whether a trimmed line announces the format. No line may announce two.
     is_signature: fn(&str) -> bool,
@@ -175,8 +183,8 @@ enum Writer {
     Instead(Format),
 }
 
-const fn entry(keeps: Keeps, write: Writer) -> Entry {
-    Entry { keeps, write, read: None, is_signature: |_| false, extensions: &[] }
+const fn keeps(keeps: Keeps) -> Entry {
+    Entry { keeps, read: None, is_signature: |_| false, extensions: &[] }
 }
 
 impl Entry {
@@ -240,7 +248,7 @@ impl Format {
 
     /// Refuses a format that is only read.
     pub fn check_writable(self) -> Result<()> {
-        let Writer::Instead(other) = self.entry().write else { return Ok(()) };
+        let Writer::Instead(other) = self.writer() else { return Ok(()) };
         Err(Error::argument(format!("{self} files are read but not written; use the format {other}")))
     }
 
@@ -254,7 +262,7 @@ impl Format {
         snapshot: impl FnOnce() -> Result<Snapshot<'a>>,
         out: &mut dyn Write,
     ) -> Result<()> {
-        match self.entry().write {
+        match self.writer() {
             Writer::Text(write) => write(&snapshot()?, gap(is_first), out),
             Writer::Binary(write) => write(&snapshot()?, is_first, out),
             Writer::Report(write) => Ok(write(&report()?, is_first, out)?),
@@ -270,5 +278,7 @@ fn gap(is_first: bool) -> &'static str {
 
 /// The rule with the grid as its suffix, as Golly spells them.
 pub(crate) fn full_rule(rule: &Rule, grid: &Grid) -> String {
-    format!("{rule}:{grid}").trim_end_matches(':').into()
+    let mut full = format!("{rule}:{grid}");
+    full.truncate(full.trim_end_matches(':').len());
+    full
 }
