@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use super::{Activity, World};
 use crate::files::compressed;
-use crate::format::{Report, Snapshot, size_warning, write_npy_series};
+use crate::format::{Report, Snapshot, size_warning, write_npy_series, write_rle};
 use crate::job::Reporter;
 use crate::platform::MemoryLimit;
 use crate::{Error, ErrorKind, Format, Result, Warning};
@@ -145,6 +145,14 @@ impl World {
             _ => error,
         })?;
         Ok(buffer.bytes)
+    }
+
+    /// Writes this generation as [`Format::Rle`]. A program that calls this in place of
+    /// [`write`](Self::write) is smaller, since it links no other writer, nor the search for an apgcode.
+    pub fn write_rle(&self, out: impl Write) -> Result<()> {
+        let (comments, mut out) = (&self.comments.with_chance(self.chance()), BufWriter::new(out));
+        write_rle(&Snapshot { comments, ..self.snapshot()? }, "", &mut out)?;
+        Ok(out.flush()?)
     }
 
     /// Writes everything about this world in few bytes, which [`Loader::parse`](crate::Loader::parse) reads.
