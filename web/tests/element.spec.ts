@@ -58,7 +58,7 @@ test("several viewers on another site run their own worlds", async ({ page, base
   expect(population).toBe(JSON.parse(native).population);
   await expect(viewer(4).getByRole("alert")).toContainText("absent.rle: it could not be downloaded (404)");
 
-  // One that is out of sight has not started, and one that goes out of sight rests.
+  // A viewer that is out of sight has not started, and one that goes out of sight rests.
   expect(page.workers()).toHaveLength(5);
   await viewer(5).scrollIntoViewIfNeeded();
   await expect(viewer(5).getByRole("button", { name: "Pause" })).toBeVisible();

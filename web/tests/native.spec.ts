@@ -105,7 +105,7 @@ test.describe("the cells are those of the native command @desktop", () => {
       `${root}samples/garden`,
       utf16,
     ]) {
-      // This one is refused until its format is named.
+      // A list of coordinates is refused until its format is named.
       if (basename(path) === "coordinates") continue;
       await app.open(path);
       await app.press("Step");
@@ -119,7 +119,7 @@ test.describe("the cells are those of the native command @desktop", () => {
   });
 });
 
-/** Without the comments, of which a copy may have one more. */
+/** RLE without its comments, of which a copy may have one more. */
 function cellsOf(rle) {
   return `${rle}`.replace(/^#C .*\n/gm, "");
 }

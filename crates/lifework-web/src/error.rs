@@ -43,8 +43,8 @@ impl From<lifework::Error> for Error {
     }
 }
 
-impl From<serde_json::Error> for Error {
-    fn from(error: serde_json::Error) -> Self {
+impl From<tsify::Error> for Error {
+    fn from(error: tsify::Error) -> Self {
         Self(error.to_string())
     }
 }

@@ -1,9 +1,17 @@
 //! The library and the viewer, for the page in `web/`.
 //!
-//! The feature `session` is the world on a screen, which lives in one worker. The feature `tasks` is work that
-//! may take long, and so runs in another worker, which the page can end. Each is built as a module of its own, so
-//! that the first frame waits only for the first. Records pass as JSON, and `web/src/core/records.ts` has their
-//! types.
+//! The page has no Life logic. It calls two WebAssembly modules, each of which is a feature of this crate:
+//!
+//! - `session` is the world on a screen, and lives in one worker. It works in pieces of 12 ms, so it hears
+//!   the controls inside a long step. That takes no shared memory, so the server needs no special headers.
+//! - `tasks` identifies, checks and exports, on a copy of the world and in a worker of its own. The page
+//!   stops a task by ending that worker, and the first frame does not wait for this module's code.
+//!
+//! WebAssembly has no vectors wider than 128 bits and no prefetch hint, so here the kernel's portable vectors
+//! are `simd128`, and a prefetch is a read whose result is dropped.
+//!
+//! Records pass as JSON. Each derives `Tsify`, so `web/build` writes its TypeScript type into
+//! `web/generated`. `web/src/core/world.ts` says how the page stays quick while the worker is busy.
 
 mod error;
 mod request;

@@ -5,13 +5,14 @@ use std::str::FromStr;
 
 use lifework::{Classic, Format, Grid, Integer, Loader, Settings, World};
 use serde::Deserialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Error, Result};
 
 thread_local! {
     static MEMORY_LIMIT: Cell<u64> = const { Cell::new(1 << 30) };
-    /// It has the rule files that have been opened.
+    /// The loader that has the rule files that have been opened.
     static LOADER: RefCell<Loader> = RefCell::default();
 }
 
@@ -52,7 +53,7 @@ pub fn number(text: &str, what: &str) -> Result<Option<u64>> {
     number.map(|number| number.to_u64().ok_or_else(refusal)).transpose()
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 enum Kind {
     #[default]
@@ -62,8 +63,9 @@ enum Kind {
     Empty,
 }
 
-/// Where a world comes from. An empty field leaves the choice to the file, or to the default.
-#[derive(Default, Deserialize)]
+/// Where a world comes from. Numbers are text, since they may be huge. An empty field leaves the choice to
+/// the file, or to the default.
+#[derive(Default, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Request {
     kind: Kind,
@@ -75,8 +77,9 @@ pub struct Request {
     format: String,
     member: String,
     density: f64,
+    /// The seed of a random fill, and of chance.
     seed: String,
-    /// Whether the seed was drawn, so that it gives way to that of a file under chance.
+    /// Whether the seed was drawn, so that it gives way to the seed of a file under chance.
     is_seed_fresh: bool,
     /// Whether an earlier visit stored this request, perhaps under an earlier release.
     is_stored: bool,
@@ -85,10 +88,6 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn parse(json: &str) -> Result<Self> {
-        Ok(serde_json::from_str(json)?)
-    }
-
     fn size(&self) -> Result<Option<(u64, u64)>> {
         match (number(&self.width, "width")?, number(&self.height, "height")?) {
             (Some(_), None) | (None, Some(_)) => Err(Error("give both a width and a height".into())),
@@ -119,7 +118,7 @@ impl Request {
         if !self.member.is_empty() {
             loader = loader.member(&self.member);
         }
-        // The size of a random box is not that of its grid, if that is the plane.
+        // The size of a random box is no grid's size if the box lies on the plane.
         if let Some((width, height)) = self.size()?.filter(|_| !matches!(self.kind, Kind::Random)) {
             loader = loader.size(width, height);
         }
@@ -131,7 +130,7 @@ impl Request {
         number(&self.seed, "seed")?.ok_or(Error("give a seed".into()))
     }
 
-    /// `content` is that of a file.
+    /// Makes the world. `content` is the bytes of its file, if it comes from one.
     pub fn load(&self, content: &[u8]) -> Result<World> {
         let loader = self.loader()?;
         let mut world = match self.kind {

@@ -1,4 +1,4 @@
-/** In the world's worker: packing what the user has made, whenever that has changed and the worker is free. */
+/** In the world's worker: packing what the user has made, once it has changed and the worker is free. */
 
 import type { Session } from "../../generated/session";
 import type { Kept, RuleFiles, Source, Status } from "./records";
@@ -39,7 +39,7 @@ export class Keeper {
 
   private pack(kept: Kept): Kept {
     const started = performance.now();
-    const status = JSON.parse(this.session.status()) as Status;
+    const status = this.session.status();
     const isEdited = status.revision !== this.revision;
     [this.revision, this.generation] = [status.revision, status.generation];
     if (isEdited) kept.stages = [this.session.stage(0), this.session.stage(1)];

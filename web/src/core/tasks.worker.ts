@@ -1,10 +1,10 @@
-/** The worker for a task that may take long. It is ended to cancel that, and to free its memory. */
+/** The worker for a task that may take long. It is ended to cancel the task, and to free its memory. */
 
 import { expose } from "comlink";
 import init, * as life from "../../generated/tasks";
 import { CRASH, isCrash } from "./errors";
 import type { Setup } from "./module";
-import type { Bytes, Diagnosis, Drawing, Export, Identity, Request, Source } from "./records";
+import type { Bytes, Drawing, Export, Request, Source } from "./records";
 
 const NOTHING = new Uint8Array();
 
@@ -17,16 +17,15 @@ function plain({ bytes, warnings }: life.Export): Export {
 }
 
 const tasks = {
-  identify: (world: Uint8Array, limit: string) =>
-    JSON.parse(life.identify(world, limit, progress)) as Identity,
+  identify: (world: Uint8Array, limit: string) => life.identify(world, limit, progress),
 
   export: (world: Uint8Array, format: string) => plain(life.exportWorld(world, format)),
 
   picture: ({ request, content }: Omit<Source, "title">, drawing: Drawing) =>
-    life.picture(JSON.stringify(request), content ?? NOTHING, JSON.stringify(drawing), progress) as Bytes,
+    life.picture(request, content ?? NOTHING, drawing, progress) as Bytes,
 
   print: ({ request, content }: Source, generations: string, format: string, each: boolean) =>
-    plain(life.printGenerations(JSON.stringify(request), content ?? NOTHING, generations, format, each)),
+    plain(life.printGenerations(request, content ?? NOTHING, generations, format, each)),
 
   check: (
     output: Bytes,
@@ -34,7 +33,7 @@ const tasks = {
     start: Bytes | undefined,
     generations: string,
     isStrict: boolean,
-  ) => JSON.parse(life.check(output, JSON.stringify(request), start, generations, isStrict)) as Diagnosis,
+  ) => life.check(output, request, start, generations, isStrict),
 };
 
 export type Tasks = typeof tasks;

@@ -1,4 +1,14 @@
-/** The page's side of the world's worker. */
+/**
+ * The page's side of the world's worker. `core/` talks to the workers, `view/` draws and listens on a canvas,
+ * and `page/` and `element/` are the two uses of those.
+ *
+ * - The worker sends one window of coloured dots, and the next only when that is drawn. So a frame's cost
+ *   follows the window, and a paused page has no timer.
+ * - The expected effect of a call is shown at once, and `view/screen.ts` moves the last frame with the view.
+ *   So the controls answer even while the worker cannot.
+ * - The worker hands the page the world's source, and a packed copy after each edit. So a reload or a failed
+ *   allocation loses nothing.
+ */
 
 import { type Remote, wrap } from "comlink";
 import type { Session } from "../../generated/session";
@@ -20,7 +30,7 @@ interface Events {
 }
 
 export class World {
-  /** The latest, with the effects that calls are expected to have. */
+  /** The latest status, with the effects that calls are expected to have. */
   status: Status | undefined;
   /** How many calls the worker has been sent. */
   calls = 0;
@@ -30,7 +40,7 @@ export class World {
   private remote!: Promise<Remote<WorldWorker>>;
   private kept: Kept | undefined;
   private expected: { call: number; effect: Partial<Status> }[] = [];
-  /** Each is shown frames until it says that it has seen its own. */
+  /** What waits for the world to stop. Each is shown frames until it says that it has seen its own. */
   private arrivals: ((frame: Frame) => boolean)[] = [];
   private readonly waiting = new Set<(error: Error) => void>();
   private readonly listeners: { [E in keyof Events]: Events[E][] } = {
@@ -41,7 +51,7 @@ export class World {
     error: [],
   };
 
-  /** With `keepsWork`, it outlives a crash of its worker, and tells what to keep for a reload. */
+  /** With `keepsWork`, the world outlives a crash of its worker, and tells what to keep for a reload. */
   constructor(private readonly keepsWork: boolean) {}
 
   get isStarted(): boolean {
@@ -110,7 +120,7 @@ export class World {
     });
   }
 
-  /** Gives the warnings. */
+  /** Shows another world, and gives its warnings. */
   open(source: Source): Promise<string[]> {
     this.openings += 1;
     return this.send((remote) => remote.open(source));
@@ -121,7 +131,7 @@ export class World {
   }
 
   async restore({ source, ruleFiles, stages }: Kept): Promise<void> {
-    // All are sent at once, so that a world that the user opens meanwhile comes after this one.
+    // All calls are sent at once, so that a world that the user opens meanwhile comes after this one.
     const adding = [...ruleFiles].map(([name, content]) => this.addRuleFile(name, content));
     await Promise.all([...adding, this.send((remote) => remote.open(source, stages))]);
   }

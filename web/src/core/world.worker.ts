@@ -5,7 +5,7 @@ import init, { addRuleFile, Session, setMemoryLimit } from "../../generated/sess
 import { isCrash, messageOf } from "./errors";
 import { Keeper } from "./keeper";
 import type { Setup } from "./module";
-import type { Bytes, News, Request, RuleFiles, Source, Status } from "./records";
+import type { Bytes, News, Request, RuleFiles, Source } from "./records";
 
 export type Method = Exclude<keyof Session, symbol | "free" | "work" | "dots" | "open">;
 
@@ -42,7 +42,7 @@ function guarded<T>(work: () => T): T {
   }
 }
 
-/** For work that no call is waiting for. */
+/** Does work that no call is waiting for, and tells the page of any error. */
 function unasked(work: () => void): void {
   try {
     guarded(work);
@@ -58,7 +58,7 @@ function sendFrame(): void {
   const dots = session.dots();
   const { columns, left, top, width } = dots;
   const { buffer } = dots.intoPixels() as Bytes;
-  const status = JSON.parse(session.status()) as Status;
+  const status = session.status();
   const image = new ImageData(new Uint8ClampedArray(buffer), columns);
   tell({ frame: { status, image, left, top, dotWidth: width, calls } }, [buffer]);
   isDrawing = true;
@@ -115,11 +115,11 @@ const api = {
     return asked(() => (session[method] as (...values: unknown[]) => unknown)(...values));
   },
 
-  /** `stages` are those of an earlier visit to the same source. */
+  /** Opens a source, with any `stages` that an earlier visit to it has kept. */
   open(source: Source, stages?: (Uint8Array | undefined)[]): string[] {
     return asked(() => {
       const load = (request: Request, content?: Uint8Array): string[] =>
-        session.open(JSON.stringify(request), content ?? new Uint8Array(), source.title);
+        session.open(request, content ?? new Uint8Array(), source.title);
       let warnings: string[];
       try {
         warnings = load({ ...source.request, isStored: stages !== undefined }, source.content);

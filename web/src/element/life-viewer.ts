@@ -51,7 +51,7 @@ export class LifeViewer extends HTMLElement {
     this.#world.tell("setLook", isDark, this.hasAttribute("plain"));
   };
   #opening: Promise<void> | undefined;
-  /** Whether it plays once it is in view. */
+  /** Whether the world plays once the viewer is in view. */
   #resumes = false;
 
   constructor() {

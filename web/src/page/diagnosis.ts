@@ -4,7 +4,7 @@ import type { Diagnosis } from "../core/records";
 import { make } from "../view/dom";
 
 const WIDTH = 960;
-/** They show on a light background and on a dark. */
+/** The marks' colours, which show on a light background and on a dark. */
 const COLOURS: Record<string, string | undefined> = { O: "#8792a6", "+": "#f43f5e", "-": "#2f9bf0" };
 
 function markedPicture(text: string): HTMLElement[] {

@@ -78,7 +78,7 @@ export function setUpExercises(world: World): void {
 
   // A verdict is of the inputs as they were.
   for (const form of [packed, torus, check]) form.element.addEventListener("input", () => check.showResult());
-  // Whichever was given last is the output.
+  // Of the text and the file, whichever was given last is the output.
   check.field("output").addEventListener("input", () => (check.field("file").value = ""));
   check.field("file").addEventListener("change", () => (check.field("output").value = ""));
   check.onSubmit(async () => {

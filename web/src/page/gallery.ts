@@ -18,7 +18,7 @@ const SECTIONS = {
   "Still lifes": ["still-life"],
 };
 
-/** Each with a density, and a generation at which it looks like itself. */
+/** The soups, each with a density and a generation at which it looks like itself. */
 const SOUPS = [
   { rule: "Life", density: 0.35, generation: 60 },
   { rule: "Day and Night", density: 0.5, generation: 40 },
@@ -100,7 +100,7 @@ async function drawSoups(images: Map<Soup, HTMLImageElement>): Promise<void> {
 }
 
 async function fill(world: World): Promise<void> {
-  const classics = JSON.parse(await world.call("gallery")) as Classic[];
+  const classics = await world.call("gallery");
   const images = new Map(SOUPS.map((soup) => [soup, make("img", { alt: "" })]));
   const soups = [...images].map(([soup, image]) => {
     const choose = async (): Promise<void> => {

@@ -10,7 +10,7 @@ import { turnToCells } from "./panels";
 
 export const WELCOME = builtIn("gosper-gun", "Gosper glider gun");
 
-/** Gives false if another world was asked for meanwhile. */
+/** Shows the gun at a generation. Gives false if another world was asked for meanwhile. */
 export async function showGun(world: World, generation: string): Promise<boolean> {
   if (!(await open(world, WELCOME))) return false;
   const opening = world.openings;

@@ -1,6 +1,6 @@
 /** The Identify panel. */
 
-import type { Identity, Status } from "../core/records";
+import type { Identity } from "../core/records";
 import type { World } from "../core/world";
 import { make } from "../view/dom";
 import { count } from "../view/words";
@@ -35,7 +35,7 @@ export function setUpIdentify(world: World): void {
     // The answer is about one generation, which is to stay in view.
     world.act("pause");
     const packed = await world.call("world", isOfSelection);
-    const status = JSON.parse(await world.call("status")) as Status;
+    const status = await world.call("status");
     revision = status.revision;
     form.showResult();
     const identity = await form.run(

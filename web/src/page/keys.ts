@@ -43,7 +43,7 @@ export function isTyping({ target }: Event): boolean {
 }
 
 export function setUpKeys(world: World, screen: Screen, editor: Editor): void {
-  /** For the keys that a focused button or slider has its own use for. */
+  /** Acts on the keys that a focused button or slider has its own use for. */
   const onCells = ({ key, shiftKey }: KeyboardEvent): boolean => {
     const [arrow, hasCursor] = [ARROWS[key], editor.tool !== "pan" || world.status?.isPlacing];
     if (key === " ") world.toggle();

@@ -8,14 +8,14 @@ import { note } from "./messages";
 import { builtIn } from "./opening";
 import { copyText } from "./output";
 
-/** In bytes. Mail and forums break longer links. */
+/** The most bytes of a world in a link. Mail and forums break longer links. */
 const LARGEST_WORLD = 12_000;
 
 /** The world in the address, if there is one. */
 export function linkedSource(): Source | undefined {
   const fields = new URLSearchParams(location.hash.slice(1));
   const [pattern, text] = [fields.get("pattern"), fields.get("world")];
-  // A later release may give it a meaning, which would change the world that the link opens.
+  // A later release may give an unknown key a meaning, which would change the world that the link opens.
   const unknown = [...fields.keys()].find((key) => !["pattern", "world", "title"].includes(key));
   if (unknown && (pattern ?? text)) throw new Error(`this link’s “${unknown}” is not understood`);
   if (pattern) return builtIn(pattern, pattern);

@@ -27,7 +27,7 @@ export function note(text: string): void {
   setTimeout(() => message.remove(), NOTE_MILLISECONDS);
 }
 
-/** They replace all earlier messages. */
+/** Shows warnings, in place of all earlier messages. */
 export function warn(warnings: string[]): void {
   clearMessages();
   warnings.forEach((warning) => show("warning", warning));

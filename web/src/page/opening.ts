@@ -14,8 +14,8 @@ export function builtIn(name: string, title: string): Source {
 }
 
 /**
- * Shows a world with its warnings. After an error the last one is still there. Gives false if another world was
- * asked for meanwhile, to which any further call would go.
+ * Shows a world with its warnings. After an error the last one is still there. Gives false if another world
+ * was asked for meanwhile, to which any further call would go.
  */
 export async function open(world: World, source: Source, plays = false): Promise<boolean> {
   const [warnings, opening] = [world.open(source), world.openings];
@@ -33,7 +33,7 @@ function readingOptions<K extends string>(...names: K[]): Partial<Record<K, stri
 export async function place(world: World, { request, content }: Source): Promise<void> {
   world.act("pause");
   const options = { ...request, ...readingOptions("rule") };
-  warn(await world.call("pickUp", JSON.stringify(options), content ?? new Uint8Array()));
+  warn(await world.call("pickUp", options, content ?? new Uint8Array()));
   note("click to place it, or use the arrow keys and Enter");
   turnToCells();
 }

@@ -30,7 +30,7 @@ export function focusCells(): void {
   find("#cells").focus({ focusVisible: false } as FocusOptions);
 }
 
-/** For when the user's attention moves to the cells. */
+/** Closes a panel that crowds the cells, for when the user's attention moves to the cells. */
 export function turnToCells(): void {
   if (!hasRoomForPanel()) showPanel(undefined);
   focusCells();

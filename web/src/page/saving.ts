@@ -7,7 +7,7 @@ import { note, warn } from "./messages";
 import { copyText, download } from "./output";
 import { isDark } from "./theme";
 
-/** Where it is not the format's name. */
+/** The extensions that are not their format's name. */
 const EXTENSIONS: Record<string, string | undefined> = {
   life105: "lif",
   life106: "lif",

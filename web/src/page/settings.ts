@@ -63,7 +63,7 @@ export function setUpSettings(world: World, editor: Editor): void {
     // The fields cannot spell a shift, a twist's side or a tube, so a grid that was left alone is not sent.
     const names = ["edges", "width", "height"] as const;
     const isSameGrid = names.every((name) => grid.text(name) === String(world.status?.[name] ?? ""));
-    warn(await world.call("change", JSON.stringify(isSameGrid ? request() : request(...names))));
+    warn(await world.call("change", isSameGrid ? request() : request(...names)));
   });
   find("#empty").addEventListener("click", () => {
     const empty = {

@@ -9,7 +9,7 @@ import { report } from "./messages";
 const KEPT_MILLISECONDS = 30 * 24 * 3600 * 1000;
 const store = createStore("lifework", "worlds");
 
-/** It lives in the tab's history, which a reload keeps. */
+/** What a tab knows of its stored world. It lives in the tab's history, which a reload keeps. */
 interface Tab {
   key?: string;
   generation?: string;
@@ -19,7 +19,7 @@ function tab(): Tab {
   return (history.state ?? {}) as Tab;
 }
 
-/** Also takes any link out of the address, since a reload is to bring back the user's work instead. */
+/** Changes the tab's record, and takes any link out of the address, so that a reload brings back the work. */
 function setTab(change: Tab): void {
   history.replaceState({ ...tab(), ...change }, "", location.pathname + location.search);
 }

@@ -1,11 +1,11 @@
-/** Drawing frames on a canvas. Until the worker has caught up with a move of the view, its last frame is moved. */
+/** Drawing frames on a canvas. Until the worker catches up with a move of the view, its last frame moves. */
 
 import type { Colour, Edges, Frame } from "../core/records";
 import type { World } from "../core/world";
 
-/** In pixels. From here on, lines part the cells. */
+/** From this width of a cell in pixels on, lines part the cells. */
 const SMALLEST_LINED_CELL = 7;
-/** Lines, and what is outside the grid, are the background with some of this. */
+/** Lines, and what is outside the grid, are the background with some of this colour. */
 const SLATE: Colour = [110, 130, 168];
 const SELECTION = "#f472b6";
 

@@ -14,7 +14,7 @@ export function count(digits: string | number): string {
   return `${sign}${size.charAt(0)}.${size.slice(1, 4)}×10${superscript(size.length - 1)}`;
 }
 
-/** Pixels to cells. */
+/** The zoom as a ratio of pixels to cells. */
 export function zoomRatio(scale: number): string {
   if (scale >= 0) return `${Number((2 ** scale).toFixed(scale < 3 ? 1 : 0))}:1`;
   if (scale > -13) return `1:${Number((2 ** -scale).toFixed(scale > -3 ? 1 : 0))}`;

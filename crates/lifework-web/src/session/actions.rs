@@ -1,39 +1,48 @@
 //! What the buttons and keys do.
 
 use lifework::{Rect, Transform};
+use serde::Deserialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::Session;
-use crate::error::{Error, Result};
+use crate::error::Result;
+
+/// What a button or a key asks for.
+#[derive(Clone, Copy, PartialEq, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    Play,
+    Pause,
+    Step,
+    StepBack,
+    Reset,
+    Fit,
+    Follow,
+    Undo,
+    Redo,
+    Press,
+    LetGo,
+    SelectAll,
+    Copy,
+    Cut,
+    Paste,
+    Lift,
+    Clear,
+    ClearOutside,
+    Fill,
+    Advance,
+    Turn,
+    FlipX,
+    FlipY,
+}
 
 #[wasm_bindgen]
 impl Session {
-    /// Does what `Action` in `records.ts` names.
-    pub fn act(&mut self, action: &str) -> Result<()> {
-        if !matches!(action, "fit" | "follow" | "letGo") {
-            self.finish_job()?;
-        }
-        let viewer = &mut self.viewer;
-        match action {
-            "play" => (viewer.playback.is_playing, viewer.playback.goal) = (true, None),
-            "pause" => viewer.pause(),
-            "step" => viewer.go_to(viewer.heading() + 1)?,
-            "stepBack" => viewer.go_to(viewer.heading() - 1)?,
-            "fit" => self.fit(),
-            "follow" => {
-                self.follows = !self.follows;
-                self.follow();
-            }
-            "letGo" => {
-                viewer.editor.let_go();
-                self.gesture = None;
-            }
-            _ => {
-                self.catch_up()?;
-                self.edit(action)?;
-            }
-        }
-        Ok(())
+    /// Does what a button or a key asks for.
+    #[wasm_bindgen(js_name = act)]
+    pub fn act_for_page(&mut self, action: Ts<Action>) -> Result<()> {
+        self.act(action.to_rust()?)
     }
 
     /// Moves the cursor by some dots, and brings it into view. With `selects`, a selection grows with it.
@@ -68,34 +77,52 @@ impl Session {
         self.viewer.editor.cursor.as_ref().map(|(x, y)| Rect::new(x, y, 1, 1))
     }
 
-    fn edit(&mut self, action: &str) -> Result<()> {
+    pub(super) fn act(&mut self, action: Action) -> Result<()> {
+        // An edit needs the cells out of their engine, and a change of course would drop the job in hand.
+        match action {
+            Action::Fit | Action::Follow | Action::LetGo => {}
+            Action::Play | Action::Pause | Action::Step | Action::StepBack => drop(self.finish_job()?),
+            _ => self.catch_up()?,
+        }
         let viewer = &mut self.viewer;
         match action {
-            "reset" => {
+            Action::Play => (viewer.playback.is_playing, viewer.playback.goal) = (true, None),
+            Action::Pause => viewer.pause(),
+            Action::Step => viewer.go_to(viewer.heading() + 1)?,
+            Action::StepBack => viewer.go_to(viewer.heading() - 1)?,
+            Action::Fit => self.fit(),
+            Action::Follow => {
+                self.follows = !self.follows;
+                self.follow();
+            }
+            Action::LetGo => {
+                viewer.editor.let_go();
+                self.gesture = None;
+            }
+            Action::Reset => {
                 viewer.reset();
                 self.bring_into_view();
             }
-            "undo" | "redo" => {
-                viewer.undo(action == "redo")?;
+            Action::Undo | Action::Redo => {
+                viewer.undo(action == Action::Redo)?;
                 self.bring_into_view();
             }
-            "press" => {
+            Action::Press => {
                 viewer.editor.cursor.get_or_insert_with(|| self.view.camera().centre);
                 viewer.press()?
             }
-            "selectAll" => viewer.select_all(),
-            "copy" => viewer.copy()?,
-            "cut" => viewer.cut()?,
-            "paste" => viewer.paste()?,
-            "lift" => viewer.lift()?,
-            "clear" => viewer.clear_selected()?,
-            "clearOutside" => viewer.clear_outside()?,
-            "fill" => viewer.fill_selected(0.5)?,
-            "advance" => viewer.advance_selected()?,
-            "turn" => self.transform(Transform::Rot90)?,
-            "flipX" => self.transform(Transform::FlipX)?,
-            "flipY" => self.transform(Transform::FlipY)?,
-            _ => return Err(Error(format!("there is no action {action}"))),
+            Action::SelectAll => viewer.select_all(),
+            Action::Copy => viewer.copy()?,
+            Action::Cut => viewer.cut()?,
+            Action::Paste => viewer.paste()?,
+            Action::Lift => viewer.lift()?,
+            Action::Clear => viewer.clear_selected()?,
+            Action::ClearOutside => viewer.clear_outside()?,
+            Action::Fill => viewer.fill_selected(0.5)?,
+            Action::Advance => viewer.advance_selected()?,
+            Action::Turn => self.transform(Transform::Rot90)?,
+            Action::FlipX => self.transform(Transform::FlipX)?,
+            Action::FlipY => self.transform(Transform::FlipY)?,
         }
         Ok(())
     }

@@ -1,28 +1,41 @@
 //! The built-in patterns.
 
-use lifework::Classic;
-use serde_json::{Value, json};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::Session;
 use crate::error::Result;
 use crate::request::loader;
 
+/// A built-in pattern, with the cells for its thumbnail.
+#[derive(Serialize, Tsify)]
+pub struct Classic {
+    name: &'static str,
+    title: &'static str,
+    kind: String,
+    description: &'static str,
+    finder: Option<&'static str>,
+    year: Option<u16>,
+    cells: Vec<(i64, i64)>,
+}
+
 #[wasm_bindgen]
 impl Session {
-    /// The built-in patterns, as the page's `Classic`s.
-    pub fn gallery(&self) -> Result<String> {
-        let entry = |classic: &Classic| {
-            Ok(json!({
-                "name": classic.name(),
-                "title": classic.title(),
-                "kind": classic.kind().to_string(),
-                "description": classic.description(),
-                "finder": classic.finder(),
-                "year": classic.year(),
-                "cells": loader().classic(classic)?.live_cells()?,
-            }))
+    /// The built-in patterns.
+    pub fn gallery(&self) -> Result<Vec<Ts<Classic>>> {
+        let entry = |classic: &'static lifework::Classic| {
+            let entry = Classic {
+                name: classic.name(),
+                title: classic.title(),
+                kind: classic.kind().to_string(),
+                description: classic.description(),
+                finder: classic.finder(),
+                year: classic.year(),
+                cells: loader().classic(classic)?.live_cells()?,
+            };
+            Ok(entry.into_ts()?)
         };
-        Ok(Classic::all().iter().map(entry).collect::<Result<Value>>()?.to_string())
+        lifework::Classic::all().iter().map(entry).collect()
     }
 }

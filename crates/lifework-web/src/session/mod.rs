@@ -7,8 +7,9 @@ mod status;
 
 use std::time::Duration;
 
-use lifework::{Engine, Format, Integer, Pattern, Rect, Theme, World};
+use lifework::{Engine, Integer, Pattern, Rect, Theme, World};
 use lifework_viewer::{Colouring, PixelCamera, Simulation, Viewer};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
@@ -27,7 +28,7 @@ pub struct Session {
     view: PixelCamera,
     colouring: Colouring,
     follows: bool,
-    /// What the view was fitted to, until the user moves it. It is fitted again when its size changes.
+    /// What the view was fitted to, until the user moves it. A resized view is fitted to this again.
     fitted: Option<Rect>,
     gesture: Option<Gesture>,
     /// The engine that was asked for. A world that is opened chooses its own.
@@ -53,8 +54,8 @@ impl Session {
     }
 
     /// Shows another world, and gives its warnings. After an error the last world is as it was.
-    pub fn open(&mut self, request: &str, content: &[u8], title: &str) -> Result<Vec<String>> {
-        let world = Request::parse(request)?.load(content)?;
+    pub fn open(&mut self, request: Ts<Request>, content: &[u8], title: &str) -> Result<Vec<String>> {
+        let world = request.to_rust()?.load(content)?;
         let warnings = warnings(world.hinted_warnings());
         self.catch_up()?;
         self.viewer.open(world, title);
@@ -67,16 +68,16 @@ impl Session {
 
     /// Takes up a pattern, to be placed by a click.
     #[wasm_bindgen(js_name = pickUp)]
-    pub fn pick_up(&mut self, request: &str, content: &[u8]) -> Result<Vec<String>> {
-        let world = Request::parse(request)?.load(content)?;
+    pub fn pick_up(&mut self, request: Ts<Request>, content: &[u8]) -> Result<Vec<String>> {
+        let world = request.to_rust()?.load(content)?;
         self.viewer.pick_up(&world.pattern()?)?;
         Ok(warnings(world.hinted_warnings()))
     }
 
     /// Gives the cells another rule, grid or chance, as `life` does for a file with those options.
-    pub fn change(&mut self, request: &str) -> Result<Vec<String>> {
+    pub fn change(&mut self, request: Ts<Request>) -> Result<Vec<String>> {
         self.catch_up()?;
-        let (request, old) = (Request::parse(request)?, self.viewer.world());
+        let (request, old) = (request.to_rust()?, self.viewer.world());
         let mut plain = old.try_clone()?;
         plain.set_chance(None)?;
         let world = request.loader()?.parse(pack(&plain)?)?;
@@ -160,7 +161,10 @@ impl Session {
         const MOST_CELLS: u64 = 2_000_000;
         let fits = |pattern: &&Pattern| pattern.population() <= MOST_CELLS;
         let Some(pattern) = self.viewer.editor.clipboard.as_ref().filter(fits) else { return Ok(None) };
-        Ok(Some(String::from_utf8_lossy(&pattern.at(0, 0).world()?.to_bytes(Format::Rle)?).into()))
+        // `to_bytes` would add every format's writer to the download before the first frame.
+        let mut rle = Vec::new();
+        pattern.at(0, 0).world()?.write_rle(&mut rle)?;
+        Ok(Some(String::from_utf8_lossy(&rle).into()))
     }
 
     /// One of the viewer's stages, packed.
@@ -168,7 +172,7 @@ impl Session {
         self.viewer.stages()[index].map(pack).transpose()
     }
 
-    /// Brings back such stages, straight after the same world has been opened.
+    /// Brings back what [`stage`](Self::stage) packed, straight after the same world has been opened.
     pub fn restore(
         &mut self,
         start: Option<Vec<u8>>,
@@ -194,7 +198,8 @@ impl Session {
         Ok(())
     }
 
-    /// Takes in what the job in hand has done, which a change of course would drop. Says if the picture changed.
+    /// Takes in what the job in hand has done, which a change of course would drop. Says if the picture
+    /// changed.
     fn finish_job(&mut self) -> Result<bool> {
         let Some(done) = self.simulation.finish() else { return Ok(false) };
         let has_changed = self.viewer.receive(done)?;

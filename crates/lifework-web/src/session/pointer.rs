@@ -5,6 +5,7 @@ use lifework_viewer::Point;
 use wasm_bindgen::prelude::*;
 
 use super::Session;
+use super::actions::Action;
 use crate::error::Result;
 
 /// What is being done while a button is held.
@@ -84,7 +85,7 @@ impl Session {
         editor.stroke = None;
         match (self.gesture.take(), moved_by) {
             (Some(Gesture::Selecting), _) if is_click => editor.selection = None,
-            (Some(Gesture::Placing), _) => self.act("press")?,
+            (Some(Gesture::Placing), _) => self.act(Action::Press)?,
             (_, Some((dx, dy))) if dx != 0 || dy != 0 => self.viewer.move_selected(&dx, &dy)?,
             _ => {}
         }

@@ -1,7 +1,8 @@
 //! What the page is told for each frame.
 
-use lifework::{Chance, Integer, Rect};
-use serde_json::{Value, json};
+use lifework::{Integer, Rect};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::Session;
@@ -10,24 +11,85 @@ use crate::error::Result;
 /// A window of dots, and where it lies.
 #[wasm_bindgen]
 pub struct Dots {
-    /// In dots.
+    /// The window's width in dots.
     pub columns: usize,
-    /// In pixels.
+    /// The window's left edge, in pixels.
     pub left: f64,
-    /// In pixels.
+    /// The window's top edge, in pixels.
     pub top: f64,
-    /// Of a dot, in pixels.
+    /// The width of a dot, in pixels.
     pub width: f64,
     pixels: Vec<u8>,
 }
 
 #[wasm_bindgen]
 impl Dots {
-    /// Red, green, blue and opacity for each, row by row. This frees the rest.
+    /// Red, green, blue and opacity for each dot, row by row. The call frees the window.
     #[wasm_bindgen(js_name = intoPixels)]
     pub fn into_pixels(self) -> Vec<u8> {
         self.pixels
     }
+}
+
+/// All that the page shows beside the dots. Numbers that may be huge are text.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    title: String,
+    /// A count that differs after each edit.
+    revision: u32,
+    generation: String,
+    population: String,
+    /// The populations of the latest generations shown, from `graphStart` on.
+    populations: Vec<f64>,
+    graph_start: String,
+    /// The generation that a paused world is on its way to.
+    goal: Option<String>,
+    is_playing: bool,
+    speed: usize,
+    top_speed: usize,
+    speed_name: String,
+    follows: bool,
+    rule: String,
+    edges: String,
+    width: Option<u64>,
+    height: Option<u64>,
+    chance: Option<Chance>,
+    engine: String,
+    #[tsify(type = "[dead: State, ...State[]]")]
+    states: Vec<State>,
+    drawing_state: u8,
+    can_undo: bool,
+    can_redo: bool,
+    is_placing: bool,
+    /// A cell is 2 to this power pixels wide.
+    scale: f64,
+    /// The grid's left, top, right and bottom edges, in pixels of the view.
+    grid: [f64; 4],
+    selection: Option<Area>,
+    cursor: Option<Area>,
+}
+
+#[derive(Serialize, Tsify)]
+struct Chance {
+    synchrony: f64,
+    noise: f64,
+    seed: String,
+    words: String,
+}
+
+#[derive(Serialize, Tsify)]
+struct State {
+    colour: [u8; 3],
+    name: Option<String>,
+}
+
+#[derive(Serialize, Tsify)]
+struct Area {
+    /// The left, top, right and bottom edges, in pixels of the view.
+    edges: [f64; 4],
+    /// The x, y, width and height, in cells.
+    cells: [String; 4],
 }
 
 #[wasm_bindgen]
@@ -43,8 +105,8 @@ impl Session {
         Ok(Dots { columns: window.columns, left, top, width: self.view.dot_width(window.zoom), pixels })
     }
 
-    /// All else that the page shows, as its `Status`.
-    pub fn status(&self) -> String {
+    /// All that the page shows beside the dots.
+    pub fn status(&self) -> Result<Ts<Status>> {
         let (viewer, editor) = (&self.viewer, &self.viewer.editor);
         let (figures, playback, rule, grid) =
             (viewer.figures(), &viewer.playback, viewer.world().rule(), viewer.world().grid());
@@ -53,45 +115,50 @@ impl Session {
             .selection
             .as_ref()
             .map(|rect| Rect::new(rect.x() + dx, rect.y() + dy, rect.width(), rect.height()));
-        let state = |(state, colour)| json!({"colour": colour, "name": rule.state_name(state as u8)});
-        let chance = |chance: Chance| json!({"synchrony": chance.synchrony(), "noise": chance.noise(), "seed": chance.seed().to_string(), "words": chance.to_string()});
-        json!({
-            "title": viewer.title(),
-            "revision": viewer.revision(),
-            "generation": figures.generation.to_string(),
-            "population": figures.population.to_string(),
-            "populations": Value::from_iter(viewer.populations().map(|population| population.min(f64::MAX))),
-            "graphStart": viewer.first_generation_shown().to_string(),
-            "goal": playback.goal.as_ref().filter(|_| !playback.is_playing).map(Integer::to_string),
-            "isPlaying": playback.is_playing,
-            "speed": playback.notch().0,
-            "topSpeed": playback.notch().1,
-            "speedName": playback.describe_speed(),
-            "follows": self.follows,
-            "rule": rule.to_string(),
-            "edges": grid.edges().to_string(),
-            "width": grid.width(),
-            "height": grid.height(),
-            "chance": viewer.world().chance().map(chance),
-            "engine": self.engine.to_string(),
-            "states": Value::from_iter(self.colouring.theme.colours(rule).into_iter().enumerate().map(state)),
-            "drawingState": viewer.drawing_state(),
-            "canUndo": viewer.can_undo()[0],
-            "canRedo": viewer.can_undo()[1],
-            "isPlacing": editor.stamp.is_some(),
-            "scale": self.view.scale(),
-            "grid": self.view.edges(&self.grid_in_view()),
-            "selection": selection.as_ref().map(|rect| self.area(rect)),
-            "cursor": self.cursor().map(|cell| self.area(&cell)),
-        })
-        .to_string()
+        let state = |(state, colour)| State { colour, name: rule.state_name(state as u8).map(Into::into) };
+        let chance = viewer.world().chance().map(|chance| Chance {
+            synchrony: chance.synchrony(),
+            noise: chance.noise(),
+            seed: chance.seed().to_string(),
+            words: chance.to_string(),
+        });
+        let status = Status {
+            title: viewer.title().into(),
+            revision: viewer.revision(),
+            generation: figures.generation.to_string(),
+            population: figures.population.to_string(),
+            populations: Vec::from_iter(viewer.populations().map(|population| population.min(f64::MAX))),
+            graph_start: viewer.first_generation_shown().to_string(),
+            goal: playback.goal.as_ref().filter(|_| !playback.is_playing).map(Integer::to_string),
+            is_playing: playback.is_playing,
+            speed: playback.notch().0,
+            top_speed: playback.notch().1,
+            speed_name: playback.describe_speed(),
+            follows: self.follows,
+            rule: rule.to_string(),
+            edges: grid.edges().to_string(),
+            width: grid.width(),
+            height: grid.height(),
+            chance,
+            engine: self.engine.to_string(),
+            states: Vec::from_iter(self.colouring.theme.colours(rule).into_iter().enumerate().map(state)),
+            drawing_state: viewer.drawing_state(),
+            can_undo: viewer.can_undo()[0],
+            can_redo: viewer.can_undo()[1],
+            is_placing: editor.stamp.is_some(),
+            scale: self.view.scale(),
+            grid: self.view.edges(&self.grid_in_view()),
+            selection: selection.as_ref().map(|rect| self.area(rect)),
+            cursor: self.cursor().map(|cell| self.area(&cell)),
+        };
+        Ok(status.into_ts()?)
     }
 }
 
 impl Session {
-    fn area(&self, rect: &Rect) -> Value {
-        let numbers = [rect.x(), rect.y(), rect.width(), rect.height()].map(Integer::to_string);
-        json!({"edges": self.view.edges(rect), "cells": numbers})
+    fn area(&self, rect: &Rect) -> Area {
+        let cells = [rect.x(), rect.y(), rect.width(), rect.height()].map(Integer::to_string);
+        Area { edges: self.view.edges(rect), cells }
     }
 
     /// An infinite side reaches well past the view.

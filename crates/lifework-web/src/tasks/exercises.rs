@@ -1,7 +1,8 @@
 //! The two exercises: printing generations, and checking what another program printed.
 
 use lifework::{Checker, Format, Integer, Recorder};
-use serde_json::json;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::export::Export;
@@ -14,13 +15,13 @@ const MOST_PRINTED_CELLS: u64 = 1 << 22;
 /// Prints a generation as `life run` does, or with `each` all from the start up to it.
 #[wasm_bindgen(js_name = printGenerations)]
 pub fn print_generations(
-    request: &str,
+    request: Ts<Request>,
     content: &[u8],
     generations: &str,
     format: &str,
     each: bool,
 ) -> Result<Export> {
-    let mut world = Request::parse(request)?.load(content)?;
+    let mut world = request.to_rust()?.load(content)?;
     let (generations, warnings) =
         (filled_in::<Integer>(generations)?.unwrap_or_default(), warnings(world.hinted_warnings()));
     let (last, mut room) = (world.generation() + &generations, Integer::from(MOST_PRINTED_CELLS));
@@ -42,28 +43,37 @@ pub fn print_generations(
     }
 }
 
-/// Checks an output as `life check` does, and gives the page's `Diagnosis`. Without the `start`'s content, the
-/// first picture is the start.
+/// What a check finds in an output.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Diagnosis {
+    verdict: String,
+    summary: String,
+    details: String,
+    marked_picture: Option<String>,
+}
+
+/// Checks an output as `life check` does. Without the `start`'s content, the first picture is the start.
 #[wasm_bindgen]
 pub fn check(
     output: &[u8],
-    request: &str,
+    request: Ts<Request>,
     start: Option<Vec<u8>>,
     generations: &str,
     is_strict: bool,
-) -> Result<String> {
-    let request = Request::parse(request)?;
+) -> Result<Ts<Diagnosis>> {
+    let request = request.to_rust()?;
     let checker = match start {
         Some(content) => Checker::new(&request.load(&content)?)?,
         None => Checker::from_first_picture(request.loader()?)?,
     };
     let checker = filled_in::<Integer>(generations)?.into_iter().fold(checker, Checker::generations);
     let diagnosis = checker.strict(is_strict).parse(output)?;
-    let answer = json!({
-        "verdict": diagnosis.verdict().to_string(),
-        "summary": diagnosis.summary(),
-        "details": diagnosis.details(),
-        "markedPicture": diagnosis.marked_picture(),
-    });
-    Ok(answer.to_string())
+    let answer = Diagnosis {
+        verdict: diagnosis.verdict().to_string(),
+        summary: diagnosis.summary().into(),
+        details: diagnosis.details().into(),
+        marked_picture: diagnosis.marked_picture(),
+    };
+    Ok(answer.into_ts()?)
 }

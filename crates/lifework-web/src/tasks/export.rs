@@ -3,6 +3,7 @@
 use js_sys::Function;
 use lifework::{Animation, Integer, Picture, Theme};
 use serde::Deserialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Error, Result, warnings};
@@ -11,7 +12,7 @@ use crate::request::{Request, filled_in, number, unpack};
 /// A file, and what it does not keep.
 #[wasm_bindgen(getter_with_clone)]
 pub struct Export {
-    /// Its content.
+    /// The file's content.
     pub bytes: Vec<u8>,
     /// Messages for the user.
     pub warnings: Vec<String>,
@@ -24,10 +25,10 @@ pub fn export(world: &[u8], format: &str) -> Result<Export> {
     Ok(Export { bytes: world.to_bytes(format)?, warnings: warnings(&world.warnings_for(format, false)) })
 }
 
-/// An empty field leaves the choice to the library.
-#[derive(Default, Deserialize)]
+/// How to draw a picture. An empty field leaves the choice to the library.
+#[derive(Default, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
-struct Drawing {
+pub struct Drawing {
     is_animated: bool,
     is_dark: bool,
     cell_size: String,
@@ -38,9 +39,14 @@ struct Drawing {
 
 /// Draws a PNG or a GIF as `life render` does. `progress` is told the share that is done.
 #[wasm_bindgen]
-pub fn picture(request: &str, content: &[u8], drawing: &str, progress: &Function) -> Result<Vec<u8>> {
-    let mut world = Request::parse(request)?.load(content)?;
-    let (drawing, mut bytes) = (serde_json::from_str::<Drawing>(drawing)?, Vec::new());
+pub fn picture(
+    request: Ts<Request>,
+    content: &[u8],
+    drawing: Ts<Drawing>,
+    progress: &Function,
+) -> Result<Vec<u8>> {
+    let mut world = request.to_rust()?.load(content)?;
+    let (drawing, mut bytes) = (drawing.to_rust()?, Vec::new());
     let picture = Picture::default().theme(if drawing.is_dark { Theme::Dark } else { Theme::Light });
     let picture = number(&drawing.cell_size, "cell size")?.into_iter().fold(picture, Picture::cell_size);
     let generations = filled_in::<Integer>(&drawing.generations)?;
