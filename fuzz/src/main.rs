@@ -1,4 +1,5 @@
 //! What must hold for any input, beyond the absence of panics, hangs and overflows.
+#![no_main]
 
 mod round_trip;
 
@@ -9,11 +10,28 @@ use std::str::FromStr;
 
 use flate2::{Compression, write::GzEncoder};
 use lifework::{
-    Checker, Checkpoint, Edges, Engine, ErrorKind, Format, Loader, Rule, Settings, Verdict, World,
+    Checker, Checkpoint, Edges, Engine, ErrorKind, Format, Grid, Integer, Loader, Rule, Settings, Verdict,
+    World,
 };
 use round_trip::{assert_same, check_round_trip};
 
 const MEMORY_LIMIT: u64 = 4 << 20;
+
+// One program serves every target, so a new format needs nothing here.
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    match std::env::var("FUZZ_TARGET").expect("fuzz/run names the target").as_str() {
+        "zip" => check_archive(bytes),
+        "detect" => check_detection(bytes),
+        "rule" => check_rule(text),
+        "grid" => check_spelling::<Grid>(text),
+        "integer" => check_spelling::<Integer>(text),
+        "table" => check_rule_file(bytes),
+        "check" => check_output(bytes),
+        "checkpoint" => check_checkpoint(bytes),
+        format => check_file(Some(format.parse().expect("any other target is a format")), bytes),
+    }
+});
 
 fn loader(memory_limit: u64) -> Loader {
     Loader::default().settings(Settings::default().threads(1).max_memory(memory_limit))
@@ -38,19 +56,13 @@ fn check_file(format: Option<Format>, bytes: &[u8]) {
     }
 }
 
-/// Reads a file in the format that `FUZZ_FORMAT` names, so that one target serves every format.
-pub fn check_named_format(bytes: &[u8]) {
-    let name = std::env::var("FUZZ_FORMAT").expect("fuzz/run sets FUZZ_FORMAT");
-    check_file(Some(name.parse().unwrap()), bytes);
-}
-
 /// The signature is given, so that every trial reaches the archive's reader.
-pub fn check_archive(bytes: &[u8]) {
+fn check_archive(bytes: &[u8]) {
     check_file(None, &[b"PK\x03\x04", bytes.get(4..).unwrap_or_default()].concat());
 }
 
 /// Any output gets a verdict in plain words. The first byte chooses how it is checked.
-pub fn check_output(bytes: &[u8]) {
+fn check_output(bytes: &[u8]) {
     let [options, output @ ..] = bytes else { return };
     let checker = match options & 1 {
         0 => Checker::new(
@@ -72,7 +84,7 @@ pub fn check_output(bytes: &[u8]) {
 }
 
 /// Chance seldom makes sound gzip or UTF-16, so the first byte chooses a wrapping for the rest.
-pub fn check_detection(bytes: &[u8]) {
+fn check_detection(bytes: &[u8]) {
     let utf16 = |rest, to_bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         format!("\u{feff}{}", String::from_utf8_lossy(rest)).encode_utf16().flat_map(to_bytes).collect()
     };
@@ -92,7 +104,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// The canonical spelling of a value reads as that value, and is its own canonical spelling.
-pub fn check_spelling<T: FromStr<Err = lifework::Error> + Display + Debug + PartialEq>(text: &str) {
+fn check_spelling<T: FromStr<Err = lifework::Error> + Display + Debug + PartialEq>(text: &str) {
     match text.parse::<T>() {
         Ok(value) => {
             let canonical = value.to_string();
@@ -105,7 +117,7 @@ pub fn check_spelling<T: FromStr<Err = lifework::Error> + Display + Debug + Part
 }
 
 /// A rule keeps its spelling, and runs.
-pub fn check_rule(text: &str) {
+fn check_rule(text: &str) {
     check_spelling::<Rule>(text);
     if let Ok(world) =
         loader(MEMORY_LIMIT).rule(text).and_then(|loader| loader.edges(Edges::Dead).parse("3o$obo!"))
@@ -115,7 +127,7 @@ pub fn check_rule(text: &str) {
 }
 
 /// A rule file is refused in plain words, or else it runs, and goes with its pattern.
-pub fn check_rule_file(bytes: &[u8]) {
+fn check_rule_file(bytes: &[u8]) {
     let text = [b"x = 3, y = 2, rule = Test:T5,4\n3A$A.A!\n@RULE Test\n", bytes].concat();
     match loader(MEMORY_LIMIT).parse(text) {
         Ok(world) => {
@@ -138,7 +150,7 @@ fn check_engines(mut world: World) {
 }
 
 /// A checkpoint resumes at a true generation of its run, or is refused. Neither changes the file.
-pub fn check_checkpoint(bytes: &[u8]) {
+fn check_checkpoint(bytes: &[u8]) {
     let start = || loader(MEMORY_LIMIT).random(24, 16, 0.35, 7).unwrap();
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
