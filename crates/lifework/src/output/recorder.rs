@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 
 use crate::files::compressed;
-use crate::format::{Report, Snapshot, write_npy_series};
+use crate::format::{Report, Snapshot, write_npy_series, write_rle};
 use crate::job::Watched;
 use crate::platform::MemoryLimit;
 use crate::{Activity, Error, ErrorKind, Format, Result, World};
@@ -124,6 +124,14 @@ impl World {
             _ => error,
         })?;
         Ok(buffer.bytes)
+    }
+
+    /// Writes this generation as [`Format::Rle`]. A program that calls this in place of
+    /// [`write`](Self::write) is smaller, since it links no other writer, nor the search for an apgcode.
+    pub fn write_rle(&self, out: impl Write) -> Result<()> {
+        let (comments, mut out) = (&self.origin().comments.with_chance(self.chance()), BufWriter::new(out));
+        write_rle(&Snapshot { comments, ..self.snapshot()? }, "", &mut out)?;
+        Ok(out.flush()?)
     }
 
     /// Writes everything about this world in few bytes, for a program to keep and to read back with
