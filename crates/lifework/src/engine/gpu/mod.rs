@@ -20,7 +20,7 @@ use crate::cells::{Cells, Tree};
 use crate::job::Deadline;
 use crate::platform::Instant;
 use crate::random::RandomCells;
-use crate::rule::Family;
+use crate::rule::Logic;
 use crate::{Edges, Error, ErrorKind, Integer, Rect, Result};
 
 /// The backup is renewed after so long, or after `BACKUP_SHARE` times as long as that took.
