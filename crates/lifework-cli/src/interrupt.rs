@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
-use std::{fmt, fs, thread};
+use std::{fs, thread};
 
 use lifework::Interrupter;
 
@@ -25,16 +25,9 @@ static WORK: OnceLock<Interrupter> = OnceLock::new();
 static UNSAVED_WORK: Mutex<()> = Mutex::new(());
 
 /// A signal came or, on a terminal in raw mode, Ctrl-C was pressed as a key.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
 pub struct Interrupted;
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Interrupted {}
 
 pub fn listen() {
     signals::listen(answer);

@@ -1,5 +1,4 @@
 //! The `life` command, as a library only so that the Python package can install it too.
-#![doc(hidden)]
 
 mod arguments;
 mod command_line;

@@ -1,6 +1,6 @@
 //! What goes to stderr, and the exit code.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::{Error, Result};
@@ -12,7 +12,8 @@ use crate::{hints, interrupt};
 const AFTER_CTRL_C: u8 = 130;
 
 /// A fault in the command line, as opposed to the input or the run.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct WrongCall(pub String);
 
 impl WrongCall {
@@ -21,25 +22,10 @@ impl WrongCall {
     }
 }
 
-impl Display for WrongCall {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for WrongCall {}
-
 /// A failure that the output has already explained.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("see the output")]
 pub struct Reported;
-
-impl Display for Reported {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("see the output")
-    }
-}
-
-impl std::error::Error for Reported {}
 
 /// Text from outside, with its control characters spelled out.
 pub fn plain(text: &str) -> String {

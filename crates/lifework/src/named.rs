@@ -25,3 +25,21 @@ macro_rules! by_name {
     };
 }
 pub(crate) use by_name;
+
+/// Declares an enum whose variants each have a name beside them, after the noun by which errors call it.
+macro_rules! named {
+    (
+        $(#[$about:meta])* pub enum $enum:ident: $noun:literal {
+            $($(#[$about_variant:meta])* $variant:ident = $name:literal,)*
+        }
+    ) => {
+        $(#[$about])* pub enum $enum { $($(#[$about_variant])* $variant,)* }
+
+        impl $enum {
+            const NAMES: [(Self, &str); [$($name),*].len()] = [$((Self::$variant, $name)),*];
+        }
+
+        $crate::named::by_name!($enum, $noun);
+    };
+}
+pub(crate) use named;

@@ -6,49 +6,38 @@ use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Rect, Tree};
 use crate::platform::MemoryLimit;
 use crate::{Integer, Result};
 
-/// A rotation or a reflection, as it looks when y grows down.
-///
-/// ```
-/// use lifework::{Rect, Transform};
-///
-/// assert_eq!("rot90".parse::<Transform>()?.of_rect(&Rect::new(0, 0, 3, 2)), Rect::new(-1, 0, 2, 3));
-/// # Ok::<(), lifework::Error>(())
-/// ```
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Transform {
-    /// No change.
-    #[default]
-    Identity,
-    /// A quarter turn clockwise.
-    Rot90,
-    /// A half turn.
-    Rot180,
-    /// A quarter turn anticlockwise.
-    Rot270,
-    /// Left and right change places.
-    FlipX,
-    /// Top and bottom change places.
-    FlipY,
-    /// Rows become columns, and the top left corner stays.
-    Transpose,
-    /// Rows become columns, and the top right corner stays.
-    AntiTranspose,
+crate::named::named! {
+    /// A rotation or a reflection, as it looks when y grows down.
+    ///
+    /// ```
+    /// use lifework::{Rect, Transform};
+    ///
+    /// assert_eq!("rot90".parse::<Transform>()?.of_rect(&Rect::new(0, 0, 3, 2)), Rect::new(-1, 0, 2, 3));
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+    pub enum Transform: "transform" {
+        /// No change.
+        #[default]
+        Identity = "identity",
+        /// A quarter turn clockwise.
+        Rot90 = "rot90",
+        /// A half turn.
+        Rot180 = "rot180",
+        /// A quarter turn anticlockwise.
+        Rot270 = "rot270",
+        /// Left and right change places.
+        FlipX = "flip-x",
+        /// Top and bottom change places.
+        FlipY = "flip-y",
+        /// Rows become columns, and the top left corner stays.
+        Transpose = "transpose",
+        /// Rows become columns, and the top right corner stays.
+        AntiTranspose = "anti-transpose",
+    }
 }
 
-crate::named::by_name!(Transform, "transform");
-
 impl Transform {
-    const NAMES: [(Self, &str); 8] = [
-        (Self::Identity, "identity"),
-        (Self::Rot90, "rot90"),
-        (Self::Rot180, "rot180"),
-        (Self::Rot270, "rot270"),
-        (Self::FlipX, "flip-x"),
-        (Self::FlipY, "flip-y"),
-        (Self::Transpose, "transpose"),
-        (Self::AntiTranspose, "anti-transpose"),
-    ];
-
     /// All eight transforms, with the identity first.
     pub fn all() -> [Self; 8] {
         Self::NAMES.map(|(transform, _)| transform)

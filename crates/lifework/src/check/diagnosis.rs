@@ -3,73 +3,49 @@
 use crate::cells::Bitmap;
 use crate::{Hint, Integer};
 
-/// Whether an output is right.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Every picture is right, and the last generation is reached.
-    Right,
-    /// A picture is wrong or, in a strict check, a byte is.
-    Wrong,
-    /// The output is right as far as it goes.
-    Incomplete,
-    /// The output holds no picture of the grid, or one that cannot be made out.
-    Unreadable,
+crate::named::named! {
+    /// Whether an output is right.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Verdict: "verdict" {
+        /// Every picture is right, and the last generation is reached.
+        Right = "right",
+        /// A picture is wrong or, in a strict check, a byte is.
+        Wrong = "wrong",
+        /// The output is right as far as it goes.
+        Incomplete = "incomplete",
+        /// The output holds no picture of the grid, or one that cannot be made out.
+        Unreadable = "unreadable",
+    }
 }
 
-impl Verdict {
-    const NAMES: [(Self, &str); 4] = [
-        (Self::Right, "right"),
-        (Self::Wrong, "wrong"),
-        (Self::Incomplete, "incomplete"),
-        (Self::Unreadable, "unreadable"),
-    ];
+crate::named::named! {
+    /// A usual slip in a Life program.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Cause: "cause" {
+        /// The program writes into the grid that it is reading, row by row.
+        InPlaceUpdate = "in-place-update",
+        /// The program counts a cell among its own neighbours.
+        CountsItself = "counts-itself",
+        /// The program's edges wrap, and should not.
+        WrappedEdges = "wrapped-edges",
+        /// The program's edges are dead, and should not be.
+        DeadEdges = "dead-edges",
+        /// The program checks only the flat index, so a row's end touches the next row's start.
+        RowsRunTogether = "rows-run-together",
+        /// The program never updates the outermost cells.
+        FrozenBorder = "frozen-border",
+        /// The program reads bytes from the least significant bit.
+        BitOrder = "bit-order",
+        /// The program prints columns as rows.
+        Transposed = "transposed",
+        /// The program runs a generation too many or too few.
+        OffByOne = "off-by-one",
+        /// The program wraps with `%`, which in C and its relatives does not turn -1 into the last line.
+        NegativeModulo = "negative-modulo",
+    }
 }
-
-crate::named::by_name!(Verdict, "verdict");
-
-/// A usual slip in a Life program.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Cause {
-    /// The program writes into the grid that it is reading, row by row.
-    InPlaceUpdate,
-    /// The program counts a cell among its own neighbours.
-    CountsItself,
-    /// The program's edges wrap, and should not.
-    WrappedEdges,
-    /// The program's edges are dead, and should not be.
-    DeadEdges,
-    /// The program checks only the flat index, so a row's end touches the next row's start.
-    RowsRunTogether,
-    /// The program never updates the outermost cells.
-    FrozenBorder,
-    /// The program reads bytes from the least significant bit.
-    BitOrder,
-    /// The program prints columns as rows.
-    Transposed,
-    /// The program runs a generation too many or too few.
-    OffByOne,
-    /// The program wraps with `%`, which in C and its relatives does not turn -1 into the last line.
-    NegativeModulo,
-}
-
-impl Cause {
-    const NAMES: [(Self, &str); 10] = [
-        (Self::InPlaceUpdate, "in-place-update"),
-        (Self::CountsItself, "counts-itself"),
-        (Self::WrappedEdges, "wrapped-edges"),
-        (Self::DeadEdges, "dead-edges"),
-        (Self::RowsRunTogether, "rows-run-together"),
-        (Self::FrozenBorder, "frozen-border"),
-        (Self::BitOrder, "bit-order"),
-        (Self::Transposed, "transposed"),
-        (Self::OffByOne, "off-by-one"),
-        (Self::NegativeModulo, "negative-modulo"),
-    ];
-}
-
-crate::named::by_name!(Cause, "cause");
 
 /// What a [`Checker`](crate::Checker) finds in one output.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -24,33 +24,23 @@ pub struct Classic {
     picture: &'static str,
 }
 
-/// What a [`Classic`] does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ClassicKind {
-    /// A pattern that never changes.
-    StillLife,
-    /// A pattern that recurs in place.
-    Oscillator,
-    /// A pattern that recurs somewhere else.
-    Spaceship,
-    /// A pattern that sends out spaceships for ever.
-    Gun,
-    /// A small pattern that takes long to settle.
-    Methuselah,
+crate::named::named! {
+    /// What a [`Classic`] does.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum ClassicKind: "kind of pattern" {
+        /// A pattern that never changes.
+        StillLife = "still-life",
+        /// A pattern that recurs in place.
+        Oscillator = "oscillator",
+        /// A pattern that recurs somewhere else.
+        Spaceship = "spaceship",
+        /// A pattern that sends out spaceships for ever.
+        Gun = "gun",
+        /// A small pattern that takes long to settle.
+        Methuselah = "methuselah",
+    }
 }
-
-impl ClassicKind {
-    const NAMES: [(Self, &str); 5] = [
-        (Self::StillLife, "still-life"),
-        (Self::Oscillator, "oscillator"),
-        (Self::Spaceship, "spaceship"),
-        (Self::Gun, "gun"),
-        (Self::Methuselah, "methuselah"),
-    ];
-}
-
-crate::named::by_name!(ClassicKind, "kind of pattern");
 
 impl Classic {
     /// Every built-in pattern, grouped by kind.

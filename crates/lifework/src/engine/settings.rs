@@ -6,37 +6,26 @@ use std::time::Duration;
 use super::simd::{Simd, SimdChoice};
 use crate::platform::{MemoryLimit, cores, most_threads};
 
-/// A way to compute generations. The choice changes the speed and never the result.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Whichever engine is fastest for the world at hand.
-    #[default]
-    Auto,
-    /// Every cell of a finite grid, a vector at a time.
-    Dense,
-    /// Only the parts of the world that are changing.
-    Tiled,
-    /// Remembers what becomes of each square that it meets, and so skips ahead in regular patterns.
-    HashLife,
-    /// The rules as plainly as they can be written, against which the others are tested.
-    Reference,
-    /// A graphics card, for a large grid or a long sweep. It needs the cargo feature `gpu`.
-    Gpu,
+crate::named::named! {
+    /// A way to compute generations. The choice changes the speed and never the result.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Engine: "engine" {
+        /// Whichever engine is fastest for the world at hand.
+        #[default]
+        Auto = "auto",
+        /// Every cell of a finite grid, a vector at a time.
+        Dense = "dense",
+        /// Only the parts of the world that are changing.
+        Tiled = "tiled",
+        /// Remembers what becomes of each square that it meets, and so skips ahead in regular patterns.
+        HashLife = "hashlife",
+        /// The rules as plainly as they can be written, against which the others are tested.
+        Reference = "reference",
+        /// A graphics card, for a large grid or a long sweep. It needs the cargo feature `gpu`.
+        Gpu = "gpu",
+    }
 }
-
-impl Engine {
-    const NAMES: [(Self, &str); 6] = [
-        (Self::Auto, "auto"),
-        (Self::Dense, "dense"),
-        (Self::Tiled, "tiled"),
-        (Self::HashLife, "hashlife"),
-        (Self::Reference, "reference"),
-        (Self::Gpu, "gpu"),
-    ];
-}
-
-crate::named::by_name!(Engine, "engine");
 
 /// The engine, threads and memory that a world may use. No setting changes a result.
 ///

@@ -4,34 +4,24 @@ use lifework_kernel::InstructionSet;
 
 use crate::{Error, Result};
 
-/// A set of vector instructions. The choice changes the speed and never the result.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Simd {
-    /// The fastest set that this processor has.
-    #[default]
-    Auto,
-    /// 512-bit vectors on x86-64; needs AVX-512 F, BW, DQ and VL.
-    Avx512,
-    /// 256-bit vectors on x86-64.
-    Avx2,
-    /// 128-bit vectors on 64-bit ARM.
-    Neon,
-    /// Plain integers, on any processor.
-    Portable,
+crate::named::named! {
+    /// A set of vector instructions. The choice changes the speed and never the result.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Simd: "instruction set" {
+        /// The fastest set that this processor has.
+        #[default]
+        Auto = "auto",
+        /// 512-bit vectors on x86-64; needs AVX-512 F, BW, DQ and VL.
+        Avx512 = "avx512",
+        /// 256-bit vectors on x86-64.
+        Avx2 = "avx2",
+        /// 128-bit vectors on 64-bit ARM.
+        Neon = "neon",
+        /// Plain integers, on any processor.
+        Portable = "portable",
+    }
 }
-
-impl Simd {
-    const NAMES: [(Self, &str); 5] = [
-        (Self::Auto, "auto"),
-        (Self::Avx512, "avx512"),
-        (Self::Avx2, "avx2"),
-        (Self::Neon, "neon"),
-        (Self::Portable, "portable"),
-    ];
-}
-
-crate::named::by_name!(Simd, "instruction set");
 
 /// The instruction set that the settings stand for, or the name of one that the processor lacks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | To stop | An [`Interrupter`], the one flag that every long loop looks at |
 //! | To show progress | A [`Reporter`], which tells the caller's function now and then, and sets the flag if that says `false` |
-//! | To hand control back in time | A [`Deadline`] |
+//! | To keep to a limit | A [`Deadline`] for time, and [`Limits`] for a search. Memory has `MemoryLimit`, which lower layers need too |
 //! | To share numbered pieces among threads | A [`JobQueue`] |
 //! | To be saved and resumed | A [`Job`], which drives anything that is [`Work`] |
 //!
@@ -26,7 +26,7 @@ pub(crate) use queue::JobQueue;
 pub use reporter::Watched;
 pub(crate) use reporter::{Callback, REPORT_INTERVAL, Reporter};
 pub use stop::Interrupter;
-pub(crate) use stop::{Deadline, goes_on};
+pub(crate) use stop::{Deadline, Limits, goes_on};
 
 use crate::{Integer, Result, Warning};
 

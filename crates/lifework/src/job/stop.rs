@@ -64,3 +64,19 @@ impl Deadline {
         Self { time: Some(self.time.map_or(time, |own| own.min(time))), ..self.clone() }
     }
 }
+
+/// How far a search may go before it gives up.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Limits {
+    pub generations: u64,
+    /// The sum of the populations, on an infinite grid.
+    pub work: u64,
+    /// Whether to give up on a population that rises and falls like a replicator's.
+    pub stops_at_sawtooth: bool,
+}
+
+impl Limits {
+    pub fn of_generations(generations: u64) -> Self {
+        Self { generations, work: u64::MAX, stops_at_sawtooth: false }
+    }
+}

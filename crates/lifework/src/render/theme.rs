@@ -1,21 +1,19 @@
 //! Light and dark pictures.
 
-/// The colours of a picture.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Theme {
-    /// Dark cells on white.
-    #[default]
-    Light,
-    /// Bright cells on near black.
-    Dark,
+crate::named::named! {
+    /// The colours of a picture.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Theme: "theme" {
+        /// Dark cells on white.
+        #[default]
+        Light = "light",
+        /// Bright cells on near black.
+        Dark = "dark",
+    }
 }
 
-crate::named::by_name!(Theme, "theme");
-
 impl Theme {
-    const NAMES: [(Self, &str); 2] = [(Self::Light, "light"), (Self::Dark, "dark")];
-
     /// Red, green and blue for dead cells, live ones, lines, and what is outside the grid.
     pub(super) fn basics(self) -> [[u8; 3]; 4] {
         match self {

@@ -11,8 +11,8 @@ use lifework_kernel::dense::Lattice;
 
 use crate::Result;
 use crate::brent::Brent;
-use crate::job::Reporter;
-use crate::study::{End, Limits, Search};
+use crate::job::{Limits, Reporter};
+use crate::study::{End, Search};
 use crate::world::{Stepwise, World};
 
 /// The most marks that are kept, counting the first generation, which is never dropped.

@@ -2,42 +2,31 @@
 
 use crate::Integer;
 
-/// What a cell at the edge of a grid sees beyond it.
-///
-/// ```
-/// assert_eq!("wrap".parse::<lifework::Edges>()?, lifework::Edges::Wrap);
-/// # Ok::<(), lifework::Error>(())
-/// ```
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Edges {
-    /// There are no edges: the world is the infinite plane.
-    #[default]
-    None,
-    /// Cells past the edge are always dead.
-    Dead,
-    /// Opposite edges are joined, which makes a torus.
-    Wrap,
-    /// Opposite edges are joined, one pair with a twist: the top and bottom, unless a suffix says otherwise.
-    Klein,
-    /// Opposite edges are joined, both pairs with a twist, which makes a cross-surface.
-    Cross,
-    /// The top edge is joined to the left and the bottom to the right. The grid must be square.
-    Sphere,
+crate::named::named! {
+    /// What a cell at the edge of a grid sees beyond it.
+    ///
+    /// ```
+    /// assert_eq!("wrap".parse::<lifework::Edges>()?, lifework::Edges::Wrap);
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Edges: "kind of edges" {
+        /// There are no edges: the world is the infinite plane.
+        #[default]
+        None = "none",
+        /// Cells past the edge are always dead.
+        Dead = "dead",
+        /// Opposite edges are joined, which makes a torus.
+        Wrap = "wrap",
+        /// Opposite edges are joined, one pair with a twist: the top and bottom, unless a suffix says otherwise.
+        Klein = "klein",
+        /// Opposite edges are joined, both pairs with a twist, which makes a cross-surface.
+        Cross = "cross",
+        /// The top edge is joined to the left and the bottom to the right. The grid must be square.
+        Sphere = "sphere",
+    }
 }
-
-impl Edges {
-    const NAMES: [(Self, &str); 6] = [
-        (Self::Dead, "dead"),
-        (Self::Wrap, "wrap"),
-        (Self::Klein, "klein"),
-        (Self::Cross, "cross"),
-        (Self::Sphere, "sphere"),
-        (Self::None, "none"),
-    ];
-}
-
-crate::named::by_name!(Edges, "kind of edges");
 
 /// [`Edges`], with the details that only a suffix can give. Each pair is for columns, then rows.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

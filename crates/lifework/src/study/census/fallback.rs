@@ -4,9 +4,9 @@ use super::growing;
 use super::replicator::replicates;
 use super::soup::Soup;
 use super::tally::Tally;
-use crate::job::Reporter;
+use crate::job::{Limits, Reporter};
 use crate::objects::{Catalogue, later, orbits_of};
-use crate::study::identify::{End, Limits, Search};
+use crate::study::identify::{End, Search};
 use crate::{Result, World};
 
 const LIMITS: Limits = Limits { generations: 120_000, work: 1 << 28, stops_at_sawtooth: false };

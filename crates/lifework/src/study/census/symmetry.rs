@@ -5,65 +5,42 @@ use crate::cells::{Bitmap, Block};
 
 const SIDE: usize = 16;
 
-/// The shape of a [`Soup`](crate::Soup), by Catagolue's name for it.
-///
-/// `C` is for rotations alone and `D` for reflections too, in the axes (`+`) or the diagonals (`x`). The
-/// last digit is the number of cells that touch the centre, or the thickness of the mirror line.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the names are explained together")]
-pub enum Symmetry {
-    #[default]
-    C1,
-    C2Cell,
-    C2Edge,
-    C2Corner,
-    C4Cell,
-    C4Corner,
-    D2Odd,
-    D2Even,
-    D2Diagonal,
-    D4Cell,
-    D4Edge,
-    D4Corner,
-    D4DiagonalCell,
-    D4DiagonalCorner,
-    D8Cell,
-    D8Corner,
-    Strip8x32,
-    Strip4x64,
-    Strip2x128,
-    Strip1x256,
+crate::named::named! {
+    /// The shape of a [`Soup`](crate::Soup), by Catagolue's name for it.
+    ///
+    /// `C` is for rotations alone and `D` for reflections too, in the axes (`+`) or the diagonals (`x`). The
+    /// last digit is the number of cells that touch the centre, or the thickness of the mirror line.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    #[non_exhaustive]
+    #[expect(missing_docs, reason = "the names are explained together")]
+    pub enum Symmetry: "symmetry" {
+        #[default]
+        C1 = "C1",
+        C2Cell = "C2_1",
+        C2Edge = "C2_2",
+        C2Corner = "C2_4",
+        C4Cell = "C4_1",
+        C4Corner = "C4_4",
+        D2Odd = "D2_+1",
+        D2Even = "D2_+2",
+        D2Diagonal = "D2_x",
+        D4Cell = "D4_+1",
+        D4Edge = "D4_+2",
+        D4Corner = "D4_+4",
+        D4DiagonalCell = "D4_x1",
+        D4DiagonalCorner = "D4_x4",
+        D8Cell = "D8_1",
+        D8Corner = "D8_4",
+        Strip8x32 = "8x32",
+        Strip4x64 = "4x64",
+        Strip2x128 = "2x128",
+        Strip1x256 = "1x256",
+    }
 }
 
 use Symmetry::*;
 
-crate::named::by_name!(Symmetry, "symmetry");
-
 impl Symmetry {
-    const NAMES: [(Self, &str); 20] = [
-        (C1, "C1"),
-        (C2Cell, "C2_1"),
-        (C2Edge, "C2_2"),
-        (C2Corner, "C2_4"),
-        (C4Cell, "C4_1"),
-        (C4Corner, "C4_4"),
-        (D2Odd, "D2_+1"),
-        (D2Even, "D2_+2"),
-        (D2Diagonal, "D2_x"),
-        (D4Cell, "D4_+1"),
-        (D4Edge, "D4_+2"),
-        (D4Corner, "D4_+4"),
-        (D4DiagonalCell, "D4_x1"),
-        (D4DiagonalCorner, "D4_x4"),
-        (D8Cell, "D8_1"),
-        (D8Corner, "D8_4"),
-        (Strip8x32, "8x32"),
-        (Strip4x64, "4x64"),
-        (Strip2x128, "2x128"),
-        (Strip1x256, "1x256"),
-    ];
-
     /// Every symmetry.
     pub fn all() -> impl Iterator<Item = Self> {
         Self::NAMES.into_iter().map(|(symmetry, _)| symmetry)

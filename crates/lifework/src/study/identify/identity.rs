@@ -5,56 +5,40 @@ use super::{Cycle, Mechanism, Place};
 use crate::objects::{Motion, Point};
 use crate::{Integer, ObjectCount};
 
-/// What a pattern becomes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Fate {
-    /// No live cell is left.
-    Dies,
-    /// The whole pattern stops changing.
-    StillLife,
-    /// The whole pattern recurs in place. On a finite grid, so does a glider.
-    Oscillator,
-    /// The whole pattern recurs, moved.
-    Spaceship,
-    /// Separate periodic objects, some moving, which can never meet again.
-    Ash,
-    /// The population rises in the same way each period, even after any parts that could meet have met.
-    Grows,
-    /// A limit ran out first.
-    #[default]
-    Unknown,
+crate::named::named! {
+    /// What a pattern becomes.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Fate: "fate" {
+        /// No live cell is left.
+        Dies = "dies",
+        /// The whole pattern stops changing.
+        StillLife = "still-life",
+        /// The whole pattern recurs in place. On a finite grid, so does a glider.
+        Oscillator = "oscillator",
+        /// The whole pattern recurs, moved.
+        Spaceship = "spaceship",
+        /// Separate periodic objects, some moving, which can never meet again.
+        Ash = "ash",
+        /// The population rises in the same way each period, even after any parts that could meet have met.
+        Grows = "grows",
+        /// A limit ran out first.
+        #[default]
+        Unknown = "unknown",
+    }
 }
 
-impl Fate {
-    const NAMES: [(Self, &str); 7] = [
-        (Self::Dies, "dies"),
-        (Self::StillLife, "still-life"),
-        (Self::Oscillator, "oscillator"),
-        (Self::Spaceship, "spaceship"),
-        (Self::Ash, "ash"),
-        (Self::Grows, "grows"),
-        (Self::Unknown, "unknown"),
-    ];
+crate::named::named! {
+    /// How a population rises with time.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum GrowthOrder: "order of growth" {
+        /// The population rises in proportion to the time.
+        Linear = "linear",
+        /// The population rises in proportion to the square of the time.
+        Quadratic = "quadratic",
+    }
 }
-
-crate::named::by_name!(Fate, "fate");
-
-/// How a population rises with time.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum GrowthOrder {
-    /// The population rises in proportion to the time.
-    Linear,
-    /// The population rises in proportion to the square of the time.
-    Quadratic,
-}
-
-impl GrowthOrder {
-    const NAMES: [(Self, &str); 2] = [(Self::Linear, "linear"), (Self::Quadratic, "quadratic")];
-}
-
-crate::named::by_name!(GrowthOrder, "order of growth");
 
 /// What a world becomes, and when; see [`World::identify`](crate::World::identify).
 ///

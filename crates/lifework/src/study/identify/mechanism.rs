@@ -23,23 +23,19 @@ const CUTS: [&[Cut]; 2] = [
     &[Cut::USUAL, Cut { generations: 192, reach: 2 }, Cut::SHORT, Cut::TOUCHING],
 ];
 
-/// What a [`Mechanism`] is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MechanismKind {
-    /// A machine that stays in place.
-    Gun,
-    /// A machine that moves, and leaves something that does not.
-    Puffer,
-    /// A machine that moves, and leaves only spaceships.
-    Rake,
+crate::named::named! {
+    /// What a [`Mechanism`] is.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum MechanismKind: "kind of mechanism" {
+        /// A machine that stays in place.
+        Gun = "gun",
+        /// A machine that moves, and leaves something that does not.
+        Puffer = "puffer",
+        /// A machine that moves, and leaves only spaceships.
+        Rake = "rake",
+    }
 }
-
-impl MechanismKind {
-    const NAMES: [(Self, &str); 3] = [(Self::Gun, "gun"), (Self::Puffer, "puffer"), (Self::Rake, "rake")];
-}
-
-crate::named::by_name!(MechanismKind, "kind of mechanism");
 
 /// The machine behind linear growth; see [`Identity::mechanism`](crate::Identity::mechanism).
 ///

@@ -32,9 +32,9 @@ pub(super) use growth::Growth;
 pub use identity::{Fate, GrowthOrder, Identity};
 pub use mechanism::{Mechanism, MechanismKind};
 pub use places::Place;
-pub(crate) use search::{End, Limits, Search};
+pub(crate) use search::{End, Search};
 
-use crate::job::Reporter;
+use crate::job::{Limits, Reporter};
 use crate::{Error, Result, World};
 
 /// The default limits: generations, and on an infinite grid live cells summed over them.

@@ -2,7 +2,7 @@
 
 use super::growth::{self, Finding, Growth};
 use super::trend::{Trend, is_sawtooth};
-use crate::job::Reporter;
+use crate::job::{Limits, Reporter};
 use crate::objects::{Ash, CycleDetector, Motion};
 use crate::{Edges, Integer, Result, World};
 
@@ -12,21 +12,6 @@ const GROWTH_GENERATIONS: (u64, u64) = (1024, 256);
 /// A proof of ash is tried once the population has repeated for this long.
 const STEADY_PERIODS: u64 = 3;
 const STEADY_GENERATIONS: u64 = 32;
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Limits {
-    pub generations: u64,
-    /// The sum of the populations, on an infinite grid.
-    pub work: u64,
-    /// Whether to give up on a population that rises and falls like a replicator's.
-    pub stops_at_sawtooth: bool,
-}
-
-impl Limits {
-    pub fn of_generations(generations: u64) -> Self {
-        Self { generations, work: u64::MAX, stops_at_sawtooth: false }
-    }
-}
 
 pub(crate) enum End {
     /// The whole pattern recurs, as it does from `age` if not before.
