@@ -82,5 +82,6 @@ pub(crate) fn clusters_by_mesh(shape: &Shape, side: i64, reporter: &mut Reporter
     // The cells are dealt out in reading order, which spares sorting each cluster.
     let mut clusters = vec![Vec::new(); groups.len()];
     shape.cells().zip(&squares).for_each(|(cell, square)| clusters[labels[square]].push(cell));
+    // A proof stops at the first cluster that fails. On Golly's primes.mc that comes sooner from below.
     Some(clusters.into_iter().rev().map(Shape::from_iter).collect())
 }
