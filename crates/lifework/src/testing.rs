@@ -12,7 +12,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::cells::Cells;
 use crate::engine::Thresholds;
-use crate::rule::{Counts, Logic, Marks, States};
+use crate::rule::{Counts, Logic, Marks, States, Table};
 use crate::topology::first_line;
 use crate::{Engine, Grid, Rule, Settings, World};
 
@@ -53,9 +53,7 @@ pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
     let counting =
         (0..512u16, 0..512u16).prop_map(|(birth, survival)| Rule::from_counts(Counts { birth, survival }));
     let tabled = (any::<[u64; 8]>(), select(vec![0o777, 0o673, 0o272])).prop_map(|(table, seen)| {
-        Rule::from_fn(format!("{table:x?} on {seen:o}"), |cells| {
-            table[(cells & seen) / 64] >> ((cells & seen) % 64) & 1 == 1
-        })
+        Rule::from_fn(format!("{table:x?} on {seen:o}"), |cells| Table(table).next(cells & seen))
     });
     let counting_some =
         select(vec![('H', "[0-6]{0,4}"), ('V', "[0-4]{0,3}")]).prop_flat_map(|(shape, counts)| {
@@ -166,34 +164,30 @@ pub(crate) fn any_table_text() -> impl Strategy<Value = String> {
         ("hexagonal", 7, "none rotate2 rotate3 rotate6 rotate6reflect permute"),
         ("oneDimensional", 3, "none reflect permute"),
     ];
-    (select(kinds.to_vec()), 2..6usize, any::<u64>()).prop_map(
-        |((shape, cells, symmetries), states, seed)| {
-            let mut random = SplitMix64::seed_from_u64(seed);
-            let mut below = |bound: usize| random.next_u64() as usize % bound;
-            let symmetries = Vec::from_iter(symmetries.split(' '));
-            let mut text = format!(
-                "@RULE Test\n@TABLE\nn_states:{states}\nneighborhood:{shape}\nsymmetries:{}\n",
-                symmetries[below(symmetries.len())]
-            );
-            let all = Vec::from_iter((0..states).map(|state| state.to_string())).join(",");
-            text +=
-                &format!("var q={{{},{}}}\nvar p={{{},0}}\n", below(states), below(states), below(states));
-            text.extend((0..cells).map(|cell| format!("var any{cell}={{{all}}}\n")));
-            for _ in 0..1 + below(12) {
-                let entry = |cell: usize| match below(2 * cells) {
-                    0 => "p".into(),
-                    1 => "q".into(),
-                    2 | 3 => below(states).to_string(),
-                    _ => format!("any{cell}"),
-                };
-                let entries = Vec::from_iter((0..cells).map(entry));
-                let next =
-                    if below(2) == 0 { entries[below(cells)].clone() } else { below(states).to_string() };
-                text += &format!("{},{next}\n", entries.join(","));
-            }
-            text
-        },
-    )
+    let parts = (select(kinds.to_vec()), 2..6usize, any::<u64>());
+    parts.prop_map(|((shape, cells, symmetries), states, seed)| {
+        let mut random = SplitMix64::seed_from_u64(seed);
+        let mut below = |bound: usize| random.next_u64() as usize % bound;
+        let symmetries = Vec::from_iter(symmetries.split(' '));
+        let symmetry = symmetries[below(symmetries.len())];
+        let mut text =
+            format!("@RULE Test\n@TABLE\nn_states:{states}\nneighborhood:{shape}\nsymmetries:{symmetry}\n");
+        let all = Vec::from_iter((0..states).map(|state| state.to_string())).join(",");
+        text += &format!("var q={{{},{}}}\nvar p={{{},0}}\n", below(states), below(states), below(states));
+        text.extend((0..cells).map(|cell| format!("var any{cell}={{{all}}}\n")));
+        for _ in 0..1 + below(12) {
+            let entry = |cell: usize| match below(2 * cells) {
+                0 => "p".into(),
+                1 => "q".into(),
+                2 | 3 => below(states).to_string(),
+                _ => format!("any{cell}"),
+            };
+            let entries = Vec::from_iter((0..cells).map(entry));
+            let next = if below(2) == 0 { entries[below(cells)].clone() } else { below(states).to_string() };
+            text += &format!("{},{next}\n", entries.join(","));
+        }
+        text
+    })
 }
 
 pub(crate) fn any_table_rule() -> impl Strategy<Value = Rule> {

@@ -80,17 +80,15 @@ impl Cells {
 
     pub fn cropped(&self, region: &Rect, limit: MemoryLimit) -> Result<Self> {
         let Some(bounds) = self.bounds() else { return Ok(Self::default()) };
-        match bounds.intersection(region) {
-            None => Ok(Self::default()),
-            Some(inside) if inside == bounds => Ok(self.clone()),
-            Some(inside) => {
-                self.combined_on_own_blocks(&Self::filled(&inside)?, Combination::INTERSECTION, limit)
-            }
+        let Some(inside) = bounds.intersection(region) else { return Ok(Self::default()) };
+        if inside == bounds {
+            return Ok(self.clone());
         }
+        self.combined_on_own_blocks(&Self::filled(&inside)?, Combination::INTERSECTION, limit)
     }
 
     /// Every cell of a rectangle that has some, in four nodes a level.
-    pub(super) fn filled(rect: &Rect) -> Result<Self> {
+    pub fn filled(rect: &Rect) -> Result<Self> {
         let last = [rect.width() - 1, rect.height() - 1];
         let level = last[0].bit_length().max(last[1].bit_length()).max(BLOCK_LEVEL.into());
         check_level(level)?;
@@ -104,14 +102,13 @@ impl Cells {
         let mut nodes: [Tree; 4] = std::array::from_fn(|index| Tree::leaf(&block(index)));
         for below in BLOCK_LEVEL..level as u32 {
             let quarter = |index: usize, quarter: usize| {
-                let along = |axis: usize| match (
-                    index >> axis & 1,
-                    quarter >> axis & 1 == 1,
-                    last[axis].bit(below),
-                ) {
-                    (0, ..) | (_, false, true) => Some(0),
-                    (_, true, false) => None,
-                    _ => Some(1 << axis),
+                let along = |axis: usize| {
+                    let (holds_last, is_second) = (index >> axis & 1 == 1, quarter >> axis & 1 == 1);
+                    match (holds_last, is_second, last[axis].bit(below)) {
+                        (false, ..) | (_, false, true) => Some(0),
+                        (_, true, false) => None,
+                        _ => Some(1 << axis),
+                    }
                 };
                 along(0).zip(along(1)).map_or(Tree::Empty, |(x, y)| nodes[x | y].clone())
             };

@@ -6,6 +6,9 @@ use super::{BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Cells, Tree};
 use crate::Result;
 use crate::platform::MemoryLimit;
 
+/// A column and a row, or a width and a height.
+type Pair = (usize, usize);
+
 impl Cells {
     /// The strips' cells, with the top left one at (0, 0). Each strip is freed as its blocks are made.
     pub fn from_strips(Strips(strips): Strips) -> Self {
@@ -21,11 +24,10 @@ impl Cells {
     }
 
     /// A rectangle at (0, 0), from all of its blocks in reading order.
-    pub fn from_blocks((width, height): (usize, usize), mut blocks: Vec<Tree>) -> Self {
+    pub fn from_blocks((width, height): Pair, mut blocks: Vec<Tree>) -> Self {
         let columns = width.div_ceil(BLOCK_SIDE);
-        Self::from_leaves(width, height, &mut |column, row| {
-            std::mem::take(&mut blocks[row * columns + column])
-        })
+        let mut leaf = |column, row| std::mem::take(&mut blocks[row * columns + column]);
+        Self::from_leaves(width, height, &mut leaf)
     }
 
     /// The bitmap's cells, with its top left cell at (0, 0).
@@ -42,40 +44,26 @@ impl Cells {
 
     /// A rectangle at (0, 0) whose cells from (64 * column, y) rightwards are `word(column, y)`.
     pub fn from_words(width: usize, height: usize, word: impl Fn(usize, usize) -> u64) -> Self {
-        Self::from_leaves(width, height, &mut |column, row| {
-            leaf_of_words((width, height), (column, row), &word)
-        })
+        let mut leaf = |column, row| leaf_of_words((width, height), (column, row), &word);
+        Self::from_leaves(width, height, &mut leaf)
     }
 
     /// A rectangle at (0, 0) whose block in each column and row of blocks is `leaf(column, row)`.
-    pub(super) fn from_leaves(
-        width: usize,
-        height: usize,
-        leaf: &mut impl FnMut(usize, usize) -> Tree,
-    ) -> Self {
+    pub fn from_leaves(width: usize, height: usize, leaf: &mut impl FnMut(usize, usize) -> Tree) -> Self {
         let level = width.max(height).max(BLOCK_SIDE).next_power_of_two().ilog2();
         Self { root: tree_of_leaves(level, (0, 0), (width, height), leaf), level, ..Self::default() }
     }
 }
 
 /// The block in this column and row of blocks, out of a rectangle of words.
-fn leaf_of_words(
-    (width, height): (usize, usize),
-    (column, row): (usize, usize),
-    word: &impl Fn(usize, usize) -> u64,
-) -> Tree {
-    let (inside, top) =
-        (u64::MAX >> BLOCK_SIDE.saturating_sub(width - BLOCK_SIDE * column), BLOCK_SIDE * row);
+fn leaf_of_words(size: Pair, (column, row): Pair, word: &impl Fn(usize, usize) -> u64) -> Tree {
+    let ((width, height), top) = (size, BLOCK_SIDE * row);
+    let inside = u64::MAX >> BLOCK_SIDE.saturating_sub(width - BLOCK_SIDE * column);
     Tree::leaf(&std::array::from_fn(|y| if top + y < height { word(column, top + y) & inside } else { 0 }))
 }
 
-fn tree_of_leaves(
-    level: u32,
-    (x, y): (usize, usize),
-    size @ (width, height): (usize, usize),
-    leaf: &mut impl FnMut(usize, usize) -> Tree,
-) -> Tree {
-    if x >= width || y >= height {
+fn tree_of_leaves(level: u32, (x, y): Pair, size: Pair, leaf: &mut impl FnMut(usize, usize) -> Tree) -> Tree {
+    if x >= size.0 || y >= size.1 {
         return Tree::Empty;
     }
     if level == BLOCK_LEVEL {

@@ -9,7 +9,7 @@ use crate::platform::MemoryLimit;
 use crate::{Integer, Result};
 
 /// A block's column and row, counted in blocks.
-type Place = (Integer, Integer);
+pub(super) type Place = (Integer, Integer);
 
 /// What a block costs while it waits in the builder, with its entry in the index.
 const PENDING_BLOCK_BYTES: u64 = BLOCK_BYTES + 150;
@@ -17,6 +17,7 @@ const BRANCH_BYTES: u64 = 100;
 const WORK: &str = "the pattern";
 
 /// Collects live cells, and refuses more of them than the memory limit allows.
+#[derive(Default)]
 pub(crate) struct CellsBuilder {
     index: FxHashMap<Place, usize>,
     /// Each block's planes, which are freed as its leaf is made, so that the pattern is never held twice.
@@ -30,7 +31,7 @@ pub(crate) struct CellsBuilder {
 
 impl CellsBuilder {
     pub fn new(limit: MemoryLimit) -> Self {
-        Self { index: FxHashMap::default(), blocks: Vec::new(), planes: 0, latest: None, limit }
+        Self { limit, ..Self::default() }
     }
 
     /// Gives a state to `length` dead cells from (`x`, `y`) rightwards.

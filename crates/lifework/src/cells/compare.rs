@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use lifework_kernel::ones;
+
 use super::{BLOCK_BYTES, BLOCK_SIDE, Cells, CellsBuilder, Tree, state_in};
 use crate::platform::MemoryLimit;
 use crate::{Integer, Result};
@@ -41,10 +43,8 @@ impl Cells {
                     planes.map(|planes| move |plane: usize| planes.get(plane).map_or(0, |rows| rows[row]));
                 let differ = (0..planes[0].len().max(planes[1].len()))
                     .fold(0, |all, plane| all | ours(plane) ^ theirs(plane));
-                let columns = [differ & here.rows()[row], differ & !here.rows()[row]]
-                    .into_iter()
-                    .filter(|&cells| cells != 0);
-                let columns = columns.map(|cells| cells.trailing_zeros() as usize);
+                let halves = [differ & here.rows()[row], differ & !here.rows()[row]];
+                let columns = halves.into_iter().filter_map(|cells| ones(cells).next());
                 found.extend(columns.map(|column| (x + column, y + row, state_in(planes[0], column, row))));
             }
         }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use lifework_kernel::ones;
 
+use super::builder::Place;
 use super::overlay::Overlay;
 use super::window::{plane_count, planes_of, wide_row};
 use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Offsets, Rect, Tree, Window, state_in};
@@ -37,11 +38,8 @@ impl Cells {
             let block = &|places: &Tree, window: &Window, _: &Offsets| eroded(places.rows(), window, &probes);
             let overlay =
                 Overlay { keeps_own: probes[0].2 == 0, takes_other: false, looks_ahead: true, block };
-            places = places.overlaid(
-                &self.translated(&-&(&column << BLOCK_LEVEL), &-&(&row << BLOCK_LEVEL)),
-                overlay,
-                limit,
-            )?;
+            let moved = self.translated(&-&(&column << BLOCK_LEVEL), &-&(&row << BLOCK_LEVEL));
+            places = places.overlaid(&moved, overlay, limit)?;
             if places.is_empty() {
                 break;
             }
@@ -63,11 +61,7 @@ impl Cells {
     }
 
     /// The cells by column and row of blocks, when their box starts at (1, 1).
-    fn probes(
-        &self,
-        with_surroundings: bool,
-        limit: MemoryLimit,
-    ) -> Result<BTreeMap<(Integer, Integer), Probes>> {
+    fn probes(&self, with_surroundings: bool, limit: MemoryLimit) -> Result<BTreeMap<Place, Probes>> {
         let population = self.population();
         let bytes = BYTES_A_CELL * u128::from(population.to_u64().unwrap_or(u64::MAX));
         limit.check(bytes, format_args!("matching a pattern of {population} cells"))?;

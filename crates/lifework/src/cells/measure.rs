@@ -47,7 +47,8 @@ pub(crate) trait Quadtree {
 
     /// The smallest rectangle that holds the live cells of a node whose top left cell is (`x`, `y`).
     fn bounds(&self, node: Self::Node, level: u32, x: &Integer, y: &Integer) -> Rect {
-        let [left, right, top, bottom] = Side::ALL.map(|side| margin(self, node, level, side));
+        let sides = [Side::Left, Side::Right, Side::Top, Side::Bottom];
+        let [left, right, top, bottom] = sides.map(|side| margin(self, node, level, side));
         let side = Integer::power_of_two(level);
         let (width, height) = (&side - &left - right, side - &top - bottom);
         Rect::new(x + left, y + top, width, height)
@@ -142,8 +143,6 @@ enum Side {
 }
 
 impl Side {
-    const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Top, Self::Bottom];
-
     /// The quarters along this side, then the other two.
     fn halves(self) -> [[usize; 2]; 2] {
         match self {

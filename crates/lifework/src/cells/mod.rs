@@ -64,7 +64,7 @@ impl Cells {
         Self { root, level, x, y }
     }
 
-    /// What [`from_tree`](Self::from_tree) takes.
+    /// The root, its level and its top left cell, as [`from_tree`](Self::from_tree) takes them.
     pub fn parts(&self) -> (&Tree, u32, &Integer, &Integer) {
         (&self.root, self.level, &self.x, &self.y)
     }

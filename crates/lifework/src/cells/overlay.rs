@@ -76,11 +76,8 @@ impl Walk<'_> {
         let mut quarters: [Tree; 4] = Default::default();
         if level > BLOCK_LEVEL {
             for (index, quarter) in quarters.iter_mut().enumerate() {
-                *quarter = self.square(
-                    &own.quarters()[index],
-                    &self.offsets.quarter(window, level, index),
-                    level - 1,
-                )?;
+                let part = self.offsets.quarter(window, level, index);
+                *quarter = self.square(&own.quarters()[index], &part, level - 1)?;
             }
         }
         self.join(own, window, level, quarters)

@@ -55,9 +55,8 @@ impl Rect {
     pub(crate) fn checked_sides(&self) -> Result<(&Integer, &Integer)> {
         let Self { width, height, .. } = self;
         if *width < 0 || *height < 0 {
-            return Err(Error::argument(format!(
-                "a region cannot be {width}x{height}; no side can be negative"
-            )));
+            let cause = format!("a region cannot be {width}x{height}; no side can be negative");
+            return Err(Error::argument(cause));
         }
         Ok((width, height))
     }
@@ -87,10 +86,7 @@ impl Rect {
     }
 
     /// Some of the columns and rows, counted from this corner.
-    pub(crate) fn part<T>(&self, [columns, rows]: [Range<T>; 2]) -> Self
-    where
-        T: Into<Integer>,
-    {
+    pub(crate) fn part<T: Into<Integer>>(&self, [columns, rows]: [Range<T>; 2]) -> Self {
         let [left, right, top, bottom] = [columns.start, columns.end, rows.start, rows.end].map(T::into);
         Self::new(&self.x + &left, &self.y + &top, right - left, bottom - top)
     }

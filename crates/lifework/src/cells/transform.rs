@@ -74,8 +74,7 @@ impl Transform {
     }
 
     fn of_tree(self, node: &Tree, level: u32, known: &mut FxHashMap<usize, Tree>) -> Tree {
-        if let Some(same) = Some(node).filter(|node| node.is_empty()).or_else(|| known.get(&node.identity()))
-        {
+        if let Some(same) = if node.is_empty() { Some(node) } else { known.get(&node.identity()) } {
             return same.clone();
         }
         let result = if level == BLOCK_LEVEL {

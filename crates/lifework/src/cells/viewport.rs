@@ -25,8 +25,7 @@ pub(crate) struct Viewport {
 impl Viewport {
     /// A window of bits, whose top left cell is at (`x`, `y`).
     pub fn of_bits(x: &Integer, y: &Integer, columns: usize, rows: usize) -> Self {
-        let (region, bits) = (Rect::new(x, y, columns, rows), Bitmap::new(columns, rows));
-        Self { region, columns, rows, zoom: 0, bits, densities: Vec::new(), states: Vec::new() }
+        Self { bits: Bitmap::new(columns, rows), ..Self::blank(x, y, (columns, rows), 0) }
     }
 
     /// A window of densities. From 64 cells a dot upwards, a cell may count towards the dot beside its own.
@@ -95,9 +94,8 @@ impl Viewport {
                 self.draw(tree.rows(node).as_ref(), planes.as_deref(), &x, &y);
             } else {
                 for (index, quarter) in tree.live_quarters(node).into_iter().enumerate() {
-                    pending.extend(quarter.map(|quarter| {
-                        (quarter, level - 1, &half * (index % 2) + &x, &half * (index / 2) + &y)
-                    }));
+                    let Some(quarter) = quarter else { continue };
+                    pending.push((quarter, level - 1, &half * (index % 2) + &x, &half * (index / 2) + &y));
                 }
             }
         }
@@ -152,16 +150,14 @@ impl Viewport {
         if width == 0 || !self.overlaps(&x, &y, &width.into(), &rows.len().into()) {
             return;
         }
-        match self.zoom >= BLOCK_LEVEL {
-            true => {
-                let summary = match self.states.is_empty() {
-                    true => self.density(rows.iter().map(|row| row.count_ones()).sum::<u32>().into(), 0),
-                    false => Summary::State(planes.map_or(1, lowest_state)),
-                };
-                self.count(self.nearest_dot(x + width / 2, y + rows.len() / 2), summary);
-            }
-            false => self.draw(rows, planes, &x, &y),
+        if self.zoom < BLOCK_LEVEL {
+            return self.draw(rows, planes, &x, &y);
         }
+        let summary = match self.states.is_empty() {
+            true => self.density(rows.iter().map(|row| row.count_ones()).sum::<u32>().into(), 0),
+            false => Summary::State(planes.map_or(1, lowest_state)),
+        };
+        self.count(self.nearest_dot(x + width / 2, y + rows.len() / 2), summary);
     }
 
     /// Adds a bitmap whose top left cell is at (`x`, `y`).
@@ -174,7 +170,7 @@ impl Viewport {
         }
     }
 
-    /// From here on, places count from the window's corner.
+    /// Whether a rectangle is in view. Here and in the methods below, places count from the window's corner.
     fn overlaps(&self, x: &Integer, y: &Integer, width: &Integer, height: &Integer) -> bool {
         let is_in_view =
             x < self.region.width() && y < self.region.height() && x + width > 0 && y + height > 0;
@@ -212,11 +208,9 @@ impl Viewport {
             return self.bits.draw(rows, left, top);
         }
         let (side, cell) = (1 << self.zoom, 0.25f32.powi(self.zoom as i32));
-        for (y, &word) in
-            (top..).zip(rows).filter(|&(y, _)| (0..self.rows as i64).contains(&(y >> self.zoom)))
-        {
+        let is_in_view = |y: i64| (0..self.rows as i64).contains(&(y >> self.zoom));
+        for (y, mut word) in (top..).zip(rows.iter().copied()).filter(|&(y, _)| is_in_view(y)) {
             let row = &mut self.densities[(y >> self.zoom) as usize * self.columns..][..self.columns];
-            let mut word = word;
             while word != 0 {
                 let column = (left + i64::from(word.trailing_zeros())) >> self.zoom;
                 let later = u64::MAX.unbounded_shl(((column + 1) * side - left) as u32);
@@ -364,11 +358,9 @@ mod tests {
 
     #[test]
     fn a_node_counts_towards_the_dot_nearest_to_its_middle_at_any_depth() {
-        for (zoom, (across, down)) in [6, 7, 8, 40, 900]
-            .into_iter()
-            .flat_map(|zoom| [(0, 0), (-4, 3), (-7, -9), (5, -16), (-32, 2)].map(|offset| (zoom, offset)))
-        {
-            for nudge in [-1, 0, 1] {
+        let offsets = [(0, 0), (-4, 3), (-7, -9), (5, -16), (-32, 2)];
+        for zoom in [6, 7, 8, 40, 900] {
+            for (nudge, (across, down)) in [-1, 0, 1].into_iter().flat_map(|by| offsets.map(|at| (by, at))) {
                 let [x, y] = [across, down].map(|eighths| (&Integer::from(eighths) << (zoom - 3)) + nudge);
                 let blank = || Viewport::of_densities(&Integer::ZERO, &Integer::ZERO, (3, 3), zoom);
                 let (mut whole, mut plain, tree) = (blank(), blank(), Counted(Cell::new(0)));

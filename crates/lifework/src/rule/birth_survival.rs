@@ -62,9 +62,8 @@ impl Conditions {
     fn of(gives_life: impl Fn(Neighbourhood) -> bool) -> Self {
         let mut conditions = Self::default();
         for neighbours in (0..NEIGHBOURHOODS).filter(|&cells| cells & CENTRE == 0 && gives_life(cells)) {
-            conditions.0[neighbours.count_ones() as usize]
-                .get_or_insert_default()
-                .extend(hensel::letter(neighbours));
+            let letters = conditions.0[neighbours.count_ones() as usize].get_or_insert_default();
+            letters.extend(hensel::letter(neighbours));
         }
         conditions
     }
@@ -76,17 +75,16 @@ impl Conditions {
             if count > most {
                 return Err(format!("{count} is not a number of neighbours, which run from 0 to {most}"));
             }
-            let named;
-            (named, text) = text[1..]
-                .split_at(text[1..].find(|next: char| next.is_ascii_digit()).unwrap_or(text.len() - 1));
+            let end = text[1..].find(|next: char| next.is_ascii_digit()).map_or(text.len(), |at| at + 1);
+            let named = &text[1..end];
+            text = &text[end..];
             let (is_negated, named) =
                 named.strip_prefix('-').map_or((named.is_empty(), named), |rest| (true, rest));
             if shape != EIGHT && !named.is_empty() {
                 return Err("letters after a number are supported only with all eight neighbours".into());
             }
-            if let Some(stray) =
-                named.chars().find(|&letter| !hensel::letters(count).any(|known| known == letter))
-            {
+            let is_stray = |&letter: &char| !hensel::letters(count).any(|known| known == letter);
+            if let Some(stray) = named.chars().find(is_stray) {
                 return Err(format!("{stray:?} cannot follow {count}"));
             }
             let letters =

@@ -57,9 +57,7 @@ impl Rule {
     /// Larger than Life is judged by its neighbourhood, and a table by the symmetries that it declares.
     pub fn symmetry(&self) -> RuleSymmetry {
         match &self.logic {
-            Logic::Binary(table, States::Marked(_, marked)) => {
-                RuleSymmetry::of_table(table, (*marked).into())
-            }
+            Logic::Binary(table, States::Marked(_, seen)) => RuleSymmetry::of_table(table, (*seen).into()),
             Logic::Binary(table, _) => RuleSymmetry::of_table(table, 0),
             Logic::Range(rule) => RuleSymmetry::of_weights(&rule.weights, rule.flips),
             Logic::Table(table) => table.symmetry,

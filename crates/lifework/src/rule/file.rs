@@ -44,33 +44,29 @@ impl Rule {
         // Only what would be written with a pattern is read: the first rule, without control characters.
         let printed = Vec::from_iter(text.lines().flat_map(|line| line.split('\r')).map(printable));
         let mut lines = (first_line..).zip(printed.iter().map(|line| line.trim()));
-        let first = lines.find(|(_, line)| opened_rule_name(line).is_some());
-        let lines = Vec::from_iter(
-            first.into_iter().chain(lines.take_while(|(_, line)| opened_rule_name(line).is_none())),
-        );
-        let &(number, opening) = lines
-            .first()
+        let first @ (number, opening) = lines
+            .find(|(_, line)| opened_rule_name(line).is_some())
             .ok_or_else(|| Error::pattern("it has no line that starts with @RULE, so it is no rule file"))?;
+        let rest = lines.take_while(|(_, line)| opened_rule_name(line).is_none());
+        let lines = Vec::from_iter([first].into_iter().chain(rest));
         let name = opened_rule_name(opening).unwrap_or_default();
         if !is_file_name(name) {
             let advice = "use letters, digits, hyphens and underscores";
-            return Err(Error::pattern(format!(
-                "line {number}: {} cannot be a rule's name; {advice}",
-                quoted(name)
-            )));
+            let cause = format!("line {number}: {} cannot be a rule's name; {advice}", quoted(name));
+            return Err(Error::pattern(cause));
         }
         let section = |titles: &[&str]| {
-            let start = lines.iter().position(|(_, line)| {
-                titles.contains(&line.split([' ', '\t', '#']).next().unwrap_or_default())
-            })?;
+            let is_title =
+                |line: &str| titles.contains(&line.split([' ', '\t', '#']).next().unwrap_or_default());
+            let start = lines.iter().position(|(_, line)| is_title(line))?;
             let body = lines[start + 1..].iter().take_while(|(_, line)| !line.starts_with('@'));
             let body =
                 body.map(|&(number, line)| (number, line.split('#').next().unwrap_or_default().trim()));
             Some((lines[start], Vec::from_iter(body.filter(|(_, line)| !line.is_empty()))))
         };
-        let (title, body) = section(&["@TABLE", "@TREE"]).ok_or_else(|| {
-            Error::pattern(format!("the rule {} has neither a @TABLE nor a @TREE", quoted(name)))
-        })?;
+        let missing =
+            || Error::pattern(format!("the rule {} has neither a @TABLE nor a @TREE", quoted(name)));
+        let (title, body) = section(&["@TABLE", "@TREE"]).ok_or_else(missing)?;
         let table = RuleTable::parse(title, &body, limit)?;
         let [colours, names] = ["@COLORS", "@NAMES"].map(|title| section(&[title]).unwrap_or_default().1);
         let file = RuleFile {

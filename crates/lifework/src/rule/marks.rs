@@ -41,7 +41,7 @@ impl Cells {
         if rule.has_marks() { self.without_marks() } else { self.clone() }
     }
 
-    /// Like [`combined`](Self::combined). Under History and Super, live cells are combined with live cells
+    /// Combines two sets under a rule. Under History and Super, live cells are combined with live cells
     /// and marks with marks, so that a mark never takes the place of a live cell.
     pub fn combined_under(
         &self,

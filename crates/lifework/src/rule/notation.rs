@@ -95,9 +95,8 @@ fn two_state((name, table): (String, Table)) -> Rule {
 
 fn map_rule(text: &str) -> Result<Rule, String> {
     let is_table = |table: &str| [86, 22, 6].contains(&table.trim_end_matches('=').len());
-    if let Some((table, count)) =
-        text.rsplit_once('/').filter(|&(table, count)| is_table(table) && is_number(count))
-    {
+    let with_count = text.rsplit_once('/').filter(|&(table, count)| is_table(table) && is_number(count));
+    if let Some((table, count)) = with_count {
         let count = state_count(count)?;
         let (name, rule) = map::parse(table, true)?;
         let name = if count == 2 { name } else { format!("{}/{count}", map::as_written(table).0) };
@@ -188,18 +187,17 @@ fn is_number(text: &str) -> bool {
 }
 
 fn state_count(text: &str) -> Result<u16, String> {
-    text.parse()
-        .ok()
-        .filter(|count| (2..=256).contains(count))
-        .ok_or_else(|| "a rule has from 2 to 256 states".into())
+    let count = text.parse().ok().filter(|count| (2..=256).contains(count));
+    count.ok_or_else(|| "a rule has from 2 to 256 states".into())
 }
 
 /// Reads `345/2/4`, `B2/S/C3` or `g3b2s`, or nothing if it is none of those.
 fn generations(text: &str) -> Option<Result<Rule, String>> {
     let (rule, count) = match text.strip_prefix('g') {
-        Some(rest) => rest
-            .split_at_checked(rest.find('b')?)
-            .map(|(count, rule)| (rule.into(), count.trim_end_matches('/')))?,
+        Some(rest) => {
+            let (count, rule) = rest.split_at(rest.find('b')?);
+            (rule.into(), count.trim_end_matches('/'))
+        }
         None => {
             let (rule, last) = text.rsplit_once('/').filter(|(rule, _)| rule.matches('/').count() == 1)?;
             let (count, shape) = last.split_at(last.trim_end_matches(['h', 'v']).len());

@@ -6,11 +6,9 @@ fn rule(text: &str) -> Rule {
 
 #[test]
 fn every_spelling_gives_the_canonical_one() {
-    let cases = [
-        (
-            &["B36/S23", "b63s32", "S23/B36", "s23b36", "23/36", " B36 / S23 ", "High Life", "23/36/2"][..],
-            "B36/S23",
-        ),
+    let cases: [(&[&str], &str); _] = [
+        (&["B36/S23", "b63s32", "S23/B36", "s23b36", "23/36", " B36 / S23 ", "High Life"], "B36/S23"),
+        (&["23/36/2"], "B36/S23"),
         (&["/2", "B2", "B2/", "b2s", "Seeds", "B2aceikn/S1-ce"], "B2/S"),
         (&["Day & Night", "day-and-night"], "B3678/S34678"),
         (&["tlife", "B3S2-i34q", "B3_S2acekn34q"], "B3/S2-i34q"),
@@ -124,10 +122,8 @@ fn a_hexagonal_table_is_in_gollys_order() {
         ((-1, -1), (0, -1), (-1, 0), (0, 0), (1, 0), (0, 1), (1, 1));
     let bits = [6, 5, 4, 3, 2, 1, 0];
     assert_eq!(bits.map(|bit| step(bit, "")), [south, south_east, west, centre, east, north_west, north]);
-    assert_eq!(
-        bits.map(|bit| step(bit, "History")),
-        [north_west, north, west, centre, east, south, south_east]
-    );
+    let in_reading_order = [north_west, north, west, centre, east, south, south_east];
+    assert_eq!(bits.map(|bit| step(bit, "History")), in_reading_order);
 }
 
 #[test]
@@ -137,11 +133,8 @@ fn other_families_print_as_in_golly() {
         (&["Brian's Brain", "B2/S/3"], "/2/3", 3),
         (&["B2/S34/3H", "g3b2s34h"], "34/2/3H", 3),
         (&["23/3/2"], "B3/S23", 2),
-        (
-            &["5,34,45,34,58", "r5b34t45s34t58", "r5,c2,m1,s34..58,b34..45,nm", "Bosco"],
-            "R5,C0,M1,S34..58,B34..45,NM",
-            2,
-        ),
+        (&["5,34,45,34,58", "r5b34t45s34t58", "Bosco"], "R5,C0,M1,S34..58,B34..45,NM", 2),
+        (&["r5,c2,m1,s34..58,b34..45,nm"], "R5,C0,M1,S34..58,B34..45,NM", 2),
         (&["R2,C3,S7-8,1,2,3,B1,NM", "g3r2b000001s0000c7"], "R2,C3,S1-3,7-8,B1", 3),
         (&["R2,C1,S0,B3", "r2b000004s000000z"], "R2,C0,S0,B3", 2),
         (&["b3s23history", "History"], "LifeHistory", 7),
@@ -149,7 +142,7 @@ fn other_families_print_as_in_golly() {
         (&["wireworld"], "WireWorld", 4),
     ] {
         for text in spellings.iter().chain([&canonical]) {
-            let rule = text.parse::<Rule>().unwrap();
+            let rule = rule(text);
             assert_eq!((rule.to_string().as_str(), rule.states()), (canonical, states), "{text}");
         }
     }
@@ -164,7 +157,7 @@ fn rules_that_do_the_same_are_equal_across_notations() {
         ["R1,C2,S1,B1,NN", "B1/S1V"],
         ["R5,C2,S33-57,B34-45", "Bosco"],
     ] {
-        assert_eq!(one.parse::<Rule>().unwrap(), other.parse().unwrap());
+        assert_eq!(rule(one), rule(other));
     }
 }
 
@@ -176,9 +169,7 @@ fn a_name_that_means_another_rule_elsewhere_is_refused() {
     }
     let refusal = "Bugs".parse::<Rule>().unwrap_err().to_string();
     assert!(refusal.contains("B3567/S15678") && refusal.contains("Bosco"), "{refusal}");
-    for (name, rule) in
-        [("3-4 Life", "B34/S34"), ("day_&_night", "B3678/S34678"), ("Life-History", "LifeHistory")]
-    {
-        assert_eq!(name.parse::<Rule>().unwrap().to_string(), rule);
-    }
+    assert_eq!(rule("3-4 Life").to_string(), "B34/S34");
+    assert_eq!(rule("day_&_night").to_string(), "B3678/S34678");
+    assert_eq!(rule("Life-History").to_string(), "LifeHistory");
 }

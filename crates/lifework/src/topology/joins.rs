@@ -40,11 +40,8 @@ pub(crate) struct Joins {
 
 impl From<Edges> for Joins {
     fn from(edges: Edges) -> Self {
-        Self {
-            edges,
-            twists: [matches!(edges, Edges::Klein | Edges::Cross), edges == Edges::Cross],
-            shifts: [0; 2],
-        }
+        let twists = [matches!(edges, Edges::Klein | Edges::Cross), edges == Edges::Cross];
+        Self { edges, twists, shifts: [0; 2] }
     }
 }
 

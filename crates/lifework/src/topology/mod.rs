@@ -45,22 +45,20 @@ impl Grid {
     }
 
     pub(crate) fn joined(sides: Sides, mut joins: Joins) -> Result<Self> {
-        let refuse = |cause: &str| {
-            Err(Error::argument(format!("a grid cannot be {}; {cause}", Self { sides, joins }.dimensions())))
-        };
-        let is_straight = Self { sides, joins }.is_straight();
+        let grid = Self { sides, joins };
+        let refuse =
+            |cause: &str| Err(Error::argument(format!("a grid cannot be {}; {cause}", grid.dimensions())));
         match sides {
             _ if !sides.iter().flatten().all(|side| (1..=MAX_SIDE).contains(side)) => {
                 return refuse(&format!("each side must be from 1 to {MAX_SIDE}"));
             }
-            [None, _] | [_, None] if !is_straight => {
+            [None, _] | [_, None] if !grid.is_straight() => {
                 return refuse("only dead or plainly wrapped edges go with an infinite side");
             }
             [None, None] => return Ok(Self::default()),
             _ if joins.edges == Edges::None => {
-                return Err(Error::argument(
-                    "a grid with a size needs edges; only the infinite plane has none",
-                ));
+                let cause = "a grid with a size needs edges; only the infinite plane has none";
+                return Err(Error::argument(cause));
             }
             [width, height] if joins.edges == Edges::Sphere && width != height => {
                 return refuse("a sphere must be square");
@@ -69,12 +67,11 @@ impl Grid {
         }
         for (shift, side) in joins.shifts.iter_mut().zip(sides) {
             let side = side.unwrap_or(1) as i64;
+            *shift %= side;
             // Along a twisted edge, every shift comes to 1 on an even side and to 0 on an odd.
-            *shift = if joins.edges == Edges::Klein {
-                i64::from(*shift % side != 0 && side % 2 == 0)
-            } else {
-                *shift % side
-            };
+            if joins.edges == Edges::Klein {
+                *shift = i64::from(*shift != 0 && side % 2 == 0);
+            }
         }
         Ok(Self { sides, joins })
     }
@@ -151,7 +148,7 @@ impl Grid {
             && self.height().is_none_or(|height| is_within(y, height))
     }
 
-    /// Like [`locate`](Self::locate), for a finite grid, with places counted from its top left cell.
+    /// The cell of a finite grid that is [seen](Self::locate) at a place. Both count from its top left cell.
     pub(crate) fn seen_from_corner(&self, x: i64, y: i64) -> Option<(i64, i64)> {
         let [left, top] = self.sides.map(|side| side.map_or(0, first_line));
         let (x, y) = self.locate(&(left + x).into(), &(top + y).into())?;

@@ -49,21 +49,10 @@ fn suffixes_print_in_their_canonical_form() {
 
 #[test]
 fn impossible_grids_are_refused() {
-    for suffix in [
-        "T",
-        "X3",
-        "T3,4,5",
-        "T3*,4",
-        "K3*,4*",
-        "T3+1,4+1",
-        "P3+1,4",
-        "K4*,4+1",
-        "T0+3,20",
-        "T3+1,0",
-        "K0,3*",
-        "S3,4",
-        "T3000000000",
-    ] {
+    let malformed = ["T", "X3", "T3,4,5"];
+    let wrongly_joined = ["T3*,4", "K3*,4*", "T3+1,4+1", "P3+1,4", "K4*,4+1"];
+    let wrongly_sized = ["T0+3,20", "T3+1,0", "K0,3*", "S3,4", "T3000000000"];
+    for suffix in [&malformed[..], &wrongly_joined, &wrongly_sized].concat() {
         assert!(suffix.parse::<Grid>().is_err(), "{suffix}");
     }
 }

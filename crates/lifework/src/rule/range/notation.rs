@@ -43,11 +43,8 @@ fn number(text: &str) -> Option<i64> {
 }
 
 fn evans<'a>(numbers: impl Iterator<Item = &'a str>, states: i64) -> Option<Written> {
-    let [range, first_birth, last_birth, first_survival, last_survival] =
-        numbers.map(number).collect::<Option<Vec<_>>>()?[..]
-    else {
-        return None;
-    };
+    let numbers: Vec<i64> = numbers.map(number).collect::<Option<_>>()?;
+    let [range, first_birth, last_birth, first_survival, last_survival] = numbers.try_into().ok()?;
     let (birth, survival) = (vec![first_birth..=last_birth], vec![first_survival..=last_survival]);
     Some(Written { range, states, middle: Some(1), birth, survival, shape: "M".into() })
 }
@@ -87,10 +84,8 @@ fn lettered(text: &str) -> Result<Written, String> {
     let mut take = |letter: char| Some(fields.remove(fields.iter().position(|field| field.0 == letter)?).1);
     let advice = "write it like R5,C2,S33-57,B34-45 or R5,C0,M1,S34..58,B34..45,NM";
     let single = |items: Vec<&str>| {
-        Some(items[0])
-            .filter(|_| items.len() == 1)
-            .and_then(number)
-            .ok_or(format!("R, C and M each take a number; {advice}"))
+        let value = if let [item] = items[..] { number(item) } else { None };
+        value.ok_or(format!("R, C and M each take a number; {advice}"))
     };
     let missing = |letter: char| format!("it has no {letter}; {advice}");
     let written = Written {
@@ -108,9 +103,8 @@ fn list(items: &[&str]) -> Result<Counts, String> {
     let interval = |item: &&str| {
         let (first, last) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
         let counts = number(first).zip(number(last)).map(|(first, last)| first..=last);
-        counts.ok_or_else(|| {
-            format!("{} is not a count, such as 7, or an interval, such as 7-12", quoted(item))
-        })
+        let cause = || format!("{} is not a count, such as 7, or an interval, such as 7-12", quoted(item));
+        counts.ok_or_else(cause)
     };
     items.iter().filter(|item| !item.is_empty()).map(interval).collect()
 }
@@ -143,19 +137,14 @@ impl Written {
         let most = weights.iter().map(|&weight| i64::from(weight.max(0))).sum::<i64>()
             * i64::from(*values.iter().max().unwrap_or(&1));
         let most = most + self.middle.unwrap_or(0);
-        match self.birth.iter().chain(&self.survival).find(|counts| counts.is_empty() || *counts.end() > most)
-        {
-            Some(counts) if counts.is_empty() => {
-                return Err(format!(
-                    "the interval from {} to {} runs backwards",
-                    counts.start(),
-                    counts.end()
-                ));
+        for counts in self.birth.iter().chain(&self.survival) {
+            let (first, last) = (*counts.start(), *counts.end());
+            if first > last {
+                return Err(format!("the interval from {first} to {last} runs backwards"));
             }
-            Some(counts) => {
-                return Err(format!("{} is more than the greatest count, which is {most}", counts.end()));
+            if last > most {
+                return Err(format!("{last} is more than the greatest count, which is {most}"));
             }
-            None => {}
         }
         (self.birth, self.survival) = (merged(self.birth), merged(self.survival));
         // Lists are spelled without M, so a count that only M1 allows, and no cell reaches, would be refused.

@@ -13,32 +13,24 @@ pub(super) struct Shape {
 impl Shape {
     /// Reads what follows `N`, in upper case.
     pub fn parse(text: &str, range: i64) -> Result<Self, String> {
-        let check_range = |most: i64| match (1..=most).contains(&range) {
-            true => Ok(()),
-            false => Err(format!("the range must be from 1 to {most}")),
-        };
-        check_range(match text {
+        let most = match text {
             "G" => 50,
             "L" => 250,
             _ => 500,
-        })?;
+        };
+        if !(1..=most).contains(&range) {
+            return Err(format!("the range must be from 1 to {most}"));
+        }
         let (rest, flips) = (text.get(1..).unwrap_or_default(), text.ends_with('L'));
         // A last H only asks for a hexagonal picture.
         let digits = rest.strip_suffix(['H', 'L']).unwrap_or(rest);
         let cells = (2 * range as usize + 1).pow(2);
-        let (weights, values) = match text.chars().next() {
-            Some('@') => (custom(digits, cells)?, None),
-            Some('W') => {
-                let (weights, values) = digits
-                    .split_once(',')
-                    .map_or((digits, None), |(weights, values)| (weights, Some(values)));
-                (weighted(weights, cells)?, values.map(hexadecimal).transpose()?)
-            }
-            _ => (
-                named(text, range)
-                    .ok_or("its neighbourhood, after N, must be one of M N C 2 B D + X * # H A 3 L G @ W")?,
-                None,
-            ),
+        let unknown = "its neighbourhood, after N, must be one of M N C 2 B D + X * # H A 3 L G @ W";
+        let (weights, values) = match (text.chars().next(), digits.split_once(',')) {
+            (Some('@'), _) => (custom(digits, cells)?, None),
+            (Some('W'), Some((weights, values))) => (weighted(weights, cells)?, Some(hexadecimal(values)?)),
+            (Some('W'), None) => (weighted(digits, cells)?, None),
+            _ => (named(text, range).ok_or(unknown)?, None),
         };
         Ok(Self { weights, flips, values, weighs_centre: text.starts_with('W') })
     }
@@ -92,16 +84,13 @@ fn custom(text: &str, cells: usize) -> Result<Vec<i16>, String> {
 /// The weights of `NW`, which has one digit or two for each cell, with the sign in the highest bit.
 fn weighted(text: &str, cells: usize) -> Result<Vec<i16>, String> {
     let digits = hexadecimal(text)?;
-    if ![cells, 2 * cells].contains(&digits.len()) {
-        return Err(format!(
-            "at this range, NW takes {cells} or {} digits, and not {}",
-            2 * cells,
-            digits.len()
-        ));
+    let (count, doubled) = (digits.len(), 2 * cells);
+    if count != cells && count != doubled {
+        return Err(format!("at this range, NW takes {cells} or {doubled} digits, and not {count}"));
     }
     let weight = |digits: &[u8]| {
         let size = digits[1..].iter().fold(digits[0] & 7, |size, digit| size << 4 | digit);
         if digits[0] < 8 { i16::from(size) } else { -i16::from(size) }
     };
-    Ok(digits.chunks(digits.len() / cells).map(weight).collect())
+    Ok(digits.chunks(count / cells).map(weight).collect())
 }

@@ -49,16 +49,13 @@ pub(super) fn tree_of(list: &List, limit: MemoryLimit) -> Option<Tree> {
         let tail = |(set, rest): (u32, u32)| {
             let later = tails.first().map(|later| &later[rest as usize]);
             let condition = conditions.insert_full((set, later.map_or(0, |later| later.condition))).0 as u32;
-            Tail {
-                set,
-                rest,
-                condition,
-                matches_all: list.is_full(set) && later.is_none_or(|later| later.matches_all),
-            }
+            let matches_all = list.is_full(set) && later.is_none_or(|later| later.matches_all);
+            Tail { set, rest, condition, matches_all }
         };
         let of_cell = distinct.into_iter().map(tail).collect();
         tails.insert(0, of_cell);
     }
+    let has_room = limit.allows(2 * MOST_BYTES as u128);
     let mut builder = Builder {
         list,
         tails,
@@ -66,11 +63,7 @@ pub(super) fn tree_of(list: &List, limit: MemoryLimit) -> Option<Tree> {
         nodes: IndexSet::default(),
         last_listed: vec![0; numbers.len()],
         work: 0,
-        spare_bytes: if limit.allows(2 * MOST_BYTES as u128) {
-            MOST_BYTES
-        } else {
-            limit.bytes() as usize / 2
-        },
+        spare_bytes: if has_room { MOST_BYTES } else { limit.bytes() as usize / 2 },
     };
     let root = builder.node(0, numbers)?;
     Some(Tree { entries: builder.nodes.into_iter().flatten().collect(), root })

@@ -130,10 +130,8 @@ pub(super) fn for_each_image(symmetry: Symmetry, neighbours: &[u32], visit: &mut
                 return;
             };
             image[last_rise + 1..].reverse();
-            let greater = (last_rise + 1..count)
-                .find(|&place| image[place] > image[last_rise])
-                .expect("there is a rise");
-            image.swap(last_rise, greater);
+            let greater = (last_rise + 1..count).find(|&place| image[place] > image[last_rise]);
+            image.swap(last_rise, greater.expect("there is a rise"));
         }
     };
     for _ in 0..=usize::from(reflects) {

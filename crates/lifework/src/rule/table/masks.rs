@@ -14,20 +14,13 @@ pub(super) struct Masks {
 impl Masks {
     pub fn of(list: &List) -> Self {
         let row = |cell: usize, state: usize| {
-            let word = |some: &[([u32; 9], u8)]| {
-                some.iter()
-                    .rev()
-                    .fold(0, |word, (sets, _)| word << 1 | u64::from(list.has(sets[cell], state)))
-            };
-            list.transitions.chunks(64).map(word).collect()
+            let add =
+                |word: u64, (sets, _): &([u32; 9], u8)| word << 1 | u64::from(list.has(sets[cell], state));
+            list.transitions.chunks(64).map(|some| some.iter().rfold(0, add)).collect()
         };
-        Self {
-            rows: (0..list.cells * list.states)
-                .map(|index| row(index / list.states, index % list.states))
-                .collect(),
-            states: list.states,
-            next_states: list.transitions.iter().map(|&(_, next)| next).collect(),
-        }
+        let rows = (0..list.cells * list.states).map(|index| row(index / list.states, index % list.states));
+        let next_states = list.transitions.iter().map(|&(_, next)| next).collect();
+        Self { rows: rows.collect(), states: list.states, next_states }
     }
 
     pub fn next<const CELLS: usize>(&self, cells: [u8; CELLS]) -> u8 {

@@ -58,9 +58,8 @@ impl Matcher {
 
     pub fn next<const CELLS: usize>(&self, cells: [u8; CELLS]) -> u8 {
         let mut transitions = self.masks.matches(cells).map(|place| &self.transitions[place]);
-        transitions
-            .find_map(|Transition { sets, bound }| self.outcome(*sets, bound, &cells))
-            .unwrap_or(cells[0])
+        let next = transitions.find_map(|Transition { sets, bound }| self.outcome(*sets, bound, &cells));
+        next.unwrap_or(cells[0])
     }
 
     /// The next state, with the first states of the `bound` variables with which the cells match.
@@ -73,10 +72,8 @@ impl Matcher {
             return Some(sets[cells.len()] as u8);
         };
         self.variables[variable].iter().filter(|state| cells.contains(state)).find_map(|&state| {
-            let sets = std::array::from_fn(
-                |place| if places >> place & 1 == 1 { state.into() } else { sets[place] },
-            );
-            self.outcome(sets, others, cells)
+            let set = |place: usize| if places >> place & 1 == 1 { state.into() } else { sets[place] };
+            self.outcome(std::array::from_fn(set), others, cells)
         })
     }
 

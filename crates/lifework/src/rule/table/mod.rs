@@ -46,19 +46,15 @@ enum Lookup {
 impl Lookup {
     fn of(table: &Table, limit: MemoryLimit) -> Result<Self> {
         let lines = table.transitions.len();
-        limit.check(
-            lines as u128 * expand::TRANSITION_BYTES,
-            format_args!("a table of {lines} transitions"),
-        )?;
+        let bytes = lines as u128 * expand::TRANSITION_BYTES;
+        limit.check(bytes, format_args!("a table of {lines} transitions"))?;
         let compiled = |list: expand::List| {
             let is_short = list.transitions.len() <= table.states + expand::MOST_FOR_A_LINE * lines;
-            diagram::tree_of(&list, limit)
-                .map(Self::Tree)
-                .or_else(|| is_short.then(|| Self::Masks(Masks::of(&list))))
+            let tree = diagram::tree_of(&list, limit).map(Self::Tree);
+            tree.or_else(|| is_short.then(|| Self::Masks(Masks::of(&list))))
         };
-        Ok(expand::expand(table, limit)
-            .and_then(compiled)
-            .unwrap_or_else(|| Self::Matcher(Matcher::of(table).into())))
+        let lookup = expand::expand(table, limit).and_then(compiled);
+        Ok(lookup.unwrap_or_else(|| Self::Matcher(Matcher::of(table).into())))
     }
 }
 

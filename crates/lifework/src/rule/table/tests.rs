@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -33,33 +35,25 @@ fn by_the_text(text: &str, cells: &[u8]) -> u8 {
         let list = text.lines().find_map(|line| line.strip_prefix(&format!("var {word}={{"))).unwrap_or(word);
         list.trim_end_matches('}').split(',').map(|state| state.parse().unwrap()).collect()
     };
-    for words in text
-        .lines()
-        .filter(|line| line.contains(',') && !line.starts_with("var"))
-        .map(|line| Vec::from_iter(line.split(',')))
-    {
-        let mut bound = Vec::from_iter(
-            words.iter().copied().filter(|word| words.iter().filter(|other| *other == word).count() > 1),
-        );
-        bound.sort_unstable();
-        bound.dedup();
+    for line in text.lines().filter(|line| line.contains(',') && !line.starts_with("var")) {
+        let words = Vec::from_iter(line.split(','));
+        let is_bound = |word: &&str| words.iter().filter(|&other| other == word).count() > 1;
+        let bound = BTreeSet::from_iter(words.iter().copied().filter(is_bound));
         for mut choice in 0..bound.iter().map(|word| states(word).len()).product() {
             let mut entries = Vec::from_iter(words.iter().map(|word| states(word)));
             for word in &bound {
                 let options = states(word);
-                (0..words.len())
-                    .filter(|&place| words[place] == *word)
-                    .for_each(|place| entries[place] = vec![options[choice % options.len()]]);
+                let places = (0..words.len()).filter(|&place| words[place] == *word);
+                places.for_each(|place| entries[place] = vec![options[choice % options.len()]]);
                 choice /= options.len();
             }
             let (next, neighbours) = (entries[cells.len()][0], &entries[1..cells.len()]);
             let fits = |order: &Vec<usize>| {
                 order.iter().zip(neighbours).all(|(&place, entry)| entry.contains(&cells[1 + place]))
             };
-            let matches = if symmetry == "permute" {
-                can_be_paired(neighbours, &cells[1..])
-            } else {
-                orders(symmetry, neighbours.len()).iter().any(fits)
+            let matches = match symmetry {
+                "permute" => can_be_paired(neighbours, &cells[1..]),
+                _ => orders(symmetry, neighbours.len()).iter().any(fits),
             };
             if matches && entries[0].contains(&cells[0]) {
                 return next;
@@ -95,10 +89,8 @@ fn wireworld_is_its_definition() {
     for case in 0..1 << 18 {
         let cells: [u8; 9] = std::array::from_fn(|place| (case >> (2 * place) & 3) as u8);
         let heads = cells.iter().filter(|&&state| state == 1).count();
-        assert_eq!(
-            table.next(cells),
-            [0, 2, 3, if heads == 1 || heads == 2 { 1 } else { 3 }][usize::from(cells[4])]
-        );
+        let wire = if heads == 1 || heads == 2 { 1 } else { 3 };
+        assert_eq!(table.next(cells), [0, 2, 3, wire][usize::from(cells[4])]);
     }
 }
 
@@ -136,9 +128,8 @@ fn a_table_that_stands_for_trillions_of_transitions_runs_in_a_megabyte() {
     let falling = Vec::from_iter((0..256).rev().map(|state| state.to_string())).join(",");
     let variables = format!("var a={{{falling}}}\nvar b={{a}}\nvar c={{a}}\nvar d={{a}}\n");
     let lines = "0,1,2,3,4,5,6,7,255,9\n1,a,a,b,b,c,c,d,d,c\n";
-    let text = format!(
-        "@RULE Wide\n@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute\n{variables}{lines}"
-    );
+    let header = "@RULE Wide\n@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute\n";
+    let text = format!("{header}{variables}{lines}");
     let rule = Rule::from_file(&text, 1, MemoryLimit::new(1 << 20), false).unwrap();
     let Logic::Table(table) = rule.logic() else { panic!() };
     assert_eq!(table.next([7, 255, 1, 3, 0, 2, 6, 4, 5]), 9);
@@ -155,12 +146,8 @@ fn a_table_that_stands_for_trillions_of_transitions_runs_in_a_megabyte() {
 
 #[test]
 fn a_table_whose_own_lines_pass_the_memory_limit_is_refused() {
-    let text = format!(
-        "@RULE Long\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n{}",
-        "100002\n".repeat(2000)
-    );
-    assert_eq!(
-        Rule::from_file(&text, 1, MemoryLimit::new(1 << 20), false).unwrap_err().kind(),
-        ErrorKind::OutOfMemory
-    );
+    let header = "@RULE Long\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n";
+    let text = header.to_owned() + &"100002\n".repeat(2000);
+    let error = Rule::from_file(&text, 1, MemoryLimit::new(1 << 20), false).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
 }

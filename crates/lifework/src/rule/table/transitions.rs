@@ -41,11 +41,10 @@ pub(super) enum Symmetry {
 
 impl Table<'_> {
     pub fn declared_symmetry(&self) -> RuleSymmetry {
+        use Symmetry::{Permute, Turns};
         match (self.places.len(), self.symmetry) {
-            (5 | 9, Symmetry::Permute | Symmetry::Turns { turns: 4 | 8, reflects: true }) => {
-                RuleSymmetry::Isotropic
-            }
-            (7, Symmetry::Permute | Symmetry::Turns { turns: 6, reflects: true }) => RuleSymmetry::Hexagonal,
+            (5 | 9, Permute | Turns { turns: 4 | 8, reflects: true }) => RuleSymmetry::Isotropic,
+            (7, Permute | Turns { turns: 6, reflects: true }) => RuleSymmetry::Hexagonal,
             _ => RuleSymmetry::Other,
         }
     }
@@ -87,11 +86,8 @@ pub(super) fn parse<'a>(title: Line, body: &[Line<'a>]) -> Result<Table<'a>> {
             continue;
         }
         let wanted = table.places.len() + 1;
-        if table.states <= 10
-            && !line.1.contains(',')
-            && words.len() < wanted
-            && words.first().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
-        {
+        let is_digits = words.first().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
+        if table.states <= 10 && !line.1.contains(',') && words.len() < wanted && is_digits {
             words = (0..words[0].len()).map(|place| &words[0][place..=place]).collect();
         }
         // Golly reads no further than it needs, and people have left remarks there.
@@ -122,11 +118,8 @@ fn settings<'a>(after: Line, header: &[Line]) -> Result<Table<'a>> {
             .ok_or_else(|| error(after, format_args!("the table has to start with {key}:")))
     });
     let (line, states) = states?;
-    let states = states
-        .parse()
-        .ok()
-        .filter(|states| (2..=256).contains(states))
-        .ok_or_else(|| error(line, "n_states must be from 2 to 256"))?;
+    let states = states.parse().ok().filter(|states| (2..=256).contains(states));
+    let states = states.ok_or_else(|| error(line, "n_states must be from 2 to 256"))?;
     let (line, name) = neighbourhood?;
     let known = NEIGHBOURHOODS.iter().find(|known| known.0.eq_ignore_ascii_case(name));
     let cause =

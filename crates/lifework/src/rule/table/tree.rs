@@ -25,14 +25,11 @@ impl Tree {
         let (header, nodes) = body.split_at(body.iter().take_while(|(_, line)| line.contains('=')).count());
         let setting = |key: &str, allows: fn(usize) -> bool, wanted: &str| {
             let has_key = |(_, line): &&Line| line.split('=').next().map(str::trim) == Some(key);
-            let &line = header
-                .iter()
-                .find(has_key)
-                .ok_or_else(|| error(title, format_args!("the tree does not start with {key}=")))?;
+            let missing = || error(title, format_args!("the tree does not start with {key}="));
+            let &line = header.iter().find(has_key).ok_or_else(missing)?;
             let value = line.1.split_once('=').and_then(|(_, value)| value.trim().parse().ok());
-            value
-                .filter(|&value| allows(value))
-                .ok_or_else(|| error(line, format_args!("{key} must be {wanted}")))
+            let wrong = || error(line, format_args!("{key} must be {wanted}"));
+            value.filter(|&value| allows(value)).ok_or_else(wrong)
         };
         let states = setting("num_states", |states| (2..=256).contains(&states), "from 2 to 256")?;
         let neighbours = setting("num_neighbors", |count| count == 4 || count == 8, "4 or 8")?;
@@ -46,9 +43,8 @@ impl Tree {
             let numbers: Option<Vec<usize>> =
                 line.1.split_whitespace().map(|word| word.parse().ok()).collect();
             let numbers = numbers.filter(|numbers| numbers.len() == 1 + states && numbers[0] > 0);
-            let numbers = numbers.ok_or_else(|| {
-                error(line, format_args!("{} is not a depth and {states} numbers", quoted(line.1)))
-            })?;
+            let cause = || format!("{} is not a depth and {states} numbers", quoted(line.1));
+            let numbers = numbers.ok_or_else(|| error(line, cause()))?;
             let depth = numbers[0];
             for &child in &numbers[1..] {
                 let entry = match depth {
