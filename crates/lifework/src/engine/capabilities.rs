@@ -94,10 +94,8 @@ static TABLE: [Capabilities; 7] = [
 impl Capabilities {
     /// The row for a rule and an engine, which is not [`Engine::Auto`].
     pub fn of(engine: Engine, rule: &Rule) -> &'static Self {
-        TABLE
-            .iter()
-            .find(|row| row.engine == engine && (row.takes_rule)(rule))
-            .unwrap_or(Self::in_race(engine))
+        let row = TABLE.iter().find(|row| row.engine == engine && (row.takes_rule)(rule));
+        row.unwrap_or(Self::in_race(engine))
     }
 
     /// An engine's first row. What a race has to know of it is the same under every rule.
@@ -108,10 +106,8 @@ impl Capabilities {
     /// Refuses a world that the engine does not take, or whose grid is too large for it.
     pub fn check(&self, task: &Task) -> Result<()> {
         let is_literal = task.rule.has_birth_on_zero() && task.grid.size().is_some();
-        if !(self.takes_rule)(&task.rule)
-            || !(self.takes_grid)(&task.grid)
-            || (is_literal && !self.takes_birth_on_zero_on_finite_grid)
-        {
+        let takes_world = (self.takes_rule)(&task.rule) && (self.takes_grid)(&task.grid);
+        if !takes_world || (is_literal && !self.takes_birth_on_zero_on_finite_grid) {
             return Err(Error::unsupported(self.refusal));
         }
         let Some(bytes) = self.bytes_for_grid else { return Ok(()) };

@@ -2,7 +2,6 @@ use proptest::prelude::*;
 
 use super::tests::{assert_reaches, by_reference};
 use super::{Settings, Task};
-use crate::cells::Cells;
 use crate::testing::{any_finite_grid, any_rule, seeded};
 use crate::{Chance, Edges, Grid, Loader, Rule, World};
 
@@ -13,15 +12,11 @@ fn any_chance() -> impl Strategy<Value = Chance> {
     })
 }
 
-fn filled(grid: &Grid) -> Cells {
-    let mut world = World::new(grid.clone());
-    world.fill_random(0.4, 5).unwrap();
-    world.cells().unwrap().clone()
-}
-
 fn assert_equals_reference(task: Task) {
-    let cells = filled(&task.grid);
-    assert_reaches(&by_reference(&cells, &task, 3), &cells, &task, &[1, 2], &[0]);
+    let mut world = World::new(task.grid.clone());
+    world.fill_random(0.4, 5).unwrap();
+    let cells = world.cells().unwrap();
+    assert_reaches(&by_reference(cells, &task, 3), cells, &task, &[1, 2], &[0]);
 }
 
 proptest! {
@@ -58,10 +53,8 @@ fn chance_equals_the_reference_under_a_longer_range() {
 #[test]
 fn threads_and_interruptions_change_no_cell() {
     let run = |threads, steps: &[u64]| {
-        let mut world = Loader::default()
-            .settings(Settings::default().threads(threads))
-            .random(700, 1201, 0.4, 1)
-            .unwrap();
+        let loader = Loader::default().settings(Settings::default().threads(threads));
+        let mut world = loader.random(700, 1201, 0.4, 1).unwrap();
         world.set_chance(Chance::new(0.8, 0.01, 9).ok()).unwrap();
         for &generations in steps {
             world.advance(generations).unwrap();

@@ -29,8 +29,6 @@ mod unloaded;
 #[cfg(test)]
 mod chance_tests;
 #[cfg(test)]
-mod circuit_tests;
-#[cfg(test)]
 mod state_tests;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -112,14 +112,9 @@ proptest! {
 /// At these ranges the counts need 16 and 32 bits, and a tile sees past its nearest neighbours.
 #[test]
 fn one_cell_brings_its_whole_neighbourhood_to_life_at_any_range() {
-    let ranges = [
-        ("M", 129, 259 * 259),
-        ("M", 500, 1001 * 1001),
-        ("N", 200, 2 * 200 * 201 + 1),
-        ("H", 40, 3 * 40 * 41 + 1),
-        ("*", 70, 561),
-    ];
-    for (shape, range, cells) in ranges {
+    let squares = [("M", 129, 259 * 259), ("M", 500, 1001 * 1001)];
+    let others = [("N", 200, 2 * 200 * 201 + 1), ("H", 40, 3 * 40 * 41 + 1), ("*", 70, 561)];
+    for (shape, range, cells) in squares.into_iter().chain(others) {
         let mut world =
             Loader::default().rule(&format!("R{range},C2,S0,B1,N{shape}")).unwrap().parse("o!").unwrap();
         world.advance(1).unwrap();
@@ -129,11 +124,8 @@ fn one_cell_brings_its_whole_neighbourhood_to_life_at_any_range() {
 
 /// Hexadecimal digits without any order.
 fn digits(count: usize) -> String {
-    (1..=count as u64)
-        .map(|place| {
-            format!("{:x}", place.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_mul(place ^ 0x5555) >> 60)
-        })
-        .collect()
+    let digit = |place: u64| place.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_mul(place ^ 0x5555) >> 60;
+    (1..=count as u64).map(|place| format!("{:x}", digit(place))).collect()
 }
 
 /// These neighbourhoods have too many taps, and so are counted by transforms; and the last has too many
@@ -147,9 +139,8 @@ fn neighbourhoods_without_order_equal_the_reference() {
         format!("R42,C2,S{evens},B{},N@{}", &evens[2..], digits(85 * 85 / 4)),
         format!("R25,C2,S{evens},B{}", &evens[2..]),
     ];
-    for (rule, (grid, size)) in
-        rules.iter().flat_map(|rule| [("P200,3", (200, 3)), ("T7,9", (7, 9))].map(|grid| (rule, grid)))
-    {
+    let grids = [("P200,3", (200, 3)), ("T7,9", (7, 9))];
+    for (rule, (grid, size)) in rules.iter().flat_map(|rule| grids.map(|grid| (rule, grid))) {
         let task = Task { rule: rule.parse().unwrap(), grid: grid.parse().unwrap(), ..Task::default() };
         check(&task, size, 1, &[1, 1]).unwrap();
     }
@@ -192,12 +183,8 @@ fn a_finite_grid_reaches_any_generation_once_it_recurs() {
 #[test]
 fn hashlife_collects_garbage_under_every_kind_of_leaf() {
     let parity = "@RULE Sum\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\nvar a={0,1,2}\nvar b={a}\nvar c={a}\n0,1,0,a,b,1\n1,2,a,b,c,2\n1,1,1,a,b,2\n2,a,b,c,0,0\n";
-    let rules = [
-        "LifeSuper".parse::<Rule>().unwrap(),
-        "345/2/4".parse().unwrap(),
-        Rule::from_file(parity, 1, Default::default(), true).unwrap(),
-    ];
-    for rule in rules {
+    let table = Rule::from_file(parity, 1, Default::default(), true).unwrap();
+    for rule in ["LifeSuper".parse().unwrap(), "345/2/4".parse().unwrap(), table] {
         let task = Task { rule, grid: "T128,128".parse().unwrap(), ..Task::default() };
         let start = soup_of_states(&task.rule, 128, 128, 1);
         let cramped = task.on(Engine::HashLife).with(|settings| settings.max_memory(400_000));

@@ -23,9 +23,8 @@ pub(super) fn check(task: &Task) -> Result<()> {
             true => format!("give {}, which drops the marks", rule.without_marks()),
             false => "choose another".into(),
         };
-        return Err(Error::unsupported(format!(
-            "chance needs a rule with two states, and {rule} has {states}; {advice}"
-        )));
+        let cause = format!("chance needs a rule with two states, and {rule} has {states}; {advice}");
+        return Err(Error::unsupported(cause));
     }
     if let engine @ (Engine::Tiled | Engine::HashLife) = task.settings.engine {
         return Err(Error::unsupported(format!(
@@ -35,10 +34,8 @@ pub(super) fn check(task: &Task) -> Result<()> {
     if task.settings.engine == Engine::Gpu {
         return Err(Error::unsupported("the gpu engine makes no draws of chance; leave the engine at auto"));
     }
-    let copies = if task.rule.is_two_state_3x3() { 1 } else { 3 };
-    task.settings
-        .memory
-        .check(copies * dense::bytes_needed(task)?, format_args!("a {} grid", task.grid.dimensions()))
+    let bytes = dense::bytes_needed(task)? * if task.rule.is_two_state_3x3() { 1 } else { 3 };
+    task.settings.memory.check(bytes, format_args!("a {} grid", task.grid.dimensions()))
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {

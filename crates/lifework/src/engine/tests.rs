@@ -1,10 +1,15 @@
-//! What the engines' tests share: running a world, and comparing the outcome with the reference.
+//! Running a world and comparing it with the reference, and the tests that belong to no one engine.
 
+use std::time::Duration;
+
+use lifework_kernel::{InstructionSet, Schedule, Square, Table};
 use proptest::prelude::*;
 
+use super::thread_tuner::ThreadTuner;
 use super::*;
 use crate::cells::Viewport;
 use crate::job::Deadline;
+use crate::platform::Instant;
 use crate::random::RandomCells;
 use crate::testing::{any_grid, any_rule, instruction_sets, listed, seeded};
 use crate::topology::first_line;
@@ -23,6 +28,11 @@ impl Task {
     pub(crate) fn with(&self, change: impl FnOnce(Settings) -> Settings) -> Self {
         Self { settings: change(self.settings.clone()), ..self.clone() }
     }
+}
+
+/// A deadline that has passed, so that an engine does the least that it can.
+pub(crate) fn hurried() -> Deadline {
+    Deadline { time: Some(Instant::now()), ..Deadline::default() }
 }
 
 /// The tasks of those engines that take a world.
@@ -51,8 +61,8 @@ pub(crate) fn by_reference(cells: &Cells, task: &Task, generations: u64) -> Cell
 #[track_caller]
 pub(crate) fn assert_reaches(expected: &Cells, start: &Cells, task: &Task, steps: &[u64], threads: &[usize]) {
     for set in instruction_sets() {
-        for task in threads.iter().map(|&threads| task.with(|settings| settings.on_set(set).threads(threads)))
-        {
+        for &threads in threads {
+            let task = task.with(|settings| settings.on_set(set).threads(threads));
             assert_holds(advanced(start, &task, steps).as_ref(), expected, &task);
         }
     }
@@ -74,10 +84,8 @@ pub(crate) fn assert_holds(stepper: &dyn Stepper, expected: &Cells, task: &Task)
         assert_shows(stepper, expected, &(x - 5).into(), &(y - 3).into());
     }
     for &(x, y) in list.iter().step_by(list.len() / 50 + 1) {
-        for (x, y) in [(x, y), (x + 1, y), (x, y - 1)]
-            .into_iter()
-            .filter_map(|(x, y)| task.grid.locate(&x.into(), &y.into()))
-        {
+        let places = [(x, y), (x + 1, y), (x, y - 1)].map(|(x, y)| task.grid.locate(&x.into(), &y.into()));
+        for (x, y) in places.into_iter().flatten() {
             assert_eq!(stepper.state(&x, &y), expected.state(&x, &y), "({x}, {y}) in {task:?}");
         }
     }
@@ -110,13 +118,7 @@ fn assert_shows(stepper: &dyn Stepper, expected: &Cells, x: &Integer, y: &Intege
 
 /// Checks that the plane holds the cells that differ from the background, within `reach` of the origin.
 /// Nothing from the edge of a dead-edged grid gets there in time, so that grid shows the literal cells.
-pub(crate) fn assert_differs_from_background(
-    start: &Cells,
-    rule: &Rule,
-    engine: Engine,
-    age: u64,
-    reach: usize,
-) {
+pub fn assert_differs_from_background(start: &Cells, rule: &Rule, engine: Engine, age: u64, reach: usize) {
     let literal = |cells: &Cells, phase| -> Cells {
         let area = (-15i64..15).flat_map(|y| (-15i64..15).map(move |x| (x, y)));
         area.filter(|&(x, y)| cells.get(&x.into(), &y.into()) != rule.has_live_background(phase)).collect()
@@ -178,5 +180,47 @@ proptest! {
     #[test]
     fn cells_against_a_background_are_those_that_differ_from_it(rule in any_rule(), seed: u64, generations in 1..6u64) {
         assert_differs_from_background(&soup(8, 8, 0.4, seed), &rule, Engine::Reference, generations, 10);
+    }
+}
+
+/// Puts each neighbourhood on each of the four rows that a circuit takes together.
+fn check_every_neighbourhood(set: InstructionSet, rule: Table) {
+    let schedule = Schedule::new(set, [rule; 2]);
+    for (top, half) in (0..4).flat_map(|top| [(top, 0..256), (top, 256..512)]) {
+        let corner = |cells: usize| (cells % 16 * 3, top + cells % 256 / 16 * 3);
+        let mut square = Square::EMPTY;
+        for (cells, place) in half.clone().flat_map(|cells| (0..9).map(move |place| (cells, place))) {
+            let (x, y) = corner(cells);
+            *square.row_mut(set, y + place / 3) |= (cells as u64 >> (8 - place) & 1) << (x + place % 3);
+        }
+        square.advance(set, &schedule, 1);
+        for (cells, (x, y)) in half.map(|cells| (cells, corner(cells))) {
+            assert_eq!(square.row(set, y + 1) >> (x + 1) & 1 == 1, rule.next(cells), "{cells:o}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn the_gates_equal_the_rule_for_every_neighbourhood(rule in any_rule()) {
+        for set in instruction_sets() {
+            check_every_neighbourhood(set, rule.table().unwrap());
+        }
+    }
+}
+
+#[test]
+fn the_tuner_mostly_works_the_faster_way() {
+    let mut tuner = ThreadTuner::new(Duration::from_millis(100));
+    for threads_are_faster in [false, true, false] {
+        let (mut right, mut total) = (Duration::ZERO, Duration::ZERO);
+        for _ in 0..100 {
+            let (time, is_right) = (tuner.time_left(), tuner.is_threaded() == threads_are_faster);
+            tuner.record(time.as_micros() as u64 * (1 + u64::from(is_right)), time);
+            (right, total) = (right + time * u32::from(is_right), total + time);
+        }
+        assert!(right > total.mul_f64(0.9));
     }
 }

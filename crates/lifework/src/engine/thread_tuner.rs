@@ -12,7 +12,7 @@ use crate::platform::Instant;
 /// The longest time between two trials, in lengths of one.
 const LONGEST_INTERVAL: u32 = 64;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct ThreadTuner {
     /// How long a trial of the other choice lasts.
     trial: Duration,
@@ -27,14 +27,7 @@ pub(super) struct ThreadTuner {
 
 impl ThreadTuner {
     pub fn new(trial: Duration) -> Self {
-        Self {
-            trial,
-            is_threaded: true,
-            interval: 16 * trial,
-            rate_to_beat: None,
-            spent: Duration::ZERO,
-            work_done: 0,
-        }
+        Self { trial, is_threaded: true, interval: 16 * trial, ..Self::default() }
     }
 
     pub fn is_threaded(&self) -> bool {

@@ -17,7 +17,6 @@
 //! - **A GPU is slow to open**, so its first trial waits until the work ahead is eight times that cost.
 //! - **Failure is not final.** An engine that runs out of memory hands the world to another.
 
-mod meter;
 mod policy;
 mod runner;
 mod trials;
@@ -115,8 +114,7 @@ impl Race {
         let (start, candidate) = (Instant::now(), &mut self.candidates[candidate]);
         let stepper =
             load_into(candidate.engine, cells, &self.task).inspect_err(|_| candidate.has_failed = true)?;
-        let invested = start.elapsed().as_secs_f64();
-        candidate.runner = Some(Runner::new(stepper, invested));
+        candidate.runner = Some(Runner::new(stepper, start.elapsed().as_secs_f64()));
         Ok(())
     }
 
@@ -153,10 +151,10 @@ impl Race {
         let end =
             Instant::now() + Duration::from_secs_f64(if has_incumbent { slice } else { left.min(slice) });
         self.run(chosen, executor, remaining, &deadline.at_latest(end))?;
+        let is_due = |&other: &usize| self.trial_due(other, remaining).is_some();
         if has_incumbent
             && self.trial.is_none()
-            && let Some(challenger) =
-                (0..self.candidates.len()).find(|&other| self.trial_due(other, remaining).is_some())
+            && let Some(challenger) = (0..self.candidates.len()).find(is_due)
         {
             self.round_off_for(challenger, remaining, deadline)?;
             if *remaining > 0 && challenger != self.incumbent {

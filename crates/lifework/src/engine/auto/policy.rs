@@ -39,9 +39,8 @@ pub(super) fn candidates(cells: &Cells, task: &Task) -> Vec<Engine> {
 }
 
 fn area_in_blocks(task: &Task) -> Option<u64> {
-    task.grid
-        .size()
-        .map(|(width, height)| width.div_ceil(BLOCK_SIDE as u64) * height.div_ceil(BLOCK_SIDE as u64))
+    let (width, height) = task.grid.size()?;
+    Some(width.div_ceil(BLOCK_SIDE as u64) * height.div_ceil(BLOCK_SIDE as u64))
 }
 
 /// Whether an engine is worth keeping when it is behind.

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::engine::tests::{GLIDER, advanced, assert_holds, by_reference, soup};
+use crate::engine::tests::{GLIDER, advanced, assert_holds, by_reference, hurried, soup};
 use crate::testing::{any_rule, seeded};
 use crate::{Rule, Settings};
 
@@ -41,7 +41,7 @@ proptest! {
                 _ => race.trial = Some((candidate, 1.0)),
             }
             let mut remaining = wish.into();
-            race.advance(&mut remaining, &Deadline { time: Some(Instant::now()), ..Deadline::default() }).unwrap();
+            race.advance(&mut remaining, &hurried()).unwrap();
             generation += wish - remaining.to_u64().unwrap();
         }
         race.advance(&mut 3.into(), &Deadline::default()).unwrap();
@@ -52,9 +52,8 @@ proptest! {
 #[test]
 fn the_far_future_is_reached_on_every_kind_of_grid() {
     let far = 10u64.pow(18);
-    for (grid, distance) in
-        [("", far / 4), ("T1048576,1048576", far / 4 % (1 << 20)), ("T700,700", far / 4 % 700)]
-    {
+    let cases = [("", far / 4), ("T1048576,1048576", far / 4 % (1 << 20)), ("T700,700", far / 4 % 700)];
+    for (grid, distance) in cases {
         let task = task(Rule::default(), grid);
         let (x, y) = task.grid.locate(&distance.into(), &distance.into()).unwrap();
         assert_holds(advanced(&glider(), &task, &[far]).as_ref(), &glider().translated(&x, &y), &task);
@@ -65,12 +64,10 @@ fn the_far_future_is_reached_on_every_kind_of_grid() {
 fn a_world_too_large_for_tiles_moves_to_hashlife() {
     let far_apart = |cells: Cells| {
         let places = (0..3000).map(|place| (place % 50 * 256, place / 50 * 256));
-        places
-            .flat_map(|(dx, dy)| cells.to_list().unwrap().into_iter().map(move |(x, y)| (x + dx, y + dy)))
-            .collect::<Cells>()
+        let list = cells.to_list().unwrap();
+        Cells::from_iter(places.flat_map(|(dx, dy)| list.iter().map(move |(x, y)| (x + dx, y + dy))))
     };
-    let mut task = task(Rule::default(), "");
-    task.settings = task.settings.max_memory(300 << 10);
+    let task = task(Rule::default(), "").with(|settings| settings.max_memory(300 << 10));
     let stepper = advanced(&far_apart(glider()), &task, &[40]);
     assert_eq!(stepper.engines(), [Engine::HashLife]);
     assert_holds(stepper.as_ref(), &far_apart(glider().translated(&10.into(), &10.into())), &task);
@@ -119,9 +116,8 @@ fn a_gpu_is_tried_only_for_a_long_job_and_never_in_software() {
     race.advance(&mut 500.into(), &Deadline::default()).unwrap();
     race.spent = 1.0;
     assert_eq!(engines[place], Engine::Gpu);
-    assert!(
-        race.trial_due(place, &100.into()).is_none() && race.trial_due(place, &u32::MAX.into()).is_some()
-    );
+    assert!(race.trial_due(place, &100.into()).is_none());
+    assert!(race.trial_due(place, &u32::MAX.into()).is_some());
     race.begin_trial(place, &u32::MAX.into());
     assert_eq!(race.candidates[place].runner.is_none(), lifework_gpu::adapters()[0].is_software);
 }

@@ -25,12 +25,9 @@ impl Race {
     /// Whether an engine would reach the leader sooner by being loaded afresh.
     fn is_left_behind(&self, candidate: usize) -> bool {
         let runner = self.runner(candidate);
+        let (rate, invested) = (runner.meter.rate(), runner.invested + self.entry_cost(candidate).0);
         // Without one finished step there is no rate to go by.
-        runner.meter.rate() > 0.0
-            && policy::is_left_behind(
-                runner.lag.to_f64() / runner.meter.rate(),
-                runner.invested + self.entry_cost(candidate).0,
-            )
+        rate > 0.0 && policy::is_left_behind(runner.lag.to_f64() / rate, invested)
     }
 
     fn entry_cost(&self, candidate: usize) -> (f64, f64) {

@@ -89,17 +89,11 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         (VECTOR_STEPS_A_ROUND * if bands > 1 { 16 } else { 1 } / layout.vectors()).next_power_of_two();
     let is_small = layout.vectors() * blocking.depth / bands < SMALL_BATCH;
     let executor = Executor::new(if layout.vectors() < VECTOR_STEPS_A_ROUND { 1 } else { bands });
+    let lattice = design.fill(set, &source, &executor);
     Ok(Box::new(Dense {
-        lattice: design.fill(set, &source, &executor),
         tuner: (bands > 1 && is_small).then(|| ThreadTuner::new(task.settings.thresholds.thread_trial)),
-        extent,
-        bands,
-        bytes,
-        round: round.clamp(blocking.depth, 64) as u64,
         has_room_to_watch: task.settings.memory.allows(bytes_needed(task)? + u128::from(bytes)),
-        stepped: 0,
-        recurrence: None,
-        period: None,
+        ..Dense::new(lattice, extent, bands, bytes, round.clamp(blocking.depth, 64) as u64)
     }))
 }
 
@@ -119,18 +113,11 @@ fn load_rows(cells: &Cells, task: &Task, chance: Chance) -> Result<Box<dyn Stepp
         draws: chance.draws(),
         generation: task.generation,
     };
-    Ok(Box::new(Dense {
-        lattice: design.fill(set, &source),
-        tuner: None,
-        extent,
-        bands: task.settings.threads_for((words / WORDS_A_BAND).min(height)),
-        bytes: RowDesign::bytes(size, !task.grid.is_straight()) as u64,
-        round: (VECTOR_STEPS_A_ROUND / words).clamp(1, 64) as u64,
-        has_room_to_watch: false,
-        stepped: 0,
-        recurrence: None,
-        period: None,
-    }))
+    let lattice = design.fill(set, &source);
+    let bands = task.settings.threads_for((words / WORDS_A_BAND).min(height));
+    let bytes = RowDesign::bytes(size, !task.grid.is_straight()) as u64;
+    let round = (VECTOR_STEPS_A_ROUND / words).clamp(1, 64) as u64;
+    Ok(Box::new(Dense::new(lattice, extent, bands, bytes, round)))
 }
 
 struct Dense {
@@ -153,6 +140,12 @@ struct Dense {
 }
 
 impl Dense {
+    /// An engine that neither tunes its threads nor watches for a recurrence.
+    fn new(lattice: Box<dyn Lattice>, extent: Rect, bands: usize, bytes: u64, round: u64) -> Self {
+        let (tuner, stepped, has_room_to_watch, recurrence, period) = Default::default();
+        Self { lattice, extent, bands, tuner, bytes, round, stepped, has_room_to_watch, recurrence, period }
+    }
+
     fn advance_on(&mut self, threads: usize, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         let executor = Executor::new(threads);
         executor.install(|| self.advance_in_rounds(remaining, deadline, &executor))

@@ -149,8 +149,8 @@ fn skipping_starts_only_after_the_transient() {
 
 #[test]
 fn a_grid_past_the_memory_limit_is_refused() {
-    let mut task = task(100_000, 100_000, Edges::Wrap, Rule::default());
-    task.settings = task.settings.max_memory(1 << 30);
+    let task = task(100_000, 100_000, Edges::Wrap, Rule::default());
+    let task = task.with(|settings| settings.max_memory(1 << 30));
     assert_eq!(task.check().unwrap_err().kind(), ErrorKind::OutOfMemory);
 }
 

@@ -62,9 +62,8 @@ impl<Rule: TileRule + 'static> FixedTiles<Rule> {
         let depth = if tiling.is_twisted() { 1 } else { geometry.depth };
         let keeps_all = task.rule.has_birth_on_zero() && task.grid.size().is_some();
         let mut tiles = Tiles::new(rule, tiling, settings.memory, keeps_all)?;
-        tiles.check_room(
-            u128::from(cells.block_count()) / geometry.side.div_ceil(BLOCK_SIDE).pow(2) as u128,
-        )?;
+        let blocks_a_tile = geometry.side.div_ceil(BLOCK_SIDE).pow(2) as u128;
+        tiles.check_room(u128::from(cells.block_count()) / blocks_a_tile)?;
         for (x, y, leaf) in cells.blocks() {
             let corner = tiles.tiling.place(&x, &y).expect("the pattern is near the origin");
             let block = corner.map(|start| start..start + BLOCK_SIDE as i64);
@@ -154,9 +153,7 @@ impl<Rule: TileRule + 'static> Stepper for FixedTiles<Rule> {
     }
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
-        let Some((position, within)) = self.tiles.tiling.locate(x, y) else {
-            return 0;
-        };
+        let Some((position, within)) = self.tiles.tiling.locate(x, y) else { return 0 };
         self.tiles.get(position).map_or(0, |cells| self.tiles.rule.state(cells, within))
     }
 
@@ -198,13 +195,10 @@ impl<Rule: TileRule + 'static> Stepper for FixedTiles<Rule> {
     }
 
     fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
-        let Some((position, to)) = self.tiles.tiling.locate(x, y) else {
-            return false;
-        };
+        let Some((position, to)) = self.tiles.tiling.locate(x, y) else { return false };
         self.recurrence = Recurrence::default();
-        self.tiles
-            .write(position, &with_state_in(&[], 0, 0, state), Piece { from: [0, 0], to, size: [1, 1] })
-            .is_ok()
+        let piece = Piece { from: [0, 0], to, size: [1, 1] };
+        self.tiles.write(position, &with_state_in(&[], 0, 0, state), piece).is_ok()
     }
 
     fn bytes(&self) -> u64 {

@@ -55,9 +55,8 @@ impl<Rule: TileRule> Tiles<Rule> {
             Self { rule, tiling, geometry, limit, map, phase: 0, lengths: [0; 2], changes, keeps_all, spare };
         if let Some([across, down]) = tiles.tiling.tile_counts().filter(|_| keeps_all) {
             tiles.check_room(across as u128 * down as u128)?;
-            (0..down)
-                .flat_map(|y| (0..across).map(move |x| [x, y]))
-                .try_for_each(|tile| tiles.index_of(tile).map(drop))?;
+            let mut positions = (0..down).flat_map(|y| (0..across).map(move |x| [x, y]));
+            positions.try_for_each(|tile| tiles.index_of(tile).map(drop))?;
         }
         Ok(tiles)
     }
@@ -91,10 +90,8 @@ impl<Rule: TileRule> Tiles<Rule> {
     /// The present cells of a tile, unless it is empty.
     #[inline]
     pub fn get(&self, position: Position) -> Option<&[Rule::Unit]> {
-        self.map
-            .get(&position)
-            .filter(|tile| !tile.is_empty[self.phase])
-            .map(|tile| &tile.cells[self.phase][..])
+        let tile = self.map.get(&position).filter(|tile| !tile.is_empty[self.phase])?;
+        Some(&tile.cells[self.phase])
     }
 
     /// The position and the present cells of every tile that is not empty.
@@ -193,10 +190,9 @@ impl<Rule: TileRule> Tiles<Rule> {
                 let index = self.index_of(position)?;
                 let area = self.map[index].awake.get_or_insert_with(|| {
                     awake.push(index);
-                    if self.geometry.has_parts {
-                        from.map(|line| line..line)
-                    } else {
-                        self.tiling.whole(position)
+                    match self.geometry.has_parts {
+                        true => from.map(|line| line..line),
+                        false => self.tiling.whole(position),
                     }
                 });
                 for (axis, lines) in area.iter_mut().enumerate() {
@@ -213,9 +209,8 @@ impl<Rule: TileRule> Tiles<Rule> {
         const LARGEST: usize = 4096;
         let (&[x, y], _) = self.map.get_index(job.index).expect("no tile has moved");
         for cells in self.get([x + 1, y + 1]).into_iter().chain([&job.cells[..]]) {
-            (0..size_of_val(cells).min(LARGEST))
-                .step_by(CACHE_LINE)
-                .for_each(|byte| prefetch(cells.as_ptr().wrapping_byte_add(byte)));
+            let lines = (0..size_of_val(cells).min(LARGEST)).step_by(CACHE_LINE);
+            lines.for_each(|byte| prefetch(cells.as_ptr().wrapping_byte_add(byte)));
         }
     }
 
@@ -241,9 +236,8 @@ impl<Rule: TileRule> Tiles<Rule> {
         }
         let inside = self.tiling.inside(&self.tiling.around(position, &part, depth * range));
         let parity = ((position[0] + position[1]) as usize & side ^ part[0].start ^ part[1].start) & 1;
-        job.area = self
-            .rule
-            .step(&Visit { sources, part, inside, generations, turn: self.phase, parity }, &mut job.cells);
+        let visit = Visit { sources, part, inside, generations, turn: self.phase, parity };
+        job.area = self.rule.step(&visit, &mut job.cells);
         if job.area.is_some() {
             job.is_empty = !job.is_empty && self.rule.is_empty(&job.cells);
         }

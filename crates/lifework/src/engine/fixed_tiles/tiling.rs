@@ -32,6 +32,12 @@ struct Span {
     length: usize,
 }
 
+/// The lines that lie within a side of this length, or all of them along an endless one.
+#[inline]
+fn clipped(lines: &Range<i64>, length: Option<i64>) -> Range<i64> {
+    length.map_or(lines.clone(), |length| lines.start.max(0)..lines.end.min(length))
+}
+
 impl Tiling {
     pub fn new(grid: &Grid, bounds: Option<&Rect>, side: usize) -> Result<Self> {
         if bounds.is_some_and(|bounds| bounds.width().max(bounds.height()).bit_length() >= FARTHEST_BITS) {
@@ -44,15 +50,9 @@ impl Tiling {
             Some(length) => first_line(length).into(),
             None => &(&(&corner[axis] - side / 4) >> 1) << 1,
         });
-        let (lengths, is_straight) =
-            (grid.sides().map(|length| length.map(|length| length as i64)), grid.is_straight());
-        Ok(Self {
-            side,
-            origin,
-            lengths,
-            wraps: is_straight && grid.edges() == Edges::Wrap,
-            twisted: (!is_straight).then(|| grid.clone()),
-        })
+        let lengths = grid.sides().map(|length| length.map(|length| length as i64));
+        let twisted = (!grid.is_straight()).then(|| grid.clone());
+        Ok(Self { side, origin, lengths, wraps: grid.joins() == Edges::Wrap.into(), twisted })
     }
 
     /// Whether edges meet with a twist or a shift. Past those, only the first line is defined.
@@ -78,10 +78,8 @@ impl Tiling {
     }
 
     fn split(&self, place: [i64; 2]) -> (Position, [usize; 2]) {
-        (
-            place.map(|line| line.div_euclid(self.side as i64)),
-            place.map(|line| line.rem_euclid(self.side as i64) as usize),
-        )
+        let side = self.side as i64;
+        (place.map(|line| line.div_euclid(side)), place.map(|line| line.rem_euclid(side) as usize))
     }
 
     /// The coordinates of a cell of a tile.
@@ -107,12 +105,10 @@ impl Tiling {
 
     /// The lines of a window that are not past a dead edge, counted from its corner.
     pub fn inside(&self, window: &[Range<i64>; 2]) -> Area {
+        let dead_edges = if self.wraps || self.is_twisted() { [None; 2] } else { self.lengths };
         [0, 1].map(|axis| {
-            let (Range { start, end }, length) = (window[axis].clone(), self.lengths[axis]);
-            let (first, last) = length
-                .filter(|_| !self.wraps && !self.is_twisted())
-                .map_or((start, end), |length| (start.max(0), end.min(length)));
-            (first - start) as usize..(last - start) as usize
+            let (start, lines) = (window[axis].start, clipped(&window[axis], dead_edges[axis]));
+            (lines.start - start) as usize..(lines.end - start) as usize
         })
     }
 
@@ -136,11 +132,7 @@ impl Tiling {
 
     /// Calls `visit` with each piece of a tile that lies under a window, leaving out all past an edge.
     pub fn for_each_piece_inside(&self, window: &[Range<i64>; 2], mut visit: impl FnMut(Position, Piece)) {
-        let inside = [0, 1].map(|axis| {
-            self.lengths[axis].map_or(window[axis].clone(), |length| {
-                window[axis].start.max(0)..window[axis].end.min(length)
-            })
-        });
+        let inside = [0, 1].map(|axis| clipped(&window[axis], self.lengths[axis]));
         self.for_each_piece(&inside, |position, piece| {
             let to = [0, 1].map(|axis| piece.to[axis] + (inside[axis].start - window[axis].start) as usize);
             visit(position, Piece { to, ..piece });
@@ -150,12 +142,9 @@ impl Tiling {
     #[inline]
     fn spans(&self, axis: usize, lines: Range<i64>) -> impl Iterator<Item = Span> + Clone {
         let (side, length) = (self.side as i64, self.lengths[axis]);
-        let (mut line, end) = length
-            .filter(|_| !self.wraps)
-            .map_or((lines.start, lines.end), |length| (lines.start.max(0), lines.end.min(length)));
-        let first = length
-            .filter(|&length| !(0..length).contains(&line))
-            .map_or(line, |length| line.rem_euclid(length));
+        let Range { start: mut line, end } = clipped(&lines, length.filter(|_| !self.wraps));
+        let past_edge = length.filter(|&length| !(0..length).contains(&line));
+        let first = past_edge.map_or(line, |length| line.rem_euclid(length));
         let (mut tile, mut from) = (first.div_euclid(side), first.rem_euclid(side));
         std::iter::from_fn(move || {
             let to_edge = length.map_or(i64::MAX, |length| length - tile * side - from);
@@ -174,12 +163,10 @@ impl Tiling {
         visit: &mut dyn FnMut(Position, Piece),
     ) {
         let [width, height] = self.lengths.map(|length| length.expect("a twisted grid is finite"));
-        let above_and_below = [-1, height]
-            .into_iter()
-            .filter(|y| rows.contains(y))
-            .flat_map(|y| columns.clone().map(move |x| (x, y)));
+        let above_and_below = [-1, height].into_iter().filter(|y| rows.contains(y));
+        let above_and_below = above_and_below.flat_map(|y| columns.clone().map(move |x| (x, y)));
         let beside = [-1, width].into_iter().filter(|x| columns.contains(x));
-        let beside = beside.flat_map(|x| (rows.start.max(0)..rows.end.min(height)).map(move |y| (x, y)));
+        let beside = beside.flat_map(|x| clipped(rows, Some(height)).map(move |y| (x, y)));
         for (x, y) in above_and_below.chain(beside) {
             if let Some(seen) = grid.seen_from_corner(x, y) {
                 let (tile, from) = self.split(seen.into());

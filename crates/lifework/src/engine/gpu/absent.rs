@@ -5,15 +5,11 @@ use crate::cells::Cells;
 use crate::random::RandomCells;
 use crate::{Error, Result};
 
-fn refusal() -> Error {
-    Error::unsupported(
-        "this build has no gpu engine; build it with the cargo feature gpu, as in `cargo install --locked --path \
-         crates/lifework-cli --features gpu`, or use the Python package",
-    )
-}
+const REFUSAL: &str = "this build has no gpu engine; build it with the cargo feature gpu, as in \
+    `cargo install --locked --path crates/lifework-cli --features gpu`, or use the Python package";
 
 pub(super) fn check_build() -> Result<()> {
-    Err(refusal())
+    Err(Error::unsupported(REFUSAL))
 }
 
 pub(super) fn has_hardware(_: &Settings) -> bool {
@@ -21,9 +17,9 @@ pub(super) fn has_hardware(_: &Settings) -> bool {
 }
 
 pub(super) fn load(_: &Cells, _: &Task) -> Result<Box<dyn Stepper>> {
-    Err(refusal())
+    Err(Error::unsupported(REFUSAL))
 }
 
 pub(crate) fn load_random(_: RandomCells, _: &Task) -> Result<Box<dyn Stepper>> {
-    Err(refusal())
+    Err(Error::unsupported(REFUSAL))
 }

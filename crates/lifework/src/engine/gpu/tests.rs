@@ -73,11 +73,9 @@ proptest! {
 #[test]
 fn sizes_on_and_beside_every_boundary_equal_the_reference() {
     let device = own_device(|_| ());
-    for (shape, wraps) in
-        [(4, 8), (2, 16), (6, 4)].into_iter().flat_map(|shape| [(shape, false), (shape, true)])
-    {
-        let (shape, tile) =
-            (Shape { words: shape.0, depth: shape.1, rows: 16 }, 32 * (u64::from(shape.0) - 1));
+    let shapes = [(4, 8), (2, 16), (6, 4)].map(|(words, depth)| Shape { words, depth, rows: 16 });
+    for (shape, wraps) in shapes.into_iter().flat_map(|shape| [(shape, false), (shape, true)]) {
+        let tile = 32 * (u64::from(shape.words) - 1);
         let around = |side: u64| [side - 1, side, side + 1];
         let widths = [2, 16, 32, 48, 64, tile, tile + 16, 2 * tile].map(around).concat();
         let heights = [2, 8, 16, 32, 64].map(around).concat();
@@ -94,12 +92,8 @@ fn a_grid_in_several_buffers_equals_the_reference() {
     let device = own_device(|device| device.most_buffer_bytes = 3000);
     for (rule, wraps) in [("B3/S23", true), ("B013/S2", false), ("345/2/4", true)] {
         for height in [35, 69, 137, 211] {
-            assert_equals_reference(
-                &device,
-                None,
-                &task(rule.parse().unwrap(), (97, height), wraps),
-                &[17, 2],
-            );
+            let task = task(rule.parse().unwrap(), (97, height), wraps);
+            assert_equals_reference(&device, None, &task, &[17, 2]);
         }
     }
     let refusal =

@@ -10,8 +10,10 @@ use crate::Result;
 use crate::job::Deadline;
 
 /// What to keep beyond what is needed: results looked up this often, and the newest nth of all nodes,
-/// whose neighbours are about to ask for them. Each is tried in turn until enough would be freed.
-const POLICIES: [(u16, usize); 5] = [(1, 8), (2, 12), (8, 16), (256, 32), (u16::MAX, usize::MAX)];
+/// whose neighbours are about to ask for them.
+type Policy = (u16, usize);
+/// Each policy is tried in turn until enough would be freed.
+const POLICIES: [Policy; 5] = [(1, 8), (2, 12), (8, 16), (256, 32), (u16::MAX, usize::MAX)];
 
 /// Frees memory, renumbering the `roots` and the step. Returns whether enough was freed to go on.
 pub(super) fn collect(
@@ -66,12 +68,7 @@ struct Marks {
 }
 
 impl Marks {
-    fn new(
-        store: &Store,
-        roots: &[&mut Id],
-        step: &mut Step,
-        (fewest_uses, newest_share): (u16, usize),
-    ) -> Self {
+    fn new(store: &Store, roots: &[&mut Id], step: &mut Step, (fewest_uses, newest_share): Policy) -> Self {
         let nodes = &store.nodes.entries[..store.nodes.len()];
         let mut marks = Self { nodes: Set::new(nodes.len()), leaves: Set::new(store.leaf_measures().0) };
         roots.iter().for_each(|root| marks.add(**root));
@@ -92,10 +89,9 @@ impl Marks {
             pending.extend(marks.nodes.has(index).then_some(index));
             while let Some(node) = pending.pop() {
                 for quarter in nodes[node].key() {
-                    if (index..nodes.len()).contains(&(quarter as usize))
-                        && !marks.nodes.has(quarter as usize)
-                    {
-                        pending.push(quarter as usize);
+                    let place = quarter as usize;
+                    if (index..nodes.len()).contains(&place) && !marks.nodes.has(place) {
+                        pending.push(place);
                     }
                     marks.add(quarter);
                 }

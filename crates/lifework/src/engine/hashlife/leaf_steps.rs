@@ -12,6 +12,9 @@ use crate::Result;
 use crate::cells::{BLOCK_LEVEL, BLOCK_SIDE, Block};
 use crate::rule::RuleTable;
 
+/// The states of a block's cells, row by row.
+type ByteBlock = [[u8; BLOCK_SIDE]; BLOCK_SIDE];
+
 /// Lists that are kept from batch to batch.
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -67,11 +70,8 @@ impl Store {
     #[inline]
     fn planes_of_leaf(&self, leaf: Id, planes: usize) -> [Id; 8] {
         let halves = self.quarters(leaf);
-        let halves = if planes <= 4 {
-            [halves, [EMPTY; 4]]
-        } else {
-            [self.quarters(halves[0]), self.quarters(halves[1])]
-        };
+        let half = |index: usize| self.quarters(halves[index]);
+        let halves = if planes <= 4 { [halves, [EMPTY; 4]] } else { [half(0), half(1)] };
         std::array::from_fn(|plane| halves[plane / 4][plane % 4])
     }
 
@@ -124,7 +124,7 @@ impl Store {
         Ok(self.nodes.intern(&quarters))
     }
 
-    fn import_bytes(&mut self, rows: &[[u8; BLOCK_SIDE]; BLOCK_SIDE], level: u32, [x, y]: [usize; 2]) -> Id {
+    fn import_bytes(&mut self, rows: &ByteBlock, level: u32, [x, y]: [usize; 2]) -> Id {
         if level == BYTE_LEAF_LEVEL {
             return self.byte_leaves.intern(&std::array::from_fn(|row| row_of_four(&rows[y + row][x..])));
         }
@@ -155,18 +155,11 @@ impl Store {
         std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32)
     }
 
-    fn export_bytes(
-        &self,
-        node: Id,
-        level: u32,
-        [x, y]: [usize; 2],
-        rows: &mut [[u8; BLOCK_SIDE]; BLOCK_SIDE],
-    ) {
+    fn export_bytes(&self, node: Id, level: u32, [x, y]: [usize; 2], rows: &mut ByteBlock) {
         if level == BYTE_LEAF_LEVEL {
-            rows[y..]
-                .iter_mut()
-                .zip(&self.byte_leaves.get(node).key())
-                .for_each(|(row, cells)| row[x..][..4].copy_from_slice(&cells.to_le_bytes()));
+            for (row, cells) in rows[y..].iter_mut().zip(self.byte_leaves.get(node).key()) {
+                row[x..][..4].copy_from_slice(&cells.to_le_bytes());
+            }
         } else if node != EMPTY {
             for (quarter, corner) in self.quarters(node).into_iter().zip(corners(level, [x, y])) {
                 self.export_bytes(quarter, level - 1, corner, rows);

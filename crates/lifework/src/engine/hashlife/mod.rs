@@ -123,18 +123,13 @@ impl HashLife {
         let (limit, mut import) = (task.settings.memory, Import::default());
         let mut store =
             Store::new(set, kind, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
-        let universe =
-            Universe::load(&mut store, cells, &task.grid, &mut import).map_err(|error| {
-                match error.kind() {
-                    ErrorKind::OutOfMemory => limit.exceeded("the pattern"),
-                    _ => error,
-                }
-            })?;
+        let universe = Universe::load(&mut store, cells, &task.grid, &mut import).map_err(|error| {
+            if error.kind() == ErrorKind::OutOfMemory { limit.exceeded("the pattern") } else { error }
+        })?;
         store.limit = limit;
         // Every level may have a batch in hand, and all of that has to outlive a collection.
         let planes = store.kind.entries().1 as u64;
-        let most_in_hand =
-            task.settings.memory.spare(0).map_or(1, |bytes| (bytes >> 15) / planes).min(1 << 20);
+        let most_in_hand = limit.spare(0).map_or(1, |bytes| (bytes >> 15) / planes).min(1 << 20);
         Ok(Self {
             store,
             universe,
@@ -198,10 +193,17 @@ impl HashLife {
                 self.step.end(&self.store);
             }
             match leap {
-                None => self.work_on_step(exponent, executor, remaining, deadline)?,
-                Some(generations) => match self.work_on_leap(generations, executor, remaining, deadline) {
+                None => {
+                    if self.work_on_step(exponent, executor, deadline)? {
+                        *remaining -= Integer::power_of_two(exponent);
+                        self.step_size.record(exponent, self.step_time, self.step.work(), remaining);
+                    }
+                }
+                Some(length) => match self.work_on_leap(&length, executor, deadline) {
+                    Ok(true) => *remaining -= length,
+                    Ok(false) => {}
                     Err(error) if error.kind() == ErrorKind::OutOfMemory => self.can_leap = false,
-                    outcome => outcome?,
+                    Err(error) => return Err(error),
                 },
             }
             if deadline.is_due() || self.threads.now() != threads {
@@ -212,13 +214,8 @@ impl HashLife {
         Ok(())
     }
 
-    fn work_on_step(
-        &mut self,
-        exponent: u32,
-        executor: &Executor,
-        remaining: &mut Integer,
-        deadline: &Deadline,
-    ) -> Result<()> {
+    /// Works on a step of 2^`exponent` generations, and says whether it is done.
+    fn work_on_step(&mut self, exponent: u32, executor: &Executor, deadline: &Deadline) -> Result<bool> {
         if self.step.top.is_none() || self.step.plan.exponent != exponent {
             let (node, level) = self.frame_for(exponent, deadline)?;
             self.step.start(&self.store, node, level, exponent);
@@ -227,26 +224,24 @@ impl HashLife {
         let start = Instant::now();
         self.continue_step(executor, deadline)?;
         self.step_time += start.elapsed();
-        if self.step.outcome(&self.store).is_some() {
-            self.finish_step(deadline)?;
-            *remaining -= Integer::power_of_two(exponent);
-            self.step_size.record(exponent, self.step_time, self.step.work(), remaining);
+        if self.step.outcome(&self.store).is_none() {
+            return Ok(false);
         }
-        Ok(())
+        self.universe = self.with_room(deadline, |Self { store, universe, step, .. }| {
+            let (result, (_, level)) = step.outcome(store).zip(step.top).expect("the step is done");
+            universe.after(store, result, level - 1)
+        })?;
+        self.store.kind.pass((exponent == 0).into());
+        self.step.end(&self.store);
+        Ok(true)
     }
 
-    /// Works until the leap is done, until the deadline, or until another number of threads is wanted.
-    fn work_on_leap(
-        &mut self,
-        generations: Integer,
-        executor: &Executor,
-        remaining: &mut Integer,
-        deadline: &Deadline,
-    ) -> Result<()> {
+    /// Works on a leap until the deadline, or until other threads are wanted, and says whether it is done.
+    fn work_on_leap(&mut self, length: &Integer, executor: &Executor, deadline: &Deadline) -> Result<bool> {
         const BEGUN: &str = "the leap has been begun";
         if self.leap.is_none() {
-            let (node, level) = self.frame_for(generations.bit_length() as u32, deadline)?;
-            self.leap = Some(Leap::new(node, level, generations.clone()));
+            let (node, level) = self.frame_for(length.bit_length() as u32, deadline)?;
+            self.leap = Some(Leap::new(node, level, length.clone()));
         }
         let threads = self.threads.now();
         loop {
@@ -261,15 +256,13 @@ impl HashLife {
                         self.step.end(&self.store);
                     }
                 }
-                Need::Descent => {
-                    self.with_room(deadline, |this| {
-                        this.leap.as_mut().expect(BEGUN).descend(&mut this.store)
-                    })?;
-                }
+                Need::Descent => self.with_room(deadline, |Self { store, leap, .. }| {
+                    leap.as_mut().expect(BEGUN).descend(store)
+                })?,
                 Need::Ascent => break,
             }
             if deadline.is_due() || self.threads.now() != threads {
-                return Ok(());
+                return Ok(false);
             }
         }
         self.universe = self.with_room(deadline, |Self { store, universe, leap, .. }| {
@@ -277,8 +270,7 @@ impl HashLife {
             universe.after(store, result, level)
         })?;
         self.leap = None;
-        *remaining -= generations;
-        Ok(())
+        Ok(true)
     }
 
     fn collect(&mut self, deadline: &Deadline) -> Result<()> {
@@ -306,25 +298,14 @@ impl HashLife {
         self.step.end(&self.store);
         self.with_room(deadline, |this| this.universe.framed(&mut this.store, exponent))
     }
-
-    fn finish_step(&mut self, deadline: &Deadline) -> Result<()> {
-        self.universe = self.with_room(deadline, |Self { store, universe, step, .. }| {
-            let (result, (_, level)) = step.outcome(store).zip(step.top).expect("the step is done");
-            universe.after(store, result, level - 1)
-        })?;
-        self.store.kind.pass((self.step.plan.exponent == 0).into());
-        self.step.end(&self.store);
-        Ok(())
-    }
 }
 
 impl Stepper for HashLife {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         const MOST_BITS: u32 = MAX_LEVEL - 6;
         if remaining.bit_length() > u64::from(MOST_BITS) {
-            return Err(Error::unsupported(format!(
-                "HashLife advances by fewer than 2^{MOST_BITS} generations at once"
-            )));
+            let cause = format!("HashLife advances by fewer than 2^{MOST_BITS} generations at once");
+            return Err(Error::unsupported(cause));
         }
         loop {
             deadline.interrupter.check()?;

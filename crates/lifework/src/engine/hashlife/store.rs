@@ -19,7 +19,7 @@ pub(super) struct Room {
 
 pub(super) struct Store {
     pub nodes: Table<Node>,
-    /// The leaves of bits. A store uses either this table or that of the leaves of bytes.
+    /// The leaves of bits. A store uses either this table or `byte_leaves`.
     pub leaves: Table<SharedLeaf>,
     pub byte_leaves: Table<Four>,
     pub set: InstructionSet,
@@ -31,15 +31,8 @@ pub(super) struct Store {
 
 impl Store {
     pub fn new(set: InstructionSet, kind: Leaves, limit: MemoryLimit) -> Self {
-        Self {
-            nodes: Table::new(FIRST_SLOTS),
-            leaves: Table::new(FIRST_SLOTS),
-            byte_leaves: Table::new(FIRST_SLOTS),
-            set,
-            kind,
-            limit,
-            collections: 0,
-        }
+        let (leaves, byte_leaves) = (Table::new(FIRST_SLOTS), Table::new(FIRST_SLOTS));
+        Self { nodes: Table::new(FIRST_SLOTS), leaves, byte_leaves, set, kind, limit, collections: 0 }
     }
 
     #[inline(always)]
@@ -63,19 +56,17 @@ impl Store {
 
     fn bytes_with(&self, nodes: usize, leaves: usize) -> u64 {
         self.nodes.bytes_with(nodes)
-            + if self.has_byte_leaves() {
-                self.byte_leaves.bytes_with(leaves)
-            } else {
-                self.leaves.bytes_with(leaves)
+            + match self.has_byte_leaves() {
+                true => self.byte_leaves.bytes_with(leaves),
+                false => self.leaves.bytes_with(leaves),
             }
     }
 
     /// How many leaves there are, and the bytes of each.
     pub fn leaf_measures(&self) -> (usize, usize) {
-        if self.has_byte_leaves() {
-            (self.byte_leaves.len(), size_of::<Four>())
-        } else {
-            (self.leaves.len(), size_of::<SharedLeaf>())
+        match self.has_byte_leaves() {
+            true => (self.byte_leaves.len(), size_of::<Four>()),
+            false => (self.leaves.len(), size_of::<SharedLeaf>()),
         }
     }
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::engine::tests::{GLIDER, advanced, assert_holds, assert_reaches, by_reference, soup};
+use crate::engine::tests::{GLIDER, advanced, assert_holds, assert_reaches, by_reference, hurried, soup};
 use crate::format::have_same_nodes;
 use crate::testing::{
     any_plane_rule, any_rule_without_birth_on_zero, any_table_rule, seeded, soup_of_states,
@@ -25,16 +25,10 @@ fn by_dense(cells: &Cells, generations: u64) -> Cells {
 }
 
 /// Advances while another thread interrupts at moments that nothing here decides. Returns the collections.
-fn assert_threads_agree(
-    start: &Cells,
-    task: &Task,
-    generations: u64,
-    expected: &Cells,
-    pause: Duration,
-) -> u64 {
+fn assert_threads_agree(start: &Cells, task: &Task, age: u64, expected: &Cells, pause: Duration) -> u64 {
     let on = |threads| {
-        let task = Task { settings: task.settings.clone().threads(threads), ..task.clone() };
-        let (mut engine, mut remaining) = (HashLife::load(start, &task).unwrap(), Integer::from(generations));
+        let task = task.with(|settings| settings.threads(threads));
+        let (mut engine, mut remaining) = (HashLife::load(start, &task).unwrap(), Integer::from(age));
         let deadline = Deadline::default();
         std::thread::scope(|scope| {
             scope.spawn(|| {
@@ -68,8 +62,8 @@ proptest! {
         kilobytes in 130..180u64,
         microseconds in 0..3000u64,
     ) {
-        let (start, task) = (soup(180, 180, 0.4, seed), plane());
-        let tight = Task { settings: task.settings.clone().max_memory(kilobytes << 10), ..task };
+        let start = soup(180, 180, 0.4, seed);
+        let tight = plane().with(|settings| settings.max_memory(kilobytes << 10));
         let expected = by_dense(&start, 1500);
         prop_assert!(assert_threads_agree(&start, &tight, 1500, &expected, Duration::from_micros(microseconds)) > 5);
     }
@@ -83,7 +77,7 @@ proptest! {
         let task = task(rule, Grid::default());
         prop_assume!(task.check().is_ok());
         let start = soup_of_states(&task.rule, 70, 70, seed);
-        let tight = Task { settings: task.settings.clone().max_memory(600 << 10), ..task };
+        let tight = task.with(|settings| settings.max_memory(600 << 10));
         let expected = by_reference(&start, &tight, 24);
         assert_threads_agree(&start, &tight, 24, &expected, Duration::from_micros(microseconds));
     }
@@ -95,8 +89,7 @@ fn one_thread_finishes_what_several_workers_had_in_hand() {
     let (task, expected) = (Task { settings: plane().settings.threads(3), ..plane() }, by_dense(&start, 256));
     for pauses in [3, 20, 60] {
         let (mut engine, mut remaining) = (HashLife::load(&start, &task).unwrap(), Integer::from(256));
-        let hurried = Deadline { time: Some(Instant::now()), ..Deadline::default() };
-        (0..pauses).for_each(|_| engine.advance(&mut remaining, &hurried).unwrap());
+        (0..pauses).for_each(|_| engine.advance(&mut remaining, &hurried()).unwrap());
         engine.threads.keep_to_one();
         engine.advance(&mut remaining, &Deadline::default()).unwrap();
         assert_holds(&engine, &expected, &task);
@@ -145,8 +138,7 @@ proptest! {
     ) {
         let task = task(rule, Grid::new(1 << across, 1 << down, Edges::Wrap).unwrap());
         let start = soup((filled << across) / 4, (filled << down) / 4, 0.4, seed);
-        let dense = Task { settings: Settings::default().engine(Engine::Dense), ..task.clone() };
-        let expected = advanced(&start, &dense, &steps).cells().unwrap();
+        let expected = advanced(&start, &task.on(Engine::Dense), &steps).cells().unwrap();
         assert_holds(advanced(&start, &task, &steps).as_ref(), &expected, &task);
     }
 
@@ -174,7 +166,7 @@ proptest! {
         let start = soup(150, 150, 0.4, seed);
         let (mut engine, mut generation) = (HashLife::load(&start, &plane()).unwrap(), 0);
         for (wish, slices, interrupted) in wishes {
-            let (mut remaining, deadline) = (wish.into(), Deadline { time: Some(Instant::now()), ..Deadline::default() });
+            let (mut remaining, deadline) = (wish.into(), hurried());
             (0..slices).for_each(|_| engine.advance(&mut remaining, &deadline).unwrap());
             if interrupted && remaining > 0 {
                 deadline.interrupter.interrupt();
@@ -202,7 +194,7 @@ fn a_glider_is_exactly_in_place_after_any_number_of_generations() {
 #[test]
 fn a_pattern_that_outgrows_the_limit_stops_at_a_true_generation() {
     let roomy = task("B34/S34".parse().unwrap(), Grid::default());
-    let tight = Task { settings: roomy.settings.clone().max_memory(100 << 10), ..roomy.clone() };
+    let tight = roomy.with(|settings| settings.max_memory(100 << 10));
     let (start, mut remaining) = (soup(40, 40, 0.4, 1), Integer::from(1 << 20));
     let mut engine = HashLife::load(&start, &tight).unwrap();
     let error = engine.advance(&mut remaining, &Deadline::default()).unwrap_err();
@@ -251,13 +243,12 @@ fn a_leap_equals_steps_through_pauses_and_collections() {
     let cases = [("B01245/S0125", 1 << 20), ("23/3/3", 1 << 20), ("B3/S23", 400), ("B3/S23", 700)];
     for (seed, (rule, kilobytes)) in (1..).zip(cases) {
         let roomy = task(rule.parse().unwrap(), Grid::default());
-        let task = Task { settings: roomy.settings.clone().max_memory(kilobytes << 10), ..roomy.clone() };
+        let task = roomy.with(|settings| settings.max_memory(kilobytes << 10));
         let (start, generations) = (with_far_block(&soup(120, 120, 0.4, seed), &far), 1_234_567 + seed);
         let [mut leaping, mut stepping] = [&task, &roomy].map(|task| HashLife::load(&start, task).unwrap());
-        let hurried = Deadline { time: Some(Instant::now()), ..Deadline::default() };
         let (mut remaining, mut has_leapt) = (Integer::from(generations), false);
         while remaining > 0 {
-            leaping.advance(&mut remaining, &hurried).unwrap();
+            leaping.advance(&mut remaining, &hurried()).unwrap();
             has_leapt |= leaping.leap.is_some();
         }
         assert!(has_leapt, "{rule}");
@@ -274,9 +265,8 @@ fn a_leap_equals_steps_through_pauses_and_collections() {
 fn a_leap_that_is_broken_off_leaves_the_generation_that_it_set_out_from() {
     let (far, start) = (Integer::power_of_two(90), soup(40, 40, 0.4, 1));
     let mut engine = HashLife::load(&with_far_block(&start, &far), &plane()).unwrap();
-    let (mut remaining, hurried) =
-        (Integer::from(1 << 20), Deadline { time: Some(Instant::now()), ..Deadline::default() });
-    (0..200).for_each(|_| engine.advance(&mut remaining, &hurried).unwrap());
+    let mut remaining = Integer::from(1 << 20);
+    (0..200).for_each(|_| engine.advance(&mut remaining, &hurried()).unwrap());
     assert!(engine.leap.is_some() && remaining == 1 << 20);
     engine.advance(&mut 50.into(), &Deadline::default()).unwrap();
     let expected = with_far_block(&by_dense(&start, 50), &far);

@@ -38,11 +38,8 @@ impl Store {
         }
         self.insist_on_room(1, 0)?;
         let before = self.nodes.len();
-        let node = if level == BLOCK_LEVEL {
-            self.import_block(tree.planes())?
-        } else {
-            self.nodes.intern(&quarters)
-        };
+        let is_block = level == BLOCK_LEVEL;
+        let node = if is_block { self.import_block(tree.planes())? } else { self.nodes.intern(&quarters) };
         made.nodes.insert(tree.identity(), node);
         *made.counts.entry(level).or_default() += usize::from(self.nodes.len() > before);
         Ok(node)

@@ -70,12 +70,8 @@ impl Universe {
             (result, level) = (store.nodes.intern(&middle), level - 1);
         }
         let moved = Integer::power_of_two(self.level - 1) - Integer::power_of_two(level - 1);
-        Ok(Self {
-            root: result,
-            level,
-            corner: (&self.corner.0 + &moved, &self.corner.1 + &moved),
-            torus: None,
-        })
+        let corner = (&self.corner.0 + &moved, &self.corner.1 + &moved);
+        Ok(Self { root: result, level, corner, torus: None })
     }
 
     /// On an oblong torus, `root` with its first strip repeated across the square, or left alone in it.

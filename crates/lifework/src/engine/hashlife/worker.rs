@@ -113,12 +113,8 @@ impl Worker {
     /// Forgets any unfinished work.
     pub fn give_up(&mut self, store: &Store) {
         for frame in self.frames() {
-            let frame = take(frame);
-            frame
-                .waiting
-                .into_iter()
-                .chain(frame.batch)
-                .for_each(|node| store.nodes.get(node).memo.give_up());
+            let Frame { waiting, batch, .. } = take(frame);
+            waiting.into_iter().chain(batch).for_each(|node| store.nodes.get(node).memo.give_up());
         }
         self.depth = 0;
     }
@@ -151,9 +147,8 @@ impl Worker {
         self.ids.clear();
         match frame.parts_each {
             0 => {
-                frame
-                    .batch
-                    .extend(frame.waiting.drain(frame.waiting.len().saturating_sub(plan.batch_size)..));
+                let left = frame.waiting.len().saturating_sub(plan.batch_size);
+                frame.batch.extend(frame.waiting.drain(left..));
                 let is_short = plan.exponent < frame.level - 2;
                 self.work[usize::from(is_short)] += frame.batch.len() as u64;
                 match (frame.level == plan.lowest_level, is_short) {

@@ -69,10 +69,8 @@ impl Arena {
 
     pub fn check_room(&self, more_tiles: usize) -> Result<()> {
         let tiles = (self.tiles.len() + more_tiles.saturating_sub(self.free.len())) as u128;
-        match tiles <= u32::MAX.into() && self.limit.allows(tiles * u128::from(TILE_BYTES)) {
-            true => Ok(()),
-            false => Err(self.limit.exceeded(WORK)),
-        }
+        let has_room = tiles <= u32::MAX.into() && self.limit.allows(tiles * u128::from(TILE_BYTES));
+        if has_room { Ok(()) } else { Err(self.limit.exceeded(WORK)) }
     }
 
     pub fn square(&self, tile: usize, phase: usize) -> &Square {
@@ -147,10 +145,8 @@ impl Arena {
     }
 
     pub fn used(&self) -> impl Iterator<Item = usize> {
-        self.flags
-            .iter()
-            .enumerate()
-            .flat_map(|(page, flags)| ones(flags.used).map(move |slot| page * PAGE + slot))
+        let pages = self.flags.iter().enumerate();
+        pages.flat_map(|(page, flags)| ones(flags.used).map(move |slot| page * PAGE + slot))
     }
 
     pub fn wake_all(&mut self, phase: usize) {

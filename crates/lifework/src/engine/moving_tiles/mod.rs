@@ -42,11 +42,12 @@ mod transfer;
 mod tests;
 
 use arena::Arena;
-use lifework_kernel::moving_tiles::{self, HALO, Job, SmallResults, Step};
+use lifework_kernel::moving_tiles::{self, HALO, Job, SmallResults, Step, WorkList};
 use lifework_kernel::{InstructionSet, Schedule};
+pub(super) use transfer::load;
 
 use super::thread_tuner::ThreadTuner;
-use super::{Engine, Settings, Stepper, Task};
+use super::{Engine, Settings, Stepper};
 use crate::cells::{Cells, Viewport};
 use crate::job::Deadline;
 use crate::platform::Executor;
@@ -54,10 +55,6 @@ use crate::{Integer, Rect, Result};
 
 /// The tiles of more visits than this come from main memory.
 const VISITS_IN_CACHE: usize = 1 << 13;
-
-pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    Ok(Box::new(MovingTiles::new(cells, task)?))
-}
 
 struct MovingTiles {
     set: InstructionSet,
@@ -109,8 +106,7 @@ impl MovingTiles {
         loop {
             deadline.interrupter.check()?;
             let turn = self.schedule.turn();
-            if self.strides == [(HALO as u32, turn); 2] && self.arena.awake.iter().all(|list| list.is_empty())
-            {
+            if self.strides == [(HALO as u32, turn); 2] && self.arena.awake.iter().all(WorkList::is_empty) {
                 *remaining = remaining.modulo(2 * HALO as u64).into();
             }
             let stride = remaining.to_u64().map_or(HALO as u64, |left| left.min(HALO as u64)) as u32;

@@ -1,15 +1,12 @@
-use std::time::Duration;
-
 use lifework_kernel::moving_tiles::TILE_SIDE;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::cells::Tree;
+use crate::engine::Task;
 use crate::engine::tests::{
-    GLIDER, advanced, assert_equals_reference, assert_holds, assert_reaches, by_reference, soup,
+    GLIDER, advanced, assert_equals_reference, assert_holds, assert_reaches, by_reference, hurried, soup,
 };
-use crate::platform::Instant;
 use crate::testing::{any_rule, any_rule_without_birth_on_zero, any_tame_rule, seeded};
 use crate::{Edges, ErrorKind, Grid, Rule};
 
@@ -104,9 +101,8 @@ fn tiles_sleep_and_wake_through_long_runs() {
 #[test]
 fn a_glider_meets_the_corner_of_the_largest_grids() {
     let start: Cells = GLIDER.into_iter().map(|(x, y)| (x + 25, y + 22)).collect();
-    for (side, edges) in
-        [(1_000_000, Edges::Wrap), (2_000_000_000, Edges::Wrap), (2_000_000_000, Edges::Dead)]
-    {
+    let grids = [(1_000_000, Edges::Wrap), (2_000_000_000, Edges::Wrap), (2_000_000_000, Edges::Dead)];
+    for (side, edges) in grids {
         let outwards = |line: i64| line + line.signum() * (side as i64 / 2 - 40);
         let spread = |cells: &Cells| {
             cells.to_list().unwrap().into_iter().map(|(x, y)| (outwards(x), outwards(y))).collect()
@@ -154,13 +150,12 @@ fn a_world_asleep_reaches_any_generation() {
 fn a_step_that_is_cut_short_leaves_a_true_generation() {
     let (start, task) = (soup(1500, 600, 0.06, 1), life_on_the_plane());
     let mut stepper = advanced(&start, &task, &[]);
-    let hurried = Deadline { time: Some(Instant::now()), ..Deadline::default() };
     let interrupted = Deadline::default();
     interrupted.interrupter.interrupt();
     let (mut expected, mut were_cut) = (start, 0);
     for wanted in [20, 3, 3, 3, 20, 1, 1, 1, 20, 20, 20, 2, 20, 20] {
         let mut remaining = Integer::from(wanted);
-        stepper.advance(&mut remaining, &hurried).unwrap();
+        stepper.advance(&mut remaining, &hurried()).unwrap();
         assert_eq!(stepper.advance(&mut remaining, &interrupted).unwrap_err().kind(), ErrorKind::Interrupted);
         were_cut += usize::from(remaining == wanted);
         expected = by_reference(&expected, &task, wanted - remaining.to_u64().unwrap());
@@ -194,42 +189,20 @@ fn worlds_that_it_cannot_run_are_refused() {
     let widest = ends.iter().flat_map(|far| GLIDER.map(|(x, y)| (x + far, y - far))).collect();
     assert_equals_reference(&widest, &life_on_the_plane(), &[50]);
 
-    let mut full = Tree::leaf(&[u64::MAX; 64]);
-    for _ in 6..33 {
-        full = Tree::branch(std::array::from_fn(|_| full.clone()));
-    }
-    let full = Cells::from_tree(full, 33, Integer::ZERO, Integer::ZERO);
+    let full = Cells::filled(&Rect::new(0, 0, 1u64 << 33, 1u64 << 33)).unwrap();
     assert_eq!(refusal(&full, &life_on_the_plane()), Some(ErrorKind::OutOfMemory));
-}
-
-#[test]
-fn the_tuner_mostly_works_the_faster_way() {
-    let mut tuner = ThreadTuner::new(Duration::from_millis(100));
-    for threads_are_faster in [false, true, false] {
-        let (mut right, mut total) = (Duration::ZERO, Duration::ZERO);
-        for _ in 0..100 {
-            let (time, is_right) = (tuner.time_left(), tuner.is_threaded() == threads_are_faster);
-            tuner.record(time.as_micros() as u64 * (1 + u64::from(is_right)), time);
-            (right, total) = (right + time * u32::from(is_right), total + time);
-        }
-        assert!(right > total.mul_f64(0.9));
-    }
 }
 
 #[test]
 fn an_edit_wakes_a_world_that_is_asleep_or_within_a_step() {
     let task = life_on_the_plane();
-    let hurried = Deadline { time: Some(Instant::now()), ..Deadline::default() };
-    for (start, generations) in
-        [(Cells::from_iter([(0, 0), (1, 0), (2, 0)]), 600), (soup(1500, 600, 0.06, 1), 12)]
-    {
+    let blinker = Cells::from_iter([(0, 0), (1, 0), (2, 0)]);
+    for (start, generations) in [(blinker, 600), (soup(1500, 600, 0.06, 1), 12)] {
         let (mut stepper, mut remaining) = (advanced(&start, &task, &[generations]), Integer::from(6));
-        stepper.advance(&mut remaining, &hurried).unwrap();
+        stepper.advance(&mut remaining, &hurried()).unwrap();
         let mut expected = by_reference(&start, &task, generations + 6 - remaining.to_u64().unwrap());
-        for (x, y) in (-700..700)
-            .step_by(50)
-            .flat_map(|x| GLIDER.map(|(dx, dy)| ((x + dx).into(), (x / 3 + dy).into())))
-        {
+        let glider = |x: i64| GLIDER.map(|(dx, dy)| ((x + dx).into(), (x / 3 + dy).into()));
+        for (x, y) in (-700..700).step_by(50).flat_map(glider) {
             let is_alive = !expected.get(&x, &y);
             expected.set(&x, &y, is_alive).unwrap();
             assert!(stepper.set(&x, &y, is_alive.into()));

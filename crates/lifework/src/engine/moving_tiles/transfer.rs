@@ -8,8 +8,8 @@ use lifework_kernel::{InstructionSet, Square, bits, ones};
 use super::MovingTiles;
 use super::arena::Arena;
 use crate::cells::{BLOCK_SIDE, Block, Cells, CellsBuilder, Viewport};
-use crate::engine::Task;
 use crate::engine::thread_tuner::ThreadTuner;
+use crate::engine::{Stepper, Task};
 use crate::topology::first_line;
 use crate::{Edges, Error, Integer, Rect, Result};
 
@@ -19,37 +19,36 @@ const WIDEST: u64 = 62;
 /// No cell gets this far from the origin, and sums of nearer lines do not overflow.
 const FURTHEST: u64 = 3 << (WIDEST - 1);
 
-impl MovingTiles {
-    pub(super) fn new(cells: &Cells, task: &Task) -> Result<Self> {
-        let set = task.settings.simd.instruction_set()?;
-        let sides = task.grid.sides();
-        let axes = sides.map(|side| axis(side, task.grid.edges()));
-        let mut arena = Arena::new(axes, cells.block_count(), task.settings.memory)?;
-        let corner = corner(cells)?;
-        let origin =
-            [0, 1].map(|axis| sides[axis].map_or(corner[axis].clone(), |side| first_line(side).into()));
-        for (x, y, block) in cells.blocks() {
-            let position = [x - &origin[0], y - &origin[1]].map(|line| line.to_i64().expect("it is near"));
-            add_block(set, &mut arena, position, block.rows())?;
-        }
-        wake_loaded(set, &mut arena)?;
-        let (schedule, settings) = (task.schedule(set)?, task.settings.clone());
-        Ok(Self {
-            set,
-            schedule,
-            settings,
-            arena,
-            origin,
-            phase: 0,
-            strides: [(0, 0); 2],
-            batch: Vec::new(),
-            visits: 0,
-            total_visits: 0,
-            small: Default::default(),
-            tuner: ThreadTuner::new(task.settings.thresholds.thread_trial),
-        })
+pub(in crate::engine) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+    let set = task.settings.simd.instruction_set()?;
+    let sides = task.grid.sides();
+    let axes = sides.map(|side| axis(side, task.grid.edges()));
+    let mut arena = Arena::new(axes, cells.block_count(), task.settings.memory)?;
+    let corner = corner(cells)?;
+    let origin = [0, 1].map(|axis| sides[axis].map_or(corner[axis].clone(), |side| first_line(side).into()));
+    for (x, y, block) in cells.blocks() {
+        let position = [x - &origin[0], y - &origin[1]].map(|line| line.to_i64().expect("it is near"));
+        add_block(set, &mut arena, position, block.rows())?;
     }
+    wake_loaded(set, &mut arena)?;
+    let (schedule, settings) = (task.schedule(set)?, task.settings.clone());
+    Ok(Box::new(MovingTiles {
+        set,
+        schedule,
+        settings,
+        arena,
+        origin,
+        phase: 0,
+        strides: [(0, 0); 2],
+        batch: Vec::new(),
+        visits: 0,
+        total_visits: 0,
+        small: Default::default(),
+        tuner: ThreadTuner::new(task.settings.thresholds.thread_trial),
+    }))
+}
 
+impl MovingTiles {
     pub(super) fn get(&self, x: &Integer, y: &Integer) -> bool {
         self.locate(x, y, FURTHEST).is_some_and(|[(x, column), (y, row)]| {
             let square = self.arena.square(self.arena.find([x, y]), self.phase);
@@ -137,8 +136,9 @@ impl MovingTiles {
         let (mut least, mut most) = ([i64::MAX; 2], [i64::MIN; 2]);
         for piece in self.pieces(self.arena.used()) {
             let (start, size) = ([piece.x, piece.y], [piece.columns.len(), piece.rows.len()]);
-            if (0..2).all(|axis| start[axis] >= least[axis] && start[axis] + size[axis] as i64 <= most[axis])
-            {
+            let is_within =
+                |axis: usize| start[axis] >= least[axis] && start[axis] + size[axis] as i64 <= most[axis];
+            if (0..2).all(is_within) {
                 continue;
             }
             let Some(block) = piece.block(self.set) else { continue };

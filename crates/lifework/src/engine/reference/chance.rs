@@ -4,20 +4,15 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::life::Cell;
+use crate::Chance;
+use crate::engine::Task;
 use crate::random::threshold;
-use crate::{Chance, Grid};
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// The state after `generation` of a cell that is in the state `now`, and that the rule would put in `next`.
-pub(super) fn next_state(
-    chance: &Chance,
-    grid: &Grid,
-    generation: u64,
-    (x, y): &Cell,
-    now: u8,
-    next: u8,
-) -> u8 {
+/// The state after the task's generation of a cell that is in `now`, and that the rule would put in `next`.
+pub(super) fn next_state(chance: &Chance, task: &Task, (x, y): &Cell, now: u8, next: u8) -> u8 {
+    let Task { grid, generation, .. } = task;
     let (whole, width) = grid.extent().zip(grid.width()).expect("chance needs a finite grid");
     let (x, y) = (x - whole.x()).to_u64().zip((y - whole.y()).to_u64()).expect("the cell is on the grid");
     let key = draw(draw(chance.seed(), 2) ^ generation, 1);

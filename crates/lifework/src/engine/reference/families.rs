@@ -26,18 +26,13 @@ pub(super) fn next_state(cell: &Cell, live: &LiveCells, rule: &Rule, grid: &Grid
 }
 
 /// How far right and down each neighbour of a cell is, and its weight.
-fn offsets<'a>(
-    rule: &'a RangeRule,
-    (x, y): &Cell,
-    grid: &Grid,
-) -> impl Iterator<Item = (i64, i64, i16)> + 'a {
+fn offsets(rule: &RangeRule, (x, y): &Cell, grid: &Grid) -> impl Iterator<Item = (i64, i64, i16)> {
     let (range, side) = (rule.range() as i64, 2 * rule.range() as i64 + 1);
     // Triangles point up and down by turns, from a grid's corner.
     let corner = grid.width().unwrap_or(0) / 2 + grid.height().unwrap_or(0) / 2;
     let down = if rule.flips && (x + y + corner).modulo(2) == 1 { -1 } else { 1 };
-    (0..)
-        .zip(rule.weights.iter())
-        .map(move |(place, &weight)| (place % side - range, down * (place / side - range), weight))
+    let weights = (0..).zip(rule.weights.iter());
+    weights.map(move |(place, &weight)| (place % side - range, down * (place / side - range), weight))
 }
 
 /// What the two-state rule says of the cells that count as alive.

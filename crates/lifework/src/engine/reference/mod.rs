@@ -48,10 +48,8 @@ impl Reference {
         let (mut reached, mut latest) = (FxHashSet::default(), self.live.clone());
         for _ in 0..rule.range() {
             deadline.interrupter.check()?;
-            latest = candidates(&latest, grid)
-                .filter(|cell| reached.insert(cell.clone()))
-                .map(|cell| (cell, 1))
-                .collect();
+            let unseen = candidates(&latest, grid).filter(|cell| reached.insert(cell.clone()));
+            latest = unseen.map(|cell| (cell, 1)).collect();
             settings.memory.check(reached.len() as u128 * BYTES_PER_CELL / 3, WORK)?;
         }
         Ok(Box::new(reached.into_iter()))
@@ -65,7 +63,7 @@ impl Reference {
             let mut state = next_state(&cell, &self.live, rule, grid);
             if let Some(chance) = &self.task.chance {
                 let now = self.state(&cell.0, &cell.1);
-                state = chance::next_state(chance, grid, self.task.generation, &cell, now, state);
+                state = chance::next_state(chance, &self.task, &cell, now, state);
             }
             if state > 0 {
                 next.insert(cell, state);
