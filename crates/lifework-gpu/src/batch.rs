@@ -20,7 +20,7 @@ const MOST_WORDS_A_THREAD: u64 = 2048;
 const WORDS_A_LAUNCH: u64 = 1 << 28;
 const WORDS_A_THREAD: u64 = 4096;
 
-/// What to do with a slot, in this order. The default is nothing.
+/// What to do with a slot, in the order of the fields. The default is nothing.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Order {
     /// A random field to fill both grids from.
@@ -69,9 +69,8 @@ impl Batch {
             (words.div_ceil(2).next_power_of_two().clamp(32, 256), words * design.states.planes() as u64);
         let fitting = device.most_buffer_bytes / (16 * grid);
         if grid > MOST_WORDS_A_THREAD * threads || fitting == 0 {
-            return Err(Error::TooLarge(format!(
-                "grids of {width}x{height} cells are too large for a sweep on a GPU"
-            )));
+            let cause = format!("grids of {width}x{height} cells are too large for a sweep on a GPU");
+            return Err(Error::TooLarge(cause));
         }
         let slots = wanted.min(fitting).min(GROUPS_A_ROW.into()).max(1);
         let most_steps =
@@ -104,18 +103,12 @@ impl Batch {
         let words = orders.iter().flat_map(|order| {
             let flags = [order.fill.is_some(), order.marks, order.moves_mark, order.stops, order.logs];
             let flags = flags.into_iter().rev().fold(0, |flags, flag| flags << 1 | u32::from(flag));
-            order
-                .fill
-                .map_or([0; 5], Fill::words)
-                .into_iter()
-                .chain([flags, order.steps.min(self.most_steps)])
+            let fill = order.fill.map_or([0; 5], Fill::words);
+            fill.into_iter().chain([flags, order.steps.min(self.most_steps)])
         });
         self.device.write(&self.buffers[0], 0, &Vec::from_iter(words));
-        self.device.submit([&self.device.launch(
-            &self.pipeline,
-            &self.buffers.each_ref(),
-            orders.len() as u32,
-        )]);
+        let launch = self.device.launch(&self.pipeline, &self.buffers.each_ref(), orders.len() as u32);
+        self.device.submit([&launch]);
         let mut states = Vec::new();
         self.device.read(&self.buffers[1], 0, (orders.len() * STATE_WORDS) as u64, &mut states)?;
         let outcome = |&[steps, differences, population, ..]: &[u32; STATE_WORDS]| Outcome {

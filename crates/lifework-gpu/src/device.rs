@@ -85,12 +85,10 @@ impl Adapter {
         let (lost, faulty) = (failure.clone(), failure.clone());
         device.set_device_lost_callback(move |_, _| drop(lost.set("the device was lost".to_string())));
         device.on_uncaptured_error(Arc::new(move |error| drop(faulty.set(error.to_string()))));
+        let most_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
         Ok(Device {
             name: self.name.clone(),
-            most_buffer_bytes: limits
-                .max_storage_buffer_binding_size
-                .min(limits.max_buffer_size)
-                .min(MOST_BUFFER_BYTES),
+            most_buffer_bytes: most_bytes.min(MOST_BUFFER_BYTES),
             shared_bytes: limits.max_compute_workgroup_storage_size,
             has_ternary: self.inner.get_info().vendor == NVIDIA,
             device,
@@ -125,11 +123,8 @@ impl Device {
 
     fn failed(&self, cause: impl fmt::Display) -> Error {
         let cause = self.failure.get_or_init(|| cause.to_string());
-        Error::Unusable(format!(
-            "the GPU {} failed: {}",
-            self.name,
-            Vec::from_iter(cause.split_whitespace()).join(" ")
-        ))
+        let cause = Vec::from_iter(cause.split_whitespace()).join(" ");
+        Error::Unusable(format!("the GPU {} failed: {cause}", self.name))
     }
 
     fn check(&self) -> Result<()> {
@@ -151,12 +146,8 @@ impl Device {
 
     fn buffer(&self, size: u64, usage: BufferUsages) -> Result<Buffer> {
         let scope = self.device.push_error_scope(ErrorFilter::OutOfMemory);
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage,
-            mapped_at_creation: false,
-        });
+        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        let buffer = self.device.create_buffer(&descriptor);
         match block_on(scope.pop()) {
             Some(_) => Err(Error::TooLarge(format!("the GPU {} has too little free memory", self.name))),
             None => self.check().map(|()| buffer),
@@ -234,9 +225,8 @@ impl Device {
         staging.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
         self.wait()?;
         mapped.recv().map_err(|cause| self.failed(cause))?.map_err(|cause| self.failed(cause))?;
-        words.extend_from_slice(bytemuck::cast_slice(
-            &staging.get_mapped_range(..).map_err(|cause| self.failed(cause))?,
-        ));
+        let bytes = staging.get_mapped_range(..).map_err(|cause| self.failed(cause))?;
+        words.extend_from_slice(bytemuck::cast_slice(&bytes));
         self.check()
     }
 }

@@ -60,10 +60,8 @@ impl Grid {
         // A halo has to lie within the next band.
         let most_rows = device.most_buffer_bytes / 4 / pitch;
         if most_rows < u64::from(height.min(2 * Shape::MOST_DEPTH)) {
-            return Err(Error::TooLarge(format!(
-                "rows of {width} cells are too long for the GPU {}",
-                device.name
-            )));
+            let cause = format!("rows of {width} cells are too long for the GPU {}", device.name);
+            return Err(Error::TooLarge(cause));
         }
         let count = u64::from(height).div_ceil(most_rows);
         let band = |band: u64| {
@@ -73,17 +71,8 @@ impl Grid {
         };
         let bands = (0..count).map(band).collect::<Result<_>>()?;
         let tuner = shape.map_or_else(|| Tuner::new(&stage, design.size), Tuner::fixed);
-        Ok(Self {
-            device,
-            design,
-            stage,
-            stride,
-            bands,
-            turn: 0,
-            tuner,
-            rounds: Vec::new(),
-            rounds_a_submission: 1,
-        })
+        let rounds = Vec::new();
+        Ok(Self { device, design, stage, stride, bands, turn: 0, tuner, rounds, rounds_a_submission: 1 })
     }
 
     /// The device that holds the grid.
@@ -111,23 +100,10 @@ impl Grid {
         let ((width, height), planes) = (self.design.size, self.stage.planes() as u32);
         let [above, own, below] = self.around(band).map(|band| band.rows.len() as u32);
         let top = self.bands[band].rows.start;
-        let constants = self.device.uniform(&[
-            width,
-            height,
-            self.stride as u32,
-            planes,
-            top,
-            own,
-            above,
-            below,
-            strip,
-        ])?;
-        let pipeline = self.device.pipeline(source.into())?;
-        Ok(self.device.launch(
-            &pipeline,
-            &[&[&constants], buffers].concat(),
-            threads.div_ceil(THREADS) as u32,
-        ))
+        let constants = [width, height, self.stride as u32, planes, top, own, above, below, strip];
+        let (constants, pipeline) = (self.device.uniform(&constants)?, self.device.pipeline(source.into())?);
+        let groups = threads.div_ceil(THREADS) as u32;
+        Ok(self.device.launch(&pipeline, &[&[&constants], buffers].concat(), groups))
     }
 
     /// The threads that a band needs, where each has so many words and rows.
@@ -188,13 +164,8 @@ impl Grid {
     fn round(&self, shape: Shape, turn: usize) -> Result<Vec<Launch>> {
         let (ghosts, step) = (shader::ghosts(), shader::step(&self.stage, self.design.wraps, shape));
         let wrapped = self.bands.iter().enumerate().filter(|_| self.design.wraps).map(|(index, band)| {
-            self.launch(
-                &ghosts,
-                index,
-                0,
-                &[&band.cells[turn]],
-                (band.rows.len() * self.stage.planes()) as u64,
-            )
+            let threads = (band.rows.len() * self.stage.planes()) as u64;
+            self.launch(&ghosts, index, 0, &[&band.cells[turn]], threads)
         });
         let stepped = self.bands.iter().enumerate().map(|(index, band)| {
             let [above, own, below] = self.around(index).map(|band| &band.cells[turn]);
@@ -208,14 +179,8 @@ impl Grid {
     pub fn measure(&self) -> Result<Measures> {
         let (source, mut totals) = (shader::measure(), Vec::new());
         for (index, band) in self.bands.iter().enumerate() {
-            let found = self.device.storage(5)?;
-            let launch = self.launch(
-                &source,
-                index,
-                0,
-                &[&band.cells[self.turn], &found],
-                self.threads(index, 1, 32),
-            )?;
+            let (found, threads) = (self.device.storage(5)?, self.threads(index, 1, 32));
+            let launch = self.launch(&source, index, 0, &[&band.cells[self.turn], &found], threads)?;
             self.device.submit([&launch]);
             self.device.read(&found, 0, 5, &mut totals)?;
         }
@@ -227,9 +192,7 @@ impl Grid {
 
     /// The state of one cell.
     pub fn state(&self, x: u32, y: u32) -> Result<u8> {
-        let mut row = Vec::new();
-        self.pieces(y..y + 1)
-            .try_for_each(|(buffer, first, count)| self.device.read(buffer, first, count, &mut row))?;
+        let row = self.read_rows(y..y + 1)?;
         let words = row.chunks(self.stride as usize).map(|plane| plane[1 + x as usize / 32]);
         Ok(words.rev().fold(0, |state, word| state << 1 | (word >> (x % 32)) as u8 & 1))
     }
@@ -248,6 +211,14 @@ impl Grid {
             (top < bottom)
                 .then(|| (&band.cells[self.turn], words(top - band.rows.start), words(bottom - top)))
         })
+    }
+
+    fn read_rows(&self, rows: Range<u32>) -> Result<Vec<u32>> {
+        let mut words = Vec::new();
+        for (buffer, first, count) in self.pieces(rows) {
+            self.device.read(buffer, first, count, &mut words)?;
+        }
+        Ok(words)
     }
 
     /// Where a block's row starts, among rows that start with the block's first.
@@ -273,11 +244,8 @@ impl Grid {
             }
             let mut rest = &words[..];
             for (buffer, first, count) in self.pieces(rows) {
-                self.device.write(
-                    buffer,
-                    first,
-                    rest.split_off(..count as usize).expect("the rows are there"),
-                );
+                let words = rest.split_off(..count as usize).expect("the rows are there");
+                self.device.write(buffer, first, words);
             }
             self.device.submit([]);
             self.device.wait()?;
@@ -289,10 +257,7 @@ impl Grid {
     pub fn read(&self, visit: &mut dyn FnMut(&[Block])) -> Result<()> {
         let (width, mut planes) = (self.design.size.0 as usize, vec![[0; 64]; self.stage.planes()]);
         for rows in self.transfers() {
-            let mut words = Vec::new();
-            self.pieces(rows)
-                .try_for_each(|(buffer, first, count)| self.device.read(buffer, first, count, &mut words))?;
-            for strip in words.chunks(64 * self.pitch() as usize) {
+            for strip in self.read_rows(rows)?.chunks(64 * self.pitch() as usize) {
                 for column in 0..width.div_ceil(64) {
                     let inside = lifework_kernel::bits(0..64.min(width - 64 * column));
                     for (plane, block) in planes.iter_mut().enumerate() {

@@ -63,10 +63,8 @@ impl Tuner {
         }
         let rate =
             std::mem::take(&mut self.generations) as f64 / std::mem::take(&mut self.time).as_secs_f64();
-        let best = self
-            .best
-            .filter(|&(shape, best)| shape != self.shape && best > rate)
-            .unwrap_or((self.shape, rate));
+        let better = self.best.filter(|&(shape, best)| shape != self.shape && best > rate);
+        let best = better.unwrap_or((self.shape, rate));
         (self.best, self.shape) = (Some(best), best.0);
         if self.stepping >= PATIENCE * self.compiling
             && let Some((words, depth)) = self.widths_and_depths.pop()

@@ -89,12 +89,8 @@ pub(crate) fn step(stage: &Stage, wraps: bool, Shape { words, depth, .. }: Shape
             |word, plane| format!("in{word}_{plane} = {buffer}[start + {plane} * band.stride + {word}];\n");
         text = text.replace(&format!("//LOADS {buffer}"), &each(words + 1, &load));
     }
-    on_band(
-        &text
-            .replace("//DECLARATIONS", &declarations)
-            .replace("//GENERATIONS", &generations)
-            .replace("//STORES", &stores),
-    )
+    let text = text.replace("//DECLARATIONS", &declarations).replace("//GENERATIONS", &generations);
+    on_band(&text.replace("//STORES", &stores))
 }
 
 /// The shader that steps a batch. `near_words` is the size of a slot if the workgroup's own memory is to hold
@@ -118,10 +114,9 @@ pub(crate) fn batch(
     let gates = (1 + 9 * planes..).zip(&netlist.gates).map(|(signal, &(table, inputs))| {
         format!("let gate{signal} = {};\n", gates::expression(table, inputs.map(name)))
     });
-    let outputs = netlist
-        .outputs
-        .iter()
-        .map(|&(signal, inverts)| gates::output(name(signal), inverts) + " & inside(column),");
+    let output =
+        |&(signal, inverts): &(u16, bool)| gates::output(name(signal), inverts) + " & inside(column),";
+    let outputs = netlist.outputs.iter().map(output);
     let step =
         format!("{}return array({});", String::from_iter(lines.chain(gates)), String::from_iter(outputs));
     let (width, height) = design.size;

@@ -43,10 +43,9 @@ impl Stage {
             signals.push(if let [Some(a), Some(b), Some(c)] = numbers {
                 let place = keys.iter().position(|key| *key == (table, [a, b, c])).unwrap_or_else(|| {
                     keys.push((table, [a, b, c]));
-                    terms.push((
-                        table,
-                        [a, b, c].map(|term| term.map_or(Signal::Zero, |term| Signal::Term(term, 0))),
-                    ));
+                    let signal =
+                        |term: Option<usize>| term.map_or(Signal::Zero, |term| Signal::Term(term, 0));
+                    terms.push((table, [a, b, c].map(signal)));
                     terms.len() - 1
                 });
                 Signal::Term(3 * planes + place, age)
@@ -55,13 +54,11 @@ impl Stage {
                 Signal::Tail(tail.len() - 1)
             });
         }
-        let outputs = Vec::from_iter(
-            netlist.outputs.iter().map(|&(wire, inverts)| (signals[usize::from(wire)], inverts)),
-        );
+        let outputs = netlist.outputs.iter().map(|&(wire, inverts)| (signals[usize::from(wire)], inverts));
+        let outputs = Vec::from_iter(outputs);
         let mut held = BTreeSet::new();
-        for signal in
-            tail.iter().flat_map(|(_, inputs)| inputs).chain(outputs.iter().map(|(signal, _)| signal))
-        {
+        let inputs = tail.iter().flat_map(|(_, inputs)| inputs);
+        for signal in inputs.chain(outputs.iter().map(|(signal, _)| signal)) {
             if let &Signal::Term(term, age) = signal {
                 held.extend((1..=age).map(|age| (term, age)));
             }

@@ -23,11 +23,8 @@ pub(super) fn allocate(shape: &Loop, target: Target) -> Option<Listing> {
             None => Operand::Register(index as Register),
             Some(slot) => Operand::Memory(Address { pointer: SCRATCH, offset: slot as u16 }),
         };
-        let homes = shape
-            .carried
-            .iter()
-            .enumerate()
-            .map(|(index, &(now, next))| ((now, home(index)), (next, home(index))));
+        let carried = shape.carried.iter().enumerate();
+        let homes = carried.map(|(index, &(now, next))| ((now, home(index)), (next, home(index))));
         let (now, next): (Vec<Placed>, Vec<Placed>) = homes.unzip();
         let block = |given: &[Placed], wanted: &[Placed]| Block::new(&shape.graph, given, wanted);
         [
@@ -37,10 +34,8 @@ pub(super) fn allocate(shape: &Loop, target: Target) -> Option<Listing> {
         ]
     };
     let carried = shape.carried.len();
-    let in_registers = (carried + target.registers)
-        .saturating_sub(blocks(carried)[1].pressure() + 1)
-        .min(carried)
-        .min(target.registers - 2);
+    let spare = (carried + target.registers).saturating_sub(blocks(carried)[1].pressure() + 1);
+    let in_registers = spare.min(carried).min(target.registers - 2);
     if carried - in_registers > shape.scratch_vectors {
         return None;
     }
@@ -279,9 +274,8 @@ impl Allocator {
     /// The `goal` if that is free, or else the last free register, since the first are homes.
     fn free_register(&mut self, goal: Option<Register>) -> Option<Register> {
         let mut choices = goal.into_iter().chain((0..self.target.registers as Register).rev());
-        choices
-            .find(|&register| self.registers[usize::from(register)] == Content::Free)
-            .or_else(|| self.evict())
+        let free = choices.find(|&register| self.registers[usize::from(register)] == Content::Free);
+        free.or_else(|| self.evict())
     }
 
     fn evict(&mut self) -> Option<Register> {
@@ -306,15 +300,11 @@ impl Allocator {
 
     fn free_slot(&mut self) -> Option<Address> {
         self.stored.retain(|&value| self.values[usize::from(value)].memory.is_some());
-        let taken = self
-            .stored
-            .iter()
-            .filter_map(|&value| self.values[usize::from(value)].memory)
-            .chain(self.pinned_memory);
+        let stored = self.stored.iter().filter_map(|&value| self.values[usize::from(value)].memory);
         let mut is_taken = [false; MOST_SCRATCH_VECTORS];
-        taken
-            .filter(|address| address.pointer == SCRATCH)
-            .for_each(|slot| is_taken[usize::from(slot.offset)] = true);
+        for slot in stored.chain(self.pinned_memory).filter(|address| address.pointer == SCRATCH) {
+            is_taken[usize::from(slot.offset)] = true;
+        }
         let slot = self.slots.clone().find(|&slot| !is_taken[slot])?;
         Some(Address { pointer: SCRATCH, offset: slot as u16 })
     }

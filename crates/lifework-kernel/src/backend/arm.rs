@@ -19,9 +19,8 @@ pub(super) fn encode(listing: &Listing) -> Vec<u8> {
     let (add, subtract, subtract_and_test) = (0x9100_0000, 0xd100_0000, 0xf100_0000);
     let mut code = vec![immediate(subtract, STACK, 64)];
     // stp, and then ldr for each argument
-    code.extend(
-        pairs(0x6d00_0000).chain((0..TURNS).map(|argument| 0xf940_0000 | argument << 10 | (1 + argument))),
-    );
+    code.extend(pairs(0x6d00_0000));
+    code.extend((0..TURNS).map(|argument| 0xf940_0000 | argument << 10 | (1 + argument)));
     code.extend(listing.before.iter().map(word));
     let top = code.len();
     code.extend(listing.body.iter().map(word));
@@ -68,10 +67,8 @@ fn word(instruction: &Instruction) -> u32 {
             let forms = [(second, B, third, A), (third, A, second, B)].map(|(n, n_rows, m, m_rows)| {
                 let tables =
                     [select(C, n_rows, m_rows), select(m_rows, n_rows, C), select(m_rows, C, n_rows)];
-                tables
-                    .into_iter()
-                    .zip([bsl, bit, bif])
-                    .find_map(|(form, opcode)| (form == table).then(|| three(opcode, to, n, m)))
+                let mut pairs = tables.into_iter().zip([bsl, bit, bif]);
+                pairs.find_map(|(form, opcode)| (form == table).then(|| three(opcode, to, n, m)))
             });
             forms[0].or(forms[1]).expect("the gate is a select")
         }

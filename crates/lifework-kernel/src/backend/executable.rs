@@ -43,12 +43,8 @@ impl Routine {
         let mut pages = MmapMut::map_anon(code.len()).ok()?;
         pages.copy_from_slice(&code);
         let pages = pages.make_exec().ok()?;
-        reaches_instruction_cache(&pages).then(|| Self {
-            pages,
-            shape,
-            words: target.words,
-            planes: stencil.planes(),
-        })
+        let (words, planes) = (target.words, stencil.planes());
+        reaches_instruction_cache(&pages).then(|| Self { pages, shape, words, planes })
     }
 
     /// Runs along strips of one length: those that are read, and then those that are written.

@@ -52,9 +52,8 @@ impl<'a> Block<'a> {
             };
             (time, Step::Deliver(value, place))
         });
-        let mut steps = Vec::from_iter(
-            (1..).zip(order).map(|(time, value)| (time, Step::Compute(value))).chain(deliveries),
-        );
+        let computations = (1..).zip(order).map(|(time, value)| (time, Step::Compute(value)));
+        let mut steps = Vec::from_iter(computations.chain(deliveries));
         steps.sort_by_key(|&(time, _)| time);
         Self { graph, steps: steps.into_iter().map(|(_, step)| step).collect(), entry }
     }

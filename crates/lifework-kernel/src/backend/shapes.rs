@@ -82,11 +82,9 @@ fn strips(stencil: &Stencil, target: Target, outputs: usize, are_rows: bool) -> 
                 if are_rows && !stencil.is_isotropic { (place, line) } else { (line, place) };
             graph.add(Node::Load(address(output + across, first + along, plane)))
         });
-        stores.extend(
-            next.into_iter()
-                .enumerate()
-                .map(|(plane, value)| (value, address(outputs + 2 + output, first + 1, plane))),
-        );
+        for (plane, value) in next.into_iter().enumerate() {
+            stores.push((value, address(outputs + 2 + output, first + 1, plane)));
+        }
     }
     let stride = 2 * planes as u16;
     let carried = carried(&mut graph, stores.iter().map(|&(value, _)| value).collect(), stride);
@@ -141,10 +139,8 @@ fn square(stencil: &Stencil, target: Target, rows: usize) -> Loop {
                 0 => Some(Unary::FromAbove),
                 below => (below > vectors).then_some(Unary::FromBelow),
             };
-            shift
-                .into_iter()
-                .chain(rotation)
-                .fold(rows, |value, operation| graph.add(Node::Unary(operation, value)))
+            let operations = shift.into_iter().chain(rotation);
+            operations.fold(rows, |value, operation| graph.add(Node::Unary(operation, value)))
         });
         for (plane, next) in next.into_iter().enumerate() {
             let rows = graph.add(Node::Load(address(plane, vector)));

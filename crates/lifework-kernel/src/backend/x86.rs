@@ -116,12 +116,10 @@ impl Encoder {
         let (high_bits, middle) =
             (clear(reg, 3) << 7 | clear(base, 4) << 6 | clear(base, 3) << 5, (!vvvv & 15) << 3 | 0b101);
         match self.words {
-            8 => self.put(&[
-                0x62,
-                high_bits | clear(reg, 4) << 4 | map,
-                0x80 | middle,
-                0x40 | clear(vvvv, 4) << 3,
-            ]),
+            8 => {
+                let first = high_bits | clear(reg, 4) << 4 | map;
+                self.put(&[0x62, first, 0x80 | middle, 0x40 | clear(vvvv, 4) << 3])
+            }
             _ if map == USUAL_MAP && base < 8 => self.put(&[0xc5, high_bits & 0x80 | middle]),
             _ => self.put(&[0xc4, high_bits | map, u8::from(map == IMMEDIATE_MAP) << 7 | middle]),
         }

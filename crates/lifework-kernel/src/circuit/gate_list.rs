@@ -129,10 +129,8 @@ impl Circuit {
     /// The truth table of each output.
     pub fn evaluate<const WORDS: usize>(&self, inputs: &[Truth<WORDS>]) -> Vec<Truth<WORDS>> {
         let truths = self.simulate(inputs);
-        self.outputs
-            .iter()
-            .map(|output| truths[usize::from(output.wire)].inverted_if(output.is_inverted))
-            .collect()
+        let outputs = self.outputs.iter();
+        outputs.map(|output| truths[usize::from(output.wire)].inverted_if(output.is_inverted)).collect()
     }
 }
 

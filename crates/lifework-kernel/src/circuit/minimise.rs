@@ -85,10 +85,8 @@ impl<const WORDS: usize> Walk<WORDS> {
         }
         let old = self.circuit.gates[index];
         let mut near = old.operands().to_vec();
-        old.operands()
-            .iter()
-            .filter_map(|&wire| self.circuit.driver(wire))
-            .for_each(|gate| near.extend(gate.operands()));
+        let drivers = old.operands().iter().filter_map(|&wire| self.circuit.driver(wire));
+        drivers.for_each(|gate| near.extend(gate.operands()));
         self.count_readers();
         let mut best: Option<(isize, Gate, Gate)> = None;
         for _ in 0..PROPOSALS {

@@ -101,13 +101,8 @@ impl Builder {
                 let output = draft.make(Goal { value, care });
                 draft.circuit.outputs.push(output);
             }
-            minimise(
-                &draft.circuit,
-                &inputs,
-                care,
-                set,
-                if draft.circuit.gates.len() > outputs { steps } else { 0 },
-            )
+            let steps = if draft.circuit.gates.len() > outputs { steps } else { 0 };
+            minimise(&draft.circuit, &inputs, care, set, steps)
         }
         let values = Vec::from_iter((0..1 << inputs).map(function));
         if inputs <= 6 {
@@ -245,11 +240,8 @@ impl Builder {
         next[4] = self.apply(&[is_agreed, ones[1], ones[2], next[4]], |case| {
             case >= 8 || (case & 1 == 1 && case != 0b111)
         });
-        let fixed = [
-            self.apply(&[has_trail, eleven], |case| case == 0b11),
-            is_thirteen,
-            self.or(&[has_trail, is_thirteen]),
-        ];
+        let is_eleven = self.apply(&[has_trail, eleven], |case| case == 0b11);
+        let fixed = [is_eleven, is_thirteen, self.or(&[has_trail, is_thirteen])];
         for plane in 0..3 {
             let inputs = [is_agreed, ones[plane], fixed[plane], next[plane + 1]];
             next[plane + 1] = self.apply(&inputs, |case| case >= 0b11);

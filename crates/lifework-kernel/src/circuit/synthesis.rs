@@ -57,10 +57,8 @@ impl Synthesis {
         circuit.outputs = circuit.include(&self.tail, &signals[..self.tail.inputs]);
         let circuit = circuit.pruned();
         let is_right = circuit.evaluate(&cells()) == [Truth(self.rule.0)];
-        assert!(
-            is_right && circuit.gates.iter().all(|&gate| self.set.has(gate)),
-            "wrong circuit for {self:x?}"
-        );
+        let is_in_set = circuit.gates.iter().all(|&gate| self.set.has(gate));
+        assert!(is_right && is_in_set, "wrong circuit for {self:x?}");
         Stencil { circuit, is_isotropic: self.rule.is_isotropic() }
     }
 }

@@ -54,10 +54,7 @@ fn every_stage_of_a_synthesis_is_the_rule_and_none_is_larger() {
         let quick = Synthesis::quick(rule, set);
         let better = quick.improved(50);
         let best = better.improved(300);
-        assert!(
-            quick.tail.gates.len() >= better.tail.gates.len()
-                && better.tail.gates.len() >= best.tail.gates.len()
-        );
+        assert!([&best, &better, &quick].is_sorted_by_key(|stage| stage.tail.gates.len()));
         for Stencil { circuit, is_isotropic } in [quick, better, best].iter().map(Synthesis::stencil) {
             let found =
                 Table::from_fn(|cells| outputs_for(&circuit, |input| cells >> (8 - input) & 1 == 1)[0]);

@@ -15,22 +15,14 @@ fn instructions(target: Target) -> Vec<Instruction> {
         let address =
             Address { pointer: a % POINTERS as u8, offset: [1, 3, 4, 119, 127, 128][usize::from(b) % 6] };
         all.extend([Instruction::Store(address, b), Instruction::Ones(a)]);
-        all.extend(
-            [Unary::ShiftUp, Unary::ShiftDown, Unary::FromAbove, Unary::FromBelow]
-                .map(|kind| Instruction::Unary(kind, a, b)),
-        );
+        let kinds = [Unary::ShiftUp, Unary::ShiftDown, Unary::FromAbove, Unary::FromBelow];
+        all.extend(kinds.map(|kind| Instruction::Unary(kind, a, b)));
         for last in [Operand::Register((3 * a + b + 1) % count), Operand::Memory(address)] {
             all.push(Instruction::Copy(a, last));
-            all.extend(
-                [Binary::And, Binary::Or, Binary::Xor, Binary::NotAnd]
-                    .map(|kind| Instruction::Binary(kind, a, b, last)),
-            );
-            all.extend((target.words == 8).then_some(Instruction::Ternary(
-                a.wrapping_mul(37) ^ b,
-                a,
-                b,
-                last,
-            )));
+            let kinds = [Binary::And, Binary::Or, Binary::Xor, Binary::NotAnd];
+            all.extend(kinds.map(|kind| Instruction::Binary(kind, a, b, last)));
+            let table = a.wrapping_mul(37) ^ b;
+            all.extend((target.words == 8).then_some(Instruction::Ternary(table, a, b, last)));
         }
     }
     all
@@ -43,11 +35,8 @@ fn spelled(instruction: Instruction, words: usize) -> String {
     let operand = |operand| match operand {
         Operand::Register(register) => name(register),
         Operand::Memory(Address { pointer, offset }) => {
-            format!(
-                "{kind}mmword ptr [{}+{:#x}]",
-                BASES[usize::from(pointer)],
-                usize::from(offset) * 8 * words
-            )
+            let (base, bytes) = (BASES[usize::from(pointer)], usize::from(offset) * 8 * words);
+            format!("{kind}mmword ptr [{base}+{bytes:#x}]")
         }
     };
     match instruction {
@@ -66,13 +55,8 @@ fn spelled(instruction: Instruction, words: usize) -> String {
             (Unary::FromBelow, to, from) => format!("vpermq {to},{from},0x39"),
         },
         Instruction::Binary(operation, to, a, b) => {
-            format!(
-                "vp{}{quad} {},{},{}",
-                ["and", "or", "xor", "andn"][operation as usize],
-                name(to),
-                name(a),
-                operand(b)
-            )
+            let operation = ["and", "or", "xor", "andn"][operation as usize];
+            format!("vp{operation}{quad} {},{},{}", name(to), name(a), operand(b))
         }
         Instruction::Ternary(table, to, b, c) => {
             format!("vpternlogq {},{},{},{table:#x}", name(to), name(b), operand(c))
@@ -92,17 +76,14 @@ fn objdump_reads_what_was_meant() {
         let output = Command::new("objdump").args(options).arg(&file).output().unwrap();
         std::fs::remove_file(file).unwrap();
         let text = String::from_utf8(output.stdout).unwrap().to_lowercase();
-        let found = text
-            .lines()
-            .filter_map(|line| Some(Vec::from_iter(line.split_once(":\t")?.1.split_whitespace()).join(" ")));
+        let lines = text.lines().filter_map(|line| Some(line.split_once(":\t")?.1));
+        let found = Vec::from_iter(lines.map(|line| Vec::from_iter(line.split_whitespace()).join(" ")));
         let arguments = BASES.iter().chain(&["r11"]).enumerate();
-        let mut expected = Vec::from_iter(
-            arguments.map(|(index, name)| format!("mov {name},qword ptr [rdi+{:#x}]", 8 * index)),
-        );
+        let loads = arguments.map(|(index, name)| format!("mov {name},qword ptr [rdi+{:#x}]", 8 * index));
+        let mut expected = Vec::from_iter(loads);
         expected.extend(listing.body.iter().map(|&instruction| spelled(instruction, target.words)));
         expected.extend(BASES[..6].iter().map(|name| format!("add {name},{:#x}", 16 * target.words)));
         expected.extend(["add r11,0xffffffffffffffff", "jne 0x20", "vzeroupper", "ret"].map(String::from));
-        let found = Vec::from_iter(found);
         found.iter().zip(&expected).for_each(|(found, expected)| assert_eq!(found, expected));
         assert_eq!(found.len(), expected.len());
     }

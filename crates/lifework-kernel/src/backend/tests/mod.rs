@@ -51,20 +51,15 @@ impl Case {
         let (mut random, planes) = (SplitMix64::seed_from_u64(seed), stencil.planes());
         let turns =
             1 + seed as usize % if matches!(shape, Shape::Rows | Shape::Lines) { 1 + 48 / words } else { 3 };
+        let (strip, written) = ((2 * turns + 2) * planes * words, 2 * (seed as usize % 3));
         let (length, strips) = match shape {
             Shape::Square => (64 * planes, vec![0]),
             Shape::HalfSquare => (32 * planes, vec![0]),
-            Shape::Lines => ((2 * turns + 2) * planes * words, vec![0, 1, 2, 3]),
-            Shape::Rows => (
-                (2 * turns + 2) * planes * words,
-                [[0, 1, 2, 3], [[0, 1, 0, 0], [2, 3, 0, 0], [4, 5, 0, 0]][seed as usize % 3]].concat()[..6]
-                    .to_vec(),
-            ),
+            Shape::Lines => (strip, vec![0, 1, 2, 3]),
+            Shape::Rows => (strip, vec![0, 1, 2, 3, written, written + 1]),
         };
-        let (pointers, memory) = (
-            strips.iter().map(|strip| strip * length).collect(),
-            Vec::from_iter((0..6 * length).map(|_| random.next_u64())),
-        );
+        let pointers = strips.iter().map(|strip| strip * length).collect();
+        let memory = Vec::from_iter((0..6 * length).map(|_| random.next_u64()));
         let mut case = Self { shape, turns, pointers, length, expected: memory.clone(), memory };
         match shape {
             Shape::Square | Shape::HalfSquare => (0..turns).for_each(|_| case.expect_square(stencil, words)),
@@ -88,9 +83,8 @@ impl Case {
 
     fn expect_strips(&mut self, stencil: &Stencil, words: usize) {
         let written = self.pointers.len() / 2 - 1;
-        for (output, place, word) in (0..2 * self.turns * words * written)
-            .map(|n| (n % written, n / written / words, n / written % words))
-        {
+        for n in 0..2 * self.turns * words * written {
+            let (output, place, word) = (n % written, n / written / words, n / written % words);
             let index = |strip: usize, place: usize, plane: usize| {
                 self.pointers[strip] + (place * stencil.planes() + plane) * words + word
             };
@@ -117,13 +111,10 @@ impl Case {
             _ => {}
         }
         let words = I::Vector::WORDS;
-        let vectors = Vec::from_iter(
-            self.memory.chunks(words).map(|vector| Cell::new(isa.vector_of_words(|word| vector[word]))),
-        );
-        match Vec::from_iter(
-            self.pointers.iter().map(|start| &vectors[start / words..][..self.length / words]),
-        )[..]
-        {
+        let vector = |vector: &[u64]| Cell::new(isa.vector_of_words(|word| vector[word]));
+        let vectors = Vec::from_iter(self.memory.chunks(words).map(vector));
+        let strips = self.pointers.iter().map(|start| &vectors[start / words..][..self.length / words]);
+        match Vec::from_iter(strips)[..] {
             [a, b, c, d, upper, lower] => code.step_two_rows(isa, [a, b, c, d], [upper, lower]),
             ref strips => code.step_lines(isa, strips.try_into().unwrap()),
         }
@@ -135,12 +126,10 @@ impl Case {
 fn next_words(stencil: &Stencil, cells: impl Fn(usize, usize, usize) -> u64) -> Vec<u64> {
     let inputs =
         Vec::from_iter((0..stencil.circuit.inputs).map(|input| cells(input / 9, input / 3 % 3, input % 3)));
-    let lanes = Vec::from_iter(
-        (0..64).map(|lane| outputs_for(&stencil.circuit, |input| inputs[input] >> lane & 1 == 1)),
-    );
-    (0..stencil.planes())
-        .map(|plane| lanes.iter().rev().fold(0, |word, lane| word << 1 | u64::from(lane[plane])))
-        .collect()
+    let lane = |lane: u32| outputs_for(&stencil.circuit, |input| inputs[input] >> lane & 1 == 1);
+    let lanes = Vec::from_iter((0..64).map(lane));
+    let word = |plane: usize| lanes.iter().rev().fold(0, |word, lane| word << 1 | u64::from(lane[plane]));
+    (0..stencil.planes()).map(word).collect()
 }
 
 /// A random circuit. Some have a second plane, of cells that have just died and so cannot be born.
@@ -163,19 +152,16 @@ fn native_sets() -> impl Iterator<Item = InstructionSet> {
 
 #[test]
 fn generated_code_and_the_interpreter_follow_the_circuit() {
-    for (set, seed) in
-        native_sets().chain([InstructionSet::portable()]).flat_map(|set| (0..42).map(move |seed| (set, seed)))
-    {
+    let sets = native_sets().chain([InstructionSet::portable()]);
+    for (set, seed) in sets.flat_map(|set| (0..42).map(move |seed| (set, seed))) {
         let stencil = stencil(seed, set.gates());
         let codes = [Some(set), None].map(|set| Code::new(stencil.clone(), set));
         for shape in SHAPES {
             assert_eq!(codes[0].routine(shape).is_some(), set.target().is_some(), "{set:?} {shape:?} {seed}");
             let case = Case::new(&stencil, shape, set.words(), seed);
             for code in &codes {
-                assert!(
-                    with_isa!(set, |isa| case.run(isa, code)) == case.expected,
-                    "{set:?} {shape:?} {seed}"
-                );
+                let found = with_isa!(set, |isa| case.run(isa, code));
+                assert!(found == case.expected, "{set:?} {shape:?} {seed}");
             }
         }
     }
@@ -183,16 +169,12 @@ fn generated_code_and_the_interpreter_follow_the_circuit() {
 
 #[test]
 fn every_processors_instructions_follow_the_circuit() {
-    for (target, seed) in [Target::AVX2, Target::AVX512, Target::NEON]
-        .into_iter()
-        .flat_map(|target| (42..77).map(move |seed| (target, seed)))
-    {
+    let targets = [Target::AVX2, Target::AVX512, Target::NEON];
+    for (target, seed) in targets.into_iter().flat_map(|target| (42..77).map(move |seed| (target, seed))) {
         let stencil = stencil(seed, target.gates);
         for shape in SHAPES {
-            let (listing, case) = (
-                allocate(&shape.build(&stencil, target), target).unwrap(),
-                Case::new(&stencil, shape, target.words, seed),
-            );
+            let listing = allocate(&shape.build(&stencil, target), target).unwrap();
+            let case = Case::new(&stencil, shape, target.words, seed);
             assert!(simulator::run(&listing, target, &case) == case.expected, "{target:?} {shape:?} {seed}");
         }
     }
