@@ -39,14 +39,11 @@ fn loader(memory_limit: u64) -> Loader {
 
 /// A file is refused in plain words, or else it writes and reads back the same.
 fn check_file(format: Option<Format>, bytes: &[u8]) {
-    let loader = match format {
+    let mut loader = format.into_iter().fold(loader(MEMORY_LIMIT), Loader::format);
+    if format == Some(Format::Packed) {
         // The size is not in the file, so take one that suits its length and may leave spare bits.
-        Some(Format::Packed) => {
-            loader(MEMORY_LIMIT).format(Format::Packed).size(7, bytes.len() as u64 * 8 / 7)
-        }
-        Some(format) => loader(MEMORY_LIMIT).format(format),
-        None => loader(MEMORY_LIMIT),
-    };
+        loader = loader.size(7, bytes.len() as u64 * 8 / 7);
+    }
     match loader.read(bytes, "input") {
         Ok(world) => {
             world.hinted_warnings().iter().for_each(assert_printable);
@@ -119,9 +116,8 @@ fn check_spelling<T: FromStr<Err = lifework::Error> + Display + Debug + PartialE
 /// A rule keeps its spelling, and runs.
 fn check_rule(text: &str) {
     check_spelling::<Rule>(text);
-    if let Ok(world) =
-        loader(MEMORY_LIMIT).rule(text).and_then(|loader| loader.edges(Edges::Dead).parse("3o$obo!"))
-    {
+    let loader = loader(MEMORY_LIMIT).rule(text);
+    if let Ok(world) = loader.and_then(|loader| loader.edges(Edges::Dead).parse("3o$obo!")) {
         check_engines(world);
     }
 }
@@ -141,9 +137,8 @@ fn check_rule_file(bytes: &[u8]) {
 fn check_engines(mut world: World) {
     let mut plain = world.try_clone().unwrap();
     plain.set_settings(Settings::default().engine(Engine::Reference)).unwrap();
-    if world.grid().extent().is_some_and(|whole| whole.width() * whole.height() <= 20)
-        && world.advance(3).is_ok()
-    {
+    let is_small = world.grid().extent().is_some_and(|whole| whole.width() * whole.height() <= 20);
+    if is_small && world.advance(3).is_ok() {
         plain.advance(3).unwrap();
         assert_same(&world, &plain);
     }

@@ -1,5 +1,6 @@
 //! Writing a world and reading it back.
 
+use lifework::Format::{Bits, Cells, Life105, Life106, Macrocell, Rle, Text};
 use lifework::{ErrorKind, Format, Integer, World};
 
 use crate::{MEMORY_LIMIT, loader};
@@ -7,27 +8,17 @@ use crate::{MEMORY_LIMIT, loader};
 /// Larger worlds go only through macrocell, which keeps each trial quick.
 const MOST_CELLS: u64 = 1 << 14;
 
-const FORMATS: [Format; 7] = [
-    Format::Rle,
-    Format::Macrocell,
-    Format::Text,
-    Format::Bits,
-    Format::Cells,
-    Format::Life105,
-    Format::Life106,
-];
+const FORMATS: [Format; 7] = [Rle, Macrocell, Text, Bits, Cells, Life105, Life106];
 
 /// Tries one format, which `choice` picks.
 pub fn check_round_trip(world: &World, choice: usize) {
     let format = match FORMATS[choice % FORMATS.len()] {
-        _ if cells_with_marks(world).is_none_or(|cells| cells > MOST_CELLS) => Format::Macrocell,
-        Format::Text | Format::Bits | Format::Cells | Format::Life105 if area(world) > MOST_CELLS => {
-            Format::Rle
-        }
+        _ if cells_with_marks(world).is_none_or(|cells| cells > MOST_CELLS) => Macrocell,
+        Text | Bits | Cells | Life105 if area(world) > MOST_CELLS => Rle,
         format => format,
     };
     // Life 1.05 names the rule, but cannot carry the rule's file.
-    if format == Format::Life105 && !world.warnings_for(format, false).is_empty() {
+    if format == Life105 && !world.warnings_for(format, false).is_empty() {
         return;
     }
     let Some(bytes) = written(world, format) else { return };
@@ -35,7 +26,7 @@ pub fn check_round_trip(world: &World, choice: usize) {
     assert!(!text.contains(|character: char| character.is_control() && character != '\n'), "{text:?}");
     let again = loader(64 * MEMORY_LIMIT).read(&bytes[..], "output");
     let again = again.unwrap_or_else(|error| panic!("{format}: {error}\n{text:.2000}"));
-    if matches!(format, Format::Rle | Format::Macrocell) {
+    if matches!(format, Rle | Macrocell) {
         assert_same(&again, world);
         assert_eq!(written(&again, format).map(String::from_utf8), Some(Ok(text)), "{format}");
     } else {
@@ -44,10 +35,8 @@ pub fn check_round_trip(world: &World, choice: usize) {
 }
 
 pub fn assert_same(left: &World, right: &World) {
-    assert_eq!(
-        (left.rule(), left.grid(), left.generation()),
-        (right.rule(), right.grid(), right.generation())
-    );
+    assert_eq!((left.rule(), left.grid()), (right.rule(), right.grid()));
+    assert_eq!(left.generation(), right.generation());
     assert_eq!((left.population(), left.bounds()), (right.population(), right.bounds()));
     assert_eq!(shape(left), shape(right));
     assert!(left.has_same_cells(right).unwrap_or(true));
@@ -76,7 +65,7 @@ fn area(world: &World) -> Integer {
 fn shape(world: &World) -> Option<Vec<(Integer, Integer)>> {
     let bounds = world.bounds().filter(|_| world.population() <= MOST_CELLS)?;
     // Life 1.06 lists cells at any distance, which `live_cells` does not.
-    let list = String::from_utf8(written(world, Format::Life106)?).unwrap();
+    let list = String::from_utf8(written(world, Life106)?).unwrap();
     let cell = |line: &str| {
         let (x, y) = line.split_once(' ').unwrap();
         (x.parse::<Integer>().unwrap() - bounds.x(), y.parse::<Integer>().unwrap() - bounds.y())

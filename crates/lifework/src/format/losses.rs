@@ -62,8 +62,6 @@ pub(crate) fn golly_differences(
         && grid.edges() != Edges::None
         && grid.sides().iter().any(|side| side.is_none_or(|side| side < 2 * range));
     let narrow = "under Larger than Life, Golly makes a side that is infinite, or shorter than twice the range, that long";
-    [(is_literal, birth), (is_far, position), (is_narrow, narrow)]
-        .into_iter()
-        .filter(|(holds, _)| *holds)
-        .map(|(_, text)| Warning::new(text))
+    let texts = [is_literal.then_some(birth), is_far.then_some(position), is_narrow.then_some(narrow)];
+    texts.into_iter().flatten().map(Warning::new)
 }

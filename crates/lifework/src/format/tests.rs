@@ -152,13 +152,8 @@ fn each_reader_notes_what_it_leaves_unread() {
         ("P1\n# A dot\n1 1\n1\n", Some("the comments of a bitmap")),
         (&long_comments, Some("more than a megabyte of comments")),
     ] {
-        let input = Input {
-            is_stored: false,
-            format: None,
-            size: None,
-            length: Some(text.len() as u64),
-            limit: MemoryLimit::default(),
-        };
+        let (length, limit) = (Some(text.len() as u64), MemoryLimit::default());
+        let input = Input { is_stored: false, format: None, size: None, length, limit };
         assert_eq!(input.read(&mut text.as_bytes(), None).unwrap().unread, unread, "{text:.60}");
     }
 }
@@ -175,12 +170,9 @@ fn a_huge_shared_tree_is_realigned_node_by_node() {
     for (level, x, y) in [(33, 0, 1), (33, 5, -3), (100, -64, 77), (MAX_LEVEL - 2, 12345, -999)] {
         let (cells, limit, mut text) = (full_square(level, x, y), MemoryLimit::new(20 << 20), Vec::new());
         let (rule, grid, generation, comments) = &Default::default();
-        macrocell::write(
-            &Snapshot { cells: &cells, rule, grid, generation, comments, limit, stands_alone: false },
-            "",
-            &mut text,
-        )
-        .unwrap();
+        let snapshot =
+            Snapshot { cells: &cells, rule, grid, generation, comments, limit, stands_alone: false };
+        macrocell::write(&snapshot, "", &mut text).unwrap();
         assert!(text.lines().count() <= 9 * level as usize);
         let copy = Loader::default().read(&text[..], "copy").unwrap();
         assert_eq!((copy.population(), copy.bounds()), (cells.population(), cells.bounds()));

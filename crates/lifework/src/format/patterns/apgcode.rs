@@ -51,7 +51,7 @@ pub(crate) fn read(lines: &mut Lines, named: Option<Format>) -> Result<PatternFi
         match line.text.trim() {
             "" => {}
             text if text.starts_with(['#', '!']) => pattern.add_remark(&line)?,
-            text if pattern.size.is_none() => read_code(&line, text, is_named, limit, &mut pattern)?,
+            _ if pattern.size.is_none() => read_code(&line, is_named, limit, &mut pattern)?,
             text if is_code(text) => {
                 pattern.leave_unread(ANOTHER_PATTERN);
                 break;
@@ -64,13 +64,8 @@ pub(crate) fn read(lines: &mut Lines, named: Option<Format>) -> Result<PatternFi
 }
 
 /// Reads a code. A rule may follow it, as one does in Catagolue's addresses: `xq4_153/b3s23`.
-fn read_code(
-    line: &Line,
-    text: &str,
-    is_named: bool,
-    limit: MemoryLimit,
-    pattern: &mut PatternFile,
-) -> Result<()> {
+fn read_code(line: &Line, is_named: bool, limit: MemoryLimit, pattern: &mut PatternFile) -> Result<()> {
+    let text = line.text.trim();
     let (code, rule) = text.split_once('/').unwrap_or((text, ""));
     if !rule.is_empty() {
         pattern.set_rule(line, rule);
@@ -137,10 +132,8 @@ fn decode(line: &Line, shape: &str, limit: MemoryLimit) -> Result<Cells> {
             }
             _ => {
                 let advice = "the shape in an apgcode has only digits and small letters";
-                return Err(refuse(
-                    offset,
-                    &format!("{} is out of place; {advice}", symbol_at(shape, offset)),
-                ));
+                let cause = format!("{} is out of place; {advice}", symbol_at(shape, offset));
+                return Err(refuse(offset, &cause));
             }
         }
     }

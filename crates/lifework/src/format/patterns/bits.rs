@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::shared::headings::{is_filler, is_title};
 use super::shared::rows::matrix::{fields, is_bare, is_row, starts_with_error, value, without_brackets};
-use super::shared::{Labels, RowWriter, Sample, SizeLine, require_content, series};
+use super::shared::{Labels, RowWriter, Sample, SizeLine, require, require_content, series};
 use crate::cells::Cells;
 use crate::error::quoted;
 use crate::format::stream::{Line, Lines};
@@ -67,11 +67,8 @@ pub(crate) fn read(lines: &mut Lines, named: Option<Format>) -> Result<PatternFi
         }
     }
     require_content(rows.height > 0)?;
-    if rows.has_open_bracket {
-        return Err(Error::pattern(
-            "its first bracket is never closed, so it is cut short; get the whole file",
-        ));
-    }
+    let unclosed = "its first bracket is never closed, so it is cut short; get the whole file";
+    require(!rows.has_open_bracket, unclosed)?;
     let (cells, size) = (writer.finish()?, (rows.width, rows.height));
     if let Some(size_line) = &size_line {
         size_line.check((rows.width as u64, rows.height))?;
@@ -81,7 +78,7 @@ pub(crate) fn read(lines: &mut Lines, named: Option<Format>) -> Result<PatternFi
     } else if named.is_none() && rows.has_fields {
         refuse_look_alikes(&sample, &cells, size, size_line.is_some())?;
     }
-    Ok(PatternFile { cells, size: Some((rows.width.into(), rows.height.into())), ..pattern })
+    Ok(pattern.with_cells(cells, size))
 }
 
 /// Refuses a matrix of two columns that could be something else.
@@ -91,18 +88,11 @@ fn refuse_look_alikes(sample: &Sample, cells: &Cells, size: (usize, u64), has_si
         return Err(Error::pattern(cause).hinting(Hint::Formats(&["bits", "xy", "yx"])));
     }
     let could_number_columns = |row: &str| row.trim_end() != "0 1" && fields(row.trim()).eq(["0", "1"]);
-    match sample
-        .lines
-        .first()
-        .filter(|(_, row)| sample.headings.last().is_none() && could_number_columns(row))
-    {
-        Some((line, _)) => Err(Error::pattern(format!(
-            "line {line}: this could be a row, or the numbers that pandas gives to two columns; remove the \
-             numbers, or if it is a row, name the format"
-        ))
-        .hinting(Hint::Formats(&["bits"]))),
-        None => Ok(()),
-    }
+    let first = sample.lines.first().filter(|_| sample.headings.last().is_none());
+    let Some((line, _)) = first.filter(|(_, row)| could_number_columns(row)) else { return Ok(()) };
+    let cause = "this could be a row, or the numbers that pandas gives to two columns; remove the numbers, \
+                 or if it is a row, name the format";
+    Err(Error::pattern(format!("line {line}: {cause}")).hinting(Hint::Formats(&["bits"])))
 }
 
 /// What the rows so far show about a matrix.
@@ -136,10 +126,9 @@ impl Rows {
     fn add(&mut self, line: &Line, row: &str, cells: usize) -> Result<()> {
         if self.height > 0 && cells != self.width {
             let cause = format!("this row has {cells} cells, but those above have {}", self.width);
-            let advice = if line.is_ended {
-                "give each row a 0 or a 1 for each cell"
-            } else {
-                "the file may be cut short"
+            let advice = match line.is_ended {
+                true => "give each row a 0 or a 1 for each cell",
+                false => "the file may be cut short",
             };
             return Err(line.error(format_args!("{cause}; {advice}")));
         }
@@ -158,15 +147,14 @@ fn draw_row(line: &Line, row: &str, writer: &mut RowWriter) -> Result<usize> {
         return writer.draw_bytes(bare.as_bytes(), |byte| byte == b'1').map(|()| bare.len());
     }
     fields(row).try_fold(0, |count, field| {
-        let alive = value(field).ok_or_else(|| not_a_cell(line, field))?;
+        let alive = value(field).ok_or_else(|| not_a_bit(line, field))?;
         writer.draw(alive.into(), 1).map(|()| count + 1)
     })
 }
 
-fn not_a_cell(line: &Line, field: &str) -> Error {
-    let refusal = |advice: &str| {
-        line.error_at(line.offset_of(field), format_args!("{} is neither 0 nor 1; {advice}", quoted(field)))
-    };
+fn not_a_bit(line: &Line, field: &str) -> Error {
+    let cause = format!("{} is neither 0 nor 1", quoted(field));
+    let refusal = |advice: &str| line.error_on(field, format_args!("{cause}; {advice}"));
     match field {
         _ if is_title(line.text) => series::words_after_rows(line),
         ".." | "..." => refusal(ABRIDGED),

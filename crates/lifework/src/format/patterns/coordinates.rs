@@ -8,7 +8,7 @@
 //! ```
 
 use super::shared::headings::{self, is_filler};
-use super::shared::{Labels, Sample, coordinate, require_content};
+use super::shared::{Labels, Sample, coordinate, require, require_content};
 use crate::cells::{Cells, CellsBuilder};
 use crate::error::quoted;
 use crate::format::stream::{Line, Lines};
@@ -130,13 +130,11 @@ pub(crate) fn read(lines: &mut Lines, named: Option<Format>) -> Result<PatternFi
 /// Refuses a list whose `last` pair, which comes with its line, is the one that many programs end a list
 /// with.
 pub(super) fn check_last_pair(last: Option<&([Integer; 2], u64)>) -> Result<()> {
-    match last {
-        Some((pair, line)) if pair.iter().all(|number| *number == -1) => Err(Error::pattern(format!(
-            "line {line}: a last pair of -1 -1 often only ends a list; remove it, or if it is a live cell, \
-             move it up a line"
-        ))),
-        _ => Ok(()),
-    }
+    let Some((_, line)) = last.filter(|(pair, _)| pair.iter().all(|number| *number == -1)) else {
+        return Ok(());
+    };
+    let advice = "remove it, or if it is a live cell, move it up a line";
+    Err(Error::pattern(format!("line {line}: a last pair of -1 -1 often only ends a list; {advice}")))
 }
 
 fn size_refusal() -> Error {
@@ -152,11 +150,9 @@ fn sides(header: &[Integer], pairs: &Pairs) -> Result<[Integer; 2]> {
     if let Some(count) = header.get(2) {
         pairs.check_count(count, "the file may be cut short")?;
     }
-    if header.len() == 1 && header[0] == pairs.count.saturating_sub(1) && pairs.may_start_with_size() {
-        return Err(Error::pattern(
-            "the first line may be a count, and the second the size; put the size first",
-        ));
-    }
+    let may_be_count = header.len() == 1 && header[0] == pairs.count.saturating_sub(1);
+    let doubt = "the first line may be a count, and the second the size; put the size first";
+    require(!(may_be_count && pairs.may_start_with_size()), doubt)?;
     let sides = [0, 1].map(|axis| header[axis.min(header.len() - 1)].clone());
     match sides.iter().all(|side| *side > 0) {
         true => Ok(sides),
@@ -178,7 +174,7 @@ fn in_box(cells: Cells, (width, height): (Integer, Integer), pattern: PatternFil
             live.bottom() - 1
         )));
     }
-    Ok(PatternFile { cells, size: Some((width, height)), ..pattern })
+    Ok(pattern.with_cells(cells, (width, height)))
 }
 
 /// What a list shows about whether its first and last pairs are cells at all.
@@ -221,12 +217,7 @@ impl Pairs {
     }
 
     fn check_count(&self, count: &Integer, advice: &str) -> Result<()> {
-        match *count == self.count {
-            true => Ok(()),
-            false => Err(Error::pattern(format!(
-                "it starts with a count of {count}, but lists {} cells; {advice}",
-                self.count
-            ))),
-        }
+        let cause = format!("it starts with a count of {count}, but lists {} cells; {advice}", self.count);
+        require(*count == self.count, &cause)
     }
 }

@@ -10,7 +10,7 @@
 //!
 //! The line that ends in `@!` only moves the editor's cursor, so the rows are placed as any picture is.
 
-use super::shared::{RowWriter, Sample, require_content, symbol_at, whole_number};
+use super::shared::{RowWriter, Sample, not_a_cell, require_content, whole_number};
 use crate::format::stream::{Line, Lines};
 use crate::format::{Format, PatternFile};
 use crate::{Error, Integer, Result};
@@ -59,7 +59,7 @@ pub(crate) fn read(lines: &mut Lines, _: Option<Format>) -> Result<PatternFile> 
             cells.population()
         )));
     }
-    Ok(PatternFile { cells, size: Some((width, height.into())), ..pattern })
+    Ok(pattern.with_cells(cells, (width, height)))
 }
 
 /// The count in the comment that dblife writes.
@@ -71,16 +71,15 @@ fn stated_population(comment: &str) -> Option<Integer> {
 fn draw_row(line: &Line, mut row: &str, writer: &mut RowWriter) -> Result<Integer> {
     let mut cells = Integer::ZERO;
     while !row.is_empty() {
-        let (digits, rest) =
-            row.split_at(row.len() - row.trim_start_matches(|c: char| c.is_ascii_digit()).len());
-        let refuse = |cause: &str| line.error_at(line.offset_of(rest), cause);
+        let rest = row.trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits = &row[..row.len() - rest.len()];
+        let refuse = |cause: &str| line.error_on(rest, cause);
         let count = if digits.is_empty() { Some(1.into()) } else { whole_number(digits) };
         let count = count.filter(|count| *count > 0).ok_or_else(|| refuse("this count is 0 or too large"))?;
         match rest.as_bytes().first() {
             Some(&mark @ (b'.' | b'O')) => writer.run((mark == b'O').into(), &count)?,
             Some(_) => {
-                let advice = "dblife has only counts, a dot (dead) and O (alive)";
-                return Err(refuse(&format!("{} is not a cell; {advice}", symbol_at(rest, 0))));
+                return Err(not_a_cell(line, rest, "dblife has only counts, a dot (dead) and O (alive)"));
             }
             None => return Err(refuse("the row ends in the middle of a run; it may have been cut short")),
         }

@@ -2,7 +2,7 @@
 
 use super::shared::headings::is_title;
 use super::shared::rows::{matrix, picture};
-use super::shared::{Labels, REACH, Sample, SizeLine, is_live_mark, require_content};
+use super::shared::{Labels, REACH, Sample, SizeLine, is_live_mark, require, require_content};
 use super::{bits, coordinates, dblife, json_rows, life105, packed, pbm, rle, text};
 use crate::error::quoted;
 use crate::format::Format;
@@ -34,25 +34,19 @@ pub(crate) fn format(lines: &mut Lines) -> Result<Format> {
     };
     let sample = Sample::of(lines)?;
     let size_line = SizeLine::find(&sample);
+    let has_headings = sample.headings.last().is_some();
+    // NumPy prints an array in the same brackets as JSON, but without commas.
+    let is_punctuated = || sample.texts().any(|line| line.contains([',', '"']));
     Ok(match size_line {
         _ if dblife::is_dblife(&sample) => Format::Dblife,
-        // NumPy prints an array in the same brackets, but without commas.
-        _ if json_rows::opens_rows(sample.texts())
-            && sample.texts().any(|line| line.contains([',', '"'])) =>
-        {
-            Format::Json
-        }
+        _ if json_rows::opens_rows(sample.texts()) && is_punctuated() => Format::Json,
         _ if coordinates::is_row_first(&sample).is_some() => Format::Xy,
         _ if Labels::of_matrix(&sample).is_ok_and(|labels| labels.is_some()) => Format::Bits,
         _ if coordinates::is_list(&sample, size_line.is_some()) => Format::Xy,
         Some(size_line) if size_line.is_over_bits => Format::Bits,
         Some(_) => Format::Text,
-        None if sample.is_picture(0) && (sample.headings.last().is_none() || is_plain_picture(&sample)) => {
-            Format::Text
-        }
-        None if (otherwise.is_err() || sample.headings.last().is_some()) && is_matrix(&sample) => {
-            Format::Bits
-        }
+        None if sample.is_picture(0) && (!has_headings || is_plain_picture(&sample)) => Format::Text,
+        None if (otherwise.is_err() || has_headings) && is_matrix(&sample) => Format::Bits,
         None => otherwise?,
     })
 }
@@ -88,10 +82,9 @@ fn first_line(lines: &mut Lines) -> Result<FirstLine> {
             Some(format) => FirstLine::Suggests(format),
             None => {
                 let refusal = unknown(&line);
-                if rle::header_follows(lines)? {
-                    FirstLine::Decides(Format::Rle)
-                } else {
-                    FirstLine::Unknown(refusal)
+                match rle::header_follows(lines)? {
+                    true => FirstLine::Decides(Format::Rle),
+                    false => FirstLine::Unknown(refusal),
                 }
             }
         });
@@ -128,12 +121,10 @@ impl Opening {
 }
 
 fn refuse_web_page(line: &str) -> Result<()> {
-    let message =
+    let tags = ["<!doctype", "<html", "<head", "<body", "<?xml"];
+    let refusal =
         "this is a web page (HTML), not a pattern; download the raw file, or paste the pattern alone";
-    match ["<!doctype", "<html", "<head", "<body", "<?xml"].iter().any(|tag| starts_in_any_case(line, tag)) {
-        true => Err(Error::pattern(message)),
-        false => Ok(()),
-    }
+    require(!tags.iter().any(|tag| starts_in_any_case(line, tag)), refusal)
 }
 
 fn by_alphabet(line: &str) -> Option<Format> {
@@ -155,25 +146,18 @@ fn unknown(line: &Line) -> Error {
 /// Refuses an image, even one that has the length of a packed grid.
 pub(crate) fn refuse_image(head: &[u8]) -> Result<()> {
     let signatures: [&[u8]; 3] = [b"\x89PNG\r\n", b"GIF87a", b"GIF89a"];
-    match signatures.iter().any(|signature| head.starts_with(signature)) {
-        true => Err(Error::pattern("it is a PNG or GIF image, and no pattern; of images, only PBM is read")),
-        false => Ok(()),
-    }
+    let is_image = signatures.iter().any(|signature| head.starts_with(signature));
+    require(!is_image, "it is a PNG or GIF image, and no pattern; of images, only PBM is read")
 }
 
 /// The error for binary data that is not a packed grid of the usual size.
 pub(crate) fn binary_refusal(head: &[u8], length: Option<u64>) -> Error {
-    let other_size = format!(
-        "{}to read another size, give the format and the size",
-        packed::series_advice(length, packed::USUAL_BYTES as u64)
-    );
+    let usual = packed::USUAL_BYTES as u64;
+    let series = packed::series_advice(length, usual);
+    let other_size = format!("{series}to read another size, give the format and the size");
     let length = length.map_or_else(|| format!("over {}", head.len()), |length| length.to_string());
-    let refusal = |advice: &str| {
-        let usual = packed::USUAL_BYTES;
-        Error::pattern(format!(
-            "it is {length} bytes of binary data, but a packed 80x40 grid is {usual} bytes; {advice}"
-        ))
-    };
+    let cause = format!("it is {length} bytes of binary data, but a packed 80x40 grid is {usual} bytes");
+    let refusal = |advice: &str| Error::pattern(format!("{cause}; {advice}"));
     match head {
         _ if gzip::has_signature(head) => refusal("it is gzip inside gzip, so unpack it once first"),
         _ if archive::has_signature(head) => {

@@ -1,11 +1,10 @@
 //! A matrix as JSON: an array of rows, alone or as the one such array in an object.
 
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::shared::rows::{matrix, picture};
-use super::shared::{RowWriter, RuleText, keys, series};
+use super::shared::{RowWriter, RuleText, keys, require, series};
 use super::{bits, text};
 use crate::error::{printable, quoted};
 use crate::format::stream::Lines;
@@ -47,10 +46,8 @@ pub(crate) fn read(lines: &mut Lines, named: Option<Format>) -> Result<PatternFi
         [] if object.contains_key("population") => return Err(reports::refusal(Format::Json)),
         [] => return Err(Error::pattern("the JSON has no array of rows, such as [[0, 1], [1, 1]]")),
         [(first, _), (second, _), ..] => {
-            let (first, second) = (quoted(first), quoted(second));
-            return Err(Error::pattern(format!(
-                "{first} and {second} could each be the rows; keep only one"
-            )));
+            let cause = format!("{} and {} could each be the rows", quoted(first), quoted(second));
+            return Err(Error::pattern(format!("{cause}; keep only one")));
         }
     };
     objects.end().map_err(unsound)?;
@@ -85,9 +82,8 @@ fn read_entry(key: &str, value: &str, line: u64, pattern: &mut PatternFile) -> R
             let is_side = |number: Integer| number == width || number == height || number == &width * &height;
             let mut numbers = value.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
             if !numbers.all(|digits| digits.parse().is_ok_and(is_side)) {
-                return Err(refuse(&format!(
-                    "the size of {height} rows of {width} cells; mend it or remove it"
-                )));
+                let size = format!("the size of {height} rows of {width} cells; mend it or remove it");
+                return Err(refuse(&size));
             }
         }
         _ => {
@@ -130,30 +126,24 @@ fn read_rows(rows: &[&RawValue], is_named: bool, limit: MemoryLimit) -> Result<P
         writer.down(1)?;
     }
     let width = width.filter(|&width| width > 0).ok_or_else(|| Error::pattern("its rows have no cells"))?;
-    let (cells, size) = (writer.finish()?, Some((width.into(), rows.len().into())));
-    if !is_named && bits::could_be_pairs(&cells, (width, rows.len() as u64)) {
+    let (cells, size) = (writer.finish()?, (width, rows.len() as u64));
+    if !is_named && bits::could_be_pairs(&cells, size) {
         return Err(Error::pattern(
             "it could be a matrix of two columns, or a list of coordinates; put each pair of coordinates on a \
              line of its own, or name the format of a matrix",
         )
         .hinting(Hint::Formats(&["json"])));
     }
-    Ok(PatternFile { cells, size, ..PatternFile::default() })
+    Ok(PatternFile::default().with_cells(cells, size))
 }
 
 /// Rows that are strings are the lines of a picture.
 fn read_picture(rows: &[&RawValue], limit: MemoryLimit) -> Result<PatternFile> {
     let mut picture = String::new();
     for (number, row) in (1..).zip(rows) {
-        match serde_json::from_str(row.get()) {
-            Ok(Value::String(row)) if picture::has_only_marks(&row) => picture.extend([&row, "\n"]),
-            _ => {
-                return Err(Error::pattern(format!(
-                    "row {number}: {} is not a row of cells",
-                    quoted(row.get())
-                )));
-            }
-        }
+        let refusal = || Error::pattern(format!("row {number}: {} is not a row of cells", quoted(row.get())));
+        let marks = serde_json::from_str::<String>(row.get()).ok().filter(|row| picture::has_only_marks(row));
+        picture.extend([&marks.ok_or_else(refusal)?, "\n"]);
     }
     let (is_bits, mut bytes) =
         (picture.lines().all(|row| matrix::cells_in(row).is_some()), picture.as_bytes());
@@ -161,8 +151,6 @@ fn read_picture(rows: &[&RawValue], limit: MemoryLimit) -> Result<PatternFile> {
     let pattern = read(&mut Lines::new(&mut bytes, u64::MAX, limit), Some(Format::Json));
     let pattern = pattern.map_err(|error| error.at("among the rows"))?;
     // JSON has no comments, so whatever was taken for one is a row.
-    match pattern.comments.as_str().is_empty() {
-        true => Ok(pattern),
-        false => Err(Error::pattern("the rows mix their marks; use one for live cells and one for dead")),
-    }
+    let mixed = "the rows mix their marks; use one for live cells and one for dead";
+    require(pattern.comments.is_empty(), mixed).map(|()| pattern)
 }

@@ -12,12 +12,12 @@
 
 use std::io::{self, Write};
 
-use super::shared::{ANOTHER_PATTERN, coordinates, is_life_header, symbol_at};
+use super::shared::{ANOTHER_PATTERN, coordinates, is_life_header, not_a_cell, require};
 use crate::cells::{Block, CellsBuilder};
 use crate::error::quoted;
 use crate::format::stream::{Line, Lines};
 use crate::format::{Format, PatternFile, Snapshot, full_rule};
-use crate::{Error, Integer, Result};
+use crate::{Integer, Result};
 
 pub(crate) fn is_header(line: &str) -> bool {
     is_life_header(line, "1.05")
@@ -45,23 +45,19 @@ pub(crate) fn read(lines: &mut Lines, _: Option<Format>) -> Result<PatternFile> 
                 (in_picture, after_gap) = (false, false);
             }
             text if text.starts_with('#') => read_remark(&line, text, &mut pattern)?,
+            _ if after_gap => {
+                let advice = "put a '.' on it if it is a dead row, or else remove it";
+                return Err(line.error(format_args!("an empty line stands above this row; {advice}")));
+            }
             text => {
-                if after_gap {
-                    return Err(line.error(
-                        "an empty line stands above this row; put a '.' on it if it is a dead row, or else remove it",
-                    ));
-                }
                 read_row(&line, text, (&x, &y), &mut builder)?;
                 (y, has_rows, in_picture) = (y + 1, true, true);
             }
         }
     }
-    if !in_picture {
-        return Err(Error::pattern(
-            "it ends where a row is due, so it seems to be cut short; get the whole file, or add the row '.' \
-             if this is all of it",
-        ));
-    }
+    let cut_short = "it ends where a row is due, so it seems to be cut short; get the whole file, or add the \
+                     row '.' if this is all of it";
+    require(in_picture, cut_short)?;
     pattern.set_placed_cells(&builder.finish()?);
     Ok(pattern)
 }
@@ -74,9 +70,8 @@ fn read_remark(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<()>
         ("#N", "") => pattern.rule = None,
         ("#R" | "#r", rule) if !is_word => pattern.set_rule(line, rule),
         ("#P", place) if !is_word => {
-            return Err(
-                line.error(format_args!("{} is not a position; write it like #P -5 7", quoted(place)))
-            );
+            let cause = format!("{} is not a position; write it like #P -5 7", quoted(place));
+            return Err(line.error(cause));
         }
         _ => pattern.add_rule_or_comment(line),
     }
@@ -86,8 +81,7 @@ fn read_remark(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<()>
 fn read_row(line: &Line, row: &str, (x, y): (&Integer, &Integer), builder: &mut CellsBuilder) -> Result<()> {
     if let Some(offset) = row.find(|symbol| !matches!(symbol, '.' | '*' | 'O' | 'o')) {
         let advice = "Life 1.05 has * for a live cell and a dot for a dead one";
-        let cause = format!("{} is not a cell; {advice}", symbol_at(row, offset));
-        return Err(line.error_at(line.offset_of(row) + offset, cause));
+        return Err(not_a_cell(line, &row[offset..], advice));
     }
     row.as_bytes().chunks(64).zip((0u64..).step_by(64)).try_for_each(|(cells, step)| {
         let word = cells.iter().rfold(0, |word, &cell| word << 1 | u64::from(cell != b'.'));
@@ -106,13 +100,8 @@ pub(crate) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
         writeln!(out, "{}", format!("#D {text}").trim_end())?;
     }
     writeln!(out, "{}", rule_line(&full_rule(snapshot.rule, snapshot.grid)))?;
-    match cells {
-        Some(cells) => {
-            cells.blocks().try_for_each(|(x, y, block)| write_picture(&x, &y, block.rows(), out))?
-        }
-        None => writeln!(out, "#P 0 0\n.")?,
-    }
-    Ok(())
+    let Some(cells) = cells else { return Ok(writeln!(out, "#P 0 0\n.")?) };
+    Ok(cells.blocks().try_for_each(|(x, y, block)| write_picture(&x, &y, block.rows(), out))?)
 }
 
 /// The format's own notation has survival first. Any rule beyond it is written as Golly reads it.

@@ -9,7 +9,7 @@
 //! #L .A$..A$3A
 //! ```
 
-use super::shared::{ANOTHER_PATTERN, RowWriter, RuleText, blaming_the_rule, symbol_at};
+use super::shared::{ANOTHER_PATTERN, RowWriter, RuleText, blaming_the_rule, not_a_cell, require};
 use crate::error::quoted;
 use crate::format::stream::{Line, Lines, starts_in_any_case};
 use crate::format::{Format, PatternFile};
@@ -39,9 +39,7 @@ fn read_into(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
         let rule = || Some(RuleText { text: value.into(), line: line.number });
         match tag.to_ascii_uppercase().as_str() {
             "#L" => {
-                if let Some(error) = foreign_game.take() {
-                    return Err(error);
-                }
+                foreign_game.take().map_or(Ok(()), Err)?;
                 runs.read(&line, value, pattern)?;
                 has_cells = true;
             }
@@ -65,13 +63,9 @@ fn read_into(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
             }
             "#GOLLY" => (pattern.rule, runs.has_ages, foreign_game) = (rule(), false, None),
             "#BOARD" => board = Some(size(&line, value)?),
-            "#WRAP" => {
-                edges = match value {
-                    "0" => Edges::Dead,
-                    "1" => Edges::Wrap,
-                    _ => return Err(line.error(format_args!("#WRAP is 0 or 1, and not {}", quoted(value)))),
-                }
-            }
+            "#WRAP" if value == "0" => edges = Edges::Dead,
+            "#WRAP" if value == "1" => edges = Edges::Wrap,
+            "#WRAP" => return Err(line.error(format_args!("#WRAP is 0 or 1, and not {}", quoted(value)))),
             "#DIV" if value.contains("#SYSTEM") => may_diversify = value.contains("act=1"),
             "#DIV" if may_diversify && value.contains("act=1") => {
                 let cause = "MCell's diversities (#DIV) add or remove cells during a run, and are not carried out \
@@ -93,15 +87,12 @@ fn read_into(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
                 )));
             }
             _ => {
-                return Err(
-                    line.error(format_args!("{} has no tag; lines of cells start with #L", quoted(text)))
-                );
+                let cause = format!("{} has no tag; lines of cells start with #L", quoted(text));
+                return Err(line.error(cause));
             }
         }
     }
-    if !has_cells || runs.count.is_some() {
-        return Err(Error::pattern("it ends before its cells do; it may have been cut short"));
-    }
+    require(has_cells && runs.count.is_none(), "it ends before its cells do; it may have been cut short")?;
     pattern.cells = runs.writer.finish()?;
     board.map_or(Ok(()), |board| place_on_board(board, edges, pattern))
 }
@@ -148,29 +139,21 @@ impl Runs {
                 'A'..='X' => {
                     let state = 24 * std::mem::take(&mut page) + u64::from(symbol as u8 - b'A' + 1);
                     let state = if self.has_ages { 1 } else { pattern.states.note(state, line, offset) };
-                    let length = self.take_count();
-                    self.writer.run(state, &length)?;
+                    self.writer.run(state, &take_count(&mut self.count))?;
                 }
-                '.' if page == 0 => {
-                    let length = self.take_count();
-                    self.writer.run(0, &length)?;
-                }
-                '$' if page == 0 => {
-                    let rows = self.take_count();
-                    self.writer.down(rows)?;
-                }
+                '.' if page == 0 => self.writer.run(0, &take_count(&mut self.count))?,
+                '$' if page == 0 => self.writer.down(take_count(&mut self.count))?,
                 _ => {
                     let advice =
                         "MCell has only counts, a dot (dead), capital letters (alive) and $ (next row)";
-                    let cause = format!("{} is not a cell; {advice}", symbol_at(line.text, offset));
-                    return Err(line.error_at(offset, cause));
+                    return Err(not_a_cell(line, &line.text[offset..], advice));
                 }
             }
         }
         if page == 0 { Ok(()) } else { Err(line.error("a capital letter must follow a small one")) }
     }
+}
 
-    fn take_count(&mut self) -> Integer {
-        self.count.take().unwrap_or(1).max(1).into()
-    }
+fn take_count(count: &mut Option<u64>) -> Integer {
+    count.take().unwrap_or(1).max(1).into()
 }

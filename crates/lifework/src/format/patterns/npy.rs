@@ -2,15 +2,16 @@
 
 use std::io::{self, BufReader, Read, Write};
 
+use bytesize::ByteSize;
 use lifework_kernel::Strips;
 use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
 
-use super::shared::{check_series, series};
+use super::shared::{MOST_BYTES, require, series};
 use crate::cells::{Cells, CellsBuilder};
 use crate::error::printable;
 use crate::format::{Format, PatternFile, Snapshot};
 use crate::platform::MemoryLimit;
-use crate::{Error, Result};
+use crate::{Error, Hint, Result};
 
 const SIGNATURE: &[u8] = b"\x93NUMPY";
 
@@ -88,7 +89,7 @@ pub(crate) fn read(
     if !more.is_empty() {
         pattern.leave_unread("more data after the array");
     }
-    Ok(PatternFile { cells, size: Some((width.into(), height.into())), ..pattern })
+    Ok(pattern.with_cells(cells, (width, height)))
 }
 
 /// The library trusts a header's length and its sides, and takes ages over one that is deeply nested.
@@ -104,12 +105,8 @@ fn check_header(head: &[u8]) -> Result<()> {
     let digits = header.iter().filter(|byte| byte.is_ascii_digit()).count();
     let is_plain =
         header.iter().all(|byte| byte.is_ascii_alphanumeric() || b" \n{}()'\":,_<>|=".contains(byte));
-    match is_plain && brackets <= 2 && digits <= 19 {
-        true => Ok(()),
-        false => {
-            Err(Error::pattern("its header is not that of a plain array of numbers; save one of 0 and 1"))
-        }
-    }
+    let refusal = "its header is not that of a plain array of numbers; save one of 0 and 1";
+    require(is_plain && brackets <= 2 && digits <= 19, refusal)
 }
 
 fn damaged(error: io::Error) -> Error {
@@ -164,10 +161,11 @@ pub(crate) fn write_series(
         ));
     };
     if is_first {
-        check_series(
-            u128::from(left) * u128::from(width * height),
-            format_args!("{left} generations of {width}x{height} cells"),
-        )?;
+        if u128::from(left) * u128::from(width * height) > u128::from(MOST_BYTES) {
+            let series = format!("{left} generations of {width}x{height} cells");
+            let cause = format!("{series} would take more than {}; leave more out", ByteSize(MOST_BYTES));
+            return Err(Error::unsupported(cause).hinting(Hint::Every));
+        }
         write_header(&[left, height, width], out)?;
     }
     write_cells(snapshot, out)

@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, ErrorKind, Read, Write};
 
-use super::shared::RowWriter;
+use super::shared::{RowWriter, require};
 use crate::format::{Format, PatternFile, Snapshot};
 use crate::platform::MemoryLimit;
 use crate::{Edges, Error, Grid, Hint, Integer, Result, Warning};
@@ -36,9 +36,8 @@ pub(crate) fn refuse_other_shape(size @ (width, height): (u64, u64)) -> Result<(
 /// What to say first about data of this `length`, if it may be several grids that each take so many `bytes`.
 pub(super) fn series_advice(length: Option<u64>, bytes: u64) -> String {
     let count = length.filter(|length| *length > bytes && length % bytes == 0).map(|length| length / bytes);
-    count.map_or_else(String::new, |count| {
-        format!("if it is a series of {count} pictures, keep only one; or else ")
-    })
+    let advice = |count| format!("if it is a series of {count} pictures, keep only one; or else ");
+    count.map_or_else(String::new, advice)
 }
 
 /// Reads a grid of this size. `length` is the whole source's length, if it is known.
@@ -52,16 +51,12 @@ pub(crate) fn read(
     let wanted = self::length((width, height));
     let advice = format!("{}check the file, or give its size", series_advice(length, wanted));
     let wrong_length = |length: String| {
-        Error::pattern(format!(
-            "it is {length} bytes, but a packed {width}x{height} grid is {wanted} bytes; {advice}"
-        ))
-        .hinting(Hint::Size(None))
+        let cause = format!("it is {length} bytes, but a packed {width}x{height} grid is {wanted} bytes");
+        Error::pattern(format!("{cause}; {advice}")).hinting(Hint::Size(None))
     };
     match length {
-        Some(length) if !(wanted..=wanted + 2).contains(&length) => {
-            return Err(wrong_length(length.to_string()));
-        }
-        Some(_) => {}
+        Some(length) if (wanted..=wanted + 2).contains(&length) => {}
+        Some(length) => return Err(wrong_length(length.to_string())),
         None => limit.check(wanted.into(), format_args!("a packed {width}x{height} grid"))?,
     }
     let mut bits = BitReader { source: BufReader::new(source), bytes_read: 0, held: 0, count: 0 };
@@ -74,24 +69,18 @@ pub(crate) fn read(
         }
         writer.down(1)?;
     }
-    let (mut pattern, mut rest) = (PatternFile::default(), Vec::new());
+    let (mut pattern, mut rest) = (PatternFile { grid: Some(grid), ..PatternFile::default() }, Vec::new());
     bits.source.take(3).read_to_end(&mut rest)?;
     match &rest[..] {
         b"" => {}
-        b"\n" | b"\r\n" | b"\r" => pattern.warn("the line end after the packed grid is ignored".into()),
+        b"\n" | b"\r\n" | b"\r" => {
+            pattern.warnings.push(Warning::new("the line end after the packed grid is ignored"))
+        }
         _ => return Err(wrong_length(length.map_or(format!("over {wanted}"), |length| length.to_string()))),
     }
-    if bits.held != 0 {
-        let message =
-            format!("it has live cells past the end of a packed {width}x{height} grid; check the size");
-        return Err(Error::pattern(message));
-    }
-    Ok(PatternFile {
-        cells: writer.finish()?,
-        size: Some((width.into(), height.into())),
-        grid: Some(grid),
-        ..pattern
-    })
+    let excess = format!("it has live cells past the end of a packed {width}x{height} grid; check the size");
+    require(bits.held == 0, &excess)?;
+    Ok(pattern.with_cells(writer.finish()?, (width, height)))
 }
 
 /// Turns a word whose leftmost cell is its least significant bit into a file's bytes, or back.

@@ -49,14 +49,11 @@ pub(crate) fn read_plain(lines: &mut Lines, _: Option<Format>) -> Result<Pattern
         }
         for word in line.text.split('#').next().unwrap_or_default().split_whitespace() {
             match sides[..] {
-                _ if !std::mem::replace(&mut has_signature, true) => match word {
-                    "P1" => {}
-                    _ => {
-                        return Err(
-                            line.error("a bitmap starts with P1 or P4; save it in black and white, as PBM")
-                        );
-                    }
-                },
+                _ if !has_signature && word == "P1" => has_signature = true,
+                _ if !has_signature => {
+                    let cause = "a bitmap starts with P1 or P4; save it in black and white, as PBM";
+                    return Err(line.error(cause));
+                }
                 [width, height] if drawn == width * height && word == "P1" => {
                     return Err(series::refusal(line.error(SECOND_IMAGE)));
                 }
@@ -67,9 +64,8 @@ pub(crate) fn read_plain(lines: &mut Lines, _: Option<Format>) -> Result<Pattern
                             return refuse(format!("{} is neither 0 nor 1", symbol_at(word, offset)));
                         }
                         if drawn == width * height {
-                            return refuse(format!(
-                                "the header says {width}x{height}, but there are more pixels"
-                            ));
+                            let size = format!("{width}x{height}");
+                            return refuse(format!("the header says {size}, but there are more pixels"));
                         }
                         writer.draw((byte & 1).into(), 1)?;
                         drawn += 1;
@@ -84,7 +80,7 @@ pub(crate) fn read_plain(lines: &mut Lines, _: Option<Format>) -> Result<Pattern
     }
     match sides[..] {
         [width, height] if drawn == width * height => {
-            Ok(PatternFile { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
+            Ok(pattern.with_cells(writer.finish()?, (width, height)))
         }
         _ => Err(cut_short()),
     }
@@ -107,12 +103,10 @@ pub(crate) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> 
     for _ in 0..height {
         for left in (0..width).step_by(64) {
             let (count, mut bytes) = ((width - left).min(64) as u32, [0; 8]);
-            source.read_exact(&mut bytes[..count.div_ceil(8) as usize]).map_err(|error| {
-                match error.kind() {
-                    ErrorKind::UnexpectedEof => cut_short(),
-                    _ => error.into(),
-                }
-            })?;
+            match source.read_exact(&mut bytes[..count.div_ceil(8) as usize]) {
+                Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Err(cut_short()),
+                outcome => outcome?,
+            }
             writer.draw(mirror_each_byte(u64::from_le_bytes(bytes)) & u64::MAX >> (64 - count), count)?;
         }
         writer.down(1)?;
@@ -128,7 +122,7 @@ pub(crate) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> 
             return Err(Error::pattern(format!("the bitmap is longer than its header says; {advice}")));
         }
     }
-    Ok(PatternFile { cells: writer.finish()?, size: Some((width.into(), height.into())), ..pattern })
+    Ok(pattern.with_cells(writer.finish()?, (width, height)))
 }
 
 /// The next number past any spaces and comments, and what follows it.

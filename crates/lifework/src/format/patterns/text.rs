@@ -6,7 +6,7 @@ use std::io::Write;
 use super::shared::headings::is_title;
 use super::shared::rows::picture::{LIVE, has_only_marks, is_comment, is_row};
 use super::shared::series::{self, Parts};
-use super::shared::{RowWriter, Sample, SizeLine, is_dead_mark, is_live_mark, require_content, symbol_at};
+use super::shared::{RowWriter, Sample, SizeLine, is_dead_mark, is_live_mark, not_a_cell, require_content};
 use crate::format::stream::{Line, Lines};
 use crate::format::{Format, PatternFile, Snapshot};
 use crate::{Error, Integer, Result};
@@ -133,13 +133,9 @@ impl Picture {
         }
         let are_full =
             self.parts.is_padded && !self.ragged && self.drawn.is_some_and(|(top, end)| end - top > 1);
-        match are_full && width < self.width && !line.is_ended {
-            true => Err(line.error(
-                "the file ends in the middle of this row, so it seems to be cut short; get the whole file, or \
-                 fill the row out",
-            )),
-            false => Ok(()),
-        }
+        let cut_short = "the file ends in the middle of this row, so it seems to be cut short; get the whole \
+                         file, or fill the row out";
+        if are_full && width < self.width && !line.is_ended { Err(line.error(cut_short)) } else { Ok(()) }
     }
 
     /// The line in the marks of [`is_row`].
@@ -163,8 +159,7 @@ impl Picture {
                     Some(dead) => &format!("like '{dead}' it could mean dead, so use O for live cells"),
                     None => "a picture has O for a live cell, and a space or a dot for a dead one",
                 };
-                let cause = format!("{} is not a cell; {advice}", symbol_at(text, offset));
-                Err(line.error_at(line.offset_of(text) + offset, cause))
+                Err(not_a_cell(line, &text[offset..], advice))
             }
         };
         text.char_indices().map(common).collect::<Result<String>>().map(Cow::Owned)
@@ -195,9 +190,8 @@ impl Picture {
         if let Some(line) = self.parts.gap_in_series(self.is_titled).filter(|_| size_line.is_none()) {
             let dead = self.dead_mark.map_or("a space".into(), |mark| format!("a '{mark}'"));
             let refusal = series::refusal(format_args!("line {line}: an empty line parts the rows"));
-            return Err(Error::pattern(format!(
-                "{refusal}, or put {dead} on each empty line that is a dead row"
-            )));
+            let advice = format!("put {dead} on each empty line that is a dead row");
+            return Err(Error::pattern(format!("{refusal}, or {advice}")));
         }
         Ok(pattern)
     }
@@ -207,15 +201,12 @@ impl Picture {
         let ((top, end), width) = (self.drawn.unwrap_or_default(), self.width as u64);
         // Empty lines around a picture are rows only where trimming its spaces could have left them.
         let may_be_trimmed = self.dead_mark.is_none();
+        let drawn = (top, (width, end - top));
         let Some(size_line) = size_line else {
-            return Ok(if may_be_trimmed && self.ragged {
-                (0, (width, self.lines))
-            } else {
-                (top, (width, end - top))
-            });
+            return Ok(if may_be_trimmed && self.ragged { (0, (width, self.lines)) } else { drawn });
         };
         if size_line.check((width, end - top)).is_ok() {
-            return Ok((top, (width, end - top)));
+            return Ok(drawn);
         }
         let (top, rows) = if may_be_trimmed { (0, self.lines) } else { (top, end - top) };
         let mut fitting = Vec::from_iter(size_line.orders());

@@ -73,10 +73,8 @@ impl<'a> Archive<'a> {
     pub fn for_each_rule(&mut self, limit: MemoryLimit, mut take: impl FnMut(&str, String)) -> Result<()> {
         let mut room = gzip::most_unpacked(Some(self.length), limit).min(limit.bytes() / 4);
         for (index, path) in self.names.iter().enumerate() {
-            let Some(name) = file_name(path).strip_suffix(".rule").filter(|name| !name.starts_with('.'))
-            else {
-                continue;
-            };
+            let name = file_name(path).strip_suffix(".rule");
+            let Some(name) = name.filter(|name| !name.starts_with('.')) else { continue };
             let member = self.zip.by_index(index).map_err(|error| damaged(&error).at(printable(path)))?;
             let text = whole_text(&mut Checked(member), limit).map_err(|error| error.at(printable(path)))?;
             room =
@@ -108,18 +106,15 @@ impl<'a> Archive<'a> {
                 (format!("{} members of the archive could be the pattern", several.len()), candidates.clone())
             }
         };
-        let mut listed = Vec::from_iter(
-            choices.iter().take(MOST_NAMED).map(|&index| format!("'{}'", printable(&self.names[index]))),
-        );
+        let shown = |&index: &usize| format!("'{}'", printable(&self.names[index]));
+        let mut listed = Vec::from_iter(choices.iter().take(MOST_NAMED).map(shown));
         if choices.len() > MOST_NAMED {
             listed.push(format!("{} more", choices.len() - MOST_NAMED));
         }
-        Err(match listed.is_empty() {
-            true => Error::pattern(cause),
-            false => {
-                Error::pattern(format!("{cause}; pick one from {}", listed.join(", "))).hinting(Hint::Member)
-            }
-        })
+        if listed.is_empty() {
+            return Err(Error::pattern(cause));
+        }
+        Err(Error::pattern(format!("{cause}; pick one from {}", listed.join(", "))).hinting(Hint::Member))
     }
 }
 

@@ -29,10 +29,8 @@ pub(crate) fn is_binary(head: &[u8]) -> bool {
 /// characters.
 pub(crate) fn utf_16_order(head: &[u8]) -> Option<&'static Encoding> {
     [UTF_16LE, UTF_16BE].into_iter().find(|&order| {
-        let unit = |&pair: &[u8; 2]| {
-            if order == UTF_16LE { u16::from_le_bytes(pair) } else { u16::from_be_bytes(pair) }
-        };
-        let mut units = head.as_chunks().0.iter().map(unit).take(64).peekable();
+        let unit = if order == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
+        let mut units = head.as_chunks().0.iter().copied().map(unit).take(64).peekable();
         let is_likely =
             units.peek() == Some(&0xfeff) || (head.len() >= 4 && units.all(|unit| (1..0x80).contains(&unit)));
         let mut text = Vec::new();

@@ -30,6 +30,11 @@ impl Line<'_> {
         Error::pattern(format!("line {}, column {column}: {cause}", self.number))
     }
 
+    /// An error at the start of `part`, which is a slice of the text.
+    pub fn error_on(&self, part: &str, cause: impl Display) -> Error {
+        self.error_at(self.offset_of(part), cause)
+    }
+
     /// The offset of `part`, which is a slice of the text.
     pub fn offset_of(&self, part: &str) -> usize {
         part.as_ptr().addr() - self.text.as_ptr().addr()

@@ -66,8 +66,8 @@ impl Nodes {
             self.planes.push(Plane { leaves: vec![0; leaves], sixteens: vec![[0; 16]; sixteens] });
             self.bytes += (16 * leaves + 64 * sixteens) as u64;
         }
-        let slot = self
-            .in_each_plane(|index, plane| push(&mut plane.leaves, cells.get(index).copied().unwrap_or(0)));
+        let word = |index: usize| cells.get(index).copied().unwrap_or(0);
+        let slot = self.in_each_plane(|index, plane| push(&mut plane.leaves, word(index)));
         self.add_entry(level, slot, 16 * self.planes.len() as u64);
     }
 
@@ -110,9 +110,8 @@ impl Nodes {
             }
             5 => (push(&mut self.thirty_twos, slots), 32),
             BLOCK_LEVEL => {
-                let tree = Tree::of_planes(&Vec::from_iter(
-                    self.planes.iter().map(|plane| self.block(plane, slots)),
-                ));
+                let blocks = self.planes.iter().map(|plane| self.block(plane, slots));
+                let tree = Tree::of_planes(&Vec::from_iter(blocks));
                 let bytes = block_bytes(tree.planes().len());
                 (push(&mut self.trees, tree), bytes)
             }

@@ -6,7 +6,7 @@ use crate::cells::{BLOCK_LEVEL, Cells};
 use crate::error::quoted;
 use crate::format::patterns::shared::keys::stated_rule;
 use crate::format::patterns::shared::{
-    ANOTHER_PATTERN, MACROCELL_MARK, PatternFile, blaming_the_rule, symbol_at,
+    ANOTHER_PATTERN, MACROCELL_MARK, PatternFile, blaming_the_rule, require, symbol_at,
 };
 use crate::format::stream::{Line, Lines};
 use crate::{Error, Format, Result};
@@ -77,11 +77,9 @@ fn finish(nodes: Nodes, least_root: u32, pattern: &mut PatternFile) -> Result<()
     };
     let (x, y) = corner(level);
     let cells = Cells::from_tree(root, level.max(BLOCK_LEVEL), x, y);
-    if level < least_root && !cells.is_empty() {
-        return Err(Error::pattern(
-            "its last node is too small to be the root, so it seems to be cut short; get the whole file",
-        ));
-    }
+    let too_small =
+        "its last node is too small to be the root, so it seems to be cut short; get the whole file";
+    require(level >= least_root || cells.is_empty(), too_small)?;
     pattern.set_placed_cells(&cells);
     Ok(())
 }
@@ -98,9 +96,8 @@ fn read_remark(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<()>
             pattern.generation = value.parse().map_err(|_| line.error(cause()))?;
         }
         _ if text.starts_with("#FRAME") => {
-            return Err(
-                line.error("this is a timeline of several patterns; in Golly, delete it and save again")
-            );
+            let cause = "this is a timeline of several patterns; in Golly, delete it and save again";
+            return Err(line.error(cause));
         }
         _ => pattern.add_rule_or_comment(line),
     }
@@ -117,12 +114,12 @@ fn leaf(line: &Line, text: &str) -> Result<u64> {
                 cells |= u64::from(byte == b'*') << (8 * y + x);
                 x += 1;
             }
+            b'$' | b'.' | b'*' => {
+                return Err(line.error_on(&text[offset..], "a leaf holds at most 8 rows of 8 cells"));
+            }
             _ => {
-                let cause = match byte {
-                    b'$' | b'.' | b'*' => "a leaf holds at most 8 rows of 8 cells".into(),
-                    _ => format!("{} has no place in a leaf of '.', '*' and '$'", symbol_at(text, offset)),
-                };
-                return Err(line.error_at(line.offset_of(text) + offset, cause));
+                let cause = format!("{} has no place in a leaf of '.', '*' and '$'", symbol_at(text, offset));
+                return Err(line.error_on(&text[offset..], cause));
             }
         }
     }

@@ -19,11 +19,9 @@ pub(crate) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
         writeln!(out, "#G {}", snapshot.generation)?;
     }
     out.write_all(snapshot.comments.as_str().as_bytes())?;
-    snapshot
-        .rule_file()
-        .unwrap_or_default()
-        .lines()
-        .try_for_each(|line| writeln!(out, "{MACROCELL_MARK}{line}"))?;
+    for line in snapshot.rule_file().unwrap_or_default().lines() {
+        writeln!(out, "{MACROCELL_MARK}{line}")?;
+    }
     // With no node at all, the file would look cut short.
     let empty_root = snapshot.cells.is_empty().then_some(Node::Branch(LEAF_LEVEL as u16 + 1, [0; 4]));
     let mut line = Vec::new();

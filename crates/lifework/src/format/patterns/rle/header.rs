@@ -8,10 +8,9 @@ use crate::format::stream::{Line, starts_in_any_case};
 
 pub(crate) fn is_header(line: &str) -> bool {
     let line = line.trim_start();
+    let is_known = |key: &str| ["x", "y", "rule"].iter().any(|known| key.eq_ignore_ascii_case(known));
     line.starts_with(['x', 'X', 'y', 'Y', 'r', 'R'])
-        && line.split_once('=').is_some_and(|(key, _)| {
-            ["x", "y", "rule"].iter().any(|known| key.trim_end().eq_ignore_ascii_case(known))
-        })
+        && line.split_once('=').is_some_and(|(key, _)| is_known(key.trim_end()))
 }
 
 /// Whether a line under a header starts with a further key.
@@ -29,7 +28,7 @@ pub(super) fn read<'a>(line: &Line<'a>, pattern: &mut PatternFile) -> Result<&'a
     let side = |value: &str| {
         let cause =
             || format!("{} is not a size; write the header like x = 3, y = 3, rule = B3/S23", quoted(value));
-        whole_number(value).ok_or_else(|| line.error_at(line.offset_of(value), cause()))
+        whole_number(value).ok_or_else(|| line.error_on(value, cause()))
     };
     let mut rule = None;
     for (key, value) in entries(header) {
@@ -62,8 +61,7 @@ fn pass_over(
     pattern: &mut PatternFile,
 ) -> Result<()> {
     pattern.leave_unread("other keys in its header");
-    keys::objection_in_header(key, value, known)
-        .map_or(Ok(()), |cause| Err(line.error_at(line.offset_of(key), cause)))
+    keys::objection_in_header(key, value, known).map_or(Ok(()), |cause| Err(line.error_on(key, cause)))
 }
 
 /// Refuses a header line under the cells that is the missing rule of this pattern, and not the start of
@@ -120,8 +118,7 @@ fn read_extension(line: &Line, text: &str, pattern: &mut PatternFile) -> Result<
         return Err(line.error("cannot read the #CXRLE line; write it like #CXRLE Pos=-5,7 Gen=100"));
     }
     for (key, value) in entries(text) {
-        let refuse =
-            |wanted| line.error_at(line.offset_of(value), format_args!("{} is not {wanted}", quoted(value)));
+        let refuse = |wanted| line.error_on(value, format_args!("{} is not {wanted}", quoted(value)));
         if key.eq_ignore_ascii_case("Pos") {
             pattern.position =
                 Some(coordinates(value).ok_or_else(|| refuse("a position, such as Pos=-5,7"))?);

@@ -16,7 +16,7 @@ use runs::Runs;
 pub(crate) use runs::is_data;
 pub(crate) use write::write;
 
-use super::shared::{ANOTHER_PATTERN, blaming_the_rule};
+use super::shared::{ANOTHER_PATTERN, blaming_the_rule, require};
 use crate::format::stream::{Line, Lines, starts_in_any_case};
 use crate::format::{Format, OwnRule, PatternFile};
 use crate::{Error, Hint, Result};
@@ -90,9 +90,7 @@ fn read_into(lines: &mut Lines, pattern: &mut PatternFile) -> Result<()> {
         return Err(Error::unsupported("this is a rule table, not a pattern; give it as the rule")
             .hinting(Hint::Rule));
     }
-    if !has_cells {
-        return Err(Error::pattern("it ends before any cell of the pattern; it may have been cut short"));
-    }
+    require(has_cells, "it ends before any cell of the pattern; it may have been cut short")?;
     pattern.cells = runs.finish(pattern)?;
     pattern.size.take_if(|(width, height)| *width == 0 || *height == 0);
     Ok(())
@@ -104,7 +102,7 @@ fn read_trailer(line: &Line, text: &str, runs: &Runs, pattern: &mut PatternFile)
     if is_cells && pattern.unread != Some(ANOTHER_PATTERN) && runs.lacks_rows(pattern) {
         let cause = "more cells follow a '!' that comes before the header's last row; remove that '!', \
                      or give these cells a header of their own";
-        return Err(line.error_at(line.offset_of(text), cause));
+        return Err(line.error_on(text, cause));
     }
     if is_cells || is_header(text) {
         pattern.leave_unread(ANOTHER_PATTERN);

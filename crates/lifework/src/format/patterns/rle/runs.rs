@@ -1,7 +1,7 @@
 //! The cells: runs of `b` (dead), `o` (alive) and `$` (next row), each after its count, up to `!`.
 
 use crate::cells::{Cells, check_level};
-use crate::format::patterns::shared::{PatternFile, RowWriter, symbol_at};
+use crate::format::patterns::shared::{PatternFile, RowWriter, not_a_cell};
 use crate::format::stream::Line;
 use crate::platform::MemoryLimit;
 use crate::{Error, Integer, Result};
@@ -80,7 +80,12 @@ impl Runs {
 
     /// Reads the first symbol of `rest`, whatever it is, and returns how many bytes.
     fn read_symbol(&mut self, line: &Line, rest: &str, pattern: &mut PatternFile) -> Result<usize> {
-        let refuse = |cause: &str| line.error_at(line.offset_of(rest), cause);
+        let refuse = |cause: &str| line.error_on(rest, cause);
+        // States from 1 to 24 are capital letters, and a small letter before one adds pages of 24.
+        let mut state = |letter: u8, pages: u8| {
+            let state = 24 * u64::from(pages) + u64::from(letter - b'A' + 1);
+            pattern.states.note(state, line, line.offset_of(rest))
+        };
         match rest.as_bytes() {
             // Markdown puts a backslash before punctuation that would mean something to it.
             [b' ' | b'\t', ..] | [b'\\', b'$' | b'!' | b'.', ..] => {}
@@ -89,9 +94,9 @@ impl Runs {
                 self.count = &self.count * 10 + u32::from(digit - b'0');
                 check_level(self.count.bit_length()).map_err(|error| refuse(&error.to_string()))?;
             }
-            [letter @ b'B'..=b'X', ..] => self.draw_state(letter - b'A' + 1, 0, line, rest, pattern)?,
+            [letter @ b'B'..=b'X', ..] => self.draw(state(*letter, 0))?,
             [page @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
-                self.draw_state(letter - b'A' + 1, page - b'p' + 1, line, rest, pattern)?;
+                self.draw(state(*letter, page - b'p' + 1))?;
                 return Ok(2);
             }
             [b'b' | b'.', ..] => self.draw(0)?,
@@ -104,23 +109,10 @@ impl Runs {
             [b'!', ..] => self.ended = true,
             _ => {
                 let advice = "RLE has only counts, b (dead), o (alive), capital letters (states), $ (next row) and ! (end)";
-                return Err(refuse(&format!("{} is not a cell; {advice}", symbol_at(rest, 0))));
+                return Err(not_a_cell(line, rest, advice));
             }
         }
         Ok(1)
-    }
-
-    /// States from 1 to 24 are capital letters, and a small letter before one adds pages of 24.
-    fn draw_state(
-        &mut self,
-        letter: u8,
-        pages: u8,
-        line: &Line,
-        rest: &str,
-        pattern: &mut PatternFile,
-    ) -> Result<()> {
-        let state = 24 * u64::from(pages) + u64::from(letter);
-        self.draw(pattern.states.note(state, line, line.offset_of(rest)))
     }
 
     fn take_count(&mut self) -> Integer {
@@ -147,10 +139,8 @@ impl Runs {
         let (width, height) = pattern.size.clone().unwrap_or_default();
         let (x, y) = self.writer.place();
         let cut_short = |sign: &str| {
-            let advice = "get the whole file, or add the '!' if this is all of it";
-            Err(Error::pattern(format!(
-                "no '!' ends the pattern, and {sign}, so it seems to be cut short; {advice}"
-            )))
+            let cause = format!("no '!' ends the pattern, and {sign}, so it seems to be cut short");
+            Err(Error::pattern(format!("{cause}; get the whole file, or add the '!' if this is all of it")))
         };
         match (self.ended, self.last_symbol) {
             // Some programs count the empty rows at the bottom, and write the `!` in place of their `$`.

@@ -15,18 +15,17 @@ pub(crate) fn write(snapshot: &Snapshot, gap: &str, out: &mut dyn Write) -> Resu
     write_header(snapshot, &bounds, out)?;
     let mut wrapper = Wrapper { line: Vec::new(), out };
     let (mut column, mut row) = (bounds.x().clone(), bounds.y().clone());
-    let mut skip_to =
-        |wrapper: &mut Wrapper, x: &Integer, y: &Integer, length: u64, dead: u8| -> io::Result<()> {
-            if *y != row {
-                wrapper.push(&(y - &row), b'$')?;
-                (column, row) = (bounds.x().clone(), y.clone());
-            }
-            if *x != column {
-                wrapper.push(&(x - &column), dead)?;
-            }
-            column = x + length;
-            Ok(())
-        };
+    let mut skip_to = |wrapper: &mut Wrapper, x: &Integer, y: &Integer, length: u64, dead: u8| {
+        if *y != row {
+            wrapper.push(&(y - &row), b'$')?;
+            (column, row) = (bounds.x().clone(), y.clone());
+        }
+        if *x != column {
+            wrapper.push(&(x - &column), dead)?;
+        }
+        column = x + length;
+        io::Result::Ok(())
+    };
     if snapshot.rule.states() == 2 {
         snapshot.cells.try_for_each_run(|x, y, length| {
             skip_to(&mut wrapper, x, y, length, b'b')?;

@@ -32,9 +32,8 @@ impl Comments {
         if self.0.len() + text.len() > Self::MOST_BYTES {
             return false;
         }
-        let retagged = LABELS
-            .iter()
-            .find_map(|(tag, label)| Some(format!("{tag} {}", text.strip_prefix(label)?.trim())));
+        let retag = |(tag, label)| Some(format!("{tag} {}", text.strip_prefix(label)?.trim()));
+        let retagged = LABELS.into_iter().find_map(retag);
         let text = printable(retagged.as_deref().unwrap_or(text));
         // Any other tag could mean something, such as a position, when the file is read again.
         let tag = text.split(' ').next().unwrap_or_default();
@@ -81,10 +80,8 @@ impl Comments {
     }
 
     pub fn with_chance(&self, chance: Option<crate::Chance>) -> Self {
-        chance.map_or_else(
-            || self.clone(),
-            |chance| self.headed_by(&format!("{CHANCE_MARK}{}", chance.to_words())),
-        )
+        let Some(chance) = chance else { return self.clone() };
+        self.headed_by(&format!("{CHANCE_MARK}{}", chance.to_words()))
     }
 
     /// Each comment's tag and text.

@@ -23,15 +23,12 @@ pub(crate) struct Headings(Vec<(u64, String)>);
 impl Headings {
     /// Takes the headings off the start of `lines`, if anything stands under them.
     pub fn take(lines: &mut Vec<(u64, String)>) -> Self {
-        let text = |index: usize| lines.get(index).map(|(_, text)| text.as_str());
+        let line_and_row = |index: usize| Some((&lines.get(index)?.1, &lines.get(index + 1)?.1));
         let titles = lines.iter().take(MOST_TITLES).take_while(|(_, text)| is_title(text)).count();
-        let are_names_at =
-            |index| text(index).zip(text(index + 1)).is_some_and(|(line, row)| are_names(line, row));
+        let are_names_at = |index| line_and_row(index).is_some_and(|(line, row)| are_names(line, row));
         let count = titles + usize::from(are_names_at(titles));
         let is_sound = |last: usize| {
-            text(last)
-                .zip(text(last + 1))
-                .is_some_and(|(line, row)| are_names_at(last) || !is_damaged_row(line, row))
+            line_and_row(last).is_some_and(|(line, row)| are_names_at(last) || !is_damaged_row(line, row))
         };
         match count.checked_sub(1).is_some_and(is_sound) {
             true => Self(lines.drain(..count).collect()),
@@ -160,10 +157,8 @@ pub(crate) fn separator(row: &str) -> char {
 
 /// The fields of a line, without their quotation marks.
 pub(crate) fn columns(line: &str, separator: char) -> Vec<&str> {
-    matrix::fields_parted_by(line.trim_end(), separator)
-        .take(MOST_COLUMNS)
-        .map(|field| field.trim_matches('"'))
-        .collect()
+    let fields = matrix::fields_parted_by(line.trim_end(), separator);
+    fields.take(MOST_COLUMNS).map(|field| field.trim_matches('"')).collect()
 }
 
 /// Whether the rows come first, if a heading such as `x,y` or `row col` names both axes.

@@ -38,15 +38,11 @@ pub(crate) fn objection(key: &str, value: &str, known: &[&str]) -> Option<String
 /// Like [`objection`], where a key about the size, the position or the generation cannot be passed over
 /// either.
 pub(crate) fn objection_in_header(key: &str, value: &str, known: &[&str]) -> Option<String> {
-    objection(key, value, known).or_else(|| {
-        OF_THE_PLACE.contains(&&*key.to_lowercase()).then(|| {
-            format!(
-                "the key {} is not read here; remove it, or use RLE, which has a grid as in \
-                 rule = B3/S23:T80,40 and a place as in #CXRLE Pos=-5,7 Gen=100",
-                quoted(key)
-            )
-        })
-    })
+    let advice = "remove it, or use RLE, which has a grid as in rule = B3/S23:T80,40 and a place as in \
+                  #CXRLE Pos=-5,7 Gen=100";
+    let is_of_place = OF_THE_PLACE.contains(&&*key.to_lowercase());
+    let refusal = || format!("the key {} is not read here; {advice}", quoted(key));
+    objection(key, value, known).or_else(|| is_of_place.then(refusal))
 }
 
 /// Whether a text is a rule that needs no file, with or without a grid.

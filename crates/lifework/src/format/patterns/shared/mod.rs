@@ -25,10 +25,12 @@ pub(super) use labels::Labels;
 pub(crate) use marks::{is_dead_mark, is_live_mark};
 pub(crate) use own_rules::{MACROCELL_MARK, OwnRule};
 pub(crate) use pattern_file::{ANOTHER_PATTERN, Claim, PatternFile};
-pub(super) use pattern_file::{RuleText, blaming_the_rule, require_content};
+pub(super) use pattern_file::{RuleText, blaming_the_rule, require, require_content};
 pub(super) use row_writer::RowWriter;
 pub(super) use sample::{REACH, Sample};
 pub(super) use size_line::SizeLine;
-pub(crate) use snapshot::{Snapshot, check_series};
+pub(crate) use snapshot::{MOST_BYTES, Snapshot};
 pub(crate) use states::SeenStates;
-pub(super) use words::{coordinate, coordinates, is_life_header, push_number, symbol_at, whole_number};
+pub(super) use words::{
+    coordinate, coordinates, is_life_header, not_a_cell, push_number, symbol_at, whole_number,
+};

@@ -14,9 +14,8 @@ pub(crate) struct OwnRule {
 
 impl OwnRule {
     fn has_any(&self, titles: &[&str]) -> bool {
-        self.text
-            .split(['\n', '\r'])
-            .any(|line| titles.iter().any(|title| line.trim_start().starts_with(title)))
+        let mut lines = self.text.split(['\n', '\r']);
+        lines.any(|line| titles.iter().any(|title| line.trim_start().starts_with(title)))
     }
 
     pub fn defines_rule(&self) -> bool {

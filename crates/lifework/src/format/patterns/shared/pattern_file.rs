@@ -67,6 +67,11 @@ impl RuleText {
 }
 
 impl PatternFile {
+    /// The file with these cells, in a box of this width and height.
+    pub(crate) fn with_cells(self, cells: Cells, size: (impl Into<Integer>, impl Into<Integer>)) -> Self {
+        Self { cells, size: Some((size.0.into(), size.1.into())), ..self }
+    }
+
     /// Takes cells that are at their true coordinates. The box is that of the live ones.
     pub(crate) fn set_placed_cells(&mut self, cells: &Cells) {
         if let Some(bounds) = cells.bounds() {
@@ -87,8 +92,8 @@ impl PatternFile {
             )));
         }
         if starts_with_error(text) {
-            return Err(line
-                .error(format_args!("{} starts with a spreadsheet's error; mend its field", quoted(text))));
+            let cause = format!("{} starts with a spreadsheet's error; mend its field", quoted(text));
+            return Err(line.error(cause));
         }
         self.add_rule_or_comment(line);
         Ok(())
@@ -165,11 +170,7 @@ impl PatternFile {
         }
         let held: usize = self.own_rules.iter().map(|rule| rule.text.len()).sum();
         limit.check(4 * (held + text.len()) as u128, "the rule's text")?;
-        self.own_rules.last_mut().map(|rule| rule.text.extend([text, "\n"])).map_or(Ok(false), |()| Ok(true))
-    }
-
-    pub fn warn(&mut self, message: String) {
-        self.warnings.push(Warning::new(message));
+        Ok(self.own_rules.last_mut().map(|rule| rule.text.extend([text, "\n"])).is_some())
     }
 
     /// Notes something that the file holds and the pattern does not. Another pattern outranks anything else.
@@ -192,9 +193,12 @@ pub(crate) fn blaming_the_rule(read: impl FnOnce(&mut PatternFile) -> Result<()>
     })
 }
 
+/// Refuses the file with this message, unless it `is_sound`.
+pub(crate) fn require(is_sound: bool, message: &str) -> Result<()> {
+    if is_sound { Ok(()) } else { Err(Error::pattern(message)) }
+}
+
 /// Refuses a file that has a format's marks but nothing else.
 pub(crate) fn require_content(found: bool) -> Result<()> {
-    found
-        .then_some(())
-        .ok_or_else(|| Error::pattern("there is no pattern in it, only comments or empty lines"))
+    require(found, "there is no pattern in it, only comments or empty lines")
 }

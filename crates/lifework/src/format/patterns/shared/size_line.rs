@@ -56,9 +56,8 @@ impl SizeLine {
 
     pub fn disagreement(&self, (width, height): (u64, u64)) -> Error {
         let ([first, second], line) = (self.sides, self.lines.start());
-        let cause = format!(
-            "line {line}: the size is {first} by {second}, but {height} rows of {width} cells follow"
-        );
+        let size = format!("line {line}: the size is {first} by {second}");
+        let cause = format!("{size}, but {height} rows of {width} cells follow");
         match width {
             2 => Error::pattern(format!("{cause}; if they are coordinates, say so"))
                 .hinting(Hint::Formats(&["size-xy", "size-yx"])),
@@ -70,10 +69,9 @@ impl SizeLine {
 fn sides(line: &str) -> Option<Vec<u64>> {
     let words = line.split([' ', '\t', ',', ';', 'x', 'X', '×']).filter(|word| !word.is_empty()).take(3);
     let side = |word: &str| word.starts_with(|c| matches!(c, '1'..='9')).then(|| word.parse().ok())?;
+    let is_digit = |c: char| c.is_ascii_digit();
     let is_number_at_both_ends =
-        [line.trim().bytes().next(), line.trim_end_matches([' ', '\t', ',', ';']).bytes().last()]
-            .iter()
-            .all(|end| end.is_some_and(|byte| byte.is_ascii_digit()));
+        line.trim().starts_with(is_digit) && line.trim_end_matches([' ', '\t', ',', ';']).ends_with(is_digit);
     words.map(side).collect::<Option<_>>().filter(|_| is_number_at_both_ends)
 }
 

@@ -10,7 +10,7 @@ use crate::platform::MemoryLimit;
 use crate::{Error, Grid, Integer, Rect, Result, Rule};
 
 /// Output that is sure to be longer than this is taken for a mistake.
-const MOST_BYTES: u64 = 128 << 30;
+pub(crate) const MOST_BYTES: u64 = 128 << 30;
 /// How many cells of a picture are held at once.
 const BAND_CELLS: u64 = 1 << 26;
 /// What each block in a row of them costs while its cells are listed.
@@ -32,17 +32,15 @@ pub(crate) struct Snapshot<'a> {
 impl Snapshot<'_> {
     /// The text of the rule's file, if that has to go with the cells.
     pub(crate) fn rule_file(&self) -> Option<&str> {
-        self.rule
-            .file()
-            .filter(|file| self.stands_alone || file.travels_with_pattern)
-            .map(|file| file.text.as_str())
+        let file = self.rule.file()?;
+        (self.stands_alone || file.travels_with_pattern).then_some(file.text.as_str())
     }
 
     /// What a picture shows: a bounded grid, or else the live cells. The empty plane is one dead
     /// cell, since an empty file would not read back.
     pub(crate) fn frame(&self, format: Format, cells_a_byte: u64) -> Result<Frame<'_>> {
-        let rect =
-            self.grid.frame(self.cells.bounds().or(Some(Rect::new(0, 0, 1, 1)))).expect("there are bounds");
+        let bounds = self.cells.bounds().or(Some(Rect::new(0, 0, 1, 1)));
+        let rect = self.grid.frame(bounds).expect("there are bounds");
         let fits = rect.width() * rect.height() <= MOST_BYTES * cells_a_byte;
         match rect.width().to_u64().zip(rect.height().to_u64()) {
             Some((width, height)) if fits => Ok(Frame { cells: self.cells, rect, width, height }),
@@ -59,21 +57,11 @@ impl Snapshot<'_> {
         // Listing them holds a whole row of blocks, which sharing can make far longer than memory.
         let fits = |blocks: u64| self.limit.allows(u128::from(blocks) * LISTED_BLOCK_BYTES);
         let widest = |_, [nw, ne, sw, se]: [u64; 4]| nw.saturating_add(ne).max(sw.saturating_add(se));
-        match fits(self.cells.block_count()) || fits(self.cells.fold(|_| 1, widest)) {
-            true => Ok(()),
-            false => {
-                Err(self.limit.exceeded(format_args!("unlike mc (macrocell), writing this as {format}")))
-            }
+        if fits(self.cells.block_count()) || fits(self.cells.fold(|_| 1, widest)) {
+            return Ok(());
         }
+        Err(self.limit.exceeded(format_args!("unlike mc (macrocell), writing this as {format}")))
     }
-}
-
-/// Refuses a series of so many bytes.
-pub(crate) fn check_series(bytes: u128, series: std::fmt::Arguments) -> Result<()> {
-    let refusal = || {
-        Error::unsupported(format!("{series} would take more than {}; leave more out", ByteSize(MOST_BYTES)))
-    };
-    if bytes > u128::from(MOST_BYTES) { Err(refusal().hinting(crate::Hint::Every)) } else { Ok(()) }
 }
 
 fn too_large(cells: String, format: Format) -> Error {
@@ -107,12 +95,8 @@ impl Frame<'_> {
         (0..self.height).step_by(rows as usize).flat_map(move |top| {
             (0..self.width).step_by(cells as usize).map(move |left| {
                 let (width, height) = (cells.min(self.width - left), rows.min(self.height - top));
-                (
-                    self.rect.x() + left,
-                    self.rect.y() + top,
-                    (width as usize, height as usize),
-                    left + width == self.width,
-                )
+                let size = (width as usize, height as usize);
+                (self.rect.x() + left, self.rect.y() + top, size, left + width == self.width)
             })
         })
     }

@@ -1,8 +1,9 @@
 //! The small pieces of text that many formats have: signatures, numbers and coordinates.
 
-use crate::Integer;
 use crate::cells::check_level;
 use crate::error::quoted;
+use crate::format::stream::Line;
+use crate::{Error, Integer};
 
 /// Whether a line is `#Life` and this version, in any case and spacing.
 pub(crate) fn is_life_header(line: &str, version: &str) -> bool {
@@ -29,6 +30,11 @@ pub(crate) fn whole_number(text: &str) -> Option<Integer> {
 /// The character at `offset`, fit for a message.
 pub(crate) fn symbol_at(text: &str, offset: usize) -> String {
     quoted(&text[offset..].chars().take(1).collect::<String>())
+}
+
+/// The refusal of the first character of `rest`, which is a part of `line`.
+pub(crate) fn not_a_cell(line: &Line, rest: &str, advice: &str) -> Error {
+    line.error_on(rest, format_args!("{} is not a cell; {advice}", symbol_at(rest, 0)))
 }
 
 /// A coordinate, which a table of floats has as `3.0` or `3.000e+00`.
