@@ -26,15 +26,11 @@ impl Ages {
         densities: &[f32],
     ) -> &[i16] {
         let elapsed = (generation - &self.generation).to_f64();
-        let shift = (&corner.0 - &self.corner.0)
-            .to_i64()
-            .zip((&corner.1 - &self.corner.1).to_i64())
-            .filter(|_| elapsed >= 0.0);
+        let offset = |now: &Integer, earlier: &Integer| isize::try_from((now - earlier).to_i64()?).ok();
+        let shift = offset(&corner.0, &self.corner.0).zip(offset(&corner.1, &self.corner.1));
         let before = |x: usize, y: usize| {
-            let (x, y) = (
-                x.checked_add_signed(shift?.0.try_into().ok()?)?,
-                y.checked_add_signed(shift?.1.try_into().ok()?)?,
-            );
+            let (dx, dy) = shift.filter(|_| elapsed >= 0.0)?;
+            let (x, y) = (x.checked_add_signed(dx)?, y.checked_add_signed(dy)?);
             self.ages.get(y.checked_mul(self.columns).filter(|_| x < self.columns)?.checked_add(x)?).copied()
         };
         let elapsed = elapsed.min(OLD.into()) as i16;

@@ -73,10 +73,8 @@ impl Camera {
             let (start, coarse) = (centre - &(&scaled(units, level) >> 1), (self.level - 1).max(0));
             scaled(scaled(start, -coarse), coarse)
         };
-        (
-            start(&self.centre.0, self.screen.width, self.level),
-            start(&self.centre.1, self.screen.height, self.level + self.screen.tallness),
-        )
+        let ((x, y), Screen { width, height, tallness, .. }) = (&self.centre, self.screen);
+        (start(x, width, self.level), start(y, height, self.level + tallness))
     }
 
     /// The top left cell of a unit.
@@ -105,10 +103,8 @@ impl Camera {
     /// Moves by some units, or by a cell where that is more.
     pub fn pan(&mut self, across: i32, down: i32) {
         let cells = |units: i32, level| scaled(units.abs(), level).max(1.into()) * units.signum();
-        self.centre = (
-            &self.centre.0 + cells(across, self.level),
-            &self.centre.1 + cells(down, self.level + self.screen.tallness),
-        );
+        self.centre.0 += cells(across, self.level);
+        self.centre.1 += cells(down, self.level + self.screen.tallness);
     }
 
     /// Puts `cell` at `place`.
@@ -125,10 +121,8 @@ impl Camera {
     /// Centres on `frame`, at the nearest level that shows it all and is no nearer than `nearest`.
     pub fn fit(&mut self, frame: &Rect, nearest: i32) {
         self.centre = (frame.x() + (frame.width() >> 1), frame.y() + (frame.height() >> 1));
-        let (first, last) = (
-            (frame.x().clone(), frame.y().clone()),
-            (frame.x() + frame.width() - 1, frame.y() + frame.height() - 1),
-        );
+        let first = (frame.x().clone(), frame.y().clone());
+        let last = (frame.x() + frame.width() - 1, frame.y() + frame.height() - 1);
         self.level = nearest;
         while self.level < FURTHEST
             && self.screen.width.min(self.screen.height) > 1

@@ -69,11 +69,9 @@ impl Colouring {
         if let Some(stamp) = stamp {
             let ((x, y), size) = (&window.corner, (window.columns, window.rows));
             let stamped = stamp.densities(x, y, size, window.zoom as u32)?;
-            pixels
-                .iter_mut()
-                .zip(stamped)
-                .filter(|&(_, density)| density > 0.0)
-                .for_each(|(dot, _)| *dot = STAMP);
+            for (dot, _) in pixels.iter_mut().zip(stamped).filter(|&(_, density)| density > 0.0) {
+                *dot = STAMP;
+            }
         }
         Ok(pixels)
     }
@@ -91,10 +89,8 @@ impl Colouring {
         let fullest = densities.iter().map(|density| density.to_bits()).max().unwrap_or(0);
         let shade = |bits: u32| shades[(((fullest - bits) >> 21) as usize).min(SHADES - 1)];
         let dead = opaque(dead);
-        densities
-            .iter()
-            .map(|&density| if density == 0.0 { dead } else { shade(density.to_bits()) })
-            .collect()
+        let pixel = |&density: &f32| if density == 0.0 { dead } else { shade(density.to_bits()) };
+        densities.iter().map(pixel).collect()
     }
 }
 

@@ -53,15 +53,13 @@ impl Viewer {
 
     /// Pastes a stamp. The simulation repeats a small one in its engine, as it does what is painted.
     fn place(&mut self, stamp: &Pattern) -> Result<()> {
-        let (unsent, rule) =
-            (self.unsent_edits.clone().filter(|_| !self.is_busy), self.world().rule().clone());
+        let unsent = self.unsent_edits.clone().filter(|_| !self.is_busy);
+        let rule = self.world().rule().clone();
         self.edit(|world| world.paste(stamp))?;
         let world = &self.scene.world;
         let is_repeatable = *world.rule() == rule && stamp.population() <= LARGEST_PAINTED;
-        let cells = is_repeatable
-            .then(|| stamp.states().ok())
-            .flatten()
-            .filter(|cells| cells.len() <= LARGEST_PAINTED);
+        let cells = if is_repeatable { stamp.states().ok() } else { None };
+        let cells = cells.filter(|cells| cells.len() <= LARGEST_PAINTED);
         self.unsent_edits = unsent.zip(cells).map(|(mut edits, cells)| {
             edits.extend(cells.iter().map(|(x, y, _)| ((x.clone(), y.clone()), world.state(x, y))));
             edits
@@ -152,9 +150,8 @@ impl Viewer {
         let (dx, dy) = ((&cell.0 - &from.0).to_f64(), (&cell.1 - &from.1).to_f64());
         let steps = dx.abs().max(dy.abs()).clamp(1.0, 2000.0) as u32;
         let along = |length: f64, step: u32| (length * f64::from(step) / f64::from(steps)).round() as i64;
-        self.paint(
-            (0..=steps).map(|step| ((&from.0 + along(dx, step), &from.1 + along(dy, step)), state)).collect(),
-        )?;
+        let line = (0..=steps).map(|step| ((&from.0 + along(dx, step), &from.1 + along(dy, step)), state));
+        self.paint(line.collect())?;
         self.editor.stroke = Some((cell, state));
         Ok(())
     }

@@ -12,7 +12,7 @@ pub enum Error {
     World(lifework::Error),
     /// The generation is before the run's first.
     BeforeStart {
-        /// That first generation.
+        /// The run's first generation.
         earliest: Integer,
         /// Whether the run starts at an edit, past which undo and reset go.
         was_edited: bool,

@@ -14,22 +14,14 @@ pub fn infobox(identity: &Identity, limit: Option<u64>, limit_name: &str) -> Vec
         _ => "",
     };
     let is_irregular = identity.fate() == Fate::Unknown;
+    let growth = identity.growth_order().filter(|_| is_irregular);
+    let steady_until = identity.steady_until().filter(|_| is_irregular);
+    let steady = |end| format!("the population rises or falls steadily until generation {end} at least");
     let mut lines = vec![
         ("Name", identity.name().map(Into::into)),
         ("Fate", Some(format!("{}{}", identity.fate(), meaning(identity, limit, limit_name)))),
-        (
-            "Growth",
-            identity
-                .growth_order()
-                .filter(|_| is_irregular)
-                .map(|order| format!("{order} so far, on average")),
-        ),
-        (
-            "Steady",
-            identity.steady_until().filter(|_| is_irregular).map(|generation| {
-                format!("the population rises or falls steadily until generation {generation} at least")
-            }),
-        ),
+        ("Growth", growth.map(|order| format!("{order} so far, on average"))),
+        ("Steady", steady_until.map(steady)),
         ("Lifespan", identity.lifespan().map(|lifespan| lifespan.to_string())),
         ("Population", identity.population().map(|population| population.to_string())),
         ("Period", identity.period().map(|period| format!("{period}{of_what}"))),

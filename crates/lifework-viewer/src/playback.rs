@@ -40,13 +40,8 @@ pub struct Playback {
 
 impl Playback {
     pub(crate) fn new(is_playing: bool) -> Self {
-        Self {
-            is_playing,
-            goal: None,
-            speed: USUAL_SPEED,
-            exponent: 0,
-            next_step: Instant::now() + Duration::from_millis(300),
-        }
+        let next_step = Instant::now() + Duration::from_millis(300);
+        Self { is_playing, goal: None, speed: USUAL_SPEED, exponent: 0, next_step }
     }
 
     /// The speed, from 0, and the highest that there is.

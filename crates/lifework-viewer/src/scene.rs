@@ -18,11 +18,8 @@ pub struct Figures {
 
 impl Figures {
     pub(crate) fn of(world: &World) -> Self {
-        Self {
-            generation: world.generation().clone(),
-            population: world.population(),
-            bounds: world.bounds_with_marks(),
-        }
+        let (population, bounds) = (world.population(), world.bounds_with_marks());
+        Self { generation: world.generation().clone(), population, bounds }
     }
 }
 

@@ -119,12 +119,8 @@ impl Viewer {
         let rect = self.selection()?;
         let [width, height] = [rect.width(), rect.height()].map(|side| side.to_u64().unwrap_or(u64::MAX));
         self.change_selected(|_, _| {
-            let soup = Loader::default().edges(Edges::None).random(
-                width,
-                height,
-                density,
-                lifework::fresh_seed(),
-            )?;
+            let on_plane = Loader::default().edges(Edges::None);
+            let soup = on_plane.random(width, height, density, lifework::fresh_seed())?;
             Ok(soup.pattern()?.shift(rect.x() + width / 2, rect.y() + height / 2))
         })
     }

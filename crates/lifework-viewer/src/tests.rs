@@ -57,20 +57,16 @@ fn a_world_that_is_slow_to_copy_is_drawn_from_its_engine_until_it_is_needed() {
     (1..=200).for_each(|second| run_job(&mut viewer, &mut simulation, second));
     expected.advance(201).unwrap();
     assert!(!viewer.is_current() && *viewer.world().generation() == 1);
-    assert_eq!(
-        (&viewer.figures().generation, &viewer.figures().population),
-        (expected.generation(), &expected.population())
-    );
+    assert_eq!(&viewer.figures().generation, expected.generation());
+    assert_eq!(viewer.figures().population, expected.population());
     let frame = viewer.picture().unwrap();
     assert!(frame.camera == viewer.camera);
 
     viewer.catch_up();
     run_job(&mut viewer, &mut simulation, 0);
     assert!(viewer.is_current() && viewer.picture().unwrap().densities == frame.densities);
-    assert_eq!(
-        (viewer.world().live_cells().unwrap(), viewer.populations().len()),
-        (expected.live_cells().unwrap(), 202)
-    );
+    assert_eq!(viewer.world().live_cells().unwrap(), expected.live_cells().unwrap());
+    assert_eq!(viewer.populations().len(), 202);
     go_to(&mut viewer, &mut simulation, 30);
     assert_eq!(viewer.figures().population, 41);
 }

@@ -21,11 +21,8 @@ impl SceneStack {
         // A block of 64x64 cells takes some 600 bytes, and has a live cell or a mark and lies within the
         // bounds.
         let across = |side: &Integer| side.to_f64() / 64.0 + 2.0;
-        let blocks = scene
-            .figures
-            .bounds
-            .as_ref()
-            .map_or(0.0, |bounds| across(bounds.width()) * across(bounds.height()));
+        let bounds = scene.figures.bounds.as_ref();
+        let blocks = bounds.map_or(0.0, |bounds| across(bounds.width()) * across(bounds.height()));
         let has_marks = scene.world.rule().without_marks() != *scene.world.rule();
         let bytes = 600.0 * if has_marks { blocks } else { blocks.min(scene.figures.population.to_f64()) };
         self.0.push_back((scene, bytes));

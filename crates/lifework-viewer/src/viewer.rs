@@ -143,19 +143,15 @@ impl Viewer {
     pub fn move_by(&mut self, dx: i32, dy: i32) {
         let (screen, dot) = (self.camera.screen, scaled(1, (self.camera.level - 1).max(0)));
         self.follows = false;
-        match &mut self.editor.cursor {
-            Some(cursor) => {
-                *cursor = (&dot * dx + &cursor.0, &dot * dy + &cursor.1);
-                if !self.camera.shows(cursor) {
-                    self.camera.centre = cursor.clone();
-                }
-                let cursor = cursor.clone();
-                self.select_to(cursor);
-            }
-            None => self
-                .camera
-                .pan(dx * i32::from(screen.width.div_ceil(8)), dy * i32::from(screen.height.div_ceil(8))),
+        let Some((x, y)) = &self.editor.cursor else {
+            let [across, down] = [screen.width, screen.height].map(|units| i32::from(units.div_ceil(8)));
+            return self.camera.pan(dx * across, dy * down);
+        };
+        let cursor = (&dot * dx + x, &dot * dy + y);
+        if !self.camera.shows(&cursor) {
+            self.camera.centre = cursor.clone();
         }
+        self.select_to(cursor);
     }
 
     /// Stops at the generation shown. The result of a job in hand is dropped.
@@ -179,12 +175,8 @@ impl Viewer {
 
     /// The generation shown, or the one that steps already asked for will lead to.
     pub fn heading(&self) -> Integer {
-        self.playback
-            .goal
-            .as_ref()
-            .filter(|_| !self.playback.is_playing)
-            .unwrap_or(&self.figures().generation)
-            .clone()
+        let goal = self.playback.goal.as_ref().filter(|_| !self.playback.is_playing);
+        goal.unwrap_or(&self.figures().generation).clone()
     }
 
     /// Pauses, and heads for an earlier or a later generation.
@@ -192,10 +184,8 @@ impl Viewer {
         self.pause();
         let earliest = self.timeline.origin.world.generation().clone();
         if generation < earliest {
-            return Err(Error::BeforeStart {
-                earliest,
-                was_edited: !Rc::ptr_eq(&self.start, &self.timeline.origin),
-            });
+            let was_edited = !Rc::ptr_eq(&self.start, &self.timeline.origin);
+            return Err(Error::BeforeStart { earliest, was_edited });
         }
         if generation < self.figures().generation {
             let earlier = self.timeline.rewind(&generation);

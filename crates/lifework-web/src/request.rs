@@ -126,13 +126,9 @@ impl Request {
         Ok(filled_in(&self.format)?.into_iter().fold(loader, Loader::format))
     }
 
-    fn seed(&self) -> Result<u64> {
-        number(&self.seed, "seed")?.ok_or(Error("give a seed".into()))
-    }
-
     /// Makes the world. `content` is the bytes of its file, if it comes from one.
     pub fn load(&self, content: &[u8]) -> Result<World> {
-        let loader = self.loader()?;
+        let (loader, seed) = (self.loader()?, number(&self.seed, "seed")?);
         let mut world = match self.kind {
             Kind::File => loader.read(content, &self.name)?,
             Kind::BuiltIn => match Classic::named(&self.name) {
@@ -143,16 +139,12 @@ impl Request {
             },
             Kind::Empty => loader.parse("x = 0, y = 0\n!")?,
             Kind::Random => {
-                let (width, height) = self
-                    .size()?
-                    .or_else(|| self.size_in_rule())
-                    .ok_or(Error("give a width and a height".into()))?;
-                loader.random(width, height, self.density, self.seed()?)?
+                let size = self.size()?.or_else(|| self.size_in_rule());
+                let (width, height) = size.ok_or(Error("give a width and a height".into()))?;
+                loader.random(width, height, self.density, seed.ok_or(Error("give a seed".into()))?)?
             }
         };
-        if let Some(seed) =
-            number(&self.seed, "seed")?.filter(|_| world.chance().is_some() && !self.is_seed_fresh)
-        {
+        if let Some(seed) = seed.filter(|_| world.chance().is_some() && !self.is_seed_fresh) {
             world.set_chance_seed(seed)?;
         }
         Ok(world)

@@ -149,10 +149,9 @@ impl Session {
     /// The world or its selection, packed.
     pub fn world(&mut self, only_selection: bool) -> Result<Vec<u8>> {
         self.catch_up()?;
-        if only_selection {
-            pack(&self.viewer.selected()?.at(0, 0).world()?)
-        } else {
-            pack(self.viewer.world())
+        match only_selection {
+            true => pack(&self.viewer.selected()?.at(0, 0).world()?),
+            false => pack(self.viewer.world()),
         }
     }
 

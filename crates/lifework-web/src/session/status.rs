@@ -111,10 +111,7 @@ impl Session {
         let (figures, playback, rule, grid) =
             (viewer.figures(), &viewer.playback, viewer.world().rule(), viewer.world().grid());
         let (dx, dy) = self.moved_by().unwrap_or_default();
-        let selection = editor
-            .selection
-            .as_ref()
-            .map(|rect| Rect::new(rect.x() + dx, rect.y() + dy, rect.width(), rect.height()));
+        let moved = |rect: &Rect| Rect::new(rect.x() + &dx, rect.y() + &dy, rect.width(), rect.height());
         let state = |(state, colour)| State { colour, name: rule.state_name(state as u8).map(Into::into) };
         let chance = viewer.world().chance().map(|chance| Chance {
             synchrony: chance.synchrony(),
@@ -148,7 +145,7 @@ impl Session {
             is_placing: editor.stamp.is_some(),
             scale: self.view.scale(),
             grid: self.view.edges(&self.grid_in_view()),
-            selection: selection.as_ref().map(|rect| self.area(rect)),
+            selection: editor.selection.as_ref().map(|rect| self.area(&moved(rect))),
             cursor: self.cursor().map(|cell| self.area(&cell)),
         };
         Ok(status.into_ts()?)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::gather::Seen;
 use super::numbering::Numbering;
-use super::slips::{Found, Slip, is_at_edge};
+use super::slips::{Found, Slip, is_at_edge, places};
 use super::{Diagnosis, Verdict};
 use crate::cells::Bitmap;
 use crate::job::Reporter;
@@ -87,10 +87,8 @@ impl Slip {
                  Skip any neighbour whose row or column is outside the grid.",
             ),
             Self::NegativeModulo(_) => {
-                let advice = format!(
-                    "The right and bottom edges wrap, but the left and top ones do not.\n{REMAINDER}"
-                );
-                return ("it takes % of a negative number", advice);
+                let sign = "The right and bottom edges wrap, but the left and top ones do not.";
+                return ("it takes % of a negative number", format!("{sign}\n{REMAINDER}"));
             }
         };
         (summary, advice.into())
@@ -124,26 +122,23 @@ pub(super) fn wrong(
 
     let mut lines = vec![mismatch.heading(way.right > 0 && mismatch.is_single_step)];
     let words = Vec::from_iter(found.slips.iter().map(|slip| slip.words(seen.task.grid.edges())));
-    match words.split_first() {
-        Some(((_, advice), others)) => {
-            lines.push(advice.clone());
-            lines
-                .extend(others.iter().map(|(summary, _)| format!("A program prints the same if {summary}.")));
-        }
-        None if theirs.size() == seen.start.size() => {
-            lines.extend(mismatch.hints(found.is_partial, reporter)?)
-        }
-        None => {}
+    if let [(_, advice), others @ ..] = &words[..] {
+        lines.push(advice.clone());
+        lines.extend(others.iter().map(|(summary, _)| format!("A program prints the same if {summary}.")));
+    } else if theirs.size() == seen.start.size() {
+        let untried = "The run is too long to try every usual slip on it; check a shorter one.";
+        lines.extend(mismatch.hint(reporter)?);
+        lines.extend(found.is_partial.then(|| untried.into()));
     }
     // Long after a fault, the program saw other neighbours than the true ones.
-    if mismatch.is_single_step && mismatch.before.is_some() {
-        lines.extend(mismatch.wrong_cells().take(CELLS_EXPLAINED).map(|cell| mismatch.explain_cell(cell)));
+    if let Some(before) = mismatch.before.as_ref().filter(|_| mismatch.is_single_step) {
+        let cells = mismatch.wrong_cells().take(CELLS_EXPLAINED);
+        lines.extend(cells.map(|cell| mismatch.explain_cell(before, cell)));
     } else if words.is_empty() {
         lines.extend(mismatch.wrong_cells().next().map(|cell| mismatch.correction(cell)));
     }
-    let summary = words
-        .first()
-        .map_or_else(|| format!("generation {} differs", mismatch.generation), |words| words.0.into());
+    let differs = || format!("generation {} differs", mismatch.generation);
+    let summary = words.first().map_or_else(differs, |words| words.0.into());
     Ok(Diagnosis {
         first_wrong: Some(mismatch.generation),
         right_up_to: way.right.checked_sub(1).map(|picture| &seen.origin + way.generation(picture)),
@@ -155,14 +150,10 @@ pub(super) fn wrong(
 }
 
 impl Mismatch<'_> {
-    fn cells(&self) -> impl Iterator<Item = (usize, usize)> {
-        let (width, height) = self.truth.size();
-        (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)))
-    }
-
     fn wrong_cells(&self) -> impl Iterator<Item = (usize, usize)> {
         let is_comparable = self.theirs.size() == self.truth.size();
-        self.cells().filter(move |&(x, y)| is_comparable && self.theirs.get(x, y) != self.truth.get(x, y))
+        let is_wrong = |&(x, y): &(usize, usize)| self.theirs.get(x, y) != self.truth.get(x, y);
+        places(self.truth.size()).filter(move |cell| is_comparable && is_wrong(cell))
     }
 
     fn heading(&self, is_first: bool) -> String {
@@ -173,50 +164,39 @@ impl Mismatch<'_> {
             );
         }
         let first = if is_first { ", the first that differs" } else { "" };
-        format!(
-            "Generation {generation}{first}: {} of {} cells are wrong.",
-            self.truth.distance(self.theirs),
-            width * height
-        )
+        let wrong = self.truth.distance(self.theirs);
+        format!("Generation {generation}{first}: {wrong} of {} cells are wrong.", width * height)
     }
 
     /// What can be said of a picture that no slip gives.
-    fn hints(&self, has_untried_slips: bool, reporter: &mut Reporter) -> Result<Vec<String>> {
+    fn hint(&self, reporter: &mut Reporter) -> Result<Option<String>> {
         let (size, origin, generation) = (self.truth.size(), &self.seen.origin, &self.generation);
         let is_wrapped = self.seen.task.grid.edges() == Edges::Wrap;
         let hint = if self.truth.distance(self.theirs) == size.0 * size.1 {
-            Some(
-                "Every cell is the wrong way round: you print live cells as dead, and dead ones as alive."
-                    .into(),
-            )
+            "Every cell is the wrong way round: you print live cells as dead, and dead ones as alive."
         } else if self.theirs.population() == 0 {
-            Some(
-                "Your picture has no live cell at all. Print the start, to see whether it is read rightly."
-                    .into(),
-            )
+            "Your picture has no live cell at all. Print the start, to see whether it is read rightly."
         } else if self.is_single_step && self.before.as_ref() == Some(self.theirs) {
-            Some("It is the generation before once more. See that the new cells reach the grid that you print.".into())
+            "It is the generation before once more. See that the new cells reach the grid that you print."
         } else if let Some(age) = self.true_age(reporter)? {
             let wanted = match &self.seen.last {
                 Some(_) => "Print the last generation, the first and the last, or every one.",
                 None => "If that is the one that you want, give it as the last generation.",
             };
-            Some(format!("It is right for generation {}. {wanted}", origin + age))
+            &format!("It is right for generation {}. {wanted}", origin + age)
         } else if is_wrapped && self.wrong_cells().all(|(x, y)| x == 0 || y == 0) {
-            Some(format!("All of them lie along the top or the left edge.\n{REMAINDER}"))
+            &format!("All of them lie along the top or the left edge.\n{REMAINDER}")
         } else if self.wrong_cells().all(|cell| is_at_edge(cell, size)) {
-            Some("All of them lie along the edge.".into())
+            "All of them lie along the edge."
         } else if self.before.is_none() {
-            Some("That is the start, so look at how you read it or print it.".into())
+            "That is the start, so look at how you read it or print it."
         } else if self.is_single_step {
-            self.other_rule()
+            return Ok(self.other_rule());
         } else {
-            Some(format!(
-                "The fault may be earlier. Print generations {origin} to {generation} into one file, and check that."
-            ))
+            let advice = format!("Print generations {origin} to {generation} into one file, and check that.");
+            &format!("The fault may be earlier. {advice}")
         };
-        let untried = "The run is too long to try every usual slip on it; check a shorter one.";
-        Ok(hint.into_iter().chain(has_untried_slips.then(|| untried.into())).collect())
+        Ok(Some(hint.into()))
     }
 
     /// The first generation that the wrong picture does show.
@@ -247,7 +227,7 @@ impl Mismatch<'_> {
     fn other_rule(&self) -> Option<String> {
         let before = self.before.as_ref().filter(|_| self.seen.task.rule.counts().is_some())?;
         let mut is_wrong_by_case = BTreeMap::new();
-        for (x, y) in self.cells() {
+        for (x, y) in places(self.truth.size()) {
             let (was_alive, is_wrong) = (before.get(x, y), self.theirs.get(x, y) != self.truth.get(x, y));
             let case = (was_alive, live_neighbours(self.neighbourhood(before, (x, y))), self.truth.get(x, y));
             if *is_wrong_by_case.entry(case).or_insert(is_wrong) != is_wrong {
@@ -261,10 +241,8 @@ impl Mismatch<'_> {
                 (false, true) => "stays dead, but should come alive",
                 (false, false) => "comes alive, but should stay dead",
             };
-            format!(
-                "\nEvery {} cell with {count} live neighbours {fate}.",
-                if was_alive { "live" } else { "dead" }
-            )
+            let kind = if was_alive { "live" } else { "dead" };
+            format!("\nEvery {kind} cell with {count} live neighbours {fate}.")
         };
         let sentences =
             String::from_iter(is_wrong_by_case.into_iter().filter(|&(_, is_wrong)| is_wrong).map(sentence));
@@ -277,19 +255,14 @@ impl Mismatch<'_> {
         format!("Row {y}, column {x} (from 0) should be {}.", state(self.truth.get(x, y)))
     }
 
-    fn explain_cell(&self, (x, y): (usize, usize)) -> String {
-        let mut text = format!("\n{}", self.correction((x, y)));
-        if let Some(around) = self.before.as_ref().map(|before| self.neighbourhood(before, (x, y))) {
-            let (earlier, count) = (&self.generation - 1, live_neighbours(around));
-            text += &format!(
-                "\nIn generation {earlier} it was {}, with live neighbours: {count}",
-                state(around[4] == Some(true))
-            );
-            for row in around.chunks(3) {
-                let marks =
-                    row.iter().map(|cell| cell.map_or("  ", |is_alive| if is_alive { " O" } else { " ." }));
-                text += format!("\n   {}", String::from_iter(marks)).trim_end();
-            }
+    fn explain_cell(&self, before: &Bitmap, cell: (usize, usize)) -> String {
+        let (around, earlier) = (self.neighbourhood(before, cell), &self.generation - 1);
+        let (was, count) = (state(around[4] == Some(true)), live_neighbours(around));
+        let mut text = format!("\n{}", self.correction(cell));
+        text += &format!("\nIn generation {earlier} it was {was}, with live neighbours: {count}");
+        let marks = around.map(|cell| cell.map_or("  ", |is_alive| if is_alive { " O" } else { " ." }));
+        for row in marks.chunks(3) {
+            text += format!("\n   {}", row.concat()).trim_end();
         }
         text
     }

@@ -62,16 +62,13 @@ pub(super) fn gather(
     let (start, task, origin, pictures) = match start {
         Start::Given(world) => (picture_of(world)?, task, world.generation().clone(), Vec::new()),
         Start::FirstPicture(loader) => match (reader.size(), reader.next(&[])?) {
-            ((width, height), Ok(first)) if first.size() == (width, height) => (
-                first.clone(),
-                loader.task_around((width as u64, height as u64))?,
-                Integer::ZERO,
-                vec![first],
-            ),
+            ((width, height), Ok(first)) if first.size() == (width, height) => {
+                let task = loader.task_around((width as u64, height as u64))?;
+                (first.clone(), task, Integer::ZERO, vec![first])
+            }
             ((width, height), Ok(_)) => {
-                return Ok(Err(format!(
-                    "its pictures are {height}x{width}, and not {width}x{height}; a size is columns by rows"
-                )));
+                let problem = format!("its pictures are {height}x{width}, and not {width}x{height}");
+                return Ok(Err(format!("{problem}; a size is columns by rows")));
             }
             (_, Err(ending)) => return Ok(Err(problem(ending))),
         },
@@ -113,10 +110,8 @@ fn read_on(seen: &mut Seen, reader: &mut Pictures, source: Source, reporter: &mu
             }
         }
         foretold = run.next_picture(reporter)?;
-        seen.task
-            .settings
-            .memory
-            .check(picture.bytes() as u128 * 2 * seen.pictures.len() as u128, "holding the pictures")?;
+        let bytes = picture.bytes() as u128 * 2 * seen.pictures.len() as u128;
+        seen.task.settings.memory.check(bytes, "holding the pictures")?;
         seen.pictures.push(picture);
     }
     Ok(())

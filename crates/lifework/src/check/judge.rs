@@ -12,29 +12,22 @@ pub(super) fn judge(seen: &Seen, reporter: &mut Reporter) -> Result<Diagnosis> {
     let is_whole =
         |way: &&Numbering| way.is_right() && seen.last.as_ref().is_none_or(|last| way.end() == *last);
     // Where the grid recurs, several numberings fit. A series from the start says the most.
-    if let Some(way) =
-        numberings.iter().filter(is_whole).min_by_key(|way| (way.first.clone(), way.jump.is_some()))
-    {
+    let whole = numberings.iter().filter(is_whole).min_by_key(|way| (way.first.clone(), way.jump.is_some()));
+    if let Some(way) = whole {
         return judge_whole(seen, way, reporter);
     }
     let short = numberings.iter().find(|way| way.is_right());
     // A lone picture that is one short of the end is more likely meant as the end than as a beginning.
     let may_be_a_slip =
         seen.pictures.len() == 1 && seen.is_start_given && seen.last.as_ref().is_some_and(|last| *last > 1);
-    let wrong = Vec::from_iter(
-        numberings
-            .iter()
-            .filter(|way| !way.is_right() && (short.is_none() || (may_be_a_slip && way.first > 1))),
-    );
+    let is_suspect = |way: &Numbering| short.is_none() || (may_be_a_slip && way.first > 1);
+    let wrong = Vec::from_iter(numberings.iter().filter(|way| !way.is_right() && is_suspect(way)));
     // A slip has to give all the pictures that any numbering covers.
     let most = wrong.iter().map(|way| way.count).max();
     for way in wrong.iter().filter(|way| Some(way.count) == most) {
         let found = slips::find(seen, way, reporter)?;
-        match found.slips.first().map(|slip| slip.cause()) {
-            Some(cause) if short.is_none() || cause == Cause::OffByOne => {
-                return explain::wrong(seen, way, &found, reporter);
-            }
-            _ => {}
+        if found.slips.first().is_some_and(|slip| short.is_none() || slip.cause() == Cause::OffByOne) {
+            return explain::wrong(seen, way, &found, reporter);
         }
     }
     match short {
@@ -113,10 +106,8 @@ fn judge_short(seen: &Seen, way: &Numbering) -> Diagnosis {
             let last = last.clone().unwrap_or_default();
             let hint = "It is one short. With the start, N generations make N + 1 pictures.\n";
             let details = if way.end() + 1 == last { hint.into() } else { String::new() };
-            Diagnosis {
-                details,
-                ..incomplete(format!(", but stops before generation {}", &seen.origin + last))
-            }
+            let remark = format!(", but stops before generation {}", &seen.origin + last);
+            Diagnosis { details, ..incomplete(remark) }
         }
     }
 }

@@ -56,17 +56,16 @@ impl<'a> Pictures<'a> {
         size: Option<(usize, usize)>,
         rule: &Table,
     ) -> Result<Result<Self, String>> {
-        let (style, fault, gap) = (Style::SPACES, None, None);
         let mut pictures = Self {
             screen,
             source,
-            style,
+            style: Style::SPACES,
             size: size.unwrap_or((0, 0)),
             count: 0,
             is_padded: false,
             is_wide: false,
-            gap,
-            fault,
+            gap: None,
+            fault: None,
         };
         pictures.renew_allowance();
         if let Err(problem) = pictures.find_style(size)? {
@@ -150,11 +149,8 @@ impl<'a> Pictures<'a> {
     fn find_size(&mut self, rule: &Table) -> Result<()> {
         let mut rows = Vec::<Row>::new();
         loop {
-            let fits = |row: &Row| {
-                !row.is_empty()
-                    && (self.style.dead.is_none()
-                        || rows.first().is_none_or(|first| first.len() == row.len()))
-            };
+            let is_even = |row: &Row| rows.first().is_none_or(|first| first.len() == row.len());
+            let fits = |row: &Row| !row.is_empty() && (self.style.dead.is_none() || is_even(row));
             let (style, index) = (self.style, rows.len());
             let Some(line) = self.screen.peek(index)? else { break };
             match line.text.as_deref().and_then(|text| style.row(text)).filter(fits) {
@@ -170,12 +166,10 @@ impl<'a> Pictures<'a> {
                 }
             }
         }
+        let is_long = |row: Row| rows.first().is_some_and(|first| 2 * row.len() > first.len());
         let mut is_followed = false;
         for index in rows.len()..rows.len() + 4 * TELLING_LINES {
-            is_followed = is_followed
-                || self
-                    .row(index)?
-                    .is_some_and(|row| rows.first().is_some_and(|first| 2 * row.len() > first.len()));
+            is_followed = is_followed || self.row(index)?.is_some_and(is_long);
         }
         self.measure(&rows, Some(rule).filter(|_| !is_followed));
         Ok(())
@@ -204,26 +198,24 @@ impl<'a> Pictures<'a> {
             Ok(start) => start,
             Err(ending) => return Ok(Err(ending)),
         };
-        let gap = match self.style.dead.is_some() || self.is_padded {
-            true => empty_lines,
-            false => self.choose_gap(empty_lines, is_after_heading, expected)?,
+        let gap = match self.may_be_trimmed() {
+            true => self.choose_gap(empty_lines, is_after_heading, expected)?,
+            false => empty_lines,
         };
         let rows = self.rows_from(gap, self.size.1)?;
         let picture = self.picture(&rows, self.size);
         let is_at_end = self.screen.peek(gap + rows.len().min(self.size.1 - 1))?.is_none();
         // An editor may have taken the empty lines off the end of the file.
-        let is_whole = rows.len() == self.size.1
-            || (is_at_end
-                && self.may_be_trimmed()
-                && picture.as_ref().is_some_and(|picture| expected.contains(&picture)));
+        let is_expected = || picture.as_ref().is_some_and(|picture| expected.contains(&picture));
+        let is_whole = rows.len() == self.size.1 || (is_at_end && self.may_be_trimmed() && is_expected());
         if !is_whole {
             return self.short_picture(gap, &rows, is_at_end).map(Err);
         }
         let Some(picture) = picture else {
             let (number, width) = (self.count + 1, self.size.0);
-            return Ok(Err(Ending::Unreadable(format!(
-                "picture {number} is over {width} cells wide; print one character for each cell"
-            ))));
+            let problem =
+                format!("picture {number} is over {width} cells wide; print one character for each cell");
+            return Ok(Err(Ending::Unreadable(problem)));
         };
         for index in gap..gap + rows.len() {
             let text = self.screen.peek(index)?.and_then(|line| line.text.as_deref());
@@ -260,11 +252,8 @@ impl<'a> Pictures<'a> {
                     return Ok(Ok((empty_lines, is_after_heading)));
                 }
                 None if self.screen.peek(empty_lines)?.is_none() => {
-                    return Ok(Err(self
-                        .fault
-                        .take()
-                        .filter(|_| self.count == 0)
-                        .map_or(Ending::Clean, Ending::Unreadable)));
+                    let fault = self.fault.take().filter(|_| self.count == 0);
+                    return Ok(Err(fault.map_or(Ending::Clean, Ending::Unreadable)));
                 }
                 None => self.fault_at(empty_lines, Some(self.style))?,
             };
@@ -374,17 +363,14 @@ impl<'a> Pictures<'a> {
         let line = self.screen.peek(next)?.map_or(0, |line| line.number);
         let uneven = self.row(next)?.filter(|row| !row.is_empty());
         let is_last_line = is_at_end || (uneven.is_some() && self.screen.peek(next + 1)?.is_none());
-        let count = format!(
-            "picture {number} has {} rows, but the grid is {width} cells wide and {height} rows high",
-            rows.len()
-        );
+        let grid = format!("the grid is {width} cells wide");
+        let count = format!("picture {number} has {} rows, but {grid} and {height} rows high", rows.len());
         Ok(match (self.fault_at(next, Some(self.style))?.or(self.fault.take()), uneven) {
             _ if is_last_line && self.count > 0 => Ending::CutShort(count),
             (Some(fault), None) => Ending::Unreadable(fault),
-            (_, Some(row)) => Ending::Unreadable(format!(
-                "line {line}: this row has {} cells, but the grid is {width} cells wide",
-                row.len()
-            )),
+            (_, Some(row)) => {
+                Ending::Unreadable(format!("line {line}: this row has {} cells, but {grid}", row.len()))
+            }
             (None, None) => Ending::Unreadable(count),
         })
     }
@@ -399,9 +385,6 @@ fn is_in_pairs(rows: &[Row]) -> bool {
 
 fn drawn(rows: &[Row], (width, height): (usize, usize), is_wide: bool) -> Bitmap {
     let mark = |column: usize, y: usize| rows.get(y).and_then(|row| row.get(column)) == Some(&true);
-    Bitmap::from_fn(
-        width,
-        height,
-        |x, y| if is_wide { mark(2 * x, y) || mark(2 * x + 1, y) } else { mark(x, y) },
-    )
+    let cell = |x, y| if is_wide { mark(2 * x, y) || mark(2 * x + 1, y) } else { mark(x, y) };
+    Bitmap::from_fn(width, height, cell)
 }

@@ -103,15 +103,9 @@ impl<'a> Screen<'a> {
         let (number, mut text, mut symbols, mut has_break) =
             (self.number, String::new(), line.chars(), false);
         while let Some(symbol) = symbols.next() {
-            let is_break = match symbol {
-                ESCAPE => moves_cursor(&mut symbols),
-                FORM_FEED => true,
-                _ => {
-                    text.push(symbol);
-                    false
-                }
-            };
-            if is_break {
+            if symbol != ESCAPE && symbol != FORM_FEED {
+                text.push(symbol);
+            } else if symbol == FORM_FEED || moves_cursor(&mut symbols) {
                 let before = Some(std::mem::take(&mut text)).filter(|text| !text.is_empty());
                 self.ahead.extend(before.map(|text| Line { number, text: Some(text) }));
                 self.ahead.push_back(Line { number, text: None });

@@ -126,7 +126,7 @@ pub(super) fn other_edges_agree(seen: &Seen, way: &Numbering, reporter: &mut Rep
 
 /// The cells times the generations.
 fn work(seen: &Seen, way: &Numbering) -> Integer {
-    way.generation(way.count - 1) * (seen.start.width() * seen.start.height())
+    way.end() * (seen.start.width() * seen.start.height())
 }
 
 fn gives_pictures(slip: Slip, seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<bool> {
@@ -198,15 +198,13 @@ struct Plain<'a> {
 
 impl<'a> Plain<'a> {
     fn new(slip: Slip, seen: &'a Seen, cells: Vec<bool>) -> Self {
-        let (width, height) = seen.start.size();
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        let size = seen.start.size();
         let around = |(x, y): (usize, usize)| {
             std::array::from_fn(|place| {
                 locate(slip, seen, (x + place % 3) as i64 - 1, (y + place / 3) as i64 - 1)
             })
         };
-        let edge_neighbours =
-            places.filter(|&place| is_at_edge(place, (width, height))).map(around).collect();
+        let edge_neighbours = places(size).filter(|&place| is_at_edge(place, size)).map(around).collect();
         let next =
             if slip == Slip::FrozenBorder(Border::Kept) { cells.clone() } else { vec![false; cells.len()] };
         Self { slip, seen, cells, next, generation: 0, edge_neighbours }
@@ -226,9 +224,8 @@ impl<'a> Plain<'a> {
     }
 
     fn step(&mut self) {
-        let (size @ (width, height), mut edge_neighbours) =
-            (self.seen.start.size(), self.edge_neighbours.iter());
-        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        let (size @ (width, _), mut edge_neighbours) = (self.seen.start.size(), self.edge_neighbours.iter());
+        for (x, y) in places(size) {
             let add = |around: Neighbourhood, is_alive: bool| around << 1 | usize::from(is_alive);
             let around = match is_at_edge((x, y), size) {
                 true if matches!(self.slip, Slip::FrozenBorder(_)) => continue,
@@ -236,10 +233,10 @@ impl<'a> Plain<'a> {
                     let cells = edge_neighbours.next().into_iter().flatten();
                     cells.map(|cell| cell.is_some_and(|cell| self.cells[cell])).fold(0, add)
                 }
-                false => (y - 1..y + 2)
-                    .flat_map(|row| &self.cells[row * width + x - 1..][..3])
-                    .copied()
-                    .fold(0, add),
+                false => {
+                    let cells = (y - 1..y + 2).flat_map(|row| &self.cells[row * width + x - 1..][..3]);
+                    cells.copied().fold(0, add)
+                }
             };
             let written = if self.slip == Slip::InPlace { &mut self.cells } else { &mut self.next };
             written[y * width + x] = self.seen.table.next(around);
@@ -251,6 +248,11 @@ impl<'a> Plain<'a> {
         }
         self.generation += 1;
     }
+}
+
+/// The column and row of each cell of a grid, in reading order.
+pub(super) fn places((width, height): (usize, usize)) -> impl Iterator<Item = (usize, usize)> {
+    (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)))
 }
 
 pub(super) fn is_at_edge((x, y): (usize, usize), (width, height): (usize, usize)) -> bool {

@@ -28,14 +28,9 @@ pub(super) fn check(
             "its cells are right, but line {line}, column {column} has {found} where {wanted} should be"
         ),
     };
-    Ok(Diagnosis {
-        verdict: Verdict::Wrong,
-        summary,
-        details: "Print the last generation and nothing else: O for a live cell, a space for a dead one, every row\n\
-                  at its full width, and one \\n after each.\n"
-            .into(),
-        ..diagnosis
-    })
+    let details = "Print the last generation and nothing else: O for a live cell, a space for a dead one, \
+                   every row\nat its full width, and one \\n after each.\n";
+    Ok(Diagnosis { verdict: Verdict::Wrong, summary, details: details.into(), ..diagnosis })
 }
 
 fn described(rest: &[u8]) -> String {

@@ -54,10 +54,10 @@ impl Style {
     }
 
     fn is_known(self, mark: char) -> bool {
-        self.is_alive(mark)
-            || self.dead.map_or(mark == ' ' || BORDERS.contains(&mark), |dead| {
-                dead == mark || SEPARATORS.contains(mark)
-            })
+        match self.dead {
+            Some(dead) => self.is_alive(mark) || dead == mark || SEPARATORS.contains(mark),
+            None => self.is_alive(mark) || mark == ' ' || BORDERS.contains(&mark),
+        }
     }
 
     /// The cells on a line, unless it is a heading or a rule.
@@ -70,12 +70,9 @@ impl Style {
         }
         let inside = line.trim_start().strip_prefix(BORDERS).unwrap_or(line);
         let inside = inside.trim_end().strip_suffix(BORDERS).unwrap_or(inside);
+        let marks = line.chars().filter(|&mark| !SEPARATORS.contains(mark));
         Some(match self.dead {
-            Some(_) => line
-                .chars()
-                .filter(|&mark| !SEPARATORS.contains(mark))
-                .map(|mark| self.is_alive(mark))
-                .collect(),
+            Some(_) => marks.map(|mark| self.is_alive(mark)).collect(),
             None if inside.contains(BORDERS) => {
                 inside.split(BORDERS).map(|cell| !cell.trim().is_empty()).collect()
             }
@@ -95,27 +92,21 @@ impl Style {
                 return None;
             }
         }
-        let is_known = |mark| {
-            style.map_or(is_live_mark(mark) || is_dead_mark(mark) || SEPARATORS.contains(mark), |style| {
-                style.is_known(mark)
-            })
-        };
+        let is_usual = |mark| is_live_mark(mark) || is_dead_mark(mark) || SEPARATORS.contains(mark);
+        let is_known = |mark| style.map_or(is_usual(mark), |style| style.is_known(mark));
         if kinds.len() < 2 || kinds.iter().filter(|&&mark| !is_known(mark)).count() > 2 {
             return None;
         }
         let quoted = |mark: char| quoted(&mark.to_string());
         if let Some((column, mark)) = (1..).zip(line.chars()).find(|&(_, mark)| !is_known(mark)) {
-            return Some(format!(
-                "the character {} in column {column} is not understood as a cell; {ADVICE}",
-                quoted(mark)
-            ));
+            let place = format!("the character {} in column {column}", quoted(mark));
+            return Some(format!("{place} is not understood as a cell; {ADVICE}"));
         }
-        [(is_live_mark as fn(char) -> bool, "alive"), (is_dead_mark, "dead")].into_iter().find_map(
-            |(means, state)| {
-                let mut alike = kinds.iter().filter(|&&mark| means(mark));
-                let (first, second) = (quoted(*alike.next()?), quoted(*alike.next()?));
-                Some(format!("{first} and {second} could both mean {state}; {ADVICE}"))
-            },
-        )
+        let doubt = |means: fn(char) -> bool, state: &str| {
+            let mut alike = kinds.iter().filter(|&&mark| means(mark));
+            let (first, second) = (quoted(*alike.next()?), quoted(*alike.next()?));
+            Some(format!("{first} and {second} could both mean {state}; {ADVICE}"))
+        };
+        doubt(is_live_mark, "alive").or_else(|| doubt(is_dead_mark, "dead"))
     }
 }

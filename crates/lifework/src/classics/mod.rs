@@ -81,22 +81,22 @@ impl Classic {
         self.title
     }
 
-    /// What it does.
+    /// What the pattern does.
     pub fn kind(&self) -> ClassicKind {
         self.kind
     }
 
-    /// One line about it.
+    /// One line about the pattern.
     pub fn description(&self) -> &str {
         self.description
     }
 
-    /// Who found it, where that is on record.
+    /// Who found the pattern, where that is on record.
     pub fn finder(&self) -> Option<&str> {
         self.finder
     }
 
-    /// When it was found, where that is on record.
+    /// When the pattern was found, where that is on record.
     pub fn year(&self) -> Option<u16> {
         self.year
     }

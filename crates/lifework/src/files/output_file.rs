@@ -94,16 +94,10 @@ pub(crate) fn compressed<W: Write>(out: W) -> GzEncoder<W> {
 
 /// Until its folder is on disk, a power cut can undo a rename. Some systems cannot open or sync a folder.
 fn sync_folder(folder: &Path) -> io::Result<()> {
-    match File::open(folder).map(|folder| folder.sync_all()) {
-        Ok(Err(error))
-            if !matches!(
-                error.kind(),
-                ErrorKind::InvalidInput | ErrorKind::Unsupported | ErrorKind::PermissionDenied
-            ) =>
-        {
-            Err(error)
-        }
-        _ => Ok(()),
+    use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder).map_or(Ok(()), |folder| folder.sync_all()) {
+        Err(error) if matches!(error.kind(), InvalidInput | Unsupported | PermissionDenied) => Ok(()),
+        outcome => outcome,
     }
 }
 

@@ -1,6 +1,5 @@
 //! Looping GIFs, written a frame at a time.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Picture;
@@ -73,10 +72,8 @@ impl Script {
     fn new(animation: &Animation, world: &World, report: &mut impl FnMut(f64) -> bool) -> Result<Self> {
         let motion = if animation.generations.is_none() { period(world, report)? } else { None };
         let usual = || animation.every.clone().unwrap_or(1.into()) * USUAL_FRAMES;
-        let end = animation
-            .generations
-            .clone()
-            .unwrap_or_else(|| motion.map_or_else(usual, |motion| motion.0.into()));
+        let end =
+            animation.generations.clone().or(motion.map(|(period, _)| period.into())).unwrap_or_else(usual);
         let most_frames =
             if world.population() > LARGE_POPULATION { USUAL_MOST_LARGE_FRAMES } else { USUAL_MOST_FRAMES };
         let sparser = (0..).map(Integer::power_of_two).find(|every| every * most_frames >= end);
@@ -96,13 +93,7 @@ impl Script {
     /// How far the view has followed the pattern, in units of which `per_cell` make a cell.
     fn pan(&self, generation: &Integer, per_cell: i64) -> (i64, i64) {
         let (period, (dx, dy)) = self.motion;
-        let along = |cells: i64| {
-            if cells == 0 {
-                0
-            } else {
-                (cells * per_cell * generation.to_i64().unwrap_or(0)).div_euclid(period)
-            }
-        };
+        let along = |cells: i64| (cells * per_cell * generation.to_i64().unwrap_or(0)).div_euclid(period);
         (along(dx), along(dy))
     }
 
@@ -133,12 +124,8 @@ fn period(start: &World, report: &mut impl FnMut(f64) -> bool) -> Result<Option<
         return Ok(None);
     }
     let cells = start.grid().size().map_or(1, |(width, height)| width * height);
-    let motion = own_motion(
-        start,
-        LONGEST_PERIOD.min(MOST_GRID_CELLS_TO_STEP / cells),
-        MOST_CELLS_TO_STEP,
-        &mut |_| report(0.0),
-    )?;
+    let longest = LONGEST_PERIOD.min(MOST_GRID_CELLS_TO_STEP / cells);
+    let motion = own_motion(start, longest, MOST_CELLS_TO_STEP, &mut |_| report(0.0))?;
     Ok(motion.map(|(period, moved)| (period as i64, moved)))
 }
 
@@ -159,9 +146,8 @@ impl Picture {
     ) -> Result<()> {
         let frame_rate = animation.frame_rate.unwrap_or(10.0);
         if !(0.01..=50.0).contains(&frame_rate) {
-            return Err(Error::argument(format!(
-                "a GIF cannot show {frame_rate} frames a second; give from 0.01 to 50"
-            )));
+            let cause = format!("a GIF cannot show {frame_rate} frames a second; give from 0.01 to 50");
+            return Err(Error::argument(cause));
         }
         let script = Script::new(animation, world, &mut report)?;
         let is_fixed = self.region.is_some() || world.grid().size().is_some();
@@ -169,9 +155,9 @@ impl Picture {
         if !is_fixed {
             script.play(world, &mut |share| report(measuring * share), |world, generation| {
                 let (dx, dy) = script.pan(generation, 1);
-                let seen = world
-                    .bounds_with_marks()
-                    .map(|live| Rect::new(live.x() - dx, live.y() - dy, live.width(), live.height()));
+                let panned =
+                    |live: Rect| Rect::new(live.x() - dx, live.y() - dy, live.width(), live.height());
+                let seen = world.bounds_with_marks().map(panned);
                 bounds = bounds.take().into_iter().chain(seen).reduce(|a, b| a.union(&b));
                 Ok(())
             })?;
@@ -181,18 +167,13 @@ impl Picture {
         let mut encoder = gif::Encoder::new(out, width, height, &canvas.palette.colours).map_err(failure)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
         let delay = (100.0 / frame_rate).round() as u16;
-        script.play(
-            world,
-            &mut |share| report(measuring + (1.0 - measuring) * share),
-            |world, generation| {
-                let (dx, dy) = if is_fixed { (0, 0) } else { script.pan(generation, canvas.dot_size) };
-                let buffer =
-                    Cow::Owned(canvas.paint(world, (dx >> canvas.zoom.min(63), dy >> canvas.zoom.min(63)))?);
-                encoder
-                    .write_frame(&gif::Frame { width, height, delay, buffer, ..gif::Frame::default() })
-                    .map_err(failure)
-            },
-        )?;
+        let mut report = |share: f64| report(measuring + (1.0 - measuring) * share);
+        script.play(world, &mut report, |world, generation| {
+            let (dx, dy) = if is_fixed { (0, 0) } else { script.pan(generation, canvas.dot_size) };
+            let buffer = canvas.paint(world, (dx >> canvas.zoom.min(63), dy >> canvas.zoom.min(63)))?.into();
+            let frame = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
+            encoder.write_frame(&frame).map_err(failure)
+        })?;
         Ok(encoder.into_inner().map_err(failure)?.flush()?)
     }
 }

@@ -27,21 +27,17 @@ impl Canvas {
     /// The canvas for a pattern that stays within `bounds`.
     pub fn new(picture: &Picture, world: &World, bounds: Option<Rect>) -> Result<Self> {
         let (grid, palette) = (world.grid(), Palette::new(picture.theme, world.rule()));
-        let whole = || {
-            grid.frame(Some(with_margin(bounds.unwrap_or_else(|| Rect::new(0, 0, 1, 1)))))
-                .expect("there are bounds")
-        };
-        let frame = picture.region.clone().unwrap_or_else(whole);
+        let (bounds, region) = (bounds.unwrap_or_else(|| Rect::new(0, 0, 1, 1)), picture.region.clone());
+        let frame =
+            region.clone().or_else(|| grid.frame(Some(with_margin(bounds)))).expect("there are bounds");
         if *frame.width() < 1 || *frame.height() < 1 || picture.cell_size == Some(0) {
             return Err(Error::argument("a region must hold a cell, and a cell must take a pixel"));
         }
         let (dot_size, zoom) = scale(picture, &frame);
         let [needed_width, needed_height] =
             [frame.width(), frame.height()].map(|side| dots(side, zoom) * dot_size);
-        let (width, height) =
-            picture.size.map_or((needed_width.clone(), needed_height.clone()), |(width, height)| {
-                (width.into(), height.into())
-            });
+        let asked = picture.size.map(|(width, height)| (width.into(), height.into()));
+        let (width, height) = asked.unwrap_or((needed_width.clone(), needed_height.clone()));
         let allowed =
             |side: &Integer| side.to_i64().filter(|&side| (1..=LONGEST_SIDE as i64).contains(&side));
         let (Some(columns), Some(rows)) = (allowed(&width), allowed(&height)) else {
@@ -57,17 +53,7 @@ impl Canvas {
         })?;
         let has_lines = dot_size >= 3 && picture.grid_lines.unwrap_or(dot_size >= 8);
         let (width, height, dot_size) = (columns as usize, rows as usize, dot_size as i64);
-        Ok(Self {
-            width,
-            height,
-            dot_size,
-            zoom,
-            palette,
-            frame,
-            offset,
-            has_lines,
-            region: picture.region.clone(),
-        })
+        Ok(Self { width, height, dot_size, zoom, palette, frame, offset, has_lines, region })
     }
 
     /// A place in the palette for each pixel, with the view moved right and down by `pan` pixels.
@@ -76,17 +62,13 @@ impl Canvas {
         const BAND: i64 = 256;
         // An encoder may hold as much again.
         let (width, height) = (self.width, self.height);
-        world
-            .memory()
-            .check(2 * width as u128 * height as u128, format_args!("a picture of {width}x{height}"))?;
-        let [across, down] = [(self.width, pan.0 - self.offset.0), (self.height, pan.1 - self.offset.1)].map(
-            |(pixels, start)| {
-                let place = |pixel: i64| {
-                    (pixel.div_euclid(self.dot_size), self.has_lines && pixel.rem_euclid(self.dot_size) == 0)
-                };
-                (start..start + pixels as i64).map(place).collect::<Vec<_>>()
-            },
-        );
+        let bytes = 2 * width as u128 * height as u128;
+        world.memory().check(bytes, format_args!("a picture of {width}x{height}"))?;
+        let place = |pixel: i64| {
+            (pixel.div_euclid(self.dot_size), self.has_lines && pixel.rem_euclid(self.dot_size) == 0)
+        };
+        let axis = |start: i64, pixels: usize| Vec::from_iter((start..start + pixels as i64).map(place));
+        let (across, down) = (axis(pan.0 - self.offset.0, width), axis(pan.1 - self.offset.1, height));
         let (first, columns) = (across[0].0, (across[self.width - 1].0 - across[0].0 + 1) as usize);
         let cell = |start: &Integer, dot: i64| (&Integer::from(dot) << self.zoom) + start;
         let shown = self.shown_dots(world.grid());
@@ -99,10 +81,9 @@ impl Canvas {
                 2 => vec![1; densities.len()],
                 _ => world.states(x, y, (columns, rows), self.zoom)?,
             };
-            places
-                .iter_mut()
-                .zip(densities)
-                .for_each(|(place, density)| *place = self.palette.shade(*place, density));
+            for (place, density) in places.iter_mut().zip(densities) {
+                *place = self.palette.shade(*place, density);
+            }
             for &(row, is_on_line) in band {
                 let places = &places[(row - top) as usize * columns..];
                 pixels.extend(across.iter().map(|&(column, is_line)| match () {
@@ -137,12 +118,8 @@ impl Canvas {
 
 fn with_margin(bounds: Rect) -> Rect {
     let margin = (bounds.width().max(bounds.height()) >> 6) + 2;
-    Rect::new(
-        bounds.x() - &margin,
-        bounds.y() - &margin,
-        &margin * 2 + bounds.width(),
-        &margin * 2 + bounds.height(),
-    )
+    let [width, height] = [bounds.width(), bounds.height()].map(|side| &margin * 2 + side);
+    Rect::new(bounds.x() - &margin, bounds.y() - &margin, width, height)
 }
 
 fn dots(cells: &Integer, zoom: u32) -> Integer {

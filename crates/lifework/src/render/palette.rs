@@ -38,11 +38,8 @@ impl Theme {
     }
 
     fn for_rule(self, rule: &Rule) -> Self {
-        if rule.has_marks() || rule.file().is_some_and(|file| !file.colours.is_empty()) {
-            Self::Dark
-        } else {
-            self
-        }
+        let has_own_colours = rule.file().is_some_and(|file| !file.colours.is_empty());
+        if rule.has_marks() || has_own_colours { Self::Dark } else { self }
     }
 }
 
