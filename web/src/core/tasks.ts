@@ -31,12 +31,8 @@ export async function withWorker<T>(
   });
   const run: Run = (task, ...values) => remote.run(task, values) as never;
   try {
-    return await Promise.race([
-      stopped,
-      setup(moduleUrl)
-        .then((setup) => remote.start(setup))
-        .then(() => work(run)),
-    ]);
+    const started = setup(moduleUrl).then((setup) => remote.start(setup));
+    return await Promise.race([stopped, started.then(() => work(run))]);
   } finally {
     thread.terminate();
   }

@@ -4,7 +4,7 @@ import { expose } from "comlink";
 import init, * as life from "../../generated/tasks";
 import { CRASH, isCrash } from "./errors";
 import type { Setup } from "./module";
-import type { Bytes, Drawing, Export, Request, Source } from "./records";
+import type { Bytes, Drawing, Export, Source } from "./records";
 
 const NOTHING = new Uint8Array();
 
@@ -27,13 +27,7 @@ const tasks = {
   print: ({ request, content }: Source, generations: string, format: string, each: boolean) =>
     plain(life.printGenerations(request, content ?? NOTHING, generations, format, each)),
 
-  check: (
-    output: Bytes,
-    request: Request,
-    start: Bytes | undefined,
-    generations: string,
-    isStrict: boolean,
-  ) => life.check(output, request, start, generations, isStrict),
+  check: life.check,
 };
 
 export type Tasks = typeof tasks;

@@ -13,7 +13,7 @@ import {
 import { messageOf } from "../core/errors";
 import type { Action, Status } from "../core/records";
 import { isRunning, World } from "../core/world";
-import { make, prefersDark, prefersReducedMotion, setLabel, setText } from "../view/dom";
+import { make, makeButton, prefersDark, prefersReducedMotion, setLabel, setText } from "../view/dom";
 import { listenForGestures, moveByKey } from "../view/gestures";
 import { Screen } from "../view/screen";
 import { count, sentence } from "../view/words";
@@ -25,10 +25,7 @@ sheet.replaceSync(styles);
 
 function button(label: string, click: () => void, ...icons: IconNode[]): HTMLButtonElement {
   const pictures = icons.map((icon) => createElement(icon, { "aria-hidden": "true" }));
-  const button = make("button", { type: "button" }, ...pictures);
-  setLabel(button, label);
-  button.addEventListener("click", click);
-  return button;
+  return makeButton(click, { "aria-label": label, title: label }, ...pictures);
 }
 
 export class LifeViewer extends HTMLElement {
@@ -61,29 +58,21 @@ export class LifeViewer extends HTMLElement {
     const acting = (label: string, action: Action, icon: IconNode): HTMLElement =>
       button(label, () => world.act(action), icon);
     this.#play.className = "play";
-    this.#frame.append(
-      this.#canvas,
-      this.#message,
-      make(
-        "div",
-        { class: "bar" },
-        this.#play,
-        acting("Step back", "stepBack", StepBack),
-        acting("Step", "step", StepForward),
-        acting("Reset", "reset", RotateCcw),
-        acting("Fit", "fit", Maximize),
-        this.#figures,
-      ),
-    );
+    const actions = [
+      acting("Step back", "stepBack", StepBack),
+      acting("Step", "step", StepForward),
+      acting("Reset", "reset", RotateCcw),
+      acting("Fit", "fit", Maximize),
+    ];
+    const bar = make("div", { class: "bar" }, this.#play, ...actions, this.#figures);
+    this.#frame.append(this.#canvas, this.#message, bar);
     root.adoptedStyleSheets = [sheet];
     root.append(this.#frame);
 
     const screen = new Screen(this.#canvas, world);
     // The reader is scrolling past, unless the cells have been clicked.
-    listenForGestures(screen, world, {
-      tool: () => "pan",
-      takesWheel: () => root.activeElement === this.#canvas,
-    });
+    const takesWheel = (): boolean => root.activeElement === this.#canvas;
+    listenForGestures(screen, world, { tool: () => "pan", takesWheel });
     this.#canvas.addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.key === " ") world.toggle();

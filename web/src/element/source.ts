@@ -13,10 +13,8 @@ async function download(url: string): Promise<Bytes> {
 /** The page's own indentation is no part of a picture. */
 function unindented(text: string): string {
   const lines = text.replace(/^[ \t]*\n|\n[ \t]*$/g, "").split("\n");
-  const indent = lines.reduce(
-    (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
-    Infinity,
-  );
+  const indents = lines.filter((line) => line.trim()).map((line) => line.search(/\S/));
+  const indent = indents.reduce((least, own) => Math.min(least, own), Infinity);
   return lines.map((line) => line.slice(indent)).join("\n");
 }
 
@@ -29,12 +27,8 @@ export async function sourceOf(element: HTMLElement): Promise<Source> {
     if (Number.isNaN(value)) throw new Error(`${name} takes a chance from 0 to 1, such as 0.35`);
     return value;
   };
-  const draws = {
-    synchrony: chance("synchrony"),
-    noise: chance("noise"),
-    seed: text("seed") || freshSeed(),
-    isSeedFresh: !text("seed"),
-  };
+  const seed = { seed: text("seed") || freshSeed(), isSeedFresh: !text("seed") };
+  const draws = { synchrony: chance("synchrony"), noise: chance("noise"), ...seed };
   const request: Request = { rule: text("rule"), edges: text("edges"), width, height, ...draws };
   if (element.hasAttribute("random")) {
     return { title: "", request: { ...request, kind: "random", density: chance("random") ?? 0.5 } };

@@ -11,11 +11,8 @@ function markedPicture(text: string): HTMLElement[] {
   const rows = text.trimEnd().split("\n");
   const columns = text.indexOf("\n");
   const side = Math.max(1, Math.floor(WIDTH / Math.max(columns, rows.length)));
-  const canvas = make("canvas", {
-    width: String(side * columns),
-    height: String(side * rows.length),
-    role: "img",
-  });
+  const size = { width: String(side * columns), height: String(side * rows.length) };
+  const canvas = make("canvas", { ...size, role: "img" });
   const [context, gap] = [canvas.getContext("2d"), Math.floor(side / 10)];
   const counts = new Map<string, number>();
   rows.forEach((row, y) => {
@@ -36,11 +33,10 @@ function markedPicture(text: string): HTMLElement[] {
 }
 
 export function explanation({ verdict, summary, details, markedPicture: marks }: Diagnosis): HTMLElement[] {
+  const advice = { class: "advice", tabindex: "0", role: "group", "aria-label": "Explanation" };
   return [
     make("p", { class: verdict }, "Your output is ", make("b", {}, verdict), `: ${summary}.`),
     ...(marks === null ? [] : markedPicture(marks)),
-    ...(details
-      ? [make("pre", { class: "advice", tabindex: "0", role: "group", "aria-label": "Explanation" }, details)]
-      : []),
+    ...(details ? [make("pre", advice, details)] : []),
   ];
 }

@@ -1,7 +1,7 @@
 /** The controls for time and for the view. */
 
 import { isRunning, type World } from "../core/world";
-import { find, findAll, setLabel, setText } from "../view/dom";
+import { find, onClick, setLabel, setText } from "../view/dom";
 import type { Screen } from "../view/screen";
 import { Form } from "./forms";
 import { clearMessages } from "./messages";
@@ -15,9 +15,7 @@ export function setUpDock(world: World, screen: Screen): void {
     clearMessages(".error");
     await world.goTo(go.text("generation"));
   });
-  for (const button of findAll("[data-zoom]")) {
-    button.addEventListener("click", () => screen.zoom(Number(button.dataset.zoom)));
-  }
+  onClick("[data-zoom]", (button) => screen.zoom(Number(button.dataset.zoom)));
   world.on("status", (status) => {
     setLabel(play, isRunning(status) ? "Pause" : "Play");
     speed.max = String(status.topSpeed);

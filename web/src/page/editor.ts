@@ -2,7 +2,7 @@
 
 import type { Action } from "../core/records";
 import type { World } from "../core/world";
-import { find, findAll } from "../view/dom";
+import { find, findAll, onClick } from "../view/dom";
 import { listenForGestures, type Tool } from "../view/gestures";
 import type { Screen } from "../view/screen";
 import { copyText } from "./output";
@@ -17,14 +17,10 @@ export class Editor {
     private readonly screen: Screen,
   ) {
     listenForGestures(screen, world, { tool: () => this.tool, takesWheel: () => true });
-    for (const button of findAll("#tools [data-tool]")) {
-      button.addEventListener("click", () => this.choose(button.dataset.tool as Tool));
-    }
-    for (const button of findAll("[data-action]")) {
-      button.addEventListener("click", () => {
-        if (button.ariaDisabled !== "true") this.act(button.dataset.action as Action);
-      });
-    }
+    onClick("#tools [data-tool]", (button) => this.choose(button.dataset.tool as Tool));
+    onClick("[data-action]", (button) => {
+      if (button.ariaDisabled !== "true") this.act(button.dataset.action as Action);
+    });
     world.on("status", ({ canUndo, canRedo, selection, isPlacing }) => {
       find("[data-action=undo]").ariaDisabled = String(!canUndo);
       find("[data-action=redo]").ariaDisabled = String(!canRedo);

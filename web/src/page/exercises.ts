@@ -3,7 +3,7 @@
 import sample from "../../../samples/garden?url";
 import type { Export, Source } from "../core/records";
 import type { World } from "../core/world";
-import { find, make } from "../view/dom";
+import { find, make, makeButton } from "../view/dom";
 import { sentence } from "../view/words";
 import { explanation } from "./diagnosis";
 import { bytesOf, Form } from "./forms";
@@ -17,22 +17,11 @@ const WIDEST_ROW = 42;
 
 function printout({ bytes, warnings }: Export): HTMLElement[] {
   const text = new TextDecoder().decode(bytes);
-  const attributes = {
-    tabindex: "0",
-    role: "group",
-    "aria-label": "Output",
-    class: text.indexOf("\n") > WIDEST_ROW ? "wide" : "",
-  };
-  const [copy, save] = [
-    make("button", { type: "button" }, "Copy"),
-    make("button", { type: "button" }, "Save"),
-  ];
-  copy.addEventListener(
-    "click",
-    () =>
-      void copyText(text).then((isCopied) => note(isCopied ? "copied" : "the browser refused the clipboard")),
-  );
-  save.addEventListener("click", () => download("expected.txt", new Blob([bytes])));
+  const width = text.indexOf("\n") > WIDEST_ROW ? "wide" : "";
+  const attributes = { tabindex: "0", role: "group", "aria-label": "Output", class: width };
+  const tell = (isCopied: boolean): void => note(isCopied ? "copied" : "the browser refused the clipboard");
+  const copy = makeButton(() => void copyText(text).then(tell), {}, "Copy");
+  const save = makeButton(() => download("expected.txt", new Blob([bytes])), {}, "Save");
   return [
     ...warnings.map((warning) => make("p", { class: "warning" }, sentence(warning))),
     make("pre", attributes, text),
@@ -46,33 +35,24 @@ export function setUpExercises(world: World): void {
   const packedStart = async (): Promise<Source> => {
     const file = packed.file("file");
     const name = file?.name ?? "The sample garden";
-    return {
-      title: name,
-      request: { name, edges: "dead", width: "80", height: "40" },
-      content: await bytesOf(file ?? (await (await fetch(sample)).blob())),
-    };
+    const content = await bytesOf(file ?? (await (await fetch(sample)).blob()));
+    return { title: name, request: { name, edges: "dead", width: "80", height: "40" }, content };
   };
   const torusStart = (): Source => ({
     title: `Random torus, seed ${torus.text("seed")}`,
     request: torus.randomBox(),
   });
 
-  const exercise = (
-    form: Form,
-    start: () => Source | Promise<Source>,
-    format: string,
-    each: () => boolean,
-  ): void =>
+  const exercise = (form: Form, start: () => Source | Promise<Source>, format: string): void =>
     form.onSubmit(async (button) => {
       const source = await start();
       if (button === "watch") return open(world, source, true).then(turnToCells);
       const generations = form.text("generations");
-      form.showResult(
-        ...printout(await form.run((run) => run("print", source, generations, format, each()))),
-      );
+      const each = form === torus && torus.isTicked("each");
+      form.showResult(...printout(await form.run((run) => run("print", source, generations, format, each))));
     });
-  exercise(packed, packedStart, "text", () => false);
-  exercise(torus, torusStart, "bits", () => torus.isTicked("each"));
+  exercise(packed, packedStart, "text");
+  exercise(torus, torusStart, "bits");
 
   find<HTMLAnchorElement>("#sample").href = sample;
 

@@ -2,7 +2,7 @@
 
 import type { Status } from "../core/records";
 import type { World } from "../core/world";
-import { find, findAll, make, setText } from "../view/dom";
+import { find, findAll, makeButton, setText } from "../view/dom";
 import { css } from "../view/screen";
 import { count, zoomRatio } from "../view/words";
 
@@ -30,14 +30,11 @@ function showGraph({ populations, graphStart }: Status): void {
 }
 
 function showPosition({ rule, width, height, edges, scale, selection, cursor, goal, chance }: Status): void {
-  const grid =
-    edges === "none"
-      ? ""
-      : `${width ?? "∞"}×${height ?? "∞"} ${edges === "wrap" ? "torus" : `with ${edges} edges`}`;
+  const surface = edges === "wrap" ? "torus" : `with ${edges} edges`;
   const parts = [
     goal !== null && `Going to ${count(goal)}…`,
     rule.length > 40 ? `${rule.slice(0, 38)}…` : rule,
-    grid,
+    edges !== "none" && `${width ?? "∞"}×${height ?? "∞"} ${surface}`,
     chance?.words,
     `zoom ${zoomRatio(scale)}`,
     selection && `${count(selection.cells[2])}×${count(selection.cells[3])} selected`,
@@ -52,10 +49,10 @@ function showStates(world: World, { states, drawingState }: Status): void {
     [palette.dataset.key, palette.hidden] = [key, states.length <= 2];
     const swatches = states.map(({ colour, name }, state) => {
       const label = `State ${state}${name ? `: ${name}` : ""}`;
-      const swatch = make("button", { type: "button", "aria-label": label, title: label }, String(state));
+      const choose = (): void => world.tell("setDrawingState", state);
+      const swatch = makeButton(choose, { "aria-label": label, title: label }, String(state));
       swatch.style.background = css(colour);
       swatch.style.color = 2 * colour[0] + 7 * colour[1] + colour[2] > 1150 ? "#000" : "#fff";
-      swatch.addEventListener("click", () => world.tell("setDrawingState", state));
       return swatch;
     });
     palette.replaceChildren(...swatches.slice(1));

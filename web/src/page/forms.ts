@@ -3,7 +3,7 @@
 import { messageOf } from "../core/errors";
 import type { Bytes, Request } from "../core/records";
 import { type Run, withWorker } from "../core/tasks";
-import { find, make, setText } from "../view/dom";
+import { find, make, makeButton, setText } from "../view/dom";
 import { sentence } from "../view/words";
 import { report } from "./messages";
 
@@ -66,9 +66,8 @@ export class Form {
   async run<T>(work: (run: Run) => Promise<T>, describe?: (done: number) => string): Promise<T> {
     this.stopper?.abort();
     const stopper = (this.stopper = new AbortController());
-    const stop = make("button", { type: "button" }, "Stop");
+    const stop = makeButton(() => stopper.abort(), {}, "Stop");
     const progress = make("span", { class: "note" }, "Working…");
-    stop.addEventListener("click", () => stopper.abort());
     const timer = setTimeout(() => find(".buttons", this.element).append(stop, progress), QUICK_MILLISECONDS);
     try {
       const report = (done: number): void => describe && setText(progress, describe(done));

@@ -4,7 +4,7 @@ import type { Classic, Source } from "../core/records";
 import { freshSeed } from "../core/seeds";
 import { withWorker } from "../core/tasks";
 import type { World } from "../core/world";
-import { find, make } from "../view/dom";
+import { find, make, makeButton } from "../view/dom";
 import { withIcons } from "./icons";
 import { report } from "./messages";
 import { builtIn, open, place } from "./opening";
@@ -30,15 +30,8 @@ const SOUPS = [
 type Soup = (typeof SOUPS)[number];
 
 function soupSource({ rule, density }: Soup, width: number, height: number, seed: string): Source {
-  const request = {
-    kind: "random",
-    rule,
-    density,
-    seed,
-    width: String(width),
-    height: String(height),
-  } as const;
-  return { title: `${rule}, seed ${seed}`, request };
+  const size = { width: String(width), height: String(height) };
+  return { title: `${rule}, seed ${seed}`, request: { kind: "random", rule, density, seed, ...size } };
 }
 
 function portrait(cells: Classic["cells"]): SVGElement {
@@ -57,18 +50,15 @@ function portrait(cells: Classic["cells"]): SVGElement {
 }
 
 function entry(picture: Element, title: string, choose: () => Promise<void>): HTMLElement {
-  const button = make("button", { type: "button", class: "entry" }, picture, make("span", {}, title));
-  button.addEventListener("click", () => {
+  const click = (): void => {
     if (!hasRoomForPanel()) showPanel(undefined);
     choose().catch(report);
-  });
-  return button;
+  };
+  return makeButton(click, { class: "entry" }, picture, make("span", {}, title));
 }
 
-function classicItem(
-  world: World,
-  { name, title, kind, description, finder, year, cells }: Classic,
-): HTMLElement {
+function classicItem(world: World, classic: Classic): HTMLElement {
+  const { name, title, kind, description, finder, year, cells } = classic;
   const source = builtIn(name, title);
   const button = entry(portrait(cells), title, async () => {
     if (!(await open(world, source, true))) return;
@@ -77,14 +67,8 @@ function classicItem(
   const credit = [finder, year].filter(Boolean).join(", ");
   button.title = credit ? `${description} (${credit})` : description;
   const label = `Place ${title}`;
-  const plus = make("button", {
-    type: "button",
-    class: "place",
-    "data-icon": "plus",
-    "aria-label": label,
-    title: label,
-  });
-  plus.addEventListener("click", () => void place(world, source).catch(report));
+  const attributes = { class: "place", "data-icon": "plus", "aria-label": label, title: label };
+  const plus = makeButton(() => void place(world, source).catch(report), attributes);
   return make("li", {}, button, withIcons(plus));
 }
 
@@ -112,9 +96,7 @@ async function fill(world: World): Promise<void> {
   const gallery = find("#gallery");
   gallery.append(make("h3", {}, "Random soups"), make("ul", {}, ...soups));
   for (const [heading, kinds] of Object.entries(SECTIONS)) {
-    const items = classics
-      .filter((classic) => kinds.includes(classic.kind))
-      .map((classic) => classicItem(world, classic));
+    const items = classics.filter(({ kind }) => kinds.includes(kind)).map((one) => classicItem(world, one));
     gallery.append(make("h3", {}, heading), make("ul", {}, ...items));
   }
   onThemeChange(() => void drawSoups(images).catch(report));

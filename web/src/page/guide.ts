@@ -2,7 +2,7 @@
 
 import { freshSeed } from "../core/seeds";
 import type { World } from "../core/world";
-import { findAll } from "../view/dom";
+import { onClick } from "../view/dom";
 import type { Editor } from "./editor";
 import { note, report } from "./messages";
 import { builtIn, open } from "./opening";
@@ -42,10 +42,8 @@ export function setUpGuide(world: World, editor: Editor): void {
       world.setSpeed(7);
     },
   };
-  for (const button of findAll("[data-idea]")) {
-    button.addEventListener("click", () => {
-      turnToCells();
-      ideas[button.dataset.idea ?? ""]?.().catch(report);
-    });
-  }
+  onClick("[data-idea]", (button) => {
+    turnToCells();
+    ideas[button.dataset.idea ?? ""]?.().catch(report);
+  });
 }

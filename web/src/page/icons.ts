@@ -45,9 +45,8 @@ const ICONS: Record<string, lucide.IconNode | undefined> = {
 
 export function withIcons<T extends HTMLElement>(element: T): T {
   const icons = (element.dataset.icon ?? "").split(" ").flatMap((name) => (ICONS[name] ? [ICONS[name]] : []));
-  element.prepend(
-    ...icons.map((icon) => lucide.createElement(icon, { "aria-hidden": "true", "stroke-width": 1.8 })),
-  );
+  const attributes = { "aria-hidden": "true", "stroke-width": 1.8 };
+  element.prepend(...icons.map((icon) => lucide.createElement(icon, attributes)));
   return element;
 }
 

@@ -2,7 +2,7 @@
 
 import type { Identity } from "../core/records";
 import type { World } from "../core/world";
-import { make } from "../view/dom";
+import { make, makeButton } from "../view/dom";
 import { count } from "../view/words";
 import { Form } from "./forms";
 import { download } from "./output";
@@ -11,18 +11,14 @@ import { onShow } from "./panels";
 function objectTable({ objects, areEmitted }: Identity): HTMLElement {
   const row = (tag: "th" | "td", cells: string[]): HTMLElement =>
     make("tr", {}, ...cells.map((text) => make(tag, {}, text)));
-  return make(
-    "table",
-    {},
-    row("th", [areEmitted ? "Emits" : "Count", "Name", "apgcode"]),
-    ...objects.map((object) => row("td", [count(object.count), object.name ?? "", object.apgcode])),
-  );
+  const rows = objects.map((object) => row("td", [count(object.count), object.name ?? "", object.apgcode]));
+  return make("table", {}, row("th", [areEmitted ? "Emits" : "Count", "Name", "apgcode"]), ...rows);
 }
 
 function infobox(identity: Identity, subject: string): HTMLElement[] {
   const lines = identity.lines.flatMap(([label, value]) => [make("dt", {}, label), make("dd", {}, value)]);
-  const save = make("button", { type: "button" }, "Save as JSON");
-  save.addEventListener("click", () => download("identity.json", new Blob([identity.json, "\n"])));
+  const saveJson = (): void => download("identity.json", new Blob([identity.json, "\n"]));
+  const save = makeButton(saveJson, {}, "Save as JSON");
   const objects = identity.objects.length > 0 ? [objectTable(identity)] : [];
   return [make("h3", {}, subject), make("dl", {}, ...lines), ...objects, make("div", {}, save)];
 }

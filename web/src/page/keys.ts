@@ -37,9 +37,8 @@ const SPEEDS: Keys<number> = { "[": -1, "]": 1 };
 
 /** Whether keys and pasted text are meant for a field. */
 export function isTyping({ target }: Event): boolean {
-  return (
-    target instanceof Element && target.matches("input:not([type=range], [type=file]), textarea, select")
-  );
+  const fields = "input:not([type=range], [type=file]), textarea, select";
+  return target instanceof Element && target.matches(fields);
 }
 
 export function setUpKeys(world: World, screen: Screen, editor: Editor): void {
@@ -82,11 +81,9 @@ export function setUpKeys(world: World, screen: Screen, editor: Editor): void {
         (action === "copy" || action === "cut") && (!getSelection()?.isCollapsed || !mayHaveCells);
       if (!action || isForText) return;
       editor.act(action);
-    } else if (
-      !((target === screen.canvas || target === document.body) && onCells(event)) &&
-      !anywhere(key)
-    ) {
-      return;
+    } else {
+      const isOnCells = target === screen.canvas || target === document.body;
+      if (!(isOnCells && onCells(event)) && !anywhere(key)) return;
     }
     event.preventDefault();
   });

@@ -22,17 +22,14 @@ export function linkedSource(): Source | undefined {
   if (text === null) return undefined;
   if (!/^([\w-]{4})*([\w-]{2,3})?$/.test(text))
     throw new Error("this link is damaged; ask for the whole of it");
-  const content = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) =>
-    byte.charCodeAt(0),
-  );
+  const bytes = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+  const content = Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
   return { title: fields.get("title") ?? "Shared pattern", request: { name: "the link" }, content };
 }
 
 function linkTo(packed: Uint8Array, title: string): string {
-  const world = btoa(String.fromCharCode(...packed))
-    .replaceAll("+", "-")
-    .replaceAll("/", "_")
-    .replaceAll("=", "");
+  const base64 = btoa(String.fromCharCode(...packed));
+  const world = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return new URL(`#${new URLSearchParams({ title, world }).toString()}`, location.href).href;
 }
 

@@ -1,24 +1,21 @@
 /** Messages over the cells. Errors and warnings stay until they are closed or outdated. */
 
 import { messageOf } from "../core/errors";
-import { find, make } from "../view/dom";
+import { find, findAll, make, makeButton } from "../view/dom";
 import { sentence } from "../view/words";
 import { withIcons } from "./icons";
 
 const NOTE_MILLISECONDS = 5000;
 
 function show(kind: "note" | "warning" | "error", text: string): HTMLElement {
-  const close = withIcons(make("button", { type: "button", "data-icon": "close", "aria-label": "Dismiss" }));
-  const message = make("div", { class: kind }, make("p", {}, sentence(text)), close);
-  close.addEventListener("click", () => message.remove());
+  const close = makeButton(() => message.remove(), { "data-icon": "close", "aria-label": "Dismiss" });
+  const message: HTMLElement = make("div", { class: kind }, make("p", {}, sentence(text)), withIcons(close));
   find("#messages").append(message);
   return message;
 }
 
 export function clearMessages(selector = "div"): void {
-  find("#messages")
-    .querySelectorAll(selector)
-    .forEach((message) => message.remove());
+  findAll(selector, find("#messages")).forEach((message) => message.remove());
 }
 
 export function note(text: string): void {

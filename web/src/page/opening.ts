@@ -39,11 +39,8 @@ export async function place(world: World, { request, content }: Source): Promise
 }
 
 function ofText(text: string): Source {
-  return {
-    title: "Pasted pattern",
-    request: { name: "the pasted text" },
-    content: new TextEncoder().encode(text),
-  };
+  const content = new TextEncoder().encode(text);
+  return { title: "Pasted pattern", request: { name: "the pasted text" }, content };
 }
 
 export function setUpOpening(world: World, editor: Editor): void {

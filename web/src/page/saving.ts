@@ -40,10 +40,8 @@ export function setUpSaving(world: World): void {
         throw new Error("the browser refused the clipboard; save a file");
       note("copied");
     } else if (save.isTicked("gzip")) {
-      download(
-        `${name}.gz`,
-        await new Response(content.stream().pipeThrough(new CompressionStream("gzip"))).blob(),
-      );
+      const packing = content.stream().pipeThrough(new CompressionStream("gzip"));
+      download(`${name}.gz`, await new Response(packing).blob());
     } else {
       download(name, content);
     }
@@ -52,10 +50,8 @@ export function setUpSaving(world: World): void {
   const picture = new Form("picture-form");
   picture.onSubmit(async (type) => {
     const content = new Uint8Array(await world.call("world", save.text("cells") === "selection"));
-    const animation = type === "gif" && {
-      isAnimated: true,
-      ...picture.texts("generations", "every", "frameRate"),
-    };
+    const timing = picture.texts("generations", "every", "frameRate");
+    const animation = type === "gif" && { isAnimated: true, ...timing };
     const drawing: Drawing = { isDark: isDark(), ...picture.texts("cellSize"), ...animation };
     const bytes = await picture.run(
       (run) => run("picture", { request: { name: "the world" }, content }, drawing),

@@ -32,15 +32,8 @@ export function setUpSettings(world: World, editor: Editor): void {
   let shown = "";
   world.on("status", ({ rule, edges, width, height, engine, chance }: Status) => {
     const { synchrony = 1, noise = 0, seed = "" } = chance ?? {};
-    const fields = {
-      rule,
-      edges,
-      width: String(width ?? ""),
-      height: String(height ?? ""),
-      synchrony,
-      noise,
-      seed,
-    };
+    const size = { width: String(width ?? ""), height: String(height ?? "") };
+    const fields = { rule, edges, ...size, synchrony, noise, seed };
     // What the user is typing stays, until the world itself changes.
     if (shown === JSON.stringify([fields, engine])) return;
     shown = JSON.stringify([fields, engine]);
@@ -66,11 +59,7 @@ export function setUpSettings(world: World, editor: Editor): void {
     warn(await world.call("change", isSameGrid ? request() : request(...names)));
   });
   find("#empty").addEventListener("click", () => {
-    const empty = {
-      title: "Untitled",
-      request: { ...request("edges", "width", "height"), kind: "empty" },
-    } as const;
-    open(world, empty)
+    open(world, { title: "Untitled", request: { ...request("edges", "width", "height"), kind: "empty" } })
       .then(() => editor.choose("draw"))
       .then(turnToCells, report);
   });

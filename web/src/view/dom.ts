@@ -11,6 +11,21 @@ export function make<K extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+export function makeButton(
+  click: () => void,
+  attributes: Record<string, string>,
+  ...children: (Node | string)[]
+): HTMLButtonElement {
+  const button = make("button", { type: "button", ...attributes }, ...children);
+  button.addEventListener("click", click);
+  return button;
+}
+
+/** Has a click on any element that matches call `listener` with that element. */
+export function onClick(selector: string, listener: (element: HTMLElement) => void): void {
+  for (const element of findAll(selector)) element.addEventListener("click", () => listener(element));
+}
+
 export function find<T extends Element = HTMLElement>(selector: string, root: ParentNode = document): T {
   const element = root.querySelector<T>(selector);
   if (!element) throw new Error(`the page has no ${selector}`);

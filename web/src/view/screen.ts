@@ -110,12 +110,8 @@ export class Screen {
     }
     const box = ([left, top, right, bottom]: Edges): Edges => {
       const [x, y] = [Math.round(left * factor + dx), Math.round(top * factor + dy)];
-      return [
-        x,
-        y,
-        Math.max(1, Math.round(right * factor + dx) - x),
-        Math.max(1, Math.round(bottom * factor + dy) - y),
-      ];
+      const [endX, endY] = [Math.round(right * factor + dx), Math.round(bottom * factor + dy)];
+      return [x, y, Math.max(1, endX - x), Math.max(1, endY - y)];
     };
 
     const { status, image } = frame;
