@@ -18,13 +18,13 @@ const WAIT_PER_SAVE: u32 = 30;
 #[derive(Debug)]
 pub(crate) struct CheckpointFile {
     path: PathBuf,
-    lock: FileLock,
+    pub lock: FileLock,
     pub interval: Option<Duration>,
     /// When the latest attempt to save ended, and how long it took.
     latest: (Instant, Duration),
     /// The stamp and the place of the work that the file holds.
     held: Option<(Integer, String)>,
-    has_failed: bool,
+    pub has_failed: bool,
 }
 
 /// Reads a checkpoint, unless there is no such file. An error names the file, and says what to do.
@@ -58,13 +58,13 @@ impl CheckpointFile {
     /// will fail.
     pub fn begin(&mut self, work: &mut dyn Work, listener: Listener) -> Result<()> {
         let started = Instant::now();
-        self.held = None;
+        (self.held, self.has_failed) = (None, false);
         if read_checkpoint(&self.path, |path| work.resume(path, listener))?.is_none() {
             return self.save(work);
         }
         // Making a temporary file also clears away what a killed save has left.
         if let Err(error) = OutputFile::create(&self.path)
-            && !work.is_finished()
+            && work.has_much_left()
         {
             return Err(error);
         }
@@ -74,9 +74,8 @@ impl CheckpointFile {
 
     pub fn time_to_next_save(&self) -> Duration {
         let (ended, took) = self.latest;
-        self.interval
-            .unwrap_or_else(|| USUAL_INTERVAL.max(took * WAIT_PER_SAVE))
-            .saturating_sub(ended.elapsed())
+        let wait = self.interval.unwrap_or_else(|| USUAL_INTERVAL.max(took * WAIT_PER_SAVE));
+        wait.saturating_sub(ended.elapsed())
     }
 
     /// Replaces the file, whole or not at all, unless it holds this very work.
@@ -105,13 +104,5 @@ impl CheckpointFile {
 
     pub fn place(&self) -> Option<&str> {
         self.held.as_ref().map(|(_, place)| place.as_str())
-    }
-
-    pub fn has_failed(&self) -> bool {
-        self.has_failed
-    }
-
-    pub fn lock_file(&self) -> Option<&Path> {
-        self.lock.path()
     }
 }

@@ -96,6 +96,11 @@ pub(crate) trait Work: Saved {
     /// The amount that the listener is told.
     fn done(&self) -> Integer;
 
+    /// Whether the work should be refused if its checkpoint can be read, but not saved again.
+    fn has_much_left(&self) -> bool {
+        !self.is_finished()
+    }
+
     /// Moves on to what a checkpoint holds, or refuses one that is of other work.
     fn resume(&mut self, path: &Path, listener: Listener) -> Result<()>;
 
@@ -120,13 +125,13 @@ impl Job {
 
     /// Whether a checkpoint holds all that has been done.
     pub fn is_saved(&self) -> bool {
-        self.saved().is_some() && self.checkpoint.as_ref().is_some_and(|file| !file.has_failed())
+        self.saved().is_some() && self.checkpoint.as_ref().is_some_and(|file| !file.has_failed)
     }
 
     /// The hidden file by which the checkpoint is locked, for a program to remove if it ends without dropping
     /// the job. One that is left does no harm.
     pub fn lock_file(&self) -> Option<&Path> {
-        self.checkpoint.as_ref()?.lock_file()
+        self.checkpoint.as_ref()?.lock.path()
     }
 
     pub(crate) fn has_checkpoint(&self) -> bool {

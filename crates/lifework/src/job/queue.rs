@@ -56,9 +56,8 @@ impl JobQueue {
         let waiting =
             Vec::from_iter(workers.iter_mut().map(move |worker| Mutex::new(Some((worker, sender.clone())))));
         let start = |thread: usize| {
-            if let Some((worker, sender)) =
-                waiting[thread].lock().unwrap_or_else(PoisonError::into_inner).take()
-            {
+            let own = waiting[thread].lock().unwrap_or_else(PoisonError::into_inner).take();
+            if let Some((worker, sender)) = own {
                 let _ = sender.send(work(worker, &mut Reporter::silent(interrupter.clone())));
             }
         };

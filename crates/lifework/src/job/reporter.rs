@@ -34,13 +34,8 @@ impl<'a> Reporter<'a> {
 
     /// A reporter for work on another thread than the caller's, which only the flag can stop.
     pub fn silent(interrupter: Interrupter) -> Self {
-        Self {
-            interrupter,
-            report: None,
-            due: Instant::now() + REPORT_INTERVAL,
-            cells_since_look: 0,
-            done: 0,
-        }
+        let due = Instant::now() + REPORT_INTERVAL;
+        Self { interrupter, report: None, due, cells_since_look: 0, done: 0 }
     }
 
     /// Runs work that nobody can stop.

@@ -144,9 +144,8 @@ impl Survey {
     /// The cases that are to be done.
     pub fn cases(&self) -> Range<u64> {
         let all = self.lengths().into_iter().fold(1, u64::saturating_mul);
-        self.only
-            .as_ref()
-            .map_or(0..all, |only| only.start.min(all)..only.end.min(all).max(only.start.min(all)))
+        let Range { start, end } = self.only.clone().unwrap_or(0..all);
+        start.min(all)..end.max(start).min(all)
     }
 
     fn lengths(&self) -> [u64; 4] {
@@ -164,12 +163,8 @@ impl Survey {
         let life_like =
             || Rule::from_counts(Counts { birth: (rule >> 9) as u16, survival: (rule % 512) as u16 });
         let rule = self.rules.as_ref().map_or_else(life_like, |rules| rules[rule].clone());
-        Case {
-            grid: self.grids[grid].clone(),
-            rule,
-            synchrony: self.synchronies[synchrony],
-            noise: self.noises[noise],
-        }
+        let (synchrony, noise) = (self.synchronies[synchrony], self.noises[noise]);
+        Case { grid: self.grids[grid].clone(), rule, synchrony, noise }
     }
 
     fn sweep(&self, case: u64) -> Result<Sweep> {
@@ -215,8 +210,7 @@ impl Survey {
 fn checked(values: Vec<f64>, name: &str, check: impl Fn(f64) -> Result<Chance>) -> Result<Vec<f64>> {
     values.iter().try_for_each(|&value| check(value).map(drop))?;
     if values.is_empty() {
-        Err(Error::argument(format!("a sweep needs at least one {name}")))
-    } else {
-        Ok(values)
+        return Err(Error::argument(format!("a sweep needs at least one {name}")));
     }
+    Ok(values)
 }

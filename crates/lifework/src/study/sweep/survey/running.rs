@@ -118,11 +118,8 @@ impl Survey {
         let (count, copies) = (cases.end - cases.start, if is_saved { 2 } else { 1 });
         if count > 1 {
             let bytes = u128::from(count) * (BYTES_A_CASE + sums) * copies;
-            self.base
-                .task
-                .settings
-                .memory
-                .check(bytes, format_args!("keeping the results of {count} cases"))?;
+            let memory = self.base.task.settings.memory;
+            memory.check(bytes, format_args!("keeping the results of {count} cases"))?;
         }
         self.base.total()?.checked_mul(count).ok_or_else(too_many_runs)
     }
@@ -172,6 +169,11 @@ impl Work for Surveying<'_> {
         self.done.into()
     }
 
+    /// A survey whose runs are all done is not finished until its medians have been looked at.
+    fn has_much_left(&self) -> bool {
+        self.done < self.all
+    }
+
     fn resume(&mut self, path: &Path, _: Listener) -> Result<()> {
         (self.done, *self.ensembles, self.runs) = self.survey.read_progress(path, self.each.is_some())?;
         self.unjudged = Some((Instant::now(), self.done));
@@ -208,9 +210,8 @@ impl Surveying<'_> {
         let Some(each) = self.each.as_mut().filter(|_| !std::mem::replace(&mut self.has_begun, true)) else {
             return Ok(());
         };
-        for (case, runs) in
-            self.survey.cases().zip(self.runs.chunks(self.total.try_into().unwrap_or(usize::MAX)))
-        {
+        let of_cases = self.runs.chunks(self.total.try_into().unwrap_or(usize::MAX));
+        for (case, runs) in self.survey.cases().zip(of_cases) {
             let sweep = self.survey.sweep(case)?;
             (0..).zip(runs).try_for_each(|(place, run)| each(case, &run.of(sweep.start(place))))?;
         }
@@ -245,11 +246,8 @@ impl Surveying<'_> {
         let alike = left.min(of_one_size - case % of_one_size);
         if within == 0 && alike >= 8 * threads && sweep.cells().saturating_mul(self.total) <= SMALL_CASE {
             let most = (SMALL_CASE / 64 / self.total).max(threads);
-            return self.do_side_by_side(
-                case..case + alike.min(block * threads).min(most),
-                threads as usize,
-                report,
-            );
+            let end = case + alike.min(block * threads).min(most);
+            return self.do_side_by_side(case..end, threads as usize, report);
         }
         let runner = Runner::new(&sweep)?;
         let length = if self.is_saved { block * runner.threads as u64 } else { u64::MAX };

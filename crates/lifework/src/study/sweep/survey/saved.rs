@@ -14,7 +14,7 @@ use crate::files::open_file;
 use crate::format::whole_text;
 use crate::job::read_checkpoint;
 use crate::platform::MemoryLimit;
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
 
 const FORMAT: &str = "lifework-sweep";
 const VERSION: u64 = 1;
@@ -48,12 +48,8 @@ impl From<&Run> for SavedRun {
 
 impl SavedRun {
     pub fn of(&self, start: Run) -> Run {
-        Run {
-            cycle: self.0,
-            population: self.1,
-            totals: start.totals.map(|(_, window)| (self.2, window)),
-            ..start
-        }
+        let totals = start.totals.map(|(_, window)| (self.2, window));
+        Run { cycle: self.0, population: self.1, totals, ..start }
     }
 }
 
@@ -71,10 +67,8 @@ impl Survey {
     pub(super) fn plan_digest(&self, keeps_runs: bool) -> String {
         let base = &self.base;
         let bits = |values: &[f64]| Vec::from_iter(values.iter().map(|value| value.to_bits()));
-        let rules = self
-            .rules
-            .as_ref()
-            .map(|rules| Vec::from_iter(rules.iter().map(|rule| (rule.to_string(), rule.definition()))));
+        let described = |rule: &Rule| (rule.to_string(), rule.definition());
+        let rules = self.rules.as_ref().map(|rules| Vec::from_iter(rules.iter().map(described)));
         let plan = serde_json::json!([
             Vec::from_iter(self.grids.iter().map(ToString::to_string)),
             rules,
@@ -114,17 +108,11 @@ impl Survey {
         runs: Option<&[SavedRun]>,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let (plan, ensembles) =
-            (self.plan_digest(runs.is_some()), Vec::from_iter(ensembles.iter().map(|ensemble| &ensemble.0)));
+        let ensembles = Vec::from_iter(ensembles.iter().map(|ensemble| &ensemble.0));
         let progress = Progress { done, ensembles, runs: runs.unwrap_or_default() };
         let second = serde_json::to_string(&progress).expect("every field is plain data");
-        let label = Label {
-            format: FORMAT.into(),
-            version: VERSION,
-            seed: self.base.seed,
-            plan,
-            check: digest(&second),
-        };
+        let (plan, check) = (self.plan_digest(runs.is_some()), digest(&second));
+        let label = Label { format: FORMAT.into(), version: VERSION, seed: self.base.seed, plan, check };
         Ok(writeln!(out, "{}\n{second}", serde_json::to_string(&label).expect("every field is plain data"))?)
     }
 }

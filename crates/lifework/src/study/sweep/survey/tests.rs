@@ -96,6 +96,18 @@ fn the_checkpoint_of_another_survey_or_a_damaged_one_is_left_alone() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_finished_checkpoint_is_read_from_a_folder_that_cannot_be_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let permit = |mode| std::fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(mode));
+    let saving = survey(1, 1).checkpoint(folder.path().join("saved.json"), None);
+    let first = saving.run().unwrap();
+    let again = permit(0o555).map(|()| saving.run());
+    permit(0o755).unwrap();
+    assert_eq!(again.unwrap().unwrap(), first);
+}
+
+#[test]
 fn a_checkpoint_without_lifespans_gets_them_back() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("saved.json");
@@ -120,10 +132,8 @@ fn a_median_outlasts_a_stop_after_any_block() {
     };
     let resumed = (0..200).find_map(one_block).unwrap()[0].rows();
     for (resumed, row) in resumed.iter().zip(rows) {
-        assert_eq!(
-            (resumed.lifespan(), resumed.lifespan_median().unwrap()),
-            (None, row.lifespan_median().unwrap())
-        );
+        assert_eq!(resumed.lifespan(), None);
+        assert_eq!(resumed.lifespan_median().unwrap(), row.lifespan_median().unwrap());
     }
 }
 
