@@ -161,15 +161,13 @@ impl Ensemble {
     pub fn merge(&mut self, next: &Self) -> Result<()> {
         let (ours, theirs) = (&mut self.0, &next.0);
         if ours.plan != theirs.plan {
-            return Err(Error::argument(
-                "only parts of one sweep can be merged; give them the same arguments",
-            ));
+            let message = "only parts of one sweep can be merged; give them the same arguments";
+            return Err(Error::argument(message));
         }
         if ours.runs.end != theirs.runs.start {
             let (end, start) = (ours.runs.end, theirs.runs.start);
-            return Err(Error::argument(format!(
-                "the next part of this sweep starts at run {end}, not {start}"
-            )));
+            let message = format!("the next part of this sweep starts at run {end}, not {start}");
+            return Err(Error::argument(message));
         }
         ours.runs.end = theirs.runs.end;
         merge_all(&mut ours.lifespans, &theirs.lifespans);

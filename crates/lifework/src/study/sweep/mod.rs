@@ -32,7 +32,6 @@ use sums::Sums;
 pub use survey::{Case, Survey};
 
 use crate::engine::Task;
-use crate::job::JobQueue;
 use crate::random::{self, RandomCells};
 use crate::{Chance, Error, Grid, Result, Rule, Settings};
 
@@ -161,10 +160,9 @@ impl Sweep {
         if runs == 0 {
             return Err(Error::argument("a sweep needs at least one run at each density"));
         }
-        let (task, size) = (Task { grid, ..Task::default() }, (width as usize, height as usize));
         Ok(Self {
-            task,
-            size,
+            task: Task { grid, ..Task::default() },
+            size: (width as usize, height as usize),
             densities,
             first_run: 0,
             runs,

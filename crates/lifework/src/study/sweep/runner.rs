@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use super::method::{Replays, Starts};
 use super::{Ensemble, Method, Run, Samples, SeriesRow, Sums, Sweep, Window, batch, gpu, single};
 use crate::job::JobQueue;
 use crate::{Engine, Error, ErrorKind, Hint, Result};
@@ -77,9 +78,8 @@ impl<'a> Runner<'a> {
             };
             runs.sort_unstable_by_key(|run| self.place(run));
             // Short runs end first, so those that come after an unfinished one would bias the figures.
-            runs.truncate(
-                slice.clone().zip(&runs).take_while(|&(place, run)| place == self.place(run)).count(),
-            );
+            let in_turn = slice.clone().zip(&runs).take_while(|&(place, run)| place == self.place(run));
+            runs.truncate(in_turn.count());
             runs.iter().for_each(|run| ensemble.add_run(run));
             if outcome.is_err() {
                 cut_short.append(&mut runs);
@@ -103,12 +103,13 @@ impl<'a> Runner<'a> {
         slice: &Range<u64>,
         report: &mut dyn FnMut(u64) -> bool,
     ) -> (Vec<Run>, Result<()>) {
-        let (jobs, mut found) = (JobQueue::new(slice.end - slice.start), vec![Vec::new(); threads]);
+        let (jobs, first) = (JobQueue::new(slice.end - slice.start), slice.start);
+        let starts = Starts { jobs, sweep: self.sweep, first };
+        let mut found = vec![Vec::new(); threads];
         // The last thread's list ends with all the runs, and growing it would touch twice the pages.
         found[threads - 1].reserve_exact((slice.end - slice.start) as usize);
-        let start = |job: u64| self.sweep.start(slice.start + job);
-        let outcome = jobs.share(&mut found, &mut |more| report(slice.start + more), |found, reporter| {
-            method.settle(&jobs, &start, found, reporter)
+        let outcome = starts.jobs.share(&mut found, &mut |more| report(first + more), |found, reporter| {
+            method.settle(&starts, found, reporter)
         });
         let mut runs = found.pop().unwrap_or_default();
         runs.extend(found.iter().flatten());
@@ -151,12 +152,13 @@ impl<'a> Runner<'a> {
         let Self { sweep, samples, .. } = self;
         // Runs that share a vector should end together.
         runs.sort_unstable_by_key(|run| std::cmp::Reverse(samples.last_needed(run)));
-        let (jobs, count) = (JobQueue::new(runs.len() as u64), samples.generations().len());
+        let replays = Replays { jobs: JobQueue::new(runs.len() as u64), runs: &runs };
+        let count = samples.generations().len();
         let mut sums = vec![vec![Sums::default(); sweep.densities.len() * count]; threads];
-        jobs.share(&mut sums, report, |sums, reporter| {
+        replays.jobs.share(&mut sums, report, |sums, reporter| {
             let mut add =
                 |run: &Run, sample: usize, population| sums[run.row * count + sample].add(population);
-            method.trace(&jobs, &runs, samples, &mut add, reporter)
+            method.trace(&replays, samples, &mut add, reporter)
         })?;
         Ok(sums)
     }
@@ -169,9 +171,10 @@ fn average(
     report: &mut dyn FnMut(u64) -> bool,
 ) -> Result<()> {
     runs.sort_unstable_by_key(|run| std::cmp::Reverse(window.last_needed(run)));
-    let (jobs, mut found) = (JobQueue::new(runs.len() as u64), vec![Vec::new(); threads]);
-    jobs.share(&mut found, report, |found, reporter| {
-        method.average(&jobs, runs, window, &mut |place, totals| found.push((place, totals)), reporter)
+    let replays = Replays { jobs: JobQueue::new(runs.len() as u64), runs };
+    let mut found = vec![Vec::new(); threads];
+    replays.jobs.share(&mut found, report, |found, reporter| {
+        method.average(&replays, window, &mut |place, totals| found.push((place, totals)), reporter)
     })?;
     found.concat().into_iter().for_each(|(place, totals)| runs[place].totals = Some((totals, window)));
     Ok(())

@@ -65,9 +65,8 @@ impl Samples {
         if returns < (self.0.len() - first) as u64 {
             (0..=returns).filter_map(|count| self.find(generation + count * period)).for_each(visit);
         } else {
-            (first..self.0.len())
-                .filter(|&at| (self.0[at] - generation).is_multiple_of(period))
-                .for_each(visit);
+            let is_return = |&at: &usize| (self.0[at] - generation).is_multiple_of(period);
+            (first..self.0.len()).filter(is_return).for_each(visit);
         }
     }
 }

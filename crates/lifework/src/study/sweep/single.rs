@@ -1,6 +1,7 @@
 //! Runs done one at a time, each in a world of its own: for large grids, and for few.
 
-use super::{JobQueue, Method, Run, Samples, Sweep, Window};
+use super::method::{Add, Put, Replays, Starts};
+use super::{Method, Run, Samples, Sweep, Window};
 use crate::cells::Cells;
 use crate::engine::Task;
 use crate::job::Reporter;
@@ -35,15 +36,9 @@ impl Single {
 }
 
 impl Method for Single {
-    fn settle(
-        &self,
-        jobs: &JobQueue,
-        start: &dyn Fn(u64) -> Run,
-        found: &mut Vec<Run>,
-        reporter: &mut Reporter,
-    ) -> Result<()> {
-        while let Some(run) = jobs.take(1).next().map(start) {
-            let (mut world, mut run) = (self.world(&run)?, run);
+    fn settle(&self, starts: &Starts, found: &mut Vec<Run>, reporter: &mut Reporter) -> Result<()> {
+        while let Some(mut run) = starts.jobs.take(1).next().map(|job| starts.run(job)) {
+            let mut world = self.world(&run)?;
             match (self.task.chance, run.totals) {
                 (None, _) => run.cycle = world.settle_grid(self.limit, reporter)?,
                 (_, Some((_, window))) => {
@@ -52,21 +47,14 @@ impl Method for Single {
                 (_, None) => reporter.advance(&mut world, self.limit)?,
             }
             found.push(Run { population: count(&world.population()), ..run });
-            jobs.finish(1);
+            starts.jobs.finish(1);
         }
         Ok(())
     }
 
-    fn trace(
-        &self,
-        jobs: &JobQueue,
-        runs: &[Run],
-        samples: &Samples,
-        add: &mut dyn FnMut(&Run, usize, u64),
-        reporter: &mut Reporter,
-    ) -> Result<()> {
+    fn trace(&self, replays: &Replays, samples: &Samples, add: Add, reporter: &mut Reporter) -> Result<()> {
         let mut alike = Vec::new();
-        while let Some(run) = jobs.take(1).next().map(|job| &runs[job as usize]) {
+        while let Some(run) = replays.jobs.take(1).next().map(|job| &replays.runs[job as usize]) {
             let (mut world, mut age) = (self.world(run)?, 0);
             for generation in 0..=samples.last_needed(run) {
                 samples.for_each_like(run, generation, samples.find(generation), |sample| alike.push(sample));
@@ -80,16 +68,10 @@ impl Method for Single {
         Ok(())
     }
 
-    fn average(
-        &self,
-        jobs: &JobQueue,
-        runs: &[Run],
-        window: Window,
-        put: &mut dyn FnMut(usize, [u64; 2]),
-        reporter: &mut Reporter,
-    ) -> Result<()> {
-        while let Some(place) = jobs.take(1).next().map(|job| job as usize) {
-            put(place, totals(&mut self.world(&runs[place])?, &runs[place], window, reporter)?);
+    fn average(&self, replays: &Replays, window: Window, put: Put, reporter: &mut Reporter) -> Result<()> {
+        while let Some(job) = replays.jobs.take(1).next() {
+            let run = &replays.runs[job as usize];
+            put(job as usize, totals(&mut self.world(run)?, run, window, reporter)?);
         }
         Ok(())
     }

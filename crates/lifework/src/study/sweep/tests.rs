@@ -18,15 +18,19 @@ pub(super) fn runs_and_ensemble(sweep: &Sweep) -> (Vec<Run>, Ensemble) {
     (runs, ensemble)
 }
 
+fn start_of(sweep: &Sweep, run: &Run) -> World {
+    let mut world = World::new(sweep.task.grid.clone());
+    world.set_rule(sweep.task.rule.clone()).unwrap();
+    world.fill_random(run.density(), run.seed()).map(|()| world).unwrap()
+}
+
 /// Checks each run, and the series, against the reference engine; then every other way against the first.
 fn check(sweep: Sweep) {
     let (runs, ensemble) = runs_and_ensemble(&sweep);
     let (series, cells) = (ensemble.series(), (sweep.size.0 * sweep.size.1) as f64);
     let mut totals = vec![0; series.len()];
     for run in &runs {
-        let mut world = World::new(sweep.task.grid.clone());
-        world.set_rule(sweep.task.rule.clone()).unwrap();
-        world.fill_random(run.density(), run.seed()).unwrap();
+        let world = start_of(&sweep, run);
         let (cycle, populations) = plain_history(&world, sweep.limit);
         let at = |generation: u64| match cycle {
             Some((first, period)) if generation > first => {
@@ -34,11 +38,8 @@ fn check(sweep: Sweep) {
             }
             _ => populations[generation as usize],
         };
-        assert_eq!(
-            (run.cycle, run.population),
-            (cycle, at(cycle.map_or(sweep.limit, |cycle| cycle.0))),
-            "{run:?}"
-        );
+        let last = cycle.map_or(sweep.limit, |cycle| cycle.0);
+        assert_eq!((run.cycle, run.population), (cycle, at(last)), "{run:?}");
         for (total, row) in totals.iter_mut().zip(&series).filter(|(_, row)| row.density() == run.density()) {
             *total += at(row.generation());
         }
@@ -60,9 +61,7 @@ fn check_averages(sweep: Sweep) {
         (!counts.is_empty()).then(|| total as f64 / (counts.len() as f64 * cells))
     };
     for run in &runs {
-        let mut world = World::new(sweep.task.grid.clone());
-        world.set_rule(sweep.task.rule.clone()).unwrap();
-        world.fill_random(run.density(), run.seed()).unwrap();
+        let mut world = start_of(&sweep, run);
         world.set_chance(sweep.task.chance.map(|chance| chance.with_seed(run.seed()))).unwrap();
         let populations = world.try_clone().unwrap().populations(sweep.limit, 1).unwrap();
         let changes = world.activity(sweep.limit).unwrap().into_iter().map(|step| step.births + step.deaths);
@@ -170,10 +169,8 @@ fn a_mean_needs_every_run_and_a_median_over_half() {
     assert_eq!(whole.rows()[0].lifespan().unwrap().mean().round(), 859.0);
     for (limit, expected) in [(500, None), (1000, Some(median(&runs)))] {
         let row = sweep.clone().limit(limit).run().unwrap().rows()[0];
-        assert_eq!(
-            (row.lifespan(), row.lifespan_median(), row.settled() > 100),
-            (None, expected, limit > 500)
-        );
+        assert_eq!((row.lifespan(), row.lifespan_median()), (None, expected));
+        assert_eq!(row.settled() > 100, limit > 500);
     }
 }
 

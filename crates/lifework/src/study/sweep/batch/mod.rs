@@ -23,9 +23,10 @@ pub(super) use plan::plan;
 use rounds::Arrival;
 use timing::Untimed;
 
+use super::method::{Add, Put, Replays, Starts};
 use super::{Method, Run, Samples, Sweep, Window};
 use crate::Result;
-use crate::job::{JobQueue, Reporter};
+use crate::job::Reporter;
 
 struct TwoStages {
     bulk: Batch,
@@ -35,15 +36,9 @@ struct TwoStages {
 }
 
 impl Method for TwoStages {
-    fn settle(
-        &self,
-        jobs: &JobQueue,
-        start: &dyn Fn(u64) -> Run,
-        found: &mut Vec<Run>,
-        reporter: &mut Reporter,
-    ) -> Result<()> {
+    fn settle(&self, starts: &Starts, found: &mut Vec<Run>, reporter: &mut Reporter) -> Result<()> {
         let mut keep = |runs: Vec<Run>| {
-            jobs.finish(runs.len() as u64);
+            starts.jobs.finish(runs.len() as u64);
             found.extend(runs);
         };
         // While runs are timed, about a quarter of a large batch's slots are busy.
@@ -54,25 +49,19 @@ impl Method for TwoStages {
             waiting.extend(untimed);
             timer.time_some(&mut waiting, reporter).map(&mut keep)
         };
-        let mut fresh = |count| jobs.take(count as u64).map(start).map(Arrival::Fresh).collect();
+        let mut fresh =
+            |count| starts.jobs.take(count as u64).map(|job| Arrival::Fresh(starts.run(job))).collect();
         let mut left = self.bulk.do_rounds(reporter, self.too_few, &mut fresh, &mut ended)?;
         let mut begun = |count| left.split_off(left.len().saturating_sub(count));
         self.rest.do_rounds(reporter, 0, &mut begun, &mut ended)?;
         self.rest.time_all(waiting, reporter).map(keep)
     }
 
-    fn trace(
-        &self,
-        jobs: &JobQueue,
-        runs: &[Run],
-        samples: &Samples,
-        add: &mut dyn FnMut(&Run, usize, u64),
-        reporter: &mut Reporter,
-    ) -> Result<()> {
+    fn trace(&self, replays: &Replays, samples: &Samples, add: Add, reporter: &mut Reporter) -> Result<()> {
         let bulk = &self.bulk;
         loop {
-            let taken = jobs.take(bulk.kernel.slots() as u64);
-            let runs = &runs[taken.start as usize..taken.end as usize];
+            let taken = replays.jobs.take(bulk.kernel.slots() as u64);
+            let runs = &replays.runs[taken.start as usize..taken.end as usize];
             let Some(last) = runs.iter().map(|run| samples.last_needed(run)).max() else { return Ok(()) };
             let mut grids = bulk.running(bulk.kernel.empty());
             bulk.fill(&mut grids.now, runs.iter().enumerate());
@@ -91,18 +80,11 @@ impl Method for TwoStages {
         }
     }
 
-    fn average(
-        &self,
-        jobs: &JobQueue,
-        runs: &[Run],
-        window: Window,
-        put: &mut dyn FnMut(usize, [u64; 2]),
-        reporter: &mut Reporter,
-    ) -> Result<()> {
+    fn average(&self, replays: &Replays, window: Window, put: Put, reporter: &mut Reporter) -> Result<()> {
         let (bulk, kernel) = (&self.bulk, self.bulk.kernel.as_ref());
         loop {
-            let taken = jobs.take(kernel.slots() as u64);
-            let runs = &runs[taken.start as usize..taken.end as usize];
+            let taken = replays.jobs.take(kernel.slots() as u64);
+            let runs = &replays.runs[taken.start as usize..taken.end as usize];
             let Some(last) = runs.iter().map(|run| window.last_needed(run)).max() else { return Ok(()) };
             let first = runs.iter().map(|run| window.first_needed(run)).min().unwrap_or(0);
             let (mut grids, mut totals) = (bulk.running(kernel.empty()), vec![[0; 2]; runs.len()]);

@@ -12,13 +12,12 @@ use crate::{Edges, Grid};
 
 fn check(set: InstructionSet, packing: Packing, task: &Task, seed: u64) {
     let (width, height) = task.grid.size().unwrap();
-    let kernel = packing.batch(set, task.table().unwrap(), (width as usize, height as usize), &|x, y| {
-        task.grid.seen_from_corner(x, y)
-    });
+    let size = (width as usize, height as usize);
+    let kernel = packing.batch(set, task.table().unwrap(), size, &|x, y| task.grid.seen_from_corner(x, y));
     let slots = [0, kernel.slots() / 2 - 1, kernel.slots() / 2, kernel.slots() - 1];
     let grids = slots.map(|slot| (slot, seed ^ slot as u64));
     let (mut even, mut odd) = (kernel.empty(), kernel.empty());
-    assert!(kernel.vectors() as u128 <= packing.vectors((width as usize, height as usize)));
+    assert!(kernel.vectors() as u128 <= packing.vectors(size));
     kernel.load(&mut even, &slots, &|index, x, y| {
         RandomCells::new(0.4, grids[index].1).unwrap().word(x as u64, y as u64)
     });
@@ -29,13 +28,9 @@ fn check(set: InstructionSet, packing: Packing, task: &Task, seed: u64) {
     for (slot, seed) in grids {
         let (words, expected) =
             (kernel.unload(&even, slot), by_reference(&soup(width, height, 0.4, seed), task, 2));
-        let cells = Cells::from_words(width as usize, height as usize, |x, y| {
-            words[y * width.div_ceil(64) as usize + x]
-        });
-        assert_eq!(
-            cells.translated(&first_line(width).into(), &first_line(height).into()).to_list(),
-            expected.to_list()
-        );
+        let cells = Cells::from_words(size.0, size.1, |x, y| words[y * size.0.div_ceil(64) + x]);
+        let cells = cells.translated(&first_line(width).into(), &first_line(height).into());
+        assert_eq!(cells.to_list(), expected.to_list());
         assert_eq!(expected.population(), kernel.populations(&even)(slot));
         assert_eq!(changes.contains(slot), words != kernel.unload(&start, slot));
     }

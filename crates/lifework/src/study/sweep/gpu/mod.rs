@@ -11,10 +11,11 @@ use lifework_gpu::{Batch, Order};
 use search::Search;
 pub(super) use trial::Trial;
 
-use super::{JobQueue, Method, Run, Samples, Sweep, Window};
+use super::method::{Add, Put, Replays, Starts};
+use super::{Method, Run, Samples, Sweep, Window};
 use crate::Result;
 use crate::engine::gpu::{design, device, error};
-use crate::job::Reporter;
+use crate::job::{JobQueue, Reporter};
 
 /// The method for a sweep whose worlds the GPU engine can run.
 pub(super) fn method(sweep: &Sweep, runs: u64) -> Result<Box<dyn Method>> {
@@ -42,8 +43,7 @@ impl OnGpu {
     /// generation from the first that is `wanted` to the last. The changes into the first may be missing.
     fn replay(
         &self,
-        jobs: &JobQueue,
-        runs: &[Run],
+        Replays { jobs, runs }: &Replays,
         wanted: &dyn Fn(&Run) -> [u64; 2],
         visit: &mut dyn FnMut(usize, u64, [u64; 2]),
         reporter: &mut Reporter,
@@ -85,34 +85,25 @@ impl OnGpu {
 
 /// Gives each vacant slot a job while there are any, and says whether any slot is busy.
 fn refill<T>(slots: &mut Vec<Option<T>>, jobs: &JobQueue, begin: impl Fn(u64) -> T) -> bool {
-    let taken = jobs.take(slots.iter().filter(|slot| slot.is_none()).count() as u64);
-    slots
-        .iter_mut()
-        .filter(|slot| slot.is_none())
-        .zip(taken)
-        .for_each(|(slot, job)| *slot = Some(begin(job)));
+    let vacant = Vec::from_iter(slots.iter_mut().filter(|slot| slot.is_none()));
+    let taken = jobs.take(vacant.len() as u64);
+    vacant.into_iter().zip(taken).for_each(|(slot, job)| *slot = Some(begin(job)));
     slots.truncate(slots.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
     !slots.is_empty()
 }
 
 impl Method for OnGpu {
-    fn settle(
-        &self,
-        jobs: &JobQueue,
-        start: &dyn Fn(u64) -> Run,
-        found: &mut Vec<Run>,
-        reporter: &mut Reporter,
-    ) -> Result<()> {
+    fn settle(&self, starts: &Starts, found: &mut Vec<Run>, reporter: &mut Reporter) -> Result<()> {
         let mut batch = self.batch();
         let mut slots = vec![None; batch.slots()];
-        while refill(&mut slots, jobs, |job| Search::new(start(job), self.limit)) {
+        while refill(&mut slots, &starts.jobs, |job| Search::new(starts.run(job), self.limit)) {
             reporter.check()?;
             let orders = slots.iter_mut().map(|slot| slot.as_mut().map(Search::order).unwrap_or_default());
             let outcomes = batch.run(&Vec::from_iter(orders)).map_err(error)?;
             for (slot, outcome) in slots.iter_mut().zip(outcomes) {
                 if let Some(run) = slot.as_mut().and_then(|search| search.learn(outcome)) {
                     found.push(run);
-                    jobs.finish(1);
+                    starts.jobs.finish(1);
                     *slot = None;
                 }
             }
@@ -120,44 +111,22 @@ impl Method for OnGpu {
         Ok(())
     }
 
-    fn trace(
-        &self,
-        jobs: &JobQueue,
-        runs: &[Run],
-        samples: &Samples,
-        add: &mut dyn FnMut(&Run, usize, u64),
-        reporter: &mut Reporter,
-    ) -> Result<()> {
+    fn trace(&self, replays: &Replays, samples: &Samples, add: Add, reporter: &mut Reporter) -> Result<()> {
         let mut visit = |place: usize, generation, [population, _]: [u64; 2]| {
-            let run = &runs[place];
-            samples.for_each_like(run, generation, samples.find(generation), |sample| {
-                add(run, sample, population)
-            });
+            let (run, own) = (&replays.runs[place], samples.find(generation));
+            samples.for_each_like(run, generation, own, |sample| add(run, sample, population));
         };
-        self.replay(jobs, runs, &|run| [0, samples.last_needed(run)], &mut visit, reporter)
+        self.replay(replays, &|run| [0, samples.last_needed(run)], &mut visit, reporter)
     }
 
-    fn average(
-        &self,
-        jobs: &JobQueue,
-        runs: &[Run],
-        window: Window,
-        put: &mut dyn FnMut(usize, [u64; 2]),
-        reporter: &mut Reporter,
-    ) -> Result<()> {
-        let mut totals = vec![[0; 2]; runs.len()];
+    fn average(&self, replays: &Replays, window: Window, put: Put, reporter: &mut Reporter) -> Result<()> {
+        let (runs, mut totals) = (replays.runs, vec![[0; 2]; replays.runs.len()]);
         let mut visit = |place: usize, generation, counts| {
             window.add(&mut totals[place], &runs[place], generation, counts);
             if generation == window.last_needed(&runs[place]) {
                 put(place, totals[place]);
             }
         };
-        self.replay(
-            jobs,
-            runs,
-            &|run| [window.first_needed(run), window.last_needed(run)],
-            &mut visit,
-            reporter,
-        )
+        self.replay(replays, &|run| [window.first_needed(run), window.last_needed(run)], &mut visit, reporter)
     }
 }

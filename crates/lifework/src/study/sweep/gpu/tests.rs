@@ -47,7 +47,7 @@ fn slots_are_refilled() {
     let sweep = Sweep::new("T9,9".parse().unwrap(), [0.4], 40, 1).unwrap().limit(700);
     let (method, mut found) = (OnGpu::new(&sweep, 3).unwrap(), Vec::new());
     Reporter::unwatched(|reporter| {
-        method.settle(&JobQueue::new(40), &|job| sweep.start(job), &mut found, reporter)
+        method.settle(&Starts { jobs: JobQueue::new(40), sweep: &sweep, first: 0 }, &mut found, reporter)
     })
     .unwrap();
     found.sort_by_key(Run::number);
