@@ -96,9 +96,8 @@ impl<W: Write> Recorder<W> {
     /// Ends the series, and gives the writer back.
     pub fn finish(self) -> Result<W> {
         if let Some(left @ 1..) = self.frames_left.filter(|_| self.format == Format::Npy) {
-            return Err(Error::argument(format!(
-                "the array lacks {left} of the generations that it was said to have"
-            )));
+            let message = format!("the array lacks {left} of the generations that it was said to have");
+            return Err(Error::argument(message));
         }
         self.out.into_inner().map_err(|error| error.into_error().into())
     }

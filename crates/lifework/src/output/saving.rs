@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use crate::World;
 use crate::error::printable;
 use crate::format::{golly_differences, size_warning};
-use crate::{Error, Format, Hint, OutputFile, Result, Warning};
+use crate::{Error, Format, Hint, OutputFile, Result, Warning, World};
 
 impl World {
     /// Writes a file, whole or not at all, in the format that its extension names.
@@ -61,12 +60,8 @@ impl World {
         if minds_generation && *self.generation() != 0 && !format.keeps_everything() {
             losses.push(format!("the generation {}", self.generation()));
         }
-        let loss = (!losses.is_empty()).then(|| {
-            Warning::new(format!(
-                "{format} does not record {}; rle and mc keep everything",
-                losses.join(" or ")
-            ))
-        });
+        let message = format!("{format} does not record {}; rle and mc keep everything", losses.join(" or "));
+        let loss = (!losses.is_empty()).then(|| Warning::new(message));
         let frame = (format == Format::Packed).then(|| self.grid().frame(self.bounds())).flatten();
         let size = frame.and_then(|frame| size_warning(frame.width(), frame.height()));
         let written_rule = format.keeps_rule().then(|| self.rule());

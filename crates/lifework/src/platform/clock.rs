@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-/// The standard one, except in a browser, where that would panic.
+/// The standard `Instant`, except in a browser, where that would panic.
 pub(crate) use web_time::Instant;
 use web_time::SystemTime;
 

@@ -79,9 +79,8 @@ impl Executor {
         let (more, each) = (length.saturating_sub(values.len()), BYTES_A_JOB / size_of::<T>());
         match &self.0 {
             Some(pool) if more >= 2 * each => {
-                pool.install(|| {
-                    values.par_extend((0..more).into_par_iter().with_min_len(each).map(|_| T::default()))
-                });
+                let defaults = (0..more).into_par_iter().with_min_len(each).map(|_| T::default());
+                pool.install(|| values.par_extend(defaults));
             }
             _ => values.resize_with(values.len() + more, T::default),
         }

@@ -81,13 +81,10 @@ impl MemoryLimit {
         let limit = ByteSize(self.bytes());
         let cause =
             format!("{opening} more than the memory limit of {limit}; ask for less, or raise the limit");
-        match self.bytes() >= most_possible() {
-            true => Error::new(
-                ErrorKind::OutOfMemory,
-                cause + " that the process has from the system (ulimit -v and -d)",
-            ),
-            false => Error::new(ErrorKind::OutOfMemory, cause).hinting(Hint::MaxMemory),
+        if self.bytes() < most_possible() {
+            return Error::new(ErrorKind::OutOfMemory, cause).hinting(Hint::MaxMemory);
         }
+        Error::new(ErrorKind::OutOfMemory, cause + " that the process has from the system (ulimit -v and -d)")
     }
 }
 

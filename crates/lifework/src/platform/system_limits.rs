@@ -73,10 +73,8 @@ fn group_limit(groups: &str, root: &Path) -> Option<u64> {
             }
             _ => return None,
         };
-        Path::new(group.trim_start_matches('/'))
-            .ancestors()
-            .filter_map(|group| left_in(&root.join(group), files))
-            .min()
+        let enclosing = Path::new(group.trim_start_matches('/')).ancestors();
+        enclosing.filter_map(|group| left_in(&root.join(group), files)).min()
     };
     groups.lines().filter_map(limit_of).min()
 }
@@ -86,10 +84,8 @@ fn left_in(group: &Path, [limit, usage, prefix]: [&str; 3]) -> Option<u64> {
     let read = |file: &str| fs::read_to_string(group.join(file)).unwrap_or_default();
     let limit: u64 = read(limit).trim().parse().ok()?;
     let (usage, statistics): (u64, _) = (read(usage).trim().parse().unwrap_or(0), read("memory.stat"));
-    let cached = ["active_file", "inactive_file"]
-        .iter()
-        .filter_map(|name| figure(&statistics, &format!("{prefix}{name}")));
-    Some(limit.saturating_sub(usage.saturating_sub(cached.sum())))
+    let cached = ["active_file", "inactive_file"].map(|name| figure(&statistics, &format!("{prefix}{name}")));
+    Some(limit.saturating_sub(usage.saturating_sub(cached.iter().flatten().sum())))
 }
 
 /// The number after `name`, in lines of names and numbers.
@@ -104,10 +100,8 @@ fn process_limit() -> Option<u64> {
         let limit = resource.get_soft().ok().filter(|&limit| limit != rlimit::INFINITY)?;
         Some(limit.saturating_sub(own_status(field).unwrap_or(0) << 10))
     };
-    [(rlimit::Resource::AS, "VmSize:"), (rlimit::Resource::DATA, "VmData:")]
-        .into_iter()
-        .filter_map(left)
-        .min()
+    let limits = [(rlimit::Resource::AS, "VmSize:"), (rlimit::Resource::DATA, "VmData:")];
+    limits.into_iter().filter_map(left).min()
 }
 
 #[cfg(not(unix))]
@@ -119,29 +113,29 @@ fn process_limit() -> Option<u64> {
 mod tests {
     use super::*;
 
+    fn limits_among<const N: usize>(files: &[(&str, &str)], groups: [&str; N]) -> [Option<u64>; N] {
+        let root = tempfile::tempdir().unwrap();
+        for (file, text) in files {
+            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            fs::write(root.path().join(file), text).unwrap();
+        }
+        groups.map(|groups| group_limit(groups, root.path()))
+    }
+
     #[test]
     fn the_least_limit_of_any_enclosing_group_counts() {
-        let root = tempfile::tempdir().unwrap();
         let limits = [
             ("jobs/7/memory.max", "max"),
             ("jobs/memory.max", "900\n"),
             ("memory/memory.limit_in_bytes", "700\n"),
             ("memory/jobs/memory.limit_in_bytes", "500\n"),
         ];
-        for (file, limit) in limits {
-            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
-            fs::write(root.path().join(file), limit).unwrap();
-        }
         let groups = ["0::/jobs/7", "4:memory:/jobs/7\n0::/", "4:memory:/unseen", "1:cpu:/jobs\n0::/"];
-        assert_eq!(
-            groups.map(|groups| group_limit(groups, root.path())),
-            [Some(900), Some(500), Some(700), None]
-        );
+        assert_eq!(limits_among(&limits, groups), [Some(900), Some(500), Some(700), None]);
     }
 
     #[test]
     fn what_others_in_a_group_use_counts_unless_it_is_cached_files() {
-        let root = tempfile::tempdir().unwrap();
         let files = [
             ("jobs/memory.max", "1000\n"),
             ("jobs/memory.current", "900\n"),
@@ -152,13 +146,6 @@ mod tests {
             ("memory/memory.usage_in_bytes", "650\n"),
             ("memory/memory.stat", "inactive_file 1\ntotal_inactive_file 50\n"),
         ];
-        for (file, text) in files {
-            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
-            fs::write(root.path().join(file), text).unwrap();
-        }
-        assert_eq!(
-            ["0::/jobs/7", "4:memory:/"].map(|groups| group_limit(groups, root.path())),
-            [Some(400), Some(100)]
-        );
+        assert_eq!(limits_among(&files, ["0::/jobs/7", "4:memory:/"]), [Some(400), Some(100)]);
     }
 }

@@ -1,9 +1,8 @@
 //! Taking a pattern apart into the groups of cells that lie near each other.
 
-use crate::Pattern;
 use crate::cells::{BLOCK_BYTES, CellsBuilder};
 use crate::objects::Partition;
-use crate::{Error, Result};
+use crate::{Error, Pattern, Result};
 
 impl Pattern {
     /// The groups of cells that are joined by steps of at most `reach` along each axis, in reading order.

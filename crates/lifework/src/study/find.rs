@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use super::identify::own_motion;
-use crate::Pattern;
 use crate::cells::{Cells, Combination};
 use crate::job::Reporter;
-use crate::{Edges, Error, Integer, Rect, Result, Transform, World};
+use crate::{Edges, Error, Integer, Pattern, Rect, Result, Transform, World};
 
 /// A needle has so many generations, and live cells summed over them, in which to show its period.
 const LONGEST_PERIOD: u64 = 10_000;
@@ -80,11 +79,8 @@ impl Needle {
             return Ok(1);
         }
         let refusal = || {
-            let advice = "look for it as it stands, and not in any phase";
-            Error::argument(format!(
-                "the pattern to find is not seen to recur under {}; {advice}",
-                start.rule()
-            ))
+            let cause = format!("the pattern to find is not seen to recur under {}", start.rule());
+            Error::argument(cause + "; look for it as it stands, and not in any phase")
         };
         Ok(own_motion(&start.world()?, LONGEST_PERIOD, MOST_WORK, report)?.ok_or_else(refusal)?.0)
     }
@@ -170,15 +166,14 @@ impl Pattern {
         let mut form = searched.with_cells(needle.pattern.cells().clone()).at(0, 0);
         let (period, mut reporter) = (needle.period(&form, report)?, Reporter::new(report));
         let (mut seen, mut found) = (HashSet::new(), Vec::new());
+        let wrapping = world.filter(|world| !matches!(world.grid().edges(), Edges::None | Edges::Dead));
         for phase in 0..period {
             form = if phase == 0 { form } else { form.advanced(1)? };
             for transform in Transform::all().into_iter().take(if needle.any_orientation { 8 } else { 1 }) {
                 reporter.check()?;
                 let cells = form.cells().transformed(transform, self.limit())?;
                 if seen.insert(searched.with_cells(cells.clone()).at(0, 0)) {
-                    let places = match world
-                        .filter(|world| !matches!(world.grid().edges(), Edges::None | Edges::Dead))
-                    {
+                    let places = match wrapping {
                         Some(world) => world.matches_across_edges(searched.cells(), &cells)?,
                         None => searched.cells().matches(&cells, true, self.limit())?,
                     };
@@ -218,10 +213,9 @@ impl World {
     fn matches_across_edges(&self, own: &Cells, needle: &Cells) -> Result<Cells> {
         let (grid, limit) = (self.grid(), self.memory());
         if !grid.is_straight() {
+            let cause = "a grid with twisted or shifted edges cannot be searched";
             let advice = "give it the edges 'none' to search its cells as they lie";
-            return Err(Error::unsupported(format!(
-                "a grid with twisted or shifted edges cannot be searched; {advice}"
-            )));
+            return Err(Error::unsupported(format!("{cause}; {advice}")));
         }
         let Some(frame) = grid.frame(own.bounds()) else { return Ok(Cells::default()) };
         let (mut tiled, size) = (own.clone(), needle.bounds().unwrap_or_else(|| Rect::new(0, 0, 0, 0)));
@@ -233,11 +227,8 @@ impl World {
                 return Ok(Cells::default());
             }
             for step in [-(side as i64), side as i64] {
-                tiled = tiled.combined(
-                    &middle.translated(&(step * across).into(), &(step * down).into()),
-                    Combination::UNION,
-                    limit,
-                )?;
+                let copy = middle.translated(&(step * across).into(), &(step * down).into());
+                tiled = tiled.combined(&copy, Combination::UNION, limit)?;
             }
         }
         tiled.matches(needle, true, limit)?.cropped(&frame, limit)

@@ -83,11 +83,9 @@ impl World {
         let size = [width, height].map(|side| side.to_u64().unwrap_or(0) as usize).into();
         let (mut cells, mut left, mut reporter) = (Vec::new(), generations, Reporter::new(&mut report));
         loop {
-            cells.extend(if has_states {
-                self.states(region.x(), region.y(), size, 0)
-            } else {
-                self.bit_rows(region)
-            }?);
+            let frame =
+                if has_states { self.states(region.x(), region.y(), size, 0) } else { self.bit_rows(region) };
+            cells.extend(frame?);
             if left == 0 {
                 return Ok(cells);
             }
@@ -162,10 +160,8 @@ impl World {
                 "two worlds have a distance only if their grids are of one size, and they have one background",
             ));
         }
-        Ok(self
-            .cells_alive()?
-            .combined(&other.cells_alive()?, Combination::CHANGES, self.memory())?
-            .population())
+        let (own, other) = (self.cells_alive()?, other.cells_alive()?);
+        Ok(own.combined(&other, Combination::CHANGES, self.memory())?.population())
     }
 
     /// Advances both worlds, and lists their [distance](Self::distance) at each new generation.

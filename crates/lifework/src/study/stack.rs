@@ -4,12 +4,11 @@ use lifework_kernel::batch::PackedRows;
 use lifework_kernel::batch::Packing::{self, ByLane, ByWord};
 use lifework_kernel::{InstructionSet, bits, word_at};
 
-use crate::World;
 use crate::cells::Cells;
 use crate::engine::Task;
 use crate::job::{JobQueue, Reporter};
 use crate::topology::first_line;
-use crate::{Engine, Error, Result};
+use crate::{Engine, Error, Result, World};
 
 /// A larger grid fills the vectors by itself.
 const MOST_BATCHED_CELLS: usize = 1 << 16;
@@ -54,10 +53,8 @@ impl World {
         }
         let grid_bits = u128::from(width * height) * if self.rule().states() > 2 { 8 } else { 1 };
         if grid_bits.saturating_mul(count as u128).div_ceil(8) != cells.len() as u128 {
-            return Err(Error::argument(format!(
-                "{} bytes are not {count} grids of {width}x{height} cells",
-                cells.len()
-            )));
+            let message = format!("{} bytes are not {count} grids of {width}x{height} cells", cells.len());
+            return Err(Error::argument(message));
         }
         self.memory().check(3 * cells.len() as u128, format_args!("a stack of {count} grids"))?;
         if count == 0 {
@@ -77,6 +74,7 @@ impl World {
             stack.task.settings =
                 settings.clone().threads(1).max_memory(self.memory().bytes() / threads as u64);
         }
+        let batching = packing.map(|packing| (packing, set));
         let (jobs, mut results) = (JobQueue::new(count as u64), vec![Vec::new(); threads]);
         jobs.share(&mut results, &mut report, |results, reporter| {
             while let grids = jobs.take(per_job as u64)
@@ -85,15 +83,11 @@ impl World {
                 let bytes = |grid: u64| (u128::from(grid) * grid_bits as u128).div_ceil(8) as usize;
                 let (own, count) =
                     (&cells[bytes(grids.start)..bytes(grids.end)], (grids.end - grids.start) as usize);
-                results.push((
-                    grids.start,
-                    match packing {
-                        _ if self.rule().states() > 2 => stack.advance_states(own, reporter)?,
-                        packing => {
-                            stack.advance_bits(own, count, packing.map(|packing| (packing, set)), reporter)?
-                        }
-                    },
-                ));
+                let later = match self.rule().states() > 2 {
+                    true => stack.advance_states(own, reporter)?,
+                    false => stack.advance_bits(own, count, batching, reporter)?,
+                };
+                results.push((grids.start, later));
                 jobs.finish(count as u64);
             }
             Ok(())

@@ -64,9 +64,8 @@ impl World {
 
     /// Puts a cell in one of the rule's states. Coordinates are as for [`set`](Self::set).
     pub fn set_state(&mut self, x: impl Into<Integer>, y: impl Into<Integer>, state: u8) -> Result<()> {
-        self.rule()
-            .check_state(state.into())
-            .map_err(|cause| Error::argument(format!("a cell cannot have state {state}: {cause}")))?;
+        let refusal = |cause| Error::argument(format!("a cell cannot have state {state}: {cause}"));
+        self.rule().check_state(state.into()).map_err(refusal)?;
         self.edit(&x.into(), &y.into(), state)
     }
 

@@ -66,11 +66,11 @@ pub struct World {
 
 /// How a random world was made.
 #[derive(Clone)]
-pub(crate) struct Fill {
-    pub seed: u64,
-    pub width: u64,
-    pub height: u64,
-    pub density: f64,
+struct Fill {
+    seed: u64,
+    width: u64,
+    height: u64,
+    density: f64,
 }
 
 impl World {
@@ -277,10 +277,6 @@ impl World {
         let (cells, rule, grid, limit) = (self.cells()?, self.rule(), self.grid(), self.memory());
         let (generation, comments) = (&self.generation, &self.origin.comments);
         Ok(Snapshot { cells, rule, grid, generation, comments, limit, stands_alone: false })
-    }
-
-    pub(crate) fn fill(&self) -> &Option<Fill> {
-        &self.fill
     }
 
     /// Moves on to a generation of this same run that was computed before.

@@ -99,9 +99,8 @@ impl Census {
         let Versioned { version } = serde_json::from_str(text).map_err(|error| damaged(&error))?;
         if !(1..=VERSION).contains(&version) {
             let advice = "use the release that wrote it, or a later one";
-            return Err(Error::unsupported(format!(
-                "this census is in format {version}, not 1 or {VERSION}; {advice}"
-            )));
+            let message = format!("this census is in format {version}, not 1 or {VERSION}; {advice}");
+            return Err(Error::unsupported(message));
         }
         let document: Document = serde_json::from_str(text).map_err(|error| damaged(&error))?;
         Self::from_document(&document).map_err(|error| damaged(&error))
@@ -149,13 +148,10 @@ impl Census {
         census.tally.uncoded.extend(uncoded.iter().map(|name| name.soup(symmetry)));
         census.tally.unsettled.extend(document.unsettled.iter().map(|name| name.soup(symmetry)));
         let samples = census.tally.kinds.values().map(|(_, soup)| soup);
-        let stray = samples
-            .chain(&census.tally.uncoded)
-            .chain(census.growing())
-            .chain(census.unsettled())
-            .find(|soup| {
-                census.searched.first_gap(soup.seed(), soup.number..soup.number.saturating_add(1)).is_some()
-            });
+        let named = samples.chain(&census.tally.uncoded).chain(census.growing()).chain(census.unsettled());
+        let gap =
+            |soup: &Soup| census.searched.first_gap(soup.seed(), soup.number..soup.number.saturating_add(1));
+        let stray = named.into_iter().find(|soup| gap(soup).is_some());
         match stray {
             Some(soup) => Err(Error::pattern(format!("it names {soup}, which is not in its ranges"))),
             None => Ok(census),

@@ -121,9 +121,8 @@ impl Census {
         let unmarked = patterns.iter().map(|pattern| pattern.with_rule(pattern.rule().without_marks()));
         let patterns = unmarked.collect::<Result<Vec<_>>>()?;
         if let Some(number) = patterns.iter().position(|pattern| pattern.cells().highest_state() > 1) {
-            return Err(Error::pattern(format!(
-                "pattern {number} has more than two states, which a census cannot count"
-            )));
+            let message = format!("pattern {number} has more than two states, which a census cannot count");
+            return Err(Error::pattern(message));
         }
         Ok((Self::seed_of(&patterns), patterns))
     }
@@ -159,7 +158,8 @@ impl Census {
         Searching::of_soups(self, seed, numbers, settings)?.for_time(time, &mut counting(report))
     }
 
-    /// The seed of the census in a [job](Job::census)'s checkpoint, if the file exists and has soups of one.
+    /// The seed of the census in a [job](crate::Job::census)'s checkpoint, if the file exists and has soups
+    /// of one seed.
     pub fn saved_seed(path: impl AsRef<Path>) -> Result<Option<String>> {
         Ok(read_checkpoint(path.as_ref(), Self::read)?.and_then(|census| census.seed().map(Into::into)))
     }
@@ -168,10 +168,8 @@ impl Census {
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         if self.rule != other.rule {
             let (ours, theirs) = (&self.rule, &other.rule);
-            let advice = "merge only those of one rule";
-            return Err(Error::pattern(format!(
-                "a census of {theirs} cannot be added to one of {ours}; {advice}"
-            )));
+            let message = format!("a census of {theirs} cannot be added to one of {ours}");
+            return Err(Error::pattern(message + "; merge only those of one rule"));
         }
         self.refuse_mixing(other.symmetry)?;
         other.ranges().try_for_each(|(seed, numbers)| self.refuse_overlap(seed, &numbers))?;
@@ -183,12 +181,8 @@ impl Census {
     fn refuse_mixing(&self, symmetry: Option<Symmetry>) -> Result<()> {
         let [ours, theirs] = [self.symmetry, symmetry]
             .map(|symmetry| symmetry.map_or("given patterns".into(), |symmetry| format!("{symmetry} soups")));
-        match ours == theirs {
-            true => Ok(()),
-            false => Err(Error::pattern(format!(
-                "{theirs} cannot be added to a census of {ours}; keep a census for each"
-            ))),
-        }
+        let message = format!("{theirs} cannot be added to a census of {ours}; keep a census for each");
+        if ours == theirs { Ok(()) } else { Err(Error::pattern(message)) }
     }
 
     fn refuse_overlap(&self, seed: &str, numbers: &Range<u64>) -> Result<()> {

@@ -118,12 +118,8 @@ impl<'a> Searching<'a> {
         settings: &'a Settings,
     ) -> Result<Self> {
         census.refuse_mixing(census.symmetry.or(Some(Symmetry::C1)))?;
-        Ok(Self {
-            source: Source { seed, symmetry: census.symmetry, patterns: &[] },
-            census,
-            numbers,
-            settings,
-        })
+        let source = Source { seed, symmetry: census.symmetry, patterns: &[] };
+        Ok(Self { census, source, numbers, settings })
     }
 
     pub fn of_patterns(
@@ -149,9 +145,8 @@ impl<'a> Searching<'a> {
 
     fn drive(mut self, job: &mut Job, listener: Listener) -> Result<()> {
         if job.has_checkpoint() && !self.asks_for(self.census) {
-            return Err(Error::argument(
-                "a checkpoint is for the soups of one call; begin with an empty census",
-            ));
+            let message = "a checkpoint is for the soups of one call; begin with an empty census";
+            return Err(Error::argument(message));
         }
         job.drive(&mut self, listener)
     }
@@ -168,11 +163,8 @@ impl<'a> Searching<'a> {
     /// Runs a growing soup again, for the codes of its machines. Its objects are counted already.
     fn add_codes(&mut self, soup: &Soup, report: &mut dyn FnMut(u64) -> bool) -> Result<()> {
         let (mut worker, soups) = (self.workers(1)?.remove(0), self.census.soups());
-        worker.examine(
-            self.source,
-            &mut (soup.number..soup.number + 1),
-            &mut Reporter::new(&mut |_| report(soups)),
-        )?;
+        let mut numbers = soup.number..soup.number + 1;
+        worker.examine(self.source, &mut numbers, &mut Reporter::new(&mut |_| report(soups)))?;
         let mut found = worker.finish();
         found.kinds.retain(|apgcode, _| growing::is_machine(apgcode));
         if found.kinds.is_empty() {

@@ -33,17 +33,9 @@ proptest! {
 fn the_counts_are_those_of_apgsearch() {
     let kinds = of_life("k_open", 0..2000).objects();
     let counts = Vec::from_iter(kinds.iter().take(6).map(|kind| (kind.apgcode(), kind.count())));
-    assert_eq!(
-        counts,
-        [
-            ("xs4_33", 13448),
-            ("xp2_7", 12583),
-            ("xs6_696", 7392),
-            ("xq4_153", 3946 - 3),
-            ("xs7_2596", 2107),
-            ("xs5_253", 1930 + 3)
-        ]
-    );
+    let commonest = [("xs4_33", 13448), ("xp2_7", 12583), ("xs6_696", 7392)];
+    let next = [("xq4_153", 3946 - 3), ("xs7_2596", 2107), ("xs5_253", 1930 + 3)];
+    assert_eq!(counts, [commonest, next].concat());
 }
 
 #[test]
@@ -126,10 +118,8 @@ fn quadratic_growth_has_its_code() {
 #[test]
 fn a_replicator_is_listed_and_nothing_of_it_is_counted() {
     let census = census(&"B36/S23".parse().unwrap(), "k_open", 447..448, Settings::default());
-    assert_eq!(
-        (Vec::from_iter(census.unsettled()), census.objects()),
-        (vec![&Soup::new("k_open", 447)], vec![])
-    );
+    assert_eq!(Vec::from_iter(census.unsettled()), [&Soup::new("k_open", 447)]);
+    assert_eq!(census.objects(), []);
 }
 
 /// These have periods that do not divide the runner's cycle, and ships that Life does not have.

@@ -42,8 +42,7 @@ impl<W: Deref<Target = World>> Saved for Advancing<W> {
     }
 
     fn write(&self, path: &Path, out: &mut dyn Write) -> Result<()> {
-        let (run, denies_marks) = self.run.as_ref().expect("a run that is saved has its label");
-        file::write(path, run, *denies_marks, &self.world, out)
+        file::write(path, self.run.as_ref().expect("a run that is saved has its label"), &self.world, out)
     }
 }
 

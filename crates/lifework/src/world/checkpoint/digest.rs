@@ -73,9 +73,8 @@ fn times(left: u64, right: u64) -> u64 {
 
 fn power(base: u64, exponent: &Integer) -> u64 {
     let exponent = exponent.modulo(PRIME - 1);
-    (0..61)
-        .rev()
-        .fold(1, |power, bit| times(times(power, power), if exponent >> bit & 1 == 1 { base } else { 1 }))
+    let factor = |bit: u32| if exponent >> bit & 1 == 1 { base } else { 1 };
+    (0..61).rev().fold(1, |power, bit| times(times(power, power), factor(bit)))
 }
 
 #[cfg(test)]

@@ -30,17 +30,11 @@ pub(super) fn read(path: &Path, label: &Label, limit: MemoryLimit) -> Result<(In
     }
 }
 
-pub(super) fn write(
-    path: &Path,
-    run: &Run,
-    denies_marks: bool,
-    world: &World,
-    out: &mut dyn Write,
-) -> Result<()> {
-    let snapshot = world.snapshot()?;
+pub(super) fn write(path: &Path, run: &(Run, bool), world: &World, out: &mut dyn Write) -> Result<()> {
+    let ((run, denies_marks), snapshot) = (run, world.snapshot()?);
     let rule = full_rule(snapshot.rule, snapshot.grid);
     let mut label = Label::new(run.clone(), &rule, snapshot.generation, snapshot.cells);
-    label.denies_marks = denies_marks;
+    label.denies_marks = *denies_marks;
     let comments = snapshot.comments.headed_by(&label.comment());
     Snapshot { comments: &comments, ..snapshot }.write_whole(Format::from_path(path), out)
 }

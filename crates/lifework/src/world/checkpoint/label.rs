@@ -33,7 +33,7 @@ impl Run {
         if let Some(table) = table_digest(world) {
             words += &format!(" table={table}");
         }
-        if let Some(fill) = &world.fill() {
+        if let Some(fill) = &world.fill {
             words +=
                 &format!(" seed={} size={}x{} density={}", fill.seed, fill.width, fill.height, fill.density);
         }
@@ -87,17 +87,15 @@ impl Run {
             let (own, other) = self.value(key).zip(other.value(key)).filter(|(own, other)| own != other)?;
             Some(format!("its {fact} {}, not {}", quoted(own), quoted(other)))
         });
-        differing.unwrap_or_else(|| match (self.value("seed"), other.value("seed")) {
-            _ if self.value("draws").is_some() && other.value("draws").is_none() => {
-                "it runs under chance".into()
-            }
-            _ if self.value("draws").is_none() && other.value("draws").is_some() => {
-                "it runs without chance".into()
-            }
-            (Some(_), None) => "it started from a random grid".into(),
-            (None, Some(_)) => "it did not start from a random grid".into(),
-            _ => "it started from other cells".into(),
-        })
+        let has = |key| (self.value(key).is_some(), other.value(key).is_some());
+        let other_start = match (has("draws"), has("seed")) {
+            ((true, false), _) => "it runs under chance",
+            ((false, true), _) => "it runs without chance",
+            (_, (true, false)) => "it started from a random grid",
+            (_, (false, true)) => "it did not start from a random grid",
+            _ => "it started from other cells",
+        };
+        differing.unwrap_or_else(|| other_start.into())
     }
 }
 

@@ -31,10 +31,8 @@ pub(super) fn check(claim: &Claim, world: &World) -> Result<()> {
         (false, period) if *period == 1 => "a still life".into(),
         (false, period) => format!("an oscillator of period {period}"),
     };
-    let (opening, causes) = (
-        format!("the prefix of the apgcode names {kind}"),
-        "it may be cut short or mistyped, or need its own rule",
-    );
+    let opening = format!("the prefix of the apgcode names {kind}");
+    let causes = "it may be cut short or mistyped, or need its own rule";
     match (is_in_doubt, claim.is_vouched_for) {
         (true, true) => Ok(()),
         (true, false) => Err(Error::pattern(format!(
@@ -53,17 +51,15 @@ fn holds(claim: &Claim, start: &Cells, rule: &Rule, model: &World) -> Result<Opt
     let settings = model.task.settings.clone().engine(Engine::Tiled);
     let mut world =
         World::from_cells(start.clone(), Task { rule: rule.clone(), settings, ..Task::default() });
-    let (Some(first), population, background) =
-        (start.bounds(), start.population(), world.has_live_background())
-    else {
-        return Ok(Some(claim.period == 1 && !claim.moves));
-    };
+    let Some(first) = start.bounds() else { return Ok(Some(claim.period == 1 && !claim.moves)) };
+    let (population, background) = (start.population(), world.has_live_background());
     let mut work = 0;
     while world.generation < claim.period {
         world.advance(1)?;
         let now = world.population();
-        if let Some(bounds) =
-            (now == population && world.has_live_background() == background).then(|| world.bounds()).flatten()
+        if now == population
+            && world.has_live_background() == background
+            && let Some(bounds) = world.bounds()
             && world.cells()?.highest_state() < 2
             && start
                 .translated(&(bounds.x() - first.x()), &(bounds.y() - first.y()))

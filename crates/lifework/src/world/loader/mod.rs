@@ -148,13 +148,8 @@ impl Loader {
     }
 
     fn rule_search(&self) -> RuleSearch<'_> {
-        RuleSearch {
-            own: &[],
-            given: &self.rule_files,
-            beside: None,
-            folders: &self.rule_folders,
-            limit: self.settings.memory,
-        }
+        let (given, folders) = (&self.rule_files, &self.rule_folders);
+        RuleSearch { own: &[], given, beside: None, folders, limit: self.memory() }
     }
 
     /// Sets the size of a bounded grid.
@@ -240,17 +235,10 @@ impl Loader {
             return Err(Error::argument(format!("{} states are not {width}x{height} cells", states.len())));
         }
         let planes = 2 + states.iter().fold(1, |all, state| all | state).ilog2() as u64;
-        Cells::check_room(
-            width as u64,
-            height as u64,
-            MemoryLimit::new(self.settings.memory.bytes() / planes),
-            "a plane of",
-        )?;
-        let mut pattern = PatternFile {
-            cells: Cells::from_states(width, states),
-            size: Some((width.into(), height.into())),
-            ..PatternFile::default()
-        };
+        let limit = MemoryLimit::new(self.memory().bytes() / planes);
+        Cells::check_room(width as u64, height as u64, limit, "a plane of")?;
+        let (cells, size) = (Cells::from_states(width, states), Some((width.into(), height.into())));
+        let mut pattern = PatternFile { cells, size, ..PatternFile::default() };
         for (index, &state) in states.iter().enumerate() {
             pattern.states.record(state.into(), || {
                 Error::pattern(format!("row {}, column {} (from 0) is {state}", index / width, index % width))
@@ -269,10 +257,8 @@ impl Loader {
         if grid.width().is_some_and(|columns| columns < width)
             || grid.height().is_some_and(|rows| rows < height)
         {
-            let message = format!(
-                "a random {width}x{height} box does not fit a {} grid; give one size",
-                grid.dimensions()
-            );
+            let own = grid.dimensions();
+            let message = format!("a random {width}x{height} box does not fit a {own} grid; give one size");
             return Err(Error::argument(message));
         }
         let mut world = World::from_cells(Cells::default(), task);
@@ -292,12 +278,7 @@ impl Loader {
         self.task(self.asked_rule()?.as_ref().map(Rule::without_marks), self.grid_around(size)?, None)
     }
 
-    /// A loader for an apgcode, without any other format, since that is meant for the caller's files.
-    pub(super) fn for_apgcode(&self) -> Self {
-        Self { format: self.format.filter(|&format| format == Format::Apgcode), ..self.clone() }
-    }
-
-    pub(super) fn memory(&self) -> MemoryLimit {
+    fn memory(&self) -> MemoryLimit {
         self.settings.memory
     }
 
@@ -316,13 +297,8 @@ impl Loader {
     }
 
     fn task(&self, rule: Option<Rule>, grid: Grid, chance: Option<Chance>) -> Result<Task> {
-        let task = Task {
-            rule: rule.unwrap_or_default(),
-            grid,
-            chance,
-            settings: self.settings.clone(),
-            ..Task::default()
-        };
+        let (rule, settings) = (rule.unwrap_or_default(), self.settings.clone());
+        let task = Task { rule, grid, chance, settings, ..Task::default() };
         task.check().map(|()| task)
     }
 
@@ -347,19 +323,11 @@ impl Loader {
         asked: GridRequest,
         folder: Option<&Path>,
     ) -> Result<World> {
-        let input = Input {
-            format: self.format,
-            size: asked.size(),
-            length,
-            limit: self.settings.memory,
-            is_stored: self.is_stored,
-        };
+        let Self { format, is_stored, .. } = *self;
+        let input = Input { format, size: asked.size(), length, limit: self.memory(), is_stored };
         let mut goes_on = |_| self.goes_on.ask();
-        self.make_world(
-            input.read(&mut Watched::new(source, &mut goes_on), self.member.as_deref())?,
-            asked,
-            folder,
-        )
+        let pattern = input.read(&mut Watched::new(source, &mut goes_on), self.member.as_deref())?;
+        self.make_world(pattern, asked, folder)
     }
 
     /// Gives a pattern its rule, its grid and its place.
@@ -369,11 +337,8 @@ impl Loader {
         asked: GridRequest,
         folder: Option<&Path>,
     ) -> Result<World> {
-        let rule = pattern_rule::resolve(
-            &mut pattern,
-            self.rule.as_deref(),
-            RuleSearch { beside: folder, ..self.rule_search() },
-        )?;
+        let search = RuleSearch { beside: folder, ..self.rule_search() };
+        let rule = pattern_rule::resolve(&mut pattern, self.rule.as_deref(), search)?;
         let grid = grid_of(&pattern, asked)?;
         let request = asked.or(grid.as_ref().map(GridRequest::of).unwrap_or_default());
         let grid = request.grid(|| {
@@ -412,22 +377,15 @@ impl Loader {
 fn grid_of(pattern: &PatternFile, asked: GridRequest) -> Result<Option<Grid>> {
     let Some(written) = &pattern.rule else { return Ok(pattern.grid.clone()) };
     let suffix = split_suffix(&written.text).1.filter(|_| !asked.is_complete());
-    let grid = suffix
-        .map(str::parse)
-        .transpose()
-        .map_err(|error: Error| Error::pattern(format!("line {}: {error}", written.line)))?;
-    Ok(grid.or_else(|| pattern.grid.clone()))
+    let at_line = |error: Error| Error::pattern(format!("line {}: {error}", written.line));
+    Ok(suffix.map(str::parse).transpose().map_err(at_line)?.or_else(|| pattern.grid.clone()))
 }
 
 /// A rule and any suffix of a grid. The path of a rule file may have a colon of its own.
 fn split_suffix(text: &str) -> (&str, Option<&str>) {
     let start = text.to_ascii_lowercase().rfind(".rule").unwrap_or(0);
-    match text[start..].split_once(':') {
-        Some((rule, suffix)) => {
-            (&text[..start + rule.len()], Some(suffix).filter(|suffix| !suffix.trim().is_empty()))
-        }
-        None => (text, None),
-    }
+    let Some((rule, suffix)) = text[start..].split_once(':') else { return (text, None) };
+    (&text[..start + rule.len()], Some(suffix).filter(|suffix| !suffix.trim().is_empty()))
 }
 
 impl World {

@@ -28,7 +28,9 @@ impl Loader {
         } else if let Some(classic) = Classic::named(&name) {
             self.classic(classic)
         } else if is_apgcode(&name) && path.extension().is_none() {
-            self.for_apgcode().read(name.as_bytes(), &name)
+            // Any other format is meant for the caller's files.
+            let format = self.format.filter(|&format| format == Format::Apgcode);
+            Self { format, ..self.clone() }.read(name.as_bytes(), &name)
         } else if is_absent && path.parent().is_none_or(|folder| folder.as_os_str().is_empty()) {
             Err(not_found(path).at(printable(&name)))
         } else {

@@ -39,9 +39,8 @@ impl GridRequest {
             (_, Some(joins)) if joins != suffix.joins() => format!("the edges '{}'", joins.edges),
             _ => return Ok(Self::of(suffix)),
         };
-        Err(Error::argument(format!(
-            "the rule's suffix :{suffix} contradicts {clash}; give only one of them"
-        )))
+        let message = format!("the rule's suffix :{suffix} contradicts {clash}; give only one of them");
+        Err(Error::argument(message))
     }
 
     /// Fills the gaps with the defaults. `own_size` is called if there are edges but no size.

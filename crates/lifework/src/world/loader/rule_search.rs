@@ -42,47 +42,34 @@ impl RuleSearch<'_> {
     /// Finds the rule that a pattern file names, which is never allowed to lead out of the rule folders.
     pub fn find(&self, text: &str) -> Result<Rule> {
         let name = text.trim();
-        if let Some(own) =
-            self.own.iter().chain(self.given).find(|own| is_named(own, name) && !own.only_decorates())
-        {
+        let mut files = self.own.iter().chain(self.given);
+        if let Some(own) = files.find(|own| is_named(own, name) && !own.only_decorates()) {
             let rule = Rule::from_file(&own.text, own.line.unwrap_or(1) as usize, self.limit, true);
-            return rule.map_err(|error| {
-                if own.line.is_some() {
-                    error
-                } else {
-                    error.at(format_args!("{}.rule", printable(&own.name)))
-                }
+            return rule.map_err(|error| match own.line {
+                Some(_) => error,
+                None => error.at(format_args!("{}.rule", printable(&own.name))),
             });
         }
         let built_in = name.parse::<Rule>();
+        let is_word = |part: &str| part.len() > 2 && part.bytes().all(|byte| byte.is_ascii_alphabetic());
         let looks_like_path = is_path(name)
             || name.contains('\\')
             || name.split('/').any(|part| part == "..")
-            || (name.contains('/')
-                && name
-                    .split('/')
-                    .any(|part| part.len() > 2 && part.bytes().all(|byte| byte.is_ascii_alphabetic())));
+            || (name.contains('/') && name.split('/').any(is_word));
         if built_in.is_err() && looks_like_path {
             let advice = "give its name alone, and its folder as a rule folder";
-            return Err(Error::argument(format!(
-                "the rule {} is a path, which a rule's name cannot be; {advice}",
-                quoted(name)
-            ))
-            .hinting(Hint::RuleFolder));
+            let message = format!("the rule {} is a path, which a rule's name cannot be", quoted(name));
+            return Err(Error::argument(format!("{message}; {advice}")).hinting(Hint::RuleFolder));
         }
         // A notation means the same everywhere, but a name is anybody's to define.
         if !is_file_name(name) || (built_in.is_ok() && !is_built_in_name(name)) {
             return built_in;
         }
-        let from_variable = Vec::from_iter(
-            std::env::var_os(FOLDERS_VARIABLE)
-                .iter()
-                .flat_map(std::env::split_paths)
-                .filter(|folder| !folder.as_os_str().is_empty()),
-        );
-        let folders = Vec::from_iter(
-            self.beside.into_iter().chain(self.folders.iter().chain(&from_variable).map(PathBuf::as_path)),
-        );
+        let variable = std::env::var_os(FOLDERS_VARIABLE);
+        let listed = variable.iter().flat_map(std::env::split_paths);
+        let listed = Vec::from_iter(listed.filter(|folder| !folder.as_os_str().is_empty()));
+        let others = self.folders.iter().chain(&listed).map(PathBuf::as_path);
+        let folders = Vec::from_iter(self.beside.into_iter().chain(others));
         match folders.iter().map(|folder| folder.join(format!("{name}.rule"))).find(|path| path.is_file()) {
             Some(path) => self.open(&path, Some(name)),
             None => built_in.map_err(|error| not_found(&error, name, &folders)),
@@ -110,11 +97,9 @@ fn not_found(error: &Error, name: &str, folders: &[&Path]) -> Error {
         return Error::argument(format!("{error}; a rule table needs its file, {name}.rule"))
             .hinting(Hint::RuleFolder);
     }
-    let shown = |folder: &&Path| {
-        format!(
-            "'{}'",
-            if folder.as_os_str().is_empty() { ".".into() } else { printable(&folder.to_string_lossy()) }
-        )
+    let shown = |folder: &&Path| match printable(&folder.to_string_lossy()).as_str() {
+        "" => "'.'".into(),
+        name => format!("'{name}'"),
     };
     let places = match folders {
         [] => format!("no folder is given in which to look for {name}.rule"),

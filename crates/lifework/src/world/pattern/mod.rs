@@ -56,9 +56,8 @@ impl Pattern {
 
     /// The cells at these (x, y, state). One that is given twice has the later state.
     pub fn from_states<T: Into<Integer>>(cells: impl IntoIterator<Item = (T, T, u8)>) -> Result<Self> {
-        let states = rustc_hash::FxHashMap::from_iter(
-            cells.into_iter().map(|(x, y, state)| ((x.into(), y.into()), state)),
-        );
+        let cells = cells.into_iter().map(|(x, y, state)| ((x.into(), y.into()), state));
+        let states = rustc_hash::FxHashMap::from_iter(cells);
         let mut builder = CellsBuilder::new(MemoryLimit::default());
         states.iter().try_for_each(|((x, y), &state)| builder.add_run(x, y, &1.into(), state))?;
         Ok(Self { cells: builder.finish()?, ..Self::default() })
@@ -85,11 +84,8 @@ impl Pattern {
     pub fn with_rule(&self, rule: Rule) -> Result<Self> {
         let cells = cells_under(&self.cells, self.rule(), &rule)?;
         let generation = if rule == self.task.rule { self.task.generation } else { 0 };
-        Ok(Self {
-            task: Task { rule, generation, ..self.task.clone() },
-            is_rule_stated: true,
-            ..self.with_cells(cells)
-        })
+        let task = Task { rule, generation, ..self.task.clone() };
+        Ok(Self { task, is_rule_stated: true, ..self.with_cells(cells) })
     }
 
     /// The live cells, without any marks and under the rule that those mark.

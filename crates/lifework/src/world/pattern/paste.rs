@@ -36,12 +36,8 @@ impl World {
     fn paste_onto(&mut self, below: Cells, pattern: &Pattern) -> Result<()> {
         let mut changed = self.try_clone()?;
         changed.take_common_rule(pattern)?;
-        let cells = below.combined_under(
-            changed.rule(),
-            &changed.placed(pattern)?,
-            Combination::UNION,
-            self.memory(),
-        )?;
+        let placed = changed.placed(pattern)?;
+        let cells = below.combined_under(changed.rule(), &placed, Combination::UNION, self.memory())?;
         self.take_common_rule(pattern)?;
         self.replace_cells(cells);
         self.origin.comments = self.origin.comments.joined(&pattern.comments);
@@ -66,15 +62,10 @@ impl World {
         if cells.population() == pattern.cells.population() {
             return Ok(cells);
         }
-        for (x, y, state) in
-            pattern.cells.combined(&cells, Combination::DIFFERENCE, limit)?.to_states(limit)?
-        {
-            let outside = || {
-                Error::argument(format!(
-                    "the cell ({x}, {y}) is outside the grid, {}; move the pattern",
-                    grid.span()
-                ))
-            };
+        let beyond = pattern.cells.combined(&cells, Combination::DIFFERENCE, limit)?.to_states(limit)?;
+        for (x, y, state) in beyond {
+            let cause = || format!("the cell ({x}, {y}) is outside the grid, {}", grid.span());
+            let outside = || Error::argument(cause() + "; move the pattern");
             let (x, y) = grid.locate(&x, &y).ok_or_else(outside)?;
             if self.rule().is_alive(state) || !self.rule().is_alive(cells.state(&x, &y)) {
                 cells.set(&x, &y, state)?;
