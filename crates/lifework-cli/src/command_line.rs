@@ -63,11 +63,8 @@ fn explain(error: clap::Error, words: &[OsString]) -> WrongCall {
         error.exit();
     }
     let in_claps_words = || error.to_string().trim_start_matches("error: ").trim_end().into();
-    WrongCall(
-        usual_mistake(&error, words)
-            .or_else(|| short_form_mistake(&error, words))
-            .unwrap_or_else(in_claps_words),
-    )
+    let mistake = usual_mistake(&error, words).or_else(|| short_form_mistake(&error, words));
+    WrongCall(mistake.unwrap_or_else(in_claps_words))
 }
 
 /// Clap suggests the nearest spelling, which for these is not what was meant.

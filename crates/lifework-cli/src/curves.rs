@@ -60,11 +60,8 @@ fn axis(settings: &[Setting]) -> (&'static str, &'static str) {
         let places = HashSet::<u64>::from_iter(settings.iter().map(|setting| setting.value(axis).to_bits()));
         let all = settings.iter().flat_map(|setting| &setting.0).filter(|(name, ..)| *name == axis);
         // Sizes that share a width would share a place.
-        if HashSet::<&String>::from_iter(all.map(|(_, words, ..)| words)).len() > places.len() {
-            0
-        } else {
-            places.len()
-        }
+        let values = HashSet::<&String>::from_iter(all.map(|(_, words, ..)| words));
+        if values.len() > places.len() { 0 } else { places.len() }
     };
     AXES.into_iter().rev().max_by_key(|(name, _)| values(name)).unwrap_or(AXES[0])
 }
@@ -91,10 +88,9 @@ fn densities_of(ensembles: &[Ensemble]) -> Vec<f64> {
 fn title(survey: &Survey, ensembles: &[Ensemble], settings: &[Setting]) -> [String; 2] {
     let is_usual = |name: &str, value: f64| [("synchrony", 1.0), ("noise", 0.0)].contains(&(name, value));
     let fixed = |wanted: &[&str]| {
-        let shown = settings[0]
-            .0
-            .iter()
-            .filter(|&&(name, _, value, varies)| wanted.contains(&name) && !varies && !is_usual(name, value));
+        let unvarying = settings[0].0.iter().filter(|(.., varies)| !varies);
+        let shown =
+            unvarying.filter(|&&(name, _, value, _)| wanted.contains(&name) && !is_usual(name, value));
         String::from_iter(shown.map(|(_, words, ..)| format!("{words}, ")))
     };
     let (edges, runs) = (survey.case(0).grid.edges(), ensembles[0].rows()[0].runs());
@@ -134,10 +130,8 @@ pub fn of_rows(survey: &Survey, ensembles: &[Ensemble]) -> Result<String> {
     }
     if rows[0].mean_density().is_some() {
         panels.push(("Mean density", curves(|row| row.mean_density().map(Height::from))));
-        panels.push((
-            "Activity (births and deaths a cell)",
-            curves(|row| row.mean_activity().map(Height::from)),
-        ));
+        let activity = curves(|row| row.mean_activity().map(Height::from));
+        panels.push(("Activity (births and deaths a cell)", activity));
     } else {
         let have_settled = rows.iter().all(|row| row.settled() == row.runs());
         let label = if have_settled { "Final density" } else { "Density when settled or stopped" };
@@ -146,11 +140,10 @@ pub fn of_rows(survey: &Survey, ensembles: &[Ensemble]) -> Result<String> {
     let places = settings.iter().map(|setting| setting.value(axis));
     let (least, most) = (places.clone().fold(f64::MAX, f64::min), places.fold(0.0, f64::max));
     let margin = if most > least { (most - least) / 20.0 } else { 0.005 };
+    let end = if axis == "size" { f64::MAX } else { 1.0 };
     let across = match least > 0.0 && most >= 100.0 * least {
         true => Axis::Logarithmic(least / 1.2..most * 1.2),
-        false => Axis::Linear(
-            (least - margin).max(0.0)..(most + margin).min(if axis == "size" { f64::MAX } else { 1.0 }),
-        ),
+        false => Axis::Linear((least - margin).max(0.0)..(most + margin).min(end)),
     };
     plot::stacked(&title(survey, ensembles, &settings), x_label, &across, &panels)
 }
@@ -171,10 +164,6 @@ pub fn of_series(survey: &Survey, ensembles: &[Ensemble], is_logarithmic: bool) 
     let curves = Vec::from_iter(rows.chunks(rows.len() / settings.len()).zip(&settings).map(curve));
     let end = last.max(1) as f64;
     let across = if is_logarithmic { Axis::Logarithmic(1.0..end) } else { Axis::Linear(0.0..end) };
-    plot::stacked(
-        &title(survey, ensembles, &settings),
-        "Generation",
-        &across,
-        &[("Density (live fraction)", curves)],
-    )
+    let panels = [("Density (live fraction)", curves)];
+    plot::stacked(&title(survey, ensembles, &settings), "Generation", &across, &panels)
 }

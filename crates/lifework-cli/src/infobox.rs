@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lifework::{Identity, ObjectCount, Place};
+use lifework::{Identity, Place};
 use lifework_viewer::{infobox, listed_objects};
 
 use crate::table::{Cell, Style, Table};
@@ -19,10 +19,15 @@ pub fn describe(
     for (label, value) in infobox(identity, limit, "-n") {
         writeln!(out, "{label:<12}{value}")?;
     }
-    match listed_objects(identity) {
-        Some((kinds, true)) => list_kinds(kinds, &["emits", "name", "apgcode"], out)?,
-        Some((kinds, false)) => list_kinds(kinds, &["count", "name", "apgcode"], out)?,
-        None => {}
+    if let Some((kinds, are_emitted)) = listed_objects(identity) {
+        writeln!(out)?;
+        let columns = if are_emitted { &["emits", "name", "apgcode"] } else { &["count", "name", "apgcode"] };
+        let mut table = Table::new(Style::Text, columns, &mut *out);
+        for kind in kinds {
+            let name = kind.name().unwrap_or_default();
+            table.row([kind.count().into(), name.into(), kind.apgcode().into()])?;
+        }
+        table.finish()?;
     }
     match identity.places() {
         Some((age, places)) => {
@@ -32,19 +37,6 @@ pub fn describe(
         None if with_places => writeln!(out, "\nNo list: {NO_PLACES}"),
         None => Ok(()),
     }
-}
-
-fn list_kinds(
-    kinds: &[ObjectCount],
-    columns: &'static [&'static str],
-    out: &mut impl Write,
-) -> io::Result<()> {
-    writeln!(out)?;
-    let mut table = Table::new(Style::Text, columns, out);
-    for kind in kinds {
-        table.row([kind.count().into(), kind.name().unwrap_or_default().into(), kind.apgcode().into()])?;
-    }
-    table.finish().map(drop)
 }
 
 pub fn list_places(places: &[Place], style: Style, out: &mut impl Write) -> io::Result<()> {

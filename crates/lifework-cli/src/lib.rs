@@ -31,11 +31,8 @@ const STACK_BYTES: usize = 16 << 20;
 /// process's signals, and may end it.
 pub fn main(arguments: Vec<OsString>) -> u8 {
     interrupt::listen();
-    let run = || {
-        messages::conclude(
-            command_line::parse(&arguments).and_then(|command| command.execute(command_line::definition)),
-        )
-    };
+    let parse = || command_line::parse(&arguments);
+    let run = || messages::conclude(parse().and_then(|command| command.execute(command_line::definition)));
     thread::scope(|scope| {
         match cfg!(windows).then(|| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run)) {
             Some(Ok(thread)) => thread.join().unwrap_or(1),

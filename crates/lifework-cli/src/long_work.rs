@@ -48,10 +48,8 @@ impl CheckpointOptions {
             _ if is_output => "the output too",
             _ => return Ok(()),
         };
-        bail!(WrongCall(format!(
-            "{}: the checkpoint cannot be {cause}; give it a file of its own",
-            path.display()
-        )))
+        let name = path.display();
+        bail!(WrongCall(format!("{name}: the checkpoint cannot be {cause}; give it a file of its own")))
     }
 
     /// Keeps other processes from the checkpoint, from before it is first read.
@@ -119,14 +117,9 @@ impl LongWork {
         outcome
     }
 
-    pub fn advance(
-        &mut self,
-        world: &mut World,
-        generations: Integer,
-        gauge: &mut Generations,
-    ) -> Result<()> {
+    pub fn advance(&mut self, world: &mut World, stretch: Integer, gauge: &mut Generations) -> Result<()> {
         interrupt::check()?;
-        self.run(gauge, |job, listener| job.advance(world, generations, listener))?;
+        self.run(gauge, |job, listener| job.advance(world, stretch, listener))?;
         // The stretches of a series may each be too short to be reported.
         self.status.show(|| gauge.describe(world.generation()));
         Ok(())

@@ -77,12 +77,11 @@ pub struct Destination {
 impl Destination {
     pub fn open(file: Option<&Path>, format: Option<Format>, is_named: bool) -> Result<Self> {
         let sink = Sink::open(file)?;
-        if let Some(binary @ (Format::Packed | Format::Npy | Format::Pbm)) =
-            format.filter(|_| sink.is_terminal())
+        if let Some(format @ (Format::Packed | Format::Npy | Format::Pbm)) = format
+            && sink.is_terminal()
         {
-            bail!(WrongCall(format!(
-                "{binary} is binary, and would garble the terminal; write it to a file"
-            )));
+            let message = format!("{format} is binary, and would garble the terminal; write it to a file");
+            bail!(WrongCall(message));
         }
         format.map_or(Ok(()), Format::check_writable)?;
         Ok(Self { sink, format, fps: None, file: file.map(Path::to_owned), is_named })
@@ -108,6 +107,14 @@ impl Destination {
         matches!(self.format, Some(Format::Json | Format::Summary))
     }
 
+    /// Writes a world that is meant to stay the same in every way, down to its generation.
+    pub fn write_copy(self, world: &World) -> Result<()> {
+        let mut output = self.start(world);
+        output.recorder.record(world)?;
+        warn_of_losses(world, output.format, true);
+        output.finish()
+    }
+
     /// Settles what was left open, by the first world that will be written.
     pub fn start(self, first: &World) -> Output {
         let is_terminal = self.sink.is_terminal();
@@ -115,13 +122,8 @@ impl Destination {
             self.format.unwrap_or_else(|| if is_terminal { fit_to_watch(first) } else { Format::Text });
         let is_watched = is_terminal && matches!(format, Format::Text | Format::Bits);
         let fps = self.fps.or(is_watched.then_some(TERMINAL_FRAME_RATE)).filter(|&fps| fps > 0.0);
-        Output {
-            recorder: Recorder::new(format, self.sink),
-            format,
-            fps,
-            last_frame: Instant::now(),
-            is_first: true,
-        }
+        let recorder = Recorder::new(format, self.sink);
+        Output { recorder, format, fps, last_frame: Instant::now(), is_first: true }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -191,13 +193,6 @@ impl Output {
         Ok(())
     }
 
-    /// Records a world that is meant to stay the same in every way, down to its generation.
-    pub fn record_copy(&mut self, world: &World, format: Format) -> Result<()> {
-        self.recorder.record(world)?;
-        warn_of_losses(world, format, true);
-        Ok(())
-    }
-
     pub fn finish(self) -> Result<()> {
         self.recorder.finish()?.finish()
     }
@@ -207,10 +202,6 @@ impl Output {
 fn warn_of_losses(world: &World, format: Format, minds_generation: bool) {
     let is_new =
         |loss: &String| !world.hinted_warnings().iter().any(|shown| hints::warning(shown).ends_with(loss));
-    world
-        .warnings_for(format, minds_generation)
-        .iter()
-        .map(hints::warning)
-        .filter(is_new)
-        .for_each(messages::warn);
+    let losses = world.warnings_for(format, minds_generation);
+    losses.iter().map(hints::warning).filter(is_new).for_each(messages::warn);
 }

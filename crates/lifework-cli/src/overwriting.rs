@@ -19,10 +19,8 @@ pub fn spare_inputs<'a>(output: Option<&Path>, inputs: impl IntoIterator<Item = 
     if inputs.into_iter().any(|input| is_read_as(output, input))
         || output.canonicalize().is_ok_and(|path| is_rule_file(&path))
     {
-        bail!(WrongCall(format!(
-            "{}: the result would replace this input; write it to another file",
-            output.display()
-        )));
+        let name = output.display();
+        bail!(WrongCall(format!("{name}: the result would replace this input; write it to another file")));
     }
     Ok(())
 }

@@ -59,18 +59,12 @@ pub fn stacked(
     let labels =
         Vec::from_iter(panels.iter().take(1).flat_map(|(_, curves)| curves).flat_map(|curve| &curve.label));
     let legend_width = labels.iter().map(|label| 44 + 8 * label.chars().count() as u32).max().unwrap_or(0);
-    let size = (
-        PANEL.0 + legend_width,
-        60 + (panels.len() as u32 * PANEL.1).max(28 + LEGEND_LINE * labels.len() as u32),
-    );
+    let height = (panels.len() as u32 * PANEL.1).max(28 + LEGEND_LINE * labels.len() as u32);
     let mut svg = String::new();
-    let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    let page = SVGBackend::with_string(&mut svg, (PANEL.0 + legend_width, 60 + height)).into_drawing_area();
     page.fill(&WHITE)?;
-    let (charts, legend) = page
-        .margin(12, 0, 0, 0)
-        .titled(title, (FONT, 17))?
-        .titled(subtitle, (FONT, 15))?
-        .split_horizontally(PANEL.0);
+    let body = page.margin(12, 0, 0, 0).titled(title, (FONT, 17))?.titled(subtitle, (FONT, 15))?;
+    let (charts, legend) = body.split_horizontally(PANEL.0);
     for (area, (y_label, curves)) in charts.split_evenly((panels.len(), 1)).iter().zip(panels) {
         match across {
             Axis::Linear(range) => chart(area, range.clone(), [x_label, y_label], curves)?,
@@ -82,7 +76,7 @@ pub fn stacked(
         legend.draw(&Text::new(label.as_str(), (26, y - 7), (FONT, 15)))?;
     }
     page.present()?;
-    drop((page, charts, legend));
+    drop((page, body, charts, legend));
     Ok(svg)
 }
 
@@ -102,11 +96,8 @@ where
     let tick = |value: &f64| format!("{value:.8}").trim_end_matches('0').trim_end_matches('.').to_owned();
     let mut mesh = chart.configure_mesh();
     mesh.x_desc(x_label).y_desc(y_label).x_label_formatter(&tick).y_label_formatter(&tick);
-    mesh.max_light_lines(0)
-        .bold_line_style(BLACK.mix(0.1))
-        .label_style((FONT, 15))
-        .axis_desc_style((FONT, 17));
-    mesh.draw()?;
+    mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.1));
+    mesh.label_style((FONT, 15)).axis_desc_style((FONT, 17)).draw()?;
     for (curve, colour) in curves.iter().zip(colours()) {
         for stretch in curve.points.split(|(_, y)| y.is_none()) {
             let some = |most: usize| {

@@ -5,11 +5,10 @@ use std::io::ErrorKind::BrokenPipe;
 use std::io::{self, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use lifework::{ErrorKind, OutputFile};
 
-use crate::interrupt;
-use crate::messages::{self, WrongCall};
+use crate::{interrupt, messages};
 
 pub struct Sink {
     target: Target,
@@ -64,14 +63,10 @@ impl Sink {
     }
 
     /// `dropped` is the outcome if nobody reads, and that does not matter.
-    fn attempt<T>(
-        &mut self,
-        dropped: T,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<T>,
-    ) -> io::Result<T> {
+    fn attempt<T>(&mut self, dropped: T, act: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
         let outcome = match &mut self.target {
-            Target::Stdout(stdout) => write(stdout),
-            Target::File(file) => write(file),
+            Target::Stdout(stdout) => act(stdout),
+            Target::File(file) => act(file),
         };
         match outcome {
             Err(error) if self.outlasts_reader && error.kind() == BrokenPipe => Ok(dropped),
@@ -101,19 +96,6 @@ pub fn partial_name(path: &Path) -> Option<PathBuf> {
         path.starts_with("/dev/fd") || path == Path::new("/dev/stdout") || (path.exists() && !path.is_file());
     let mut names = (1..).map(|number: u64| path.with_added_extension(format!("stopped-{number}")));
     if is_stream { None } else { names.find(|path| !path.exists()) }
-}
-
-/// Refuses outputs of which one would replace another.
-pub fn refuse_repeats(files: &[&Path]) -> Result<()> {
-    for (index, file) in files.iter().enumerate() {
-        if files[..index].iter().any(|earlier| is_one_file(earlier, file)) {
-            bail!(WrongCall(format!(
-                "{}: two results cannot share a file; name one for each",
-                file.display()
-            )));
-        }
-    }
-    Ok(())
 }
 
 /// Whether two paths lead to one file, which need not exist yet.

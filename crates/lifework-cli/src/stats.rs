@@ -56,12 +56,8 @@ pub fn rate(grid: &Grid, generations: &Integer, time: Duration) -> String {
     let speed = generations.to_f64() / time.as_secs_f64();
     let per_second = |count: f64, unit: &str| format!("{} {unit}/s", with_prefix(count).trim_end());
     let in_generations = per_second(speed, "generations");
-    match grid.width().zip(grid.height()) {
-        Some((width, height)) => {
-            format!("{in_generations}, {}", per_second(speed * width as f64 * height as f64, "cells"))
-        }
-        None => in_generations,
-    }
+    let Some((width, height)) = grid.width().zip(grid.height()) else { return in_generations };
+    format!("{in_generations}, {}", per_second(speed * width as f64 * height as f64, "cells"))
 }
 
 /// A number, a space and any metric prefix: `12.3 G`.

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::{Args, ValueEnum, ValueHint};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -28,10 +28,8 @@ impl Style {
     /// The style that a file's extension names, or `usual` if it has none.
     pub fn of_file(path: &Path, usual: Self) -> Result<Self> {
         let Some(extension) = formats::extension(path) else { return Ok(usual) };
-        match Self::from_str(&extension, true) {
-            Ok(style) => Ok(style),
-            Err(_) => bail!(WrongCall(format!("{}: end the name with .csv, .json or .txt", path.display()))),
-        }
+        let refusal = |_| WrongCall(format!("{}: end the name with .csv, .json or .txt", path.display()));
+        Ok(Self::from_str(&extension, true).map_err(refusal)?)
     }
 }
 
@@ -131,11 +129,8 @@ impl<W: Write> Table<W> {
                 let shown = cells.map(|((cell, &column), (_, is_words))| {
                     *is_words |= matches!(cell, Cell::Json(Value::String(_)));
                     // These columns are what was asked for, and no measurement.
-                    if ["density", "synchrony", "noise"].contains(&column) {
-                        cell.text(spelled)
-                    } else {
-                        cell.text(rounded)
-                    }
+                    let is_exact = ["density", "synchrony", "noise"].contains(&column);
+                    cell.text(if is_exact { spelled } else { rounded })
                 });
                 self.held.push(shown.collect());
                 if self.held.len() < ROWS_MEASURED { Ok(()) } else { self.write_held() }

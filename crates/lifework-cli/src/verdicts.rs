@@ -43,7 +43,7 @@ impl Checked {
         self.diagnosis.verdict()
     }
 
-    /// A right output has details only to say this.
+    /// Whether an output is right, but with an edge untested. A right output has details only to say this.
     pub fn leaves_edges_untested(&self) -> bool {
         self.verdict() == Verdict::Right && !self.diagnosis.details().is_empty()
     }
@@ -89,13 +89,9 @@ pub fn write_table(results: &[Checked], out: &mut impl Write) -> io::Result<()> 
         Table::new(Style::Text, &["file", "verdict", "first wrong", "right up to", "why"], &mut *out);
     for result in results {
         let [_, verdict, first_wrong, right_up_to, _] = result.fields();
-        table.cells([
-            Cell::Json(name(&result.path).into()),
-            verdict,
-            first_wrong,
-            right_up_to,
-            Cell::Json(result.diagnosis.summary().into()),
-        ])?;
+        let [file, why] =
+            [name(&result.path).as_str(), result.diagnosis.summary()].map(|text| Cell::Json(text.into()));
+        table.cells([file, verdict, first_wrong, right_up_to, why])?;
     }
     table.finish()?;
     let right = results.iter().filter(|result| result.verdict() == Verdict::Right).count();

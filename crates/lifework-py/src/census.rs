@@ -55,18 +55,15 @@ pub fn census_of_patterns(
 ) -> PyResult<String> {
     let (patterns, settings) =
         (Vec::from_iter(patterns.iter().map(|pattern| pattern.0.clone())), options::settings(&settings)?);
-    let rule = match (rule, patterns.first().map(|first| first.rule().without_marks())) {
-        (_, None) => return Err(PyValueError::new_err("a census needs at least one pattern")),
-        (Some(rule), _) => rule.parse().or_raise()?,
-        (None, Some(first)) if patterns.iter().all(|pattern| pattern.rule().without_marks() == first) => {
-            first
-        }
-        _ => {
-            return Err(PyValueError::new_err(
-                "the patterns have different rules; give rule= to run all under one",
-            ));
-        }
+    let Some(first) = patterns.first().map(|first| first.rule().without_marks()) else {
+        return Err(PyValueError::new_err("a census needs at least one pattern"));
     };
+    if rule.is_none() && patterns.iter().any(|pattern| pattern.rule().without_marks() != first) {
+        return Err(PyValueError::new_err(
+            "the patterns have different rules; give rule= to run all under one",
+        ));
+    }
+    let rule = rule.map_or(Ok(first), str::parse).or_raise()?;
     let (mut census, mut job) = (Census::of_patterns(rule).or_raise()?, options::job(checkpoint)?);
     let outcome = watched(py, |signals| {
         job.census_of_patterns(&mut census, &patterns, &settings, |event| signals.hear(event, 2))
@@ -90,9 +87,6 @@ pub fn merge_censuses(
 
 #[pyfunction]
 pub fn soup(seed: &str, number: Count, rule: &str, symmetry: &str) -> PyResult<World> {
-    Ok(World(
-        Soup::new(seed, number.0)
-            .with_symmetry(symmetry.parse().or_raise()?)
-            .world(rule.parse::<Rule>().or_raise()?),
-    ))
+    let soup = Soup::new(seed, number.0).with_symmetry(symmetry.parse().or_raise()?);
+    Ok(World(soup.world(rule.parse::<Rule>().or_raise()?)))
 }

@@ -35,10 +35,8 @@ pub fn check(
         Some(start) => Checker::new(&start.0),
         None => Checker::from_first_picture(options::loader(&grid, &settings)?),
     };
-    let checker = generations
-        .map(|last| last.0)
-        .into_iter()
-        .fold(checker.or_raise()?.strict(is_strict), Checker::generations);
+    let checker = checker.or_raise()?.strict(is_strict);
+    let checker = generations.into_iter().fold(checker, |checker, last| checker.generations(last.0));
     let (content, file) = match &output {
         Output::Content(bytes) => (bytes.as_bytes(), None),
         Output::File(path) => (&[][..], Some(path)),

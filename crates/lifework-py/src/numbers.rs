@@ -55,12 +55,17 @@ impl FromPyObject<'_, '_> for Count {
     }
 }
 
+/// A cell's state.
+pub fn state(Count(state): Count) -> PyResult<u8> {
+    let message = || format!("a cell cannot have state {state}: no rule has states above 255");
+    state.try_into().map_err(|_| PyValueError::new_err(message()))
+}
+
 /// A number of generations to look through. One past 2^64 is as good as no limit.
 pub fn limit(Whole(generations): Whole) -> PyResult<u64> {
     if generations < 0 {
-        return Err(PyValueError::new_err(format!(
-            "the limit cannot be {generations}; Life only runs forwards"
-        )));
+        let message = format!("the limit cannot be {generations}; Life only runs forwards");
+        return Err(PyValueError::new_err(message));
     }
     Ok(generations.to_u64().unwrap_or(u64::MAX))
 }

@@ -73,11 +73,10 @@ pub fn loader(keywords: &Keywords, settings: &Keywords) -> PyResult<Loader> {
         Ok(match name {
             "rule" => Some(loader.rule_name(&path_or_text(value)?).or_raise()?),
             "rule_folder" => Some(folders(value)?.into_iter().fold(loader, Loader::rule_folder)),
-            "chance" => Some(
-                value
-                    .extract()
-                    .map(|(synchrony, noise, Count(seed))| loader.chance(synchrony, noise, seed))?,
-            ),
+            "chance" => {
+                let (synchrony, noise, Count(seed)) = value.extract()?;
+                Some(loader.chance(synchrony, noise, seed))
+            }
             "size" => Some(pair(value).map(|(width, height)| loader.size(width, height))?),
             "edges" => Some(loader.edges(named(value)?)),
             "format" => Some(loader.format(named(value)?)),

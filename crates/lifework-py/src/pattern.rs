@@ -3,12 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use lifework::Needle;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::calls::{OrRaise, detached, watched};
-use crate::numbers::{Count, Whole};
+use crate::numbers::{self, Count, Whole};
 use crate::options::{self, Keywords, Region, region};
 
 #[pyclass(module = "lifework._native", frozen)]
@@ -18,15 +17,9 @@ pub struct Pattern(pub lifework::Pattern);
 impl Pattern {
     #[staticmethod]
     fn from_states(cells: Vec<(Whole, Whole, Count)>) -> PyResult<Self> {
-        let cell = |(x, y, Count(state)): (Whole, Whole, Count)| match u8::try_from(state) {
-            Ok(state) => Ok((x.0, y.0, state)),
-            Err(_) => Err(PyValueError::new_err(format!(
-                "a cell cannot have state {state}: no rule has states above 255"
-            ))),
-        };
-        lifework::Pattern::from_states(cells.into_iter().map(cell).collect::<PyResult<Vec<_>>>()?)
-            .or_raise()
-            .map(Self)
+        let cell = |(x, y, state): (Whole, Whole, Count)| Ok((x.0, y.0, numbers::state(state)?));
+        let cells = cells.into_iter().map(cell).collect::<PyResult<Vec<_>>>()?;
+        lifework::Pattern::from_states(cells).or_raise().map(Self)
     }
 
     fn with_rule(&self, rule: Bound<PyAny>, search: Keywords) -> PyResult<Self> {
@@ -56,10 +49,8 @@ impl Pattern {
     }
 
     fn states(&self, py: Python) -> PyResult<Vec<(Whole, Whole, u8)>> {
-        Ok(detached(py, || self.0.states())?
-            .into_iter()
-            .map(|(x, y, state)| (Whole(x), Whole(y), state))
-            .collect())
+        let cells = detached(py, || self.0.states())?;
+        Ok(cells.into_iter().map(|(x, y, state)| (Whole(x), Whole(y), state)).collect())
     }
 
     fn coords(&self, py: Python) -> PyResult<Vec<(Whole, Whole)>> {

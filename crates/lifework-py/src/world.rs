@@ -3,13 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lifework::{Chance, Format, Job, OutputFile, Warning, Watched};
-use pyo3::exceptions::PyValueError;
+use lifework::{Chance, Format, Job, OutputFile, Result, Warning, Watched};
 use pyo3::prelude::*;
 
 use crate::calls::{OrRaise, detached, watched};
 use crate::hints::worded;
-use crate::numbers::{Count, Whole, limit};
+use crate::numbers::{self, Count, Whole, limit};
 use crate::options::{self, Keywords, Region, region};
 use crate::pattern::Pattern;
 
@@ -222,13 +221,7 @@ impl World {
     }
 
     fn set_state(&mut self, x: Whole, y: Whole, state: Count) -> PyResult<()> {
-        let beyond = |_| {
-            PyValueError::new_err(format!(
-                "a cell cannot have state {}: no rule has states above 255",
-                state.0
-            ))
-        };
-        self.0.set_state(x.0, y.0, state.0.try_into().map_err(beyond)?).or_raise()
+        self.0.set_state(x.0, y.0, numbers::state(state)?).or_raise()
     }
 
     fn states(&self, py: Python, x: Whole, y: Whole, size: [Count; 2]) -> PyResult<Vec<u8>> {
@@ -306,10 +299,7 @@ fn messages(warnings: &[Warning]) -> Vec<String> {
     warnings.iter().map(|warning| worded(warning, warning.hints())).collect()
 }
 
-fn whole_file(
-    path: PathBuf,
-    write: impl FnOnce(&mut dyn Write) -> lifework::Result<()>,
-) -> lifework::Result<()> {
+fn whole_file(path: PathBuf, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let mut file = OutputFile::create(path)?;
     write(&mut file)?;
     file.commit()

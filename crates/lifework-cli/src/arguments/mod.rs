@@ -6,7 +6,7 @@ pub mod sizes;
 pub mod values;
 mod world;
 
-pub use world::{SettingsOptions, Source, WorldOptions, seed_or_fresh};
+pub use world::{SettingsOptions, Source, WorldOptions};
 
 /// A help page that opens with its `before_help`, which holds the examples.
 pub const HELP_TEMPLATE: &str = "{before-help}{usage-heading} {usage}\n\n{all-args}";

@@ -14,6 +14,7 @@ use crate::messages::{self, WrongCall};
 use crate::overwriting::is_rule_file;
 
 const DEFAULT_DENSITY: f64 = 0.5;
+const NO_CELLS: &str = "name a file or a built-in pattern, give - to paste one, or ask for --random 80x40";
 
 /// Where the cells come from.
 #[derive(Debug, Default, Args)]
@@ -168,11 +169,7 @@ impl Source {
             (Some(pattern), _) => loader.find(pattern)?,
             (None, Some((width, height))) => loader.random(width, height, self.density(), seed)?,
             (None, None) if !placed.is_empty() => options.empty_world(self.synchrony, self.noise, seed)?,
-            (None, None) => {
-                bail!(WrongCall::new(
-                    "name a file or a built-in pattern, give - to paste one, or ask for --random 80x40"
-                ))
-            }
+            (None, None) => bail!(WrongCall::new(NO_CELLS)),
         };
         match self.seed {
             Some(seed) if world.chance().is_some() => world.set_chance_seed(seed)?,
@@ -218,18 +215,11 @@ fn read_standard_input(loader: &Loader) -> Result<World> {
     Ok(loader.read(io::stdin().lock(), "standard input")?)
 }
 
-/// The seed that was given, or else a fresh one, which the user is told.
-pub fn seed_or_fresh(given: Option<u64>) -> u64 {
-    given.unwrap_or_else(|| {
-        let seed = lifework::fresh_seed();
-        messages::say(format_args!("seed: {seed}"));
-        seed
-    })
-}
-
 impl WorldOptions {
+    /// The size that is asked for, by itself or in the rule's suffix.
     pub fn size(&self) -> Option<(u64, u64)> {
-        self.grid.size()
+        let grid = || self.grid.rule.as_ref()?.rsplit_once(':')?.1.parse::<Grid>().ok();
+        self.grid.size.or_else(|| grid().and_then(|grid| grid.width().zip(grid.height())))
     }
 
     pub fn places_patterns(&self) -> bool {
@@ -272,56 +262,36 @@ impl WorldOptions {
         if self.grid.edges.is_some_and(|edges| edges != Edges::None) && self.size().is_none() {
             bail!(WrongCall::new("--place on a grid with edges needs its size; give --size WxH"));
         }
-        Ok(self.grid.loader(&self.settings)?.chance(synchrony, noise, seed).bit_rows(0, 0, &[])?)
-    }
-
-    pub fn rule_finder(&self) -> Loader {
-        self.grid.rule_finder()
-    }
-
-    pub fn loader(&self) -> Result<Loader> {
-        let loader =
-            self.member.as_deref().into_iter().fold(self.grid.loader(&self.settings)?, Loader::member);
-        Ok(self.input_format.into_iter().fold(loader, Loader::format))
-    }
-}
-
-impl GridOptions {
-    /// The size that is asked for, by itself or in the rule's suffix.
-    pub fn size(&self) -> Option<(u64, u64)> {
-        let grid = || self.rule.as_ref()?.rsplit_once(':')?.1.parse::<Grid>().ok();
-        self.size.or_else(|| grid().and_then(|grid| grid.width().zip(grid.height())))
+        Ok(self.grid_loader()?.chance(synchrony, noise, seed).bit_rows(0, 0, &[])?)
     }
 
     /// A loader that knows where rules are, and asks for no rule or grid.
     pub fn rule_finder(&self) -> Loader {
-        self.rule_folder.iter().fold(Loader::default(), Loader::rule_folder)
+        self.grid.rule_folder.iter().fold(Loader::default(), Loader::rule_folder)
     }
 
-    pub fn loader(&self, settings: &SettingsOptions) -> Result<Loader> {
-        let mut loader = self.rule_finder().settings(settings.settings());
-        if let Some(rule) = &self.rule {
+    /// A loader with the rule, the grid and the settings, but with no options for a file.
+    fn grid_loader(&self) -> Result<Loader> {
+        let mut loader = self.rule_finder().settings(self.settings.settings());
+        if let Some(rule) = &self.grid.rule {
             loader = loader.rule_name(rule)?;
         }
-        if let Some((width, height)) = self.size {
+        if let Some((width, height)) = self.grid.size {
             loader = loader.size(width, height);
         }
-        if let Some(edges) = self.edges {
-            loader = loader.edges(edges);
-        }
-        Ok(loader)
+        Ok(self.grid.edges.into_iter().fold(loader, Loader::edges))
+    }
+
+    pub fn loader(&self) -> Result<Loader> {
+        let loader = self.member.as_deref().into_iter().fold(self.grid_loader()?, Loader::member);
+        Ok(self.input_format.into_iter().fold(loader, Loader::format))
     }
 }
 
 impl SettingsOptions {
     pub fn settings(&self) -> Settings {
-        let mut settings = Settings::default().engine(self.engine).simd(self.simd).gpu(self.gpu);
-        if let Some(threads) = self.threads {
-            settings = settings.threads(threads);
-        }
-        if let Some(bytes) = self.max_memory {
-            settings = settings.max_memory(bytes);
-        }
-        settings
+        let settings = Settings::default().engine(self.engine).simd(self.simd).gpu(self.gpu);
+        let settings = self.threads.into_iter().fold(settings, Settings::threads);
+        self.max_memory.into_iter().fold(settings, Settings::max_memory)
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 use lifework::{Census, Edges, Loader, Pattern, Rule, Soup, Symmetry};
 
-use crate::arguments::{HELP_TEMPLATE, SettingsOptions, seed_or_fresh, values};
+use crate::arguments::{HELP_TEMPLATE, SettingsOptions, values};
 use crate::long_work::{CheckpointOptions, LongWork};
 use crate::messages::{self, WrongCall};
 use crate::overwriting::spare_inputs;
@@ -103,13 +103,10 @@ impl CensusCommand {
         self.from.iter().try_for_each(|path| self.checkpoint.check(Some(path), None))?;
         let work = self.checkpoint.claim()?;
         let (style, mut out) = self.report.open()?;
-        let census = if self.merge.is_empty() {
-            self.search(work, rule, style, &mut out)?
-        } else {
-            merge(&self.merge)?
-        };
+        let is_search = self.merge.is_empty();
+        let census = if is_search { self.search(work, rule, style, &mut out) } else { merge(&self.merge) }?;
         let written = write(&census, style, &mut out).map_err(Into::into).and_then(|()| out.commit());
-        if written.is_err() && self.report.file().is_some() && self.merge.is_empty() {
+        if written.is_err() && self.report.file().is_some() && is_search {
             write(&census, style, &mut Sink::in_place_of_file()?)?;
         }
         written
@@ -140,9 +137,15 @@ impl CensusCommand {
 
     /// The seed that is given, or else that of the checkpoint, or else a fresh one.
     fn seed(&self) -> Result<String> {
-        let saved =
-            self.checkpoint.file().filter(|_| self.seed.is_none()).map(Census::saved_seed).transpose()?;
-        Ok(self.seed.clone().or(saved.flatten()).unwrap_or_else(|| seed_or_fresh(None).to_string()))
+        if let Some(seed) = &self.seed {
+            return Ok(seed.clone());
+        }
+        let saved = self.checkpoint.file().map(Census::saved_seed).transpose()?.flatten();
+        Ok(saved.unwrap_or_else(|| {
+            let seed = lifework::fresh_seed();
+            messages::say(format_args!("seed: {seed}"));
+            seed.to_string()
+        }))
     }
 
     /// Prints the counts of a census that was stopped. A file of `-o` would pass for the whole census, so in place
@@ -229,45 +232,30 @@ fn write_csv(census: &Census, out: &mut Sink) -> io::Result<()> {
 fn describe(census: &Census, out: &mut Sink) -> io::Result<()> {
     let kinds = census.objects();
     let total = kinds.iter().map(|kind| kind.count()).fold(0, u64::saturating_add);
-    writeln!(
-        out,
-        "{total} objects of {} kinds under {}, from {}\n",
-        kinds.len(),
-        census.rule(),
-        census.describe_soups()
-    )?;
+    let (rule, soups) = (census.rule(), census.describe_soups());
+    writeln!(out, "{total} objects of {} kinds under {rule}, from {soups}\n", kinds.len())?;
     let mut table = Table::new(Style::Text, &["count", "name", "sample soup", "apgcode"], &mut *out);
     for kind in &kinds {
         let sample =
             census.sample(kind.apgcode()).filter(|_| kind.count() <= (census.soups() / RARE_ONCE_IN).max(1));
         let sample = sample.map(|soup| name(soup, census)).unwrap_or_default();
-        table.row([
-            kind.count().into(),
-            kind.name().unwrap_or_default().into(),
-            sample.into(),
-            kind.apgcode().into(),
-        ])?;
+        let name = kind.name().unwrap_or_default();
+        table.row([kind.count().into(), name.into(), sample.into(), kind.apgcode().into()])?;
     }
     table.finish()?;
-    endless_soups(census).try_for_each(|line| writeln!(out, "\n{line}"))
+    let growth = "grow for ever, whose objects count as they stand at generation 36,000";
+    list_soups(census.growing().collect(), growth, census, out)?;
+    let no_end = "did not settle within the limits, and are not counted";
+    list_soups(census.unsettled().collect(), no_end, census, out)
 }
 
-/// A line for the soups that grow, and one for those that reached a limit, where there are any.
-fn endless_soups(census: &Census) -> impl Iterator<Item = String> {
-    let line = |soups: Vec<&Soup>, what: &str| {
-        let mut names = Vec::from_iter(soups.iter().take(SOUPS_NAMED).map(|soup| name(soup, census)));
-        if soups.len() > SOUPS_NAMED {
-            names.push(format!("and {} more, which --format json lists", soups.len() - SOUPS_NAMED));
-        }
-        (!soups.is_empty()).then(|| format!("Soups that {what}: {}", names.join(", ")))
-    };
-    let growing = line(
-        census.growing().collect(),
-        "grow for ever, whose objects count as they stand at generation 36,000",
-    );
-    growing
-        .into_iter()
-        .chain(line(census.unsettled().collect(), "did not settle within the limits, and are not counted"))
+/// Writes a line for the soups that have this `fate`, if there are any.
+fn list_soups(soups: Vec<&Soup>, fate: &str, census: &Census, out: &mut Sink) -> io::Result<()> {
+    let mut names = Vec::from_iter(soups.iter().take(SOUPS_NAMED).map(|soup| name(soup, census)));
+    if soups.len() > SOUPS_NAMED {
+        names.push(format!("and {} more, which --format json lists", soups.len() - SOUPS_NAMED));
+    }
+    if soups.is_empty() { Ok(()) } else { writeln!(out, "\nSoups that {fate}: {}", names.join(", ")) }
 }
 
 fn name(soup: &Soup, census: &Census) -> String {

@@ -50,9 +50,6 @@ impl Convert {
         let source = Source::of_pattern(self.input);
         let world = source.load(&self.world, None)?;
         destination.check(&world, &source, &self.world)?;
-        let world = self.crop.apply(&world)?.unwrap_or(world);
-        let mut output = destination.start(&world);
-        output.record_copy(&world, format)?;
-        output.finish()
+        destination.write_copy(&self.crop.apply(&world)?.unwrap_or(world))
     }
 }

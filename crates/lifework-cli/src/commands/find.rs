@@ -75,26 +75,17 @@ impl Find {
     }
 
     fn list(&self) -> Result<()> {
-        let refusal = |_| {
-            WrongCall::new(
-                "matches are listed as text, csv or json; for a pattern, give --remove or --replace",
-            )
-        };
-        let style =
-            self.format.as_deref().map(|name| Style::from_str(name, true).map_err(refusal)).transpose()?;
+        let advice = "matches are listed as text, csv or json; for a pattern, give --remove or --replace";
+        let style = self.format.as_deref().map(|name| Style::from_str(name, true)).transpose();
+        let style = style.map_err(|_| WrongCall::new(advice))?;
         let (style, mut out) = ReportOptions::new(style, self.output.clone()).open()?;
         let (mut world, needle) = self.load()?;
         self.advance(&mut world)?;
         let matches = world.find_with(&needle, progress())?;
         let mut table = Table::new(style, &["x", "y", "transform", "phase"], &mut out);
         for found in matches {
-            let (transform, phase) = (found.transform.to_string().into(), found.phase.into());
-            table.cells([
-                Cell::Whole(found.x),
-                Cell::Whole(found.y),
-                Cell::Json(transform),
-                Cell::Json(phase),
-            ])?;
+            let [transform, phase] = [found.transform.to_string().into(), found.phase.into()].map(Cell::Json);
+            table.cells([Cell::Whole(found.x), Cell::Whole(found.y), transform, phase])?;
         }
         table.finish()?;
         out.finish()
@@ -103,10 +94,8 @@ impl Find {
     fn rewrite(&self) -> Result<()> {
         let file = self.output.as_deref().and_then(sink::as_file);
         let named = self.format.as_deref().map(str::parse).transpose();
-        let format = formats::asked_for_cells(
-            named.map_err(|error: lifework::Error| WrongCall(error.to_string()))?,
-            file,
-        )?;
+        let named = named.map_err(|error: lifework::Error| WrongCall(error.to_string()))?;
+        let format = formats::asked_for_cells(named, file)?;
         let destination = Destination::open(file, Some(format), self.format.is_some())?;
         let (mut world, needle) = self.load()?;
         let mut other = Pattern::default();
@@ -117,9 +106,7 @@ impl Find {
         destination.check(&world, &self.source, &self.world)?;
         self.advance(&mut world)?;
         world.replace_with(&needle, &other, progress())?;
-        let mut output = destination.start(&world);
-        output.record_copy(&world, format)?;
-        output.finish()
+        destination.write_copy(&world)
     }
 
     fn load(&self) -> Result<(World, Needle)> {

@@ -77,14 +77,10 @@ impl Identify {
         };
         match style {
             _ if self.format == Some(Answer::Apgcode) => {
-                let refusal = || {
-                    format!(
-                        "this pattern, whose fate is '{}', has no apgcode under {}; drop --format to see more",
-                        identity.fate(),
-                        world.rule()
-                    )
-                };
-                writeln!(out, "{}", identity.apgcode().with_context(refusal)?)?;
+                let (fate, rule) = (identity.fate(), world.rule());
+                let cause = format!("this pattern, whose fate is '{fate}', has no apgcode under {rule}");
+                let refusal = cause + "; drop --format to see more";
+                writeln!(out, "{}", identity.apgcode().context(refusal)?)?;
             }
             Style::Text => infobox::describe(&identity, self.generations, self.places, &mut out)?,
             Style::Csv if self.places => {

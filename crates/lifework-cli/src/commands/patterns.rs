@@ -48,12 +48,8 @@ fn write_table() -> io::Result<()> {
     for classic in Classic::all() {
         let year = classic.year().map(|year| format!(", {year}")).unwrap_or_default();
         let found = classic.finder().map(|finder| format!("{finder}{year}")).unwrap_or_default();
-        table.row([
-            classic.name().into(),
-            classic.kind().to_string().into(),
-            classic.description().into(),
-            found.into(),
-        ])?;
+        let kind = classic.kind().to_string();
+        table.row([classic.name().into(), kind.into(), classic.description().into(), found.into()])?;
     }
     table.finish().map(drop)
 }

@@ -108,25 +108,18 @@ impl Render {
 
 impl Look {
     fn picture(&self) -> Picture {
-        let mut picture = Picture::default().theme(self.theme);
-        if let Some(pixels) = self.cell_size {
-            picture = picture.cell_size(pixels);
-        }
+        let picture =
+            self.cell_size.into_iter().fold(Picture::default().theme(self.theme), Picture::cell_size);
+        let mut picture = self.region.iter().cloned().fold(picture, Picture::region);
         if let Some((width, height)) = self.picture_size {
             picture = picture.size(width, height);
-        }
-        if let Some(region) = &self.region {
-            picture = picture.region(region.clone());
         }
         if self.grid_lines || self.no_grid_lines { picture.grid_lines(self.grid_lines) } else { picture }
     }
 
     fn animation(&self, generations: Option<Integer>) -> Animation {
-        let mut animation =
-            generations.map_or_else(Animation::default, |end| Animation::default().generations(end));
-        if let Some(every) = &self.every {
-            animation = animation.every(every);
-        }
+        let animation = generations.into_iter().fold(Animation::default(), Animation::generations);
+        let animation = self.every.iter().fold(animation, Animation::every);
         self.fps.into_iter().fold(animation, Animation::frame_rate)
     }
 }

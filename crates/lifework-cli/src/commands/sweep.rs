@@ -131,16 +131,11 @@ impl SweepCommand {
         if !is_streaming {
             work.postpone_exit();
         }
-        let (mut ensembles, mut write_run) =
-            (Vec::new(), |case: u64, run: &Run| outputs.write_run(case, run));
-        let outcome = work.run(&mut Count::new(total, "runs"), |job, listener| {
-            job.sweep(
-                &survey,
-                &mut ensembles,
-                if self.per_run { Some(&mut write_run) } else { None },
-                listener,
-            )
-        });
+        let mut ensembles = Vec::new();
+        let mut write_run = |case: u64, run: &Run| outputs.write_run(case, run);
+        let each = if self.per_run { Some(&mut write_run as _) } else { None };
+        let gauge = &mut Count::new(total, "runs");
+        let outcome = work.run(gauge, |job, listener| job.sweep(&survey, &mut ensembles, each, listener));
         work.status.hide();
         let Err(error) = outcome else {
             if self.shows_statistics() {
@@ -148,9 +143,8 @@ impl SweepCommand {
             }
             return outputs.finish(&ensembles);
         };
-        if !work.job.is_saved()
-            && (interrupt::check().is_err() || error.kind() == lifework::ErrorKind::OutOfMemory)
-        {
+        let is_cut_short = interrupt::check().is_err() || error.kind() == lifework::ErrorKind::OutOfMemory;
+        if is_cut_short && !work.job.is_saved() {
             outputs.keep_part(&ensembles, total);
         }
         Err(error.into())

@@ -51,21 +51,15 @@ impl App {
     }
 
     fn save(&mut self, path: &Path, only_selection: bool) -> Result<()> {
-        let part = if only_selection {
-            Some(self.viewer.selected().map_err(worded)?.at(0, 0).world()?)
-        } else {
-            None
-        };
+        let part = only_selection.then(|| self.viewer.selected()).transpose().map_err(worded)?;
+        let part = part.map(|part| part.at(0, 0).world()).transpose()?;
         let world = part.as_ref().unwrap_or(self.viewer.world());
         // A name is all that can be given here, so the hint to name a format is left out.
         let format = world.format_for(path).map_err(|error| anyhow!("{error}"))?;
         world.save_as(path, format)?;
         let remarks = Vec::from_iter(world.warnings_for(format, false).iter().map(hints::warning));
-        let what = if only_selection {
-            "the selection".into()
-        } else {
-            format!("generation {}", world.generation())
-        };
+        let generation = format!("generation {}", world.generation());
+        let what = if only_selection { "the selection" } else { &generation };
         let saved = format!("saved {what} as {}", path.display());
         self.notice =
             Some(if remarks.is_empty() { saved } else { format!("saved, but {}", remarks.join("; ")) });

@@ -42,6 +42,7 @@ pub struct App {
 
 impl App {
     pub fn new(world: World, preferences: Preferences, window: Size, is_playing: bool) -> Result<Self> {
+        let warning = world.hinted_warnings().first().map(hints::warning);
         Ok(Self {
             viewer: Viewer::new(&world, screen(window, false, &preferences), is_playing)?,
             ages: Ages::default(),
@@ -49,10 +50,7 @@ impl App {
             shows_graph: false,
             shows_keys: false,
             prompt: None,
-            notice: world
-                .hinted_warnings()
-                .first()
-                .map(|warning| format!("warning: {}", hints::warning(warning))),
+            notice: warning.map(|warning| format!("warning: {warning}")),
             held: VecDeque::new(),
             copied: None,
             ending: None,
@@ -86,12 +84,8 @@ impl App {
 /// The characters above the status line and any graph.
 fn screen(window: Size, shows_graph: bool, preferences: &Preferences) -> Screen {
     let graph = if shows_graph && window.height > 2 * GRAPH_ROWS { GRAPH_ROWS } else { 0 };
-    Screen {
-        width: window.width,
-        height: window.height.saturating_sub(1 + graph),
-        tallness: 1,
-        detail: (!preferences.is_ascii).into(),
-    }
+    let (width, height) = (window.width, window.height.saturating_sub(1 + graph));
+    Screen { width, height, tallness: 1, detail: (!preferences.is_ascii).into() }
 }
 
 pub(super) fn worded(error: Error) -> anyhow::Error {

@@ -43,10 +43,8 @@ impl App {
             (inside(&corner.0, grid.width()), inside(&corner.1, grid.height()));
         let cursor = self.viewer.editor.cursor.as_ref().and_then(|cell| window.place(cell));
         let selected = self.viewer.editor.selection.as_ref().map(|rect| {
-            [
-                dots_within(&(rect.x() - &corner.0), rect.width(), zoom),
-                dots_within(&(rect.y() - &corner.1), rect.height(), zoom),
-            ]
+            let columns = dots_within(&(rect.x() - &corner.0), rect.width(), zoom);
+            [columns, dots_within(&(rect.y() - &corner.1), rect.height(), zoom)]
         });
         // The picture may be from before a change of size.
         let width = camera.screen.width.min(self.viewer.camera.screen.width);
@@ -67,9 +65,9 @@ impl App {
             } else {
                 draw_halves(cell, [dot(0, 0), dot(0, down.len() - 1)], self.preferences.is_ascii);
             }
-            if selected
-                .as_ref()
-                .is_some_and(|[columns, rows]| overlaps(&across, columns) && overlaps(&down, rows))
+            if let Some([columns, rows]) = &selected
+                && overlaps(&across, columns)
+                && overlaps(&down, rows)
             {
                 match self.preferences.has_colour {
                     true if cell.bg == Color::Reset => cell.bg = SELECTED,
@@ -93,12 +91,9 @@ impl App {
         let Window { ref corner, columns, rows, zoom, .. } = *window;
         let mut dots: Vec<Dot> = densities.iter().map(|&density| Dot { density, colour: None }).collect();
         if let Some(states) = states.filter(|_| self.preferences.has_colour) {
-            let colours = Vec::from_iter(
-                Theme::Dark.colours(self.viewer.world().rule()).into_iter().map(nearest_colour),
-            );
-            dots.iter_mut()
-                .zip(states)
-                .for_each(|(dot, &state)| dot.colour = colours.get(usize::from(state)).copied());
+            let colours = Theme::Dark.colours(self.viewer.world().rule());
+            let colour = |state: u8| colours.get(usize::from(state)).copied().map(nearest_colour);
+            dots.iter_mut().zip(states).for_each(|(dot, &state)| dot.colour = colour(state));
         } else if self.preferences.has_colour && zoom == 0 {
             let ages =
                 self.ages.update(corner.clone(), columns, &self.viewer.figures().generation, densities);

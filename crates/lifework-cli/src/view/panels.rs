@@ -35,11 +35,8 @@ impl App {
         if let Err(error) = self.draw_field(frame.buffer_mut()) {
             self.notice = Some(hints::error(&error.into()));
         }
-        let below = Rect {
-            y: self.viewer.camera.screen.height,
-            height: area.height - self.viewer.camera.screen.height,
-            ..area
-        };
+        let field = self.viewer.camera.screen.height;
+        let below = Rect { y: field, height: area.height - field, ..area };
         if below.height > 1 {
             frame.render_widget(self.graph(below.width, below.height - 1), below);
         }
@@ -49,26 +46,19 @@ impl App {
         if self.shows_keys {
             let popup = area.centered(Constraint::Length(69), Constraint::Length(18));
             frame.render_widget(Clear, popup);
-            frame.render_widget(
-                Paragraph::new(KEYS).block(Block::new().padding(Padding::symmetric(2, 1))).reversed(),
-                popup,
-            );
+            let keys = Paragraph::new(KEYS).block(Block::new().padding(Padding::symmetric(2, 1)));
+            frame.render_widget(keys.reversed(), popup);
         }
     }
 
     fn bottom_line(&self, width: u16) -> String {
-        let Some(text) = self.prompt.as_ref().map(|prompt| prompt.line()).or_else(|| self.notice.clone())
-        else {
-            return self.status();
-        };
+        let line = self.prompt.as_ref().map(|prompt| prompt.line());
+        let Some(text) = line.or_else(|| self.notice.clone()) else { return self.status() };
         // Messages quote files and what was typed, and only text may reach the terminal.
         let text: Vec<char> =
             text.chars().map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect();
-        let hidden = if self.prompt.is_some() {
-            (text.len() + 1).saturating_sub(width.into()).min(text.len())
-        } else {
-            0
-        };
+        let excess = (text.len() + 1).saturating_sub(width.into()).min(text.len());
+        let hidden = if self.prompt.is_some() { excess } else { 0 };
         format!(" {}", String::from_iter(&text[hidden..]))
     }
 
@@ -80,17 +70,10 @@ impl App {
             _ => "paused".into(),
         };
         let rule = format!("{:.24}:{}", world.rule(), world.grid());
-        let cursor = self
-            .viewer
-            .editor
-            .cursor
-            .as_ref()
-            .map(|(x, y)| format!("  at {},{}", shortened(x), shortened(y)))
-            .unwrap_or_default();
-        let selection = self.viewer.editor.selection.as_ref();
-        let selected = selection
-            .map(|rect| format!("  selected {}x{}", shortened(rect.width()), shortened(rect.height())))
-            .unwrap_or_default();
+        let (cursor, selection) = (self.viewer.editor.cursor.as_ref(), self.viewer.editor.selection.as_ref());
+        let cursor = cursor.map_or(String::new(), |(x, y)| format!("  at {},{}", shortened(x), shortened(y)));
+        let size = selection.map(|rect| [rect.width(), rect.height()].map(shortened));
+        let selected = size.map_or(String::new(), |[width, height]| format!("  selected {width}x{height}"));
         let state_drawn = self.viewer.drawing_state();
         let drawing = match world.rule().state_name(state_drawn) {
             _ if world.rule().states() == 2 => String::new(),
@@ -112,9 +95,8 @@ impl App {
     fn graph(&self, width: u16, height: u16) -> Paragraph<'static> {
         const LABEL: usize = 10;
         let populations = self.viewer.populations();
-        let latest = populations
-            .clone()
-            .skip(populations.len().saturating_sub(usize::from(width).saturating_sub(LABEL)));
+        let room = usize::from(width).saturating_sub(LABEL);
+        let latest = populations.clone().skip(populations.len().saturating_sub(room));
         let (least, most) =
             latest.clone().fold((f64::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
         let bars: Vec<char> =

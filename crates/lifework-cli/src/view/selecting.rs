@@ -18,9 +18,8 @@ impl App {
         match key {
             'v' if viewer.editor.anchor.take().is_some() => {}
             'v' => {
-                viewer.start_selection(
-                    viewer.editor.cursor.clone().unwrap_or_else(|| viewer.camera.centre.clone()),
-                );
+                let corner = viewer.editor.cursor.as_ref().unwrap_or(&viewer.camera.centre);
+                viewer.start_selection(corner.clone());
                 self.notice = Some("move to the other corner and press v, or drag; esc drops".into());
             }
             'A' => viewer.select_all(),

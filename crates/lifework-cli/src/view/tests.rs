@@ -25,11 +25,8 @@ impl Session {
             loader: lifework::Loader::default(),
         };
         let app = App::new(world, preferences, Size::new(width, height), false).unwrap();
-        Self {
-            app,
-            simulation: Simulation::default(),
-            terminal: Terminal::new(TestBackend::new(width, height)).unwrap(),
-        }
+        let terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+        Self { app, simulation: Simulation::default(), terminal }
     }
 
     fn of(pattern: &str) -> Self {
@@ -52,9 +49,8 @@ impl Session {
 
     fn keys(&mut self, keys: &str) -> &mut Self {
         for key in keys.chars() {
-            let code = [('\n', KeyCode::Enter), ('\t', KeyCode::Tab), ('\x1b', KeyCode::Esc)]
-                .into_iter()
-                .find(|&(symbol, _)| symbol == key);
+            let named = [('\n', KeyCode::Enter), ('\t', KeyCode::Tab), ('\x1b', KeyCode::Esc)];
+            let code = named.into_iter().find(|&(symbol, _)| symbol == key);
             self.send(Event::Key(code.map_or(KeyCode::Char(key), |(_, code)| code).into()));
         }
         self
@@ -64,6 +60,12 @@ impl Session {
         self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
     }
 
+    /// Drags from the top left corner of the screen.
+    fn drag(&mut self, button: MouseButton, (column, row): (u16, u16)) -> &mut Self {
+        self.mouse(MouseEventKind::Down(button), 0, 0).mouse(MouseEventKind::Drag(button), column, row);
+        self.mouse(MouseEventKind::Up(button), column, row)
+    }
+
     fn draw(&mut self) {
         self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
     }
@@ -71,6 +73,10 @@ impl Session {
     fn screen(&mut self) -> String {
         self.draw();
         self.terminal.backend().to_string()
+    }
+
+    fn pattern(&self) -> lifework::Pattern {
+        self.app.viewer.world().pattern().unwrap()
     }
 
     fn cells(&self) -> Vec<(i64, i64)> {
@@ -94,10 +100,8 @@ fn each_zoom_has_its_own_characters() {
 
 #[test]
 fn a_bounded_grid_shows_its_edge() {
-    assert_snapshot!(
-        "edge",
-        Session::new(Loader::default().size(12, 7).find("glider").unwrap(), 70, 12).screen()
-    );
+    let world = Loader::default().size(12, 7).find("glider").unwrap();
+    assert_snapshot!("edge", Session::new(world, 70, 12).screen());
 }
 
 #[test]
@@ -150,31 +154,19 @@ fn edits_can_be_undone_and_redone() {
 fn the_mouse_draws_lines_and_erases_and_pans() {
     let (left, right) = (MouseButton::Left, MouseButton::Right);
     let mut session = Session::of("block");
-    session.keys("c").mouse(MouseEventKind::Down(left), 0, 0).mouse(MouseEventKind::Drag(left), 8, 4).mouse(
-        MouseEventKind::Up(left),
-        8,
-        4,
-    );
+    session.keys("c").drag(left, (8, 4));
     assert_eq!(session.cells(), [(-16, -6), (-15, -5), (-14, -4), (-13, -3), (-12, -2)]);
-    session.mouse(MouseEventKind::Down(right), 0, 0).mouse(MouseEventKind::Drag(right), 10, 3).mouse(
-        MouseEventKind::Up(right),
-        10,
-        3,
-    );
-    assert_eq!(
-        session.mouse(MouseEventKind::Down(left), 10, 3).mouse(MouseEventKind::Up(left), 10, 3).cells().len(),
-        4
-    );
+    session.drag(right, (10, 3));
+    session.mouse(MouseEventKind::Down(left), 10, 3).mouse(MouseEventKind::Up(left), 10, 3);
+    assert_eq!(session.cells().len(), 4);
     assert_eq!(session.keys("uu").cells(), []);
 }
 
 #[test]
 fn patterns_are_picked_or_pasted_and_then_turned() {
     let mut session = Session::of("block");
-    assert_eq!(
-        session.keys("c").send(Event::Paste("x = 3, y = 1\rob2o!".into())).keys("t\n").cells(),
-        [(1, -1), (1, 1), (1, 2)]
-    );
+    session.keys("c").send(Event::Paste("x = 3, y = 1\rob2o!".into()));
+    assert_eq!(session.keys("t\n").cells(), [(1, -1), (1, 1), (1, 2)]);
     assert_eq!(session.keys("cpgosp\t\nm\n").cells().len(), 36);
     assert!(session.send(Event::Paste("\x1b[31mhello".into())).screen().contains("line 1"));
 }
@@ -199,12 +191,8 @@ fn cells_are_coloured_by_age_only_when_colour_is_wanted() {
         let mut session = Session::of("blinker");
         session.app.preferences.has_colour = has_colour;
         let cells = &session.keys("....").terminal.backend().buffer().content;
-        cells
-            .iter()
-            .map(|cell| cell.fg)
-            .filter(|&colour| colour != Color::Reset)
-            .collect::<std::collections::HashSet<_>>()
-            .len()
+        let colours = cells.iter().map(|cell| cell.fg).filter(|&colour| colour != Color::Reset);
+        colours.collect::<std::collections::HashSet<_>>().len()
     };
     assert_eq!((colours(true), colours(false)), (2, 0));
 }
@@ -239,12 +227,6 @@ fn cells_are_drawn_and_shown_in_any_state() {
     assert_eq!(std::collections::HashSet::<_>::from_iter(lit.map(|cell| cell.fg)).len(), 3);
 }
 
-impl Session {
-    fn pattern(&self) -> lifework::Pattern {
-        self.app.viewer.world().pattern().unwrap()
-    }
-}
-
 #[test]
 fn a_selection_is_turned_moved_advanced_and_cleared() {
     let mut session = Session::of("gosper-gun");
@@ -269,12 +251,7 @@ fn a_selection_is_turned_moved_advanced_and_cleared() {
 #[test]
 fn a_dragged_selection_is_copied_out_and_saved() {
     let (mut session, folder) = (Session::of("glider"), tempfile::tempdir().unwrap());
-    session.keys("v").mouse(MouseEventKind::Down(MouseButton::Left), 0, 0);
-    session.mouse(MouseEventKind::Drag(MouseButton::Left), 69, 14).mouse(
-        MouseEventKind::Up(MouseButton::Left),
-        69,
-        14,
-    );
+    session.keys("v").drag(MouseButton::Left, (69, 14));
     let path = folder.path().join("part.rle");
     session.keys(&format!("S{}\nx", path.display()));
     assert_eq!(session.app.copied, std::fs::read(&path).ok());
@@ -293,10 +270,8 @@ fn a_pattern_of_any_size_is_placed() {
 
 #[test]
 fn a_stamp_needs_the_worlds_rule_and_its_credit_is_saved() {
-    let (mut session, folder) = (
-        Session::new("x = 2, y = 2, rule = Life\n2o$2o!".parse().unwrap(), 150, 16),
-        tempfile::tempdir().unwrap(),
-    );
+    let mut session = Session::new("x = 2, y = 2, rule = Life\n2o$2o!".parse().unwrap(), 150, 16);
+    let folder = tempfile::tempdir().unwrap();
     let stamp = || Event::Paste("#O Ann\rx = 3, y = 1, rule = B36/S23\r3o!".into());
     assert!(session.send(stamp()).screen().contains("give both one rule, which R sets"));
     assert!(session.app.viewer.editor.stamp.is_none());

@@ -161,17 +161,8 @@ class World(Output):
 
         `member` names the pattern to take from a zip archive that holds several.
         """
-        grid = _keywords(
-            rule_folder,
-            synchrony,
-            noise,
-            seed,
-            rule=rule,
-            size=size,
-            edges=edges,
-            format=format,
-            member=member,
-        )
+        reading = {"format": format, "member": member}
+        grid = _keywords(rule_folder, synchrony, noise, seed, rule=rule, size=size, edges=edges, **reading)
         native = _native.World.find(pattern, grid, settings)
         return cls._of(native, settings, search=rule_search(rule_folder))._seeded(seed)._warned()
 
@@ -193,17 +184,8 @@ class World(Output):
     ) -> World:
         """Reads what a file of any format would hold. The format is told from the content, unless given."""
         data = pattern.encode() if isinstance(pattern, str) else pattern
-        grid = _keywords(
-            rule_folder,
-            synchrony,
-            noise,
-            seed,
-            rule=rule,
-            size=size,
-            edges=edges,
-            format=format,
-            member=member,
-        )
+        reading = {"format": format, "member": member}
+        grid = _keywords(rule_folder, synchrony, noise, seed, rule=rule, size=size, edges=edges, **reading)
         native = _native.World.read(data, grid, settings)
         return cls._of(native, settings, search=rule_search(rule_folder))._seeded(seed)._warned()
 

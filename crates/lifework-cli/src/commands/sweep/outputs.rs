@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::SweepCommand;
 use crate::messages::{self, WrongCall};
+use crate::overwriting::is_rule_file;
 use crate::sink::{self, Sink, as_file, partial_name};
 use crate::table::{Style, Table};
 use crate::{curves, formats, hints};
@@ -19,8 +20,11 @@ pub fn check(command: &SweepCommand) -> Result<()> {
     let (series_file, table_file) = (series.as_deref().and_then(as_file), report.file());
     let files = [plot.as_deref(), series_file, series_plot.as_deref(), table_file, checkpoint.file()];
     let files = Vec::from_iter(files.into_iter().flatten());
-    sink::refuse_repeats(&files)?;
-    if let Some(file) = files.iter().find(|file| is_rule_file(file, &cases.rule)) {
+    let is_repeat = |&at: &usize| files[..at].iter().any(|earlier| sink::is_one_file(earlier, files[at]));
+    if let Some(file) = (0..files.len()).find(is_repeat).map(|at| files[at].display()) {
+        bail!(WrongCall(format!("{file}: two results cannot share a file; name one for each")));
+    }
+    if let Some(file) = files.iter().find(|file| holds_rule(file, &cases.rule)) {
         bail!(WrongCall(format!("{}: a result cannot replace a rule file; name another", file.display())));
     }
     if series.is_some() && series_file.is_none() && table_file.is_none() {
@@ -33,10 +37,9 @@ pub fn check(command: &SweepCommand) -> Result<()> {
 }
 
 /// A rule's name can lead to a file in any of several folders, so every `.rule` file counts.
-fn is_rule_file(file: &Path, rules: &[String]) -> bool {
-    let is_named_so = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("rule"));
-    let mut paths = rules.iter().map(Path::new).filter(|path| is_named_so(path));
-    file.canonicalize().is_ok_and(|target| is_named_so(file) || is_named_so(&target))
+fn holds_rule(file: &Path, rules: &[String]) -> bool {
+    let mut paths = rules.iter().map(Path::new).filter(|path| is_rule_file(path));
+    file.canonicalize().is_ok_and(|target| is_rule_file(file) || is_rule_file(&target))
         || paths.any(|path| sink::is_one_file(file, path))
 }
 
@@ -127,10 +130,8 @@ impl<'a> Outputs<'a> {
                     .map(|()| say_kept("series", &path)),
                 None => write_series(survey, ensembles, style, out),
             };
-        [keep_table(), series.map_or(Ok(()), keep_series)]
-            .iter()
-            .flat_map(|kept| kept.as_ref().err())
-            .for_each(say_failure);
+        let outcomes = [keep_table(), series.map_or(Ok(()), keep_series)];
+        outcomes.iter().flat_map(|kept| kept.as_ref().err()).for_each(say_failure);
     }
 }
 
