@@ -77,6 +77,11 @@ impl LongWork {
         self.unsaved.get_or_insert_with(interrupt::postpone_exit);
     }
 
+    /// Lets the first Ctrl-C end the process again, as it must while a write may wait on a pipe for ever.
+    pub fn allow_exit(&mut self) {
+        self.unsaved = None;
+    }
+
     /// Makes one `call` of the library's job, and tells the user of what it reports.
     pub fn run(
         &mut self,

@@ -101,10 +101,12 @@ impl CensusCommand {
         spare_inputs(self.report.file(), self.from.iter().chain(&self.merge).map(PathBuf::as_path))?;
         self.checkpoint.check(None, self.report.file())?;
         self.from.iter().try_for_each(|path| self.checkpoint.check(Some(path), None))?;
-        let work = self.checkpoint.claim()?;
+        let mut work = self.checkpoint.claim()?;
         let (style, mut out) = self.report.open()?;
         let is_search = self.merge.is_empty();
-        let census = if is_search { self.search(work, rule, style, &mut out) } else { merge(&self.merge) }?;
+        let census =
+            if is_search { self.search(&mut work, rule, style, &mut out) } else { merge(&self.merge) }?;
+        work.allow_exit();
         let written = write(&census, style, &mut out).map_err(Into::into).and_then(|()| out.commit());
         if written.is_err() && self.report.file().is_some() && is_search {
             write(&census, style, &mut Sink::in_place_of_file()?)?;
@@ -113,7 +115,7 @@ impl CensusCommand {
     }
 
     /// If the search is stopped, the counts so far are kept in the checkpoint, or else [in another way](Self::keep).
-    fn search(&self, mut work: LongWork, rule: Rule, style: Style, out: &mut Sink) -> Result<Census> {
+    fn search(&self, work: &mut LongWork, rule: Rule, style: Style, out: &mut Sink) -> Result<Census> {
         let Some(end) = self.first.checked_add(self.soups) else {
             bail!(WrongCall::new("soups are numbered below 2^64; lower --first or --soups"));
         };

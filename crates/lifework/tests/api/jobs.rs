@@ -99,5 +99,9 @@ fn saves_that_fail_give_one_warning_and_do_not_cost_the_result() {
         assert_eq!(result.unwrap(), work(&mut Job::default(), 1, 60, &mut |_| true).unwrap());
         assert!(matches!(&warnings[..], [only] if only.contains("the checkpoint stays at")), "{warnings:?}");
         assert!(!job.is_saved());
+        // The failure is not held against later work of the same job.
+        fs::create_dir(folder.path()).unwrap();
+        work(&mut job, 1, 60, &mut |_| true).unwrap();
+        assert!(job.is_saved());
     }
 }

@@ -1,4 +1,12 @@
 //! Statistics over many random grids.
+//!
+//! The plain way is to run each grid until it recurs, and average the results. The tricks:
+//!
+//! - **Methods.** Small grids share the vectors of a `batch`, or a GPU. Others run one at a time, in `single`.
+//! - **Exact sums.** Statistics are integer sums and a count for each lifespan, so their order does not matter,
+//!   and threads, pieces and checkpoints all give the same figures.
+//! - **Cycles.** A run that has settled is averaged over its cycle, without stepping on.
+//! - **Surveys.** Small cases of a `survey` run side by side, and a large one on all threads.
 
 mod average;
 mod batch;

@@ -54,6 +54,7 @@ impl Job {
     /// `each` is shown every run with its case, in order, those of a checkpoint too. The listener is warned early
     /// if the work will take very long. Work that is stopped leaves the ensembles of the runs before the first
     /// unfinished one. Their rows are those of a sweep with fewer runs, though a median may be missing.
+    /// The survey's own [checkpoint](Survey::checkpoint) is used only if the job has none.
     pub fn sweep(
         &mut self,
         survey: &Survey,
@@ -61,12 +62,12 @@ impl Job {
         each: Option<Each>,
         mut listener: impl FnMut(Event) -> bool,
     ) -> Result<()> {
-        ensembles.clear();
-        let is_saved = self.has_checkpoint() || survey.checkpoint.is_some();
-        let (total, all) = (survey.base.total()?, survey.count_runs(is_saved)?);
         if let Some((path, interval)) = survey.checkpoint.as_ref().filter(|_| !self.has_checkpoint()) {
-            *self = Self::with_checkpoint(path, *interval)?;
+            return Self::with_checkpoint(path, *interval)?.sweep(survey, ensembles, each, listener);
         }
+        ensembles.clear();
+        let is_saved = self.has_checkpoint();
+        let (total, all) = (survey.base.total()?, survey.count_runs(is_saved)?);
         let (each, unjudged) = (each.map(|each| each as Each), Some((Instant::now(), 0)));
         let (done, unfollowed, followings, runs, has_begun) = Default::default();
         let mut work = Surveying {
