@@ -46,7 +46,7 @@ def check_agreement(outcomes: list[Outcome]) -> None:
 
 
 def fastest(contenders: Sequence[Contender], workload: Workload, limit: float = LONGEST_RUN) -> Contender:
-    """Runs each contender once, and only for as long as it could still win, so put the likely winner first."""
+    """Runs each contender once, only for as long as it could still win, so put the likely winner first."""
     times: dict[Contender, float] = {}
     failures: list[TimedOut | Unavailable] = []
     for contender in contenders:
