@@ -147,6 +147,10 @@ impl Job {
         }
         while outcome.is_ok() && !work.is_finished() {
             outcome = work.go_on(self.checkpoint.as_ref().map(CheckpointFile::time_to_next_save), listener);
+            // A slice may be too short to have asked the listener itself.
+            if outcome.is_ok() && !work.is_finished() {
+                outcome = goes_on(listener(Event::Progress(&work.done())));
+            }
             let Some(file) = &mut self.checkpoint else { continue };
             if outcome.is_err() {
                 listener(Event::Stopping);

@@ -83,6 +83,16 @@ fn work_that_is_stopped_is_saved_before_any_save_is_due() {
 }
 
 #[test]
+fn work_that_is_saved_after_every_short_slice_still_hears_its_listener() {
+    let (folder, mut census) = (tempfile::tempdir().unwrap(), Census::new(Rule::default()).unwrap());
+    let (mut job, settings) = (saving_always(&folder.path().join("saved")), Settings::default().threads(1));
+    let stopped =
+        job.census(&mut census, "k", 0..100, &settings, |event| !matches!(event, Event::Progress(_)));
+    assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+    assert!(census.soups() <= 4 && job.is_saved(), "{}", census.soups());
+}
+
+#[test]
 #[cfg(unix)]
 fn saves_that_fail_give_one_warning_and_do_not_cost_the_result() {
     for work in KINDS {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::file;
 use super::label::Run;
 use crate::error::printable;
-use crate::job::{Listener, Saved, Work, goes_on};
+use crate::job::{Listener, Saved, Work};
 use crate::{Error, Event, Integer, Result, Warning, World};
 
 /// The longest that a run goes without hearing its listener.
@@ -84,8 +84,7 @@ impl Work for Advancing<&mut World> {
         Ok(())
     }
 
-    fn go_on(&mut self, _: Option<Duration>, listener: Listener) -> Result<()> {
-        let remaining = self.world.advance_for(&self.last_generation - self.world.generation(), SLICE)?;
-        goes_on(remaining == 0 || listener(Event::Progress(self.world.generation())))
+    fn go_on(&mut self, _: Option<Duration>, _: Listener) -> Result<()> {
+        self.world.advance_for(&self.last_generation - self.world.generation(), SLICE).map(drop)
     }
 }
