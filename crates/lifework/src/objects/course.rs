@@ -84,7 +84,7 @@ impl Course {
     pub fn may_meet_during(&self, other: &Self, generations: RangeInclusive<f64>) -> bool {
         let (mut from, mut until) = generations.into_inner();
         for axis in [0, 1] {
-            // They are within reach while this box's gain on the other is between these.
+            // Two boxes are within reach while the gain of one on the other is between these bounds.
             let least = other.low[axis] - self.high[axis] - CLEARANCE;
             let most = other.high[axis] - self.low[axis] + CLEARANCE;
             let gain = self.velocity[axis] - other.velocity[axis];
