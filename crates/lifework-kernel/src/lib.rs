@@ -32,6 +32,7 @@ pub mod dense;
 pub mod fixed_tiles;
 pub mod leaf;
 pub mod moving_tiles;
+pub mod small_leaf;
 pub mod soup;
 
 mod backend;

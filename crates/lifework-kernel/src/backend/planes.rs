@@ -40,7 +40,7 @@ impl PlaneRule {
 
     /// Advances a square for each plane. Each generation spoils one more line along every side.
     #[inline(always)]
-    pub(crate) fn advance(&self, squares: &mut [Square], generations: u32) {
+    pub(crate) fn advance<const ROWS: usize>(&self, squares: &mut [Square<ROWS>], generations: u32) {
         let Some([history, trails]) = &self.smaller else {
             return self.run(&self.compiled, squares, generations);
         };
@@ -52,17 +52,17 @@ impl PlaneRule {
     }
 
     #[inline(never)]
-    fn run(&self, rule: &CompiledRule, squares: &mut [Square], generations: u32) {
-        let code = rule.code(generations as usize * 64 / self.set.words());
+    fn run<const ROWS: usize>(&self, rule: &CompiledRule, squares: &mut [Square<ROWS>], generations: u32) {
+        let code = rule.code(generations as usize * ROWS / self.set.words());
         with_isa!(self.set, |isa| code.advance(isa, squares, generations));
     }
 }
 
 #[inline(always)]
-fn marks_in(squares: &[Square]) -> Marks {
+fn marks_in<const ROWS: usize>(squares: &[Square<ROWS>]) -> Marks {
     let [ones, twos, fours, eights, sixteens] = squares else { return Marks::Super };
     let (mut above_six, mut labels_and_boundaries) = (0, 0);
-    for row in 0..64 {
+    for row in 0..ROWS {
         above_six |= ones.0[row] & twos.0[row] & fours.0[row] | eights.0[row] | sixteens.0[row];
         labels_and_boundaries |= !ones.0[row] & (twos.0[row] & fours.0[row] | sixteens.0[row]);
     }

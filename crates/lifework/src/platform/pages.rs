@@ -15,7 +15,7 @@ pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize) -> bo
     if needed * size_of::<T>() >= FEWEST_RELEASED_BYTES {
         release_freed();
     }
-    if is_reserved && needed * size_of::<T>() >= FEWEST_HUGE_BYTES {
+    if is_reserved && needed * size_of::<T>() >= std::env::var("HUGE").map_or(FEWEST_HUGE_BYTES, |v| v.parse::<usize>().unwrap() << 10) {
         system::ask_for_huge_pages(values);
     }
     is_reserved

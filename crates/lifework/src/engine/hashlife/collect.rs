@@ -3,6 +3,8 @@
 use lifework_kernel::leaf::Leaf;
 
 use super::entries::{Id, Node};
+use super::leaves::{Leaves, with_table};
+use super::quarters::{ids_of, quarters_of};
 use super::step::Step;
 use super::store::{Room, Store};
 use super::table::{Entry, Table};
@@ -39,12 +41,12 @@ pub(super) fn collect(
         return Ok(false);
     }
     store.collections += 1;
-    compact_leaves(&mut store.leaves, &marks.leaves);
-    compact_leaves(&mut store.byte_leaves, &marks.leaves);
+    with_table!(&mut store.leaves, |table| compact_leaves(table, &marks.leaves));
     store.nodes.compact(|index, node| marks.nodes.has(index).then(|| marks.renumbered_node(node)));
     roots.iter_mut().for_each(|root| **root = marks.renumbered(**root));
     for_each_held(step, |id, _| *id = marks.renumbered(*id));
     step.workers.iter_mut().for_each(|worker| worker.room = Room::default());
+    step.descent.room = Room::default();
     Ok(true)
 }
 
@@ -55,6 +57,7 @@ fn compact_leaves<T: Entry>(leaves: &mut Table<T>, kept: &Set) {
 /// Shows each number that a step holds, and whether its result is going to be asked for.
 fn for_each_held(step: &mut Step, mut visit: impl FnMut(&mut Id, bool)) {
     step.top.iter_mut().for_each(|(node, _)| visit(node, true));
+    step.descent.held.iter_mut().for_each(|node| visit(node, true));
     step.exchange.jobs().iter_mut().flat_map(|job| &mut job.nodes).for_each(|node| visit(node, false));
     for frame in step.workers.iter_mut().flat_map(|worker| worker.frames()) {
         frame.waiting.iter_mut().chain(&mut frame.batch).for_each(|node| visit(node, false));
@@ -88,7 +91,7 @@ impl Marks {
         for index in (0..nodes.len()).rev() {
             pending.extend(marks.nodes.has(index).then_some(index));
             while let Some(node) = pending.pop() {
-                for quarter in nodes[node].key() {
+                for quarter in ids_of(nodes[node].key()) {
                     let place = quarter as usize;
                     if (index..nodes.len()).contains(&place) && !marks.nodes.has(place) {
                         pending.push(place);
@@ -119,7 +122,7 @@ impl Marks {
     fn renumbered_node(&self, node: &Node) -> Node {
         let (set, index) = self.set_of(node.memo.latest());
         let result = set.has(index).then(|| self.renumbered(node.memo.latest()));
-        Node::new(node.key().map(|quarter| self.renumbered(quarter)), node.memo.collected(result))
+        Node::new(quarters_of(ids_of(node.key()).map(|quarter| self.renumbered(quarter))), node.memo.collected(result))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use lifework_kernel::leaf::{Leaf, SharedLeaf};
 
 use super::memo::Memo;
+use super::quarters::Quarters;
 use super::table::Entry;
 
 /// The number of a node, or with its table's mark of a leaf. Whoever holds one knows its level.
@@ -16,8 +17,8 @@ pub(super) const EMPTY: Id = 0;
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Four rows of four states, with the leftmost in the low byte.
-pub(super) type ByteLeaf = [u32; 4];
+/// Four rows of four states, two rows to a word, with the top left in the low byte.
+pub(super) type ByteLeaf = [u64; 2];
 pub(super) const BYTE_LEAF_LEVEL: u32 = 2;
 
 /// Mixes two words.
@@ -32,82 +33,80 @@ fn fold(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// Four numbers, which are compared two at a time: the quarters of a node, or the rows of a [`ByteLeaf`].
-#[derive(Default)]
-pub(super) struct Four([AtomicU64; 2]);
+/// A leaf of a few words.
+pub(super) struct Words<const WORDS: usize>([AtomicU64; WORDS]);
 
-#[inline(always)]
-fn pairs([a, b, c, d]: [u32; 4]) -> [u64; 2] {
-    [u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32]
+impl<const WORDS: usize> Default for Words<WORDS> {
+    #[inline]
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| AtomicU64::new(0)))
+    }
 }
 
-impl Entry for Four {
-    type Key = [u32; 4];
+impl<const WORDS: usize> Entry for Words<WORDS> {
+    type Key = [u64; WORDS];
 
-    const EMPTY: [u32; 4] = [0; 4];
+    const EMPTY: [u64; WORDS] = [0; WORDS];
     const MARK: u32 = Leaf::MARK;
 
     #[inline(always)]
-    fn key(&self) -> [u32; 4] {
-        let (first, second) = (self.0[0].load(Relaxed), self.0[1].load(Relaxed));
-        [first as u32, (first >> 32) as u32, second as u32, (second >> 32) as u32]
+    fn key(&self) -> [u64; WORDS] {
+        std::array::from_fn(|word| self.0[word].load(Relaxed))
     }
 
     #[inline(always)]
-    fn set_key(&self, &numbers: &[u32; 4]) {
-        self.0.iter().zip(pairs(numbers)).for_each(|(own, pair)| own.store(pair, Relaxed));
+    fn set_key(&self, key: &[u64; WORDS]) {
+        set_words(&self.0, key);
     }
 
     #[inline(always)]
-    fn has_key(&self, &numbers: &[u32; 4]) -> bool {
-        let [first, second] = pairs(numbers);
-        (self.0[0].load(Relaxed) ^ first) | (self.0[1].load(Relaxed) ^ second) == 0
+    fn has_key(&self, key: &[u64; WORDS]) -> bool {
+        has_words(&self.0, key)
     }
 
     #[inline(always)]
-    fn hash(&numbers: &[u32; 4]) -> u64 {
-        let [first, second] = pairs(numbers);
-        fold(fold(first ^ 0x243f_6a88_85a3_08d3, second ^ 0x1319_8a2e_0370_7344), GOLDEN)
+    fn hash(key: &[u64; WORDS]) -> u64 {
+        hash_of_words(key)
     }
 }
 
 #[derive(Default)]
 pub(super) struct Node {
-    /// The quarters: north-west, north-east, south-west, south-east.
-    quarters: Four,
+    quarters: Words<2>,
     pub memo: Memo,
 }
 
 impl Node {
-    pub fn new(quarters: [Id; 4], memo: Memo) -> Self {
-        Self { quarters: Four(pairs(quarters).map(AtomicU64::new)), memo }
+    pub fn new(quarters: Quarters, memo: Memo) -> Self {
+        Self { quarters: Words(quarters.map(AtomicU64::new)), memo }
     }
 }
 
 impl Entry for Node {
-    type Key = [Id; 4];
+    type Key = Quarters;
 
-    const EMPTY: [Id; 4] = [EMPTY; 4];
+    const EMPTY: Quarters = [0; 2];
     const MARK: u32 = 0;
 
     #[inline(always)]
-    fn key(&self) -> [Id; 4] {
-        self.quarters.key()
+    fn key(&self) -> Quarters {
+        [self.quarters.0[0].load(Relaxed), self.quarters.0[1].load(Relaxed)]
     }
 
     #[inline(always)]
-    fn set_key(&self, key: &[Id; 4]) {
+    fn set_key(&self, key: &Quarters) {
         self.quarters.set_key(key);
     }
 
     #[inline(always)]
-    fn has_key(&self, key: &[Id; 4]) -> bool {
+    fn has_key(&self, key: &Quarters) -> bool {
         self.quarters.has_key(key)
     }
 
+    /// One product mixes the numbers of nodes well enough, though not cells, which are far more regular.
     #[inline(always)]
-    fn hash(key: &[Id; 4]) -> u64 {
-        Four::hash(key)
+    fn hash(&[upper, lower]: &Quarters) -> u64 {
+        fold(upper ^ 0x243f_6a88_85a3_08d3, lower ^ 0x1319_8a2e_0370_7344)
     }
 }
 
@@ -124,19 +123,33 @@ impl Entry for SharedLeaf {
 
     #[inline(always)]
     fn set_key(&self, key: &Leaf) {
-        self.0.iter().zip(key.0).for_each(|(own, word)| own.store(word, Relaxed));
+        set_words(&self.0, &key.0);
     }
 
     #[inline(always)]
     fn has_key(&self, key: &Leaf) -> bool {
-        self.0.iter().zip(key.0).fold(0, |differences, (own, word)| differences | (own.load(Relaxed) ^ word))
-            == 0
+        has_words(&self.0, &key.0)
     }
 
     #[inline(always)]
     fn hash(key: &Leaf) -> u64 {
-        let word = |index: usize| key.0[index] ^ fold(GOLDEN, GOLDEN.wrapping_mul(index as u64 + 1));
-        let terms = (0..key.0.len() / 2).map(|pair| fold(word(2 * pair), word(2 * pair + 1)));
-        fold(terms.fold(0, u64::wrapping_add), GOLDEN)
+        hash_of_words(&key.0)
     }
+}
+
+#[inline(always)]
+fn set_words<const WORDS: usize>(own: &[AtomicU64; WORDS], words: &[u64; WORDS]) {
+    own.iter().zip(words).for_each(|(own, &word)| own.store(word, Relaxed));
+}
+
+#[inline(always)]
+fn has_words<const WORDS: usize>(own: &[AtomicU64; WORDS], words: &[u64; WORDS]) -> bool {
+    own.iter().zip(words).fold(0, |differences, (own, word)| differences | (own.load(Relaxed) ^ word)) == 0
+}
+
+#[inline(always)]
+fn hash_of_words<const WORDS: usize>(words: &[u64; WORDS]) -> u64 {
+    let word = |index: usize| words[index] ^ fold(GOLDEN, GOLDEN.wrapping_mul(index as u64 + 1));
+    let terms = (0..WORDS / 2).map(|pair| fold(word(2 * pair), word(2 * pair + 1)));
+    fold(terms.fold(0, u64::wrapping_add), GOLDEN)
 }

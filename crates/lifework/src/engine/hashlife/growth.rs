@@ -5,9 +5,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::table::{Entry, Table};
 use crate::platform::{self, Executor, address_space};
 
+const FIRST_SLOTS: usize = 256;
 const MOST_SLOTS: usize = 1 << 31;
 /// Room is made a little at a time, so that it is still in the cache when it is used.
 const BYTES_A_THREAD: usize = 1 << 20;
+
+impl<T: Entry> Default for Table<T> {
+    fn default() -> Self {
+        Self::new(FIRST_SLOTS)
+    }
+}
 
 impl<T: Entry> Table<T> {
     /// The memory in use once there are `extra` more entries.

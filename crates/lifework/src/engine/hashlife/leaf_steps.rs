@@ -1,26 +1,24 @@
-//! Stepping each kind of [`Leaves`] in the store, and converting them to and from blocks.
+//! Stepping each kind of [`Leaves`] in the store.
 
 use lifework_kernel::fixed_tiles::{ByteRule, ByteWindow};
 use lifework_kernel::leaf::{self, Leaf};
-use lifework_kernel::{bytes_of_word, word_of_bytes};
+use lifework_kernel::small_leaf::{SmallLeaf, SmallRule};
 
-use super::entries::{BYTE_LEAF_LEVEL, ByteLeaf, EMPTY, Id};
+use super::entries::{ByteLeaf, EMPTY, Id};
 use super::leaves::Leaves;
+use super::quarters::{Quarters, ids_of, quarters_of};
 use super::store::{Room, Store};
 use super::table::Entry;
-use crate::Result;
-use crate::cells::{BLOCK_LEVEL, BLOCK_SIDE, Block};
 use crate::rule::RuleTable;
-
-/// The states of a block's cells, row by row.
-type ByteBlock = [[u8; BLOCK_SIDE]; BLOCK_SIDE];
 
 /// Lists that are kept from batch to batch.
 #[derive(Default)]
 pub(super) struct Scratch {
     leaves: Vec<Leaf>,
+    small_fours: Vec<[SmallLeaf; 4]>,
+    small_leaves: Vec<SmallLeaf>,
     byte_leaves: Vec<ByteLeaf>,
-    fours: Vec<[Id; 4]>,
+    fours: Vec<Quarters>,
     ids: Vec<Id>,
 }
 
@@ -34,41 +32,46 @@ impl Store {
         scratch: &mut Scratch,
         ids: &mut Vec<Id>,
     ) {
-        match &self.kind {
-            Leaves::Bits(schedule) => {
+        match &self.leaves {
+            Leaves::Large(set, schedule, table) => {
                 let middles = first(&mut scratch.leaves, fours.len(), Leaf::EMPTY);
-                fours.as_flattened().iter().for_each(|&leaf| self.leaves.prefetch(leaf));
-                leaf::advance(self.set, schedule, &self.leaves.entries, fours, generations, middles);
-                self.leaves.intern_all(middles, &mut room.leaves, ids);
+                fours.as_flattened().iter().for_each(|&leaf| table.prefetch(leaf));
+                leaf::advance(*set, schedule, &table.entries, fours, generations, middles);
+                table.intern_all(middles, &mut room.leaves, ids);
             }
-            Leaves::Planes(rule) => {
-                let (planes, leaves) = (rule.planes(), &self.leaves);
-                fours.as_flattened().iter().for_each(|&leaf| self.nodes.prefetch(leaf));
-                scratch.fours.clear();
+            Leaves::Small(rule, table) => {
+                let (planes, is_joined) = (rule.planes(), matches!(rule, SmallRule::Planes(_)));
+                let cells = |four: [Id; 4]| four.map(|leaf| table.get(leaf).key());
+                scratch.small_fours.clear();
                 for four in fours {
-                    let four = four.map(|leaf| self.planes_of_leaf(leaf, planes));
-                    scratch.fours.extend((0..planes).map(|plane| four.map(|ids| ids[plane])));
+                    if is_joined {
+                        let four = four.map(|leaf| self.planes_of_leaf(leaf, planes));
+                        scratch.small_fours.extend((0..planes).map(|plane| cells(four.map(|ids| ids[plane]))));
+                    } else {
+                        scratch.small_fours.push(cells(*four));
+                    }
                 }
-                scratch.fours.as_flattened().iter().for_each(|&leaf| leaves.prefetch(leaf));
-                let middles = first(&mut scratch.leaves, scratch.fours.len(), Leaf::EMPTY);
-                leaf::advance_planes(rule, &leaves.entries, &scratch.fours, generations, middles);
+                let middles = first(&mut scratch.small_leaves, scratch.small_fours.len(), [0; 4]);
+                rule.advance(&scratch.small_fours, generations, middles);
+                if !is_joined {
+                    return table.intern_all(middles, &mut room.leaves, ids);
+                }
                 scratch.ids.clear();
-                self.leaves.intern_all(middles, &mut room.leaves, &mut scratch.ids);
+                table.intern_all(middles, &mut room.leaves, &mut scratch.ids);
                 self.join_planes(planes, room, scratch, ids);
             }
-            Leaves::Bytes(table) => {
+            Leaves::Bytes(rule, table) => {
                 let middles = first(&mut scratch.byte_leaves, fours.len(), ByteLeaf::default());
                 for (middle, four) in middles.iter_mut().zip(fours) {
-                    let four = four.map(|leaf| self.byte_leaves.get(leaf).key());
-                    *middle = middle_by_table(table, four, generations as usize);
+                    *middle = middle_by_table(rule, four.map(|leaf| table.get(leaf).key()), generations as usize);
                 }
-                self.byte_leaves.intern_all(middles, &mut room.leaves, ids);
+                table.intern_all(middles, &mut room.leaves, ids);
             }
         }
     }
 
     #[inline]
-    fn planes_of_leaf(&self, leaf: Id, planes: usize) -> [Id; 8] {
+    pub fn planes_of_leaf(&self, leaf: Id, planes: usize) -> [Id; 8] {
         let halves = self.quarters(leaf);
         let half = |index: usize| self.quarters(halves[index]);
         let halves = if planes <= 4 { [halves, [EMPTY; 4]] } else { [half(0), half(1)] };
@@ -86,96 +89,10 @@ impl Store {
         self.nodes.intern_all(&scratch.fours, &mut room.nodes, &mut scratch.ids);
         self.join_planes(2, room, scratch, ids);
     }
-
-    /// The node of a block. Out of line, so that its stack is not reserved at every level of a recursion.
-    #[inline(never)]
-    pub fn import_block(&mut self, planes: &[Block]) -> Result<Id> {
-        let quarters = match &self.kind {
-            Leaves::Bits(_) => {
-                self.insist_on_room(1, 4)?;
-                Leaf::quarters(&planes[0]).map(|leaf| self.leaves.intern(&leaf))
-            }
-            Leaves::Planes(rule) => {
-                let mut ids = vec![[EMPTY; 4]; rule.planes()];
-                self.insist_on_room(13, 4 * ids.len())?;
-                for (ids, rows) in ids.iter_mut().zip(planes) {
-                    *ids = Leaf::quarters(rows).map(|leaf| self.leaves.intern(&leaf));
-                }
-                std::array::from_fn(|quarter| {
-                    let mut joined = Vec::from_iter(ids.iter().map(|plane| plane[quarter]));
-                    if joined.len() > 4 {
-                        joined = joined.chunks(4).map(|half| self.nodes.intern(&padded(half))).collect();
-                    }
-                    self.nodes.intern(&padded(&joined))
-                })
-            }
-            Leaves::Bytes(_) => {
-                self.insist_on_room(85, 256)?;
-                let row = |y: usize| {
-                    let add = |states: [u8; 64], rows: &Block| {
-                        let bits = bytes_of_word(rows[y]);
-                        std::array::from_fn(|x| states[x] << 1 | bits[x])
-                    };
-                    planes.iter().rev().fold([0; 64], add)
-                };
-                return Ok(self.import_bytes(&std::array::from_fn(row), BLOCK_LEVEL, [0, 0]));
-            }
-        };
-        Ok(self.nodes.intern(&quarters))
-    }
-
-    fn import_bytes(&mut self, rows: &ByteBlock, level: u32, [x, y]: [usize; 2]) -> Id {
-        if level == BYTE_LEAF_LEVEL {
-            return self.byte_leaves.intern(&std::array::from_fn(|row| row_of_four(&rows[y + row][x..])));
-        }
-        let quarters = corners(level, [x, y]).map(|corner| self.import_bytes(rows, level - 1, corner));
-        self.nodes.intern(&quarters)
-    }
-
-    /// The bit planes of a node at the level of blocks.
-    pub fn planes(&self, node: Id) -> Vec<Block> {
-        match &self.kind {
-            Leaves::Bits(_) => vec![self.rows_of(self.quarters(node))],
-            Leaves::Planes(rule) => {
-                let four = self.quarters(node).map(|leaf| self.planes_of_leaf(leaf, rule.planes()));
-                (0..rule.planes()).map(|plane| self.rows_of(four.map(|ids| ids[plane]))).collect()
-            }
-            Leaves::Bytes(table) => {
-                let mut rows = [[0; BLOCK_SIDE]; BLOCK_SIDE];
-                self.export_bytes(node, BLOCK_LEVEL, [0, 0], &mut rows);
-                let planes = 0..table.states.next_power_of_two().ilog2() as usize;
-                planes.map(|plane| rows.each_ref().map(|row| word_of_bytes(row, plane))).collect()
-            }
-        }
-    }
-
-    fn rows_of(&self, leaves: [Id; 4]) -> Block {
-        let leaves = leaves.map(|leaf| self.leaves.get(leaf).key().rows());
-        let half = |y: usize, east: usize| u64::from(leaves[y / 32 * 2 + east][y % 32]);
-        std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32)
-    }
-
-    fn export_bytes(&self, node: Id, level: u32, [x, y]: [usize; 2], rows: &mut ByteBlock) {
-        if level == BYTE_LEAF_LEVEL {
-            for (row, cells) in rows[y..].iter_mut().zip(self.byte_leaves.get(node).key()) {
-                row[x..][..4].copy_from_slice(&cells.to_le_bytes());
-            }
-        } else if node != EMPTY {
-            for (quarter, corner) in self.quarters(node).into_iter().zip(corners(level, [x, y])) {
-                self.export_bytes(quarter, level - 1, corner, rows);
-            }
-        }
-    }
 }
 
-/// The top left corners of a square's quarters.
-fn corners(level: u32, [x, y]: [usize; 2]) -> [[usize; 2]; 4] {
-    let half = 1 << (level - 1);
-    [[x, y], [x + half, y], [x, y + half], [x + half, y + half]]
-}
-
-fn padded(ids: &[Id]) -> [Id; 4] {
-    std::array::from_fn(|index| ids.get(index).copied().unwrap_or(EMPTY))
+pub(super) fn padded(ids: &[Id]) -> Quarters {
+    quarters_of(std::array::from_fn(|index| ids.get(index).copied().unwrap_or(EMPTY)))
 }
 
 fn first<T: Clone>(list: &mut Vec<T>, count: usize, filler: T) -> &mut [T] {
@@ -183,11 +100,13 @@ fn first<T: Clone>(list: &mut Vec<T>, count: usize, filler: T) -> &mut [T] {
     &mut list[..count]
 }
 
-fn row_of_four(states: &[u8]) -> u32 {
-    u32::from_le_bytes(*states.first_chunk().expect("there are four states"))
+/// The leaf whose rows start with what `row` gives.
+pub(super) fn byte_leaf<'a>(row: impl Fn(usize) -> &'a [u8]) -> ByteLeaf {
+    quarters_of(std::array::from_fn(|y| u32::from_le_bytes(*row(y).first_chunk().expect("there are four states"))))
 }
 
 fn middle_by_table(table: &RuleTable, four: [ByteLeaf; 4], generations: usize) -> ByteLeaf {
+    let four = four.map(ids_of);
     let mut cells: [[[u8; 4]; 2]; 8] =
         std::array::from_fn(|y| [four[y / 4 * 2][y % 4], four[y / 4 * 2 + 1][y % 4]].map(u32::to_le_bytes));
     let cells = cells.as_flattened_mut().as_flattened_mut();
@@ -198,5 +117,5 @@ fn middle_by_table(table: &RuleTable, four: [ByteLeaf; 4], generations: usize) -
         let window = ByteWindow { cells: &before[9 * margin..], stride: 8, size, turn: 0, parity: 0 };
         table.step(&window, &mut cells[9 * (margin + 1)..], 8);
     }
-    std::array::from_fn(|y| row_of_four(&cells[8 * (y + 2) + 2..]))
+    byte_leaf(|y| &cells[8 * (y + 2) + 2..])
 }

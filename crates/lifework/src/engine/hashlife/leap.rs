@@ -13,8 +13,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::entries::{EMPTY, Id};
+use super::plan::Plan;
+use super::quarters::{fours, ids_of, nines};
 use super::store::Store;
-use super::worker::{Plan, fours, nines};
 use crate::cells::BLOCK_LEVEL;
 use crate::{Integer, Result};
 
@@ -64,7 +65,7 @@ impl Leap {
             return if self.level - 3 < LOWEST_BIT { Need::Ascent } else { Need::Descent };
         };
         let level = self.level - 1;
-        let tag = Plan { exponent: level - 2, turn: store.kind.turn() as u16, ..Plan::default() }.tag(level);
+        let tag = Plan { exponent: level - 2, turn: store.leaves.turn() as u16, ..Plan::default() }.tag(level);
         while let Some(node) = self.nodes.get_mut(*known) {
             match store.nodes.get(*node).memo.result(tag) {
                 _ if *node == EMPTY => {}
@@ -85,9 +86,9 @@ impl Leap {
         let is_advanced = self.generations.bit(self.level - 3);
         store.insist_on_room(9 * self.nodes.len(), 0)?;
         for node in std::mem::take(&mut self.nodes) {
-            for key in nines(store.quarters(node).map(|quarter| store.quarters(quarter))) {
+            for key in nines(store.grandchildren(node)).map(ids_of) {
                 let key = if is_advanced { key } else { store.middle(key) };
-                self.nodes.push(store.nodes.intern(&key));
+                self.nodes.push(store.join(key));
             }
         }
         self.known = Some(if is_advanced { 0 } else { self.nodes.len() });
@@ -116,12 +117,12 @@ impl Leap {
         store.insist_on_room(self.nodes.len(), 0)?;
         let middle = |&node: &Id| {
             let key = store.middle(store.quarters(node));
-            store.nodes.intern(&key)
+            store.join(key)
         };
         let mut results = Vec::from_iter(self.nodes.iter().map(middle));
         for nodes in self.above.iter().rev() {
             store.insist_on_room(nodes.len(), 0)?;
-            let join = |places: &[u32; 4]| store.nodes.intern(&places.map(|place| results[place as usize]));
+            let join = |places: &[u32; 4]| store.join(places.map(|place| results[place as usize]));
             results = nodes.iter().map(join).collect();
         }
         Ok((results[0], self.level + self.above.len() as u32 - 1))

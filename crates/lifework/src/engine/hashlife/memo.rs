@@ -57,6 +57,12 @@ impl Memo {
         self.tag.store(0, Relaxed);
     }
 
+    /// How the nth round of uses is [counted](Self::count_use): the first few all, and later ones by a sample.
+    #[inline(always)]
+    pub fn counting(round: u32) -> (u16, u16) {
+        if round.wrapping_mul(0x9e37_79b9) < u32::MAX / 32 { (32, 1024) } else { (1, 8) }
+    }
+
     /// Adds `amount` to the uses if they are below `most`. A count that is lost in a race does no harm.
     ///
     /// Other writes go to `idle`, which spares a branch, and leaves a popular node in every core's cache.
@@ -71,6 +77,7 @@ impl Memo {
     }
 
     /// The latest result, whatever its tag.
+    #[inline(always)]
     pub fn latest(&self) -> u32 {
         self.result.load(Relaxed)
     }

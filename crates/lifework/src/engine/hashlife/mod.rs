@@ -45,7 +45,9 @@
 //! - **A fallback to one.** If several workers' frames do not fit the memory limit, one starts the step
 //!   again. What fits with one thread so fits with any.
 
+mod blocks;
 mod collect;
+mod descent;
 mod entries;
 mod exchange;
 mod growth;
@@ -53,6 +55,8 @@ mod leaf_steps;
 mod leap;
 mod leaves;
 mod memo;
+mod plan;
+mod quarters;
 mod step;
 mod step_size;
 mod store;
@@ -99,6 +103,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     Ok(Box::new(HashLife::load(cells, task)?))
 }
 
+static TOTAL: atomic::AtomicU64 = atomic::AtomicU64::new(0);
 struct HashLife {
     store: Store,
     universe: Universe,
@@ -122,13 +127,13 @@ impl HashLife {
         // The cells stay in memory until all of them are in the store.
         let (limit, mut import) = (task.settings.memory, Import::default());
         let mut store =
-            Store::new(set, kind, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
+            Store::new(kind, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
         let universe = Universe::load(&mut store, cells, &task.grid, &mut import).map_err(|error| {
             if error.kind() == ErrorKind::OutOfMemory { limit.exceeded("the pattern") } else { error }
         })?;
         store.limit = limit;
         // Every level may have a batch in hand, and all of that has to outlive a collection.
-        let planes = store.kind.entries().1 as u64;
+        let planes = store.leaves.entries().1 as u64;
         let most_in_hand = limit.spare(0).map_or(1, |bytes| (bytes >> 15) / planes).min(1 << 20);
         Ok(Self {
             store,
@@ -148,9 +153,13 @@ impl HashLife {
         let threads = self.threads.now();
         while self.step.outcome(&self.store).is_none() {
             deadline.interrupter.check()?;
-            let (nodes, leaves) = self.step.prepare(&self.store, executor.threads().count());
+            self.step.plan.counts_uses = !self.store.limit.allows(4 * u128::from(self.store.bytes()));
+            static DIRECT: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("DIRECT").is_ok());
+            let (nodes, leaves) = if *DIRECT { self.step.descent.room_lacking(&self.store) } else { self.step.prepare(&self.store, executor.threads().count()) };
             if !self.store.make_room(nodes, leaves, executor) {
                 return self.collect_within_step(deadline);
+            } else if *DIRECT {
+                if self.store.catch_up(executor) { self.step.descend(&mut self.store, u64::MAX, deadline); }
             } else if self.store.catch_up(executor) {
                 let (start, [full, short]) = (Instant::now(), self.step.work());
                 let pause = self.threads.time_left().map(|left| deadline.at_latest(start + left));
@@ -196,6 +205,8 @@ impl HashLife {
                 None => {
                     if self.work_on_step(exponent, executor, deadline)? {
                         *remaining -= Integer::power_of_two(exponent);
+                        TOTAL.fetch_add(self.step.work().iter().sum::<u64>(), atomic::Ordering::Relaxed);
+                        if *remaining == 0 { eprintln!("work {:?} batches {} nodes {} leaves {}", TOTAL, self.step.batches(), self.store.nodes.len(), self.store.leaf_measures().0); }
                         self.step_size.record(exponent, self.step_time, self.step.work(), remaining);
                     }
                 }
@@ -231,7 +242,7 @@ impl HashLife {
             let (result, (_, level)) = step.outcome(store).zip(step.top).expect("the step is done");
             universe.after(store, result, level - 1)
         })?;
-        self.store.kind.pass((exponent == 0).into());
+        self.store.leaves.pass((exponent == 0).into());
         self.step.end(&self.store);
         Ok(true)
     }

@@ -12,10 +12,12 @@ use std::time::Duration;
 
 use lifework_kernel::Backoff;
 
+use super::descent::Descent;
 use super::entries::{EMPTY, Id};
 use super::exchange::{Exchange, Job};
+use super::plan::Plan;
 use super::store::Store;
-use super::worker::{Plan, Progress, Worker};
+use super::worker::{Progress, Worker};
 use crate::job::Deadline;
 use crate::platform::{Executor, Instant};
 
@@ -29,6 +31,9 @@ pub(super) struct Step {
     pub top: Option<(Id, u32)>,
     pub workers: Vec<Worker>,
     pub exchange: Exchange,
+    /// Whether the workers have been given the top node.
+    is_handed_out: bool,
+    pub descent: Descent,
     /// The nodes that all workers together may have in hand at a level.
     most_in_hand: usize,
 }
@@ -50,12 +55,10 @@ impl Step {
     }
 
     pub fn start(&mut self, store: &Store, node: Id, level: u32, exponent: u32) {
-        let (turn, lowest_level) = (store.kind.turn() as u16, store.kind.lowest_level());
+        let (turn, lowest_level) = (store.leaves.turn() as u16, store.leaves.lowest_level());
         (self.plan, self.top) = (Plan { exponent, turn, lowest_level, ..self.plan }, Some((node, level)));
         self.workers.iter_mut().for_each(|worker| worker.work = [0; 2]);
-        if node != EMPTY && store.nodes.get(node).memo.claim(self.plan.tag(level), false) {
-            self.workers[0].take_on(Job { level, nodes: vec![node] });
-        }
+        self.descent.work = [0; 2];
     }
 
     /// The result that was asked for, once it is known.
@@ -65,20 +68,49 @@ impl Step {
 
     /// How many nodes have been advanced by their longest step, and by a shorter one.
     pub fn work(&self) -> [u64; 2] {
-        [0, 1].map(|kind| self.workers.iter().map(|worker| worker.work[kind]).sum())
+        let of_workers = |kind: usize| self.workers.iter().map(|worker| worker.work[kind]).sum::<u64>();
+        [0, 1].map(|kind| of_workers(kind) + self.descent.work[kind])
+    }
+
+    /// How many batches the workers have ever begun.
+    pub fn batches(&self) -> u64 {
+        self.workers.iter().map(|worker| worker.batches).sum()
     }
 
     /// Ends the step, and forgets any unfinished work. What was finished stays in the store.
     pub fn end(&mut self, store: &Store) {
         self.top = None;
+        self.descent.held.clear();
+        self.take_back(store);
+    }
+
+    /// Takes the step from the workers, and frees the nodes that they have claimed.
+    fn take_back(&mut self, store: &Store) {
+        if !std::mem::take(&mut self.is_handed_out) {
+            return;
+        }
         self.workers.iter_mut().for_each(|worker| worker.give_up(store));
         while let Some(job) = self.exchange.take(u32::MAX, false) {
             job.nodes.into_iter().for_each(|node| store.nodes.get(node).memo.give_up());
         }
     }
 
+    /// Works by plain recursion on up to about `most` nodes, until the step is done, the room is used up, or the
+    /// deadline.
+    pub fn descend(&mut self, store: &mut Store, most: u64, deadline: &Deadline) {
+        self.take_back(store);
+        store.set_shared(false);
+        self.descent.proceed(store, self.plan, self.top.expect("it has been started"), most, deadline);
+    }
+
     /// Makes a worker for each thread, and returns how many nodes and leaves they lack room for.
     pub fn prepare(&mut self, store: &Store, threads: usize) -> (usize, usize) {
+        let (node, level) = self.top.expect("it has been started");
+        if !std::mem::replace(&mut self.is_handed_out, true) {
+            // The step's result is not known, so its node is not the empty one, and nobody has claimed it.
+            store.nodes.get(node).memo.claim(self.plan.tag(level), false);
+            self.workers[0].take_on(Job { level, nodes: vec![node] });
+        }
         self.workers.resize_with(self.workers.len().max(threads), Worker::default);
         self.plan.batch_size = (self.most_in_hand / self.workers.len()).clamp(1, 256);
         self.workers.iter().fold((0, 0), |(nodes, leaves), worker| {

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::entries::{EMPTY, Id};
 use super::store::Store;
-use super::table::Entry;
 use crate::Result;
 use crate::cells::{BLOCK_BYTES, BLOCK_LEVEL, Block, Quadtree, Tree, block_bytes, live_rows};
 use crate::platform::{Executor, MemoryLimit};
@@ -39,7 +38,7 @@ impl Store {
         self.insist_on_room(1, 0)?;
         let before = self.nodes.len();
         let is_block = level == BLOCK_LEVEL;
-        let node = if is_block { self.import_block(tree.planes())? } else { self.nodes.intern(&quarters) };
+        let node = if is_block { self.import_block(tree.planes())? } else { self.join(quarters) };
         made.nodes.insert(tree.identity(), node);
         *made.counts.entry(level).or_default() += usize::from(self.nodes.len() > before);
         Ok(node)
@@ -100,7 +99,7 @@ impl Export {
     }
 }
 
-/// A store with two states, as a tree of leaves.
+/// A store with two states, as a tree of 32x32 squares.
 impl Quadtree for Store {
     type Node = Id;
 
@@ -115,11 +114,11 @@ impl Quadtree for Store {
     }
 
     fn known_population(&self, node: Id, level: u32) -> Option<u64> {
-        (level == LEAF_LEVEL).then(|| self.leaves.get(node).key().population().into())
+        (level == LEAF_LEVEL).then(|| self.bits_of(node, 0).population().into())
     }
 
     fn rows(&self, leaf: Id) -> impl AsRef<[u64]> {
-        self.leaves.get(leaf).key().rows().map(u64::from)
+        self.bits_of(leaf, 0).rows().map(u64::from)
     }
 }
 

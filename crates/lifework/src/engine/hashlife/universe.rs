@@ -4,7 +4,6 @@ use lifework_kernel::leaf::LEAF_LEVEL;
 use rustc_hash::FxHashMap;
 
 use super::entries::{EMPTY, Id};
-use super::leaves::Leaves;
 use super::store::Store;
 use super::transfer::{Blocks, Export, Import};
 use crate::cells::{
@@ -47,8 +46,8 @@ impl Universe {
                 [se, EMPTY, EMPTY, EMPTY],
             ];
             let quarters =
-                if self.torus.is_some() { [node; 4] } else { margins.map(|key| store.nodes.intern(&key)) };
-            node = store.nodes.intern(&quarters);
+                if self.torus.is_some() { [node; 4] } else { margins.map(|key| store.join(key)) };
+            node = store.join(quarters);
         }
         Ok((node, level))
     }
@@ -67,7 +66,7 @@ impl Universe {
             if live(quarters.map(|quarter| store.quarters(quarter)).as_flattened()) > live(&middle) {
                 break;
             }
-            (result, level) = (store.nodes.intern(&middle), level - 1);
+            (result, level) = (store.join(middle), level - 1);
         }
         let moved = Integer::power_of_two(self.level - 1) - Integer::power_of_two(level - 1);
         let corner = (&self.corner.0 + &moved, &self.corner.1 + &moved);
@@ -109,7 +108,7 @@ impl Universe {
         store.insist_on_room(path.len(), 0)?;
         for (mut quarters, quarter) in path.into_iter().rev() {
             quarters[quarter] = universe.root;
-            universe.root = store.nodes.intern(&quarters);
+            universe.root = store.join(quarters);
         }
         Ok(universe)
     }
@@ -119,7 +118,7 @@ impl Universe {
         store.insist_on_room(1, 0)?;
         let (mut quarters, side) = ([EMPTY; 4], Integer::power_of_two(self.level));
         quarters[2 * usize::from(upwards) + usize::from(leftwards)] = self.root;
-        (self.root, self.level) = (store.nodes.intern(&quarters), self.level + 1);
+        (self.root, self.level) = (store.join(quarters), self.level + 1);
         self.corner =
             (&self.corner.0 - &side * u32::from(leftwards), &self.corner.1 - &side * u32::from(upwards));
         Ok(())
@@ -127,10 +126,10 @@ impl Universe {
 
     pub fn draw(&self, store: &Store, viewport: &mut Viewport) {
         let (x, y) = &self.corner;
-        match store.kind {
+        match store.leaves.has_two_states() {
             _ if self.root == EMPTY => {}
-            Leaves::Bits(_) => viewport.add_tree(store, self.root, self.level, x, y),
-            _ => viewport.add_tree(&Blocks(store), self.root, self.level, x, y),
+            true => viewport.add_tree(store, self.root, self.level, x, y),
+            false => viewport.add_tree(&Blocks(store), self.root, self.level, x, y),
         }
     }
 
@@ -141,7 +140,7 @@ impl Universe {
             (level..self.level).rev().fold(self.root, |node, level| store.quarters(node)[quarter(level)])
         };
         let within = |level: u32| [&x, &y].map(|line| line.modulo(1 << level) as usize);
-        if let Leaves::Bits(_) = store.kind {
+        if store.leaves.has_two_states() {
             let [x, y] = within(LEAF_LEVEL);
             return (store.rows(holding(LEAF_LEVEL)).as_ref()[y] >> x) as u8 & 1;
         }
@@ -150,17 +149,17 @@ impl Universe {
     }
 
     pub fn population(&self, store: &Store, known: &mut FxHashMap<usize, Integer>) -> Integer {
-        match store.kind {
-            Leaves::Bits(_) => store.population(self.root, self.level, known),
-            _ => Blocks(store).population(self.root, self.level, known),
+        match store.leaves.has_two_states() {
+            true => store.population(self.root, self.level, known),
+            false => Blocks(store).population(self.root, self.level, known),
         }
     }
 
     pub fn bounds(&self, store: &Store) -> Option<Rect> {
         let (x, y) = &self.corner;
-        (self.root != EMPTY).then(|| match store.kind {
-            Leaves::Bits(_) => store.bounds(self.root, self.level, x, y),
-            _ => Blocks(store).bounds(self.root, self.level, x, y),
+        (self.root != EMPTY).then(|| match store.leaves.has_two_states() {
+            true => store.bounds(self.root, self.level, x, y),
+            false => Blocks(store).bounds(self.root, self.level, x, y),
         })
     }
 
@@ -195,7 +194,7 @@ impl Strip {
         let b = self.reshape(store, if self.is_wide { ne } else { sw }, level - 1)?;
         let [c, d] = if self.repeat { [a, b] } else { [EMPTY; 2] };
         store.insist_on_room(1, 0)?;
-        let reshaped = store.nodes.intern(&if self.is_wide { [a, b, c, d] } else { [a, c, b, d] });
+        let reshaped = store.join(if self.is_wide { [a, b, c, d] } else { [a, c, b, d] });
         self.known.insert(node, reshaped);
         Ok(reshaped)
     }

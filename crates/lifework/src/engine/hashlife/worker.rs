@@ -14,29 +14,10 @@ use std::mem::take;
 use super::entries::{EMPTY, Id};
 use super::exchange::Job;
 use super::leaf_steps::Scratch;
-use super::memo::Memo;
+use super::plan::Plan;
+use super::quarters::{Quarters, between, fours, ids_of, nines, quarters_of};
 use super::store::{Room, Store};
-
-/// What all workers on a step are told.
-#[derive(Default, Clone, Copy)]
-pub(super) struct Plan {
-    /// The step is 2 to this power.
-    pub exponent: u32,
-    /// The schedule's turn. A step is only ever cut into even parts, so all start at this one.
-    pub turn: u16,
-    /// The level of a node whose quarters are leaves.
-    pub lowest_level: u32,
-    pub batch_size: usize,
-    /// The least work that is handed over, in nodes of the lowest level.
-    pub smallest_job: usize,
-}
-
-impl Plan {
-    /// The tag of the results that are wanted at a level.
-    pub fn tag(&self, level: u32) -> u16 {
-        1 + 2 * self.exponent.min(level - 2) as u16 + self.turn
-    }
-}
+use super::table::Entry;
 
 /// The work in hand at one level.
 #[derive(Default)]
@@ -71,8 +52,10 @@ pub(super) struct Worker {
     pub room: Room,
     /// How many nodes have been advanced by their longest step, and by a shorter one.
     pub work: [u64; 2],
+    /// How many batches those have made.
+    pub batches: u64,
     askings: u32,
-    keys: Vec<[Id; 4]>,
+    keys: Vec<Quarters>,
     ids: Vec<Id>,
     scratch: Scratch,
 }
@@ -129,7 +112,7 @@ impl Worker {
             1 if is_short => (4 * batch, 9 * batch),
             _ => (if is_short { 13 } else { 5 } * batch, 0),
         };
-        let entries = store.kind.entries();
+        let entries = store.leaves.entries();
         (nodes + leaves * entries.0, leaves * entries.1)
     }
 
@@ -151,6 +134,7 @@ impl Worker {
                 frame.batch.extend(frame.waiting.drain(left..));
                 let is_short = plan.exponent < frame.level - 2;
                 self.work[usize::from(is_short)] += frame.batch.len() as u64;
+                self.batches += 1;
                 match (frame.level == plan.lowest_level, is_short) {
                     (true, _) => self.step_leaves(store, plan),
                     (false, true) => self.cut_nine(store, plan),
@@ -158,11 +142,12 @@ impl Worker {
                 }
             }
             9 => {
-                frame.parts.as_chunks().0.iter().for_each(|&nine| self.keys.extend(fours(nine)));
+                fill_with_fours(&mut self.keys, &frame.parts);
                 self.ask_for_four(store, plan);
             }
             _ => {
-                store.nodes.intern_all(frame.parts.as_chunks().0, &mut self.room.nodes, &mut self.ids);
+                self.keys.extend(frame.parts.as_chunks().0.iter().map(|&four| quarters_of(four)));
+                store.nodes.intern_all(&self.keys, &mut self.room.nodes, &mut self.ids);
                 self.finish_batch(store, plan);
             }
         }
@@ -171,17 +156,19 @@ impl Worker {
 
     fn ask_for_nine(&mut self, store: &Store, plan: &Plan) {
         let frame = &mut self.frames[self.depth - 1];
+        let nodes = store.nodes.view();
         gather_quarters(store, &frame.batch, &mut frame.parts);
-        for quarters in frame.parts.as_chunks::<4>().0 {
-            let [_, n, _, w, c, e, _, s, _] = nines(quarters.map(|quarter| store.quarters(quarter)));
-            self.keys.extend([n, w, c, e, s]);
+        self.keys.resize(5 * frame.batch.len(), Quarters::default());
+        for (keys, &[nw, ne, sw, se]) in self.keys.as_chunks_mut().0.iter_mut().zip(frame.parts.as_chunks().0) {
+            *keys = between([nodes.get(nw).key(), nodes.get(ne).key(), nodes.get(sw).key(), nodes.get(se).key()]);
         }
         store.nodes.intern_all(&self.keys, &mut self.room.nodes, &mut self.ids);
         // A node's nine stay together, so that half of a list is half of its area.
-        frame.parts.clear();
-        for (&node, &[n, w, c, e, s]) in frame.batch.iter().zip(self.ids.as_chunks().0) {
-            let [nw, ne, sw, se] = store.quarters(node);
-            frame.parts.extend([nw, n, ne, w, c, e, sw, s, se]);
+        frame.parts.resize(9 * frame.batch.len(), EMPTY);
+        let found = frame.batch.iter().zip(self.ids.as_chunks().0);
+        for (parts, (&node, &[n, w, c, e, s])) in frame.parts.as_chunks_mut().0.iter_mut().zip(found) {
+            let [nw, ne, sw, se] = ids_of(nodes.get(node).key());
+            *parts = [nw, n, ne, w, c, e, sw, s, se];
         }
         self.ask_below(store, plan, 9);
     }
@@ -189,18 +176,19 @@ impl Worker {
     fn cut_nine(&mut self, store: &Store, plan: &Plan) {
         let frame = &mut self.frames[self.depth - 1];
         gather_quarters(store, &frame.batch, &mut frame.parts);
-        for quarters in frame.parts.as_chunks::<4>().0 {
-            self.keys.extend(nines(quarters.map(|quarter| store.quarters(quarter))));
+        frame.parts.resize(36 * frame.batch.len(), EMPTY);
+        for (parts, &node) in frame.parts.as_chunks_mut().0.as_chunks_mut().0.iter_mut().zip(&frame.batch) {
+            *parts = nines(store.grandchildren(node)).map(ids_of);
         }
+        let squares = frame.parts.as_chunks().0;
         if frame.level == plan.lowest_level + 1 {
-            store.middles(&self.keys, 0, &mut self.room, &mut self.scratch, &mut self.ids);
+            store.middles(squares, 0, &mut self.room, &mut self.scratch, &mut self.ids);
         } else {
-            self.keys.as_flattened().iter().for_each(|&node| store.nodes.prefetch(node));
-            self.keys.iter_mut().for_each(|key| *key = store.middle(*key));
+            frame.parts.iter().for_each(|&node| store.nodes.prefetch(node));
+            self.keys.extend(squares.iter().map(|&square| quarters_of(store.middle(square))));
             store.nodes.intern_all(&self.keys, &mut self.room.nodes, &mut self.ids);
         }
-        self.keys.clear();
-        self.ids.as_chunks().0.iter().for_each(|&nine| self.keys.extend(fours(nine)));
+        fill_with_fours(&mut self.keys, &self.ids);
         self.ask_for_four(store, plan);
     }
 
@@ -212,9 +200,10 @@ impl Worker {
     }
 
     fn step_leaves(&mut self, store: &Store, plan: &Plan) {
-        self.keys.extend(self.frames[self.depth - 1].batch.iter().map(|&node| store.quarters(node)));
-        let generations = 1 << plan.exponent.min(plan.lowest_level - 2);
-        store.middles(&self.keys, generations, &mut self.room, &mut self.scratch, &mut self.ids);
+        let Frame { batch, parts, .. } = &mut self.frames[self.depth - 1];
+        parts.extend(batch.iter().flat_map(|&node| store.quarters(node)));
+        let (fours, generations) = (parts.as_chunks().0, plan.leaf_generations());
+        store.middles(fours, generations, &mut self.room, &mut self.scratch, &mut self.ids);
         self.finish_batch(store, plan);
     }
 
@@ -231,26 +220,26 @@ impl Worker {
 
     /// Claims those of the frame's parts whose results nobody has in hand, and makes them the next frame.
     fn ask_below(&mut self, store: &Store, plan: &Plan, parts_each: usize) {
-        let (level, idle) = (self.ceiling() - 1, Memo::default());
+        let level = self.ceiling() - 1;
         let (tag, mut waiting) = (plan.tag(level), take(&mut self.push_frame(level).waiting));
         let frame = &mut self.frames[self.depth - 2];
-        // The first few uses are all counted, and later ones by a sample.
-        self.askings = self.askings.wrapping_add(0x9e37_79b9);
-        let (amount, most) = if self.askings < u32::MAX / 32 { (32, 1024) } else { (1, 8) };
+        if plan.counts_uses {
+            self.askings = self.askings.wrapping_add(1);
+            store.count_uses(&frame.parts, tag, self.askings);
+        }
         // Whether a result is known cannot be predicted, so the list is built without a branch.
-        let mut count = 0;
+        let (nodes, mut count) = (store.nodes.view(), 0);
         waiting.resize(frame.parts.len(), EMPTY);
+        let list = &mut waiting[..];
         for &part in &frame.parts {
-            let memo = &store.nodes.get(part).memo;
-            let is_in_hand = memo.is_in_hand(tag) | (part == EMPTY);
-            memo.count_use(amount, most * u16::from(is_in_hand), &idle);
-            waiting[count] = part;
+            let is_in_hand = nodes.get(part).memo.is_in_hand(tag) | (part == EMPTY);
+            list[count] = part;
             count += usize::from(!is_in_hand);
         }
         let unknown = take(&mut count);
         for place in 0..unknown {
-            waiting[count] = waiting[place];
-            count += usize::from(store.nodes.get(waiting[place]).memo.claim(tag, store.nodes.is_shared));
+            list[count] = list[place];
+            count += usize::from(nodes.get(list[place]).memo.claim(tag, nodes.is_shared));
         }
         waiting.truncate(count);
         (frame.known, frame.parts_each) = (0, parts_each);
@@ -266,9 +255,9 @@ impl Frame {
         if self.known == self.parts.len() {
             return true;
         }
-        let tag = plan.tag(self.level - 1);
-        for (place, part) in self.parts.iter_mut().enumerate().skip(self.known) {
-            let (result, is_known) = store.nodes.get(*part).memo.result(tag);
+        let (nodes, tag) = (store.nodes.view(), plan.tag(self.level - 1));
+        for (place, part) in (self.known..).zip(&mut self.parts[self.known..]) {
+            let (result, is_known) = nodes.get(*part).memo.result(tag);
             if !(is_known | (*part == EMPTY)) {
                 self.known = place;
                 return false;
@@ -280,28 +269,17 @@ impl Frame {
     }
 }
 
-fn gather_quarters(store: &Store, nodes: &[Id], quarters: &mut Vec<Id>) {
-    nodes.iter().for_each(|&node| store.nodes.prefetch(node));
-    quarters.clear();
-    for &node in nodes {
-        quarters.extend(store.quarters(node).map(|quarter| {
-            store.nodes.prefetch(quarter);
-            quarter
-        }));
+/// Lists the quarters of some nodes, and asks for their entries.
+fn gather_quarters(store: &Store, batch: &[Id], parts: &mut Vec<Id>) {
+    let nodes = store.nodes.view();
+    parts.resize(4 * batch.len(), EMPTY);
+    for (quarters, &node) in parts.as_chunks_mut().0.iter_mut().zip(batch) {
+        *quarters = ids_of(nodes.get(node).key());
+        quarters.iter().for_each(|&quarter| nodes.prefetch(quarter));
     }
 }
 
-/// The quarters of the nine overlapping squares, in reading order, from the quarters' quarters.
-#[inline(always)]
-pub(super) fn nines([nw, ne, sw, se]: [[Id; 4]; 4]) -> [[Id; 4]; 9] {
-    let across = |west: [Id; 4], east: [Id; 4]| [west[1], east[0], west[3], east[2]];
-    let down = |north: [Id; 4], south: [Id; 4]| [north[2], north[3], south[0], south[1]];
-    let (n, s) = (across(nw, ne), across(sw, se));
-    [nw, n, ne, down(nw, sw), down(n, s), down(ne, se), sw, s, se]
-}
-
-/// The four overlapping 2x2 squares of a 3x3 one.
-#[inline(always)]
-pub(super) fn fours([nw, n, ne, w, c, e, sw, s, se]: [Id; 9]) -> [[Id; 4]; 4] {
-    [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
+fn fill_with_fours(keys: &mut Vec<Quarters>, nines: &[Id]) {
+    keys.resize(nines.len() / 9 * 4, Quarters::default());
+    keys.as_chunks_mut().0.iter_mut().zip(nines.as_chunks().0).for_each(|(keys, &nine)| *keys = fours(nine));
 }
