@@ -1,129 +1,123 @@
-//! HashLife's smallest squares under a rule with a large circuit. A step of four costs an eighth of what four
-//! [large leaves](crate::leaf) do, and they are met again more often.
+//! HashLife's smallest squares under a rule with a large circuit. They are met again so much more often than
+//! [large leaves](crate::leaf) that few are ever stepped.
+//!
+//! One is 8x8 cells, in a word for each bit plane. A byte is a row, and the low bit is the top left cell.
 
-use crate::backend::{PlaneRule, Schedule};
+use std::sync::Arc;
+
+use crate::backend::{CompiledRule, PlaneRule};
+use crate::circuit::Table;
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
-use crate::leaf::Leaf;
 use crate::square::Square;
 
 /// A small leaf is 2 to this power cells wide.
-pub const SMALL_LEAF_LEVEL: u32 = 4;
+pub const SMALL_LEAF_LEVEL: u32 = 3;
 
-/// 16 rows of 16 cells, least significant bit leftmost. A word has four rows, the uppermost in its low bits.
-pub type SmallLeaf = [u64; 4];
+/// Four squares of 16x16 cells, side by side.
+type Strip = Square<16>;
 
-/// Two squares of four small leaves each, side by side.
-type Pair = Square<32>;
-
-const ROW: u64 = 0xffff;
-
-impl Leaf {
-    /// The quarters, in reading order.
-    pub fn split(&self) -> [SmallLeaf; 4] {
-        let rows = self.rows();
-        std::array::from_fn(|quarter| {
-            let row = |y: usize| u64::from(rows[quarter / 2 * 16 + y] >> (quarter % 2 * 16)) & ROW;
-            std::array::from_fn(|word| (0..4).fold(0, |all, y| all | row(4 * word + y) << (16 * y)))
-        })
-    }
-
-    /// The leaf with these quarters, in reading order.
-    pub fn joined(quarters: [SmallLeaf; 4]) -> Self {
-        let half = |y: usize, east: usize| quarters[y / 16 * 2 + east][y / 4 % 4] >> (y % 4 * 16) & ROW;
-        let row = |y: usize| half(y, 0) | half(y, 1) << 16;
-        Self(std::array::from_fn(|word| row(2 * word) | row(2 * word + 1) << 32))
-    }
-}
+const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
 
 /// A rule for small leaves.
 #[derive(Debug)]
-pub enum SmallRule {
-    /// Two states.
-    Bits(InstructionSet, Schedule),
-    /// More states, with a leaf for each bit plane.
+pub struct SmallRule {
+    set: InstructionSet,
+    circuits: Circuits,
+}
+
+#[derive(Debug)]
+enum Circuits {
+    /// Two rules of two states, which take turns.
+    Bits([Arc<CompiledRule>; 2]),
     Planes(PlaneRule),
 }
 
 impl SmallRule {
-    /// The bits in a state.
-    #[inline]
-    pub fn planes(&self) -> usize {
-        if let Self::Planes(rule) = self { rule.planes() } else { 1 }
+    /// The rule that follows one table in even generations and another in odd ones.
+    pub fn of_bits(set: InstructionSet, tables: [Table; 2]) -> Self {
+        Self { set, circuits: Circuits::Bits(tables.map(|table| CompiledRule::of(table, set))) }
     }
 
-    /// For each four leaves, writes their middle after up to 8 generations. A square is a run of `fours` and
-    /// of `middles`, with one for each plane.
-    pub fn advance(&self, fours: &[[SmallLeaf; 4]], generations: u32, middles: &mut [SmallLeaf]) {
+    /// A rule with more than two states.
+    pub fn of_planes(rule: PlaneRule) -> Self {
+        Self { set: rule.set, circuits: Circuits::Planes(rule) }
+    }
+
+    /// The bits in a state.
+    pub fn planes(&self) -> usize {
+        if let Circuits::Planes(rule) = &self.circuits { rule.planes() } else { 1 }
+    }
+
+    /// Whether two different rules take turns.
+    pub fn alternates(&self) -> bool {
+        matches!(&self.circuits, Circuits::Bits([even, odd]) if !Arc::ptr_eq(even, odd))
+    }
+
+    /// Advances the middle of each four leaves by up to 4 generations, from an even or an odd `turn`.
+    ///
+    /// `fours` has four words for each plane of a square, and `middles` has one.
+    pub fn advance(&self, fours: &[[u64; 4]], generations: u32, turn: usize, middles: &mut [u64]) {
         if generations == 0 {
-            return middles.iter_mut().zip(fours).for_each(|(middle, four)| *middle = middle_of(four));
+            return middles.iter_mut().zip(fours).for_each(|(middle, &four)| *middle = middle_of(four));
         }
-        let (Self::Bits(set, _) | Self::Planes(PlaneRule { set, .. })) = self;
-        with_isa!(set, |isa| isa.run(
+        with_isa!(self.set, |isa| isa.run(
             #[inline(always)]
-            || match self {
-                Self::Bits(_, schedule) => {
-                    let step = |pairs: &mut [Pair]| Pair::advance_some(pairs, 1, isa, schedule, generations);
-                    advance_pairs(isa, &mut [Square([0; 32])], step, fours, middles);
-                }
-                Self::Planes(rule) => {
-                    let pairs = &mut [Square([0; 32]); PlaneRule::MOST_PLANES][..rule.planes()];
-                    advance_pairs(isa, pairs, |pairs| rule.advance(pairs, generations), fours, middles);
-                }
-            }
+            || self.advance_on(isa, fours, generations, turn, middles)
         ));
     }
-}
 
-/// Takes the squares through `step` two at a time. `pairs` has room for each plane.
-#[inline(always)]
-fn advance_pairs<I: Isa>(
-    _: I,
-    pairs: &mut [Pair],
-    step: impl Fn(&mut [Pair]),
-    fours: &[[SmallLeaf; 4]],
-    middles: &mut [SmallLeaf],
-) {
-    let place = |row: usize| row % (32 / I::Vector::WORDS) * I::Vector::WORDS + row / (32 / I::Vector::WORDS);
-    let planes = pairs.len();
-    for (fours, middles) in fours.chunks(2 * planes).zip(middles.chunks_mut(2 * planes)) {
-        // A square that has no partner is paired with itself.
-        let second = fours.len() - planes;
-        for (plane, pair) in pairs.iter_mut().enumerate() {
-            let [left, right] = [&fours[plane], &fours[second + plane]];
-            for group in 0..8 {
-                let (west, word) = (group / 4 * 2, group % 4);
-                let rows =
-                    transposed([left[west][word], left[west + 1][word], right[west][word], right[west + 1][word]]);
-                (0..4).for_each(|y| pair.0[place(4 * group + y)] = rows[y]);
+    #[inline(always)]
+    fn advance_on<I: Isa>(&self, isa: I, fours: &[[u64; 4]], generations: u32, turn: usize, middles: &mut [u64]) {
+        let (planes, vectors) = (self.planes(), 16 / I::Vector::WORDS);
+        let place = |row: usize| row % vectors * I::Vector::WORDS + row / vectors;
+        let strips = &mut [Square([0; 16]); PlaneRule::MOST_PLANES][..planes];
+        for (fours, middles) in fours.chunks(4 * planes).zip(middles.chunks_mut(4 * planes)) {
+            for (plane, strip) in strips.iter_mut().enumerate() {
+                let leaf = |square: usize, leaf: usize| fours.get(square * planes + plane).map_or(0, |four| four[leaf]);
+                for half in 0..2 {
+                    let rows = transposed(std::array::from_fn(|x| leaf(x / 2, 2 * half + x % 2)));
+                    (0..8).for_each(|y| strip.0[place(8 * half + y)] = rows[y]);
+                }
+            }
+            self.step(isa, strips, generations, turn);
+            for (plane, strip) in strips.iter().enumerate() {
+                let leaves = transposed(std::array::from_fn(|y| strip.0[place(4 + y)] >> 4));
+                let middles = middles[plane..].iter_mut().step_by(planes);
+                middles.zip(leaves.as_chunks::<2>().0).for_each(|(middle, leaves)| *middle = leaves[0]);
             }
         }
-        step(pairs);
-        for (plane, pair) in pairs.iter().enumerate() {
-            for word in 0..4 {
-                let row = |y: usize| pair.0[place(8 + 4 * word + y)] >> 8;
-                let [left, _, right, _] = transposed([row(0), row(1), row(2), row(3)]);
-                (middles[plane][word], middles[second + plane][word]) = (left, right);
+    }
+
+    #[inline(always)]
+    fn step<I: Isa>(&self, isa: I, strips: &mut [Strip], generations: u32, turn: usize) {
+        let mut run = |rule: &CompiledRule, generations: u32| {
+            rule.code(generations as usize * 16 / I::Vector::WORDS).advance(isa, strips, generations);
+        };
+        match &self.circuits {
+            Circuits::Bits(rules) if self.alternates() => {
+                (turn..turn + generations as usize).for_each(|generation| run(&rules[generation % 2], 1));
             }
+            Circuits::Bits([rule, _]) => run(rule, generations),
+            Circuits::Planes(rule) => rule.advance(strips, generations),
         }
     }
 }
 
-/// Transposes four words as a 4x4 matrix of 16-bit numbers.
+/// Transposes eight words as a matrix of bytes. That turns eight leaves side by side into rows, and back.
 #[inline(always)]
-fn transposed([a, b, c, d]: [u64; 4]) -> [u64; 4] {
-    let swap = |first: u64, second: u64, bits: u32, low: u64| {
-        let difference = (first >> bits ^ second) & low;
-        (first ^ difference << bits, second ^ difference)
-    };
-    let ((a, c), (b, d)) = (swap(a, c, 32, 0xffff_ffff), swap(b, d, 32, 0xffff_ffff));
-    let ((a, b), (c, d)) = (swap(a, b, 16, ROW << 32 | ROW), swap(c, d, 16, ROW << 32 | ROW));
-    [a, b, c, d]
+pub fn transposed(mut words: [u64; 8]) -> [u64; 8] {
+    for (distance, low) in [(4, 0xffff_ffff), (2, 0x0000_ffff_0000_ffff), (1, EVEN_BYTES)] {
+        for first in (0..8).filter(|first| first & distance == 0) {
+            let difference = (words[first] >> (8 * distance) ^ words[first + distance]) & low;
+            words[first] ^= difference << (8 * distance);
+            words[first + distance] ^= difference;
+        }
+    }
+    words
 }
 
-fn middle_of(four: &[SmallLeaf; 4]) -> SmallLeaf {
-    const LEFT: u64 = 0x00ff_00ff_00ff_00ff;
-    std::array::from_fn(|word| {
-        let (west, word) = (word / 2 * 2, (word + 2) % 4);
-        (four[west][word] >> 8 & LEFT) | (four[west + 1][word] & LEFT) << 8
-    })
+fn middle_of([nw, ne, sw, se]: [u64; 4]) -> u64 {
+    const LEFT: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+    let across = |west: u64, east: u64| (west >> 4 & LEFT) | (east & LEFT) << 4;
+    across(nw, ne) >> 32 | across(sw, se) << 32
 }

@@ -16,7 +16,7 @@ pub(crate) struct Code {
     /// What to generate code for, if anything.
     set: Option<InstructionSet>,
     /// A routine for each shape, which is made when it is first needed.
-    routines: [OnceLock<Option<Routine>>; 4],
+    routines: [OnceLock<Option<Routine>>; 5],
 }
 
 impl Code {

@@ -23,6 +23,7 @@ mod x86;
 mod tests;
 
 pub(crate) use code::Code;
+pub(crate) use compiled::CompiledRule;
 pub use planes::PlaneRule;
 pub(crate) use schedule::Program;
 pub use schedule::Schedule;

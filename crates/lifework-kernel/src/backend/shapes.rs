@@ -15,6 +15,8 @@ pub(super) enum Shape {
     Square,
     /// A square of 32 rows in place, by a generation a turn.
     HalfSquare,
+    /// A square of 16 rows in place, by a generation a turn.
+    QuarterSquare,
 }
 
 pub(super) struct Loop {
@@ -31,8 +33,12 @@ pub(super) struct Loop {
 
 impl Shape {
     pub const fn of_square<const ROWS: usize>() -> Self {
-        assert!(ROWS == 32 || ROWS == 64);
-        if ROWS == 64 { Self::Square } else { Self::HalfSquare }
+        match ROWS {
+            64 => Self::Square,
+            32 => Self::HalfSquare,
+            16 => Self::QuarterSquare,
+            _ => panic!("no shape has so many rows"),
+        }
     }
 
     pub fn build(self, stencil: &Stencil, target: Target) -> Loop {
@@ -41,6 +47,7 @@ impl Shape {
             Self::Lines => strips(stencil, target, 1, false),
             Self::Square => square(stencil, target, 64),
             Self::HalfSquare => square(stencil, target, 32),
+            Self::QuarterSquare => square(stencil, target, 16),
         }
     }
 }

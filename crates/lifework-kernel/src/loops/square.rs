@@ -2,7 +2,7 @@
 
 use super::square_step::advance_life;
 use crate::backend::{Program, Schedule};
-use crate::isa::{InstructionSet, Isa, Vector, with_isa};
+use crate::isa::{InstructionSet, Isa, with_isa};
 use crate::ones;
 use crate::square::Square;
 
@@ -31,9 +31,6 @@ impl Square {
         }
     }
 
-}
-
-impl<const ROWS: usize> Square<ROWS> {
     /// Advances the squares whose bits are set in `chosen`, which is faster than one at a time.
     #[inline]
     pub(crate) fn advance_some<I: Isa>(
@@ -52,9 +49,9 @@ impl<const ROWS: usize> Square<ROWS> {
 }
 
 #[inline(never)]
-fn run<I: Isa, const ROWS: usize>(squares: &mut [Square<ROWS>], mut chosen: u64, isa: I, program: &Program, generations: u32) {
+fn run<I: Isa>(squares: &mut [Square], mut chosen: u64, isa: I, program: &Program, generations: u32) {
     if let Program::Compiled(rule) = program {
-        let code = rule.code((chosen.count_ones() * generations) as usize * ROWS / I::Vector::WORDS);
+        let code = rule.code((chosen.count_ones() * generations) as usize * Square::vectors::<I>());
         return ones(chosen).for_each(|square| code.advance(isa, &mut squares[square..=square], generations));
     }
     isa.run(

@@ -39,12 +39,15 @@ impl Task {
         self.rule.table().ok_or_else(|| self.refusal())
     }
 
-    /// The truth tables of both [rules](Self::rules), ready to run.
+    /// The truth tables of both [rules](Self::rules).
+    pub(super) fn tables(&self) -> Result<[Table; 2]> {
+        let [first, second] = self.rules().map(|rule| rule.table());
+        first.zip(second).map(Into::into).ok_or_else(|| self.refusal())
+    }
+
+    /// Both [tables](Self::tables), ready to run.
     pub(super) fn schedule(&self, set: InstructionSet) -> Result<Schedule> {
-        let [Some(first), Some(second)] = self.rules().map(|rule| rule.table()) else {
-            return Err(self.refusal());
-        };
-        Ok(Schedule::new(set, [first, second]))
+        Ok(Schedule::new(set, self.tables()?))
     }
 
     /// The error of code that is handed a family which it has no step for.

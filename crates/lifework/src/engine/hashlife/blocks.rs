@@ -1,11 +1,11 @@
 //! Converting between blocks of cells and each kind of [`Leaves`].
 
-use lifework_kernel::leaf::Leaf;
-use lifework_kernel::small_leaf::SmallRule;
+use lifework_kernel::leaf::{LEAF_LEVEL, Leaf};
+use lifework_kernel::small_leaf::{SMALL_LEAF_LEVEL, transposed};
 use lifework_kernel::{bytes_of_word, word_of_bytes};
 
 use super::entries::{BYTE_LEAF_LEVEL, EMPTY, Id, Node, Words};
-use super::leaf_steps::{byte_leaf, padded};
+use super::leaf_steps::byte_leaf;
 use super::leaves::Leaves;
 use super::quarters::{ids_of, quarters_of};
 use super::store::Store;
@@ -13,32 +13,23 @@ use super::table::{Entry, Table};
 use crate::Result;
 use crate::cells::{BLOCK_LEVEL, BLOCK_SIDE, Block};
 
-/// The states of a block's cells, row by row.
-type ByteBlock = [[u8; BLOCK_SIDE]; BLOCK_SIDE];
+/// The column and row of a square's top left cell, within its block.
+type Corner = [usize; 2];
 
 impl Store {
     /// The node of a block. Out of line, so that its stack is not reserved at every level of a recursion.
     #[inline(never)]
     pub fn import_block(&mut self, planes: &[Block]) -> Result<Id> {
         let leaves = 1 << (2 * (BLOCK_LEVEL + 1 - self.leaves.lowest_level()));
-        let (joins, each) = self.leaves.entries();
-        self.insist_on_room(leaves / 3 + leaves * joins, leaves * each)?;
+        self.insist_on_room(leaves / 3, leaves)?;
         let nodes = &mut self.nodes;
-        let quarters = match &mut self.leaves {
-            Leaves::Large(.., table) => Leaf::quarters(&planes[0]).map(|leaf| table.intern(&leaf)),
-            Leaves::Small(rule, table) => {
-                let mut ids = [[[EMPTY; 8]; 4]; 4];
-                for (plane, rows) in planes.iter().enumerate().take(rule.planes()) {
-                    let leaves = Leaf::quarters(rows).map(|quarter| quarter.split());
-                    for (ids, leaf) in ids.as_flattened_mut().iter_mut().zip(leaves.as_flattened()) {
-                        ids[plane] = table.intern(leaf);
-                    }
-                }
-                ids.map(|quarter| {
-                    let leaves = quarter.map(|ids| joined(nodes, rule, &ids));
-                    nodes.intern(&quarters_of(leaves))
-                })
+        Ok(match &mut self.leaves {
+            Leaves::Large(.., table) => {
+                let quarters = Leaf::quarters(&planes[0]);
+                build(nodes, LEAF_LEVEL, &mut |[x, y]| table.intern(&quarters[y / 32 * 2 + x / 32]))
             }
+            Leaves::Small(.., table) => import_small(nodes, table, planes),
+            Leaves::Deep(_, table) => import_small(nodes, table, planes),
             Leaves::Bytes(_, table) => {
                 let row = |y: usize| {
                     let add = |states: [u8; 64], rows: &Block| {
@@ -47,78 +38,101 @@ impl Store {
                     };
                     planes.iter().rev().fold([0; 64], add)
                 };
-                return Ok(import_bytes(nodes, table, &std::array::from_fn(row), BLOCK_LEVEL, [0, 0]));
+                let rows: [_; BLOCK_SIDE] = std::array::from_fn(row);
+                build(nodes, BYTE_LEAF_LEVEL, &mut |[x, y]| table.intern(&byte_leaf(|row| &rows[y + row][x..])))
             }
-        };
-        Ok(nodes.intern(&quarters_of(quarters)))
+        })
     }
 
     /// The bit planes of a node at the level of blocks.
     pub fn planes(&self, node: Id) -> Vec<Block> {
-        if let Leaves::Bytes(rule, table) = &self.leaves {
-            let mut rows = [[0; BLOCK_SIDE]; BLOCK_SIDE];
-            self.export_bytes(table, node, BLOCK_LEVEL, [0, 0], &mut rows);
-            let planes = 0..rule.states.next_power_of_two().ilog2() as usize;
-            return planes.map(|plane| rows.each_ref().map(|row| word_of_bytes(row, plane))).collect();
-        }
-        let block = |plane: usize| {
-            let quarters = self.quarters(node).map(|quarter| self.bits_of(quarter, plane).rows());
-            let half = |y: usize, east: usize| u64::from(quarters[y / 32 * 2 + east][y % 32]);
-            std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32)
-        };
-        (0..self.leaves.entries().1).map(block).collect()
-    }
-
-    /// One plane of a square of 32x32 cells, in a store whose leaves are bits.
-    pub fn bits_of(&self, square: Id, plane: usize) -> Leaf {
         match &self.leaves {
-            Leaves::Large(.., table) => table.get(square).key(),
-            Leaves::Small(rule, table) => Leaf::joined(self.quarters(square).map(|leaf| match rule {
-                SmallRule::Bits(..) => table.get(leaf).key(),
-                SmallRule::Planes(rule) => table.get(self.planes_of_leaf(leaf, rule.planes())[plane]).key(),
-            })),
-            Leaves::Bytes(..) => unreachable!("bytes are read a block at a time"),
+            Leaves::Large(.., table) => {
+                let quarters = self.quarters(node).map(|leaf| table.get(leaf).key().rows());
+                let half = |y: usize, east: usize| u64::from(quarters[y / 32 * 2 + east][y % 32]);
+                vec![std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32)]
+            }
+            Leaves::Small(rule, _, table) => self.export_small(table, node, rule.planes()),
+            Leaves::Deep(rule, table) => self.export_small(table, node, rule.planes()),
+            Leaves::Bytes(rule, table) => {
+                let mut rows = [[0; BLOCK_SIDE]; BLOCK_SIDE];
+                self.for_each_leaf(node, BLOCK_LEVEL, [0, 0], &mut |leaf, [x, y]| {
+                    for (row, cells) in rows[y..].iter_mut().zip(ids_of(table.get(leaf).key())) {
+                        row[x..][..4].copy_from_slice(&cells.to_le_bytes());
+                    }
+                });
+                let planes = 0..rule.states.next_power_of_two().ilog2() as usize;
+                planes.map(|plane| rows.each_ref().map(|row| word_of_bytes(row, plane))).collect()
+            }
         }
     }
 
-    fn export_bytes(&self, table: &Table<Words<2>>, node: Id, level: u32, [x, y]: [usize; 2], rows: &mut ByteBlock) {
-        if level == BYTE_LEAF_LEVEL {
-            for (row, cells) in rows[y..].iter_mut().zip(ids_of(table.get(node).key())) {
-                row[x..][..4].copy_from_slice(&cells.to_le_bytes());
-            }
-        } else if node != EMPTY {
-            for (quarter, corner) in self.quarters(node).into_iter().zip(corners(level, [x, y])) {
-                self.export_bytes(table, quarter, level - 1, corner, rows);
+    /// The live cells of a node at the level of blocks.
+    pub fn block_population(&self, node: Id) -> u64 {
+        let any = |planes: &[u64]| planes.iter().fold(0, |all, cells| all | cells).count_ones();
+        let mut population = 0;
+        self.for_each_leaf(node, BLOCK_LEVEL, [0, 0], &mut |leaf, _| {
+            population += match &self.leaves {
+                Leaves::Large(.., table) => table.get(leaf).key().population(),
+                Leaves::Small(.., table) => any(&table.get(leaf).key()),
+                Leaves::Deep(_, table) => any(&table.get(leaf).key()),
+                Leaves::Bytes(_, table) => {
+                    let states = table.get(leaf).key().map(u64::to_le_bytes);
+                    states.as_flattened().iter().map(|&state| u32::from(state != 0)).sum()
+                }
+            };
+        });
+        population.into()
+    }
+
+    fn export_small<const PLANES: usize>(&self, table: &Table<Words<PLANES>>, node: Id, planes: usize) -> Vec<Block> {
+        let mut blocks = vec![[0; BLOCK_SIDE]; planes];
+        self.for_each_leaf(node, BLOCK_LEVEL, [0, 0], &mut |leaf, [x, y]| {
+            blocks.iter_mut().zip(table.get(leaf).key()).for_each(|(block, cells)| block[y + x / 8] = cells);
+        });
+        transpose_strips(&mut blocks);
+        blocks
+    }
+
+    /// Shows `visit` each leaf under a node that is not empty.
+    fn for_each_leaf(&self, node: Id, level: u32, corner: Corner, visit: &mut impl FnMut(Id, Corner)) {
+        for (quarter, corner) in self.quarters(node).into_iter().zip(corners(level, corner)) {
+            match quarter {
+                EMPTY => {}
+                leaf if level == self.leaves.lowest_level() => visit(leaf, corner),
+                node => self.for_each_leaf(node, level - 1, corner, visit),
             }
         }
     }
 }
 
-/// The leaf that stands for a small leaf of each plane.
-fn joined(nodes: &mut Table<Node>, rule: &SmallRule, planes: &[Id; 8]) -> Id {
-    if let SmallRule::Bits(..) = rule {
-        return planes[0];
-    }
-    let halves = [&planes[..4], &planes[4..]].map(|half| nodes.intern(&padded(half)));
-    if rule.planes() <= 4 { halves[0] } else { nodes.intern(&padded(&halves)) }
+fn import_small<const PLANES: usize>(nodes: &mut Table<Node>, table: &mut Table<Words<PLANES>>, planes: &[Block]) -> Id {
+    let mut blocks = [[0; BLOCK_SIDE]; PLANES];
+    blocks[..planes.len()].copy_from_slice(planes);
+    transpose_strips(&mut blocks[..planes.len()]);
+    build(nodes, SMALL_LEAF_LEVEL, &mut |[x, y]| table.intern(&std::array::from_fn(|plane| blocks[plane][y + x / 8])))
 }
 
-fn import_bytes(
-    nodes: &mut Table<Node>,
-    leaves: &mut Table<Words<2>>,
-    rows: &ByteBlock,
-    level: u32,
-    [x, y]: [usize; 2],
-) -> Id {
-    if level == BYTE_LEAF_LEVEL {
-        return leaves.intern(&byte_leaf(|row| &rows[y + row][x..]));
-    }
-    let quarters = corners(level, [x, y]).map(|corner| import_bytes(nodes, leaves, rows, level - 1, corner));
-    nodes.intern(&quarters_of(quarters))
+/// Turns each eight rows into the eight small leaves that lie on them, or back.
+fn transpose_strips(blocks: &mut [Block]) {
+    blocks.as_flattened_mut().as_chunks_mut().0.iter_mut().for_each(|strip| *strip = transposed(*strip));
 }
 
-/// The top left corners of a square's quarters.
-fn corners(level: u32, [x, y]: [usize; 2]) -> [[usize; 2]; 4] {
+/// The node of a block, given the leaf at each corner.
+fn build(nodes: &mut Table<Node>, leaf_level: u32, leaf_at: &mut impl FnMut(Corner) -> Id) -> Id {
+    fn square(nodes: &mut Table<Node>, [level, lowest]: [u32; 2], at: Corner, leaf: &mut impl FnMut(Corner) -> Id) -> Id {
+        let mut quarters = [EMPTY; 4];
+        for (quarter, at) in quarters.iter_mut().zip(corners(level, at)) {
+            *quarter = if level == lowest { leaf(at) } else { square(nodes, [level - 1, lowest], at, leaf) };
+        }
+        nodes.intern(&quarters_of(quarters))
+    }
+    square(nodes, [BLOCK_LEVEL, leaf_level + 1], [0, 0], leaf_at)
+}
+
+/// The corners of a square's quarters.
+#[inline]
+fn corners(level: u32, [x, y]: Corner) -> [Corner; 4] {
     let half = 1 << (level - 1);
     [[x, y], [x + half, y], [x, y + half], [x + half, y + half]]
 }

@@ -20,6 +20,8 @@ use crate::job::Deadline;
 pub(super) const HIGHEST_LEVEL: u32 = 160;
 /// The clock costs as much as one node.
 const NODES_A_LOOK: u64 = 64;
+/// No more leaves are made at once than a node has squares.
+const MOST_LEAVES: usize = 9;
 
 /// What is kept from one descent to the next.
 #[derive(Default)]
@@ -45,9 +47,8 @@ struct Recursion<'a> {
 
 impl Descent {
     /// How many more nodes and leaves there has to be room for, before a descent is sure to make headway.
-    pub fn room_lacking(&self, store: &Store) -> (usize, usize) {
-        let (nodes, leaves) = room_for_leaves(store);
-        (1 + self.room.nodes.lack(nodes), self.room.leaves.lack(leaves))
+    pub fn room_lacking(&self) -> (usize, usize) {
+        (1, self.room.leaves.lack(MOST_LEAVES))
     }
 
     /// Works on a node's result until it is known, until about `most` nodes are done, until the room is used
@@ -61,13 +62,6 @@ impl Descent {
             recursion.result(top, level, plan.tag(level));
         }
     }
-}
-
-/// The nodes and the leaves that stepping nine squares can make.
-#[inline]
-fn room_for_leaves(store: &Store) -> (usize, usize) {
-    let (nodes, leaves) = store.leaves.entries();
-    (9 * nodes, 9 * leaves)
 }
 
 /// Each method gives nothing if the descent has to pause.
@@ -151,7 +145,7 @@ impl Recursion<'_> {
 
     #[inline(never)]
     fn step_leaves(&mut self, nodes: &[Id], tag: u16) -> Option<()> {
-        let mut keys = [[EMPTY; 4]; 9];
+        let mut keys = [[EMPTY; 4]; MOST_LEAVES];
         keys.iter_mut().zip(nodes).for_each(|(key, &node)| *key = self.store.quarters(node));
         self.middles(&keys[..nodes.len()], self.plan.leaf_generations())?;
         for (&node, &result) in nodes.iter().zip(&self.own.ids) {
@@ -165,8 +159,8 @@ impl Recursion<'_> {
     fn middles(&mut self, fours: &[[Id; 4]], generations: u32) -> Option<()> {
         let Descent { room, scratch, ids, .. } = &mut *self.own;
         ids.clear();
-        let has_room = self.store.reserve(room, room_for_leaves(self.store));
-        has_room.then(|| self.store.middles(fours, generations, room, scratch, ids))
+        let has_room = self.store.reserve(room, (0, MOST_LEAVES));
+        has_room.then(|| self.store.middles(fours, generations, &mut room.leaves, scratch, ids))
     }
 
     /// The middles of a node's nine squares.

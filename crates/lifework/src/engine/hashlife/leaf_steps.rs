@@ -2,24 +2,23 @@
 
 use lifework_kernel::fixed_tiles::{ByteRule, ByteWindow};
 use lifework_kernel::leaf::{self, Leaf};
-use lifework_kernel::small_leaf::{SmallLeaf, SmallRule};
+use lifework_kernel::small_leaf::SmallRule;
 
-use super::entries::{ByteLeaf, EMPTY, Id};
+use super::entries::{ByteLeaf, Id, Words};
 use super::leaves::Leaves;
-use super::quarters::{Quarters, ids_of, quarters_of};
-use super::store::{Room, Store};
-use super::table::Entry;
+use super::quarters::{ids_of, quarters_of};
+use super::store::Store;
+use super::table::{Entry, Reservation, Table};
 use crate::rule::RuleTable;
 
 /// Lists that are kept from batch to batch.
 #[derive(Default)]
 pub(super) struct Scratch {
     leaves: Vec<Leaf>,
-    small_fours: Vec<[SmallLeaf; 4]>,
-    small_leaves: Vec<SmallLeaf>,
+    /// The words of the small leaves that are stepped, a plane at a time, and of their middles.
+    fours: Vec<[u64; 4]>,
+    middles: Vec<u64>,
     byte_leaves: Vec<ByteLeaf>,
-    fours: Vec<Quarters>,
-    ids: Vec<Id>,
 }
 
 impl Store {
@@ -28,7 +27,7 @@ impl Store {
         &self,
         fours: &[[Id; 4]],
         generations: u32,
-        room: &mut Room,
+        room: &mut Reservation,
         scratch: &mut Scratch,
         ids: &mut Vec<Id>,
     ) {
@@ -37,62 +36,57 @@ impl Store {
                 let middles = first(&mut scratch.leaves, fours.len(), Leaf::EMPTY);
                 fours.as_flattened().iter().for_each(|&leaf| table.prefetch(leaf));
                 leaf::advance(*set, schedule, &table.entries, fours, generations, middles);
-                table.intern_all(middles, &mut room.leaves, ids);
+                table.intern_all(middles, room, ids);
             }
-            Leaves::Small(rule, table) => {
-                let (planes, is_joined) = (rule.planes(), matches!(rule, SmallRule::Planes(_)));
-                let cells = |four: [Id; 4]| four.map(|leaf| table.get(leaf).key());
-                scratch.small_fours.clear();
-                for four in fours {
-                    if is_joined {
-                        let four = four.map(|leaf| self.planes_of_leaf(leaf, planes));
-                        scratch.small_fours.extend((0..planes).map(|plane| cells(four.map(|ids| ids[plane]))));
-                    } else {
-                        scratch.small_fours.push(cells(*four));
-                    }
-                }
-                let middles = first(&mut scratch.small_leaves, scratch.small_fours.len(), [0; 4]);
-                rule.advance(&scratch.small_fours, generations, middles);
-                if !is_joined {
-                    return table.intern_all(middles, &mut room.leaves, ids);
-                }
-                scratch.ids.clear();
-                table.intern_all(middles, &mut room.leaves, &mut scratch.ids);
-                self.join_planes(planes, room, scratch, ids);
+            Leaves::Small(rule, turn, table) => {
+                scratch.step_small(rule, table, fours, generations, *turn);
+                scratch.intern_small(rule, table, room, ids);
+            }
+            Leaves::Deep(rule, table) => {
+                scratch.step_small(rule, table, fours, generations, 0);
+                scratch.intern_small(rule, table, room, ids);
             }
             Leaves::Bytes(rule, table) => {
                 let middles = first(&mut scratch.byte_leaves, fours.len(), ByteLeaf::default());
                 for (middle, four) in middles.iter_mut().zip(fours) {
                     *middle = middle_by_table(rule, four.map(|leaf| table.get(leaf).key()), generations as usize);
                 }
-                table.intern_all(middles, &mut room.leaves, ids);
+                table.intern_all(middles, room, ids);
             }
         }
     }
-
-    #[inline]
-    pub fn planes_of_leaf(&self, leaf: Id, planes: usize) -> [Id; 8] {
-        let halves = self.quarters(leaf);
-        let half = |index: usize| self.quarters(halves[index]);
-        let halves = if planes <= 4 { [halves, [EMPTY; 4]] } else { [half(0), half(1)] };
-        std::array::from_fn(|plane| halves[plane / 4][plane % 4])
-    }
-
-    /// Appends to `ids` a leaf for each run of so many planes in the scratch list.
-    fn join_planes(&self, planes: usize, room: &mut Room, scratch: &mut Scratch, ids: &mut Vec<Id>) {
-        scratch.fours.clear();
-        scratch.fours.extend(scratch.ids.chunks(planes).flat_map(|planes| planes.chunks(4)).map(padded));
-        if planes <= 4 {
-            return self.nodes.intern_all(&scratch.fours, &mut room.nodes, ids);
-        }
-        scratch.ids.clear();
-        self.nodes.intern_all(&scratch.fours, &mut room.nodes, &mut scratch.ids);
-        self.join_planes(2, room, scratch, ids);
-    }
 }
 
-pub(super) fn padded(ids: &[Id]) -> Quarters {
-    quarters_of(std::array::from_fn(|index| ids.get(index).copied().unwrap_or(EMPTY)))
+impl Scratch {
+    fn step_small<const PLANES: usize>(
+        &mut self,
+        rule: &SmallRule,
+        table: &Table<Words<PLANES>>,
+        fours: &[[Id; 4]],
+        generations: u32,
+        turn: usize,
+    ) {
+        let (planes, table) = (rule.planes(), table.view());
+        self.fours.resize(fours.len() * planes, [0; 4]);
+        for (words, four) in self.fours.chunks_mut(planes).zip(fours) {
+            for (quarter, &leaf) in four.iter().enumerate() {
+                words.iter_mut().zip(table.get(leaf).key()).for_each(|(words, word)| words[quarter] = word);
+            }
+        }
+        self.middles.resize(self.fours.len(), 0);
+        rule.advance(&self.fours, generations, turn, &mut self.middles);
+    }
+
+    fn intern_small<const PLANES: usize>(
+        &self,
+        rule: &SmallRule,
+        table: &Table<Words<PLANES>>,
+        room: &mut Reservation,
+        ids: &mut Vec<Id>,
+    ) {
+        let leaf = |words: &[u64]| std::array::from_fn(|plane| words.get(plane).copied().unwrap_or(0));
+        ids.extend(self.middles.chunks(rule.planes()).map(|words| table.intern_reserved(&leaf(words), room)));
+    }
 }
 
 fn first<T: Clone>(list: &mut Vec<T>, count: usize, filler: T) -> &mut [T] {

@@ -19,9 +19,10 @@ use crate::rule::{Logic, RuleTable, States};
 pub(super) enum Leaves {
     /// 32x32 cells of two states, under a rule that only counts its neighbours.
     Large(InstructionSet, Schedule, Table<SharedLeaf>),
-    /// 16x16 cells of two states. With more states there is one for each bit plane, and they are held together
-    /// as the quarters of a node, or of two nodes under a third, which the collector can follow.
-    Small(SmallRule, Table<Words<4>>),
+    /// 8x8 cells of up to four states, and whose turn it is if two rules take turns.
+    Small(SmallRule, usize, Table<Words<2>>),
+    /// 8x8 cells of more states.
+    Deep(SmallRule, Table<Words<{ PlaneRule::MOST_PLANES }>>),
     /// 4x4 bytes, under a rule table.
     Bytes(Arc<RuleTable>, Table<Words<2>>),
 }
@@ -31,7 +32,8 @@ macro_rules! with_table {
     ($leaves:expr, |$table:ident| $body:expr) => {
         match $leaves {
             Leaves::Large(.., $table) => $body,
-            Leaves::Small(_, $table) => $body,
+            Leaves::Small(.., $table) => $body,
+            Leaves::Deep(_, $table) => $body,
             Leaves::Bytes(_, $table) => $body,
         }
     };
@@ -40,13 +42,16 @@ pub(super) use with_table;
 
 impl Leaves {
     pub fn of(task: &Task, set: InstructionSet) -> Result<Self> {
-        let small = |rule| Self::Small(rule, Table::default());
+        let small = |rule| Self::Small(rule, 0, Table::default());
         Ok(match task.rule.logic() {
             Logic::Binary(table, States::Two) if std::env::var("LEAF").map_or(table.counts().is_some(), |v| v == "32") => {
                 Self::Large(set, task.schedule(set)?, Table::default())
             }
-            Logic::Binary(_, States::Two) => small(SmallRule::Bits(set, task.schedule(set)?)),
-            &Logic::Binary(table, states) => small(SmallRule::Planes(PlaneRule::new(set, table, states))),
+            Logic::Binary(_, States::Two) => small(SmallRule::of_bits(set, task.tables()?)),
+            &Logic::Binary(table, states) => match SmallRule::of_planes(PlaneRule::new(set, table, states)) {
+                rule if rule.planes() <= 2 => small(rule),
+                rule => Self::Deep(rule, Table::default()),
+            },
             Logic::Table(table) => Self::Bytes(table.clone(), Table::default()),
             _ => return Err(task.refusal()),
         })
@@ -56,32 +61,34 @@ impl Leaves {
     pub fn lowest_level(&self) -> u32 {
         1 + match self {
             Self::Large(..) => LEAF_LEVEL,
-            Self::Small(..) => SMALL_LEAF_LEVEL,
+            Self::Small(..) | Self::Deep(..) => SMALL_LEAF_LEVEL,
             Self::Bytes(..) => BYTE_LEAF_LEVEL,
         }
     }
 
-    pub fn has_two_states(&self) -> bool {
-        matches!(self, Self::Large(..) | Self::Small(SmallRule::Bits(..), _))
+    /// Whether a cell can be in a state above 1.
+    pub fn has_states(&self) -> bool {
+        match self {
+            Self::Large(..) => false,
+            Self::Small(rule, ..) => rule.planes() > 1,
+            Self::Deep(..) | Self::Bytes(..) => true,
+        }
     }
 
     /// Which of two rules that take turns is next.
     pub fn turn(&self) -> usize {
         match self {
-            Self::Large(_, schedule, _) | Self::Small(SmallRule::Bits(_, schedule), _) => schedule.turn(),
+            Self::Large(_, schedule, _) => schedule.turn(),
+            Self::Small(_, turn, _) => *turn,
             _ => 0,
         }
     }
 
     pub fn pass(&mut self, generations: u32) {
-        if let Self::Large(_, schedule, _) | Self::Small(SmallRule::Bits(_, schedule), _) = self {
-            schedule.pass(generations);
+        match self {
+            Self::Large(_, schedule, _) => schedule.pass(generations),
+            Self::Small(rule, turn, _) if rule.alternates() => *turn ^= generations as usize % 2,
+            _ => {}
         }
-    }
-
-    /// The most entries that one leaf adds to the nodes, and to the leaves.
-    #[inline]
-    pub fn entries(&self) -> (usize, usize) {
-        if let Self::Small(SmallRule::Planes(rule), _) = self { (3, rule.planes()) } else { (0, 1) }
     }
 }

@@ -133,8 +133,7 @@ impl HashLife {
         })?;
         store.limit = limit;
         // Every level may have a batch in hand, and all of that has to outlive a collection.
-        let planes = store.leaves.entries().1 as u64;
-        let most_in_hand = limit.spare(0).map_or(1, |bytes| (bytes >> 15) / planes).min(1 << 20);
+        let most_in_hand = limit.spare(0).map_or(1, |bytes| bytes >> 15).min(1 << 20);
         Ok(Self {
             store,
             universe,
@@ -155,7 +154,7 @@ impl HashLife {
             deadline.interrupter.check()?;
             self.step.plan.counts_uses = !self.store.limit.allows(4 * u128::from(self.store.bytes()));
             static DIRECT: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("DIRECT").is_ok());
-            let (nodes, leaves) = if *DIRECT { self.step.descent.room_lacking(&self.store) } else { self.step.prepare(&self.store, executor.threads().count()) };
+            let (nodes, leaves) = if *DIRECT { self.step.descent.room_lacking() } else { self.step.prepare(&self.store, executor.threads().count()) };
             if !self.store.make_room(nodes, leaves, executor) {
                 return self.collect_within_step(deadline);
             } else if *DIRECT {

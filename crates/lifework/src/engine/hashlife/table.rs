@@ -135,17 +135,22 @@ impl<T: Entry> Table<T> {
         self.view().intern_alone(key).expect("there is room")
     }
 
+    /// The number of a key, for which a place is reserved.
+    #[inline]
+    pub fn intern_reserved(&self, key: &T::Key, own: &mut Reservation) -> u32 {
+        if *key == T::EMPTY { 0 } else { self.view().find_or_add(key, T::hash(key), &own.places, &mut own.used) }
+    }
+
     /// Appends the number of each key to `ids`. A place is reserved for each.
     ///
     /// One look-up waits for a slot and then for an entry. A burst of them asks for all its slots,
     /// then for all its entries, and so waits about twice in all.
     pub fn intern_all(&self, keys: &[T::Key], own: &mut Reservation, ids: &mut Vec<u32>) {
         debug_assert!(self.unindexed.is_empty());
-        let (table, start, mut used, places) = (self.view(), ids.len(), own.used, &own.places[..]);
         if keys.len() < FEWEST_IN_A_BURST {
-            let mut find = |key: &T::Key| table.find_or_add(key, T::hash(key), places, &mut own.used);
-            return ids.extend(keys.iter().map(|key| if *key == T::EMPTY { 0 } else { find(key) }));
+            return ids.extend(keys.iter().map(|key| self.intern_reserved(key, own)));
         }
+        let (table, start, mut used, places) = (self.view(), ids.len(), own.used, &own.places[..]);
         ids.resize(start + keys.len(), 0);
         own.burst.resize(BURST, (0, 0));
         let wanted: &mut [_; BURST] = own.burst.first_chunk_mut().expect("it has that length");

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use lifework_kernel::leaf::LEAF_LEVEL;
 use rustc_hash::FxHashMap;
 
 use super::entries::{EMPTY, Id};
@@ -99,11 +98,10 @@ impl Export {
     }
 }
 
-/// A store with two states, as a tree of 32x32 squares.
 impl Quadtree for Store {
     type Node = Id;
 
-    const LEAF_LEVEL: u32 = LEAF_LEVEL;
+    const LEAF_LEVEL: u32 = BLOCK_LEVEL;
 
     fn identity(node: Id) -> usize {
         node as usize
@@ -114,40 +112,14 @@ impl Quadtree for Store {
     }
 
     fn known_population(&self, node: Id, level: u32) -> Option<u64> {
-        (level == LEAF_LEVEL).then(|| self.bits_of(node, 0).population().into())
-    }
-
-    fn rows(&self, leaf: Id) -> impl AsRef<[u64]> {
-        self.bits_of(leaf, 0).rows().map(u64::from)
-    }
-}
-
-/// A store with more states, as a tree of blocks.
-pub(super) struct Blocks<'a>(pub &'a Store);
-
-impl Quadtree for Blocks<'_> {
-    type Node = Id;
-
-    const LEAF_LEVEL: u32 = BLOCK_LEVEL;
-
-    fn identity(node: Id) -> usize {
-        node as usize
-    }
-
-    fn live_quarters(&self, node: Id) -> [Option<Id>; 4] {
-        self.0.live_quarters(node)
-    }
-
-    fn known_population(&self, node: Id, level: u32) -> Option<u64> {
-        (level == BLOCK_LEVEL)
-            .then(|| self.rows(node).as_ref().iter().map(|row| u64::from(row.count_ones())).sum())
+        (level == BLOCK_LEVEL).then(|| self.block_population(node))
     }
 
     fn rows(&self, block: Id) -> impl AsRef<[u64]> {
-        live_rows(&self.0.planes(block))
+        live_rows(&self.planes(block))
     }
 
     fn planes(&self, block: Id) -> Option<Cow<'_, [Block]>> {
-        Some(self.0.planes(block).into())
+        self.leaves.has_states().then(|| self.planes(block).into())
     }
 }

@@ -1,11 +1,10 @@
 //! The root square, and how it is framed for a step on the plane or on a torus.
 
-use lifework_kernel::leaf::LEAF_LEVEL;
 use rustc_hash::FxHashMap;
 
 use super::entries::{EMPTY, Id};
 use super::store::Store;
-use super::transfer::{Blocks, Export, Import};
+use super::transfer::{Export, Import};
 use crate::cells::{
     BLOCK_LEVEL, BLOCK_SIDE, Cells, OddCells, Quadtree, Viewport, check_level, state_in, with_state_in,
 };
@@ -126,45 +125,30 @@ impl Universe {
 
     pub fn draw(&self, store: &Store, viewport: &mut Viewport) {
         let (x, y) = &self.corner;
-        match store.leaves.has_two_states() {
-            _ if self.root == EMPTY => {}
-            true => viewport.add_tree(store, self.root, self.level, x, y),
-            false => viewport.add_tree(&Blocks(store), self.root, self.level, x, y),
+        if self.root != EMPTY {
+            viewport.add_tree(store, self.root, self.level, x, y);
         }
     }
 
     pub fn state(&self, store: &Store, x: &Integer, y: &Integer) -> u8 {
         let Some((x, y)) = self.offset(x, y) else { return 0 };
         let quarter = |level: u32| 2 * usize::from(y.bit(level)) + usize::from(x.bit(level));
-        let holding = |level: u32| {
-            (level..self.level).rev().fold(self.root, |node, level| store.quarters(node)[quarter(level)])
-        };
-        let within = |level: u32| [&x, &y].map(|line| line.modulo(1 << level) as usize);
-        if store.leaves.has_two_states() {
-            let [x, y] = within(LEAF_LEVEL);
-            return (store.rows(holding(LEAF_LEVEL)).as_ref()[y] >> x) as u8 & 1;
-        }
-        let [x, y] = within(BLOCK_LEVEL);
-        state_in(&store.planes(holding(BLOCK_LEVEL)), x, y)
+        let block = (BLOCK_LEVEL..self.level).rev().fold(self.root, |node, level| store.quarters(node)[quarter(level)]);
+        let [x, y] = [&x, &y].map(|line| line.modulo(BLOCK_SIDE as u64) as usize);
+        state_in(&store.planes(block), x, y)
     }
 
     pub fn population(&self, store: &Store, known: &mut FxHashMap<usize, Integer>) -> Integer {
-        match store.leaves.has_two_states() {
-            true => store.population(self.root, self.level, known),
-            false => Blocks(store).population(self.root, self.level, known),
-        }
+        store.population(self.root, self.level, known)
     }
 
     pub fn bounds(&self, store: &Store) -> Option<Rect> {
         let (x, y) = &self.corner;
-        (self.root != EMPTY).then(|| match store.leaves.has_two_states() {
-            true => store.bounds(self.root, self.level, x, y),
-            false => Blocks(store).bounds(self.root, self.level, x, y),
-        })
+        (self.root != EMPTY).then(|| store.bounds(self.root, self.level, x, y))
     }
 
     pub fn odd_cells(&self, store: &Store) -> OddCells {
-        OddCells::of_tree(&Blocks(store), self.root, self.level, &self.corner.0, &self.corner.1)
+        OddCells::of_tree(store, self.root, self.level, &self.corner.0, &self.corner.1)
     }
 
     pub fn cells(&self, store: &Store) -> Result<Cells> {

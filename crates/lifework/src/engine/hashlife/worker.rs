@@ -103,17 +103,15 @@ impl Worker {
     }
 
     /// The most nodes and leaves that the next call of [`proceed`](Self::proceed) can make.
-    pub fn room_needed(&self, store: &Store, plan: &Plan) -> (usize, usize) {
+    pub fn room_needed(&self, plan: &Plan) -> (usize, usize) {
         let Some(frame) = self.frames[..self.depth].last() else { return (0, 0) };
         let batch = frame.batch.len().max(frame.waiting.len().min(plan.batch_size));
         let is_short = plan.exponent < frame.level - 2;
-        let (nodes, leaves) = match frame.level - plan.lowest_level {
+        match frame.level - plan.lowest_level {
             0 => (0, batch),
             1 if is_short => (4 * batch, 9 * batch),
             _ => (if is_short { 13 } else { 5 } * batch, 0),
-        };
-        let entries = store.leaves.entries();
-        (nodes + leaves * entries.0, leaves * entries.1)
+        }
     }
 
     /// Takes one batch through one stage.
@@ -121,7 +119,7 @@ impl Worker {
         if self.depth == 0 || !self.frames[self.depth - 1].gather_results(store, plan) {
             return Progress::Blocked;
         }
-        let needed = self.room_needed(store, plan);
+        let needed = self.room_needed(plan);
         if !store.reserve(&mut self.room, needed) {
             return Progress::NoRoom;
         }
@@ -182,7 +180,7 @@ impl Worker {
         }
         let squares = frame.parts.as_chunks().0;
         if frame.level == plan.lowest_level + 1 {
-            store.middles(squares, 0, &mut self.room, &mut self.scratch, &mut self.ids);
+            store.middles(squares, 0, &mut self.room.leaves, &mut self.scratch, &mut self.ids);
         } else {
             frame.parts.iter().for_each(|&node| store.nodes.prefetch(node));
             self.keys.extend(squares.iter().map(|&square| quarters_of(store.middle(square))));
@@ -203,7 +201,7 @@ impl Worker {
         let Frame { batch, parts, .. } = &mut self.frames[self.depth - 1];
         parts.extend(batch.iter().flat_map(|&node| store.quarters(node)));
         let (fours, generations) = (parts.as_chunks().0, plan.leaf_generations());
-        store.middles(fours, generations, &mut self.room, &mut self.scratch, &mut self.ids);
+        store.middles(fours, generations, &mut self.room.leaves, &mut self.scratch, &mut self.ids);
         self.finish_batch(store, plan);
     }
 
