@@ -34,6 +34,7 @@ pub mod leaf;
 pub mod moving_tiles;
 pub mod small_leaf;
 pub mod soup;
+pub mod sparse;
 
 mod backend;
 mod bitmap;

@@ -16,7 +16,7 @@ pub(crate) struct Code {
     /// What to generate code for, if anything.
     set: Option<InstructionSet>,
     /// A routine for each shape, which is made when it is first needed.
-    routines: [OnceLock<Option<Routine>>; 5],
+    routines: [OnceLock<Option<Routine>>; 6],
 }
 
 impl Code {
@@ -54,6 +54,15 @@ impl Code {
         match self.routine(shape) {
             Some(routine) => routine.walk(strips),
             None => interpreter::walk(isa, &self.stencil, shape, strips),
+        }
+    }
+
+    /// Writes the next state of each neighbourhood over its first cell. The rule has two states.
+    #[inline(always)]
+    pub fn step_nines<I: Isa>(&self, isa: I, nines: &mut [[I::Vector; 9]]) {
+        match self.routine(Shape::Nines) {
+            Some(routine) => routine.step_nines(nines),
+            None => interpreter::step_nines(isa, &self.stencil, nines),
         }
     }
 

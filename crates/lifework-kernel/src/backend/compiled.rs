@@ -16,15 +16,17 @@ use crate::isa::InstructionSet;
 /// work is a vector stepped under B3/S23.
 const TIERS: [(u64, usize); 4] =
     [(1 << 13, 1 << 7), (6 << 20, 1 << 10), (1 << 26, 1 << 13), (1 << 29, 1 << 15)];
-/// A thread reports its work in amounts of at least this many vectors, so that threads seldom contend.
-const SMALLEST_REPORT: u64 = 1 << 10;
+/// A thread reports its work in amounts of about this many vectors, so that threads seldom contend. Each goes
+/// to the rule in hand, so their sizes vary: equal ones could all fall to one of two rules that take turns.
+const REPORT: u64 = 1 << 10;
 /// So many of the latest rules are kept when nothing uses them, for a caller that makes world after world.
 const RULES_KEPT: usize = 16;
 
 static LATEST: Mutex<VecDeque<Arc<CompiledRule>>> = Mutex::new(VecDeque::new());
 
 thread_local! {
-    static UNREPORTED: Cell<u64> = const { Cell::new(0) };
+    /// The vectors since the last report, and those after which the next is due.
+    static UNREPORTED: Cell<(u64, u64)> = const { Cell::new((0, REPORT)) };
 }
 
 #[derive(Debug)]
@@ -61,10 +63,16 @@ impl CompiledRule {
     /// The code with which to step so many vectors.
     #[inline]
     pub fn code(&self, vectors: usize) -> &Code {
-        if self.ready.load(Ordering::Relaxed) < TIERS.len() {
-            UNREPORTED.set(UNREPORTED.get() + vectors as u64);
-            if UNREPORTED.get() >= SMALLEST_REPORT {
-                self.report(UNREPORTED.take());
+        let ready = self.ready.load(Ordering::Relaxed);
+        if ready < TIERS.len() {
+            // The interpreter takes as long over one vector as over a square.
+            let vectors = if ready == 0 { vectors.max(64) } else { vectors };
+            let (before, due) = UNREPORTED.get();
+            UNREPORTED.set((before + vectors as u64, due));
+            if before + vectors as u64 >= due {
+                // This generator goes through every size from half of the usual one to half as much again.
+                UNREPORTED.set((0, REPORT / 2 + (due * 429 + 1) % REPORT));
+                self.report(before + vectors as u64);
             }
         }
         &self.tier(self.ready.load(Ordering::Relaxed)).1

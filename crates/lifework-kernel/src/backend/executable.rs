@@ -63,6 +63,16 @@ impl Routine {
         }
     }
 
+    /// Writes the next state of each neighbourhood over its first cell.
+    #[inline(always)]
+    pub fn step_nines<V: Vector>(&self, nines: &mut [[V; 9]]) {
+        assert!(self.shape == Shape::Nines && self.planes == 1);
+        assert!(V::WORDS == self.words && align_of::<V>() == size_of::<V>());
+        let first = nines.as_mut_ptr();
+        // SAFETY: a turn touches nine aligned vectors of the right size, and moves on past them.
+        unsafe { self.call(|_| first.cast(), nines.len()) }
+    }
+
     /// Advances a square for each plane.
     #[inline(always)]
     pub fn advance<const ROWS: usize>(&self, squares: &mut [Square<ROWS>], generations: u32) {

@@ -29,6 +29,12 @@ pub(super) fn next_pair<V: Vector>(cells: [V; 2], [a, b, c, d]: [Sum<V>; 4]) -> 
     [next_cell(cells[0], a, [b, c], 0), next_cell(cells[1], d, [b, c], 1)]
 }
 
+/// The next state of the middle of nine cells in reading order.
+#[inline(always)]
+pub(crate) fn next_of_nine<V: Vector>([nw, n, ne, w, cell, e, sw, s, se]: [V; 9]) -> V {
+    next_cell(cell, Sum::of(nw, n, ne), [Sum::of(w, cell, e), Sum::of(sw, s, se)], 0)
+}
+
 /// The cell is in line `own` of the two `inner` ones.
 ///
 /// Both circuits come from an exhaustive search, so their wires have no meaning beyond the tests that

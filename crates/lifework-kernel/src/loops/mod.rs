@@ -7,7 +7,7 @@ mod rows;
 mod square;
 mod square_step;
 
-pub(crate) use life::Sum;
+pub(crate) use life::{Sum, next_of_nine};
 pub(crate) use lines::step_lines;
 pub(crate) use rows::step_two_rows;
 pub(crate) use square_step::{advance_inwards, advance_life};

@@ -20,6 +20,7 @@ mod moving_tiles;
 mod reference;
 mod settings;
 mod simd;
+mod sparse;
 mod stepper;
 mod stochastic;
 mod task;
@@ -93,6 +94,7 @@ pub(crate) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     task.check()?;
     match task.settings.engine {
         engine if task.chance.is_some() && engine != Engine::Reference => stochastic::load(cells, task),
+        Engine::Tiled if std::env::var("SPARSE").is_ok() && sparse::takes(task) => sparse::load(cells, task),
         Engine::Auto => auto::load(cells, task),
         engine => (Capabilities::of(engine, &task.rule).load)(cells, task),
     }

@@ -55,6 +55,8 @@ use crate::{Integer, Rect, Result};
 
 /// The tiles of more visits than this come from main memory.
 const VISITS_IN_CACHE: usize = 1 << 13;
+/// The clock costs as much as a visit.
+const VISITS_A_LOOK: usize = 32;
 
 struct MovingTiles {
     set: InstructionSet,
@@ -102,7 +104,7 @@ impl MovingTiles {
         remaining: &mut Integer,
         deadline: &Deadline,
     ) -> Result<()> {
-        let threads = self.threads();
+        let (threads, mut unwatched) = (self.threads(), VISITS_A_LOOK);
         loop {
             deadline.interrupter.check()?;
             let turn = self.schedule.turn();
@@ -122,8 +124,12 @@ impl MovingTiles {
                 self.schedule.pass(stride);
                 *remaining -= u64::from(stride);
             }
-            if *remaining == 0 || deadline.is_due() || self.threads() != threads {
-                return Ok(());
+            unwatched += 1 + self.visits;
+            if unwatched > VISITS_A_LOOK {
+                if deadline.is_due() || self.threads() != threads {
+                    return Ok(());
+                }
+                unwatched = 0;
             }
         }
     }

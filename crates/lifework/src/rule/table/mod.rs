@@ -28,7 +28,6 @@ pub(super) type Line<'a> = (usize, &'a str);
 pub(crate) struct RuleTable {
     pub states: usize,
     pub symmetry: RuleSymmetry,
-    /// The cells that are looked at, in order, each as its place among the nine in reading order.
     places: &'static [usize],
     lookup: Lookup,
     /// The lines that the table was read from, without comments or spaces.
@@ -80,6 +79,22 @@ impl RuleTable {
         let mut next = [0];
         self.step(&ByteWindow { cells: &cells, stride: 3, size: [1, 1], turn: 0, parity: 0 }, &mut next, 1);
         next[0]
+    }
+
+    /// The cells that are looked at, in order, each as its place among the nine in reading order.
+    #[inline]
+    pub fn places(&self) -> &'static [usize] {
+        self.places
+    }
+
+    /// The next state, given those of the cells in the [`places`](Self::places).
+    #[inline(always)]
+    pub fn next_of<const CELLS: usize>(&self, cells: [u8; CELLS]) -> u8 {
+        match &self.lookup {
+            Lookup::Tree(tree) => tree.next(cells),
+            Lookup::Masks(masks) => masks.next(cells),
+            Lookup::Matcher(matcher) => matcher.next(cells),
+        }
     }
 
     fn step_seeing<const CELLS: usize>(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {

@@ -1,0 +1,304 @@
+//! A rule table, on only the cells beside one that has just changed. A turmite then costs a dozen look-ups a
+//! generation, however large its trail.
+//!
+//! Cells are bytes in *chunks*, each with a *halo* that copies the cells around it. So a cell is one number,
+//! and its neighbours are at fixed distances from that.
+
+use std::sync::Arc;
+
+use lifework_kernel::{bits, ones, word_of_bytes};
+use rustc_hash::FxHashMap;
+
+use super::{Place, Units, include};
+use crate::Result;
+use crate::brent::Brent;
+use crate::cells::{Block, CellsBuilder, state_in};
+use crate::engine::Task;
+use crate::platform::MemoryLimit;
+use crate::rule::RuleTable;
+
+/// The side of a chunk with its halo, and without.
+const STRIDE: usize = 64;
+const SIDE: i64 = STRIDE as i64 - 2;
+const AREA: usize = STRIDE * STRIDE;
+/// A chunk's memory, for its states and its marks and a snapshot, with its entry in the index.
+const CHUNK_BYTES: u64 = 3 * AREA as u64 + 100;
+
+pub(super) struct CellList {
+    table: Arc<RuleTable>,
+    limit: MemoryLimit,
+    /// The width and height within dead edges.
+    size: Option<Place>,
+    states: Vec<u8>,
+    /// Whether each cell is in the list, or is never to be: it is in a halo or past an edge.
+    is_barred: Vec<bool>,
+    /// The column and row of each chunk, counted in chunks.
+    places: Vec<Place>,
+    index: FxHashMap<Place, usize>,
+    /// The chunks that are free, which are empty, and those beyond which some are freed.
+    free: Vec<usize>,
+    sweep_at: usize,
+    /// The first `awake` are the cells that the next step has to look at. There is room past them.
+    list: Vec<u32>,
+    awake: usize,
+    changes: Vec<(u32, u8)>,
+    recurrence: Option<Recurrence>,
+}
+
+/// An earlier state of a finite grid. It is compared a change at a time, so watching costs next to nothing.
+#[derive(Default)]
+struct Recurrence {
+    snapshot: Vec<u8>,
+    differences: isize,
+    brent: Brent<16, 1>,
+    age: u64,
+    period: Option<u64>,
+}
+
+impl CellList {
+    pub fn new(table: Arc<RuleTable>, task: &Task) -> Self {
+        let (limit, size) = (task.settings.memory, task.grid.size().map(|size| [size.0 as i64, size.1 as i64]));
+        let (states, is_barred, places, index, free, sweep_at, list, awake, changes, recurrence) = Default::default();
+        Self { table, limit, size, states, is_barred, places, index, free, sweep_at, list, awake, changes, recurrence }
+    }
+
+    /// Refuses so many more changes, unless there is room for the chunks that they may need.
+    fn check_room(&self, changes: usize) -> Result<()> {
+        // No change is further than the next chunk from one that there is, or from the place of an edit.
+        let chunks = self.places.len() + (4 * changes).min(8 * self.index.len() + 16).saturating_sub(self.free.len());
+        let bytes = chunks as u128 * u128::from(CHUNK_BYTES) + 100 * changes as u128;
+        self.limit.check_so_far(if chunks < u32::MAX as usize / AREA { bytes } else { u128::MAX }, "the pattern")
+    }
+
+    /// Where the chunk at a place starts, once it has been made.
+    fn find_or_add(&mut self, place: Place) -> usize {
+        if let Some(chunk) = self.index.get(&place) {
+            return chunk * AREA;
+        }
+        let chunk = self.free.pop().unwrap_or_else(|| {
+            self.places.push(place);
+            let length = self.places.len() * AREA;
+            self.states.resize(length, 0);
+            self.is_barred.resize(length, true);
+            self.recurrence.iter_mut().for_each(|recurrence| recurrence.snapshot.resize(length, 0));
+            self.places.len() - 1
+        });
+        self.places[chunk] = place;
+        self.index.insert(place, chunk);
+        let [columns, rows] = [0, 1].map(|axis| {
+            let line = |line: i64| 1 + (line - SIDE * place[axis]).clamp(0, SIDE) as usize;
+            self.size.map_or(1..STRIDE - 1, |size| line(0)..line(size[axis]))
+        });
+        rows.for_each(|y| self.is_barred[chunk * AREA + y * STRIDE..][columns.clone()].fill(false));
+        chunk * AREA
+    }
+
+    /// Changes a cell and its copies in halos, and wakes their neighbours. There is room in the list.
+    #[inline(always)]
+    fn write<const CELLS: usize>(&mut self, cell: usize, state: u8, offsets: &[isize; CELLS]) {
+        if let Some(Recurrence { snapshot, differences, .. }) = &mut self.recurrence {
+            *differences += isize::from(snapshot[cell] != state) - isize::from(snapshot[cell] != self.states[cell]);
+        }
+        self.states[cell] = state;
+        let (list, is_barred, mut awake) = (&mut self.list[..], &mut self.is_barred[..], self.awake);
+        for &offset in offsets {
+            let neighbour = cell.wrapping_add_signed(-offset);
+            list[awake] = neighbour as u32;
+            awake += usize::from(!std::mem::replace(&mut is_barred[neighbour], true));
+        }
+        self.awake = awake;
+        let is_inner = |line: usize| (2..STRIDE - 2).contains(&(line % STRIDE));
+        if !(is_inner(cell) & is_inner(cell / STRIDE)) {
+            self.write_copies(cell, state, offsets);
+        }
+    }
+
+    #[inline(never)]
+    fn write_copies(&mut self, cell: usize, state: u8, offsets: &[isize]) {
+        let [across, down] = [cell % STRIDE, cell / STRIDE % STRIDE].map(|line| i64::from(line == STRIDE - 2) - i64::from(line == 1));
+        let [x, y] = self.places[cell / AREA];
+        for (dx, dy, is_there) in [(across, 0, across != 0), (0, down, down != 0), (across, down, across * down != 0)] {
+            if !is_there {
+                continue;
+            }
+            let within = (cell % AREA) as i64 - SIDE * (dx + STRIDE as i64 * dy);
+            let copy = self.find_or_add([x + dx, y + dy]) + within as usize;
+            self.states[copy] = state;
+            // A neighbour that lies outside the chunk falls in some halo, or outside the list.
+            for neighbour in offsets.iter().map(|&offset| copy.wrapping_add_signed(-offset)) {
+                if self.is_barred.get_mut(neighbour).is_some_and(|is_barred| !std::mem::replace(is_barred, true)) {
+                    (self.list[self.awake], self.awake) = (neighbour as u32, self.awake + 1);
+                }
+            }
+        }
+    }
+
+    /// Makes room in the list for the neighbours of so many changes.
+    #[inline(always)]
+    fn make_room(&mut self, changes: usize) {
+        if self.list.len() <= self.awake + 9 * changes {
+            self.list.resize(2 * (self.awake + 9 * changes), 0);
+        }
+    }
+
+    fn edit(&mut self, place: Place, state: u8) {
+        const AROUND: [isize; 9] = offsets(&[0, 1, 2, 3, 4, 5, 6, 7, 8]);
+        let (chunk, within) = locate(place);
+        let cell = self.find_or_add(chunk) + within;
+        self.make_room(1);
+        self.write(cell, state, &AROUND);
+    }
+
+    fn step_seeing<const CELLS: usize>(&mut self) -> Result<usize> {
+        let (offsets, looks) = (offsets::<CELLS>(self.table.places()), self.awake);
+        if self.changes.len() < looks {
+            self.changes.resize(2 * looks, (0, 0));
+        }
+        let (states, table, changes, mut count) = (&self.states[..], &*self.table, &mut self.changes[..], 0);
+        for &cell in &self.list[..looks] {
+            let around: &[u8; 2 * STRIDE + 3] = states[cell as usize - STRIDE - 1..].first_chunk().expect("it has a halo");
+            let next = table.next_of::<CELLS>(std::array::from_fn(|place| around[(offsets[place] + STRIDE as isize + 1) as usize]));
+            changes[count] = (cell, next);
+            count += usize::from(next != around[STRIDE + 1]);
+        }
+        self.check_room(count)?;
+        let is_barred = &mut self.is_barred[..];
+        self.list[..looks].iter().for_each(|&cell| is_barred[cell as usize] = false);
+        self.awake = 0;
+        self.make_room(count);
+        for change in 0..count {
+            let (cell, state) = self.changes[change];
+            self.write(cell as usize, state, &offsets);
+        }
+        Ok(looks)
+    }
+
+    /// Looks at a finite grid after a generation.
+    fn watch(&mut self) {
+        let states = &self.states;
+        let Some(recurrence) = &mut self.recurrence else {
+            return self.recurrence = Some(Recurrence { snapshot: states.clone(), ..Recurrence::default() });
+        };
+        recurrence.age += 1;
+        if recurrence.differences == 0 {
+            recurrence.period.get_or_insert(recurrence.brent.period(recurrence.age));
+        } else if recurrence.brent.renews(recurrence.age) {
+            recurrence.snapshot.copy_from_slice(states);
+            recurrence.differences = 0;
+        }
+    }
+
+    /// Frees the chunks that are empty, with their halos, and asleep.
+    #[cold]
+    fn sweep(&mut self) {
+        let mut is_awake = vec![false; self.places.len()];
+        self.list[..self.awake].iter().for_each(|&cell| is_awake[cell as usize / AREA] = true);
+        self.index.retain(|_, &mut chunk| {
+            let is_kept = is_awake[chunk] || self.states[chunk * AREA..][..AREA].iter().any(|&state| state != 0);
+            self.free.extend((!is_kept).then_some(chunk));
+            is_kept
+        });
+        self.sweep_at = self.places.len().max(2 * self.index.len() + 16);
+    }
+
+    /// The top left cell of each chunk, and its rows. Each starts and ends with a cell of the halo.
+    fn chunks(&self) -> impl Iterator<Item = (Place, &[[u8; STRIDE]])> {
+        let rows = self.states.as_chunks().0.chunks(STRIDE).map(|rows| &rows[1..STRIDE - 1]);
+        self.places.iter().map(|place| place.map(|line| SIDE * line)).zip(rows)
+    }
+}
+
+/// How far each of some places among the nine in reading order is from the middle one.
+const fn offsets<const CELLS: usize>(places: &[usize]) -> [isize; CELLS] {
+    let (mut offsets, mut cell) = ([0; CELLS], 0);
+    while cell < CELLS {
+        offsets[cell] = (places[cell] / 3 * STRIDE + places[cell] % 3) as isize - STRIDE as isize - 1;
+        cell += 1;
+    }
+    offsets
+}
+
+/// The place of the chunk that holds a cell, and where the cell is in that.
+fn locate(cell: Place) -> (Place, usize) {
+    let [x, y] = cell.map(|line| 1 + line.rem_euclid(SIDE) as usize);
+    (cell.map(|line| line.div_euclid(SIDE)), y * STRIDE + x)
+}
+
+/// A bit for each live cell of a chunk's row, from its first column on.
+fn live_in(row: &[u8; STRIDE]) -> u64 {
+    word_of_bytes(&row.map(|state| u8::from(state != 0)), 0) >> 1 & bits(0..SIDE as usize)
+}
+
+impl Units for CellList {
+    fn add_block(&mut self, [left, top]: Place, planes: &[Block]) -> Result<()> {
+        self.check_room(self.awake / 9 + 4)?;
+        for y in 0..64 {
+            for x in ones(planes.iter().fold(0, |live, rows| live | rows[y])) {
+                self.edit([left + x as i64, top + y as i64], state_in(planes, x, y));
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, cell: Place, state: u8) -> Result<()> {
+        self.check_room(1)?;
+        self.recurrence = None;
+        self.edit(cell, state);
+        Ok(())
+    }
+
+    fn state(&self, cell: Place) -> u8 {
+        let (place, within) = locate(cell);
+        self.index.get(&place).map_or(0, |chunk| self.states[chunk * AREA + within])
+    }
+
+    #[inline]
+    fn step(&mut self) -> Result<usize> {
+        if self.size.is_none() && self.index.len() > self.sweep_at {
+            self.sweep();
+        }
+        let looks = match self.table.places().len() {
+            3 => self.step_seeing::<3>(),
+            5 => self.step_seeing::<5>(),
+            7 => self.step_seeing::<7>(),
+            _ => self.step_seeing::<9>(),
+        }?;
+        if self.size.is_some() {
+            self.watch();
+        }
+        Ok(looks)
+    }
+
+    fn period(&self) -> Option<u64> {
+        if self.awake == 0 { Some(1) } else { self.recurrence.as_ref()?.period }
+    }
+
+    fn population(&self) -> u64 {
+        self.chunks().flat_map(|(_, rows)| rows).map(|row| u64::from(live_in(row).count_ones())).sum()
+    }
+
+    fn corners(&self) -> Option<[Place; 2]> {
+        let mut corners = None;
+        for ([left, top], rows) in self.chunks() {
+            for (y, live) in (top..).zip(rows.iter().map(live_in)).filter(|&(_, live)| live != 0) {
+                include(&mut corners, [live.trailing_zeros(), live.ilog2()].map(|x| [left + i64::from(x), y]));
+            }
+        }
+        corners
+    }
+
+    fn export(&self, builder: &mut CellsBuilder) -> Result<()> {
+        let mut planes = vec![[0; 64]; self.table.states.next_power_of_two().ilog2() as usize];
+        for ([x, y], rows) in self.chunks() {
+            for (plane, block) in planes.iter_mut().enumerate() {
+                block.iter_mut().zip(rows).for_each(|(word, row)| *word = word_of_bytes(row, plane) >> 1 & bits(0..SIDE as usize));
+            }
+            builder.add_planes(&x.into(), &y.into(), &planes)?;
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> u64 {
+        self.places.len() as u64 * CHUNK_BYTES + size_of_val(&self.list[..]) as u64 + size_of_val(&self.changes[..]) as u64
+    }
+}

@@ -1,0 +1,159 @@
+//! The sparse engine: a list of the small parts of the world that are changing, a generation at a time.
+//!
+//! A tile is stepped whole, however little of it is awake. That is cheap under B3/S23, but a non-totalistic
+//! rule has ten times the gates, and a rule table is looked up a cell at a time. So here the unit is far
+//! smaller, and the units that a change has reached are kept in a list, with a mark that keeps them from
+//! entering it twice. The loops over the list have next to no branches.
+//!
+//! - [`leaves`] runs two states on the plane, in units of 8x8 cells.
+//! - [`cells`] runs a rule table on the plane or within dead edges, in units of one cell.
+//!
+//! It has no threads, and loses to tiles where most of their cells change. Users know both as `tiled`.
+
+mod cells;
+mod leaves;
+
+#[cfg(test)]
+mod tests;
+
+use super::{Engine, Stepper, Task};
+use crate::cells::{BLOCK_SIDE, Block, Cells, CellsBuilder};
+use crate::job::Deadline;
+use crate::platform::MemoryLimit;
+use crate::rule::{Logic, States};
+use crate::topology::first_line;
+use crate::{Edges, Error, Integer, Rect, Result};
+
+/// Cells are counted in 64 bits from the origin, with room for any run that could finish.
+const FARTHEST_BITS: u64 = 60;
+/// The units that are stepped between two looks at the clock.
+const UNITS_A_LOOK: usize = 512;
+
+/// A cell's column and row, from the origin.
+type Place = [i64; 2];
+
+/// How a world is held. After an error its cells are as they were.
+trait Units: Send + Sync + 'static {
+    /// Gives the cells of a block's planes, which were dead, their states.
+    fn add_block(&mut self, corner: Place, planes: &[Block]) -> Result<()>;
+
+    fn set(&mut self, place: Place, state: u8) -> Result<()>;
+
+    fn state(&self, place: Place) -> u8;
+
+    /// Advances by a generation, and says about how many units that took.
+    fn step(&mut self) -> Result<usize>;
+
+    /// A number of generations after which the world is known to be the same again.
+    fn period(&self) -> Option<u64>;
+
+    fn population(&self) -> u64;
+
+    /// The first and the last live cell along each axis.
+    fn corners(&self) -> Option<[Place; 2]>;
+
+    fn export(&self, builder: &mut CellsBuilder) -> Result<()>;
+
+    fn bytes(&self) -> u64;
+}
+
+pub(super) fn takes(task: &Task) -> bool {
+    match (task.rule.logic(), task.grid.edges()) {
+        (Logic::Binary(_, States::Two) | Logic::Table(_), Edges::None) => true,
+        (Logic::Table(_), Edges::Dead) => task.grid.size().is_some() && !task.rule.has_birth_on_zero(),
+        _ => false,
+    }
+}
+
+pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+    match task.rule.logic() {
+        Logic::Table(table) => Sparse::load(cells::CellList::new(table.clone(), task), cells, task),
+        _ => Sparse::load(leaves::LeafList::new(task)?, cells, task),
+    }
+}
+
+struct Sparse<List> {
+    list: List,
+    /// The cell from which places count: the corner of a finite grid, or of one of the pattern's blocks.
+    origin: [Integer; 2],
+    limit: MemoryLimit,
+}
+
+impl<List: Units> Sparse<List> {
+    fn load(list: List, cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
+        task.settings.memory.check(u128::from(cells.block_count()) * BLOCK_SIDE as u128, "the pattern")?;
+        let first_block = cells.blocks().next().map(|(x, y, _)| [x, y]).unwrap_or_default();
+        let origin = task.grid.size().map_or(first_block, |size| [size.0, size.1].map(|side| first_line(side).into()));
+        let mut engine = Self { list, origin, limit: task.settings.memory };
+        for (x, y, block) in cells.blocks() {
+            let too_wide = || Error::unsupported("the pattern is too wide for tiles, which reach 2^60 cells");
+            engine.list.add_block(engine.place(&x, &y).ok_or_else(too_wide)?, block.planes())?;
+        }
+        Ok(Box::new(engine))
+    }
+
+    fn place(&self, x: &Integer, y: &Integer) -> Option<Place> {
+        let along = |line: Integer| line.to_i64().filter(|_| line.bit_length() <= FARTHEST_BITS);
+        Some([along(x - &self.origin[0])?, along(y - &self.origin[1])?])
+    }
+}
+
+impl<List: Units> Stepper for Sparse<List> {
+    fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
+        loop {
+            deadline.interrupter.check()?;
+            let period = self.list.period();
+            if let Some(period) = period {
+                *remaining = remaining.modulo(period).into();
+            }
+            let (most, mut done, mut units) = (remaining.to_u64().unwrap_or(u64::MAX), 0, 0);
+            let mut outcome = Ok(());
+            while done < most && units < UNITS_A_LOOK && outcome.is_ok() {
+                outcome = self.list.step().map(|stepped| (done, units) = (done + 1, units + 1 + stepped));
+            }
+            *remaining -= done;
+            if outcome.is_err() || *remaining == 0 || deadline.is_due() {
+                return outcome;
+            }
+        }
+    }
+
+    fn state(&self, x: &Integer, y: &Integer) -> u8 {
+        self.place(x, y).map_or(0, |place| self.list.state(place))
+    }
+
+    fn population(&self) -> Integer {
+        self.list.population().into()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let [[left, top], [right, bottom]] = self.list.corners()?;
+        Some(Rect::new(&self.origin[0] + left, &self.origin[1] + top, right - left + 1, bottom - top + 1))
+    }
+
+    fn cells(&self) -> Result<Cells> {
+        let mut builder = CellsBuilder::new(self.limit.beside(self.bytes()));
+        self.list.export(&mut builder)?;
+        Ok(builder.finish()?.translated(&self.origin[0], &self.origin[1]))
+    }
+
+    fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
+        self.place(x, y).is_some_and(|place| self.list.set(place, state).is_ok())
+    }
+
+    fn bytes(&self) -> u64 {
+        self.list.bytes()
+    }
+
+    fn engines(&self) -> Vec<Engine> {
+        vec![Engine::Tiled]
+    }
+}
+
+/// Widens some corners to hold two more.
+#[inline]
+fn include(corners: &mut Option<[Place; 2]>, [first, last]: [Place; 2]) {
+    let [least, most] = corners.get_or_insert([first, last]);
+    *least = [least[0].min(first[0]), least[1].min(first[1])];
+    *most = [most[0].max(last[0]), most[1].max(last[1])];
+}
