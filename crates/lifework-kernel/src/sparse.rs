@@ -23,7 +23,7 @@ impl Fours {
 
     /// For the first `count` squares, the next generation of 8x8 of their cells. In phase 0 those start a line
     /// after the top left corner, and in phase 1 they end a line before the bottom right one.
-    pub fn step(&mut self, set: InstructionSet, schedule: &Schedule, phase: usize, count: usize) -> &[u64] {
+    pub fn step(&mut self, set: InstructionSet, schedule: &Schedule, phase: usize, count: usize) -> &mut [u64] {
         let program = schedule.program(0);
         with_isa!(set, |isa| isa.run(
             #[inline(always)]
@@ -32,13 +32,11 @@ impl Fours {
                 _ => self.step_on::<_, 6>(isa, program, count),
             }
         ));
-        &self.0[0].0[..count]
+        &mut self.0[0].0[..count]
     }
 
     #[inline(always)]
     fn step_on<I: Isa, const FIRST: u32>(&mut self, isa: I, program: &Program, count: usize) {
-        /// So many vectors go through compiled code at once.
-        const TOGETHER: usize = 8;
         let vectors = count.div_ceil(I::Vector::WORDS).min(Square::vectors::<I>());
         let Some(code) = program.code(vectors) else {
             for index in 0..vectors {
@@ -47,21 +45,9 @@ impl Fours {
             }
             return;
         };
-        if vectors == 1 {
-            let mut nine = [self.nine::<I, FIRST>(isa, 0)];
-            code.step_nines(isa, &mut nine);
-            return self.0[0].set_vector(0, nine[0][0]);
-        }
-        let mut nines = [[isa.zero(); 9]; TOGETHER];
-        for first in (0..vectors).step_by(TOGETHER) {
-            let nines = &mut nines[..TOGETHER.min(vectors - first)];
-            for (index, nine) in (first..).zip(nines.iter_mut()) {
-                *nine = self.nine::<I, FIRST>(isa, index);
-            }
-            code.step_nines(isa, nines);
-            for (index, nine) in (first..).zip(nines.iter()) {
-                self.0[0].set_vector(index, nine[0]);
-            }
+        for index in 0..vectors {
+            let next = code.next_of_nine(isa, &mut self.nine::<I, FIRST>(isa, index));
+            self.0[0].set_vector(index, next);
         }
     }
 

@@ -43,6 +43,8 @@ impl Settings {
             thread_interval: Duration::ZERO,
             bytes_a_worker: 8 << 10,
             smallest_job: 1,
+            narrow_width: 2,
+            width_sample: 4,
         };
         Self { thresholds, ..self }
     }

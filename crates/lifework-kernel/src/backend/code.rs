@@ -57,13 +57,14 @@ impl Code {
         }
     }
 
-    /// Writes the next state of each neighbourhood over its first cell. The rule has two states.
+    /// The next state of the middle of nine cells in reading order, which are spoilt. The rule has two states.
     #[inline(always)]
-    pub fn step_nines<I: Isa>(&self, isa: I, nines: &mut [[I::Vector; 9]]) {
-        match self.routine(Shape::Nines) {
-            Some(routine) => routine.step_nines(nines),
-            None => interpreter::step_nines(isa, &self.stencil, nines),
+    pub fn next_of_nine<I: Isa>(&self, isa: I, nine: &mut [I::Vector; 9]) -> I::Vector {
+        match self.routine(Shape::Nine) {
+            Some(routine) => routine.step_nine(nine),
+            None => interpreter::step_nine(isa, &self.stencil, nine),
         }
+        nine[0]
     }
 
     /// Advances a square for each plane.

@@ -63,14 +63,14 @@ impl Routine {
         }
     }
 
-    /// Writes the next state of each neighbourhood over its first cell.
+    /// Writes the next state of a neighbourhood over its first cell.
     #[inline(always)]
-    pub fn step_nines<V: Vector>(&self, nines: &mut [[V; 9]]) {
-        assert!(self.shape == Shape::Nines && self.planes == 1);
+    pub fn step_nine<V: Vector>(&self, nine: &mut [V; 9]) {
+        assert!(self.shape == Shape::Nine && self.planes == 1);
         assert!(V::WORDS == self.words && align_of::<V>() == size_of::<V>());
-        let first = nines.as_mut_ptr();
-        // SAFETY: a turn touches nine aligned vectors of the right size, and moves on past them.
-        unsafe { self.call(|_| first.cast(), nines.len()) }
+        let first = nine.as_mut_ptr();
+        // SAFETY: one turn touches nine aligned vectors of the right size.
+        unsafe { self.call(|_| first.cast(), 1) }
     }
 
     /// Advances a square for each plane.

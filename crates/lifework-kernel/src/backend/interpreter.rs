@@ -52,23 +52,17 @@ pub(super) fn walk<I: Isa>(isa: I, stencil: &Stencil, shape: Shape, strips: &[&[
     );
 }
 
-/// Writes the next state of each neighbourhood over its first cell.
+/// Writes the next state of a neighbourhood over its first cell.
 #[inline(never)]
-pub(super) fn step_nines<I: Isa>(isa: I, Stencil { circuit, .. }: &Stencil, nines: &mut [[I::Vector; 9]]) {
+pub(super) fn step_nine<I: Isa>(isa: I, Stencil { circuit, .. }: &Stencil, nine: &mut [I::Vector; 9]) {
     with_wires(
         isa,
         circuit,
         #[inline(always)]
         |wires| {
-            for nines in nines.chunks_mut(Square::vectors::<I>()) {
-                for (index, nine) in nines.iter().enumerate() {
-                    wires[1..].iter_mut().zip(nine).for_each(|(wire, &cells)| wire.set_vector(index, cells));
-                }
-                evaluate(isa, circuit, wires);
-                for (index, nine) in nines.iter_mut().enumerate() {
-                    nine[0] = wires[circuit.wires()].vector(isa, index);
-                }
-            }
+            wires[1..].iter_mut().zip(*nine).for_each(|(wire, cells)| wire.set_vector(0, cells));
+            evaluate(isa, circuit, wires);
+            nine[0] = wires[circuit.wires()].vector(isa, 0);
         },
     );
 }

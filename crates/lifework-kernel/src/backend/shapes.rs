@@ -17,8 +17,8 @@ pub(super) enum Shape {
     HalfSquare,
     /// A square of 16 rows in place, by a generation a turn.
     QuarterSquare,
-    /// Neighbourhoods that have nothing to do with each other, one a turn. The result replaces the first cell.
-    Nines,
+    /// One neighbourhood, in one turn. The result replaces its first cell.
+    Nine,
 }
 
 pub(super) struct Loop {
@@ -50,7 +50,7 @@ impl Shape {
             Self::Square => square(stencil, target, 64),
             Self::HalfSquare => square(stencil, target, 32),
             Self::QuarterSquare => square(stencil, target, 16),
-            Self::Nines => nines(stencil, target),
+            Self::Nine => nine(stencil, target),
         }
     }
 }
@@ -134,12 +134,12 @@ fn carried(graph: &mut Graph, mut wanted: Vec<Value>, stride: u16) -> Vec<(Value
     carried
 }
 
-/// A walk along runs of nine vectors, for a circuit with one plane.
-fn nines(stencil: &Stencil, target: Target) -> Loop {
+/// A circuit with one plane, on nine vectors.
+fn nine(stencil: &Stencil, target: Target) -> Loop {
     let (mut graph, address) = (Graph::new(target.gates), |offset: usize| Address { pointer: 0, offset: offset as u16 });
     let next = cell(&mut graph, stencil, [false; 2], |graph, _, line, place| graph.add(Node::Load(address(3 * line + place))));
     let stores = vec![(next[0], address(0))];
-    Loop { graph, carried: Vec::new(), stores, results: Vec::new(), stride: 9, scratch_vectors: scratch_vectors(1) }
+    Loop { graph, carried: Vec::new(), stores, results: Vec::new(), stride: 0, scratch_vectors: scratch_vectors(1) }
 }
 
 /// A loop over squares in place, whose pointer is to a square for each plane.

@@ -131,6 +131,11 @@ impl InstructionSet {
         }
     }
 
+    /// Whether code is generated for rules. If not, they are interpreted.
+    pub fn generates_code(self) -> bool {
+        self.target().is_some()
+    }
+
     /// The gates that a rule's circuit is made of.
     pub(crate) fn gates(self) -> GateSet {
         fn usual<I: Isa>(_: I) -> GateSet {

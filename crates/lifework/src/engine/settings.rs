@@ -103,6 +103,10 @@ pub(crate) struct Thresholds {
     pub bytes_a_worker: u64,
     /// The fewest of HashLife's lowest nodes worth handing over. They take ten times as long as the handing.
     pub smallest_job: usize,
+    /// HashLife leaves work to plain recursion if its batches have fewer nodes than this.
+    pub narrow_width: u64,
+    /// How many batches that is judged by.
+    pub width_sample: u64,
 }
 
 impl Default for Thresholds {
@@ -111,9 +115,11 @@ impl Default for Thresholds {
             thread_trial: Duration::from_millis(1),
             tile_batch: 1 << 14,
             visits_a_thread: 512,
-            thread_interval: Duration::from_millis(12),
+            thread_interval: Duration::from_millis(std::env::var("TI").map_or(2, |v| v.parse().unwrap())),
             bytes_a_worker: 4 << 20,
             smallest_job: 64,
+            narrow_width: std::env::var("NW").map_or(7, |v| v.parse().unwrap()),
+            width_sample: 256,
         }
     }
 }

@@ -53,6 +53,11 @@ pub(crate) trait Stepper: Send + Sync {
         None
     }
 
+    /// Whether the engine has a use for more than one thread at present.
+    fn wants_threads(&self) -> bool {
+        false
+    }
+
     /// The memory in use, as counted against the limit.
     fn bytes(&self) -> u64;
 

@@ -45,6 +45,9 @@ impl ThreadTuner {
         deadline: &Deadline,
         work: impl FnOnce(bool, &Deadline) -> Result<u64>,
     ) -> Result<Self> {
+        if deadline.threads(2) == 1 {
+            return work(false, deadline).map(|_| self);
+        }
         let start = Instant::now();
         let done = work(self.is_threaded, &deadline.at_latest(start + self.time_left()))?;
         self.record(done, start.elapsed());

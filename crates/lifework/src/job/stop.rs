@@ -52,11 +52,19 @@ pub(crate) struct Deadline {
     /// After this time the engine returns at its next whole step, having thrown no work away.
     pub time: Option<Instant>,
     pub interrupter: Interrupter,
+    /// For work that runs beside a rival: the flag that the rival raises as it ends, which brings the deadline.
+    pub rival: Option<Interrupter>,
 }
 
 impl Deadline {
     pub fn is_due(&self) -> bool {
         self.time.is_some_and(|time| Instant::now() >= time)
+            || self.rival.as_ref().is_some_and(|rival| rival.check().is_err())
+    }
+
+    /// How many of the threads that the work wants it may have. Beside a rival it keeps to its own.
+    pub fn threads(&self, wanted: usize) -> usize {
+        if self.rival.is_some() { 1 } else { wanted }
     }
 
     /// This deadline, or one at `time` if that is sooner.

@@ -148,7 +148,7 @@ impl World {
         if remaining == 0 {
             return Ok(remaining);
         }
-        let deadline = Deadline { time, interrupter: self.interrupter.clone() };
+        let deadline = Deadline { time, interrupter: self.interrupter.clone(), rival: None };
         // A shorter run would not repay moving the cells.
         if remaining >= 4096 {
             self.state.reopen_choice()?;

@@ -202,7 +202,7 @@ impl Stepper for Dense {
                 return Ok(());
             }
         }
-        self.advance_on(self.bands, remaining, deadline)
+        self.advance_on(deadline.threads(self.bands), remaining, deadline)
     }
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
@@ -246,6 +246,10 @@ impl Stepper for Dense {
     fn lattice(&mut self) -> Option<(&mut dyn Lattice, usize)> {
         self.recurrence = None;
         Some((self.lattice.as_mut(), self.bands))
+    }
+
+    fn wants_threads(&self) -> bool {
+        self.bands > 1
     }
 
     fn bytes(&self) -> u64 {

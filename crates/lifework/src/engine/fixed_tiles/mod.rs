@@ -80,6 +80,12 @@ impl<Rule: TileRule + 'static> FixedTiles<Rule> {
         Ok(Box::new(Self { tiles, depth, recurrence: Recurrence::default(), tuner, settings }))
     }
 
+    fn useful_threads(&self) -> usize {
+        let spare = self.tiles.limit.spare(self.tiles.bytes()).unwrap_or(0);
+        let room = 1 + (spare / (1 + self.tiles.geometry.scratch_bytes as u64)).min(1 << 16) as usize;
+        self.settings.threads_for((self.tiles.cost() / WORK_A_THREAD).min(room))
+    }
+
     /// Steps until the work is done or the deadline has passed, and returns the nanoseconds of work.
     fn run(&mut self, remaining: &mut Integer, deadline: &Deadline, executor: &Executor) -> Result<u64> {
         /// The nanoseconds of work between two looks at the clock.
@@ -133,9 +139,7 @@ impl<Rule: TileRule + 'static> FixedTiles<Rule> {
 impl<Rule: TileRule + 'static> Stepper for FixedTiles<Rule> {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         loop {
-            let spare = self.tiles.limit.spare(self.tiles.bytes()).unwrap_or(0);
-            let room = 1 + (spare / (1 + self.tiles.geometry.scratch_bytes as u64)).min(1 << 16) as usize;
-            let useful = self.settings.threads_for((self.tiles.cost() / WORK_A_THREAD).min(room));
+            let useful = deadline.threads(self.useful_threads());
             let (start, executor) =
                 (Instant::now(), Executor::new(if self.tuner.is_threaded() { useful } else { 1 }));
             let slice = deadline.at_latest(start + self.tuner.time_left());
@@ -199,6 +203,10 @@ impl<Rule: TileRule + 'static> Stepper for FixedTiles<Rule> {
         self.recurrence = Recurrence::default();
         let piece = Piece { from: [0, 0], to, size: [1, 1] };
         self.tiles.write(position, &with_state_in(&[], 0, 0, state), piece).is_ok()
+    }
+
+    fn wants_threads(&self) -> bool {
+        self.tuner.is_threaded() && self.useful_threads() > 1
     }
 
     fn bytes(&self) -> u64 {

@@ -44,7 +44,7 @@ impl Leaves {
     pub fn of(task: &Task, set: InstructionSet) -> Result<Self> {
         let small = |rule| Self::Small(rule, 0, Table::default());
         Ok(match task.rule.logic() {
-            Logic::Binary(table, States::Two) if std::env::var("LEAF").map_or(table.counts().is_some(), |v| v == "32") => {
+            Logic::Binary(table, States::Two) if table.counts().is_some() => {
                 Self::Large(set, task.schedule(set)?, Table::default())
             }
             Logic::Binary(_, States::Two) => small(SmallRule::of_bits(set, task.tables()?)),

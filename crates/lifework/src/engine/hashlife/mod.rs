@@ -55,13 +55,13 @@ mod leaf_steps;
 mod leap;
 mod leaves;
 mod memo;
+mod pace;
 mod plan;
 mod quarters;
 mod step;
 mod step_size;
 mod store;
 mod table;
-mod thread_count;
 mod transfer;
 mod universe;
 mod worker;
@@ -74,14 +74,15 @@ use std::sync::atomic;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use descent::HIGHEST_LEVEL;
 use entries::{EMPTY, Id};
 use leap::{Leap, Need};
 use leaves::Leaves;
+use pace::{Pace, Way};
 use rustc_hash::FxHashMap;
 use step::Step;
 use step_size::StepSize;
 use store::Store;
-use thread_count::ThreadCount;
 use transfer::Import;
 use universe::Universe;
 
@@ -103,7 +104,6 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     Ok(Box::new(HashLife::load(cells, task)?))
 }
 
-static TOTAL: atomic::AtomicU64 = atomic::AtomicU64::new(0);
 struct HashLife {
     store: Store,
     universe: Universe,
@@ -115,7 +115,7 @@ struct HashLife {
     leap: Option<Leap>,
     /// Whether leaps are tried, as they are until one has run out of memory.
     can_leap: bool,
-    threads: ThreadCount,
+    pace: Pace,
     /// The populations of the nodes counted so far. One generation shares most of its nodes with the next.
     populations: Mutex<FxHashMap<usize, Integer>>,
 }
@@ -138,7 +138,7 @@ impl HashLife {
             store,
             universe,
             step: Step::new(most_in_hand as usize, task.settings.thresholds.smallest_job),
-            threads: ThreadCount::new(&task.settings),
+            pace: Pace::new(&task.settings),
             populations: Mutex::default(),
             step_time: Duration::ZERO,
             step_size: StepSize::new(import.busiest_level()),
@@ -149,28 +149,50 @@ impl HashLife {
 
     /// Works on the step until it is done, until the deadline, or until another number of threads is wanted.
     fn continue_step(&mut self, executor: &Executor, deadline: &Deadline) -> Result<()> {
-        let threads = self.threads.now();
+        let threads = self.pace.threads();
         while self.step.outcome(&self.store).is_none() {
             deadline.interrupter.check()?;
             self.step.plan.counts_uses = !self.store.limit.allows(4 * u128::from(self.store.bytes()));
-            static DIRECT: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var("DIRECT").is_ok());
-            let (nodes, leaves) = if *DIRECT { self.step.descent.room_lacking() } else { self.step.prepare(&self.store, executor.threads().count()) };
+            let way = self.way();
+            let (nodes, leaves) = match way {
+                Way::Descent(_) => self.step.descent.room_lacking(),
+                Way::Batches(_) => self.step.prepare(&self.store, executor.threads().count()),
+            };
             if !self.store.make_room(nodes, leaves, executor) {
                 return self.collect_within_step(deadline);
-            } else if *DIRECT {
-                if self.store.catch_up(executor) { self.step.descend(&mut self.store, u64::MAX, deadline); }
             } else if self.store.catch_up(executor) {
-                let (start, [full, short]) = (Instant::now(), self.step.work());
-                let pause = self.threads.time_left().map(|left| deadline.at_latest(start + left));
-                let idle = self.step.proceed(&mut self.store, executor, pause.as_ref().unwrap_or(deadline));
-                let nodes = self.step.work().iter().sum::<u64>() - full - short;
-                self.threads.record(nodes, start.elapsed(), idle);
+                self.proceed(way, executor, deadline);
             }
-            if deadline.is_due() || self.threads.now() != threads {
+            if deadline.is_due() || self.pace.threads() != threads {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn way(&self) -> Way {
+        match self.pace.way() {
+            Way::Descent(_) if self.step.top.is_some_and(|(_, level)| level > HIGHEST_LEVEL) => Way::Batches(None),
+            way => way,
+        }
+    }
+
+    /// Works on the step until the room is used up, or until the way of working has to be thought over.
+    fn proceed(&mut self, way: Way, executor: &Executor, deadline: &Deadline) {
+        let done = |step: &Step| [step.work().iter().sum(), step.batches()];
+        let (start, before) = (Instant::now(), done(&self.step));
+        let since = |step: &Step| [0, 1].map(|count| done(step)[count] - before[count]);
+        match way {
+            Way::Descent(nodes) => {
+                self.step.descend(&mut self.store, nodes, deadline);
+                self.pace.record_descent(since(&self.step)[0]);
+            }
+            Way::Batches(most) => {
+                let pause = deadline.at_latest(start + self.pace.time_left());
+                let idle = self.step.proceed(&mut self.store, executor, most.unwrap_or(u64::MAX), &pause);
+                self.pace.record_batches(since(&self.step), executor.threads().count(), start.elapsed(), idle);
+            }
+        }
     }
 
     /// Collects, and falls back to one worker if that frees too little for several.
@@ -179,7 +201,7 @@ impl HashLife {
             Err(error) if error.kind() == ErrorKind::OutOfMemory && self.step.workers.len() > 1 => {
                 self.step.end(&self.store);
                 self.step.workers.truncate(1);
-                self.threads.keep_to_one();
+                self.pace.keep_to_one();
                 Ok(())
             }
             outcome => outcome,
@@ -193,7 +215,7 @@ impl HashLife {
         remaining: &mut Integer,
         deadline: &Deadline,
     ) -> Result<()> {
-        let threads = self.threads.now();
+        let threads = self.pace.threads();
         while *remaining > 0 && self.universe.root != EMPTY {
             let exponent = self.step_size.exponent(remaining);
             let leap = Leap::length(remaining, exponent, self.universe.level).filter(|_| self.can_leap);
@@ -204,8 +226,6 @@ impl HashLife {
                 None => {
                     if self.work_on_step(exponent, executor, deadline)? {
                         *remaining -= Integer::power_of_two(exponent);
-                        TOTAL.fetch_add(self.step.work().iter().sum::<u64>(), atomic::Ordering::Relaxed);
-                        if *remaining == 0 { eprintln!("work {:?} batches {} nodes {} leaves {}", TOTAL, self.step.batches(), self.store.nodes.len(), self.store.leaf_measures().0); }
                         self.step_size.record(exponent, self.step_time, self.step.work(), remaining);
                     }
                 }
@@ -216,7 +236,7 @@ impl HashLife {
                     Err(error) => return Err(error),
                 },
             }
-            if deadline.is_due() || self.threads.now() != threads {
+            if deadline.is_due() || self.pace.threads() != threads {
                 return Ok(());
             }
         }
@@ -253,7 +273,7 @@ impl HashLife {
             let (node, level) = self.frame_for(length.bit_length() as u32, deadline)?;
             self.leap = Some(Leap::new(node, level, length.clone()));
         }
-        let threads = self.threads.now();
+        let threads = self.pace.threads();
         loop {
             deadline.interrupter.check()?;
             match self.leap.as_mut().expect(BEGUN).need(&self.store) {
@@ -271,7 +291,7 @@ impl HashLife {
                 })?,
                 Need::Ascent => break,
             }
-            if deadline.is_due() || self.threads.now() != threads {
+            if deadline.is_due() || self.pace.threads() != threads {
                 return Ok(false);
             }
         }
@@ -319,7 +339,7 @@ impl Stepper for HashLife {
         }
         loop {
             deadline.interrupter.check()?;
-            let executor = Executor::new(self.threads.now());
+            let executor = Executor::new(deadline.threads(self.pace.threads()));
             executor.install(|| self.advance_on(&executor, remaining, deadline))?;
             if *remaining == 0 || deadline.is_due() {
                 return Ok(());
@@ -366,6 +386,10 @@ impl Stepper for HashLife {
         let edited = self
             .with_room(&Deadline::default(), |this| this.universe.with_state(&mut this.store, x, y, state));
         edited.map(|universe| self.universe = universe).is_ok()
+    }
+
+    fn wants_threads(&self) -> bool {
+        self.pace.threads() > 1
     }
 
     fn bytes(&self) -> u64 {

@@ -44,6 +44,7 @@ struct Round<'a> {
     plan: Plan,
     top: (Id, u32),
     exchange: &'a Exchange,
+    most: u64,
     deadline: &'a Deadline,
     is_over: AtomicBool,
 }
@@ -119,13 +120,14 @@ impl Step {
         })
     }
 
-    /// Works until the step is done, the room is used up, or the deadline. Returns the total idle time.
-    pub fn proceed(&mut self, store: &mut Store, executor: &Executor, deadline: &Deadline) -> Duration {
+    /// Works until the step is done, the room is used up, or the deadline, or until a thread has begun about
+    /// `most` batches. Returns the total idle time.
+    pub fn proceed(&mut self, store: &mut Store, executor: &Executor, most: u64, deadline: &Deadline) -> Duration {
         let threads = executor.threads().count();
         store.set_shared(threads > 1);
         self.exchange.forget_wishes();
         let (plan, top, exchange) = (self.plan, self.top.expect("it has been started"), &self.exchange);
-        let round = Round { store, plan, top, exchange, deadline, is_over: AtomicBool::new(false) };
+        let round = Round { store, plan, top, exchange, most, deadline, is_over: AtomicBool::new(false) };
         if threads == 1 {
             return round.run(&mut self.workers, false);
         }
@@ -159,6 +161,7 @@ impl Round<'_> {
     /// One thread's part, which gives its idle time.
     fn run(&self, workers: &mut [Worker], is_shared: bool) -> Duration {
         let (_ending, mut idle) = (Ending(&self.is_over), Duration::ZERO);
+        let last = workers[0].batches.saturating_add(self.most);
         let (mut waiting, mut batches) = (None::<(Instant, Backoff)>, 0u32);
         while !self.is_over.load(Relaxed) && self.deadline.interrupter.check().is_ok() {
             let mut is_blocked = true;
@@ -181,7 +184,7 @@ impl Round<'_> {
                 self.exchange.forget_wishes();
             }
             batches = batches.wrapping_add(1);
-            if batches.is_multiple_of(BATCHES_A_LOOK) && self.deadline.is_due() {
+            if batches.is_multiple_of(BATCHES_A_LOOK) && (workers[0].batches >= last || self.deadline.is_due()) {
                 break;
             }
         }

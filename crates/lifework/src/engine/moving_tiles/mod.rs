@@ -194,6 +194,10 @@ impl Stepper for MovingTiles {
         self.flip(x, y).is_some()
     }
 
+    fn wants_threads(&self) -> bool {
+        self.threads() > 1
+    }
+
     fn bytes(&self) -> u64 {
         self.arena.bytes()
     }

@@ -2,19 +2,19 @@
 //! generation, however large its trail.
 //!
 //! Cells are bytes in *chunks*, each with a *halo* that copies the cells around it. So a cell is one number,
-//! and its neighbours are at fixed distances from that.
+//! and its neighbours are at fixed distances from that. A change wakes only the neighbours to which the old
+//! state and the new [look different](RuleTable::looks), as a turmite does only to the cell that it faces.
 
 use std::sync::Arc;
 
 use lifework_kernel::{bits, ones, word_of_bytes};
 use rustc_hash::FxHashMap;
 
-use super::{Place, Units, include};
+use super::{Place, Room, UNITS_A_LOOK, Units, include};
 use crate::Result;
 use crate::brent::Brent;
 use crate::cells::{Block, CellsBuilder, state_in};
 use crate::engine::Task;
-use crate::platform::MemoryLimit;
 use crate::rule::RuleTable;
 
 /// The side of a chunk with its halo, and without.
@@ -26,9 +26,12 @@ const CHUNK_BYTES: u64 = 3 * AREA as u64 + 100;
 
 pub(super) struct CellList {
     table: Arc<RuleTable>,
-    limit: MemoryLimit,
+    room: Room,
     /// The width and height within dead edges.
     size: Option<Place>,
+    /// For each state, a byte for how it looks to each neighbour, and how far off each of those is.
+    looks: Box<[u64; 256]>,
+    onlookers: [isize; 8],
     states: Vec<u8>,
     /// Whether each cell is in the list, or is never to be: it is in a halo or past an edge.
     is_barred: Vec<bool>,
@@ -38,9 +41,8 @@ pub(super) struct CellList {
     /// The chunks that are free, which are empty, and those beyond which some are freed.
     free: Vec<usize>,
     sweep_at: usize,
-    /// The first `awake` are the cells that the next step has to look at. There is room past them.
-    list: Vec<u32>,
-    awake: usize,
+    /// The cells that the next step has to look at.
+    awake: Vec<u32>,
     changes: Vec<(u32, u8)>,
     recurrence: Option<Recurrence>,
 }
@@ -57,17 +59,24 @@ struct Recurrence {
 
 impl CellList {
     pub fn new(table: Arc<RuleTable>, task: &Task) -> Self {
-        let (limit, size) = (task.settings.memory, task.grid.size().map(|size| [size.0 as i64, size.1 as i64]));
-        let (states, is_barred, places, index, free, sweep_at, list, awake, changes, recurrence) = Default::default();
-        Self { table, limit, size, states, is_barred, places, index, free, sweep_at, list, awake, changes, recurrence }
+        let size = task.grid.size().map(|size| [size.0 as i64, size.1 as i64]);
+        let (room, mut looks, mut onlookers) = (Room::new(task.settings.memory), Box::new([0; 256]), [0; 8]);
+        let neighbours = table.places().iter().zip(table.looks()).filter(|&(&place, _)| place != 4);
+        for (byte, (&place, kinds)) in neighbours.enumerate() {
+            onlookers[byte] = STRIDE as isize + 1 - offset(place) as isize;
+            looks.iter_mut().zip(kinds).for_each(|(looks, &kind)| *looks |= u64::from(kind) << (8 * byte));
+        }
+        let (states, is_barred, places, index, free, sweep_at, awake, changes, recurrence) = Default::default();
+        Self { table, room, size, looks, onlookers, states, is_barred, places, index, free, sweep_at, awake, changes, recurrence }
     }
 
     /// Refuses so many more changes, unless there is room for the chunks that they may need.
-    fn check_room(&self, changes: usize) -> Result<()> {
+    #[inline(always)]
+    fn check_room(&mut self, changes: usize) -> Result<()> {
         // No change is further than the next chunk from one that there is, or from the place of an edit.
         let chunks = self.places.len() + (4 * changes).min(8 * self.index.len() + 16).saturating_sub(self.free.len());
-        let bytes = chunks as u128 * u128::from(CHUNK_BYTES) + 100 * changes as u128;
-        self.limit.check_so_far(if chunks < u32::MAX as usize / AREA { bytes } else { u128::MAX }, "the pattern")
+        let bytes = chunks as u64 * CHUNK_BYTES + 100 * changes as u64;
+        self.room.check(if chunks < u32::MAX as usize / AREA { bytes } else { u64::MAX })
     }
 
     /// Where the chunk at a place starts, once it has been made.
@@ -93,84 +102,86 @@ impl CellList {
         chunk * AREA
     }
 
-    /// Changes a cell and its copies in halos, and wakes their neighbours. There is room in the list.
+    /// Changes a cell and its copies in halos, and wakes it and the neighbours that can tell.
     #[inline(always)]
-    fn write<const CELLS: usize>(&mut self, cell: usize, state: u8, offsets: &[isize; CELLS]) {
+    fn write(&mut self, cell: usize, state: u8) {
+        let old = std::mem::replace(&mut self.states[cell], state);
         if let Some(Recurrence { snapshot, differences, .. }) = &mut self.recurrence {
-            *differences += isize::from(snapshot[cell] != state) - isize::from(snapshot[cell] != self.states[cell]);
+            *differences += isize::from(snapshot[cell] != state) - isize::from(snapshot[cell] != old);
         }
-        self.states[cell] = state;
-        let (list, is_barred, mut awake) = (&mut self.list[..], &mut self.is_barred[..], self.awake);
-        for &offset in offsets {
-            let neighbour = cell.wrapping_add_signed(-offset);
-            list[awake] = neighbour as u32;
-            awake += usize::from(!std::mem::replace(&mut is_barred[neighbour], true));
-        }
-        self.awake = awake;
+        let seen = self.looks[usize::from(old)] ^ self.looks[usize::from(state)];
+        self.wake(cell);
+        self.wake_around(cell, seen);
         let is_inner = |line: usize| (2..STRIDE - 2).contains(&(line % STRIDE));
         if !(is_inner(cell) & is_inner(cell / STRIDE)) {
-            self.write_copies(cell, state, offsets);
+            self.write_copies(cell, state, seen);
+        }
+    }
+
+    /// Wakes the neighbours whose bytes of `seen` are not 0.
+    #[inline(always)]
+    fn wake_around(&mut self, cell: usize, mut seen: u64) {
+        while seen != 0 {
+            let byte = seen.trailing_zeros() as usize / 8;
+            seen &= !(0xff << (8 * byte));
+            self.wake(cell.wrapping_add_signed(self.onlookers[byte]));
+        }
+    }
+
+    /// The neighbour of a copy may lie outside its chunk, but is then in some halo or past all chunks.
+    #[inline(always)]
+    fn wake(&mut self, cell: usize) {
+        if let Some(is_barred @ false) = self.is_barred.get_mut(cell) {
+            *is_barred = true;
+            self.awake.push(cell as u32);
         }
     }
 
     #[inline(never)]
-    fn write_copies(&mut self, cell: usize, state: u8, offsets: &[isize]) {
+    fn write_copies(&mut self, cell: usize, state: u8, seen: u64) {
         let [across, down] = [cell % STRIDE, cell / STRIDE % STRIDE].map(|line| i64::from(line == STRIDE - 2) - i64::from(line == 1));
         let [x, y] = self.places[cell / AREA];
-        for (dx, dy, is_there) in [(across, 0, across != 0), (0, down, down != 0), (across, down, across * down != 0)] {
-            if !is_there {
-                continue;
-            }
+        let sides = [(across, 0, across != 0), (0, down, down != 0), (across, down, across * down != 0)];
+        for (dx, dy, _) in sides.into_iter().filter(|&(.., is_there)| is_there) {
             let within = (cell % AREA) as i64 - SIDE * (dx + STRIDE as i64 * dy);
             let copy = self.find_or_add([x + dx, y + dy]) + within as usize;
             self.states[copy] = state;
-            // A neighbour that lies outside the chunk falls in some halo, or outside the list.
-            for neighbour in offsets.iter().map(|&offset| copy.wrapping_add_signed(-offset)) {
-                if self.is_barred.get_mut(neighbour).is_some_and(|is_barred| !std::mem::replace(is_barred, true)) {
-                    (self.list[self.awake], self.awake) = (neighbour as u32, self.awake + 1);
-                }
-            }
-        }
-    }
-
-    /// Makes room in the list for the neighbours of so many changes.
-    #[inline(always)]
-    fn make_room(&mut self, changes: usize) {
-        if self.list.len() <= self.awake + 9 * changes {
-            self.list.resize(2 * (self.awake + 9 * changes), 0);
+            self.wake_around(copy, seen);
         }
     }
 
     fn edit(&mut self, place: Place, state: u8) {
-        const AROUND: [isize; 9] = offsets(&[0, 1, 2, 3, 4, 5, 6, 7, 8]);
         let (chunk, within) = locate(place);
         let cell = self.find_or_add(chunk) + within;
-        self.make_room(1);
-        self.write(cell, state, &AROUND);
+        self.write(cell, state);
     }
 
-    fn step_seeing<const CELLS: usize>(&mut self) -> Result<usize> {
-        let (offsets, looks) = (offsets::<CELLS>(self.table.places()), self.awake);
-        if self.changes.len() < looks {
-            self.changes.resize(2 * looks, (0, 0));
+    fn advance_seeing<const CELLS: usize>(&mut self, wanted: &mut u64) -> Result<()> {
+        let offsets: [u8; CELLS] = std::array::from_fn(|cell| offset(self.table.places()[cell]) as u8);
+        let mut units = 0;
+        while *wanted > 0 && units < UNITS_A_LOOK {
+            let (states, table) = (&self.states[..], &*self.table);
+            self.changes.clear();
+            for &cell in &self.awake {
+                let around = &states[cell as usize - STRIDE - 1..][..2 * STRIDE + 3];
+                let next = table.next_of::<CELLS>(std::array::from_fn(|cell| around[usize::from(offsets[cell])]));
+                if next != around[STRIDE + 1] {
+                    self.changes.push((cell, next));
+                }
+            }
+            self.check_room(self.changes.len())?;
+            (*wanted, units) = (*wanted - 1, units + 1 + self.awake.len());
+            let is_barred = &mut self.is_barred[..];
+            self.awake.drain(..).for_each(|cell| is_barred[cell as usize] = false);
+            for change in 0..self.changes.len() {
+                let (cell, state) = self.changes[change];
+                self.write(cell as usize, state);
+            }
+            if self.size.is_some() {
+                self.watch();
+            }
         }
-        let (states, table, changes, mut count) = (&self.states[..], &*self.table, &mut self.changes[..], 0);
-        for &cell in &self.list[..looks] {
-            let around: &[u8; 2 * STRIDE + 3] = states[cell as usize - STRIDE - 1..].first_chunk().expect("it has a halo");
-            let next = table.next_of::<CELLS>(std::array::from_fn(|place| around[(offsets[place] + STRIDE as isize + 1) as usize]));
-            changes[count] = (cell, next);
-            count += usize::from(next != around[STRIDE + 1]);
-        }
-        self.check_room(count)?;
-        let is_barred = &mut self.is_barred[..];
-        self.list[..looks].iter().for_each(|&cell| is_barred[cell as usize] = false);
-        self.awake = 0;
-        self.make_room(count);
-        for change in 0..count {
-            let (cell, state) = self.changes[change];
-            self.write(cell as usize, state, &offsets);
-        }
-        Ok(looks)
+        Ok(())
     }
 
     /// Looks at a finite grid after a generation.
@@ -192,7 +203,7 @@ impl CellList {
     #[cold]
     fn sweep(&mut self) {
         let mut is_awake = vec![false; self.places.len()];
-        self.list[..self.awake].iter().for_each(|&cell| is_awake[cell as usize / AREA] = true);
+        self.awake.iter().for_each(|&cell| is_awake[cell as usize / AREA] = true);
         self.index.retain(|_, &mut chunk| {
             let is_kept = is_awake[chunk] || self.states[chunk * AREA..][..AREA].iter().any(|&state| state != 0);
             self.free.extend((!is_kept).then_some(chunk));
@@ -208,14 +219,9 @@ impl CellList {
     }
 }
 
-/// How far each of some places among the nine in reading order is from the middle one.
-const fn offsets<const CELLS: usize>(places: &[usize]) -> [isize; CELLS] {
-    let (mut offsets, mut cell) = ([0; CELLS], 0);
-    while cell < CELLS {
-        offsets[cell] = (places[cell] / 3 * STRIDE + places[cell] % 3) as isize - STRIDE as isize - 1;
-        cell += 1;
-    }
-    offsets
+/// How far a place among the nine in reading order is from the first.
+fn offset(place: usize) -> usize {
+    place / 3 * STRIDE + place % 3
 }
 
 /// The place of the chunk that holds a cell, and where the cell is in that.
@@ -231,7 +237,7 @@ fn live_in(row: &[u8; STRIDE]) -> u64 {
 
 impl Units for CellList {
     fn add_block(&mut self, [left, top]: Place, planes: &[Block]) -> Result<()> {
-        self.check_room(self.awake / 9 + 4)?;
+        self.check_room(self.awake.len() / 9 + 4)?;
         for y in 0..64 {
             for x in ones(planes.iter().fold(0, |live, rows| live | rows[y])) {
                 self.edit([left + x as i64, top + y as i64], state_in(planes, x, y));
@@ -252,25 +258,20 @@ impl Units for CellList {
         self.index.get(&place).map_or(0, |chunk| self.states[chunk * AREA + within])
     }
 
-    #[inline]
-    fn step(&mut self) -> Result<usize> {
+    fn advance(&mut self, wanted: &mut u64) -> Result<()> {
         if self.size.is_none() && self.index.len() > self.sweep_at {
             self.sweep();
         }
-        let looks = match self.table.places().len() {
-            3 => self.step_seeing::<3>(),
-            5 => self.step_seeing::<5>(),
-            7 => self.step_seeing::<7>(),
-            _ => self.step_seeing::<9>(),
-        }?;
-        if self.size.is_some() {
-            self.watch();
+        match self.table.places().len() {
+            3 => self.advance_seeing::<3>(wanted),
+            5 => self.advance_seeing::<5>(wanted),
+            7 => self.advance_seeing::<7>(wanted),
+            _ => self.advance_seeing::<9>(wanted),
         }
-        Ok(looks)
     }
 
     fn period(&self) -> Option<u64> {
-        if self.awake == 0 { Some(1) } else { self.recurrence.as_ref()?.period }
+        if self.awake.is_empty() { Some(1) } else { self.recurrence.as_ref()?.period }
     }
 
     fn population(&self) -> u64 {
@@ -299,6 +300,6 @@ impl Units for CellList {
     }
 
     fn bytes(&self) -> u64 {
-        self.places.len() as u64 * CHUNK_BYTES + size_of_val(&self.list[..]) as u64 + size_of_val(&self.changes[..]) as u64
+        self.places.len() as u64 * CHUNK_BYTES + size_of_val(&self.awake[..]) as u64 + size_of_val(&self.changes[..]) as u64
     }
 }

@@ -4,21 +4,24 @@
 //! and back in the next. A leaf then follows from itself and three neighbours. It has a word for each of the
 //! two *phases*, and sleeps while those four are as they were two generations ago.
 
+use std::hint::select_unpredictable;
+
 use lifework_kernel::small_leaf::transposed;
 use lifework_kernel::sparse::Fours;
-use lifework_kernel::{InstructionSet, Schedule};
+use lifework_kernel::{InstructionSet, Schedule, word_of_bytes};
 use rustc_hash::FxHashMap;
 
-use super::{Place, Units, include};
+use super::{Place, Room, UNITS_A_LOOK, Units, include};
 use crate::Result;
 use crate::cells::{Block, CellsBuilder};
 use crate::engine::Task;
-use crate::platform::MemoryLimit;
 
-/// The leaf that stands for every missing one. It stays empty, and is never woken.
+/// The leaf that stands for every missing one, and one that is woken in place of a leaf that is to sleep, which
+/// spares a branch. Both stay empty, and are never visited.
 const NONE: u32 = 0;
-/// A leaf's memory, with its place, and its entries in the index and the lists.
-const LEAF_BYTES: u64 = 150;
+const NOBODY: u32 = 1;
+/// A leaf's memory, with its place, and its entries in the index and the list.
+const LEAF_BYTES: u64 = 128;
 
 /// For each phase, the cells that a step from it writes which the three neighbours will then see.
 const FACING: [[u64; 3]; 2] = {
@@ -32,14 +35,12 @@ struct Leaf {
     cells: [u64; 2],
     /// For each phase, the neighbours that a step reads: across, up or down, and diagonally.
     links: [[u32; 3]; 2],
-    /// For each phase, whether the leaf is in its list.
-    is_awake: [bool; 2],
 }
 
 pub(super) struct LeafList {
     set: InstructionSet,
     schedule: Schedule,
-    limit: MemoryLimit,
+    room: Room,
     leaves: Vec<Leaf>,
     /// The column and row of each leaf, counted in leaves.
     places: Vec<Place>,
@@ -49,37 +50,49 @@ pub(super) struct LeafList {
     sweep_at: usize,
     phase: usize,
     /// For each phase, the leaves that its next step has to visit.
-    awake: [List; 2],
+    awake: [Marks; 2],
+    /// The leaves of the step in hand.
+    list: Vec<u32>,
     fours: Box<Fours>,
 }
 
-/// A list with room past its end, so that an entry can be written before it is known to be wanted.
-#[derive(Default)]
-struct List {
-    entries: Vec<u32>,
-    length: usize,
+/// A set of leaves, as a byte for each. Adding to it reads nothing, so one leaf need not wait for another.
+type Marks = Vec<[u8; 64]>;
+
+/// Moves some leaves to a list, in order.
+#[inline(always)]
+fn take(marks: &mut Marks, list: &mut Vec<u32>) {
+    list.clear();
+    marks[0][NOBODY as usize] = 0;
+    for (first, marks) in (0..).step_by(64).zip(marks).filter(|(_, marks)| has_any(marks)) {
+        let mut leaves = word_of_bytes(&std::mem::replace(marks, [0; 64]), 0);
+        list.extend((0..leaves.count_ones()).map(|_| {
+            let leaf = first + leaves.trailing_zeros();
+            leaves &= leaves.wrapping_sub(1);
+            leaf
+        }));
+    }
 }
 
-impl List {
-    fn make_room(&mut self, more: usize) {
-        if self.entries.len() <= self.length + more {
-            self.entries.resize(2 * (self.length + more), NONE);
-        }
-    }
+#[inline(always)]
+fn has_any(marks: &[u8; 64]) -> bool {
+    marks.as_chunks().0.iter().fold(0, |all, &eight| all | u64::from_ne_bytes(eight)) != 0
 }
 
 impl LeafList {
     pub fn new(task: &Task) -> Result<Self> {
         let set = task.settings.simd.instruction_set()?;
-        let (schedule, limit, leaves, places) = (task.schedule(set)?, task.settings.memory, vec![Leaf::default()], vec![[0; 2]]);
-        let (index, free, sweep_at, phase, awake, fours) = Default::default();
-        Ok(Self { set, schedule, limit, leaves, places, index, free, sweep_at, phase, awake, fours })
+        let (schedule, room) = (task.schedule(set)?, Room::new(task.settings.memory));
+        let (leaves, places) = (vec![Leaf::default(); 2], vec![[0; 2]; 2]);
+        let (index, free, sweep_at, phase, list, fours) = Default::default();
+        let awake = [vec![[0; 64]], vec![[0; 64]]];
+        Ok(Self { set, schedule, room, leaves, places, index, free, sweep_at, phase, awake, list, fours })
     }
 
-    fn check_room(&self, more: usize) -> Result<()> {
-        let leaves = (self.leaves.len() + more.saturating_sub(self.free.len())) as u128;
-        let bytes = if leaves < u32::MAX.into() { leaves * u128::from(LEAF_BYTES) } else { u128::MAX };
-        self.limit.check_so_far(bytes, "the pattern")
+    #[inline(always)]
+    fn check_room(&mut self, more: usize) -> Result<()> {
+        let leaves = (self.leaves.len() + more.saturating_sub(self.free.len())) as u64;
+        self.room.check(if leaves < u32::MAX.into() { leaves * LEAF_BYTES } else { u64::MAX })
     }
 
     fn find(&self, place: Place) -> u32 {
@@ -94,6 +107,7 @@ impl LeafList {
         let leaf = self.free.pop().unwrap_or_else(|| {
             self.leaves.push(Leaf::default());
             self.places.push(place);
+            self.awake.iter_mut().for_each(|marks| marks.resize(self.leaves.len().div_ceil(64), [0; 64]));
             self.leaves.len() as u32 - 1
         });
         self.index.insert(place, leaf);
@@ -113,11 +127,7 @@ impl LeafList {
     }
 
     fn wake(&mut self, leaf: u32, phase: usize) {
-        if !std::mem::replace(&mut self.leaves[leaf as usize].is_awake[phase], true) {
-            let list = &mut self.awake[phase];
-            list.make_room(1);
-            (list.entries[list.length], list.length) = (leaf, list.length + 1);
-        }
+        self.awake[phase].as_flattened_mut()[leaf as usize] = 1;
     }
 
     /// Wakes, and makes if need be, the neighbours that see some `changes` which a step from `phase` has made.
@@ -159,43 +169,38 @@ impl LeafList {
     }
 
     /// Takes some leaves through a step from `PHASE`.
-    #[inline(always)]
+    #[inline(never)]
     fn visit<const PHASE: usize>(&mut self, batch: &[u32]) {
-        let leaves = &mut self.leaves[..];
-        for (place, &leaf) in batch.iter().enumerate() {
-            let own = &mut leaves[leaf as usize];
-            own.is_awake[PHASE] = false;
-            let (own, [across, other_row, diagonal]) = (own.cells[PHASE], own.links[PHASE]);
+        let (leaves, fours) = (&mut self.leaves[..], &mut *self.fours);
+        for (place, &leaf) in (0..Fours::LENGTH).zip(batch) {
+            let (own, [across, other_row, diagonal]) = (leaves[leaf as usize].cells[PHASE], leaves[leaf as usize].links[PHASE]);
             let cells = |leaf: u32| leaves[leaf as usize].cells[PHASE];
-            self.fours.set(place, match PHASE {
+            fours.set(place, match PHASE {
                 0 => [own, cells(across), cells(other_row), cells(diagonal)],
                 _ => [cells(diagonal), cells(other_row), cells(across), own],
             });
         }
-        let next = self.fours.step(self.set, &self.schedule, PHASE, batch.len());
-        let list = &mut self.awake[PHASE ^ 1];
-        list.make_room(4 * batch.len());
-        let (entries, mut length, mut lonely) = (&mut list.entries[..], list.length, Vec::new());
-        for (&leaf, &cells) in batch.iter().zip(next) {
+        let changes = fours.step(self.set, &self.schedule, PHASE, batch.len());
+        let marks = self.awake[PHASE ^ 1].as_flattened_mut();
+        for (&leaf, cells) in batch.iter().zip(changes.iter_mut()) {
             let own = &mut leaves[leaf as usize];
-            let (changes, links) = (std::mem::replace(&mut own.cells[PHASE ^ 1], cells) ^ cells, own.links[PHASE]);
-            let mut wake = |leaf: u32, seen: u64| {
-                let is_awake = &mut leaves[leaf as usize].is_awake[PHASE ^ 1];
-                let wakes = (changes & seen != 0) & !*is_awake;
-                (entries[length], length, *is_awake) = (leaf, length + usize::from(wakes), *is_awake | wakes);
-            };
-            wake(leaf, u64::MAX);
-            (0..3).for_each(|link| wake(links[link], FACING[PHASE][link]));
-            // If the leaf that stands for the missing ones has been woken, one of those has to be made.
-            if std::mem::take(&mut leaves[NONE as usize].is_awake[PHASE ^ 1]) {
-                let place = entries[..length].iter().rposition(|&leaf| leaf == NONE).expect("it was listed");
-                length -= 1;
-                entries[place] = entries[length];
-                lonely.push((leaf, changes));
+            let (links, changed) = (own.links[PHASE], std::mem::replace(&mut own.cells[PHASE ^ 1], *cells) ^ *cells);
+            let woken = |link: usize| select_unpredictable(changed & FACING[PHASE][link] != 0, links[link], NOBODY);
+            let woken = [woken(0), woken(1), woken(2), select_unpredictable(changed != 0, leaf, NOBODY)];
+            woken.into_iter().for_each(|leaf| marks[leaf as usize] = 1);
+            *cells = changed;
+        }
+        if std::mem::take(&mut marks[NONE as usize]) != 0 {
+            let mut kept = [0; Fours::LENGTH];
+            kept[..changes.len()].copy_from_slice(changes);
+            for (&leaf, changes) in batch.iter().zip(kept) {
+                let links = self.leaves[leaf as usize].links[PHASE];
+                let missing = (0..3).fold(0, |all, link| all | select_unpredictable(links[link] == NONE, FACING[PHASE][link], 0));
+                if changes & missing != 0 {
+                    self.wake_neighbours(leaf, PHASE, changes);
+                }
             }
         }
-        list.length = length;
-        lonely.into_iter().for_each(|(leaf, changes)| self.wake_neighbours(leaf, PHASE, changes));
     }
 
     /// Frees the leaves that are empty and asleep. Doing so at once would make and free the same ones over again.
@@ -203,8 +208,7 @@ impl LeafList {
     fn sweep(&mut self) {
         let mut index = std::mem::take(&mut self.index);
         index.retain(|_, &mut leaf| {
-            let Leaf { cells, is_awake, .. } = self.leaves[leaf as usize];
-            let is_kept = cells != [0; 2] || is_awake != [false; 2];
+            let is_kept = self.leaves[leaf as usize].cells != [0; 2] || self.awake.iter().any(|marks| marks.as_flattened()[leaf as usize] != 0);
             if !is_kept {
                 self.point_neighbours(leaf, NONE);
                 self.free.push(leaf);
@@ -242,24 +246,29 @@ impl Units for LeafList {
         u8::from(self.leaves[self.find(place) as usize].cells[self.phase] & bit != 0)
     }
 
-    #[inline]
-    fn step(&mut self) -> Result<usize> {
-        if self.index.len() > self.sweep_at {
-            self.sweep();
+    fn advance(&mut self, wanted: &mut u64) -> Result<()> {
+        let (mut list, mut units) = (std::mem::take(&mut self.list), 0);
+        while *wanted > 0 && units < UNITS_A_LOOK {
+            if self.index.len() > self.sweep_at {
+                self.sweep();
+            }
+            take(&mut self.awake[self.phase], &mut list);
+            if let Err(error) = self.check_room(3 * list.len()) {
+                list.into_iter().for_each(|leaf| self.wake(leaf, self.phase));
+                return Err(error);
+            }
+            for batch in list.chunks(Fours::LENGTH) {
+                if self.phase == 0 { self.visit::<0>(batch) } else { self.visit::<1>(batch) }
+            }
+            (self.phase, *wanted, units) = (self.phase ^ 1, *wanted - 1, units + 4 + list.len() + self.leaves.len() / 256);
+            self.schedule.pass(1);
         }
-        self.check_room(3 * self.awake[self.phase].length)?;
-        let List { entries, length } = std::mem::take(&mut self.awake[self.phase]);
-        for batch in entries[..length].chunks(Fours::LENGTH) {
-            if self.phase == 0 { self.visit::<0>(batch) } else { self.visit::<1>(batch) }
-        }
-        self.awake[self.phase].entries = entries;
-        self.phase ^= 1;
-        self.schedule.pass(1);
-        Ok(length)
+        self.list = list;
+        Ok(())
     }
 
     fn period(&self) -> Option<u64> {
-        self.awake.iter().all(|list| list.length == 0).then_some(2)
+        (!self.awake.iter().flatten().any(has_any)).then_some(2)
     }
 
     fn population(&self) -> u64 {

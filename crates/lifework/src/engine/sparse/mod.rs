@@ -2,8 +2,7 @@
 //!
 //! A tile is stepped whole, however little of it is awake. That is cheap under B3/S23, but a non-totalistic
 //! rule has ten times the gates, and a rule table is looked up a cell at a time. So here the unit is far
-//! smaller, and the units that a change has reached are kept in a list, with a mark that keeps them from
-//! entering it twice. The loops over the list have next to no branches.
+//! smaller, and only the units that a change has reached are stepped.
 //!
 //! - [`leaves`] runs two states on the plane, in units of 8x8 cells.
 //! - [`cells`] runs a rule table on the plane or within dead edges, in units of one cell.
@@ -41,8 +40,8 @@ trait Units: Send + Sync + 'static {
 
     fn state(&self, place: Place) -> u8;
 
-    /// Advances by a generation, and says about how many units that took.
-    fn step(&mut self) -> Result<usize>;
+    /// Advances for a moment, and counts down the generations that are `wanted`, of which there are some.
+    fn advance(&mut self, wanted: &mut u64) -> Result<()>;
 
     /// A number of generations after which the world is known to be the same again.
     fn period(&self) -> Option<u64>;
@@ -102,16 +101,13 @@ impl<List: Units> Stepper for Sparse<List> {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         loop {
             deadline.interrupter.check()?;
-            let period = self.list.period();
-            if let Some(period) = period {
+            if let Some(period) = self.list.period() {
                 *remaining = remaining.modulo(period).into();
             }
-            let (most, mut done, mut units) = (remaining.to_u64().unwrap_or(u64::MAX), 0, 0);
-            let mut outcome = Ok(());
-            while done < most && units < UNITS_A_LOOK && outcome.is_ok() {
-                outcome = self.list.step().map(|stepped| (done, units) = (done + 1, units + 1 + stepped));
-            }
-            *remaining -= done;
+            let most = remaining.to_u64().unwrap_or(u64::MAX);
+            let mut wanted = most;
+            let outcome = if most > 0 { self.list.advance(&mut wanted) } else { Ok(()) };
+            *remaining -= most - wanted;
             if outcome.is_err() || *remaining == 0 || deadline.is_due() {
                 return outcome;
             }
@@ -147,6 +143,28 @@ impl<List: Units> Stepper for Sparse<List> {
 
     fn engines(&self) -> Vec<Engine> {
         vec![Engine::Tiled]
+    }
+}
+
+/// The memory limit, for checks that come too often to ask it each time.
+struct Room {
+    limit: MemoryLimit,
+    /// So many bytes are known to be within the limit.
+    known: u64,
+}
+
+impl Room {
+    fn new(limit: MemoryLimit) -> Self {
+        Self { limit, known: 0 }
+    }
+
+    #[inline(always)]
+    fn check(&mut self, bytes: u64) -> Result<()> {
+        if bytes > self.known {
+            self.limit.check_so_far(bytes.into(), "the pattern")?;
+            self.known = bytes;
+        }
+        Ok(())
     }
 }
 

@@ -11,6 +11,7 @@ mod tree;
 mod tests;
 
 use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
 use lifework_kernel::fixed_tiles::{ByteRule, ByteWindow};
 use masks::Masks;
@@ -30,6 +31,7 @@ pub(crate) struct RuleTable {
     pub symmetry: RuleSymmetry,
     places: &'static [usize],
     lookup: Lookup,
+    looks: OnceLock<Vec<Vec<u8>>>,
     /// The lines that the table was read from, without comments or spaces.
     pub definition: String,
 }
@@ -71,7 +73,7 @@ impl RuleTable {
             (table.states, table.places, table.declared_symmetry(), Lookup::of(&table, limit)?)
         };
         let words = body.iter().flat_map(|(_, line)| line.split_whitespace().chain(["\n"]));
-        Ok(Self { states, symmetry, places, lookup, definition: Vec::from_iter(words).join(" ") })
+        Ok(Self { states, symmetry, places, lookup, looks: OnceLock::new(), definition: Vec::from_iter(words).join(" ") })
     }
 
     /// The next state of the middle of nine cells in reading order.
@@ -85,6 +87,15 @@ impl RuleTable {
     #[inline]
     pub fn places(&self) -> &'static [usize] {
         self.places
+    }
+
+    /// For each of the [`places`](Self::places), a number for each state. Two states with the same number do the
+    /// same there, whatever the other cells are.
+    pub fn looks(&self) -> &[Vec<u8>] {
+        self.looks.get_or_init(|| match &self.lookup {
+            Lookup::Tree(tree) => tree.looks(self.states, self.places.len()),
+            _ => vec![(0..=u8::MAX).take(self.states).collect(); self.places.len()],
+        })
     }
 
     /// The next state, given those of the cells in the [`places`](Self::places).

@@ -1,5 +1,7 @@
 //! A decision tree with shared branches, and Golly's way of writing one.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Line, error};
 use crate::Result;
 use crate::error::quoted;
@@ -18,6 +20,20 @@ impl Tree {
     #[inline(always)]
     pub fn next<const CELLS: usize>(&self, cells: [u8; CELLS]) -> u8 {
         cells.iter().fold(self.root, |node, &state| self.entries[node as usize + usize::from(state)]) as u8
+    }
+
+    /// For each cell and each state, the first state that takes the same branch at all of the cell's nodes.
+    pub fn looks(&self, states: usize, cells: usize) -> Vec<Vec<u8>> {
+        let mut nodes = vec![self.root];
+        let of_cell = |_| {
+            let rows = Vec::from_iter(nodes.iter().map(|&node| &self.entries[node as usize..][..states]));
+            let mut firsts = FxHashMap::default();
+            let first = |state: usize| *firsts.entry(Vec::from_iter(rows.iter().map(|row| row[state]))).or_insert(state as u8);
+            let looks = (0..states).map(first).collect();
+            nodes = Vec::from_iter(FxHashSet::from_iter(rows.concat()));
+            looks
+        };
+        (0..cells).map(of_cell).collect()
     }
 
     /// The number of states, the order of the cells, and the tree.
