@@ -91,7 +91,10 @@ impl Integer {
 
     /// The nearest floating-point number, or an infinity.
     pub fn to_f64(&self) -> f64 {
-        self.big().to_f64().unwrap_or(f64::NAN)
+        match &self.0 {
+            Small(value) => *value as f64,
+            Big(value) => value.to_f64().unwrap_or(f64::NAN),
+        }
     }
 
     /// How many bits the magnitude takes.
@@ -109,6 +112,11 @@ impl Integer {
             Small(value) => value >> place.min(63) & 1 == 1,
             Big(value) => value.bit(place.into()),
         }
+    }
+
+    /// The quotient, rounded down, and the remainder.
+    pub(crate) fn divided(&self, divisor: u64) -> (Self, u64) {
+        (Self::from_big(self.big().div_floor(&divisor.into())), self.modulo(divisor))
     }
 
     /// The remainder in `0..modulus`.

@@ -1,6 +1,6 @@
-//! What each engine can run, and what the automatic choice has to know of it.
+//! What each engine can run.
 
-use super::{Engine, Settings, Stepper, Task, dense, fixed_tiles, gpu, hashlife, moving_tiles, reference};
+use super::{Engine, Stepper, Task, dense, fixed_tiles, gpu, hashlife, moving_tiles, reference};
 use crate::cells::Cells;
 use crate::rule::RuleFamily::{Generations, History, Super, Table, TwoState};
 use crate::{Error, Grid, Result, Rule};
@@ -17,11 +17,6 @@ pub(super) struct Capabilities {
     refusal: &'static str,
     /// The memory that the engine needs, if that follows the grid's area and not the live cells.
     pub bytes_for_grid: Option<fn(&Task) -> Result<u128>>,
-    /// Whether the engine can speed up suddenly in a long run: by memoisation, or by finding a period.
-    pub learns: bool,
-    /// For an engine on a device, whether there is one worth trying. A device is slow to open and may be
-    /// lost, so a race never starts on it or falls back to it.
-    pub has_device: Option<fn(&Settings) -> bool>,
     /// Loads a world that has passed the [check](Self::check).
     pub load: Load,
 }
@@ -34,8 +29,6 @@ const FIXED_TILES: Capabilities = Capabilities {
     takes_birth_on_zero_on_finite_grid: true,
     refusal: "",
     bytes_for_grid: None,
-    learns: false,
-    has_device: None,
     load: fixed_tiles::load,
 };
 
@@ -52,7 +45,6 @@ static TABLE: [Capabilities; 7] = [
     Capabilities {
         takes_rule: Rule::is_two_state_3x3,
         bytes_for_grid: Some(dense::bytes_needed),
-        learns: true,
         load: dense::load,
         ..DENSE_TILES
     },
@@ -74,7 +66,6 @@ static TABLE: [Capabilities; 7] = [
         takes_birth_on_zero_on_finite_grid: false,
         refusal: "the hashlife engine runs only the plane, and a plain torus whose sides are powers of two \
                   from 64 under a rule without birth on 0, and not Larger than Life; leave the engine at auto",
-        learns: true,
         load: hashlife::load,
         ..FIXED_TILES
     },
@@ -85,7 +76,6 @@ static TABLE: [Capabilities; 7] = [
         takes_grid: |grid| grid.size().is_some() && grid.is_straight(),
         refusal: "the gpu engine runs only two-state and Generations rules on the nearest neighbours, on a \
                   plain torus or within dead edges; leave the engine at auto",
-        has_device: Some(gpu::has_hardware),
         load: gpu::load,
         ..FIXED_TILES
     },
@@ -95,11 +85,11 @@ impl Capabilities {
     /// The row for a rule and an engine, which is not [`Engine::Auto`].
     pub fn of(engine: Engine, rule: &Rule) -> &'static Self {
         let row = TABLE.iter().find(|row| row.engine == engine && (row.takes_rule)(rule));
-        row.unwrap_or(Self::in_race(engine))
+        row.unwrap_or(Self::first_of(engine))
     }
 
-    /// An engine's first row. What a race has to know of it is the same under every rule.
-    pub fn in_race(engine: Engine) -> &'static Self {
+    /// An engine's first row.
+    pub fn first_of(engine: Engine) -> &'static Self {
         TABLE.iter().find(|row| row.engine == engine).expect("every engine has a row")
     }
 

@@ -6,7 +6,7 @@
 //!    `set` are optional: with them, the viewer draws and edits without taking the cells out. Vector loops go
 //!    in the kernel.
 //! 2. Name it in [`Engine`], and give it a row in `capabilities.rs`, which says what worlds it takes.
-//! 3. Enter it in the race, in `candidates` (`auto/policy.rs`).
+//! 3. Enter it in the race, as a `Method` (`method.rs`).
 //! 4. Compare it with the [`reference`](mod@reference) through `tests.rs`, and add a row to the harness.
 
 mod auto;
@@ -16,7 +16,9 @@ mod fixed_tiles;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 pub(crate) mod gpu;
 mod hashlife;
+mod method;
 mod moving_tiles;
+mod orbits;
 mod reference;
 mod settings;
 mod simd;
@@ -55,7 +57,7 @@ impl Task {
         match self.settings.engine {
             _ if self.chance.is_some() => stochastic::check(self),
             Engine::Auto => auto::check(self),
-            Engine::Gpu => gpu::check_build().and_then(|()| Capabilities::in_race(Engine::Gpu).check(self)),
+            Engine::Gpu => gpu::check_build().and_then(|()| Capabilities::first_of(Engine::Gpu).check(self)),
             engine => Capabilities::of(engine, &self.rule).check(self),
         }
     }
@@ -94,8 +96,7 @@ pub(crate) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     task.check()?;
     match task.settings.engine {
         engine if task.chance.is_some() && engine != Engine::Reference => stochastic::load(cells, task),
-        Engine::Tiled if std::env::var("SPARSE").is_ok() && sparse::takes(task) => sparse::load(cells, task),
-        Engine::Auto => auto::load(cells, task),
+        Engine::Auto | Engine::Tiled => auto::load(cells, task),
         engine => (Capabilities::of(engine, &task.rule).load)(cells, task),
     }
 }

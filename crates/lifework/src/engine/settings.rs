@@ -115,10 +115,10 @@ impl Default for Thresholds {
             thread_trial: Duration::from_millis(1),
             tile_batch: 1 << 14,
             visits_a_thread: 512,
-            thread_interval: Duration::from_millis(std::env::var("TI").map_or(2, |v| v.parse().unwrap())),
+            thread_interval: Duration::from_millis(3),
             bytes_a_worker: 4 << 20,
             smallest_job: 64,
-            narrow_width: std::env::var("NW").map_or(7, |v| v.parse().unwrap()),
+            narrow_width: 7,
             width_sample: 256,
         }
     }

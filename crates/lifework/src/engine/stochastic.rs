@@ -46,7 +46,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     let (extent, (width, height)) = task.grid.extent().zip(task.grid.size()).expect("the grid is finite");
     let (width, height, words) = (width as usize, height as usize, width.div_ceil(64) as usize);
     let mut plain = Task { chance: None, ..task.on(Engine::Dense) };
-    let next = move |cells: &Cells, deadline: &Deadline| {
+    let mut next = move |cells: &Cells, deadline: &Deadline| -> Result<Cells> {
         let (mut engine, mut left) = (super::load(cells, &plain)?, Integer::from(1));
         while left > 0 {
             engine.advance(&mut left, deadline)?;
@@ -61,5 +61,16 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         let word = |column: usize, y: usize| next[y * words + column] & bits(0..64.min(width - 64 * column));
         Ok(Cells::from_words(width, height, word).translated(extent.x(), extent.y()))
     };
-    Ok(Box::new(Unloaded { cells: cells.clone(), engine: Engine::Dense, next }))
+    let advance = move |cells: &mut Cells, remaining: &mut Integer, deadline: &Deadline| {
+        while *remaining > 0 {
+            deadline.interrupter.check()?;
+            *cells = next(cells, deadline)?;
+            *remaining -= 1;
+            if deadline.is_due() {
+                break;
+            }
+        }
+        Ok(())
+    };
+    Ok(Box::new(Unloaded { cells: cells.clone(), engine: Engine::Dense, advance }))
 }

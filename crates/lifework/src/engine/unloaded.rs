@@ -1,29 +1,22 @@
-//! Cells that stay out of any engine: between steps under chance, or when no engine has room for them.
+//! Cells that stay out of any engine: between steps under chance, during a search for their periods, or
+//! when no engine has room for them.
 
 use super::{Engine, Stepper};
 use crate::cells::{Cells, OddCells};
 use crate::job::Deadline;
 use crate::{Integer, Rect, Result};
 
-pub(super) struct Unloaded<Next> {
+pub(super) struct Unloaded<Advance> {
     pub cells: Cells,
     /// The engine that the work is credited to.
     pub engine: Engine,
-    /// Gives the generation after some cells, or the reason why there is none.
-    pub next: Next,
+    /// Does to the cells what [`Stepper::advance`] is to.
+    pub advance: Advance,
 }
 
-impl<Next: FnMut(&Cells, &Deadline) -> Result<Cells> + Send + Sync> Stepper for Unloaded<Next> {
+impl<Advance: FnMut(&mut Cells, &mut Integer, &Deadline) -> Result<()> + Send + Sync> Stepper for Unloaded<Advance> {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
-        while *remaining > 0 {
-            deadline.interrupter.check()?;
-            self.cells = (self.next)(&self.cells, deadline)?;
-            *remaining -= 1;
-            if deadline.is_due() {
-                break;
-            }
-        }
-        Ok(())
+        (self.advance)(&mut self.cells, remaining, deadline)
     }
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {

@@ -14,7 +14,6 @@ mod apgcode;
 mod ash;
 mod catalogue;
 mod cluster;
-mod course;
 mod debris;
 mod dynamics;
 mod inventory;
@@ -35,7 +34,7 @@ pub(crate) use apgcode::apgcode_of_whole;
 pub(crate) use ash::Ash;
 pub(crate) use catalogue::{Catalogue, Contents};
 pub(crate) use cluster::{Envelope, clusters_by_mesh};
-pub(crate) use course::Course;
+pub(crate) use crate::cells::{Course, Point};
 pub(crate) use debris::{Cut, Debris};
 pub(crate) use dynamics::Dynamics;
 pub(crate) use inventory::orbits_of;
@@ -44,7 +43,7 @@ pub(crate) use names::common_name;
 pub(crate) use orbit::Orbit;
 pub(crate) use partition::Partition;
 pub(crate) use recurrence::{CycleDetector, later};
-pub(crate) use shape::{MOST_WORK, Point, Shape, origin_of};
+pub(crate) use shape::{MOST_WORK, Shape, origin_of};
 
 /// How many there are of one kind of object.
 ///

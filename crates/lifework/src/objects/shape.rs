@@ -1,8 +1,6 @@
 //! A pattern as a sorted list of its cells and their states, which suits small patterns wherever they lie.
 
-use std::ops::{Add, Sub};
-
-use crate::cells::{Cells, CellsBuilder};
+use crate::cells::{Cells, CellsBuilder, Point};
 use crate::platform::MemoryLimit;
 use crate::rule::{Neighbourhood, Table};
 use crate::{Edges, Integer, Result, World};
@@ -15,41 +13,6 @@ const WIDEST: u64 = 1 << 40;
 const BYTES_A_CELL: u128 = 64;
 /// A cell's share of its cluster's own lists costs as much as this many more generations.
 const OVERHEAD: u64 = 3;
-
-/// A place, or a move. Points sort in reading order.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Point {
-    pub y: i64,
-    pub x: i64,
-}
-
-impl Point {
-    pub const ZERO: Self = Self::new(0, 0);
-
-    pub const fn new(x: i64, y: i64) -> Self {
-        Self { y, x }
-    }
-
-    pub fn times(self, factor: i64) -> Self {
-        Self::new(self.x * factor, self.y * factor)
-    }
-}
-
-impl Add for Point {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y)
-    }
-}
-
-impl Sub for Point {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self::new(self.x - other.x, self.y - other.y)
-    }
-}
 
 /// A place and its state, which is not 0.
 pub(crate) type Cell = (Point, u8);

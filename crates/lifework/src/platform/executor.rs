@@ -73,6 +73,20 @@ impl Executor {
         }
     }
 
+    /// Runs `own` on the caller's thread, whose cache has what it needs, and `other` on one of the pool's.
+    pub fn beside<A, B: Send>(&self, own: impl FnOnce() -> A, other: impl FnOnce() -> B + Send) -> (A, B) {
+        let Some(pool) = &self.0 else {
+            let other = other();
+            return (own(), other);
+        };
+        let mut theirs = None;
+        let own = pool.in_place_scope(|scope| {
+            scope.spawn(|_| theirs = Some(other()));
+            own()
+        });
+        (own, theirs.expect("the scope has waited for it"))
+    }
+
     /// Adds default values up to `length`. Most of the time goes on fresh pages, which threads can share.
     pub fn lengthen<T: Default + Send>(&self, values: &mut Vec<T>, length: usize) {
         const BYTES_A_JOB: usize = 128 << 10;

@@ -7,7 +7,7 @@
 /// once for the page and once for the value.
 pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize) -> bool {
     /// Smaller tables gain less than the fresh pages cost, and leave too little behind to matter.
-    const FEWEST_HUGE_BYTES: usize = 16 << 20;
+    const FEWEST_HUGE_BYTES: usize = 2 << 20;
     const FEWEST_RELEASED_BYTES: usize = 2 << 20;
     let mut capacities = [ample, ample.min(2 * needed), needed].into_iter();
     let is_reserved =
@@ -15,7 +15,7 @@ pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize) -> bo
     if needed * size_of::<T>() >= FEWEST_RELEASED_BYTES {
         release_freed();
     }
-    if is_reserved && needed * size_of::<T>() >= std::env::var("HUGE").map_or(FEWEST_HUGE_BYTES, |v| v.parse::<usize>().unwrap() << 10) {
+    if is_reserved && needed * size_of::<T>() >= FEWEST_HUGE_BYTES {
         system::ask_for_huge_pages(values);
     }
     is_reserved

@@ -1,42 +1,44 @@
 //! The automatic choice of engine: a race.
 //!
-//! No look at a pattern tells which engine will be fastest, and the answer changes as it evolves. So the
-//! *incumbent* does the work, and now and then a *challenger* gets a trial on a copy of the world, for about
-//! a twentieth of the time. One that is 1.3 times as fast becomes the incumbent. Whichever has gone furthest
-//! is the *leader*, and holds the generation that is seen. [`policy`] has the numbers.
+//! No look at a pattern tells which [`Method`] will be fastest, and the answer changes as it evolves. So the
+//! *incumbent* does the work, and now and then a *challenger* gets a trial on a copy of the world. One that is
+//! clearly faster becomes the incumbent. Whichever has gone furthest is the *leader*, and holds the generation
+//! that is seen. The [`schedule`] has the numbers. `--engine tiled` is a race among the kinds of tile.
 //!
 //! - **A good start** makes most trials needless: the dense engine if a grid is well filled, HashLife if the
-//!   pattern repeats its blocks or the rule is a table, and otherwise tiles.
-//! - **Trials on a second thread** cost no time, in the first tenth of a second of a small pattern.
-//! - **HashLife joins at a multiple of 16** generations from the end, since each odd bit would cost it a pass
-//!   over the final pattern.
-//! - **Engines that learn are kept.** HashLife and the dense engine can speed up suddenly after a long run,
-//!   so they live on between trials, and get most of the time when tiles would need ages.
+//!   pattern repeats its blocks, and otherwise tiles.
+//! - **HashLife is judged by its trend.** It is slow until it has seen a pattern's parts, so its [`record`] is
+//!   extrapolated. It gets an eighth of what the incumbent would need, at once, and nearly all of the time
+//!   while its forecast is the better. What it has learnt is kept between its trials.
+//! - **Trials on a second thread** cost no time, while the incumbent has no use for one.
 //! - **Trials cost little memory.** They never take a grid that the dense engine is running past four bits a
 //!   cell and 32 MB, so the largest grids stay with it.
 //! - **A GPU is slow to open**, so its first trial waits until the work ahead is eight times that cost.
 //! - **Failure is not final.** An engine that runs out of memory hands the world to another.
 
-mod policy;
+mod record;
 mod runner;
-mod trials;
+mod schedule;
+mod turns;
 
+#[cfg(test)]
+mod replay_tests;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
+use record::Record;
+use runner::Runner;
 #[cfg(feature = "gpu")]
-pub(crate) use policy::repays_gpu;
-use policy::{SHORTEST_TRIAL, learns};
-use runner::{Runner, Slice};
+pub(crate) use schedule::repays_gpu;
+use schedule::{Schedule, Standing};
 
 use super::capabilities::Capabilities;
+use super::method::Method;
 use super::unloaded::Unloaded;
 use super::{Engine, Stepper, Task};
 use crate::cells::{Cells, OddCells, Viewport};
 use crate::job::Deadline;
-use crate::platform::{self, Executor, Instant};
+use crate::platform;
 use crate::{Error, ErrorKind, Integer, Rect, Result};
 
 /// Refuses a world that no engine can run, with the dense engine's reason.
@@ -46,27 +48,9 @@ pub(super) fn check(task: &Task) -> Result<()> {
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    match policy::candidates(cells, task)[..] {
-        [only] => load_into(only, cells, task),
-        ref engines => Ok(Box::new(Race::new(cells, task, engines)?)),
-    }
-}
-
-fn load_into(engine: Engine, cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
-    (Capabilities::of(engine, &task.rule).load)(cells, &task.on(engine))
-}
-
-struct Candidate {
-    engine: Engine,
-    runner: Option<Runner>,
-    /// Seconds that the engine has had as a challenger.
-    tried: f64,
-    has_failed: bool,
-}
-
-impl Candidate {
-    fn can_take_over(&self) -> bool {
-        !self.has_failed && !policy::is_on_device(self.engine)
+    match Method::candidates(cells, task)[..] {
+        [only] => only.load(cells, task, 0),
+        ref methods => Ok(Box::new(Race::new(cells, task, methods)?)),
     }
 }
 
@@ -74,14 +58,10 @@ impl Candidate {
 struct Race {
     /// The task at the leader's phase.
     task: Task,
-    candidates: Vec<Candidate>,
-    /// The leader's and the incumbent's places in `candidates`. Both always have a runner.
+    /// A runner for each of the schedule's standings. The leader and the incumbent are always loaded.
+    runners: Vec<Runner>,
+    schedule: Schedule,
     leader: usize,
-    incumbent: usize,
-    /// The challenger on trial, and the seconds that it has left.
-    trial: Option<(usize, f64)>,
-    /// Seconds that incumbents have had.
-    spent: f64,
     /// The world's size when it was last out of an engine.
     blocks: u64,
     used: Vec<Engine>,
@@ -89,186 +69,133 @@ struct Race {
 }
 
 impl Race {
-    fn new(cells: &Cells, task: &Task, engines: &[Engine]) -> Result<Self> {
-        let candidate = |&engine| Candidate { engine, runner: None, tried: 0.0, has_failed: false };
-        let (task, candidates) =
-            (Task { is_racing: true, ..task.clone() }, engines.iter().map(candidate).collect());
-        let mut race = Self { task, candidates, blocks: cells.block_count(), ..Self::default() };
+    fn new(cells: &Cells, task: &Task, methods: &[Method]) -> Result<Self> {
+        // On a finite grid, all but the moving tiles watch for a period.
+        let learns = |method: Method| match method {
+            Method::Dense | Method::Orbits | Method::HashLife => true,
+            Method::Tiles | Method::Sparse => task.grid.size().is_some() && !task.rule.is_two_state_3x3(),
+            Method::Gpu => false,
+        };
+        let mut race = Self { task: Task { is_racing: true, ..task.clone() }, ..Self::default() };
+        race.schedule.standings = methods.iter().map(|&method| Standing::new(method, learns(method))).collect();
+        race.runners.resize_with(methods.len(), Runner::default);
         race.start_any(cells).map(|()| race)
     }
 
-    fn runner(&self, candidate: usize) -> &Runner {
-        self.candidates[candidate].runner.as_ref().expect("it is running")
+    fn method(&self, place: usize) -> Method {
+        self.schedule.standings[place].method
     }
 
-    fn runners(&self) -> impl Iterator<Item = &Runner> {
-        self.candidates.iter().flat_map(|candidate| &candidate.runner)
+    fn stepper(&self, place: usize) -> &dyn Stepper {
+        self.runners[place].stepper.as_deref().expect("it is loaded")
+    }
+
+    fn steppers(&self) -> impl Iterator<Item = &dyn Stepper> {
+        self.runners.iter().flat_map(|runner| runner.stepper.as_deref())
     }
 
     fn leading(&self) -> &dyn Stepper {
-        self.runner(self.leader).stepper.as_ref()
+        self.stepper(self.leader)
     }
 
-    /// Loads the leader's `cells` into an engine. One that refuses them is out of the race.
-    fn enter(&mut self, candidate: usize, cells: &Cells) -> Result<()> {
-        let (start, candidate) = (Instant::now(), &mut self.candidates[candidate]);
-        let stepper =
-            load_into(candidate.engine, cells, &self.task).inspect_err(|_| candidate.has_failed = true)?;
-        candidate.runner = Some(Runner::new(stepper, start.elapsed().as_secs_f64()));
+    /// Whether a method can be relied on. A GPU is slow to open and may be lost, and orbits may not be found.
+    fn can_take_over(&self, place: usize) -> bool {
+        !self.runners[place].has_failed && !matches!(self.method(place), Method::Gpu | Method::Orbits)
+    }
+
+    /// Loads the leader's `cells` into a method. If that fails, it keeps any that it had.
+    fn enter(&mut self, place: usize, cells: &Cells) -> Result<()> {
+        let stepper = self.method(place).load(cells, &self.task, 0)?;
+        let (runner, standing) = (&mut self.runners[place], &mut self.schedule.standings[place]);
+        (runner.stepper, runner.lag) = (Some(stepper), Integer::ZERO);
+        (standing.record, standing.is_loaded, standing.lag) = (Record::default(), true, 0.0);
+        self.blocks = cells.block_count();
         Ok(())
     }
 
-    /// Gives the leader's `cells` to the first engine that takes them, or fails as the first did.
+    /// Gives the leader's `cells` to the first method that takes them, or fails as the first did.
     fn start_any(&mut self, cells: &Cells) -> Result<()> {
         let mut first_error = None;
-        for candidate in 0..self.candidates.len() {
-            if self.candidates[candidate].can_take_over() {
-                let Err(error) = self.enter(candidate, cells) else {
-                    (self.leader, self.incumbent) = (candidate, candidate);
+        for place in 0..self.runners.len() {
+            if self.can_take_over(place) {
+                let Err(error) = self.enter(place, cells) else {
+                    (self.leader, self.schedule.incumbent, self.schedule.trial) = (place, place, None);
                     return Ok(());
                 };
+                self.runners[place].has_failed = true;
                 first_error.get_or_insert(error);
             }
         }
         Err(first_error.unwrap_or_else(|| Error::unsupported("no engine can run this world")))
     }
 
-    fn is_trial_beside(&self) -> bool {
-        self.trial.is_some() && policy::has_spare_thread(self.blocks, self.spent, &self.task)
+    /// Frees every engine, and starts again from the leader's cells. If no method takes them, they are kept as
+    /// they are, and every later advance fails.
+    fn restart(&mut self) -> Result<()> {
+        let (cells, is_large) = (self.leading().cells()?, self.bytes() > 16 << 20);
+        let release = || is_large.then(platform::release_freed);
+        self.runners.iter_mut().for_each(|runner| runner.stepper = None);
+        release();
+        let Err(error) = self.start_any(&cells) else {
+            drop(cells);
+            release();
+            return Ok(());
+        };
+        let (place, reason) = (self.schedule.incumbent, error.clone());
+        let advance = move |_: &mut _, _: &mut _, _: &_| Err(reason.clone());
+        self.runners[place].stepper = Some(Box::new(Unloaded { cells, engine: self.method(place).engine(), advance }));
+        (self.runners[place].lag, self.leader, self.schedule.trial) = (Integer::ZERO, place, None);
+        self.runners.iter_mut().for_each(|runner| runner.has_failed = true);
+        Err(error)
     }
 
-    /// Gives a slice of time to the challenger on trial, or to the incumbent, or with two threads to both.
-    fn take_slice(
-        &mut self,
-        executor: &Executor,
-        remaining: &mut Integer,
-        deadline: &Deadline,
-    ) -> Result<()> {
-        let slice = (self.spent / 8.0).clamp(SHORTEST_TRIAL / 2.0, 0.02);
-        let (candidate, left) = self.trial.unwrap_or((self.incumbent, slice));
-        let chosen = &[candidate, self.incumbent][..executor.threads().count()];
-        let has_incumbent = chosen.contains(&self.incumbent);
-        let end =
-            Instant::now() + Duration::from_secs_f64(if has_incumbent { slice } else { left.min(slice) });
-        self.run(chosen, executor, remaining, &deadline.at_latest(end))?;
-        let is_due = |&other: &usize| self.trial_due(other, remaining).is_some();
-        if has_incumbent
-            && self.trial.is_none()
-            && let Some(challenger) = (0..self.candidates.len()).find(is_due)
-        {
-            self.round_off_for(challenger, remaining, deadline)?;
-            if *remaining > 0 && challenger != self.incumbent {
-                self.begin_trial(challenger, remaining);
-            }
-        }
-        self.drop_idle_challengers();
-        Ok(())
-    }
-
-    /// Lets some engines run, each on a thread of its own, and acts on what comes of that.
-    fn run(
-        &mut self,
-        chosen: &[usize],
-        executor: &Executor,
-        remaining: &mut Integer,
-        deadline: &Deadline,
-    ) -> Result<()> {
-        let mut slices = [None, None];
-        let runners = self.candidates.iter_mut().enumerate().filter(|(place, _)| chosen.contains(place));
-        executor.threads().for_each(runners.zip(&mut slices), |((place, candidate), slice)| {
-            *slice =
-                Some((place, candidate.runner.as_mut().expect("it is running").run(remaining, deadline)));
-        });
-        let mut failures = Vec::new();
-        for (place, Slice { left, seconds, outcome }) in slices.into_iter().flatten() {
-            self.record(place, left, seconds, remaining);
-            failures.extend(outcome.err().map(|error| (place, error)));
-        }
-        // The incumbent's failure starts the race anew, so it comes last.
-        failures.sort_by_key(|&(place, _)| place == self.incumbent);
-        if failures.is_empty() && chosen[0] != self.incumbent {
-            self.judge(chosen[0]);
-        }
-        failures.into_iter().try_for_each(|(place, error)| self.retire(place, error))
-    }
-
-    /// Notes that an engine has run for so long, and has so many generations `left`.
-    fn record(&mut self, candidate: usize, left: Integer, seconds: f64, remaining: &mut Integer) {
-        let Candidate { engine, runner, tried, .. } = &mut self.candidates[candidate];
-        let runner = runner.as_mut().expect("it is running");
-        runner.invested += if learns(*engine) { seconds } else { 0.0 };
+    /// Notes that an engine has so many generations `left`, which may make it the leader.
+    fn advance_to(&mut self, place: usize, left: Integer, remaining: &mut Integer) {
+        let (engine, runner) = (self.method(place).engine(), &mut self.runners[place]);
         runner.lag = left - &*remaining;
-        if candidate == self.incumbent {
-            self.spent += seconds;
-        } else {
-            *tried += seconds;
-            self.trial = self.trial.map(|(own, left)| (own, left - seconds)).filter(|trial| trial.1 > 0.0);
-        }
         // A leader falls back only when its GPU is lost.
-        if runner.lag < 0 || (runner.lag > 0 && candidate == self.leader) {
+        if runner.lag < 0 || (runner.lag > 0 && place == self.leader) {
             let gain = -&runner.lag;
-            if !self.used.contains(engine) {
-                self.used.push(*engine);
-                self.gpu = self.gpu.take().or_else(|| runner.stepper.gpu());
+            if !self.used.contains(&engine) {
+                self.used.push(engine);
+                self.gpu = self.gpu.take().or_else(|| runner.stepper.as_ref()?.gpu());
             }
-            for runner in self.candidates.iter_mut().flat_map(|candidate| &mut candidate.runner) {
-                runner.lag += &gain;
-            }
+            self.runners.iter_mut().for_each(|runner| runner.lag += &gain);
             self.task.generation = self.task.rule.phase(&(&gain + self.task.generation));
             *remaining -= gain;
-            self.leader = candidate;
+            self.leader = place;
         }
     }
 
-    /// Takes a failed engine out of the race. Fails too if no other can take over.
-    fn retire(&mut self, candidate: usize, error: Error) -> Result<()> {
+    /// Takes a failed method out of the race. Fails too if no other can take over.
+    fn retire(&mut self, place: usize, error: Error) -> Result<()> {
         // What is beyond HashLife's limits is far beyond tiles', which would try for ever. The dense
         // engine may yet find a period.
-        let is_final = self.candidates[candidate].engine == Engine::HashLife
-            && error.kind() == ErrorKind::Unsupported
-            && !self.candidates.iter().any(|other| other.engine == Engine::Dense && !other.has_failed);
+        let has_dense = (0..self.runners.len()).any(|place| self.method(place) == Method::Dense && self.can_take_over(place));
+        let is_final = self.method(place) == Method::HashLife && error.kind() == ErrorKind::Unsupported && !has_dense;
         if is_final || error.kind() == ErrorKind::Interrupted {
             return Err(error);
         }
-        (self.candidates[candidate].has_failed, self.trial) = (true, None);
-        if candidate != self.incumbent {
+        self.schedule.trial = None;
+        if self.method(place) == Method::Orbits {
+            self.runners[place].stepper = None;
             return Ok(());
         }
-        if !self.candidates.iter().any(Candidate::can_take_over) {
+        self.runners[place].has_failed = true;
+        if place != self.schedule.incumbent {
+            return Ok(());
+        }
+        if !(0..self.runners.len()).any(|place| self.can_take_over(place)) {
             return Err(error);
         }
-        let cells = self.leading().cells().map_err(|_| error.clone())?;
-        self.candidates.iter_mut().for_each(|candidate| candidate.runner = None);
-        platform::release_freed();
-        if self.start_any(&cells).is_ok() {
-            drop(cells);
-            platform::release_freed();
-            return Ok(());
-        }
-        let (engine, reason) = (self.candidates[candidate].engine, error.clone());
-        let stepper = Box::new(Unloaded { cells, engine, next: move |_: &_, _: &_| Err(reason.clone()) });
-        self.candidates[candidate].runner = Some(Runner::new(stepper, 0.0));
-        self.leader = candidate;
-        Err(error)
+        self.restart().map_err(|_| error)
     }
 }
 
 impl Stepper for Race {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         loop {
-            if self.is_trial_beside() {
-                // From one of the two threads, the other is reached without waking either.
-                let executor = Executor::new(2);
-                executor.install(|| -> Result<()> {
-                    self.take_slice(&executor, remaining, deadline)?;
-                    while self.is_trial_beside() && *remaining > 0 && !deadline.is_due() {
-                        self.take_slice(&executor, remaining, deadline)?;
-                    }
-                    Ok(())
-                })?;
-            } else {
-                self.take_slice(&Executor::default(), remaining, deadline)?;
-            }
+            self.take_turn(remaining, deadline)?;
             if *remaining == 0 || deadline.is_due() {
                 return Ok(());
             }
@@ -301,17 +228,19 @@ impl Stepper for Race {
 
     /// An engine that is behind would reach another world now, so it is dropped.
     fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
-        let edit = |runner: &mut Runner| runner.lag == 0 && runner.stepper.set(x, y, state);
-        if !self.candidates[self.leader].runner.as_mut().is_some_and(edit) {
+        let edit = |runner: &mut Runner| runner.lag == 0 && runner.stepper.as_mut().is_some_and(|own| own.set(x, y, state));
+        if !edit(&mut self.runners[self.leader]) {
             return false;
         }
-        for (place, candidate) in self.candidates.iter_mut().enumerate() {
-            candidate.runner.take_if(|runner| place != self.leader && !edit(runner));
+        for (_, runner) in self.runners.iter_mut().enumerate().filter(|&(place, _)| place != self.leader) {
+            if !edit(runner) {
+                runner.stepper = None;
+            }
         }
-        if self.candidates[self.incumbent].runner.is_none() {
-            self.incumbent = self.leader;
+        if self.runners[self.schedule.incumbent].stepper.is_none() {
+            self.schedule.incumbent = self.leader;
         }
-        self.trial = None;
+        self.schedule.trial = None;
         true
     }
 
@@ -320,7 +249,7 @@ impl Stepper for Race {
     }
 
     fn bytes(&self) -> u64 {
-        self.runners().map(|runner| runner.stepper.bytes()).sum()
+        self.steppers().map(Stepper::bytes).sum()
     }
 
     fn engines(&self) -> Vec<Engine> {

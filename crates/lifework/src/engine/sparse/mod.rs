@@ -21,7 +21,7 @@ use crate::job::Deadline;
 use crate::platform::MemoryLimit;
 use crate::rule::{Logic, States};
 use crate::topology::first_line;
-use crate::{Edges, Error, Integer, Rect, Result};
+use crate::{Edges, Error, Integer, Rect, Result, Rule};
 
 /// Cells are counted in 64 bits from the origin, with room for any run that could finish.
 const FARTHEST_BITS: u64 = 60;
@@ -58,7 +58,11 @@ trait Units: Send + Sync + 'static {
 
 pub(super) fn takes(task: &Task) -> bool {
     match (task.rule.logic(), task.grid.edges()) {
-        (Logic::Binary(_, States::Two) | Logic::Table(_), Edges::None) => true,
+        // The interpreter takes as long over a vector of leaves as over a tile.
+        (Logic::Binary(_, States::Two), Edges::None) => {
+            task.rule == Rule::default() || task.settings.simd.instruction_set().is_ok_and(|set| set.generates_code())
+        }
+        (Logic::Table(_), Edges::None) => true,
         (Logic::Table(_), Edges::Dead) => task.grid.size().is_some() && !task.rule.has_birth_on_zero(),
         _ => false,
     }

@@ -1,0 +1,64 @@
+//! What an engine has done since it was loaded, and what that foretells.
+
+/// A rate is taken over at least so many seconds. A shorter time would measure only the warming of caches.
+const SHORTEST_LAP: f64 = 2e-4;
+
+/// Some generations, and the seconds that they took.
+#[derive(Debug, Clone, Copy, Default)]
+struct Stretch {
+    generations: f64,
+    seconds: f64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Record {
+    /// The last two *laps*, each of which ended with a completed generation, and the one in hand.
+    laps: [Stretch; 2],
+    current: Stretch,
+    /// All of the laps together, and what that was at some earlier times.
+    total: Stretch,
+    milestones: Vec<Stretch>,
+}
+
+impl Record {
+    pub fn add(&mut self, generations: f64, seconds: f64) {
+        let sum = |stretch: Stretch, generations: f64, seconds: f64| Stretch {
+            generations: (stretch.generations + generations).min(f64::MAX),
+            seconds: stretch.seconds + seconds,
+        };
+        self.current = sum(self.current, generations, seconds);
+        if generations > 0.0 && self.current.seconds >= SHORTEST_LAP {
+            let lap = std::mem::take(&mut self.current);
+            (self.laps, self.total) = ([self.laps[1], lap], sum(self.total, lap.generations, lap.seconds));
+            if self.milestones.last().is_none_or(|last| self.total.seconds > 1.25 * last.seconds) {
+                self.milestones.push(self.total);
+            }
+        }
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.total.seconds + self.current.seconds
+    }
+
+    /// Generations a second, lately. It is the better of two laps, since one may have been held up by the
+    /// compiler or by the system. A step in hand may be twice as long as the last without being slower.
+    pub fn rate(&self) -> Option<f64> {
+        let rate = |lap: &Stretch| lap.generations / lap.seconds.max(self.current.seconds / 2.0);
+        self.laps.iter().filter(|lap| lap.seconds > 0.0).map(rate).reduce(f64::max)
+    }
+
+    /// The seconds that an engine which learns will need for so many more generations.
+    ///
+    /// Its time is taken to grow as some power of its generations, as it has since a third of that time. The
+    /// power is 1 while it learns nothing, and falls towards 0 as each step costs no more than the one before.
+    pub fn forecast(&self, generations: f64) -> Option<f64> {
+        let Stretch { generations: done, seconds: time } = self.total;
+        let before = self.milestones.iter().rfind(|before| 3.0 * before.seconds <= time).or(self.milestones.first())?;
+        let power = |generations: f64, seconds: f64| (seconds / before.seconds).ln() / (generations / before.generations).ln();
+        // The step in hand can at most double the generations, and is known to take as long as it has so far.
+        let so_far = if done > before.generations { power(done, time) } else { 1.0 };
+        let power = so_far.max(power(2.0 * done, self.seconds())).clamp(0.02, 1.0);
+        let whole = (time * (1.0 + generations / done).powf(power)).max(self.seconds() * (0.5 + generations / done / 2.0).powf(power));
+        Some((whole - self.seconds()).max(0.1 * self.current.seconds))
+    }
+}

@@ -1,0 +1,149 @@
+//! A short cut for a pattern that is made of oscillators and spaceships: find their periods, and skip them.
+//!
+//! HashLife pays for every phase of such a pattern at every level, and for a collection it pays for their
+//! combinations too. Here the pattern is [`cut`] into pieces, and each is run alone until it is back. If their
+//! courses never come within reach of each other, the pattern's future is theirs put together, and each needs
+//! only the generations that are left over from its periods.
+//!
+//! The cut is a guess, and the rest is proof. A wrong guess fails the *attempt*, and the race makes another
+//! from a later generation, with more patience.
+//!
+//! The work is written as one `async` function, only so that it can be left at a deadline and taken up again.
+
+mod cut;
+mod orbit;
+
+#[cfg(test)]
+mod tests;
+
+use std::pin::Pin;
+use std::sync::{Mutex, PoisonError};
+use std::task::{Context, Poll, Waker};
+use std::time::Duration;
+
+use orbit::Orbit;
+
+use super::method::Method;
+use super::unloaded::Unloaded;
+use super::{Engine, Stepper, Task};
+use crate::cells::{Cells, CellsBuilder};
+use crate::job::Deadline;
+use crate::platform::Instant;
+use crate::{Error, Integer};
+
+/// A larger pattern is seldom all periodic, and takes too long and too much memory to find out about.
+const MOST_CELLS: u64 = 1 << 16;
+const MOST_PIECES: usize = 2048;
+/// Positions this far apart are still exact, with room to spare, in a course.
+const WIDEST: u64 = 1 << 40;
+/// The memory that an attempt may use.
+pub(super) const MOST_BYTES: u64 = 16 << 20;
+
+/// How far an attempt goes before it gives up. Each is more patient than the one before.
+#[derive(Clone, Copy)]
+struct Patience {
+    /// How many generations are looked at for the cut, and how far apart.
+    samples: u64,
+    stride: u64,
+    longest_period: u64,
+    /// The lines by which a piece may outgrow twice its size.
+    growth: u64,
+}
+
+impl Patience {
+    fn of(attempt: u32) -> Self {
+        // Unequal velocities with shorter periods than these also differ as floating-point numbers.
+        let attempt = attempt.min(7);
+        let (stride, longest_period) = (5 + 2 * u64::from(attempt), 1024 << (2 * attempt));
+        Self { samples: 8 << attempt.min(5), stride, longest_period, growth: 32 << attempt }
+    }
+}
+
+/// The cells after some generations, unless the attempt fails.
+type Leap = Pin<Box<dyn Future<Output = Option<Cells>> + Send>>;
+
+/// Whether a pattern is small enough for an attempt.
+pub(super) fn suits(cells: &Cells) -> bool {
+    cells.population() <= MOST_CELLS && cells.bounds().is_some_and(|live| *live.width().max(live.height()) < WIDEST)
+}
+
+/// An engine that goes all of the way that it is first asked to, or none of it. Either ends its use.
+pub(super) fn load(cells: &Cells, task: &Task, attempt: u32) -> Box<dyn Stepper> {
+    let task = Task { settings: task.settings.clone().threads(1).max_memory(MOST_BYTES / 2), ..task.clone() };
+    let mut begun = Mutex::new(None::<(Integer, Leap)>);
+    let advance = move |cells: &mut Cells, remaining: &mut Integer, deadline: &Deadline| {
+        let (length, leap) = begun.get_mut().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| {
+            (remaining.clone(), Box::pin(leap(cells.clone(), task.clone(), remaining.clone(), Patience::of(attempt))))
+        });
+        loop {
+            deadline.interrupter.check()?;
+            match leap.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Pending if deadline.is_due() => return Ok(()),
+                Poll::Pending => {}
+                Poll::Ready(Some(later)) if *length <= *remaining => {
+                    *cells = later;
+                    *remaining -= &*length;
+                    return Ok(());
+                }
+                Poll::Ready(_) => return Err(Error::unsupported("the pattern is not known to be periodic")),
+            }
+        }
+    };
+    Box::new(Unloaded { cells: cells.clone(), engine: Engine::Tiled, advance })
+}
+
+async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience) -> Option<Cells> {
+    let survey = patience.samples * patience.stride;
+    let generations = Some(generations - survey).filter(|left| *left > survey)?;
+    let (mut engine, mut envelope) = (load_piece(&start, &task)?, CellsBuilder::new(task.settings.memory));
+    let mut cells = start;
+    for _ in 0..patience.samples {
+        advance(engine.as_mut(), patience.stride).await?;
+        cells = engine.cells().ok().filter(suits)?;
+        cells.blocks().try_for_each(|(x, y, block)| envelope.add_block(&x, &y, block.rows())).ok()?;
+    }
+    drop(engine);
+    let task = Task { generation: task.generation.wrapping_add(survey), ..task };
+    let (origin, boxes) = cut::boxes(&envelope.finish().ok()?, 2 * task.rule.range() as i64)?;
+    let longest_period = generations.to_u64().map_or(u64::MAX, |left| left / 2).min(patience.longest_period);
+    let (patience, mut orbits) = (Patience { longest_period, ..patience }, Vec::<Orbit>::new());
+    for region in Some(boxes).filter(|boxes| boxes.len() <= MOST_PIECES)? {
+        let piece = cells.cropped(&region, task.settings.memory).ok()?;
+        if !piece.is_empty() {
+            let orbit = Orbit::find(piece, &origin, &task, patience).await?;
+            if orbits.iter().any(|other| other.course.may_meet(&orbit.course, 0)) {
+                return None;
+            }
+            orbits.push(orbit);
+        }
+    }
+    let mut later = CellsBuilder::new(task.settings.memory);
+    for orbit in orbits {
+        let piece = orbit.after(&generations, &task).await?;
+        piece.blocks().try_for_each(|(x, y, block)| later.add_planes(&x, &y, block.planes())).ok()?;
+    }
+    later.finish().ok()
+}
+
+/// The engine that is quickest to load, and to look at in every generation.
+fn load_piece(cells: &Cells, task: &Task) -> Option<Box<dyn Stepper>> {
+    let method = if Method::Sparse.takes(task) { Method::Sparse } else { Method::Tiles };
+    method.load(cells, task, 0).ok()
+}
+
+/// Advances an engine, with a pause after every moment.
+async fn advance(engine: &mut dyn Stepper, generations: u64) -> Option<()> {
+    const MOMENT: Duration = Duration::from_micros(50);
+    let mut remaining = Integer::from(generations);
+    while remaining > 0 {
+        engine.advance(&mut remaining, &Deadline::default().at_latest(Instant::now() + MOMENT)).ok()?;
+        pause().await;
+    }
+    Some(())
+}
+
+/// Hands control back once.
+async fn pause() {
+    let mut has_paused = false;
+    std::future::poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+}
