@@ -25,6 +25,8 @@ impl Method {
         const FEWEST_GPU_BLOCKS: u64 = 256;
         /// A grid of so few blocks takes the dense engine less time than the others need for bookkeeping.
         const TINY: u64 = 16;
+        /// So many generations repay a slow start.
+        const LONG: u64 = 1024;
         let (blocks, area) = (cells.block_count(), area_in_blocks(task));
         let is_table = task.rule.family() == RuleFamily::Table;
         let order = match area.filter(|_| Dense.takes(task)) {
@@ -33,6 +35,10 @@ impl Method {
             _ if cells.has_at_most_distinct_blocks(blocks / 8) => [HashLife, Tiles, Sparse, Dense],
             // A few cells under a table are most likely a turmite or a circuit, of which little changes.
             _ if is_table && cells.population() <= 2048 => [Sparse, HashLife, Tiles, Dense],
+            // Only a macrocell file, or HashLife itself, leaves blocks that are shared.
+            _ if task.horizon >= LONG && (is_table || cells.has_at_most_distinct_blocks(blocks.saturating_sub(1 + blocks / 32))) => {
+                [HashLife, Tiles, Sparse, Dense]
+            }
             _ => [Tiles, HashLife, Sparse, Dense],
         };
         // A rule that only counts has so small a circuit that stepping whole tiles is always quicker.
@@ -76,15 +82,10 @@ impl Method {
         }
     }
 
-    /// Whether the method's memory follows the grid's area, and not the live cells.
-    pub fn holds_whole_grid(self) -> bool {
-        self == Self::Dense
-    }
-
     /// The seconds and the bytes that it takes to move a world of `blocks` into this method `from` another.
     pub fn entry_cost(self, from: Self, blocks: u64, task: &Task) -> (f64, f64) {
         let area = area_in_blocks(task).unwrap_or(blocks) as f64;
-        let size = |method: Self| if method.holds_whole_grid() { area } else { blocks as f64 };
+        let size = |method: Self| if method == Self::Dense { area } else { blocks as f64 };
         // A table's cells are bytes, which take longer to pack and to unpack.
         let each = if task.rule.family() == RuleFamily::Table { 6e-6 } else { 1.5e-6 };
         match self {

@@ -16,6 +16,8 @@ pub(crate) struct Task {
     /// The generation at which the cells are loaded, modulo 2^64. It decides the rule's phase and the draws
     /// of chance, so without chance the [phase](Rule::phase) alone will do.
     pub generation: u64,
+    /// How many generations the first advance is for, if that is known. It bears only on speed.
+    pub horizon: u64,
     /// Whether the engine is in a race, where another would take over if it failed.
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     pub is_racing: bool,

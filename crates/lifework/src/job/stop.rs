@@ -52,7 +52,7 @@ pub(crate) struct Deadline {
     /// After this time the engine returns at its next whole step, having thrown no work away.
     pub time: Option<Instant>,
     pub interrupter: Interrupter,
-    /// For work that runs beside a rival: the flag that the rival raises as it ends, which brings the deadline.
+    /// For work that runs beside a rival's: a flag that the rival can raise, which brings the deadline.
     pub rival: Option<Interrupter>,
 }
 

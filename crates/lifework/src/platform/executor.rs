@@ -73,18 +73,12 @@ impl Executor {
         }
     }
 
-    /// Runs `own` on the caller's thread, whose cache has what it needs, and `other` on one of the pool's.
-    pub fn beside<A, B: Send>(&self, own: impl FnOnce() -> A, other: impl FnOnce() -> B + Send) -> (A, B) {
-        let Some(pool) = &self.0 else {
-            let other = other();
-            return (own(), other);
-        };
-        let mut theirs = None;
-        let own = pool.in_place_scope(|scope| {
-            scope.spawn(|_| theirs = Some(other()));
-            own()
-        });
-        (own, theirs.expect("the scope has waited for it"))
+    /// Starts `work` on one of the threads, and does not wait for it. Without threads it is done at once.
+    pub fn spawn(&self, work: impl FnOnce() + Send + 'static) {
+        match &self.0 {
+            Some(pool) => pool.spawn(work),
+            None => work(),
+        }
     }
 
     /// Adds default values up to `length`. Most of the time goes on fresh pages, which threads can share.

@@ -154,6 +154,7 @@ impl World {
             self.state.reopen_choice()?;
         }
         self.tell_task_the_generation();
+        self.task.horizon = remaining.to_u64().unwrap_or(u64::MAX);
         let outcome = self.state.stepper(&self.task)?.advance(&mut remaining, &deadline);
         self.generation += generations - &remaining;
         outcome.map(|()| remaining).map_err(|error| {

@@ -27,7 +27,7 @@ mod replay_tests;
 mod tests;
 
 use record::Record;
-use runner::Runner;
+use runner::{Aside, Runner};
 #[cfg(feature = "gpu")]
 pub(crate) use schedule::repays_gpu;
 use schedule::{Schedule, Standing};
@@ -62,6 +62,8 @@ struct Race {
     runners: Vec<Runner>,
     schedule: Schedule,
     leader: usize,
+    /// The trial that is on another thread.
+    aside: Option<Aside>,
     /// The world's size when it was last out of an engine.
     blocks: u64,
     used: Vec<Engine>,
@@ -119,7 +121,7 @@ impl Race {
         for place in 0..self.runners.len() {
             if self.can_take_over(place) {
                 let Err(error) = self.enter(place, cells) else {
-                    (self.leader, self.schedule.incumbent, self.schedule.trial) = (place, place, None);
+                    (self.leader, self.schedule.incumbent) = (place, place);
                     return Ok(());
                 };
                 self.runners[place].has_failed = true;
@@ -134,6 +136,7 @@ impl Race {
     fn restart(&mut self) -> Result<()> {
         let (cells, is_large) = (self.leading().cells()?, self.bytes() > 16 << 20);
         let release = || is_large.then(platform::release_freed);
+        self.aside = None;
         self.runners.iter_mut().for_each(|runner| runner.stepper = None);
         release();
         let Err(error) = self.start_any(&cells) else {
@@ -144,7 +147,7 @@ impl Race {
         let (place, reason) = (self.schedule.incumbent, error.clone());
         let advance = move |_: &mut _, _: &mut _, _: &_| Err(reason.clone());
         self.runners[place].stepper = Some(Box::new(Unloaded { cells, engine: self.method(place).engine(), advance }));
-        (self.runners[place].lag, self.leader, self.schedule.trial) = (Integer::ZERO, place, None);
+        (self.runners[place].lag, self.leader) = (Integer::ZERO, place);
         self.runners.iter_mut().for_each(|runner| runner.has_failed = true);
         Err(error)
     }
@@ -176,7 +179,6 @@ impl Race {
         if is_final || error.kind() == ErrorKind::Interrupted {
             return Err(error);
         }
-        self.schedule.trial = None;
         if self.method(place) == Method::Orbits {
             self.runners[place].stepper = None;
             return Ok(());
@@ -194,12 +196,15 @@ impl Race {
 
 impl Stepper for Race {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
-        loop {
-            self.take_turn(remaining, deadline)?;
-            if *remaining == 0 || deadline.is_due() {
-                return Ok(());
+        let outcome = loop {
+            let outcome = self.take_turn(remaining, deadline);
+            if outcome.is_err() || *remaining == 0 || deadline.is_due() {
+                break outcome;
             }
-        }
+        };
+        // Nothing goes on running between calls. The next one takes in what the trial has done.
+        self.aside.iter().for_each(|aside| aside.recall.interrupt());
+        outcome
     }
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
@@ -240,7 +245,7 @@ impl Stepper for Race {
         if self.runners[self.schedule.incumbent].stepper.is_none() {
             self.schedule.incumbent = self.leader;
         }
-        self.schedule.trial = None;
+        self.aside = None;
         true
     }
 
@@ -249,7 +254,7 @@ impl Stepper for Race {
     }
 
     fn bytes(&self) -> u64 {
-        self.steppers().map(Stepper::bytes).sum()
+        self.steppers().map(Stepper::bytes).chain(self.aside.as_ref().map(|aside| aside.bytes)).sum()
     }
 
     fn engines(&self) -> Vec<Engine> {

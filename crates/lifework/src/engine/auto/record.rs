@@ -1,7 +1,7 @@
 //! What an engine has done since it was loaded, and what that foretells.
 
 /// A rate is taken over at least so many seconds. A shorter time would measure only the warming of caches.
-const SHORTEST_LAP: f64 = 2e-4;
+const SHORTEST_LAP: f64 = 1.5e-4;
 
 /// Some generations, and the seconds that they took.
 #[derive(Debug, Clone, Copy, Default)]
@@ -47,18 +47,30 @@ impl Record {
         self.laps.iter().filter(|lap| lap.seconds > 0.0).map(rate).reduce(f64::max)
     }
 
-    /// The seconds that an engine which learns will need for so many more generations.
-    ///
-    /// Its time is taken to grow as some power of its generations, as it has since a third of that time. The
-    /// power is 1 while it learns nothing, and falls towards 0 as each step costs no more than the one before.
-    pub fn forecast(&self, generations: f64) -> Option<f64> {
+    /// The power of its generations that the engine's time has grown as, since a third of that time. It is 1 at
+    /// a steady rate, more as a pattern grows, and near 0 once each step costs no more than the one before.
+    fn power(&self) -> f64 {
         let Stretch { generations: done, seconds: time } = self.total;
-        let before = self.milestones.iter().rfind(|before| 3.0 * before.seconds <= time).or(self.milestones.first())?;
+        let before = self.milestones.iter().rfind(|before| 3.0 * before.seconds <= time).or(self.milestones.first());
+        let Some(before) = before.filter(|before| before.generations < done) else { return 1.0 };
         let power = |generations: f64, seconds: f64| (seconds / before.seconds).ln() / (generations / before.generations).ln();
-        // The step in hand can at most double the generations, and is known to take as long as it has so far.
-        let so_far = if done > before.generations { power(done, time) } else { 1.0 };
-        let power = so_far.max(power(2.0 * done, self.seconds())).clamp(0.02, 1.0);
-        let whole = (time * (1.0 + generations / done).powf(power)).max(self.seconds() * (0.5 + generations / done / 2.0).powf(power));
-        Some((whole - self.seconds()).max(0.1 * self.current.seconds))
+        // The step in hand can at most double the generations, and takes at least as long as it has so far.
+        power(done, time).max(power(2.0 * done, self.seconds())).clamp(0.02, 2.0)
+    }
+
+    /// The seconds that HashLife will need for so many more generations, if it goes on learning as it has.
+    pub fn forecast_of_learning(&self, generations: f64) -> Option<f64> {
+        let (Stretch { generations: done, seconds: time }, power) = (self.total, self.power());
+        let (growth, so_far) = (1.0 + generations / done, self.seconds());
+        let whole = (time * growth.powf(power)).max(so_far * (growth / 2.0).powf(power));
+        (done > 0.0).then_some((whole - so_far).max(0.1 * self.current.seconds))
+    }
+
+    /// The seconds that an engine which never speeds up will need, if the pattern goes on growing as it has.
+    pub fn forecast_of_growth(&self, generations: f64) -> Option<f64> {
+        /// Most patterns that grow at first soon stop.
+        const MOST_SLOWING: f64 = 8.0;
+        let slowing = (1.0 + generations / self.total.generations / 2.0).powf(self.power() - 1.0);
+        Some(generations / self.rate()? * slowing.clamp(1.0, MOST_SLOWING))
     }
 }

@@ -7,7 +7,9 @@ use crate::engine::method::Method;
 /// How much faster a challenger must be to become the incumbent.
 const MARGIN: f64 = 1.15;
 const SHORTEST_SLICE: f64 = 2.5e-4;
-const SHORTEST_TRIAL: f64 = 5e-4;
+const SHORTEST_TRIAL: f64 = 6e-4;
+/// A trial is timed in so many parts, of which the first may go on compiling and on warming caches.
+pub(super) const TRIAL_LAPS: usize = 3;
 /// A run that is over in so many seconds is not worth a trial, or the waking of a second thread.
 const BRIEF: f64 = 1.5e-3;
 /// About what loading a driver, opening a GPU and compiling a shader take.
@@ -52,68 +54,84 @@ impl Standing {
     /// The seconds that the method would need to finish.
     fn forecast(&self, remaining: f64) -> Option<f64> {
         match self.method {
-            Method::HashLife => self.record.forecast(remaining + self.lag),
-            _ => self.record.rate().map(|rate| remaining / rate),
+            Method::HashLife => self.record.forecast_of_learning(remaining + self.lag),
+            _ => self.record.forecast_of_growth(remaining),
         }
+    }
+
+    /// How many times as long as an incumbent the method would take. One that has been freed is as it last was.
+    fn against(&self, incumbent: &Self, remaining: f64) -> Option<f64> {
+        if self.method != Method::HashLife && incumbent.method != Method::HashLife {
+            return Some(incumbent.record.rate()? / self.record.rate()?);
+        }
+        // An engine that has yet to finish a step is given the benefit of the doubt.
+        Some(self.forecast(remaining)? / incumbent.forecast(remaining).unwrap_or(3.0 * incumbent.record.seconds()))
     }
 }
 
-/// One slice of time.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Turn {
-    /// The challenger that runs, in place of the incumbent unless it is beside that.
-    pub challenger: Option<usize>,
-    pub is_beside: bool,
+pub(super) struct Trial {
+    pub place: usize,
     pub seconds: f64,
+    /// Whether the trial is on another thread, while the incumbent goes on.
+    pub is_aside: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Schedule {
     pub standings: Vec<Standing>,
     pub incumbent: usize,
-    /// The challenger on trial, and the seconds that it has left.
-    pub trial: Option<(usize, f64)>,
     /// The seconds that incumbents have had.
     pub spent: f64,
 }
 
 impl Schedule {
+    /// The seconds of the incumbent's next turn.
+    pub fn slice(&self) -> f64 {
+        (self.spent / 8.0).clamp(SHORTEST_SLICE, 0.02)
+    }
+
     /// Whether the run is long enough for any trial. Until it is, nothing else need be known of the challengers.
     pub fn is_open(&self, remaining: f64) -> bool {
         self.spent >= SHORTEST_SLICE && self.spent + self.ahead(remaining) >= BRIEF
     }
 
-    /// The seconds that the incumbent still needs. One that has yet to finish a step is given the benefit of the
-    /// doubt.
+    /// The seconds that the incumbent still needs, at the least.
     fn ahead(&self, remaining: f64) -> f64 {
-        self.standings[self.incumbent].forecast(remaining).unwrap_or(2.0 * self.spent)
+        let incumbent = &self.standings[self.incumbent];
+        let steady = incumbent.record.rate().map(|rate| (remaining + incumbent.lag) / rate);
+        let learning = || incumbent.forecast(remaining).filter(|_| incumbent.method == Method::HashLife);
+        steady.map_or(2.0 * self.spent, |steady| learning().map_or(steady, |learning| learning.min(steady)))
     }
 
-    /// The next turn, when so many generations remain, and a second thread may be `free`.
-    pub fn next(&mut self, remaining: f64, is_free: bool) -> Turn {
-        let (slice, ahead) = ((self.spent / 8.0).clamp(SHORTEST_SLICE, 0.02), self.ahead(remaining));
-        let is_beside = is_free && ahead >= BRIEF / 2.0;
-        if self.trial.is_none() && self.is_open(remaining) {
-            let due = (0..self.standings.len()).filter_map(|place| Some((place, self.trial_due(place, remaining, is_beside)?)));
-            let tried = |&(place, _): &(usize, f64)| self.standings[place].tried;
-            self.trial = due.min_by(|a, b| tried(a).total_cmp(&tried(b)));
-        }
-        let seconds = self.trial.map_or(slice, |(_, left)| left.clamp(SHORTEST_SLICE, slice));
-        Turn { challenger: self.trial.map(|trial| trial.0), is_beside: is_beside && self.trial.is_some(), seconds }
+    /// The trial that is due, when so many generations remain, and a second thread may be free. The `leader` has
+    /// to stay where it can be seen.
+    pub fn next_trial(&self, remaining: f64, leader: usize, is_free: bool) -> Option<Trial> {
+        let is_free = is_free && self.ahead(remaining) >= BRIEF / 2.0;
+        let trial = |place: usize| {
+            let is_aside = is_free && place != leader;
+            Some(Trial { place, seconds: self.trial_due(place, remaining, is_aside)?, is_aside })
+        };
+        // Of several, HashLife gets the most time, since it does the most with it.
+        let had = |trial: &Trial| match &self.standings[trial.place] {
+            standing if standing.method == Method::HashLife => standing.tried / 6.0,
+            standing => standing.tried,
+        };
+        (0..self.standings.len()).filter_map(trial).min_by(|a, b| had(a).total_cmp(&had(b)))
     }
 
     /// The length of the trial that a method is due, if any.
-    pub fn trial_due(&self, place: usize, remaining: f64, is_beside: bool) -> Option<f64> {
+    pub fn trial_due(&self, place: usize, remaining: f64, is_aside: bool) -> Option<f64> {
         let standing = &self.standings[place];
         if place == self.incumbent || standing.is_out {
             return None;
         }
         let entry = if standing.needs_loading() { standing.entry } else { 0.0 };
         // A trial should repay its entry, and grows with the time already tried.
-        let length = (standing.tried / 4.0).min(self.spent / 4.0).max(entry).max(SHORTEST_TRIAL);
+        let length = (standing.tried / if is_aside { 2.0 } else { 4.0 }).min(0.02).max(entry).max(SHORTEST_TRIAL);
         let is_due = match standing.method {
             Method::Gpu if standing.tried == 0.0 => repays_gpu(self.spent, self.ahead(remaining), entry),
-            _ => standing.tried + entry + length <= self.allowance(standing, remaining, is_beside),
+            _ => standing.tried + entry + length <= self.allowance(standing, remaining, is_aside),
         };
         is_due.then_some(length)
     }
@@ -121,61 +139,54 @@ impl Schedule {
     /// The most seconds that a challenger may have had in all.
     ///
     /// A trial's cost is certain and its gain is not, so the allowance is a share of the whole run, which is lost
-    /// if the incumbent was right. A trial beside the incumbent costs no time, only a core and some memory.
-    fn allowance(&self, challenger: &Standing, remaining: f64, is_beside: bool) -> f64 {
+    /// if the incumbent was right. A trial on another thread costs no time, only a core and some memory.
+    fn allowance(&self, challenger: &Standing, remaining: f64, is_aside: bool) -> f64 {
         let (incumbent, spent, ahead) = (&self.standings[self.incumbent], self.spent, self.ahead(remaining));
-        let contest = challenger.forecast(remaining).map(|forecast| forecast / ahead);
+        let contest = challenger.against(incumbent, remaining);
         // However long the run, the incumbent goes on a little, since it may be about to finish after all.
         let most = 0.004 + 8.0 * spent;
         match challenger.method {
             Method::Orbits if remaining < 512.0 => 0.0,
-            Method::Orbits if is_beside => 0.25 + 0.1 * spent,
-            Method::Orbits => (0.04 * (spent + ahead)).min(0.002 + 0.1 * spent),
-            // HashLife is slow until it has seen a pattern's parts, so its share comes all at the start.
-            Method::HashLife if !incumbent.holds_own() => match contest {
-                Some(..0.8) => most,
-                Some(..1.5) if is_beside => most,
-                None | Some(..4.0) if is_beside => (0.12 * (spent + ahead)).max(0.03).min(most),
+            Method::Orbits if is_aside => 0.1 + 0.1 * spent,
+            Method::Orbits => (0.03 * (spent + ahead)).min(0.001 + 0.04 * spent),
+            // HashLife is slow until it has seen a pattern's parts, so its share comes all at the start. A whole
+            // grid that is watched for its period leaves it little to gain.
+            Method::HashLife if incumbent.method != Method::Dense => match contest {
+                Some(..1.5) if is_aside => most,
+                None | Some(..4.0) if is_aside => (0.12 * (spent + ahead)).max(0.03).min(most),
                 _ => (0.001 + 0.12 * (spent + ahead)).min(most),
             },
             _ if challenger.learns && !incumbent.learns => (0.05 * (spent + ahead)).min(most),
             _ => {
-                let share = if contest.is_some_and(|contest| contest > 3.0) { 0.02 } else { 0.05 };
+                // While tiles outrun HashLife, they may get through a chaos that it would be slow on.
+                let outruns = challenger.record.rate() > incumbent.record.rate();
+                let share = if outruns || contest.is_none_or(|contest| contest < 2.0) { 0.05 } else { 0.015 };
                 let first = if challenger.tried == 0.0 { (0.1 * ahead).min(0.001 + 0.2 * spent) } else { 0.0 };
-                first + share * spent + if is_beside { 0.001 + 2.0 * share * spent } else { 0.0 }
+                first + share * spent + if is_aside { 0.002 + 2.0 * share * spent } else { 0.0 }
             }
         }
     }
 
-    /// Notes the seconds that went on making a challenger's cells ready.
+    /// Notes the seconds that went on getting a challenger its cells.
     pub fn charge(&mut self, place: usize, seconds: f64) {
         self.standings[place].tried += seconds;
     }
 
-    /// Notes what a method has done in a turn.
+    /// Notes what a method has done.
     pub fn record(&mut self, place: usize, generations: f64, seconds: f64) {
         self.standings[place].record.add(generations, seconds);
-        if place == self.incumbent {
-            self.spent += seconds;
-        } else {
-            self.standings[place].tried += seconds;
-            self.trial = self.trial.map(|(own, left)| (own, left - seconds)).filter(|trial| trial.1 > 0.0);
-        }
+        *if place == self.incumbent { &mut self.spent } else { &mut self.standings[place].tried } += seconds;
     }
 
-    /// Makes a challenger the incumbent if it has shown itself faster.
-    pub fn judge(&mut self, challenger: usize) {
-        let [theirs, ours] = [challenger, self.incumbent].map(|place| self.standings[place].record.rate());
-        if theirs.is_some_and(|theirs| theirs > MARGIN * ours.unwrap_or(0.0)) && self.standings[challenger].method != Method::Orbits {
-            (self.incumbent, self.trial) = (challenger, None);
-        }
-    }
-}
-
-impl Standing {
-    /// Whether the method runs a whole grid and watches for its period, which leaves HashLife little to gain.
-    fn holds_own(&self) -> bool {
-        self.method == Method::Dense
+    /// Makes a loaded challenger the incumbent, if it would clearly finish sooner.
+    pub fn judge(&mut self, remaining: f64) {
+        let incumbent = &self.standings[self.incumbent];
+        let contest = |(place, standing): (usize, &Standing)| {
+            let is_rival = place != self.incumbent && standing.is_loaded && standing.method != Method::Orbits;
+            Some((place, is_rival.then(|| standing.against(incumbent, remaining))??))
+        };
+        let best = self.standings.iter().enumerate().filter_map(contest).min_by(|a, b| a.1.total_cmp(&b.1));
+        self.incumbent = best.filter(|best| MARGIN * best.1 < 1.0).map_or(self.incumbent, |best| best.0);
     }
 }
 

@@ -36,6 +36,8 @@ const MOST_CELLS: u64 = 1 << 16;
 const MOST_PIECES: usize = 2048;
 /// Positions this far apart are still exact, with room to spare, in a course.
 const WIDEST: u64 = 1 << 40;
+/// Unequal velocities with shorter periods than this also differ as floating-point numbers.
+const LONGEST_PERIOD: u64 = 1 << 24;
 /// The memory that an attempt may use.
 pub(super) const MOST_BYTES: u64 = 16 << 20;
 
@@ -45,17 +47,14 @@ struct Patience {
     /// How many generations are looked at for the cut, and how far apart.
     samples: u64,
     stride: u64,
-    longest_period: u64,
     /// The lines by which a piece may outgrow twice its size.
     growth: u64,
 }
 
 impl Patience {
     fn of(attempt: u32) -> Self {
-        // Unequal velocities with shorter periods than these also differ as floating-point numbers.
         let attempt = attempt.min(7);
-        let (stride, longest_period) = (5 + 2 * u64::from(attempt), 1024 << (2 * attempt));
-        Self { samples: 8 << attempt.min(5), stride, longest_period, growth: 32 << attempt }
+        Self { samples: 8 << attempt.min(5), stride: 5 + 2 * u64::from(attempt), growth: 32 << attempt }
     }
 }
 
@@ -105,12 +104,13 @@ async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience
     drop(engine);
     let task = Task { generation: task.generation.wrapping_add(survey), ..task };
     let (origin, boxes) = cut::boxes(&envelope.finish().ok()?, 2 * task.rule.range() as i64)?;
-    let longest_period = generations.to_u64().map_or(u64::MAX, |left| left / 2).min(patience.longest_period);
-    let (patience, mut orbits) = (Patience { longest_period, ..patience }, Vec::<Orbit>::new());
+    let longest_period = generations.to_u64().map_or(u64::MAX, |left| left / 2).min(LONGEST_PERIOD);
+    let mut orbits = Vec::<Orbit>::new();
     for region in Some(boxes).filter(|boxes| boxes.len() <= MOST_PIECES)? {
         let piece = cells.cropped(&region, task.settings.memory).ok()?;
+        pause().await;
         if !piece.is_empty() {
-            let orbit = Orbit::find(piece, &origin, &task, patience).await?;
+            let orbit = Orbit::find(piece, &origin, &task, longest_period, patience.growth).await?;
             if orbits.iter().any(|other| other.course.may_meet(&orbit.course, 0)) {
                 return None;
             }

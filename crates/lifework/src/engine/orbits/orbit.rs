@@ -1,6 +1,6 @@
 //! Running one piece alone until it is back.
 
-use super::{Patience, advance, load_piece, pause};
+use super::{advance, load_piece, pause};
 use crate::brent::Brent;
 use crate::cells::{Cells, Course, Point};
 use crate::engine::{Stepper, Task};
@@ -47,12 +47,12 @@ impl Sample {
 impl Orbit {
     /// The orbit of a piece, unless it dies, grows, becomes something else or takes too long. Its course counts
     /// from `origin`.
-    pub async fn find(start: Cells, origin: &[Integer; 2], task: &Task, patience: Patience) -> Option<Self> {
+    pub async fn find(start: Cells, origin: &[Integer; 2], task: &Task, longest_period: u64, growth: u64) -> Option<Self> {
         let (mut engine, first) = (load_piece(&start, task)?, Sample::of(start, 0)?);
         let (mut swept, mut recent, mut brent) = (first.bounds.clone(), None::<Sample>, Brent::<64, 1>::default());
-        let widest = first.bounds.width().max(first.bounds.height()) * 2 + patience.growth * task.rule.range() as u64;
+        let widest = first.bounds.width().max(first.bounds.height()) * 2 + growth * task.rule.range() as u64;
         let (deadline, steps_a_pause) = (Deadline::default(), 1 + CELLS_A_PAUSE / (32 + first.population.to_u64()?));
-        for age in 1..=patience.longest_period {
+        for age in 1..=longest_period {
             engine.advance(&mut 1.into(), &deadline).ok()?;
             let bounds = engine.bounds().filter(|bounds| *bounds.width().max(bounds.height()) <= widest)?;
             swept = swept.union(&bounds);
