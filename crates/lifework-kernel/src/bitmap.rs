@@ -58,6 +58,12 @@ impl Bitmap {
         &mut self.words[y * self.stride..][..self.width.div_ceil(64)]
     }
 
+    /// One word of each of 64 rows from `top`. Rows past the last are dead.
+    #[inline]
+    pub fn block(&self, word: usize, top: usize) -> [u64; 64] {
+        std::array::from_fn(|y| if top + y < self.height { self.row(top + y)[word] } else { 0 })
+    }
+
     /// Whether a cell is alive.
     #[inline]
     pub fn get(&self, x: usize, y: usize) -> bool {

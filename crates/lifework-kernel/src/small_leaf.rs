@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::backend::{CompiledRule, PlaneRule};
-use crate::circuit::Table;
+use crate::circuit::{States, Table};
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::square::Square;
 
@@ -35,7 +35,7 @@ enum Circuits {
 impl SmallRule {
     /// The rule that follows one table in even generations and another in odd ones.
     pub fn of_bits(set: InstructionSet, tables: [Table; 2]) -> Self {
-        Self { set, circuits: Circuits::Bits(tables.map(|table| CompiledRule::of(table, set))) }
+        Self { set, circuits: Circuits::Bits(tables.map(|table| CompiledRule::of(table, States::Two, set))) }
     }
 
     /// A rule with more than two states.

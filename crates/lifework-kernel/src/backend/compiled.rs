@@ -43,11 +43,7 @@ pub(crate) struct CompiledRule {
 }
 
 impl CompiledRule {
-    pub fn of(rule: Table, set: InstructionSet) -> Arc<Self> {
-        Self::with_states(rule, States::Two, set)
-    }
-
-    pub fn with_states(rule: Table, states: States, set: InstructionSet) -> Arc<Self> {
+    pub fn of(rule: Table, states: States, set: InstructionSet) -> Arc<Self> {
         let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
         let known =
             latest.iter().position(|known| (known.rule, known.states, known.set) == (rule, states, set));
@@ -124,8 +120,8 @@ mod tests {
     #[test]
     fn a_rule_is_compiled_as_it_is_used_and_freed_when_it_is_not() {
         let set = InstructionSet::fastest();
-        let compiled = CompiledRule::of(rule(0), set);
-        assert!(Arc::ptr_eq(&compiled, &CompiledRule::of(rule(0), set)));
+        let compiled = CompiledRule::of(rule(0), States::Two, set);
+        assert!(Arc::ptr_eq(&compiled, &CompiledRule::of(rule(0), States::Two, set)));
         assert!(compiled.code(100).routine(Shape::Rows).is_none());
         for (tier, (due, _)) in (1..).zip(TIERS) {
             assert_eq!(compiled.code(due as usize).routine(Shape::Rows).is_some(), set.target().is_some());
@@ -134,7 +130,7 @@ mod tests {
         let watched = Arc::downgrade(&compiled);
         drop(compiled);
         assert!(watched.upgrade().is_some());
-        (1..=RULES_KEPT as u64).for_each(|seed| drop(CompiledRule::of(rule(7 * seed), set)));
+        (1..=RULES_KEPT as u64).for_each(|seed| drop(CompiledRule::of(rule(7 * seed), States::Two, set)));
         assert!(watched.upgrade().is_none());
     }
 }

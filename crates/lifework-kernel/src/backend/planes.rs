@@ -23,7 +23,7 @@ impl PlaneRule {
 
     /// A rule with these states, under which `table` says which cells live.
     pub fn new(set: InstructionSet, table: Table, states: States) -> Self {
-        let compile = |states| CompiledRule::with_states(table, states, set);
+        let compile = |states| CompiledRule::of(table, states, set);
         let smaller = match states {
             States::Marked(Marks::Super, neighbours) => {
                 Some([Marks::History, Marks::Trails].map(|marks| compile(States::Marked(marks, neighbours))))

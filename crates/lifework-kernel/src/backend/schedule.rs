@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::Code;
 use super::compiled::CompiledRule;
-use crate::circuit::{Counts, Table};
+use crate::circuit::{Counts, States, Table};
 use crate::isa::InstructionSet;
 
 /// A rule as the loops run it.
@@ -17,10 +17,15 @@ pub(crate) enum Program {
 
 impl Program {
     pub fn new(set: InstructionSet, rule: Table) -> Self {
-        if rule == Table::from_counts(Counts::LIFE) {
+        Self::with_states(set, rule, States::Two)
+    }
+
+    /// A program for the loops whose places have a vector for each plane.
+    pub fn with_states(set: InstructionSet, rule: Table, states: States) -> Self {
+        if rule == Table::from_counts(Counts::LIFE) && states == States::Two {
             Self::Life
         } else {
-            Self::Compiled(CompiledRule::of(rule, set))
+            Self::Compiled(CompiledRule::of(rule, states, set))
         }
     }
 

@@ -83,7 +83,7 @@ impl RowDesign<'_> {
             Arc::new(Plan { program: Program::new(set, rule), width, height, words, wraps, ring, draws });
         let (mut cells, ends) = (vec![0; 2 + (height + 3) * words + set.words()], vec![[0; 2]; height + 3]);
         for top in (0..height).step_by(64) {
-            let strip = source(top, 64.min(height - top));
+            let strip = source(0, top, 64.min(height - top));
             (0..strip.height())
                 .for_each(|y| cells[plan.rows(top + y..top + y + 1)].copy_from_slice(strip.row(y)));
         }
@@ -217,13 +217,13 @@ impl<I: Isa> Lattice for Rows<I> {
         self.next = next;
     }
 
-    fn get(&self, x: usize, y: usize) -> bool {
-        word_at(self.row(y), x) & 1 == 1
+    fn get(&self, x: usize, y: usize) -> u8 {
+        word_at(self.row(y), x) as u8 & 1
     }
 
-    fn set(&mut self, x: usize, y: usize, is_alive: bool) {
+    fn set(&mut self, x: usize, y: usize, state: u8) {
         let word = &mut self.cells[self.plan.rows(y..y).start + x / 64];
-        *word = *word & !(1 << (x % 64)) | u64::from(is_alive) << (x % 64);
+        *word = *word & !(1 << (x % 64)) | u64::from(state != 0) << (x % 64);
     }
 
     fn population(&self) -> u64 {
@@ -246,7 +246,7 @@ impl<I: Isa> Lattice for Rows<I> {
         Some([columns, first / words..last / words + 1])
     }
 
-    fn window(&self, columns: Range<usize>, rows: Range<usize>) -> Bitmap {
+    fn window(&self, _: usize, columns: Range<usize>, rows: Range<usize>) -> Bitmap {
         let mut window = Bitmap::new(columns.len(), rows.len());
         for (index, y) in rows.enumerate() {
             for (word, x) in window.row_mut(index).iter_mut().zip(columns.clone().step_by(64)) {
@@ -256,7 +256,7 @@ impl<I: Isa> Lattice for Rows<I> {
         window
     }
 
-    fn strips(&self) -> Strips {
+    fn strips(&self, _: usize) -> Strips {
         let mut strips = Strips::new(self.plan.width, self.plan.height);
         (0..self.plan.height).for_each(|y| strips.row_mut(y).copy_from_slice(self.row(y)));
         strips

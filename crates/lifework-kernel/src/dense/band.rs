@@ -85,14 +85,14 @@ impl<V: Vector> Band<V> {
             dead_rows: [dead_row(0), dead_row(1)],
         };
         // Each kind of rule has its own copy of the loop, since a call in it would empty the registers.
-        match plan.program.code(height * self.stride * depth) {
+        match plan.program.code(height * plan.layout.columns.lines * depth) {
             None => isa.run(
                 #[inline(always)]
-                || pass.run(isa, None),
+                || pass.run(isa, None, 1),
             ),
             Some(code) => isa.run(
                 #[inline(always)]
-                || pass.run(isa, Some(code)),
+                || pass.run(isa, Some(code), plan.layout.planes),
             ),
         }
         self.top = if downwards { self.top - depth } else { self.top + depth };
@@ -115,12 +115,13 @@ struct Pass<'a, V> {
 
 impl<V: Vector> Pass<'_, V> {
     #[inline(always)]
-    fn run(self, isa: impl Isa<Vector = V>, code: Option<&Code>) {
+    fn run(self, isa: impl Isa<Vector = V>, code: Option<&Code>, planes: usize) {
         let Plan {
             layout, column_seam, row_seam, blocking: Blocking { wave, stretch, prefetches, .. }, ..
         } = *self.plan;
         let (stride, columns) = (layout.stride(), layout.columns.lines);
         assert!(stride >= 4 && stride % 2 == 0 && (1..stride - 1).contains(&columns));
+        let ghosts = Ghosts { columns, planes, seam: column_seam };
         let direction = if self.downwards { 1 } else { -1 };
         for stretch in pieces(self.pairs, stretch) {
             // Only a stretch's first generation reads new rows, so the next stretch's are fetched meanwhile.
@@ -134,8 +135,8 @@ impl<V: Vector> Pass<'_, V> {
                             ahead = ahead.wrapping_offset(direction * (64 / size_of::<V>()) as isize);
                         }
                         let output = self.step(isa, code, stride, front - generation);
-                        fill_ghosts(output[0], columns, &column_seam);
-                        fill_ghosts(output[1], columns, &column_seam);
+                        ghosts.fill(output[0]);
+                        ghosts.fill(output[1]);
                         for side in [0, 1] {
                             let place = self.dead_rows[side].wrapping_sub(2 * front - generation);
                             if place < 2 {
@@ -180,13 +181,30 @@ fn pieces(end: usize, length: usize) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Puts the neighbouring patches' nearest columns before and after a row's own.
-#[inline(always)]
-pub(super) fn fill_ghosts<V: Vector>(row: Row<V>, columns: usize, seam: &Seam<V>) {
-    let before = seam.before(row[columns].get(), row[columns - 1].get());
-    let after = seam.after(row[1].get(), row[2].get());
-    row[0].set(before);
-    row[columns + 1].set(after);
+/// What it takes to fill the ghost columns of a row.
+pub(super) struct Ghosts<V> {
+    columns: usize,
+    planes: usize,
+    seam: Seam<V>,
+}
+
+impl<V: Vector> Ghosts<V> {
+    #[inline(always)]
+    pub fn of(plan: &Plan<V>) -> Self {
+        Self { columns: plan.layout.columns.lines, planes: plan.layout.planes, seam: plan.column_seam }
+    }
+
+    /// Puts the neighbouring patches' nearest columns before and after a row's own.
+    #[inline(always)]
+    pub fn fill(&self, row: Row<V>) {
+        for plane in 0..self.planes {
+            let at = |column: usize| &row[column * self.planes + plane];
+            let before = self.seam.before(at(self.columns).get(), at(self.columns - 1).get());
+            let after = self.seam.after(at(1).get(), at(2).get());
+            at(0).set(before);
+            at(self.columns + 1).set(after);
+        }
+    }
 }
 
 #[inline(always)]

@@ -5,23 +5,25 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::band::{Plan, fill_ghosts};
+use super::band::{Ghosts, Plan};
 use super::bands::Bands;
 use super::layout::{Blocking, Layout, Spot};
 use super::ring::Ring;
 use super::seam::Seam;
 use crate::backend::Program;
-use crate::circuit::Table;
+use crate::circuit::{States, Table};
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::{Bitmap, Strips, Threads};
 
-/// Gives whole rows of a grid: the first, and how many.
-pub type Source<'a> = &'a (dyn Fn(usize, usize) -> Bitmap + Sync);
+/// Gives whole rows of a grid, from the number of a plane, the first row, and how many there are.
+pub type Source<'a> = &'a (dyn Fn(usize, usize, usize) -> Bitmap + Sync);
 
 /// All about a lattice but its cells.
 pub struct Design {
-    /// The rule.
+    /// Which cells live.
     pub rule: Table,
+    /// The states, whose planes the layout has.
+    pub states: States,
     /// The size, and how it is cut.
     pub layout: Layout,
     /// The sizes of the loops.
@@ -40,11 +42,11 @@ pub trait Lattice: Any + Send + Sync {
     /// Advances every cell.
     fn advance(&mut self, generations: usize, threads: &dyn Threads);
 
-    /// Whether a cell is alive.
-    fn get(&self, x: usize, y: usize) -> bool;
+    /// The state of a cell.
+    fn get(&self, x: usize, y: usize) -> u8;
 
     /// Changes a cell.
-    fn set(&mut self, x: usize, y: usize, is_alive: bool);
+    fn set(&mut self, x: usize, y: usize, state: u8);
 
     /// The number of live cells.
     fn population(&self) -> u64;
@@ -52,11 +54,11 @@ pub trait Lattice: Any + Send + Sync {
     /// The columns and the rows that the live cells span.
     fn live_spans(&self) -> Option<[Range<usize>; 2]>;
 
-    /// Some of the cells. Each takes about ten times as long as in [`strips`](Self::strips).
-    fn window(&self, columns: Range<usize>, rows: Range<usize>) -> Bitmap;
+    /// Some of a plane. Each cell takes about ten times as long as in [`strips`](Self::strips).
+    fn window(&self, plane: usize, columns: Range<usize>, rows: Range<usize>) -> Bitmap;
 
-    /// All of the cells.
-    fn strips(&self) -> Strips;
+    /// All of a plane.
+    fn strips(&self, plane: usize) -> Strips;
 
     /// A copy of the lattice.
     fn duplicate(&self) -> Box<dyn Lattice>;
@@ -67,14 +69,14 @@ pub trait Lattice: Any + Send + Sync {
     /// Whether the cells are the same. The caller keeps `last_difference`, from 0, for the next comparison.
     fn equals(&self, other: &dyn Lattice, last_difference: &mut usize) -> bool;
 
-    /// How many cells are alive only here, and only there.
+    /// How many cells are alive only here, and only there. There are two states.
     fn differences(&self, other: &dyn Lattice) -> [u64; 2];
 }
 
 impl Design {
     /// Makes the lattice. The layout and the blocking are those of this instruction set.
     pub fn fill(self, set: InstructionSet, source: Source, threads: &dyn Threads) -> Box<dyn Lattice> {
-        let program = Program::new(set, self.rule);
+        let program = Program::with_states(set, self.rule, self.states);
         with_isa!(set, |isa| Box::new(self.fill_on(isa, program, source, threads)))
     }
 
@@ -112,20 +114,21 @@ impl<I: Isa> Lattice for LatticeOn<I> {
         }
     }
 
-    fn get(&self, x: usize, y: usize) -> bool {
+    fn get(&self, x: usize, y: usize) -> u8 {
         self.bands.get(x, y)
     }
 
-    fn set(&mut self, x: usize, y: usize, is_alive: bool) {
-        let (isa, Plan { layout, column_seam, .. }) = (self.bands.isa, &self.bands.plan);
-        let (layout, seam) = (*layout, *column_seam);
+    fn set(&mut self, x: usize, y: usize, state: u8) {
+        let (isa, layout, ghosts) = (self.bands.isa, self.bands.plan.layout, Ghosts::of(&self.bands.plan));
         for Spot { vector, lane } in layout.spots(x, y) {
             let row = self.bands.row_mut(vector / layout.stride());
-            row[vector % layout.stride()].set_lane(lane, is_alive);
+            for plane in 0..layout.planes {
+                row[vector % layout.stride() + plane].set_lane(lane, state >> plane & 1 == 1);
+            }
             let row = Cell::from_mut(row).as_slice_of_cells();
             isa.run(
                 #[inline(always)]
-                || fill_ghosts(row, layout.columns.lines, &seam),
+                || ghosts.fill(row),
             );
         }
     }
@@ -138,12 +141,12 @@ impl<I: Isa> Lattice for LatticeOn<I> {
         self.bands.live_spans()
     }
 
-    fn window(&self, columns: Range<usize>, rows: Range<usize>) -> Bitmap {
-        self.bands.window(columns, rows)
+    fn window(&self, plane: usize, columns: Range<usize>, rows: Range<usize>) -> Bitmap {
+        self.bands.window(plane, columns, rows)
     }
 
-    fn strips(&self) -> Strips {
-        self.bands.strips()
+    fn strips(&self, plane: usize) -> Strips {
+        self.bands.strips(plane)
     }
 
     fn duplicate(&self) -> Box<dyn Lattice> {

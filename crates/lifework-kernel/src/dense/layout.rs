@@ -69,9 +69,11 @@ pub struct Layout {
     pub columns: Axis,
     /// How the height is cut.
     pub rows: Axis,
+    /// The bits in a state. A stored column has a vector for each, side by side.
+    pub planes: usize,
 }
 
-/// A vector, counted from the first stored row's first ghost column, and a lane of it.
+/// A cell's first vector, counted from the first stored row's first ghost column, and its lane.
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
     pub vector: usize,
@@ -84,16 +86,16 @@ const SECOND_CACHE_BYTES: usize = 400 << 10;
 
 impl Layout {
     /// The cut that should be fastest. Wide patches spend less on seams, until rows outgrow the cache.
-    pub fn new(set: InstructionSet, width: usize, height: usize) -> Self {
+    pub fn new(set: InstructionSet, width: usize, height: usize, planes: usize) -> Self {
         let cuts = (0..=set.lanes().ilog2()).map(|power| {
             let columns = Axis::new(width, 1 << power);
-            Self { columns, rows: Axis::new(height, set.lanes() / columns.patches) }
+            Self { columns, rows: Axis::new(height, set.lanes() / columns.patches), planes }
         });
         let cost = |layout: &Self| {
             let depth = layout.blocking(set, 1).depth;
             let rows = layout.rows.lines.next_multiple_of(2) + depth;
             let row_bytes = layout.stride() * set.vector_bytes();
-            (rows * (layout.stride() + 2)) as f64 * (1.0 + (row_bytes as f64 / 2400.0).log2().max(0.0) / 2.0)
+            (rows * (layout.stride() + 2 * planes)) as f64 * (1.0 + (row_bytes as f64 / 2400.0).log2().max(0.0) / 2.0)
         };
         cuts.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("there is always a cut")
     }
@@ -101,7 +103,7 @@ impl Layout {
     /// The vectors in a stored row: its columns, made even, and a ghost column at each end.
     #[inline]
     pub fn stride(&self) -> usize {
-        self.columns.lines.next_multiple_of(2) + 2
+        (self.columns.lines.next_multiple_of(2) + 2) * self.planes
     }
 
     /// The vectors in all stored rows.
@@ -125,7 +127,7 @@ impl Layout {
     pub(super) fn spots(&self, column: usize, row: usize) -> impl Iterator<Item = Spot> {
         self.rows.copies(row).flat_map(move |(patch_row, row)| {
             self.columns.copies(column).map(move |(patch_column, column)| Spot {
-                vector: row * self.stride() + 1 + column,
+                vector: row * self.stride() + (1 + column) * self.planes,
                 lane: patch_column + self.columns.patches * patch_row,
             })
         })

@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use super::band::fill_ghosts;
+use super::band::Ghosts;
 use super::bands::Bands;
 use super::layout::{Layout, Spot};
 use crate::isa::{Isa, Vector};
@@ -34,23 +34,28 @@ impl Ring {
 
     /// Advances, and leaves the ring dead, so that the lattice holds the grid's cells and no others.
     pub(super) fn advance<I: Isa>(&self, bands: &mut Bands<I>, generations: usize, threads: &dyn Threads) {
+        let planes = bands.plan.layout.planes;
         for _ in 0..generations {
             let (vectors, plan) = (bands.list[0].vectors_mut(), &bands.plan);
-            for &(spot, source) in &self.0 {
-                let is_alive = vectors[source.vector].lane(source.lane);
-                vectors[spot.vector].set_lane(spot.lane, is_alive);
+            for plane in 0..planes {
+                for &(spot, source) in &self.0 {
+                    let bit = vectors[source.vector + plane].lane(source.lane);
+                    vectors[spot.vector + plane].set_lane(spot.lane, bit);
+                }
             }
             bands.isa.run(
                 #[inline(always)]
                 || {
                     for row in Cell::from_mut(vectors).as_slice_of_cells().chunks(plan.layout.stride()) {
-                        fill_ghosts(row, plan.layout.columns.lines, &plan.column_seam);
+                        Ghosts::of(plan).fill(row);
                     }
                 },
             );
             bands.advance(1, threads);
         }
         let vectors = bands.list[0].vectors_mut();
-        self.0.iter().for_each(|(spot, _)| vectors[spot.vector].set_lane(spot.lane, false));
+        for (spot, _) in &self.0 {
+            vectors[spot.vector..][..planes].iter_mut().for_each(|cells| cells.set_lane(spot.lane, false));
+        }
     }
 }

@@ -6,11 +6,12 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::band::{Band, Plan, fill_ghosts};
+use super::band::{Band, Ghosts, Plan};
 use super::bands::Bands;
+use super::lattice::Source;
 use super::layout::Layout;
 use crate::isa::{Isa, Vector, transpose};
-use crate::{Bitmap, Strips, add_word, word_at};
+use crate::{Strips, add_word, word_at};
 
 /// Part of one row of every patch, and the bit of the tile at which it starts.
 struct Piece {
@@ -38,20 +39,21 @@ fn starts(layout: &Layout) -> Vec<usize> {
 }
 
 impl<V: Vector> Band<V> {
-    /// Copies in this band's part of the grid, of which `source(top, height)` gives whole rows.
+    /// Copies in this band's part of the grid.
     pub fn fill(
         &mut self,
         isa: impl Isa<Vector = V>,
         plan: &Plan<V>,
-        source: &dyn Fn(usize, usize) -> Bitmap,
+        source: Source,
     ) {
         self.clear(isa.zero(), plan);
         let (layout, starts) = (&plan.layout, starts(&plan.layout));
         let (Range { start, end }, stride) = (self.rows.clone(), layout.stride());
         for (top, vectors) in (start..end).step_by(64).zip(self.vectors_mut().chunks_mut(64 * stride)) {
             let height = vectors.len() / stride;
+            for plane in 0..layout.planes {
             let strips = Vec::from_iter(
-                (0..layout.rows.patches).map(|patch| source(layout.rows.start(patch) + top, height)),
+                (0..layout.rows.patches).map(|patch| source(plane, layout.rows.start(patch) + top, height)),
             );
             isa.run(
                 #[inline(always)]
@@ -70,16 +72,19 @@ impl<V: Vector> Band<V> {
                         }
                         transpose(isa, &mut tile);
                         for Piece { row, columns, bit } in pieces {
-                            vectors[row * stride + 1..][columns.clone()]
-                                .copy_from_slice(&tile[bit..][..columns.len()]);
+                            for (column, &cells) in columns.zip(&tile[bit..]) {
+                                vectors[row * stride + (1 + column) * layout.planes + plane] = cells;
+                            }
                         }
                     }
-                    for row in vectors.chunks_mut(stride) {
-                        fill_ghosts(
-                            Cell::from_mut(row).as_slice_of_cells(),
-                            layout.columns.lines,
-                            &plan.column_seam,
-                        );
+                },
+            );
+            }
+            isa.run(
+                #[inline(always)]
+                || {
+                    for row in Cell::from_mut(vectors).as_slice_of_cells().chunks(stride) {
+                        Ghosts::of(plan).fill(row);
                     }
                 },
             );
@@ -88,7 +93,7 @@ impl<V: Vector> Band<V> {
 }
 
 impl<I: Isa> Bands<I> {
-    pub fn strips(&self) -> Strips {
+    pub fn strips(&self, plane: usize) -> Strips {
         let (isa, layout) = (self.isa, self.plan.layout);
         let (mut strips, starts) = (Strips::new(layout.columns.side, layout.rows.side), starts(&layout));
         for band in &self.list {
@@ -98,8 +103,10 @@ impl<I: Isa> Bands<I> {
                     for pieces in tiles(&layout, band.rows.clone()) {
                         let mut tile = [isa.zero(); 64];
                         for Piece { row, columns, bit } in pieces.clone() {
-                            let start = (row - band.rows.start) * layout.stride() + 1;
-                            tile[bit..][..columns.len()].copy_from_slice(&band.vectors()[start..][columns]);
+                            let row = &band.vectors()[(row - band.rows.start) * layout.stride()..];
+                            for (column, cells) in columns.zip(&mut tile[bit..]) {
+                                *cells = row[(1 + column) * layout.planes + plane];
+                            }
                         }
                         transpose(isa, &mut tile);
                         for Piece { row, columns, bit } in pieces {

@@ -10,15 +10,19 @@ use crate::platform::MemoryLimit;
 type Pair = (usize, usize);
 
 impl Cells {
-    /// The strips' cells, with the top left one at (0, 0). Each strip is freed as its blocks are made.
-    pub fn from_strips(Strips(strips): Strips) -> Self {
-        let (width, height) =
-            (strips.first().map_or(0, Bitmap::width), strips.iter().map(Bitmap::height).sum());
+    /// The cells of some bit planes, with the top left one at (0, 0). Each strip is freed as its blocks are made.
+    pub fn from_strips(planes: Vec<Strips>) -> Self {
+        let Strips(first) = &planes[0];
+        let (width, height) = (first.first().map_or(0, Bitmap::width), first.iter().map(Bitmap::height).sum());
         let columns = width.div_ceil(BLOCK_SIDE);
-        let mut leaves = Vec::with_capacity(columns * strips.len());
-        for strip in strips {
-            let word = |column, y| strip.row(y)[column];
-            leaves.extend((0..columns).map(|column| leaf_of_words(strip.size(), (column, 0), &word)));
+        let mut leaves = Vec::with_capacity(columns * first.len());
+        let mut planes = Vec::from_iter(planes.into_iter().map(|Strips(strips)| strips.into_iter()));
+        let mut blocks = vec![[0; BLOCK_SIDE]; planes.len()];
+        while let Some(strips) = planes.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>() {
+            leaves.extend((0..columns).map(|column| {
+                blocks.iter_mut().zip(&strips).for_each(|(block, strip)| *block = strip.block(column, 0));
+                Tree::of_planes(&blocks)
+            }));
         }
         Self::from_blocks((width, height), leaves)
     }

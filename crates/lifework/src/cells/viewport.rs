@@ -20,6 +20,8 @@ pub(crate) struct Viewport {
     bits: Bitmap,
     densities: Vec<f32>,
     states: Vec<u8>,
+    /// The bit of the states that the bits show. Without one, they show which cells are live.
+    plane: Option<usize>,
 }
 
 impl Viewport {
@@ -41,7 +43,7 @@ impl Viewport {
     fn blank(x: &Integer, y: &Integer, (columns, rows): (usize, usize), zoom: u32) -> Self {
         let region = Rect::new(x, y, &Integer::from(columns) << zoom, &Integer::from(rows) << zoom);
         let bits = Bitmap::new(0, 0);
-        Self { region, columns, rows, zoom, bits, densities: Vec::new(), states: Vec::new() }
+        Self { region, columns, rows, zoom, bits, densities: Vec::new(), states: Vec::new(), plane: None }
     }
 
     pub fn into_states(self) -> Vec<u8> {
@@ -89,6 +91,10 @@ impl Viewport {
                     ((&line >> unit) - (&-&line >> unit)).to_i64().expect("it is near the window")
                 };
                 self.count_tree(&mut summaries, node, level, (in_quarters(x), in_quarters(y)));
+            } else if let Some(plane) = self.plane.filter(|_| level == Q::LEAF_LEVEL) {
+                if let Some(rows) = tree.planes(node).as_deref().and_then(|planes| planes.get(plane)) {
+                    self.draw(rows, None, &x, &y);
+                }
             } else if level == Q::LEAF_LEVEL {
                 let planes = if self.states.is_empty() { None } else { tree.planes(node) };
                 self.draw(tree.rows(node).as_ref(), planes.as_deref(), &x, &y);
@@ -160,12 +166,15 @@ impl Viewport {
         self.count(self.nearest_dot(x + width / 2, y + rows.len() / 2), summary);
     }
 
-    /// Adds a bitmap whose top left cell is at (`x`, `y`).
-    pub fn add_bitmap(&mut self, bitmap: &Bitmap, x: &Integer, y: &Integer) {
-        for top in (0..bitmap.height()).step_by(BLOCK_SIDE) {
-            for column in 0..bitmap.width().div_ceil(BLOCK_SIDE) {
-                let rows = (top..bitmap.height().min(top + BLOCK_SIDE)).map(|y| bitmap.row(y)[column]);
-                self.add_block(&Vec::from_iter(rows), &(x + column * BLOCK_SIDE), &(y + top));
+    /// Adds a bitmap for each plane, whose top left cell is at (`x`, `y`).
+    pub fn add_bitmaps(&mut self, planes: &[Bitmap], x: &Integer, y: &Integer) {
+        let (width, height) = planes[0].size();
+        for top in (0..height).step_by(BLOCK_SIDE) {
+            for column in 0..width.div_ceil(BLOCK_SIDE) {
+                let blocks = Vec::from_iter(planes.iter().map(|plane| plane.block(column, top)));
+                let (rows, planes) = (live_rows(&blocks), Some(&blocks[..]).filter(|_| planes.len() > 1));
+                let rows = &rows[..BLOCK_SIDE.min(height - top)];
+                self.add_rows(rows, planes, &(x + column * BLOCK_SIDE), &(y + top));
             }
         }
     }
@@ -306,7 +315,12 @@ fn lowest_state(planes: &[Block]) -> u8 {
 impl Cells {
     /// The cells of a rectangle whose top left cell is (`x`, `y`).
     pub fn window(&self, x: &Integer, y: &Integer, width: usize, height: usize) -> Bitmap {
-        let mut viewport = Viewport::of_bits(x, y, width, height);
+        self.window_on(None, x, y, width, height)
+    }
+
+    /// As a [window](Self::window), but of one bit of the states, if a `plane` is named.
+    pub fn window_on(&self, plane: Option<usize>, x: &Integer, y: &Integer, width: usize, height: usize) -> Bitmap {
+        let mut viewport = Viewport { plane, ..Viewport::of_bits(x, y, width, height) };
         viewport.add_cells(self);
         viewport.into_bits()
     }

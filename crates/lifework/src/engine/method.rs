@@ -27,6 +27,8 @@ impl Method {
         const TINY: u64 = 16;
         /// So many generations repay a slow start.
         const LONG: u64 = 1024;
+        /// So many take tiles most of a second, however small the pattern.
+        const FAR: u64 = 1 << 22;
         let (blocks, area) = (cells.block_count(), area_in_blocks(task));
         let is_table = task.rule.family() == RuleFamily::Table;
         let order = match area.filter(|_| Dense.takes(task)) {
@@ -39,6 +41,7 @@ impl Method {
             _ if task.horizon >= LONG && (is_table || cells.has_at_most_distinct_blocks(blocks.saturating_sub(1 + blocks / 32))) => {
                 [HashLife, Tiles, Sparse, Dense]
             }
+            _ if task.horizon >= FAR => [HashLife, Tiles, Sparse, Dense],
             _ => [Tiles, HashLife, Sparse, Dense],
         };
         // A rule that only counts has so small a circuit that stepping whole tiles is always quicker.

@@ -6,6 +6,8 @@
 //! - **A patch in each lane.** The grid is cut into as many equal *patches* as a vector has lanes, and the
 //!   vector at (x, y) holds that cell of every patch. A cell's neighbours are then the vectors around it, so
 //!   only the *ghost* columns and *halo* rows, which copy cells of the neighbouring patches, need shifts.
+//! - **Planes.** Under Generations each place has a vector for each bit of the state, and the rule's circuit
+//!   decodes and encodes them in the same loop.
 //! - **Overlap.** Where a side does not divide evenly, patches overlap by a line, so odd sizes run the same
 //!   loop.
 //! - **In place.** A generation overwrites the last, one row back, so the grid is held once.
@@ -35,9 +37,10 @@ use recurrence::Recurrence;
 
 use super::thread_tuner::ThreadTuner;
 use super::{Engine, Stepper, Task};
-use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells, Viewport};
+use crate::cells::{BLOCK_SIDE, Cells, Viewport, block_bytes};
 use crate::job::Deadline;
 use crate::platform::Executor;
+use crate::rule::Logic;
 use crate::topology::first_line;
 use crate::{Chance, Edges, Integer, Rect, Result};
 
@@ -52,6 +55,10 @@ fn size(task: &Task) -> (usize, usize) {
     (width as usize + 2 * ring_width(task), height as usize + 2 * ring_width(task))
 }
 
+fn planes(task: &Task) -> usize {
+    task.rule.states().next_power_of_two().ilog2() as usize
+}
+
 fn ring_width(task: &Task) -> usize {
     usize::from(!task.grid.is_straight() && task.chance.is_none())
 }
@@ -59,7 +66,7 @@ fn ring_width(task: &Task) -> usize {
 /// The memory for the lanes, any ring, and the tree through which cells enter and leave them.
 pub(super) fn bytes_needed(task: &Task) -> Result<u128> {
     let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
-    let layout = Layout::new(set, width, height);
+    let layout = Layout::new(set, width, height, planes(task));
     let rows = layout.rows.lines + 4 * layout.blocking(set, 1).depth + 2;
     let [words, strips] = [width, height].map(|side| side.div_ceil(BLOCK_SIDE) as u128);
     let lanes = rows as u128 * layout.stride() as u128 * set.vector_bytes() as u128;
@@ -68,7 +75,7 @@ pub(super) fn bytes_needed(task: &Task) -> Result<u128> {
         Some(_) => RowDesign::bytes((width, height), !task.grid.is_straight()),
         None => lanes + ring,
     };
-    Ok(lattice + words * (strips + 1) * u128::from(BLOCK_BYTES))
+    Ok(lattice + words * (strips + 1) * u128::from(block_bytes(planes(task))))
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
@@ -76,14 +83,17 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         return load_rows(cells, task, chance);
     }
     let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
-    let layout = Layout::new(set, width, height);
+    let layout = Layout::new(set, width, height, planes(task));
     let ring = (ring_width(task) > 0).then(|| Ring::new(&layout, &|x, y| task.grid.seen_from_corner(x, y)));
     let bands = task.settings.threads_for(if ring.is_some() { 1 } else { layout.useful_bands() });
     let wraps = task.grid.joins() == Edges::Wrap.into();
     let blocking = layout.blocking(set, bands);
     let extent = Rect::new(first_line(width as u64), first_line(height as u64), width, height);
-    let source = |top: usize, rows: usize| cells.window(extent.x(), &(extent.y() + top), width, rows);
-    let design = Design { rule: task.table()?, layout, blocking, bands, wraps, ring };
+    let &Logic::Binary(rule, states) = task.rule.logic() else { return Err(task.refusal()) };
+    let source = |plane: usize, top: usize, rows: usize| {
+        cells.window_on((layout.planes > 1).then_some(plane), extent.x(), &(extent.y() + top), width, rows)
+    };
+    let design = Design { rule, states, layout, blocking, bands, wraps, ring };
     let bytes = layout.vectors() as u64 * set.vector_bytes() as u64;
     let round =
         (VECTOR_STEPS_A_ROUND * if bands > 1 { 16 } else { 1 } / layout.vectors()).next_power_of_two();
@@ -92,6 +102,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     let lattice = design.fill(set, &source, &executor);
     Ok(Box::new(Dense {
         tuner: (bands > 1 && is_small).then(|| ThreadTuner::new(task.settings.thresholds.thread_trial)),
+        planes: layout.planes,
         has_room_to_watch: task.settings.memory.allows(bytes_needed(task)? + u128::from(bytes)),
         ..Dense::new(lattice, extent, bands, bytes, round.clamp(blocking.depth, 64) as u64)
     }))
@@ -103,7 +114,7 @@ fn load_rows(cells: &Cells, task: &Task, chance: Chance) -> Result<Box<dyn Stepp
     const WORDS_A_BAND: usize = 4096;
     let (set, size @ (width, height)) = (task.settings.simd.instruction_set()?, size(task));
     let (extent, words) = (task.grid.extent().expect("the grid is finite"), width.div_ceil(64) * height);
-    let source = |top: usize, rows: usize| cells.window(extent.x(), &(extent.y() + top), width, rows);
+    let source = |_, top: usize, rows: usize| cells.window(extent.x(), &(extent.y() + top), width, rows);
     let boundary = |x, y| task.grid.seen_from_corner(x, y);
     let design = RowDesign {
         rule: task.table()?,
@@ -124,6 +135,7 @@ struct Dense {
     lattice: Box<dyn Lattice>,
     /// The cells of the lattice.
     extent: Rect,
+    planes: usize,
     bands: usize,
     /// A tuner, if the bands wait for each other so often that one thread is faster on a busy machine.
     tuner: Option<ThreadTuner>,
@@ -140,10 +152,10 @@ struct Dense {
 }
 
 impl Dense {
-    /// An engine that neither tunes its threads nor watches for a recurrence.
+    /// An engine for two states that neither tunes its threads nor watches for a recurrence.
     fn new(lattice: Box<dyn Lattice>, extent: Rect, bands: usize, bytes: u64, round: u64) -> Self {
         let (tuner, stepped, has_room_to_watch, recurrence, period) = Default::default();
-        Self { lattice, extent, bands, tuner, bytes, round, stepped, has_room_to_watch, recurrence, period }
+        Self { lattice, extent, planes: 1, bands, tuner, bytes, round, stepped, has_room_to_watch, recurrence, period }
     }
 
     fn advance_on(&mut self, threads: usize, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
@@ -206,7 +218,7 @@ impl Stepper for Dense {
     }
 
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
-        self.place(x, y).is_some_and(|(x, y)| self.lattice.get(x, y)).into()
+        self.place(x, y).map_or(0, |(x, y)| self.lattice.get(x, y))
     }
 
     fn population(&self) -> Integer {
@@ -218,7 +230,8 @@ impl Stepper for Dense {
     }
 
     fn cells(&self) -> Result<Cells> {
-        Ok(Cells::from_strips(self.lattice.strips()).translated(self.extent.x(), self.extent.y()))
+        let planes = (0..self.planes).map(|plane| self.lattice.strips(plane)).collect();
+        Ok(Cells::from_strips(planes).translated(self.extent.x(), self.extent.y()))
     }
 
     fn look(&self, viewport: &mut Viewport) -> bool {
@@ -230,14 +243,15 @@ impl Stepper for Dense {
         if is_small {
             let (x, y) = (self.extent.x() + columns.start, self.extent.y() + rows.start);
             let [columns, rows] = [columns, rows].map(|Range { start, end }| start as usize..end as usize);
-            viewport.add_bitmap(&self.lattice.window(columns, rows), &x, &y);
+            let window = |plane| self.lattice.window(plane, columns.clone(), rows.clone());
+            viewport.add_bitmaps(&Vec::from_iter((0..self.planes).map(window)), &x, &y);
         }
         is_small
     }
 
     fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
         let Some((x, y)) = self.place(x, y) else { return false };
-        self.lattice.set(x, y, state != 0);
+        self.lattice.set(x, y, state);
         self.recurrence = None;
         self.period = None;
         true

@@ -1,5 +1,5 @@
 use lifework_kernel::dense::{Axis, Blocking};
-use lifework_kernel::{Bitmap, add_word, word_at};
+use lifework_kernel::{Bitmap, States, add_word, word_at};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -61,19 +61,19 @@ proptest! {
         let (start, task) = (soup(width, height, 0.4, seed), task(width, height, edges, rule));
         let expected = by_reference(&start, &task, steps.iter().sum::<usize>() as u64);
         let (width, height) = (width as usize, height as usize);
-        let layout = Layout { columns: Axis::new(width, column_patches), rows: Axis::new(height, row_patches) };
+        let layout = Layout { columns: Axis::new(width, column_patches), rows: Axis::new(height, row_patches), planes: 1 };
         let bands = bands.min(layout.rows.lines / 2);
         let blocking = Blocking { depth: depth.min(layout.rows.lines / bands - 1), wave, stretch, prefetches: 1 };
         let corner = task.grid.extent().unwrap();
         let expected = expected.window(corner.x(), corner.y(), width, height);
         let start = start.translated(&-corner.x(), &-corner.y());
         for set in instruction_sets() {
-            let design = Design { rule: task.table().unwrap(), layout, blocking, bands, wraps: edges == Edges::Wrap, ring: None };
-            let (source, executor) = (|top: usize, rows| start.window(&0.into(), &top.into(), width, rows), Executor::new(bands));
+            let design = Design { rule: task.table().unwrap(), states: States::Two, layout, blocking, bands, wraps: edges == Edges::Wrap, ring: None };
+            let (source, executor) = (|_, top: usize, rows| start.window(&0.into(), &top.into(), width, rows), Executor::new(bands));
             let mut lattice = design.fill(set, &source, &executor);
             steps.iter().for_each(|&step| lattice.advance(step, &executor));
-            let found = Cells::from_strips(lattice.strips()).window(&0.into(), &0.into(), width, height);
-            prop_assert!(found == expected && lattice.window(0..width, 0..height) == expected, "{set:?}");
+            let found = Cells::from_strips(vec![lattice.strips(0)]).window(&0.into(), &0.into(), width, height);
+            prop_assert!(found == expected && lattice.window(0, 0..width, 0..height) == expected, "{set:?}");
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Stepping each kind of [`Leaves`] in the store.
 
-use lifework_kernel::fixed_tiles::{ByteRule, ByteWindow};
 use lifework_kernel::leaf::{self, Leaf};
 use lifework_kernel::small_leaf::SmallRule;
 
@@ -101,15 +100,13 @@ pub(super) fn byte_leaf<'a>(row: impl Fn(usize) -> &'a [u8]) -> ByteLeaf {
 
 fn middle_by_table(table: &RuleTable, four: [ByteLeaf; 4], generations: usize) -> ByteLeaf {
     let four = four.map(ids_of);
-    let mut cells: [[[u8; 4]; 2]; 8] =
+    let cells: [[[u8; 4]; 2]; 8] =
         std::array::from_fn(|y| [four[y / 4 * 2][y % 4], four[y / 4 * 2 + 1][y % 4]].map(u32::to_le_bytes));
-    let cells = cells.as_flattened_mut().as_flattened_mut();
-    // Each generation is written in its own place, and needs one line less along every side.
-    for margin in 2 - generations..2 {
-        let before: [u8; 64] = *cells.first_chunk().expect("there are 64 cells");
-        let size = [6 - 2 * margin; 2];
-        let window = ByteWindow { cells: &before[9 * margin..], stride: 8, size, turn: 0, parity: 0 };
-        table.step(&window, &mut cells[9 * (margin + 1)..], 8);
-    }
+    let cells = cells.as_flattened().as_flattened().first_chunk().expect("there are 64 cells");
+    let cells = match generations {
+        0 => *cells,
+        1 => table.step_square::<2>(cells),
+        _ => table.step_square::<2>(&table.step_square::<1>(cells)),
+    };
     byte_leaf(|y| &cells[8 * (y + 2) + 2..])
 }

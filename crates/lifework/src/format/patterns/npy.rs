@@ -76,7 +76,7 @@ pub(crate) fn read(
             strips.row_mut(y as usize)[x as usize / 64] |= 1 << (x % 64);
         }
     }
-    let mut cells = Cells::from_strips(strips);
+    let mut cells = Cells::from_strips(vec![strips]);
     if are_all_states && (live_value.is_some_and(|value| value != 1.0) || mixture.is_some()) {
         cells.blocks().try_for_each(|(x, y, block)| higher.add_block(&x, &y, block.rows()))?;
         (cells, pattern.states.as_two) = (higher.finish()?, Some(mixture.map_or(Ok(()), Err)));
