@@ -48,7 +48,7 @@ pub(crate) use map::{is_hexagonal as is_hexagonal_map, respelled_from_reading_or
 pub(crate) use notation::{is_built_in_name, is_file_name};
 pub(crate) use range::RangeRule;
 pub use symmetry::RuleSymmetry;
-pub(crate) use table::RuleTable;
+pub(crate) use table::{RuleTable, with_cells};
 
 use crate::Integer;
 use crate::error::quoted;

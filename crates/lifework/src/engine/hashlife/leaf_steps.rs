@@ -48,7 +48,7 @@ impl Store {
             Leaves::Bytes(rule, table) => {
                 let middles = first(&mut scratch.byte_leaves, fours.len(), ByteLeaf::default());
                 for (middle, four) in middles.iter_mut().zip(fours) {
-                    *middle = middle_by_table(rule, four.map(|leaf| table.get(leaf).key()), generations as usize);
+                    *middle = middle_by_table(rule, four.map(|leaf| table.get(leaf).key()), generations);
                 }
                 table.intern_all(middles, room, ids);
             }
@@ -98,15 +98,8 @@ pub(super) fn byte_leaf<'a>(row: impl Fn(usize) -> &'a [u8]) -> ByteLeaf {
     quarters_of(std::array::from_fn(|y| u32::from_le_bytes(*row(y).first_chunk().expect("there are four states"))))
 }
 
-fn middle_by_table(table: &RuleTable, four: [ByteLeaf; 4], generations: usize) -> ByteLeaf {
-    let four = four.map(ids_of);
-    let cells: [[[u8; 4]; 2]; 8] =
-        std::array::from_fn(|y| [four[y / 4 * 2][y % 4], four[y / 4 * 2 + 1][y % 4]].map(u32::to_le_bytes));
-    let cells = cells.as_flattened().as_flattened().first_chunk().expect("there are 64 cells");
-    let cells = match generations {
-        0 => *cells,
-        1 => table.step_square::<2>(cells),
-        _ => table.step_square::<2>(&table.step_square::<1>(cells)),
-    };
-    byte_leaf(|y| &cells[8 * (y + 2) + 2..])
+fn middle_by_table(table: &RuleTable, four: [ByteLeaf; 4], generations: u32) -> ByteLeaf {
+    let four = [ids_of(four[0]), ids_of(four[1]), ids_of(four[2]), ids_of(four[3])];
+    let row = |y: usize| u64::from(four[y / 4 * 2][y % 4]) | u64::from(four[y / 4 * 2 + 1][y % 4]) << 32;
+    quarters_of(table.middle(std::array::from_fn(row), generations))
 }

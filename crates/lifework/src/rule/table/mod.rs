@@ -2,11 +2,11 @@
 
 mod diagram;
 mod expand;
-mod flat;
 mod masks;
 mod matcher;
 mod transitions;
 mod tree;
+mod wide_tree;
 
 #[cfg(test)]
 mod tests;
@@ -14,12 +14,12 @@ mod tests;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use flat::Flat;
 use lifework_kernel::fixed_tiles::{ByteRule, ByteWindow};
 use masks::Masks;
 use matcher::Matcher;
 use transitions::Table;
 use tree::Tree;
+use wide_tree::WideTree;
 
 use super::RuleSymmetry;
 use crate::platform::MemoryLimit;
@@ -39,8 +39,8 @@ pub(crate) struct RuleTable {
 }
 
 enum Lookup {
-    /// A tree, and all of its answers if they are few.
-    Tree(Tree, Option<Flat>),
+    /// A tree, and its wide form once that is needed.
+    Tree(Tree, OnceLock<WideTree>),
     /// The look-up for a table whose tree would be too large.
     Masks(Masks),
     /// The look-up for a table that has no tree, and is far longer spelled out than written.
@@ -48,18 +48,13 @@ enum Lookup {
 }
 
 impl Lookup {
-    fn of_tree(tree: Tree, states: usize, places: &[usize]) -> Self {
-        let flat = Flat::of(&tree, states, places.len());
-        Self::Tree(tree, flat)
-    }
-
     fn of(table: &Table, limit: MemoryLimit) -> Result<Self> {
         let lines = table.transitions.len();
         let bytes = lines as u128 * expand::TRANSITION_BYTES;
         limit.check(bytes, format_args!("a table of {lines} transitions"))?;
         let compiled = |list: expand::List| {
             let is_short = list.transitions.len() <= table.states + expand::MOST_FOR_A_LINE * lines;
-            let tree = diagram::tree_of(&list, limit).map(|tree| Self::of_tree(tree, table.states, table.places));
+            let tree = diagram::tree_of(&list, limit).map(|tree| Self::Tree(tree, OnceLock::new()));
             tree.or_else(|| is_short.then(|| Self::Masks(Masks::of(&list))))
         };
         let lookup = expand::expand(table, limit).and_then(compiled);
@@ -71,11 +66,28 @@ fn error((number, _): Line, cause: impl std::fmt::Display) -> Error {
     Error::pattern(format!("line {number}: {cause}"))
 }
 
+/// Evaluates `$body` with `$cells` as a constant: the number of cells that a table looks at.
+macro_rules! with_cells {
+    ($table:expr, |$cells:ident| $body:expr) => {
+        with_cells!($table.places().len(), $cells, $body, 3, 5, 7, 9)
+    };
+    ($count:expr, $cells:ident, $body:expr, $($each:literal),*) => {
+        match $count {
+            $($each => {
+                const $cells: usize = $each;
+                $body
+            })*
+            _ => unreachable!("no neighbourhood has so many cells"),
+        }
+    };
+}
+pub(crate) use with_cells;
+
 impl RuleTable {
     pub(super) fn parse(title: Line, body: &[Line], limit: MemoryLimit) -> Result<Self> {
         let (states, places, symmetry, lookup) = if title.1.starts_with("@TREE") {
             let (states, places, tree) = Tree::parse(title, body)?;
-            (states, places, RuleSymmetry::Other, Lookup::of_tree(tree, states, places))
+            (states, places, RuleSymmetry::Other, Lookup::Tree(tree, OnceLock::new()))
         } else {
             let table = transitions::parse(title, body)?;
             (table.states, table.places, table.declared_symmetry(), Lookup::of(&table, limit)?)
@@ -86,9 +98,7 @@ impl RuleTable {
 
     /// The next state of the middle of nine cells in reading order.
     pub fn next(&self, cells: [u8; 9]) -> u8 {
-        let mut next = [0];
-        self.step(&ByteWindow { cells: &cells, stride: 3, size: [1, 1], turn: 0, parity: 0 }, &mut next, 1);
-        next[0]
+        with_cells!(self, |CELLS| self.next_of::<CELLS>(std::array::from_fn(|cell| cells[self.places[cell]])))
     }
 
     /// The cells that are looked at, in order, each as its place among the nine in reading order.
@@ -110,69 +120,66 @@ impl RuleTable {
     #[inline(always)]
     pub fn next_of<const CELLS: usize>(&self, cells: [u8; CELLS]) -> u8 {
         match &self.lookup {
-            Lookup::Tree(_, Some(flat)) => flat.next(cells),
-            Lookup::Tree(tree, None) => tree.next(cells),
+            Lookup::Tree(tree, _) => tree.next(cells),
             Lookup::Masks(masks) => masks.next(cells),
             Lookup::Matcher(matcher) => matcher.next(cells),
         }
     }
 
-    /// The next generation of an 8x8 square, but for a `MARGIN` along each side, where it is of no use.
-    pub fn step_square<const MARGIN: usize>(&self, cells: &[u8; 64]) -> [u8; 64] {
-        match self.places.len() {
-            3 => self.step_square_seeing::<3, MARGIN>(cells),
-            5 => self.step_square_seeing::<5, MARGIN>(cells),
-            7 => self.step_square_seeing::<7, MARGIN>(cells),
-            _ => self.step_square_seeing::<9, MARGIN>(cells),
+    /// The next states of eight neighbourhoods, given a word for each of the [`places`](Self::places) with a
+    /// byte of each neighbourhood.
+    #[inline(never)]
+    fn next_of_eight<const CELLS: usize>(&self, cells: [u64; CELLS]) -> [u8; 8] {
+        if let Lookup::Tree(tree, wide) = &self.lookup {
+            return wide.get_or_init(|| WideTree::of(tree, self.states, CELLS)).next(cells);
         }
+        // The other look-ups are slow, and most cells lie in empty space, like the one before.
+        let mut last = None;
+        std::array::from_fn(|lane| {
+            let cells = cells.map(|states| states.to_le_bytes()[lane]);
+            last.take_if(|(before, _)| *before != cells);
+            last.get_or_insert_with(|| (cells, self.next_of(cells))).1
+        })
     }
 
-    fn step_square_seeing<const CELLS: usize, const MARGIN: usize>(&self, cells: &[u8; 64]) -> [u8; 64] {
-        let mut next = [0; 64];
-        let Lookup::Tree(tree, flat) = &self.lookup else {
-            let (corner, size) = (9 * (MARGIN - 1), [8 - 2 * MARGIN; 2]);
-            let window = ByteWindow { cells: &cells[corner..], stride: 8, size, turn: 0, parity: 0 };
-            self.step_seeing::<CELLS>(&window, &mut next[corner + 9..], 8);
-            return next;
-        };
-        // The rows are taken as one line, whose cells past the sides are computed in vain.
-        let mut line = [0; 66];
-        line[1..65].copy_from_slice(cells);
-        let offsets: [usize; CELLS] = std::array::from_fn(|cell| self.places[cell] / 3 * 8 + self.places[cell] % 3);
-        for y in MARGIN..8 - MARGIN {
-            let rows = offsets.map(|offset| *line[8 * (y - 1) + offset..].first_chunk().expect("the row is inside"));
-            let row = &mut next[8 * y..][MARGIN..8 - MARGIN];
-            match flat {
-                Some(flat) => flat.step_row(&rows, MARGIN, row),
-                None => tree.step_row(&rows, MARGIN, row),
+    /// The middle 4x4 cells of a square of 8x8, after up to two generations. A word is a row, from its low byte.
+    pub fn middle(&self, rows: [u64; 8], generations: u32) -> [u32; 4] {
+        with_cells!(self, |CELLS| self.middle_seeing::<CELLS>(rows, generations))
+    }
+
+    fn middle_seeing<const CELLS: usize>(&self, mut rows: [u64; 8], generations: u32) -> [u32; 4] {
+        let places: [usize; CELLS] = std::array::from_fn(|cell| self.places[cell]);
+        let seen = |rows: &[u64; 8], y: usize, cell: usize| rows[(y + places[cell] / 3 - 1) % 8] >> (8 * (places[cell] % 3));
+        if generations == 2 {
+            let before = rows;
+            for (y, row) in rows.iter_mut().enumerate().take(7).skip(1) {
+                let cells = std::array::from_fn(|cell| seen(&before, y, cell));
+                *row = u64::from_le_bytes(self.next_of_eight::<CELLS>(cells)) << 8;
             }
         }
-        next
+        let two_rows = |y: usize| {
+            let word = |upper: u64, lower: u64| u64::from(upper as u32) | lower << 32;
+            let both = |cell: usize| word(seen(&rows, y, cell) >> 8, seen(&rows, y + 1, cell) >> 8);
+            match generations {
+                0 => word(rows[y] >> 16, rows[y + 1] >> 16),
+                _ => u64::from_le_bytes(self.next_of_eight::<CELLS>(std::array::from_fn(both))),
+            }
+        };
+        let (upper, lower) = (two_rows(2), two_rows(4));
+        [upper as u32, (upper >> 32) as u32, lower as u32, (lower >> 32) as u32]
     }
 
+    /// Rows are stepped eight cells at a time, past their ends, for which the buffers have room.
     fn step_seeing<const CELLS: usize>(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {
-        let [width, height] = window.size;
-        if let (Lookup::Tree(_, Some(flat)), flat::TOGETHER..) = (&self.lookup, width) {
-            return flat.step::<CELLS>(window, self.places, next, stride);
-        }
+        let offset = |cell: usize| self.places[cell] / 3 * window.stride + self.places[cell] % 3;
+        let (offsets, [width, height]): ([usize; CELLS], _) = (std::array::from_fn(offset), window.size);
         for y in 0..height {
-            let rows: [&[u8]; CELLS] = std::array::from_fn(|index| {
-                &window.cells[(y + self.places[index] / 3) * window.stride + self.places[index] % 3..]
-                    [..width]
-            });
-            let next = next[y * stride..][..width].iter_mut().enumerate();
-            match &self.lookup {
-                Lookup::Tree(tree, _) => next.for_each(|(x, next)| *next = tree.next(rows.map(|row| row[x]))),
-                Lookup::Masks(masks) => next.for_each(|(x, next)| *next = masks.next(rows.map(|row| row[x]))),
-                Lookup::Matcher(matcher) => {
-                    // Matching is slow, and most cells lie in empty space, like the one before.
-                    let mut last = None;
-                    for (x, next) in next {
-                        let cells = rows.map(|row| row[x]);
-                        last.take_if(|(before, _)| *before != cells);
-                        *next = last.get_or_insert_with(|| (cells, matcher.next(cells))).1;
-                    }
+            for x in (0..width).step_by(8) {
+                let (mut words, cells) = ([0; CELLS], &window.cells[y * window.stride + x..]);
+                for (word, &offset) in words.iter_mut().zip(&offsets) {
+                    *word = u64::from_le_bytes(*cells[offset..].first_chunk().expect("there is a spare chunk"));
                 }
+                next[y * stride + x..][..8].copy_from_slice(&self.next_of_eight(words));
             }
         }
     }
@@ -184,12 +191,7 @@ impl ByteRule for RuleTable {
     }
 
     fn step(&self, window: &ByteWindow, next: &mut [u8], stride: usize) {
-        match self.places.len() {
-            3 => self.step_seeing::<3>(window, next, stride),
-            5 => self.step_seeing::<5>(window, next, stride),
-            7 => self.step_seeing::<7>(window, next, stride),
-            _ => self.step_seeing::<9>(window, next, stride),
-        }
+        with_cells!(self, |CELLS| self.step_seeing::<CELLS>(window, next, stride));
     }
 }
 

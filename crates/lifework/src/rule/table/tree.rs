@@ -22,20 +22,6 @@ impl Tree {
         cells.iter().fold(self.root, |node, &state| self.entries[node as usize + usize::from(state)]) as u8
     }
 
-    /// Writes the next states of some neighbourhoods side by side, from the `first` on. They go down the tree
-    /// together, so that their loads overlap.
-    #[inline(always)]
-    pub fn step_row<const CELLS: usize>(&self, rows: &[[u8; 8]; CELLS], first: usize, next: &mut [u8]) {
-        let mut nodes = [self.root; 8];
-        let nodes = &mut nodes[..next.len()];
-        for states in rows {
-            for (node, &state) in nodes.iter_mut().zip(&states[first..]) {
-                *node = self.entries[*node as usize + usize::from(state)];
-            }
-        }
-        next.iter_mut().zip(nodes).for_each(|(next, node)| *next = *node as u8);
-    }
-
     /// For each cell and each state, the first state that takes the same branch at all of the cell's nodes.
     pub fn looks(&self, states: usize, cells: usize) -> Vec<Vec<u8>> {
         let mut nodes = vec![self.root];
