@@ -1,9 +1,9 @@
 //! Counting the cells in each state, and dropping states.
 
-use lifework_kernel::{ones, word_of_bytes};
+use lifework_kernel::word_of_bytes;
 use rustc_hash::FxHashMap;
 
-use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree, state_in};
+use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree};
 use crate::Integer;
 
 impl Cells {
@@ -40,11 +40,7 @@ impl Cells {
         }
         let mut populations = vec![Integer::ZERO; 1 + usize::from(self.highest_state())];
         for (leaf, copies) in nodes {
-            let mut counts = [0u32; 256];
-            for (y, &row) in leaf.rows().iter().enumerate() {
-                ones(row).for_each(|x| counts[usize::from(state_in(leaf.planes(), x, y))] += 1);
-            }
-            populations.iter_mut().zip(counts).for_each(|(population, count)| *population += &copies * count);
+            for_each_count(leaf.rows(), leaf.planes(), 0, &mut |state, count| populations[state] += &copies * count);
         }
         populations
     }
@@ -71,4 +67,17 @@ impl Cells {
         }
         Self { root: reduced(&self.root, rows, &mut FxHashMap::default()), ..self.clone() }
     }
+}
+
+/// Splits some `cells` by each plane in turn, and gives `count` how many are in each state that any are in.
+/// They agree in the `high_bits` of their states, which come before those of the planes.
+fn for_each_count(cells: &Block, planes: &[Block], high_bits: usize, count: &mut dyn FnMut(usize, u32)) {
+    if cells.iter().fold(0, |all, row| all | row) == 0 {
+        return;
+    }
+    let Some((plane, lower)) = planes.split_last() else {
+        return count(high_bits, cells.iter().map(|row| row.count_ones()).sum());
+    };
+    for_each_count(&std::array::from_fn(|y| cells[y] & !plane[y]), lower, 2 * high_bits, count);
+    for_each_count(&std::array::from_fn(|y| cells[y] & plane[y]), lower, 2 * high_bits + 1, count);
 }

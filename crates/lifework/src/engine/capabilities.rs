@@ -32,7 +32,7 @@ const FIXED_TILES: Capabilities = Capabilities {
     load: fixed_tiles::load,
 };
 
-/// With marks, a table or a longer range, fixed tiles also serve as the dense engine.
+/// Under Super, a table or a longer range, fixed tiles also serve as the dense engine.
 const DENSE_TILES: Capabilities = Capabilities {
     engine: Engine::Dense,
     takes_grid: |grid| grid.size().is_some(),
@@ -43,7 +43,7 @@ const DENSE_TILES: Capabilities = Capabilities {
 /// The first row that has the engine and takes the rule applies.
 static TABLE: [Capabilities; 7] = [
     Capabilities {
-        takes_rule: |rule| matches!(rule.family(), TwoState | Generations),
+        takes_rule: |rule| matches!(rule.family(), TwoState | Generations | History),
         bytes_for_grid: Some(dense::bytes_needed),
         load: dense::load,
         ..DENSE_TILES

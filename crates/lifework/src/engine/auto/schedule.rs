@@ -93,7 +93,9 @@ impl Schedule {
 
     /// Whether the run is long enough for any trial. Until it is, nothing else need be known of the challengers.
     pub fn is_open(&self, remaining: f64) -> bool {
-        self.spent >= SHORTEST_SLICE && self.spent + self.ahead(remaining) >= BRIEF
+        // HashLife's first steps foretell a long run even if it is about to finish.
+        let is_learning = self.standings[self.incumbent].method == Method::HashLife;
+        self.spent >= if is_learning { BRIEF } else { SHORTEST_SLICE } && self.spent + self.ahead(remaining) >= BRIEF
     }
 
     /// The seconds that the incumbent still needs, at the least.

@@ -6,7 +6,7 @@
 //! - **A patch in each lane.** The grid is cut into as many equal *patches* as a vector has lanes, and the
 //!   vector at (x, y) holds that cell of every patch. A cell's neighbours are then the vectors around it, so
 //!   only the *ghost* columns and *halo* rows, which copy cells of the neighbouring patches, need shifts.
-//! - **Planes.** Under Generations each place has a vector for each bit of the state, and the rule's circuit
+//! - **Planes.** Under Generations and History each place has a vector for each bit of the state, and the rule's circuit
 //!   decodes and encodes them in the same loop.
 //! - **Overlap.** Where a side does not divide evenly, patches overlap by a line, so odd sizes run the same
 //!   loop.
@@ -37,7 +37,7 @@ use recurrence::Recurrence;
 
 use super::thread_tuner::ThreadTuner;
 use super::{Engine, Stepper, Task};
-use crate::cells::{BLOCK_SIDE, Cells, Viewport, block_bytes};
+use crate::cells::{BLOCK_SIDE, Cells, OddCells, Viewport, block_bytes};
 use crate::job::Deadline;
 use crate::platform::Executor;
 use crate::rule::Logic;
@@ -227,6 +227,11 @@ impl Stepper for Dense {
 
     fn bounds(&self) -> Option<Rect> {
         self.lattice.live_spans().map(|spans| self.extent.part(spans))
+    }
+
+    fn odd_cells(&self) -> OddCells {
+        let odd = Cells::from_strips(vec![self.lattice.strips(0)]).translated(self.extent.x(), self.extent.y());
+        OddCells { population: odd.population(), bounds: odd.bounds() }
     }
 
     fn cells(&self) -> Result<Cells> {
