@@ -31,6 +31,17 @@ pub trait ByteRule: Send + Sync {
 
     /// Writes the next states of the cells within the halo, in rows that are `stride` apart.
     fn step(&self, window: &ByteWindow, next: &mut [u8], stride: usize);
+
+    /// Advances a square of 8x8 cells in reading order by up to two generations, after which only its middle
+    /// 4x4 are right. The range is 1.
+    fn advance_square(&self, cells: &mut [u8; 64], generations: usize) {
+        // Each generation is written in its own place, and needs one line less along every side.
+        for margin in 2 - generations..2 {
+            let (before, size) = (*cells, [6 - 2 * margin; 2]);
+            let window = ByteWindow { cells: &before[9 * margin..], stride: 8, size, turn: 0, parity: 0 };
+            self.step(&window, &mut cells[9 * (margin + 1)..], 8);
+        }
+    }
 }
 
 /// Tiles under a [`ByteRule`].

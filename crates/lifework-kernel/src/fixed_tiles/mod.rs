@@ -7,6 +7,7 @@ mod bytes;
 mod convolution;
 mod planes;
 mod range;
+mod shuffles;
 mod taps;
 mod transform;
 
@@ -15,6 +16,7 @@ use std::ops::Range;
 pub use bytes::{ByteRule, ByteTiles, ByteWindow};
 pub use planes::PlaneTiles;
 pub use range::{RangeCounts, RangeKernel};
+pub use shuffles::{Shuffles, TreeLevel};
 
 /// 64 rows of one bit plane. The least significant bit is the leftmost cell.
 pub type Plane = [u64; 64];

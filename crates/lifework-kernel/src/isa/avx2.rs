@@ -108,6 +108,15 @@ impl Vector for Avx2Vector {
     }
 
     #[inline(always)]
+    fn shuffle(self, table: &[u8; 16]) -> Self {
+        // The instruction gives 0 for a byte whose top bit is set, and otherwise looks at its low four.
+        vector!(_mm256_shuffle_epi8(
+            _mm256_broadcastsi128_si256(bytemuck::cast(*table)),
+            _mm256_adds_epu8(self.0, _mm256_set1_epi8(0x70))
+        ))
+    }
+
+    #[inline(always)]
     fn permute(self, permutation: Self) -> Self {
         vector!(_mm256_permutevar8x32_epi32(self.0, permutation.0))
     }

@@ -117,6 +117,15 @@ impl Vector for Avx512Vector {
     }
 
     #[inline(always)]
+    fn shuffle(self, table: &[u8; 16]) -> Self {
+        // The instruction gives 0 for a byte whose top bit is set, and otherwise looks at its low four.
+        vector!(_mm512_shuffle_epi8(
+            _mm512_broadcast_i32x4(bytemuck::cast(*table)),
+            _mm512_adds_epu8(self.0, _mm512_set1_epi8(0x70))
+        ))
+    }
+
+    #[inline(always)]
     fn permute(self, permutation: Self) -> Self {
         vector!(_mm512_permutexvar_epi64(permutation.0, self.0))
     }

@@ -131,6 +131,11 @@ impl InstructionSet {
         }
     }
 
+    /// Whether a shuffle of bytes is an instruction.
+    pub(crate) fn has_shuffle(self) -> bool {
+        self.kind != Self::portable().kind || cfg!(target_family = "wasm")
+    }
+
     /// Whether code is generated for rules. If not, they are interpreted.
     pub fn generates_code(self) -> bool {
         self.target().is_some()

@@ -92,6 +92,11 @@ impl Vector for NeonVector {
     }
 
     #[inline(always)]
+    fn shuffle(self, table: &[u8; 16]) -> Self {
+        vector!(vreinterpretq_u64_u8(vqtbl1q_u8(vld1q_u8(table.as_ptr()), vreinterpretq_u8_u64(self.0))))
+    }
+
+    #[inline(always)]
     fn permute(self, permutation: Self) -> Self {
         vector!(vreinterpretq_u64_u8(vqtbl1q_u8(
             vreinterpretq_u8_u64(self.0),

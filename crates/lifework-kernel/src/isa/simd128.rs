@@ -82,6 +82,11 @@ impl Vector for WasmVector {
     }
 
     #[inline(always)]
+    fn shuffle(self, table: &[u8; 16]) -> Self {
+        Self(u8x16_swizzle(bytemuck::cast(*table), self.0))
+    }
+
+    #[inline(always)]
     fn permute(self, permutation: Self) -> Self {
         Self(u8x16_swizzle(self.0, permutation.0))
     }

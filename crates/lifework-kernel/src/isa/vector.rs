@@ -74,6 +74,14 @@ pub(crate) trait Vector: Copy + Send + Sync + 'static {
     /// Reorders the words; see [`Isa::permutation`].
     fn permute(self, permutation: Self) -> Self;
 
+    /// Replaces each byte by that entry of a table, or by 0 if it is past the table's end.
+    #[inline(always)]
+    fn shuffle(mut self, table: &[u8; 16]) -> Self {
+        let entry = |byte: u8| table.get(usize::from(byte)).copied().unwrap_or(0);
+        self.words_mut().iter_mut().for_each(|word| *word = u64::from_ne_bytes(word.to_ne_bytes().map(entry)));
+        self
+    }
+
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         self.and(other.not())

@@ -29,6 +29,7 @@ impl Method {
         const LONG: u64 = 1024;
         /// So many take tiles most of a second, however small the pattern.
         const FAR: u64 = 1 << 22;
+        if let Ok(only) = std::env::var("ONLY") { return [Dense, Tiles, Sparse, HashLife].into_iter().filter(|m| format!("{m:?}") == only && m.takes(task)).collect(); } // TEMP
         let (blocks, area) = (cells.block_count(), area_in_blocks(task));
         let is_table = task.rule.family() == RuleFamily::Table;
         let order = match area.filter(|_| Dense.takes(task)) {

@@ -128,7 +128,7 @@ impl TileStep {
                 let then = if let Logic::Range(other) = &second.logic { &other.counts } else { counts };
                 Self::Bytes(Arc::new(RangeKernel::new(set, weights, *flips, values, [counts, then])))
             }
-            Logic::Table(table) => Self::Bytes(table.clone()),
+            Logic::Table(table) => Self::Bytes(table.byte_rule(set)),
         }
     }
 }

@@ -48,7 +48,7 @@ pub(crate) use map::{is_hexagonal as is_hexagonal_map, respelled_from_reading_or
 pub(crate) use notation::{is_built_in_name, is_file_name};
 pub(crate) use range::RangeRule;
 pub use symmetry::RuleSymmetry;
-pub(crate) use table::{RuleTable, with_cells};
+pub(crate) use table::RuleTable;
 
 use crate::Integer;
 use crate::error::quoted;
@@ -144,6 +144,11 @@ impl Rule {
     /// The truth table of a rule that has two states and sees only the nearest neighbours.
     pub(crate) fn table(&self) -> Option<Table> {
         if let Logic::Binary(table, States::Two) = self.logic { Some(table) } else { None }
+    }
+
+    /// The bits in a state.
+    pub(crate) fn planes(&self) -> usize {
+        self.states().next_power_of_two().ilog2() as usize
     }
 
     pub(crate) fn is_two_state_3x3(&self) -> bool {

@@ -49,7 +49,7 @@ pub(super) fn check(task: &Task) -> Result<()> {
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     match Method::candidates(cells, task)[..] {
-        [only] => only.load(cells, task, 0),
+        [only] if std::env::var_os("ONLY").is_none() => only.load(cells, task, 0),
         ref methods => Ok(Box::new(Race::new(cells, task, methods)?)),
     }
 }

@@ -118,6 +118,7 @@ impl Race {
         let Stint { stepper, generations, loading, laps, outcome } = stint;
         self.schedule.charge(place, loading);
         if std::env::var_os("LOG").is_some() { let s = &self.schedule.standings[place]; eprintln!("{:.2} left {:.3e} inc {:?} x | {:?} x {:.2} rate {:.2e} lag {:.1e} load {:.2} F {:.3?} {:?}", self.schedule.spent * 1e3, remaining.to_f64(), self.method(self.schedule.incumbent), self.method(place), laps.iter().map(|l| l.1).sum::<f64>() * 1e3, s.record.rate().unwrap_or(0.0), s.lag, loading * 1e3, s.record.forecast_of_learning(remaining.to_f64() + s.lag), outcome.is_ok()); }
+        if std::env::var_os("ONLY").is_some() { eprintln!("T {} {:.7} {} {}", generations.to_f64(), laps.iter().map(|l| l.1).sum::<f64>(), stepper.as_ref().is_some_and(|s| s.wants_threads()) as u8, self.blocks); } // TEMP
         laps.into_iter().for_each(|(generations, seconds)| self.schedule.record(place, generations, seconds));
         let left = &*remaining + &self.runners[place].lag - generations;
         // A stint on another thread may have set out for a later generation than is wanted now.

@@ -55,10 +55,6 @@ fn size(task: &Task) -> (usize, usize) {
     (width as usize + 2 * ring_width(task), height as usize + 2 * ring_width(task))
 }
 
-fn planes(task: &Task) -> usize {
-    task.rule.states().next_power_of_two().ilog2() as usize
-}
-
 fn ring_width(task: &Task) -> usize {
     usize::from(!task.grid.is_straight() && task.chance.is_none())
 }
@@ -66,7 +62,7 @@ fn ring_width(task: &Task) -> usize {
 /// The memory for the lanes, any ring, and the tree through which cells enter and leave them.
 pub(super) fn bytes_needed(task: &Task) -> Result<u128> {
     let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
-    let layout = Layout::new(set, width, height, planes(task));
+    let layout = Layout::new(set, width, height, task.rule.planes());
     let rows = layout.rows.lines + 4 * layout.blocking(set, 1).depth + 2;
     let [words, strips] = [width, height].map(|side| side.div_ceil(BLOCK_SIDE) as u128);
     let lanes = rows as u128 * layout.stride() as u128 * set.vector_bytes() as u128;
@@ -75,7 +71,7 @@ pub(super) fn bytes_needed(task: &Task) -> Result<u128> {
         Some(_) => RowDesign::bytes((width, height), !task.grid.is_straight()),
         None => lanes + ring,
     };
-    Ok(lattice + words * (strips + 1) * u128::from(block_bytes(planes(task))))
+    Ok(lattice + words * (strips + 1) * u128::from(block_bytes(task.rule.planes())))
 }
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
@@ -83,7 +79,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         return load_rows(cells, task, chance);
     }
     let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
-    let layout = Layout::new(set, width, height, planes(task));
+    let layout = Layout::new(set, width, height, task.rule.planes());
     let ring = (ring_width(task) > 0).then(|| Ring::new(&layout, &|x, y| task.grid.seen_from_corner(x, y)));
     let bands = task.settings.threads_for(if ring.is_some() { 1 } else { layout.useful_bands() });
     let wraps = task.grid.joins() == Edges::Wrap.into();

@@ -30,7 +30,7 @@ impl Store {
             }
             Leaves::Small(.., table) => import_small(nodes, table, planes),
             Leaves::Deep(_, table) => import_small(nodes, table, planes),
-            Leaves::Bytes(_, table) => {
+            Leaves::Bytes(.., table) => {
                 let row = |y: usize| {
                     let add = |states: [u8; 64], rows: &Block| {
                         let bits = bytes_of_word(rows[y]);
@@ -54,14 +54,14 @@ impl Store {
             }
             Leaves::Small(rule, _, table) => self.export_small(table, node, rule.planes()),
             Leaves::Deep(rule, table) => self.export_small(table, node, rule.planes()),
-            Leaves::Bytes(rule, table) => {
+            Leaves::Bytes(_, planes, table) => {
                 let mut rows = [[0; BLOCK_SIDE]; BLOCK_SIDE];
                 self.for_each_leaf(node, BLOCK_LEVEL, [0, 0], &mut |leaf, [x, y]| {
                     for (row, cells) in rows[y..].iter_mut().zip(ids_of(table.get(leaf).key())) {
                         row[x..][..4].copy_from_slice(&cells.to_le_bytes());
                     }
                 });
-                let planes = 0..rule.states.next_power_of_two().ilog2() as usize;
+                let planes = 0..*planes;
                 planes.map(|plane| rows.each_ref().map(|row| word_of_bytes(row, plane))).collect()
             }
         }
@@ -76,7 +76,7 @@ impl Store {
                 Leaves::Large(.., table) => table.get(leaf).key().population(),
                 Leaves::Small(.., table) => any(&table.get(leaf).key()),
                 Leaves::Deep(_, table) => any(&table.get(leaf).key()),
-                Leaves::Bytes(_, table) => {
+                Leaves::Bytes(.., table) => {
                     let states = table.get(leaf).key().map(u64::to_le_bytes);
                     states.as_flattened().iter().map(|&state| u32::from(state != 0)).sum()
                 }

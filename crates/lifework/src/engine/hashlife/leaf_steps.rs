@@ -1,5 +1,6 @@
 //! Stepping each kind of [`Leaves`] in the store.
 
+use lifework_kernel::fixed_tiles::ByteRule;
 use lifework_kernel::leaf::{self, Leaf};
 use lifework_kernel::small_leaf::SmallRule;
 
@@ -8,7 +9,6 @@ use super::leaves::Leaves;
 use super::quarters::{ids_of, quarters_of};
 use super::store::Store;
 use super::table::{Entry, Reservation, Table};
-use crate::rule::RuleTable;
 
 /// Lists that are kept from batch to batch.
 #[derive(Default)]
@@ -45,10 +45,10 @@ impl Store {
                 scratch.step_small(rule, table, fours, generations, 0);
                 scratch.intern_small(rule, table, room, ids);
             }
-            Leaves::Bytes(rule, table) => {
+            Leaves::Bytes(rule, _, table) => {
                 let middles = first(&mut scratch.byte_leaves, fours.len(), ByteLeaf::default());
                 for (middle, four) in middles.iter_mut().zip(fours) {
-                    *middle = middle_by_table(rule, four.map(|leaf| table.get(leaf).key()), generations);
+                    *middle = middle_by_table(rule.as_ref(), four.map(|leaf| table.get(leaf).key()), generations as usize);
                 }
                 table.intern_all(middles, room, ids);
             }
@@ -98,8 +98,11 @@ pub(super) fn byte_leaf<'a>(row: impl Fn(usize) -> &'a [u8]) -> ByteLeaf {
     quarters_of(std::array::from_fn(|y| u32::from_le_bytes(*row(y).first_chunk().expect("there are four states"))))
 }
 
-fn middle_by_table(table: &RuleTable, four: [ByteLeaf; 4], generations: u32) -> ByteLeaf {
-    let four = [ids_of(four[0]), ids_of(four[1]), ids_of(four[2]), ids_of(four[3])];
-    let row = |y: usize| u64::from(four[y / 4 * 2][y % 4]) | u64::from(four[y / 4 * 2 + 1][y % 4]) << 32;
-    quarters_of(table.middle(std::array::from_fn(row), generations))
+fn middle_by_table(rule: &dyn ByteRule, four: [ByteLeaf; 4], generations: usize) -> ByteLeaf {
+    let four = four.map(ids_of);
+    let mut cells: [[[u8; 4]; 2]; 8] =
+        std::array::from_fn(|y| [four[y / 4 * 2][y % 4], four[y / 4 * 2 + 1][y % 4]].map(u32::to_le_bytes));
+    let cells = cells.as_flattened_mut().as_flattened_mut().first_chunk_mut().expect("there are 64 cells");
+    rule.advance_square(cells, generations);
+    byte_leaf(|y| &cells[8 * (y + 2) + 2..])
 }

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use lifework_kernel::fixed_tiles::ByteRule;
 use lifework_kernel::leaf::{LEAF_LEVEL, SharedLeaf};
 use lifework_kernel::small_leaf::{SMALL_LEAF_LEVEL, SmallRule};
 use lifework_kernel::{InstructionSet, PlaneRule, Schedule};
@@ -13,7 +14,7 @@ use super::entries::{BYTE_LEAF_LEVEL, Words};
 use super::table::Table;
 use crate::Result;
 use crate::engine::Task;
-use crate::rule::{Logic, RuleTable, States};
+use crate::rule::{Logic, States};
 
 /// A rule, and the leaves that have been met under it.
 pub(super) enum Leaves {
@@ -23,8 +24,8 @@ pub(super) enum Leaves {
     Small(SmallRule, usize, Table<Words<2>>),
     /// 8x8 cells of more states.
     Deep(SmallRule, Table<Words<{ PlaneRule::MOST_PLANES }>>),
-    /// 4x4 bytes, under a rule table.
-    Bytes(Arc<RuleTable>, Table<Words<2>>),
+    /// 4x4 bytes, under a rule table whose states have so many bits.
+    Bytes(Arc<dyn ByteRule>, usize, Table<Words<2>>),
 }
 
 /// Evaluates `$body` with `$table` bound to the table of some [`Leaves`].
@@ -34,7 +35,7 @@ macro_rules! with_table {
             Leaves::Large(.., $table) => $body,
             Leaves::Small(.., $table) => $body,
             Leaves::Deep(_, $table) => $body,
-            Leaves::Bytes(_, $table) => $body,
+            Leaves::Bytes(.., $table) => $body,
         }
     };
 }
@@ -52,7 +53,7 @@ impl Leaves {
                 rule if rule.planes() <= 2 => small(rule),
                 rule => Self::Deep(rule, Table::default()),
             },
-            Logic::Table(table) => Self::Bytes(table.clone(), Table::default()),
+            Logic::Table(table) => Self::Bytes(table.byte_rule(set), task.rule.planes(), Table::default()),
             _ => return Err(task.refusal()),
         })
     }

@@ -106,11 +106,12 @@ async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience
     let (origin, boxes) = cut::boxes(&envelope.finish().ok()?, 2 * task.rule.range() as i64)?;
     let longest_period = generations.to_u64().map_or(u64::MAX, |left| left / 2).min(LONGEST_PERIOD);
     let mut orbits = Vec::<Orbit>::new();
+    if std::env::var_os("OLOG").is_some() { eprintln!("attempt {} boxes {}", patience.samples, boxes.len()); } // TEMP
     for region in Some(boxes).filter(|boxes| boxes.len() <= MOST_PIECES)? {
         let piece = cells.cropped(&region, task.settings.memory).ok()?;
         pause().await;
         if !piece.is_empty() {
-            let orbit = Orbit::find(piece, &origin, &task, longest_period, patience.growth).await?;
+            let t0 = Instant::now(); let orbit = Orbit::find(piece, &origin, &task, longest_period, patience.growth).await; if std::env::var_os("OLOG").is_some() { eprint!("{}x{}:{:?}:{}us ", region.width(), region.height(), orbit.as_ref().map(|o| o.period), t0.elapsed().as_micros()); } let orbit = orbit?; // TEMP
             if orbits.iter().any(|other| other.course.may_meet(&orbit.course, 0)) {
                 return None;
             }

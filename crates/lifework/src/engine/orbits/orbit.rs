@@ -13,7 +13,7 @@ const CELLS_A_PAUSE: u64 = 1 << 11;
 /// A piece that is periodic from its first generation on.
 pub(super) struct Orbit {
     start: Cells,
-    period: u64,
+    pub period: u64,
     displacement: Point,
     pub course: Course,
 }

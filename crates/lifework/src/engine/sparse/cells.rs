@@ -15,7 +15,7 @@ use crate::Result;
 use crate::brent::Brent;
 use crate::cells::{Block, CellsBuilder, state_in};
 use crate::engine::Task;
-use crate::rule::{RuleTable, with_cells};
+use crate::rule::RuleTable;
 
 /// The side of a chunk with its halo, and without.
 const STRIDE: usize = 64;
@@ -262,7 +262,12 @@ impl Units for CellList {
         if self.size.is_none() && self.index.len() > self.sweep_at {
             self.sweep();
         }
-        with_cells!(self.table, |CELLS| self.advance_seeing::<CELLS>(wanted))
+        match self.table.places().len() {
+            3 => self.advance_seeing::<3>(wanted),
+            5 => self.advance_seeing::<5>(wanted),
+            7 => self.advance_seeing::<7>(wanted),
+            _ => self.advance_seeing::<9>(wanted),
+        }
     }
 
     fn period(&self) -> Option<u64> {

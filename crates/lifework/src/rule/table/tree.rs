@@ -1,10 +1,14 @@
 //! A decision tree with shared branches, and Golly's way of writing one.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use lifework_kernel::fixed_tiles::TreeLevel;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Line, error};
 use crate::Result;
 use crate::error::quoted;
+
+type FxIndexSet<T> = IndexSet<T, FxBuildHasher>;
 
 /// The orders in which Golly's trees look at the cells.
 const FOUR_NEIGHBOURS: &[usize] = &[1, 3, 5, 7, 4];
@@ -34,6 +38,24 @@ impl Tree {
             looks
         };
         (0..cells).map(of_cell).collect()
+    }
+
+    /// The tree a level at a time, with a branch for each of a cell's `looks`, unless a level has over 256.
+    pub fn narrow_levels(&self, places: &[usize], looks: &[Vec<u8>]) -> Option<Vec<TreeLevel>> {
+        let kinds = Vec::from_iter(looks.iter().map(|looks| FxIndexSet::from_iter(looks.iter().copied())));
+        let mut nodes = FxIndexSet::from_iter([self.root]);
+        let level = |cell: usize| {
+            let (mut below, mut branches) = (FxIndexSet::default(), Vec::new());
+            for (&node, &state) in nodes.iter().flat_map(|node| kinds[cell].iter().map(move |state| (node, state))) {
+                let entry = self.entries[node as usize + usize::from(state)];
+                let branch = kinds.get(cell + 1).map_or(entry as usize, |kinds| below.insert_full(entry).0 * kinds.len());
+                branches.push(branch as u8);
+            }
+            let turns = looks[cell].iter().flat_map(|look| kinds[cell].get_index_of(look)).map(|turn| turn as u8);
+            nodes = below;
+            (branches.len() <= 256).then(|| TreeLevel { place: places[cell], turns: turns.collect(), branches })
+        };
+        (0..places.len()).map(level).collect()
     }
 
     /// The number of states, the order of the cells, and the tree.
