@@ -5,13 +5,14 @@
 //! courses never come within reach of each other, the pattern's future is theirs put together, and each needs
 //! only the generations that are left over from its periods.
 //!
-//! The cut is a guess, and the rest is proof. A wrong guess fails the *attempt*, and the race makes another
-//! from a later generation, with more patience.
+//! The cut is a guess, and the rest is proof. Pieces that were wrongly cut apart are joined again. If that
+//! does not help, the *attempt* fails, and the race makes another from a later generation, with more patience.
 //!
 //! The work is written as one `async` function, only so that it can be left at a deadline and taken up again.
 
 mod cut;
 mod orbit;
+mod piece;
 
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use orbit::Orbit;
+use piece::Piece;
 
 use super::method::Method;
 use super::unloaded::Unloaded;
@@ -49,12 +51,14 @@ struct Patience {
     stride: u64,
     /// The lines by which a piece may outgrow twice its size.
     growth: u64,
+    /// How often a piece may fail to be periodic, and be joined to another.
+    failures: u32,
 }
 
 impl Patience {
     fn of(attempt: u32) -> Self {
         let attempt = attempt.min(7);
-        Self { samples: 8 << attempt.min(5), stride: 5 + 2 * u64::from(attempt), growth: 32 << attempt }
+        Self { samples: 16 << attempt.min(4), stride: 5 + 2 * u64::from(attempt), growth: 32 << attempt, failures: 6 << attempt }
     }
 }
 
@@ -105,25 +109,49 @@ async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience
     let task = Task { generation: task.generation.wrapping_add(survey), ..task };
     let (origin, boxes) = cut::boxes(&envelope.finish().ok()?, 2 * task.rule.range() as i64)?;
     let longest_period = generations.to_u64().map_or(u64::MAX, |left| left / 2).min(LONGEST_PERIOD);
-    let mut orbits = Vec::<Orbit>::new();
-    if std::env::var_os("OLOG").is_some() { eprintln!("attempt {} boxes {}", patience.samples, boxes.len()); } // TEMP
+    let mut pieces = Vec::new();
     for region in Some(boxes).filter(|boxes| boxes.len() <= MOST_PIECES)? {
-        let piece = cells.cropped(&region, task.settings.memory).ok()?;
+        pieces.extend(Piece::of(cells.cropped(&region, task.settings.memory).ok()?, &origin));
         pause().await;
-        if !piece.is_empty() {
-            let t0 = Instant::now(); let orbit = Orbit::find(piece, &origin, &task, longest_period, patience.growth).await; if std::env::var_os("OLOG").is_some() { eprint!("{}x{}:{:?}:{}us ", region.width(), region.height(), orbit.as_ref().map(|o| o.period), t0.elapsed().as_micros()); } let orbit = orbit?; // TEMP
-            if orbits.iter().any(|other| other.course.may_meet(&orbit.course, 0)) {
-                return None;
-            }
-            orbits.push(orbit);
-        }
     }
+    let orbits = orbits_of(pieces, &origin, &task, longest_period, patience).await?;
     let mut later = CellsBuilder::new(task.settings.memory);
     for orbit in orbits {
         let piece = orbit.after(&generations, &task).await?;
         piece.blocks().try_for_each(|(x, y, block)| later.add_planes(&x, &y, block.planes())).ok()?;
     }
     later.finish().ok()
+}
+
+/// Orbits whose courses never meet, and that hold all of the pieces.
+///
+/// A piece that is not periodic alone may be part of something that is, so it is joined to the nearest other. So
+/// are two pieces that keep in step and come within reach.
+async fn orbits_of(mut pieces: Vec<Piece>, origin: &[Integer; 2], task: &Task, longest_period: u64, patience: Patience) -> Option<Vec<Orbit>> {
+    let (mut orbits, mut failures) = (Vec::<Orbit>::new(), 0);
+    while let Some(piece) = pieces.pop() {
+        let t0 = Instant::now(); // TEMP
+        let orbit = Orbit::find(&piece, origin, task, longest_period, patience.growth).await;
+        if std::env::var_os("OLOG").is_some() { eprint!("{}:{:?}:{}us ", piece.cells.population(), orbit.as_ref().map(|o| o.period), t0.elapsed().as_micros()); } // TEMP
+        let other = if let Some(orbit) = orbit {
+            let Some(other) = orbits.iter().position(|other| other.course.may_meet(&orbit.course, 0)) else {
+                orbits.push(orbit);
+                failures = 0;
+                continue;
+            };
+            Some(orbits.swap_remove(other)).filter(|other| other.keeps_step_with(&orbit))?.start
+        } else {
+            failures = Some(failures + 1).filter(|&failures| failures <= patience.failures)?;
+            let others = pieces.iter().chain(orbits.iter().map(|orbit| &orbit.start));
+            match others.enumerate().min_by_key(|(_, other)| piece.distance(other))?.0 {
+                nearest if nearest < pieces.len() => pieces.remove(nearest),
+                nearest => orbits.swap_remove(nearest - pieces.len()).start,
+            }
+        };
+        pieces.push(piece.joined(&other, task.settings.memory)?);
+        pause().await;
+    }
+    Some(orbits)
 }
 
 /// The engine that is quickest to load, and to look at in every generation.

@@ -1,5 +1,6 @@
 //! Running one piece alone until it is back.
 
+use super::piece::Piece;
 use super::{advance, load_piece, pause};
 use crate::brent::Brent;
 use crate::cells::{Cells, Course, Point};
@@ -12,7 +13,7 @@ const CELLS_A_PAUSE: u64 = 1 << 11;
 
 /// A piece that is periodic from its first generation on.
 pub(super) struct Orbit {
-    start: Cells,
+    pub start: Piece,
     pub period: u64,
     displacement: Point,
     pub course: Course,
@@ -47,8 +48,8 @@ impl Sample {
 impl Orbit {
     /// The orbit of a piece, unless it dies, grows, becomes something else or takes too long. Its course counts
     /// from `origin`.
-    pub async fn find(start: Cells, origin: &[Integer; 2], task: &Task, longest_period: u64, growth: u64) -> Option<Self> {
-        let (mut engine, first) = (load_piece(&start, task)?, Sample::of(start, 0)?);
+    pub async fn find(start: &Piece, origin: &[Integer; 2], task: &Task, longest_period: u64, growth: u64) -> Option<Self> {
+        let (mut engine, first) = (load_piece(&start.cells, task)?, Sample::of(start.cells.clone(), 0)?);
         let (mut swept, mut recent, mut brent) = (first.bounds.clone(), None::<Sample>, Brent::<64, 1>::default());
         let widest = first.bounds.width().max(first.bounds.height()) * 2 + growth * task.rule.range() as u64;
         let (deadline, steps_a_pause) = (Deadline::default(), 1 + CELLS_A_PAUSE / (32 + first.population.to_u64()?));
@@ -58,7 +59,7 @@ impl Orbit {
             swept = swept.union(&bounds);
             if let Some(displacement) = first.find_in(engine.as_ref(), &bounds, age, task) {
                 let course = course(&swept, origin, age, displacement)?.with_reach(2 * task.rule.range() as i64);
-                return Some(Self { start: first.cells, period: age, displacement, course });
+                return Some(Self { start: start.clone(), period: age, displacement, course });
             }
             // A piece that comes back to a later generation, and not to its first, never will.
             if recent.as_ref().is_some_and(|recent| recent.find_in(engine.as_ref(), &bounds, age, task).is_some()) {
@@ -74,10 +75,15 @@ impl Orbit {
         None
     }
 
+    /// Whether two orbits have the same velocity.
+    pub fn keeps_step_with(&self, other: &Self) -> bool {
+        self.displacement.times(other.period as i64) == other.displacement.times(self.period as i64)
+    }
+
     /// The piece after any number of generations.
     pub async fn after(self, generations: &Integer, task: &Task) -> Option<Cells> {
         let (periods, left_over) = generations.divided(self.period);
-        let mut cells = self.start;
+        let mut cells = self.start.cells;
         if left_over > 0 {
             let mut engine = load_piece(&cells, task)?;
             advance(engine.as_mut(), left_over).await?;

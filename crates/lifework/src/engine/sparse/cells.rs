@@ -230,11 +230,6 @@ fn locate(cell: Place) -> (Place, usize) {
     (cell.map(|line| line.div_euclid(SIDE)), y * STRIDE + x)
 }
 
-/// A bit for each live cell of a chunk's row, from its first column on.
-fn live_in(row: &[u8; STRIDE]) -> u64 {
-    word_of_bytes(&row.map(|state| u8::from(state != 0)), 0) >> 1 & bits(0..SIDE as usize)
-}
-
 impl Units for CellList {
     fn add_block(&mut self, [left, top]: Place, planes: &[Block]) -> Result<()> {
         self.check_room(self.awake.len() / 9 + 4)?;
@@ -275,15 +270,21 @@ impl Units for CellList {
     }
 
     fn population(&self) -> u64 {
-        self.chunks().flat_map(|(_, rows)| rows).map(|row| u64::from(live_in(row).count_ones())).sum()
+        let live = |row: &[u8; STRIDE]| row[1..STRIDE - 1].iter().map(|&state| u8::from(state != 0)).sum::<u8>();
+        self.chunks().flat_map(|(_, rows)| rows).map(|row| u64::from(live(row))).sum()
     }
 
     fn corners(&self) -> Option<[Place; 2]> {
         let mut corners = None;
         for ([left, top], rows) in self.chunks() {
-            for (y, live) in (top..).zip(rows.iter().map(live_in)).filter(|&(_, live)| live != 0) {
-                include(&mut corners, [live.trailing_zeros(), live.ilog2()].map(|x| [left + i64::from(x), y]));
-            }
+            let mut columns = [0; STRIDE];
+            rows.iter().for_each(|row| columns = std::array::from_fn(|x| columns[x] | row[x]));
+            let columns = word_of_bytes(&columns.map(|state| u8::from(state != 0)), 0) >> 1 & bits(0..SIDE as usize);
+            let Some(right) = columns.checked_ilog2() else { continue };
+            let is_live = |row: &[u8; STRIDE]| row[1..STRIDE - 1].iter().fold(0, |all, state| all | state) != 0;
+            let (first, last) = rows.iter().position(is_live).zip(rows.iter().rposition(is_live))?;
+            let place = |x: u32, y: usize| [left + i64::from(x), top + y as i64];
+            include(&mut corners, [place(columns.trailing_zeros(), first), place(right, last)]);
         }
         corners
     }
