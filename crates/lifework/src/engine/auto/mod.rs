@@ -181,6 +181,7 @@ impl Race {
         }
         if self.method(place) == Method::Orbits {
             self.runners[place].stepper = None;
+            self.schedule.penalise(place);
             return Ok(());
         }
         self.runners[place].has_failed = true;

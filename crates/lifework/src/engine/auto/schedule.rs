@@ -4,8 +4,6 @@
 use super::record::Record;
 use crate::engine::method::Method;
 
-/// How much faster a challenger must be to become the incumbent.
-const MARGIN: f64 = 1.15;
 const SHORTEST_SLICE: f64 = 2.5e-4;
 const SHORTEST_TRIAL: f64 = 6e-4;
 /// A trial is timed in so many parts, of which the first may go on compiling and on warming caches.
@@ -44,7 +42,7 @@ impl Standing {
         // HashLife's early rate says little of its later one, so what it has learnt is not lightly given up. The
         // others that learn would lose their search for a period, which is all that they are kept for.
         let stake = match self.method {
-            Method::HashLife => 8.0 * (self.record.seconds() + self.entry).max(0.02),
+            Method::HashLife => 16.0 * (self.record.seconds() + self.entry).max(0.02),
             _ if self.learns => f64::INFINITY,
             _ => self.entry + SHORTEST_SLICE,
         };
@@ -64,8 +62,22 @@ impl Standing {
         if self.method != Method::HashLife && incumbent.method != Method::HashLife {
             return Some(incumbent.record.rate()? / self.record.rate()?);
         }
-        // An engine that has yet to finish a step is given the benefit of the doubt.
-        Some(self.forecast(remaining)? / incumbent.forecast(remaining).unwrap_or(3.0 * incumbent.record.seconds()))
+        match self.method {
+            Method::HashLife => self.against_steady(incumbent.forecast(remaining)?, remaining),
+            _ => {
+                // HashLife is given the benefit of the doubt until it has finished a step.
+                let steady = self.forecast(remaining)?;
+                Some(1.0 / incumbent.against_steady(steady, remaining).unwrap_or(3.0 * incumbent.record.seconds() / steady))
+            }
+        }
+    }
+
+    /// How many times as long HashLife would take as a method that needs so many more seconds. Its forecast gives
+    /// way to its present rate, as the time that has been staked on it grows.
+    fn against_steady(&self, seconds: f64, remaining: f64) -> Option<f64> {
+        let (hopeful, plain) = (self.forecast(remaining)?, (remaining + self.lag) / self.record.rate()?);
+        let doubt = (2.0 * self.record.seconds() / seconds).min(1.0);
+        Some(hopeful * (plain / hopeful).max(1.0).powf(doubt) / seconds)
     }
 }
 
@@ -83,12 +95,15 @@ pub(super) struct Schedule {
     pub incumbent: usize,
     /// The seconds that incumbents have had.
     pub spent: f64,
+    /// How many threads there are, and whether the incumbent has a use for more than one.
+    pub threads: usize,
+    pub is_threaded: bool,
 }
 
 impl Schedule {
     /// The seconds of the incumbent's next turn.
     pub fn slice(&self) -> f64 {
-        (self.spent / 8.0).clamp(SHORTEST_SLICE, 0.02)
+        (self.spent / 16.0).clamp(SHORTEST_SLICE, 0.02)
     }
 
     /// Whether the run is long enough for any trial. Until it is, nothing else need be known of the challengers.
@@ -106,18 +121,30 @@ impl Schedule {
         steady.map_or(2.0 * self.spent, |steady| learning().map_or(steady, |learning| learning.min(steady)))
     }
 
-    /// The trial that is due, when so many generations remain, and a second thread may be free. The `leader` has
-    /// to stay where it can be seen.
-    pub fn next_trial(&self, remaining: f64, leader: usize, is_free: bool) -> Option<Trial> {
-        let is_free = is_free && self.ahead(remaining) >= BRIEF / 2.0;
+    /// What a second of a trial adds to the run. On another thread that is only what threads would have saved.
+    fn price(&self, is_aside: bool) -> f64 {
+        match (is_aside, self.is_threaded) {
+            (false, _) => 1.0,
+            (true, true) => 1.0 - 1.0 / (self.threads as f64).sqrt(),
+            (true, false) => 0.1,
+        }
+    }
+
+    /// The trial that is due, when so many generations remain. The `leader` has to stay where it can be seen.
+    pub fn next_trial(&self, remaining: f64, leader: usize) -> Option<Trial> {
+        let has_thread = self.threads > 1 && self.ahead(remaining) >= BRIEF / 2.0;
         let trial = |place: usize| {
-            let is_aside = is_free && place != leader;
+            let is_aside = has_thread && place != leader;
             Some(Trial { place, seconds: self.trial_due(place, remaining, is_aside)?, is_aside })
         };
-        // Of several, HashLife gets the most time, since it does the most with it.
-        let had = |trial: &Trial| match &self.standings[trial.place] {
-            standing if standing.method == Method::HashLife => standing.tried / 6.0,
-            standing => standing.tried,
+        // Of several, those that learn get the most time, since they do the most with it.
+        let had = |trial: &Trial| {
+            let Standing { method, tried, .. } = self.standings[trial.place];
+            tried / match method {
+                Method::HashLife => 12.0,
+                Method::Orbits => 4.0,
+                _ => 1.0,
+            }
         };
         (0..self.standings.len()).filter_map(trial).min_by(|a, b| had(a).total_cmp(&had(b)))
     }
@@ -141,37 +168,36 @@ impl Schedule {
     /// The most seconds that a challenger may have had in all.
     ///
     /// A trial's cost is certain and its gain is not, so the allowance is a share of the whole run, which is lost
-    /// if the incumbent was right. A trial on another thread costs no time, only a core and some memory.
+    /// if the incumbent was right. The cheaper a second of a trial, the more of them that buys.
     fn allowance(&self, challenger: &Standing, remaining: f64, is_aside: bool) -> f64 {
         let (incumbent, spent, ahead) = (&self.standings[self.incumbent], self.spent, self.ahead(remaining));
-        let contest = challenger.against(incumbent, remaining);
-        // However long the run, the incumbent goes on a little, since it may be about to finish after all.
-        let most = 0.004 + 8.0 * spent;
-        match challenger.method {
-            Method::Orbits if remaining < 512.0 => 0.0,
-            Method::Orbits if is_aside => 0.1 + 0.1 * spent,
-            Method::Orbits => (0.03 * (spent + ahead)).min(0.001 + 0.04 * spent),
-            // HashLife is slow until it has seen a pattern's parts, so its share comes all at the start. A whole
-            // grid that is watched for its period leaves it little to gain.
-            Method::HashLife if incumbent.method != Method::Dense => match contest {
-                Some(..1.5) if is_aside => most,
-                None | Some(..4.0) if is_aside => (0.12 * (spent + ahead)).max(0.03).min(most),
-                _ => (0.001 + 0.12 * (spent + ahead)).min(most),
-            },
-            _ if challenger.learns && !incumbent.learns => (0.05 * (spent + ahead)).min(most),
+        let stake = match (challenger.method, incumbent.method) {
+            (Method::Orbits, _) if remaining < 512.0 => 0.0,
+            (Method::Orbits, _) => (0.06 * (spent + ahead)).min(0.003 + 0.04 * spent),
+            // A grid that is well filled, and watched for its period, leaves the others little to gain.
+            (_, Method::Dense) => (0.03 * ahead).min(0.2 * spent) + 0.02 * spent,
+            // HashLife is slow until it has seen a pattern's parts, so its share comes all at the start.
+            (Method::HashLife, _) => 0.11 * (spent + ahead),
+            _ if challenger.learns && !incumbent.learns => 0.05 * (spent + ahead),
             _ => {
                 // While tiles outrun HashLife, they may get through a chaos that it would be slow on.
-                let outruns = challenger.record.rate() > incumbent.record.rate();
-                let share = if outruns || contest.is_none_or(|contest| contest < 2.0) { 0.05 } else { 0.015 };
-                let first = if challenger.tried == 0.0 { (0.1 * ahead).min(0.001 + 0.2 * spent) } else { 0.0 };
-                first + share * spent + if is_aside { 0.002 + 2.0 * share * spent } else { 0.0 }
+                let share = if challenger.record.rate() > incumbent.record.rate() { 0.04 } else { 0.01 };
+                let is_new = challenger.tried < 2.0 * SHORTEST_TRIAL;
+                share * spent + if is_new { (0.3 * ahead).min(5e-4 + 0.2 * spent) } else { 0.0 }
             }
-        }
+        };
+        // However long the run, the incumbent goes on a little, since it may be about to finish after all.
+        (stake / self.price(is_aside)).min(0.004 + 6.0 * spent)
     }
 
     /// Notes the seconds that went on getting a challenger its cells.
     pub fn charge(&mut self, place: usize, seconds: f64) {
         self.standings[place].tried += seconds;
+    }
+
+    /// Notes that a method has given up, but may try again. The next try is less likely to pay, so it has to wait.
+    pub fn penalise(&mut self, place: usize) {
+        self.charge(place, 2.0 * (self.standings[place].record.seconds() + SHORTEST_TRIAL));
     }
 
     /// Notes what a method has done.
@@ -185,10 +211,17 @@ impl Schedule {
         let incumbent = &self.standings[self.incumbent];
         let contest = |(place, standing): (usize, &Standing)| {
             let is_rival = place != self.incumbent && standing.is_loaded && standing.method != Method::Orbits;
-            Some((place, is_rival.then(|| standing.against(incumbent, remaining))??))
+            let margin = match (standing.method, incumbent.method) {
+                // While HashLife is behind, its forecast is only a hope, and another thread can put that to the test.
+                (Method::HashLife, _) if standing.lag > 0.0 && self.threads > 1 => 2.0,
+                (Method::HashLife, _) => 1.0,
+                (_, Method::HashLife) => 1.3,
+                _ => 1.15,
+            };
+            Some((place, margin * is_rival.then(|| standing.against(incumbent, remaining))??))
         };
         let best = self.standings.iter().enumerate().filter_map(contest).min_by(|a, b| a.1.total_cmp(&b.1));
-        self.incumbent = best.filter(|best| MARGIN * best.1 < 1.0).map_or(self.incumbent, |best| best.0);
+        self.incumbent = best.filter(|best| best.1 < 1.0).map_or(self.incumbent, |best| best.0);
     }
 }
 

@@ -57,8 +57,9 @@ impl Race {
             // If loading afresh fails, the incumbent catches up the slow way.
             let _ = self.leading().cells().and_then(|cells| self.enter(incumbent, &cells));
         }
-        let is_free = !self.stepper(incumbent).wants_threads() && self.task.settings.threads_for(2) == 2;
-        self.schedule.next_trial(remaining, self.leader, is_free && !cfg!(target_family = "wasm"))
+        self.schedule.threads = if cfg!(target_family = "wasm") { 1 } else { self.task.settings.threads_for(usize::MAX) };
+        self.schedule.is_threaded = self.stepper(incumbent).wants_threads();
+        self.schedule.next_trial(remaining, self.leader)
     }
 
     /// Tells the schedule where a method is, and what it would take to load it.
