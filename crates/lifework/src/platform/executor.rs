@@ -7,6 +7,7 @@ use lifework_kernel::Threads;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::pages;
 use super::system_limits::most_threads;
 
 pub(crate) fn cores() -> usize {
@@ -85,6 +86,7 @@ impl Executor {
     pub fn lengthen<T: Default + Send>(&self, values: &mut Vec<T>, length: usize) {
         const BYTES_A_JOB: usize = 128 << 10;
         let (more, each) = (length.saturating_sub(values.len()), BYTES_A_JOB / size_of::<T>());
+        pages::prepare(values, more);
         match &self.0 {
             Some(pool) if more >= 2 * each => {
                 let defaults = (0..more).into_par_iter().with_min_len(each).map(|_| T::default());

@@ -1,24 +1,43 @@
 //! Asking the system for pages, and giving them back.
 
+use super::system_limits::address_space;
+
 /// Makes room for `needed` values and if possible `ample`, or says that the system will not.
 /// Room that is never written costs nothing but addresses.
-///
-/// A large table goes on huge pages. Read at random, it would otherwise miss the cache twice over,
-/// once for the page and once for the value.
 pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize) -> bool {
-    /// Smaller tables gain less than the fresh pages cost, and leave too little behind to matter.
-    const FEWEST_HUGE_BYTES: usize = 2 << 20;
-    const FEWEST_RELEASED_BYTES: usize = 2 << 20;
-    let mut capacities = [ample, ample.min(2 * needed), needed].into_iter();
+    /// A smaller table is not worth addresses of its own, of which a larger one gets at least `ROOMY`.
+    const FEWEST_BYTES: usize = 128 << 10;
+    const ROOMY: usize = 32 << 20;
+    /// Smaller tables leave too little behind to matter.
+    const FEWEST_RELEASED_BYTES: usize = 16 << 20;
+    let bytes = needed * size_of::<T>();
+    // Growing in place spares fresh pages, which cost a short run a sixth of its time.
+    let is_roomy = cfg!(target_os = "linux") && bytes >= FEWEST_BYTES && address_space().is_none();
+    let mut capacities = [ample.max(usize::from(is_roomy) * ROOMY / size_of::<T>()), ample.min(2 * needed), needed].into_iter();
     let is_reserved =
         capacities.any(|capacity| values.try_reserve_exact(capacity.saturating_sub(values.len())).is_ok());
-    if needed * size_of::<T>() >= FEWEST_RELEASED_BYTES {
+    if bytes >= FEWEST_RELEASED_BYTES || !is_roomy && bytes >= FEWEST_RELEASED_BYTES / 8 {
         release_freed();
     }
-    if is_reserved && needed * size_of::<T>() >= FEWEST_HUGE_BYTES {
-        system::ask_for_huge_pages(values);
-    }
     is_reserved
+}
+
+/// Gets the pages for `more` values that a table has room for, in one call and not in a fault each.
+///
+/// A large table goes on huge pages, which cost a tenth as much. Read at random, it would otherwise miss the cache
+/// twice over, once for the page and once for the value.
+pub(super) fn prepare<T>(values: &mut Vec<T>, more: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    const FEWEST_BYTES: usize = 32 << 10;
+    let [before, after] = [values.len(), values.len() + more].map(|length| length * size_of::<T>());
+    // The last huge page is partly wasted, which a table that is filled at once need not put up with. Advice on only
+    // a part splits the mapping, though, and then it could not grow in place.
+    if after >= HUGE_PAGE {
+        system::ask_for_huge_pages(values, if before == 0 { more } else { values.capacity() });
+    }
+    if after - before >= FEWEST_BYTES && after <= 2 * HUGE_PAGE {
+        system::populate(values, more);
+    }
 }
 
 pub(crate) use system::{limit_arenas, release_freed, release_past};
@@ -26,17 +45,27 @@ pub(crate) use system::{limit_arenas, release_freed, release_past};
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 mod system {
+    use std::ops::Range;
+
     fn page_bytes() -> usize {
         // SAFETY: this only reads a setting.
         unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
     }
 
-    pub fn ask_for_huge_pages<T>(values: &mut Vec<T>) {
-        let (start, bytes) = (values.as_mut_ptr().cast::<u8>(), values.capacity() * size_of::<T>());
-        // Advice on only part of the allocation would split its mapping, which then could not grow in place.
-        let before = start.addr() % page_bytes();
-        // SAFETY: this advice changes no contents, and the pages are those of the vector.
-        unsafe { libc::madvise(start.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE) };
+    pub fn ask_for_huge_pages<T>(values: &mut Vec<T>, count: usize) {
+        advise(values, 0..count, libc::MADV_HUGEPAGE);
+    }
+
+    pub fn populate<T>(values: &mut Vec<T>, more: usize) {
+        advise(values, values.len()..values.len() + more, libc::MADV_POPULATE_WRITE);
+    }
+
+    /// Gives advice that changes no contents, on the pages of some of a vector's room.
+    fn advise<T>(values: &mut Vec<T>, places: Range<usize>, advice: libc::c_int) {
+        let start = values.as_mut_ptr().wrapping_add(places.start).cast::<u8>();
+        let (before, bytes) = (start.addr() % page_bytes(), (places.start..places.end.min(values.capacity())).len() * size_of::<T>());
+        // SAFETY: the advice changes no contents, and the pages are those of the vector.
+        unsafe { libc::madvise(start.wrapping_sub(before).cast(), before + bytes, advice) };
     }
 
     /// Gives back the pages past room for `kept` values. Shrinking might copy them, and hold them twice.
@@ -71,7 +100,9 @@ mod system {
 
 #[cfg(not(target_os = "linux"))]
 mod system {
-    pub fn ask_for_huge_pages<T>(_: &mut [T]) {}
+    pub fn ask_for_huge_pages<T>(_: &mut [T], _: usize) {}
+
+    pub fn populate<T>(_: &mut [T], _: usize) {}
 
     pub fn release_past<T>(values: &mut Vec<T>, kept: usize) {
         values.shrink_to(kept);

@@ -172,8 +172,9 @@ impl Schedule {
     fn allowance(&self, challenger: &Standing, remaining: f64, is_aside: bool) -> f64 {
         let (incumbent, spent, ahead) = (&self.standings[self.incumbent], self.spent, self.ahead(remaining));
         let stake = match (challenger.method, incumbent.method) {
+            (Method::Orbits, _) if std::env::var_os("OLOG").is_some() => 1.0, // TEMP
             (Method::Orbits, _) if remaining < 512.0 => 0.0,
-            (Method::Orbits, _) => (0.06 * (spent + ahead)).min(0.003 + 0.04 * spent),
+            (Method::Orbits, _) => (0.06 * (spent + ahead)).min(0.003 + 0.02 * spent),
             // A grid that is well filled, and watched for its period, leaves the others little to gain.
             (_, Method::Dense) => (0.03 * ahead).min(0.2 * spent) + 0.02 * spent,
             // HashLife is slow until it has seen a pattern's parts, so its share comes all at the start.

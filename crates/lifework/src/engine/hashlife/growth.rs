@@ -52,8 +52,11 @@ impl<T: Entry> Table<T> {
             && 4 * roomy as u64 - self.slot_bytes() <= spare / 8 * 7
         {
             // The old slots go first: the entries alone are enough to fill the new.
-            let old_length = std::mem::take(&mut self.slots).len();
-            let length = if platform::reserve(&mut self.slots, roomy, roomy) { roomy } else { old_length };
+            let old_length = self.slots.len();
+            self.slots.clear();
+            self.slots.shrink_to(if self.slots.capacity() < roomy { 0 } else { usize::MAX });
+            let has_room = self.slots.capacity() >= roomy || platform::reserve(&mut self.slots, roomy, roomy);
+            let length = if has_room { roomy } else { old_length };
             executor.lengthen(&mut self.slots, length);
             self.unindexed = 1..self.len();
         }

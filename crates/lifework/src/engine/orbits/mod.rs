@@ -58,7 +58,7 @@ struct Patience {
 impl Patience {
     fn of(attempt: u32) -> Self {
         let attempt = attempt.min(7);
-        Self { samples: 16 << attempt.min(4), stride: 5 + 2 * u64::from(attempt), growth: 32 << attempt, failures: 6 << attempt }
+        Self { samples: 10 << attempt.min(5), stride: 7 + 2 * u64::from(attempt), growth: 32 << attempt, failures: 9 + attempt }
     }
 }
 
@@ -96,6 +96,7 @@ pub(super) fn load(cells: &Cells, task: &Task, attempt: u32) -> Box<dyn Stepper>
 }
 
 async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience) -> Option<Cells> {
+    let t0 = Instant::now(); // TEMP
     let survey = patience.samples * patience.stride;
     let generations = Some(generations - survey).filter(|left| *left > survey)?;
     let (mut engine, mut envelope) = (load_piece(&start, &task)?, CellsBuilder::new(task.settings.memory));
@@ -114,7 +115,9 @@ async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience
         pieces.extend(Piece::of(cells.cropped(&region, task.settings.memory).ok()?, &origin));
         pause().await;
     }
+    if std::env::var_os("OLOG").is_some() { eprint!("attempt {}us ", t0.elapsed().as_micros()); } // TEMP
     let orbits = orbits_of(pieces, &origin, &task, longest_period, patience).await?;
+    if std::env::var_os("OLOG").is_some() { eprint!("found {}us ", t0.elapsed().as_micros()); } // TEMP
     let mut later = CellsBuilder::new(task.settings.memory);
     for orbit in orbits {
         let piece = orbit.after(&generations, &task).await?;
@@ -125,30 +128,41 @@ async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience
 
 /// Orbits whose courses never meet, and that hold all of the pieces.
 ///
-/// A piece that is not periodic alone may be part of something that is, so it is joined to the nearest other. So
-/// are two pieces that keep in step and come within reach.
+/// A piece that is not periodic alone may be part of something that is, so it is joined to the nearest others,
+/// and to twice as many each time. Two pieces that may meet are joined too.
 async fn orbits_of(mut pieces: Vec<Piece>, origin: &[Integer; 2], task: &Task, longest_period: u64, patience: Patience) -> Option<Vec<Orbit>> {
     let (mut orbits, mut failures) = (Vec::<Orbit>::new(), 0);
-    while let Some(piece) = pieces.pop() {
+    while let Some(mut piece) = pieces.pop() {
         let t0 = Instant::now(); // TEMP
         let orbit = Orbit::find(&piece, origin, task, longest_period, patience.growth).await;
         if std::env::var_os("OLOG").is_some() { eprint!("{}:{:?}:{}us ", piece.cells.population(), orbit.as_ref().map(|o| o.period), t0.elapsed().as_micros()); } // TEMP
-        let other = if let Some(orbit) = orbit {
+        if let Some(orbit) = orbit {
             let Some(other) = orbits.iter().position(|other| other.course.may_meet(&orbit.course, 0)) else {
                 orbits.push(orbit);
                 failures = 0;
                 continue;
             };
-            Some(orbits.swap_remove(other)).filter(|other| other.keeps_step_with(&orbit))?.start
+            piece = piece.joined(&orbits.swap_remove(other).start, task.settings.memory)?;
         } else {
-            failures = Some(failures + 1).filter(|&failures| failures <= patience.failures)?;
-            let others = pieces.iter().chain(orbits.iter().map(|orbit| &orbit.start));
-            match others.enumerate().min_by_key(|(_, other)| piece.distance(other))?.0 {
-                nearest if nearest < pieces.len() => pieces.remove(nearest),
-                nearest => orbits.swap_remove(nearest - pieces.len()).start,
+            if failures == patience.failures || pieces.len() + orbits.len() == 0 {
+                return None;
             }
-        };
-        pieces.push(piece.joined(&other, task.settings.memory)?);
+            let nearest = |pieces: &[Piece], orbits: &[Orbit], piece: &Piece| {
+                let others = pieces.iter().chain(orbits.iter().map(|orbit| &orbit.start));
+                others.enumerate().min_by_key(|(_, other)| piece.distance(other)).map(|(place, _)| place)
+            };
+            let failed = piece.clone();
+            for _ in 0..1 << failures.saturating_sub(1) {
+                let other = match nearest(&pieces, &orbits, &failed) {
+                    Some(place) if place < pieces.len() => pieces.remove(place),
+                    Some(place) => orbits.swap_remove(place - pieces.len()).start,
+                    None => break,
+                };
+                piece = piece.joined(&other, task.settings.memory)?;
+            }
+            failures += 1;
+        }
+        pieces.push(piece);
         pause().await;
     }
     Some(orbits)

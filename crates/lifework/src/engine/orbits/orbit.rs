@@ -75,11 +75,6 @@ impl Orbit {
         None
     }
 
-    /// Whether two orbits have the same velocity.
-    pub fn keeps_step_with(&self, other: &Self) -> bool {
-        self.displacement.times(other.period as i64) == other.displacement.times(self.period as i64)
-    }
-
     /// The piece after any number of generations.
     pub async fn after(self, generations: &Integer, task: &Task) -> Option<Cells> {
         let (periods, left_over) = generations.divided(self.period);

@@ -276,8 +276,11 @@ impl Units for LeafList {
     }
 
     fn corners(&self) -> Option<[Place; 2]> {
-        let mut corners = None;
+        let mut corners = None::<[Place; 2]>;
         for ([x, y], cells) in self.live() {
+            if corners.is_some_and(|[first, last]| (first[0] <= x) & (first[1] <= y) & (x + 7 <= last[0]) & (y + 7 <= last[1])) {
+                continue;
+            }
             let columns = [32, 16, 8].iter().fold(cells, |all, bits| all | all >> bits) as u8;
             let first = [x + i64::from(columns.trailing_zeros()), y + i64::from(cells.trailing_zeros() / 8)];
             include(&mut corners, [first, [x + i64::from(columns.ilog2()), y + i64::from(cells.ilog2() / 8)]]);
