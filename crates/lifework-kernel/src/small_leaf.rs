@@ -67,13 +67,22 @@ impl SmallRule {
     }
 
     #[inline(always)]
-    fn advance_on<I: Isa>(&self, isa: I, fours: &[[u64; 4]], generations: u32, turn: usize, middles: &mut [u64]) {
+    fn advance_on<I: Isa>(
+        &self,
+        isa: I,
+        fours: &[[u64; 4]],
+        generations: u32,
+        turn: usize,
+        middles: &mut [u64],
+    ) {
         let (planes, vectors) = (self.planes(), 16 / I::Vector::WORDS);
         let place = |row: usize| row % vectors * I::Vector::WORDS + row / vectors;
         let strips = &mut [Square([0; 16]); PlaneRule::MOST_PLANES][..planes];
         for (fours, middles) in fours.chunks(4 * planes).zip(middles.chunks_mut(4 * planes)) {
             for (plane, strip) in strips.iter_mut().enumerate() {
-                let leaf = |square: usize, leaf: usize| fours.get(square * planes + plane).map_or(0, |four| four[leaf]);
+                let leaf = |square: usize, leaf: usize| {
+                    fours.get(square * planes + plane).map_or(0, |four| four[leaf])
+                };
                 for half in 0..2 {
                     let rows = transposed(std::array::from_fn(|x| leaf(x / 2, 2 * half + x % 2)));
                     (0..8).for_each(|y| strip.0[place(8 * half + y)] = rows[y]);

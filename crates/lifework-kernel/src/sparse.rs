@@ -23,7 +23,13 @@ impl Fours {
 
     /// For the first `count` squares, the next generation of 8x8 of their cells. In phase 0 those start a line
     /// after the top left corner, and in phase 1 they end a line before the bottom right one.
-    pub fn step(&mut self, set: InstructionSet, schedule: &Schedule, phase: usize, count: usize) -> &mut [u64] {
+    pub fn step(
+        &mut self,
+        set: InstructionSet,
+        schedule: &Schedule,
+        phase: usize,
+        count: usize,
+    ) -> &mut [u64] {
         let program = schedule.program(0);
         with_isa!(set, |isa| isa.run(
             #[inline(always)]

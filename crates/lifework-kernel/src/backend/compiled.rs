@@ -134,4 +134,14 @@ mod tests {
         (1..=RULES_KEPT as u64).for_each(|seed| drop(CompiledRule::of(rule(7 * seed), States::Two, set)));
         assert!(watched.upgrade().is_none());
     }
+
+    #[test]
+    fn both_of_two_rules_that_take_turns_leave_the_interpreter() {
+        let set = InstructionSet::fastest();
+        let rules = [1001, 1002].map(|seed| CompiledRule::of(rule(seed), States::Two, set));
+        for turn in 0..4096 {
+            rules[turn % 2].code(64);
+        }
+        assert!(rules.iter().all(|rule| rule.ready.load(Ordering::Relaxed) > 0));
+    }
 }

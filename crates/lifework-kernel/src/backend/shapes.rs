@@ -136,10 +136,20 @@ fn carried(graph: &mut Graph, mut wanted: Vec<Value>, stride: u16) -> Vec<(Value
 
 /// A circuit with one plane, on nine vectors.
 fn nine(stencil: &Stencil, target: Target) -> Loop {
-    let (mut graph, address) = (Graph::new(target.gates), |offset: usize| Address { pointer: 0, offset: offset as u16 });
-    let next = cell(&mut graph, stencil, [false; 2], |graph, _, line, place| graph.add(Node::Load(address(3 * line + place))));
+    let (mut graph, address) =
+        (Graph::new(target.gates), |offset: usize| Address { pointer: 0, offset: offset as u16 });
+    let next = cell(&mut graph, stencil, [false; 2], |graph, _, line, place| {
+        graph.add(Node::Load(address(3 * line + place)))
+    });
     let stores = vec![(next[0], address(0))];
-    Loop { graph, carried: Vec::new(), stores, results: Vec::new(), stride: 0, scratch_vectors: scratch_vectors(1) }
+    Loop {
+        graph,
+        carried: Vec::new(),
+        stores,
+        results: Vec::new(),
+        stride: 0,
+        scratch_vectors: scratch_vectors(1),
+    }
 }
 
 /// A loop over squares in place, whose pointer is to a square for each plane.

@@ -159,6 +159,12 @@ impl<V: Vector> Plan<V> {
     fn halo_above(&self, halo: &mut [V], rows: &[V]) {
         let (seam, overlap) = (self.row_seam, self.layout.rows.overlap() * self.layout.stride());
         let (last, earlier) = (tail(rows, halo.len()), tail(rows, halo.len() + overlap));
+        if overlap == 0 {
+            for (halo, &last) in halo.iter_mut().zip(last) {
+                *halo = seam.onwards.apply(last);
+            }
+            return;
+        }
         for (halo, (&last, &earlier)) in halo.iter_mut().zip(last.iter().zip(earlier)) {
             *halo = seam.before(last, earlier);
         }
@@ -168,6 +174,12 @@ impl<V: Vector> Plan<V> {
     #[inline(always)]
     fn halo_below(&self, halo: &mut [V], rows: &[V]) {
         let (seam, overlap) = (self.row_seam, self.layout.rows.overlap() * self.layout.stride());
+        if overlap == 0 {
+            for (halo, &first) in halo.iter_mut().zip(rows) {
+                *halo = seam.backwards.apply(first);
+            }
+            return;
+        }
         for (halo, (&first, &later)) in halo.iter_mut().zip(rows.iter().zip(&rows[overlap..])) {
             *halo = seam.after(first, later);
         }

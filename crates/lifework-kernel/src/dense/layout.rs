@@ -95,7 +95,8 @@ impl Layout {
             let depth = layout.blocking(set, 1).depth;
             let rows = layout.rows.lines.next_multiple_of(2) + depth;
             let row_bytes = layout.stride() * set.vector_bytes();
-            (rows * (layout.stride() + 2 * planes)) as f64 * (1.0 + (row_bytes as f64 / 2400.0).log2().max(0.0) / 2.0)
+            (rows * (layout.stride() + 2 * planes)) as f64
+                * (1.0 + (row_bytes as f64 / 2400.0).log2().max(0.0) / 2.0)
         };
         cuts.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("there is always a cut")
     }

@@ -46,7 +46,8 @@ impl<I: Isa> Bands<I> {
             let (row, first_lane) = (self.row(row), layout.columns.patches * patch_row);
             for (word, places) in window.row_mut(y).iter_mut().zip(places.chunks(64)) {
                 let cells = places.iter().rev().map(|&(patch, column)| {
-                    row[column * layout.planes + plane].words()[(first_lane + patch) / 64] >> ((first_lane + patch) % 64)
+                    row[column * layout.planes + plane].words()[(first_lane + patch) / 64]
+                        >> ((first_lane + patch) % 64)
                 });
                 *word = cells.fold(0, |word, cell| word << 1 | cell & 1);
             }

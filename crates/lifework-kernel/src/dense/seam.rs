@@ -8,7 +8,7 @@ use crate::isa::{Isa, Vector};
 /// A lane's new bit is either *near*, further along its own word, or *far*, at the other end of
 /// its group or in another word.
 #[derive(Clone, Copy)]
-struct Rotation<V, const UP: bool> {
+pub(super) struct Rotation<V, const UP: bool> {
     near_places: u32,
     far_places: u32,
     near_lanes: V,
@@ -37,7 +37,7 @@ impl<V: Vector, const UP: bool> Rotation<V, UP> {
     }
 
     #[inline(always)]
-    fn apply(&self, cells: V) -> V {
+    pub fn apply(&self, cells: V) -> V {
         let far = cells.permute(self.far_words);
         let (near, far) = match UP {
             true => (cells.shift_up(self.near_places), far.shift_down(self.far_places)),
@@ -50,8 +50,9 @@ impl<V: Vector, const UP: bool> Rotation<V, UP> {
 /// The joins between patches along one axis.
 #[derive(Clone, Copy)]
 pub(super) struct Seam<V> {
-    onwards: Rotation<V, true>,
-    backwards: Rotation<V, false>,
+    /// What takes a line to the next patch and to the one before, if no patch is short.
+    pub onwards: Rotation<V, true>,
+    pub backwards: Rotation<V, false>,
     short: V,
     follows_short: V,
     /// The lanes of all patches but the first, and of all but the last.

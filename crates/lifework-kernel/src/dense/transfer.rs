@@ -40,45 +40,41 @@ fn starts(layout: &Layout) -> Vec<usize> {
 
 impl<V: Vector> Band<V> {
     /// Copies in this band's part of the grid.
-    pub fn fill(
-        &mut self,
-        isa: impl Isa<Vector = V>,
-        plan: &Plan<V>,
-        source: Source,
-    ) {
+    pub fn fill(&mut self, isa: impl Isa<Vector = V>, plan: &Plan<V>, source: Source) {
         self.clear(isa.zero(), plan);
         let (layout, starts) = (&plan.layout, starts(&plan.layout));
         let (Range { start, end }, stride) = (self.rows.clone(), layout.stride());
         for (top, vectors) in (start..end).step_by(64).zip(self.vectors_mut().chunks_mut(64 * stride)) {
             let height = vectors.len() / stride;
             for plane in 0..layout.planes {
-            let strips = Vec::from_iter(
-                (0..layout.rows.patches).map(|patch| source(plane, layout.rows.start(patch) + top, height)),
-            );
-            isa.run(
-                #[inline(always)]
-                || {
-                    for pieces in tiles(layout, 0..height) {
-                        let mut tile = [isa.zero(); 64];
-                        for Piece { row, columns, bit } in pieces.clone() {
-                            let wanted = u64::MAX >> (64 - columns.len());
-                            for (patch, strip) in strips.iter().enumerate() {
-                                let line = strip.row(row);
-                                for (lane, x) in (patch * starts.len()..).zip(&starts) {
-                                    let cells = word_at(line, x + columns.start) & wanted;
-                                    tile[lane % 64].words_mut()[lane / 64 % V::WORDS] |= cells << bit;
+                let strips = Vec::from_iter(
+                    (0..layout.rows.patches)
+                        .map(|patch| source(plane, layout.rows.start(patch) + top, height)),
+                );
+                isa.run(
+                    #[inline(always)]
+                    || {
+                        for pieces in tiles(layout, 0..height) {
+                            let mut tile = [isa.zero(); 64];
+                            for Piece { row, columns, bit } in pieces.clone() {
+                                let wanted = u64::MAX >> (64 - columns.len());
+                                for (patch, strip) in strips.iter().enumerate() {
+                                    let line = strip.row(row);
+                                    for (lane, x) in (patch * starts.len()..).zip(&starts) {
+                                        let cells = word_at(line, x + columns.start) & wanted;
+                                        tile[lane % 64].words_mut()[lane / 64 % V::WORDS] |= cells << bit;
+                                    }
+                                }
+                            }
+                            transpose(isa, &mut tile);
+                            for Piece { row, columns, bit } in pieces {
+                                for (column, &cells) in columns.zip(&tile[bit..]) {
+                                    vectors[row * stride + (1 + column) * layout.planes + plane] = cells;
                                 }
                             }
                         }
-                        transpose(isa, &mut tile);
-                        for Piece { row, columns, bit } in pieces {
-                            for (column, &cells) in columns.zip(&tile[bit..]) {
-                                vectors[row * stride + (1 + column) * layout.planes + plane] = cells;
-                            }
-                        }
-                    }
-                },
-            );
+                    },
+                );
             }
             isa.run(
                 #[inline(always)]

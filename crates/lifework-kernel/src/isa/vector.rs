@@ -78,7 +78,9 @@ pub(crate) trait Vector: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn shuffle(mut self, table: &[u8; 16]) -> Self {
         let entry = |byte: u8| table.get(usize::from(byte)).copied().unwrap_or(0);
-        self.words_mut().iter_mut().for_each(|word| *word = u64::from_ne_bytes(word.to_ne_bytes().map(entry)));
+        self.words_mut()
+            .iter_mut()
+            .for_each(|word| *word = u64::from_ne_bytes(word.to_ne_bytes().map(entry)));
         self
     }
 

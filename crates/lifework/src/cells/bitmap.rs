@@ -13,7 +13,8 @@ impl Cells {
     /// The cells of some bit planes, with the top left one at (0, 0). Each strip is freed as its blocks are made.
     pub fn from_strips(planes: Vec<Strips>) -> Self {
         let Strips(first) = &planes[0];
-        let (width, height) = (first.first().map_or(0, Bitmap::width), first.iter().map(Bitmap::height).sum());
+        let (width, height) =
+            (first.first().map_or(0, Bitmap::width), first.iter().map(Bitmap::height).sum());
         let columns = width.div_ceil(BLOCK_SIDE);
         let mut leaves = Vec::with_capacity(columns * first.len());
         let mut planes = Vec::from_iter(planes.into_iter().map(|Strips(strips)| strips.into_iter()));

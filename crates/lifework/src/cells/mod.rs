@@ -28,10 +28,10 @@ mod tests;
 
 pub(crate) use algebra::Combination;
 pub(crate) use builder::CellsBuilder;
+pub(crate) use course::Course;
 pub(crate) use lifework_kernel::Bitmap;
 pub(crate) use marks::OddCells;
 pub(crate) use measure::Quadtree;
-pub(crate) use course::Course;
 pub(crate) use point::Point;
 pub use rect::Rect;
 pub use transform::Transform;

@@ -40,7 +40,9 @@ impl Cells {
         }
         let mut populations = vec![Integer::ZERO; 1 + usize::from(self.highest_state())];
         for (leaf, copies) in nodes {
-            for_each_count(leaf.rows(), leaf.planes(), 0, &mut |state, count| populations[state] += &copies * count);
+            for_each_count(leaf.rows(), leaf.planes(), 0, &mut |state, count| {
+                populations[state] += &copies * count
+            });
         }
         populations
     }

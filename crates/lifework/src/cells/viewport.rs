@@ -319,7 +319,14 @@ impl Cells {
     }
 
     /// As a [window](Self::window), but of one bit of the states, if a `plane` is named.
-    pub fn window_on(&self, plane: Option<usize>, x: &Integer, y: &Integer, width: usize, height: usize) -> Bitmap {
+    pub fn window_on(
+        &self,
+        plane: Option<usize>,
+        x: &Integer,
+        y: &Integer,
+        width: usize,
+        height: usize,
+    ) -> Bitmap {
         let mut viewport = Viewport { plane, ..Viewport::of_bits(x, y, width, height) };
         viewport.add_cells(self);
         viewport.into_bits()

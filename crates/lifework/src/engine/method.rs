@@ -27,9 +27,6 @@ impl Method {
         const TINY: u64 = 16;
         /// So many generations repay a slow start.
         const LONG: u64 = 1024;
-        /// So many take tiles most of a second, however small the pattern.
-        const FAR: u64 = 1 << 22;
-        if let Ok(only) = std::env::var("ONLY") { return [Dense, Tiles, Sparse, HashLife].into_iter().filter(|m| format!("{m:?}") == only && m.takes(task)).collect(); } // TEMP
         let (blocks, area) = (cells.block_count(), area_in_blocks(task));
         let is_table = task.rule.family() == RuleFamily::Table;
         let order = match area.filter(|_| Dense.takes(task)) {
@@ -39,10 +36,13 @@ impl Method {
             // A few cells under a table are most likely a turmite or a circuit, of which little changes.
             _ if is_table && cells.population() <= 2048 => [Sparse, HashLife, Tiles, Dense],
             // Only a macrocell file, or HashLife itself, leaves blocks that are shared.
-            _ if task.horizon >= LONG && (is_table || cells.has_at_most_distinct_blocks(blocks.saturating_sub(1 + blocks / 32))) => {
+            _ if task.horizon >= LONG
+                && (is_table
+                    || cells.has_at_most_distinct_blocks(blocks.saturating_sub(1 + blocks / 32))) =>
+            {
                 [HashLife, Tiles, Sparse, Dense]
             }
-            _ if task.horizon >= FAR => [HashLife, Tiles, Sparse, Dense],
+            _ if task.is_far() => [HashLife, Tiles, Sparse, Dense],
             _ => [Tiles, HashLife, Sparse, Dense],
         };
         // A rule that only counts has so small a circuit that stepping whole tiles is always quicker.
@@ -52,7 +52,12 @@ impl Method {
             Gpu => area >= Some(FEWEST_GPU_BLOCKS),
             _ => true,
         };
-        order.into_iter().chain([Orbits, Gpu]).filter(is_worth_trying).filter(|method| method.takes(task)).collect()
+        order
+            .into_iter()
+            .chain([Orbits, Gpu])
+            .filter(is_worth_trying)
+            .filter(|method| method.takes(task))
+            .collect()
     }
 
     pub fn engine(self) -> Engine {

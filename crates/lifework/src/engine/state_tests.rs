@@ -164,9 +164,15 @@ fn threads_make_no_difference() {
         let task = Task { rule: rule.parse().unwrap(), grid: "T700,500".parse().unwrap(), ..Task::default() }
             .on(Engine::Tiled);
         let start = soup_of_states(&task.rule, 700, 500, 1);
-        let [one, three] =
-            [1, 3].map(|threads| advanced(&start, &task.with(|settings| settings.threads(threads)), &[13]));
-        assert!(listed(&one.cells().unwrap()) == listed(&three.cells().unwrap()), "{rule}");
+        let [one, three, dense] =
+            [(1, Engine::Tiled), (3, Engine::Tiled), (3, Engine::Dense)].map(|(threads, engine)| {
+                listed(
+                    &advanced(&start, &task.on(engine).with(|settings| settings.threads(threads)), &[13])
+                        .cells()
+                        .unwrap(),
+                )
+            });
+        assert!(one == three && one == dense, "{rule}");
     }
 }
 

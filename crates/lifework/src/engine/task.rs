@@ -29,6 +29,11 @@ impl Task {
         Self { settings: self.settings.clone().engine(engine), ..self.clone() }
     }
 
+    /// Whether the first advance would take tiles most of a second, however small the pattern.
+    pub(super) fn is_far(&self) -> bool {
+        self.horizon >= 1 << 22
+    }
+
     /// The rules for the first generation and for the second, which then take turns.
     pub(super) fn rules(&self) -> [Rule; 2] {
         let Self { rule, grid, generation, .. } = self;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use lifework_kernel::{InstructionSet, Schedule, Square, Table};
 use proptest::prelude::*;
 
+use super::method::Method;
 use super::thread_tuner::ThreadTuner;
 use super::*;
 use crate::cells::Viewport;
@@ -41,9 +42,16 @@ pub(crate) fn on_each_engine(task: &Task) -> Vec<Task> {
     engines.map(|engine| task.on(engine)).into_iter().filter(|task| task.check().is_ok()).collect()
 }
 
-/// An engine that has advanced by each of `steps` in turn.
+/// An engine that has advanced by each of `steps` in turn. For `tiled` it is tiles, with no race against the rest.
 pub(crate) fn advanced(cells: &Cells, task: &Task, steps: &[u64]) -> Box<dyn Stepper> {
-    let mut stepper = load(cells, &task.with(Settings::shrunk)).unwrap();
+    let task = &task.with(Settings::shrunk);
+    let is_tiles = task.settings.engine == Engine::Tiled && task.chance.is_none();
+    let stepper = if is_tiles {
+        task.check().and_then(|()| Method::Tiles.load(cells, task, 0))
+    } else {
+        load(cells, task)
+    };
+    let mut stepper = stepper.unwrap();
     for &step in steps.iter().filter(|&&step| step > 0) {
         let mut remaining = step.into();
         stepper.advance(&mut remaining, &Deadline::default()).unwrap();

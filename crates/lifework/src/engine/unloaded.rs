@@ -14,7 +14,9 @@ pub(super) struct Unloaded<Advance> {
     pub advance: Advance,
 }
 
-impl<Advance: FnMut(&mut Cells, &mut Integer, &Deadline) -> Result<()> + Send + Sync> Stepper for Unloaded<Advance> {
+impl<Advance: FnMut(&mut Cells, &mut Integer, &Deadline) -> Result<()> + Send + Sync> Stepper
+    for Unloaded<Advance>
+{
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         (self.advance)(&mut self.cells, remaining, deadline)
     }

@@ -30,11 +30,11 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+pub(crate) use crate::cells::{Course, Point};
 pub(crate) use apgcode::apgcode_of_whole;
 pub(crate) use ash::Ash;
 pub(crate) use catalogue::{Catalogue, Contents};
 pub(crate) use cluster::{Envelope, clusters_by_mesh};
-pub(crate) use crate::cells::{Course, Point};
 pub(crate) use debris::{Cut, Debris};
 pub(crate) use dynamics::Dynamics;
 pub(crate) use inventory::orbits_of;

@@ -13,7 +13,9 @@ pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize) -> bo
     let bytes = needed * size_of::<T>();
     // Growing in place spares fresh pages, which cost a short run a sixth of its time.
     let is_roomy = cfg!(target_os = "linux") && bytes >= FEWEST_BYTES && address_space().is_none();
-    let mut capacities = [ample.max(usize::from(is_roomy) * ROOMY / size_of::<T>()), ample.min(2 * needed), needed].into_iter();
+    let mut capacities =
+        [ample.max(usize::from(is_roomy) * ROOMY / size_of::<T>()), ample.min(2 * needed), needed]
+            .into_iter();
     let is_reserved =
         capacities.any(|capacity| values.try_reserve_exact(capacity.saturating_sub(values.len())).is_ok());
     if bytes >= FEWEST_RELEASED_BYTES || !is_roomy && bytes >= FEWEST_RELEASED_BYTES / 8 {
@@ -63,7 +65,10 @@ mod system {
     /// Gives advice that changes no contents, on the pages of some of a vector's room.
     fn advise<T>(values: &mut Vec<T>, places: Range<usize>, advice: libc::c_int) {
         let start = values.as_mut_ptr().wrapping_add(places.start).cast::<u8>();
-        let (before, bytes) = (start.addr() % page_bytes(), (places.start..places.end.min(values.capacity())).len() * size_of::<T>());
+        let (before, bytes) = (
+            start.addr() % page_bytes(),
+            (places.start..places.end.min(values.capacity())).len() * size_of::<T>(),
+        );
         // SAFETY: the advice changes no contents, and the pages are those of the vector.
         unsafe { libc::madvise(start.wrapping_sub(before).cast(), before + bytes, advice) };
     }

@@ -33,7 +33,12 @@ fn every_kind_of_state_has_code_for_every_target() {
     }
 }
 
-const SHAPES: [Shape; 4] = [Shape::Rows, Shape::Lines, Shape::Square, Shape::HalfSquare];
+const SHAPES: [Shape; 5] =
+    [Shape::Rows, Shape::Lines, Shape::Square, Shape::HalfSquare, Shape::QuarterSquare];
+
+fn shapes_of(stencil: &Stencil) -> impl Iterator<Item = Shape> {
+    SHAPES.into_iter().chain((stencil.planes() == 1).then_some(Shape::Nine))
+}
 
 /// Random memory for a loop, and what the loop has to make of it.
 struct Case {
@@ -55,6 +60,8 @@ impl Case {
         let (length, strips) = match shape {
             Shape::Square => (64 * planes, vec![0]),
             Shape::HalfSquare => (32 * planes, vec![0]),
+            Shape::QuarterSquare => (16 * planes, vec![0]),
+            Shape::Nine => (9 * words, vec![0]),
             Shape::Lines => (strip, vec![0, 1, 2, 3]),
             Shape::Rows => (strip, vec![0, 1, 2, 3, written, written + 1]),
         };
@@ -62,8 +69,13 @@ impl Case {
         let memory = Vec::from_iter((0..6 * length).map(|_| random.next_u64()));
         let mut case = Self { shape, turns, pointers, length, expected: memory.clone(), memory };
         match shape {
-            Shape::Square | Shape::HalfSquare => (0..turns).for_each(|_| case.expect_square(stencil, words)),
-            _ => case.expect_strips(stencil, words),
+            Shape::Rows | Shape::Lines => case.expect_strips(stencil, words),
+            Shape::Nine => {
+                let next = |word| next_words(stencil, |_, y, x| case.memory[(3 * y + x) * words + word])[0];
+                case.expected.splice(..words, Vec::from_iter((0..words).map(next)));
+                case.turns = 1;
+            }
+            _ => (0..turns).for_each(|_| case.expect_square(stencil, words)),
         }
         case
     }
@@ -108,6 +120,7 @@ impl Case {
         match self.shape {
             Shape::Square => return self.run_squares::<64>(isa, code),
             Shape::HalfSquare => return self.run_squares::<32>(isa, code),
+            Shape::QuarterSquare => return self.run_squares::<16>(isa, code),
             _ => {}
         }
         let words = I::Vector::WORDS;
@@ -116,6 +129,7 @@ impl Case {
         let strips = self.pointers.iter().map(|start| &vectors[start / words..][..self.length / words]);
         match Vec::from_iter(strips)[..] {
             [a, b, c, d, upper, lower] => code.step_two_rows(isa, [a, b, c, d], [upper, lower]),
+            [nine] => nine[0].set(code.next_of_nine(isa, &mut std::array::from_fn(|cell| nine[cell].get()))),
             ref strips => code.step_lines(isa, strips.try_into().unwrap()),
         }
         vectors.iter().flat_map(|vector| vector.get().words().to_vec()).collect()
@@ -156,7 +170,7 @@ fn generated_code_and_the_interpreter_follow_the_circuit() {
     for (set, seed) in sets.flat_map(|set| (0..42).map(move |seed| (set, seed))) {
         let stencil = stencil(seed, set.gates());
         let codes = [Some(set), None].map(|set| Code::new(stencil.clone(), set));
-        for shape in SHAPES {
+        for shape in shapes_of(&stencil) {
             assert_eq!(codes[0].routine(shape).is_some(), set.target().is_some(), "{set:?} {shape:?} {seed}");
             let case = Case::new(&stencil, shape, set.words(), seed);
             for code in &codes {
@@ -172,7 +186,7 @@ fn every_processors_instructions_follow_the_circuit() {
     let targets = [Target::AVX2, Target::AVX512, Target::NEON];
     for (target, seed) in targets.into_iter().flat_map(|target| (42..77).map(move |seed| (target, seed))) {
         let stencil = stencil(seed, target.gates);
-        for shape in SHAPES {
+        for shape in shapes_of(&stencil) {
             let listing = allocate(&shape.build(&stencil, target), target).unwrap();
             let case = Case::new(&stencil, shape, target.words, seed);
             assert!(simulator::run(&listing, target, &case) == case.expected, "{target:?} {shape:?} {seed}");

@@ -6,11 +6,12 @@
 //! that is seen. The [`schedule`] has the numbers. `--engine tiled` is a race among the kinds of tile.
 //!
 //! - **A good start** makes most trials needless: the dense engine if a grid is well filled, HashLife if the
-//!   pattern repeats its blocks, and otherwise tiles.
+//!   pattern repeats its blocks or the run is very long, and otherwise tiles.
 //! - **HashLife is judged by its trend.** It is slow until it has seen a pattern's parts, so its [`record`] is
-//!   extrapolated. It gets an eighth of what the incumbent would need, at once, and nearly all of the time
-//!   while its forecast is the better. What it has learnt is kept between its trials.
-//! - **Trials on a second thread** cost no time, while the incumbent has no use for one.
+//!   extrapolated. It gets a ninth of what the incumbent would need, at once, and takes over while its forecast
+//!   is the better. What it has learnt is kept between its trials.
+//! - **Trials go on a second thread** where there is one, while the incumbent carries on. They then cost only what
+//!   the incumbent would have gained from threads, so they can be several times as long.
 //! - **Trials cost little memory.** They never take a grid that the dense engine is running past four bits a
 //!   cell and 32 MB, so the largest grids stay with it.
 //! - **A GPU is slow to open**, so its first trial waits until the work ahead is eight times that cost.
@@ -21,6 +22,8 @@ mod runner;
 mod schedule;
 mod turns;
 
+#[cfg(test)]
+mod replay;
 #[cfg(test)]
 mod replay_tests;
 #[cfg(test)]
@@ -49,7 +52,7 @@ pub(super) fn check(task: &Task) -> Result<()> {
 
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     match Method::candidates(cells, task)[..] {
-        [only] if std::env::var_os("ONLY").is_none() => only.load(cells, task, 0),
+        [only] => only.load(cells, task, 0),
         ref methods => Ok(Box::new(Race::new(cells, task, methods)?)),
     }
 }
@@ -79,7 +82,8 @@ impl Race {
             Method::Gpu => false,
         };
         let mut race = Self { task: Task { is_racing: true, ..task.clone() }, ..Self::default() };
-        race.schedule.standings = methods.iter().map(|&method| Standing::new(method, learns(method))).collect();
+        race.schedule.standings =
+            methods.iter().map(|&method| Standing::new(method, learns(method), task.is_far())).collect();
         race.runners.resize_with(methods.len(), Runner::default);
         race.start_any(cells).map(|()| race)
     }
@@ -146,7 +150,8 @@ impl Race {
         };
         let (place, reason) = (self.schedule.incumbent, error.clone());
         let advance = move |_: &mut _, _: &mut _, _: &_| Err(reason.clone());
-        self.runners[place].stepper = Some(Box::new(Unloaded { cells, engine: self.method(place).engine(), advance }));
+        self.runners[place].stepper =
+            Some(Box::new(Unloaded { cells, engine: self.method(place).engine(), advance }));
         (self.runners[place].lag, self.leader) = (Integer::ZERO, place);
         self.runners.iter_mut().for_each(|runner| runner.has_failed = true);
         Err(error)
@@ -174,8 +179,10 @@ impl Race {
     fn retire(&mut self, place: usize, error: Error) -> Result<()> {
         // What is beyond HashLife's limits is far beyond tiles', which would try for ever. The dense
         // engine may yet find a period.
-        let has_dense = (0..self.runners.len()).any(|place| self.method(place) == Method::Dense && self.can_take_over(place));
-        let is_final = self.method(place) == Method::HashLife && error.kind() == ErrorKind::Unsupported && !has_dense;
+        let has_dense = (0..self.runners.len())
+            .any(|place| self.method(place) == Method::Dense && self.can_take_over(place));
+        let is_final =
+            self.method(place) == Method::HashLife && error.kind() == ErrorKind::Unsupported && !has_dense;
         if is_final || error.kind() == ErrorKind::Interrupted {
             return Err(error);
         }
@@ -234,7 +241,9 @@ impl Stepper for Race {
 
     /// An engine that is behind would reach another world now, so it is dropped.
     fn set(&mut self, x: &Integer, y: &Integer, state: u8) -> bool {
-        let edit = |runner: &mut Runner| runner.lag == 0 && runner.stepper.as_mut().is_some_and(|own| own.set(x, y, state));
+        let edit = |runner: &mut Runner| {
+            runner.lag == 0 && runner.stepper.as_mut().is_some_and(|own| own.set(x, y, state))
+        };
         if !edit(&mut self.runners[self.leader]) {
             return false;
         }

@@ -51,9 +51,12 @@ impl Record {
     /// a steady rate, more as a pattern grows, and near 0 once each step costs no more than the one before.
     fn power(&self) -> f64 {
         let Stretch { generations: done, seconds: time } = self.total;
-        let before = self.milestones.iter().rfind(|before| 3.0 * before.seconds <= time).or(self.milestones.first());
+        let before =
+            self.milestones.iter().rfind(|before| 3.0 * before.seconds <= time).or(self.milestones.first());
         let Some(before) = before.filter(|before| before.generations < done) else { return 1.0 };
-        let power = |generations: f64, seconds: f64| (seconds / before.seconds).ln() / (generations / before.generations).ln();
+        let power = |generations: f64, seconds: f64| {
+            (seconds / before.seconds).ln() / (generations / before.generations).ln()
+        };
         // The step in hand can at most double the generations, and takes at least as long as it has so far.
         power(done, time).max(power(2.0 * done, self.seconds())).clamp(0.02, 2.0)
     }
@@ -70,7 +73,10 @@ impl Record {
     pub fn forecast_of_growth(&self, generations: f64) -> Option<f64> {
         /// Most patterns that grow at first soon stop.
         const MOST_SLOWING: f64 = 8.0;
-        let slowing = (1.0 + generations / self.total.generations / 2.0).powf(self.power() - 1.0);
+        /// A shorter record shows only noise, which would then be raised to a great power.
+        const FEWEST_MILESTONES: usize = 6;
+        let power = if self.milestones.len() < FEWEST_MILESTONES { 1.0 } else { self.power() };
+        let slowing = (1.0 + generations / self.total.generations / 2.0).powf(power - 1.0);
         Some(generations / self.rate()? * slowing.clamp(1.0, MOST_SLOWING))
     }
 }

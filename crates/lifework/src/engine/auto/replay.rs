@@ -32,7 +32,8 @@ impl Recording {
 
     /// The seconds alone, with so many threads.
     pub fn seconds_on(&self, threads: usize, generations: f64) -> f64 {
-        let ((gain, start), seconds) = (self.threads.filter(|_| threads > 1).unwrap_or((1.0, 0.0)), self.seconds(generations));
+        let ((gain, start), seconds) =
+            (self.threads.filter(|_| threads > 1).unwrap_or((1.0, 0.0)), self.seconds(generations));
         seconds.min(start + (seconds - start) / gain)
     }
 
@@ -49,9 +50,12 @@ impl Recording {
         } else if self.seconds_between(first, last) <= seconds * (1.0 + 1e-9) {
             return last;
         } else if self.method != Method::HashLife {
-            return along(self.points.iter().map(|&(x, y)| (y, x)), self.seconds(first) + seconds).floor().max(first);
+            return along(self.points.iter().map(|&(x, y)| (y, x)), self.seconds(first) + seconds)
+                .floor()
+                .max(first);
         }
-        let steps = self.points.partition_point(|step| self.seconds_between(first, first + step.0) <= seconds);
+        let steps =
+            self.points.partition_point(|step| self.seconds_between(first, first + step.0) <= seconds);
         first + self.points[..steps].last().map_or(0.0, |step| step.0)
     }
 }
@@ -77,11 +81,16 @@ impl<'a> Replay<'a> {
     /// The seconds that a race takes over some generations, if moving the cells takes `entry`.
     pub fn seconds(recordings: &'a [Recording], generations: f64, threads: usize, entry: f64) -> f64 {
         let standing = |&Recording { method, .. }: &Recording| {
-            let mut standing = Standing::new(method, matches!(method, Method::HashLife | Method::Orbits | Method::Dense));
+            let mut standing = Standing::new(
+                method,
+                matches!(method, Method::HashLife | Method::Orbits | Method::Dense),
+                generations >= 4e6,
+            );
             standing.entry = entry;
             standing
         };
-        let mut schedule = Schedule { standings: recordings.iter().map(standing).collect(), threads, ..Schedule::default() };
+        let mut schedule =
+            Schedule { standings: recordings.iter().map(standing).collect(), threads, ..Schedule::default() };
         schedule.standings[0].is_loaded = true;
         let progress = vec![Progress::default(); recordings.len()];
         Self { recordings, schedule, progress, leader: 0, generations }.run()
@@ -98,7 +107,9 @@ impl<'a> Replay<'a> {
         let mut clock = 0.0;
         while self.remaining() > 0.0 && clock < 5.0 {
             let (incumbent, remaining) = (self.schedule.incumbent, self.remaining());
-            let threads = self.recordings[incumbent].threads.filter(|threads| self.progress[incumbent].work > threads.1);
+            let threads = self.recordings[incumbent]
+                .threads
+                .filter(|threads| self.progress[incumbent].work > threads.1);
             self.schedule.is_threaded = threads.is_some();
             let trial = self.schedule.is_open(remaining).then(|| {
                 clock += self.load(incumbent);
@@ -122,7 +133,8 @@ impl<'a> Replay<'a> {
             };
             self.schedule.judge(self.remaining());
             for (place, standing) in self.schedule.standings.iter_mut().enumerate() {
-                standing.is_loaded &= standing.learns || place == self.leader || place == self.schedule.incumbent;
+                standing.is_loaded &=
+                    standing.learns || place == self.leader || place == self.schedule.incumbent;
             }
         }
         clock
@@ -130,7 +142,8 @@ impl<'a> Replay<'a> {
 
     /// Gives a method the leader's cells if it needs them, and returns the seconds of that.
     fn load(&mut self, place: usize) -> f64 {
-        let (generation, standing) = (self.progress[self.leader].generation, &mut self.schedule.standings[place]);
+        let (generation, standing) =
+            (self.progress[self.leader].generation, &mut self.schedule.standings[place]);
         if !standing.needs_loading() {
             return 0.0;
         }
@@ -141,8 +154,13 @@ impl<'a> Replay<'a> {
 
     /// Runs a method at some multiple of its recorded speed, and returns the seconds, which are fewer at the end.
     fn advance(&mut self, place: usize, seconds: f64, speed: f64) -> f64 {
-        let (recording, Progress { first, generation, work }) = (&self.recordings[place], self.progress[place]);
-        let needed = if recording.points.is_empty() { f64::MAX } else { recording.seconds_between(first, self.generations) - work };
+        let (recording, Progress { first, generation, work }) =
+            (&self.recordings[place], self.progress[place]);
+        let needed = if recording.points.is_empty() {
+            f64::MAX
+        } else {
+            recording.seconds_between(first, self.generations) - work
+        };
         let seconds = seconds.min(needed / speed).max(1e-6);
         let reached = recording.reached(first, work + speed * seconds, self.generations);
         self.progress[place] = Progress { first, generation: reached, work: work + speed * seconds };

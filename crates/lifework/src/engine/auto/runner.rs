@@ -18,6 +18,8 @@ pub(super) struct Runner {
     pub lag: Integer,
     /// How many trials have loaded the method.
     pub loads: u32,
+    /// The live cells when orbits were last due a trial.
+    pub population: u64,
     pub has_failed: bool,
 }
 
@@ -41,7 +43,13 @@ pub(super) struct Stint {
 impl Start {
     /// Runs for so many laps of one `length`, unless the `wanted` generations or the deadline come first.
     pub fn run(self, wanted: Integer, (laps, length): (usize, Duration), deadline: &Deadline) -> Stint {
-        let mut stint = Stint { stepper: None, generations: Integer::ZERO, loading: 0.0, laps: Vec::new(), outcome: Ok(()) };
+        let mut stint = Stint {
+            stepper: None,
+            generations: Integer::ZERO,
+            loading: 0.0,
+            laps: Vec::new(),
+            outcome: Ok(()),
+        };
         let mut start = Instant::now();
         let stepper = match self {
             Self::Engine(stepper) => stint.stepper.insert(stepper),
@@ -60,7 +68,9 @@ impl Start {
             let before = left.clone();
             stint.outcome = stepper.advance(&mut left, &deadline.at_latest(start + length));
             let now = Instant::now();
-            stint.laps.push(((before - &left).to_f64(), (now - std::mem::replace(&mut start, now)).as_secs_f64()));
+            stint
+                .laps
+                .push(((before - &left).to_f64(), (now - std::mem::replace(&mut start, now)).as_secs_f64()));
             if left == 0 || now >= end || stint.outcome.is_err() || deadline.is_due() {
                 return Stint { generations: wanted - left, ..stint };
             }
@@ -68,14 +78,26 @@ impl Start {
     }
 
     /// Starts a stint on another thread, if one can be had. Nothing ever waits for it.
-    pub fn run_aside(self, place: usize, wanted: Integer, laps: (usize, Duration)) -> std::result::Result<Aside, Self> {
+    pub fn run_aside(
+        self,
+        place: usize,
+        wanted: Integer,
+        laps: (usize, Duration),
+    ) -> std::result::Result<Aside, Self> {
         let executor = Executor::new(2);
         if executor.threads().count() == 1 {
             return Err(self);
         }
         let bytes = if let Self::Engine(stepper) = &self { stepper.bytes() } else { 0 };
-        let aside = Aside { place, bytes, recall: Interrupter::default(), end: Interrupter::default(), stint: Arc::default() };
-        let (deadline, end) = (Deadline { rival: Some(aside.recall.clone()), ..Deadline::default() }, aside.end.clone());
+        let aside = Aside {
+            place,
+            bytes,
+            recall: Interrupter::default(),
+            end: Interrupter::default(),
+            stint: Arc::default(),
+        };
+        let (deadline, end) =
+            (Deadline { rival: Some(aside.recall.clone()), ..Deadline::default() }, aside.end.clone());
         let stint = aside.stint.clone();
         executor.spawn(move || {
             let done = self.run(wanted, laps, &deadline);

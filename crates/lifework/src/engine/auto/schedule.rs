@@ -19,6 +19,8 @@ pub(super) struct Standing {
     pub method: Method,
     /// Whether the method can speed up suddenly in a long run, and so is kept between its trials.
     pub learns: bool,
+    /// Whether the run is too long for any method that does not learn.
+    pub is_far: bool,
     /// What the method has done since it was last loaded, and whether it still is.
     pub record: Record,
     pub is_loaded: bool,
@@ -29,20 +31,23 @@ pub(super) struct Standing {
     pub entry: f64,
     /// The seconds that it has had as a challenger.
     tried: f64,
+    /// The seconds that it has run in all.
+    had: f64,
 }
 
 impl Standing {
-    pub fn new(method: Method, learns: bool) -> Self {
-        let (record, is_loaded, is_out, lag, entry, tried) = Default::default();
-        Self { method, learns, record, is_loaded, is_out, lag, entry, tried }
+    pub fn new(method: Method, learns: bool, is_far: bool) -> Self {
+        let (record, is_loaded, is_out, lag, entry, tried, had) = Default::default();
+        Self { method, learns, is_far, record, is_loaded, is_out, lag, entry, tried, had }
     }
 
     /// Whether the method has to be loaded before it runs, or would reach the leader sooner by that.
     pub fn needs_loading(&self) -> bool {
-        // HashLife's early rate says little of its later one, so what it has learnt is not lightly given up. The
+        // HashLife's early rate says little of its later one, so what it has learnt is not lightly given up. On the
+        // way to a far future, though, a leader that outruns it is in a chaos of which little is worth knowing. The
         // others that learn would lose their search for a period, which is all that they are kept for.
         let stake = match self.method {
-            Method::HashLife => 16.0 * (self.record.seconds() + self.entry).max(0.02),
+            Method::HashLife => (self.had + self.entry).max(0.02) * if self.is_far { 2.0 } else { 16.0 },
             _ if self.learns => f64::INFINITY,
             _ => self.entry + SHORTEST_SLICE,
         };
@@ -67,7 +72,11 @@ impl Standing {
             _ => {
                 // HashLife is given the benefit of the doubt until it has finished a step.
                 let steady = self.forecast(remaining)?;
-                Some(1.0 / incumbent.against_steady(steady, remaining).unwrap_or(3.0 * incumbent.record.seconds() / steady))
+                Some(
+                    1.0 / incumbent
+                        .against_steady(steady, remaining)
+                        .unwrap_or(3.0 * incumbent.record.seconds() / steady),
+                )
             }
         }
     }
@@ -110,7 +119,8 @@ impl Schedule {
     pub fn is_open(&self, remaining: f64) -> bool {
         // HashLife's first steps foretell a long run even if it is about to finish.
         let is_learning = self.standings[self.incumbent].method == Method::HashLife;
-        self.spent >= if is_learning { BRIEF } else { SHORTEST_SLICE } && self.spent + self.ahead(remaining) >= BRIEF
+        self.spent >= if is_learning { BRIEF } else { SHORTEST_SLICE }
+            && self.spent + self.ahead(remaining) >= BRIEF
     }
 
     /// The seconds that the incumbent still needs, at the least.
@@ -126,7 +136,7 @@ impl Schedule {
         match (is_aside, self.is_threaded) {
             (false, _) => 1.0,
             (true, true) => 1.0 - 1.0 / (self.threads as f64).sqrt(),
-            (true, false) => 0.1,
+            (true, false) => 0.15,
         }
     }
 
@@ -134,17 +144,19 @@ impl Schedule {
     pub fn next_trial(&self, remaining: f64, leader: usize) -> Option<Trial> {
         let has_thread = self.threads > 1 && self.ahead(remaining) >= BRIEF / 2.0;
         let trial = |place: usize| {
-            let is_aside = has_thread && place != leader;
+            // A thread must not be left inside a driver when the process ends.
+            let is_aside = has_thread && place != leader && self.standings[place].method != Method::Gpu;
             Some(Trial { place, seconds: self.trial_due(place, remaining, is_aside)?, is_aside })
         };
         // Of several, those that learn get the most time, since they do the most with it.
         let had = |trial: &Trial| {
             let Standing { method, tried, .. } = self.standings[trial.place];
-            tried / match method {
-                Method::HashLife => 12.0,
-                Method::Orbits => 4.0,
-                _ => 1.0,
-            }
+            tried
+                / match method {
+                    Method::HashLife => 12.0,
+                    Method::Orbits => 4.0,
+                    _ => 1.0,
+                }
         };
         (0..self.standings.len()).filter_map(trial).min_by(|a, b| had(a).total_cmp(&had(b)))
     }
@@ -157,7 +169,8 @@ impl Schedule {
         }
         let entry = if standing.needs_loading() { standing.entry } else { 0.0 };
         // A trial should repay its entry, and grows with the time already tried.
-        let length = (standing.tried / if is_aside { 2.0 } else { 4.0 }).min(0.02).max(entry).max(SHORTEST_TRIAL);
+        let length =
+            (standing.tried / if is_aside { 2.0 } else { 4.0 }).min(0.02).max(entry).max(SHORTEST_TRIAL);
         let is_due = match standing.method {
             Method::Gpu if standing.tried == 0.0 => repays_gpu(self.spent, self.ahead(remaining), entry),
             _ => standing.tried + entry + length <= self.allowance(standing, remaining, is_aside),
@@ -172,18 +185,22 @@ impl Schedule {
     fn allowance(&self, challenger: &Standing, remaining: f64, is_aside: bool) -> f64 {
         let (incumbent, spent, ahead) = (&self.standings[self.incumbent], self.spent, self.ahead(remaining));
         let stake = match (challenger.method, incumbent.method) {
-            (Method::Orbits, _) if std::env::var_os("OLOG").is_some() => 1.0, // TEMP
             (Method::Orbits, _) if remaining < 512.0 => 0.0,
-            (Method::Orbits, _) => (0.06 * (spent + ahead)).min(0.003 + 0.02 * spent),
+            (Method::Orbits, _) => (0.04 * (spent + ahead)).min(0.003 + 0.02 * spent),
             // A grid that is well filled, and watched for its period, leaves the others little to gain.
             (_, Method::Dense) => (0.03 * ahead).min(0.2 * spent) + 0.02 * spent,
             // HashLife is slow until it has seen a pattern's parts, so its share comes all at the start.
             (Method::HashLife, _) => 0.11 * (spent + ahead),
             _ if challenger.learns && !incumbent.learns => 0.05 * (spent + ahead),
             _ => {
-                // While tiles outrun HashLife, they may get through a chaos that it would be slow on.
-                let share = if challenger.record.rate() > incumbent.record.rate() { 0.04 } else { 0.01 };
-                let is_new = challenger.tried < 2.0 * SHORTEST_TRIAL;
+                // A method that was freed as the loser may have come to look the better. And while tiles outrun
+                // HashLife, they may get through a chaos that it would be slow on.
+                let share = match challenger.against(incumbent, remaining) {
+                    Some(..0.7) => 0.2,
+                    _ if challenger.record.rate() > incumbent.record.rate() => 0.04,
+                    _ => 0.01,
+                };
+                let is_new = challenger.tried < SHORTEST_TRIAL;
                 share * spent + if is_new { (0.3 * ahead).min(5e-4 + 0.2 * spent) } else { 0.0 }
             }
         };
@@ -203,6 +220,7 @@ impl Schedule {
 
     /// Notes what a method has done.
     pub fn record(&mut self, place: usize, generations: f64, seconds: f64) {
+        self.standings[place].had += seconds;
         self.standings[place].record.add(generations, seconds);
         *if place == self.incumbent { &mut self.spent } else { &mut self.standings[place].tried } += seconds;
     }

@@ -1,9 +1,12 @@
+use std::time::Duration;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::runner::Start;
 use super::*;
-use crate::engine::tests::{GLIDER, advanced, assert_holds, by_reference, hurried, soup};
-use crate::testing::{any_rule, seeded};
+use crate::engine::tests::{GLIDER, advanced, assert_holds, by_reference, hurried};
+use crate::testing::{any_plane_rule, any_rule, any_table_rule, seeded, soup_of_states};
 use crate::{Rule, Settings};
 
 fn task(rule: Rule, grid: &str) -> Task {
@@ -15,37 +18,66 @@ fn glider() -> Cells {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(60))]
 
-    /// Before each short slice some engine is put on trial, made the incumbent, or made to fail.
+    /// Before each short slice some method is put on trial here or on another thread, made the incumbent, or made
+    /// to fail.
     #[test]
     fn switching_at_every_turn_equals_the_reference(
-        rule in any_rule(),
+        rule in prop_oneof![3 => any_rule(), 1 => any_plane_rule(), 1 => any_table_rule()],
         grid in select(vec!["", "T64,64", "T70,45", "P50,66", "T0,41", ""]),
         seed: u64,
-        turns in prop::collection::vec((0..3usize, 0..12u8, 1..12u64), 1..12),
+        turns in prop::collection::vec((0..4usize, 0..12u8, 1..12u64), 1..10),
     ) {
-        let (start, task) = (soup(40, 40, 0.4, seed), task(rule, grid));
-        let all = [Engine::Tiled, Engine::HashLife, Engine::Dense];
-        let engines: Vec<_> = all.into_iter().filter(|&engine| task.on(engine).check().is_ok()).collect();
-        let (mut race, mut generation) = (Race::new(&start, &task, &engines).unwrap(), 0);
-        for (candidate, action, wish) in turns {
-            let candidate = candidate % engines.len();
-            if race.candidates[candidate].runner.is_none() {
-                race.enter(candidate, &race.cells().unwrap()).unwrap();
+        let (start, task) = (soup_of_states(&rule, 30, 30, seed), task(rule, grid));
+        prop_assume!(task.check().is_ok());
+        let all = [Method::Tiles, Method::HashLife, Method::Dense, Method::Sparse];
+        let methods = Vec::from_iter(all.into_iter().filter(|method| method.takes(&task)));
+        let (mut race, mut generation) = (Race::new(&start, &task, &methods).unwrap(), 0);
+        for (place, action, wish) in turns {
+            let (place, mut remaining) = (place % methods.len(), Integer::from(wish));
+            if race.aside.as_ref().is_none_or(|aside| aside.place != place) && !race.runners[place].has_failed {
+                if race.runners[place].stepper.is_none() {
+                    race.enter(place, &race.cells().unwrap()).unwrap();
+                }
+                match action {
+                    0 if race.runners.iter().filter(|runner| !runner.has_failed).count() == 1 => {}
+                    0 => race.retire(place, task.settings.memory.exceeded("the test")).unwrap(),
+                    1..5 => race.schedule.incumbent = place,
+                    _ => try_out(&mut race, place, action % 2 == 0, &mut remaining),
+                }
             }
-            match action {
-                0 if engines.len() == 1 => {}
-                0 => drop(race.retire(candidate, task.settings.memory.exceeded("the test"))),
-                1..6 => (race.incumbent, race.trial) = (candidate, None),
-                _ => race.trial = Some((candidate, 1.0)),
-            }
-            let mut remaining = wish.into();
             race.advance(&mut remaining, &hurried()).unwrap();
             generation += wish - remaining.to_u64().unwrap();
         }
         race.advance(&mut 3.into(), &Deadline::default()).unwrap();
         assert_holds(&race, &by_reference(&start, &task, generation + 3), &task);
+    }
+}
+
+/// Gives a loaded method the shortest of trials.
+fn try_out(race: &mut Race, place: usize, is_aside: bool, remaining: &mut Integer) {
+    let is_aside =
+        is_aside && race.aside.is_none() && ![race.leader, race.schedule.incumbent].contains(&place);
+    let start = Start::Engine(race.runners[place].stepper.take().unwrap());
+    let (wanted, laps) = (&*remaining + &race.runners[place].lag, (1, Duration::ZERO));
+    match if is_aside { start.run_aside(place, wanted.clone(), laps) } else { Err(start) } {
+        Ok(aside) => race.aside = Some(aside),
+        Err(start) => race.finish(place, start.run(wanted, laps, &hurried()), remaining).unwrap(),
+    }
+}
+
+/// These runs are long enough for the real schedule to try everything, and the clock decides who wins.
+#[test]
+fn long_runs_in_several_calls_equal_tiles_on_any_threads() {
+    for (seed, rule) in (1..).zip(["B3/S23", "B3/S2-i34q", "B01245/S0125", "23/3/3", "WireWorld"]) {
+        let task = Task { rule: rule.parse().unwrap(), ..Task::default() };
+        let (start, steps) = (soup_of_states(&task.rule, 60, 60, seed), [700, 5001, 2, 12_000]);
+        let expected = advanced(&start, &task.on(Engine::Tiled), &steps).cells().unwrap();
+        for threads in [1, 2, 3] {
+            let task = task.with(|settings| settings.threads(threads));
+            assert_holds(advanced(&start, &task, &steps).as_ref(), &expected, &task);
+        }
     }
 }
 
@@ -86,38 +118,42 @@ fn a_period_is_still_found_past_the_limit_of_hashlife() {
 #[cfg(feature = "gpu")]
 #[test]
 fn the_processor_carries_on_when_a_gpu_is_lost() {
-    let (start, task) = (soup(90, 40, 0.4, 1), task(Rule::default(), "T90,40"));
+    let (start, task) = (crate::engine::tests::soup(90, 40, 0.4, 1), task(Rule::default(), "T90,40"));
     for is_incumbent in [false, true] {
-        let mut race = Race::new(&start, &task, &[Engine::Dense, Engine::Gpu]).unwrap();
+        let mut race = Race::new(&start, &task, &[Method::Dense, Method::Gpu]).unwrap();
         race.advance(&mut 3.into(), &Deadline::default()).unwrap();
         let (stepper, device) = crate::engine::gpu::tests::on_own_device(&race.cells().unwrap(), &race.task);
-        (race.candidates[1].runner, race.incumbent) = (Some(Runner::new(stepper, 0.0)), 1);
+        (race.runners[1].stepper, race.runners[1].lag, race.schedule.incumbent) =
+            (Some(stepper), 0.into(), 1);
         // The processor sits these generations out, since on a busy machine it would get a trial and win.
-        race.candidates[0].has_failed = true;
+        race.runners[0].has_failed = true;
         race.advance(&mut 5.into(), &Deadline::default()).unwrap();
-        race.candidates[0].has_failed = false;
+        race.runners[0].has_failed = false;
         device.destroy();
+        let mut remaining = 4.into();
         if !is_incumbent {
             race.enter(0, &race.cells().unwrap()).unwrap();
-            (race.incumbent, race.trial) = (0, Some((1, 1.0)));
+            race.schedule.incumbent = 0;
+            try_out(&mut race, 1, false, &mut remaining);
         }
-        race.advance(&mut 4.into(), &Deadline::default()).unwrap();
+        race.advance(&mut remaining, &Deadline::default()).unwrap();
         assert_holds(&race, &by_reference(&start, &task, 12), &task);
-        assert!(race.candidates[1].has_failed && race.gpu().is_some());
+        assert!(race.runners[1].has_failed && race.gpu().is_some());
     }
 }
 
 #[cfg(feature = "gpu")]
 #[test]
 fn a_gpu_is_tried_only_for_a_long_job_and_never_in_software() {
-    let (start, task) = (soup(1024, 1024, 0.4, 1), task("B2/S".parse().unwrap(), "T1024,1024"));
-    let engines = policy::candidates(&start, &task);
-    let (mut race, place) = (Race::new(&start, &task, &engines).unwrap(), engines.len() - 1);
+    let (start, task) =
+        (crate::engine::tests::soup(1024, 1024, 0.4, 1), task("B2/S".parse().unwrap(), "T1024,1024"));
+    let methods = Method::candidates(&start, &task);
+    let (mut race, place) = (Race::new(&start, &task, &methods).unwrap(), methods.len() - 1);
     race.advance(&mut 500.into(), &Deadline::default()).unwrap();
-    race.spent = 1.0;
-    assert_eq!(engines[place], Engine::Gpu);
-    assert!(race.trial_due(place, &100.into()).is_none());
-    assert!(race.trial_due(place, &u32::MAX.into()).is_some());
-    race.begin_trial(place, &u32::MAX.into());
-    assert_eq!(race.candidates[place].runner.is_none(), lifework_gpu::adapters()[0].is_software);
+    race.schedule.spent = 1.0;
+    assert_eq!(methods[place], Method::Gpu);
+    assert!(race.schedule.trial_due(place, 100.0, false).is_none());
+    let seconds = race.schedule.trial_due(place, 1e30, false).unwrap();
+    let start = race.start(schedule::Trial { place, seconds, is_aside: false }, 1e30);
+    assert_eq!(start.is_none(), lifework_gpu::adapters()[0].is_software);
 }

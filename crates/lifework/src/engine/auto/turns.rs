@@ -16,7 +16,8 @@ use crate::{Integer, Result};
 impl Race {
     /// Gives some time to the incumbent or to a challenger, and perhaps starts a trial on another thread.
     pub(super) fn take_turn(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
-        if let Some((place, stint)) = self.aside.as_ref().and_then(|aside| Some((aside.place, aside.take()?))) {
+        if let Some((place, stint)) = self.aside.as_ref().and_then(|aside| Some((aside.place, aside.take()?)))
+        {
             self.aside = None;
             self.finish(place, stint, remaining)?;
         }
@@ -25,13 +26,17 @@ impl Race {
         }
         if let Some(trial) = self.next_trial(remaining.to_f64()) {
             let Trial { place, seconds, is_aside } = trial;
-            if self.schedule.standings[place].needs_loading() && self.rounds_off_for(place, remaining, deadline)? {
+            if self.schedule.standings[place].needs_loading()
+                && self.rounds_off_for(place, remaining, deadline)?
+            {
                 return Ok(());
             }
             let laps = (TRIAL_LAPS, Duration::from_secs_f64(seconds / TRIAL_LAPS as f64));
             let start = self.start(trial, remaining.to_f64());
             let wanted = &*remaining + &self.runners[place].lag;
-            match start.map(|start| if is_aside { start.run_aside(place, wanted.clone(), laps) } else { Err(start) }) {
+            match start
+                .map(|start| if is_aside { start.run_aside(place, wanted.clone(), laps) } else { Err(start) })
+            {
                 Some(Ok(aside)) => self.aside = Some(aside),
                 Some(Err(start)) => return self.finish(place, start.run(wanted, laps, deadline), remaining),
                 None => {}
@@ -42,7 +47,8 @@ impl Race {
 
     fn run_incumbent(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         let (place, slice) = (self.schedule.incumbent, Duration::from_secs_f64(self.schedule.slice()));
-        let deadline = &Deadline { rival: self.aside.as_ref().map(|aside| aside.end.clone()), ..deadline.clone() };
+        let deadline =
+            &Deadline { rival: self.aside.as_ref().map(|aside| aside.end.clone()), ..deadline.clone() };
         let start = Start::Engine(self.runners[place].stepper.take().expect("it is loaded"));
         self.finish(place, start.run(&*remaining + &self.runners[place].lag, (1, slice), deadline), remaining)
     }
@@ -57,7 +63,8 @@ impl Race {
             // If loading afresh fails, the incumbent catches up the slow way.
             let _ = self.leading().cells().and_then(|cells| self.enter(incumbent, &cells));
         }
-        self.schedule.threads = if cfg!(target_family = "wasm") { 1 } else { self.task.settings.threads_for(usize::MAX) };
+        self.schedule.threads =
+            if cfg!(target_family = "wasm") { 1 } else { self.task.settings.threads_for(usize::MAX) };
         self.schedule.is_threaded = self.stepper(incumbent).wants_threads();
         self.schedule.next_trial(remaining, self.leader)
     }
@@ -83,7 +90,12 @@ impl Race {
 
     /// Has the incumbent do any generations that do not fill HashLife's shortest whole step, each bit of which
     /// would cost that a pass over the final pattern. Says whether there were any.
-    fn rounds_off_for(&mut self, challenger: usize, remaining: &mut Integer, deadline: &Deadline) -> Result<bool> {
+    fn rounds_off_for(
+        &mut self,
+        challenger: usize,
+        remaining: &mut Integer,
+        deadline: &Deadline,
+    ) -> Result<bool> {
         let mut odd = Integer::from(remaining.modulo(BLOCK_SIDE as u64 / 4));
         if self.method(challenger) != Method::HashLife || self.leader != self.schedule.incumbent || odd == 0 {
             return Ok(false);
@@ -104,6 +116,14 @@ impl Race {
         let cells = has_device.then(|| self.leading().cells().ok()).flatten();
         let cells = cells.filter(|cells| method != Method::Orbits || orbits::suits(cells));
         let runner = &mut self.runners[place];
+        if let Some(cells) = cells.as_ref().filter(|_| method == Method::Orbits) {
+            // A pattern that has grown by a quarter is not periodic yet.
+            let before = std::mem::replace(&mut runner.population, cells.population().to_u64()?);
+            if (1..runner.population * 4 / 5).contains(&before) {
+                self.schedule.penalise(place);
+                return None;
+            }
+        }
         (runner.stepper, runner.lag, runner.has_failed) = (None, Integer::ZERO, cells.is_none());
         self.blocks = cells.as_ref().map_or(self.blocks, |cells| cells.block_count());
         self.update(place);
@@ -118,8 +138,6 @@ impl Race {
     pub(super) fn finish(&mut self, place: usize, stint: Stint, remaining: &mut Integer) -> Result<()> {
         let Stint { stepper, generations, loading, laps, outcome } = stint;
         self.schedule.charge(place, loading);
-        if std::env::var_os("LOG").is_some() { let s = &self.schedule.standings[place]; eprintln!("{:.2} left {:.3e} inc {:?} x | {:?} x {:.2} rate {:.2e} lag {:.1e} load {:.2} F {:.3?} {:?}", self.schedule.spent * 1e3, remaining.to_f64(), self.method(self.schedule.incumbent), self.method(place), laps.iter().map(|l| l.1).sum::<f64>() * 1e3, s.record.rate().unwrap_or(0.0), s.lag, loading * 1e3, s.record.forecast_of_learning(remaining.to_f64() + s.lag), outcome.is_ok()); }
-        if std::env::var_os("ONLY").is_some() { eprintln!("T {} {:.7} {} {}", generations.to_f64(), laps.iter().map(|l| l.1).sum::<f64>(), stepper.as_ref().is_some_and(|s| s.wants_threads()) as u8, self.blocks); } // TEMP
         laps.into_iter().for_each(|(generations, seconds)| self.schedule.record(place, generations, seconds));
         let left = &*remaining + &self.runners[place].lag - generations;
         // A stint on another thread may have set out for a later generation than is wanted now.
@@ -133,7 +151,8 @@ impl Race {
         outcome.or_else(|error| self.retire(place, error))?;
         if self.steppers().count() > 1 {
             for (runner, standing) in self.runners.iter().zip(&mut self.schedule.standings) {
-                (standing.is_loaded, standing.lag) = (runner.stepper.is_some() && !runner.has_failed, runner.lag.to_f64());
+                (standing.is_loaded, standing.lag) =
+                    (runner.stepper.is_some() && !runner.has_failed, runner.lag.to_f64());
             }
             self.schedule.judge(remaining.to_f64());
             self.free_idle();

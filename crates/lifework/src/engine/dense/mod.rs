@@ -151,7 +151,19 @@ impl Dense {
     /// An engine for two states that neither tunes its threads nor watches for a recurrence.
     fn new(lattice: Box<dyn Lattice>, extent: Rect, bands: usize, bytes: u64, round: u64) -> Self {
         let (tuner, stepped, has_room_to_watch, recurrence, period) = Default::default();
-        Self { lattice, extent, planes: 1, bands, tuner, bytes, round, stepped, has_room_to_watch, recurrence, period }
+        Self {
+            lattice,
+            extent,
+            planes: 1,
+            bands,
+            tuner,
+            bytes,
+            round,
+            stepped,
+            has_room_to_watch,
+            recurrence,
+            period,
+        }
     }
 
     fn advance_on(&mut self, threads: usize, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
@@ -226,7 +238,8 @@ impl Stepper for Dense {
     }
 
     fn odd_cells(&self) -> OddCells {
-        let odd = Cells::from_strips(vec![self.lattice.strips(0)]).translated(self.extent.x(), self.extent.y());
+        let odd =
+            Cells::from_strips(vec![self.lattice.strips(0)]).translated(self.extent.x(), self.extent.y());
         OddCells { population: odd.population(), bounds: odd.bounds() }
     }
 

@@ -1,12 +1,12 @@
 use lifework_kernel::dense::{Axis, Blocking};
-use lifework_kernel::{Bitmap, States, add_word, word_at};
+use lifework_kernel::{Bitmap, add_word, word_at};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
 use crate::engine::tests::{GLIDER, advanced, assert_equals_reference, assert_holds, by_reference, soup};
-use crate::testing::{any_rule, instruction_sets, seeded};
-use crate::{ErrorKind, Grid, Rule, Settings};
+use crate::testing::{any_plane_rule, any_rule, instruction_sets, listed, seeded, soup_of_states};
+use crate::{ErrorKind, Grid, Rule, RuleFamily, Settings};
 
 fn task(width: u64, height: u64, edges: Edges, rule: Rule) -> Task {
     let settings = Settings::default().engine(Engine::Dense);
@@ -52,28 +52,30 @@ proptest! {
     fn any_cut_and_blocking_equals_the_reference(
         (width, height) in (1..40u64, 20..70u64),
         edges in any_edges(),
-        rule in any_rule(),
+        rule in prop_oneof![2 => any_rule(), 1 => any_plane_rule().prop_filter("it has no lattice", |rule| rule.family() != RuleFamily::Super)],
         (column_patches, row_patches, bands) in (1..32usize, 1..5usize, 1..4usize),
         (depth, wave, stretch) in (1..12usize, 1..6usize, 1..9usize),
         seed: u64,
         steps in prop::collection::vec(1..14usize, 1..4),
     ) {
-        let (start, task) = (soup(width, height, 0.4, seed), task(width, height, edges, rule));
+        let (start, task) = (soup_of_states(&rule, width, height, seed), task(width, height, edges, rule));
+        let &Logic::Binary(rule, states) = task.rule.logic() else { unreachable!() };
         let expected = by_reference(&start, &task, steps.iter().sum::<usize>() as u64);
         let (width, height) = (width as usize, height as usize);
-        let layout = Layout { columns: Axis::new(width, column_patches), rows: Axis::new(height, row_patches), planes: 1 };
+        let layout = Layout { columns: Axis::new(width, column_patches), rows: Axis::new(height, row_patches), planes: task.rule.planes() };
         let bands = bands.min(layout.rows.lines / 2);
         let blocking = Blocking { depth: depth.min(layout.rows.lines / bands - 1), wave, stretch, prefetches: 1 };
         let corner = task.grid.extent().unwrap();
-        let expected = expected.window(corner.x(), corner.y(), width, height);
+        let plane = |plane| expected.window_on(Some(plane), corner.x(), corner.y(), width, height);
         let start = start.translated(&-corner.x(), &-corner.y());
         for set in instruction_sets() {
-            let design = Design { rule: task.table().unwrap(), states: States::Two, layout, blocking, bands, wraps: edges == Edges::Wrap, ring: None };
-            let (source, executor) = (|_, top: usize, rows| start.window(&0.into(), &top.into(), width, rows), Executor::new(bands));
+            let design = Design { rule, states, layout, blocking, bands, wraps: edges == Edges::Wrap, ring: None };
+            let (source, executor) = (|plane, top: usize, rows| start.window_on(Some(plane), &0.into(), &top.into(), width, rows), Executor::new(bands));
             let mut lattice = design.fill(set, &source, &executor);
             steps.iter().for_each(|&step| lattice.advance(step, &executor));
-            let found = Cells::from_strips(vec![lattice.strips(0)]).window(&0.into(), &0.into(), width, height);
-            prop_assert!(found == expected && lattice.window(0, 0..width, 0..height) == expected, "{set:?}");
+            let found = Cells::from_strips((0..layout.planes).map(|plane| lattice.strips(plane)).collect());
+            prop_assert!(listed(&found.translated(corner.x(), corner.y())) == listed(&expected), "{set:?}");
+            prop_assert!((0..layout.planes).all(|bit| lattice.window(bit, 0..width, 0..height) == plane(bit)), "{set:?}");
         }
     }
 }

@@ -39,7 +39,9 @@ impl Store {
                     planes.iter().rev().fold([0; 64], add)
                 };
                 let rows: [_; BLOCK_SIDE] = std::array::from_fn(row);
-                build(nodes, BYTE_LEAF_LEVEL, &mut |[x, y]| table.intern(&byte_leaf(|row| &rows[y + row][x..])))
+                build(nodes, BYTE_LEAF_LEVEL, &mut |[x, y]| {
+                    table.intern(&byte_leaf(|row| &rows[y + row][x..]))
+                })
             }
         })
     }
@@ -85,7 +87,12 @@ impl Store {
         population.into()
     }
 
-    fn export_small<const PLANES: usize>(&self, table: &Table<Words<PLANES>>, node: Id, planes: usize) -> Vec<Block> {
+    fn export_small<const PLANES: usize>(
+        &self,
+        table: &Table<Words<PLANES>>,
+        node: Id,
+        planes: usize,
+    ) -> Vec<Block> {
         let mut blocks = vec![[0; BLOCK_SIDE]; planes];
         self.for_each_leaf(node, BLOCK_LEVEL, [0, 0], &mut |leaf, [x, y]| {
             blocks.iter_mut().zip(table.get(leaf).key()).for_each(|(block, cells)| block[y + x / 8] = cells);
@@ -106,11 +113,17 @@ impl Store {
     }
 }
 
-fn import_small<const PLANES: usize>(nodes: &mut Table<Node>, table: &mut Table<Words<PLANES>>, planes: &[Block]) -> Id {
+fn import_small<const PLANES: usize>(
+    nodes: &mut Table<Node>,
+    table: &mut Table<Words<PLANES>>,
+    planes: &[Block],
+) -> Id {
     let mut blocks = [[0; BLOCK_SIDE]; PLANES];
     blocks[..planes.len()].copy_from_slice(planes);
     transpose_strips(&mut blocks[..planes.len()]);
-    build(nodes, SMALL_LEAF_LEVEL, &mut |[x, y]| table.intern(&std::array::from_fn(|plane| blocks[plane][y + x / 8])))
+    build(nodes, SMALL_LEAF_LEVEL, &mut |[x, y]| {
+        table.intern(&std::array::from_fn(|plane| blocks[plane][y + x / 8]))
+    })
 }
 
 /// Turns each eight rows into the eight small leaves that lie on them, or back.
@@ -120,7 +133,12 @@ fn transpose_strips(blocks: &mut [Block]) {
 
 /// The node of a block, given the leaf at each corner.
 fn build(nodes: &mut Table<Node>, leaf_level: u32, leaf_at: &mut impl FnMut(Corner) -> Id) -> Id {
-    fn square(nodes: &mut Table<Node>, [level, lowest]: [u32; 2], at: Corner, leaf: &mut impl FnMut(Corner) -> Id) -> Id {
+    fn square(
+        nodes: &mut Table<Node>,
+        [level, lowest]: [u32; 2],
+        at: Corner,
+        leaf: &mut impl FnMut(Corner) -> Id,
+    ) -> Id {
         let mut quarters = [EMPTY; 4];
         for (quarter, at) in quarters.iter_mut().zip(corners(level, at)) {
             *quarter = if level == lowest { leaf(at) } else { square(nodes, [level - 1, lowest], at, leaf) };

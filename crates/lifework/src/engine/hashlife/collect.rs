@@ -122,7 +122,10 @@ impl Marks {
     fn renumbered_node(&self, node: &Node) -> Node {
         let (set, index) = self.set_of(node.memo.latest());
         let result = set.has(index).then(|| self.renumbered(node.memo.latest()));
-        Node::new(quarters_of(ids_of(node.key()).map(|quarter| self.renumbered(quarter))), node.memo.collected(result))
+        Node::new(
+            quarters_of(ids_of(node.key()).map(|quarter| self.renumbered(quarter))),
+            node.memo.collected(result),
+        )
     }
 }
 

@@ -53,9 +53,17 @@ impl Descent {
 
     /// Works on a node's result until it is known, until about `most` nodes are done, until the room is used
     /// up, or until the deadline.
-    pub fn proceed(&mut self, store: &Store, plan: Plan, (top, level): (Id, u32), most: u64, deadline: &Deadline) {
+    pub fn proceed(
+        &mut self,
+        store: &Store,
+        plan: Plan,
+        (top, level): (Id, u32),
+        most: u64,
+        deadline: &Deadline,
+    ) {
         self.held.clear();
-        let mut recursion = Recursion { own: self, store, nodes: store.nodes.view(), plan, deadline, finished: 0, most };
+        let mut recursion =
+            Recursion { own: self, store, nodes: store.nodes.view(), plan, deadline, finished: 0, most };
         if level == plan.lowest_level {
             recursion.lowest_results([top]);
         } else {
@@ -85,7 +93,8 @@ impl Recursion<'_> {
     #[inline(always)]
     fn first_half(&mut self, node: Id, level: u32) -> Option<[Id; 9]> {
         let (nodes, [nw, ne, sw, se]) = (self.nodes, ids_of(self.nodes.get(node).key()));
-        let keys = between([nodes.get(nw).key(), nodes.get(ne).key(), nodes.get(sw).key(), nodes.get(se).key()]);
+        let keys =
+            between([nodes.get(nw).key(), nodes.get(ne).key(), nodes.get(sw).key(), nodes.get(se).key()]);
         if level - 1 == self.plan.lowest_level {
             let [n, w, c, e, s] = self.intern(keys)?;
             return self.lowest_results([nw, n, ne, w, c, e, sw, s, se]);
@@ -103,7 +112,8 @@ impl Recursion<'_> {
             let nodes = self.intern(keys)?;
             return self.lowest_results(nodes);
         }
-        let (mut results, hashes, tag) = ([EMPTY; COUNT], self.nodes.prefetch_slots(&keys), self.plan.tag(level));
+        let (mut results, hashes, tag) =
+            ([EMPTY; COUNT], self.nodes.prefetch_slots(&keys), self.plan.tag(level));
         for place in 0..COUNT {
             if keys[place] != Node::EMPTY {
                 let node = self.nodes.find_or_add_alone(&keys[place], hashes[place])?;
@@ -189,7 +199,9 @@ impl Recursion<'_> {
     #[cold]
     fn hold(&mut self, node: Id, four: &[Quarters]) -> Option<Id> {
         let nine = nines(self.store.grandchildren(node));
-        self.own.held.extend(nine.iter().chain(four).filter_map(|key| self.nodes.find(key, Node::hash(key)).ok()));
+        self.own
+            .held
+            .extend(nine.iter().chain(four).filter_map(|key| self.nodes.find(key, Node::hash(key)).ok()));
         None
     }
 

@@ -48,7 +48,11 @@ impl Store {
             Leaves::Bytes(rule, _, table) => {
                 let middles = first(&mut scratch.byte_leaves, fours.len(), ByteLeaf::default());
                 for (middle, four) in middles.iter_mut().zip(fours) {
-                    *middle = middle_by_table(rule.as_ref(), four.map(|leaf| table.get(leaf).key()), generations as usize);
+                    *middle = middle_by_table(
+                        rule.as_ref(),
+                        four.map(|leaf| table.get(leaf).key()),
+                        generations as usize,
+                    );
                 }
                 table.intern_all(middles, room, ids);
             }
@@ -95,7 +99,9 @@ fn first<T: Clone>(list: &mut Vec<T>, count: usize, filler: T) -> &mut [T] {
 
 /// The leaf whose rows start with what `row` gives.
 pub(super) fn byte_leaf<'a>(row: impl Fn(usize) -> &'a [u8]) -> ByteLeaf {
-    quarters_of(std::array::from_fn(|y| u32::from_le_bytes(*row(y).first_chunk().expect("there are four states"))))
+    quarters_of(std::array::from_fn(|y| {
+        u32::from_le_bytes(*row(y).first_chunk().expect("there are four states"))
+    }))
 }
 
 fn middle_by_table(rule: &dyn ByteRule, four: [ByteLeaf; 4], generations: usize) -> ByteLeaf {

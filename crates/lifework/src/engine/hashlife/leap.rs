@@ -65,7 +65,8 @@ impl Leap {
             return if self.level - 3 < LOWEST_BIT { Need::Ascent } else { Need::Descent };
         };
         let level = self.level - 1;
-        let tag = Plan { exponent: level - 2, turn: store.leaves.turn() as u16, ..Plan::default() }.tag(level);
+        let tag =
+            Plan { exponent: level - 2, turn: store.leaves.turn() as u16, ..Plan::default() }.tag(level);
         while let Some(node) = self.nodes.get_mut(*known) {
             match store.nodes.get(*node).memo.result(tag) {
                 _ if *node == EMPTY => {}

@@ -126,8 +126,7 @@ impl HashLife {
         let kind = Leaves::of(task, set)?;
         // The cells stay in memory until all of them are in the store.
         let (limit, mut import) = (task.settings.memory, Import::default());
-        let mut store =
-            Store::new(kind, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
+        let mut store = Store::new(kind, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
         let universe = Universe::load(&mut store, cells, &task.grid, &mut import).map_err(|error| {
             if error.kind() == ErrorKind::OutOfMemory { limit.exceeded("the pattern") } else { error }
         })?;
@@ -172,7 +171,9 @@ impl HashLife {
 
     fn way(&self) -> Way {
         match self.pace.way() {
-            Way::Descent(_) if self.step.top.is_some_and(|(_, level)| level > HIGHEST_LEVEL) => Way::Batches(None),
+            Way::Descent(_) if self.step.top.is_some_and(|(_, level)| level > HIGHEST_LEVEL) => {
+                Way::Batches(None)
+            }
             way => way,
         }
     }
@@ -190,7 +191,12 @@ impl HashLife {
             Way::Batches(most) => {
                 let pause = deadline.at_latest(start + self.pace.time_left());
                 let idle = self.step.proceed(&mut self.store, executor, most.unwrap_or(u64::MAX), &pause);
-                self.pace.record_batches(since(&self.step), executor.threads().count(), start.elapsed(), idle);
+                self.pace.record_batches(
+                    since(&self.step),
+                    executor.threads().count(),
+                    start.elapsed(),
+                    idle,
+                );
             }
         }
     }

@@ -53,7 +53,9 @@ impl Pace {
 
     pub fn way(&self) -> Way {
         match self.descending {
-            0 => Way::Batches((!self.is_wide).then(|| self.settings.thresholds.width_sample - self.sample[1])),
+            0 => {
+                Way::Batches((!self.is_wide).then(|| self.settings.thresholds.width_sample - self.sample[1]))
+            }
             nodes => Way::Descent(nodes),
         }
     }
@@ -79,7 +81,13 @@ impl Pace {
     }
 
     /// Notes the nodes and the batches that some threads have done, in some time of which part was idle.
-    pub fn record_batches(&mut self, [nodes, batches]: [u64; 2], threads: usize, time: Duration, idle: Duration) {
+    pub fn record_batches(
+        &mut self,
+        [nodes, batches]: [u64; 2],
+        threads: usize,
+        time: Duration,
+        idle: Duration,
+    ) {
         if self.is_wide && threads == self.threads() {
             self.judge_threads(nodes, time, idle);
         }

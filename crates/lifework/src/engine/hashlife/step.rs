@@ -122,7 +122,13 @@ impl Step {
 
     /// Works until the step is done, the room is used up, or the deadline, or until a thread has begun about
     /// `most` batches. Returns the total idle time.
-    pub fn proceed(&mut self, store: &mut Store, executor: &Executor, most: u64, deadline: &Deadline) -> Duration {
+    pub fn proceed(
+        &mut self,
+        store: &mut Store,
+        executor: &Executor,
+        most: u64,
+        deadline: &Deadline,
+    ) -> Duration {
         let threads = executor.threads().count();
         store.set_shared(threads > 1);
         self.exchange.forget_wishes();
@@ -184,7 +190,9 @@ impl Round<'_> {
                 self.exchange.forget_wishes();
             }
             batches = batches.wrapping_add(1);
-            if batches.is_multiple_of(BATCHES_A_LOOK) && (workers[0].batches >= last || self.deadline.is_due()) {
+            if batches.is_multiple_of(BATCHES_A_LOOK)
+                && (workers[0].batches >= last || self.deadline.is_due())
+            {
                 break;
             }
         }

@@ -76,8 +76,9 @@ impl Store {
     pub fn make_room(&mut self, nodes: usize, leaves: usize, executor: &Executor) -> bool {
         let spare = |store: &Self| store.limit.spare(store.bytes_with(nodes, leaves));
         spare(self).is_some_and(|spare| self.nodes.make_room(nodes, spare, executor))
-            && spare(self)
-                .is_some_and(|spare| with_table!(&mut self.leaves, |table| table.make_room(leaves, spare, executor)))
+            && spare(self).is_some_and(|spare| {
+                with_table!(&mut self.leaves, |table| table.make_room(leaves, spare, executor))
+            })
     }
 
     /// Works for a moment on tables that were grown or compacted, and says whether all are ready.

@@ -138,7 +138,11 @@ impl<T: Entry> Table<T> {
     /// The number of a key, for which a place is reserved.
     #[inline]
     pub fn intern_reserved(&self, key: &T::Key, own: &mut Reservation) -> u32 {
-        if *key == T::EMPTY { 0 } else { self.view().find_or_add(key, T::hash(key), &own.places, &mut own.used) }
+        if *key == T::EMPTY {
+            0
+        } else {
+            self.view().find_or_add(key, T::hash(key), &own.places, &mut own.used)
+        }
     }
 
     /// Appends the number of each key to `ids`. A place is reserved for each.
@@ -184,7 +188,8 @@ impl<T: Entry> Table<T> {
             }
             for &(index, hash) in &wanted[..count] {
                 let mut slot = table.home(hash);
-                while table.slots[slot].load(Relaxed) != 0 || !table.take_slot(slot, table.tag(hash) | index) {
+                while table.slots[slot].load(Relaxed) != 0 || !table.take_slot(slot, table.tag(hash) | index)
+                {
                     slot = (slot + 1) & table.mask();
                 }
             }
@@ -301,4 +306,3 @@ impl<'a, T: Entry> View<'a, T> {
         hash as u32 & !(self.mask() as u32)
     }
 }
-

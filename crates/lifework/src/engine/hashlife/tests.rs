@@ -2,10 +2,11 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
+use crate::engine::Thresholds;
 use crate::engine::tests::{GLIDER, advanced, assert_holds, assert_reaches, by_reference, hurried, soup};
 use crate::format::have_same_nodes;
 use crate::testing::{
-    any_plane_rule, any_rule_without_birth_on_zero, any_table_rule, seeded, soup_of_states,
+    any_plane_rule, any_rule, any_rule_without_birth_on_zero, any_table_rule, seeded, soup_of_states,
 };
 use crate::{Rule, Settings};
 
@@ -83,6 +84,46 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    /// The work goes from batches to descent and back every few nodes, or hardly leaves descent.
+    #[test]
+    fn descent_equals_the_reference_through_pauses_and_collections(
+        rule in prop_oneof![2 => any_rule(), 1 => any_plane_rule(), 1 => any_table_rule(), 1 => Just(Rule::default())],
+        (narrow_width, width_sample) in select(vec![(3, 2), (1 << 20, 1), (1 << 20, 256)]),
+        seed: u64,
+        steps in prop::collection::vec(1..24u64, 1..3),
+    ) {
+        let mut task = task(rule, Grid::default()).with(|settings| settings.max_memory(300 << 10));
+        prop_assume!(task.check().is_ok());
+        task.settings.thresholds = Thresholds { narrow_width, width_sample, ..task.settings.thresholds };
+        let start = soup_of_states(&task.rule, 40, 40, seed);
+        let mut engine = HashLife::load(&start, &task).unwrap();
+        for &step in &steps {
+            let mut remaining = Integer::from(step);
+            while remaining > 0 {
+                engine.advance(&mut remaining, &hurried()).unwrap();
+            }
+        }
+        assert_holds(&engine, &by_reference(&start, &task.with(|settings| settings.max_memory(1 << 30)), steps.iter().sum()), &task);
+    }
+}
+
+#[test]
+fn a_small_chaos_is_left_to_descent_and_a_large_one_to_batches() {
+    let descended = |start: &Cells| {
+        let task = plane().with(|_| Settings::default().engine(Engine::HashLife).threads(1));
+        let mut engine = HashLife::load(start, &task).unwrap();
+        engine.advance(&mut 1024.into(), &Deadline::default()).unwrap();
+        matches!(engine.pace.way(), Way::Descent(_))
+    };
+    assert!(
+        descended(&Cells::from_iter([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]))
+            && !descended(&soup(500, 500, 0.4, 1))
+    );
+}
+
 #[test]
 fn one_thread_finishes_what_several_workers_had_in_hand() {
     let start = soup(600, 600, 0.4, 2);
@@ -90,7 +131,7 @@ fn one_thread_finishes_what_several_workers_had_in_hand() {
     for pauses in [3, 20, 60] {
         let (mut engine, mut remaining) = (HashLife::load(&start, &task).unwrap(), Integer::from(256));
         (0..pauses).for_each(|_| engine.advance(&mut remaining, &hurried()).unwrap());
-        engine.threads.keep_to_one();
+        engine.pace.keep_to_one();
         engine.advance(&mut remaining, &Deadline::default()).unwrap();
         assert_holds(&engine, &expected, &task);
     }
@@ -215,12 +256,12 @@ fn other_grids_are_refused() {
 #[test]
 fn an_edit_keeps_the_known_results() {
     let mut engine = HashLife::load(&soup(200, 200, 0.4, 1), &plane()).unwrap();
-    let (start, before) = (engine.universe.clone(), engine.store.leaves.len());
+    let (start, before) = (engine.universe.clone(), engine.store.leaf_measures().0);
     let mut leaves_after_run = |edits: &[i64]| {
         (engine.universe, engine.step_size) = (start.clone(), StepSize::new(BLOCK_LEVEL));
         assert!(edits.iter().all(|&x| engine.set(&x.into(), &500.into(), 1)));
         engine.advance(&mut 16.into(), &Deadline::default()).unwrap();
-        engine.store.leaves.len()
+        engine.store.leaf_measures().0
     };
     let (first, second) = (leaves_after_run(&[]), leaves_after_run(&[0, 1, 2]));
     assert!(first - before > 100 && (1..20).contains(&(second - first)), "{before} {first} {second}");

@@ -44,8 +44,7 @@ impl Universe {
                 [EMPTY, sw, EMPTY, EMPTY],
                 [se, EMPTY, EMPTY, EMPTY],
             ];
-            let quarters =
-                if self.torus.is_some() { [node; 4] } else { margins.map(|key| store.join(key)) };
+            let quarters = if self.torus.is_some() { [node; 4] } else { margins.map(|key| store.join(key)) };
             node = store.join(quarters);
         }
         Ok((node, level))
@@ -133,7 +132,9 @@ impl Universe {
     pub fn state(&self, store: &Store, x: &Integer, y: &Integer) -> u8 {
         let Some((x, y)) = self.offset(x, y) else { return 0 };
         let quarter = |level: u32| 2 * usize::from(y.bit(level)) + usize::from(x.bit(level));
-        let block = (BLOCK_LEVEL..self.level).rev().fold(self.root, |node, level| store.quarters(node)[quarter(level)]);
+        let block = (BLOCK_LEVEL..self.level)
+            .rev()
+            .fold(self.root, |node, level| store.quarters(node)[quarter(level)]);
         let [x, y] = [&x, &y].map(|line| line.modulo(BLOCK_SIDE as u64) as usize);
         state_in(&store.planes(block), x, y)
     }

@@ -157,8 +157,10 @@ impl Worker {
         let nodes = store.nodes.view();
         gather_quarters(store, &frame.batch, &mut frame.parts);
         self.keys.resize(5 * frame.batch.len(), Quarters::default());
-        for (keys, &[nw, ne, sw, se]) in self.keys.as_chunks_mut().0.iter_mut().zip(frame.parts.as_chunks().0) {
-            *keys = between([nodes.get(nw).key(), nodes.get(ne).key(), nodes.get(sw).key(), nodes.get(se).key()]);
+        for (keys, &[nw, ne, sw, se]) in self.keys.as_chunks_mut().0.iter_mut().zip(frame.parts.as_chunks().0)
+        {
+            *keys =
+                between([nodes.get(nw).key(), nodes.get(ne).key(), nodes.get(sw).key(), nodes.get(se).key()]);
         }
         store.nodes.intern_all(&self.keys, &mut self.room.nodes, &mut self.ids);
         // A node's nine stay together, so that half of a list is half of its area.

@@ -38,5 +38,7 @@ pub(super) fn boxes(cells: &Cells, reach: i64) -> Option<([Integer; 2], Vec<Rect
 }
 
 fn span(runs: &[Run], axis: usize) -> std::ops::Range<i64> {
-    runs.iter().fold(runs[0][axis][0]..i64::MIN, |lines, run| lines.start.min(run[axis][0])..lines.end.max(run[axis][1] + 1))
+    runs.iter().fold(runs[0][axis][0]..i64::MIN, |lines, run| {
+        lines.start.min(run[axis][0])..lines.end.max(run[axis][1] + 1)
+    })
 }

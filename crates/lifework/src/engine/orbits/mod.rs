@@ -58,7 +58,12 @@ struct Patience {
 impl Patience {
     fn of(attempt: u32) -> Self {
         let attempt = attempt.min(7);
-        Self { samples: 10 << attempt.min(5), stride: 7 + 2 * u64::from(attempt), growth: 32 << attempt, failures: 9 + attempt }
+        Self {
+            samples: 10 << attempt.min(5),
+            stride: 7 + 2 * u64::from(attempt),
+            growth: 32 << attempt,
+            failures: 9 + attempt,
+        }
     }
 }
 
@@ -67,7 +72,8 @@ type Leap = Pin<Box<dyn Future<Output = Option<Cells>> + Send>>;
 
 /// Whether a pattern is small enough for an attempt.
 pub(super) fn suits(cells: &Cells) -> bool {
-    cells.population() <= MOST_CELLS && cells.bounds().is_some_and(|live| *live.width().max(live.height()) < WIDEST)
+    cells.population() <= MOST_CELLS
+        && cells.bounds().is_some_and(|live| *live.width().max(live.height()) < WIDEST)
 }
 
 /// An engine that goes all of the way that it is first asked to, or none of it. Either ends its use.
@@ -75,9 +81,13 @@ pub(super) fn load(cells: &Cells, task: &Task, attempt: u32) -> Box<dyn Stepper>
     let task = Task { settings: task.settings.clone().threads(1).max_memory(MOST_BYTES / 2), ..task.clone() };
     let mut begun = Mutex::new(None::<(Integer, Leap)>);
     let advance = move |cells: &mut Cells, remaining: &mut Integer, deadline: &Deadline| {
-        let (length, leap) = begun.get_mut().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| {
-            (remaining.clone(), Box::pin(leap(cells.clone(), task.clone(), remaining.clone(), Patience::of(attempt))))
-        });
+        let (length, leap) =
+            begun.get_mut().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| {
+                (
+                    remaining.clone(),
+                    Box::pin(leap(cells.clone(), task.clone(), remaining.clone(), Patience::of(attempt))),
+                )
+            });
         loop {
             deadline.interrupter.check()?;
             match leap.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
@@ -96,7 +106,6 @@ pub(super) fn load(cells: &Cells, task: &Task, attempt: u32) -> Box<dyn Stepper>
 }
 
 async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience) -> Option<Cells> {
-    let t0 = Instant::now(); // TEMP
     let survey = patience.samples * patience.stride;
     let generations = Some(generations - survey).filter(|left| *left > survey)?;
     let (mut engine, mut envelope) = (load_piece(&start, &task)?, CellsBuilder::new(task.settings.memory));
@@ -115,9 +124,7 @@ async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience
         pieces.extend(Piece::of(cells.cropped(&region, task.settings.memory).ok()?, &origin));
         pause().await;
     }
-    if std::env::var_os("OLOG").is_some() { eprint!("attempt {}us ", t0.elapsed().as_micros()); } // TEMP
     let orbits = orbits_of(pieces, &origin, &task, longest_period, patience).await?;
-    if std::env::var_os("OLOG").is_some() { eprint!("found {}us ", t0.elapsed().as_micros()); } // TEMP
     let mut later = CellsBuilder::new(task.settings.memory);
     for orbit in orbits {
         let piece = orbit.after(&generations, &task).await?;
@@ -130,12 +137,16 @@ async fn leap(start: Cells, task: Task, generations: Integer, patience: Patience
 ///
 /// A piece that is not periodic alone may be part of something that is, so it is joined to the nearest others,
 /// and to twice as many each time. Two pieces that may meet are joined too.
-async fn orbits_of(mut pieces: Vec<Piece>, origin: &[Integer; 2], task: &Task, longest_period: u64, patience: Patience) -> Option<Vec<Orbit>> {
+async fn orbits_of(
+    mut pieces: Vec<Piece>,
+    origin: &[Integer; 2],
+    task: &Task,
+    longest_period: u64,
+    patience: Patience,
+) -> Option<Vec<Orbit>> {
     let (mut orbits, mut failures) = (Vec::<Orbit>::new(), 0);
     while let Some(mut piece) = pieces.pop() {
-        let t0 = Instant::now(); // TEMP
         let orbit = Orbit::find(&piece, origin, task, longest_period, patience.growth).await;
-        if std::env::var_os("OLOG").is_some() { eprint!("{}:{:?}:{}us ", piece.cells.population(), orbit.as_ref().map(|o| o.period), t0.elapsed().as_micros()); } // TEMP
         if let Some(orbit) = orbit {
             let Some(other) = orbits.iter().position(|other| other.course.may_meet(&orbit.course, 0)) else {
                 orbits.push(orbit);
@@ -188,5 +199,8 @@ async fn advance(engine: &mut dyn Stepper, generations: u64) -> Option<()> {
 /// Hands control back once.
 async fn pause() {
     let mut has_paused = false;
-    std::future::poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+    std::future::poll_fn(|_| {
+        if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }
+    })
+    .await;
 }

@@ -14,7 +14,7 @@ const CELLS_A_PAUSE: u64 = 1 << 11;
 /// A piece that is periodic from its first generation on.
 pub(super) struct Orbit {
     pub start: Piece,
-    pub period: u64,
+    period: u64,
     displacement: Point,
     pub course: Course,
 }
@@ -38,7 +38,8 @@ impl Sample {
         let is_alike = (bounds.width(), bounds.height()) == (self.bounds.width(), self.bounds.height())
             && (age - self.age).is_multiple_of(task.rule.period())
             && engine.population() == self.population;
-        let moved = is_alike.then(|| Point::within(bounds.x(), bounds.y(), [self.bounds.x(), self.bounds.y()]))??;
+        let moved =
+            is_alike.then(|| Point::within(bounds.x(), bounds.y(), [self.bounds.x(), self.bounds.y()]))??;
         let moved_on = self.cells.translated(&moved.x.into(), &moved.y.into());
         let is_same = moved_on.equals(&engine.cells().ok()?, task.settings.memory).ok()?;
         (is_same && task.rule.allows_move(moved.x, moved.y)).then_some(moved)
@@ -48,21 +49,33 @@ impl Sample {
 impl Orbit {
     /// The orbit of a piece, unless it dies, grows, becomes something else or takes too long. Its course counts
     /// from `origin`.
-    pub async fn find(start: &Piece, origin: &[Integer; 2], task: &Task, longest_period: u64, growth: u64) -> Option<Self> {
+    pub async fn find(
+        start: &Piece,
+        origin: &[Integer; 2],
+        task: &Task,
+        longest_period: u64,
+        growth: u64,
+    ) -> Option<Self> {
         let (mut engine, first) = (load_piece(&start.cells, task)?, Sample::of(start.cells.clone(), 0)?);
-        let (mut swept, mut recent, mut brent) = (first.bounds.clone(), None::<Sample>, Brent::<64, 1>::default());
+        let (mut swept, mut recent, mut brent) =
+            (first.bounds.clone(), None::<Sample>, Brent::<64, 1>::default());
         let widest = first.bounds.width().max(first.bounds.height()) * 2 + growth * task.rule.range() as u64;
-        let (deadline, steps_a_pause) = (Deadline::default(), 1 + CELLS_A_PAUSE / (32 + first.population.to_u64()?));
+        let (deadline, steps_a_pause) =
+            (Deadline::default(), 1 + CELLS_A_PAUSE / (32 + first.population.to_u64()?));
         for age in 1..=longest_period {
             engine.advance(&mut 1.into(), &deadline).ok()?;
             let bounds = engine.bounds().filter(|bounds| *bounds.width().max(bounds.height()) <= widest)?;
             swept = swept.union(&bounds);
             if let Some(displacement) = first.find_in(engine.as_ref(), &bounds, age, task) {
-                let course = course(&swept, origin, age, displacement)?.with_reach(2 * task.rule.range() as i64);
+                let course =
+                    course(&swept, origin, age, displacement)?.with_reach(2 * task.rule.range() as i64);
                 return Some(Self { start: start.clone(), period: age, displacement, course });
             }
             // A piece that comes back to a later generation, and not to its first, never will.
-            if recent.as_ref().is_some_and(|recent| recent.find_in(engine.as_ref(), &bounds, age, task).is_some()) {
+            if recent
+                .as_ref()
+                .is_some_and(|recent| recent.find_in(engine.as_ref(), &bounds, age, task).is_some())
+            {
                 return None;
             }
             if brent.renews(age) {

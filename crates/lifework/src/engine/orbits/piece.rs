@@ -1,8 +1,8 @@
 //! Some of a pattern's cells, which may be periodic by themselves.
 
+use crate::Integer;
 use crate::cells::{Cells, Combination, Point};
 use crate::platform::MemoryLimit;
-use crate::Integer;
 
 #[derive(Clone)]
 pub(super) struct Piece {
@@ -15,7 +15,8 @@ impl Piece {
     /// A piece, unless it has no cells. They are within 2^63 lines of the `origin`.
     pub fn of(cells: Cells, [x, y]: &[Integer; 2]) -> Option<Self> {
         let bounds = cells.bounds()?;
-        let place = |column: &Integer, row: &Integer| Point::within(column, row, [x, y]).expect("the piece is near");
+        let place =
+            |column: &Integer, row: &Integer| Point::within(column, row, [x, y]).expect("the piece is near");
         let corners = [place(bounds.x(), bounds.y()), place(&(bounds.right() - 1), &(bounds.bottom() - 1))];
         Some(Self { cells, corners })
     }

@@ -66,15 +66,32 @@ impl CellList {
             onlookers[byte] = STRIDE as isize + 1 - offset(place) as isize;
             looks.iter_mut().zip(kinds).for_each(|(looks, &kind)| *looks |= u64::from(kind) << (8 * byte));
         }
-        let (states, is_barred, places, index, free, sweep_at, awake, changes, recurrence) = Default::default();
-        Self { table, room, size, looks, onlookers, states, is_barred, places, index, free, sweep_at, awake, changes, recurrence }
+        let (states, is_barred, places, index, free, sweep_at, awake, changes, recurrence) =
+            Default::default();
+        Self {
+            table,
+            room,
+            size,
+            looks,
+            onlookers,
+            states,
+            is_barred,
+            places,
+            index,
+            free,
+            sweep_at,
+            awake,
+            changes,
+            recurrence,
+        }
     }
 
     /// Refuses so many more changes, unless there is room for the chunks that they may need.
     #[inline(always)]
     fn check_room(&mut self, changes: usize) -> Result<()> {
         // No change is further than the next chunk from one that there is, or from the place of an edit.
-        let chunks = self.places.len() + (4 * changes).min(8 * self.index.len() + 16).saturating_sub(self.free.len());
+        let chunks =
+            self.places.len() + (4 * changes).min(8 * self.index.len() + 16).saturating_sub(self.free.len());
         let bytes = chunks as u64 * CHUNK_BYTES + 100 * changes as u64;
         self.room.check(if chunks < u32::MAX as usize / AREA { bytes } else { u64::MAX })
     }
@@ -139,7 +156,8 @@ impl CellList {
 
     #[inline(never)]
     fn write_copies(&mut self, cell: usize, state: u8, seen: u64) {
-        let [across, down] = [cell % STRIDE, cell / STRIDE % STRIDE].map(|line| i64::from(line == STRIDE - 2) - i64::from(line == 1));
+        let [across, down] = [cell % STRIDE, cell / STRIDE % STRIDE]
+            .map(|line| i64::from(line == STRIDE - 2) - i64::from(line == 1));
         let [x, y] = self.places[cell / AREA];
         let sides = [(across, 0, across != 0), (0, down, down != 0), (across, down, across * down != 0)];
         for (dx, dy, _) in sides.into_iter().filter(|&(.., is_there)| is_there) {
@@ -157,14 +175,28 @@ impl CellList {
     }
 
     fn advance_seeing<const CELLS: usize>(&mut self, wanted: &mut u64) -> Result<()> {
+        let table = self.table.clone();
+        match table.flat() {
+            Some(flat) => self.advance_by::<CELLS>(wanted, |cells| flat.next(cells)),
+            None => self.advance_by::<CELLS>(wanted, |cells| table.next_of(cells)),
+        }
+    }
+
+    #[inline(never)]
+    fn advance_by<const CELLS: usize>(
+        &mut self,
+        wanted: &mut u64,
+        next: impl Fn([u8; CELLS]) -> u8,
+    ) -> Result<()> {
         let offsets: [u8; CELLS] = std::array::from_fn(|cell| offset(self.table.places()[cell]) as u8);
         let mut units = 0;
         while *wanted > 0 && units < UNITS_A_LOOK {
-            let (states, table) = (&self.states[..], &*self.table);
+            let states = &self.states[..];
             self.changes.clear();
             for &cell in &self.awake {
                 let around = &states[cell as usize - STRIDE - 1..][..2 * STRIDE + 3];
-                let next = table.next_of::<CELLS>(std::array::from_fn(|cell| around[usize::from(offsets[cell])]));
+                let next =
+                    next(std::array::from_fn(|cell| around[usize::from(offsets[cell]).min(2 * STRIDE + 2)]));
                 if next != around[STRIDE + 1] {
                     self.changes.push((cell, next));
                 }
@@ -205,7 +237,8 @@ impl CellList {
         let mut is_awake = vec![false; self.places.len()];
         self.awake.iter().for_each(|&cell| is_awake[cell as usize / AREA] = true);
         self.index.retain(|_, &mut chunk| {
-            let is_kept = is_awake[chunk] || self.states[chunk * AREA..][..AREA].iter().any(|&state| state != 0);
+            let is_kept =
+                is_awake[chunk] || self.states[chunk * AREA..][..AREA].iter().any(|&state| state != 0);
             self.free.extend((!is_kept).then_some(chunk));
             is_kept
         });
@@ -270,7 +303,8 @@ impl Units for CellList {
     }
 
     fn population(&self) -> u64 {
-        let live = |row: &[u8; STRIDE]| row[1..STRIDE - 1].iter().map(|&state| u8::from(state != 0)).sum::<u8>();
+        let live =
+            |row: &[u8; STRIDE]| row[1..STRIDE - 1].iter().map(|&state| u8::from(state != 0)).sum::<u8>();
         self.chunks().flat_map(|(_, rows)| rows).map(|row| u64::from(live(row))).sum()
     }
 
@@ -279,9 +313,11 @@ impl Units for CellList {
         for ([left, top], rows) in self.chunks() {
             let mut columns = [0; STRIDE];
             rows.iter().for_each(|row| columns = std::array::from_fn(|x| columns[x] | row[x]));
-            let columns = word_of_bytes(&columns.map(|state| u8::from(state != 0)), 0) >> 1 & bits(0..SIDE as usize);
+            let columns =
+                word_of_bytes(&columns.map(|state| u8::from(state != 0)), 0) >> 1 & bits(0..SIDE as usize);
             let Some(right) = columns.checked_ilog2() else { continue };
-            let is_live = |row: &[u8; STRIDE]| row[1..STRIDE - 1].iter().fold(0, |all, state| all | state) != 0;
+            let is_live =
+                |row: &[u8; STRIDE]| row[1..STRIDE - 1].iter().fold(0, |all, state| all | state) != 0;
             let (first, last) = rows.iter().position(is_live).zip(rows.iter().rposition(is_live))?;
             let place = |x: u32, y: usize| [left + i64::from(x), top + y as i64];
             include(&mut corners, [place(columns.trailing_zeros(), first), place(right, last)]);
@@ -293,7 +329,10 @@ impl Units for CellList {
         let mut planes = vec![[0; 64]; self.table.states.next_power_of_two().ilog2() as usize];
         for ([x, y], rows) in self.chunks() {
             for (plane, block) in planes.iter_mut().enumerate() {
-                block.iter_mut().zip(rows).for_each(|(word, row)| *word = word_of_bytes(row, plane) >> 1 & bits(0..SIDE as usize));
+                block
+                    .iter_mut()
+                    .zip(rows)
+                    .for_each(|(word, row)| *word = word_of_bytes(row, plane) >> 1 & bits(0..SIDE as usize));
             }
             builder.add_planes(&x.into(), &y.into(), &planes)?;
         }
@@ -301,6 +340,8 @@ impl Units for CellList {
     }
 
     fn bytes(&self) -> u64 {
-        self.places.len() as u64 * CHUNK_BYTES + size_of_val(&self.awake[..]) as u64 + size_of_val(&self.changes[..]) as u64
+        self.places.len() as u64 * CHUNK_BYTES
+            + size_of_val(&self.awake[..]) as u64
+            + size_of_val(&self.changes[..]) as u64
     }
 }

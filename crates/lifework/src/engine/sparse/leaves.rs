@@ -59,19 +59,27 @@ pub(super) struct LeafList {
 /// A set of leaves, as a byte for each. Adding to it reads nothing, so one leaf need not wait for another.
 type Marks = Vec<[u8; 64]>;
 
-/// Moves some leaves to a list, in order.
+/// Moves some leaves to the start of a list, in order, and returns their number.
 #[inline(always)]
-fn take(marks: &mut Marks, list: &mut Vec<u32>) {
-    list.clear();
+fn take(marks: &mut Marks, list: &mut Vec<u32>) -> usize {
+    /// So many places are written whether or not there are leaves for them, which spares most branches.
+    const TOGETHER: usize = 8;
+    list.resize(64 * marks.len() + TOGETHER, 0);
     marks[0][NOBODY as usize] = 0;
+    let mut count = 0;
     for (first, marks) in (0..).step_by(64).zip(marks).filter(|(_, marks)| has_any(marks)) {
         let mut leaves = word_of_bytes(&std::mem::replace(marks, [0; 64]), 0);
-        list.extend((0..leaves.count_ones()).map(|_| {
-            let leaf = first + leaves.trailing_zeros();
-            leaves &= leaves.wrapping_sub(1);
-            leaf
-        }));
+        let end = count + leaves.count_ones() as usize;
+        while count < end {
+            for place in &mut list[count..count + TOGETHER] {
+                *place = first + (leaves | 1 << 63).trailing_zeros();
+                leaves &= leaves.wrapping_sub(1);
+            }
+            count += TOGETHER;
+        }
+        count = end;
     }
+    count
 }
 
 #[inline(always)]
@@ -112,7 +120,8 @@ impl LeafList {
         });
         self.index.insert(place, leaf);
         self.places[leaf as usize] = place;
-        self.leaves[leaf as usize].links = [0, 1].map(|phase| beside(place, phase).map(|place| self.find(place)));
+        self.leaves[leaf as usize].links =
+            [0, 1].map(|phase| beside(place, phase).map(|place| self.find(place)));
         self.point_neighbours(leaf, leaf);
         leaf
     }
@@ -173,19 +182,25 @@ impl LeafList {
     fn visit<const PHASE: usize>(&mut self, batch: &[u32]) {
         let (leaves, fours) = (&mut self.leaves[..], &mut *self.fours);
         for (place, &leaf) in (0..Fours::LENGTH).zip(batch) {
-            let (own, [across, other_row, diagonal]) = (leaves[leaf as usize].cells[PHASE], leaves[leaf as usize].links[PHASE]);
+            let (own, [across, other_row, diagonal]) =
+                (leaves[leaf as usize].cells[PHASE], leaves[leaf as usize].links[PHASE]);
             let cells = |leaf: u32| leaves[leaf as usize].cells[PHASE];
-            fours.set(place, match PHASE {
-                0 => [own, cells(across), cells(other_row), cells(diagonal)],
-                _ => [cells(diagonal), cells(other_row), cells(across), own],
-            });
+            fours.set(
+                place,
+                match PHASE {
+                    0 => [own, cells(across), cells(other_row), cells(diagonal)],
+                    _ => [cells(diagonal), cells(other_row), cells(across), own],
+                },
+            );
         }
         let changes = fours.step(self.set, &self.schedule, PHASE, batch.len());
         let marks = self.awake[PHASE ^ 1].as_flattened_mut();
         for (&leaf, cells) in batch.iter().zip(changes.iter_mut()) {
             let own = &mut leaves[leaf as usize];
-            let (links, changed) = (own.links[PHASE], std::mem::replace(&mut own.cells[PHASE ^ 1], *cells) ^ *cells);
-            let woken = |link: usize| select_unpredictable(changed & FACING[PHASE][link] != 0, links[link], NOBODY);
+            let (links, changed) =
+                (own.links[PHASE], std::mem::replace(&mut own.cells[PHASE ^ 1], *cells) ^ *cells);
+            let woken =
+                |link: usize| select_unpredictable(changed & FACING[PHASE][link] != 0, links[link], NOBODY);
             let woken = [woken(0), woken(1), woken(2), select_unpredictable(changed != 0, leaf, NOBODY)];
             woken.into_iter().for_each(|leaf| marks[leaf as usize] = 1);
             *cells = changed;
@@ -195,7 +210,9 @@ impl LeafList {
             kept[..changes.len()].copy_from_slice(changes);
             for (&leaf, changes) in batch.iter().zip(kept) {
                 let links = self.leaves[leaf as usize].links[PHASE];
-                let missing = (0..3).fold(0, |all, link| all | select_unpredictable(links[link] == NONE, FACING[PHASE][link], 0));
+                let missing = (0..3).fold(0, |all, link| {
+                    all | select_unpredictable(links[link] == NONE, FACING[PHASE][link], 0)
+                });
                 if changes & missing != 0 {
                     self.wake_neighbours(leaf, PHASE, changes);
                 }
@@ -208,7 +225,8 @@ impl LeafList {
     fn sweep(&mut self) {
         let mut index = std::mem::take(&mut self.index);
         index.retain(|_, &mut leaf| {
-            let is_kept = self.leaves[leaf as usize].cells != [0; 2] || self.awake.iter().any(|marks| marks.as_flattened()[leaf as usize] != 0);
+            let is_kept = self.leaves[leaf as usize].cells != [0; 2]
+                || self.awake.iter().any(|marks| marks.as_flattened()[leaf as usize] != 0);
             if !is_kept {
                 self.point_neighbours(leaf, NONE);
                 self.free.push(leaf);
@@ -252,15 +270,17 @@ impl Units for LeafList {
             if self.index.len() > self.sweep_at {
                 self.sweep();
             }
-            take(&mut self.awake[self.phase], &mut list);
+            let count = take(&mut self.awake[self.phase], &mut list);
+            let list = &list[..count];
             if let Err(error) = self.check_room(3 * list.len()) {
-                list.into_iter().for_each(|leaf| self.wake(leaf, self.phase));
+                list.iter().for_each(|&leaf| self.wake(leaf, self.phase));
                 return Err(error);
             }
             for batch in list.chunks(Fours::LENGTH) {
                 if self.phase == 0 { self.visit::<0>(batch) } else { self.visit::<1>(batch) }
             }
-            (self.phase, *wanted, units) = (self.phase ^ 1, *wanted - 1, units + 4 + list.len() + self.leaves.len() / 256);
+            (self.phase, *wanted, units) =
+                (self.phase ^ 1, *wanted - 1, units + 4 + list.len() + self.leaves.len() / 256);
             self.schedule.pass(1);
         }
         self.list = list;
@@ -278,12 +298,17 @@ impl Units for LeafList {
     fn corners(&self) -> Option<[Place; 2]> {
         let mut corners = None::<[Place; 2]>;
         for ([x, y], cells) in self.live() {
-            if corners.is_some_and(|[first, last]| (first[0] <= x) & (first[1] <= y) & (x + 7 <= last[0]) & (y + 7 <= last[1])) {
+            if corners.is_some_and(|[first, last]| {
+                (first[0] <= x) & (first[1] <= y) & (x + 7 <= last[0]) & (y + 7 <= last[1])
+            }) {
                 continue;
             }
             let columns = [32, 16, 8].iter().fold(cells, |all, bits| all | all >> bits) as u8;
             let first = [x + i64::from(columns.trailing_zeros()), y + i64::from(cells.trailing_zeros() / 8)];
-            include(&mut corners, [first, [x + i64::from(columns.ilog2()), y + i64::from(cells.ilog2() / 8)]]);
+            include(
+                &mut corners,
+                [first, [x + i64::from(columns.ilog2()), y + i64::from(cells.ilog2() / 8)]],
+            );
         }
         corners
     }

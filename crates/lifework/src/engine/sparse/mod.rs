@@ -60,7 +60,8 @@ pub(super) fn takes(task: &Task) -> bool {
     match (task.rule.logic(), task.grid.edges()) {
         // The interpreter takes as long over a vector of leaves as over a tile.
         (Logic::Binary(_, States::Two), Edges::None) => {
-            task.rule == Rule::default() || task.settings.simd.instruction_set().is_ok_and(|set| set.generates_code())
+            task.rule == Rule::default()
+                || task.settings.simd.instruction_set().is_ok_and(|set| set.generates_code())
         }
         (Logic::Table(_), Edges::None) => true,
         (Logic::Table(_), Edges::Dead) => task.grid.size().is_some() && !task.rule.has_birth_on_zero(),
@@ -86,7 +87,8 @@ impl<List: Units> Sparse<List> {
     fn load(list: List, cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         task.settings.memory.check(u128::from(cells.block_count()) * BLOCK_SIDE as u128, "the pattern")?;
         let first_block = cells.blocks().next().map(|(x, y, _)| [x, y]).unwrap_or_default();
-        let origin = task.grid.size().map_or(first_block, |size| [size.0, size.1].map(|side| first_line(side).into()));
+        let origin =
+            task.grid.size().map_or(first_block, |size| [size.0, size.1].map(|side| first_line(side).into()));
         let mut engine = Self { list, origin, limit: task.settings.memory };
         for (x, y, block) in cells.blocks() {
             let too_wide = || Error::unsupported("the pattern is too wide for tiles, which reach 2^60 cells");

@@ -2,6 +2,7 @@
 
 mod diagram;
 mod expand;
+mod flat;
 mod masks;
 mod matcher;
 mod transitions;
@@ -13,6 +14,7 @@ mod tests;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use flat::Flat;
 use lifework_kernel::InstructionSet;
 use lifework_kernel::fixed_tiles::{ByteRule, ByteWindow, Shuffles};
 use masks::Masks;
@@ -33,6 +35,7 @@ pub(crate) struct RuleTable {
     places: &'static [usize],
     lookup: Lookup,
     looks: OnceLock<Vec<Vec<u8>>>,
+    flat: OnceLock<Option<Flat>>,
     /// The lines that the table was read from, without comments or spaces.
     pub definition: String,
 }
@@ -74,7 +77,15 @@ impl RuleTable {
             (table.states, table.places, table.declared_symmetry(), Lookup::of(&table, limit)?)
         };
         let words = body.iter().flat_map(|(_, line)| line.split_whitespace().chain(["\n"]));
-        Ok(Self { states, symmetry, places, lookup, looks: OnceLock::new(), definition: Vec::from_iter(words).join(" ") })
+        Ok(Self {
+            states,
+            symmetry,
+            places,
+            lookup,
+            looks: OnceLock::new(),
+            flat: OnceLock::new(),
+            definition: Vec::from_iter(words).join(" "),
+        })
     }
 
     /// The next state of the middle of nine cells in reading order.
@@ -99,6 +110,12 @@ impl RuleTable {
         })
     }
 
+    /// A quicker way than [`next_of`](Self::next_of) for many single cells, if the table has one.
+    pub fn flat(&self) -> Option<&Flat> {
+        let Lookup::Tree(tree) = &self.lookup else { return None };
+        self.flat.get_or_init(|| Flat::of(tree, self.looks())).as_ref()
+    }
+
     /// The next state, given those of the cells in the [`places`](Self::places).
     #[inline(always)]
     pub fn next_of<const CELLS: usize>(&self, cells: [u8; CELLS]) -> u8 {
@@ -114,7 +131,9 @@ impl RuleTable {
         /// A tree with more entries is too wide for shuffles, and would take long to find so.
         const MOST_ENTRIES: usize = 1 << 14;
         let levels = match &self.lookup {
-            Lookup::Tree(tree) if tree.entries.len() <= MOST_ENTRIES => tree.narrow_levels(self.places, self.looks()),
+            Lookup::Tree(tree) if tree.entries.len() <= MOST_ENTRIES => {
+                tree.narrow_levels(self.places, self.looks())
+            }
             _ => None,
         };
         match levels.and_then(|levels| Shuffles::new(set, &levels)) {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::rule::Logic;
-use crate::testing::{any_table_text, seeded};
+use crate::testing::{any_table_text, instruction_sets, seeded};
 use crate::{ErrorKind, Loader, Rule};
 
 /// The orders in which a table's symmetries see the neighbours, found by trying every order.
@@ -72,12 +72,51 @@ proptest! {
         let tree = RuleTable::parse(lines[1], &lines[2..], MemoryLimit::default()).unwrap();
         let table = transitions::parse(lines[1], &lines[2..]).unwrap();
         let list = expand::expand(&table, MemoryLimit::default()).unwrap();
-        let matcher = RuleTable { lookup: Lookup::Matcher(Matcher::of(&table).into()), definition: String::new(), ..tree };
-        let masks = RuleTable { lookup: Lookup::Masks(Masks::of(&list)), definition: String::new(), ..tree };
+        let matcher = RuleTable { lookup: Lookup::Matcher(Matcher::of(&table).into()), definition: String::new(), looks: OnceLock::new(), flat: OnceLock::new(), ..tree };
+        let masks = RuleTable { lookup: Lookup::Masks(Masks::of(&list)), definition: String::new(), looks: OnceLock::new(), flat: OnceLock::new(), ..tree };
         prop_assert!(matches!(tree.lookup, Lookup::Tree(_)));
         for cells in tries.into_iter().map(|cells| cells.map(|cell| cell % tree.states as u8)) {
             let expected = by_the_text(&text, &Vec::from_iter(tree.places.iter().map(|&place| cells[place])));
             prop_assert_eq!([&tree, &masks, &matcher].map(|table| table.next(cells)), [expected; 3], "{:?}", cells);
+            let seen: [u8; 9] = std::array::from_fn(|cell| tree.places.get(cell).map_or(0, |&place| cells[place]));
+            prop_assert!(tree.flat().is_none_or(|flat| flat.next(seen) == expected));
+        }
+    }
+}
+
+/// Sums of the nine make trees whose levels have from a few branches to over 256.
+#[test]
+fn shuffles_equal_the_tree_at_any_width() {
+    for (states, modulus) in [(3, 2), (5, 7), (20, 12), (16, 16), (17, 16), (128, 2), (256, 1)] {
+        let node = |depth: usize, sum: usize| {
+            let next = |state: usize| (sum + state * (depth + 2)) % modulus;
+            let branch = |state| {
+                if depth == 1 { (next(state) + state) % states } else { (depth - 2) * modulus + next(state) }
+            };
+            format!(
+                "{depth} {}",
+                Vec::from_iter((0..states).map(|state| branch(state).to_string())).join(" ")
+            )
+        };
+        let nodes = Vec::from_iter((0..9 * modulus).map(|index| node(1 + index / modulus, index % modulus)))
+            .join("\n");
+        let text = format!("@TREE\nnum_states={states}\nnum_neighbors=8\nnum_nodes={}\n{nodes}", 9 * modulus);
+        let lines = Vec::from_iter((1..).zip(text.lines()));
+        let table = Arc::new(RuleTable::parse(lines[0], &lines[1..], MemoryLimit::default()).unwrap());
+        let cells = Vec::from_iter((0..1000usize).map(|place| (place * place / 7 % states) as u8));
+        let results = |rule: &dyn ByteRule| {
+            let (mut next, mut square) = ([0; 64 * 10], *cells.first_chunk().unwrap());
+            rule.step(
+                &ByteWindow { cells: &cells, stride: 43, size: [41, 9], turn: 0, parity: 0 },
+                &mut next,
+                64,
+            );
+            rule.advance_square(&mut square, 2);
+            let middle = square.chunks(8).skip(2).take(4).map(|row| &row[2..6]);
+            Vec::from_iter(next.chunks(64).take(9).map(|row| &row[..41]).chain(middle).map(<[u8]>::to_vec))
+        };
+        for set in instruction_sets() {
+            assert_eq!(results(table.byte_rule(set).as_ref()), results(table.as_ref()), "{states} {set:?}");
         }
     }
 }

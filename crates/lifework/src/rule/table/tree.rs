@@ -32,7 +32,9 @@ impl Tree {
         let of_cell = |_| {
             let rows = Vec::from_iter(nodes.iter().map(|&node| &self.entries[node as usize..][..states]));
             let mut firsts = FxHashMap::default();
-            let first = |state: usize| *firsts.entry(Vec::from_iter(rows.iter().map(|row| row[state]))).or_insert(state as u8);
+            let first = |state: usize| {
+                *firsts.entry(Vec::from_iter(rows.iter().map(|row| row[state]))).or_insert(state as u8)
+            };
             let looks = (0..states).map(first).collect();
             nodes = Vec::from_iter(FxHashSet::from_iter(rows.concat()));
             looks
@@ -46,14 +48,23 @@ impl Tree {
         let mut nodes = FxIndexSet::from_iter([self.root]);
         let level = |cell: usize| {
             let (mut below, mut branches) = (FxIndexSet::default(), Vec::new());
-            for (&node, &state) in nodes.iter().flat_map(|node| kinds[cell].iter().map(move |state| (node, state))) {
+            for (&node, &state) in
+                nodes.iter().flat_map(|node| kinds[cell].iter().map(move |state| (node, state)))
+            {
                 let entry = self.entries[node as usize + usize::from(state)];
-                let branch = kinds.get(cell + 1).map_or(entry as usize, |kinds| below.insert_full(entry).0 * kinds.len());
+                let branch = kinds
+                    .get(cell + 1)
+                    .map_or(entry as usize, |kinds| below.insert_full(entry).0 * kinds.len());
                 branches.push(branch as u8);
             }
-            let turns = looks[cell].iter().flat_map(|look| kinds[cell].get_index_of(look)).map(|turn| turn as u8);
+            let turns =
+                looks[cell].iter().flat_map(|look| kinds[cell].get_index_of(look)).map(|turn| turn as u8);
             nodes = below;
-            (branches.len() <= 256).then(|| TreeLevel { place: places[cell], turns: turns.collect(), branches })
+            (branches.len() <= 256).then(|| TreeLevel {
+                place: places[cell],
+                turns: turns.collect(),
+                branches,
+            })
         };
         (0..places.len()).map(level).collect()
     }
