@@ -4,12 +4,11 @@
 //! do with them, a launch at a time.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use lifework_kernel::Netlist;
 use wgpu::{Buffer, ComputePipeline};
 
-use crate::device::{GROUPS_A_ROW, SUBMISSION};
+use crate::device::GROUPS_A_ROW;
 use crate::{Design, Device, Error, Fill, Result, shader};
 
 /// The words of the shader's `Order` and `State`.
@@ -17,9 +16,8 @@ const ORDER_WORDS: usize = 7;
 const STATE_WORDS: usize = 6;
 /// Mesa's software driver ends any thread's loops after 65,535 turns in all, so a launch stays far below.
 const MOST_WORDS_A_THREAD: u64 = 2048;
-/// About the words that one launch steps in all its slots, on a card whose speed is not yet known.
+/// About the words that one launch steps in all its slots, and in one thread.
 const WORDS_A_LAUNCH: u64 = 1 << 28;
-/// About the most words that one launch steps in one thread.
 const WORDS_A_THREAD: u64 = 4096;
 
 /// What to do with a slot, in the order of the fields. The default is nothing.
@@ -29,7 +27,7 @@ pub struct Order {
     pub fill: Option<Fill>,
     /// Make the mark a copy of the lead.
     pub marks: bool,
-    /// Advance the lead by up to so many generations. A launch is brief, so it may take fewer.
+    /// Advance the lead by up to [`Batch::most_steps`].
     pub steps: u32,
     /// Advance the mark with the lead.
     pub moves_mark: bool,
@@ -60,10 +58,6 @@ pub struct Batch {
     buffers: [Buffer; 4],
     slots: usize,
     most_steps: u32,
-    /// The most steps that a thread may take in a launch that logs nothing.
-    reach: u32,
-    /// The steps, in all slots together, that the last launch would have taken in the time of a submission.
-    pace: u64,
 }
 
 impl Batch {
@@ -71,16 +65,16 @@ impl Batch {
     pub fn new(device: Arc<Device>, design: Design, wanted: u64) -> Result<Self> {
         let (width, height) = design.size;
         let words = u64::from(width.div_ceil(32)) * u64::from(height);
-        let stacks = u64::from(width.div_ceil(32)) * u64::from(height.div_ceil(4));
-        let (threads, grid) = (stacks.next_multiple_of(32).min(256), words * design.states.planes() as u64);
+        let (threads, grid) =
+            (words.div_ceil(2).next_power_of_two().clamp(32, 256), words * design.states.planes() as u64);
         let fitting = device.most_buffer_bytes / (16 * grid);
         if grid > MOST_WORDS_A_THREAD * threads || fitting == 0 {
             let cause = format!("grids of {width}x{height} cells are too large for a sweep on a GPU");
             return Err(Error::TooLarge(cause));
         }
         let slots = wanted.min(fitting).min(GROUPS_A_ROW.into()).max(1);
-        let reach = (WORDS_A_THREAD / (4 * stacks.div_ceil(threads) * design.states.planes() as u64)).max(1);
-        let most_steps = reach.min(WORDS_A_LAUNCH / (slots * grid)).clamp(1, 256);
+        let most_steps =
+            (WORDS_A_THREAD / grid.div_ceil(threads)).min(WORDS_A_LAUNCH / (slots * grid)).clamp(1, 256);
         let most_steps = most_steps.min(device.most_buffer_bytes / (8 * slots)) as u32;
         // A workgroup that took all of the shared memory would have a core to itself.
         let near_words = if 16 * grid <= (device.shared_bytes / 2).into() { 4 * grid as u32 } else { 1 };
@@ -91,15 +85,7 @@ impl Batch {
             [ORDER_WORDS as u64, STATE_WORDS as u64, 4 * grid, 2 * u64::from(most_steps)]
                 .map(|words| device.storage(slots * words));
         let buffers = [orders?, states?, cells?, histories?];
-        Ok(Self {
-            device,
-            pipeline,
-            buffers,
-            slots: slots as usize,
-            most_steps,
-            reach: reach as u32,
-            pace: 0,
-        })
+        Ok(Self { device, pipeline, buffers, slots: slots as usize, most_steps })
     }
 
     /// How many slots there are.
@@ -107,24 +93,18 @@ impl Batch {
         self.slots
     }
 
-    /// The most steps that a launch logs.
+    /// The most steps that one order may ask for.
     pub fn most_steps(&self) -> u32 {
         self.most_steps
     }
 
     /// Carries out an order in each of the first slots. The outcome of one to do nothing means nothing.
     pub fn run(&mut self, orders: &[Order]) -> Result<Vec<Outcome>> {
-        let busy = orders.iter().filter(|order| order.steps > 0).count().max(1) as u64;
-        let unlogged = (self.pace / busy).clamp(self.most_steps.into(), self.reach.into()) as u32;
-        let start = Instant::now();
         let words = orders.iter().flat_map(|order| {
             let flags = [order.fill.is_some(), order.marks, order.moves_mark, order.stops, order.logs];
             let flags = flags.into_iter().rev().fold(0, |flags, flag| flags << 1 | u32::from(flag));
-            order
-                .fill
-                .map_or([0; 5], Fill::words)
-                .into_iter()
-                .chain([flags, order.steps.min(if order.logs { self.most_steps } else { unlogged })])
+            let fill = order.fill.map_or([0; 5], Fill::words);
+            fill.into_iter().chain([flags, order.steps.min(self.most_steps)])
         });
         self.device.write(&self.buffers[0], 0, &Vec::from_iter(words));
         let launch = self.device.launch(&self.pipeline, &self.buffers.each_ref(), orders.len() as u32);
@@ -137,11 +117,7 @@ impl Batch {
             is_at_mark: differences & 4 == 0,
             population,
         };
-        let outcomes = Vec::from_iter(states.as_chunks().0.iter().map(outcome));
-        let taken =
-            orders.iter().zip(&outcomes).map(|(order, outcome)| u64::from(outcome.steps.min(order.steps)));
-        self.pace = (taken.sum::<u64>() as f64 * SUBMISSION.div_duration_f64(start.elapsed())) as u64;
-        Ok(outcomes)
+        Ok(states.as_chunks().0.iter().map(outcome).collect())
     }
 
     /// For the first slots, [`most_steps`](Self::most_steps) each: the population after each step that was

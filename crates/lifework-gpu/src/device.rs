@@ -3,22 +3,15 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
-use std::time::Duration;
 
 use pollster::block_on;
-use wgpu::{
-    Backends, Buffer, BufferUsages, CommandEncoder, ComputePipeline, DeviceType, ErrorFilter, Features,
-};
-
-use crate::shader::THREADS;
+use wgpu::{Backends, Buffer, BufferUsages, CommandEncoder, ComputePipeline, DeviceType, ErrorFilter};
 
 /// So many compiled shaders are kept, for a caller that makes world after world.
 const PIPELINES_KEPT: usize = 64;
 /// A device need take only 65,535 workgroups along one axis, so a larger launch is laid out in rows of this
 /// many. The shaders count on this number.
 pub(crate) const GROUPS_A_ROW: u32 = 1 << 15;
-/// About the longest that the card is given work for at once, which keeps Ctrl-C prompt.
-pub(crate) const SUBMISSION: Duration = Duration::from_millis(20);
 
 /// Why a GPU could not do something, as a clause for a person.
 #[derive(Debug, Clone)]
@@ -83,16 +76,8 @@ impl Adapter {
         const NVIDIA: u32 = 0x10de;
         /// Even a slow card steps a buffer of this size before a display's watchdog would stop it.
         const MOST_BUFFER_BYTES: u64 = 256 << 20;
-        let (limits, info) = (self.inner.limits(), self.inner.get_info());
-        // A subgroup that is wider than a workgroup would have lanes missing.
-        let has_subgroups = self.inner.features().contains(Features::SUBGROUP)
-            && u64::from(info.subgroup_max_size) <= THREADS;
-        let required_features = if has_subgroups { Features::SUBGROUP } else { Features::empty() };
-        let descriptor = wgpu::DeviceDescriptor {
-            required_features,
-            required_limits: limits.clone(),
-            ..Default::default()
-        };
+        let limits = self.inner.limits();
+        let descriptor = wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() };
         let (device, queue) = block_on(self.inner.request_device(&descriptor)).map_err(|cause| {
             Error::Unusable(format!("the GPU {} could not be opened: {cause}", self.name))
         })?;
@@ -105,8 +90,7 @@ impl Adapter {
             name: self.name.clone(),
             most_buffer_bytes: most_bytes.min(MOST_BUFFER_BYTES),
             shared_bytes: limits.max_compute_workgroup_storage_size,
-            has_ternary: info.vendor == NVIDIA,
-            subgroup_lanes: has_subgroups.then_some(info.subgroup_min_size),
+            has_ternary: self.inner.get_info().vendor == NVIDIA,
             device,
             queue,
             failure,
@@ -123,8 +107,6 @@ pub struct Device {
     pub most_buffer_bytes: u64,
     /// Whether any gate of three inputs is one instruction, as with NVIDIA's LOP3.
     pub has_ternary: bool,
-    /// The fewest threads in a subgroup, if those can pass words to each other.
-    pub subgroup_lanes: Option<u32>,
     /// The memory that a workgroup can share.
     pub(crate) shared_bytes: u32,
     device: wgpu::Device,

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use lifework_kernel::Netlist;
 use wgpu::Buffer;
 
 use crate::device::Launch;
@@ -16,8 +17,8 @@ pub type Block = [u64; 64];
 
 /// Cells cross the bus about so many words at a time.
 const WORDS_A_TRANSFER: u64 = 1 << 22;
-/// The card starts on so many launches while the next are being written down.
-const LAUNCHES_AT_ONCE: usize = 32;
+/// About the longest that the card is given work for at once, which keeps Ctrl-C prompt.
+const SUBMISSION: Duration = Duration::from_millis(20);
 
 /// What is counted on the card.
 #[derive(Debug, Clone)]
@@ -30,14 +31,8 @@ pub struct Measures {
 
 struct Band {
     rows: Range<u32>,
-    /// They take turns to hold the present generation. Cells come and go through the other, the *spare*, unwoven.
+    /// Two buffers that take turns to hold the present generation.
     cells: [Buffer; 2],
-}
-
-impl Band {
-    fn height(&self) -> u64 {
-        self.rows.len() as u64
-    }
 }
 
 /// A grid, whose top left cell is (0, 0). After an error its cells mean nothing.
@@ -52,16 +47,15 @@ pub struct Grid {
     tuner: Tuner,
     /// For each shape in use, and each turn, the launches that take the whole grid through its generations.
     rounds: Vec<(Shape, [Vec<Launch>; 2])>,
-    /// The latest shader for stepping, after its depth and its fences. The trials of many heights share it.
-    step: Option<((u32, bool), String)>,
+    rounds_a_submission: u64,
 }
 
 impl Grid {
     /// A grid of dead cells. Without a `shape`, it tries several as it runs.
     pub fn new(device: Arc<Device>, design: Design, shape: Option<Shape>) -> Result<Self> {
-        let stage = Stage::new(design.rule, design.states, device.has_ternary);
+        let stage = Stage::new(&Netlist::new(design.rule, design.states, device.has_ternary));
         let (width, height) = design.size;
-        let stride = 4 * u64::from(width.div_ceil(128) + 2);
+        let stride = u64::from(width.div_ceil(32) + Shape::MOST_WORDS + 1);
         let pitch = stride * stage.planes() as u64;
         // A halo has to lie within the next band.
         let most_rows = device.most_buffer_bytes / 4 / pitch;
@@ -76,11 +70,9 @@ impl Grid {
             Ok(Band { rows: top..bottom, cells: [device.storage(words)?, device.storage(words)?] })
         };
         let bands = (0..count).map(band).collect::<Result<_>>()?;
-        let tuner = shape.map_or_else(
-            || Tuner::new(&stage, device.has_ternary, stride / 4, u64::from(height).div_ceil(count)),
-            Tuner::fixed,
-        );
-        Ok(Self { device, design, stage, stride, bands, turn: 0, tuner, rounds: Vec::new(), step: None })
+        let tuner = shape.map_or_else(|| Tuner::new(&stage, design.size), Tuner::fixed);
+        let rounds = Vec::new();
+        Ok(Self { device, design, stage, stride, bands, turn: 0, tuner, rounds, rounds_a_submission: 1 })
     }
 
     /// The device that holds the grid.
@@ -108,62 +100,47 @@ impl Grid {
         let ((width, height), planes) = (self.design.size, self.stage.planes() as u32);
         let [above, own, below] = self.around(band).map(|band| band.rows.len() as u32);
         let top = self.bands[band].rows.start;
-        let constants = self.device.uniform(&[
-            width,
-            height,
-            self.stride as u32 / 4,
-            planes,
-            top,
-            own,
-            above,
-            below,
-            strip,
-            1,
-        ])?;
-        let pipeline = self.device.pipeline(source.into())?;
-        Ok(self.device.launch(
-            &pipeline,
-            &[&[&constants], buffers].concat(),
-            threads.div_ceil(THREADS) as u32,
-        ))
+        let constants = [width, height, self.stride as u32, planes, top, own, above, below, strip];
+        let (constants, pipeline) = (self.device.uniform(&constants)?, self.device.pipeline(source.into())?);
+        let groups = threads.div_ceil(THREADS) as u32;
+        Ok(self.device.launch(&pipeline, &[&[&constants], buffers].concat(), groups))
     }
 
-    /// Weaves the spare buffers into the present ones, or unweaves the present into the spare.
-    fn weave(&self, weaves: bool) -> Result<()> {
-        let (source, given) = (shader::weave(weaves), self.turn ^ usize::from(weaves));
-        for (index, band) in self.bands.iter().enumerate() {
-            let (buffers, chunks) =
-                ([&band.cells[given], &band.cells[1 - given]], band.height() * self.pitch() / 4);
-            self.device.submit([&self.launch(&source, index, 0, &buffers, chunks)?]);
-        }
-        self.device.wait()
+    /// The threads that a band needs, where each has so many words and rows.
+    fn threads(&self, band: usize, words: u32, rows: u32) -> u64 {
+        u64::from(self.design.size.0.div_ceil(32 * words))
+            * self.bands[band].rows.len().div_ceil(rows as usize) as u64
     }
 
     /// Fills a grid that is still empty.
     pub fn fill(&mut self, fill: Fill) -> Result<()> {
         let (source, fill) = (shader::fill(), self.device.uniform(&fill.words())?);
         for (index, band) in self.bands.iter().enumerate() {
-            let words = band.height() * u64::from(self.design.size.0.div_ceil(32));
-            let launch = self.launch(&source, index, 0, &[&band.cells[1 - self.turn], &fill], words)?;
+            let launch =
+                self.launch(&source, index, 0, &[&band.cells[self.turn], &fill], self.threads(index, 1, 1))?;
             self.device.submit([&launch]);
         }
-        self.weave(true)
+        self.device.wait()
     }
 
     /// Advances by up to `most` generations, for a moment, and returns by how many.
     pub fn advance(&mut self, most: u64) -> Result<u64> {
         let tuned = self.tuner.shape;
-        let shape = if most >= tuned.depth.into() { tuned } else { tuned.single() };
+        let shape = if most >= tuned.depth.into() { tuned } else { Shape { depth: 1, ..tuned } };
         self.compile_for(shape)?;
         let (_, rounds) = self.rounds.iter().find(|(known, _)| *known == shape).expect("it was just made");
-        let (count, start) = ((most / u64::from(shape.depth)).min(self.tuner.rounds()), Instant::now());
-        let launches = Vec::from_iter((0..count as usize).flat_map(|round| &rounds[(self.turn + round) % 2]));
-        let at_once = if self.bands.len() == 1 { LAUNCHES_AT_ONCE } else { 1 };
-        launches.chunks(at_once).for_each(|launches| self.device.submit(launches.iter().copied()));
+        let (count, start) = ((most / u64::from(shape.depth)).min(self.rounds_a_submission), Instant::now());
+        let launches = (0..count as usize).flat_map(|round| &rounds[(self.turn + round) % 2]);
+        match self.bands.len() {
+            1 => self.device.submit(launches),
+            _ => launches.for_each(|launch| self.device.submit([launch])),
+        }
         self.device.wait()?;
         let (time, generations) = (start.elapsed(), count * u64::from(shape.depth));
         self.turn = (self.turn + count as usize) % 2;
-        if shape == tuned && count == self.tuner.rounds() {
+        if shape == tuned && count == self.rounds_a_submission {
+            self.rounds_a_submission =
+                ((count as f64 * SUBMISSION.div_duration_f64(time).min(4.0)) as u64).clamp(1, 1024);
             self.tuner.record(generations, time);
         }
         Ok(generations)
@@ -177,32 +154,23 @@ impl Grid {
     fn compile_for(&mut self, shape: Shape) -> Result<()> {
         if self.rounds.iter().all(|(known, _)| *known != shape) {
             let (start, tuned) = (Instant::now(), self.tuner.shape);
-            self.rounds.retain(|(known, _)| [tuned, tuned.single()].contains(known));
-            let (key, has_subgroups) =
-                ((shape.depth, shape.has_fences), self.device.subgroup_lanes.is_some());
-            let step = match self.step.take() {
-                Some((known, step)) if known == key => step,
-                _ => shader::step(&self.stage, self.design.wraps, has_subgroups, shape),
-            };
-            self.rounds.push((shape, [self.round(&step, shape.rows, 0)?, self.round(&step, shape.rows, 1)?]));
-            self.step = Some((key, step));
+            self.rounds.retain(|(known, _)| [tuned, Shape { depth: 1, ..tuned }].contains(known));
+            self.rounds.push((shape, [self.round(shape, 0)?, self.round(shape, 1)?]));
             self.tuner.compiling += start.elapsed();
         }
         Ok(())
     }
 
-    fn round(&self, step: &str, rows: u32, turn: usize) -> Result<Vec<Launch>> {
-        let has_ghosts = self.design.wraps && !self.design.size.0.is_multiple_of(128);
-        let (ghosts, lanes) = (shader::ghosts(), self.device.subgroup_lanes.map_or(THREADS, u64::from));
-        let wrapped = self.bands.iter().enumerate().filter(|_| has_ghosts).map(|(index, band)| {
-            self.launch(&ghosts, index, 0, &[&band.cells[turn]], band.height() * self.stage.planes() as u64)
+    fn round(&self, shape: Shape, turn: usize) -> Result<Vec<Launch>> {
+        let (ghosts, step) = (shader::ghosts(), shader::step(&self.stage, self.design.wraps, shape));
+        let wrapped = self.bands.iter().enumerate().filter(|_| self.design.wraps).map(|(index, band)| {
+            let threads = (band.rows.len() * self.stage.planes()) as u64;
+            self.launch(&ghosts, index, 0, &[&band.cells[turn]], threads)
         });
         let stepped = self.bands.iter().enumerate().map(|(index, band)| {
             let [above, own, below] = self.around(index).map(|band| &band.cells[turn]);
-            let strip = band.height().min(rows.into());
-            // Two threads of each team are its halo.
-            let threads = (band.height().div_ceil(strip) * self.stride / 4).div_ceil(lanes - 2) * lanes;
-            self.launch(step, index, strip as u32, &[above, own, below, &band.cells[1 - turn]], threads)
+            let threads = self.threads(index, shape.words - 1, shape.rows);
+            self.launch(&step, index, shape.rows, &[above, own, below, &band.cells[1 - turn]], threads)
         });
         wrapped.chain(stepped).collect()
     }
@@ -211,14 +179,8 @@ impl Grid {
     pub fn measure(&self) -> Result<Measures> {
         let (source, mut totals) = (shader::measure(), Vec::new());
         for (index, band) in self.bands.iter().enumerate() {
-            let found = self.device.storage(5)?;
-            let launch = self.launch(
-                &source,
-                index,
-                0,
-                &[&band.cells[self.turn], &found],
-                band.height().div_ceil(32) * 4 * u64::from(self.design.size.0.div_ceil(128)),
-            )?;
+            let (found, threads) = (self.device.storage(5)?, self.threads(index, 1, 32));
+            let launch = self.launch(&source, index, 0, &[&band.cells[self.turn], &found], threads)?;
             self.device.submit([&launch]);
             self.device.read(&found, 0, 5, &mut totals)?;
         }
@@ -230,9 +192,9 @@ impl Grid {
 
     /// The state of one cell.
     pub fn state(&self, x: u32, y: u32) -> Result<u8> {
-        let row = self.read_rows(self.turn, y..y + 1)?;
-        let words = row.chunks(self.stride as usize).map(|plane| plane[(4 * (1 + x / 128) + x % 4) as usize]);
-        Ok(words.rev().fold(0, |state, word| state << 1 | (word >> (x / 4 % 32)) as u8 & 1))
+        let row = self.read_rows(y..y + 1)?;
+        let words = row.chunks(self.stride as usize).map(|plane| plane[1 + x as usize / 32]);
+        Ok(words.rev().fold(0, |state, word| state << 1 | (word >> (x % 32)) as u8 & 1))
     }
 
     /// The rows in runs that start at a multiple of 64.
@@ -241,18 +203,19 @@ impl Grid {
         (0..height).step_by(rows as usize).map(move |top| top..height.min(top + rows))
     }
 
-    /// Where some rows are in one `turn`'s buffers: a buffer, the first word and how many.
-    fn pieces(&self, turn: usize, rows: Range<u32>) -> impl Iterator<Item = (&Buffer, u64, u64)> {
+    /// Where some rows are: a buffer, the first word and how many.
+    fn pieces(&self, rows: Range<u32>) -> impl Iterator<Item = (&Buffer, u64, u64)> {
         self.bands.iter().filter_map(move |band| {
             let (top, bottom) = (rows.start.max(band.rows.start), rows.end.min(band.rows.end));
             let words = |rows: u32| u64::from(rows) * self.pitch();
-            (top < bottom).then(|| (&band.cells[turn], words(top - band.rows.start), words(bottom - top)))
+            (top < bottom)
+                .then(|| (&band.cells[self.turn], words(top - band.rows.start), words(bottom - top)))
         })
     }
 
-    fn read_rows(&self, turn: usize, rows: Range<u32>) -> Result<Vec<u32>> {
+    fn read_rows(&self, rows: Range<u32>) -> Result<Vec<u32>> {
         let mut words = Vec::new();
-        for (buffer, first, count) in self.pieces(turn, rows) {
+        for (buffer, first, count) in self.pieces(rows) {
             self.device.read(buffer, first, count, &mut words)?;
         }
         Ok(words)
@@ -260,7 +223,7 @@ impl Grid {
 
     /// Where a block's row starts, among rows that start with the block's first.
     fn place(&self, column: usize, plane: usize, y: usize) -> usize {
-        y * self.pitch() as usize + plane * self.stride as usize + 4 + 2 * column
+        y * self.pitch() as usize + plane * self.stride as usize + 1 + 2 * column
     }
 
     /// Sets the cells from the planes of each block, given its column and row. Missing planes are empty.
@@ -280,25 +243,21 @@ impl Grid {
                 }
             }
             let mut rest = &words[..];
-            for (buffer, first, count) in self.pieces(1 - self.turn, rows) {
-                self.device.write(
-                    buffer,
-                    first,
-                    rest.split_off(..count as usize).expect("the rows are there"),
-                );
+            for (buffer, first, count) in self.pieces(rows) {
+                let words = rest.split_off(..count as usize).expect("the rows are there");
+                self.device.write(buffer, first, words);
             }
             self.device.submit([]);
             self.device.wait()?;
         }
-        self.weave(true)
+        Ok(())
     }
 
     /// Shows `visit` the planes of every block, in reading order.
     pub fn read(&self, visit: &mut dyn FnMut(&[Block])) -> Result<()> {
-        self.weave(false)?;
         let (width, mut planes) = (self.design.size.0 as usize, vec![[0; 64]; self.stage.planes()]);
         for rows in self.transfers() {
-            for strip in self.read_rows(1 - self.turn, rows)?.chunks(64 * self.pitch() as usize) {
+            for strip in self.read_rows(rows)?.chunks(64 * self.pitch() as usize) {
                 for column in 0..width.div_ceil(64) {
                     let inside = lifework_kernel::bits(0..64.min(width - 64 * column));
                     for (plane, block) in planes.iter_mut().enumerate() {

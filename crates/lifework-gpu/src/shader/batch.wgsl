@@ -32,8 +32,6 @@ struct State {
 const COLUMNS = (WIDTH + 31) / 32;
 const WORDS = COLUMNS * HEIGHT;
 const GRID = WORDS * PLANES;
-// A thread steps a *stack* of four words, one below the other, which share the sums of their lines.
-const STACKS = COLUMNS * ((HEIGHT + 3) / 4);
 const LAST_WIDTH = WIDTH - 32 * (COLUMNS - 1);
 
 var<workgroup> near: array<u32, NEAR_WORDS>;
@@ -73,7 +71,7 @@ fn inside(column: u32) -> u32 {
     return 0xffffffffu >> (32 - width_of(column));
 }
 
-// The left neighbours, the cells and the right neighbours of a word, in a row from -1 down.
+// The left neighbours, the cells and the right neighbours of a word, in a row from -1 to HEIGHT.
 fn line_at(plane: u32, column: u32, y: u32) -> vec3u {
     let row = plane + (y + HEIGHT) % HEIGHT * COLUMNS;
     let west = (column + COLUMNS - 1) % COLUMNS;
@@ -84,48 +82,10 @@ fn line_at(plane: u32, column: u32, y: u32) -> vec3u {
     return select(vec3u(), three, WRAPS || y < HEIGHT);
 }
 
-// The words of a stack in one plane. Any that lie below the grid repeat its last row.
-fn places_of(stack: u32) -> vec4u {
-    return min(stack / COLUMNS * 4 + vec4(0u, 1, 2, 3), vec4(HEIGHT - 1)) * COLUMNS + stack % COLUMNS;
-}
-
-fn load_stack(plane: u32, stack: u32) -> vec4u {
-    let places = plane + places_of(stack);
-    return vec4(load(places.x), load(places.y), load(places.z), load(places.w));
-}
-
-fn store_stack(plane: u32, stack: u32, words: vec4u) {
-    let places = plane + places_of(stack);
-    let is_inside = rows_inside(stack);
-    store(places.x, words.x);
-    if is_inside.y {
-        store(places.y, words.y);
-    }
-    if is_inside.z {
-        store(places.z, words.z);
-    }
-    if is_inside.w {
-        store(places.w, words.w);
-    }
-}
-
-fn rows_inside(stack: u32) -> vec4<bool> {
-    return stack / COLUMNS * 4 + vec4(0u, 1, 2, 3) < vec4(HEIGHT);
-}
-
-fn stepped(grid: u32, stack: u32) -> array<vec4u, PLANES> {
-    let column = stack % COLUMNS;
-    let y = stack / COLUMNS * 4;
+fn stepped(grid: u32, word: u32) -> array<u32, PLANES> {
+    let column = word % COLUMNS;
+    let y = word / COLUMNS;
     //STEP
-}
-
-// 1 if a stack's words have any cell in the grid.
-fn has_any(words: vec4u, stack: u32) -> u32 {
-    return u32(any((words != vec4u()) & rows_inside(stack)));
-}
-
-fn count_of(words: vec4u, stack: u32) -> u32 {
-    return dot(countOneBits(words), vec4u(rows_inside(stack)));
 }
 
 @compute @workgroup_size(THREADS)
@@ -162,40 +122,31 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) ow
     for (state.steps = 0; state.steps < order.steps && (state.differences == 7 || !stops); state.steps++) {
         let now = state.lead_turn * GRID;
         let later = (state.lead_turn ^ 1) * GRID;
-        var differences = 0u;
+        var differences = vec3u();
         var counts = vec2u();
-        for (var first = 0u; first < STACKS; first += THREADS) {
-            let stack = first + own;
-            if stack >= STACKS {
-                break;
-            }
-            var lead = stepped(now, stack);
-            var mark: array<vec4u, PLANES>;
+        for (var word = own; word < WORDS; word += THREADS) {
+            var lead = stepped(now, word);
+            var mark: array<u32, PLANES>;
             if moves_mark {
-                mark = stepped((2 + state.mark_turn) * GRID, stack);
+                mark = stepped((2 + state.mark_turn) * GRID, word);
             }
-            var is_alive = vec4u();
-            var was_alive = vec4u();
+            var alive = vec2u();
             for (var plane = 0u; plane < PLANES; plane++) {
+                let place = plane * WORDS + word;
                 if moves_mark {
-                    store_stack((3 - state.mark_turn) * GRID + plane * WORDS, stack, mark[plane]);
+                    store((3 - state.mark_turn) * GRID + place, mark[plane]);
                 } else {
-                    mark[plane] = load_stack((2 + state.mark_turn) * GRID + plane * WORDS, stack);
+                    mark[plane] = load((2 + state.mark_turn) * GRID + place);
                 }
-                let before = load_stack(now + plane * WORDS, stack);
-                differences |= has_any(lead[plane] ^ before, stack)
-                    | (has_any(lead[plane] ^ load_stack(later + plane * WORDS, stack), stack) << 1)
-                    | (has_any(lead[plane] ^ mark[plane], stack) << 2);
-                is_alive |= lead[plane];
-                was_alive |= before;
-                store_stack(later + plane * WORDS, stack, lead[plane]);
+                let before = load(now + place);
+                differences |= vec3(before, load(later + place), mark[plane]) ^ vec3(lead[plane]);
+                alive |= vec2(lead[plane], before);
+                store(later + place, lead[plane]);
             }
-            if (order.flags & LOGS) != 0 {
-                counts += vec2(count_of(is_alive, stack), count_of(is_alive ^ was_alive, stack));
-            }
+            counts += countOneBits(vec2(alive.x, alive.x ^ alive.y));
         }
         let turn = state.steps % 3;
-        atomicOr(&tallies[turn][0], differences);
+        atomicOr(&tallies[turn][0], dot(min(differences, vec3(1u)), vec3(1u, 2, 4)));
         if (order.flags & LOGS) != 0 {
             atomicAdd(&tallies[turn][1], counts.x);
             atomicAdd(&tallies[turn][2], counts.y);

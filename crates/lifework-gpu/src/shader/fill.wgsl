@@ -1,4 +1,4 @@
-// A thread fills one word at random, with its cells in their plain order.
+// A thread fills one word at random.
 
 @group(0) @binding(1) var<storage, read_write> cells: array<u32>;
 @group(0) @binding(2) var<uniform> fill: Fill;
@@ -8,6 +8,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let column = thread_number(id) % ((band.width + 31) / 32);
     let y = thread_number(id) / ((band.width + 31) / 32);
     if y < band.rows {
-        cells[4 * (y * band.planes * band.stride + 1) + column] = random_word(fill, column, band.top + y);
+        cells[y * band.planes * band.stride + 1 + column] =
+            random_word(fill, column, band.top + y) & inside(i32(32 * column));
     }
 }

@@ -8,29 +8,26 @@ var<workgroup> found: array<atomic<u32>, 5>;
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) own: u32) {
-    let across = 4 * (band.stride - 2);
-    let column = thread_number(id) % across;
-    let inside = woven_inside(column / 4)[column % 4];
-    let top = thread_number(id) / across * 32;
+    let column = thread_number(id) % ((band.width + 31) / 32);
+    let top = thread_number(id) / ((band.width + 31) / 32) * 32;
     var population = 0u;
     var columns = 0u;
     var rows = 0u;
     for (var y = top; y < min(top + 32, band.rows); y++) {
         var word = 0u;
         for (var plane = 0u; plane < band.planes; plane++) {
-            word |= cells[4 * ((y * band.planes + plane) * band.stride + 1) + column];
+            word |= cells[(y * band.planes + plane) * band.stride + 1 + column];
         }
-        word &= inside;
+        word &= inside(i32(32 * column));
         population += countOneBits(word);
         columns |= word;
         rows |= u32(word != 0) << (y - top);
     }
     if population > 0 {
-        let left = column / 4 * 128 + column % 4;
         atomicAdd(&found[0], population);
-        atomicMax(&found[1], left + 4 * firstLeadingBit(columns) + 1);
+        atomicMax(&found[1], 32 * column + firstLeadingBit(columns) + 1);
         atomicMax(&found[2], band.top + top + firstLeadingBit(rows) + 1);
-        atomicMax(&found[3], ~(left + 4 * firstTrailingBit(columns)));
+        atomicMax(&found[3], ~(32 * column + firstTrailingBit(columns)));
         atomicMax(&found[4], ~(band.top + top + firstTrailingBit(rows)));
     }
     workgroupBarrier();

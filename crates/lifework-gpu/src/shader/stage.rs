@@ -1,161 +1,107 @@
-//! One generation of a chunk, as its rows go by two at a time.
+//! One generation of one word, as rows go by.
 //!
-//! The rule's circuit is laid over each word of both rows, and gates that come out equal are kept once. The lower
-//! row gets the circuit upside down, so that the two share the sum of the lines between them. A gate that reads only
-//! one row is computed when that row arrives, and *held* for the next pair.
+//! A gate that reads only one line of the neighbourhood, as the sum of three cells does, is a *term* of it.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
-use lifework_kernel::{Netlist, States, Table};
+use lifework_kernel::Netlist;
 
-/// The words of a chunk.
-pub(super) const WORDS: usize = 4;
+use super::gates::{expression, output};
 
-/// The place of a node in its stage. A node comes after all that it reads, and zero is the first.
-pub(super) type Wire = usize;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Node {
+#[derive(Clone, Copy)]
+enum Signal {
     Zero,
-    /// A word of one of the two rows that arrive.
-    Cells {
-        row: usize,
-        plane: usize,
-        word: usize,
-    },
-    /// The cells to the west of the first word, given the last word.
-    West(Wire),
-    /// The cells to the east of the last word, given the first word.
-    East(Wire),
-    /// What a wire was for the pair of rows before.
-    Held(Wire),
-    /// A table and its inputs, in falling order.
-    Gate(u8, [Wire; 3]),
-}
-
-impl Node {
-    /// The wires that it reads, apart from zero.
-    pub fn sources(self) -> Vec<Wire> {
-        match self {
-            Self::Zero | Self::Cells { .. } => Vec::new(),
-            Self::West(source) | Self::East(source) | Self::Held(source) => vec![source],
-            Self::Gate(_, inputs) => inputs.into_iter().filter(|&input| input != 0).collect(),
-        }
-    }
+    /// A term's number, and how many rows ago it was computed.
+    Term(usize, usize),
+    Tail(usize),
 }
 
 pub(crate) struct Stage {
-    pub(super) nodes: Vec<Node>,
-    wires: HashMap<Node, Wire>,
-    /// For each of two rows, each plane and each word: a wire, and whether to invert it. They are the next generation
-    /// of the last row of the pair before, and of the first of this pair.
-    pub(super) outputs: Vec<(Wire, bool)>,
+    planes: usize,
+    /// The terms' gates, numbered after each plane's left neighbours, cells and right neighbours.
+    terms: Vec<(u8, [Signal; 3])>,
+    tail: Vec<(u8, [Signal; 3])>,
+    outputs: Vec<(Signal, bool)>,
+    /// The terms that are held, by number and age.
+    held: BTreeSet<(usize, usize)>,
 }
 
 impl Stage {
-    pub fn new(rule: Table, states: States, has_ternary: bool) -> Self {
-        let flipped = Table::from_fn(|cells| rule.next(cells & 0o070 | cells >> 6 | (cells & 0o007) << 6));
-        let upper = Netlist::new(rule, states, has_ternary);
-        let lower = (flipped != rule).then(|| Netlist::new(flipped, states, has_ternary));
-        let mut stage = Self { nodes: Vec::new(), wires: HashMap::new(), outputs: Vec::new() };
-        stage.add(Node::Zero);
-        for (netlist, lines) in [(&upper, [0, 1, 2]), (lower.as_ref().unwrap_or(&upper), [3, 2, 1])] {
-            let words: [_; WORDS] = std::array::from_fn(|word| stage.lay(netlist, lines, word));
-            stage
-                .outputs
-                .extend((0..states.planes()).flat_map(|plane| words.iter().map(move |word| word[plane])));
-        }
-        stage
-    }
-
-    /// Adds a circuit for one word, on three of four lines, of which the first two are held. Returns its outputs.
-    fn lay(&mut self, netlist: &Netlist, lines: [usize; 3], word: usize) -> Vec<(Wire, bool)> {
-        let mut signals = vec![0];
-        for input in 0..9 * netlist.outputs.len() {
-            let (plane, line, column) = (input / 9, lines[input / 3 % 3], word + input % 3);
-            let mut wire = self.add(Node::Cells { row: line % 2, plane, word: (column + WORDS - 1) % WORDS });
-            if column == 0 {
-                wire = self.add(Node::West(wire));
-            } else if column > WORDS {
-                wire = self.add(Node::East(wire));
-            }
-            signals.push(if line < 2 { self.add(Node::Held(wire)) } else { wire });
-        }
+    pub fn new(netlist: &Netlist) -> Self {
+        let planes = netlist.outputs.len();
+        let inputs = (0..9 * planes).map(|input| Signal::Term(input / 9 * 3 + input % 3, 2 - input / 3 % 3));
+        let mut signals = Vec::from_iter([Signal::Zero].into_iter().chain(inputs));
+        let (mut terms, mut tail, mut keys) = (Vec::new(), Vec::new(), Vec::new());
         for &(table, inputs) in &netlist.gates {
-            signals.push(self.gate(table, inputs.map(|input| signals[usize::from(input)])));
+            let inputs = inputs.map(|input| signals[usize::from(input)]);
+            let age = if let Signal::Term(_, age) = inputs[0] { age } else { usize::MAX };
+            let numbers = inputs.map(|input| match input {
+                Signal::Zero => Some(None),
+                Signal::Term(term, own) if own == age => Some(Some(term)),
+                _ => None,
+            });
+            signals.push(if let [Some(a), Some(b), Some(c)] = numbers {
+                let place = keys.iter().position(|key| *key == (table, [a, b, c])).unwrap_or_else(|| {
+                    keys.push((table, [a, b, c]));
+                    let signal =
+                        |term: Option<usize>| term.map_or(Signal::Zero, |term| Signal::Term(term, 0));
+                    terms.push((table, [a, b, c].map(signal)));
+                    terms.len() - 1
+                });
+                Signal::Term(3 * planes + place, age)
+            } else {
+                tail.push((table, inputs));
+                Signal::Tail(tail.len() - 1)
+            });
         }
-        netlist.outputs.iter().map(|&(signal, inverts)| (signals[usize::from(signal)], inverts)).collect()
-    }
-
-    fn add(&mut self, node: Node) -> Wire {
-        *self.wires.entry(node).or_insert_with(|| {
-            self.nodes.push(node);
-            self.nodes.len() - 1
-        })
-    }
-
-    /// Where all of a gate's inputs were moved in the same way, the gate goes first and only its output is moved.
-    fn gate(&mut self, table: u8, inputs: [Wire; 3]) -> Wire {
-        let sources = inputs.map(|input| match self.nodes[input] {
-            Node::West(source) | Node::East(source) | Node::Held(source) => source,
-            _ => 0,
-        });
-        for moved in [Node::West, Node::East, Node::Held] {
-            if (0..3).all(|input| inputs[input] == 0 || self.nodes[inputs[input]] == moved(sources[input]))
-                && self.only_row(sources).is_some()
-            {
-                let source = self.gate(table, sources);
-                return self.add(moved(source));
+        let outputs = netlist.outputs.iter().map(|&(wire, inverts)| (signals[usize::from(wire)], inverts));
+        let outputs = Vec::from_iter(outputs);
+        let mut held = BTreeSet::new();
+        let inputs = tail.iter().flat_map(|(_, inputs)| inputs);
+        for signal in inputs.chain(outputs.iter().map(|(signal, _)| signal)) {
+            if let &Signal::Term(term, age) = signal {
+                held.extend((1..=age).map(|age| (term, age)));
             }
         }
-        let mut sorted = inputs;
-        sorted.sort_by(|a, b| b.cmp(a));
-        self.add(Node::Gate(reordered(table, inputs, sorted), sorted))
-    }
-
-    /// The arriving row on which some wires depend, if they depend on nothing else.
-    fn only_row(&self, wires: [Wire; 3]) -> Option<usize> {
-        let rows = wires.into_iter().filter(|&wire| wire != 0).map(|wire| match self.nodes[wire] {
-            Node::Cells { row, .. } => Some(row),
-            Node::West(source) | Node::East(source) => self.only_row([source, 0, 0]),
-            Node::Gate(_, inputs) => self.only_row(inputs),
-            Node::Zero | Node::Held(_) => None,
-        });
-        rows.reduce(|a, b| a.filter(|_| a == b)).flatten()
-    }
-
-    /// The nodes on which the outputs depend, in order.
-    pub(super) fn needed(&self) -> Vec<(Wire, Node)> {
-        let mut is_needed = vec![false; self.nodes.len()];
-        self.outputs.iter().for_each(|&(wire, _)| is_needed[wire] = true);
-        for (wire, node) in self.nodes.iter().enumerate().rev() {
-            if is_needed[wire] {
-                node.sources().into_iter().for_each(|source| is_needed[source] = true);
-            }
-        }
-        self.nodes.iter().copied().enumerate().filter(|&(wire, _)| is_needed[wire]).collect()
+        Self { planes, terms, tail, outputs, held }
     }
 
     pub fn planes(&self) -> usize {
-        self.outputs.len() / (2 * WORDS)
+        self.planes
     }
 
-    /// How many values it holds from one pair of rows to the next.
+    /// How many values the stage holds from row to row.
     pub fn registers(&self) -> usize {
-        self.needed().iter().filter(|(_, node)| matches!(node, Node::Held(_))).count()
+        self.held.len()
     }
 
-    /// How many gates a pair of rows takes.
     pub fn gates(&self) -> usize {
-        self.needed().iter().filter(|(_, node)| matches!(node, Node::Gate(..))).count()
+        self.terms.len() + self.tail.len()
     }
-}
 
-/// The table that does the same when a gate's inputs come in another `order`.
-fn reordered(table: u8, inputs: [Wire; 3], order: [Wire; 3]) -> u8 {
-    let places = inputs.map(|input| order.iter().position(|&other| other == input && input != 0));
-    let old_case = |case: u8| {
-        places.iter().rev().fold(0, |old, place| old << 1 | place.map_or(0, |place| case >> place & 1))
-    };
-    (0..8).map(|case| (table >> old_case(case) & 1) << case).sum()
+    /// The variables of a stage whose names start with `prefix`.
+    pub fn declarations(&self, prefix: &str) -> String {
+        self.held.iter().map(|(term, age)| format!("var {prefix}t{term}_{age} = 0u;\n")).collect()
+    }
+
+    /// Takes in a row, given as three expressions for each plane. Returns the statements, and the names that
+    /// they give to the next generation of the row before.
+    pub fn statements(&self, prefix: &str, row: impl Iterator<Item = String>) -> (String, Vec<String>) {
+        let name = |signal: Signal| match signal {
+            Signal::Zero => "0u".into(),
+            Signal::Term(term, age) => format!("{prefix}t{term}_{age}"),
+            Signal::Tail(gate) => format!("{prefix}g{gate}"),
+        };
+        let gate = |&(table, inputs): &(u8, [Signal; 3])| expression(table, inputs.map(name));
+        let terms = row.chain(self.terms.iter().map(gate)).zip((0..).map(|term| name(Signal::Term(term, 0))));
+        let tail = self.tail.iter().map(gate).zip((0..).map(|gate| name(Signal::Tail(gate))));
+        let names = Vec::from_iter((0..self.planes).map(|plane| format!("{prefix}next{plane}")));
+        let outputs =
+            self.outputs.iter().map(|&(signal, inverts)| output(name(signal), inverts)).zip(names.clone());
+        let values = terms.chain(tail).chain(outputs).map(|(value, name)| format!("let {name} = {value};\n"));
+        let ageing = self.held.iter().rev().map(|&(term, age)| {
+            format!("{} = {};\n", name(Signal::Term(term, age)), name(Signal::Term(term, age - 1)))
+        });
+        (values.chain(ageing).collect(), names)
+    }
 }

@@ -9,8 +9,6 @@ use crate::engine::tests::{assert_holds, by_reference, soup};
 use crate::rule::States;
 use crate::testing::{any_rule, seeded, soup_of_states};
 
-const SHALLOW: Shape = Shape { depth: 1, rows: 9, has_fences: false };
-
 fn task(rule: Rule, (width, height): (u64, u64), wraps: bool) -> Task {
     let grid = crate::Grid::new(width, height, if wraps { Edges::Wrap } else { Edges::Dead }).unwrap();
     Task { rule, grid, settings: Settings::default().engine(Engine::Gpu), ..Task::default() }
@@ -21,14 +19,6 @@ fn own_device(change: impl FnOnce(&mut Device)) -> Arc<Device> {
     let mut device = adapter.open().unwrap();
     change(&mut device);
     Arc::new(device)
-}
-
-/// A device that takes the paths of another make of card.
-fn device_with(has_ternary: bool, has_subgroups: bool) -> Arc<Device> {
-    own_device(|device| {
-        device.has_ternary = has_ternary;
-        device.subgroup_lanes.take_if(|_| !has_subgroups);
-    })
 }
 
 /// An engine whose device can be lost without harm to other tests.
@@ -54,14 +44,14 @@ proptest! {
     fn any_rule_equals_the_reference(
         rule in any_rule(),
         states in prop_oneof![3 => Just(2), 2 => 3..10u16, 1 => 3..=256u16],
-        size in (prop_oneof![3 => 1..300u64, 1 => select(vec![128, 256])], 1..40u64),
-        [wraps, has_ternary, has_subgroups, has_fences] in any::<[bool; 4]>(),
-        (depth, rows) in (1..3u32, 1..30u32),
+        size in (1..150u64, 1..50u64),
+        (wraps, has_ternary) in any::<(bool, bool)>(),
+        (words, depth, rows) in (2..4u32, 1..4u32, 1..30u32),
         steps in prop::collection::vec(1..9u64, 1..3),
     ) {
         let rule = if states > 2 { Rule::with_states(format!("{rule}/{states}"), rule.table().unwrap(), States::Generations(states)) } else { rule };
-        let device = device_with(has_ternary, has_subgroups);
-        assert_equals_reference(&device, Some(Shape { depth, rows, has_fences }), &task(rule, size, wraps), &steps);
+        let device = own_device(|device| device.has_ternary = has_ternary);
+        assert_equals_reference(&device, Some(Shape { words, depth, rows }), &task(rule, size, wraps), &steps);
     }
 
     #[test]
@@ -71,8 +61,8 @@ proptest! {
         seed: u64,
     ) {
         let task = task(Rule::default(), size, true);
-        let (device, random) = (own_device(|device| device.most_buffer_bytes = 2100), RandomCells::new(density, seed));
-        let mut engine = Gpu::new(device, Some(SHALLOW), Start::Random(random.unwrap()), &task).unwrap();
+        let (device, random) = (own_device(|device| device.most_buffer_bytes = 2000), RandomCells::new(density, seed));
+        let mut engine = Gpu::new(device, Some(Shape { words: 2, depth: 1, rows: 9 }), Start::Random(random.unwrap()), &task).unwrap();
         let start = soup(size.0, size.1, density, seed);
         assert_eq!((engine.population(), engine.bounds()), (start.population(), start.bounds()));
         engine.advance(&mut 1.into(), &Deadline::default()).unwrap();
@@ -82,33 +72,28 @@ proptest! {
 
 #[test]
 fn sizes_on_and_beside_every_boundary_equal_the_reference() {
-    for (depth, has_fences, has_subgroups, wraps) in [
-        (6, true, true, true),
-        (7, true, true, false),
-        (16, false, true, true),
-        (3, false, false, true),
-        (4, true, false, false),
-    ] {
-        let (device, shape) = (device_with(true, has_subgroups), Shape { depth, rows: 16, has_fences });
+    let device = own_device(|_| ());
+    let shapes = [(4, 8), (2, 16), (6, 4)].map(|(words, depth)| Shape { words, depth, rows: 16 });
+    for (shape, wraps) in shapes.into_iter().flat_map(|shape| [(shape, false), (shape, true)]) {
+        let tile = 32 * (u64::from(shape.words) - 1);
         let around = |side: u64| [side - 1, side, side + 1];
-        let widths = [2, 4, 16, 32, 112, 128, 144, 256].map(around).concat();
+        let widths = [2, 16, 32, 48, 64, tile, tile + 16, 2 * tile].map(around).concat();
         let heights = [2, 8, 16, 32, 64].map(around).concat();
-        // A row of these ends at the edge of a team of 8, 32 or 64 threads.
-        let wide = [(6 * 128, 18), (30 * 128, 3), (30 * 128 + 1, 2), (62 * 128 - 1, 2)];
-        for size in widths.into_iter().zip(heights.into_iter().cycle()).chain(wide).chain([(1, 1)]) {
+        for size in widths.into_iter().zip(heights.into_iter().cycle()).chain([(64 * tile + 1, 2), (1, 1)]) {
             // Seeds fills the grid at the speed of light, so no halo may be short.
             let task = task("B2/S1".parse().unwrap(), size, wraps);
-            assert_equals_reference(&device, Some(shape), &task, &[u64::from(depth) + 3]);
+            assert_equals_reference(&device, Some(shape), &task, &[u64::from(shape.depth) + 3]);
         }
     }
 }
 
 #[test]
 fn a_grid_in_several_buffers_equals_the_reference() {
-    let device = own_device(|device| device.most_buffer_bytes = 3200);
+    let device = own_device(|device| device.most_buffer_bytes = 3000);
     for (rule, wraps) in [("B3/S23", true), ("B013/S2", false), ("345/2/4", true)] {
-        for size in [(97, 35), (128, 69), (97, 137), (128, 211)] {
-            assert_equals_reference(&device, None, &task(rule.parse().unwrap(), size, wraps), &[17, 2]);
+        for height in [35, 69, 137, 211] {
+            let task = task(rule.parse().unwrap(), (97, height), wraps);
+            assert_equals_reference(&device, None, &task, &[17, 2]);
         }
     }
     let refusal =
@@ -129,7 +114,7 @@ fn a_lost_card_leaves_a_true_generation() {
     let (start, forced) = (soup(90, 40, 0.4, 1), task(Rule::default(), (90, 40), true));
     for is_racing in [false, true] {
         let (device, task) = (own_device(|_| ()), Task { is_racing, ..forced.clone() });
-        let shape = Some(SHALLOW);
+        let shape = Some(Shape { words: 2, depth: 1, rows: 9 });
         let mut engine = Gpu::new(device.clone(), shape, Start::Cells(start.clone()), &task).unwrap();
         engine.advance(&mut 5.into(), &Deadline::default()).unwrap();
         engine.cells().unwrap();

@@ -59,7 +59,7 @@ impl OnGpu {
                 let Some(age) = age else {
                     return Order { fill: Some(runs[place].cells().for_gpu()), ..Order::default() };
                 };
-                let steps = (if age < first { first } else { last } - age).try_into().unwrap_or(u32::MAX);
+                let steps = (if age < first { first } else { last } - age).min(most) as u32;
                 Order { steps, logs: age >= first, ..Order::default() }
             };
             let orders = Vec::from_iter(slots.iter().map(|slot| slot.map(order).unwrap_or_default()));
