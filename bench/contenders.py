@@ -3,6 +3,7 @@
 Times cover stepping only, by the program's own clock, except where `life` is timed as a whole process.
 """
 
+import json
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -48,8 +49,10 @@ class Life:
                 raise Unavailable(failure.output.strip().splitlines()[-1]) from failure
             raise
         seconds = done.seconds if self.whole_process else float(done.find(r"^step time: +(\S+) s"))
-        population = done.find(r'"population":(\d+)')
-        return Outcome(" ".join(["life", *options]), seconds, int(population), done.peak_bytes)
+        report = json.loads(done.find(r"^(\{.*\})$"))
+        # The peers count a cell in any state but 0, even one that is only a mark.
+        population = sum(report["states"].values()) if "states" in report else report["population"]
+        return Outcome(" ".join(["life", *options]), seconds, population, done.peak_bytes)
 
 
 class Lifealg:
@@ -82,7 +85,7 @@ class Golly:
         if workload.generations % self.steps:
             raise Unavailable(f"the generations do not make {self.steps} equal steps")
         steps = ["-m", workload.generations, "-i", workload.generations // self.steps]
-        memory = ["-M", PEER_MEGABYTES] if self.algorithm == "HashLife" else []
+        memory = ["-M", PEER_MEGABYTES]
         rules = ["-s", f"{golly_folder() / 'Rules'}/"] if self.algorithm == "RuleLoader" else []
         done = run(BGOLLY.path, "-a", self.algorithm, "-b", *steps, *memory, *rules, workload.file())
         # On a bounded grid bgolly counts the cells after every generation, which is not stepping.

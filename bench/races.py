@@ -11,8 +11,8 @@ from rows import Effort, Result, describe, ratio_result
 from workloads import Workload
 
 MOST_PAIRS = 5
-REPEAT_SECONDS = 4
-"""Pairs of runs are repeated as far as they fit in this time."""
+REPEAT_SECONDS = 4.0
+"""Pairs of runs are repeated as far as they fit in this time, unless a row gives its own."""
 
 
 def whole_life(engine: str = "auto") -> Life:
@@ -22,11 +22,11 @@ def whole_life(engine: str = "auto") -> Life:
 
 
 def pairs(
-    ours: Contender, theirs: Contender, workload: Workload, effort: Effort
+    ours: Contender, theirs: Contender, workload: Workload, effort: Effort, seconds: float
 ) -> tuple[list[Outcome], list[Outcome]]:
     """Runs of two contenders in turn, starting with any that other rows have made."""
-    seconds = sum(ledger.run(each, workload).seconds + each.set_up_seconds / 2 for each in (theirs, ours))
-    count = effort.repeats_for(max(1, min(MOST_PAIRS, int(REPEAT_SECONDS / seconds))))
+    pair = sum(ledger.run(each, workload).seconds + each.set_up_seconds / 2 for each in (theirs, ours))
+    count = effort.repeats_for(max(1, min(MOST_PAIRS, int(seconds / pair))))
     runs = [
         (ledger.run(theirs, workload, index), ledger.run(ours, workload, index)) for index in range(count)
     ]
@@ -43,10 +43,11 @@ class Race:
     peers: Sequence[Contender]
     floor: float
     goal: float | None = None
+    seconds: float = REPEAT_SECONDS
 
     def runs(self, effort: Effort) -> tuple[list[Outcome], list[Outcome]]:
         workload = effort.scaled(self.workload)
-        return pairs(self.ours, ledger.fastest(self.peers, workload), workload, effort)
+        return pairs(self.ours, ledger.fastest(self.peers, workload), workload, effort, self.seconds)
 
     def measure(self, effort: Effort) -> Result:
         workload, (ours, theirs) = effort.scaled(self.workload), self.runs(effort)
@@ -77,29 +78,42 @@ class GeometricMean:
 
 @dataclass(frozen=True)
 class AutoCost:
-    """The time of `auto` against that of our best engine, which it may pass by 30% and 20 ms."""
+    """The time of `auto` against that of our best engine."""
 
     name: str
     workload: Workload
     engines: Sequence[str]
+    seconds: float = REPEAT_SECONDS
 
-    def measure(self, effort: Effort) -> Result:
+    @staticmethod
+    def allowed(best_seconds: float) -> float:
+        return 1.25 * best_seconds + 0.01
+
+    def runs(self, effort: Effort) -> tuple[list[Outcome], list[Outcome]]:
+        """The runs of `auto` and of the best engine, which are the same if no engine comes near it."""
         workload, auto = effort.scaled(self.workload), whole_life()
         first = ledger.run(auto, workload)
-        limit = 1.1 * first.seconds + 0.3
         try:
-            best = ledger.fastest([whole_life(engine) for engine in self.engines], workload, limit)
+            best = ledger.fastest(list(map(whole_life, self.engines)), workload, 1.1 * first.seconds + 0.3)
         except TimedOut:
-            theirs = f"every engine: over {limit:.3g} s"
-            return Result("**the fastest**", "", True, ours=describe([first], workload), theirs=theirs)
-        ours, forced = pairs(auto, best, workload, effort)
-        our_time, best_time = (median(run.seconds for run in runs) for runs in (ours, forced))
+            return [first], [first]
+        return pairs(auto, best, workload, effort, self.seconds)
+
+    def times(self, effort: Effort) -> tuple[float, float]:
+        ours, best = (median(run.seconds for run in runs) for runs in self.runs(effort))
+        return ours, best
+
+    def measure(self, effort: Effort) -> Result:
+        workload, (ours, forced) = effort.scaled(self.workload), self.runs(effort)
+        our_time, best_time = self.times(effort)
         return Result(
             figure=f"**{our_time / best_time:.2f}x** the time",
-            floor=f"{1.3 + 0.02 / best_time:.2f}x",
-            met=our_time <= 1.3 * best_time + 0.02,
+            floor=f"{self.allowed(best_time) / best_time:.2f}x",
+            met=our_time <= self.allowed(best_time),
             ours=describe(ours, workload),
-            theirs=f"{forced[0].name}: {describe(forced, workload)}",
+            theirs="every engine is slower"
+            if ours == forced
+            else f"{forced[0].name}: {describe(forced, workload)}",
         )
 
 

@@ -7,7 +7,9 @@ servers), PYTHON (one that has lifework), LIFELIB_PYTHON (one that has lifelib) 
 around lifelib's tile engine: given FILE.rle and GENERATIONS, it prints `population P` and `seconds T`).
 apgsearch for another rule is `apgluxe-b38s23` or APGSEARCH_B38S23, and so on, and `apgluxe-avx2` is the one
 for b3s23 without AVX-512. PATTERNS names the folder of pattern files, and GOLLY_FILES a folder or a zip
-archive with Golly's Patterns and Rules. The browser suite needs web/build to have run, NODE and CHROMIUM;
+archive with Golly's Patterns and Rules. GOLLY_RUNS lists the runs of the collection suite, in tab-separated
+columns named group, file, algorithm, generations and population.
+The browser suite needs web/build to have run, NODE and CHROMIUM;
 LIFEVIEWER is that program's scripts as one file, with its WebAssembly engine and its names left global.
 The gpu suite needs a build with `--features gpu`. GPU_PEER is a program around binary-banter's
 fast-game-of-life: given SIDE and GENERATIONS, it prints `seconds T`.

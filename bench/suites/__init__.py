@@ -10,6 +10,7 @@ from suites import (
     building,
     census,
     chaos,
+    collection,
     experiments,
     far,
     gpu,
@@ -20,6 +21,7 @@ from suites import (
 )
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
+    "collection": collection.rows,
     "bounded": bounded.rows,
     "rules": rules.rows,
     "census": census.rows,

@@ -18,7 +18,7 @@ SEED = "k_open"
 # The rule, the soups, the floor, the goal, and the share by which the numbers of objects may differ. Under
 # HighLife apgsearch counts the debris of replicators, and spends seconds on each.
 RULES = [
-    ("B3/S23", 100_000, 2.2, 5, 1e-4),
+    ("B3/S23", 100_000, 2.5, 5, 1e-4),
     ("B38/S23", 50_000, 1.5, 4, 1e-3),
     ("B3678/S34678", 100_000, 1.5, 4, 1e-3),
     ("B3/S2-i34q", 2_000, 15, 40, 1e-3),
@@ -57,7 +57,7 @@ def rows() -> Iterator[Row]:
     life = partial(life_census, "B3/S23")
     if machine.has_feature("avx512f"):
         ours, theirs = partial(life, (*one_thread, "--simd", "avx2")), partial(apgsearch, "avx2")
-        yield RateRatio("B3/S23, AVX2", ours, theirs, 100_000, "soups/s", 2.2, 5, 1e-4, repeats=3)
+        yield RateRatio("B3/S23, AVX2", ours, theirs, 100_000, "soups/s", 2.5, 5, 1e-4, repeats=3)
     for symmetry in SYMMETRIES:
         ours, theirs = (
             partial(life, (*one_thread, "--symmetry", symmetry)),

@@ -34,4 +34,4 @@ def rows() -> Iterator[Row]:
         one, two = (Life(threads, ("--engine", "hashlife")) for threads in (1, 2))
         for name in ["gemini", "pi"]:
             yield Ratio(f"{name}, two threads", WORKLOADS[name][0], two, one, floor=1.4, goal=1.9)
-    yield GeometricMean("geometric mean, best peer", races, floor=2.7, goal=5)
+    yield GeometricMean("geometric mean, best peer", races, floor=3, goal=6)

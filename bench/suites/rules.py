@@ -15,11 +15,15 @@ TABLE = "MAP" + b64encode(b"\0" + Random(1).randbytes(63)).decode().rstrip("=")
 # Each kind of rule with its floor and its goal.
 KINDS = [
     # HighLife, Day & Night, and two with no pattern to their counts, of which one has birth on 0.
-    (["B36/S23", "B3678/S34678", "B2568/S0357", "B0247/S1458"], 0.6, 0.75),
-    # tlife, and one with four exceptions of eight neighbourhoods each.
-    (["B3/S2-i34q", "B34k5j/S23-q4y"], 0.2, 0.4),
+    (["B36/S23", "B3678/S34678", "B2568/S0357", "B0247/S1458"], 0.6, 0.85),
+    # tlife.
+    (["B3/S2-i34q"], 0.3, 0.5),
+    # A rule with four exceptions of eight neighbourhoods each.
+    (["B34k5j/S23-q4y"], 0.2, 0.4),
     # A rule with many letters, and a table of random bits.
-    (["B2ce3aiy4z/S12aei3r5-kq6cn7e", TABLE], 0.07, 0.12),
+    (["B2ce3aiy4z/S12aei3r5-kq6cn7e", TABLE], 0.09, 0.15),
+    # Brian's Brain and Star Wars, which are Generations rules of three and four states.
+    (["/2/3", "345/2/4"], 0.25, 0.45),
 ]
 TORI = [Soup(1024, 1024, generations=2000, edges="wrap"), Soup(4096, 4096, generations=1000, edges="wrap")]
 DENSE = ("--engine", "dense")
