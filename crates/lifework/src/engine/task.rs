@@ -6,6 +6,9 @@ use super::settings::{Engine, Settings};
 use crate::rule::Table;
 use crate::{Chance, Error, Grid, Result, Rule};
 
+/// So many generations take tiles most of a second, however small the pattern.
+pub(super) const FAR: u64 = 1 << 22;
+
 /// Everything about a world that its cells' future depends on, and the settings.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Task {
@@ -29,9 +32,8 @@ impl Task {
         Self { settings: self.settings.clone().engine(engine), ..self.clone() }
     }
 
-    /// Whether the first advance would take tiles most of a second, however small the pattern.
     pub(super) fn is_far(&self) -> bool {
-        self.horizon >= 1 << 22
+        self.horizon >= FAR
     }
 
     /// The rules for the first generation and for the second, which then take turns.

@@ -47,6 +47,10 @@ impl Record {
         self.laps.iter().filter(|lap| lap.seconds > 0.0).map(rate).reduce(f64::max)
     }
 
+    pub fn has_trend(&self) -> bool {
+        self.milestones.len() > 1
+    }
+
     /// The power of its generations that the engine's time has grown as, since a third of that time. It is 1 at
     /// a steady rate, more as a pattern grows, and near 0 once each step costs no more than the one before.
     fn power(&self) -> f64 {

@@ -3,6 +3,7 @@
 use super::record::Record;
 use super::schedule::{Schedule, Standing, TRIAL_LAPS, Trial};
 use crate::engine::method::Method;
+use crate::engine::task::FAR;
 
 /// What a method did when it ran alone from the start.
 #[derive(Clone)]
@@ -84,7 +85,7 @@ impl<'a> Replay<'a> {
             let mut standing = Standing::new(
                 method,
                 matches!(method, Method::HashLife | Method::Orbits | Method::Dense),
-                generations >= 4e6,
+                generations >= FAR as f64,
             );
             standing.entry = entry;
             standing

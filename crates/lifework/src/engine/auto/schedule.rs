@@ -51,7 +51,13 @@ impl Standing {
             _ if self.learns => f64::INFINITY,
             _ => self.entry + SHORTEST_SLICE,
         };
-        !self.is_loaded || self.record.rate().is_some_and(|rate| self.lag / rate > stake)
+        let catching_up = match self.method {
+            Method::HashLife if !self.is_far => {
+                self.record.forecast_of_learning(self.lag).filter(|_| self.record.has_trend())
+            }
+            _ => self.record.rate().map(|rate| self.lag / rate),
+        };
+        !self.is_loaded || catching_up.is_some_and(|seconds| seconds > stake)
     }
 
     /// The seconds that the method would need to finish.

@@ -111,17 +111,18 @@ proptest! {
 }
 
 #[test]
-fn a_small_chaos_is_left_to_descent_and_a_large_one_to_batches() {
+fn a_glider_is_left_to_descent_and_a_soup_to_batches() {
     let descended = |start: &Cells| {
-        let task = plane().with(|_| Settings::default().engine(Engine::HashLife).threads(1));
+        let mut task = plane().with(|_| Settings::default().engine(Engine::HashLife).threads(1));
+        task.settings.thresholds.width_sample = 32;
         let mut engine = HashLife::load(start, &task).unwrap();
-        engine.advance(&mut 1024.into(), &Deadline::default()).unwrap();
-        matches!(engine.pace.way(), Way::Descent(_))
+        (0..4).any(|_| {
+            engine.advance(&mut 256.into(), &Deadline::default()).unwrap();
+            matches!(engine.pace.way(), Way::Descent(_))
+        })
     };
-    assert!(
-        descended(&Cells::from_iter([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]))
-            && !descended(&soup(500, 500, 0.4, 1))
-    );
+    assert!(descended(&Cells::from_iter(GLIDER)));
+    assert!(!descended(&soup(500, 500, 0.4, 1)));
 }
 
 #[test]

@@ -76,31 +76,33 @@ pub(super) fn suits(cells: &Cells) -> bool {
         && cells.bounds().is_some_and(|live| *live.width().max(live.height()) < WIDEST)
 }
 
-/// An engine that goes all of the way that it is first asked to, or none of it. Either ends its use.
+/// An engine that goes all of the way that it was asked to when it set out, or none of it.
 pub(super) fn load(cells: &Cells, task: &Task, attempt: u32) -> Box<dyn Stepper> {
-    let task = Task { settings: task.settings.clone().threads(1).max_memory(MOST_BYTES / 2), ..task.clone() };
-    let mut begun = Mutex::new(None::<(Integer, Leap)>);
+    let settings = task.settings.clone().threads(1).max_memory(MOST_BYTES / 2);
+    let (mut task, mut begun) = (Task { settings, ..task.clone() }, Mutex::new(None::<(Integer, Leap)>));
     let advance = move |cells: &mut Cells, remaining: &mut Integer, deadline: &Deadline| {
-        let (length, leap) =
-            begun.get_mut().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| {
-                (
-                    remaining.clone(),
-                    Box::pin(leap(cells.clone(), task.clone(), remaining.clone(), Patience::of(attempt))),
-                )
-            });
-        loop {
+        let begun = begun.get_mut().unwrap_or_else(PoisonError::into_inner);
+        while *remaining > 0 {
             deadline.interrupter.check()?;
+            let (length, mut leap) =
+                begun.take().filter(|(length, _)| length <= remaining).unwrap_or_else(|| {
+                    let leap = leap(cells.clone(), task.clone(), remaining.clone(), Patience::of(attempt));
+                    (remaining.clone(), Box::pin(leap))
+                });
             match leap.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-                Poll::Pending if deadline.is_due() => return Ok(()),
-                Poll::Pending => {}
-                Poll::Ready(Some(later)) if *length <= *remaining => {
-                    *cells = later;
-                    *remaining -= &*length;
-                    return Ok(());
+                Poll::Pending => *begun = Some((length, leap)),
+                Poll::Ready(later) => {
+                    *cells =
+                        later.ok_or_else(|| Error::unsupported("the pattern is not known to be periodic"))?;
+                    task.generation = task.rule.phase(&(&length + task.generation));
+                    *remaining -= length;
                 }
-                Poll::Ready(_) => return Err(Error::unsupported("the pattern is not known to be periodic")),
+            }
+            if deadline.is_due() {
+                break;
             }
         }
+        Ok(())
     };
     Box::new(Unloaded { cells: cells.clone(), engine: Engine::Tiled, advance })
 }

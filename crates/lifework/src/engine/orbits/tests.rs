@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::engine::tests::{GLIDER, advanced, by_reference};
+use crate::engine::tests::{GLIDER, advanced, by_reference, hurried};
 use crate::testing::{any_family, any_tame_rule, listed, seeded, soup_of_states};
 use crate::{ErrorKind, World};
 
@@ -89,4 +89,21 @@ fn the_parts_of_an_oscillator_that_the_cut_has_parted_are_joined() {
 fn a_gun_is_refused() {
     let gun = World::load("gosper-gun").unwrap().cells().unwrap().clone();
     assert!((0..3).all(|attempt| leapt(&gun, &Task::default(), 100_000, attempt).is_none()));
+}
+
+/// Under the second rule the background flashes, so a second leap has to know the phase in which the first ended.
+#[test]
+fn an_attempt_goes_on_when_another_generation_is_wanted_than_at_first() {
+    let flashing = Task { rule: "B01245/S0125".parse().unwrap(), ..Task::default() };
+    for task in [Task::default(), flashing] {
+        let is_periodic = |ash: &Cells| ash.population() > 0 && leapt(ash, &task, 400, 0).is_some();
+        let ash = |seed| advanced(&soup_of_states(&task.rule, 9, 9, seed), &task, &[200]).cells().unwrap();
+        let start = (0..100).map(ash).find(is_periodic).unwrap();
+        for (at_first, in_the_end) in [(401, 1000), (1000, 401)] {
+            let mut engine = load(&start, &task, 0);
+            engine.advance(&mut at_first.into(), &hurried()).unwrap();
+            engine.advance(&mut in_the_end.into(), &Deadline::default()).unwrap();
+            assert!(listed(&engine.cells().unwrap()) == listed(&by_reference(&start, &task, in_the_end)));
+        }
+    }
 }

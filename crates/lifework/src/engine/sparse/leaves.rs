@@ -233,7 +233,7 @@ impl LeafList {
             }
             is_kept
         });
-        (self.sweep_at, self.index) = (self.leaves.len().max(3 * index.len() + 32), index);
+        (self.sweep_at, self.index) = ((self.leaves.len() * 3 / 4).max(3 * index.len() + 32), index);
     }
 }
 
