@@ -210,8 +210,12 @@ impl Schedule {
                 share * spent + if is_new { (0.3 * ahead).min(5e-4 + 0.2 * spent) } else { 0.0 }
             }
         };
+        // HashLife fills memory as fast on a spare thread as on any, so that is cheap only while it has a chance.
+        let has_outlook = challenger.method == Method::HashLife && challenger.record.has_trend();
+        let odds = has_outlook.then(|| challenger.against(incumbent, remaining)).flatten().unwrap_or(1.0);
+        let price = (self.price(is_aside) * odds.max(1.0).powi(2)).min(1.0);
         // However long the run, the incumbent goes on a little, since it may be about to finish after all.
-        (stake / self.price(is_aside)).min(0.004 + 6.0 * spent)
+        (stake / price).min(0.004 + 6.0 * spent)
     }
 
     /// Notes the seconds that went on getting a challenger its cells.

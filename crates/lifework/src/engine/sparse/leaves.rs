@@ -23,6 +23,9 @@ const NOBODY: u32 = 1;
 /// A leaf's memory, with its place, and its entries in the index and the list.
 const LEAF_BYTES: u64 = 128;
 
+/// After a step of so few leaves, looking at their neighbours' marks is quicker than looking at all.
+const FEW: usize = 8;
+
 /// For each phase, the cells that a step from it writes which the three neighbours will then see.
 const FACING: [[u64; 3]; 2] = {
     const COLUMNS: u64 = 0x0303_0303_0303_0303;
@@ -51,8 +54,11 @@ pub(super) struct LeafList {
     phase: usize,
     /// For each phase, the leaves that its next step has to visit.
     awake: [Marks; 2],
-    /// The leaves of the step in hand.
+    /// The leaves of the step in hand or of the last, and how many there are.
     list: Vec<u32>,
+    listed: usize,
+    /// For each phase, whether any leaf has been woken by something other than the step before.
+    is_disturbed: [bool; 2],
     fours: Box<Fours>,
 }
 
@@ -82,6 +88,23 @@ fn take(marks: &mut Marks, list: &mut Vec<u32>) -> usize {
     count
 }
 
+/// Does as [`take`], where the only marks are those that a step from `phase` has made from the first `listed` leaves.
+#[inline(always)]
+fn take_beside(marks: &mut Marks, list: &mut [u32], listed: usize, leaves: &[Leaf], phase: usize) -> usize {
+    let (marks, before) =
+        (marks.as_flattened_mut(), *list.first_chunk::<FEW>().expect("a list has been taken"));
+    marks[NOBODY as usize] = 0;
+    let mut count = 0;
+    for &leaf in &before[..listed] {
+        let [across, other_row, diagonal] = leaves[leaf as usize].links[phase];
+        for leaf in [leaf, across, other_row, diagonal] {
+            list[count] = leaf;
+            count += usize::from(std::mem::take(&mut marks[leaf as usize]));
+        }
+    }
+    count
+}
+
 #[inline(always)]
 fn has_any(marks: &[u8; 64]) -> bool {
     marks.as_chunks().0.iter().fold(0, |all, &eight| all | u64::from_ne_bytes(eight)) != 0
@@ -92,9 +115,24 @@ impl LeafList {
         let set = task.settings.simd.instruction_set()?;
         let (schedule, room) = (task.schedule(set)?, Room::new(task.settings.memory));
         let (leaves, places) = (vec![Leaf::default(); 2], vec![[0; 2]; 2]);
-        let (index, free, sweep_at, phase, list, fours) = Default::default();
-        let awake = [vec![[0; 64]], vec![[0; 64]]];
-        Ok(Self { set, schedule, room, leaves, places, index, free, sweep_at, phase, awake, list, fours })
+        let (index, free, sweep_at, phase, list, listed, fours) = Default::default();
+        let (awake, is_disturbed) = ([vec![[0; 64]], vec![[0; 64]]], [true; 2]);
+        Ok(Self {
+            set,
+            schedule,
+            room,
+            leaves,
+            places,
+            index,
+            free,
+            sweep_at,
+            phase,
+            awake,
+            list,
+            listed,
+            is_disturbed,
+            fours,
+        })
     }
 
     #[inline(always)]
@@ -161,6 +199,7 @@ impl LeafList {
         self.wake_neighbours(leaf, self.phase ^ 1, cells);
         // The word is no longer what its neighbours give, so it is written again even if they stay the same.
         (0..2).for_each(|phase| self.wake(leaf, phase));
+        self.is_disturbed = [true; 2];
         Ok(())
     }
 
@@ -270,9 +309,14 @@ impl Units for LeafList {
             if self.index.len() > self.sweep_at {
                 self.sweep();
             }
-            let count = take(&mut self.awake[self.phase], &mut list);
-            let list = &list[..count];
+            let marks = &mut self.awake[self.phase];
+            self.listed = match std::mem::take(&mut self.is_disturbed[self.phase]) || self.listed > FEW {
+                true => take(marks, &mut list),
+                false => take_beside(marks, &mut list, self.listed, &self.leaves, self.phase ^ 1),
+            };
+            let list = &list[..self.listed];
             if let Err(error) = self.check_room(3 * list.len()) {
+                self.is_disturbed = [true; 2];
                 list.iter().for_each(|&leaf| self.wake(leaf, self.phase));
                 return Err(error);
             }
