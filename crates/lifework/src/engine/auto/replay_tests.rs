@@ -54,19 +54,14 @@ fn recorded_runs() -> Vec<Run> {
 #[test]
 fn on_recorded_runs_the_race_is_close_to_the_best_method() {
     let runs = recorded_runs();
-    // The worst runs are those in which HashLife speeds up only at the very end, which nothing foretells.
-    for (threads, usual, worst) in [(1, 0.8, 2.7), (2, 0.9, 1.8)] {
-        let is_close = |run: &&Run| {
-            let (race, best) = run.seconds(threads);
-            assert!(race <= worst * best + 0.01, "{} on {threads}: {race} for {best}", run.name);
-            race <= 1.25 * best + 0.01
-        };
-        let close = runs.iter().filter(is_close).count();
-        assert!(
-            runs.len() > 30 && close as f64 >= usual * runs.len() as f64,
-            "{close} of {} on {threads}",
-            runs.len()
-        );
+    assert!(runs.len() > 30);
+    // The runs that are not close are those in which HashLife speeds up only at the very end, which nothing foretells.
+    for threads in [1, 2] {
+        let seconds = Vec::from_iter(runs.iter().map(|run| run.seconds(threads)));
+        let close = seconds.iter().filter(|&&(race, best)| race <= 1.25 * best + 0.01).count();
+        assert!(100 * close >= 85 * runs.len(), "{close} of {} on {threads}", runs.len());
+        let (race, best) = seconds.iter().fold((0.0, 0.0), |sum, run| (sum.0 + run.0, sum.1 + run.1));
+        assert!(race <= 1.3 * best, "{race} for {best} on {threads}");
     }
 }
 

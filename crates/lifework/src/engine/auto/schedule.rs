@@ -213,7 +213,7 @@ impl Schedule {
         // HashLife fills memory as fast on a spare thread as on any, so that is cheap only while it has a chance.
         let has_outlook = challenger.method == Method::HashLife && challenger.record.has_trend();
         let odds = has_outlook.then(|| challenger.against(incumbent, remaining)).flatten().unwrap_or(1.0);
-        let price = (self.price(is_aside) * odds.max(1.0).powi(2)).min(1.0);
+        let price = (self.price(is_aside) * (odds / 1.5).max(1.0).powi(2)).min(1.0);
         // However long the run, the incumbent goes on a little, since it may be about to finish after all.
         (stake / price).min(0.004 + 6.0 * spent)
     }
