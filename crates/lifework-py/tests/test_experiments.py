@@ -113,6 +113,14 @@ def test_step_takes_one_grid_no_grid_and_states():
     assert ((lw.step(cells, rule="BriansBrain") == 2) == cells).all()
 
 
+def test_a_large_stack_is_whole_and_a_stray_in_it_is_placed():
+    stack = plain.soup(700 * 31, 33).reshape(700, 31, 33).astype(np.uint8)
+    assert (lw.step(stack) == [plain.step(grid) for grid in stack]).all()
+    stack[699, 5, 7] = 2
+    with pytest.raises(ValueError, match=r"\(699, 5, 7\) is 2"):
+        lw.step(stack)
+
+
 def test_a_result_too_large_is_refused_before_it_starts():
     world = lw.World.random(1000, 1000, seed=1)
     with pytest.raises(MemoryError):

@@ -15,7 +15,7 @@ use crate::isa::InstructionSet;
 /// For each tier after the first, the work that is done before it, and the steps of its search. A unit of
 /// work is a vector stepped under B3/S23.
 const TIERS: [(u64, usize); 5] =
-    [(1 << 13, 0), (1 << 21, 1 << 7), (1 << 24, 1 << 10), (1 << 27, 1 << 13), (1 << 29, 1 << 15)];
+    [(1 << 13, 0), (1 << 18, 1 << 7), (1 << 23, 1 << 10), (1 << 26, 1 << 13), (1 << 29, 1 << 15)];
 /// A thread reports its work in amounts of about this many vectors, so that threads seldom contend. Each goes
 /// to the rule in hand, so their sizes vary: equal ones could all fall to one of two rules that take turns.
 const REPORT: u64 = 1 << 10;

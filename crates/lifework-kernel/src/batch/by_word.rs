@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::packed_rows::PackedRows;
 use super::packer::Packer;
 use super::slots::Slots;
 use crate::backend::Program;
@@ -128,14 +129,19 @@ impl<I: Isa> Packer for ByWord<I> {
 
     #[inline(always)]
     fn unload(&self, grids: &[I::Vector], slot: usize, mut visit: impl FnMut(u64)) {
-        // The loop over columns would take longer than a narrow grid's step.
-        if self.columns.len() == 1 {
-            return grids[self.column(0)].iter().for_each(|cells| visit(cells.words()[slot % Self::SLOTS]));
-        }
         for y in 0..self.height {
             for column in self.spans() {
                 visit(grids[column.start + y].words()[slot % Self::SLOTS]);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn unload_rows(&self, grids: &[I::Vector], slot: usize, rows: &mut PackedRows) {
+        // The loop over columns would take longer than a narrow grid's step.
+        match self.columns.len() {
+            1 => rows.extend(&grids[self.column(0)], |cells| cells.words()[slot % Self::SLOTS]),
+            _ => self.unload(grids, slot, |word| rows.push(word)),
         }
     }
 

@@ -31,6 +31,18 @@ impl PackedRows {
         self.filled = (self.filled + count) % 64;
     }
 
+    /// Adds whole rows of at most 64 cells. Where whole rows fill a word, none has to wait for the one before.
+    #[inline(always)]
+    pub(super) fn extend<Row>(&mut self, mut rows: &[Row], cells: impl Fn(&Row) -> u64) {
+        if self.filled == 0 && self.width.is_power_of_two() {
+            let (width, whole) = (self.width, rows.chunks_exact(64 >> self.width.trailing_zeros()));
+            rows = whole.remainder();
+            let word = |rows: &[Row]| rows.iter().rfold(0u64, |word, row| word << (width % 64) | cells(row));
+            self.words.extend(whole.map(word));
+        }
+        rows.iter().for_each(|row| self.push(cells(row)));
+    }
+
     /// All the cells, least significant bit first, and then from 1 to 64 zeros.
     pub fn into_words(mut self) -> Vec<u64> {
         self.words.push(self.last);

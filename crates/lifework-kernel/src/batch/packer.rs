@@ -31,6 +31,12 @@ pub(super) trait Packer: Sync {
     /// Shows `visit` the words of one grid, row by row.
     fn unload(&self, grids: &[VectorOf<Self>], slot: usize, visit: impl FnMut(u64));
 
+    /// Adds the rows of one grid to some others.
+    #[inline(always)]
+    fn unload_rows(&self, grids: &[VectorOf<Self>], slot: usize, rows: &mut PackedRows) {
+        self.unload(grids, slot, |word| rows.push(word));
+    }
+
     fn populations(&self, grids: &[VectorOf<Self>]) -> Box<dyn Fn(usize) -> u64>;
 
     /// Which vectors hold the grids' own cells.
@@ -93,9 +99,7 @@ impl<P: Packer> GridBatch for P {
 
     fn unload_packed(&self, grids: &Grids, slots: &[usize], cells: &mut PackedRows) {
         let mut own = std::mem::take(cells);
-        slots
-            .iter()
-            .for_each(|&slot| Packer::unload(self, grids.vectors::<P>(), slot, |word| own.push(word)));
+        slots.iter().for_each(|&slot| self.unload_rows(grids.vectors::<P>(), slot, &mut own));
         *cells = own;
     }
 

@@ -36,7 +36,7 @@ pub struct Design {
     pub ring: Option<Ring>,
 }
 
-/// A grid, whose top left cell is (0, 0). Where a method takes another, that has the same size, edges and
+/// A grid, whose top left cell is (0, 0). Where a method takes another, that has the same layout, edges and
 /// instruction set, and is under chance if this one is.
 pub trait Lattice: Any + Send + Sync {
     /// Advances every cell.

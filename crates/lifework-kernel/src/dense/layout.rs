@@ -85,19 +85,35 @@ const FIRST_CACHE_BYTES: usize = 30 << 10;
 const SECOND_CACHE_BYTES: usize = 400 << 10;
 
 impl Layout {
-    /// The cut that should be fastest. Wide patches spend less on seams, until rows outgrow the cache.
+    /// The cut that should be fastest on one thread.
     pub fn new(set: InstructionSet, width: usize, height: usize, planes: usize) -> Self {
+        Self::for_bands(set, (width, height), planes, 1)
+    }
+
+    /// The cut that should be fastest in so many bands, which are no more than are [useful](Self::useful_bands) to
+    /// [that for one](Self::new). Wide patches spend less on seams, until rows outgrow the cache. Narrow ones
+    /// have less to pass between bands.
+    pub fn for_bands(
+        set: InstructionSet,
+        (width, height): (usize, usize),
+        planes: usize,
+        bands: usize,
+    ) -> Self {
+        /// A vector takes as long to reach another core as so many take to step.
+        const CROSSING: usize = 9;
         let cuts = (0..=set.lanes().ilog2()).map(|power| {
             let columns = Axis::new(width, 1 << power);
             Self { columns, rows: Axis::new(height, set.lanes() / columns.patches), planes }
         });
         let cost = |layout: &Self| {
-            let depth = layout.blocking(set, 1).depth;
-            let rows = layout.rows.lines.next_multiple_of(2) + depth;
+            let depth = layout.blocking(set, bands).depth;
+            let rows = (layout.rows.lines / bands).next_multiple_of(2) + depth;
+            let crossing = if bands > 1 { 2 * CROSSING * layout.stride() } else { 0 };
             let row_bytes = layout.stride() * set.vector_bytes();
-            (rows * (layout.stride() + 2 * planes)) as f64
+            (rows * (layout.stride() + 2 * planes) + crossing) as f64
                 * (1.0 + (row_bytes as f64 / 2400.0).log2().max(0.0) / 2.0)
         };
+        let cuts = cuts.filter(|layout| layout.useful_bands() >= bands);
         cuts.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("there is always a cut")
     }
 

@@ -22,22 +22,34 @@ def states(cells: NDArray[Any]) -> NDArray[np.uint8]:
     return cells.astype(np.uint8, copy=False)
 
 
-def live_cells(cells: NDArray[Any], rule: str) -> NDArray[np.bool_]:
-    """The cells of a rule with two states. Any number but 0 and 1 is refused, since it may mean either."""
+def live_cells(cells: NDArray[Any], rule: str, piece: slice | None = None) -> NDArray[np.bool_]:
+    """The cells of a rule with two states, or a piece of them in reading order.
+
+    Any number but 0 and 1 is refused, since it may mean either.
+    """
+    some = cells.reshape(-1)[piece] if piece else cells
     if cells.dtype.kind == "b":
-        return cells
+        return some
     if cells.dtype.kind not in "iuf":
         raise ValueError(f"cells must be bool, or numbers that are 0 or 1, and these are {cells.dtype}")
     # As unsigned numbers the negative ones are large, so one pass finds both kinds.
-    if cells.dtype.kind == "f" or cells.view(cells.dtype.str.replace("i", "u")).max(initial=0) > 1:
-        strays = (cells != 0) & (cells != 1)
+    if cells.dtype.kind == "f" or some.view(cells.dtype.str.replace("i", "u")).max(initial=0) > 1:
+        strays = (some != 0) & (some != 1)
         if strays.any():
-            place = tuple(map(int, np.unravel_index(strays.argmax(), cells.shape)))
+            index = strays.argmax() + (piece.start if piece else 0)
+            place = tuple(map(int, np.unravel_index(index, cells.shape)))
             raise ValueError(
                 f"the cell at {place} is {cells[place]}, but under {rule} a cell is 0 or 1; "
                 "say which are alive, as in cells > 0, or give a rule with more states"
             )
-    return cells.view(np.bool_) if cells.itemsize == 1 else cells.astype(np.bool_)
+    return some.view(np.bool_) if cells.itemsize == 1 else some.astype(np.bool_)
+
+
+def bits(cells: NDArray[Any], rule: str) -> bytes:
+    """Live cells as one run of bits. Each piece is checked and packed while it is still in the cache."""
+    cells, length = np.ascontiguousarray(cells), (1 << 19) // cells.itemsize // 8 * 8
+    pieces = (slice(start, start + length) for start in range(0, max(cells.size, 1), length))
+    return b"".join(np.packbits(live_cells(cells, rule, piece), bitorder="little").data for piece in pieces)
 
 
 def state(value: object) -> int:

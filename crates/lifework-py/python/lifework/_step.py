@@ -37,8 +37,7 @@ def step(
             raise ValueError(f"{stack.dtype} cannot hold the {grid.states} states of {grid.rule}; use uint8")
         later = grid._inner.advance_stack(_arrays.states(stack).tobytes(), math.prod(counts), generations)
         return np.frombuffer(later, np.uint8).reshape(stack.shape).astype(stack.dtype)
-    packed = np.packbits(_arrays.live_cells(stack, grid.rule), axis=None, bitorder="little")
-    later = grid._inner.advance_stack(packed.tobytes(), math.prod(counts), generations)
+    later = grid._inner.advance_stack(_arrays.bits(stack, grid.rule), math.prod(counts), generations)
     bits = np.unpackbits(np.frombuffer(later, np.uint8), count=stack.size, bitorder="little").reshape(
         stack.shape
     )

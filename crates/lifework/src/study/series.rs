@@ -190,8 +190,11 @@ impl World {
     ) -> Result<Vec<Integer>> {
         self.memory().check(u128::from(generations) * BYTES_A_NUMBER, "a series this long")?;
         let (mut series, reporter) = (Vec::new(), &mut Reporter::new(&mut report));
-        let design =
-            |world: &Self| (world.grid().clone(), world.task().settings.simd, world.chance().is_some());
+        // Two lattices can be compared only if they are laid out alike, which depends on the threads too.
+        let design = |world: &Self| {
+            let settings = &world.task().settings;
+            (world.grid().clone(), settings.simd, settings.threads, world.chance().is_some())
+        };
         if design(self) == design(other) && self.suits_lattice(0) && other.suits_lattice(0) {
             let (mut own, mut other) = (self.stepwise()?, other.stepwise()?);
             for done in 0..generations {

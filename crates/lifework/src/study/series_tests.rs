@@ -157,6 +157,24 @@ fn the_plane_is_measured_and_settled_too() {
 }
 
 #[test]
+fn stacks_whose_rows_fill_words() {
+    for grid in ["T8,11", "P32,5", "T32,6", "T64,3"] {
+        assert_advances_stack(&Rule::default(), &grid.parse().unwrap(), 19, 1);
+    }
+}
+
+#[test]
+fn damage_does_not_depend_on_the_threads_of_either_world() {
+    let worlds = [1, 2].map(|seed| soup(&Rule::default(), &"T1024,1024".parse().unwrap(), seed));
+    let [alike, unlike] = [[1, 1], [1, 2]].map(|threads| {
+        let [mut world, mut other] =
+            [0, 1].map(|side| with(&worlds[side], Settings::default().threads(threads[side])));
+        world.damage(&mut other, 3).unwrap()
+    });
+    assert_eq!(alike, unlike);
+}
+
+#[test]
 fn stacks_in_lanes_of_large_grids_and_of_states() {
     assert_advances_stack(&Rule::default(), &"T7,5".parse().unwrap(), 700, 130);
     assert_advances_stack(&Rule::default(), &"K7*,5".parse().unwrap(), 700, 2);

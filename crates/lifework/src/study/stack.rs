@@ -1,5 +1,7 @@
 //! Advancing many grids of one size, which come and go as one run of bits or bytes.
 
+use std::sync::{Mutex, PoisonError};
+
 use lifework_kernel::batch::PackedRows;
 use lifework_kernel::batch::Packing::{self, ByLane, ByWord};
 use lifework_kernel::{InstructionSet, bits, word_at};
@@ -75,8 +77,8 @@ impl World {
                 settings.clone().threads(1).max_memory(self.memory().bytes() / threads as u64);
         }
         let batching = packing.map(|packing| (packing, set));
-        let (jobs, mut results) = (JobQueue::new(count as u64), vec![Vec::new(); threads]);
-        jobs.share(&mut results, &mut report, |results, reporter| {
+        let (jobs, results) = (JobQueue::new(count as u64), Mutex::new(vec![0; cells.len()]));
+        jobs.share(&mut vec![(); threads], &mut report, |(), reporter| {
             while let grids = jobs.take(per_job as u64)
                 && !grids.is_empty()
             {
@@ -87,14 +89,13 @@ impl World {
                     true => stack.advance_states(own, reporter)?,
                     false => stack.advance_bits(own, count, batching, reporter)?,
                 };
-                results.push((grids.start, later));
+                let place = bytes(grids.start)..bytes(grids.end);
+                results.lock().unwrap_or_else(PoisonError::into_inner)[place].copy_from_slice(&later);
                 jobs.finish(count as u64);
             }
             Ok(())
         })?;
-        let mut results = Vec::from_iter(results.into_iter().flatten());
-        results.sort_unstable_by_key(|&(first, _)| first);
-        Ok(results.into_iter().map(|(_, cells)| cells).collect::<Vec<_>>().concat())
+        Ok(results.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 }
 

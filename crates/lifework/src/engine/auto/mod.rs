@@ -12,6 +12,7 @@
 //!   is the better. What it has learnt is kept between its trials.
 //! - **Trials go on a second thread** where there is one, while the incumbent carries on. They then cost only what
 //!   the incumbent would have gained from threads, so they can be several times as long.
+//! - **Periodic patterns are skipped.** On the plane, some trials go to a search for [`orbits`](super::orbits).
 //! - **Trials cost little memory.** They never take a grid that the dense engine is running past four bits a
 //!   cell and 32 MB, so the largest grids stay with it.
 //! - **A GPU is slow to open**, so its first trial waits until the work ahead is eight times that cost.

@@ -79,9 +79,11 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         return load_rows(cells, task, chance);
     }
     let (set, (width, height)) = (task.settings.simd.instruction_set()?, size(task));
-    let layout = Layout::new(set, width, height, task.rule.planes());
-    let ring = (ring_width(task) > 0).then(|| Ring::new(&layout, &|x, y| task.grid.seen_from_corner(x, y)));
-    let bands = task.settings.threads_for(if ring.is_some() { 1 } else { layout.useful_bands() });
+    let (planes, has_ring) = (task.rule.planes(), ring_width(task) > 0);
+    let useful = if has_ring { 1 } else { Layout::new(set, width, height, planes).useful_bands() };
+    let bands = task.settings.threads_for(useful);
+    let layout = Layout::for_bands(set, (width, height), planes, bands);
+    let ring = has_ring.then(|| Ring::new(&layout, &|x, y| task.grid.seen_from_corner(x, y)));
     let wraps = task.grid.joins() == Edges::Wrap.into();
     let blocking = layout.blocking(set, bands);
     let extent = Rect::new(first_line(width as u64), first_line(height as u64), width, height);
@@ -98,7 +100,7 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     let lattice = design.fill(set, &source, &executor);
     Ok(Box::new(Dense {
         tuner: (bands > 1 && is_small).then(|| ThreadTuner::new(task.settings.thresholds.thread_trial)),
-        planes: layout.planes,
+        planes,
         has_room_to_watch: task.settings.memory.allows(bytes_needed(task)? + u128::from(bytes)),
         ..Dense::new(lattice, extent, bands, bytes, round.clamp(blocking.depth, 64) as u64)
     }))

@@ -87,7 +87,9 @@ fn large_grids_on_several_threads_equal_the_reference() {
     const TILE: (u64, u64) = (67, 61);
     const STEPS: [u64; 2] = [37, 5];
     for (seed, (rule, across, down)) in
-        [("B3/S23", 61, 67), ("B0136/S0234", 8, 250), ("B36/S125", 260, 17)].into_iter().enumerate()
+        [("B3/S23", 61, 67), ("B0136/S0234", 8, 250), ("B36/S125", 260, 17), ("B3/S23", 15, 17)]
+            .into_iter()
+            .enumerate()
     {
         let tile = soup(TILE.0, TILE.1, 0.4, seed as u64).window(&(-33).into(), &(-30).into(), 67, 61);
         let tiled = |across: u64, down: u64, edges| {

@@ -15,7 +15,8 @@
 //!   *summed-area table*, so a square, a diamond or a hexagon costs the same at any range. Weights without
 //!   runs are convolved by a *number-theoretic transform*.
 //! - **Rule tables** have tiles of 64x64 bytes, and a decision tree that is made by the *subset
-//!   construction*. A table whose tree would be too large is matched 64 transitions at a time. One that is
+//!   construction*. A narrow tree becomes shuffles of bytes, and one with few neighbourhoods a flat array.
+//!   A table whose tree would be too large is matched 64 transitions at a time. One that is
 //!   too large to spell out is matched as it is written, with *bipartite matching* for `permute`.
 
 mod recurrence;

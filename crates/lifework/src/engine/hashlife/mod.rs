@@ -6,15 +6,17 @@
 //! itself in space or in time, so does the work. It runs the plane, and a torus whose sides are powers of two
 //! from 64.
 //!
-//! - **Large [`leaves`].** They are 32x32, and the kernel steps four of them by 16 generations, which is
-//!   quicker than looking up the smaller squares. Under B3/S23 each word of a vector has a square of its own,
-//!   so the quarter of the rows that can no longer reach the middle is left out. With more states a leaf is
-//!   one such leaf for each bit plane, so planes that stay the same are shared. Under a rule table, cells are
-//!   slow to compute and smaller squares are worth remembering, so leaves are 4x4 bytes.
+//! - **[`leaves`] that suit the rule.** Under a rule that only counts, they are 32x32, and the kernel steps four
+//!   of them by 16 generations, which is quicker than looking up the smaller squares. Under B3/S23 each word of
+//!   a vector has a square of its own, so the quarter of the rows that can no longer reach the middle is left
+//!   out. Where cells are slower to compute, smaller squares are worth remembering: 8x8 under a non-totalistic
+//!   rule or with more states, and 4x4 bytes under a rule table.
 //! - **Small nodes.** The cost is cache misses, so a node is 24 bytes with 32-bit numbers, under an
 //!   open-addressed index that grows with need.
 //! - **Batches and frames.** A [`worker`] advances many nodes of a level together, so their misses overlap.
 //!   Its recursion is a list of frames, so a step can pause for progress or for a collection, and carry on.
+//! - **Plain recursion for narrow work.** Where few nodes are new at a time, as around a turmite, a [`descent`]
+//!   takes the place of batches.
 //! - **Growing steps.** The [`step_size`] doubles as the run goes, so that a long run passes through
 //!   generations that can be shown and saved.
 //! - **Leaps.** Every step costs nodes at each level above its own. So a tree with over 64 such levels takes
@@ -22,7 +24,7 @@
 //! - **Collection.** At the memory limit, a sliding collector keeps what is needed, what has been reused and
 //!   what is newest. The run goes on in a fraction of the memory that it would like.
 //!
-//! Other layouts do no better on one thread:
+//! Under B3/S23, other layouts do no better on one thread:
 //!
 //! | Instead | Speed, and the drawback |
 //! |---|---|
@@ -40,8 +42,8 @@
 //!   Those that wait for it do jobs of lower levels, so they stay busy and cannot deadlock.
 //! - **Pauses.** Numbers and memory move only when nobody is using them: workers pause while all threads grow
 //!   a table, or while one collects.
-//! - **A changing [`thread_count`].** Threads start after 12 ms and have to earn their keep, so a small
-//!   pattern or a busy machine does not pay for them.
+//! - **A changing [`pace`].** Threads start only on wide work and have to earn their keep, so a small pattern
+//!   or a busy machine does not pay for them.
 //! - **A fallback to one.** If several workers' frames do not fit the memory limit, one starts the step
 //!   again. What fits with one thread so fits with any.
 
