@@ -1,6 +1,8 @@
 //! Sharing work among whatever threads the caller has.
 
+use std::cell::Cell;
 use std::sync::Mutex;
+use std::time::Duration;
 
 /// Threads that can share numbered jobs.
 pub trait Threads: Sync {
@@ -21,11 +23,20 @@ pub struct Backoff(u32);
 impl Backoff {
     /// Waits a little. After many calls it leaves the core to others, which may include the one it waits for.
     pub fn wait(&mut self) {
+        const SPINS: u32 = 400;
+        const FEW_YIELDS: u32 = SPINS + 16;
+        thread_local! {
+            /// Whether the last wait that outlasted its spinning ended as soon as it yielded.
+            static SHARES_CORE: Cell<bool> = const { Cell::new(false) };
+        }
         self.0 = self.0.saturating_add(1);
         match self.0 {
-            ..400 => (0..4).for_each(|_| std::hint::spin_loop()),
-            400..1000 => std::thread::yield_now(),
-            _ => std::thread::sleep(std::time::Duration::from_micros(50)),
+            ..SPINS => (0..4).for_each(|_| std::hint::spin_loop()),
+            // Linux leaves two threads that yield to each other on one core, but finds an idle one for a sleeper.
+            SPINS if SHARES_CORE.replace(!SHARES_CORE.get()) => std::thread::sleep(Duration::from_micros(1)),
+            FEW_YIELDS => SHARES_CORE.set(false),
+            ..1000 => std::thread::yield_now(),
+            _ => std::thread::sleep(Duration::from_micros(50)),
         }
     }
 }

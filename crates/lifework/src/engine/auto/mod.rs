@@ -40,7 +40,7 @@ use super::capabilities::Capabilities;
 use super::method::Method;
 use super::unloaded::Unloaded;
 use super::{Engine, Stepper, Task};
-use crate::cells::{Cells, OddCells, Viewport};
+use crate::cells::{BLOCK_SIDE, Cells, OddCells, Viewport};
 use crate::job::Deadline;
 use crate::platform;
 use crate::{Error, ErrorKind, Integer, Rect, Result};
@@ -56,6 +56,15 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
         [only] => only.load(cells, task, 0),
         ref methods => Ok(Box::new(Race::new(cells, task, methods)?)),
     }
+}
+
+/// Whether some cells fill a box of several blocks, and are too thickly spread to be ash or a construction.
+fn is_soup(cells: &Cells) -> bool {
+    let (blocks, area) =
+        (cells.block_count(), Integer::from(cells.block_count()) * (BLOCK_SIDE * BLOCK_SIDE));
+    blocks >= 16
+        && cells.bounds().is_some_and(|live| live.width() * live.height() <= &area * 2)
+        && cells.population() * 10 >= area
 }
 
 #[derive(Default)]
@@ -85,6 +94,7 @@ impl Race {
         let mut race = Self { task: Task { is_racing: true, ..task.clone() }, ..Self::default() };
         race.schedule.standings =
             methods.iter().map(|&method| Standing::new(method, learns(method), task.is_far())).collect();
+        race.schedule.is_soup = methods[0] == Method::Tiles && is_soup(cells);
         race.runners.resize_with(methods.len(), Runner::default);
         race.start_any(cells).map(|()| race)
     }

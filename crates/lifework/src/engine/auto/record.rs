@@ -36,6 +36,10 @@ impl Record {
         }
     }
 
+    pub fn generations(&self) -> f64 {
+        self.total.generations + self.current.generations
+    }
+
     pub fn seconds(&self) -> f64 {
         self.total.seconds + self.current.seconds
     }

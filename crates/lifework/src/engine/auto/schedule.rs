@@ -10,6 +10,8 @@ const SHORTEST_TRIAL: f64 = 6e-4;
 pub(super) const TRIAL_LAPS: usize = 3;
 /// A run that is over in so many seconds is not worth a trial, or the waking of a second thread.
 const BRIEF: f64 = 1.5e-3;
+/// Most of a soup has settled after so many generations.
+const SETTLING: f64 = 4096.0;
 /// About what loading a driver, opening a GPU and compiling a shader take.
 const GPU_OPENING: f64 = 0.5;
 
@@ -113,6 +115,8 @@ pub(super) struct Schedule {
     /// How many threads there are, and whether the incumbent has a use for more than one.
     pub threads: usize,
     pub is_threaded: bool,
+    /// Whether the world was a soup at the start.
+    pub is_soup: bool,
 }
 
 impl Schedule {
@@ -195,6 +199,10 @@ impl Schedule {
             (Method::Orbits, _) => (0.04 * (spent + ahead)).min(0.003 + 0.02 * spent),
             // A grid that is well filled, and watched for its period, leaves the others little to gain.
             (_, Method::Dense) => (0.03 * ahead).min(0.2 * spent) + 0.02 * spent,
+            // A young soup is HashLife's worst case, and tiles will be ten times as fast once it has settled.
+            (Method::HashLife, _) if self.is_soup && incumbent.record.generations() < SETTLING => {
+                0.01 * (spent + ahead)
+            }
             // HashLife is slow until it has seen a pattern's parts, so its share comes all at the start.
             (Method::HashLife, _) => 0.11 * (spent + ahead),
             _ if challenger.learns && !incumbent.learns => 0.05 * (spent + ahead),
