@@ -35,7 +35,7 @@ impl Backoff {
             // Linux leaves two threads that yield to each other on one core, but finds an idle one for a sleeper.
             SPINS if SHARES_CORE.replace(!SHARES_CORE.get()) => std::thread::sleep(Duration::from_micros(1)),
             FEW_YIELDS => SHARES_CORE.set(false),
-            ..1000 => std::thread::yield_now(),
+            SPINS..1000 => std::thread::yield_now(),
             _ => std::thread::sleep(Duration::from_micros(50)),
         }
     }

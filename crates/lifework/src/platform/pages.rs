@@ -1,10 +1,8 @@
 //! Asking the system for pages, and giving them back.
 
-use super::system_limits::address_space;
-
 /// Makes room for `needed` values and if possible `ample`, or says that the system will not.
-/// Room that is never written costs nothing but addresses.
-pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize) -> bool {
+/// Room that is never written costs nothing but addresses, so more is taken unless those are `scarce`.
+pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize, scarce: bool) -> bool {
     /// A smaller table is not worth addresses of its own, of which a larger one gets at least `ROOMY`.
     const FEWEST_BYTES: usize = 128 << 10;
     const ROOMY: usize = 32 << 20;
@@ -12,7 +10,7 @@ pub(crate) fn reserve<T>(values: &mut Vec<T>, needed: usize, ample: usize) -> bo
     const FEWEST_RELEASED_BYTES: usize = 16 << 20;
     let bytes = needed * size_of::<T>();
     // Growing in place spares fresh pages, which cost a short run a sixth of its time.
-    let is_roomy = cfg!(target_os = "linux") && bytes >= FEWEST_BYTES && address_space().is_none();
+    let is_roomy = cfg!(target_os = "linux") && bytes >= FEWEST_BYTES && !scarce;
     let mut capacities =
         [ample.max(usize::from(is_roomy) * ROOMY / size_of::<T>()), ample.min(2 * needed), needed]
             .into_iter();

@@ -6,8 +6,8 @@
 //! - **A patch in each lane.** The grid is cut into as many equal *patches* as a vector has lanes, and the
 //!   vector at (x, y) holds that cell of every patch. A cell's neighbours are then the vectors around it, so
 //!   only the *ghost* columns and *halo* rows, which copy cells of the neighbouring patches, need shifts.
-//! - **Planes.** Under Generations and History each place has a vector for each bit of the state, and the rule's circuit
-//!   decodes and encodes them in the same loop.
+//! - **Planes.** Under Generations and History each place has a vector for each bit of the state, and the
+//!   rule's circuit decodes and encodes them in the same loop.
 //! - **Overlap.** Where a side does not divide evenly, patches overlap by a line, so odd sizes run the same
 //!   loop.
 //! - **In place.** A generation overwrites the last, one row back, so the grid is held once.
@@ -15,7 +15,8 @@
 //!   so rows come from memory once a batch. Where edges meet with a twist or a shift, a ring of cells that is
 //!   renewed every generation takes the place of halos.
 //! - **Bands.** Each thread takes a band of rows, and waits only for its two neighbours. With no barrier, a
-//!   batch can last microseconds. On a small grid, threads are timed against one thread.
+//!   batch can last microseconds. On a small grid, patches are cut narrower so that less passes between
+//!   cores, and threads are timed against one thread.
 //! - **Brent's cycle detection.** The cells are compared with a copy that is renewed as the age doubles, so a
 //!   grid that recurs skips whole periods, with no hash to trust. The copy is taken only for runs of 4,096
 //!   generations or more, and only if the memory limit has room for it.

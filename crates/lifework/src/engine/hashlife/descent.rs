@@ -8,10 +8,10 @@
 //! A descent pauses by returning. The next starts from the top again, and finds its way back through the
 //! results that are known, in a few look-ups a level.
 
-use super::entries::{EMPTY, Id, Node};
+use super::entries::{EMPTY, Id, Node, Quarters};
 use super::leaf_steps::Scratch;
 use super::plan::Plan;
-use super::quarters::{Quarters, between, fours, ids_of, nines, quarters_of};
+use super::quarters::{between, fours, ids_of, nines, quarters_of};
 use super::store::{Room, Store};
 use super::table::{Entry, View};
 use crate::job::Deadline;

@@ -6,11 +6,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use lifework_kernel::leaf::{Leaf, SharedLeaf};
 
 use super::memo::Memo;
-use super::quarters::Quarters;
 use super::table::Entry;
 
 /// The number of a node, or with its table's mark of a leaf. Whoever holds one knows its level.
 pub(super) type Id = u32;
+
+/// The upper two quarters of a square and then the lower two, with the western in the low half of each word.
+///
+/// They are stored, hashed and compared as words. Written one by one, they could not be read back so until they
+/// had reached the cache.
+pub(super) type Quarters = [u64; 2];
 
 /// The empty square of every level.
 pub(super) const EMPTY: Id = 0;

@@ -37,13 +37,16 @@ impl<T: Entry> Table<T> {
         let wanted = needed + slack.min((spare_entries + self.most_entries.saturating_sub(needed)) / 8);
         // Growing may copy the entries, so it is done seldom, and for the last time while two copies fit.
         let most = needed.saturating_add(spare_entries);
-        let ample = match address_space() {
+        let is_limited = address_space().is_some();
+        let ample = match is_limited {
             // Room that is never written would still count against the process's limit.
-            Some(_) => wanted + wanted / 8,
-            None if wanted > most / 16 => most.max(2 * wanted),
-            None => 4 * wanted,
+            true => wanted + wanted / 8,
+            false if wanted > most / 16 => most.max(2 * wanted),
+            false => 4 * wanted,
         };
-        if wanted > self.entries.capacity() && !platform::reserve(&mut self.entries, wanted, ample) {
+        if wanted > self.entries.capacity()
+            && !platform::reserve(&mut self.entries, wanted, ample, is_limited)
+        {
             return false;
         }
         let roomy = (2 * wanted).next_power_of_two();
@@ -55,7 +58,8 @@ impl<T: Entry> Table<T> {
             let old_length = self.slots.len();
             self.slots.clear();
             self.slots.shrink_to(if self.slots.capacity() < roomy { 0 } else { usize::MAX });
-            let has_room = self.slots.capacity() >= roomy || platform::reserve(&mut self.slots, roomy, roomy);
+            let has_room = self.slots.capacity() >= roomy
+                || platform::reserve(&mut self.slots, roomy, roomy, is_limited);
             let length = if has_room { roomy } else { old_length };
             executor.lengthen(&mut self.slots, length);
             self.unindexed = 1..self.len();

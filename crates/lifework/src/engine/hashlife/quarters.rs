@@ -1,12 +1,6 @@
 //! The squares that overlap a node, in terms of its quarters' quarters.
 
-use super::entries::Id;
-
-/// The upper two quarters of a square and then the lower two, with the western in the low half of each word.
-///
-/// They are stored, hashed and compared as words. Written one by one, they could not be read back so until they
-/// had reached the cache.
-pub(super) type Quarters = [u64; 2];
+use super::entries::{Id, Quarters};
 
 #[inline(always)]
 pub(super) fn quarters_of([nw, ne, sw, se]: [Id; 4]) -> Quarters {

@@ -1,9 +1,9 @@
 //! Every square that has been met, within the memory limit.
 
-use super::entries::{Id, Node};
+use super::entries::{Id, Node, Quarters};
 use super::leaves::{Leaves, with_table};
 use super::memo::Memo;
-use super::quarters::{Quarters, ids_of, quarters_of};
+use super::quarters::{ids_of, quarters_of};
 use super::table::{Entry, Reservation, Table};
 use crate::platform::{Executor, MemoryLimit};
 

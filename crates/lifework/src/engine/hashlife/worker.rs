@@ -11,11 +11,11 @@
 
 use std::mem::take;
 
-use super::entries::{EMPTY, Id};
+use super::entries::{EMPTY, Id, Quarters};
 use super::exchange::Job;
 use super::leaf_steps::Scratch;
 use super::plan::Plan;
-use super::quarters::{Quarters, between, fours, ids_of, nines, quarters_of};
+use super::quarters::{between, fours, ids_of, nines, quarters_of};
 use super::store::{Room, Store};
 use super::table::Entry;
 

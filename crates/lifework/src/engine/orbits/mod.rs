@@ -25,9 +25,9 @@ use std::time::Duration;
 use orbit::Orbit;
 use piece::Piece;
 
-use super::method::Method;
+use super::capabilities::Capabilities;
 use super::unloaded::Unloaded;
-use super::{Engine, Stepper, Task};
+use super::{Engine, Stepper, Task, sparse};
 use crate::cells::{Cells, CellsBuilder};
 use crate::job::Deadline;
 use crate::platform::Instant;
@@ -183,8 +183,9 @@ async fn orbits_of(
 
 /// The engine that is quickest to load, and to look at in every generation.
 fn load_piece(cells: &Cells, task: &Task) -> Option<Box<dyn Stepper>> {
-    let method = if Method::Sparse.takes(task) { Method::Sparse } else { Method::Tiles };
-    method.load(cells, task, 0).ok()
+    let load =
+        if sparse::takes(task) { sparse::load } else { Capabilities::of(Engine::Tiled, &task.rule).load };
+    load(cells, &task.on(Engine::Tiled)).ok()
 }
 
 /// Advances an engine, with a pause after every moment.
