@@ -33,7 +33,8 @@ pub(super) fn prepare<T>(values: &mut Vec<T>, more: usize) {
     // The last huge page is partly wasted, which a table that is filled at once need not put up with. Advice on only
     // a part splits the mapping, though, and then it could not grow in place.
     if after >= HUGE_PAGE {
-        system::ask_for_huge_pages(values, if before == 0 { more } else { values.capacity() });
+        let count = if before == 0 { more } else { values.capacity() };
+        system::ask_for_huge_pages(values, count);
     }
     if after - before >= FEWEST_BYTES && after <= 2 * HUGE_PAGE {
         system::populate(values, more);

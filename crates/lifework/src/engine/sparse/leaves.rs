@@ -138,7 +138,7 @@ impl LeafList {
     #[inline(always)]
     fn check_room(&mut self, more: usize) -> Result<()> {
         let leaves = (self.leaves.len() + more.saturating_sub(self.free.len())) as u64;
-        self.room.check(if leaves < u32::MAX.into() { leaves * LEAF_BYTES } else { u64::MAX })
+        self.room.check(if leaves < u64::from(u32::MAX) { leaves * LEAF_BYTES } else { u64::MAX })
     }
 
     fn find(&self, place: Place) -> u32 {
