@@ -6,6 +6,9 @@ use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells};
 use crate::rule::RuleFamily;
 use crate::{Edges, Result};
 
+/// A browser has neither the leaves that make orbits quick nor a thread to spare, so its download leaves them out.
+const HAS_ORBITS: bool = !cfg!(target_family = "wasm");
+
 /// An engine as a race knows it. Three of them go by the name `tiled`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Method {
@@ -75,7 +78,7 @@ impl Method {
         (asked == Engine::Auto || asked == self.engine())
             && match self {
                 Self::Sparse => sparse::takes(task),
-                Self::Orbits => asked == Engine::Auto && task.grid.edges() == Edges::None,
+                Self::Orbits => HAS_ORBITS && asked == Engine::Auto && task.grid.edges() == Edges::None,
                 // Where the dense engine has no lattice, it is only another name for tiles.
                 Self::Dense if Capabilities::of(Engine::Dense, &task.rule).bytes_for_grid.is_none() => false,
                 _ => task.on(self.engine()).check().is_ok(),
@@ -86,7 +89,7 @@ impl Method {
     pub fn load(self, cells: &Cells, task: &Task, attempt: u32) -> Result<Box<dyn Stepper>> {
         match self {
             Self::Sparse => sparse::load(cells, task),
-            Self::Orbits => Ok(orbits::load(cells, task, attempt)),
+            Self::Orbits if HAS_ORBITS => Ok(orbits::load(cells, task, attempt)),
             _ => (Capabilities::of(self.engine(), &task.rule).load)(cells, &task.on(self.engine())),
         }
     }

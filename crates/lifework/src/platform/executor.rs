@@ -62,13 +62,18 @@ impl Executor {
         Self(pool)
     }
 
+    /// A browser never has a pool, and saying so here keeps the code for one out of the page's download.
+    fn pool(&self) -> Option<&ThreadPool> {
+        self.0.as_deref().filter(|_| !cfg!(target_family = "wasm"))
+    }
+
     pub fn threads(&self) -> &dyn Threads {
         self
     }
 
     /// Runs `work` on one of the threads, from where sharing jobs with the others is quicker.
     pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        match &self.0 {
+        match self.pool() {
             Some(pool) => pool.install(work),
             None => work(),
         }
@@ -76,7 +81,7 @@ impl Executor {
 
     /// Starts `work` on one of the threads, and does not wait for it. Without threads it is done at once.
     pub fn spawn(&self, work: impl FnOnce() + Send + 'static) {
-        match &self.0 {
+        match self.pool() {
             Some(pool) => pool.spawn(work),
             None => work(),
         }
@@ -87,7 +92,7 @@ impl Executor {
         const BYTES_A_JOB: usize = 128 << 10;
         let (more, each) = (length.saturating_sub(values.len()), BYTES_A_JOB / size_of::<T>());
         pages::prepare(values, more);
-        match &self.0 {
+        match self.pool() {
             Some(pool) if more >= 2 * each => {
                 let defaults = (0..more).into_par_iter().with_min_len(each).map(|_| T::default());
                 pool.install(|| values.par_extend(defaults));
@@ -98,7 +103,7 @@ impl Executor {
 
     /// Calls `work` once on each thread, with its number, while `watch` runs on the caller's.
     pub fn broadcast<R>(&self, work: &(dyn Fn(usize) + Sync), watch: impl FnOnce() -> R) -> R {
-        let Some(pool) = &self.0 else {
+        let Some(pool) = self.pool() else {
             work(0);
             return watch();
         };
@@ -111,18 +116,18 @@ impl Executor {
 
 impl Threads for Executor {
     fn count(&self) -> usize {
-        self.0.as_ref().map_or(1, |pool| pool.current_num_threads())
+        self.pool().map_or(1, |pool| pool.current_num_threads())
     }
 
     fn run(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
-        match &self.0 {
+        match self.pool() {
             Some(pool) => pool.install(|| (0..jobs).into_par_iter().for_each(job)),
             None => (0..jobs).for_each(job),
         }
     }
 
     fn together(&self, job: &(dyn Fn(usize) + Sync)) {
-        match &self.0 {
+        match self.pool() {
             Some(pool) => drop(pool.broadcast(|thread| job(thread.index()))),
             None => job(0),
         }

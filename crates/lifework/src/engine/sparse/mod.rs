@@ -28,6 +28,9 @@ const FARTHEST_BITS: u64 = 60;
 /// The units that are stepped between two looks at the clock.
 const UNITS_A_LOOK: usize = 512;
 
+/// A browser generates no code, so leaves would add to the page's download and hardly ever run.
+const HAS_LEAVES: bool = !cfg!(target_family = "wasm");
+
 /// A cell's column and row, from the origin.
 type Place = [i64; 2];
 
@@ -59,7 +62,7 @@ trait Units: Send + Sync + 'static {
 pub(super) fn takes(task: &Task) -> bool {
     match (task.rule.logic(), task.grid.edges()) {
         // The interpreter takes as long over a vector of leaves as over a tile.
-        (Logic::Binary(_, States::Two), Edges::None) => {
+        (Logic::Binary(_, States::Two), Edges::None) if HAS_LEAVES => {
             task.rule == Rule::default()
                 || task.settings.simd.instruction_set().is_ok_and(|set| set.generates_code())
         }
@@ -72,7 +75,8 @@ pub(super) fn takes(task: &Task) -> bool {
 pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
     match task.rule.logic() {
         Logic::Table(table) => Sparse::load(cells::CellList::new(table.clone(), task), cells, task),
-        _ => Sparse::load(leaves::LeafList::new(task)?, cells, task),
+        _ if HAS_LEAVES => Sparse::load(leaves::LeafList::new(task)?, cells, task),
+        _ => Err(task.refusal()),
     }
 }
 
