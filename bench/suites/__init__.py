@@ -21,7 +21,6 @@ from suites import (
 )
 
 SUITES: dict[str, Callable[[], Iterable[Row]]] = {
-    "collection": collection.rows,
     "bounded": bounded.rows,
     "rules": rules.rows,
     "census": census.rows,
@@ -35,4 +34,6 @@ SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "python": python.rows,
     "browser": browser.rows,
     "scale": scale.rows,
+    # This is last because Golly's long outputs swell the harness, below whose size no peak of memory reads.
+    "collection": collection.rows,
 }

@@ -25,7 +25,7 @@ const RULES_KEPT: usize = 16;
 static LATEST: Mutex<VecDeque<Arc<CompiledRule>>> = Mutex::new(VecDeque::new());
 
 thread_local! {
-    /// The vectors since the last report, and those after which the next is due.
+    /// The eighths of vectors since the last report, and the vectors after which the next is due.
     static UNREPORTED: Cell<(u64, u64)> = const { Cell::new((0, REPORT)) };
 }
 
@@ -61,14 +61,19 @@ impl CompiledRule {
     pub fn code(&self, vectors: usize) -> &Code {
         let ready = self.ready.load(Ordering::Relaxed);
         if ready < TIERS.len() {
-            // The interpreter takes as long over one vector as over a square.
-            let vectors = if ready == 0 { vectors.max(64) } else { vectors };
+            let eighths = match ready {
+                // The interpreter takes as long over one vector as over a square.
+                0 => 8 * vectors.max(64) as u64,
+                // The first search takes milliseconds, which tiles and leaves repay far later than a whole grid does.
+                1 if vectors < 256 => vectors as u64,
+                _ => 8 * vectors as u64,
+            };
             let (before, due) = UNREPORTED.get();
-            UNREPORTED.set((before + vectors as u64, due));
-            if before + vectors as u64 >= due {
+            UNREPORTED.set((before + eighths, due));
+            if before + eighths >= 8 * due {
                 // This generator goes through every size from half of the usual one to half as much again.
                 UNREPORTED.set((0, REPORT / 2 + (due * 429 + 1) % REPORT));
-                self.report(before + vectors as u64);
+                self.report((before + eighths) / 8);
             }
         }
         &self.tier(self.ready.load(Ordering::Relaxed)).1
