@@ -48,6 +48,12 @@ impl SmallRule {
         if let Circuits::Planes(rule) = &self.circuits { rule.planes() } else { 1 }
     }
 
+    /// About how many times as long as B3/S23 the rule takes, if it has two states.
+    pub fn relative_cost(&self) -> Option<usize> {
+        let Circuits::Bits([even, odd]) = &self.circuits else { return None };
+        Some((even.relative_cost() + odd.relative_cost()) / 2)
+    }
+
     /// Whether two different rules take turns.
     pub fn alternates(&self) -> bool {
         matches!(&self.circuits, Circuits::Bits([even, odd]) if !Arc::ptr_eq(even, odd))

@@ -45,6 +45,7 @@ impl Settings {
             smallest_job: 1,
             narrow_width: 2,
             width_sample: 4,
+            grain_sample: 1 << 16,
         };
         Self { thresholds, ..self }
     }

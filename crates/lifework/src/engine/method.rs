@@ -99,12 +99,14 @@ impl Method {
         let area = area_in_blocks(task).unwrap_or(blocks) as f64;
         let size = |method: Self| if method == Self::Dense { area } else { blocks as f64 };
         // A table's cells are bytes, which take longer to pack and to unpack.
-        let each = if task.rule.family() == RuleFamily::Table { 6e-6 } else { 1.5e-6 };
+        let planes = task.rule.planes() as f64;
+        let (each, bits) =
+            if task.rule.family() == RuleFamily::Table { (6e-6, 8.0) } else { (1.5e-6, planes) };
         match self {
             // The cells are held only on their way.
             Self::Gpu => (4e-6 * area, BLOCK_BYTES as f64 * area),
             Self::Orbits => (each * size(from), 4.0 * orbits::MOST_BYTES as f64),
-            _ => (each * (size(from) + size(self)), 1e3 * (size(from) + size(self))),
+            _ => (each * (size(from) + size(self)), 1e3 * (planes * size(from) + bits * size(self))),
         }
     }
 }

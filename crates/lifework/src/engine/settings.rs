@@ -107,6 +107,8 @@ pub(crate) struct Thresholds {
     pub narrow_width: u64,
     /// How many batches that is judged by.
     pub width_sample: u64,
+    /// How many nodes HashLife advances before it first judges the size of its leaves.
+    pub grain_sample: u64,
 }
 
 impl Default for Thresholds {
@@ -120,6 +122,7 @@ impl Default for Thresholds {
             smallest_job: 64,
             narrow_width: 7,
             width_sample: 256,
+            grain_sample: 1 << 18,
         }
     }
 }

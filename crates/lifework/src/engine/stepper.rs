@@ -58,6 +58,9 @@ pub(crate) trait Stepper: Send + Sync {
         false
     }
 
+    /// Asks the engine to forget what it has learnt before it takes more than about so many bytes.
+    fn ration(&mut self, _bytes: u64) {}
+
     /// The memory in use, as counted against the limit.
     fn bytes(&self) -> u64;
 

@@ -30,13 +30,17 @@ pub(super) fn prepare<T>(values: &mut Vec<T>, more: usize) {
     const HUGE_PAGE: usize = 2 << 20;
     const FEWEST_BYTES: usize = 32 << 10;
     let [before, after] = [values.len(), values.len() + more].map(|length| length * size_of::<T>());
-    // The last huge page is partly wasted, which a table that is filled at once need not put up with. Advice on only
-    // a part splits the mapping, though, and then it could not grow in place.
-    if after >= HUGE_PAGE {
-        let count = if before == 0 { more } else { values.capacity() };
+    // What was freed after reading the pattern would otherwise be held beside the table for the whole run.
+    if (before + 1..=after).contains(&HUGE_PAGE) && before > 0 {
+        release_freed();
+    }
+    // The last huge page is partly wasted, so a growing table waits until that is a small share of it. One that is
+    // filled at once is advised on only that part, which splits the mapping, so that it could not grow in place.
+    let (fewest, count) = if before == 0 { (HUGE_PAGE, more) } else { (4 * HUGE_PAGE, values.capacity()) };
+    if after >= fewest {
         system::ask_for_huge_pages(values, count);
     }
-    if after - before >= FEWEST_BYTES && after <= 2 * HUGE_PAGE {
+    if after - before >= FEWEST_BYTES && after <= fewest + HUGE_PAGE {
         system::populate(values, more);
     }
 }

@@ -13,8 +13,9 @@
 //! - **Trials go on a second thread** where there is one, while the incumbent carries on. They then cost only what
 //!   the incumbent would have gained from threads, so they can be several times as long.
 //! - **Periodic patterns are skipped.** On the plane, some trials go to a search for [`orbits`](super::orbits).
-//! - **Trials cost little memory.** They never take a grid that the dense engine is running past four bits a
-//!   cell and 32 MB, so the largest grids stay with it.
+//! - **Trials cost little memory.** A challenger has a *ration* of a few megabytes for each second of the run,
+//!   within which HashLife collects its garbage. They never take a grid that the dense engine is running past
+//!   four bits a cell and 32 MB, so the largest grids stay with it.
 //! - **A GPU is slow to open**, so its first trial waits until the work ahead is eight times that cost.
 //! - **Failure is not final.** An engine that runs out of memory hands the world to another.
 

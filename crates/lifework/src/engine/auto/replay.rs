@@ -108,10 +108,8 @@ impl<'a> Replay<'a> {
         let mut clock = 0.0;
         while self.remaining() > 0.0 && clock < 5.0 {
             let (incumbent, remaining) = (self.schedule.incumbent, self.remaining());
-            let threads = self.recordings[incumbent]
-                .threads
-                .filter(|threads| self.progress[incumbent].work > threads.1);
-            self.schedule.is_threaded = threads.is_some();
+            let threads =
+                self.recordings[incumbent].threads.filter(|_| self.schedule.standings[incumbent].is_wide);
             let trial = self.schedule.is_open(remaining).then(|| {
                 clock += self.load(incumbent);
                 self.schedule.next_trial(remaining, self.leader)
@@ -121,7 +119,7 @@ impl<'a> Replay<'a> {
                     let gain = threads.filter(|_| self.schedule.threads > 1).map_or(1.0, |threads| threads.0);
                     self.advance(incumbent, self.schedule.slice(), gain)
                 }
-                Some(Trial { place, seconds, is_aside }) => {
+                Some(Trial { place, seconds, is_aside, .. }) => {
                     let loading = self.load(place);
                     self.schedule.charge(place, loading);
                     let laps = (0..TRIAL_LAPS).map(|_| self.advance(place, seconds / TRIAL_LAPS as f64, 1.0));
@@ -165,6 +163,7 @@ impl<'a> Replay<'a> {
         let seconds = seconds.min(needed / speed).max(1e-6);
         let reached = recording.reached(first, work + speed * seconds, self.generations);
         self.progress[place] = Progress { first, generation: reached, work: work + speed * seconds };
+        self.schedule.standings[place].is_wide = recording.threads.is_some_and(|threads| work > threads.1);
         self.schedule.record(place, reached - generation, seconds);
         if reached > self.progress[self.leader].generation {
             self.leader = place;

@@ -30,6 +30,14 @@ pub(super) enum Start {
     Cells(Box<(Method, Cells, Task, u32)>),
 }
 
+/// How long a stint is, and the bytes of its engine's [ration](Stepper::ration).
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
+    pub laps: usize,
+    pub length: Duration,
+    pub ration: u64,
+}
+
 /// What came of a stint.
 pub(super) struct Stint {
     pub stepper: Option<Box<dyn Stepper>>,
@@ -42,7 +50,7 @@ pub(super) struct Stint {
 
 impl Start {
     /// Runs for so many laps of one `length`, unless the `wanted` generations or the deadline come first.
-    pub fn run(self, wanted: Integer, (laps, length): (usize, Duration), deadline: &Deadline) -> Stint {
+    pub fn run(self, wanted: Integer, Terms { laps, length, ration }: Terms, deadline: &Deadline) -> Stint {
         let mut stint = Stint {
             stepper: None,
             generations: Integer::ZERO,
@@ -63,6 +71,7 @@ impl Start {
                 }
             }
         };
+        stepper.ration(ration);
         let (mut left, end) = (wanted.clone(), start + length * laps as u32);
         loop {
             let before = left.clone();
@@ -78,12 +87,7 @@ impl Start {
     }
 
     /// Starts a stint on another thread, if one can be had. Nothing ever waits for it.
-    pub fn run_aside(
-        self,
-        place: usize,
-        wanted: Integer,
-        laps: (usize, Duration),
-    ) -> std::result::Result<Aside, Self> {
+    pub fn run_aside(self, place: usize, wanted: Integer, terms: Terms) -> std::result::Result<Aside, Self> {
         let executor = Executor::new(2);
         if executor.threads().count() == 1 {
             return Err(self);
@@ -100,7 +104,7 @@ impl Start {
             (Deadline { rival: Some(aside.recall.clone()), ..Deadline::default() }, aside.end.clone());
         let stint = aside.stint.clone();
         executor.spawn(move || {
-            let done = self.run(wanted, laps, &deadline);
+            let done = self.run(wanted, terms, &deadline);
             *stint.lock().unwrap_or_else(PoisonError::into_inner) = Some(done);
             end.interrupt();
         });

@@ -28,9 +28,12 @@ pub(super) struct Standing {
     pub is_loaded: bool,
     /// Whether the method has failed, or cannot be loaded at present.
     pub is_out: bool,
-    /// The generations by which it is behind the leader, and the seconds that loading it afresh would take.
+    /// Whether the method has a use for more than one thread.
+    pub is_wide: bool,
+    /// The generations by which it is behind the leader, and the seconds and the bytes of loading it afresh.
     pub lag: f64,
     pub entry: f64,
+    pub entry_bytes: f64,
     /// The seconds that it has had as a challenger.
     tried: f64,
     /// The seconds that it has run in all.
@@ -39,8 +42,21 @@ pub(super) struct Standing {
 
 impl Standing {
     pub fn new(method: Method, learns: bool, is_far: bool) -> Self {
-        let (record, is_loaded, is_out, lag, entry, tried, had) = Default::default();
-        Self { method, learns, is_far, record, is_loaded, is_out, lag, entry, tried, had }
+        let (record, is_loaded, is_out, is_wide, lag, entry, entry_bytes, tried, had) = Default::default();
+        Self {
+            method,
+            learns,
+            is_far,
+            record,
+            is_loaded,
+            is_out,
+            is_wide,
+            lag,
+            entry,
+            entry_bytes,
+            tried,
+            had,
+        }
     }
 
     /// Whether the method has to be loaded before it runs, or would reach the leader sooner by that.
@@ -75,26 +91,23 @@ impl Standing {
         if self.method != Method::HashLife && incumbent.method != Method::HashLife {
             return Some(incumbent.record.rate()? / self.record.rate()?);
         }
-        match self.method {
-            Method::HashLife => self.against_steady(incumbent.forecast(remaining)?, remaining),
-            _ => {
-                // HashLife is given the benefit of the doubt until it has finished a step.
-                let steady = self.forecast(remaining)?;
-                Some(
-                    1.0 / incumbent
-                        .against_steady(steady, remaining)
-                        .unwrap_or(3.0 * incumbent.record.seconds() / steady),
-                )
-            }
+        if self.method == Method::HashLife {
+            return self.against_steady(incumbent, remaining);
         }
+        // HashLife is given the benefit of the doubt until it has finished a step.
+        let unproven = 3.0 * incumbent.record.seconds() / self.forecast(remaining)?;
+        Some(1.0 / incumbent.against_steady(self, remaining).unwrap_or(unproven))
     }
 
-    /// How many times as long HashLife would take as a method that needs so many more seconds. Its forecast gives
-    /// way to its present rate, as the time that has been staked on it grows.
-    fn against_steady(&self, seconds: f64, remaining: f64) -> Option<f64> {
+    /// How many times as long HashLife would take as a `steady` method. Its forecast gives way to its present rate,
+    /// as the time that has been staked on it grows.
+    fn against_steady(&self, steady: &Self, remaining: f64) -> Option<f64> {
         let (hopeful, plain) = (self.forecast(remaining)?, (remaining + self.lag) / self.record.rate()?);
+        let seconds = steady.forecast(remaining)?;
         let doubt = (2.0 * self.record.seconds() / seconds).min(1.0);
-        Some(hopeful * (plain / hopeful).max(1.0).powf(doubt) / seconds)
+        // A growth that slows HashLife will slow the other no less, though its record may be too short to show that.
+        let at_present = plain * steady.record.rate()? / remaining;
+        Some((hopeful * (plain / hopeful).max(1.0).powf(doubt) / seconds).min(at_present))
     }
 }
 
@@ -102,6 +115,8 @@ impl Standing {
 pub(super) struct Trial {
     pub place: usize,
     pub seconds: f64,
+    /// The bytes that the challenger may fill with what it learns.
+    pub ration: f64,
     /// Whether the trial is on another thread, while the incumbent goes on.
     pub is_aside: bool,
 }
@@ -112,9 +127,7 @@ pub(super) struct Schedule {
     pub incumbent: usize,
     /// The seconds that incumbents have had.
     pub spent: f64,
-    /// How many threads there are, and whether the incumbent has a use for more than one.
     pub threads: usize,
-    pub is_threaded: bool,
     /// Whether the world was a soup at the start.
     pub is_soup: bool,
 }
@@ -143,7 +156,7 @@ impl Schedule {
 
     /// What a second of a trial adds to the run. On another thread that is only what threads would have saved.
     fn price(&self, is_aside: bool) -> f64 {
-        match (is_aside, self.is_threaded) {
+        match (is_aside, self.standings[self.incumbent].is_wide) {
             (false, _) => 1.0,
             (true, true) => 1.0 - 1.0 / (self.threads as f64).sqrt(),
             (true, false) => 0.15,
@@ -156,7 +169,8 @@ impl Schedule {
         let trial = |place: usize| {
             // A thread must not be left inside a driver when the process ends.
             let is_aside = has_thread && place != leader && self.standings[place].method != Method::Gpu;
-            Some(Trial { place, seconds: self.trial_due(place, remaining, is_aside)?, is_aside })
+            let seconds = self.trial_due(place, remaining, is_aside)?;
+            Some(Trial { place, seconds, ration: self.ration(&self.standings[place], remaining), is_aside })
         };
         // Of several, those that learn get the most time, since they do the most with it.
         let had = |trial: &Trial| {
@@ -175,6 +189,13 @@ impl Schedule {
     pub fn trial_due(&self, place: usize, remaining: f64, is_aside: bool) -> Option<f64> {
         let standing = &self.standings[place];
         if place == self.incumbent || standing.is_out {
+            return None;
+        }
+        // What HashLife holds in a few nodes can be far larger in tiles.
+        let unfolds = self.standings[self.incumbent].method == Method::HashLife
+            && !standing.is_loaded
+            && !matches!(standing.method, Method::Orbits | Method::Gpu);
+        if unfolds && standing.entry_bytes > self.ration(standing, remaining) {
             return None;
         }
         let entry = if standing.needs_loading() { standing.entry } else { 0.0 };
@@ -218,12 +239,24 @@ impl Schedule {
                 share * spent + if is_new { (0.3 * ahead).min(5e-4 + 0.2 * spent) } else { 0.0 }
             }
         };
-        // HashLife fills memory as fast on a spare thread as on any, so that is cheap only while it has a chance.
-        let has_outlook = challenger.method == Method::HashLife && challenger.record.has_trend();
-        let odds = has_outlook.then(|| challenger.against(incumbent, remaining)).flatten().unwrap_or(1.0);
+        // A spare thread is cheap only while HashLife has a chance, since the others are waiting for it too.
+        let odds = self.odds(challenger, remaining).unwrap_or(1.0);
         let price = (self.price(is_aside) * (odds / 1.5).max(1.0).powi(2)).min(1.0);
         // However long the run, the incumbent goes on a little, since it may be about to finish after all.
         (stake / price).min(0.004 + 6.0 * spent)
+    }
+
+    /// How many times as long as the incumbent a challenger would take, if it is HashLife and has shown a trend.
+    fn odds(&self, challenger: &Standing, remaining: f64) -> Option<f64> {
+        let has_outlook = challenger.method == Method::HashLife && challenger.record.has_trend();
+        has_outlook.then(|| challenger.against(&self.standings[self.incumbent], remaining))?
+    }
+
+    /// The bytes that a challenger is worth. They grow with the time that it could save, and with its chance.
+    fn ration(&self, challenger: &Standing, remaining: f64) -> f64 {
+        const BYTES: f64 = 4e6;
+        let is_promising = self.odds(challenger, remaining).is_some_and(|odds| odds < 2.0);
+        BYTES * (1.0 + self.spent + self.ahead(remaining)) * if is_promising { 3.0 } else { 1.0 }
     }
 
     /// Notes the seconds that went on getting a challenger its cells.
@@ -248,11 +281,17 @@ impl Schedule {
         let incumbent = &self.standings[self.incumbent];
         let contest = |(place, standing): (usize, &Standing)| {
             let is_rival = place != self.incumbent && standing.is_loaded && standing.method != Method::Orbits;
+            // During a trial HashLife has one thread, but it may have a use for more that its rival has not.
+            let gain = |one: &Standing, other: &Standing| {
+                if self.threads > 1 && one.is_wide && !other.is_wide { 1.6 } else { 1.0 }
+            };
             let margin = match (standing.method, incumbent.method) {
                 // While HashLife is behind, its forecast is only a hope, and another thread can put that to the test.
-                (Method::HashLife, _) if standing.lag > 0.0 && self.threads > 1 => 2.0,
+                (Method::HashLife, _) if standing.lag > 0.0 && self.threads > 1 => {
+                    2.0 / gain(standing, incumbent)
+                }
                 (Method::HashLife, _) => 1.0,
-                (_, Method::HashLife) => 1.3,
+                (_, Method::HashLife) => 1.3 * gain(incumbent, standing),
                 _ => 1.15,
             };
             Some((place, margin * is_rival.then(|| standing.against(incumbent, remaining))??))

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Race;
 use super::record::Record;
-use super::runner::{Start, Stint};
+use super::runner::{Start, Stint, Terms};
 use super::schedule::{TRIAL_LAPS, Trial};
 use crate::cells::BLOCK_SIDE;
 use crate::engine::method::Method;
@@ -25,20 +25,24 @@ impl Race {
             return Ok(());
         }
         if let Some(trial) = self.next_trial(remaining.to_f64()) {
-            let Trial { place, seconds, is_aside } = trial;
+            let Trial { place, seconds, ration, is_aside } = trial;
             if self.schedule.standings[place].needs_loading()
                 && self.rounds_off_for(place, remaining, deadline)?
             {
                 return Ok(());
             }
-            let laps = (TRIAL_LAPS, Duration::from_secs_f64(seconds / TRIAL_LAPS as f64));
+            let terms = Terms {
+                laps: TRIAL_LAPS,
+                length: Duration::from_secs_f64(seconds / TRIAL_LAPS as f64),
+                ration: (ration as u64).saturating_add(self.stepper(self.schedule.incumbent).bytes()),
+            };
             let start = self.start(trial, remaining.to_f64());
             let wanted = &*remaining + &self.runners[place].lag;
-            match start
-                .map(|start| if is_aside { start.run_aside(place, wanted.clone(), laps) } else { Err(start) })
-            {
+            match start.map(
+                |start| if is_aside { start.run_aside(place, wanted.clone(), terms) } else { Err(start) },
+            ) {
                 Some(Ok(aside)) => self.aside = Some(aside),
-                Some(Err(start)) => return self.finish(place, start.run(wanted, laps, deadline), remaining),
+                Some(Err(start)) => return self.finish(place, start.run(wanted, terms, deadline), remaining),
                 None => {}
             }
         }
@@ -46,11 +50,12 @@ impl Race {
     }
 
     fn run_incumbent(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
-        let (place, slice) = (self.schedule.incumbent, Duration::from_secs_f64(self.schedule.slice()));
+        let (place, length) = (self.schedule.incumbent, Duration::from_secs_f64(self.schedule.slice()));
+        let terms = Terms { laps: 1, length, ration: u64::MAX };
         let deadline =
             &Deadline { rival: self.aside.as_ref().map(|aside| aside.end.clone()), ..deadline.clone() };
         let start = Start::Engine(self.runners[place].stepper.take().expect("it is loaded"));
-        self.finish(place, start.run(&*remaining + &self.runners[place].lag, (1, slice), deadline), remaining)
+        self.finish(place, start.run(&*remaining + &self.runners[place].lag, terms, deadline), remaining)
     }
 
     fn next_trial(&mut self, remaining: f64) -> Option<Trial> {
@@ -65,7 +70,6 @@ impl Race {
         }
         self.schedule.threads =
             if cfg!(target_family = "wasm") { 1 } else { self.task.settings.threads_for(usize::MAX) };
-        self.schedule.is_threaded = self.stepper(incumbent).wants_threads();
         self.schedule.next_trial(remaining, self.leader)
     }
 
@@ -76,7 +80,7 @@ impl Race {
         let is_out = runner.has_failed || (runner.stepper.is_none() && !self.has_room_for(bytes));
         let standing = &mut self.schedule.standings[place];
         (standing.is_loaded, standing.lag) = (runner.stepper.is_some(), runner.lag.to_f64());
-        (standing.is_out, standing.entry) = (is_out, seconds);
+        (standing.is_out, standing.entry, standing.entry_bytes) = (is_out, seconds, bytes);
     }
 
     /// Whether the engines may have so many more bytes. A grid that the dense engine is running stays within four
@@ -138,6 +142,8 @@ impl Race {
     pub(super) fn finish(&mut self, place: usize, stint: Stint, remaining: &mut Integer) -> Result<()> {
         let Stint { stepper, generations, loading, laps, outcome } = stint;
         self.schedule.charge(place, loading);
+        self.schedule.standings[place].is_wide =
+            stepper.as_ref().is_some_and(|stepper| stepper.wants_threads());
         laps.into_iter().for_each(|(generations, seconds)| self.schedule.record(place, generations, seconds));
         let left = &*remaining + &self.runners[place].lag - generations;
         // A stint on another thread may have set out for a later generation than is wanted now.

@@ -22,6 +22,10 @@ impl<T: Entry> Table<T> {
         (self.most_entries.max(self.len() + extra) * size_of::<T>()) as u64 + self.slot_bytes()
     }
 
+    pub fn bytes_in_use(&self) -> u64 {
+        (self.len() * size_of::<T>()) as u64 + self.slot_bytes()
+    }
+
     fn slot_bytes(&self) -> u64 {
         4 * self.slots.len() as u64
     }
@@ -49,7 +53,7 @@ impl<T: Entry> Table<T> {
         {
             return false;
         }
-        let roomy = (2 * wanted).next_power_of_two();
+        let roomy = (wanted + wanted / 2).next_power_of_two();
         if roomy > self.slots.len()
             && roomy <= MOST_SLOTS
             && 4 * roomy as u64 - self.slot_bytes() <= spare / 8 * 7

@@ -18,7 +18,7 @@ use crate::rule::{Logic, States};
 
 /// A rule, and the leaves that have been met under it.
 pub(super) enum Leaves {
-    /// 32x32 cells of two states, under a rule that only counts its neighbours.
+    /// 32x32 cells of two states, under a rule that only counts its neighbours, or in a [chaos](super::grain).
     Large(InstructionSet, Schedule, Table<SharedLeaf>),
     /// 8x8 cells of up to four states, and whose turn it is if two rules take turns.
     Small(SmallRule, usize, Table<Words<2>>),
@@ -45,9 +45,7 @@ impl Leaves {
     pub fn of(task: &Task, set: InstructionSet) -> Result<Self> {
         let small = |rule| Self::Small(rule, 0, Table::default());
         Ok(match task.rule.logic() {
-            Logic::Binary(table, States::Two) if table.counts().is_some() => {
-                Self::Large(set, task.schedule(set)?, Table::default())
-            }
+            Logic::Binary(table, States::Two) if table.counts().is_some() => Self::large(task, set)?,
             Logic::Binary(_, States::Two) => small(SmallRule::of_bits(set, task.tables()?)),
             &Logic::Binary(table, states) => match SmallRule::of_planes(PlaneRule::new(set, table, states)) {
                 rule if rule.planes() <= 2 => small(rule),
@@ -56,6 +54,15 @@ impl Leaves {
             Logic::Table(table) => Self::Bytes(table.byte_rule(set), task.rule.planes(), Table::default()),
             _ => return Err(task.refusal()),
         })
+    }
+
+    pub fn large(task: &Task, set: InstructionSet) -> Result<Self> {
+        Ok(Self::Large(set, task.schedule(set)?, Table::default()))
+    }
+
+    /// If the leaves are small and could be large, how many times as long as under B3/S23 those would take.
+    pub fn cost_of_large(&self) -> Option<usize> {
+        if let Self::Small(rule, ..) = self { rule.relative_cost() } else { None }
     }
 
     /// The level of a node whose quarters are leaves.

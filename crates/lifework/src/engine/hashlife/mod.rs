@@ -10,7 +10,8 @@
 //!   of them by 16 generations, which is quicker than looking up the smaller squares. Under B3/S23 each word of
 //!   a vector has a square of its own, so the quarter of the rows that can no longer reach the middle is left
 //!   out. Where cells are slower to compute, smaller squares are worth remembering: 8x8 under a non-totalistic
-//!   rule or with more states, and 4x4 bytes under a rule table.
+//!   rule or with more states, and 4x4 bytes under a rule table. If a two-state pattern turns out to be too
+//!   chaotic for that [`grain`], it moves to large leaves.
 //! - **Small nodes.** The cost is cache misses, so a node is 24 bytes with 32-bit numbers, under an
 //!   open-addressed index that grows with need.
 //! - **Batches and frames.** A [`worker`] advances many nodes of a level together, so their misses overlap.
@@ -22,7 +23,8 @@
 //! - **Leaps.** Every step costs nodes at each level above its own. So a tree with over 64 such levels takes
 //!   a [`leap`]: one pass, with each bit of the generations at its own level.
 //! - **Collection.** At the memory limit, a sliding collector keeps what is needed, what has been reused and
-//!   what is newest. The run goes on in a fraction of the memory that it would like.
+//!   what is newest. The run goes on in a fraction of the memory that it would like. On trial in
+//!   a race, it collects at a far smaller *ration*.
 //!
 //! Under B3/S23, other layouts do no better on one thread:
 //!
@@ -30,7 +32,7 @@
 //! |---|---|
 //! | Leaves of 16x16 | 0.8 to 1.2 times, and up to 44% more memory |
 //! | Leaves of 64x64 | 0.4 to 0.7 times |
-//! | An index at most a quarter full | 0.9 to 1.0 times, and a quarter more memory |
+//! | An index at most a quarter full, for two thirds | 0.9 to 1.0 times, and over a quarter more memory |
 //! | Nodes in the hash table itself | 1.0 to 1.15 times at a known size; growing would renumber every node |
 //! | A node's slot near that of its newest quarter | 0.8 times at best, since slots cluster |
 //!
@@ -52,6 +54,7 @@ mod collect;
 mod descent;
 mod entries;
 mod exchange;
+mod grain;
 mod growth;
 mod leaf_steps;
 mod leap;
@@ -78,6 +81,7 @@ use std::time::Duration;
 
 use descent::HIGHEST_LEVEL;
 use entries::{EMPTY, Id};
+use grain::Grain;
 use leap::{Leap, Need};
 use leaves::Leaves;
 use pace::{Pace, Way};
@@ -108,6 +112,8 @@ pub(super) fn load(cells: &Cells, task: &Task) -> Result<Box<dyn Stepper>> {
 
 struct HashLife {
     store: Store,
+    /// The bytes past which garbage is collected, though the limit is not yet reached.
+    ration: u64,
     universe: Universe,
     step: Step,
     /// The time spent on the step so far.
@@ -118,17 +124,25 @@ struct HashLife {
     /// Whether leaps are tried, as they are until one has run out of memory.
     can_leap: bool,
     pace: Pace,
+    /// While the leaves are small and could be large: the judge of that, and the task from its first generation.
+    grain: Option<(Grain, Task)>,
     /// The populations of the nodes counted so far. One generation shares most of its nodes with the next.
     populations: Mutex<FxHashMap<usize, Integer>>,
 }
 
 impl HashLife {
     fn load(cells: &Cells, task: &Task) -> Result<Self> {
-        let set = task.settings.simd.instruction_set()?;
-        let kind = Leaves::of(task, set)?;
+        let leaves = Leaves::of(task, task.settings.simd.instruction_set()?)?;
+        let grain =
+            leaves.cost_of_large().map(|_| (Grain::new(task.settings.thresholds.grain_sample), task.clone()));
+        Ok(Self { grain, ..Self::with_leaves(cells, task, leaves)? })
+    }
+
+    fn with_leaves(cells: &Cells, task: &Task, leaves: Leaves) -> Result<Self> {
         // The cells stay in memory until all of them are in the store.
         let (limit, mut import) = (task.settings.memory, Import::default());
-        let mut store = Store::new(kind, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
+        let mut store =
+            Store::new(leaves, if cells.is_small() { limit } else { limit.without(cells.bytes()) });
         let universe = Universe::load(&mut store, cells, &task.grid, &mut import).map_err(|error| {
             if error.kind() == ErrorKind::OutOfMemory { limit.exceeded("the pattern") } else { error }
         })?;
@@ -137,9 +151,11 @@ impl HashLife {
         let most_in_hand = limit.spare(0).map_or(1, |bytes| bytes >> 15).min(1 << 20);
         Ok(Self {
             store,
+            ration: u64::MAX,
             universe,
             step: Step::new(most_in_hand as usize, task.settings.thresholds.smallest_job),
             pace: Pace::new(&task.settings),
+            grain: None,
             populations: Mutex::default(),
             step_time: Duration::ZERO,
             step_size: StepSize::new(import.busiest_level()),
@@ -153,7 +169,12 @@ impl HashLife {
         let threads = self.pace.threads();
         while self.step.outcome(&self.store).is_none() {
             deadline.interrupter.check()?;
-            self.step.plan.counts_uses = !self.store.limit.allows(4 * u128::from(self.store.bytes()));
+            let bytes = self.store.bytes();
+            self.step.plan.counts_uses =
+                2 * bytes > self.ration || !self.store.limit.allows(4 * u128::from(bytes));
+            if self.store.bytes_in_use() > self.ration {
+                return self.collect_early(deadline);
+            }
             let way = self.way();
             let (nodes, leaves) = match way {
                 Way::Descent(_) => self.step.descent.room_lacking(),
@@ -164,10 +185,30 @@ impl HashLife {
             } else if self.store.catch_up(executor) {
                 self.proceed(way, executor, deadline);
             }
+            if let Some(cost) = self.store.leaves.cost_of_large()
+                && let Some((_, task)) =
+                    self.grain.take_if(|(grain, _)| grain.is_too_fine(self.step.sizes(), cost))
+            {
+                // If there is no room to move the cells, they stay where they are.
+                let _ = self.enlarge_leaves(&task);
+                break;
+            }
             if deadline.is_due() || self.pace.threads() != threads {
                 break;
             }
         }
+        Ok(())
+    }
+
+    /// Starts the step again with large leaves. All results are forgotten.
+    fn enlarge_leaves(&mut self, task: &Task) -> Result<()> {
+        let mut leaves = Leaves::large(task, task.settings.simd.instruction_set()?)?;
+        leaves.pass(self.store.leaves.turn() as u32);
+        let mut beside = task.clone();
+        beside.settings.memory = task.settings.memory.without(self.bytes());
+        let fresh = Self::with_leaves(&self.cells()?, &beside, leaves)?;
+        (self.store, self.universe) = (Store { limit: self.store.limit, ..fresh.store }, fresh.universe);
+        (self.step, self.leap, self.populations) = (self.step.emptied(), None, fresh.populations);
         Ok(())
     }
 
@@ -214,6 +255,15 @@ impl HashLife {
             }
             outcome => outcome,
         }
+    }
+
+    /// Collects to stay within the ration, which grows if the pattern itself fills most of it.
+    fn collect_early(&mut self, deadline: &Deadline) -> Result<()> {
+        match self.collect(deadline) {
+            Err(error) if error.kind() != ErrorKind::OutOfMemory => return Err(error),
+            _ => self.ration = self.ration.max(self.store.bytes_in_use() / 2 * 3),
+        }
+        Ok(())
     }
 
     /// Takes steps for as long as the number of threads stands.
@@ -284,7 +334,9 @@ impl HashLife {
         let threads = self.pace.threads();
         loop {
             deadline.interrupter.check()?;
-            match self.leap.as_mut().expect(BEGUN).need(&self.store) {
+            // A change of leaves ends the leap.
+            let Some(leap) = &mut self.leap else { return Ok(false) };
+            match leap.need(&self.store) {
                 Need::Step(node, level) => {
                     if self.step.top != Some((node, level)) {
                         self.step.start(&self.store, node, level, level - 2);
@@ -394,6 +446,11 @@ impl Stepper for HashLife {
         let edited = self
             .with_room(&Deadline::default(), |this| this.universe.with_state(&mut this.store, x, y, state));
         edited.map(|universe| self.universe = universe).is_ok()
+    }
+
+    /// Pages that the store has had are not given back, so nothing would be gained by using fewer.
+    fn ration(&mut self, bytes: u64) {
+        self.ration = bytes.max(if self.ration == u64::MAX { self.store.bytes() } else { self.ration });
     }
 
     fn wants_threads(&self) -> bool {

@@ -15,6 +15,7 @@ use lifework_kernel::Backoff;
 use super::descent::Descent;
 use super::entries::{EMPTY, Id};
 use super::exchange::{Exchange, Job};
+use super::grain::Sizes;
 use super::plan::Plan;
 use super::store::Store;
 use super::worker::{Progress, Worker};
@@ -55,6 +56,11 @@ impl Step {
         Self { plan, most_in_hand, workers: vec![Worker::default()], ..Self::default() }
     }
 
+    /// A step with the same settings, for another store.
+    pub fn emptied(&self) -> Self {
+        Self::new(self.most_in_hand, self.plan.smallest_job)
+    }
+
     pub fn start(&mut self, store: &Store, node: Id, level: u32, exponent: u32) {
         let (turn, lowest_level) = (store.leaves.turn() as u16, store.leaves.lowest_level());
         (self.plan, self.top) = (Plan { exponent, turn, lowest_level, ..self.plan }, Some((node, level)));
@@ -71,6 +77,11 @@ impl Step {
     pub fn work(&self) -> [u64; 2] {
         let of_workers = |kind: usize| self.workers.iter().map(|worker| worker.work[kind]).sum::<u64>();
         [0, 1].map(|kind| of_workers(kind) + self.descent.work[kind])
+    }
+
+    /// The sizes of all the nodes that have been advanced in batches. A chaos is never left to descent.
+    pub fn sizes(&self) -> Sizes {
+        self.workers.iter().map(|worker| worker.sizes).fold(Sizes::default(), Sizes::plus)
     }
 
     /// How many batches the workers have ever begun.

@@ -63,6 +63,11 @@ impl Store {
         self.bytes_with(0, 0)
     }
 
+    /// The bytes without those that a collection has freed.
+    pub fn bytes_in_use(&self) -> u64 {
+        self.nodes.bytes_in_use() + with_table!(&self.leaves, |table| table.bytes_in_use())
+    }
+
     fn bytes_with(&self, nodes: usize, leaves: usize) -> u64 {
         self.nodes.bytes_with(nodes) + with_table!(&self.leaves, |table| table.bytes_with(leaves))
     }

@@ -13,6 +13,7 @@ use std::mem::take;
 
 use super::entries::{EMPTY, Id, Quarters};
 use super::exchange::Job;
+use super::grain::Sizes;
 use super::leaf_steps::Scratch;
 use super::plan::Plan;
 use super::quarters::{between, fours, ids_of, nines, quarters_of};
@@ -52,6 +53,7 @@ pub(super) struct Worker {
     pub room: Room,
     /// How many nodes have been advanced by their longest step, and by a shorter one.
     pub work: [u64; 2],
+    pub sizes: Sizes,
     /// How many batches those have made.
     pub batches: u64,
     askings: u32,
@@ -132,6 +134,7 @@ impl Worker {
                 frame.batch.extend(frame.waiting.drain(left..));
                 let is_short = plan.exponent < frame.level - 2;
                 self.work[usize::from(is_short)] += frame.batch.len() as u64;
+                self.sizes.count(frame.level, frame.batch.len());
                 self.batches += 1;
                 match (frame.level == plan.lowest_level, is_short) {
                     (true, _) => self.step_leaves(store, plan),
