@@ -1,9 +1,9 @@
-//! HashLife's smallest squares under a two-state rule with a small circuit. They are stepped directly.
+//! HashLife's smallest squares under a rule with a small circuit, or in a chaos. They are stepped directly.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::backend::{Program, Schedule};
+use crate::backend::{PlaneRule, Program, Schedule};
 use crate::isa::{InstructionSet, Isa, Vector, with_isa};
 use crate::loops::advance_inwards;
 use crate::square::{Square, place_of_row};
@@ -151,6 +151,44 @@ fn cut_middles(leaves: &[SharedLeaf], fours: &[[u32; 4]], middles: &mut [Leaf]) 
             (four[west].word(word) >> 16 & LEFT) | (four[west + 1].word(word) & LEFT) << 16
         }));
     }
+}
+
+/// Like [`advance`], where each square is a run of `fours` and of `middles`, with one for each plane.
+pub fn advance_planes(
+    rule: &PlaneRule,
+    leaves: &[SharedLeaf],
+    fours: &[[u32; 4]],
+    generations: u32,
+    middles: &mut [Leaf],
+) {
+    #[inline(always)]
+    fn advance<I: Isa>(
+        _: I,
+        rule: &PlaneRule,
+        leaves: &[SharedLeaf],
+        fours: &[[u32; 4]],
+        generations: u32,
+        middles: &mut [Leaf],
+    ) {
+        let mut squares = [Square::EMPTY; PlaneRule::MOST_PLANES];
+        let squares = &mut squares[..rule.planes()];
+        for (fours, middles) in fours.chunks(rule.planes()).zip(middles.chunks_mut(rule.planes())) {
+            for (square, four) in squares.iter_mut().zip(fours) {
+                *square = joined::<I::Vector>(leaves_of(leaves, four));
+            }
+            rule.advance(squares, generations);
+            for (square, middle) in squares.iter().zip(middles) {
+                cut_middle::<I::Vector>(square, middle);
+            }
+        }
+    }
+    if generations == 0 {
+        return cut_middles(leaves, fours, middles);
+    }
+    with_isa!(rule.set, |isa| isa.run(
+        #[inline(always)]
+        || advance(isa, rule, leaves, fours, generations, middles)
+    ));
 }
 
 #[inline(always)]

@@ -48,10 +48,12 @@ impl SmallRule {
         if let Circuits::Planes(rule) = &self.circuits { rule.planes() } else { 1 }
     }
 
-    /// About how many times as long as B3/S23 the rule takes, if it has two states.
-    pub fn relative_cost(&self) -> Option<usize> {
-        let Circuits::Bits([even, odd]) = &self.circuits else { return None };
-        Some((even.relative_cost() + odd.relative_cost()) / 2)
+    /// About how many times as long as B3/S23 the rule takes.
+    pub fn relative_cost(&self) -> usize {
+        match &self.circuits {
+            Circuits::Bits([even, odd]) => (even.relative_cost() + odd.relative_cost()) / 2,
+            Circuits::Planes(rule) => rule.compiled.relative_cost(),
+        }
     }
 
     /// Whether two different rules take turns.

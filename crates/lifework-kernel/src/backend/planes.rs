@@ -12,7 +12,7 @@ use crate::square::Square;
 pub struct PlaneRule {
     pub(crate) set: InstructionSet,
     planes: usize,
-    compiled: Arc<CompiledRule>,
+    pub(crate) compiled: Arc<CompiledRule>,
     /// Under Super, the smaller circuits that do the same for a square with only History's states, or trails.
     smaller: Option<[Arc<CompiledRule>; 2]>,
 }

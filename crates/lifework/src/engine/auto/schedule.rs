@@ -92,22 +92,24 @@ impl Standing {
             return Some(incumbent.record.rate()? / self.record.rate()?);
         }
         if self.method == Method::HashLife {
-            return self.against_steady(incumbent, remaining);
+            return self.against_steady(incumbent.forecast(remaining)?, remaining);
         }
-        // HashLife is given the benefit of the doubt until it has finished a step.
-        let unproven = 3.0 * incumbent.record.seconds() / self.forecast(remaining)?;
-        Some(1.0 / incumbent.against_steady(self, remaining).unwrap_or(unproven))
+        let (steady, rate) = (self.forecast(remaining)?, self.record.rate()?);
+        let Some((odds, own_rate)) = incumbent.against_steady(steady, remaining).zip(incumbent.record.rate())
+        else {
+            // HashLife is given the benefit of the doubt until it has finished a step.
+            return Some(steady / (3.0 * incumbent.record.seconds()));
+        };
+        // A growth that slows HashLife will slow the challenger no less, though its trial is too short to show that.
+        Some((1.0 / odds).max(own_rate / rate * remaining / (remaining + incumbent.lag)))
     }
 
-    /// How many times as long HashLife would take as a `steady` method. Its forecast gives way to its present rate,
-    /// as the time that has been staked on it grows.
-    fn against_steady(&self, steady: &Self, remaining: f64) -> Option<f64> {
+    /// How many times as long HashLife would take as a method that needs so many more seconds. Its forecast gives
+    /// way to its present rate, as the time that has been staked on it grows.
+    fn against_steady(&self, seconds: f64, remaining: f64) -> Option<f64> {
         let (hopeful, plain) = (self.forecast(remaining)?, (remaining + self.lag) / self.record.rate()?);
-        let seconds = steady.forecast(remaining)?;
         let doubt = (2.0 * self.record.seconds() / seconds).min(1.0);
-        // A growth that slows HashLife will slow the other no less, though its record may be too short to show that.
-        let at_present = plain * steady.record.rate()? / remaining;
-        Some((hopeful * (plain / hopeful).max(1.0).powf(doubt) / seconds).min(at_present))
+        Some(hopeful * (plain / hopeful).max(1.0).powf(doubt) / seconds)
     }
 }
 

@@ -1,13 +1,14 @@
 //! Converting between blocks of cells and each kind of [`Leaves`].
 
-use lifework_kernel::leaf::{LEAF_LEVEL, Leaf};
+use lifework_kernel::leaf::{LEAF_LEVEL, Leaf, SharedLeaf};
 use lifework_kernel::small_leaf::{SMALL_LEAF_LEVEL, transposed};
-use lifework_kernel::{bytes_of_word, word_of_bytes};
+use lifework_kernel::{PlaneRule, bytes_of_word, word_of_bytes};
 
 use super::entries::{BYTE_LEAF_LEVEL, EMPTY, Id, Node, Words};
 use super::leaf_steps::byte_leaf;
 use super::leaves::Leaves;
 use super::quarters::{ids_of, quarters_of};
+use super::stacks::{stack, unstack};
 use super::store::Store;
 use super::table::{Entry, Table};
 use crate::Result;
@@ -21,12 +22,23 @@ impl Store {
     #[inline(never)]
     pub fn import_block(&mut self, planes: &[Block]) -> Result<Id> {
         let leaves = 1 << (2 * (BLOCK_LEVEL + 1 - self.leaves.lowest_level()));
-        self.insist_on_room(leaves / 3, leaves)?;
+        let room = self.leaves.room_for(leaves);
+        self.insist_on_room(leaves / 3 + room.0, room.1)?;
         let nodes = &mut self.nodes;
         Ok(match &mut self.leaves {
             Leaves::Large(.., table) => {
                 let quarters = Leaf::quarters(&planes[0]);
                 build(nodes, LEAF_LEVEL, &mut |[x, y]| table.intern(&quarters[y / 32 * 2 + x / 32]))
+            }
+            Leaves::Planes(rule, table) => {
+                let mut ids = [[EMPTY; PlaneRule::MOST_PLANES]; 4];
+                for (plane, rows) in planes.iter().enumerate() {
+                    ids.iter_mut()
+                        .zip(Leaf::quarters(rows))
+                        .for_each(|(ids, leaf)| ids[plane] = table.intern(&leaf));
+                }
+                let quarters = ids.map(|ids| stack(&ids[..rule.planes()], |key| nodes.intern(key)));
+                nodes.intern(&quarters_of(quarters))
             }
             Leaves::Small(.., table) => import_small(nodes, table, planes),
             Leaves::Deep(_, table) => import_small(nodes, table, planes),
@@ -49,10 +61,10 @@ impl Store {
     /// The bit planes of a node at the level of blocks.
     pub fn planes(&self, node: Id) -> Vec<Block> {
         match &self.leaves {
-            Leaves::Large(.., table) => {
-                let quarters = self.quarters(node).map(|leaf| table.get(leaf).key().rows());
-                let half = |y: usize, east: usize| u64::from(quarters[y / 32 * 2 + east][y % 32]);
-                vec![std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32)]
+            Leaves::Large(.., table) => vec![export_large(table, self.quarters(node))],
+            Leaves::Planes(rule, table) => {
+                let four = self.quarters(node).map(|leaf| unstack(&self.nodes, leaf, rule.planes()));
+                (0..rule.planes()).map(|plane| export_large(table, four.map(|ids| ids[plane]))).collect()
             }
             Leaves::Small(rule, _, table) => self.export_small(table, node, rule.planes()),
             Leaves::Deep(rule, table) => self.export_small(table, node, rule.planes()),
@@ -76,6 +88,10 @@ impl Store {
         self.for_each_leaf(node, BLOCK_LEVEL, [0, 0], &mut |leaf, _| {
             population += match &self.leaves {
                 Leaves::Large(.., table) => table.get(leaf).key().population(),
+                Leaves::Planes(rule, table) => {
+                    let planes = unstack(&self.nodes, leaf, rule.planes()).map(|leaf| table.get(leaf));
+                    (0..Leaf::EMPTY.0.len()).map(|word| any(&planes.map(|leaf| leaf.word(word)))).sum()
+                }
                 Leaves::Small(.., table) => any(&table.get(leaf).key()),
                 Leaves::Deep(_, table) => any(&table.get(leaf).key()),
                 Leaves::Bytes(.., table) => {
@@ -111,6 +127,12 @@ impl Store {
             }
         }
     }
+}
+
+fn export_large(table: &Table<SharedLeaf>, leaves: [Id; 4]) -> Block {
+    let quarters = leaves.map(|leaf| table.get(leaf).key().rows());
+    let half = |y: usize, east: usize| u64::from(quarters[y / 32 * 2 + east][y % 32]);
+    std::array::from_fn(|y| half(y, 0) | half(y, 1) << 32)
 }
 
 fn import_small<const PLANES: usize>(

@@ -47,8 +47,9 @@ struct Recursion<'a> {
 
 impl Descent {
     /// How many more nodes and leaves there has to be room for, before a descent is sure to make headway.
-    pub fn room_lacking(&self) -> (usize, usize) {
-        (1, self.room.leaves.lack(MOST_LEAVES))
+    pub fn room_lacking(&self, store: &Store) -> (usize, usize) {
+        let (nodes, leaves) = store.leaves.room_for(MOST_LEAVES);
+        (1 + self.room.nodes.lack(nodes), self.room.leaves.lack(leaves))
     }
 
     /// Works on a node's result until it is known, until about `most` nodes are done, until the room is used
@@ -169,8 +170,8 @@ impl Recursion<'_> {
     fn middles(&mut self, fours: &[[Id; 4]], generations: u32) -> Option<()> {
         let Descent { room, scratch, ids, .. } = &mut *self.own;
         ids.clear();
-        let has_room = self.store.reserve(room, (0, MOST_LEAVES));
-        has_room.then(|| self.store.middles(fours, generations, &mut room.leaves, scratch, ids))
+        let has_room = self.store.reserve(room, self.store.leaves.room_for(MOST_LEAVES));
+        has_room.then(|| self.store.middles(fours, generations, room, scratch, ids))
     }
 
     /// The middles of a node's nine squares.

@@ -1,4 +1,4 @@
-//! Whether 8x8 [leaves](super::leaves) still pay under a two-state rule.
+//! Whether 8x8 [leaves](super::leaves) still pay.
 //!
 //! The nodes from 64x64 up are the same with leaves of either size. Small leaves find each of their results from
 //! smaller nodes, and large ones from the rule's circuit. That is dearer than a look-up, but cheaper than many new

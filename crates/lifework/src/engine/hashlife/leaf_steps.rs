@@ -7,13 +7,17 @@ use lifework_kernel::small_leaf::SmallRule;
 use super::entries::{ByteLeaf, Id, Words};
 use super::leaves::Leaves;
 use super::quarters::{ids_of, quarters_of};
-use super::store::Store;
+use super::stacks::{stack, unstack};
+use super::store::{Room, Store};
 use super::table::{Entry, Reservation, Table};
 
 /// Lists that are kept from batch to batch.
 #[derive(Default)]
 pub(super) struct Scratch {
     leaves: Vec<Leaf>,
+    /// The numbers of the large leaves that are stepped, a plane at a time, and of their middles.
+    planes: Vec<[Id; 4]>,
+    ids: Vec<Id>,
     /// The words of the small leaves that are stepped, a plane at a time, and of their middles.
     fours: Vec<[u64; 4]>,
     middles: Vec<u64>,
@@ -26,7 +30,7 @@ impl Store {
         &self,
         fours: &[[Id; 4]],
         generations: u32,
-        room: &mut Reservation,
+        Room { nodes: node_room, leaves: room }: &mut Room,
         scratch: &mut Scratch,
         ids: &mut Vec<Id>,
     ) {
@@ -36,6 +40,22 @@ impl Store {
                 fours.as_flattened().iter().for_each(|&leaf| table.prefetch(leaf));
                 leaf::advance(*set, schedule, &table.entries, fours, generations, middles);
                 table.intern_all(middles, room, ids);
+            }
+            Leaves::Planes(rule, table) => {
+                let planes = rule.planes();
+                fours.as_flattened().iter().for_each(|&leaf| self.nodes.prefetch(leaf));
+                scratch.planes.clear();
+                for four in fours {
+                    let four = four.map(|leaf| unstack(&self.nodes, leaf, planes));
+                    scratch.planes.extend((0..planes).map(|plane| four.map(|ids| ids[plane])));
+                }
+                scratch.planes.as_flattened().iter().for_each(|&leaf| table.prefetch(leaf));
+                let middles = first(&mut scratch.leaves, scratch.planes.len(), Leaf::EMPTY);
+                leaf::advance_planes(rule, &table.entries, &scratch.planes, generations, middles);
+                scratch.ids.clear();
+                table.intern_all(middles, room, &mut scratch.ids);
+                let stacked = |planes| stack(planes, |key| self.nodes.intern_reserved(key, node_room));
+                ids.extend(scratch.ids.chunks(planes).map(stacked));
             }
             Leaves::Small(rule, turn, table) => {
                 scratch.step_small(rule, table, fours, generations, *turn);

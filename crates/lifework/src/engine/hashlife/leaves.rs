@@ -11,6 +11,7 @@ use lifework_kernel::small_leaf::{SMALL_LEAF_LEVEL, SmallRule};
 use lifework_kernel::{InstructionSet, PlaneRule, Schedule};
 
 use super::entries::{BYTE_LEAF_LEVEL, Words};
+use super::stacks::MOST_NODES;
 use super::table::Table;
 use crate::Result;
 use crate::engine::Task;
@@ -20,6 +21,8 @@ use crate::rule::{Logic, States};
 pub(super) enum Leaves {
     /// 32x32 cells of two states, under a rule that only counts its neighbours, or in a [chaos](super::grain).
     Large(InstructionSet, Schedule, Table<SharedLeaf>),
+    /// The same with more states: a leaf for each bit plane, [`stacked`](super::stacks) so that they go as one.
+    Planes(PlaneRule, Table<SharedLeaf>),
     /// 8x8 cells of up to four states, and whose turn it is if two rules take turns.
     Small(SmallRule, usize, Table<Words<2>>),
     /// 8x8 cells of more states.
@@ -32,7 +35,7 @@ pub(super) enum Leaves {
 macro_rules! with_table {
     ($leaves:expr, |$table:ident| $body:expr) => {
         match $leaves {
-            Leaves::Large(.., $table) => $body,
+            Leaves::Large(.., $table) | Leaves::Planes(_, $table) => $body,
             Leaves::Small(.., $table) => $body,
             Leaves::Deep(_, $table) => $body,
             Leaves::Bytes(.., $table) => $body,
@@ -47,6 +50,9 @@ impl Leaves {
         Ok(match task.rule.logic() {
             Logic::Binary(table, States::Two) if table.counts().is_some() => Self::large(task, set)?,
             Logic::Binary(_, States::Two) => small(SmallRule::of_bits(set, task.tables()?)),
+            Logic::Binary(table, States::Generations(_)) if table.counts().is_some() => {
+                Self::large(task, set)?
+            }
             &Logic::Binary(table, states) => match SmallRule::of_planes(PlaneRule::new(set, table, states)) {
                 rule if rule.planes() <= 2 => small(rule),
                 rule => Self::Deep(rule, Table::default()),
@@ -57,18 +63,33 @@ impl Leaves {
     }
 
     pub fn large(task: &Task, set: InstructionSet) -> Result<Self> {
-        Ok(Self::Large(set, task.schedule(set)?, Table::default()))
+        Ok(match *task.rule.logic() {
+            Logic::Binary(table, states) if states != States::Two => {
+                Self::Planes(PlaneRule::new(set, table, states), Table::default())
+            }
+            _ => Self::Large(set, task.schedule(set)?, Table::default()),
+        })
     }
 
     /// If the leaves are small and could be large, how many times as long as under B3/S23 those would take.
     pub fn cost_of_large(&self) -> Option<usize> {
-        if let Self::Small(rule, ..) = self { rule.relative_cost() } else { None }
+        if let Self::Small(rule, ..) | Self::Deep(rule, _) = self { Some(rule.relative_cost()) } else { None }
+    }
+
+    /// The most nodes, and entries of the leaves' table, that so many new leaves take.
+    #[inline(always)]
+    pub fn room_for(&self, leaves: usize) -> (usize, usize) {
+        if let Self::Planes(rule, _) = self {
+            (MOST_NODES * leaves, rule.planes() * leaves)
+        } else {
+            (0, leaves)
+        }
     }
 
     /// The level of a node whose quarters are leaves.
     pub fn lowest_level(&self) -> u32 {
         1 + match self {
-            Self::Large(..) => LEAF_LEVEL,
+            Self::Large(..) | Self::Planes(..) => LEAF_LEVEL,
             Self::Small(..) | Self::Deep(..) => SMALL_LEAF_LEVEL,
             Self::Bytes(..) => BYTE_LEAF_LEVEL,
         }
@@ -79,7 +100,7 @@ impl Leaves {
         match self {
             Self::Large(..) => false,
             Self::Small(rule, ..) => rule.planes() > 1,
-            Self::Deep(..) | Self::Bytes(..) => true,
+            Self::Planes(..) | Self::Deep(..) | Self::Bytes(..) => true,
         }
     }
 

@@ -10,8 +10,8 @@
 //!   of them by 16 generations, which is quicker than looking up the smaller squares. Under B3/S23 each word of
 //!   a vector has a square of its own, so the quarter of the rows that can no longer reach the middle is left
 //!   out. Where cells are slower to compute, smaller squares are worth remembering: 8x8 under a non-totalistic
-//!   rule or with more states, and 4x4 bytes under a rule table. If a two-state pattern turns out to be too
-//!   chaotic for that [`grain`], it moves to large leaves.
+//!   rule, History or Super, and 4x4 bytes under a rule table. A pattern that turns out to be too chaotic for
+//!   the [`grain`] of 8x8 moves to large leaves.
 //! - **Small nodes.** The cost is cache misses, so a node is 24 bytes with 32-bit numbers, under an
 //!   open-addressed index that grows with need.
 //! - **Batches and frames.** A [`worker`] advances many nodes of a level together, so their misses overlap.
@@ -63,6 +63,7 @@ mod memo;
 mod pace;
 mod plan;
 mod quarters;
+mod stacks;
 mod step;
 mod step_size;
 mod store;
@@ -177,7 +178,7 @@ impl HashLife {
             }
             let way = self.way();
             let (nodes, leaves) = match way {
-                Way::Descent(_) => self.step.descent.room_lacking(),
+                Way::Descent(_) => self.step.descent.room_lacking(&self.store),
                 Way::Batches(_) => self.step.prepare(&self.store, executor.threads().count()),
             };
             if !self.store.make_room(nodes, leaves, executor) {

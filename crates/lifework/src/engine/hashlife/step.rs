@@ -126,7 +126,7 @@ impl Step {
         self.workers.resize_with(self.workers.len().max(threads), Worker::default);
         self.plan.batch_size = (self.most_in_hand / self.workers.len()).clamp(1, 256);
         self.workers.iter().fold((0, 0), |(nodes, leaves), worker| {
-            let (room, needed) = (&worker.room, worker.room_needed(&self.plan));
+            let (room, needed) = (&worker.room, worker.room_needed(store, &self.plan));
             (nodes + room.nodes.lack(needed.0), leaves + room.leaves.lack(needed.1))
         })
     }

@@ -105,13 +105,16 @@ impl Worker {
     }
 
     /// The most nodes and leaves that the next call of [`proceed`](Self::proceed) can make.
-    pub fn room_needed(&self, plan: &Plan) -> (usize, usize) {
+    pub fn room_needed(&self, store: &Store, plan: &Plan) -> (usize, usize) {
         let Some(frame) = self.frames[..self.depth].last() else { return (0, 0) };
         let batch = frame.batch.len().max(frame.waiting.len().min(plan.batch_size));
         let is_short = plan.exponent < frame.level - 2;
         match frame.level - plan.lowest_level {
-            0 => (0, batch),
-            1 if is_short => (4 * batch, 9 * batch),
+            0 => store.leaves.room_for(batch),
+            1 if is_short => {
+                let (nodes, leaves) = store.leaves.room_for(9 * batch);
+                (nodes + 4 * batch, leaves)
+            }
             _ => (if is_short { 13 } else { 5 } * batch, 0),
         }
     }
@@ -121,7 +124,7 @@ impl Worker {
         if self.depth == 0 || !self.frames[self.depth - 1].gather_results(store, plan) {
             return Progress::Blocked;
         }
-        let needed = self.room_needed(plan);
+        let needed = self.room_needed(store, plan);
         if !store.reserve(&mut self.room, needed) {
             return Progress::NoRoom;
         }
@@ -185,7 +188,7 @@ impl Worker {
         }
         let squares = frame.parts.as_chunks().0;
         if frame.level == plan.lowest_level + 1 {
-            store.middles(squares, 0, &mut self.room.leaves, &mut self.scratch, &mut self.ids);
+            store.middles(squares, 0, &mut self.room, &mut self.scratch, &mut self.ids);
         } else {
             frame.parts.iter().for_each(|&node| store.nodes.prefetch(node));
             self.keys.extend(squares.iter().map(|&square| quarters_of(store.middle(square))));
@@ -206,7 +209,7 @@ impl Worker {
         let Frame { batch, parts, .. } = &mut self.frames[self.depth - 1];
         parts.extend(batch.iter().flat_map(|&node| store.quarters(node)));
         let (fours, generations) = (parts.as_chunks().0, plan.leaf_generations());
-        store.middles(fours, generations, &mut self.room.leaves, &mut self.scratch, &mut self.ids);
+        store.middles(fours, generations, &mut self.room, &mut self.scratch, &mut self.ids);
         self.finish_batch(store, plan);
     }
 
