@@ -1,9 +1,10 @@
 //! Population and bounds, in time that follows the tree's distinct nodes and not its cells.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{BLOCK_LEVEL, Block, Cells, Rect, Tree};
 use crate::Integer;
@@ -126,6 +127,25 @@ impl Cells {
             }
         }
         blocks <= most
+    }
+
+    /// Whether over a quarter of the 8x8 squares in a sample of the blocks are copies of others, as in a machine.
+    pub fn repeats_small_squares(&self) -> bool {
+        const SAMPLE: u64 = 32;
+        let (mut distinct, mut squares) = (FxHashSet::default(), 0);
+        for (.., block) in self.blocks().step_by(1 + (self.block_count() / SAMPLE) as usize) {
+            for (top, left) in (0..64).map(|square| (square / 8 * 8, square % 8 * 8)) {
+                let rows = block.planes().iter().flat_map(|plane| &plane[top..top + 8]);
+                if rows.clone().any(|row| (row >> left) as u8 != 0) {
+                    // Two squares that share a hash only make the guess a little worse.
+                    distinct.insert(
+                        rows.fold(0, |hash, row| FxBuildHasher.hash_one((hash, (row >> left) as u8))),
+                    );
+                    squares += 1;
+                }
+            }
+        }
+        4 * distinct.len() < 3 * squares
     }
 
     /// The smallest rectangle that holds every live cell.

@@ -34,6 +34,7 @@ pub(crate) use marks::OddCells;
 pub(crate) use measure::Quadtree;
 pub(crate) use point::Point;
 pub use rect::Rect;
+pub(crate) use states::state_populations;
 pub use transform::Transform;
 pub(crate) use tree::{
     BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Block, Tree, block_bytes, live_rows, state_in, with_state_in,

@@ -3,7 +3,8 @@
 use lifework_kernel::word_of_bytes;
 use rustc_hash::FxHashMap;
 
-use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Tree};
+use super::measure::Trees;
+use super::{BLOCK_LEVEL, BLOCK_SIDE, Block, Cells, Quadtree, Tree, live_rows};
 use crate::Integer;
 
 impl Cells {
@@ -27,24 +28,7 @@ impl Cells {
 
     /// How many cells are in each state up to the highest. The count of state 0 is given as 0.
     pub fn state_populations(&self) -> Vec<Integer> {
-        // Each distinct node of a level, and how often it occurs.
-        let mut nodes = vec![(&self.root, Integer::from(1))];
-        for _ in BLOCK_LEVEL..self.level {
-            let mut quarters = FxHashMap::default();
-            for (node, copies) in &nodes {
-                for quarter in node.quarters().iter().filter(|quarter| !quarter.is_empty()) {
-                    quarters.entry(quarter.identity()).or_insert((quarter, Integer::ZERO)).1 += copies;
-                }
-            }
-            nodes = quarters.into_values().collect();
-        }
-        let mut populations = vec![Integer::ZERO; 1 + usize::from(self.highest_state())];
-        for (leaf, copies) in nodes {
-            for_each_count(leaf.rows(), leaf.planes(), 0, &mut |state, count| {
-                populations[state] += &copies * count
-            });
-        }
-        populations
+        state_populations(&Trees::default(), (!self.is_empty()).then_some(&self.root), self.level)
     }
 
     /// Two-state cells, of which those are alive that `rows` picks from each block.
@@ -69,6 +53,30 @@ impl Cells {
         }
         Self { root: reduced(&self.root, rows, &mut FxHashMap::default()), ..self.clone() }
     }
+}
+
+/// As [`Cells::state_populations`], for any tree of blocks that has states. It has no `root` if it has no cells.
+pub(crate) fn state_populations<Q: Quadtree>(tree: &Q, root: Option<Q::Node>, level: u32) -> Vec<Integer> {
+    // Each distinct node of a level, and how often it occurs.
+    let mut nodes = Vec::from_iter(root.map(|root| (root, Integer::from(1))));
+    for _ in BLOCK_LEVEL..level {
+        let mut quarters = FxHashMap::default();
+        for (node, copies) in &nodes {
+            for quarter in tree.live_quarters(*node).into_iter().flatten() {
+                quarters.entry(Q::identity(quarter)).or_insert((quarter, Integer::ZERO)).1 += copies;
+            }
+        }
+        nodes = quarters.into_values().collect();
+    }
+    let mut populations = vec![Integer::ZERO];
+    for (leaf, copies) in nodes {
+        let Some(planes) = tree.planes(leaf) else { unreachable!("the tree has states") };
+        for_each_count(&live_rows(&planes), &planes, 0, &mut |state, count| {
+            populations.resize(populations.len().max(state + 1), Integer::ZERO);
+            populations[state] += &copies * count
+        });
+    }
+    populations
 }
 
 /// Splits some `cells` by each plane in turn, and gives `count` how many are in each state that any are in.

@@ -30,6 +30,8 @@ impl Method {
         const TINY: u64 = 16;
         /// So many generations repay a slow start.
         const LONG: u64 = 1024;
+        /// HashLife takes as long over fewer generations as over so many.
+        const STEP: u64 = 16;
         let (blocks, area) = (cells.block_count(), area_in_blocks(task));
         let is_table = task.rule.family() == RuleFamily::Table;
         let order = match area.filter(|_| Dense.takes(task)) {
@@ -38,10 +40,12 @@ impl Method {
             _ if cells.has_at_most_distinct_blocks(blocks / 8) => [HashLife, Tiles, Sparse, Dense],
             // A few cells under a table are most likely a turmite or a circuit, of which little changes.
             _ if is_table && cells.population() <= 2048 => [Sparse, HashLife, Tiles, Dense],
-            // Only a macrocell file, or HashLife itself, leaves blocks that are shared.
-            _ if task.horizon >= LONG
-                && (is_table
-                    || cells.has_at_most_distinct_blocks(blocks.saturating_sub(1 + blocks / 32))) =>
+            _ if is_table && (task.horizon >= LONG || cells.repeats_small_squares()) => {
+                [HashLife, Tiles, Sparse, Dense]
+            }
+            // Only a macrocell file, or HashLife itself, leaves blocks that are shared. Tiles would unfold them.
+            _ if task.horizon >= STEP
+                && cells.has_at_most_distinct_blocks(blocks.saturating_sub(1 + blocks / 32)) =>
             {
                 [HashLife, Tiles, Sparse, Dense]
             }

@@ -28,6 +28,11 @@ pub(crate) trait Stepper: Send + Sync {
         OddCells { population: self.population(), bounds: self.bounds() }
     }
 
+    /// The [cells in each state](Cells::state_populations), unless taking all of them out is no slower.
+    fn state_populations(&self) -> Option<Vec<Integer>> {
+        None
+    }
+
     fn cells(&self) -> Result<Cells>;
 
     /// Draws the cells that are in view from where they lie. `false` means that none were drawn, since taking

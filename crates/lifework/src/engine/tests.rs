@@ -88,6 +88,9 @@ pub(crate) fn assert_holds(stepper: &dyn Stepper, expected: &Cells, task: &Task)
     assert!(listed(&stepper.cells().unwrap()) == listed(expected), "the cells differ in {task:?}");
     assert_eq!(stepper.population(), expected.population(), "{task:?}");
     assert_eq!(stepper.bounds(), expected.bounds(), "{task:?}");
+    if let Some(populations) = stepper.state_populations() {
+        assert_eq!(populations, expected.state_populations(), "{task:?}");
+    }
     if let Some(&(x, y)) = list.get(list.len() / 3) {
         assert_shows(stepper, expected, &(x - 5).into(), &(y - 3).into());
     }

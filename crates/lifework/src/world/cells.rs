@@ -73,7 +73,7 @@ impl World {
     ///
     /// It fails only if the cells cannot leave their engine within the memory limit.
     pub fn state_populations(&self) -> Result<Vec<Integer>> {
-        let mut populations = self.cells()?.state_populations();
+        let mut populations = self.state.state_populations()?;
         populations.resize(self.rule().states(), Integer::ZERO);
         Ok(populations)
     }

@@ -110,6 +110,12 @@ impl State {
         }
     }
 
+    pub fn state_populations(&self) -> Result<Vec<Integer>> {
+        let in_place =
+            if let Self::Running { stepper, .. } = self { stepper.state_populations() } else { None };
+        in_place.map_or_else(|| self.cells().map(Cells::state_populations), Ok)
+    }
+
     pub fn bounds(&self) -> Option<Rect> {
         match self {
             Self::Resting(cells) => cells.bounds(),

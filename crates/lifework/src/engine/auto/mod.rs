@@ -243,6 +243,10 @@ impl Stepper for Race {
         self.leading().odd_cells()
     }
 
+    fn state_populations(&self) -> Option<Vec<Integer>> {
+        self.leading().state_populations()
+    }
+
     fn cells(&self) -> Result<Cells> {
         self.leading().cells()
     }

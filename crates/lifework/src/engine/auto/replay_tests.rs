@@ -1,6 +1,7 @@
 //! The choice of engine, against recorded and made-up rates.
 
 use super::replay::{Recording, Replay};
+use super::schedule::{Schedule, Standing};
 use crate::engine::method::Method;
 
 /// A run, and how each method did on it.
@@ -109,4 +110,39 @@ fn a_brief_run_has_no_trials() {
     let recordings =
         [Method::Tiles, Method::HashLife].map(|method| made_up(method, |generations| generations / 1e6));
     assert!(Replay::seconds(&recordings, 1000.0, 1, 1e-4) < 1.01e-3);
+}
+
+/// A schedule whose first method has had a tenth of a second, at a million generations a second.
+fn under_way(methods: [Method; 2]) -> Schedule {
+    let standings = methods.map(|method| Standing::new(method, method == Method::HashLife, false)).into();
+    let mut schedule = Schedule { standings, threads: 2, ..Schedule::default() };
+    schedule.standings[0].is_loaded = true;
+    (0..10).for_each(|_| schedule.record(0, 1e4, 0.01));
+    schedule
+}
+
+#[test]
+fn a_ration_grows_with_the_run() {
+    let schedule = under_way([Method::Tiles, Method::HashLife]);
+    let [brief, long] = [1e5, 1e9].map(|remaining| schedule.next_trial(remaining, 0).unwrap().ration);
+    assert!(brief < 5e6 && long > 1e9, "{brief} {long}");
+}
+
+#[test]
+fn hashlife_is_not_unfolded_into_more_tiles_than_the_run_is_worth() {
+    let mut schedule = under_way([Method::HashLife, Method::Tiles]);
+    schedule.standings[1].entry_bytes = 1e8;
+    assert!(schedule.next_trial(1e5, 0).is_none());
+    assert!(schedule.next_trial(1e9, 0).is_some());
+}
+
+#[test]
+fn a_growing_pattern_does_not_make_a_slower_challenger_look_the_better() {
+    let [hashlife, tiles] = [(Method::HashLife, 1e8), (Method::Tiles, 5e7)]
+        .map(|(method, scale)| made_up(method, |generations| generations.powi(2) / scale));
+    let run =
+        Run { name: String::new(), generations: 8192.0, entry: 1e-4, recordings: vec![hashlife, tiles] };
+    for (race, best) in [1, 2].map(|threads| run.seconds(threads)) {
+        assert!(race <= 1.25 * best + 0.01, "{race} for {best}");
+    }
 }

@@ -3,7 +3,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::runner::Start;
+use super::runner::{Start, Terms};
 use super::*;
 use crate::engine::tests::{GLIDER, advanced, assert_holds, by_reference, hurried};
 use crate::testing::{any_plane_rule, any_rule, any_table_rule, seeded, soup_of_states};
@@ -60,10 +60,11 @@ fn try_out(race: &mut Race, place: usize, is_aside: bool, remaining: &mut Intege
     let is_aside =
         is_aside && race.aside.is_none() && ![race.leader, race.schedule.incumbent].contains(&place);
     let start = Start::Engine(race.runners[place].stepper.take().unwrap());
-    let (wanted, laps) = (&*remaining + &race.runners[place].lag, (1, Duration::ZERO));
-    match if is_aside { start.run_aside(place, wanted.clone(), laps) } else { Err(start) } {
+    let (wanted, terms) =
+        (&*remaining + &race.runners[place].lag, Terms { laps: 1, length: Duration::ZERO, ration: 0 });
+    match if is_aside { start.run_aside(place, wanted.clone(), terms) } else { Err(start) } {
         Ok(aside) => race.aside = Some(aside),
-        Err(start) => race.finish(place, start.run(wanted, laps, &hurried()), remaining).unwrap(),
+        Err(start) => race.finish(place, start.run(wanted, terms, &hurried()), remaining).unwrap(),
     }
 }
 
@@ -79,6 +80,15 @@ fn long_runs_in_several_calls_equal_tiles_on_any_threads() {
             assert_holds(advanced(&start, &task, &steps).as_ref(), &expected, &task);
         }
     }
+}
+
+#[test]
+fn a_short_run_under_a_table_starts_in_hashlife_if_its_squares_repeat() {
+    let task = Task { horizon: 8, ..task("WireWorld".parse().unwrap(), "") };
+    let wires = Vec::from_iter((0..300 * 300).map(|cell| if cell / 300 % 3 == 0 { 3 } else { 0 }));
+    let first = |cells: &Cells| Method::candidates(cells, &task)[0];
+    assert_eq!(first(&Cells::from_states(300, &wires)), Method::HashLife);
+    assert_eq!(first(&soup_of_states(&task.rule, 300, 300, 1)), Method::Tiles);
 }
 
 #[test]
@@ -154,6 +164,6 @@ fn a_gpu_is_tried_only_for_a_long_job_and_never_in_software() {
     assert_eq!(methods[place], Method::Gpu);
     assert!(race.schedule.trial_due(place, 100.0, false).is_none());
     let seconds = race.schedule.trial_due(place, 1e30, false).unwrap();
-    let start = race.start(schedule::Trial { place, seconds, is_aside: false }, 1e30);
+    let start = race.start(schedule::Trial { place, seconds, ration: 0.0, is_aside: false }, 1e30);
     assert_eq!(start.is_none(), lifework_gpu::adapters()[0].is_software);
 }

@@ -94,7 +94,7 @@ use transfer::Import;
 use universe::Universe;
 
 use super::{Engine, Stepper, Task};
-use crate::cells::{BLOCK_LEVEL, Cells, MAX_LEVEL, OddCells, Viewport};
+use crate::cells::{BLOCK_LEVEL, Cells, MAX_LEVEL, OddCells, Viewport, state_populations};
 use crate::job::Deadline;
 use crate::platform::{Executor, Instant};
 use crate::{Edges, Error, ErrorKind, Grid, Integer, Rect, Result};
@@ -429,6 +429,14 @@ impl Stepper for HashLife {
 
     fn odd_cells(&self) -> OddCells {
         self.universe.odd_cells(&self.store)
+    }
+
+    fn state_populations(&self) -> Option<Vec<Integer>> {
+        let Universe { root, level, .. } = self.universe;
+        self.store
+            .leaves
+            .has_states()
+            .then(|| state_populations(&self.store, (root != EMPTY).then_some(root), level))
     }
 
     fn cells(&self) -> Result<Cells> {

@@ -110,6 +110,73 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    /// Small leaves give way to large ones within a step, after an odd or an even number of generations.
+    #[test]
+    fn enlarging_the_leaves_changes_nothing(
+        rule in prop_oneof![any_rule(), any_plane_rule()],
+        grid in select(vec!["", "", "T64,128"]),
+        (before, pauses, after) in (0..4u64, 0..6, 1..20u64),
+        (narrow_width, ration) in select(vec![(2, u64::MAX), (2, 0), (1 << 20, 0)]),
+        seed: u64,
+    ) {
+        let mut task = task(rule, grid.parse().unwrap());
+        prop_assume!(task.check().is_ok());
+        task.settings.thresholds.narrow_width = narrow_width;
+        let start = soup_of_states(&task.rule, 40, 40, seed);
+        let (mut engine, mut remaining) = (HashLife::load(&start, &task).unwrap(), Integer::from(after));
+        engine.ration(ration);
+        engine.advance(&mut before.into(), &Deadline::default()).unwrap();
+        (0..pauses).for_each(|_| engine.advance(&mut remaining, &hurried()).unwrap());
+        engine.enlarge_leaves(&task).unwrap();
+        engine.advance(&mut remaining, &Deadline::default()).unwrap();
+        assert_holds(&engine, &by_reference(&start, &task, before + after), &task);
+    }
+}
+
+#[test]
+fn a_chaos_moves_to_large_leaves_and_a_glider_does_not() {
+    for (rule, start, is_chaos) in [
+        ("B2-a5678/S125678", soup(200, 200, 0.4, 1), true),
+        ("B2-a5678/S125678/3", soup(200, 200, 0.4, 1), true),
+        ("B3/S23-q", Cells::from_iter(GLIDER), false),
+    ] {
+        let mut task = task(rule.parse().unwrap(), Grid::default());
+        task.settings.thresholds =
+            Thresholds { grain_sample: 1024, narrow_width: 0, ..task.settings.thresholds };
+        let (mut engine, generations) =
+            (HashLife::load(&start, &task).unwrap(), if is_chaos { 65 } else { 1 << 20 });
+        assert!(engine.store.leaves.cost_of_large().is_some());
+        engine.advance(&mut generations.into(), &Deadline::default()).unwrap();
+        assert_eq!(engine.store.leaves.cost_of_large().is_none(), is_chaos, "{rule}");
+        assert_holds(
+            &engine,
+            &advanced(&start, &task.on(Engine::Tiled), &[generations]).cells().unwrap(),
+            &task,
+        );
+    }
+}
+
+#[test]
+fn a_ration_holds_memory_down_until_it_is_lifted_and_never_stops_a_run() {
+    let (start, task) = (soup(200, 200, 0.4, 1), plane().with(|settings| settings.threads(1)));
+    let expected = by_dense(&start, 1024);
+    let [unlimited, rationed, starved] = [u64::MAX, 200 << 10, 0].map(|ration| {
+        let mut engine = HashLife::load(&start, &task).unwrap();
+        engine.ration(ration);
+        engine.advance(&mut 1024.into(), &Deadline::default()).unwrap();
+        assert_holds(&engine, &expected, &task);
+        let (bytes, collections) = (engine.bytes(), engine.store.collections);
+        engine.ration(u64::MAX);
+        engine.advance(&mut 1024.into(), &Deadline::default()).unwrap();
+        assert_eq!(engine.store.collections, collections);
+        bytes
+    });
+    assert!(unlimited > 600 << 10 && rationed.max(starved) < 300 << 10, "{unlimited} {rationed} {starved}");
+}
+
 #[test]
 fn a_glider_is_left_to_descent_and_a_soup_to_batches() {
     let descended = |start: &Cells| {
