@@ -1,5 +1,6 @@
 //! The choice of engine, against recorded and made-up rates.
 
+use super::record::Record;
 use super::replay::{Recording, Replay};
 use super::schedule::{Schedule, Standing};
 use crate::engine::method::Method;
@@ -137,12 +138,15 @@ fn hashlife_is_not_unfolded_into_more_tiles_than_the_run_is_worth() {
 }
 
 #[test]
-fn a_growing_pattern_does_not_make_a_slower_challenger_look_the_better() {
-    let [hashlife, tiles] = [(Method::HashLife, 1e8), (Method::Tiles, 5e7)]
-        .map(|(method, scale)| made_up(method, |generations| generations.powi(2) / scale));
-    let run =
-        Run { name: String::new(), generations: 8192.0, entry: 1e-4, recordings: vec![hashlife, tiles] };
-    for (race, best) in [1, 2].map(|threads| run.seconds(threads)) {
-        assert!(race <= 1.25 * best + 0.01, "{race} for {best}");
+fn on_a_growing_pattern_only_a_challenger_that_is_faster_now_takes_over() {
+    for (rate, winner) in [(1e4, 0), (1e5, 1)] {
+        let mut schedule = under_way([Method::HashLife, Method::Tiles]);
+        // Each step is twice as long as the last and takes four times as long, down to 12,800 generations a second.
+        schedule.standings[0].record = Record::default();
+        (0..4).for_each(|step| schedule.record(0, 128.0 * 2f64.powi(step), 1.25e-3 * 4f64.powi(step)));
+        schedule.standings[1].is_loaded = true;
+        schedule.record(1, rate * 1e-3, 1e-3);
+        schedule.judge(1e5);
+        assert_eq!(schedule.incumbent, winner);
     }
 }
