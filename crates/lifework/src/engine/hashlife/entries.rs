@@ -26,16 +26,32 @@ const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 pub(super) type ByteLeaf = [u64; 2];
 pub(super) const BYTE_LEAF_LEVEL: u32 = 2;
 
+/// Whether a product of 128 bits is a call, as it is in a browser.
+const IS_NARROW: bool = cfg!(target_pointer_width = "32");
+
 /// Mixes two words.
 #[inline(always)]
 fn fold(a: u64, b: u64) -> u64 {
-    if cfg!(target_pointer_width = "32") {
-        // There a product of 128 bits is a call. Each half of one word meets the other half of the other.
-        let (a, b) = ([a & 0xffff_ffff, a >> 32], [b & 0xffff_ffff, b >> 32]);
-        return (a[0] * b[1]) ^ (a[1] * b[0]).rotate_left(32);
+    if IS_NARROW {
+        return fold_by_halves(a, b);
     }
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
+}
+
+/// Each half of one word meets the other half of the other.
+#[inline(always)]
+fn fold_by_halves(a: u64, b: u64) -> u64 {
+    let (a, b) = ([a & 0xffff_ffff, a >> 32], [b & 0xffff_ffff, b >> 32]);
+    (a[0] * b[1]) ^ (a[1] * b[0]).rotate_left(32)
+}
+
+/// One full product mixes the numbers of nodes well enough, though not cells, which are far more regular. Narrow
+/// products do not, and nodes with close numbers would crowd into the same slots.
+#[inline(always)]
+fn hash_of_quarters([upper, lower]: Quarters, is_narrow: bool) -> u64 {
+    let (a, b) = (upper ^ 0x243f_6a88_85a3_08d3, lower ^ 0x1319_8a2e_0370_7344);
+    if is_narrow { fold_by_halves(fold_by_halves(a, b), GOLDEN) } else { fold(a, b) }
 }
 
 /// A leaf of a few words.
@@ -108,10 +124,9 @@ impl Entry for Node {
         self.quarters.has_key(key)
     }
 
-    /// One product mixes the numbers of nodes well enough, though not cells, which are far more regular.
     #[inline(always)]
-    fn hash(&[upper, lower]: &Quarters) -> u64 {
-        fold(upper ^ 0x243f_6a88_85a3_08d3, lower ^ 0x1319_8a2e_0370_7344)
+    fn hash(key: &Quarters) -> u64 {
+        hash_of_quarters(*key, IS_NARROW)
     }
 }
 
@@ -157,4 +172,30 @@ fn hash_of_words<const WORDS: usize>(words: &[u64; WORDS]) -> u64 {
     let word = |index: usize| words[index] ^ fold(GOLDEN, GOLDEN.wrapping_mul(index as u64 + 1));
     let terms = (0..WORDS / 2).map(|pair| fold(word(2 * pair), word(2 * pair + 1)));
     fold(terms.fold(0, u64::wrapping_add), GOLDEN)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::hashlife::quarters::quarters_of;
+
+    /// Quarters are often empty, and the others are often made one after another.
+    #[test]
+    fn nodes_with_close_numbers_are_spread_over_the_slots() {
+        const SLOTS: usize = 1 << 16;
+        for (is_narrow, live) in
+            [false, true].into_iter().flat_map(|is_narrow| (1..16).map(move |live| (is_narrow, live)))
+        {
+            let (mut is_taken, mut probes) = (vec![false; SLOTS], 0);
+            for first in 1..=SLOTS as Id / 2 {
+                let ids = [0, 1, 2, 3].map(|quarter| (live >> quarter & 1) * (first + quarter));
+                let mut slot = (hash_of_quarters(quarters_of(ids), is_narrow) >> 32) as usize;
+                while std::mem::replace(&mut is_taken[slot % SLOTS], true) {
+                    (slot, probes) = (slot + 1, probes + 1);
+                }
+            }
+            // Random slots would take half a probe more for each node.
+            assert!(probes < SLOTS, "{probes} for quarters {live:04b}, narrow: {is_narrow}");
+        }
+    }
 }

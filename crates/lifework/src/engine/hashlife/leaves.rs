@@ -17,6 +17,9 @@ use crate::Result;
 use crate::engine::Task;
 use crate::rule::{Logic, States};
 
+/// The most bit planes in a small leaf. A browser does without deep ones, whose table would lengthen its download.
+const DEEPEST: usize = if cfg!(target_family = "wasm") { 2 } else { PlaneRule::MOST_PLANES };
+
 /// A rule, and the leaves that have been met under it.
 pub(super) enum Leaves {
     /// 32x32 cells of two states, under a rule that only counts its neighbours, or in a [chaos](super::grain).
@@ -26,7 +29,7 @@ pub(super) enum Leaves {
     /// 8x8 cells of up to four states, and whose turn it is if two rules take turns.
     Small(SmallRule, usize, Table<Words<2>>),
     /// 8x8 cells of more states.
-    Deep(SmallRule, Table<Words<{ PlaneRule::MOST_PLANES }>>),
+    Deep(SmallRule, Table<Words<DEEPEST>>),
     /// 4x4 bytes, under a rule table whose states have so many bits.
     Bytes(Arc<dyn ByteRule>, usize, Table<Words<2>>),
 }
@@ -55,7 +58,8 @@ impl Leaves {
             }
             &Logic::Binary(table, states) => match SmallRule::of_planes(PlaneRule::new(set, table, states)) {
                 rule if rule.planes() <= 2 => small(rule),
-                rule => Self::Deep(rule, Table::default()),
+                rule if rule.planes() <= DEEPEST => Self::Deep(rule, Table::default()),
+                _ => Self::large(task, set)?,
             },
             Logic::Table(table) => Self::Bytes(table.byte_rule(set), task.rule.planes(), Table::default()),
             _ => return Err(task.refusal()),
