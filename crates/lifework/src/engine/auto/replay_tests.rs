@@ -130,6 +130,12 @@ fn a_ration_grows_with_the_run() {
 }
 
 #[test]
+fn ash_is_searched_for_periods_only_before_a_long_run() {
+    let schedule = Schedule { is_soup: true, ..under_way([Method::Tiles, Method::Orbits]) };
+    assert!(schedule.next_trial(1e4, 0).is_none() && schedule.next_trial(1e6, 0).is_some());
+}
+
+#[test]
 fn hashlife_is_not_unfolded_into_more_tiles_than_the_run_is_worth() {
     let mut schedule = under_way([Method::HashLife, Method::Tiles]);
     schedule.standings[1].entry_bytes = 1e8;

@@ -217,15 +217,16 @@ impl Schedule {
     /// if the incumbent was right. The cheaper a second of a trial, the more of them that buys.
     fn allowance(&self, challenger: &Standing, remaining: f64, is_aside: bool) -> f64 {
         let (incumbent, spent, ahead) = (&self.standings[self.incumbent], self.spent, self.ahead(remaining));
+        // A young soup is HashLife's worst case, and tiles will be ten times as fast once it has settled. Its ash then
+        // repays learning, or a search for periods, only over many times as long.
+        let is_left_to_tiles =
+            self.is_soup && (incumbent.record.generations() < SETTLING || remaining < 8.0 * SETTLING);
         let stake = match (challenger.method, incumbent.method) {
-            (Method::Orbits, _) if remaining < 512.0 => 0.0,
+            (Method::Orbits, _) if remaining < 512.0 || is_left_to_tiles => 0.0,
             (Method::Orbits, _) => (0.04 * (spent + ahead)).min(0.003 + 0.02 * spent),
             // A grid that is well filled, and watched for its period, leaves the others little to gain.
             (_, Method::Dense) => (0.03 * ahead).min(0.2 * spent) + 0.02 * spent,
-            // A young soup is HashLife's worst case, and tiles will be ten times as fast once it has settled.
-            (Method::HashLife, _) if self.is_soup && incumbent.record.generations() < SETTLING => {
-                0.01 * (spent + ahead)
-            }
+            (Method::HashLife, _) if is_left_to_tiles => 0.01 * (spent + ahead),
             // HashLife is slow until it has seen a pattern's parts, so its share comes all at the start.
             (Method::HashLife, _) => 0.11 * (spent + ahead),
             _ if challenger.learns && !incumbent.learns => 0.05 * (spent + ahead),
