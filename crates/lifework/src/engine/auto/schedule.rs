@@ -217,10 +217,7 @@ impl Schedule {
     /// if the incumbent was right. The cheaper a second of a trial, the more of them that buys.
     fn allowance(&self, challenger: &Standing, remaining: f64, is_aside: bool) -> f64 {
         let (incumbent, spent, ahead) = (&self.standings[self.incumbent], self.spent, self.ahead(remaining));
-        // A young soup is HashLife's worst case, and tiles will be ten times as fast once it has settled. Its ash then
-        // repays learning, or a search for periods, only over many times as long.
-        let is_left_to_tiles =
-            self.is_soup && (incumbent.record.generations() < SETTLING || remaining < 8.0 * SETTLING);
+        let is_left_to_tiles = self.is_left_to_tiles(remaining);
         let stake = match (challenger.method, incumbent.method) {
             (Method::Orbits, _) if remaining < 512.0 || is_left_to_tiles => 0.0,
             (Method::Orbits, _) => (0.04 * (spent + ahead)).min(0.003 + 0.02 * spent),
@@ -247,6 +244,13 @@ impl Schedule {
         let price = (self.price(is_aside) * (odds / 1.5).max(1.0).powi(2)).min(1.0);
         // However long the run, the incumbent goes on a little, since it may be about to finish after all.
         (stake / price).min(0.004 + 6.0 * spent)
+    }
+
+    /// A young soup is HashLife's worst case, and tiles will be ten times as fast once it has settled. Its ash then
+    /// repays learning, or a search for periods, only over many times as long.
+    fn is_left_to_tiles(&self, remaining: f64) -> bool {
+        let generations = self.standings[self.incumbent].record.generations();
+        self.is_soup && (generations < SETTLING || remaining < 8.0 * SETTLING)
     }
 
     /// How many times as long as the incumbent a challenger would take, if it is HashLife and has shown a trend.
@@ -289,6 +293,9 @@ impl Schedule {
                 if self.threads > 1 && one.is_wide && !other.is_wide { 1.6 } else { 1.0 }
             };
             let margin = match (standing.method, incumbent.method) {
+                (Method::HashLife, _) if standing.lag > 0.0 && self.is_left_to_tiles(remaining) => {
+                    return None;
+                }
                 // While HashLife is behind, its forecast is only a hope, and another thread can put that to the test.
                 (Method::HashLife, _) if standing.lag > 0.0 && self.threads > 1 => {
                     2.0 / gain(standing, incumbent)
