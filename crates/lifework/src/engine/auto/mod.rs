@@ -6,7 +6,7 @@
 //! that is seen. The [`schedule`] has the numbers. `--engine tiled` is a race among the kinds of tile.
 //!
 //! - **A good start** makes most trials needless: the dense engine if a grid is well filled, HashLife if the
-//!   pattern repeats its blocks or the run is very long, and otherwise tiles.
+//!   pattern repeats its parts or the run is very long, and otherwise tiles.
 //! - **HashLife is judged by its trend.** It is slow until it has seen a pattern's parts, so its [`record`] is
 //!   extrapolated. It gets a ninth of what the incumbent would need, at once, and takes over while its forecast
 //!   is the better. What it has learnt is kept between its trials.
@@ -14,7 +14,7 @@
 //!   the incumbent would have gained from threads, so they can be several times as long.
 //! - **Periodic patterns are skipped.** On the plane, some trials go to a search for [`orbits`](super::orbits).
 //! - **Trials cost little memory.** A challenger has a *ration* of a few megabytes for each second of the run,
-//!   within which HashLife collects its garbage. They never take a grid that the dense engine is running past
+//!   within which HashLife collects its garbage. Trials never take a grid that the dense engine is running past
 //!   four bits a cell and 32 MB, so the largest grids stay with it.
 //! - **A GPU is slow to open**, so its first trial waits until the work ahead is eight times that cost.
 //! - **Failure is not final.** An engine that runs out of memory hands the world to another.
