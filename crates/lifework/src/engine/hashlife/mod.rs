@@ -32,7 +32,7 @@
 //! |---|---|
 //! | Leaves of 16x16 | 0.8 to 1.2 times, and up to 44% more memory |
 //! | Leaves of 64x64 | 0.4 to 0.7 times |
-//! | An index at most a quarter full, for two thirds | 0.9 to 1.0 times, and over a quarter more memory |
+//! | An index at most a quarter full | 0.9 to 1.0 times a half-full one, and a quarter more memory |
 //! | Nodes in the hash table itself | 1.0 to 1.15 times at a known size; growing would renumber every node |
 //! | A node's slot near that of its newest quarter | 0.8 times at best, since slots cluster |
 //!
