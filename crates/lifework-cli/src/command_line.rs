@@ -18,7 +18,7 @@ Conway's Game of Life, fast and exact
 Examples:
   life samples/garden 100                    a file's grid, 100 generations on
   life run --random 80x40 --every 1 -n 100   a random torus, as it evolves
-  life check mine.txt --start samples/garden -n 100    is your program right?
+  life check --run life.c                    is your program right?
   life run --help                            the options of the first two";
 /// The options are those of `life run`, and would not leave this to one screen.
 const TEMPLATE: &str = "{before-help}{usage-heading} {usage}\n\nCommands:\n{subcommands}";

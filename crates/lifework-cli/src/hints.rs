@@ -19,6 +19,12 @@ fn option(hint: &Hint) -> Option<String> {
         Hint::CensusJson => "`life census --format json`".into(),
         Hint::RuleFolder => "--rule-folder DIR".into(),
         Hint::OutputFormat => "--format F writes it all the same".into(),
+        Hint::Run => "--run PROGRAM".into(),
+        Hint::Timeout => "--timeout SECONDS".into(),
+        Hint::Input => "--input TEXT".into(),
+        Hint::Command => "--command TEMPLATE".into(),
+        Hint::Exercise => "--exercise file|random".into(),
+        Hint::Unconfined => "--unconfined runs them all the same".into(),
         _ => return None,
     })
 }
@@ -27,7 +33,7 @@ pub fn options(hints: &[Hint]) -> Vec<String> {
     hints.iter().filter_map(option).collect()
 }
 
-fn followed_by(message: String, hints: &[Hint]) -> String {
+pub fn followed_by(message: String, hints: &[Hint]) -> String {
     match &options(hints)[..] {
         [] => message,
         options => format!("{message} ({})", options.join(" ")),

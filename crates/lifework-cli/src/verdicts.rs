@@ -1,4 +1,4 @@
-//! What `life check` says of another program's output.
+//! What `life check` says of other programs and their outputs.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
@@ -13,14 +13,16 @@ use crate::sink::as_file;
 use crate::table::{Cell, Style, Table, write_object};
 use crate::{hints, messages};
 
-const FIELDS: &[&str] = &["file", "verdict", "first_wrong", "right_up_to", "cause"];
+const FIELDS: &[&str] = &["file", "verdict", "first_wrong", "right_up_to", "cause", "explanation"];
+/// JSON has room for all that is known.
+const MORE_FIELDS: &[&str] = &["causes", "details"];
 /// A table's first column is as wide as the longest path in it.
 const LONGEST_HEADING: u64 = 8192;
 
-/// One output, and what was found in it.
+/// One output or program, and what was found in it.
 pub struct Checked {
-    path: PathBuf,
-    diagnosis: Diagnosis,
+    pub path: PathBuf,
+    pub diagnosis: Diagnosis,
 }
 
 impl Checked {
@@ -43,13 +45,13 @@ impl Checked {
         self.diagnosis.verdict()
     }
 
-    /// Whether an output is right, but with an edge untested. A right output has details only to say this.
-    pub fn leaves_edges_untested(&self) -> bool {
-        self.verdict() == Verdict::Right && !self.diagnosis.details().is_empty()
+    fn headline(&self) -> String {
+        let verb = if self.verdict() == Verdict::Failed { "has" } else { "is" };
+        format!("{} {verb} {}: {}", name(&self.path), self.verdict(), self.diagnosis.summary())
     }
 
-    fn headline(&self) -> String {
-        format!("{} is {}: {}", name(&self.path), self.verdict(), self.diagnosis.summary())
+    fn explanation(&self) -> String {
+        hints::followed_by(self.diagnosis.summary().into(), self.diagnosis.hints())
     }
 
     fn details(&self) -> String {
@@ -65,7 +67,7 @@ impl Checked {
     }
 
     /// The values of [`FIELDS`].
-    fn fields(&self) -> [Cell; 5] {
+    fn fields(&self) -> [Cell; 6] {
         let generation =
             |generation: Option<&Integer>| generation.cloned().map_or(Cell::Json(Value::Null), Cell::Whole);
         [
@@ -74,6 +76,7 @@ impl Checked {
             generation(self.diagnosis.first_wrong()),
             generation(self.diagnosis.right_up_to()),
             Cell::Json(self.diagnosis.cause().map(|cause| cause.to_string()).into()),
+            Cell::Json(self.explanation().into()),
         ]
     }
 }
@@ -88,14 +91,14 @@ pub fn write_table(results: &[Checked], out: &mut impl Write) -> io::Result<()> 
     let mut table =
         Table::new(Style::Text, &["file", "verdict", "first wrong", "right up to", "why"], &mut *out);
     for result in results {
-        let [_, verdict, first_wrong, right_up_to, _] = result.fields();
+        let [_, verdict, first_wrong, right_up_to, ..] = result.fields();
         let [file, why] =
-            [name(&result.path).as_str(), result.diagnosis.summary()].map(|text| Cell::Json(text.into()));
+            [name(&result.path).as_str(), &result.explanation()].map(|text| Cell::Json(text.into()));
         table.cells([file, verdict, first_wrong, right_up_to, why])?;
     }
     table.finish()?;
     let right = results.iter().filter(|result| result.verdict() == Verdict::Right).count();
-    let hint = if right < results.len() { " Check one file alone for the details." } else { "" };
+    let hint = if right < results.len() { " For the details, check one alone, or use --feedback." } else { "" };
     writeln!(out, "\n{right} of {} are right.{hint}", results.len())
 }
 
@@ -106,9 +109,13 @@ pub fn write_csv(results: &[Checked], out: &mut impl Write) -> io::Result<()> {
 }
 
 pub fn write_json(results: &[Checked], out: &mut impl Write) -> io::Result<()> {
-    results
-        .iter()
-        .try_for_each(|result| write_object(FIELDS, result.fields(), &mut *out).and_then(|()| writeln!(out)))
+    for result in results {
+        let causes = Vec::from_iter(result.diagnosis.causes().iter().map(ToString::to_string));
+        let more = [Value::from(causes), result.diagnosis.details().into()].map(Cell::Json);
+        write_object(&[FIELDS, MORE_FIELDS].concat(), result.fields().into_iter().chain(more), &mut *out)?;
+        writeln!(out)?;
+    }
+    Ok(())
 }
 
 /// Whether a file starts as the table, the CSV or the JSON above does.

@@ -22,6 +22,12 @@ fn keyword(hint: &Hint) -> Option<String> {
         Hint::RuleFolder => "rule_folder=...".into(),
         Hint::CommonRule => "pattern.with_rule(...)".into(),
         Hint::OutputFormat => "format=... writes it all the same".into(),
+        Hint::Run => "lifework.check_program(...)".into(),
+        Hint::Timeout => "timeout=...".into(),
+        Hint::Input => "input=...".into(),
+        Hint::Command => "command=...".into(),
+        Hint::Exercise => r#"exercise="file" or "random""#.into(),
+        Hint::Unconfined => "unconfined=True runs them all the same".into(),
         _ => return None,
     })
 }

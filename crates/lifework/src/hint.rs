@@ -45,6 +45,18 @@ pub enum Hint {
     CommonRule,
     /// Name the format to write, which is then written whatever it drops.
     OutputFormat,
+    /// Have a program run, in place of checking it as if it were output.
+    Run,
+    /// Give a program that is checked more time.
+    Timeout,
+    /// Give a program that is checked something to read from the keyboard.
+    Input,
+    /// Say how a program that is checked has to be called.
+    Command,
+    /// Check a program against the other exercise.
+    Exercise,
+    /// Run several programs although they cannot be confined.
+    Unconfined,
 }
 
 /// A remark on a file that was read or written as asked. It displays as a message fit to show to a person.

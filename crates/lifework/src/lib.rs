@@ -16,7 +16,7 @@
 //! | Find out what it becomes | [`World::identify`] |
 //! | Update it by chance, and measure it as it runs | [`Chance`], [`World::activity`], [`World::damage`] |
 //! | Gather statistics over random grids, or count the objects of soups | [`Sweep`], [`Survey`], [`Census`] |
-//! | Check what another Life program printed | [`Checker`] |
+//! | Check another Life program, what it printed, or a step function | [`ProgramChecker`], [`Checker`], [`check_step`] |
 //! | Draw it | [`Picture`], [`Animation`] |
 //! | Watch, stop, save and resume long work | [`Job`]; [`Interrupter`] and [`Checkpoint`] for a loop of your own |
 //! | Limit threads or memory | [`Settings`] |
@@ -62,7 +62,9 @@ struct Released;
 
 pub use cells::{Rect, Transform};
 pub use chance::Chance;
-pub use check::{Cause, Checker, Diagnosis, Verdict};
+pub use check::{Cause, Checker, Diagnosis, Verdict, check_step};
+#[cfg(not(target_family = "wasm"))]
+pub use check::{Exercise, ProgramChecker};
 pub use classics::{Classic, ClassicKind};
 pub use engine::{Engine, Settings, Simd};
 pub use error::{Error, ErrorKind, Result};

@@ -1,113 +1,214 @@
-//! The verdict on some pictures.
+//! The verdict on an output's pictures.
 
-use super::gather::Seen;
-use super::numbering::{Numbering, numberings};
-use super::pictures::Ending;
-use super::{Cause, Diagnosis, Verdict, explain, slips};
+use super::choice::{Seen, Start};
+use super::explain::{self, Mismatch};
+use super::model::{Effort, Evidence, Fit, ONE_TOO_MANY, fit};
+use super::numbering::{Asked, Numbering};
+use super::reading::Ending;
+use super::{Cause, Diagnosis, Verdict};
 use crate::job::Reporter;
-use crate::{Hint, Result};
+use crate::{Hint, Integer, Result};
 
-pub(super) fn judge(seen: &Seen, reporter: &mut Reporter) -> Result<Diagnosis> {
-    let numberings = numberings(seen, reporter)?;
-    let is_whole =
-        |way: &&Numbering| way.is_right() && seen.last.as_ref().is_none_or(|last| way.end() == *last);
-    // Where the grid recurs, several numberings fit. A series from the start says the most.
-    let whole = numberings.iter().filter(is_whole).min_by_key(|way| (way.first.clone(), way.jump.is_some()));
-    if let Some(way) = whole {
-        return judge_whole(seen, way, reporter);
-    }
-    let short = numberings.iter().find(|way| way.is_right());
-    // A lone picture that is one short of the end is more likely meant as the end than as a beginning.
-    let may_be_a_slip =
-        seen.pictures.len() == 1 && seen.is_start_given && seen.last.as_ref().is_some_and(|last| *last > 1);
-    let is_suspect = |way: &Numbering| short.is_none() || (may_be_a_slip && way.first > 1);
-    let wrong = Vec::from_iter(numberings.iter().filter(|way| !way.is_right() && is_suspect(way)));
-    // A slip has to give all the pictures that any numbering covers.
-    let most = wrong.iter().map(|way| way.count).max();
-    for way in wrong.iter().filter(|way| Some(way.count) == most) {
-        let found = slips::find(seen, way, reporter)?;
-        if found.slips.first().is_some_and(|slip| short.is_none() || slip.cause() == Cause::OffByOne) {
-            return explain::wrong(seen, way, &found, reporter);
-        }
-    }
-    match short {
-        Some(way) => Ok(judge_short(seen, way)),
-        None => explain::wrong(seen, wrong[0], &slips::Found::none(seen, wrong[0]), reporter),
-    }
+/// So many pictures past the first wrong one tell one slip from another.
+const PICTURES_PAST_A_FAULT: usize = 12;
+/// A series that breaks off after so many right generations was stopped, and did not crash.
+const ENOUGH_TO_BE_STOPPED: u64 = 10;
+const NUMBERINGS_FITTED: usize = 3;
+
+const EDGES_UNTRIED: &str = "So far, dead and joined edges give the same pictures, on some sides or all, so your edges are untested.\n\
+    Check a later generation too, or a start with live cells at the edge.\n";
+
+pub(super) struct Judge<'a> {
+    asked: Asked<'a>,
+    origin: Integer,
+    /// Whether the output goes on, but was read no further.
+    is_cut: bool,
 }
 
-/// A diagnosis of pictures that are all right.
-fn right_so_far(seen: &Seen, way: &Numbering, verdict: Verdict, remark: &str) -> Diagnosis {
-    let (first, end) = (&seen.origin + &way.first, &seen.origin + way.end());
-    let shown = match way.jump {
-        _ if way.count == 1 => format!("generation {end}"),
-        Some(_) => format!("generations {first} and {end}"),
-        None => format!("generations {first} to {end}"),
-    };
-    let manner = if verdict == Verdict::Right { "" } else { " rightly" };
-    Diagnosis {
-        right_up_to: Some(end),
-        is_series: way.count > 1,
-        ..Diagnosis::new(verdict, format!("it shows {shown}{manner}{remark}"))
+impl<'a> Judge<'a> {
+    pub fn new(start: &Start, last: Option<&'a Integer>, is_cut: bool) -> Self {
+        let origin = if let Start::Given { origin, .. } = start { Some(origin.clone()) } else { None };
+        Self { asked: Asked { is_start_given: origin.is_some(), last }, origin: origin.unwrap_or_default(), is_cut }
     }
-}
 
-fn judge_whole(seen: &Seen, way: &Numbering, reporter: &mut Reporter) -> Result<Diagnosis> {
-    let (count, has_end) = (seen.pictures.len(), seen.last.is_some());
-    if count == way.count + 1 && seen.is_start_given && seen.ending == Some(Ending::Clean) {
-        let longer = Numbering::new(seen, way.first.clone(), None, count, reporter)?;
-        if longer.is_right() {
-            let remark = format!(", but then goes on to generation {}", &seen.origin + longer.end());
-            let (cause, details) = (Some(Cause::OffByOne), format!("{}\n", explain::ONE_TOO_MANY));
-            return Ok(Diagnosis { cause, details, ..right_so_far(seen, way, Verdict::Wrong, &remark) });
+    /// Whether a reading is right and whole.
+    pub fn accepts(&self, seen: &Seen) -> bool {
+        self.asked.is_met_by(seen.way()) && !matches!(seen.reading.ending, Ending::Trouble(_))
+    }
+
+    /// Whether more of a stream could not change the verdict on this reading of it.
+    pub fn has_enough(&self, seen: &Seen) -> bool {
+        let way = seen.way();
+        match self.asked.last {
+            _ if !way.is_right() => way.count() > way.right + PICTURES_PAST_A_FAULT / 2,
+            // One picture too many is a slip, and more are a program that has no last generation.
+            Some(last) => way.end() > last + 1 && way.count() > 2,
+            None => false,
         }
     }
-    // After a series, a broken picture is where the program was stopped. After a lone one, it is too many
-    // rows.
-    let is_series = way.count > 1 && way.jump.is_none() && way.first <= 1;
-    Ok(match &seen.ending {
-        _ if count > way.count => right_so_far(seen, way, Verdict::Right, "; what follows is not checked"),
-        Some(Ending::CutShort(problem) | Ending::Unreadable(problem)) if has_end && !is_series => {
-            right_so_far(seen, way, Verdict::Unreadable, &format!(", but more rows follow: {problem}"))
-        }
-        Some(Ending::CutShort(_) | Ending::Unreadable(_)) if !has_end => judge_short(seen, way),
-        _ if count == 1 && !seen.is_start_given && !has_end => judge_short(seen, way),
-        _ if !seen.is_start_given && seen.pictures.iter().all(|picture| picture.population() == 0) => {
-            right_so_far(seen, way, Verdict::Incomplete, ", but no cell is ever alive, so nothing was tested")
-        }
-        None if !has_end => Diagnosis {
-            hints: vec![Hint::Generations],
-            ..right_so_far(seen, way, Verdict::Right, ", and was read no further")
-        },
-        _ if slips::other_edges_agree(seen, way, reporter)? => Diagnosis {
-            details: explain::EDGES_UNTRIED.into(),
-            ..right_so_far(seen, way, Verdict::Right, "")
-        },
-        _ => right_so_far(seen, way, Verdict::Right, ""),
-    })
-}
 
-fn judge_short(seen: &Seen, way: &Numbering) -> Diagnosis {
-    let incomplete = |remark: String| right_so_far(seen, way, Verdict::Incomplete, &remark);
-    match (&seen.ending, &seen.last) {
-        (Some(Ending::Unreadable(problem)), _) => {
-            right_so_far(seen, way, Verdict::Unreadable, &format!(", but {problem}"))
+    /// `readings` are equally good, and the first has the fewest wrong cells.
+    pub fn judge(&self, mut readings: Vec<Seen>, reporter: &mut Reporter) -> Result<Diagnosis> {
+        if readings[0].way().is_right() {
+            return self.judge_right_cells(&readings[0], reporter);
         }
-        (Some(Ending::CutShort(problem)), _) => incomplete(format!(", and then breaks off: {problem}")),
-        _ if way.count == 1 && !seen.is_start_given => Diagnosis {
-            summary: "it has one picture, which is taken for the start, so nothing could be checked".into(),
-            details: "If that is the last generation, give the start and the number of generations.\n\
-                      If it is several pictures with nothing between them, give their size.\n"
-                .into(),
-            hints: vec![Hint::Start, Hint::Generations, Hint::Size(None)],
-            ..incomplete(String::new())
-        },
-        (_, last) => {
-            let last = last.clone().unwrap_or_default();
-            let hint = "It is one short. With the start, N generations make N + 1 pictures.\n";
-            let details = if way.end() + 1 == last { hint.into() } else { String::new() };
-            let remark = format!(", but stops before generation {}", &seen.origin + last);
-            Diagnosis { details, ..incomplete(remark) }
+        let mut unexplained = None;
+        for effort in [Effort::UsualSlips, Effort::Full] {
+            let is_tried = |place: usize| effort == Effort::UsualSlips || place < 2;
+            for (_, seen) in readings.iter_mut().enumerate().filter(|&(place, _)| is_tried(place)) {
+                for way in Self::worth_fitting(seen, effort) {
+                    let evidence = self.evidence(seen, &way)?;
+                    let found = if Self::is_telling(seen, &way) { fit(&evidence, effort, reporter)? } else { Fit::default() };
+                    if !found.slips.is_empty() {
+                        return self.wrong(seen, &way, (&found, &evidence), reporter);
+                    }
+                    if effort == Effort::Full && unexplained.is_none() {
+                        unexplained = Some(self.wrong(seen, &way, (&found, &evidence), reporter)?);
+                    }
+                }
+            }
+        }
+        let unexplained = unexplained.expect("a reading has a numbering");
+        Ok(match &readings[0].reading {
+            reading if reading.doubt.is_some() && readings[0].way().right < 3 => {
+                let doubt = reading.doubt.as_deref().unwrap_or_default();
+                Diagnosis::new(Verdict::Unreadable, format!("its cells seem wrong, but may be misread: {doubt}"))
+            }
+            _ => unexplained,
+        })
+    }
+
+    /// The likeliest numberings. One that is right for longer by chance must not hide the plain one.
+    fn worth_fitting(seen: &Seen, effort: Effort) -> Vec<Numbering> {
+        let is_plain = |way: &&Numbering| way.generations().zip(0u64..).all(|(generation, place)| generation == place);
+        let plain = seen.ways.iter().find(is_plain);
+        let ends = seen.ways.iter().filter(|way| way.count() == 2 && way.generation(0) == 0).max_by_key(|way| way.end());
+        let likeliest = seen.ways.iter().take(if effort == Effort::Full { 1 } else { NUMBERINGS_FITTED });
+        let mut ways = Vec::<Numbering>::new();
+        for way in ends.into_iter().chain(likeliest).chain(plain) {
+            let is_new = !ways.iter().any(|known| known.generations().eq(way.generations()));
+            ways.extend(is_new.then(|| way.clone()));
+        }
+        ways
+    }
+
+    /// Whether the pictures could tell slips apart. Long after the start, many slips leave an empty grid.
+    fn is_telling(seen: &Seen, way: &Numbering) -> bool {
+        way.is_single_step(way.right) || seen.picture(way, way.right).population() > 0
+    }
+
+    fn evidence(&self, seen: &Seen, way: &Numbering) -> Result<Evidence> {
+        let is_lone = self.asked.is_start_given && way.count() == 1;
+        let mut evidence = Evidence::new(&seen.truth.task, self.asked.is_start_given, is_lone)?;
+        let pictures = way.generations().enumerate().map(|(place, generation)| (generation, seen.picture(way, place)));
+        evidence.add(seen.truth.start(), pictures.take(way.right + 1 + PICTURES_PAST_A_FAULT));
+        Ok(evidence)
+    }
+
+    fn wrong(
+        &self,
+        seen: &mut Seen,
+        way: &Numbering,
+        found: (&Fit, &Evidence),
+        reporter: &mut Reporter,
+    ) -> Result<Diagnosis> {
+        let (theirs, age) = (seen.picture(way, way.right).clone(), way.generation(way.right));
+        let mismatch = Mismatch {
+            is_single_step: way.is_single_step(way.right),
+            is_repeat: way.right > 0 && way.generation(way.right - 1) == age,
+            is_after_right_one: way.right > 0,
+            has_last: self.asked.last.is_some(),
+            ..Mismatch::new(theirs, age, self.origin.clone(), &mut seen.truth, reporter)?
+        };
+        let right_up_to = way.right.checked_sub(1).map(|picture| &self.origin + way.generation(picture));
+        let diagnosis = Diagnosis { right_up_to, ..explain::wrong(mismatch, found, reporter)? };
+        Ok(match self.asked.last {
+            // Without a last generation, a lone picture may be any.
+            None if way.count() == 1 && diagnosis.causes.is_empty() => match explain::true_age(&seen.truth, seen.picture(way, 0), reporter)? {
+                Some(age) => Diagnosis {
+                    right_up_to: Some(&self.origin + age),
+                    hints: vec![Hint::Generations],
+                    ..Diagnosis::new(
+                        Verdict::Incomplete,
+                        format!("it shows generation {} rightly, but which was wanted is not known", &self.origin + age),
+                    )
+                },
+                None => diagnosis,
+            },
+            _ => diagnosis,
+        })
+    }
+
+    /// A diagnosis of pictures that are all right.
+    fn right_so_far(&self, way: &Numbering, verdict: Verdict, remark: &str) -> Diagnosis {
+        let reached = self.asked.last.filter(|&last| verdict == Verdict::Right && *last < way.end());
+        let (first, end) = (&self.origin + way.generation(0), &self.origin + reached.cloned().unwrap_or(way.end()));
+        let shown = match way.count() {
+            _ if first == end => format!("generation {end}"),
+            2 if !way.is_single_step(1) => format!("generations {first} and {end}"),
+            count if (1..count).all(|picture| way.is_single_step(picture)) => format!("generations {first} to {end}"),
+            _ => format!("some generations from {first} to {end}"),
+        };
+        let manner = if verdict == Verdict::Right { "" } else { " rightly" };
+        Diagnosis {
+            right_up_to: Some(end),
+            is_series: way.count() > 1,
+            ..Diagnosis::new(verdict, format!("it shows {shown}{manner}{remark}"))
+        }
+    }
+
+    fn judge_right_cells(&self, seen: &Seen, reporter: &mut Reporter) -> Result<Diagnosis> {
+        let (reading, Asked { is_start_given, last }) = (&seen.reading, self.asked);
+        let is_one_too_many = |way: &&Numbering| way.is_right() && last.is_some_and(|last| way.end() == last + 1);
+        let too_many = seen.ways.iter().find(is_one_too_many).filter(|_| is_start_given && !self.is_cut);
+        let (way, is_met) = (too_many.unwrap_or(seen.way()), self.asked.is_met_by(seen.way()));
+        let verdict = |verdict, remark: &str| self.right_so_far(way, verdict, remark);
+        let was_stopped = last.is_some() || way.end() >= ENOUGH_TO_BE_STOPPED;
+        Ok(match (&reading.ending, &reading.crash) {
+            (Ending::Trouble(problem), _) => verdict(Verdict::Unreadable, &format!(", but then {problem}")),
+            (_, Some(crash)) => {
+                verdict(Verdict::Incomplete, &format!(", and then crashes: {}", crate::error::quoted(crash)))
+            }
+            (Ending::CutShort(problem), _) if !(is_met && (was_stopped || self.is_cut)) => {
+                verdict(Verdict::Incomplete, &format!(", and then breaks off: {problem}"))
+            }
+            _ if too_many.is_some() => Diagnosis {
+                details: format!("{ONE_TOO_MANY}\n"),
+                right_up_to: last.map(|last| &self.origin + last),
+                ..verdict(Verdict::Wrong, ", which is one generation too many").caused_by(Cause::OffByOne)
+            },
+            _ if !is_met => self.judge_short(way),
+            _ if !is_start_given && reading.pictures.iter().all(|picture| picture.cells.population() == 0) => {
+                verdict(Verdict::Incomplete, ", but no cell is ever alive, so nothing was tested")
+            }
+            _ if self.is_cut && last.is_none() => {
+                Diagnosis { hints: vec![Hint::Generations], ..verdict(Verdict::Right, ", and was read no further") }
+            }
+            _ if self.evidence(seen, way)?.leaves_edges_untested(reporter)? => {
+                Diagnosis { details: EDGES_UNTRIED.into(), leaves_edges_untested: true, ..verdict(Verdict::Right, "") }
+            }
+            _ => verdict(Verdict::Right, ""),
+        })
+    }
+
+    fn judge_short(&self, way: &Numbering) -> Diagnosis {
+        let incomplete = |remark: &str| self.right_so_far(way, Verdict::Incomplete, remark);
+        match self.asked.last {
+            _ if way.count() == 1 && !self.asked.is_start_given => Diagnosis {
+                summary: "it has one picture, which is taken for the start, so nothing could be checked".into(),
+                details: "If that is the last generation, give the start and the number of generations.\n\
+                          If it is several pictures with nothing between them, give their size.\n"
+                    .into(),
+                hints: vec![Hint::Start, Hint::Generations, Hint::Size(None)],
+                ..incomplete("")
+            },
+            None => Diagnosis { hints: vec![Hint::Generations], ..incomplete(", but no later one") },
+            Some(last) if way.end() > *last => incomplete(&format!(", but not generation {}", &self.origin + last)),
+            Some(last) => {
+                let hint = "It is one short. With the start, N generations make N + 1 pictures.\n";
+                let details = if way.end() + 1 == *last { hint.into() } else { String::new() };
+                Diagnosis { details, ..incomplete(&format!(", but stops before generation {}", &self.origin + last)) }
+            }
         }
     }
 }

@@ -1,32 +1,44 @@
-//! Checking the pictures that another Life program printed.
+//! Checking another Life program: the pictures that it printed, or the program itself.
 //!
-//! Bytes become lines in [`screen`], lines become rows by a [`style`], and rows become [`pictures`].
-//! [`gather`] reads as many as are needed, [`judge`] tries each [`numbering`] of them, [`slips`]
-//! simulates the usual mistakes, and [`explain`] puts the result into words.
+//! | Job | Modules |
+//! |---|---|
+//! | Reading | [`intake`] takes as much of an output as is needed. [`reading`] proposes its layouts, [`numbering`] the generations of its pictures, and [`choice`] lets the right cells choose |
+//! | Explaining | [`judge`] gives the verdict, [`model`] finds the slips behind wrong pictures, and [`explain`] words them |
+//! | Running | [`questions`] are the grids put to a program or a [`step`] function, and `programs` runs one in a sandbox |
 
-mod abut;
+mod choice;
 mod diagnosis;
 mod explain;
-mod gather;
+mod intake;
 mod judge;
+mod model;
 mod numbering;
-mod pictures;
-mod screen;
+#[cfg(not(target_family = "wasm"))]
+mod programs;
+mod questions;
+mod reading;
 mod simulation;
-mod slips;
+mod step;
 mod strict;
-mod style;
 
 use std::io::Read;
 use std::panic::RefUnwindSafe;
 use std::path::Path;
 
 pub use diagnosis::{Cause, Diagnosis, Verdict};
+#[cfg(not(target_family = "wasm"))]
+pub use programs::{Exercise, ProgramChecker};
+pub use step::check_step;
 
+use choice::Start;
+use intake::Source;
+use simulation::{Truth, picture_of};
+
+use crate::engine::Task;
 use crate::files::open_file;
 use crate::job::{Callback, Reporter};
 use crate::world::forwards;
-use crate::{Error, ErrorKind, Format, Hint, Integer, Loader, Result, Rule, World};
+use crate::{Error, ErrorKind, Hint, Integer, Loader, Result, Rule, World};
 
 /// About what a cell costs while its picture is held as text, as rows and in a simulation.
 const BYTES_A_CELL: u128 = 16;
@@ -34,7 +46,8 @@ const BYTES_A_CELL: u128 = 16;
 /// Says whether the pictures that a program printed are right and, if not, why.
 ///
 /// The output may show the last generation, the first and the last, or each one up to the last. Cells
-/// may be drawn with any usual marks, among headings, borders and codes that clear the screen.
+/// may be drawn with any two marks, among headings, borders and codes that clear the screen. It is right if there
+/// is any way to read it under which it is.
 ///
 /// ```
 /// use lifework::{Cause, Checker, Edges, Loader, Verdict};
@@ -54,20 +67,6 @@ pub struct Checker {
     goes_on: Callback,
 }
 
-#[derive(Debug)]
-enum Start {
-    Given(World),
-    /// The loader gives the first picture its rule and edges.
-    FirstPicture(Loader),
-}
-
-/// Whether an output is known to end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
-    File,
-    Stream,
-}
-
 impl Checker {
     /// A checker for programs that start from this world, which has to be on a finite grid.
     pub fn new(start: &World) -> Result<Self> {
@@ -81,16 +80,16 @@ impl Checker {
         let (width, height) = start.grid().size().ok_or_else(endless)?;
         let bytes = u128::from(width) * u128::from(height) * BYTES_A_CELL;
         start.memory().check(bytes, format_args!("checking a {width}x{height} grid"))?;
-        Ok(Self::of(Start::Given(start)))
+        let (task, origin) = (start.task().clone(), start.generation().clone());
+        Ok(Self::of(Start::Given { cells: picture_of(&start)?, task, origin }))
     }
 
     /// A checker for programs that make their own start, and print it first.
     ///
     /// The grid is a torus under Conway's rule, as large as that picture, unless the `loader` says otherwise.
     pub fn from_first_picture(loader: Loader) -> Result<Self> {
-        let task = loader.task_around(loader.asked_size()?.unwrap_or((1, 1)))?;
-        check_rule(&task.rule)?;
-        task.grid.size().map(|_| Self::of(Start::FirstPicture(loader))).ok_or_else(endless)
+        task_of(&loader, (1, 1))?;
+        Ok(Self::of(Start::FirstPicture(loader)))
     }
 
     fn of(start: Start) -> Self {
@@ -102,7 +101,7 @@ impl Checker {
         Self { generations: Some(generations.into()), ..self }
     }
 
-    /// Also demands the very bytes of the last generation as [`Format::Text`], and nothing else.
+    /// Also demands the very bytes of the last generation as [`Format::Text`](crate::Format::Text), and nothing else.
     ///
     /// A strict check takes a start and a number of generations.
     pub fn strict(self, is_strict: bool) -> Self {
@@ -116,7 +115,9 @@ impl Checker {
 
     /// Checks a file. One that cannot be opened is [`Verdict::Unreadable`], like one without a picture.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Diagnosis> {
+        let language = path.as_ref().extension().and_then(|extension| intake::language(extension.to_str()?));
         match open_file(path.as_ref()) {
+            Ok(_) if language.is_some() => Ok(intake::not_output(&format!("{} source", language.unwrap_or_default()))),
             Ok((mut file, Some(_))) => self.check(&mut file, Source::File),
             Ok((mut file, None)) => self.check(&mut file, Source::Stream),
             Err(error) => Ok(Diagnosis::new(Verdict::Unreadable, error.to_string())),
@@ -137,14 +138,12 @@ impl Checker {
         let mut goes_on = |_| self.goes_on.ask();
         let reporter = &mut Reporter::new(&mut goes_on);
         let last = self.generations.clone().map(forwards).transpose()?;
-        let outcome = match (&self.start, &last) {
-            _ if !self.is_strict => self.check_pictures(output, source, last.as_ref(), reporter),
-            (Start::Given(start), Some(last)) => {
-                let mut end = start.try_clone()?;
-                reporter.advance(&mut end, last)?;
-                let check_pictures =
-                    |output: &mut dyn Read| self.check_pictures(output, source, Some(last), reporter);
-                strict::check(&end.to_bytes(Format::Text)?, output, check_pictures)
+        let question = (&self.start, last.as_ref());
+        let outcome = match question {
+            _ if !self.is_strict => intake::check(output, source, question, reporter),
+            (Start::Given { cells, task, .. }, Some(last)) => {
+                let end = Truth::new(cells.clone(), task.clone()).at(last, reporter)?.clone();
+                strict::check(&end, output, |output| intake::check(output, source, question, reporter))
             }
             _ => Err(Error::argument("a strict check needs the start and the last generation")
                 .hinting(Hint::Start)
@@ -155,19 +154,13 @@ impl Checker {
             _ => Err(error),
         })
     }
+}
 
-    fn check_pictures(
-        &self,
-        output: &mut dyn Read,
-        source: Source,
-        last: Option<&Integer>,
-        reporter: &mut Reporter,
-    ) -> Result<Diagnosis> {
-        match gather::gather(&self.start, last, output, source, reporter)? {
-            Ok(seen) => judge::judge(&seen, reporter),
-            Err(problem) => Ok(Diagnosis::new(Verdict::Unreadable, problem)),
-        }
-    }
+/// The rule and the grid that a loader asks for, at the `usual` size unless it has one.
+fn task_of(loader: &Loader, usual: (u64, u64)) -> Result<Task> {
+    let task = loader.task_around(loader.asked_size()?.unwrap_or(usual))?;
+    check_rule(&task.rule)?;
+    task.grid.size().map(|_| task).ok_or_else(endless)
 }
 
 fn check_rule(rule: &Rule) -> Result<()> {

@@ -1,10 +1,14 @@
 //! A world on a finite grid, as a series of pictures.
 
+use std::collections::BTreeMap;
+
 use crate::cells::{Bitmap, Cells};
 use crate::engine::Task;
 use crate::job::Reporter;
 use crate::topology::first_line;
 use crate::{Integer, Result, World};
+
+const MOST_CELLS_SEARCHED: usize = 1 << 28;
 
 pub(super) struct Simulation {
     world: World,
@@ -24,8 +28,43 @@ impl Simulation {
         picture_of(&self.world)
     }
 
-    pub fn next_picture(&mut self, reporter: &mut Reporter) -> Result<Bitmap> {
-        self.picture_at(&(self.world.generation() + 1), reporter)
+    /// The first generation, up to the `latest`, that looks like this picture. A large grid is not followed so far.
+    pub fn age_of(mut self, picture: &Bitmap, latest: usize, reporter: &mut Reporter) -> Result<Option<usize>> {
+        for age in 0..=latest.min(MOST_CELLS_SEARCHED / picture.width() / picture.height()) {
+            if self.picture_at(&age.into(), reporter)? == *picture {
+                return Ok(Some(age));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The right pictures of one start, which may be asked for in any order.
+pub(super) struct Truth {
+    pub task: Task,
+    known: BTreeMap<Integer, Bitmap>,
+    /// A run, and the generation from which it set out.
+    run: Option<(Integer, Simulation)>,
+}
+
+impl Truth {
+    pub fn new(start: Bitmap, task: Task) -> Self {
+        Self { task, known: [(Integer::ZERO, start)].into(), run: None }
+    }
+
+    pub fn start(&self) -> &Bitmap {
+        &self.known[&Integer::ZERO]
+    }
+
+    pub fn at(&mut self, generation: &Integer, reporter: &mut Reporter) -> Result<&Bitmap> {
+        let (nearest, picture) = self.known.range(..=generation).next_back().expect("the start is known");
+        if nearest != generation {
+            let run = self.run.take().filter(|(first, run)| first + run.world.generation() == *nearest);
+            let (first, mut run) = run.unwrap_or_else(|| (nearest.clone(), Simulation::new(picture, &self.task)));
+            self.known.insert(generation.clone(), run.picture_at(&(generation - &first), reporter)?);
+            self.run = Some((first, run));
+        }
+        Ok(&self.known[generation])
     }
 }
 

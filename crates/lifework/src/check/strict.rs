@@ -4,14 +4,16 @@ use std::io::Read;
 
 use super::{Diagnosis, Verdict};
 use crate::Result;
+use crate::cells::Bitmap;
 use crate::error::quoted;
 
 /// What is wrong with the pictures, which `check_pictures` finds, counts for more than a wrong byte.
 pub(super) fn check(
-    wanted: &[u8],
+    end: &Bitmap,
     output: &mut dyn Read,
     check_pictures: impl FnOnce(&mut dyn Read) -> Result<Diagnosis>,
 ) -> Result<Diagnosis> {
+    let wanted = &printed(end)[..];
     let mut opening = Vec::new();
     output.take(wanted.len() as u64 + 1).read_to_end(&mut opening)?;
     let diagnosis = check_pictures(&mut opening.chain(output))?;
@@ -31,6 +33,12 @@ pub(super) fn check(
     let details = "Print the last generation and nothing else: O for a live cell, a space for a dead one, \
                    every row\nat its full width, and one \\n after each.\n";
     Ok(Diagnosis { verdict: Verdict::Wrong, summary, details: details.into(), ..diagnosis })
+}
+
+/// A picture as the first exercise prints it.
+pub(super) fn printed(picture: &Bitmap) -> Vec<u8> {
+    let row = |y| (0..picture.width()).map(move |x| if picture.get(x, y) { b'O' } else { b' ' }).chain([b'\n']);
+    (0..picture.height()).flat_map(row).collect()
 }
 
 fn described(rest: &[u8]) -> String {

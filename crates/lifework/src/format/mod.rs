@@ -34,7 +34,7 @@ pub(crate) use patterns::rle::write as write_rle;
 pub(crate) use patterns::several::split as split_patterns;
 pub(crate) use patterns::shared::{
     ANOTHER_PATTERN, CHECKPOINT_MARK, Claim, Comments, OwnRule, PatternFile, SeenStates, Snapshot,
-    is_dead_mark, is_live_mark,
+    is_live_mark,
 };
 use patterns::{
     apgcode, bits, coordinates, dblife, json_rows, life105, life106, macrocell, mcell, npy, packed, pbm,

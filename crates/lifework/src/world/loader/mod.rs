@@ -286,6 +286,11 @@ impl Loader {
         Ok(self.request()?.size())
     }
 
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn asks_for_edges(&self) -> Result<bool> {
+        Ok(self.request()?.joins.is_some())
+    }
+
     /// The size and edges that the caller asks for, if they agree with each other.
     fn request(&self) -> Result<GridRequest> {
         let request =
