@@ -113,12 +113,17 @@ pub(super) fn apply(filter: &[sock_filter]) -> io::Result<()> {
     install(filter, 0).map(drop)
 }
 
-/// Has the forks and the aimed calls of this thread, and of all that it starts, wait for a word from the result.
-#[allow(unsafe_code)]
-pub(super) fn hold_for_listener() -> io::Result<OwnedFd> {
+/// The filter under which forks and aimed calls wait for a listener's word.
+pub(super) fn held_calls() -> Vec<sock_filter> {
     let mut filter = table(&[FORKS, AIMED].map(|calls| (calls, libc::SECCOMP_RET_USER_NOTIF)));
     filter.push(answer(libc::SECCOMP_RET_ALLOW));
-    let listener = install(&filter, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
+    filter
+}
+
+/// Like [`apply`], but gives the descriptor on which the calls that wait are heard.
+#[allow(unsafe_code)]
+pub(super) fn listen(filter: &[sock_filter]) -> io::Result<OwnedFd> {
+    let listener = install(filter, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
     // SAFETY: with that flag, the call returns a new descriptor that nothing else owns.
     Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) })
 }

@@ -3,46 +3,58 @@
 //! The system's own limit on processes is for a whole user and spares root, so one program's forks would use up
 //! the others'. Counting now and then is too late, as a fork bomb doubles in a millisecond. So each fork waits here.
 
-use std::io::{self, PipeReader, PipeWriter};
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::process::{Child, Command};
+use std::io::{self, IoSlice, IoSliceMut, PipeReader, PipeWriter};
+use std::mem::{self, MaybeUninit};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
-use std::{mem, thread};
+use std::thread;
 
+use libc::sock_filter;
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recvmsg,
+    sendmsg,
+};
 use rustix::process::{self, Pid, Signal};
 
 use super::{census, filter};
 
-/// Two threads that last until this is dropped: the program's parent, and the one that answers its calls.
+const ROOM_FOR_A_DESCRIPTOR: usize = rustix::cmsg_space!(ScmRights(1));
+
+/// Has a process that has just been forked wait at a gate, whose key it sends down a socket.
+///
+/// The filter cannot be put on before the fork, which holds the allocator's locks that the gate's thread needs.
+pub(super) fn enter(held_calls: &[sock_filter], socket: &UnixStream) -> io::Result<()> {
+    // A process has at most one listener, and some containers have taken it. Counting now and then has to do there.
+    let Ok(listener) = filter::listen(held_calls) else { return Ok(()) };
+    let (mut room, descriptors) = ([MaybeUninit::uninit(); ROOM_FOR_A_DESCRIPTOR], [listener.as_fd()]);
+    let mut message = SendAncillaryBuffer::new(&mut room);
+    message.push(SendAncillaryMessage::ScmRights(&descriptors));
+    sendmsg(socket, &[IoSlice::new(&[0])], &mut message, SendFlags::empty())?;
+    Ok(())
+}
+
+/// A thread that answers a process group's calls, until this is dropped.
 pub(super) struct Gate {
     was_stormed: Arc<AtomicBool>,
-    _parent_waits_on: mpsc::Sender<()>,
-    _keeper_waits_on: PipeWriter,
+    _closes_when_dropped: PipeWriter,
 }
 
 impl Gate {
-    /// Starts a command that may have `most` processes and threads. The inner error is the command's.
-    pub fn start(mut command: Command, most: usize, has_seccomp: bool) -> io::Result<(Self, io::Result<Child>)> {
-        let ((closing, keeper_waits_on), was_stormed) = (io::pipe()?, Arc::new(AtomicBool::new(false)));
-        let ((hand_over, listeners), (report, children)) = (mpsc::channel(), mpsc::channel());
-        let (parent_waits_on, released) = mpsc::channel();
+    /// Takes over what a program has sent as it [entered](enter). It may have `most` processes and threads.
+    pub fn open(socket: &UnixStream, group: Pid, most: usize) -> io::Result<Option<Self>> {
+        let mut room = [MaybeUninit::uninit(); ROOM_FOR_A_DESCRIPTOR];
+        let mut messages = RecvAncillaryBuffer::new(&mut room);
+        let flags = RecvFlags::DONTWAIT | RecvFlags::CMSG_CLOEXEC;
+        let _ = recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut messages, flags);
+        let Some(RecvAncillaryMessage::ScmRights(mut sent)) = messages.drain().next() else { return Ok(None) };
+        let Some(listener) = sent.next() else { return Ok(None) };
+        let ((closing, writer), was_stormed) = (io::pipe()?, Arc::new(AtomicBool::new(false)));
         let flag = was_stormed.clone();
-        thread::Builder::new().spawn(move || listeners.recv().map(|listener| keep(&listener, &closing, most, &flag)))?;
-        thread::Builder::new().spawn(move || {
-            // A process has at most one listener, and some containers have taken it. Counting then has to do.
-            if let Some(listener) = has_seccomp.then(filter::hold_for_listener).and_then(Result::ok) {
-                let _ = hand_over.send(listener);
-            }
-            let child = spawn(&mut command);
-            drop(command);
-            let _ = report.send(child);
-            let _ = released.recv();
-        })?;
-        let child = children.recv().map_err(io::Error::other)?;
-        Ok((Self { was_stormed, _parent_waits_on: parent_waits_on, _keeper_waits_on: keeper_waits_on }, child))
+        thread::Builder::new().spawn(move || keep(&listener, &closing, (group, most), &flag))?;
+        Ok(Some(Self { was_stormed, _closes_when_dropped: writer }))
     }
 
     pub fn was_stormed(&self) -> bool {
@@ -50,20 +62,9 @@ impl Gate {
     }
 }
 
-/// A file that was just copied is busy while any other thread's fork still holds it open.
-fn spawn(command: &mut Command) -> io::Result<Child> {
-    for _ in 0..1000 {
-        match command.spawn() {
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => thread::sleep(Duration::from_millis(5)),
-            result => return result,
-        }
-    }
-    command.spawn()
-}
-
-fn keep(listener: &OwnedFd, closing: &PipeReader, most: usize, was_stormed: &AtomicBool) {
-    // No more tasks than this are running. They are counted only when that would be too many.
-    let mut bound = 0;
+fn keep(listener: &OwnedFd, closing: &PipeReader, (group, most): (Pid, usize), was_stormed: &AtomicBool) {
+    // About so many tasks are running at most. They are counted only when that would be too many.
+    let mut bound = 1;
     loop {
         let mut waiting = [PollFd::new(listener, PollFlags::IN), PollFd::new(closing, PollFlags::IN)];
         if poll(&mut waiting, None).is_err() {
@@ -73,23 +74,18 @@ fn keep(listener: &OwnedFd, closing: &PipeReader, most: usize, was_stormed: &Ato
             return;
         }
         let Some(request) = receive(listener) else { continue };
-        let group = group_of(request.pid as i32);
         let is_allowed = if filter::FORKS.contains(&request.data.nr.into()) {
-            bound += 1;
-            if let Some(group) = group.filter(|&group| bound > most && group != process::getpgrp()) {
-                bound = census::usage(group).tasks + 1;
-                if bound > most {
-                    was_stormed.store(true, SeqCst);
-                    let _ = process::kill_process_group(group, Signal::KILL);
-                }
+            bound = if bound < most { bound } else { census::usage(group).tasks } + 1;
+            if bound > most {
+                was_stormed.store(true, SeqCst);
+                let _ = process::kill_process_group(group, Signal::KILL);
             }
             bound <= most
         } else {
             match request.data.args[0] as i32 {
                 0 => true,
-                -1 => false,
-                target @ 1.. => group_of(target) == group,
-                target => target.checked_neg().and_then(Pid::from_raw) == group,
+                target @ 1.. => group_of(target) == Some(group),
+                target => target == -group.as_raw_pid(),
             }
         };
         reply(listener, request.id, is_allowed);

@@ -14,6 +14,7 @@ mod gate;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::OnceLock;
@@ -51,7 +52,7 @@ pub fn confinement() -> Result<(), String> {
 pub(crate) struct Family {
     child: Child,
     group: Pid,
-    gate: Gate,
+    gate: Option<Gate>,
 }
 
 impl Family {
@@ -59,29 +60,34 @@ impl Family {
     pub fn start(mut command: Command, place: &Place, limits: Limits) -> io::Result<io::Result<(Self, Stream, Stream)>> {
         let (has_landlock, has_seccomp) = guards();
         let mut ruleset = has_landlock.then(|| files::ruleset(place)).transpose()?;
-        let refusals = has_seccomp.then(filter::refusals);
+        let filters = has_seccomp.then(|| (filter::held_calls(), filter::refusals()));
+        let (socket, their_socket) = UnixStream::pair()?;
         let terminal = terminal().ok().map(|(ours, theirs)| (command.stdout(theirs), ours).1);
         let confine = move || {
             prepare(limits)?;
             if let Some(ruleset) = ruleset.take() {
                 ruleset.restrict_self().map_err(|_| io::ErrorKind::PermissionDenied)?;
             }
-            refusals.as_deref().map_or(Ok(()), filter::apply)
+            let Some((held_calls, refusals)) = &filters else { return Ok(()) };
+            gate::enter(held_calls, &their_socket).and_then(|()| filter::apply(refusals))
         };
         // SAFETY: between fork and exec, the closure only makes system calls, with values that were made before.
         #[allow(unsafe_code)]
         unsafe {
             command.pre_exec(confine)
         };
-        let (gate, child) = Gate::start(command, limits.tasks, has_seccomp)?;
-        Ok(child.map(|mut child| {
-            let output: Stream = match terminal {
-                Some(terminal) => Box::new(terminal),
-                None => Box::new(child.stdout.take().expect("it is piped")),
-            };
-            let errors: Stream = Box::new(child.stderr.take().expect("it is piped"));
-            (Self { group: Pid::from_child(&child), child, gate }, output, errors)
-        }))
+        let mut child = match spawn(command) {
+            Ok(child) => child,
+            Err(error) => return Ok(Err(error)),
+        };
+        let output: Stream = match terminal {
+            Some(terminal) => Box::new(terminal),
+            None => Box::new(child.stdout.take().expect("it is piped")),
+        };
+        let errors: Stream = Box::new(child.stderr.take().expect("it is piped"));
+        let mut family = Self { group: Pid::from_child(&child), child, gate: None };
+        family.gate = Gate::open(&socket, family.group, limits.tasks)?;
+        Ok(Ok((family, output, errors)))
     }
 
     pub fn status(&mut self) -> io::Result<Option<ExitStatus>> {
@@ -99,7 +105,7 @@ impl Family {
 
     /// Whether the program was ended for starting too many processes.
     pub fn is_swarming(&self) -> bool {
-        self.gate.was_stormed()
+        self.gate.as_ref().is_some_and(Gate::was_stormed)
     }
 }
 
@@ -113,6 +119,17 @@ impl Drop for Family {
             thread::sleep(Duration::from_millis(1));
         }
     }
+}
+
+/// A file that was just copied is busy while any other thread's fork still holds it open.
+fn spawn(mut command: Command) -> io::Result<Child> {
+    for _ in 0..1000 {
+        match command.spawn() {
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => thread::sleep(Duration::from_millis(5)),
+            result => return result,
+        }
+    }
+    command.spawn()
 }
 
 /// Sets up a process that has just been forked.
