@@ -11,7 +11,8 @@ use crate::sink::Sink;
 use crate::verdicts::Checked;
 
 /// What a note's first line says of its program.
-const VERDICTS: [&str; 5] = [" is right: ", " is wrong: ", " is incomplete: ", " is unreadable: ", " has failed: "];
+const VERDICTS: [&str; 5] =
+    [" is right: ", " is wrong: ", " is incomplete: ", " is unreadable: ", " has failed: "];
 
 /// The file of each note.
 pub struct Feedback(Vec<PathBuf>);
@@ -22,7 +23,10 @@ impl Feedback {
         fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
         let notes = Vec::from_iter(names(checked).into_iter().map(|name| folder.join(name + ".txt")));
         if let Some(note) = notes.iter().find(|note| note.exists() && !is_note(note)) {
-            bail!(WrongCall(format!("{}: a note would replace this; give --feedback another folder", note.display())));
+            bail!(WrongCall(format!(
+                "{}: a note would replace this; give --feedback another folder",
+                note.display()
+            )));
         }
         notes.first().map(|note| Sink::open(Some(note))).transpose()?;
         Ok(Self(notes))
@@ -55,12 +59,14 @@ fn is_note(path: &Path) -> bool {
 fn names(paths: &[PathBuf]) -> Vec<String> {
     let name = |path: &PathBuf, depth: usize| {
         let parts = Vec::from_iter(path.components().filter(|part| matches!(part, Component::Normal(_))));
-        let kept = parts[parts.len().saturating_sub(depth)..].iter().map(|part| part.as_os_str().to_string_lossy());
+        let kept =
+            parts[parts.len().saturating_sub(depth)..].iter().map(|part| part.as_os_str().to_string_lossy());
         Some(Vec::from_iter(kept).join("_")).filter(|name| !name.is_empty()).unwrap_or("program".into())
     };
     let is_taken = |names: &[String], name: &str| names.iter().any(|other| other.eq_ignore_ascii_case(name));
     let named = |depth: usize| Vec::from_iter(paths.iter().map(|path| name(path, depth)));
-    let are_apart = |names: &Vec<String>| (0..names.len()).all(|place| !is_taken(&names[..place], &names[place]));
+    let are_apart =
+        |names: &Vec<String>| (0..names.len()).all(|place| !is_taken(&names[..place], &names[place]));
     let numbered = || (1..).zip(named(1)).map(|(number, name)| format!("{number}_{name}")).collect();
     (1..=4).map(named).find(are_apart).unwrap_or_else(numbered)
 }

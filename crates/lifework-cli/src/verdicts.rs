@@ -98,7 +98,8 @@ pub fn write_table(results: &[Checked], out: &mut impl Write) -> io::Result<()> 
     }
     table.finish()?;
     let right = results.iter().filter(|result| result.verdict() == Verdict::Right).count();
-    let hint = if right < results.len() { " For the details, check one alone, or use --feedback." } else { "" };
+    let hint =
+        if right < results.len() { " For the details, check one alone, or use --feedback." } else { "" };
     writeln!(out, "\n{right} of {} are right.{hint}", results.len())
 }
 

@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use crate::census::{census, census_of_patterns, merge_censuses, saved_census_seed, soup};
     #[pymodule_export]
-    use crate::check::check;
+    use crate::check::{check, check_programs, check_step};
     #[pymodule_export]
     use crate::pattern::Pattern;
     #[pymodule_export]

@@ -25,7 +25,11 @@ pub(crate) struct Family {
 
 impl Family {
     /// Gives standard output and standard error too. The inner error says why the program cannot be started.
-    pub fn start(mut command: Command, _: &Place, _: Limits) -> io::Result<io::Result<(Self, Stream, Stream)>> {
+    pub fn start(
+        mut command: Command,
+        _: &Place,
+        _: Limits,
+    ) -> io::Result<io::Result<(Self, Stream, Stream)>> {
         // Into a pipe, Python would hold its pictures back for many generations.
         Ok(command.env("PYTHONUNBUFFERED", "1").spawn().map(|mut child| {
             let output: Stream = Box::new(child.stdout.take().expect("it is piped"));
@@ -42,13 +46,16 @@ impl Family {
         let wanted = ProcessRefreshKind::nothing().with_memory();
         self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
         let (processes, first) = (self.system.processes(), Pid::from_u32(self.child.id()));
-        self.members.retain(|(pid, start)| processes.get(pid).is_some_and(|process| process.start_time() == *start));
+        self.members
+            .retain(|(pid, start)| processes.get(pid).is_some_and(|process| process.start_time() == *start));
         if self.child.try_wait().is_ok_and(|status| status.is_none()) && self.members.is_empty() {
             self.members.extend(processes.get(&first).map(|process| (first, process.start_time())));
         }
         let mut next = 0;
         while let Some(&(parent, since)) = self.members.get(next) {
-            let children = processes.values().filter(|child| child.parent() == Some(parent) && child.start_time() >= since);
+            let children = processes
+                .values()
+                .filter(|child| child.parent() == Some(parent) && child.start_time() >= since);
             for child in children.map(|child| (child.pid(), child.start_time())) {
                 self.members.extend((!self.members.contains(&child)).then_some(child));
             }

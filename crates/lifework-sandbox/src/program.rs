@@ -70,7 +70,12 @@ impl Program {
         let (mut toolchain, main) = (toolchain.clone(), &submission.main);
         let libraries = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
         toolchain.readable.extend(env::split_paths(&libraries).filter(|path| path.is_absolute()));
-        let hidden = hidden.iter().cloned().chain([env::temp_dir()]).filter_map(|path| path.canonicalize().ok()).collect();
+        let hidden = hidden
+            .iter()
+            .cloned()
+            .chain([env::temp_dir()])
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
         let mut program = Self { folder, toolchain, hidden, words: Vec::new(), path: local(&main.path) };
         let sources = [main].into_iter().chain(&submission.parts);
         let mut words = vec![program.toolchain.tool.clone().into_os_string()];
@@ -79,22 +84,48 @@ impl Program {
             Language::C | Language::Cpp => {
                 // Without optimisation, a program that strays outside its arrays does as it did for its author.
                 add(&["-w", "-fcommon", "-o", EXECUTABLE]);
-                let headers = submission.files.iter().filter(|(_, path)| path.extension().is_some_and(|end| end == "h" || end == "hpp"));
-                words.extend(headers.filter_map(|(_, path)| path.parent()).flat_map(|folder| ["-iquote".into(), local(folder).into()]));
+                let headers = submission
+                    .files
+                    .iter()
+                    .filter(|(_, path)| path.extension().is_some_and(|end| end == "h" || end == "hpp"));
+                words.extend(
+                    headers
+                        .filter_map(|(_, path)| path.parent())
+                        .flat_map(|folder| ["-iquote".into(), local(folder).into()]),
+                );
                 words.extend(sources.clone().map(|source| local(&source.path).into()));
-                let curses = sources.clone().any(|source| source.text.contains("curses.h>")).then_some("-lncurses");
+                let curses =
+                    sources.clone().any(|source| source.text.contains("curses.h>")).then_some("-lncurses");
                 words.extend(["-lm", "-pthread"].into_iter().chain(curses).map(OsString::from));
             }
             Language::Rust => {
-                add(&["--edition=2021", "--crate-name=program", "-Awarnings", "-Copt-level=1", "-Cdebug-assertions", "-o", EXECUTABLE]);
+                add(&[
+                    "--edition=2021",
+                    "--crate-name=program",
+                    "-Awarnings",
+                    "-Copt-level=1",
+                    "-Cdebug-assertions",
+                    "-o",
+                    EXECUTABLE,
+                ]);
                 words.push(program.path.clone().into());
             }
             Language::Java => {
-                let is_utf_8 = sources.clone().all(|source| !source.text.contains(char::REPLACEMENT_CHARACTER));
-                add(&["-nowarn", "-proc:none", "-d", CLASSES, "-encoding", if is_utf_8 { "UTF-8" } else { "ISO-8859-1" }]);
+                let is_utf_8 =
+                    sources.clone().all(|source| !source.text.contains(char::REPLACEMENT_CHARACTER));
+                add(&[
+                    "-nowarn",
+                    "-proc:none",
+                    "-d",
+                    CLASSES,
+                    "-encoding",
+                    if is_utf_8 { "UTF-8" } else { "ISO-8859-1" },
+                ]);
                 words.extend(JAVA_OPTIONS.map(|option| format!("-J{option}").into()));
                 fs::create_dir_all(program.folder.path().join(CLASSES))?;
-                let paths = sources.map(|source| program.named_after_its_class(source)).collect::<io::Result<Vec<_>>>()?;
+                let paths = sources
+                    .map(|source| program.named_after_its_class(source))
+                    .collect::<io::Result<Vec<_>>>()?;
                 program.path.clone_from(&paths[0]);
                 words.extend(paths.into_iter().map(OsString::from));
             }
@@ -109,7 +140,10 @@ impl Program {
             match &outcome.end {
                 End::Exited(0) => {}
                 End::NotStarted(reason) => {
-                    return Err(io::Error::other(format!("{} cannot be run: {reason}", program.toolchain.tool.display())));
+                    return Err(io::Error::other(format!(
+                        "{} cannot be run: {reason}",
+                        program.toolchain.tool.display()
+                    )));
                 }
                 _ => return Ok(Built::Failure(outcome)),
             }
@@ -120,7 +154,10 @@ impl Program {
 
     /// Renames a source after its public class, as Java demands. Course sites rename what is handed in.
     fn named_after_its_class(&self, source: &Source) -> io::Result<PathBuf> {
-        let lines = source.text.lines().filter(|line| line.trim_start().starts_with("public ") && !line.contains("static "));
+        let lines = source
+            .text
+            .lines()
+            .filter(|line| line.trim_start().starts_with("public ") && !line.contains("static "));
         let mut classes = lines.filter_map(|line| {
             let mut words = line.split([' ', '\t', '{', '<']).filter(|word| !word.is_empty());
             words.find(|word| ["class", "interface", "enum", "record"].contains(word)).and(words.next())
@@ -142,14 +179,21 @@ impl Program {
             Language::Python => vec![tool.into(), self.path.clone().into()],
             Language::Java => {
                 let options = JAVA_OPTIONS.into_iter().chain(["-cp", CLASSES]).map(OsString::from);
-                [tool.with_file_name("java").into()].into_iter().chain(options).chain([self.main_class().into()]).collect()
+                [tool.with_file_name("java").into()]
+                    .into_iter()
+                    .chain(options)
+                    .chain([self.main_class().into()])
+                    .collect()
             }
             _ => {
                 if language != Language::Other {
                     self.path = EXECUTABLE.into();
                 }
                 #[cfg(unix)]
-                fs::set_permissions(self.folder.path().join(&self.path), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+                fs::set_permissions(
+                    self.folder.path().join(&self.path),
+                    std::os::unix::fs::PermissionsExt::from_mode(0o700),
+                )?;
                 vec![self.path.clone().into()]
             }
         };
@@ -159,13 +203,22 @@ impl Program {
     /// The class with a `main` that came of the main source, by its full name.
     fn main_class(&self) -> String {
         let (root, source) = (self.folder.path().join(CLASSES), self.path.file_name().unwrap_or_default());
-        let classes = WalkDir::new(&root).sort_by_file_name().into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let classes = WalkDir::new(&root)
+            .sort_by_file_name()
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
         let best = classes.max_by_key(|class| {
             let bytes = fs::read(class.path()).unwrap_or_default();
             let holds = |text: &[u8]| bytes.windows(text.len()).any(|window| window == text);
-            (holds(source.as_encoded_bytes()), holds(b"\0\x04main"), class.path().file_stem() == self.path.file_stem())
+            (
+                holds(source.as_encoded_bytes()),
+                holds(b"\0\x04main"),
+                class.path().file_stem() == self.path.file_stem(),
+            )
         });
-        let path = best.map(|class| class.path().strip_prefix(&root).unwrap_or(class.path()).with_extension(""));
+        let path =
+            best.map(|class| class.path().strip_prefix(&root).unwrap_or(class.path()).with_extension(""));
         Vec::from_iter(path.unwrap_or_default().iter().map(|part| part.to_string_lossy())).join(".")
     }
 
@@ -188,7 +241,8 @@ impl Program {
 
     /// Runs a command in the program's folder. An error is as for [`build`](Self::build).
     pub fn call(&self, call: &Call, goes_on: &mut dyn FnMut() -> bool) -> io::Result<Outcome> {
-        let place = Place { folder: self.folder.path(), readable: &self.toolchain.readable, hidden: &self.hidden };
+        let place =
+            Place { folder: self.folder.path(), readable: &self.toolchain.readable, hidden: &self.hidden };
         watch::run(call, &place, &self.toolchain.variables, goes_on)
     }
 }

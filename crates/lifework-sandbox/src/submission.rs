@@ -9,8 +9,16 @@ use walkdir::{DirEntry, WalkDir};
 const MOST_FILES: usize = 1000;
 const MOST_BYTES: u64 = 1 << 26;
 /// Folders that tools make, which hold none of the student's own sources.
-const GENERATED: [&str; 8] =
-    ["__MACOSX", "__pycache__", "node_modules", "venv", "site-packages", "target", "CMakeFiles", "cmake-build-debug"];
+const GENERATED: [&str; 8] = [
+    "__MACOSX",
+    "__pycache__",
+    "node_modules",
+    "venv",
+    "site-packages",
+    "target",
+    "CMakeFiles",
+    "cmake-build-debug",
+];
 
 /// How a program is built and started.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,27 +60,43 @@ impl Source {
 
     /// The names and keywords on the lines that are not comments.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        let lines = self.text.lines().filter(|line| !["//", "/*", "* "].iter().any(|mark| line.trim_start().starts_with(mark)));
-        lines.flat_map(|line| line.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_')).filter(|word| !word.is_empty())
+        let lines = self
+            .text
+            .lines()
+            .filter(|line| !["//", "/*", "* "].iter().any(|mark| line.trim_start().starts_with(mark)));
+        lines
+            .flat_map(|line| line.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_'))
+            .filter(|word| !word.is_empty())
     }
 
     fn has_main(&self) -> bool {
-        let is_main = |(before, name): (&str, &str)| name == "main" && ["int", "void", "fn"].contains(&before);
-        self.language == Language::Python || self.text.contains("\nmain(") || self.words().zip(self.words().skip(1)).any(is_main)
+        let is_main =
+            |(before, name): (&str, &str)| name == "main" && ["int", "void", "fn"].contains(&before);
+        self.language == Language::Python
+            || self.text.contains("\nmain(")
+            || self.words().zip(self.words().skip(1)).any(is_main)
     }
 
     fn is_test(&self) -> bool {
-        self.stem().to_lowercase().contains("test") && ["assert", "junit", "unittest"].iter().any(|word| self.text.contains(word))
+        self.stem().to_lowercase().contains("test")
+            && ["assert", "junit", "unittest"].iter().any(|word| self.text.contains(word))
     }
 
     /// Whether this source names another, as a module, a class or a file to include.
     fn uses(&self, other: &Self) -> bool {
         let (stem, name) = (other.stem(), other.path.file_name().unwrap_or_default().to_string_lossy());
-        let is_import = |line: &&str| line.trim_start().starts_with("import ") || line.trim_start().starts_with("from ");
+        let is_import =
+            |line: &&str| line.trim_start().starts_with("import ") || line.trim_start().starts_with("from ");
         self.path != other.path
             && match other.language {
-                Language::C | Language::Cpp => self.text.contains(&format!("{name}\"")) && self.text.contains("#include"),
-                Language::Python => self.text.lines().filter(is_import).any(|line| line.split([' ', ',', '.']).any(|word| word == stem)),
+                Language::C | Language::Cpp => {
+                    self.text.contains(&format!("{name}\"")) && self.text.contains("#include")
+                }
+                Language::Python => self
+                    .text
+                    .lines()
+                    .filter(is_import)
+                    .any(|line| line.split([' ', ',', '.']).any(|word| word == stem)),
                 _ => self.words().any(|word| word == stem),
             }
     }
@@ -91,10 +115,14 @@ impl Submission {
     /// The error says why this is no program. A file of any kind will do if the user `has_command` for it.
     pub fn examine(path: &Path, has_command: bool) -> Result<Self, String> {
         let files = match fs::metadata(path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Err("no such file; check the name".into()),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                return Err("no such file; check the name".into());
+            }
             Err(error) => return Err(error.to_string()),
             Ok(metadata) if metadata.is_dir() => files_in(path)?,
-            Ok(metadata) if metadata.is_file() => vec![(path.into(), path.file_name().unwrap_or_default().into())],
+            Ok(metadata) if metadata.is_file() => {
+                vec![(path.into(), path.file_name().unwrap_or_default().into())]
+            }
             Ok(_) => return Err("it is neither a file nor a folder".into()),
         };
         let sources = files.iter().map(|(file, path)| source(file, path, has_command));
@@ -111,20 +139,28 @@ impl Submission {
             )
         };
         let ranks = Vec::from_iter(sources.iter().map(rank));
-        let best = Vec::from_iter((0..ranks.len()).filter(|&place| Some(&ranks[place]) == ranks.iter().max()));
+        let best =
+            Vec::from_iter((0..ranks.len()).filter(|&place| Some(&ranks[place]) == ranks.iter().max()));
         let main = match best[..] {
-            [] if path.is_dir() => return Err("it holds no executable and no .c, .cpp, .py, .java or .rs file".into()),
+            [] if path.is_dir() => {
+                return Err("it holds no executable and no .c, .cpp, .py, .java or .rs file".into());
+            }
             [] => return Err("it is neither an executable nor a .c, .cpp, .py, .java or .rs file".into()),
             [one, other, ..] if ranks[one].0.0 || sources[one].language == Language::Other => {
                 let (one, other) = (sources[one].path.display(), sources[other].path.display());
-                return Err(format!("both {one} and {other} could be its program; remove one, or call the right one main"));
+                return Err(format!(
+                    "both {one} and {other} could be its program; remove one, or call the right one main"
+                ));
             }
             [place, ..] => sources.remove(place),
         };
         let is_part = |part: &Source| {
-            let is_used = sources.iter().filter(|other| !other.is_test()).chain([&main]).any(|other| other.uses(part));
+            let is_used =
+                sources.iter().filter(|other| !other.is_test()).chain([&main]).any(|other| other.uses(part));
             match (main.language, part.language) {
-                (Language::C | Language::Cpp, Language::C | Language::Cpp) => !part.has_main() && !is_used && !part.is_test(),
+                (Language::C | Language::Cpp, Language::C | Language::Cpp) => {
+                    !part.has_main() && !is_used && !part.is_test()
+                }
                 (Language::Java, Language::Java) => is_used || !(part.has_main() || part.is_test()),
                 _ => false,
             }
@@ -147,7 +183,9 @@ impl Submission {
     /// The interpreter that its first line names, if it is a script in a language that is not known here.
     pub fn interpreter(&self) -> Option<&str> {
         let line = self.main.text.lines().next().filter(|_| self.language() == Language::Other)?;
-        line.strip_prefix("#!")?.split_whitespace().find(|word| !word.ends_with("/env") && !word.starts_with('-'))
+        line.strip_prefix("#!")?
+            .split_whitespace()
+            .find(|word| !word.ends_with("/env") && !word.starts_with('-'))
     }
 }
 
@@ -162,10 +200,16 @@ fn files_in(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>, String> {
         let entry = entry.map_err(|error| error.to_string())?;
         if entry.file_type().is_file() {
             bytes += entry.metadata().map_err(|error| error.to_string())?.len();
-            files.push((entry.path().into(), entry.path().strip_prefix(folder).unwrap_or(entry.path()).into()));
+            files.push((
+                entry.path().into(),
+                entry.path().strip_prefix(folder).unwrap_or(entry.path()).into(),
+            ));
         }
         if files.len() > MOST_FILES || bytes > MOST_BYTES {
-            return Err(format!("it holds over {MOST_FILES} files or {} MB; keep only its sources", MOST_BYTES >> 20));
+            return Err(format!(
+                "it holds over {MOST_FILES} files or {} MB; keep only its sources",
+                MOST_BYTES >> 20
+            ));
         }
     }
     Ok(files)
@@ -178,11 +222,18 @@ fn source(file: &Path, path: &Path, has_command: bool) -> Result<Option<Source>,
     let read = File::open(file).and_then(|file| file.take(most).read_to_end(&mut bytes));
     read.map_err(|error| format!("{}: {error}", path.display()))?;
     let text = String::from_utf8_lossy(&bytes).into_owned();
-    if language == Language::Other && text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python")) {
+    if language == Language::Other
+        && text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python"))
+    {
         language = Language::Python;
     }
     let openings: [&[u8]; 5] = [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-    let is_part = path.extension().is_some_and(|end| ["o", "so", "class", "dll"].iter().any(|part| end == *part));
+    let is_part =
+        path.extension().is_some_and(|end| ["o", "so", "class", "dll"].iter().any(|part| end == *part));
     let is_executable = !is_part && openings.iter().any(|opening| bytes.starts_with(opening));
-    Ok((language != Language::Other || is_executable || has_command).then(|| Source { path: path.into(), language, text }))
+    Ok((language != Language::Other || is_executable || has_command).then(|| Source {
+        path: path.into(),
+        language,
+        text,
+    }))
 }

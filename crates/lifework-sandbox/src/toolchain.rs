@@ -26,15 +26,25 @@ impl Toolchain {
             Language::Python => python(),
             Language::Java => {
                 let home = "java.home = ";
-                let settings = ask(&on_path(&["javac"], "a Java compiler")?, &["-J-XshowSettings:properties", "-version"])?;
-                let home = Path::new(settings.lines().find_map(|line| line.trim().strip_prefix(home)).unwrap_or_default());
+                let settings = ask(
+                    &on_path(&["javac"], "a Java compiler")?,
+                    &["-J-XshowSettings:properties", "-version"],
+                )?;
+                let home = Path::new(
+                    settings.lines().find_map(|line| line.trim().strip_prefix(home)).unwrap_or_default(),
+                );
                 // Java 8 names the runtime inside its kit.
-                Ok(Self::of_tool(if home.ends_with("jre") { home.join("../bin/javac") } else { home.join("bin/javac") }))
+                Ok(Self::of_tool(if home.ends_with("jre") {
+                    home.join("../bin/javac")
+                } else {
+                    home.join("bin/javac")
+                }))
             }
             Language::Rust => {
                 let root = ask(&on_path(&["rustc"], "a Rust compiler")?, &["--print", "sysroot"])?;
                 let linker = Self::find(Language::C).unwrap_or_default();
-                Ok(Self::of_tool(Path::new(root.lines().next().unwrap_or_default()).join("bin/rustc")).with(&linker))
+                Ok(Self::of_tool(Path::new(root.lines().next().unwrap_or_default()).join("bin/rustc"))
+                    .with(&linker))
             }
             Language::Other => Ok(Self::default()),
         }
@@ -51,9 +61,14 @@ impl Toolchain {
     /// The interpreter that a script names. A student chose it, so it has to be on the PATH, and only its
     /// libraries come with it.
     pub fn interpreter(path: &str) -> io::Result<Self> {
-        let tool = on_path(&[path.rsplit(['/', '\\']).next().unwrap_or(path)], "that program")?.canonicalize()?;
+        let tool =
+            on_path(&[path.rsplit(['/', '\\']).next().unwrap_or(path)], "that program")?.canonicalize()?;
         let libraries = tool.parent().map(|bin| bin.with_file_name("lib"));
-        Ok(Self { readable: libraries.into_iter().chain([tool.clone()]).collect(), tool, variables: Vec::new() })
+        Ok(Self {
+            readable: libraries.into_iter().chain([tool.clone()]).collect(),
+            tool,
+            variables: Vec::new(),
+        })
     }
 
     /// Also allows what another toolchain needs.
@@ -72,7 +87,8 @@ impl Toolchain {
     fn of_tool(tool: PathBuf) -> Self {
         let real = tool.canonicalize().unwrap_or_else(|_| tool.clone());
         let prefix = real.parent().filter(|bin| bin.ends_with("bin")).and_then(Path::parent);
-        let is_personal = |prefix: &Path| env::home_dir().is_some_and(|home| home.join(".local").starts_with(prefix));
+        let is_personal =
+            |prefix: &Path| env::home_dir().is_some_and(|home| home.join(".local").starts_with(prefix));
         let prefix = prefix.filter(|prefix| !is_personal(prefix)).map(PathBuf::from);
         Self { tool, readable: prefix.into_iter().chain([real]).collect(), variables: Vec::new() }
     }
@@ -87,7 +103,8 @@ fn on_path(names: &[&str], what: &str) -> io::Result<PathBuf> {
 /// All that one of this machine's own tools says, on either stream.
 fn ask(tool: &Path, arguments: &[&str]) -> io::Result<String> {
     let answer = Command::new(tool).args(arguments).stdin(Stdio::null()).output();
-    let answer = answer.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", tool.display())))?;
+    let answer =
+        answer.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", tool.display())))?;
     let text = String::from_utf8_lossy(&[answer.stdout, answer.stderr].concat()).into_owned();
     match answer.status.success() {
         true => Ok(text),
@@ -104,7 +121,9 @@ fn python() -> io::Result<Toolchain> {
     let mut lines = answer.lines();
     let mut python = Toolchain::of_tool(lines.next().unwrap_or_default().into());
     python.variables.push(("PYTHONUSERBASE", lines.next().unwrap_or_default().into()));
-    python.variables.extend(["PYTHONUTF8", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"].map(|name| (name, "1".into())));
+    python
+        .variables
+        .extend(["PYTHONUTF8", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"].map(|name| (name, "1".into())));
     python.readable.extend(lines.map(PathBuf::from).filter(|path| path.is_absolute()));
     Ok(python)
 }

@@ -95,13 +95,19 @@ fn command(call: &Call, folder: &Path) -> io::Result<Command> {
     input.rewind()?;
     // Systems differ on whether a relative path is taken from the old folder or the new.
     let executable = Path::new(&call.words[0]);
-    let mut command = Command::new(if executable.starts_with(".") { folder.join(executable) } else { executable.into() });
+    let mut command =
+        Command::new(if executable.starts_with(".") { folder.join(executable) } else { executable.into() });
     if cfg!(unix) {
         command.env_clear().envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
     }
     command.envs(["HOME", "TMPDIR", "TMP", "TEMP"].map(|name| (name, folder)));
     command.envs([("LANG", "C.UTF-8"), ("TERM", "vt100")]);
-    command.args(&call.words[1..]).current_dir(folder).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(&call.words[1..])
+        .current_dir(folder)
+        .stdin(input)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     Ok(command)
 }
 
@@ -152,7 +158,10 @@ fn passed(family: &mut Family, folder: &Path, limits: Limits, started: Instant) 
         (Limit::Tasks, usage.tasks > limits.tasks),
         (Limit::Memory, usage.memory > limits.memory),
         (Limit::Disk, bytes_in(folder, limits.disk) + usage.unlisted_bytes >= limits.disk),
-        (Limit::Time, is_late || usage.processor_time > limits.time || time > limits.time.saturating_mul(PATIENCE)),
+        (
+            Limit::Time,
+            is_late || usage.processor_time > limits.time || time > limits.time.saturating_mul(PATIENCE),
+        ),
     ]
     .into_iter()
     .find_map(|(limit, is_passed)| is_passed.then_some(limit))

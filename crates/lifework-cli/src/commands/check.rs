@@ -105,11 +105,13 @@ impl Check {
     pub fn execute(self) -> Result<()> {
         let is_running = self.outputs.is_empty();
         let paths = self.paths()?;
-        let (named, folders) = (if is_running { &self.running.run } else { &self.outputs }, &self.running.run_each);
+        let (named, folders) =
+            (if is_running { &self.running.run } else { &self.outputs }, &self.running.run_each);
         let inputs = paths.iter().chain(named).chain(&self.start).map(PathBuf::as_path);
         spare_inputs(self.report.file(), inputs.chain(self.world.inputs()))?;
         let (style, out) = self.report.open()?;
-        let feedback = self.feedback.as_deref().map(|folder| Feedback::prepare(folder, &paths)).transpose()?;
+        let feedback =
+            self.feedback.as_deref().map(|folder| Feedback::prepare(folder, &paths)).transpose()?;
         // Programs have to be ended, and their folders removed, before this process may end.
         let running = is_running.then(interrupt::postpone_exit);
         let results = if is_running { self.run_programs(&paths) } else { self.check_outputs(&paths) };
@@ -141,9 +143,12 @@ impl Check {
             bail!("{}: no such folder; for one program, use --run", path.display());
         }
         let listed = self.outputs.iter().chain(&self.running.run_each).map(|path| files_of(path));
-        let mut paths = iter::once(Ok(self.running.run.clone())).chain(listed).collect::<Result<Vec<_>>>()?.concat();
+        let mut paths =
+            iter::once(Ok(self.running.run.clone())).chain(listed).collect::<Result<Vec<_>>>()?.concat();
         let is_report = |path: &PathBuf| self.report.file().is_some_and(|report| is_one_file(report, path));
-        let is_feedback = |path: &PathBuf| self.feedback.as_ref().is_some_and(|notes| same_file::is_same_file(notes, path).unwrap_or(false));
+        let is_feedback = |path: &PathBuf| {
+            self.feedback.as_ref().is_some_and(|notes| same_file::is_same_file(notes, path).unwrap_or(false))
+        };
         paths.retain(|path| !(is_report(path) && verdicts::are_in(path)));
         paths.retain(|path| !(is_feedback(path) && Feedback::fills(path)));
         Ok(paths)
@@ -161,7 +166,9 @@ impl Check {
         }
         let (mut status, mut count) = (Status::default(), Count::new(paths.len() as u64, "programs"));
         let diagnoses = checker.check_each(paths, |done| status.show(|| count.describe(&done.into())))?;
-        Ok(iter::zip(paths.iter().cloned(), diagnoses).map(|(path, diagnosis)| Checked { path, diagnosis }).collect())
+        Ok(iter::zip(paths.iter().cloned(), diagnoses)
+            .map(|(path, diagnosis)| Checked { path, diagnosis })
+            .collect())
     }
 
     fn check_outputs(&self, paths: &[PathBuf]) -> Result<Vec<Checked>> {

@@ -30,12 +30,15 @@ fn a_folder_is_checked_in_one_call() {
     let check = |options: &str| {
         stdout(&folder.run(&format!("check class gone --start garden -n 500 {options}")).code(1))
     };
-    let csv = "file,verdict,first_wrong,right_up_to,cause\nclass/a.txt,right,,500,\nclass/b.txt,wrong,500,,wrapped-edges\n\
-               class/c.txt,incomplete,,3,\nclass/d.txt,unreadable,,,\ngone,unreadable,,,\n";
+    let csv = "file,verdict,first_wrong,right_up_to,cause,explanation\nclass/a.txt,right,,500,,it shows generation 500\n\
+               class/b.txt,wrong,500,,wrapped-edges,its edges wrap\n\
+               class/c.txt,incomplete,,3,,\"it shows generations 0 to 3 rightly, but stops before generation 500\"\n\
+               class/d.txt,unreadable,,,,it has no picture 80 cells wide and 40 rows high; it starts with 'Segmentation fault'\n\
+               gone,unreadable,,,,no such file; check the name\n";
     assert_eq!(check("-o marks.csv") + &folder.read("marks.csv").replace('\\', "/"), csv);
     let json = check("--format json").replace("\\\\", "/");
-    let second = r#"{"file":"class/b.txt","verdict":"wrong","first_wrong":500,"right_up_to":null,"cause":"wrapped-edges"}"#;
-    assert_eq!((json.lines().count(), json.lines().nth(1)), (5, Some(second)));
+    let second = r#"{"file":"class/b.txt","verdict":"wrong","first_wrong":500,"right_up_to":null,"cause":"wrapped-edges","explanation":"its edges wrap","causes":["wrapped-edges"],"details":"Generation 500: "#;
+    assert!(json.lines().count() == 5 && json.lines().nth(1).unwrap().starts_with(second), "{json}");
     let table = check("");
     assert!(
         table.contains("its edges wrap")

@@ -29,7 +29,8 @@ fn the_usual_slips_are_named() {
     assert!(verdict("garden 9", 10, 1).contains("a step too few"));
     assert!(verdict("garden 500 --edges wrap", 500, 1).contains("your edges wrap"));
     assert!(verdict("backwards 10", 10, 1).contains("each byte backwards"));
-    assert!(verdict("garden 50 --rule B36/S23", 50, 1).contains("Print generations 0 to 50"));
+    assert!(verdict("garden 50 --rule B36/S23", 50, 1).contains("follows the rule B36/S23"));
+    assert!(verdict("garden 50 --rule B368/S245", 50, 1).contains("Print generations 0 to 50"));
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod check;
 #[cfg(unix)]
 mod checkpoints;
 mod collection;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod convert;
 mod experiments;
 mod explanations;
@@ -19,6 +21,8 @@ mod manual;
 mod patterns;
 #[cfg(unix)]
 mod pipes;
+#[cfg(unix)]
+mod programs;
 mod random;
 mod render;
 mod run;

@@ -43,9 +43,20 @@ fn follow(page: &str) {
     folder.write("torus.txt", folder.output("run --random 30x20 --seed 1 --every 1 -n 9"));
     fs::create_dir(folder.path("outputs")).unwrap();
     folder.write("outputs/first.txt", folder.read("mine.txt"));
+    folder.write("samples/trial", include_bytes!("../../../../samples/trial"));
+    folder.write("trial.txt", folder.output("samples/trial 100"));
+    fs::create_dir(folder.path("submissions")).unwrap();
+    for program in ["life.c", "submissions/first.c"] {
+        folder.write(program, include_str!("students/life.c"));
+    }
+    folder.write("torus.c", include_str!("students/torus.c"));
     folder.output("convert gosper-gun huge.mc.gz");
 
     for call in calls.iter().copied().chain(dropped.map(|(_, call)| call)) {
+        // Only on Unix does Rust bring a C compiler with it.
+        if cfg!(not(unix)) && call.starts_with("check --run") {
+            continue;
+        }
         let mut command = folder.command(call);
         let mut child =
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

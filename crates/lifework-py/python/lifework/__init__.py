@@ -12,7 +12,8 @@
 from . import _native
 from ._algebra import Match, Rect
 from ._census import Census, Soup, census, census_of
-from ._check import Diagnosis, check
+from ._check import Diagnosis, check, check_program, check_programs
+from ._check_step import check_step
 from ._identity import Cycle, Identity, Mechanism, Place
 from ._series import Settled
 from ._step import step
@@ -37,6 +38,9 @@ __all__ = [
     "census",
     "census_of",
     "check",
+    "check_program",
+    "check_programs",
+    "check_step",
     "patterns",
     "step",
     "sweep",

@@ -1,7 +1,8 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import SupportsIndex, TypeAlias, final
 
+_Diagnosis: TypeAlias = tuple[str, int | None, int | None, list[str], str, str]
 _Int: TypeAlias = SupportsIndex
 _Keywords: TypeAlias = Mapping[str, object]
 _Path: TypeAlias = str | PathLike[str]
@@ -110,7 +111,13 @@ def check(
     is_strict: bool,
     grid: _Keywords,
     settings: _Keywords,
-) -> tuple[str, int | None, int | None, str | None, str, str]: ...
+) -> _Diagnosis: ...
+def check_programs(
+    programs: Sequence[_Path], running: _Keywords, grid: _Keywords, settings: _Keywords
+) -> list[_Diagnosis]: ...
+def check_step(
+    step: Callable[[list[list[bool]]], list[list[bool]] | str], grid: _Keywords, settings: _Keywords
+) -> _Diagnosis: ...
 def census_of_patterns(
     rule: str | None, patterns: Sequence[Pattern], settings: _Keywords, checkpoint: _Path | None
 ) -> str: ...

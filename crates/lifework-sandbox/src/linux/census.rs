@@ -22,11 +22,13 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// The folder of each process in a group, whether it has ended, and the numbers in its `stat`.
 fn members(group: Pid) -> impl Iterator<Item = (PathBuf, bool, Vec<u64>)> {
-    let is_process = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes()[0].is_ascii_digit());
+    let is_process =
+        |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes()[0].is_ascii_digit());
     entries(Path::new("/proc")).filter(is_process).filter_map(move |folder| {
         let stat = fs::read(folder.join("stat")).ok()?;
         // A process chooses its own name, which may hold brackets and any bytes.
-        let fields = str::from_utf8(&stat[stat.iter().rposition(|&byte| byte == b')')? + 1..]).ok()?.trim_start();
+        let fields =
+            str::from_utf8(&stat[stat.iter().rposition(|&byte| byte == b')')? + 1..]).ok()?.trim_start();
         let numbers = Vec::from_iter(fields.split(' ').map(|field| field.parse().unwrap_or(0)));
         let is_member = numbers.len() > RESIDENT_PAGES && numbers[GROUP] == group.as_raw_pid() as u64;
         is_member.then(|| (folder, fields.starts_with('Z') && numbers[THREADS] <= 1, numbers))
@@ -40,9 +42,11 @@ pub(super) fn usage(group: Pid) -> Usage {
         is_any_alive |= !has_ended;
         usage.tasks += numbers[THREADS].max(1) as usize;
         usage.memory += numbers[RESIDENT_PAGES] * page_size() as u64;
-        usage.processor_time += Duration::from_millis(numbers[TIMES].iter().sum::<u64>() * 1000 / clock_ticks_per_second());
+        usage.processor_time +=
+            Duration::from_millis(numbers[TIMES].iter().sum::<u64>() * 1000 / clock_ticks_per_second());
         let files = entries(&folder.join("fd")).filter_map(|link| link.metadata().ok());
-        usage.unlisted_bytes += files.filter(|file| file.is_file() && file.nlink() == 0).map(|file| file.len()).sum::<u64>();
+        usage.unlisted_bytes +=
+            files.filter(|file| file.is_file() && file.nlink() == 0).map(|file| file.len()).sum::<u64>();
     }
     if is_any_alive { usage } else { Usage::default() }
 }
@@ -50,6 +54,7 @@ pub(super) fn usage(group: Pid) -> Usage {
 /// The longest that any of a group's threads has been ready to run, but has had to wait.
 pub(super) fn longest_wait(group: Pid) -> Duration {
     let threads = members(group).flat_map(|(folder, ..)| entries(&folder.join("task")));
-    let wait = |thread: PathBuf| fs::read_to_string(thread.join("schedstat")).ok()?.split(' ').nth(1)?.parse().ok();
+    let wait =
+        |thread: PathBuf| fs::read_to_string(thread.join("schedstat")).ok()?.split(' ').nth(1)?.parse().ok();
     Duration::from_nanos(threads.filter_map(wait).max().unwrap_or(0))
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use landlock::{
-    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, Scope,
-    path_beneath_rules,
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
+    Scope, path_beneath_rules,
 };
 
 use crate::call::Place;
@@ -30,8 +30,20 @@ const SYSTEM: [&str; 13] = [
 ];
 /// How the names start of what compilers and runtimes read in `/etc`. The rest of it may hold secrets.
 const SETTINGS: [&str; 14] = [
-    "ld.so", "ld-musl", "alternatives", "java", "python", "clang", "localtime", "timezone", "locale", "terminfo", "passwd",
-    "nsswitch", "os-release", "crypto-policies",
+    "ld.so",
+    "ld-musl",
+    "alternatives",
+    "java",
+    "python",
+    "clang",
+    "localtime",
+    "timezone",
+    "locale",
+    "terminfo",
+    "passwd",
+    "nsswitch",
+    "os-release",
+    "crypto-policies",
 ];
 
 pub(super) fn is_available() -> bool {

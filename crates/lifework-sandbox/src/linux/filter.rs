@@ -4,7 +4,9 @@ use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::thread;
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter,
+};
 
 /// The kernel's number for this processor's calling convention. Under another, the calls have other numbers.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
@@ -133,6 +135,7 @@ fn install(filter: &[sock_filter], flags: libc::c_ulong) -> io::Result<c_long> {
     rustix::thread::set_no_new_privs(true)?;
     let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
     // SAFETY: the kernel only reads the filter, which outlives the call.
-    let result = unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program) };
+    let result =
+        unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program) };
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }

@@ -14,8 +14,8 @@ use std::thread;
 use libc::sock_filter;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recvmsg,
-    sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags, recvmsg, sendmsg,
 };
 use rustix::process::{self, Pid, Signal};
 
@@ -49,7 +49,9 @@ impl Gate {
         let mut messages = RecvAncillaryBuffer::new(&mut room);
         let flags = RecvFlags::DONTWAIT | RecvFlags::CMSG_CLOEXEC;
         let _ = recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut messages, flags);
-        let Some(RecvAncillaryMessage::ScmRights(mut sent)) = messages.drain().next() else { return Ok(None) };
+        let Some(RecvAncillaryMessage::ScmRights(mut sent)) = messages.drain().next() else {
+            return Ok(None);
+        };
         let Some(listener) = sent.next() else { return Ok(None) };
         let ((closing, writer), was_stormed) = (io::pipe()?, Arc::new(AtomicBool::new(false)));
         let flag = was_stormed.clone();
@@ -103,13 +105,15 @@ fn receive(listener: &OwnedFd) -> Option<libc::seccomp_notif> {
     // SAFETY: the struct is all integers, the kernel wants it zeroed, and the call writes nothing past it.
     unsafe {
         let mut request: libc::seccomp_notif = mem::zeroed();
-        (libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut request) == 0).then_some(request)
+        (libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut request) == 0)
+            .then_some(request)
     }
 }
 
 #[allow(unsafe_code)]
 fn reply(listener: &OwnedFd, id: u64, is_allowed: bool) {
-    let (error, flags) = if is_allowed { (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32) } else { (-libc::EPERM, 0) };
+    let (error, flags) =
+        if is_allowed { (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32) } else { (-libc::EPERM, 0) };
     let mut response = libc::seccomp_notif_resp { id, val: 0, error, flags };
     // SAFETY: the call only reads the response. It fails if the caller has died, which needs no answer.
     unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };

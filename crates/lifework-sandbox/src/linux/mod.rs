@@ -42,7 +42,9 @@ fn guards() -> (bool, bool) {
 /// Whether programs are confined here and, if not, why.
 pub fn confinement() -> Result<(), String> {
     match guards() {
-        (false, _) => Err("it has no Landlock, which takes Linux 5.13 or later with that module turned on".into()),
+        (false, _) => {
+            Err("it has no Landlock, which takes Linux 5.13 or later with that module turned on".into())
+        }
         (_, false) => Err("it has no seccomp filter for this processor".into()),
         _ => Ok(()),
     }
@@ -57,7 +59,11 @@ pub(crate) struct Family {
 
 impl Family {
     /// Gives standard output and standard error too. The inner error says why the program cannot be started.
-    pub fn start(mut command: Command, place: &Place, limits: Limits) -> io::Result<io::Result<(Self, Stream, Stream)>> {
+    pub fn start(
+        mut command: Command,
+        place: &Place,
+        limits: Limits,
+    ) -> io::Result<io::Result<(Self, Stream, Stream)>> {
         let (has_landlock, has_seccomp) = guards();
         let mut ruleset = has_landlock.then(|| files::ruleset(place)).transpose()?;
         let filters = has_seccomp.then(|| (filter::held_calls(), filter::refusals()));
@@ -115,7 +121,10 @@ impl Drop for Family {
         let _ = self.child.wait();
         // A process that is still dying could write into a folder that is about to be removed.
         let deadline = Instant::now() + Duration::from_secs(5);
-        while process::test_kill_process_group(self.group).is_ok() && self.usage().tasks > 0 && Instant::now() < deadline {
+        while process::test_kill_process_group(self.group).is_ok()
+            && self.usage().tasks > 0
+            && Instant::now() < deadline
+        {
             thread::sleep(Duration::from_millis(1));
         }
     }
@@ -125,7 +134,9 @@ impl Drop for Family {
 fn spawn(mut command: Command) -> io::Result<Child> {
     for _ in 0..1000 {
         match command.spawn() {
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => thread::sleep(Duration::from_millis(5)),
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                thread::sleep(Duration::from_millis(5))
+            }
             result => return result,
         }
     }
@@ -139,13 +150,21 @@ fn prepare(limits: Limits) -> io::Result<()> {
     // These two end a program even if this process is killed before it can.
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     let seconds = limits.time.as_secs().saturating_mul(2).saturating_add(10);
-    let bounds = [(Resource::Cpu, seconds), (Resource::Core, 0), (Resource::Fsize, limits.disk), (Resource::Nofile, MOST_OPEN_FILES)];
+    let bounds = [
+        (Resource::Cpu, seconds),
+        (Resource::Core, 0),
+        (Resource::Fsize, limits.disk),
+        (Resource::Nofile, MOST_OPEN_FILES),
+    ];
     for (resource, most) in bounds {
         let most = Some(process::getrlimit(resource).maximum.map_or(most, |already| already.min(most)));
         process::setrlimit(resource, Rlimit { current: most, maximum: most })?;
     }
     let none = CapabilitySet::empty();
-    rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    rustix::thread::set_capabilities(
+        None,
+        CapabilitySets { effective: none, permitted: none, inheritable: none },
+    )?;
     // SAFETY: the call only marks descriptors, such as any that the user's shell left open, to be closed by exec.
     #[allow(unsafe_code)]
     unsafe {

@@ -76,19 +76,27 @@ pub(super) fn choose(
     };
     let expected = Expected { size, landmarks, task: &task };
     let asked = Asked { is_start_given: matches!(start, Start::Given { .. }), last };
-    let mut choice = Choice { start, asked, expected: &expected, found: Vec::new(), trouble: None, is_right: false };
+    let mut choice =
+        Choice { start, asked, expected: &expected, found: Vec::new(), trouble: None, is_right: false };
     if let Some(layout) = layout {
         let _ = choice.consider(printout.read_as(layout, &expected, reporter)?, reporter)?;
     }
-    let usual = if choice.is_right { None } else { choice.found.pop_if(|seen| seen.reading.ending == Ending::Clean) };
+    let usual =
+        if choice.is_right { None } else { choice.found.pop_if(|seen| seen.reading.ending == Ending::Clean) };
     if !choice.is_right {
         printout.each_reading(&expected, reporter, |reading, reporter| choice.consider(reading, reporter))?;
     }
     Ok(match usual.filter(|_| !choice.is_right) {
         Some(usual) => Ok(vec![usual]),
         None if choice.found.is_empty() => Err(printout.trouble(size, choice.trouble)),
-        None => Ok(choice.ranked()),
+        None => Ok(choice.ranked(printout)),
     })
+}
+
+/// Whether all rows are the same. So they are under a reading that cannot tell the marks apart, as one without
+/// colours may not, and blanks or stripes would pass for a still life.
+pub(super) fn is_striped(picture: &Bitmap) -> bool {
+    picture.height() > 1 && (1..picture.height()).all(|y| picture.row(y) == picture.row(0))
 }
 
 struct Choice<'a> {
@@ -112,7 +120,8 @@ impl Choice<'_> {
             _ => self.expected.admits(size),
         };
         if reading.pictures.is_empty() || !is_usable {
-            let is_whole = !reading.pictures.is_empty() && reading.ending == Ending::Clean && rows.min(columns) >= 3;
+            let is_whole =
+                !reading.pictures.is_empty() && reading.ending == Ending::Clean && rows.min(columns) >= 3;
             if let Some((width, height)) = self.expected.size.filter(|_| is_whole) {
                 let problem = format!("its pictures are {columns}x{rows}, and not {width}x{height}");
                 self.trouble.get_or_insert(format!("{problem}; a size is columns by rows"));
@@ -134,7 +143,8 @@ impl Choice<'_> {
             Ending::CutShort(_) => ways[0].count() > 1 && start.population() > 0,
             Ending::Trouble(_) => false,
         };
-        self.is_right = is_whole && self.asked.is_met_by(&ways[0]);
+        let is_tested = self.asked.is_start_given || !is_striped(start);
+        self.is_right = is_whole && is_tested && self.asked.is_met_by(&ways[0]);
         if self.is_right {
             self.found.clear();
         }
@@ -142,15 +152,17 @@ impl Choice<'_> {
         Ok(if self.is_right { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
-    fn ranked(mut self) -> Vec<Seen> {
+    fn ranked(mut self, printout: &Printout) -> Vec<Seen> {
         let furthest = self.found.iter().map(|seen| seen.reading.last_line).max().unwrap_or(0);
         let standing = |seen: &Seen| {
             let (Reading { layout, pictures, ending, last_line, .. }, way) = (&seen.reading, seen.way());
             let (columns, rows) = layout.size();
-            let is_of_grid = self.expected.size.is_some_and(|size| size == (columns, rows) || size == (rows, columns));
+            let is_of_grid =
+                self.expected.size.is_some_and(|size| size == (columns, rows) || size == (rows, columns));
             let is_followed = way.right > usize::from(!self.asked.is_start_given);
             (
                 self.expected.size.is_some() || pictures.len() > 1,
+                !(printout.blurs(layout) && pictures.iter().all(|picture| is_striped(&picture.cells))),
                 !matches!(ending, Ending::Trouble(_)) || (is_followed && pictures.len() > 1),
                 last_line + rows > furthest,
                 is_of_grid,
@@ -162,7 +174,11 @@ impl Choice<'_> {
             // Long after a slip, the picture is no nearer to the truth under the right reading than under any other.
             let way = seen.way();
             let is_telling = way.is_right() || way.is_single_step(way.right);
-            (seen.reading.ending != Ending::Clean, if is_telling { 20 * way.distance / (columns * rows) } else { 0 })
+            (
+                seen.reading.ending != Ending::Clean,
+                seen.reading.doubt.is_some(),
+                if is_telling { 20 * way.distance / (columns * rows) } else { 0 },
+            )
         };
         self.found.sort_by_key(|seen| (Reverse(standing(seen)), wrong_share(seen)));
         let best = standing(&self.found[0]);

@@ -132,7 +132,7 @@ impl Diagnosis {
             mismatch: None,
             is_series: false,
             leaves_edges_untested: false,
-has_passed_limit: false,
+            has_passed_limit: false,
         }
     }
 

@@ -40,18 +40,22 @@ pub(super) fn name_slips(found: &Fit, evidence: &Evidence) -> Option<Diagnosis> 
     }
     let mut mentioned = causes.clone();
     for Wording { cause, summary, .. } in rivals {
-        lines.extend((!mentioned.contains(&cause)).then(|| format!("A program prints the same if {summary}.")));
+        lines.extend(
+            (!mentioned.contains(&cause)).then(|| format!("A program prints the same if {summary}.")),
+        );
         mentioned.push(cause);
     }
     let summary = Vec::from_iter(named.iter().map(|words| words.summary.as_str())).join("; and ");
-    let diagnosis = Diagnosis { causes, details: lines.join("\n") + "\n", ..Diagnosis::new(Verdict::Wrong, summary) };
+    let diagnosis =
+        Diagnosis { causes, details: lines.join("\n") + "\n", ..Diagnosis::new(Verdict::Wrong, summary) };
     (!named.is_empty()).then_some(diagnosis)
 }
 
 /// A line on the slips that explain most wrong cells, where none explain all.
 pub(super) fn near_miss(found: &Fit, evidence: &Evidence) -> Option<String> {
     let summaries = Vec::from_iter(found.nearly.iter().map(|slip| slip.words(evidence).summary));
-    (!summaries.is_empty()).then(|| format!("Nearly all wrong cells are explained if {}.", summaries.join("; and ")))
+    (!summaries.is_empty())
+        .then(|| format!("Nearly all wrong cells are explained if {}.", summaries.join("; and ")))
 }
 
 pub(super) fn wrong(
@@ -69,7 +73,8 @@ pub(super) fn wrong(
         lines.extend(found.is_partial.then(|| untried.into()));
     }
     // Long after a fault, the program saw other neighbours than the true ones.
-    if let Some(before) = mismatch.before.as_ref().filter(|_| mismatch.is_single_step && !mismatch.is_repeat) {
+    if let Some(before) = mismatch.before.as_ref().filter(|_| mismatch.is_single_step && !mismatch.is_repeat)
+    {
         let cells = mismatch.wrong_cells().take(CELLS_EXPLAINED);
         lines.extend(cells.map(|cell| mismatch.explain_cell(before, cell)));
     } else if named.is_none() {
@@ -77,8 +82,12 @@ pub(super) fn wrong(
     }
     let Mismatch { theirs, truth, generation, is_repeat, .. } = mismatch;
     let summary = match theirs.size() {
-        (columns, rows) if (columns, rows) != truth.size() => format!("it prints {rows} rows of {columns} cells"),
-        _ if is_repeat => format!("generation {generation} is right at first, but differs when it is printed again"),
+        (columns, rows) if (columns, rows) != truth.size() => {
+            format!("it prints {rows} rows of {columns} cells")
+        }
+        _ if is_repeat => {
+            format!("generation {generation} is right at first, but differs when it is printed again")
+        }
         _ => format!("generation {generation} differs"),
     };
     Ok(Diagnosis {
@@ -135,11 +144,16 @@ impl<'a> Mismatch<'a> {
     fn heading(&self) -> String {
         let (generation, (width, height)) = (&self.generation, self.truth.size());
         if self.theirs.size() != (width, height) {
+            let (columns, rows) = self.theirs.size();
             return format!(
-                "Your picture has {width} rows of {height} cells, but the grid has {height} rows of {width}."
+                "Your picture has {rows} rows of {columns} cells, but the grid has {height} rows of {width}."
             );
         }
-        let first = if self.is_after_right_one && self.is_single_step && !self.is_repeat { ", the first that differs" } else { "" };
+        let first = if self.is_after_right_one && self.is_single_step && !self.is_repeat {
+            ", the first that differs"
+        } else {
+            ""
+        };
         let wrong = self.truth.distance(&self.theirs);
         format!("Generation {generation}{first}: {wrong} of {} cells are wrong.", width * height)
     }
@@ -180,8 +194,10 @@ impl<'a> Mismatch<'a> {
     fn neighbourhood(&self, before: &Bitmap, (x, y): (usize, usize)) -> [Option<bool>; 9] {
         let (rule, grid) = (&self.run.task.rule, &self.run.task.grid);
         let matters = |place: usize| {
- let differs = |table: Table| (0..512).any(|around| table.next(around) != table.next(around ^ 256 >> place));
- rule.table().is_some_and(differs) };
+            let differs =
+                |table: Table| (0..512).any(|around| table.next(around) != table.next(around ^ 256 >> place));
+            rule.table().is_some_and(differs)
+        };
         let is_seen = |place: usize| place == 4 || rule.counts().is_some() || matters(place);
         std::array::from_fn(|place| {
             let cell = grid.seen_from_corner((x + place % 3) as i64 - 1, (y + place / 3) as i64 - 1);

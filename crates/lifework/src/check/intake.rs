@@ -60,7 +60,9 @@ pub(super) fn check(
         if !is_cut || is_long || is_idle || best.is_some_and(|seen| judge.has_enough(seen)) {
             return match readings {
                 Ok(readings) => judge.judge(readings, reporter),
-                Err(problem) => Ok(program_in(&bytes).map_or(Diagnosis::new(Verdict::Unreadable, problem), not_output)),
+                Err(problem) => {
+                    Ok(program_in(&bytes).map_or(Diagnosis::new(Verdict::Unreadable, problem), not_output))
+                }
             };
         }
         // All is read afresh each time, so the looks are spaced by the growth, and by when the end should come.

@@ -117,7 +117,9 @@ impl Checker {
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Diagnosis> {
         let language = path.as_ref().extension().and_then(|extension| intake::language(extension.to_str()?));
         match open_file(path.as_ref()) {
-            Ok(_) if language.is_some() => Ok(intake::not_output(&format!("{} source", language.unwrap_or_default()))),
+            Ok(_) if language.is_some() => {
+                Ok(intake::not_output(&format!("{} source", language.unwrap_or_default())))
+            }
             Ok((mut file, Some(_))) => self.check(&mut file, Source::File),
             Ok((mut file, None)) => self.check(&mut file, Source::Stream),
             Err(error) => Ok(Diagnosis::new(Verdict::Unreadable, error.to_string())),

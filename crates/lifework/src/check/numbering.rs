@@ -56,7 +56,8 @@ impl Numbering {
 
     /// Whether a picture is the start, or at most a step after the one before.
     pub fn is_single_step(&self, picture: usize) -> bool {
-        self.generation(picture) <= picture.checked_sub(1).map_or(Integer::ZERO, |last| self.generation(last)) + 1
+        self.generation(picture)
+            <= picture.checked_sub(1).map_or(Integer::ZERO, |last| self.generation(last)) + 1
     }
 
     /// Compares the pictures with the truth, from the first that is not known to be right.
@@ -110,7 +111,8 @@ pub(super) fn numberings(
         while !paces.is_empty() {
             let pace: Rc<[u64]> = paces.remove(0).into();
             for first in openings(reading, pictures, &pace, asked) {
-                let way = Numbering { skipped, first, pace: pace.clone(), close: None, right: 0, distance: 0 };
+                let way =
+                    Numbering { skipped, first, pace: pace.clone(), close: None, right: 0, distance: 0 };
                 let plain = way.tested(all, truth, reporter)?;
                 let closes = closes(reading, &plain, asked).into_iter().map(Some);
                 for close in [None].into_iter().chain(closes) {
@@ -128,7 +130,9 @@ pub(super) fn numberings(
         }
     }
     // Where nothing is right, distances are chance, and the plainest numbering is the likeliest.
-    ways.sort_by_key(|way| (!way.is_right(), std::cmp::Reverse(way.right), if way.right > 0 { way.distance } else { 0 }));
+    ways.sort_by_key(|way| {
+        (!way.is_right(), std::cmp::Reverse(way.right), if way.right > 0 { way.distance } else { 0 })
+    });
     Ok(ways)
 }
 
@@ -144,7 +148,8 @@ fn openings(reading: &Reading, pictures: &[Picture], pace: &[u64], asked: Asked)
         last => [Integer::ZERO, 1.into()].into_iter().chain(last.map(|last| last - span)).collect(),
     };
     openings.extend(pace.get(1).map(|&step| step.into()));
-    openings.extend(pictures[0].numbers.iter().filter(|&&number| number <= LARGEST_HEADING).map(|&n| n.into()));
+    openings
+        .extend(pictures[0].numbers.iter().filter(|&&number| number <= LARGEST_HEADING).map(|&n| n.into()));
     openings.retain(|first| *first >= 0 && asked.last.is_none_or(|last| first <= last));
     distinct(openings)
 }
@@ -156,7 +161,8 @@ fn closes(reading: &Reading, plain: &Numbering, asked: Asked) -> Vec<Integer> {
     };
     let mut closes = Vec::from_iter(asked.last.cloned());
     if plain.right + 1 >= plain.count() {
-        let numbers = reading.pictures[reading.pictures.len() - 1].numbers.iter().chain(&reading.closing_numbers);
+        let numbers =
+            reading.pictures[reading.pictures.len() - 1].numbers.iter().chain(&reading.closing_numbers);
         closes.extend(numbers.filter(|&&number| number <= LARGEST_HEADING).map(|&number| number.into()));
         closes.retain(|close| *close > before);
         closes.extend((before > 0 || asked.last == Some(&before)).then(|| before.clone()));
@@ -190,7 +196,9 @@ fn paces(pictures: &[Picture], closing_numbers: &[u64]) -> Vec<Vec<u64>> {
     }
     let above = Vec::from_iter(pictures.iter().map(|picture| &picture.numbers[..]));
     let below = Vec::from_iter(above[1..].iter().copied().chain([closing_numbers]));
-    for (headings, place) in [above, below].iter().flat_map(|all| (0..HEADING_PLACES).map(move |at| (all, at))) {
+    for (headings, place) in
+        [above, below].iter().flat_map(|all| (0..HEADING_PLACES).map(move |at| (all, at)))
+    {
         let from_end = |numbers: &[u64]| numbers.iter().rev().nth(place).copied();
         paces.extend(announced_paces(headings.iter().map(|numbers| from_end(numbers)).collect()));
         paces.extend(announced_paces(headings.iter().map(|numbers| numbers.get(place).copied()).collect()));
@@ -206,7 +214,9 @@ fn announced_paces(mut numbers: Vec<Option<u64>>) -> Vec<Vec<u64>> {
     // A title's numbers stand before the first picture too, so its own may be none of them.
     let firsts = numbers[0].into_iter().chain([0]);
     let pace_from = |first: u64| {
-        let later = numbers[1..].iter().map(|number| (*number)?.checked_sub(first).filter(|&far| far <= LARGEST_HEADING));
+        let later = numbers[1..]
+            .iter()
+            .map(|number| (*number)?.checked_sub(first).filter(|&far| far <= LARGEST_HEADING));
         let pace: Vec<u64> = [Some(0)].into_iter().chain(later).collect::<Option<_>>()?;
         // A number that stands still, such as the grid's size, would excuse a program that does.
         let moves = pace.windows(4).all(|four| four[0] < four[3]) && pace.last() > Some(&0);
@@ -220,7 +230,9 @@ fn counts_by_ones(pictures: &[Picture]) -> bool {
     let inner = &pictures[usize::from(pictures.len() > 3)..pictures.len() - usize::from(pictures.len() > 3)];
     let goes_up = |place: usize| {
         let number = |picture: &Picture| picture.numbers.iter().rev().nth(place).copied();
-        inner.windows(2).all(|pair| number(&pair[1]).is_some_and(|next| number(&pair[0]) == next.checked_sub(1)))
+        inner
+            .windows(2)
+            .all(|pair| number(&pair[1]).is_some_and(|next| number(&pair[0]) == next.checked_sub(1)))
     };
     (0..HEADING_PLACES).any(goes_up)
 }
@@ -241,7 +253,9 @@ fn unannounced_pace(
     }
     let furthest = if rest.is_empty() { FURTHEST_SEARCHED } else { FURTHEST_SEARCHED / 10 };
     let age = Simulation::new(&first.cells, &truth.task).age_of(&second.cells, furthest, reporter)?;
-    Ok(age.filter(|&age| age > 2).map(|age| (0..pictures.len()).map(|picture| (picture * age) as u64).collect()))
+    Ok(age
+        .filter(|&age| age > 2)
+        .map(|age| (0..pictures.len()).map(|picture| (picture * age) as u64).collect()))
 }
 
 fn distinct<T: PartialEq>(values: Vec<T>) -> Vec<T> {

@@ -29,7 +29,12 @@ impl Simulation {
     }
 
     /// The first generation, up to the `latest`, that looks like this picture. A large grid is not followed so far.
-    pub fn age_of(mut self, picture: &Bitmap, latest: usize, reporter: &mut Reporter) -> Result<Option<usize>> {
+    pub fn age_of(
+        mut self,
+        picture: &Bitmap,
+        latest: usize,
+        reporter: &mut Reporter,
+    ) -> Result<Option<usize>> {
         for age in 0..=latest.min(MOST_CELLS_SEARCHED / picture.width() / picture.height()) {
             if self.picture_at(&age.into(), reporter)? == *picture {
                 return Ok(Some(age));
@@ -60,7 +65,8 @@ impl Truth {
         let (nearest, picture) = self.known.range(..=generation).next_back().expect("the start is known");
         if nearest != generation {
             let run = self.run.take().filter(|(first, run)| first + run.world.generation() == *nearest);
-            let (first, mut run) = run.unwrap_or_else(|| (nearest.clone(), Simulation::new(picture, &self.task)));
+            let (first, mut run) =
+                run.unwrap_or_else(|| (nearest.clone(), Simulation::new(picture, &self.task)));
             self.known.insert(generation.clone(), run.picture_at(&(generation - &first), reporter)?);
             self.run = Some((first, run));
         }

@@ -37,7 +37,8 @@ pub(super) fn check(
 
 /// A picture as the first exercise prints it.
 pub(super) fn printed(picture: &Bitmap) -> Vec<u8> {
-    let row = |y| (0..picture.width()).map(move |x| if picture.get(x, y) { b'O' } else { b' ' }).chain([b'\n']);
+    let row =
+        |y| (0..picture.width()).map(move |x| if picture.get(x, y) { b'O' } else { b' ' }).chain([b'\n']);
     (0..picture.height()).flat_map(row).collect()
 }
 

@@ -220,7 +220,9 @@ fn what_is_unreadable_says_why() {
     for (output, reason) in [
         (String::new(), "printed nothing"),
         ("Segmentation fault\n".into(), "'Segmentation fault'"),
-        (last.replace('O', "Q"), "the character 'Q'"),
+        (last.replace(' ', ".").replacen(".O.", ".2.", 1), "the character '2'"),
+        ("[[0 1 0 ... 1 0 0]\n [1 1 0 ... 0 0 1]\n ...\n [0 0 1 ... 1 1 0]]".into(), "NumPy has left"),
+        ("#include <stdio.h>\nint main() {}\n".into(), "source code"),
         (last.replace(' ', "\0"), "the character '\\0'"),
         (last.replace(' ', ".").replacen('\n', ".\n", 1), "has 25 cells"),
     ] {

@@ -2,6 +2,8 @@
 
 mod building;
 mod check;
+mod check_layouts;
+mod check_steps;
 mod checkpoints;
 mod classics;
 mod formats_coursework;

@@ -34,11 +34,14 @@ const PLAIN: u32 = u32::MAX;
 impl Surroundings {
     pub fn new(slips: &[Slip], grid: &Grid, (width, height): (usize, usize)) -> Self {
         let lines = |side: usize, other: usize, ends| {
-            Vec::from_iter((-1..=side as i64).map(|line| reach(slips, line, (side as i64, other as i64), ends)))
+            Vec::from_iter(
+                (-1..=side as i64).map(|line| reach(slips, line, (side as i64, other as i64), ends)),
+            )
         };
         let (columns, rows) = (lines(width, height, (LEFT, RIGHT)), lines(height, width, (TOP, BOTTOM)));
         let is_plain = |lines: &[Line], at: usize| {
-            (1..lines.len() - 3).contains(&at) && (at..at + 3).all(|line| lines[line] == Line::At(line as i64 - 1))
+            (1..lines.len() - 3).contains(&at)
+                && (at..at + 3).all(|line| lines[line] == Line::At(line as i64 - 1))
         };
         let swap = slips.iter().find_map(|slip| match slip {
             Slip::SwapsIndices { is_whole } if width == height => Some(*is_whole),
@@ -56,6 +59,13 @@ impl Surroundings {
                     4 => Source::Cell((y * width + x) as u32),
                     _ => source(columns[column + place % 3], rows[row + place / 3], grid, (width, height)),
                 }));
+            }
+        }
+        if let Some(Slip::Corners(past)) = slips.iter().find(|slip| matches!(slip, Slip::Corners(_))) {
+            for (cell, place) in [(0, 0), (width - 1, 2), (width * (height - 1), 6), (width * height - 1, 8)]
+            {
+                sources[places[cell] as usize][place] =
+                    if *past == Past::Dead { Source::Dead } else { Source::Unknown };
             }
         }
         Self { places, sources }
@@ -81,6 +91,7 @@ fn reach(slips: &[Slip], line: i64, (side, other): (i64, i64), ends: (Sides, Sid
                 Past::Unknown => Line::Is(Source::Unknown),
                 Past::Opposite => Line::At(inward(side - 1)),
                 Past::BeforeOpposite => Line::At(inward(side - 2)),
+                Past::OtherSide => Line::At(inward(other - 1)),
                 Past::Own(depth) => Line::At(inward(depth.into())),
                 Past::Flat { wraps } => Line::Flat(line, (!wraps).then_some(Source::Dead)),
             },
@@ -98,7 +109,9 @@ fn reach(slips: &[Slip], line: i64, (side, other): (i64, i64), ends: (Sides, Sid
                     _ => Line::Is(Source::Unknown),
                 }
             }
-            Slip::Blind(sides) if (line <= 0 && sides & ends.0 != 0) || (line >= side - 1 && sides & ends.1 != 0) => {
+            Slip::Blind(sides)
+                if (line <= 0 && sides & ends.0 != 0) || (line >= side - 1 && sides & ends.1 != 0) =>
+            {
                 Line::Is(Source::Dead)
             }
             _ => reached,

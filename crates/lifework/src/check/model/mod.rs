@@ -46,13 +46,23 @@ struct Series {
 
 /// A picture's cells in reading order.
 pub(super) fn cells_of(picture: &Bitmap) -> Vec<u8> {
-    (0..picture.height()).flat_map(|y| (0..picture.width()).map(move |x| u8::from(picture.get(x, y)))).collect()
+    (0..picture.height())
+        .flat_map(|y| (0..picture.width()).map(move |x| u8::from(picture.get(x, y))))
+        .collect()
 }
 
 impl Evidence {
     pub fn new(task: &Task, is_start_given: bool, is_each_a_run: bool) -> Result<Self> {
         let (series, size, table) = (Vec::new(), (0, 0), task.table()?);
-        Ok(Self { series, size, picture_size: size, task: task.clone(), table, is_start_given, is_each_a_run })
+        Ok(Self {
+            series,
+            size,
+            picture_size: size,
+            task: task.clone(),
+            table,
+            is_start_given,
+            is_each_a_run,
+        })
     }
 
     /// Adds the pictures that came of one start. Any of another size than the very first are left out.
@@ -70,17 +80,27 @@ impl Evidence {
     fn is_stepwise(&self) -> bool {
         self.series.iter().all(|series| {
             let generations = series.pictures.iter().map(|(generation, _)| generation);
-            [&Integer::ZERO].into_iter().chain(generations.clone()).zip(generations).all(|(last, next)| next - last <= 1)
+            [&Integer::ZERO]
+                .into_iter()
+                .chain(generations.clone())
+                .zip(generations)
+                .all(|(last, next)| next - last <= 1)
         })
     }
 
     /// The generation, up to the `latest`, that the first picture does show.
     fn true_age(&self, latest: u16, reporter: &mut Reporter) -> Result<Option<u16>> {
-        let Some(Series { start, pictures }) = self.series.first().filter(|_| self.size == self.picture_size) else {
+        let Some(Series { start, pictures }) = self.series.first().filter(|_| self.size == self.picture_size)
+        else {
             return Ok(None);
         };
-        let drawn = |cells: &[u8]| Bitmap::from_fn(self.size.0, self.size.1, |x, y| cells[y * self.size.0 + x] == 1);
-        let age = Simulation::new(&drawn(start), &self.task).age_of(&drawn(&pictures[0].1), latest.into(), reporter)?;
+        let drawn =
+            |cells: &[u8]| Bitmap::from_fn(self.size.0, self.size.1, |x, y| cells[y * self.size.0 + x] == 1);
+        let age = Simulation::new(&drawn(start), &self.task).age_of(
+            &drawn(&pictures[0].1),
+            latest.into(),
+            reporter,
+        )?;
         Ok(age.map(|age| age as u16))
     }
 
@@ -101,5 +121,51 @@ impl Evidence {
             }
         }
         Ok(false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::slip::{Printer, Steps};
+    use super::*;
+    use crate::Loader;
+    use crate::check::simulation::picture_of;
+    use crate::rule::Counts;
+
+    #[test]
+    fn the_sample_for_marking_lets_no_slip_pass_that_a_hundred_generations_could_show() {
+        let world = Loader::default().parse(include_bytes!("../../../../../samples/trial")).unwrap();
+        let (start, reporter) = (picture_of(&world).unwrap(), &mut Reporter::silent(Default::default()));
+        let end = Simulation::new(&start, world.task()).picture_at(&100.into(), reporter).unwrap();
+        let mut evidence = Evidence::new(world.task(), true, true).unwrap();
+        evidence.add(&start, [(100.into(), &end)]);
+        let all = [
+            slip::of_input_and_output(),
+            slip::of_counting(),
+            slip::of_stepping(),
+            rules::guesses(Counts::LIFE),
+        ];
+        let mut passes = |slip: &Slip| {
+            let slips = [*slip];
+            let outcome = program::Program::new(&slips, &evidence)
+                .unwrap()
+                .and_then(|program| program.run(reporter).unwrap());
+            outcome.is_some_and(|outcome| outcome.wrong_cells == 0)
+        };
+        let is_harmless = |slip: &Slip| {
+            let is_right_at_100 = matches!(
+                slip,
+                Slip::EmptyAtZero | Slip::Steps(Steps::AtLeastOne | Steps::Rounded { is_odd: false, .. })
+            );
+            let is_no_slip = matches!(
+                slip,
+                Slip::Past(_, Past::Dead) | Slip::Corners(Past::Dead) | Slip::Prints(Printer::Window(0, 0))
+            );
+            is_right_at_100 || is_no_slip || slip.is_vague() || matches!(slip, Slip::SwapsIndices { .. })
+        };
+        assert_eq!(
+            Vec::from_iter(all.concat().into_iter().filter(|slip| !is_harmless(slip) && passes(slip))),
+            []
+        );
     }
 }

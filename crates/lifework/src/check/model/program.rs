@@ -4,8 +4,8 @@
 //! that it touches in each step, and does not spread until nothing can be compared.
 
 use super::edges::{Source, Surroundings};
-use super::rules::{self, EIGHT, Tally};
-use super::slip::{BOTTOM, Case, LEFT, Order, Past, Printer, RIGHT, Reader, Slip, Spare, Steps, TOP, ALL};
+use super::rules::{self, Tally};
+use super::slip::{ALL, BOTTOM, Case, LEFT, Order, Past, Printer, RIGHT, Reader, Slip, Spare, Steps, TOP};
 use super::{Evidence, Series, cells_of, reader};
 use crate::cells::Bitmap;
 use crate::check::simulation::Simulation;
@@ -36,6 +36,8 @@ pub(super) struct Program<'a> {
     task: Option<Task>,
     /// For each cell of a picture, the cell of the grid that it shows.
     shown: Option<Vec<Option<usize>>>,
+    /// The cells that the program has outside the grid, at each side.
+    margin: usize,
     is_written: Vec<bool>,
     cells: Vec<u8>,
     spare: Vec<u8>,
@@ -56,6 +58,8 @@ impl<'a> Program<'a> {
         let printer = find!(slips, Slip::Prints(printer) => printer);
         let size = if printer == Some(Printer::Reshaped) { evidence.picture_size } else { evidence.size };
         let Some(shown) = shown_cells(printer, evidence.size, evidence.picture_size) else { return Ok(None) };
+        let margin = find!(slips, Slip::LivesOutside(margin) => margin.into()).unwrap_or(0);
+        let (size, shown) = if margin > 0 { with_margin(size, shown, margin) } else { (size, shown) };
         let grid = match size == evidence.size {
             true => evidence.task.grid.clone(),
             false => Grid::new(size.0 as u64, size.1 as u64, evidence.task.grid.edges())?,
@@ -73,6 +77,7 @@ impl<'a> Program<'a> {
             evidence,
             size,
             shown,
+            margin,
         }))
     }
 
@@ -88,12 +93,19 @@ impl<'a> Program<'a> {
 
     fn load(&mut self, series: &Series) {
         let reader = find!(self.slips, Slip::Reads(reader) => reader);
-        self.cells = reader.map_or_else(|| series.start.clone(), |way| reader::read(way, &series.start, self.size.0));
+        let width = self.size.0 - 2 * self.margin;
+        let start =
+            reader.map_or_else(|| series.start.clone(), |way| reader::read(way, &series.start, width));
+        self.cells = vec![0; self.size.0 * self.size.1];
+        for (row, cells) in self.cells.chunks_mut(self.size.0).skip(self.margin).zip(start.chunks(width)) {
+            row[self.margin..][..width].copy_from_slice(cells);
+        }
         (self.spare, self.age) = (vec![0; self.cells.len()], Integer::ZERO);
     }
 
     fn follow(&mut self, series: &Series, reporter: &mut Reporter) -> Result<bool> {
-        let mut is_start_free = !self.evidence.is_start_given || self.slips.contains(&Slip::Reads(Reader::Unknown));
+        let mut is_start_free =
+            !self.evidence.is_start_given || self.slips.contains(&Slip::Reads(Reader::Unknown));
         self.load(series);
         for (generation, picture) in &series.pictures {
             if *generation == 0 && self.slips.contains(&Slip::EmptyAtZero) {
@@ -103,7 +115,8 @@ impl<'a> Program<'a> {
             // A program that is run once prints its start before it can miscount anything.
             let is_opening = *generation == 0 && !self.evidence.is_each_a_run;
             let steps = find!(self.slips, Slip::Steps(steps) => steps).filter(|_| !is_opening);
-            let (age, seen) = (steps.map_or(generation.clone(), |steps| age(steps, generation)), self.seen(picture));
+            let (age, seen) =
+                (steps.map_or(generation.clone(), |steps| age(steps, generation)), self.seen(picture));
             if age < self.age {
                 self.load(series);
             }
@@ -128,7 +141,10 @@ impl<'a> Program<'a> {
         let flip = u8::from(self.slips.contains(&Slip::Prints(Printer::Inverted)));
         let Some(shown) = &self.shown else { return picture.iter().map(|cell| cell ^ flip).collect() };
         let mut seen = vec![UNSEEN; self.cells.len()];
-        shown.iter().zip(picture).for_each(|(cell, &state)| cell.iter().for_each(|&cell| seen[cell] = state));
+        shown
+            .iter()
+            .zip(picture)
+            .for_each(|(cell, &state)| cell.iter().for_each(|&cell| seen[cell] = state ^ flip));
         seen
     }
 
@@ -143,8 +159,11 @@ impl<'a> Program<'a> {
         let (width, height) = self.size;
         let is_affordable = steps * (width * height) <= MOST_WORK;
         // An odd rule may never recur, and then no engine reaches a far generation.
-        let is_usual = self.slips.len() <= 1 && self.slips.iter().all(|slip| slip.rarity() <= super::slip::USUAL);
-        if let Some(task) = self.task.as_ref().filter(|_| *steps > WORTH_AN_ENGINE && (is_affordable || is_usual)) {
+        let is_usual =
+            self.slips.len() <= 1 && self.slips.iter().all(|slip| slip.rarity() <= super::slip::USUAL);
+        if let Some(task) =
+            self.task.as_ref().filter(|_| *steps > WORTH_AN_ENGINE && (is_affordable || is_usual))
+        {
             let start = Bitmap::from_fn(width, height, |x, y| self.cells[y * width + x] == 1);
             self.cells = cells_of(&Simulation::new(&start, task).picture_at(steps, reporter)?);
             self.outcome.work += WORTH_AN_ENGINE * self.cells.len() as u64;
@@ -162,14 +181,18 @@ impl<'a> Program<'a> {
     fn around(&self, cell: usize) -> (Neighbourhood, bool) {
         let (cells, width) = (&self.cells, self.size.0);
         let Some(sources) = self.surroundings.of(cell) else {
-            let three = |middle: usize| usize::from(cells[middle - 1] << 2 | cells[middle] << 1 | cells[middle + 1]);
+            let three =
+                |middle: usize| usize::from(cells[middle - 1] << 2 | cells[middle] << 1 | cells[middle + 1]);
             return (three(cell - width) << 6 | three(cell) << 3 | three(cell + width), false);
         };
         let state = |source: &Source| match *source {
             Source::Cell(cell) => usize::from(cells[cell as usize]),
             source => usize::from(source == Source::Alive),
         };
-        (sources.iter().fold(0, |around, source| around << 1 | state(source)), sources.contains(&Source::Unknown))
+        (
+            sources.iter().fold(0, |around, source| around << 1 | state(source)),
+            sources.contains(&Source::Unknown),
+        )
     }
 
     /// Runs one generation. If its cells were `seen`, each is compared as it is written, and then replaced.
@@ -189,20 +212,24 @@ impl<'a> Program<'a> {
             // Of rows that are one list, only the last to be written is ever seen.
             let is_shown = order != Some(Order::SharedRows) || line + 1 == lines;
             total *= usize::from(!matches!(runs_on, Some((true, _))));
-            for cell in (0..length).map(|along| if by_columns { along * width + line } else { line * width + along }) {
+            for cell in
+                (0..length).map(|along| if by_columns { along * width + line } else { line * width + along })
+            {
                 let (around, is_unknown) = self.around(cell);
                 let (was_alive, mut is_alive) = (around & CENTRE != 0, self.table.next(around));
                 if let Some((_, counts)) = runs_on {
-                    total += rules::count(&EIGHT, around);
+                    total += (around & !CENTRE).count_ones() as usize;
                     is_alive = rules::lives(counts, was_alive, total);
                 }
-                let is_written = self.is_written[cell] && !unwritten.is_some_and(|case| case.holds(around, is_alive));
+                let is_written =
+                    self.is_written[cell] && !unwritten.is_some_and(|case| case.holds(around, is_alive));
                 next[cell] = match spare {
                     _ if is_written => u8::from(is_alive),
                     None | Some(Spare::Kept) => self.cells[cell],
                     Some(_) => self.spare[cell],
                 };
-                if let Some(state) = seen.map(|seen| seen[cell]).filter(|&state| state != UNSEEN && is_shown) {
+                if let Some(state) = seen.map(|seen| seen[cell]).filter(|&state| state != UNSEEN && is_shown)
+                {
                     let is_foretold = !(is_unknown && is_written);
                     self.outcome.wrong_cells += u64::from(is_foretold && state != next[cell]);
                     self.outcome.tally[around][usize::from(state)] += u32::from(is_foretold && is_written);
@@ -256,7 +283,14 @@ fn age(steps: Steps, generation: &Integer) -> Integer {
         Steps::Half => generation >> 1,
         Steps::Rounded { is_odd, is_up } => {
             let is_met = (&(generation >> 1) << 1 != *generation) == is_odd;
-            generation + if is_met { 0 } else if is_up { 1 } else { -1 }
+            generation
+                + if is_met {
+                    0
+                } else if is_up {
+                    1
+                } else {
+                    -1
+                }
         }
         Steps::FirstDigit => (first_digit() - b'0').into(),
         Steps::DigitCode => first_digit().into(),
@@ -277,10 +311,14 @@ fn shown_cells(
     };
     match printer {
         None | Some(Printer::Inverted) => (picture == size).then_some(None),
-        Some(Printer::Rewrapped | Printer::Reshaped) => (picture != size && columns * rows == width * height).then_some(None),
+        Some(Printer::Rewrapped | Printer::Reshaped) => {
+            (picture != size && columns * rows == width * height).then_some(None)
+        }
         Some(Printer::Transposed) => (picture == (height, width)).then(|| listed(&|x, y| (y, x))),
         Some(Printer::Mirrored { left_right, top_bottom }) => (picture == size).then(|| {
-            listed(&|x, y| (if left_right { width - 1 - x } else { x }, if top_bottom { height - 1 - y } else { y }))
+            listed(&|x, y| {
+                (if left_right { width - 1 - x } else { x }, if top_bottom { height - 1 - y } else { y })
+            })
         }),
         Some(Printer::Window(left, top)) => {
             Some(listed(&|x, y| (x.wrapping_add_signed(left.into()), y.wrapping_add_signed(top.into()))))
@@ -288,11 +326,23 @@ fn shown_cells(
     }
 }
 
+/// The size, and the cell for each of a picture's, in a grid that has a margin all round.
+fn with_margin(
+    (width, height): (usize, usize),
+    shown: Option<Vec<Option<usize>>>,
+    margin: usize,
+) -> ((usize, usize), Option<Vec<Option<usize>>>) {
+    let moved = |cell: usize| (cell / width + margin) * (width + 2 * margin) + cell % width + margin;
+    let shown = shown.unwrap_or_else(|| (0..width * height).map(Some).collect());
+    ((width + 2 * margin, height + 2 * margin), Some(shown.into_iter().map(|cell| cell.map(moved)).collect()))
+}
+
 fn written_cells(slips: &[Slip], (width, height): (usize, usize)) -> Vec<bool> {
     let frozen = find!(slips, Slip::Frozen(sides, _) => sides).unwrap_or(0);
     let side = find!(slips, Slip::UpdatesSquare(_) => width.min(height)).unwrap_or(usize::MAX);
     let margin = |sides| usize::from(frozen & sides != 0);
-    let (columns, rows) = (margin(LEFT)..side.min(width - margin(RIGHT)), margin(TOP)..side.min(height - margin(BOTTOM)));
+    let (columns, rows) =
+        (margin(LEFT)..side.min(width - margin(RIGHT)), margin(TOP)..side.min(height - margin(BOTTOM)));
     let row = Vec::from_iter((0..width).map(|x| columns.contains(&x)));
     let mut written = row.repeat(height);
     let end = find!(slips, Slip::UpdatesFirst(end) => end).unwrap_or(usize::MAX).min(rows.end * width);
@@ -306,8 +356,12 @@ fn engine_task(slips: &[Slip], mut task: Task, (width, height): (usize, usize)) 
     for slip in slips {
         match (*slip, task.rule.counts()) {
             (Slip::Reads(_) | Slip::Prints(_) | Slip::Steps(_) | Slip::EmptyAtZero, _) => {}
-            (Slip::Past(ALL, Past::Dead), _) => task.grid = Grid::new(width as u64, height as u64, Edges::Dead)?,
-            (Slip::Past(ALL, Past::Opposite), _) => task.grid = Grid::new(width as u64, height as u64, Edges::Wrap)?,
+            (Slip::Past(ALL, Past::Dead), _) => {
+                task.grid = Grid::new(width as u64, height as u64, Edges::Dead)?
+            }
+            (Slip::Past(ALL, Past::Opposite), _) => {
+                task.grid = Grid::new(width as u64, height as u64, Edges::Wrap)?
+            }
             (Slip::Neighbours([1, 1, 1, 1, 1, 1, 1, 1, 1]), Some(mut counts)) if slips.len() == 1 => {
                 counts.survival >>= 1;
                 task.rule = Rule::from_counts(counts);

@@ -4,7 +4,10 @@ use super::slip::{HighByte, Reader};
 
 /// Cells in reading order as bytes, the first cell in the highest bit.
 pub(in crate::check) fn packed(cells: &[u8]) -> Vec<u8> {
-    cells.chunks(8).map(|eight| (0..).zip(eight).fold(0, |byte, (place, cell)| byte | cell << (7 - place))).collect()
+    cells
+        .chunks(8)
+        .map(|eight| (0..).zip(eight).fold(0, |byte, (place, cell)| byte | cell << (7 - place)))
+        .collect()
 }
 
 fn bits(byte: u8) -> impl Iterator<Item = u8> {
@@ -24,6 +27,13 @@ pub(super) fn read(reader: Reader, cells: &[u8], width: usize) -> Vec<u8> {
         Reader::ShiftedBits(places) => each(&|byte| if places > 0 { byte << 1 } else { byte >> 1 }),
         Reader::Masked(mask) => each(&|byte| byte & mask),
         Reader::StopsAt(end) => bytes.truncate(bytes.iter().take_while(|&&byte| byte != end).count()),
+        Reader::OneLine => bytes.truncate(bytes.iter().take_while(|&&byte| byte != b'\n').count() + 1),
+        Reader::Decodes { replaces } => {
+            let text = String::from_utf8_lossy(&bytes);
+            let units =
+                text.encode_utf16().filter(|&unit| replaces || unit != char::REPLACEMENT_CHARACTER as u16);
+            bytes = units.map(|unit| unit as u8).collect();
+        }
         Reader::Truncated(length) => bytes.truncate(length),
         Reader::SkipsFirstByte => drop(bytes.remove(0)),
         Reader::SkipsWhitespace => bytes.retain(|byte| !matches!(byte, b'\t'..=b'\r' | b' ')),

@@ -1,19 +1,24 @@
 //! Working out a program's rule, and which neighbours it counts, from what it made of each neighbourhood.
 
 use super::slip::{Slip, WRONG_CELL};
-use crate::rule::{CENTRE, Counts, Neighbourhood, Table};
+use crate::rule::{CENTRE, Counts, Table};
 
 /// For each neighbourhood, how often its cell then was dead and how often alive.
 pub(super) type Tally = [[u32; 2]; 512];
 
-pub(super) const EIGHT: [u8; 9] = [1, 1, 1, 1, 0, 1, 1, 1, 1];
+const EIGHT: [u8; 9] = [1, 1, 1, 1, 0, 1, 1, 1, 1];
 const NINE: [u8; 9] = [1; 9];
 /// A table could be made to fit fewer cells than this, whatever they showed.
 const FEWEST_FOR_TABLE: u32 = 4000;
 
-/// How many live neighbours a program counts.
-pub(super) fn count(weights: &[u8; 9], around: Neighbourhood) -> usize {
-    (0..9).map(|place| (around >> (8 - place) & 1) * usize::from(weights[place])).sum::<usize>().min(15)
+/// How many live neighbours a program counts in each neighbourhood.
+fn counted(weights: &[u8; 9]) -> [u8; 512] {
+    let mut counts = [0; 512];
+    for around in 1..512usize {
+        counts[around] =
+            (counts[around & (around - 1)] + weights[8 - around.trailing_zeros() as usize]).min(15);
+    }
+    counts
 }
 
 pub(super) fn lives(counts: Counts, is_alive: bool, count: usize) -> bool {
@@ -31,8 +36,9 @@ pub(super) fn table_of(slips: &[Slip], table: &Table, mut counts: Option<Counts>
             _ => {}
         }
     }
-    let of_counts = |counts| Table::from_fn(|around| lives(counts, around & CENTRE != 0, count(&weights, around)));
-    counts.map_or(*table, of_counts)
+    let Some(counts) = counts.filter(|_| slips.iter().any(|slip| slip.is_of_rule())) else { return *table };
+    let counted = counted(&weights);
+    Table::from_fn(|around| lives(counts, around & CENTRE != 0, counted[around].into()))
 }
 
 /// The slips of the rule that are tried where no single step can be seen.
@@ -52,7 +58,8 @@ pub(super) fn guesses(counts: Counts) -> Vec<Slip> {
 pub(super) fn fit(tally: &Tally, table: &Table, counts: Option<Counts>) -> Vec<Slip> {
     let mut candidates = vec![Vec::new()];
     if let Some(counts) = counts {
-        for weights in [EIGHT, NINE, fitting_weights(tally)] {
+        let fitted = Some(fitting_weights(tally)).filter(|weights| *weights != EIGHT);
+        for weights in [EIGHT, NINE].into_iter().chain(fitted) {
             let neighbours = (weights != EIGHT).then_some(Slip::Neighbours(weights));
             let rule = Some(fitting_counts(tally, &weights, counts)).filter(|&theirs| theirs != counts);
             candidates.push(Vec::from_iter(neighbours));
@@ -82,19 +89,25 @@ fn majority([dead, alive]: [u32; 2]) -> Option<bool> {
 /// The tally by a cell's state and its count of neighbours.
 fn by_counts(tally: &Tally, weights: &[u8; 9]) -> [[[u32; 2]; 16]; 2] {
     let mut cases = [[[0; 2]; 16]; 2];
-    for (around, outcomes) in tally.iter().enumerate().filter(|(_, outcomes)| **outcomes != [0, 0]) {
-        let case = &mut cases[usize::from(around & CENTRE != 0)][count(weights, around)];
+    for (around, (outcomes, count)) in tally.iter().zip(counted(weights)).enumerate() {
+        let case = &mut cases[usize::from(around & CENTRE != 0)][usize::from(count)];
         *case = [case[0] + outcomes[0], case[1] + outcomes[1]];
     }
     cases
 }
 
-/// A case that was never seen is taken to be treated rightly.
+/// A case that was never seen is taken to be treated rightly, unless the highest count that was seen is not.
 fn fitting_counts(tally: &Tally, weights: &[u8; 9], right: Counts) -> Counts {
     let cases = by_counts(tally, weights);
     let [birth, survival] = [false, true].map(|is_alive| {
         let outcome = |count: usize| majority(cases[usize::from(is_alive)][count]);
-        (0..16).map(|count| u16::from(outcome(count).unwrap_or(lives(right, is_alive, count))) << count).sum()
+        let highest = (0..16).rev().find_map(|count| Some((count, outcome(count)?)));
+        let trend = highest.filter(|&(count, outcome)| count > 4 && outcome != lives(right, is_alive, count));
+        let guess = |count: usize| match trend {
+            Some((highest, outcome)) if (highest..=8).contains(&count) => outcome,
+            _ => lives(right, is_alive, count),
+        };
+        (0..16).map(|count| u16::from(outcome(count).unwrap_or(guess(count))) << count).sum()
     });
     Counts { birth, survival }
 }
@@ -107,12 +120,14 @@ fn fitting_weights(tally: &Tally) -> [u8; 9] {
     };
     let mut best = (doubt(&EIGHT), EIGHT);
     while best.0 > 0 {
-        let changes = (0..9).filter(|&place| place != 4).flat_map(|place| (0..3).map(move |weight| (place, weight)));
-        let changed = changes.filter(|&(place, weight)| best.1[place].abs_diff(weight) == 1).map(|(place, weight)| {
-            let mut weights = best.1;
-            weights[place] = weight;
-            (doubt(&weights), weights)
-        });
+        let changes =
+            (0..9).filter(|&place| place != 4).flat_map(|place| (0..3).map(move |weight| (place, weight)));
+        let changed =
+            changes.filter(|&(place, weight)| best.1[place].abs_diff(weight) == 1).map(|(place, weight)| {
+                let mut weights = best.1;
+                weights[place] = weight;
+                (doubt(&weights), weights)
+            });
         match changed.min().filter(|better| better.0 < best.0) {
             Some(better) => best = better,
             None => break,

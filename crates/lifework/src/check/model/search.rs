@@ -30,6 +30,16 @@ pub(in crate::check) struct Fit {
     pub is_partial: bool,
 }
 
+impl Fit {
+    /// Whether the slips say exactly what the program does, and it shows the whole grid.
+    pub fn is_definite(&self) -> bool {
+        !self
+            .slips
+            .iter()
+            .any(|slip| slip.is_vague() || matches!(slip, Slip::Prints(slip::Printer::Window(..))))
+    }
+}
+
 /// How hard to look.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::check) enum Effort {
@@ -60,6 +70,8 @@ struct Search<'a, 'b> {
     is_stepwise: bool,
     tried: Vec<Vec<Slip>>,
     models: Vec<Model>,
+    /// No model with rarer slips than this can win, however many cells it gets right.
+    least_cost: u64,
     work: u64,
     is_partial: bool,
 }
@@ -70,19 +82,39 @@ pub(in crate::check) fn fit(evidence: &Evidence, effort: Effort, reporter: &mut 
     candidates.retain(|slip| effort == Effort::Full || slip.rarity() <= USUAL);
     candidates.sort_by_key(|slip| slip.rarity());
     let (tried, models) = (Vec::new(), Vec::new());
-    let mut search = Search { evidence, reporter, is_stepwise, tried, models, work: 0, is_partial: false };
+    let mut search = Search {
+        evidence,
+        reporter,
+        is_stepwise,
+        tried,
+        models,
+        least_cost: u64::MAX,
+        work: 0,
+        is_partial: false,
+    };
     search.attempt(Vec::new())?;
     let wrong_at_first = search.models.first().map(|model| model.wrong_cells);
     let mut followed = vec![Vec::new()];
     search.vary(&[], &candidates)?;
     for _ in 1..if effort == Effort::Full { MOST_SLIPS } else { 1 } {
         search.models.sort_by_key(Model::cost);
-        if search.models.first().is_some_and(|best| best.is_definite() && followed.contains(&search.core(best))) {
+        if search
+            .models
+            .first()
+            .is_some_and(|best| best.is_definite() && followed.contains(&search.core(best)))
+        {
             break;
         }
         let is_settled = search.models.first().is_some_and(Model::is_definite);
-        let best = search.models.iter().take(if is_settled { 1 } else { MODELS_FOLLOWED });
-        for slips in Vec::from_iter(best.map(|model| search.core(model))) {
+        // A model that gets no more cells right than a cheaper one has only gained a needless slip.
+        let mut best = Vec::<&Model>::new();
+        for model in &search.models {
+            let is_needless = best.iter().any(|known| known.wrong_cells == model.wrong_cells);
+            best.extend(
+                (!is_needless && best.len() < if is_settled { 1 } else { MODELS_FOLLOWED }).then_some(model),
+            );
+        }
+        for slips in Vec::from_iter(best.into_iter().map(|model| search.core(model))) {
             if !followed.contains(&slips) {
                 // A model that is already exact can only gain by losing a slip.
                 search.vary(&slips, if is_settled { &[] } else { &candidates })?;
@@ -90,6 +122,7 @@ pub(in crate::check) fn fit(evidence: &Evidence, effort: Effort, reporter: &mut 
             }
         }
     }
+    search.explain_start(&candidates)?;
     if effort == Effort::Full && !is_stepwise && !search.models.iter().any(Model::is_definite) {
         // Long after a slip nothing is nearly right, so there is no telling which models to follow.
         candidates.retain(|slip| slip.rarity() <= USUAL);
@@ -106,19 +139,43 @@ impl Search<'_, '_> {
         model.slips.iter().copied().filter(|slip| !(self.is_stepwise && slip.is_of_rule())).collect()
     }
 
+    /// Tries pairs of slips in place of an unknown reader. Of two that spoil the start, neither alone mends any cell.
+    fn explain_start(&mut self, candidates: &[Slip]) -> Result<()> {
+        let Some(mut slips) = self.models.iter().min_by_key(|model| model.cost()).map(|best| self.core(best))
+        else {
+            return Ok(());
+        };
+        if slips.extract_if(.., |slip| *slip == Slip::Reads(Reader::Unknown)).count() == 0 {
+            return Ok(());
+        }
+        let spoils_start =
+            |slip: &Slip| matches!(slip, Slip::Reads(_) | Slip::Prints(_) | Slip::Steps(Steps::OffBy(1)));
+        let spoilers = Vec::from_iter(candidates.iter().copied().filter(spoils_start));
+        for &usual in spoilers.iter().filter(|slip| slip.rarity() <= USUAL) {
+            self.vary(
+                &Vec::from_iter(slips.iter().copied().filter(|slip| !slip.excludes(usual)).chain([usual])),
+                &spoilers,
+            )?;
+        }
+        Ok(())
+    }
+
     fn vary(&mut self, slips: &[Slip], candidates: &[Slip]) -> Result<()> {
         for &dropped in slips {
             self.attempt(slips.iter().copied().filter(|&slip| slip != dropped).collect())?;
         }
         for &added in candidates {
-            self.attempt(slips.iter().copied().filter(|slip| !slip.excludes(added)).chain([added]).collect())?;
+            self.attempt(
+                slips.iter().copied().filter(|slip| !slip.excludes(added)).chain([added]).collect(),
+            )?;
         }
         Ok(())
     }
 
     fn attempt(&mut self, mut slips: Vec<Slip>) -> Result<()> {
         slips.sort_by_key(|slip| slip.place());
-        if self.tried.contains(&slips) {
+        let rarity: u64 = slips.iter().map(|slip| slip.rarity()).sum();
+        if rarity > self.least_cost.max(USUAL) || self.tried.contains(&slips) {
             return Ok(());
         }
         self.tried.push(slips.clone());
@@ -136,10 +193,13 @@ impl Search<'_, '_> {
     fn score(&mut self, slips: Vec<Slip>) -> Result<Option<rules::Tally>> {
         let Some(program) = Program::new(&slips, self.evidence)? else { return Ok(None) };
         let outcome = if self.work < BUDGET { program.run(self.reporter)? } else { None };
-        self.is_partial |= outcome.is_none() && slips.len() <= 1 && slips.iter().all(|slip| slip.rarity() <= USUAL);
+        self.is_partial |=
+            outcome.is_none() && slips.len() <= 1 && slips.iter().all(|slip| slip.rarity() <= USUAL);
         let Some(outcome) = outcome else { return Ok(None) };
         self.work += outcome.work.min(MOST_WORK / 4);
-        self.models.push(Model { slips, wrong_cells: outcome.wrong_cells });
+        let model = Model { slips, wrong_cells: outcome.wrong_cells };
+        self.least_cost = self.least_cost.min(model.cost());
+        self.models.push(model);
         Ok((outcome.wrong_cells > 0).then_some(outcome.tally))
     }
 
@@ -153,7 +213,8 @@ impl Search<'_, '_> {
             let is_near = wrong_at_first.is_none_or(|wrong| best.wrong_cells * NEARLY <= wrong);
             return Fit { nearly: if is_near { best.slips.clone() } else { Vec::new() }, ..fit };
         }
-        let is_rival = |model: &&Model| model.is_definite() && model.slips.len() == 1 && best.slips.len() == 1;
+        let is_rival =
+            |model: &&Model| model.is_definite() && model.slips.len() == 1 && best.slips.len() == 1;
         let rivals = others.iter().filter(is_rival).map(|model| model.slips[0]);
         let rivals = rivals.filter(|rival| rival.rarity() <= best.slips[0].rarity().max(USUAL)).collect();
         Fit { slips: best.slips.clone(), rivals, ..Fit::default() }
@@ -161,15 +222,22 @@ impl Search<'_, '_> {
 }
 
 /// The slips that could show in this evidence.
-fn candidates(evidence: &Evidence, is_stepwise: bool, effort: Effort, reporter: &mut Reporter) -> Result<Vec<Slip>> {
+fn candidates(
+    evidence: &Evidence,
+    is_stepwise: bool,
+    effort: Effort,
+    reporter: &mut Reporter,
+) -> Result<Vec<Slip>> {
     let mut slips = slip::of_stepping();
     if evidence.is_start_given {
         slips.extend(slip::of_counting());
         slips.extend(slip::of_input_and_output());
         slips.push(Slip::Reads(Reader::Unknown));
         slips.extend(last_byte_read(evidence).map(|length| Slip::Reads(Reader::Truncated(length))));
-        if effort == Effort::Full && evidence.is_each_a_run {
-            slips.extend(evidence.true_age(MOST_FIXED_STEPS, reporter)?.map(|age| Slip::Steps(Steps::Always(age))));
+        if effort == Effort::Full && evidence.series.len() > 1 {
+            slips.extend(
+                evidence.true_age(MOST_FIXED_STEPS, reporter)?.map(|age| Slip::Steps(Steps::Always(age))),
+            );
         }
     }
     slips.extend(last_change(evidence).map(|cell| Slip::UpdatesFirst(cell + 1)));
@@ -179,7 +247,8 @@ fn candidates(evidence: &Evidence, is_stepwise: bool, effort: Effort, reporter: 
         slips.extend(evidence.task.rule.counts().into_iter().flat_map(rules::guesses));
     }
     // A first picture that nothing follows says nothing of reading, as opposed to any other slip.
-    let has_start = evidence.series.iter().any(|series| series.pictures.len() > 1 && series.pictures[0].0 <= 1);
+    let has_start =
+        evidence.series.iter().any(|series| series.pictures.len() > 1 && series.pictures[0].0 <= 1);
     slips.retain(|slip| has_start || *slip != Slip::Reads(Reader::Unknown));
     Ok(slips)
 }
@@ -187,7 +256,10 @@ fn candidates(evidence: &Evidence, is_stepwise: bool, effort: Effort, reporter: 
 /// The bytes up to the last live cell in any picture of a start.
 fn last_byte_read(evidence: &Evidence) -> Option<usize> {
     let starts = evidence.series.iter().flat_map(|series| &series.pictures).filter(|(age, _)| *age == 0);
-    starts.filter_map(|(_, cells)| reader::packed(cells).iter().rposition(|&byte| byte != 0)).max().map(|last| last + 1)
+    starts
+        .filter_map(|(_, cells)| reader::packed(cells).iter().rposition(|&byte| byte != 0))
+        .max()
+        .map(|last| last + 1)
 }
 
 /// The last cell that changes from any picture to the next.

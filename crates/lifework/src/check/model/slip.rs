@@ -30,9 +30,13 @@ pub(in crate::check) enum Slip {
     /// The next state follows from the nine cells, but not from a count of them.
     Table(Table),
     /// The count of neighbours starts from 0 only once a row, or else only once a generation.
-    CountRunsOn { is_reset_each_row: bool },
+    CountRunsOn {
+        is_reset_each_row: bool,
+    },
     /// Neighbours are counted with row and column swapped, and perhaps the cell's own state is read so too.
-    SwapsIndices { is_whole: bool },
+    SwapsIndices {
+        is_whole: bool,
+    },
     /// The cells of these [`Case`]s are not written, and so get what the second grid held.
     Unwritten(Case, Spare),
     /// The outermost line on these sides is never written.
@@ -47,6 +51,10 @@ pub(in crate::check) enum Slip {
     NegativeModulo(MinusOne),
     /// Columns, rows or both are wrapped with a wrong modulus.
     Modulus(Sides, Modulus),
+    /// Across each corner is read this, and not the opposite corner.
+    Corners(Past),
+    /// Cells are born and live on in a margin this wide outside the grid.
+    LivesOutside(u8),
     /// With no generation to run, the program prints its empty second grid.
     EmptyAtZero,
 }
@@ -56,13 +64,21 @@ pub(in crate::check) enum Slip {
 pub(in crate::check) enum Reader {
     BitOrder,
     StopsAt(u8),
+    /// The file is read as one line, with its line feed.
+    OneLine,
+    /// The file is decoded as UTF-8. What is no character is replaced, or else dropped.
+    Decodes {
+        replaces: bool,
+    },
     SkipsWhitespace,
     /// Carriage returns become line feeds, as in Python's text mode.
     TranslatesLineEnds,
     /// Bytes of 0x80 and above become another.
     HighBytes(HighByte),
     /// A byte's binary digits lose their leading zeros: within its own eight cells, or for good.
-    Unpadded { closes_up: bool },
+    Unpadded {
+        closes_up: bool,
+    },
     /// The whole file is one number, which loses its leading zeros.
     UnpaddedFile,
     /// Each of a byte's cells comes from a bit so many places further right, as with `8 - i` for `7 - i`.
@@ -76,7 +92,9 @@ pub(in crate::check) enum Reader {
     /// Only so many bytes are read.
     Truncated(usize),
     /// All rows are one list, which holds the last row or else every live cell of any row.
-    SharedRows { keeps_live: bool },
+    SharedRows {
+        keeps_live: bool,
+    },
     /// The start is not the file's, in a way that is on no list.
     Unknown,
 }
@@ -92,7 +110,10 @@ pub(in crate::check) enum HighByte {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::check) enum Printer {
     Transposed,
-    Mirrored { left_right: bool, top_bottom: bool },
+    Mirrored {
+        left_right: bool,
+        top_bottom: bool,
+    },
     Inverted,
     /// The picture has a size of its own, and this cell of the grid at its top left.
     Window(i8, i8),
@@ -112,7 +133,10 @@ pub(in crate::check) enum Steps {
     Double,
     Half,
     /// Two grids change places, but always the same one is printed.
-    Rounded { is_odd: bool, is_up: bool },
+    Rounded {
+        is_odd: bool,
+        is_up: bool,
+    },
     FirstDigit,
     /// The character code of the first digit.
     DigitCode,
@@ -123,7 +147,10 @@ pub(in crate::check) enum Steps {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::check) enum Order {
     /// At once. If `is_late`, that starts with the second generation, when both names are one grid.
-    InPlace { by_columns: bool, is_late: bool },
+    InPlace {
+        by_columns: bool,
+        is_late: bool,
+    },
     AfterEachRow,
     /// All rows of the next grid are one list.
     SharedRows,
@@ -159,10 +186,14 @@ pub(in crate::check) enum Past {
     Opposite,
     /// The line before the opposite edge.
     BeforeOpposite,
+    /// The last line that there would be if width and height were swapped.
+    OtherSide,
     /// The edge itself, or the line so far inside it.
     Own(u8),
     /// The next cell in one block of memory, past whose ends are zeros or else its other end.
-    Flat { wraps: bool },
+    Flat {
+        wraps: bool,
+    },
     /// Anything at all, such as memory that is not the grid's.
     Unknown,
 }
@@ -171,7 +202,9 @@ pub(in crate::check) enum Past {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::check) enum MinusOne {
     /// The cell before, in one block of memory, before which are zeros or else anything.
-    EarlierInMemory { is_known: bool },
+    EarlierInMemory {
+        is_known: bool,
+    },
     Dead,
     Unknown,
     /// The remainder of this number, as which an unsigned type holds -1.
@@ -192,17 +225,24 @@ impl Slip {
             Self::Steps(Steps::Never | Steps::AtMostOne) | Self::Past(ALL, Past::Opposite | Past::Dead) => 6,
             Self::Order(Order::InPlace { by_columns: false, is_late: false }) => 7,
             Self::Neighbours([1, 1, 1, 1, 1, 1, 1, 1, 1]) | Self::Reads(Reader::BitOrder) => 7,
-            Self::Past(ALL, Past::Flat { .. }) | Self::Frozen(ALL, _) | Self::Prints(Printer::Window(0, 0)) => 8,
-            Self::NegativeModulo(MinusOne::Unknown | MinusOne::EarlierInMemory { is_known: false }) => 25,
+            Self::Past(ALL, Past::Flat { .. })
+            | Self::Frozen(ALL, _)
+            | Self::Prints(Printer::Window(0, 0)) => 8,
+            Self::NegativeModulo(MinusOne::EarlierInMemory { is_known: false }) => 40,
+            Self::NegativeModulo(MinusOne::Unknown) => 45,
             Self::NegativeModulo(_) | Self::Order(Order::InPlace { .. }) => USUAL,
             Self::Past(sides, Past::Opposite) if sides == LEFT | TOP => USUAL,
             Self::Blind(sides) if sides == LEFT | TOP => USUAL,
             Self::Reads(Reader::StopsAt(0xff)) | Self::Prints(Printer::Inverted) => USUAL,
             Self::Past(sides, Past::Unknown) => 25 + 12 * u64::from(sides.count_ones()),
+            Self::Modulus(_, Modulus::OtherSide) => 55,
+            Self::Corners(Past::Unknown) => 30,
             Self::Reads(Reader::Unknown) => 150,
             Self::Table(_) => 400,
             Self::Rule(_) | Self::Reads(Reader::Truncated(_)) | Self::UpdatesFirst(_) => 35,
-            Self::Neighbours(weights) => 20 + 4 * weights.iter().filter(|&&weight| weight != 1).count() as u64,
+            Self::Neighbours(weights) => {
+                20 + 4 * weights.iter().filter(|&&weight| weight != 1).count() as u64
+            }
             Self::Unwritten(..) | Self::Prints(Printer::Window(..)) | Self::Steps(Steps::Always(_)) => 30,
             _ => 22,
         }
@@ -215,6 +255,7 @@ impl Slip {
             Self::Reads(Reader::Unknown)
                 | Self::Table(_)
                 | Self::Past(_, Past::Unknown)
+                | Self::Corners(Past::Unknown)
                 | Self::NegativeModulo(MinusOne::Unknown | MinusOne::EarlierInMemory { is_known: false })
         )
     }
@@ -249,12 +290,16 @@ impl Slip {
 /// The slips in making the start from a file, and in printing it.
 pub(super) fn of_input_and_output() -> Vec<Slip> {
     use Reader::*;
-    let mut readers = vec![BitOrder, SkipsWhitespace, TranslatesLineEnds, UnpaddedFile, ByColumns, SkipsFirstByte];
+    let mut readers =
+        vec![BitOrder, SkipsWhitespace, TranslatesLineEnds, UnpaddedFile, ByColumns, SkipsFirstByte];
+    readers.extend([OneLine, Decodes { replaces: true }, Decodes { replaces: false }]);
     readers.extend([0xff, 0, b'\n', 0x1a].map(StopsAt));
     readers.extend([0, 0xff, 0xfd, b'?'].map(|byte| HighBytes(HighByte::Becomes(byte))));
     readers.extend([HighBytes(HighByte::Negated), ShiftedBits(1), ShiftedBits(-1)]);
     readers.extend([0x7f, 0xfe, 0x01, 0x80].map(Masked).into_iter().chain([2, 4, 8].map(LittleEndian)));
-    readers.extend([false, true].into_iter().flat_map(|is| [Unpadded { closes_up: is }, SharedRows { keeps_live: is }]));
+    readers.extend(
+        [false, true].into_iter().flat_map(|is| [Unpadded { closes_up: is }, SharedRows { keeps_live: is }]),
+    );
     let mut printers = vec![Printer::Transposed, Printer::Rewrapped, Printer::Reshaped];
     let mirrors = [(true, false), (false, true), (true, true)];
     printers.extend(mirrors.map(|(left_right, top_bottom)| Printer::Mirrored { left_right, top_bottom }));
@@ -270,7 +315,11 @@ pub(super) fn of_counting() -> Vec<Slip> {
 
 /// The slips in going from one generation to the next, but for those of the rule.
 pub(super) fn of_stepping() -> Vec<Slip> {
-    let mut slips = vec![Slip::Prints(Printer::Inverted), Slip::Order(Order::AfterEachRow), Slip::Order(Order::SharedRows)];
+    let mut slips = vec![
+        Slip::Prints(Printer::Inverted),
+        Slip::Order(Order::AfterEachRow),
+        Slip::Order(Order::SharedRows),
+    ];
     slips.extend([Steps::Never, Steps::AtMostOne, Steps::Double, Steps::Half].map(Slip::Steps));
     for one in [false, true] {
         for other in [false, true] {
@@ -283,8 +332,13 @@ pub(super) fn of_stepping() -> Vec<Slip> {
     }
     let minus_ones = [u32::MAX.into(), u64::MAX].map(MinusOne::Unsigned);
     slips.extend([MinusOne::Dead, MinusOne::Unknown].into_iter().chain(minus_ones).map(Slip::NegativeModulo));
+    slips.extend([LEFT, TOP, LEFT | TOP].map(|sides| Slip::Past(sides, Past::OtherSide)));
+    slips.extend(
+        [Past::Dead, Past::Unknown].map(Slip::Corners).into_iter().chain([1, 8].map(Slip::LivesOutside)),
+    );
     for sides in USUAL_SIDES {
-        let pasts = [Past::Opposite, Past::Dead, Past::Own(0), Past::Own(1), Past::BeforeOpposite, Past::Alive];
+        let pasts =
+            [Past::Opposite, Past::Dead, Past::Own(0), Past::Own(1), Past::BeforeOpposite, Past::Alive];
         slips.extend(pasts.into_iter().chain([Past::Unknown]).map(|past| Slip::Past(sides, past)));
         slips.extend([Spare::Kept, Spare::Copied, Spare::Swapped].map(|spare| Slip::Frozen(sides, spare)));
         slips.push(Slip::Blind(sides));
@@ -293,7 +347,9 @@ pub(super) fn of_stepping() -> Vec<Slip> {
     for sides in [ALL, LEFT | RIGHT, TOP | BOTTOM] {
         slips.extend([Modulus::OneShort, Modulus::OtherSide].map(|modulus| Slip::Modulus(sides, modulus)));
     }
-    for case in [Case::Dead, Case::StaysDead, Case::Dies, Case::Survives, Case::Unchanged, Case::TwoNeighbours] {
+    for case in
+        [Case::Dead, Case::StaysDead, Case::Dies, Case::Survives, Case::Unchanged, Case::TwoNeighbours]
+    {
         slips.extend([Spare::Copied, Spare::Swapped].map(|spare| Slip::Unwritten(case, spare)));
     }
     slips.extend([Spare::Kept, Spare::Copied, Spare::Swapped].map(Slip::UpdatesSquare));

@@ -21,11 +21,17 @@ pub(super) struct Template(Vec<String>);
 
 impl Template {
     pub fn parse(text: &str) -> Result<Self> {
-        let refuse = |cause: &str| Error::argument(format!("the command {} {cause}", quoted(text))).hinting(Hint::Command);
+        let refuse = |cause: &str| {
+            Error::argument(format!("the command {} {cause}", quoted(text))).hinting(Hint::Command)
+        };
         // On Windows a backslash parts a path, and escapes nothing.
         let words = shlex::split(&if cfg!(windows) { text.replace('\\', "/") } else { text.into() });
         let template = Self(words.ok_or_else(|| refuse("has a quote mark that is not closed"))?);
-        if template.has("{program}") { Ok(template) } else { Err(refuse("has no {program}; write it as in '{program} {n} {file}'")) }
+        if template.has("{program}") {
+            Ok(template)
+        } else {
+            Err(refuse("has no {program}; write it as in '{program} {n} {file}'"))
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -49,7 +55,13 @@ pub(super) struct Caller<'a> {
 
 impl Caller<'_> {
     /// A `grid` goes into a file, or to standard input if the command names no file.
-    pub fn call(&self, grid: Option<&[u8]>, generations: u64, limits: Limits, reporter: &mut Reporter) -> Result<Outcome> {
+    pub fn call(
+        &self,
+        grid: Option<&[u8]>,
+        generations: u64,
+        limits: Limits,
+        reporter: &mut Reporter,
+    ) -> Result<Outcome> {
         let mut input = (self.typed.to_owned() + &"\n".repeat(ENTERS)).into_bytes();
         match grid {
             Some(grid) if self.template.has("{file}") => self.program.give(FILE, grid)?,
@@ -66,7 +78,10 @@ impl Caller<'_> {
 }
 
 /// Does some of the sandbox's work, which asks now and then whether to go on.
-pub(super) fn watched<T>(reporter: &mut Reporter, work: impl FnOnce(&mut dyn FnMut() -> bool) -> io::Result<T>) -> Result<T> {
+pub(super) fn watched<T>(
+    reporter: &mut Reporter,
+    work: impl FnOnce(&mut dyn FnMut() -> bool) -> io::Result<T>,
+) -> Result<T> {
     let outcome = work(&mut || reporter.check().is_ok());
     reporter.check()?;
     Ok(outcome?)

@@ -42,7 +42,8 @@ impl<'a> FileProgram<'a> {
 
     /// How long a call should take, from the quickest calls with one generation and with the most so far.
     fn foreseen(&self, generations: u64) -> Option<Duration> {
-        let quickest = |wanted: u64| self.times.iter().filter(|call| call.0 == wanted).map(|call| call.1).min();
+        let quickest =
+            |wanted: u64| self.times.iter().filter(|call| call.0 == wanted).map(|call| call.1).min();
         let most = self.times.iter().map(|call| call.0).max().filter(|&most| most > 1)?;
         let each = quickest(most)?.saturating_sub(quickest(1)?).div_f64((most - 1) as f64);
         Some(quickest(1)?.saturating_add(each.saturating_mul(generations.try_into().unwrap_or(u32::MAX))))
@@ -54,7 +55,10 @@ impl<'a> FileProgram<'a> {
             0 if (has_spoken || self.prints_each) && !self.is_strict => {
                 Answer::Silent(Diagnosis::new(Verdict::Right, "it prints no grid for N = 0"))
             }
-            0 => Answer::Silent(Diagnosis::new(Verdict::Incomplete, "it is right from N = 1 on, but does not print the start for N = 0")),
+            0 => Answer::Silent(Diagnosis::new(
+                Verdict::Incomplete,
+                "it is right from N = 1 on, but does not print the start for N = 0",
+            )),
             _ if found.verdict == Verdict::Failed => Answer::Failed(found),
             _ => Answer::Silent(at(generations, found)),
         }
@@ -72,27 +76,37 @@ impl Subject for FileProgram<'_> {
         let limits = Limits::new(self.caller.timeout, room);
         let outcome = self.caller.call(Some(&packed(&cells_of(cells))), generations, limits, reporter)?;
         // A long run may miss the limit only because the program is slow, and then its pace has shown that.
-        let is_just_slow = generations > 4 && self.foreseen(generations).is_some_and(|time| time > limits.time / 2);
+        let is_just_slow =
+            generations > 4 && self.foreseen(generations).is_some_and(|time| time > limits.time / 2);
         if outcome.end == End::Passed(Limit::Time) && is_just_slow {
-            return Ok(Answer::Silent(Diagnosis::new(Verdict::Right, format!("it is too slow to finish N = {generations}"))));
+            return Ok(Answer::Silent(Diagnosis::new(
+                Verdict::Right,
+                format!("it is too slow to finish N = {generations}"),
+            )));
         }
         if let Some(failed) = failure::of_call(&outcome, limits) {
             return Ok(Answer::Failed(failed));
         }
         self.times.push((generations, outcome.time));
-        let (start, last) = (Start::Given { cells: cells.clone(), task: self.task.clone(), origin: Integer::ZERO }, generations.into());
+        let (start, last) = (
+            Start::Given { cells: cells.clone(), task: self.task.clone(), origin: Integer::ZERO },
+            generations.into(),
+        );
         let printout = Printout::new(&outcome.output, false);
         let mut readings = match choose(&printout, (&start, Some(&last)), self.layout.as_ref(), reporter)? {
             Ok(readings) => readings,
             Err(problem) => {
-                let has_spoken = !(outcome.output.trim_ascii().is_empty() && outcome.errors.is_empty()) || outcome.end != End::Exited(0);
+                let has_spoken = !(outcome.output.trim_ascii().is_empty() && outcome.errors.is_empty())
+                    || outcome.end != End::Exited(0);
                 return Ok(self.silence(failure::of_silence(&outcome, problem), generations, has_spoken));
             }
         };
         let (judge, seen) = (Judge::new(&start, Some(&last), false), &mut readings[0]);
         let (picture, is_accepted) = (seen.last_picture().clone(), judge.accepts(seen));
         let is_right = picture == *seen.truth.at(&last, reporter)?;
-        if let (Ending::Trouble(problem) | Ending::CutShort(problem), false) = (&seen.reading.ending, is_right) {
+        if let (Ending::Trouble(problem) | Ending::CutShort(problem), false) =
+            (&seen.reading.ending, is_right)
+        {
             return Ok(Answer::Silent(at(generations, Diagnosis::new(Verdict::Unreadable, problem.clone()))));
         }
         self.prints_each |= seen.reading.pictures.len() > 1;
@@ -101,7 +115,8 @@ impl Subject for FileProgram<'_> {
         }
         let remark = match (is_right, is_accepted) {
             (true, true) if self.is_strict => {
-                let right = Diagnosis { is_series: seen.way().count() > 1, ..Diagnosis::new(Verdict::Right, "") };
+                let right =
+                    Diagnosis { is_series: seen.way().count() > 1, ..Diagnosis::new(Verdict::Right, "") };
                 Some(strict::check(&picture, &mut &outcome.output[..], |_| Ok(right))?)
             }
             (true, false) => Some(at(generations, judge.judge(readings, reporter)?)),
@@ -123,7 +138,10 @@ impl Subject for FileProgram<'_> {
                 let changes = live.iter().map(|(place, byte)| format!("; b[{place}] = {byte}"));
                 format!("bytearray({}){}", bytes.len(), String::from_iter(changes))
             }
-            _ => format!("bytes.fromhex('{}')", String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")))),
+            _ => format!(
+                "bytes.fromhex('{}')",
+                String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")))
+            ),
         };
         format!("\nThis makes its file:\n    python3 -c \"b = {made}; open('small.bin', 'wb').write(b)\"\n")
     }

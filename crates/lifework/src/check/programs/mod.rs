@@ -134,19 +134,29 @@ impl ProgramChecker {
     /// Checks programs in parallel, and gives their diagnoses in order.
     ///
     /// `report` is told how many are done, several times a second, and can stop the work with `false`.
-    pub fn check_each(&self, programs: &[impl AsRef<Path>], mut report: impl FnMut(u64) -> bool) -> Result<Vec<Diagnosis>> {
+    pub fn check_each(
+        &self,
+        programs: &[impl AsRef<Path>],
+        mut report: impl FnMut(u64) -> bool,
+    ) -> Result<Vec<Diagnosis>> {
         let paths = Vec::from_iter(programs.iter().map(AsRef::as_ref));
         let mut class = Class::new(self, &paths)?;
-        let submissions = Vec::from_iter(paths.iter().map(|path| Submission::examine(path, class.tool.is_some())));
+        let submissions =
+            Vec::from_iter(paths.iter().map(|path| Submission::examine(path, class.tool.is_some())));
         for (path, submission) in paths.iter().zip(&submissions) {
             submission.iter().try_for_each(|submission| class.equip(submission, path))?;
         }
-        let (queue, threads) = (JobQueue::new(paths.len() as u64), task_of(&self.loader, FILE_SIZE)?.settings.threads_for(paths.len()));
+        let (queue, threads) = (
+            JobQueue::new(paths.len() as u64),
+            task_of(&self.loader, FILE_SIZE)?.settings.threads_for(paths.len()),
+        );
         let mut workers = vec![Vec::new(); threads.clamp(1, paths.len().max(1))];
         queue.share(&mut workers, &mut report, |done, reporter| {
             while let Some(place) = queue.take(1).next() {
                 let diagnosis = match &submissions[place as usize] {
-                    Ok(submission) => class.check(submission, reporter).map_err(|error| error.at(paths[place as usize].display()))?,
+                    Ok(submission) => class
+                        .check(submission, reporter)
+                        .map_err(|error| error.at(paths[place as usize].display()))?,
                     Err(problem) => Diagnosis::new(Verdict::Unreadable, printable(problem)),
                 };
                 done.push((place, diagnosis));
@@ -166,12 +176,18 @@ impl<'a> Class<'a> {
         let mut task = task_of(&checker.loader, FILE_SIZE)?;
         let (width, height) = task.grid.size().unwrap_or(FILE_SIZE);
         let fault = match is_file {
-            true if !template.has("{n}") => Some("the command has no {n}, so a program could not be told how far to run"),
+            true if !template.has("{n}") => {
+                Some("the command has no {n}, so a program could not be told how far to run")
+            }
             true if width * height % 8 != 0 || width * height > 1 << 20 => {
                 Some("a packed grid has a whole number of bytes, and here at most 2^20 cells")
             }
-            false if template.has("{file}") => Some("the command has a {file}, but a program that makes its own start gets none"),
-            false if checker.is_strict => Some("a strict check needs the start, which a random program makes itself"),
+            false if template.has("{file}") => {
+                Some("the command has a {file}, but a program that makes its own start gets none")
+            }
+            false if checker.is_strict => {
+                Some("a strict check needs the start, which a random program makes itself")
+            }
             _ => checker.timeout.is_zero().then_some("a program needs some time; give more than 0 seconds"),
         };
         if let Some(fault) = fault {
@@ -181,8 +197,12 @@ impl<'a> Class<'a> {
             && paths.len() > 1
             && !checker.may_be_unconfined
         {
-            let danger = "so each could read and change all of your files; run them in a container or a spare account";
-            return Err(Error::unsupported(format!("this system cannot confine programs ({reason}), {danger}")).hinting(Hint::Unconfined));
+            let danger =
+                "so each could read and change all of your files; run them in a container or a spare account";
+            return Err(Error::unsupported(format!(
+                "this system cannot confine programs ({reason}), {danger}"
+            ))
+            .hinting(Hint::Unconfined));
         }
         if is_file && !checker.loader.asks_for_edges()? {
             task.grid = Grid::new(width, height, Edges::Dead)?;
@@ -212,12 +232,16 @@ impl<'a> Class<'a> {
     fn check(&self, submission: &Submission, reporter: &mut Reporter) -> Result<Diagnosis> {
         let ProgramChecker { exercise, typed, timeout, generations, is_strict, .. } = self.checker;
         let interpreter = submission.interpreter().and_then(|name| Toolchain::interpreter(name).ok());
-        let toolchain = interpreter.iter().fold(self.toolchains[&submission.language()].clone(), Toolchain::with);
-        let program = match watched(reporter, |goes_on| Program::build(submission, &toolchain, &self.hidden, goes_on))? {
-            Built::Program(program) => program,
-            Built::Failure(outcome) => return Ok(failure::of_build(&outcome, submission.is_one_file())),
-        };
-        let caller = Caller { program, template: &self.template, tool: self.tool.as_ref(), typed, timeout: *timeout };
+        let toolchain =
+            interpreter.iter().fold(self.toolchains[&submission.language()].clone(), Toolchain::with);
+        let program =
+            match watched(reporter, |goes_on| Program::build(submission, &toolchain, &self.hidden, goes_on))?
+            {
+                Built::Program(program) => program,
+                Built::Failure(outcome) => return Ok(failure::of_build(&outcome, submission.is_one_file())),
+            };
+        let caller =
+            Caller { program, template: &self.template, tool: self.tool.as_ref(), typed, timeout: *timeout };
         let outcome = match exercise {
             Exercise::File => {
                 let mut subject = FileProgram::new(&caller, &self.task, *is_strict);

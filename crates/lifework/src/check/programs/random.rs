@@ -7,7 +7,7 @@ use lifework_sandbox::{End, Limit, Limits};
 use super::calling::Caller;
 use super::failure;
 use crate::cells::Bitmap;
-use crate::check::choice::{Seen, Start, choose};
+use crate::check::choice::{Seen, Start, choose, is_striped};
 use crate::check::judge::Judge;
 use crate::check::questions::never_alive;
 use crate::check::reading::Printout;
@@ -30,7 +30,12 @@ struct Run {
     time: Duration,
 }
 
-pub(super) fn check(caller: &Caller, loader: &Loader, last: Option<u64>, reporter: &mut Reporter) -> Result<Diagnosis> {
+pub(super) fn check(
+    caller: &Caller,
+    loader: &Loader,
+    last: Option<u64>,
+    reporter: &mut Reporter,
+) -> Result<Diagnosis> {
     let mut best = run(caller, loader, last, reporter)?;
     let mut time = best.time;
     for _ in 1..MOST_RUNS {
@@ -67,34 +72,43 @@ fn run(caller: &Caller, loader: &Loader, last: Option<u64>, reporter: &mut Repor
         let limits = Limits::new(caller.timeout, rooms.next().unwrap_or_default());
         let outcome = caller.call(None, last.unwrap_or(super::USUAL_GENERATIONS), limits, reporter)?;
         let is_cut = !matches!(outcome.end, End::Exited(_));
-        let readings = choose(&Printout::new(&outcome.output, is_cut), (&start, wanted.as_ref()), None, reporter)?;
+        let readings =
+            choose(&Printout::new(&outcome.output, is_cut), (&start, wanted.as_ref()), None, reporter)?;
         let pictures = readings.as_ref().map_or(0, |readings| readings[0].reading.pictures.len());
         let is_enough = pictures >= ENOUGH_PICTURES && last.is_none_or(|last| pictures as u64 > last);
         if is_enough || outcome.end != End::Passed(Limit::Output) || rooms.peek().is_none() {
             break (outcome, limits, readings, pictures, is_cut);
         }
     };
-    let is_stopped = matches!(outcome.end, End::Passed(Limit::Time | Limit::Output)) || failure::waits_for_keyboard(&outcome);
+    let is_stopped = matches!(outcome.end, End::Passed(Limit::Time | Limit::Output))
+        || failure::waits_for_keyboard(&outcome);
     let first = readings.as_ref().ok().map(|readings| readings[0].truth.start().clone());
-    let diagnosis = match (failure::of_call(&outcome, limits).filter(|_| !(is_stopped && pictures > 1)), readings) {
-        (Some(_), Err(problem)) if is_stopped && outcome.output.len() > OUTPUT[0] / 1000 => Diagnosis::new(Verdict::Unreadable, problem),
-        (Some(mut failed), _) => {
-            failed.hints.retain(|hint| *hint != Hint::Exercise);
-            failed
-        }
-        (None, Err(problem)) => failure::of_silence(&outcome, problem),
-        (None, Ok(readings)) => match unfit_start(&readings[0]) {
-            Some(found) => found,
-            None => reworded(Judge::new(&start, wanted.as_ref(), is_cut).judge(readings, reporter)?, pictures),
-        },
-    };
+    let diagnosis =
+        match (failure::of_call(&outcome, limits).filter(|_| !(is_stopped && pictures > 1)), readings) {
+            (Some(_), Err(problem)) if is_stopped && outcome.output.len() > OUTPUT[0] / 1000 => {
+                Diagnosis::new(Verdict::Unreadable, problem)
+            }
+            (Some(mut failed), _) => {
+                failed.hints.retain(|hint| *hint != Hint::Exercise);
+                failed
+            }
+            (None, Err(problem)) => failure::of_silence(&outcome, problem),
+            (None, Ok(readings)) => match unfit_start(&readings[0]) {
+                Some(found) => found,
+                None => {
+                    reworded(Judge::new(&start, wanted.as_ref(), is_cut).judge(readings, reporter)?, pictures)
+                }
+            },
+        };
     Ok(Run { diagnosis, start: first, time: outcome.time })
 }
 
 /// A verdict without the advice that is only for someone who checks a file.
 fn reworded(found: Diagnosis, pictures: usize) -> Diagnosis {
     match found.verdict {
-        Verdict::Incomplete if pictures == 1 => Diagnosis::new(Verdict::Incomplete, "it prints one picture, and no later generation"),
+        Verdict::Incomplete if pictures == 1 => {
+            Diagnosis::new(Verdict::Incomplete, "it prints one picture, and no later generation")
+        }
         _ => Diagnosis { hints: Vec::new(), ..found },
     }
 }
@@ -102,17 +116,26 @@ fn reworded(found: Diagnosis, pictures: usize) -> Diagnosis {
 /// The verdict on a start that cannot have been random, however rightly it is then run.
 fn unfit_start(seen: &Seen) -> Option<Diagnosis> {
     let start = seen.truth.start();
-    let (cells, is_striped) = (start.width() * start.height(), (1..start.height()).all(|y| start.row(y) == start.row(0)));
-    let wrong = |cause, summary: &str, details: &str| Diagnosis { details: details.into(), ..Diagnosis::new(Verdict::Wrong, summary).caused_by(cause) };
+    let cells = start.width() * start.height();
+    let wrong = |cause, summary: &str, details: &str| Diagnosis {
+        details: details.into(),
+        ..Diagnosis::new(Verdict::Wrong, summary).caused_by(cause)
+    };
     let once = "Seed the random numbers once, before the loops, and draw a new one for each cell.\n";
     match start.population() {
-        _ if cells < FEWEST_TO_BE_RANDOM || !is_striped => None,
-        0 if seen.reading.pictures.iter().all(|picture| picture.cells.population() == 0) => Some(never_alive()),
+        _ if cells < FEWEST_TO_BE_RANDOM || !is_striped(start) => None,
+        0 if seen.reading.pictures.iter().all(|picture| picture.cells.population() == 0) => {
+            Some(never_alive())
+        }
         0 => None,
         live if live == cells => Some(wrong(Cause::NotRandom, "every cell of its start is alive", once)),
         _ => {
             let advice = "`[[0] * width] * height` is one row many times. Write `[[0] * width for _ in range(height)]`.\n";
-            Some(wrong(Cause::SharedRows, "all rows of its first picture are the same", &format!("{advice}{once}")))
+            Some(wrong(
+                Cause::SharedRows,
+                "all rows of its first picture are the same",
+                &format!("{advice}{once}"),
+            ))
         }
     }
 }

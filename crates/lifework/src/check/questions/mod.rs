@@ -68,8 +68,17 @@ struct Interview<'a, 'b> {
 }
 
 /// Judges a subject on grids of the task's size, for up to `longest` generations.
-pub(super) fn question(subject: &mut dyn Subject, task: &Task, longest: u64, reporter: &mut Reporter) -> Result<Diagnosis> {
-    let size = task.grid.size().map(|(width, height)| (width as usize, height as usize)).expect("a checked grid is finite");
+pub(super) fn question(
+    subject: &mut dyn Subject,
+    task: &Task,
+    longest: u64,
+    reporter: &mut Reporter,
+) -> Result<Diagnosis> {
+    let size = task
+        .grid
+        .size()
+        .map(|(width, height)| (width as usize, height as usize))
+        .expect("a checked grid is finite");
     let mut plan = vec![
         (probes::every_neighbourhood(size)?, &[1, 2, 0, 3, 4][..]),
         (probes::every_byte(size), &[0, 1, 2]),
@@ -80,20 +89,40 @@ pub(super) fn question(subject: &mut dyn Subject, task: &Task, longest: u64, rep
     }
     let (probes, remarks) = (Vec::new(), Vec::new());
     let mut interview = Interview { subject, task, reporter, probes, failure: None, remarks };
+    let mut failed_at_zero = None;
     for (place, (start, generations)) in plan.into_iter().enumerate() {
         interview.probes.push(Probe { truth: Truth::new(start, task.clone()), pictures: Vec::new() });
         for &generations in generations.iter().filter(|&&generations| generations <= longest.max(1)) {
-            if let Some(failed) = interview.put(place, generations)? {
-                return interview.explain_failure(failed, place, generations);
+            match interview.put(place, generations)? {
+                // A crash with nothing to do is often only the symptom of a slip that the other answers show.
+                Some(failed) if generations == 0 && !failed.has_passed_limit => {
+                    failed_at_zero = failed_at_zero.or(Some((failed, place)));
+                }
+                Some(failed) => return interview.explain_failure(failed, place, generations),
+                None => {}
             }
         }
         if interview.probes[0].pictures.is_empty() {
             return Ok(interview.remarks.swap_remove(0));
         }
     }
+    if let Some((failed, place)) = failed_at_zero {
+        let mut failed = interview.explain_failure(failed, place, 0)?;
+        failed.summary = format!("with N = 0, {}", failed.summary);
+        if let Some(failure) = interview.failure.take() {
+            let wrong = interview.explain_wrong(failure)?;
+            failed.summary += &format!("; and otherwise {}", wrong.summary);
+            failed.details += &format!("\n{}", wrong.details);
+            failed.causes.extend(wrong.causes);
+        }
+        return Ok(failed);
+    }
     let mut reached = longest.clamp(1, 4);
     for generations in [TWO_DIGITS.min(longest), longest] {
-        if generations <= reached || interview.failure.is_some() || interview.subject.is_too_slow_for(generations) {
+        if generations <= reached
+            || interview.failure.is_some()
+            || interview.subject.is_too_slow_for(generations)
+        {
             continue;
         }
         match interview.put(0, generations)? {
@@ -116,9 +145,12 @@ impl Interview<'_, '_> {
             Answer::Silent(remark) => self.remarks.push(remark),
             Answer::Picture(theirs, remark) => {
                 let truth = probe.truth.at(&generations.into(), self.reporter)?.clone();
-                if theirs != truth && self.failure.as_ref().is_none_or(|known| generations < known.generations) {
+                if theirs != truth
+                    && self.failure.as_ref().is_none_or(|known| generations < known.generations)
+                {
                     let start = probe.truth.start().clone();
-                    self.failure = Some(Failure { start, generations, pictures: Some([theirs.clone(), truth]) });
+                    self.failure =
+                        Some(Failure { start, generations, pictures: Some([theirs.clone(), truth]) });
                 }
                 probe.pictures.push((generations, theirs));
                 self.remarks.extend(remark);
@@ -133,13 +165,21 @@ impl Interview<'_, '_> {
         Ok((format!("\n{}{}", smallest.described(), self.subject.recipe(&smallest.start)), smallest.pictures))
     }
 
-    fn explain_failure(&mut self, mut failed: Diagnosis, place: usize, generations: u64) -> Result<Diagnosis> {
+    fn explain_failure(
+        &mut self,
+        mut failed: Diagnosis,
+        place: usize,
+        generations: u64,
+    ) -> Result<Diagnosis> {
         let start = self.probes[place].truth.start().clone();
         // Each question about a program that passes a limit would take as long as that limit allows.
         if failed.cause() == Some(Cause::Crash) && !failed.has_passed_limit {
             failed.details += &self.smallest(Failure { start, generations, pictures: None })?.0;
         } else if failed.verdict == Verdict::Failed {
-            failed.details += &format!("That was with N = {generations}, on a grid with {} live cells.\n", start.population());
+            failed.details += &format!(
+                "That was with N = {generations}, on a grid with {} live cells.\n",
+                start.population()
+            );
         }
         Ok(failed)
     }
@@ -148,21 +188,36 @@ impl Interview<'_, '_> {
         let (mut evidence, generations) = (Evidence::new(self.task, true, true)?, failure.generations);
         for probe in &mut self.probes {
             probe.pictures.sort_by_key(|&(generations, _)| generations);
-            evidence.add(probe.truth.start(), probe.pictures.iter().map(|(age, picture)| ((*age).into(), picture)));
+            evidence.add(
+                probe.truth.start(),
+                probe.pictures.iter().map(|(age, picture)| ((*age).into(), picture)),
+            );
         }
-        let is_empty = self.probes.iter().flat_map(|probe| &probe.pictures).all(|(_, picture)| picture.population() == 0);
+        let is_empty = self
+            .probes
+            .iter()
+            .flat_map(|probe| &probe.pictures)
+            .all(|(_, picture)| picture.population() == 0);
         let mut diagnosis = if is_empty {
             never_alive()
         } else {
             let found = fit(&evidence, Effort::Full, self.reporter)?;
             name_slips(&found, &evidence).unwrap_or_else(|| Diagnosis {
                 details: String::from_iter(near_miss(&found, &evidence).map(|line| line + "\n")),
-                ..Diagnosis::new(Verdict::Wrong, format!("it goes wrong at N = {generations}, in a way that is on no list"))
+                ..Diagnosis::new(
+                    Verdict::Wrong,
+                    format!("it goes wrong at N = {generations}, in a way that is on no list"),
+                )
             })
         };
         let again = self.subject.ask(&failure.start, generations, self.reporter)?;
-        if matches!((again, &failure.pictures), (Answer::Picture(again, _), Some([theirs, _])) if again != *theirs) {
-            let place = if matches!(diagnosis.cause(), None | Some(Cause::MisreadsFile)) { 0 } else { diagnosis.causes.len() };
+        if matches!((again, &failure.pictures), (Answer::Picture(again, _), Some([theirs, _])) if again != *theirs)
+        {
+            let place = if matches!(diagnosis.cause(), None | Some(Cause::MisreadsFile)) {
+                0
+            } else {
+                diagnosis.causes.len()
+            };
             diagnosis.causes.insert(place, Cause::Unrepeatable);
             diagnosis.summary += "; and it gives other cells each time";
             diagnosis.details += "Two runs on one input differ. You may be reading memory that you never wrote, or that is outside\n\
@@ -201,5 +256,6 @@ impl Interview<'_, '_> {
 pub(super) fn never_alive() -> Diagnosis {
     let details = "Every picture is empty. See that the start is really filled, that you print that grid, and that\n\
                    you test its cells for the value that you store: 1 is not '1' or 'O'.\n";
-    Diagnosis { details: details.into(), ..Diagnosis::new(Verdict::Wrong, "it never shows a live cell") }.caused_by(Cause::NoLiveCells)
+    Diagnosis { details: details.into(), ..Diagnosis::new(Verdict::Wrong, "it never shows a live cell") }
+        .caused_by(Cause::NoLiveCells)
 }

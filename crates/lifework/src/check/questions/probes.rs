@@ -14,7 +14,8 @@ fn soup((width, height): (usize, usize), density: f64, seed: u64) -> Result<Bitm
     let mut soup = Bitmap::new(width, height);
     for y in 0..height {
         for (column, word) in soup.row_mut(y).iter_mut().enumerate() {
-            *word = cells.word(column as u64, y as u64) & u64::MAX >> (64 * (column + 1)).saturating_sub(width);
+            *word =
+                cells.word(column as u64, y as u64) & u64::MAX >> (64 * (column + 1)).saturating_sub(width);
         }
     }
     Ok(soup)
@@ -65,7 +66,10 @@ mod tests {
     fn the_grids_hold_every_neighbourhood_byte_and_corner() {
         let soup = every_neighbourhood((80, 40)).unwrap();
         let around = |(x, y)| Vec::from_iter((0..9).map(|place| soup.get(x + place % 3, y + place / 3)));
-        assert_eq!(BTreeSet::from_iter((0..38).flat_map(|y| (0..78).map(move |x| (x, y))).map(around)).len(), 512);
+        assert_eq!(
+            BTreeSet::from_iter((0..38).flat_map(|y| (0..78).map(move |x| (x, y))).map(around)).len(),
+            512
+        );
         assert_eq!(BTreeSet::from_iter(packed(&cells_of(&every_byte((80, 40))))).len(), 256);
         for (x, y) in [(0, 0), (78, 0), (0, 38), (78, 38)] {
             let grids = (0..CORNER_STATES).map(|state| corners((80, 40), state).unwrap());

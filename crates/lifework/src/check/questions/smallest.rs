@@ -30,7 +30,11 @@ pub(super) struct Failure {
 impl Failure {
     fn wrong_cells(&self) -> Vec<Cell> {
         let comparable = self.pictures.iter().filter(|[theirs, truth]| theirs.size() == truth.size());
-        comparable.flat_map(|[theirs, truth]| places(truth.size()).filter(|&(x, y)| theirs.get(x, y) != truth.get(x, y))).collect()
+        comparable
+            .flat_map(|[theirs, truth]| {
+                places(truth.size()).filter(|&(x, y)| theirs.get(x, y) != truth.get(x, y))
+            })
+            .collect()
     }
 
     fn live_cells(&self) -> Vec<Cell> {
@@ -39,7 +43,8 @@ impl Failure {
 
     /// Takes live cells away for as long as the program still fails in the same way.
     pub fn shrunk(mut self, subject: &mut dyn Subject, task: &Task, reporter: &mut Reporter) -> Result<Self> {
-        let (size @ (width, height), deadline, mut asked) = (self.start.size(), Instant::now() + MOST_TIME, 0);
+        let (size @ (width, height), deadline, mut asked) =
+            (self.start.size(), Instant::now() + MOST_TIME, 0);
         let mut attempt = |failure: &mut Self, cells: &[Cell]| -> Result<bool> {
             asked += 1;
             if asked > MOST_QUESTIONS || Instant::now() > deadline {
@@ -63,8 +68,10 @@ impl Failure {
         let reach = self.generations as usize + 1;
         for (columns, rows) in [(reach + 7, reach), (reach, reach)] {
             let Some(&(column, row)) = self.wrong_cells().first() else { break };
-            let apart = |one: usize, other: usize, side: usize| one.abs_diff(other).min(side - one.abs_diff(other));
-            let is_near = |&(x, y): &Cell| apart(x, column, size.0) <= columns && apart(y, row, size.1) <= rows;
+            let apart =
+                |one: usize, other: usize, side: usize| one.abs_diff(other).min(side - one.abs_diff(other));
+            let is_near =
+                |&(x, y): &Cell| apart(x, column, size.0) <= columns && apart(y, row, size.1) <= rows;
             let near = Vec::from_iter(self.live_cells().into_iter().filter(is_near));
             attempt(&mut self, &near)?;
         }
@@ -84,7 +91,8 @@ impl Failure {
     /// Whole lines on the start, and on what the program makes of it.
     pub fn described(&self) -> String {
         let (live, wrong, generations) = (self.live_cells(), self.wrong_cells(), self.generations);
-        let listed = |cells: &[Cell]| Vec::from_iter(cells.iter().map(|(x, y)| format!("({y}, {x})"))).join(", ");
+        let listed =
+            |cells: &[Cell]| Vec::from_iter(cells.iter().map(|(x, y)| format!("({y}, {x})"))).join(", ");
         let mut text = format!("The smallest failing input that was found has N = {generations} and ");
         text += &match live.len() {
             0 => "no live cell.\n".into(),
@@ -98,8 +106,15 @@ impl Failure {
         for (is_alive, state) in [(true, "alive"), (false, "dead")] {
             let cells = Vec::from_iter(wrong.iter().copied().filter(|&(x, y)| truth.get(x, y) == is_alive));
             let shown = &cells[..cells.len().min(MOST_CELLS_LISTED / 2)];
-            let more = if shown.len() < cells.len() { format!(" and {} more", cells.len() - shown.len()) } else { String::new() };
-            text.extend((!cells.is_empty()).then(|| format!("Should be {state} at the end: {}{more}.\n", listed(shown))));
+            let more = if shown.len() < cells.len() {
+                format!(" and {} more", cells.len() - shown.len())
+            } else {
+                String::new()
+            };
+            text.extend(
+                (!cells.is_empty())
+                    .then(|| format!("Should be {state} at the end: {}{more}.\n", listed(shown))),
+            );
         }
         let span = |along: fn(&Cell) -> usize, side: usize| {
             let lines = live.iter().chain(&wrong).map(along);
@@ -108,9 +123,14 @@ impl Failure {
         let (columns, rows) = (span(|cell| cell.0, truth.width()), span(|cell| cell.1, truth.height()));
         if columns.len() <= LARGEST_SHOWN.0 && rows.len() <= LARGEST_SHOWN.1 {
             let room = columns.len().max(5) + 3;
-            text += &format!("\n    {:room$}{:room$}yours, from row {} and column {}\n", "start", "right", rows.start, columns.start);
+            text += &format!(
+                "\n    {:room$}{:room$}yours, from row {} and column {}\n",
+                "start", "right", rows.start, columns.start
+            );
             for y in rows {
-                let row = |cells: &Bitmap| String::from_iter(columns.clone().map(|x| if cells.get(x, y) { 'O' } else { '.' }));
+                let row = |cells: &Bitmap| {
+                    String::from_iter(columns.clone().map(|x| if cells.get(x, y) { 'O' } else { '.' }))
+                };
                 text += &format!("    {:room$}{:room$}{}\n", row(&self.start), row(truth), row(theirs));
             }
         }

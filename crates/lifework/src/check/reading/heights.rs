@@ -28,7 +28,8 @@ pub(super) fn propose(kinds: &[Kind]) -> Vec<usize> {
     let lengths = by_frequency(blocks.iter().map(|block| block.len()));
     let usual = lengths.iter().max_by_key(|&&(length, count)| length * count).map(|&(length, _)| length);
     for block in blocks.iter().filter(|block| Some(block.len()) == usual).take(1).chain(blocks.first()) {
-        let fillers = |kinds: &mut dyn Iterator<Item = &Kind>| kinds.take_while(|kind| !kind.is_row()).count();
+        let fillers =
+            |kinds: &mut dyn Iterator<Item = &Kind>| kinds.take_while(|kind| !kind.is_row()).count();
         let gap = fillers(&mut block.iter()) + fillers(&mut block.iter().rev());
         heights.extend((0..=gap.min(WIDEST_GAP)).map(|kept| block.len() - gap + kept).chain([block.len()]));
         // Where only fillers part the pictures, the first of them may end the first picture.

@@ -62,7 +62,8 @@ impl Marks {
     fn is_sound(&self) -> bool {
         let is_visible = !self.alphabet().any(char::is_control) && !self.live.trim().is_empty();
         // Cells that are found by their place have to be equally wide, as an emoji and two spaces are.
-        let is_even = !self.is_blank() || !self.live.is_ascii() || self.live.len() == self.dead.chars().count();
+        let is_even =
+            !self.is_blank() || !self.live.is_ascii() || self.live.len() == self.dead.chars().count();
         is_visible && is_even && !self.dead.is_empty() && self.dead != self.live
     }
 
@@ -106,7 +107,10 @@ impl Marks {
         let cell_at = |at: usize| marks.into_iter().find(|(mark, _)| starts_with(&text[at..], mark));
         let (mark, is_alive) = cell_at(at)?;
         // The 0 of a row number such as 10 is no cell.
-        if !between.is_empty() && mark[0].is_ascii_digit() && text[..at].last().is_some_and(u8::is_ascii_digit) {
+        if !between.is_empty()
+            && mark[0].is_ascii_digit()
+            && text[..at].last().is_some_and(u8::is_ascii_digit)
+        {
             return None;
         }
         let (mut bytes, mut cells) = (at..at + mark.len(), Vec::new());
@@ -127,16 +131,30 @@ impl Marks {
         Some(Run { bytes, cells })
     }
 
-    /// The characters in the lines that are mostly cells.
-    fn coverage(&self, sample: &[&str]) -> usize {
-        let covered = |line: &&str| {
+    /// The characters in the lines that are rows, and in those among them that have cells of both states.
+    fn coverage(&self, sample: &[&str]) -> (usize, usize) {
+        /// A row's number and borders take no more characters than this.
+        const MOST_BESIDE: usize = 8;
+        let (mut all, mut mixed) = (0, 0);
+        for line in sample {
             let run = self.run(line);
-            let is_stray = |rest: &str| self.is_blank() && !run.cells.contains(&true) && !rest.trim().is_empty();
-            let is_row = run.cells.len() > 1 && 5 * run.bytes.len() >= 2 * line.len();
-            let is_row = is_row && !is_stray(&line[run.bytes.end..]) && !is_stray(&line[..run.bytes.start]);
-            if is_row { line.chars().count() } else { 0 }
-        };
-        sample.iter().map(covered).sum()
+            let beside = [&line[..run.bytes.start], &line[run.bytes.end..]].map(str::trim);
+            let is_words = |text: &&str| {
+                text.contains(|symbol: char| symbol.is_alphabetic() && !self.live.contains(symbol))
+            };
+            let marks: usize =
+                beside.iter().filter(|text| !is_words(text)).map(|text| text.chars().count()).sum();
+            let is_stray = self.is_blank() && !run.cells.contains(&true) && beside != ["", ""];
+            if run.cells.len() > 1
+                && 5 * run.bytes.len() >= 2 * line.len()
+                && marks <= MOST_BESIDE
+                && !is_stray
+            {
+                all += line.chars().count();
+                mixed += if run.is_mixed() { line.chars().count() } else { 0 };
+            }
+        }
+        (all, mixed)
     }
 }
 
@@ -193,14 +211,28 @@ pub(super) fn propose(lines: &[Line]) -> Vec<(Marks, usize)> {
     found.sort();
     found.dedup();
     let ways = found.into_iter().map(Marks::both_ways).filter(|ways| ways[0].is_sound());
-    let mut rated = Vec::from_iter(ways.map(|ways| (ways[0].coverage(&sample), ways)));
-    rated.retain(|(coverage, ways)| *coverage > 0 || ways[0] == Marks::new(" ", "O", ""));
+    let rated = Vec::from_iter(ways.map(|ways| (ways[0].coverage(&sample), ways)));
+    // Among few live cells, every second cell can be taken for what parts the others. Dense rows then do not fit.
+    let is_outdone = |((_, mixed), ways): &((usize, usize), Vec<Marks>)| {
+        let is_made_of =
+            |other: &Marks| ways[0].alphabet().all(|symbol| other.alphabet().any(|own| own == symbol));
+        rated.iter().any(|((_, more), others)| 10 * mixed < 9 * more && is_made_of(&others[0]))
+    };
+    let kept = rated.iter().filter(|rated| !is_outdone(rated)).map(|((all, _), ways)| (*all, ways.clone()));
+    let mut rated =
+        Vec::from_iter(kept.filter(|(all, ways)| *all > 0 || ways[0] == Marks::new(" ", "O", "")));
     // Of marks that read as much, the longer are less likely to do so by chance.
     rated.sort_by_key(|(coverage, ways)| {
         let has_live = sample.iter().any(|line| line.contains(&ways[0].live));
-        Reverse((*coverage, has_live, ways[0].alphabet().count() * usize::from(has_live), ways[0].live == "O"))
+        Reverse((
+            *coverage,
+            has_live,
+            ways[0].alphabet().count() * usize::from(has_live),
+            ways[0].live == "O",
+        ))
     });
-    let rated = rated.into_iter().flat_map(|(coverage, ways)| ways.into_iter().map(move |way| (way, coverage)));
+    let rated =
+        rated.into_iter().flat_map(|(coverage, ways)| ways.into_iter().map(move |way| (way, coverage)));
     rated.take(MOST_PROPOSED).collect()
 }
 

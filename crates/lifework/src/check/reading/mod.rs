@@ -95,7 +95,8 @@ impl Expected<'_> {
     fn after(&self, latest: Option<&Bitmap>, reporter: &mut Reporter) -> Result<Vec<Bitmap>> {
         let mut pictures = self.landmarks.clone();
         if let Some(latest) = latest.filter(|latest| self.size.is_none_or(|size| size == latest.size())) {
-            pictures.push(Simulation::new(latest, &(self.task)(latest.size())?).picture_at(&1.into(), reporter)?);
+            pictures
+                .push(Simulation::new(latest, &(self.task)(latest.size())?).picture_at(&1.into(), reporter)?);
             pictures.push(latest.clone());
         }
         Ok(pictures)
@@ -113,6 +114,8 @@ impl Expected<'_> {
 /// An output, in each rendition of its lines.
 pub(super) struct Printout {
     renditions: Vec<Vec<Line>>,
+    /// The renditions in which a live cell might look like a dead one.
+    blurred: Vec<usize>,
     is_addressed: bool,
 }
 
@@ -120,8 +123,13 @@ impl Printout {
     /// `is_cut` says that the output goes on, but was read no further.
     pub fn new(output: &[u8], is_cut: bool) -> Self {
         let Screen { lines, painted, is_addressed } = Screen::new(output, is_cut);
-        let others = Vec::from_iter(renditions::renditions(&lines).chain(painted));
-        Self { renditions: [lines].into_iter().chain(others).collect(), is_addressed }
+        let (others, merged) =
+            (Vec::from_iter(renditions::renditions(&lines)), renditions::one_live_mark(&lines));
+        let mut renditions = Vec::from_iter([lines].into_iter().chain(others));
+        let mut blurred = Vec::from_iter((0..renditions.len()).filter(|_| painted.is_some()));
+        blurred.extend(merged.is_some().then_some(renditions.len()));
+        renditions.extend(merged.into_iter().chain(painted));
+        Self { renditions, blurred, is_addressed }
     }
 
     /// Gives `visit` each reading, the likeliest first, until it breaks. Some may have no picture.
@@ -133,7 +141,8 @@ impl Printout {
     ) -> Result<()> {
         let mut proposals = Vec::new();
         for (rendition, lines) in self.renditions.iter().enumerate() {
-            proposals.extend(marks::propose(lines).into_iter().map(|(marks, cover)| (rendition, marks, cover)));
+            proposals
+                .extend(marks::propose(lines).into_iter().map(|(marks, cover)| (rendition, marks, cover)));
         }
         proposals.sort_by_key(|&(_, _, cover)| std::cmp::Reverse(cover));
         let most = proposals.first().map_or(0, |&(_, _, cover)| cover);
@@ -189,6 +198,11 @@ impl Printout {
         Reading { doubt: reading.doubt.or(doubt.map(String::from)), ..reading }
     }
 
+    /// Whether a layout's lines have lost differences between marks, or between colours.
+    pub fn blurs(&self, layout: &Layout) -> bool {
+        self.blurred.contains(&layout.rendition)
+    }
+
     /// Why no picture of this size could be read. `found` is what the likeliest reading stumbled on.
     pub fn trouble(&self, size: Option<(usize, usize)>, found: Option<String>) -> String {
         let lines = &self.renditions[0];
@@ -199,9 +213,11 @@ impl Printout {
 /// The lines and their indices, without the rulings or empty lines if one stands between each row and the next.
 fn without_rulings(kinds: Vec<Kind>) -> (Vec<Kind>, Vec<usize>) {
     let is_cells = |index: usize| kinds.get(index).is_some_and(|kind| kind.cells().is_some());
-    let is_ruling = |index: usize| index > 0 && !is_cells(index) && is_cells(index - 1) && is_cells(index + 1);
+    let is_ruling =
+        |index: usize| index > 0 && !is_cells(index) && is_cells(index - 1) && is_cells(index + 1);
     let rulings = (0..kinds.len()).filter(|&index| is_ruling(index)).count();
-    let is_ruled = rulings > 4 * (0..kinds.len()).filter(|&index| is_cells(index) && is_cells(index + 1)).count();
+    let is_ruled =
+        rulings > 4 * (0..kinds.len()).filter(|&index| is_cells(index) && is_cells(index + 1)).count();
     let indices = Vec::from_iter((0..kinds.len()).filter(|&index| !(is_ruled && is_ruling(index))));
     (if is_ruled { indices.iter().map(|&index| kinds[index].clone()).collect() } else { kinds }, indices)
 }

@@ -39,8 +39,20 @@ impl<'a> Cutter<'a> {
     ) -> Self {
         let last_row = kinds.iter().rposition(Kind::is_row).unwrap_or(0);
         let mut stretches = kinds[..last_row].split(|kind| !matches!(kind, Kind::Filler(_)));
-        let scrolls = layout.columns.length.is_none() && stretches.any(|stretch| stretch.len() >= layout.height);
-        Self { rows, kinds, indices, layout, expected, pictures: Vec::new(), end: 0, gap: None, scrolls, doubt: None }
+        let scrolls =
+            layout.columns.length.is_none() && stretches.any(|stretch| stretch.len() >= layout.height);
+        Self {
+            rows,
+            kinds,
+            indices,
+            layout,
+            expected,
+            pictures: Vec::new(),
+            end: 0,
+            gap: None,
+            scrolls,
+            doubt: None,
+        }
     }
 
     pub fn cut(mut self, reporter: &mut Reporter) -> Result<Reading> {
@@ -91,14 +103,17 @@ impl<'a> Cutter<'a> {
 
     fn picture(&self, top: usize) -> Bitmap {
         let row = |y: usize| self.kinds.get(top + y).and_then(Kind::cells);
-        Bitmap::from_fn(self.layout.columns.width, self.layout.height, |x, y| row(y).is_some_and(|row| row[x]))
+        Bitmap::from_fn(self.layout.columns.width, self.layout.height, |x, y| {
+            row(y).is_some_and(|row| row[x])
+        })
     }
 
     /// The line on which the next picture starts, if one starts at `at` or after the fillers there.
     fn choose_top(&self, at: usize, reporter: &mut Reporter) -> Result<Option<usize>> {
         let (height, is_trimmed) = (self.layout.height, self.layout.columns.length.is_none());
         let limit = if self.scrolls { usize::MAX } else { height + WIDEST_GAP };
-        let fillers = self.kinds[at..].iter().take(limit).take_while(|kind| matches!(kind, Kind::Filler(_))).count();
+        let fillers =
+            self.kinds[at..].iter().take(limit).take_while(|kind| matches!(kind, Kind::Filler(_))).count();
         let has_row = self.kinds.get(at + fillers).is_some_and(Kind::is_row);
         // An editor may have taken the empty lines off the end of the file.
         let reaches_end = |top: usize| {
@@ -146,7 +161,23 @@ impl<'a> Cutter<'a> {
         let (first, length) = (self.indices[top], self.layout.columns.length);
         if self.rows.has_prompt(first) && Some(self.rows.runs[first].cells.len()) != length {
             let line = self.line_number(top);
-            self.doubt.get_or_insert(format!("line {line} has words before its cells; end them with a new line"));
+            self.doubt
+                .get_or_insert(format!("line {line} has words before its cells; end them with a new line"));
+        }
+        let beside = [top.checked_sub(1), Some(top + self.layout.height)].into_iter().flatten();
+        if let Some(broken) = beside.into_iter().find(|&at| self.kinds.get(at) == Some(&Kind::Broken)) {
+            self.doubt.get_or_insert_with(|| {
+                trouble::broken_row(self.rows, self.indices[broken], self.layout.columns.width)
+            });
+        }
+        let window = &self.indices[top..self.indices.len().min(top + self.layout.height)];
+        if self.pictures.is_empty()
+            && 2 * window.iter().filter(|&&index| self.rows.has_stray_marks(index)).count() > window.len()
+        {
+            let line = self.line_number(top);
+            self.doubt.get_or_insert(format!(
+                "line {line} has marks beside its cells; part all cells in the same way"
+            ));
         }
         let picture = Picture { cells: self.picture(top), numbers: self.numbers_before(top) };
         if !self.pictures.is_empty() {
@@ -164,8 +195,10 @@ impl<'a> Cutter<'a> {
         let is_own = top < self.kinds.len() && (!self.rows.is_numbered() || self.rows.has_prompt(index(top)));
         let texts = lines.chain(is_own.then(|| self.rows.before(index(top))));
         // A ruler of column numbers is no heading.
-        let is_heading = |text: &&str| text.contains(char::is_alphabetic) || text.split_whitespace().count() < 4;
-        let words = texts.filter(is_heading).flat_map(|text| text.split(|symbol: char| !symbol.is_ascii_digit()));
+        let is_heading =
+            |text: &&str| text.contains(char::is_alphabetic) || text.split_whitespace().count() < 4;
+        let words =
+            texts.filter(is_heading).flat_map(|text| text.split(|symbol: char| !symbol.is_ascii_digit()));
         let mut numbers = Vec::from_iter(words.rev().filter_map(|word| word.parse().ok()).take(NUMBERS_KEPT));
         numbers.reverse();
         numbers
@@ -176,7 +209,8 @@ impl<'a> Cutter<'a> {
         let block = &self.kinds[at..at + count];
         let rows = block.iter().filter(|kind| kind.is_row()).count();
         let broken = block.iter().filter(|&kind| *kind == Kind::Broken).count();
-        let is_attached = at == self.end && !self.pictures.is_empty() && block.first().is_some_and(Kind::is_row);
+        let is_attached =
+            at == self.end && !self.pictures.is_empty() && block.first().is_some_and(Kind::is_row);
         let is_last = !self.kinds[at + count..].iter().any(Kind::is_row);
         let is_series = self.pictures.len() > 1 && self.gap == Some(0) && self.follows_directly();
         let ((width, height), number) = (self.layout.size(), self.pictures.len() + 1);
@@ -185,7 +219,8 @@ impl<'a> Cutter<'a> {
             let (line, number) = (self.line_number(at), number - 1);
             return Some(Ending::Trouble(format!("line {line}: picture {number} has more rows, but {grid}")));
         }
-        let short = format!("picture {number} has {} rows, but {grid}", block.iter().filter_map(Kind::cells).count());
+        let short =
+            format!("picture {number} has {} rows, but {grid}", block.iter().filter_map(Kind::cells).count());
         let first_broken = block.iter().position(|kind| *kind == Kind::Broken);
         if is_last && rows > 0 && number > 1 && first_broken.is_none_or(|place| place + 1 == count) {
             return Some(Ending::CutShort(short));

@@ -104,7 +104,8 @@ impl<'a> Rows<'a> {
             cells.len() == usual && (cells.last() == Some(&false) || !self.after(index).trim().is_empty())
         };
         let shorter = telling.iter().filter(|&&index| self.runs[index].cells.len() < usual).count();
-        (!self.marks.is_blank() || (telling.iter().any(is_padded) && 4 * shorter <= telling.len())).then_some(usual)
+        (!self.marks.is_blank() || (telling.iter().any(is_padded) && 4 * shorter <= telling.len()))
+            .then_some(usual)
     }
 
     /// The ways in which the columns may lie, first for each of the `widths` that are looked for.
@@ -122,7 +123,8 @@ impl<'a> Rows<'a> {
         };
         let border = (is_border(<[bool]>::first), is_border(<[bool]>::last));
         let longest = usual.iter().map(|cells| cells.len()).max().unwrap_or(0);
-        let length = length.or((border.1 > 0 && usual.iter().all(|cells| cells.len() == longest)).then_some(longest));
+        let length =
+            length.or((border.1 > 0 && usual.iter().all(|cells| cells.len() == longest)).then_some(longest));
         let mut found = Vec::new();
         for (left, right) in [(0, 0), (border.0, border.1 * usize::from(length.is_some()))] {
             let end = length.unwrap_or(usize::MAX).saturating_sub(right);
@@ -184,6 +186,19 @@ impl<'a> Rows<'a> {
         kinds
     }
 
+    /// Whether something that could be more cells stands beside the line's run.
+    pub fn has_stray_marks(&self, index: usize) -> bool {
+        let is_known = |symbol: char| symbol == ' ' || self.marks.alphabet().any(|known| known == symbol);
+        let has_mark = |text: &str| {
+            [&self.marks.dead, &self.marks.live]
+                .iter()
+                .any(|mark| !mark.trim().is_empty() && text.contains(*mark))
+        };
+        let after =
+            self.after(index).strip_prefix(self.marks.between.trim_end()).unwrap_or(self.after(index));
+        [self.before(index), after].iter().any(|text| has_mark(text) && text.chars().all(is_known))
+    }
+
     /// Whether words stand before the line's cells, which other rows do not have.
     pub fn has_prompt(&self, index: usize) -> bool {
         let before = self.before(index);
@@ -203,12 +218,15 @@ impl<'a> Rows<'a> {
                 false if before.contains(&self.marks.live) || !self.has_prompt(index) => return None,
                 false => cells.strip_prefix(&[false]).unwrap_or(cells),
             };
-            let fits = self.after(index).trim().is_empty() && is_dead_from(cells, columns.left + columns.width);
+            let fits =
+                self.after(index).trim().is_empty() && is_dead_from(cells, columns.left + columns.width);
             return fits.then_some(cells);
         };
         match cells.len().checked_sub(length) {
             Some(0) => Some(cells),
-            Some(surplus) if self.has_prompt(index) || (self.is_numbered() && surplus <= 2) => Some(&cells[surplus..]),
+            Some(surplus) if self.has_prompt(index) || (self.is_numbered() && surplus <= 2) => {
+                Some(&cells[surplus..])
+            }
             // Blanks fit at any offset, so a dead row may seem a cell longer or shorter.
             _ if self.marks.is_blank() && is_dead_from(cells, 0) => {
                 (length > 2 && cells.len().abs_diff(length) == 1).then_some(cells)
@@ -223,6 +241,10 @@ impl<'a> Rows<'a> {
         let strange = text.chars().filter(|&symbol| !marks.alphabet().any(|known| known == symbol)).count();
         let usual = columns.width * (marks.dead.chars().count() + marks.between.chars().count());
         let length = text.chars().count();
-        text.contains(&marks.live) && text.contains(&marks.dead) && 4 * strange <= length && 2 * length >= usual
+        let is_nearly_as_long = strange <= 1 && 8 * length.abs_diff(usual) <= usual;
+        (text.contains(&marks.live) || is_nearly_as_long)
+            && text.contains(&marks.dead)
+            && 4 * strange <= length
+            && 2 * length >= usual
     }
 }

@@ -9,7 +9,6 @@ use crate::format::decode;
 pub(super) const FRAME_END: &str = "\x0c";
 /// No cursor code goes further than this, and so lines that are further back are final.
 const REACH: usize = 1 << 10;
-const TAB: usize = 8;
 /// A character in some colour is given a character of its own, from here on in a private plane.
 const FIRST_PAINTED: u32 = 0xf0000;
 const MOST_PAINTED: usize = 1 << 12;
@@ -55,7 +54,8 @@ struct Terminal {
     line_feeds: usize,
     /// The carriage returns that no line feed has followed yet. On their own, each ends a line.
     returns: usize,
-    is_after_line_feed: bool,
+    /// The latest control character, or 0 if something has been printed since.
+    latest: u8,
     is_drawn_on: bool,
     /// Whether the cursor has jumped ahead in this frame, so that what it passed over stays to be seen.
     is_addressed: bool,
@@ -125,7 +125,8 @@ impl Terminal {
             self.erase_rest_of_row();
             self.page.truncate(self.row + usize::from(self.column > 0));
         }
-        let lines = self.page.iter().map(|(number, cells)| Line { number: *number, text: cells.iter().collect() });
+        let lines =
+            self.page.iter().map(|(number, cells)| Line { number: *number, text: cells.iter().collect() });
         self.shown.extend(lines);
     }
 
@@ -199,7 +200,7 @@ impl Perform for Terminal {
             cells.resize(column + 1, ' ');
         }
         cells[column] = symbol;
-        (self.column, self.is_drawn_on, self.is_after_line_feed) = (column + 1, true, false);
+        (self.column, self.is_drawn_on, self.latest) = (column + 1, true, 0);
     }
 
     fn execute(&mut self, byte: u8) {
@@ -209,10 +210,12 @@ impl Perform for Terminal {
                 self.new_line();
             }
             b'\r' if self.is_addressed => self.column = 0,
-            b'\r' => self.returns += usize::from(!self.is_after_line_feed),
+            b'\r' => self.returns += usize::from(self.latest != b'\n'),
             b'\t' => {
                 self.end_lines();
-                (0..TAB - self.column % TAB).for_each(|_| self.print(' '));
+                // Real tab stops would part the first cell from the second by another width than the rest.
+                let is_field_empty = self.column == 0 || self.latest == b'\t';
+                (0..=usize::from(is_field_empty)).for_each(|_| self.print(' '));
             }
             b'\x08' => self.column = self.column.saturating_sub(1),
             b'\x0c' => self.clear(),
@@ -221,7 +224,7 @@ impl Perform for Terminal {
             // A program that prints a cell's number as a character has to be told so.
             _ => self.print(byte.into()),
         }
-        self.is_after_line_feed = byte == b'\n';
+        self.latest = byte;
     }
 
     fn csi_dispatch(&mut self, params: &Params, _: &[u8], _: bool, action: char) {

@@ -27,7 +27,8 @@ const STOPPED: [&str; 2] = ["KeyboardInterrupt", "BrokenPipe"];
 /// The line that says why a program crashed, if these lines tell of that.
 pub(in crate::check) fn crash<'a>(lines: impl Iterator<Item = &'a str>) -> Option<String> {
     let lines = Vec::from_iter(lines.skip_while(|line| !LAST_WORDS.iter().any(|words| line.contains(words))));
-    let first = lines.first().filter(|_| !lines.iter().any(|line| STOPPED.iter().any(|name| line.contains(name))))?;
+    let first =
+        lines.first().filter(|_| !lines.iter().any(|line| STOPPED.iter().any(|name| line.contains(name))))?;
     // Python names the error last, and the others name it first.
     let error = lines.iter().rfind(|line| !line.starts_with(' ') && line.contains("Error"));
     Some(error.filter(|_| first.contains("Traceback")).unwrap_or(first).trim().into())
@@ -37,10 +38,14 @@ pub(in crate::check) fn crash<'a>(lines: impl Iterator<Item = &'a str>) -> Optio
 pub(super) fn broken_row(rows: &Rows, index: usize, width: usize) -> String {
     let (Line { number, text }, run) = (&rows.lines[index], &rows.runs[index]);
     let is_strange = |&(_, symbol): &(usize, char)| !rows.marks.alphabet().any(|known| known == symbol);
-    let is_inside = |&(place, _): &(usize, char)| text[..place].contains(&rows.marks.dead) && place + 1 < text.len();
+    let is_inside =
+        |&(place, _): &(usize, char)| text[..place].contains(&rows.marks.dead) && place + 1 < text.len();
     match text.char_indices().filter(is_strange).find(is_inside) {
         Some((place, symbol)) => not_understood(*number, text, place, symbol),
-        None => format!("line {number}: this row has {} cells, but the grid is {width} cells wide", run.cells.len()),
+        None => format!(
+            "line {number}: this row has {} cells, but the grid is {width} cells wide",
+            run.cells.len()
+        ),
     }
 }
 
