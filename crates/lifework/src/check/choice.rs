@@ -84,7 +84,8 @@ pub(super) fn choose(
     let usual =
         if choice.is_right { None } else { choice.found.pop_if(|seen| seen.reading.ending == Ending::Clean) };
     if !choice.is_right {
-        printout.each_reading(&expected, reporter, |reading, reporter| choice.consider(reading, reporter))?;
+        printout
+            .each_reading(&expected, reporter, &mut |reading, reporter| choice.consider(reading, reporter))?;
     }
     Ok(match usual.filter(|_| !choice.is_right) {
         Some(usual) => Ok(vec![usual]),
@@ -165,6 +166,7 @@ impl Choice<'_> {
                 !(printout.blurs(layout) && pictures.iter().all(|picture| is_striped(&picture.cells))),
                 !matches!(ending, Ending::Trouble(_)) || (is_followed && pictures.len() > 1),
                 last_line + rows > furthest,
+                !layout.is_merged(),
                 is_of_grid,
                 way.right,
             )

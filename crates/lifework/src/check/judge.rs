@@ -62,10 +62,7 @@ impl<'a> Judge<'a> {
         let (diagnosis, is_definite) = self.explain(&mut readings, reporter)?;
         // Pictures that were right for some steps, or that a slip gives, show that they are read rightly.
         Ok(match readings[0].reading.doubt.as_ref().filter(|_| !is_definite && readings[0].way().right < 3) {
-            Some(doubt) => Diagnosis::new(
-                Verdict::Unreadable,
-                format!("its cells seem wrong, but may be misread: {doubt}"),
-            ),
+            Some(doubt) => in_doubt(doubt),
             None => diagnosis,
         })
     }
@@ -251,4 +248,9 @@ impl<'a> Judge<'a> {
             }
         }
     }
+}
+
+/// The verdict on wrong cells that no slip explains, under a layout that is in doubt.
+pub(super) fn in_doubt(doubt: &str) -> Diagnosis {
+    Diagnosis::new(Verdict::Unreadable, format!("its cells seem wrong, but may be misread: {doubt}"))
 }

@@ -184,6 +184,31 @@ fn what_surrounds_the_rows_does_not_count() {
             drawn(picture, ["0", "1", ""], |_, row| format!("{} {} {}", &row[..4], &row[4..8], &row[8..]))
                 + "\n"
         }),
+        each(&|picture| {
+            let live = (0..108).map(|turn| turn * 7 % 108).filter(|cell| picture[cell / 12][cell % 12]);
+            let put = live.map(|cell| format!("\x1b[{};{}HO", cell / 12 + 1, cell % 12 + 1));
+            format!("\x1b[2J{}\x1b[11;1Hdone\n", String::from_iter(put))
+        }),
+        String::from_iter((0..6).map(|age| {
+            let (old, new) = (&cells[age.max(1) - 1], &cells[age]);
+            let mark = |y: usize, x: usize| {
+                [' ', '+', '.', 'O'][2 * usize::from(old[y][x]) + usize::from(new[y][x])]
+            };
+            String::from_iter(
+                (0..9).map(|y| format!("|{}|\n", String::from_iter((0..12).map(|x| mark(y, x))))),
+            ) + "next\n"
+        })),
+        each(&|picture| {
+            let count = |y: usize, x: usize| {
+                (0..9).filter(|at| picture[(y + at / 3) % 9][(x + at % 3) % 12]).count() / 3
+            };
+            let row = |y| String::from_iter((0..12).map(|x| format!("{} ", count(y, x))));
+            format!(
+                "{}counts:\n{}\n",
+                drawn(picture, ["0", "1", " "], ROWS[0]),
+                String::from_iter((0..9).map(|y| row(y) + "\n"))
+            )
+        }),
     ];
     for output in outputs {
         let given = Checker::new(&torus(1)).unwrap().generations(5).parse(&output).unwrap();
@@ -265,6 +290,9 @@ fn what_follows_the_last_right_picture_is_checked_too() {
         verdict(&asked, &(all.join("\n") + &crash.replace("IndexError", "KeyboardInterrupt"))).0,
         Verdict::Right
     );
+    let spoilt =
+        series(&[0, 1, 2, 3, 4], "Generation {}").replace(&all[2], &all[2].replacen(" 1 ", " 2 ", 2));
+    assert_eq!(verdict(&asked, &spoilt), (Verdict::Unreadable, None));
     let asked = asked.generations(6);
     assert_eq!(verdict(&asked, &format!("{}\nFinal:\n{}", all.join("\n"), all[6])), (Verdict::Right, None));
     assert_eq!(verdict(&asked, &format!("{}\nFinal:\n{}", all.join("\n"), all[5])).0, Verdict::Wrong);

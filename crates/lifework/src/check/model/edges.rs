@@ -27,6 +27,8 @@ pub(super) struct Surroundings {
     /// For each cell its place in `sources`, or `PLAIN`.
     places: Vec<u32>,
     sources: Vec<[Source; 9]>,
+    /// Whether each row is plain, but for its first and last cells.
+    plain_rows: Vec<bool>,
 }
 
 const PLAIN: u32 = u32::MAX;
@@ -34,15 +36,20 @@ const PLAIN: u32 = u32::MAX;
 impl Surroundings {
     pub fn new(slips: &[Slip], grid: &Grid, (width, height): (usize, usize)) -> Self {
         let lines = |side: usize, other: usize, ends| {
-            Vec::from_iter(
-                (-1..=side as i64).map(|line| reach(slips, line, (side as i64, other as i64), ends)),
-            )
+            let three = |own: i64| {
+                [-1, 0, 1].map(|offset| reach(slips, (own, offset), (side as i64, other as i64), ends))
+            };
+            Vec::from_iter((0..side as i64).map(three))
         };
         let (columns, rows) = (lines(width, height, (LEFT, RIGHT)), lines(height, width, (TOP, BOTTOM)));
-        let is_plain = |lines: &[Line], at: usize| {
-            (1..lines.len() - 3).contains(&at)
-                && (at..at + 3).all(|line| lines[line] == Line::At(line as i64 - 1))
+        let is_plain = |lines: &[[Line; 3]], at: usize| {
+            (1..lines.len() - 1).contains(&at)
+                && lines[at] == [-1, 0, 1].map(|offset| Line::At(at as i64 + offset))
         };
+        let breaks_off = slips.iter().find_map(|slip| match slip {
+            Slip::CountBreaksOff { by_columns, .. } => Some(*by_columns),
+            _ => None,
+        });
         let swap = slips.iter().find_map(|slip| match slip {
             Slip::SwapsIndices { is_whole } if width == height => Some(*is_whole),
             _ => None,
@@ -54,11 +61,20 @@ impl Surroundings {
             for x in (0..width).filter(|&x| !(is_plain_row && plain_columns[x])) {
                 let (column, row) = if swap.is_some() { (y, x) } else { (x, y) };
                 places[y * width + x] = sources.len() as u32;
-                sources.push(std::array::from_fn(|place| match place {
+                let mut nine = std::array::from_fn(|place| match place {
                     4 if swap == Some(true) => Source::Cell((row * width + column) as u32),
                     4 => Source::Cell((y * width + x) as u32),
-                    _ => source(columns[column + place % 3], rows[row + place / 3], grid, (width, height)),
-                }));
+                    _ => source(columns[column][place % 3], rows[row][place / 3], grid, (width, height)),
+                });
+                if let Some(by_columns) = breaks_off {
+                    let order = (0..9).map(|turn| if by_columns { turn % 3 * 3 + turn / 3 } else { turn });
+                    let unreached = Vec::from_iter(order.skip_while(|&place| nine[place] != Source::Dead));
+                    unreached
+                        .into_iter()
+                        .filter(|&place| place != 4)
+                        .for_each(|place| nine[place] = Source::Dead);
+                }
+                sources.push(nine);
             }
         }
         if let Some(Slip::Corners(past)) = slips.iter().find(|slip| matches!(slip, Slip::Corners(_))) {
@@ -68,7 +84,12 @@ impl Surroundings {
                     if *past == Past::Dead { Source::Dead } else { Source::Unknown };
             }
         }
-        Self { places, sources }
+        let is_plain_row = |row: &[u32]| width > 2 && row[1..width - 1].iter().all(|&place| place == PLAIN);
+        Self { plain_rows: places.chunks(width).map(is_plain_row).collect(), places, sources }
+    }
+
+    pub fn is_plain_row(&self, y: usize) -> bool {
+        self.plain_rows[y]
     }
 
     pub fn of(&self, cell: usize) -> Option<&[Source; 9]> {
@@ -76,8 +97,10 @@ impl Surroundings {
     }
 }
 
-/// Where a column or a row leads, in a direction that is `side` long and has these two `ends`.
-fn reach(slips: &[Slip], line: i64, (side, other): (i64, i64), ends: (Sides, Sides)) -> Line {
+/// Where the column or row at an `offset` from a cell's `own` leads, in a direction that
+/// is `side` long and has these two `ends`.
+fn reach(slips: &[Slip], (own, offset): (i64, i64), (side, other): (i64, i64), ends: (Sides, Sides)) -> Line {
+    let line = own + offset;
     let end = if line < 0 { ends.0 } else { ends.1 * Sides::from(line >= side) };
     let inward = |depth: i64| (if line < 0 { depth } else { side - 1 - depth }).clamp(0, side - 1);
     let mut reached = Line::At(line);
@@ -114,6 +137,12 @@ fn reach(slips: &[Slip], line: i64, (side, other): (i64, i64), ends: (Sides, Sid
             {
                 Line::Is(Source::Dead)
             }
+            Slip::WrapsEarly(sides) if offset < 0 && line <= 0 && sides & ends.0 != 0 => Line::At(side - 1),
+            Slip::WrapsEarly(sides) if offset > 0 && line >= side - 1 && sides & ends.1 != 0 => Line::At(0),
+            Slip::SeesSquare if line >= other => Line::Is(Source::Dead),
+            Slip::CountBreaksOff { minus_one_wraps: true, .. } if line < 0 => Line::At(side - 1),
+            Slip::CountBreaksOff { .. } if end != 0 => Line::Is(Source::Dead),
+            Slip::Slices if own == 0 || end != 0 => Line::Is(Source::Dead),
             _ => reached,
         };
     }

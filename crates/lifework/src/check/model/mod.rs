@@ -21,7 +21,7 @@ use super::simulation::Simulation;
 use crate::cells::Bitmap;
 use crate::engine::Task;
 use crate::job::Reporter;
-use crate::rule::Table;
+use crate::rule::{Counts, Table};
 use crate::{Edges, Integer, Result};
 use slip::{ALL, LEFT, Past, TOP};
 
@@ -32,6 +32,7 @@ pub(super) struct Evidence {
     picture_size: (usize, usize),
     task: Task,
     table: Table,
+    counts: Option<Counts>,
     /// Whether the program had to read its start, and did not make it.
     is_start_given: bool,
     /// Whether each picture is the result of a run of its own, and not one of a run's series.
@@ -60,6 +61,7 @@ impl Evidence {
             picture_size: size,
             task: task.clone(),
             table,
+            counts: task.rule.counts(),
             is_start_given,
             is_each_a_run,
         })
@@ -130,7 +132,6 @@ mod tests {
     use super::*;
     use crate::Loader;
     use crate::check::simulation::picture_of;
-    use crate::rule::Counts;
 
     #[test]
     fn the_sample_for_marking_lets_no_slip_pass_that_a_hundred_generations_could_show() {

@@ -3,6 +3,8 @@
 //! After each picture the model takes over the cells that were seen. So a slip that it lacks costs only the cells
 //! that it touches in each step, and does not spread until nothing can be compared.
 
+use std::ops::Range;
+
 use super::edges::{Source, Surroundings};
 use super::rules::{self, Tally};
 use super::slip::{ALL, BOTTOM, Case, LEFT, Order, Past, Printer, RIGHT, Reader, Slip, Spare, Steps, TOP};
@@ -11,7 +13,7 @@ use crate::cells::Bitmap;
 use crate::check::simulation::Simulation;
 use crate::engine::Task;
 use crate::job::Reporter;
-use crate::rule::{CENTRE, Neighbourhood, Table};
+use crate::rule::{CENTRE, Counts, Neighbourhood, Table};
 use crate::{Edges, Grid, Integer, Result, Rule};
 
 /// The most cells times generations for a model that no engine can run, and that goes a cell at a time.
@@ -65,9 +67,9 @@ impl<'a> Program<'a> {
             false => Grid::new(size.0 as u64, size.1 as u64, evidence.task.grid.edges())?,
         };
         Ok(Some(Self {
-            table: rules::table_of(slips, &evidence.table, evidence.task.rule.counts()),
+            table: rules::table_of(slips, &evidence.table, evidence.counts),
             surroundings: Surroundings::new(slips, &grid, size),
-            task: engine_task(slips, Task { grid, ..evidence.task.clone() }, size)?,
+            task: engine_task(slips, Task { grid, ..evidence.task.clone() }, evidence.counts, size)?,
             is_written: written_cells(slips, size),
             outcome: Outcome { wrong_cells: 0, tally: [[0; 2]; 512], work: (size.0 * size.1) as u64 },
             cells: Vec::new(),
@@ -195,6 +197,27 @@ impl<'a> Program<'a> {
         )
     }
 
+    /// Does as [`step`](Self::step) for a stretch of cells that no slip touches but the rule, which is most of them.
+    fn step_plainly(&mut self, stretch: Range<usize>, seen: Option<&[u8]>, next: &mut [u8]) {
+        let width = self.size.0;
+        let [above, own, below] = [0, width, 2 * width]
+            .map(|row| &self.cells[stretch.start - 1 + row - width..][..stretch.len() + 2]);
+        let mut columns = above
+            .iter()
+            .zip(own)
+            .zip(below)
+            .map(|((&a, &b), &c)| usize::from(a) << 6 | usize::from(b) << 3 | usize::from(c));
+        let mut around = columns.by_ref().take(2).fold(0, |around, column| around << 1 | column);
+        for (cell, column) in stretch.zip(columns) {
+            around = around << 1 & 0b110_110_110 | column;
+            next[cell] = u8::from(self.table.next(around));
+            if let Some(state) = seen.map(|seen| seen[cell]).filter(|&state| state != UNSEEN) {
+                self.outcome.wrong_cells += u64::from(std::mem::replace(&mut next[cell], state) != state);
+                self.outcome.tally[around][usize::from(state)] += 1;
+            }
+        }
+    }
+
     /// Runs one generation. If its cells were `seen`, each is compared as it is written, and then replaced.
     fn step(&mut self, seen: Option<&[u8]>) {
         let ((width, height), order) = (self.size, find!(self.slips, Slip::Order(order) => order));
@@ -205,15 +228,23 @@ impl<'a> Program<'a> {
         let unwritten = find!(self.slips, Slip::Unwritten(case, _) => case);
         let spare = find!(self.slips, Slip::Unwritten(_, way) | Slip::Frozen(_, way) | Slip::UpdatesSquare(way) => way);
         let runs_on = find!(self.slips, Slip::CountRunsOn { is_reset_each_row } => is_reset_each_row);
-        let runs_on = runs_on.zip(self.evidence.task.rule.counts());
+        let runs_on = runs_on.zip(self.evidence.counts);
         let (mut next, mut total) = (self.cells.clone(), 0);
+        let is_usual = !is_in_place && order.is_none() && unwritten.is_none() && runs_on.is_none();
         let (lines, length) = if by_columns { (width, height) } else { (height, width) };
         for line in 0..lines {
             // Of rows that are one list, only the last to be written is ever seen.
             let is_shown = order != Some(Order::SharedRows) || line + 1 == lines;
             total *= usize::from(!matches!(runs_on, Some((true, _))));
-            for cell in
-                (0..length).map(|along| if by_columns { along * width + line } else { line * width + along })
+            let middle = line * width + 1..(line * width + width).saturating_sub(1);
+            let is_quick = is_usual
+                && self.surroundings.is_plain_row(line)
+                && !self.is_written[middle.clone()].contains(&false);
+            if is_quick {
+                self.step_plainly(middle, seen, &mut next);
+            }
+            let slow = (0..length).step_by(if is_quick { length - 1 } else { 1 });
+            for cell in slow.map(|along| if by_columns { along * width + line } else { line * width + along })
             {
                 let (around, is_unknown) = self.around(cell);
                 let (was_alive, mut is_alive) = (around & CENTRE != 0, self.table.next(around));
@@ -352,9 +383,14 @@ fn written_cells(slips: &[Slip], (width, height): (usize, usize)) -> Vec<bool> {
 }
 
 /// The task that amounts to these slips, where they change no more than the rule and the kind of edge.
-fn engine_task(slips: &[Slip], mut task: Task, (width, height): (usize, usize)) -> Result<Option<Task>> {
+fn engine_task(
+    slips: &[Slip],
+    mut task: Task,
+    counts: Option<Counts>,
+    (width, height): (usize, usize),
+) -> Result<Option<Task>> {
     for slip in slips {
-        match (*slip, task.rule.counts()) {
+        match (*slip, counts) {
             (Slip::Reads(_) | Slip::Prints(_) | Slip::Steps(_) | Slip::EmptyAtZero, _) => {}
             (Slip::Past(ALL, Past::Dead), _) => {
                 task.grid = Grid::new(width as u64, height as u64, Edges::Dead)?

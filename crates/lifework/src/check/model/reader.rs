@@ -27,6 +27,7 @@ pub(super) fn read(reader: Reader, cells: &[u8], width: usize) -> Vec<u8> {
         Reader::ShiftedBits(places) => each(&|byte| if places > 0 { byte << 1 } else { byte >> 1 }),
         Reader::Masked(mask) => each(&|byte| byte & mask),
         Reader::StopsAt(end) => bytes.truncate(bytes.iter().take_while(|&&byte| byte != end).count()),
+        Reader::Strips => bytes = bytes.trim_ascii().to_vec(),
         Reader::OneLine => bytes.truncate(bytes.iter().take_while(|&&byte| byte != b'\n').count() + 1),
         Reader::Decodes { replaces } => {
             let text = String::from_utf8_lossy(&bytes);

@@ -12,6 +12,8 @@ use crate::job::Reporter;
 
 const MODELS_FOLLOWED: usize = 3;
 const MOST_SLIPS: usize = 4;
+/// A model that costs more than this has many wrong cells left.
+const NOISE: u64 = 100 * WRONG_CELL;
 /// The most cells that one search updates.
 const BUDGET: u64 = 1 << 29;
 /// A program that always runs the same number of generations is looked for up to so many.
@@ -96,12 +98,19 @@ pub(in crate::check) fn fit(evidence: &Evidence, effort: Effort, reporter: &mut 
     let wrong_at_first = search.models.first().map(|model| model.wrong_cells);
     let mut followed = vec![Vec::new()];
     search.vary(&[], &candidates)?;
+    let mut earlier_cost = u64::MAX;
     for _ in 1..if effort == Effort::Full { MOST_SLIPS } else { 1 } {
         search.models.sort_by_key(Model::cost);
         if search
             .models
             .first()
             .is_some_and(|best| best.is_definite() && followed.contains(&search.core(best)))
+        {
+            break;
+        }
+        // Where one more slip has mended next to nothing, further ones only fit noise.
+        if std::mem::replace(&mut earlier_cost, search.least_cost) / 20 * 19 < search.least_cost
+            && search.least_cost > NOISE
         {
             break;
         }
@@ -180,7 +189,7 @@ impl Search<'_, '_> {
         }
         self.tried.push(slips.clone());
         let Some(tally) = self.score(slips.clone())?.filter(|_| self.is_stepwise) else { return Ok(()) };
-        let rule = rules::fit(&tally, &self.evidence.table, self.evidence.task.rule.counts());
+        let rule = rules::fit(&tally, &self.evidence.table, self.evidence.counts);
         if !rule.is_empty() {
             slips.extend(rule);
             slips.sort_by_key(|slip| slip.place());
@@ -244,7 +253,7 @@ fn candidates(
     if !is_stepwise {
         // What a program reads from nowhere would excuse any picture, unless each step is seen.
         slips.retain(|slip| !slip.is_vague() && !matches!(slip, Slip::Modulus(_, slip::Modulus::OtherSide)));
-        slips.extend(evidence.task.rule.counts().into_iter().flat_map(rules::guesses));
+        slips.extend(evidence.counts.into_iter().flat_map(rules::guesses));
     }
     // A first picture that nothing follows says nothing of reading, as opposed to any other slip.
     let has_start =

@@ -51,6 +51,17 @@ pub(in crate::check) enum Slip {
     NegativeModulo(MinusOne),
     /// Columns, rows or both are wrapped with a wrong modulus.
     Modulus(Sides, Modulus),
+    /// The outermost line on these sides is taken for outside the grid, and the opposite edge is read in its place.
+    WrapsEarly(Sides),
+    /// No neighbour is counted past a square at the top left, since rows and columns have one bound.
+    SeesSquare,
+    /// An exception at the first neighbour outside the grid ends the count. In Python, -1 raises none.
+    CountBreaksOff {
+        minus_one_wraps: bool,
+        by_columns: bool,
+    },
+    /// Neighbours are a slice of the grid, which is empty if it starts at -1, and ends at the grid's end.
+    Slices,
     /// Across each corner is read this, and not the opposite corner.
     Corners(Past),
     /// Cells are born and live on in a margin this wide outside the grid.
@@ -70,6 +81,8 @@ pub(in crate::check) enum Reader {
     Decodes {
         replaces: bool,
     },
+    /// White space is taken off both ends of the file.
+    Strips,
     SkipsWhitespace,
     /// Carriage returns become line feeds, as in Python's text mode.
     TranslatesLineEnds,
@@ -292,7 +305,7 @@ pub(super) fn of_input_and_output() -> Vec<Slip> {
     use Reader::*;
     let mut readers =
         vec![BitOrder, SkipsWhitespace, TranslatesLineEnds, UnpaddedFile, ByColumns, SkipsFirstByte];
-    readers.extend([OneLine, Decodes { replaces: true }, Decodes { replaces: false }]);
+    readers.extend([OneLine, Strips, Decodes { replaces: true }, Decodes { replaces: false }]);
     readers.extend([0xff, 0, b'\n', 0x1a].map(StopsAt));
     readers.extend([0, 0xff, 0xfd, b'?'].map(|byte| HighBytes(HighByte::Becomes(byte))));
     readers.extend([HighBytes(HighByte::Negated), ShiftedBits(1), ShiftedBits(-1)]);
@@ -324,6 +337,7 @@ pub(super) fn of_stepping() -> Vec<Slip> {
     for one in [false, true] {
         for other in [false, true] {
             slips.push(Slip::Order(Order::InPlace { by_columns: other, is_late: one }));
+            slips.push(Slip::CountBreaksOff { minus_one_wraps: one, by_columns: other });
             slips.push(Slip::Steps(Steps::Rounded { is_odd: one, is_up: other }));
         }
         slips.extend([Slip::CountRunsOn { is_reset_each_row: one }, Slip::SwapsIndices { is_whole: one }]);
@@ -336,12 +350,13 @@ pub(super) fn of_stepping() -> Vec<Slip> {
     slips.extend(
         [Past::Dead, Past::Unknown].map(Slip::Corners).into_iter().chain([1, 8].map(Slip::LivesOutside)),
     );
+    slips.extend([Slip::SeesSquare, Slip::Slices]);
     for sides in USUAL_SIDES {
         let pasts =
             [Past::Opposite, Past::Dead, Past::Own(0), Past::Own(1), Past::BeforeOpposite, Past::Alive];
         slips.extend(pasts.into_iter().chain([Past::Unknown]).map(|past| Slip::Past(sides, past)));
         slips.extend([Spare::Kept, Spare::Copied, Spare::Swapped].map(|spare| Slip::Frozen(sides, spare)));
-        slips.push(Slip::Blind(sides));
+        slips.extend([Slip::Blind(sides), Slip::WrapsEarly(sides)]);
     }
     slips.extend([LEFT | RIGHT, LEFT, RIGHT].map(|sides| Slip::Past(sides, Past::Flat { wraps: false })));
     for sides in [ALL, LEFT | RIGHT, TOP | BOTTOM] {

@@ -101,6 +101,29 @@ impl Slip {
                 format!("it updates only a square of {0} by {0} cells", evidence.size.0.min(evidence.size.1)),
                 "The loops over rows and over columns have the same bound, where you update or where you copy back.",
             ),
+            Self::WrapsEarly(sides) => said(
+                if sides & (LEFT | TOP) != 0 { Cause::SkipsFirstLine } else { Cause::SkipsLastLine },
+                format!("it wraps one cell early, and so passes over {}", lines_named(sides)),
+                "An index is inside the grid if `i >= 0` and `i < n`. Wrap it only if it is not.",
+            ),
+            Self::SeesSquare => said(
+                Cause::WrongEdges,
+                format!(
+                    "it counts no neighbour past the first {} rows and columns",
+                    evidence.size.0.min(evidence.size.1)
+                ),
+                "You test rows and columns against the same bound. Test one against the height, and one the width.",
+            ),
+            Self::CountBreaksOff { .. } => said(
+                Cause::WrongEdges,
+                "it stops counting at the first neighbour that is outside the grid",
+                "An exception or a `break` ends the whole count. Deal with that one neighbour, and go on to the next.",
+            ),
+            Self::Slices => said(
+                Cause::WrongEdges,
+                "it counts neighbours in a slice, which is empty in row 0 and column 0 and never wraps",
+                "`grid[-1:2]` is empty, since -1 is the last index. Start at `max(i - 1, 0)`, or on a torus use `%`.",
+            ),
             Self::LivesOutside(_) => said(
                 Cause::WrongEdges,
                 "its cells live on outside the grid",
@@ -141,6 +164,7 @@ fn of_reader(reader: Reader, evidence: &Evidence) -> Wording {
         ),
         Reader::StopsAt(byte) => misread(&format!("it stops reading at a byte of {byte:#04X}"), BINARY),
         Reader::OneLine => misread("it reads only one line of the file, up to a byte of 0x0A", BINARY),
+        Reader::Strips => misread("it strips bytes that would be white space from the file's ends", BINARY),
         Reader::SkipsWhitespace => misread("it skips bytes that would be white space in a text", BINARY),
         Reader::TranslatesLineEnds => {
             misread("it reads the file as text, which turns 0x0D into 0x0A", BINARY)
@@ -210,6 +234,10 @@ fn misreading(evidence: &Evidence) -> Option<String> {
     let goes_by_value =
         bytes.iter().all(|&(_, (given, read))| *meanings[usize::from(given)].get_or_insert(read) == read);
     Some(match goes_by_value {
+        // Decoders differ in how many bytes one replacement stands for, so no model fits them all.
+        _ if given >= 0x80 && read == char::REPLACEMENT_CHARACTER as u8 => {
+            ": it seems to read the file as text".into()
+        }
         true => format!(": every byte {given:08b} gives the cells {read:08b}"),
         false => {
             format!(": the first wrong byte is number {place}, from 0, where {given:08b} gives {read:08b}")
@@ -364,7 +392,7 @@ fn of_neighbours(weights: [u8; 9]) -> Wording {
 }
 
 fn of_rule(theirs: Counts, evidence: &Evidence) -> Wording {
-    let right = evidence.task.rule.counts().unwrap_or(Counts::LIFE);
+    let right = evidence.counts.unwrap_or(Counts::LIFE);
     let mut advice = String::from("Look at your rules.");
     for (was_alive, is_alive) in [(true, true), (true, false), (false, true), (false, false)] {
         let is_mistreated = |&count: &usize| {

@@ -8,7 +8,7 @@ use super::calling::Caller;
 use super::failure;
 use crate::cells::Bitmap;
 use crate::check::choice::{Start, choose};
-use crate::check::judge::Judge;
+use crate::check::judge::{Judge, in_doubt};
 use crate::check::model::{cells_of, packed};
 use crate::check::questions::{Answer, Subject};
 use crate::check::reading::{Ending, Layout, Printout};
@@ -120,6 +120,7 @@ impl Subject for FileProgram<'_> {
                 Some(strict::check(&picture, &mut &outcome.output[..], |_| Ok(right))?)
             }
             (true, false) => Some(at(generations, judge.judge(readings, reporter)?)),
+            (false, _) => seen.reading.doubt.as_deref().map(in_doubt),
             _ => None,
         };
         Ok(Answer::Picture(picture, remark.filter(|remark| remark.verdict != Verdict::Right)))

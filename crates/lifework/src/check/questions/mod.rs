@@ -44,7 +44,7 @@ pub(super) trait Subject {
 }
 
 pub(super) enum Answer {
-    /// The last picture, and what is wrong with the output apart from that, if anything is.
+    /// The last picture, and perhaps a remark: what else is wrong if that is right, or else why it may be misread.
     Picture(Bitmap, Option<Diagnosis>),
     /// No picture, with the verdict that follows if no other answer is wrong.
     Silent(Diagnosis),
@@ -65,6 +65,8 @@ struct Interview<'a, 'b> {
     failure: Option<Failure>,
     /// The verdicts on answers that had no picture, or something wrong beside their last.
     remarks: Vec<Diagnosis>,
+    /// The verdict if wrong pictures that may be misread find no explanation.
+    doubt: Option<Diagnosis>,
 }
 
 /// Judges a subject on grids of the task's size, for up to `longest` generations.
@@ -88,7 +90,7 @@ pub(super) fn question(
         plan.push((probes::corners(size, state)?, &[1]));
     }
     let (probes, remarks) = (Vec::new(), Vec::new());
-    let mut interview = Interview { subject, task, reporter, probes, failure: None, remarks };
+    let mut interview = Interview { subject, task, reporter, probes, failure: None, doubt: None, remarks };
     let mut failed_at_zero = None;
     for (place, (start, generations)) in plan.into_iter().enumerate() {
         interview.probes.push(Probe { truth: Truth::new(start, task.clone()), pictures: Vec::new() });
@@ -145,15 +147,18 @@ impl Interview<'_, '_> {
             Answer::Silent(remark) => self.remarks.push(remark),
             Answer::Picture(theirs, remark) => {
                 let truth = probe.truth.at(&generations.into(), self.reporter)?.clone();
-                if theirs != truth
-                    && self.failure.as_ref().is_none_or(|known| generations < known.generations)
-                {
+                let is_right = theirs == truth;
+                if !is_right && self.failure.as_ref().is_none_or(|known| generations < known.generations) {
                     let start = probe.truth.start().clone();
                     self.failure =
                         Some(Failure { start, generations, pictures: Some([theirs.clone(), truth]) });
                 }
                 probe.pictures.push((generations, theirs));
-                self.remarks.extend(remark);
+                if is_right {
+                    self.remarks.extend(remark);
+                } else {
+                    self.doubt = self.doubt.take().or(remark);
+                }
             }
         }
         Ok(None)
@@ -202,6 +207,10 @@ impl Interview<'_, '_> {
             never_alive()
         } else {
             let found = fit(&evidence, Effort::Full, self.reporter)?;
+            if let Some(doubt) = self.doubt.take().filter(|_| found.slips.is_empty() || !found.is_definite())
+            {
+                return Ok(doubt);
+            }
             name_slips(&found, &evidence).unwrap_or_else(|| Diagnosis {
                 details: String::from_iter(near_miss(&found, &evidence).map(|line| line + "\n")),
                 ..Diagnosis::new(

@@ -26,12 +26,13 @@ pub(super) fn every_neighbourhood(size: (usize, usize)) -> Result<Bitmap> {
     soup(size, 0.5, COVERING_SEED)
 }
 
-/// A grid whose file holds every byte, and the pair that ends a line on Windows. Its first cell is dead.
+/// A grid whose file holds every byte, and the pair that ends a line on Windows. It starts and ends with white space.
 pub(super) fn every_byte((width, height): (usize, usize)) -> Bitmap {
     let byte = |place: usize| match place {
+        0 => b' ',
         300 => b'\r',
-        301 => b'\n',
-        _ => (place * 167 + 53 + place / 256 * 12) as u8,
+        301 | 399 => b'\n',
+        _ => (place * 167 + 53) as u8,
     };
     Bitmap::from_fn(width, height, |x, y| byte((y * width + x) / 8) << ((y * width + x) % 8) >= 0x80)
 }

@@ -11,12 +11,12 @@ const CELLS_STUDIED: usize = 2000;
 /// Fewer cells, or fewer in the rarer state, might follow from others by chance.
 const FEWEST_CELLS: (usize, u32) = (24, 3);
 
-/// The likely heights, the likeliest first.
-pub(super) fn propose(kinds: &[Kind]) -> Vec<usize> {
+/// The likely heights, the likeliest first. Only `if_unparted` may one run of rows be several pictures.
+pub(super) fn propose(kinds: &[Kind], if_unparted: bool) -> Vec<usize> {
     let blocks = kinds.split(|kind| kind.cells().is_none()).filter(|block| block.iter().any(Kind::is_row));
     let blocks = Vec::from_iter(blocks);
     let mut heights = Vec::new();
-    let tallest = blocks.iter().rev().max_by_key(|block| block.len());
+    let tallest = blocks.iter().rev().max_by_key(|block| block.len()).filter(|_| if_unparted);
     if let Some(block) = tallest.filter(|block| blocks.len() < 3 || block.len() > 2 * blocks[0].len()) {
         let first = block.iter().position(Kind::is_row).unwrap_or(0);
         let rows = Vec::from_iter(block[first..].iter().filter_map(Kind::cells));

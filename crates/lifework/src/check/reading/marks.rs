@@ -140,7 +140,9 @@ impl Marks {
             let run = self.run(line);
             let beside = [&line[..run.bytes.start], &line[run.bytes.end..]].map(str::trim);
             let is_words = |text: &&str| {
-                text.contains(|symbol: char| symbol.is_alphabetic() && !self.live.contains(symbol))
+                text.contains(|symbol: char| {
+                    symbol.is_alphabetic() && !self.alphabet().any(|own| own == symbol)
+                })
             };
             let marks: usize =
                 beside.iter().filter(|text| !is_words(text)).map(|text| text.chars().count()).sum();

@@ -22,8 +22,9 @@ use std::ops::ControlFlow;
 
 use marks::Marks;
 use pictures::Cutter;
+use renditions::Rendition;
 use rows::{Columns, Kind, Rows};
-use screen::{Line, Screen};
+use screen::Screen;
 pub(super) use trouble::crash;
 
 use super::simulation::Simulation;
@@ -38,7 +39,7 @@ const NEAR: usize = 2;
 /// How a program lays out its pictures.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Layout {
-    rendition: usize,
+    rendition: Rendition,
     marks: Marks,
     columns: Columns,
     height: usize,
@@ -47,6 +48,11 @@ pub(super) struct Layout {
 impl Layout {
     pub fn size(&self) -> (usize, usize) {
         (self.columns.width, self.height)
+    }
+
+    /// Whether several marks are taken for one state.
+    pub fn is_merged(&self) -> bool {
+        matches!(self.rendition, Rendition::Merged { .. })
     }
 }
 
@@ -111,48 +117,58 @@ impl Expected<'_> {
     }
 }
 
-/// An output, in each rendition of its lines.
-pub(super) struct Printout {
-    renditions: Vec<Vec<Line>>,
-    /// The renditions in which a live cell might look like a dead one.
-    blurred: Vec<usize>,
-    is_addressed: bool,
-}
+/// An output, as a terminal would show it.
+pub(super) struct Printout(Screen);
+
+/// Is given each reading, and can end the search.
+type Visitor<'a> = &'a mut dyn FnMut(Reading, &mut Reporter) -> Result<ControlFlow<()>>;
 
 impl Printout {
     /// `is_cut` says that the output goes on, but was read no further.
     pub fn new(output: &[u8], is_cut: bool) -> Self {
-        let Screen { lines, painted, is_addressed } = Screen::new(output, is_cut);
-        let (others, merged) =
-            (Vec::from_iter(renditions::renditions(&lines)), renditions::one_live_mark(&lines));
-        let mut renditions = Vec::from_iter([lines].into_iter().chain(others));
-        let mut blurred = Vec::from_iter((0..renditions.len()).filter(|_| painted.is_some()));
-        blurred.extend(merged.is_some().then_some(renditions.len()));
-        renditions.extend(merged.into_iter().chain(painted));
-        Self { renditions, blurred, is_addressed }
+        Self(Screen::new(output, is_cut))
     }
 
     /// Gives `visit` each reading, the likeliest first, until it breaks. Some may have no picture.
-    pub fn each_reading(
+    pub fn each_reading(&self, expected: &Expected, reporter: &mut Reporter, visit: Visitor) -> Result<()> {
+        if self.read_in(&Rendition::FAITHFUL, expected, reporter, visit)?.is_continue() {
+            for rendition in Rendition::merged(&self.0) {
+                if self.read_in(&[rendition], expected, reporter, visit)?.is_break() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_in(
         &self,
+        renditions: &[Rendition],
         expected: &Expected,
         reporter: &mut Reporter,
-        mut visit: impl FnMut(Reading, &mut Reporter) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
+        visit: Visitor,
+    ) -> Result<ControlFlow<()>> {
+        let rendered = Vec::from_iter(
+            renditions.iter().filter_map(|rendition| Some((rendition, rendition.of(&self.0)?))),
+        );
         let mut proposals = Vec::new();
-        for (rendition, lines) in self.renditions.iter().enumerate() {
-            proposals
-                .extend(marks::propose(lines).into_iter().map(|(marks, cover)| (rendition, marks, cover)));
+        for (rendition, lines) in &rendered {
+            let found = marks::propose(lines).into_iter();
+            let is_meant = |(marks, _): &(Marks, _)| {
+                !matches!(rendition, Rendition::Merged { .. }) || marks.dead.trim().is_empty()
+            };
+            proposals.extend(found.filter(is_meant).map(|(marks, cover)| (cover, *rendition, lines, marks)));
         }
-        proposals.sort_by_key(|&(_, _, cover)| std::cmp::Reverse(cover));
-        let most = proposals.first().map_or(0, |&(_, _, cover)| cover);
+        proposals.sort_by_key(|&(cover, ..)| std::cmp::Reverse(cover));
+        let most = proposals.first().map_or(0, |&(cover, ..)| cover);
         // With no size to go by, only the bulk of an output is taken for its pictures.
-        proposals.retain(|&(_, _, cover)| cover * if expected.size.is_some() { 50 } else { 2 } >= most);
+        proposals.retain(|&(cover, ..)| cover * if expected.size.is_some() { 50 } else { 2 } >= most);
         let widths = expected.size.map_or(Vec::new(), |(width, height)| vec![width, height]);
-        for (place, (rendition, marks, _)) in proposals.iter().enumerate() {
-            let rows = Rows::new(&self.renditions[*rendition], marks);
+        for (place, &(_, rendition, lines, ref marks)) in proposals.iter().enumerate() {
+            let rows = Rows::new(lines, marks);
             // Under marks that the program does not use, any blank lines would be an empty picture.
-            if place > 0 && !rows.runs.iter().any(|run| run.is_mixed()) {
+            let may_be_empty = place == 0 && !matches!(rendition, Rendition::Merged { .. });
+            if !may_be_empty && !rows.runs.iter().any(|run| run.is_mixed()) {
                 continue;
             }
             for columns in rows.propose_columns(&widths) {
@@ -162,33 +178,37 @@ impl Printout {
                     _ => height,
                 });
                 let mut tried = Vec::new();
-                let seen = std::iter::once_with(|| heights::propose(&kinds)).flatten();
+                let seen = std::iter::once_with(|| heights::propose(&kinds, known.is_none())).flatten();
                 for height in known.into_iter().chain(seen) {
                     if tried.contains(&height) {
                         continue;
                     }
                     tried.push(height);
-                    let layout = Layout { rendition: *rendition, marks: marks.clone(), columns, height };
+                    let layout =
+                        Layout { rendition: rendition.clone(), marks: marks.clone(), columns, height };
                     let reading = Cutter::new(&rows, (&kinds, &indices), layout, expected).cut(reporter)?;
                     if visit(self.with_doubt(reading, expected), reporter)?.is_break() {
-                        return Ok(());
+                        return Ok(ControlFlow::Break(()));
                     }
                 }
             }
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     }
 
     /// The reading under a layout that another output of the same program has shown.
     pub fn read_as(&self, layout: &Layout, expected: &Expected, reporter: &mut Reporter) -> Result<Reading> {
-        let lines = self.renditions.get(layout.rendition).unwrap_or(&self.renditions[0]);
-        let rows = Rows::new(lines, &layout.marks);
+        let lines = layout.rendition.of(&self.0).unwrap_or((&self.0.lines).into());
+        let rows = Rows::new(&lines, &layout.marks);
         let (kinds, indices) = without_rulings(rows.kinds(layout.columns, expected.size.is_none()));
-        Cutter::new(&rows, (&kinds, &indices), layout.clone(), expected).cut(reporter)
+        let reading = Cutter::new(&rows, (&kinds, &indices), layout.clone(), expected).cut(reporter)?;
+        Ok(self.with_doubt(reading, expected))
     }
 
     fn with_doubt(&self, reading: Reading, expected: &Expected) -> Reading {
-        let doubt = if self.is_addressed {
+        let doubt = if reading.layout.is_merged() {
+            Some("it has more than two marks; print all live cells alike, and all dead ones")
+        } else if self.0.is_addressed {
             Some("it draws by moving the cursor; print each row as a line")
         } else if expected.size.is_none() && reading.layout.columns.length.is_none() {
             Some("its rows end where their last live cell does, so the grid's size is a guess; give the size")
@@ -200,12 +220,12 @@ impl Printout {
 
     /// Whether a layout's lines have lost differences between marks, or between colours.
     pub fn blurs(&self, layout: &Layout) -> bool {
-        self.blurred.contains(&layout.rendition)
+        layout.rendition.blurs(&self.0)
     }
 
     /// Why no picture of this size could be read. `found` is what the likeliest reading stumbled on.
     pub fn trouble(&self, size: Option<(usize, usize)>, found: Option<String>) -> String {
-        let lines = &self.renditions[0];
+        let lines = &self.0.lines;
         trouble::evident(lines).or(found).unwrap_or_else(|| trouble::no_picture(lines, size))
     }
 }

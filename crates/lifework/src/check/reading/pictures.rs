@@ -56,30 +56,7 @@ impl<'a> Cutter<'a> {
     }
 
     pub fn cut(mut self, reporter: &mut Reporter) -> Result<Reading> {
-        let (mut at, mut ending, mut early_trouble) = (0, Ending::Clean, None);
-        while at < self.kinds.len() {
-            reporter.tick()?;
-            if self.kinds[at].cells().is_some()
-                && let Some(top) = self.choose_top(at, reporter)?
-            {
-                self.take(at, top);
-                at = self.end;
-                continue;
-            }
-            let block = self.kinds[at..].iter().take_while(|&kind| *kind != Kind::Text).count();
-            let is_heading = self.kinds[at] == Kind::Broken && self.holds_picture(at + 1);
-            match self.leftover(at, block).filter(|_| !is_heading) {
-                // What comes before any picture may be a title or a dump of the input.
-                Some(problem) if self.pictures.is_empty() => early_trouble = early_trouble.or(Some(problem)),
-                Some(problem) => {
-                    ending = problem;
-                    break;
-                }
-                None => {}
-            }
-            at += if is_heading { 1 } else { block.max(1) };
-        }
-        let ending = early_trouble.filter(|_| self.pictures.is_empty()).unwrap_or(ending);
+        let ending = self.take_all(reporter)?.unwrap_or(Ending::Clean);
         let rest = &self.rows.lines[self.indices.get(self.end).copied().unwrap_or(self.rows.lines.len())..];
         Ok(Reading {
             closing_numbers: self.numbers_before(self.kinds.len()),
@@ -92,8 +69,73 @@ impl<'a> Cutter<'a> {
         })
     }
 
+    /// Takes pictures until the lines end, or until rows follow that cannot be passed over.
+    ///
+    /// What looks like a spoilt picture may be a table, such as of counts, if there is one after every picture.
+    fn take_all(&mut self, reporter: &mut Reporter) -> Result<Option<Ending>> {
+        // `trouble` is the first since the latest picture, and `passed_over` the first between two pictures.
+        let (mut at, mut trouble, mut passed_over, mut interludes) = (0, None, None, None::<(usize, usize)>);
+        while at < self.kinds.len() {
+            reporter.tick()?;
+            if self.kinds[at].cells().is_some()
+                && let Some(top) = self.choose_top(at, reporter)?
+            {
+                if self.pictures.is_empty() {
+                    // A title or a dump of the input may come first, but not many pictures that cannot be read.
+                    if let Some(problem) = trouble.take().filter(|_| self.is_late(top)) {
+                        return Ok(Some(problem));
+                    }
+                } else {
+                    let lines = self.written_lines(top);
+                    let (shortest, longest) = interludes
+                        .map_or((lines, lines), |(least, most)| (least.min(lines), most.max(lines)));
+                    (interludes, passed_over) = (Some((shortest, longest)), passed_over.or(trouble.take()));
+                    if passed_over.is_some() && shortest < self.layout.height {
+                        return Ok(passed_over);
+                    }
+                }
+                self.take(at, top);
+                at = self.end;
+                continue;
+            }
+            let block = self.kinds[at..].iter().take_while(|&kind| *kind != Kind::Text).count();
+            let is_heading = self.kinds[at] == Kind::Broken && self.holds_picture(at + 1);
+            match self.leftover(at, block).filter(|_| !is_heading) {
+                Some(problem) if self.is_attached(at) => return Ok(Some(problem)),
+                problem => trouble = trouble.or(problem),
+            }
+            at += if is_heading { 1 } else { block.max(1) };
+        }
+        if let Some(Ending::Trouble(problem)) = passed_over {
+            self.doubt = Some(problem);
+        }
+        let is_interlude = |(shortest, longest): (usize, usize)| {
+            shortest >= self.layout.height && self.written_lines(self.kinds.len()) <= longest + WIDEST_GAP
+        };
+        Ok(trouble.filter(|_| !interludes.is_some_and(is_interlude)))
+    }
+
     fn line_number(&self, at: usize) -> usize {
         self.rows.lines[self.indices[at]].number
+    }
+
+    /// The lines that are not empty, from the latest picture up to the line `top`.
+    fn written_lines(&self, top: usize) -> usize {
+        self.indices[self.end..top]
+            .iter()
+            .filter(|&&index| !self.rows.lines[index].text.trim().is_empty())
+            .count()
+    }
+
+    /// Whether a first picture on this line, in an output that has to show its own start, follows several like it.
+    fn is_late(&self, top: usize) -> bool {
+        let alike = self.kinds[..top].iter().filter(|kind| matches!(kind, Kind::Row(_) | Kind::Broken));
+        self.expected.landmarks.is_empty() && alike.count() > 2 * self.layout.height + 2 * WIDEST_GAP
+    }
+
+    /// Whether a row stands straight below the latest picture.
+    fn is_attached(&self, at: usize) -> bool {
+        at == self.end && !self.pictures.is_empty() && self.kinds[at].is_row()
     }
 
     fn holds_picture(&self, top: usize) -> bool {
@@ -209,13 +251,12 @@ impl<'a> Cutter<'a> {
         let block = &self.kinds[at..at + count];
         let rows = block.iter().filter(|kind| kind.is_row()).count();
         let broken = block.iter().filter(|&kind| *kind == Kind::Broken).count();
-        let is_attached =
-            at == self.end && !self.pictures.is_empty() && block.first().is_some_and(Kind::is_row);
+
         let is_last = !self.kinds[at + count..].iter().any(Kind::is_row);
         let is_series = self.pictures.len() > 1 && self.gap == Some(0) && self.follows_directly();
         let ((width, height), number) = (self.layout.size(), self.pictures.len() + 1);
         let grid = format!("the grid is {width} cells wide and {height} rows high");
-        if is_attached && !is_series {
+        if self.is_attached(at) && !is_series {
             let (line, number) = (self.line_number(at), number - 1);
             return Some(Ending::Trouble(format!("line {line}: picture {number} has more rows, but {grid}")));
         }

@@ -9,6 +9,8 @@ use crate::format::decode;
 pub(super) const FRAME_END: &str = "\x0c";
 /// No cursor code goes further than this, and so lines that are further back are final.
 const REACH: usize = 1 << 10;
+/// Stands where the cursor has passed without writing.
+const UNWRITTEN: char = '\u{10fffe}';
 /// A character in some colour is given a character of its own, from here on in a private plane.
 const FIRST_PAINTED: u32 = 0xf0000;
 const MOST_PAINTED: usize = 1 << 12;
@@ -60,6 +62,8 @@ struct Terminal {
     /// Whether the cursor has jumped ahead in this frame, so that what it passed over stays to be seen.
     is_addressed: bool,
     was_addressed: bool,
+    /// Whether this frame is drawn over an earlier one, and not on a clear screen.
+    is_redrawn: bool,
     colours: Colours,
     has_colour: bool,
     palette: Option<FxHashMap<(char, Colours), char>>,
@@ -106,7 +110,7 @@ impl Terminal {
         if self.row >= 2 * REACH {
             self.cells();
             let lines = self.page.drain(..REACH);
-            self.shown.extend(lines.map(|(number, cells)| Line { number, text: String::from_iter(cells) }));
+            self.shown.extend(lines.map(|(number, cells)| Line { number, text: text(&cells) }));
             self.row -= REACH;
         }
     }
@@ -125,14 +129,14 @@ impl Terminal {
             self.erase_rest_of_row();
             self.page.truncate(self.row + usize::from(self.column > 0));
         }
-        let lines =
-            self.page.iter().map(|(number, cells)| Line { number: *number, text: cells.iter().collect() });
+        let lines = self.page.iter().map(|(number, cells)| Line { number: *number, text: text(cells) });
         self.shown.extend(lines);
     }
 
     fn end_frame(&mut self) {
         if self.is_drawn_on {
             self.show_page();
+            self.is_redrawn = true;
             self.shown.push(Line { number: self.line_feeds + 1, text: FRAME_END.into() });
         }
         self.is_addressed = false;
@@ -141,11 +145,20 @@ impl Terminal {
     fn clear(&mut self) {
         self.end_frame();
         self.page.clear();
+        self.is_redrawn = false;
         (self.row, self.column) = (0, 0);
     }
 
     fn go_to(&mut self, row: usize, column: usize) {
-        if row < self.row || (row, column) == (0, 0) {
+        // On a clear screen, cells may be put in any order. The next frame then starts with one that is put twice.
+        let is_written = self
+            .page
+            .get(row)
+            .and_then(|(_, cells)| cells.get(column))
+            .is_some_and(|&cell| cell != UNWRITTEN);
+        let is_back = row < self.row || (row, column) == (0, 0);
+        let starts_frame = if self.is_addressed && !self.is_redrawn { is_written } else { is_back };
+        if starts_frame {
             self.end_frame();
             self.is_addressed = column > 0;
         } else if (row, column) != (self.row, self.column) {
@@ -191,13 +204,17 @@ impl Terminal {
     }
 }
 
+fn text(cells: &[char]) -> String {
+    cells.iter().map(|&cell| if cell == UNWRITTEN { ' ' } else { cell }).collect()
+}
+
 impl Perform for Terminal {
     fn print(&mut self, symbol: char) {
         self.end_lines();
         let (symbol, column) = (self.painted(symbol), self.column);
         let cells = self.cells();
         if cells.len() <= column {
-            cells.resize(column + 1, ' ');
+            cells.resize(column + 1, UNWRITTEN);
         }
         cells[column] = symbol;
         (self.column, self.is_drawn_on, self.latest) = (column + 1, true, 0);
@@ -248,6 +265,7 @@ impl Perform for Terminal {
             'J' => {
                 self.erase_rest_of_row();
                 self.page.truncate(row + 1);
+                self.is_redrawn &= (row, column) != (0, 0);
             }
             'K' => self.erase_rest_of_row(),
             'm' => self.set_colours(params),
