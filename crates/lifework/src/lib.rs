@@ -27,6 +27,8 @@
 mod brent;
 mod cells;
 mod chance;
+// A browser runs no programs, so what only they need goes unused there.
+#[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 mod check;
 mod classics;
 mod engine;

@@ -28,13 +28,16 @@ Examples:
   life check mine.txt --start samples/trial -n 100       what a program has printed
   life check - -n 50                                     a random torus from a pipe, even if it never ends";
 
+const SIZE: &str = "The size of the grid [default: the start's, the exercise's, or the first picture's]";
+
 #[derive(Debug, Args)]
 #[command(before_help = OPENING, help_template = HELP_TEMPLATE)]
 #[command(override_usage = "life check [OPTIONS] OUTPUT...\n       life check [OPTIONS] --run PROGRAM...")]
-#[command(mut_arg("size", |size| size.help("The size of the grid [default: the start's, the exercise's, or the first picture's]")))]
+#[command(mut_arg("size", |size| size.help(SIZE)))]
 #[command(mut_arg("input_format", |format| format.requires("start")))]
 #[command(group = ArgGroup::new("starts").args(["start", "place"]).multiple(true))]
-#[command(group = ArgGroup::new("programs").args(["run", "run_each"]).multiple(true).conflicts_with_all(["outputs", "starts"]))]
+#[command(group = ArgGroup::new("programs").args(["run", "run_each"]).multiple(true))]
+#[command(mut_group("programs", |group| group.conflicts_with_all(["outputs", "starts"])))]
 #[command(mut_arg("member", |member| member.requires("start")))]
 pub struct Check {
     /// What each program printed: a file, a folder of them, or - for a pipe

@@ -129,6 +129,11 @@ impl Choice<'_> {
             }
             return Ok(ControlFlow::Continue(()));
         }
+        // Marks that are merged wrongly leave the same picture each time, which could pass for a still life.
+        let is_still = reading.pictures.windows(2).all(|pair| pair[0].cells == pair[1].cells);
+        if reading.layout.is_merged() && is_still && !self.asked.is_start_given {
+            return Ok(ControlFlow::Continue(()));
+        }
         let task = (self.expected.task)(size)?;
         let bytes = 3 * reading.pictures[0].cells.bytes() as u128 * reading.pictures.len() as u128;
         task.settings.memory.check(bytes, "holding the pictures")?;

@@ -15,7 +15,8 @@ const PICTURES_PAST_A_FAULT: usize = 12;
 const ENOUGH_TO_BE_STOPPED: u64 = 10;
 const NUMBERINGS_FITTED: usize = 3;
 
-const EDGES_UNTRIED: &str = "So far, dead and joined edges give the same pictures, on some sides or all, so your edges are untested.\n\
+const EDGES_UNTRIED: &str = "So far, dead and joined edges give the same pictures, on some sides or all, \
+    so your edges are untested.\n\
     Check a later generation too, or a start with live cells at the edge.\n";
 
 pub(super) struct Judge<'a> {

@@ -167,7 +167,8 @@ fn task_of(loader: &Loader, usual: (u64, u64)) -> Result<Task> {
 
 fn check_rule(rule: &Rule) -> Result<()> {
     let cause = format!(
-        "pictures are checked only under a rule with two states that sees the nearest neighbours, and not under the rule {rule}"
+        "pictures are checked only under a rule with two states that sees the nearest neighbours, \
+         and not under the rule {rule}"
     );
     if rule.is_two_state_3x3() { Ok(()) } else { Err(Error::unsupported(cause)) }
 }

@@ -291,7 +291,7 @@ fn what_follows_the_last_right_picture_is_checked_too() {
         Verdict::Right
     );
     let spoilt =
-        series(&[0, 1, 2, 3, 4], "Generation {}").replace(&all[2], &all[2].replacen(" 1 ", " 2 ", 2));
+        series(&[0, 1, 2, 3, 4], "Generation {}").replace(&all[2], &all[2].replacen(" 0 ", " 2 ", 2));
     assert_eq!(verdict(&asked, &spoilt), (Verdict::Unreadable, None));
     let asked = asked.generations(6);
     assert_eq!(verdict(&asked, &format!("{}\nFinal:\n{}", all.join("\n"), all[6])), (Verdict::Right, None));

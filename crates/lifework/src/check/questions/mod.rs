@@ -229,7 +229,8 @@ impl Interview<'_, '_> {
             };
             diagnosis.causes.insert(place, Cause::Unrepeatable);
             diagnosis.summary += "; and it gives other cells each time";
-            diagnosis.details += "Two runs on one input differ. You may be reading memory that you never wrote, or that is outside\n\
+            diagnosis.details += "Two runs on one input differ. You may be reading memory that you never wrote, \
+                                  or that is outside\n\
                                   your arrays. In C, a local array and `malloc` start with rubbish in them.\n";
         }
         let (lines, pictures) = self.smallest(failure)?;

@@ -66,7 +66,9 @@ mod tests {
     #[test]
     fn the_grids_hold_every_neighbourhood_byte_and_corner() {
         let soup = every_neighbourhood((80, 40)).unwrap();
-        let around = |(x, y)| Vec::from_iter((0..9).map(|place| soup.get(x + place % 3, y + place / 3)));
+        let around = |(x, y): (usize, usize)| {
+            Vec::from_iter((0..9).map(|place| soup.get(x + place % 3, y + place / 3)))
+        };
         assert_eq!(
             BTreeSet::from_iter((0..38).flat_map(|y| (0..78).map(move |x| (x, y))).map(around)).len(),
             512
