@@ -13,8 +13,9 @@ use crate::{Hint, Integer, Result};
 /// Without a last generation, a stream is read for at most so many pictures, and about so many bytes.
 const MOST_PICTURES: usize = 100_000;
 const MOST_BYTES: usize = 1 << 24;
-/// A stream that has shown no new picture for so many bytes, beyond those of a picture, has no more.
+/// A stream that has shown no new picture for so many bytes or lines, beyond those of a picture, has no more.
 const MOST_BYTES_BETWEEN: usize = 1 << 22;
+const MOST_LINES_BETWEEN: usize = 1 << 16;
 const BYTES_A_CELL: usize = 16;
 /// About what a byte of output costs while it is held as text, as rows and as pictures.
 const BYTES_HELD: u128 = 8;
@@ -32,9 +33,9 @@ pub(super) fn check(
     question @ (start, last): (&Start, Option<&Integer>),
     reporter: &mut Reporter,
 ) -> Result<Diagnosis> {
-    let (task, cells) = match start {
-        Start::Given { cells, task, .. } => (task.clone(), cells.width() * cells.height()),
-        Start::FirstPicture(loader) => (super::task_of(loader, (1, 1))?, MOST_BYTES / BYTES_A_CELL),
+    let (task, cells, rows) = match start {
+        Start::Given { cells, task, .. } => (task.clone(), cells.width() * cells.height(), cells.height()),
+        Start::FirstPicture(loader) => (super::task_of(loader, (1, 1))?, MOST_BYTES / BYTES_A_CELL, 0),
     };
     let (mut output, mut bytes, mut buffer) = (without_utf_16(output, None), Vec::new(), vec![0; 1 << 16]);
     // The pictures so far, the bytes when the latest was found, and those at which to look again.
@@ -56,7 +57,9 @@ pub(super) fn check(
             (pictures, latest) = (count, bytes.len());
         }
         let is_long = last.is_none() && (count >= MOST_PICTURES || (count > 2 && bytes.len() >= MOST_BYTES));
-        let is_idle = bytes.len() - latest > MOST_BYTES_BETWEEN + BYTES_A_CELL * cells;
+        let lines = memchr::memchr_iter(b'\n', &bytes[latest..]).count();
+        let is_idle = bytes.len() - latest > MOST_BYTES_BETWEEN + BYTES_A_CELL * cells
+            || lines > MOST_LINES_BETWEEN + 4 * rows;
         if !is_cut || is_long || is_idle || best.is_some_and(|seen| judge.has_enough(seen)) {
             return match readings {
                 Ok(readings) => judge.judge(readings, reporter),

@@ -239,7 +239,7 @@ fn utf_16_and_trimmed_rows_read_like_plain_output() {
     let all = right_pictures(LAST).join("\n");
     let utf_16 = Vec::from_iter(format!("\u{feff}{all}").encode_utf16().flat_map(u16::to_le_bytes));
     let trimmed = String::from_iter(all.lines().flat_map(|line| [line.trim_end(), "\n"]));
-    for output in [utf_16, trimmed.into_bytes()] {
+    for output in [utf_16, trimmed.into_bytes(), all.replacen(' ', "\u{a0}", 400).into_bytes()] {
         assert_eq!(outcome(&checker().parse(output).unwrap()), (Verdict::Right, None, Some(6)));
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use vte::{Params, Parser, Perform};
 
-use crate::format::decode;
+use crate::format::decode_line;
 
 /// The line that stands between two frames. It is no row under any marks.
 pub(super) const FRAME_END: &str = "\x0c";
@@ -77,7 +77,7 @@ impl Terminal {
             // A character that was cut in two would have the whole line taken for Latin-1.
             let whole = str::from_utf8(line).err().filter(|error| is_cut && error.error_len().is_none());
             let line = &line[..whole.map_or(line.len(), |error| error.valid_up_to())];
-            parser.advance(&mut terminal, decode(line).as_bytes());
+            parser.advance(&mut terminal, decode_line(line).as_bytes());
         }
         terminal.end_lines();
         if is_cut {
