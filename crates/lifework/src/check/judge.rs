@@ -61,11 +61,19 @@ impl<'a> Judge<'a> {
             return Ok(found);
         }
         let (diagnosis, is_definite) = self.explain(&mut readings, reporter)?;
-        // Pictures that were right for some steps, or that a slip gives, show that they are read rightly.
-        Ok(match readings[0].reading.doubt.as_ref().filter(|_| !is_definite && readings[0].way().right < 3) {
-            Some(doubt) => in_doubt(doubt),
-            None => diagnosis,
-        })
+        // Pictures that were right for some steps, or that a slip gives, show that they are read rightly. But a
+        // cursor can at any time be moved in a way that is not followed.
+        Ok(
+            match readings[0]
+                .reading
+                .doubt
+                .as_ref()
+                .filter(|_| !is_definite && (readings[0].way().right < 3 || readings[0].reading.is_addressed))
+            {
+                Some(doubt) => in_doubt(doubt),
+                None => diagnosis,
+            },
+        )
     }
 
     /// The verdict on a lone picture that is right for some generation, where none was asked for.

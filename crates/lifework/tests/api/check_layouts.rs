@@ -209,6 +209,22 @@ fn what_surrounds_the_rows_does_not_count() {
                 String::from_iter((0..9).map(|y| row(y) + "\n"))
             )
         }),
+        // Curses takes the screen, and then draws a counter and only the cells that change.
+        String::from_iter((0..6usize).map(|age| {
+            let has_changed = |&cell: &usize| {
+                cells[age][cell / 12][cell % 12] != (age > 0 && cells[age - 1][cell / 12][cell % 12])
+            };
+            let put = |cell: usize| {
+                format!(
+                    "\x1b[{};{}H\n{}",
+                    cell / 12 + 1,
+                    cell % 12 + 1,
+                    if cells[age][cell / 12][cell % 12] { '@' } else { ' ' }
+                )
+            };
+            let opening = if age == 0 { "\x1b[1;60r\x1b[H\x1b[J" } else { "" };
+            format!("{opening}\x1b[HStep {age}{}", String::from_iter((0..108).filter(has_changed).map(put)))
+        })),
     ];
     for output in outputs {
         let given = Checker::new(&torus(1)).unwrap().generations(5).parse(&output).unwrap();
@@ -272,6 +288,16 @@ fn generations_that_are_repeated_or_left_out_by_mistake_are_named() {
             "{diagnosis:?}\n{output}"
         );
     }
+}
+
+#[test]
+fn rows_that_curses_moves_by_scrolling_are_followed() {
+    let start = Loader::default().edges(Edges::Dead).parse(".....\n.....\n.OOO.\n.....\n.....").unwrap();
+    let first = "\x1b[1;60r\x1b[H.....\r\n.....\r\n.OOO.\r\n.....\r\n.....";
+    let second = "\x1b[3;4r\x1b[3;1H\x1bM\x1b[1;60r\x1b[2;3HO\r\n..O..\r\n..O..";
+    let third = "\x1b[2;5r\x1b[5;1H\n\x1b[1;60r\x1b[2;3H.\r\n.OOO.\r\n\n.....";
+    let diagnosis = Checker::new(&start).unwrap().parse([first, second, third].concat()).unwrap();
+    assert_eq!((diagnosis.verdict(), diagnosis.right_up_to()), (Verdict::Right, Some(&2.into())));
 }
 
 #[test]

@@ -177,6 +177,19 @@ fn a_rule_that_no_count_gives_is_shown_by_its_least_wrong_neighbourhood() {
 }
 
 #[test]
+fn a_slip_that_holds_in_a_part_of_the_grid_is_named_with_that_part() {
+    let step = |grid: &[Vec<bool>]| {
+        let mut next = RIGHT.step(grid, &mut Grid::new());
+        let short = Student { offsets: &AROUND[..7], ..RIGHT }.step(grid, &mut Grid::new());
+        (0..24).for_each(|y| next[y][23..].copy_from_slice(&short[y][23..]));
+        Ok(next)
+    };
+    let wanted =
+        "it leaves out the bottom right neighbour; and that only in rows 0 to 23 and columns 23 to 39";
+    assert_eq!(check_step(&Loader::default(), step).unwrap().summary(), wanted);
+}
+
+#[test]
 fn the_smallest_failing_grid_is_shown() {
     let diagnosis = check(&Loader::default(), &[OF_COUNTING[1].0]);
     assert!(diagnosis.details().contains("N = 1 and 3 live cells"), "{}", diagnosis.details());

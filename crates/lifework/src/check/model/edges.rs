@@ -127,9 +127,15 @@ fn reach(slips: &[Slip], (own, offset): (i64, i64), (side, other): (i64, i64), e
             },
             Slip::NegativeModulo(_) => Line::At(line % side),
             Slip::Modulus(sides, modulus) if sides & ends.0 != 0 => {
-                match line.rem_euclid(if modulus == Modulus::OneShort { (side - 1).max(1) } else { other }) {
+                let wrapped = match modulus {
+                    Modulus::OneShort => line.rem_euclid((side - 1).max(1)),
+                    Modulus::OtherSide { adds_own } => (line + side * i64::from(adds_own)).rem_euclid(other),
+                };
+                match wrapped {
                     wrapped if wrapped < side => Line::At(wrapped),
-                    _ => Line::Is(Source::Unknown),
+                    _ if end != 0 => Line::Is(Source::Unknown),
+                    // Whole lines of unknown neighbours would excuse any picture.
+                    _ => Line::Is(Source::Dead),
                 }
             }
             Slip::Blind(sides)
@@ -137,8 +143,16 @@ fn reach(slips: &[Slip], (own, offset): (i64, i64), (side, other): (i64, i64), e
             {
                 Line::Is(Source::Dead)
             }
-            Slip::WrapsEarly(sides) if offset < 0 && line <= 0 && sides & ends.0 != 0 => Line::At(side - 1),
-            Slip::WrapsEarly(sides) if offset > 0 && line >= side - 1 && sides & ends.1 != 0 => Line::At(0),
+            Slip::WrapsEarly { sides, even_own }
+                if (offset < 0 || even_own) && line <= 0 && sides & ends.0 != 0 =>
+            {
+                Line::At(side - 1)
+            }
+            Slip::WrapsEarly { sides, even_own }
+                if (offset > 0 || even_own) && line >= side - 1 && sides & ends.1 != 0 =>
+            {
+                Line::At(0)
+            }
             Slip::SeesSquare if line >= other => Line::Is(Source::Dead),
             Slip::CountBreaksOff { minus_one_wraps: true, .. } if line < 0 => Line::At(side - 1),
             Slip::CountBreaksOff { .. } if end != 0 => Line::Is(Source::Dead),

@@ -26,6 +26,15 @@ pub(super) struct Outcome {
     pub wrong_cells: u64,
     pub tally: Tally,
     pub work: u64,
+    /// The cells that were wrong after some single step.
+    pub strayed: Vec<bool>,
+}
+
+impl Outcome {
+    fn note_wrong(&mut self, cell: usize) {
+        self.wrong_cells += 1;
+        self.strayed[cell] = true;
+    }
 }
 
 pub(super) struct Program<'a> {
@@ -71,7 +80,12 @@ impl<'a> Program<'a> {
             surroundings: Surroundings::new(slips, &grid, size),
             task: engine_task(slips, Task { grid, ..evidence.task.clone() }, evidence.counts, size)?,
             is_written: written_cells(slips, size),
-            outcome: Outcome { wrong_cells: 0, tally: [[0; 2]; 512], work: (size.0 * size.1) as u64 },
+            outcome: Outcome {
+                wrong_cells: 0,
+                tally: [[0; 2]; 512],
+                strayed: vec![false; size.0 * size.1],
+                work: (size.0 * size.1) as u64,
+            },
             cells: Vec::new(),
             spare: Vec::new(),
             age: Integer::ZERO,
@@ -212,7 +226,9 @@ impl<'a> Program<'a> {
             around = around << 1 & 0b110_110_110 | column;
             next[cell] = u8::from(self.table.next(around));
             if let Some(state) = seen.map(|seen| seen[cell]).filter(|&state| state != UNSEEN) {
-                self.outcome.wrong_cells += u64::from(std::mem::replace(&mut next[cell], state) != state);
+                if std::mem::replace(&mut next[cell], state) != state {
+                    self.outcome.note_wrong(cell);
+                }
                 self.outcome.tally[around][usize::from(state)] += 1;
             }
         }
@@ -230,7 +246,9 @@ impl<'a> Program<'a> {
         let runs_on = find!(self.slips, Slip::CountRunsOn { is_reset_each_row } => is_reset_each_row);
         let runs_on = runs_on.zip(self.evidence.counts);
         let (mut next, mut total) = (self.cells.clone(), 0);
-        let is_usual = !is_in_place && order.is_none() && unwritten.is_none() && runs_on.is_none();
+        let region = find!(self.slips, Slip::Within(region) => region);
+        let is_usual =
+            region.is_none() && !is_in_place && order.is_none() && unwritten.is_none() && runs_on.is_none();
         let (lines, length) = if by_columns { (width, height) } else { (height, width) };
         for line in 0..lines {
             // Of rows that are one list, only the last to be written is ever seen.
@@ -247,7 +265,9 @@ impl<'a> Program<'a> {
             for cell in slow.map(|along| if by_columns { along * width + line } else { line * width + along })
             {
                 let (around, is_unknown) = self.around(cell);
-                let (was_alive, mut is_alive) = (around & CENTRE != 0, self.table.next(around));
+                let is_inside = region.is_none_or(|region| region.holds(cell % width, cell / width));
+                let table = if is_inside { &self.table } else { &self.evidence.table };
+                let (was_alive, mut is_alive) = (around & CENTRE != 0, table.next(around));
                 if let Some((_, counts)) = runs_on {
                     total += (around & !CENTRE).count_ones() as usize;
                     is_alive = rules::lives(counts, was_alive, total);
@@ -262,8 +282,11 @@ impl<'a> Program<'a> {
                 if let Some(state) = seen.map(|seen| seen[cell]).filter(|&state| state != UNSEEN && is_shown)
                 {
                     let is_foretold = !(is_unknown && is_written);
-                    self.outcome.wrong_cells += u64::from(is_foretold && state != next[cell]);
-                    self.outcome.tally[around][usize::from(state)] += u32::from(is_foretold && is_written);
+                    if is_foretold && state != next[cell] {
+                        self.outcome.note_wrong(cell);
+                    }
+                    self.outcome.tally[around][usize::from(state)] +=
+                        u32::from(is_foretold && is_written && is_inside);
                     next[cell] = state;
                 }
                 if is_in_place {

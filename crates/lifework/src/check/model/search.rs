@@ -5,7 +5,7 @@
 //! no other slip.
 
 use super::program::{MOST_WORK, Program};
-use super::slip::{self, Reader, Slip, Steps, USUAL, WRONG_CELL};
+use super::slip::{self, Reader, Region, Slip, Steps, USUAL, WRONG_CELL};
 use super::{Evidence, reader, rules};
 use crate::Result;
 use crate::job::Reporter;
@@ -132,6 +132,9 @@ pub(in crate::check) fn fit(evidence: &Evidence, effort: Effort, reporter: &mut 
         }
     }
     search.explain_start(&candidates)?;
+    if effort == Effort::Full && is_stepwise {
+        search.explain_part()?;
+    }
     if effort == Effort::Full && !is_stepwise && !search.models.iter().any(Model::is_definite) {
         // Long after a slip nothing is nearly right, so there is no telling which models to follow.
         candidates.retain(|slip| slip.rarity() <= USUAL);
@@ -165,6 +168,29 @@ impl Search<'_, '_> {
                 &Vec::from_iter(slips.iter().copied().filter(|slip| !slip.excludes(usual)).chain([usual])),
                 &spoilers,
             )?;
+        }
+        Ok(())
+    }
+
+    /// Fits a rule to just the part of the grid in which the best model goes wrong.
+    fn explain_part(&mut self) -> Result<()> {
+        let best = self.models.iter().min_by_key(|model| model.cost()).filter(|best| best.wrong_cells > 0);
+        let Some(best) = best.map(|best| self.core(best)) else { return Ok(()) };
+        // A slip that mended a few cells by chance would move the part's bounds.
+        for slips in [best.iter().copied().filter(|slip| slip.rarity() <= USUAL).collect(), best] {
+            let Some(program) = Program::new(&slips, self.evidence)? else { continue };
+            let (width, height) = self.evidence.size;
+            let outcome =
+                program.run(self.reporter)?.filter(|outcome| outcome.strayed.len() == width * height);
+            let strayed = outcome.map(|outcome| outcome.strayed).unwrap_or_default();
+            let cells = (0..strayed.len()).filter(|&cell| strayed[cell]);
+            let span = |along: &dyn Fn(usize) -> usize| {
+                cells.clone().map(along).min().zip(cells.clone().map(along).max())
+            };
+            if let Some((columns, rows)) = span(&|cell| cell % width).zip(span(&|cell| cell / width)) {
+                self.work = self.work.min(BUDGET / 2);
+                self.attempt([&slips[..], &[Slip::Within(Region { columns, rows })]].concat())?;
+            }
         }
         Ok(())
     }
@@ -252,7 +278,7 @@ fn candidates(
     slips.extend(last_change(evidence).map(|cell| Slip::UpdatesFirst(cell + 1)));
     if !is_stepwise {
         // What a program reads from nowhere would excuse any picture, unless each step is seen.
-        slips.retain(|slip| !slip.is_vague() && !matches!(slip, Slip::Modulus(_, slip::Modulus::OtherSide)));
+        slips.retain(|slip| !slip.is_vague());
         slips.extend(evidence.counts.into_iter().flat_map(rules::guesses));
     }
     // A first picture that nothing follows says nothing of reading, as opposed to any other slip.

@@ -29,6 +29,8 @@ pub(in crate::check) enum Slip {
     Rule(Counts),
     /// The next state follows from the nine cells, but not from a count of them.
     Table(Table),
+    /// The slips of neighbours and rule hold only in this part of the grid.
+    Within(Region),
     /// The count of neighbours starts from 0 only once a row, or else only once a generation.
     CountRunsOn {
         is_reset_each_row: bool,
@@ -52,7 +54,11 @@ pub(in crate::check) enum Slip {
     /// Columns, rows or both are wrapped with a wrong modulus.
     Modulus(Sides, Modulus),
     /// The outermost line on these sides is taken for outside the grid, and the opposite edge is read in its place.
-    WrapsEarly(Sides),
+    /// That may hold even for a cell on that line, as it looks along it.
+    WrapsEarly {
+        sides: Sides,
+        even_own: bool,
+    },
     /// No neighbour is counted past a square at the top left, since rows and columns have one bound.
     SeesSquare,
     /// An exception at the first neighbour outside the grid ends the count. In Python, -1 raises none.
@@ -68,6 +74,19 @@ pub(in crate::check) enum Slip {
     LivesOutside(u8),
     /// With no generation to run, the program prints its empty second grid.
     EmptyAtZero,
+}
+
+/// The first and the last of some columns, and of some rows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::check) struct Region {
+    pub columns: (usize, usize),
+    pub rows: (usize, usize),
+}
+
+impl Region {
+    pub(super) fn holds(self, x: usize, y: usize) -> bool {
+        (self.columns.0..=self.columns.1).contains(&x) && (self.rows.0..=self.rows.1).contains(&y)
+    }
 }
 
 /// How the file's bytes become cells.
@@ -227,7 +246,10 @@ pub(in crate::check) enum MinusOne {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::check) enum Modulus {
     OneShort,
-    OtherSide,
+    /// The other side's length, perhaps after the right one has been added.
+    OtherSide {
+        adds_own: bool,
+    },
 }
 
 impl Slip {
@@ -248,9 +270,10 @@ impl Slip {
             Self::Blind(sides) if sides == LEFT | TOP => USUAL,
             Self::Reads(Reader::StopsAt(0xff)) | Self::Prints(Printer::Inverted) => USUAL,
             Self::Past(sides, Past::Unknown) => 25 + 12 * u64::from(sides.count_ones()),
-            Self::Modulus(_, Modulus::OtherSide) => 55,
+            Self::Modulus(_, Modulus::OtherSide { .. }) => 55,
             Self::Corners(Past::Unknown) => 30,
             Self::Reads(Reader::Unknown) => 150,
+            Self::Within(_) => 80,
             Self::Table(_) => 400,
             Self::Rule(_) | Self::Reads(Reader::Truncated(_)) | Self::UpdatesFirst(_) => 35,
             Self::Neighbours(weights) => {
@@ -267,6 +290,7 @@ impl Slip {
             self,
             Self::Reads(Reader::Unknown)
                 | Self::Table(_)
+                | Self::Modulus(_, Modulus::OtherSide { .. })
                 | Self::Past(_, Past::Unknown)
                 | Self::Corners(Past::Unknown)
                 | Self::NegativeModulo(MinusOne::Unknown | MinusOne::EarlierInMemory { is_known: false })
@@ -356,11 +380,13 @@ pub(super) fn of_stepping() -> Vec<Slip> {
             [Past::Opposite, Past::Dead, Past::Own(0), Past::Own(1), Past::BeforeOpposite, Past::Alive];
         slips.extend(pasts.into_iter().chain([Past::Unknown]).map(|past| Slip::Past(sides, past)));
         slips.extend([Spare::Kept, Spare::Copied, Spare::Swapped].map(|spare| Slip::Frozen(sides, spare)));
-        slips.extend([Slip::Blind(sides), Slip::WrapsEarly(sides)]);
+        slips.push(Slip::Blind(sides));
+        slips.extend([false, true].map(|even_own| Slip::WrapsEarly { sides, even_own }));
     }
     slips.extend([LEFT | RIGHT, LEFT, RIGHT].map(|sides| Slip::Past(sides, Past::Flat { wraps: false })));
     for sides in [ALL, LEFT | RIGHT, TOP | BOTTOM] {
-        slips.extend([Modulus::OneShort, Modulus::OtherSide].map(|modulus| Slip::Modulus(sides, modulus)));
+        slips.push(Slip::Modulus(sides, Modulus::OneShort));
+        slips.extend([false, true].map(|adds_own| Slip::Modulus(sides, Modulus::OtherSide { adds_own })));
     }
     for case in
         [Case::Dead, Case::StaysDead, Case::Dies, Case::Survives, Case::Unchanged, Case::TwoNeighbours]

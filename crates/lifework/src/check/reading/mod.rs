@@ -85,6 +85,8 @@ pub(super) struct Reading {
     pub crash: Option<String>,
     /// What was guessed, so that wrong cells may be the reading's fault.
     pub doubt: Option<String>,
+    /// Whether cells were put in place by moving the cursor.
+    pub is_addressed: bool,
 }
 
 /// What is known of the pictures beforehand.
@@ -215,7 +217,11 @@ impl Printout {
         } else {
             None
         };
-        Reading { doubt: reading.doubt.or(doubt.map(String::from)), ..reading }
+        Reading {
+            doubt: reading.doubt.or(doubt.map(String::from)),
+            is_addressed: self.0.is_addressed,
+            ..reading
+        }
     }
 
     /// Whether a layout's lines have lost differences between marks, or between colours.

@@ -65,6 +65,7 @@ impl<'a> Cutter<'a> {
             pictures: self.pictures,
             layout: self.layout,
             doubt: self.doubt,
+            is_addressed: false,
             ending,
         })
     }

@@ -46,11 +46,14 @@ struct Colours {
     is_reversed: bool,
 }
 
+/// A row's line number, and its characters.
+type Row = (usize, Vec<char>);
+
 #[derive(Default)]
 struct Terminal {
     shown: Vec<Line>,
-    /// The rows of the present frame, each with its line number.
-    page: Vec<(usize, Vec<char>)>,
+    /// The rows of the present frame.
+    page: Vec<Row>,
     row: usize,
     column: usize,
     line_feeds: usize,
@@ -62,6 +65,10 @@ struct Terminal {
     /// Whether the cursor has jumped ahead in this frame, so that what it passed over stays to be seen.
     is_addressed: bool,
     was_addressed: bool,
+    /// Whether curses has taken the screen. It then draws only what changes, and a line feed only goes down.
+    is_managed: bool,
+    /// The first and the last of the rows that scroll, which curses uses to move those that are alike.
+    scrolled: (usize, usize),
     /// Whether this frame is drawn over an earlier one, and not on a clear screen.
     is_redrawn: bool,
     colours: Colours,
@@ -139,7 +146,15 @@ impl Terminal {
             self.is_redrawn = true;
             self.shown.push(Line { number: self.line_feeds + 1, text: FRAME_END.into() });
         }
-        self.is_addressed = false;
+        self.is_addressed = self.is_managed;
+    }
+
+    /// Turns the rows that scroll by one, and empties the row that has come round.
+    fn scroll(&mut self, turn: fn(&mut [Row], usize), emptied: usize) {
+        let (first, last) = self.scrolled;
+        self.page.resize(self.page.len().max(last + 1), (self.line_feeds + 1, Vec::new()));
+        turn(&mut self.page[first..=last], 1);
+        self.page[emptied].1.clear();
     }
 
     fn clear(&mut self) {
@@ -157,10 +172,11 @@ impl Terminal {
             .and_then(|(_, cells)| cells.get(column))
             .is_some_and(|&cell| cell != UNWRITTEN);
         let is_back = row < self.row || (row, column) == (0, 0);
-        let starts_frame = if self.is_addressed && !self.is_redrawn { is_written } else { is_back };
+        let starts_frame =
+            if self.is_addressed && !self.is_redrawn && !self.is_managed { is_written } else { is_back };
         if starts_frame {
             self.end_frame();
-            self.is_addressed = column > 0;
+            self.is_addressed = self.is_managed || column > 0;
         } else if (row, column) != (self.row, self.column) {
             self.is_addressed = true;
         }
@@ -222,6 +238,10 @@ impl Perform for Terminal {
 
     fn execute(&mut self, byte: u8) {
         match byte {
+            b'\n' if self.is_managed && self.row == self.scrolled.1 => {
+                self.scroll(<[_]>::rotate_left, self.row)
+            }
+            b'\n' if self.is_managed => self.row = (self.row + 1).min(2 * REACH - 1),
             b'\n' => {
                 self.returns = 0;
                 self.new_line();
@@ -267,15 +287,29 @@ impl Perform for Terminal {
                 self.page.truncate(row + 1);
                 self.is_redrawn &= (row, column) != (0, 0);
             }
-            'K' => self.erase_rest_of_row(),
+            'K' if number(0) == 0 => self.erase_rest_of_row(),
+            'K' => {
+                let erased = if number(0) == 1 { column + 1 } else { usize::MAX };
+                self.cells().iter_mut().take(erased).for_each(|cell| *cell = UNWRITTEN);
+            }
+            'r' => {
+                (self.is_managed, self.was_addressed) = (true, true);
+                self.end_frame();
+                self.scrolled = ((count - 1).min(REACH), number(1).max(count).min(REACH + 1) - 1);
+            }
             'm' => self.set_colours(params),
             _ => {}
         }
     }
 
     fn esc_dispatch(&mut self, intermediates: &[u8], _: bool, byte: u8) {
-        if intermediates.is_empty() && byte == b'c' {
-            self.clear();
+        match (intermediates, byte) {
+            ([], b'c') => self.clear(),
+            ([], b'M') if self.is_managed && self.row == self.scrolled.0 => {
+                self.scroll(<[_]>::rotate_right, self.row)
+            }
+            ([], b'M') => self.go_to(self.row.saturating_sub(1), self.column),
+            _ => {}
         }
     }
 }

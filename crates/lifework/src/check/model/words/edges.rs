@@ -100,7 +100,7 @@ pub(super) fn of_edges(slip: Slip, evidence: &Evidence) -> Wording {
             "Cells in the first and last rows and columns follow the rules too.\n\
                  Loop over all cells, from 0, and deal with the edge where you count neighbours.",
         ),
-        Slip::WrapsEarly(sides) => said(
+        Slip::WrapsEarly { sides, .. } => said(
             if sides & (LEFT | TOP) != 0 { Cause::SkipsFirstLine } else { Cause::SkipsLastLine },
             format!("it wraps one cell early, and so passes over {}", lines_named(sides)),
             "An index is inside the grid if `i >= 0` and `i < n`. Wrap it only if it is not.",

@@ -6,7 +6,7 @@ mod files;
 use edges::of_edges;
 use files::{of_printer, of_reader};
 
-use super::slip::{Case, Order, Slip, Spare, Steps};
+use super::slip::{Case, Order, Region, Slip, Spare, Steps};
 use super::{Evidence, rules};
 use crate::Rule;
 use crate::check::Cause;
@@ -51,7 +51,7 @@ impl Slip {
             Self::Rule(theirs) => of_rule(theirs, evidence),
             Self::Table(theirs) => of_table(&theirs, &evidence.table),
             Self::Frozen(..)
-            | Self::WrapsEarly(_)
+            | Self::WrapsEarly { .. }
             | Self::SeesSquare
             | Self::CountBreaksOff { .. }
             | Self::Slices
@@ -83,6 +83,14 @@ impl Slip {
                 Cause::PartialUpdate,
                 format!("it updates only a square of {0} by {0} cells", evidence.size.0.min(evidence.size.1)),
                 "The loops over rows and over columns have the same bound, where you update or where you copy back.",
+            ),
+            Self::Within(Region { columns, rows }) => said(
+                Cause::WrongEdges,
+                format!(
+                    "that only in rows {} to {} and columns {} to {}",
+                    rows.0, rows.1, columns.0, columns.1
+                ),
+                "Since the rest of the grid is right, look for a test against the wrong bound.",
             ),
             Self::EmptyAtZero => said(
                 Cause::WrongGeneration,
