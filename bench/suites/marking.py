@@ -27,7 +27,11 @@ WRONG: list[dict[str, str]] = [
     {"(7 - i)": "(i * 3 % 8)", "== 3": "== 4"},
     {"now[v][u]": "now[v][u * 7 % 80]"},
 ]
-FAILED: list[dict[str, str]] = [{"int byte;": "int byte"}, {"/* first */": "abort();"}, {"step++": "step += 0"}]
+FAILED: list[dict[str, str]] = [
+    {"int byte;": "int byte"},
+    {"/* first */": "abort();"},
+    {"step++": "step += 0"},
+]
 
 
 def students() -> list[Student]:

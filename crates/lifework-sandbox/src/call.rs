@@ -48,6 +48,7 @@ pub struct Call<'a> {
 }
 
 /// Where a call runs, and what it may read beside that and the system's own files.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(crate) struct Place<'a> {
     pub folder: &'a Path,
     pub readable: &'a [PathBuf],

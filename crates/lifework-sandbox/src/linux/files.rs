@@ -13,7 +13,7 @@ use crate::call::Place;
 /// The newest rights that are asked for. An older kernel enforces those that it has.
 const NEWEST: ABI = ABI::V6;
 /// Landlock lets `/proc` show nothing of a process outside the sandbox but what `ps` would.
-const SYSTEM: [&str; 13] = [
+const SYSTEM: [&str; 15] = [
     "/usr",
     "/bin",
     "/sbin",
@@ -25,6 +25,8 @@ const SYSTEM: [&str; 13] = [
     "/proc",
     "/sys/devices/system",
     "/sys/fs/cgroup",
+    "/etc/ssl/openssl.cnf",
+    "/etc/pki/tls/openssl.cnf",
     "/dev/urandom",
     "/dev/random",
 ];

@@ -87,9 +87,12 @@ pub(super) fn choose(
         printout
             .each_reading(&expected, reporter, &mut |reading, reporter| choice.consider(reading, reporter))?;
     }
+    let is_far_fetched = !choice.is_right && choice.found.iter().all(|seen| seen.reading.doubt.is_some());
     Ok(match usual.filter(|_| !choice.is_right) {
         Some(usual) => Ok(vec![usual]),
-        None if choice.found.is_empty() => Err(printout.trouble(size, choice.trouble)),
+        None if choice.found.is_empty() || (is_far_fetched && printout.has_evident_trouble()) => {
+            Err(printout.trouble(size, choice.trouble))
+        }
         None => Ok(choice.ranked(printout)),
     })
 }

@@ -222,6 +222,10 @@ fn what_is_unreadable_says_why() {
         ("Segmentation fault\n".into(), "'Segmentation fault'"),
         (last.replace(' ', ".").replacen(".O.", ".2.", 1), "the character '2'"),
         ("[[0 1 0 ... 1 0 0]\n [1 1 0 ... 0 0 1]\n ...\n [0 0 1 ... 1 1 0]]".into(), "NumPy has left"),
+        (
+            "[[0. 1. 0. ... 1. 0. 0.]\n [1. 1. 0. ... 0. 0. 1.]\n [1. 0. 0. ... 0. 1. 1.]]\n".repeat(9),
+            "NumPy has left",
+        ),
         ("#include <stdio.h>\nint main() {}\n".into(), "source code"),
         (last.replace(' ', "\0"), "the character '\\0'"),
         (last.replace(' ', ".").replacen('\n', ".\n", 1), "has 25 cells"),
@@ -274,6 +278,21 @@ fn a_strict_check_demands_the_bytes() {
         );
     }
     assert_eq!(own_start().strict(true).parse("").unwrap_err().kind(), ErrorKind::InvalidArgument);
+}
+
+#[test]
+fn any_marks_on_the_smallest_grids_get_a_verdict() {
+    for (seed, (width, height)) in (0..).zip([(1, 1), (1, 4), (4, 1), (2, 2), (3, 3), (2, 5), (8, 3)]) {
+        let random = |seed| Loader::default().edges(Edges::Dead).random(width, height, 0.6, seed).unwrap();
+        let pictures = String::from_iter((1..4).map(|other| format!("{}\n", random(seed + 100 * other))));
+        for output in
+            [pictures.clone(), pictures.replace(' ', "."), pictures.replace('O', ".").replace(' ', "")]
+        {
+            for checker in [Checker::new(&random(seed)).unwrap().generations(2), own_start()] {
+                assert!(!checker.parse(&output).unwrap().summary().is_empty());
+            }
+        }
+    }
 }
 
 #[test]

@@ -138,7 +138,11 @@ pub(super) fn of_silence(outcome: &Outcome, problem: String) -> Diagnosis {
         },
         (End::Exited(code), _) if *code != 0 && output.lines().count() < 3 => {
             let said = said.map(|line| format!(": {}", one_line(line))).unwrap_or_default();
-            failed(Cause::Crash, format!("it exits with code {code}, and no picture{said}"), shown(&errors))
+            let summary = format!("it exits with code {code}, and no picture{said}");
+            Diagnosis {
+                hints: vec![Hint::Command, Hint::Exercise],
+                ..failed(Cause::Crash, summary, shown(&errors))
+            }
         }
         _ if errors.trim().is_empty() => Diagnosis::new(Verdict::Unreadable, problem),
         _ => Diagnosis {

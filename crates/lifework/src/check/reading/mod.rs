@@ -229,6 +229,11 @@ impl Printout {
         layout.rendition.blurs(&self.0)
     }
 
+    /// Whether something is plainly wrong with the lines, whatever their marks.
+    pub fn has_evident_trouble(&self) -> bool {
+        trouble::evident(&self.0.lines).is_some()
+    }
+
     /// Why no picture of this size could be read. `found` is what the likeliest reading stumbled on.
     pub fn trouble(&self, size: Option<(usize, usize)>, found: Option<String>) -> String {
         let lines = &self.0.lines;

@@ -112,6 +112,9 @@ impl<'a> Rows<'a> {
     pub fn propose_columns(&self, widths: &[usize]) -> Vec<Columns> {
         let telling = self.telling();
         let length = self.usual_length(&telling);
+        if length.is_none() && !self.marks.is_blank() {
+            return Vec::new();
+        }
         let is_usual = |&&index: &&usize| match length {
             Some(length) => self.runs[index].cells.len() == length,
             None => shape(self.before(index)) == self.opening && self.after(index).trim().is_empty(),
