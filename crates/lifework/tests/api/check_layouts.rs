@@ -129,6 +129,20 @@ fn a_right_series_is_right_in_any_layout_and_one_wrong_cell_never_passes() {
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
 }
 
+/// Draws only the cells that change, each after the code that `go_to` gives for its row and column, and a counter.
+fn changes(all: &[Picture], opening: &str, go_to: fn(usize, usize) -> String) -> String {
+    let mut output = opening.to_owned();
+    for (age, picture) in all.iter().enumerate() {
+        for (y, x) in (0..9).flat_map(|y| (0..12).map(move |x| (y, x))) {
+            if picture[y][x] != (age > 0 && all[age - 1][y][x]) {
+                output += &(go_to(y, x) + if picture[y][x] { "@" } else { " " });
+            }
+        }
+        output += &format!("{}Step {age}", go_to(10, 0));
+    }
+    output
+}
+
 #[test]
 fn what_surrounds_the_rows_does_not_count() {
     let (all, cells) = (digits(1, 5), pictures(&torus(1), 5));
@@ -209,22 +223,9 @@ fn what_surrounds_the_rows_does_not_count() {
                 String::from_iter((0..9).map(|y| row(y) + "\n"))
             )
         }),
-        // Curses takes the screen, and then draws a counter and only the cells that change.
-        String::from_iter((0..6usize).map(|age| {
-            let has_changed = |&cell: &usize| {
-                cells[age][cell / 12][cell % 12] != (age > 0 && cells[age - 1][cell / 12][cell % 12])
-            };
-            let put = |cell: usize| {
-                format!(
-                    "\x1b[{};{}H\n{}",
-                    cell / 12 + 1,
-                    cell % 12 + 1,
-                    if cells[age][cell / 12][cell % 12] { '@' } else { ' ' }
-                )
-            };
-            let opening = if age == 0 { "\x1b[1;60r\x1b[H\x1b[J" } else { "" };
-            format!("{opening}\x1b[HStep {age}{}", String::from_iter((0..108).filter(has_changed).map(put)))
-        })),
+        changes(&cells, "\x1b[2J", |y, x| format!("\x1b[{};{}H", y + 2, x + 1)),
+        // Under curses, a line feed keeps the column.
+        changes(&cells, "\x1b[1;60r\x1b[H\x1b[J", |y, x| format!("\x1b[{};{}H\n", y + 1, x + 1)),
     ];
     for output in outputs {
         let given = Checker::new(&torus(1)).unwrap().generations(5).parse(&output).unwrap();

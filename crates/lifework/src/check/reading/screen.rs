@@ -9,6 +9,8 @@ use crate::format::decode_line;
 pub(super) const FRAME_END: &str = "\x0c";
 /// No cursor code goes further than this, and so lines that are further back are final.
 const REACH: usize = 1 << 10;
+/// So many moves along rows, with none back, show that cells are put in reading order.
+const HOPS_IN_ORDER: usize = 8;
 /// Stands where the cursor has passed without writing.
 const UNWRITTEN: char = '\u{10fffe}';
 /// A character in some colour is given a character of its own, from here on in a private plane.
@@ -71,6 +73,8 @@ struct Terminal {
     scrolled: (usize, usize),
     /// Whether this frame is drawn over an earlier one, and not on a clear screen.
     is_redrawn: bool,
+    /// The moves along a row since the screen was cleared, unless there has been one back.
+    hops: Option<usize>,
     colours: Colours,
     has_colour: bool,
     palette: Option<FxHashMap<(char, Colours), char>>,
@@ -78,7 +82,8 @@ struct Terminal {
 
 impl Terminal {
     fn show(output: &[u8], is_cut: bool, is_painted: bool) -> Self {
-        let mut terminal = Self { palette: is_painted.then(FxHashMap::default), ..Self::default() };
+        let mut terminal =
+            Self { palette: is_painted.then(FxHashMap::default), hops: Some(0), ..Self::default() };
         let mut parser = Parser::new();
         for line in output.split_inclusive(|&byte| byte == b'\n') {
             // A character that was cut in two would have the whole line taken for Latin-1.
@@ -160,20 +165,26 @@ impl Terminal {
     fn clear(&mut self) {
         self.end_frame();
         self.page.clear();
-        self.is_redrawn = false;
+        (self.is_redrawn, self.hops) = (false, Some(0));
         (self.row, self.column) = (0, 0);
     }
 
     fn go_to(&mut self, row: usize, column: usize) {
-        // On a clear screen, cells may be put in any order. The next frame then starts with one that is put twice.
+        // On a clear screen, cells may be put in any order. Unless they have come in reading order, the next frame
+        // then starts with one that is put twice.
         let is_written = self
             .page
             .get(row)
             .and_then(|(_, cells)| cells.get(column))
             .is_some_and(|&cell| cell != UNWRITTEN);
         let is_back = row < self.row || (row, column) == (0, 0);
-        let starts_frame =
-            if self.is_addressed && !self.is_redrawn && !self.is_managed { is_written } else { is_back };
+        let is_ordered =
+            !self.is_addressed || self.is_redrawn || self.is_managed || self.hops >= Some(HOPS_IN_ORDER);
+        let starts_frame = if is_ordered { is_back } else { is_written };
+        self.hops = self
+            .hops
+            .filter(|_| !is_back || !self.is_drawn_on)
+            .map(|hops| hops + usize::from(row == self.row));
         if starts_frame {
             self.end_frame();
             self.is_addressed = self.is_managed || column > 0;
