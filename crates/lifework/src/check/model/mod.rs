@@ -128,7 +128,7 @@ impl Evidence {
 
 #[cfg(test)]
 mod tests {
-    use super::slip::{Printer, Steps};
+    use super::slip::{Case, Printer, Spare, Steps};
     use super::*;
     use crate::Loader;
     use crate::check::simulation::picture_of;
@@ -160,7 +160,10 @@ mod tests {
             );
             let is_no_slip = matches!(
                 slip,
-                Slip::Past(_, Past::Dead) | Slip::Corners(Past::Dead) | Slip::Prints(Printer::Window(0, 0))
+                Slip::Unwritten(Case::StaysDead, Spare::Copied)
+                    | Slip::Past(_, Past::Dead)
+                    | Slip::Corners(Past::Dead)
+                    | Slip::Prints(Printer::Window(0, 0))
             );
             is_right_at_100 || is_no_slip || slip.is_vague() || matches!(slip, Slip::SwapsIndices { .. })
         };

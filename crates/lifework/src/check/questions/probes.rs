@@ -1,11 +1,11 @@
-//! The grids that a program is questioned on. They are the same for every program, and in every release.
+//! The grids that a program is questioned on. They are the same for every program, so that marks are fair.
 
 use crate::Result;
 use crate::cells::Bitmap;
 use crate::random::RandomCells;
 
 /// The first seed whose soup, at 80x40, holds all 512 neighbourhoods away from its edges.
-const COVERING_SEED: u64 = 1;
+const COVERING_SEED: u64 = 6;
 /// Each corner's four cells can be in so many states.
 pub(super) const CORNER_STATES: u64 = 16;
 
