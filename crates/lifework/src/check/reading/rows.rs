@@ -112,6 +112,16 @@ impl<'a> Rows<'a> {
     pub fn propose_columns(&self, widths: &[usize]) -> Vec<Columns> {
         let telling = self.telling();
         let length = self.usual_length(&telling);
+        let mut columns = self.columns_for(length, &telling, widths);
+        // A row may keep a few of its spaces, as where cells that died were drawn over.
+        if self.marks.is_blank() && telling.iter().any(|&index| Some(self.runs[index].cells.len()) < length) {
+            columns.extend(self.columns_for(None, &telling, widths));
+        }
+        columns
+    }
+
+    /// The ways in which the columns may lie in runs of this `length`, or else in trimmed ones.
+    fn columns_for(&self, length: Option<usize>, telling: &[usize], widths: &[usize]) -> Vec<Columns> {
         if length.is_none() && !self.marks.is_blank() {
             return Vec::new();
         }
