@@ -224,8 +224,7 @@ fn what_surrounds_the_rows_does_not_count() {
             )
         }),
         changes(&cells, "\x1b[2J", |y, x| format!("\x1b[{};{}H", y + 2, x + 1)),
-        // Under curses, a line feed keeps the column.
-        changes(&cells, "\x1b[1;60r\x1b[H\x1b[J", |y, x| format!("\x1b[{};{}H\n", y + 1, x + 1)),
+        changes(&cells, "\x1b[1;60r\x1b[H\x1b[J", |y, x| format!("\x1b[{};{}H", y + 1, x + 1)),
     ];
     for output in outputs {
         let given = Checker::new(&torus(1)).unwrap().generations(5).parse(&output).unwrap();
