@@ -96,7 +96,7 @@ fn more_slips_are_told_apart() {
     assert!(said.contains("top and left edges wrap"), "{said}");
     assert!(check(&"0000\n0000\n0000\n0000\n\n".repeat(3), "").contains("incomplete"));
     let blinker = "00000\n00000\n01110\n00000\n00000\n\n";
-    assert!(check(&blinker.repeat(4), "").contains("once more"));
+    assert!(check(&blinker.repeat(4), "").contains("never gets past its start"));
     // Under this rule the cell above the blinker's end sees one live cell, and not two.
     let said = check(&format!("{blinker}00000\n01000\n00000\n00000\n00000\n"), "--rule B4/SV");
     assert!(said.contains("live neighbours: 1\n      .\n    . . .\n      O\n"), "{said}");

@@ -170,7 +170,7 @@ impl Choice<'_> {
                 self.expected.size.is_some_and(|size| size == (columns, rows) || size == (rows, columns));
             let is_followed = way.right > usize::from(!self.asked.is_start_given);
             (
-                self.expected.size.is_some() || pictures.len() > 1,
+                self.expected.size.is_some() || (pictures.len() > 1 && !seen.reading.has_ragged_rows),
                 !(printout.blurs(layout) && pictures.iter().all(|picture| is_striped(&picture.cells))),
                 !matches!(ending, Ending::Trouble(_)) || (is_followed && pictures.len() > 1),
                 last_line + rows > furthest,

@@ -87,6 +87,8 @@ pub(super) struct Reading {
     pub doubt: Option<String>,
     /// Whether cells were put in place by moving the cursor.
     pub is_addressed: bool,
+    /// Whether something much like a row touches a picture, which may then be only a piece of one.
+    pub has_ragged_rows: bool,
 }
 
 /// What is known of the pictures beforehand.

@@ -28,6 +28,7 @@ pub(super) struct Cutter<'a> {
     /// Whether the program clears the screen with empty lines, which are then no empty pictures.
     scrolls: bool,
     doubt: Option<String>,
+    has_ragged_rows: bool,
 }
 
 impl<'a> Cutter<'a> {
@@ -52,6 +53,7 @@ impl<'a> Cutter<'a> {
             gap: None,
             scrolls,
             doubt: None,
+            has_ragged_rows: false,
         }
     }
 
@@ -66,6 +68,7 @@ impl<'a> Cutter<'a> {
             layout: self.layout,
             doubt: self.doubt,
             is_addressed: false,
+            has_ragged_rows: self.has_ragged_rows,
             ending,
         })
     }
@@ -209,6 +212,7 @@ impl<'a> Cutter<'a> {
         }
         let beside = [top.checked_sub(1), Some(top + self.layout.height)].into_iter().flatten();
         if let Some(broken) = beside.into_iter().find(|&at| self.kinds.get(at) == Some(&Kind::Broken)) {
+            self.has_ragged_rows = true;
             self.doubt.get_or_insert_with(|| {
                 trouble::broken_row(self.rows, self.indices[broken], self.layout.columns.width)
             });
