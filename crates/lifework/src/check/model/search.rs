@@ -244,6 +244,10 @@ impl Search<'_, '_> {
         self.models.sort_by_key(Model::cost);
         let fit = Fit { is_partial: self.is_partial, ..Fit::default() };
         let Some((best, others)) = self.models.split_first() else { return fit };
+        // So many slips, several of which excuse whatever they touch, can be made to fit a grid that mostly dies.
+        if best.slips.len() >= MOST_SLIPS && best.slips.iter().filter(|slip| slip.is_vague()).count() > 1 {
+            return fit;
+        }
         if best.wrong_cells > 0 {
             let is_near = wrong_at_first.is_none_or(|wrong| best.wrong_cells * NEARLY <= wrong);
             return Fit { nearly: if is_near { best.slips.clone() } else { Vec::new() }, ..fit };
