@@ -2,11 +2,12 @@
 
 use std::io::Read;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::choice::{Start, choose};
 use super::judge::Judge;
 use super::reading::Printout;
 use super::{Diagnosis, Verdict};
-use crate::format::without_utf_16;
 use crate::job::Reporter;
 use crate::{Hint, Integer, Result};
 
@@ -37,7 +38,9 @@ pub(super) fn check(
         Start::Given { cells, task, .. } => (task.clone(), cells.width() * cells.height(), cells.height()),
         Start::FirstPicture(loader) => (super::task_of(loader, (1, 1))?, MOST_BYTES / BYTES_A_CELL, 0),
     };
-    let (mut output, mut bytes, mut buffer) = (without_utf_16(output, None), Vec::new(), vec![0; 1 << 16]);
+    // PowerShell saves what a program prints as UTF-16, with a byte-order mark.
+    let mut output = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(output);
+    let (mut bytes, mut buffer) = (Vec::new(), vec![0; 1 << 16]);
     // The pictures so far, the bytes when the latest was found, and those at which to look again.
     let (mut pictures, mut latest, mut due) = (0, 0, if source == Source::File { usize::MAX } else { 0 });
     loop {

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::patterns::{detect, npy, packed, pbm, post, rle};
 use super::stream::archive::{self, Archive};
-use super::stream::encoding::{is_binary, utf_16_order, without_utf_16};
+use super::stream::encoding::{decode_utf_16, is_binary, utf_16_order};
 use super::stream::{HEAD_BYTES, Lines, gzip, whole_bytes, whole_text};
 use super::{Format, OwnRule, PatternFile, reports};
 use crate::platform::MemoryLimit;
@@ -159,10 +159,9 @@ impl Input {
     /// Reads `head` and then `rest` as text. Gives `None` for binary data.
     fn read_text(&self, head: &[u8], rest: &mut dyn Read, allowance: u64) -> Result<Option<PatternFile>> {
         let mut source = head.chain(rest);
-        if let order @ Some(_) = utf_16_order(head) {
-            // An odd last byte is a line end that another program has added.
-            let mut text =
-                without_utf_16(source.take(self.length.map_or(u64::MAX, |length| length & !1)), order);
+        if let Some(order) = utf_16_order(head) {
+            let text = decode_utf_16(&whole_bytes(&mut source, self.limit)?, order);
+            let mut text = text.as_bytes();
             return self.read_lines(Lines::new(&mut text, allowance.saturating_mul(2), self.limit)).map(Some);
         }
         if head.contains(&0) || (self.format.is_none() && is_binary(head)) {

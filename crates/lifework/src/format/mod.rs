@@ -43,7 +43,7 @@ use patterns::{
 pub(crate) use reports::Report;
 use reports::{csv, json, summary};
 use stream::Lines;
-pub(crate) use stream::encoding::{decode, decode_line, without_utf_16};
+pub(crate) use stream::encoding::{decode, decode_line};
 pub(crate) use stream::{opening, whole_text};
 pub(crate) use unique_keys::UniqueKeys;
 

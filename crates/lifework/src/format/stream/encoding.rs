@@ -1,10 +1,9 @@
 //! From bytes to text.
 
 use std::borrow::Cow;
-use std::io::Read;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+/// Reads a unit of UTF-16 in one of its two byte orders.
+type ByteOrder = fn([u8; 2]) -> u16;
 
 /// Decodes UTF-8, or failing that Latin-1. All text from outside comes through here.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -12,9 +11,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| encoding_rs::mem::decode_latin1(bytes), Cow::Borrowed)
 }
 
-/// Bytes for [`decode`], from a stream that may be UTF-16: in this `order`, or as its byte-order mark says.
-pub(crate) fn without_utf_16(source: impl Read, order: Option<&'static Encoding>) -> impl Read {
-    DecodeReaderBytesBuilder::new().encoding(order).utf8_passthru(true).strip_bom(true).build(source)
+/// Decodes UTF-16. An odd last byte is a line end that another program has added, and is dropped.
+///
+/// A general decoder would add the tables of every other encoding to the page's first download.
+pub(crate) fn decode_utf_16(bytes: &[u8], order: ByteOrder) -> String {
+    let units = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(order));
+    String::from_utf16_lossy(units.strip_prefix(&[0xfeff]).unwrap_or(&units))
 }
 
 /// Whether the start of some data cannot be text. A few odd bytes, as in a comment, are allowed.
@@ -27,14 +29,12 @@ pub(crate) fn is_binary(head: &[u8]) -> bool {
 
 /// The byte order, if the start of some data is UTF-16 text: by its mark, or by the zeros between ASCII
 /// characters.
-pub(crate) fn utf_16_order(head: &[u8]) -> Option<&'static Encoding> {
-    [UTF_16LE, UTF_16BE].into_iter().find(|&order| {
-        let unit = if order == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
-        let mut units = head.as_chunks().0.iter().copied().map(unit).take(64).peekable();
+pub(crate) fn utf_16_order(head: &[u8]) -> Option<ByteOrder> {
+    [u16::from_le_bytes as ByteOrder, u16::from_be_bytes].into_iter().find(|&order| {
+        let mut units = head.as_chunks().0.iter().copied().map(order).take(64).peekable();
         let is_likely =
             units.peek() == Some(&0xfeff) || (head.len() >= 4 && units.all(|unit| (1..0x80).contains(&unit)));
-        let mut text = Vec::new();
-        is_likely && without_utf_16(head, Some(order)).read_to_end(&mut text).is_ok() && !is_binary(&text)
+        is_likely && !is_binary(decode_utf_16(head, order).as_bytes())
     })
 }
 

@@ -7,7 +7,7 @@ mod lines;
 
 use std::io::Read;
 
-use encoding::{decode, utf_16_order, without_utf_16};
+use encoding::{decode, decode_utf_16, utf_16_order};
 pub(super) use lines::{Line, Lines, starts_in_any_case, wholly_unwrapped, without_closing_marks};
 
 use crate::Result;
@@ -34,7 +34,7 @@ pub(crate) fn whole_text(source: &mut dyn Read, limit: MemoryLimit) -> Result<St
     if gzip::has_signature(&bytes) {
         bytes = gzip::unpack(&mut &bytes[..], None, limit, |content, _| whole_bytes(content, limit))??;
     }
-    Ok(decode(&whole_bytes(&mut without_utf_16(&bytes[..], utf_16_order(&bytes)), limit)?).into())
+    Ok(utf_16_order(&bytes).map_or_else(|| decode(&bytes).into(), |order| decode_utf_16(&bytes, order)))
 }
 
 /// The whole of a stream, if the memory limit also has room for the text that its bytes become.
