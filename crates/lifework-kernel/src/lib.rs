@@ -25,6 +25,10 @@
 //!   values, so the loops are compiled once, here, however their callers change.
 //!
 //! The crate starts no thread, reads no clock or file, and knows no memory limit.
+#![cfg_attr(
+    all(target_feature = "simd128", target_os = "unknown"),
+    allow(dead_code, unused_imports, reason = "a browser allocates the registers itself")
+)]
 
 pub mod batch;
 pub mod chance;

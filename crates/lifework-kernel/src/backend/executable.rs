@@ -1,17 +1,15 @@
 //! Running generated code. Nothing else in the project does.
-//!
-//! The pages are written, and only then made executable and no longer writable. They are unmapped on drop.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
 use std::mem::MaybeUninit;
 
-use memmap2::{Mmap, MmapMut};
-
-use super::allocate::allocate;
-use super::instruction::{MOST_SCRATCH_VECTORS, POINTERS, SCRATCH, SCRATCH_VECTORS};
+#[cfg(all(target_feature = "simd128", target_os = "unknown"))]
+use super::browser::Function;
+use super::operand::{MOST_SCRATCH_VECTORS, POINTERS, SCRATCH, SCRATCH_VECTORS};
+#[cfg(not(all(target_feature = "simd128", target_os = "unknown")))]
+use super::processor::Function;
 use super::shapes::Shape;
-use super::{arm, x86};
 use crate::circuit::Stencil;
 use crate::isa::{InstructionSet, Vector};
 use crate::square::Square;
@@ -21,10 +19,10 @@ type Entry = unsafe extern "sysv64" fn(*const [*mut u8; POINTERS + 1]);
 #[cfg(not(target_arch = "x86_64"))]
 type Entry = unsafe extern "C" fn(*const [*mut u8; POINTERS + 1]);
 
-/// A loop in machine code, for an instruction set that the processor has.
+/// A loop in generated code, for an instruction set that the host has.
 #[derive(Debug)]
 pub(super) struct Routine {
-    pages: Mmap,
+    function: Function,
     shape: Shape,
     words: usize,
     planes: usize,
@@ -34,17 +32,8 @@ impl Routine {
     /// Generates a routine, unless there is no back end for the instruction set or the system refuses.
     pub fn new(set: InstructionSet, stencil: &Stencil, shape: Shape) -> Option<Self> {
         let target = set.target()?;
-        let listing = allocate(&shape.build(stencil, target), target)?;
-        let code = if cfg!(target_arch = "x86_64") {
-            x86::encode(&listing, target.words)
-        } else {
-            arm::encode(&listing)
-        };
-        let mut pages = MmapMut::map_anon(code.len()).ok()?;
-        pages.copy_from_slice(&code);
-        let pages = pages.make_exec().ok()?;
-        let (words, planes) = (target.words, stencil.planes());
-        reaches_instruction_cache(&pages).then(|| Self { pages, shape, words, planes })
+        let function = Function::new(&shape.build(stencil, target), target)?;
+        Some(Self { function, shape, words: target.words, planes: stencil.planes() })
     }
 
     /// Runs along strips of one length: those that are read, and then those that are written.
@@ -113,18 +102,9 @@ impl Routine {
             _ => pointer(index),
         });
         if turns > 0 {
-            // SAFETY: the pages hold a function of this type, in instructions that the processor has. It
+            // SAFETY: the address is that of a function of this type, in instructions that the host has. It
             // writes each scratch vector before it reads it, and the allocator uses no more than there are.
-            unsafe { std::mem::transmute::<*const u8, Entry>(self.pages.as_ptr())(&arguments) }
+            unsafe { std::mem::transmute::<*const u8, Entry>(self.function.address())(&arguments) }
         }
     }
-}
-
-/// Makes the processor see code that has just been written, if that can be done. x86 always sees it.
-fn reaches_instruction_cache(_code: &[u8]) -> bool {
-    #[cfg(all(target_arch = "aarch64", any(target_os = "linux", target_os = "macos", windows)))]
-    // SAFETY: the range is mapped.
-    return unsafe { clear_cache::clear_cache(_code.as_ptr_range().start, _code.as_ptr_range().end) };
-    #[cfg(not(all(target_arch = "aarch64", any(target_os = "linux", target_os = "macos", windows))))]
-    cfg!(target_arch = "x86_64")
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::instruction::{Address, Unary};
+use super::operand::{Address, Unary};
 use crate::circuit::{A, B, Circuit, Gate, GateSet, Wire, ZERO};
 
 /// The number of a node, which comes after those that it reads.

@@ -1,23 +1,26 @@
 //! Running a circuit: as machine code that is generated for it, or in an interpreter.
 //!
-//! Code is made in stages. [`shapes`] lays the circuit over a loop as a [`graph`], [`order`] and
-//! [`allocate`] turn that into [instructions](instruction), [`verify`] checks those, [`x86`] or [`arm`]
-//! encodes them, and [`executable`] maps and calls them.
+//! Code is made in stages. [`shapes`] lays the circuit over a loop as a [`graph`], and [`order`] sorts that
+//! into steps. The host, which is a processor or a browser, then makes a function of those, and
+//! [`executable`] calls it.
 
-mod allocate;
-mod arm;
 mod code;
 mod compiled;
 mod executable;
 mod graph;
-mod instruction;
 mod interpreter;
+mod operand;
 mod order;
 mod planes;
 mod schedule;
 mod shapes;
-mod verify;
-mod x86;
+
+#[cfg(all(target_feature = "simd128", target_os = "unknown"))]
+mod browser;
+#[cfg(not(all(target_feature = "simd128", target_os = "unknown")))]
+mod processor;
+#[cfg(any(test, all(target_feature = "simd128", target_os = "unknown")))]
+mod wasm;
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Putting the operations of a straight stretch of code in order.
 
 use super::graph::{Graph, Node, Value};
-use super::instruction::Operand;
+use super::operand::Operand;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Step {

@@ -1,7 +1,7 @@
 //! The [loops](crate::loops), for any circuit, as graphs.
 
 use super::graph::{Graph, Node, Value};
-use super::instruction::{Address, MOST_SCRATCH_VECTORS, SCRATCH_VECTORS, Unary};
+use super::operand::{Address, MOST_SCRATCH_VECTORS, SCRATCH_VECTORS, Unary};
 use crate::circuit::{Gate, Stencil, ZERO};
 use crate::isa::Target;
 

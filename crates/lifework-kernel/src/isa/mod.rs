@@ -127,6 +127,7 @@ impl InstructionSet {
             Kind::Avx2(_) => Some(Target::AVX2),
             #[cfg(target_arch = "aarch64")]
             Kind::Neon(_) => Some(Target::NEON),
+            _ if cfg!(all(target_feature = "simd128", target_os = "unknown")) => Some(Target::WASM),
             _ => None,
         }
     }

@@ -2,8 +2,9 @@
 
 use std::process::Command;
 
-use super::super::instruction::{Address, Binary, Instruction, Listing, Operand, POINTERS, Unary};
-use super::super::x86;
+use super::super::operand::{Address, Operand, POINTERS, Unary};
+use super::super::processor::instruction::{Binary, Instruction, Listing};
+use super::super::processor::x86;
 use crate::isa::Target;
 
 const BASES: [&str; POINTERS] = ["rsi", "rdx", "rcx", "r8", "r9", "r10", "rax"];

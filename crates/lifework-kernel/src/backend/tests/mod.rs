@@ -1,6 +1,7 @@
 //! Each way to run a circuit, against following its gates a bit at a time.
 
 mod disassembly;
+mod module;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod pages;
 mod simulator;
@@ -10,9 +11,9 @@ use std::cell::Cell;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::Code;
-use super::allocate::allocate;
+use super::processor::allocate::allocate;
 use super::shapes::Shape;
+use super::{Code, wasm};
 use crate::circuit::tests::{outputs_for, rule};
 use crate::circuit::{A, B, Circuit, GateSet, Marks, States, Stencil, Synthesis};
 use crate::isa::{InstructionSet, Isa, Target, Vector, with_isa};
@@ -30,6 +31,8 @@ fn every_kind_of_state_has_code_for_every_target() {
             let case = Case::new(&stencil, Shape::Square, target.words, 3 * seed);
             assert!(simulator::run(&listing, target, &case) == case.expected, "{target:?} {states:?}");
         }
+        let gates = Target::WASM.gates;
+        check_module(&states.around(Synthesis::quick(rule(seed), gates).stencil(), gates, 4), 3 * seed);
     }
 }
 
@@ -192,4 +195,17 @@ fn every_processors_instructions_follow_the_circuit() {
             assert!(simulator::run(&listing, target, &case) == case.expected, "{target:?} {shape:?} {seed}");
         }
     }
+}
+
+fn check_module(stencil: &Stencil, seed: u64) {
+    for shape in shapes_of(stencil) {
+        let module = wasm::encode(&shape.build(stencil, Target::WASM)).unwrap();
+        let case = Case::new(stencil, shape, Target::WASM.words, seed);
+        assert!(module::run(&module, &case) == case.expected, "{shape:?} {seed}");
+    }
+}
+
+#[test]
+fn webassembly_follows_the_circuit() {
+    (77..119).for_each(|seed| check_module(&stencil(seed, Target::WASM.gates), seed));
 }

@@ -1,9 +1,8 @@
 //! A processor in plain integers, so that the loops for each are tested on every machine.
 
-use super::super::instruction::{
-    Address, Binary, Instruction, Listing, MOST_SCRATCH_VECTORS, Operand, POINTERS, SCRATCH, Unary,
-};
+use super::super::operand::{Address, MOST_SCRATCH_VECTORS, Operand, POINTERS, SCRATCH, Unary};
 use super::Case;
+use crate::backend::processor::instruction::{Binary, Instruction, Listing};
 use crate::circuit::Gate;
 use crate::isa::Target;
 

@@ -4,9 +4,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Node, Value};
-use super::instruction::{Address, Binary, Instruction, Operand, SCRATCH};
-use super::order::{Block, Step};
+use super::instruction::{Binary, Instruction};
+use crate::backend::graph::{Node, Value};
+use crate::backend::operand::{Address, Operand, SCRATCH};
+use crate::backend::order::{Block, Step};
 use crate::circuit::{A, B, Gate, ZERO};
 use crate::isa::Target;
 

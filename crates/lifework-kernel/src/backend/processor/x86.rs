@@ -2,9 +2,8 @@
 //!
 //! A routine follows the System V convention, in which every vector register is the callee's to use.
 
-use super::instruction::{
-    Address, Binary, Instruction, Listing, Operand, POINTERS, Register, SCRATCH, Unary,
-};
+use super::instruction::{Binary, Instruction, Listing};
+use crate::backend::operand::{Address, Operand, POINTERS, Register, SCRATCH, Unary};
 
 /// The registers for the pointers and then the turns left: rsi, rdx, rcx, r8 to r10, rax and r11.
 const ARGUMENTS: [u8; POINTERS + 1] = [6, 2, 1, 8, 9, 10, 0, 11];
@@ -16,7 +15,7 @@ const USUAL_MAP: u8 = 1;
 const IMMEDIATE_MAP: u8 = 3;
 
 /// The machine code of a loop, for vectors of 4 words or of 8.
-pub(super) fn encode(listing: &Listing, words: usize) -> Vec<u8> {
+pub(in crate::backend) fn encode(listing: &Listing, words: usize) -> Vec<u8> {
     let mut code = Encoder { bytes: Vec::new(), words };
     for (offset, register) in (0..).step_by(8).zip(ARGUMENTS) {
         // mov register, [rdi + offset]

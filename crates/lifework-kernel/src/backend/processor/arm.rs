@@ -1,15 +1,14 @@
 //! Machine code for 64-bit ARM, with NEON.
 
-use super::instruction::{
-    Address, Binary, Instruction, Listing, Operand, POINTERS, Register, SCRATCH, Unary,
-};
+use super::instruction::{Binary, Instruction, Listing};
+use crate::backend::operand::{Address, Operand, POINTERS, Register, SCRATCH, Unary};
 use crate::circuit::{A, B, C};
 
 /// x0 points to the arguments. The pointers go in x1 onwards, and the turns left after them.
 const TURNS: u32 = 1 + POINTERS as u32;
 const STACK: u32 = 31;
 
-pub(super) fn encode(listing: &Listing) -> Vec<u8> {
+pub(in crate::backend) fn encode(listing: &Listing) -> Vec<u8> {
     // The low halves of v8 to v15 belong to the caller, so they are kept on the stack in pairs.
     let pairs = |opcode: u32| {
         (0..4).map(move |pair| opcode | (2 * pair) << 15 | (9 + 2 * pair) << 10 | STACK << 5 | (8 + 2 * pair))

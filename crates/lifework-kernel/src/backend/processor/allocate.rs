@@ -2,18 +2,17 @@
 
 use std::ops::Range;
 
-use super::graph::{Node, Value};
-use super::instruction::{
-    Address, Binary, Instruction, Listing, MOST_SCRATCH_VECTORS, Operand, Register, SCRATCH,
-};
-use super::order::{Block, Placed, Step};
-use super::shapes::Loop;
+use super::instruction::{Binary, Instruction, Listing};
 use super::verify::does_block;
+use crate::backend::graph::{Node, Value};
+use crate::backend::operand::{Address, MOST_SCRATCH_VECTORS, Operand, Register, SCRATCH};
+use crate::backend::order::{Block, Placed, Step};
+use crate::backend::shapes::Loop;
 use crate::circuit::{A, B, Gate};
 use crate::isa::Target;
 
 /// A loop's instructions, unless it would need more scratch memory than there is.
-pub(super) fn allocate(shape: &Loop, target: Target) -> Option<Listing> {
+pub(in crate::backend) fn allocate(shape: &Loop, target: Target) -> Option<Listing> {
     let in_memory = |list: &[(Value, Address)]| {
         Vec::from_iter(list.iter().map(|&(value, address)| (value, Operand::Memory(address))))
     };
