@@ -147,13 +147,16 @@ impl Recent {
     }
 }
 
-/// A number in full, or as `1.267e30` if it is long.
+/// A number in full, or rounded as `1.268e30` if it is long.
 pub fn shortened(number: &Integer) -> String {
     let text = number.to_string();
     let (sign, digits) = text.split_at(usize::from(*number < 0));
     match digits.len() {
         ..=12 => text,
-        length => format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], length - 1),
+        length => {
+            let leading = (digits[..5].parse::<u32>().unwrap_or_default() + 5).to_string();
+            format!("{sign}{}.{}e{}", &leading[..1], &leading[1..4], length + leading.len() - 6)
+        }
     }
 }
 
@@ -178,7 +181,8 @@ mod tests {
 
     #[test]
     fn long_numbers_are_shortened() {
-        let shown = ["123456789", "2^100", "1e400"].map(|text| shortened(&text.parse().unwrap()));
-        assert_eq!(shown, ["123456789", "1.267e30", "1.000e400"]);
+        let shown =
+            ["123456789", "2^100", "1e400", "9999500000000"].map(|text| shortened(&text.parse().unwrap()));
+        assert_eq!(shown, ["123456789", "1.268e30", "1.000e400", "1.000e13"]);
     }
 }

@@ -1,36 +1,15 @@
-//! Changing the world by hand, and taking changes back. The viewer has to be [current](Viewer::is_current).
-
-use std::rc::Rc;
-use std::sync::Arc;
+//! Changing the world by hand. The viewer has to be [current](Viewer::is_current).
 
 use lifework::{Pattern, World};
 
 use crate::camera::Point;
 use crate::error::{Error, Result};
-use crate::scene::Scene;
-use crate::timeline::{SceneStack, Timeline};
 use crate::viewer::Viewer;
 
 /// A stamp with more cells is quicker to paste whole than to repeat in the engine.
 const LARGEST_PAINTED: usize = 1000;
 
-impl Viewer {
-    /// Shows a scene that starts a new run.
-    pub(crate) fn begin_with(&mut self, scene: Rc<Scene>) {
-        let is_another_world = !Arc::ptr_eq(&scene.title, &self.start.title);
-        if is_another_world || scene.world.generation() <= self.start.world.generation() {
-            self.start = scene.clone();
-        }
-        self.timeline = Timeline::new(scene.clone());
-        self.revision = self.revision.wrapping_add(1);
-        self.jump_to(scene);
-    }
-
-    pub(crate) fn remember(&mut self) {
-        self.before.push(self.scene.clone());
-        self.undone = SceneStack::default();
-    }
-
+impl<V: Clone> Viewer<V> {
     /// Makes a change whole or not at all. Within a stroke, it is undone together with the last.
     pub fn edit(&mut self, change: impl FnOnce(&mut World) -> lifework::Result<()>) -> Result<()> {
         let mut world = self.scene.world.try_clone()?;
@@ -39,7 +18,7 @@ impl Viewer {
             self.remember();
         }
         self.editor.has_unsaved_edits = true;
-        self.begin_with(Rc::new(self.scene.followed_by(world)));
+        self.begin_with(world);
         Ok(())
     }
 
@@ -92,39 +71,12 @@ impl Viewer {
         Ok(())
     }
 
-    /// Goes back to the start, past any later edits.
-    pub fn reset(&mut self) {
-        if !Rc::ptr_eq(&self.start, &self.timeline.origin) {
-            self.remember();
-        }
-        self.pause();
-        self.begin_with(self.start.clone());
-        self.follow();
-    }
-
-    /// Whether there is a change to undo, and one to redo.
-    pub fn can_undo(&self) -> [bool; 2] {
-        [&self.before, &self.undone].map(|scenes| !scenes.is_empty())
-    }
-
-    /// Undoes a change, or with `redo` makes an undone one again.
-    pub fn undo(&mut self, redo: bool) -> Result<()> {
-        let Self { before, undone, .. } = self;
-        let (from, onto) = if redo { (undone, before) } else { (before, undone) };
-        let scene = from.pop().ok_or(if redo { Error::NothingToRedo } else { Error::NothingToUndo })?;
-        onto.push(self.scene.clone());
-        self.editor.has_unsaved_edits = true;
-        self.pause();
-        self.begin_with(scene);
-        Ok(())
-    }
-
     /// Takes up a pattern, to be placed at the cursor. One whose rule cannot go with the world's is refused.
     pub fn pick_up(&mut self, pattern: &Pattern) -> Result<()> {
         let bounds = pattern.frame().ok_or(Error::NothingToPlace)?;
         self.world().try_clone()?.take_common_rule(pattern)?;
+        self.editor.select(None);
         self.editor.stamp = Some(pattern.at(-&(bounds.width() >> 1), -&(bounds.height() >> 1)));
-        (self.editor.selection, self.editor.anchor) = (None, None);
         self.editor.cursor.get_or_insert_with(|| self.camera.centre.clone());
         Ok(())
     }
@@ -132,9 +84,10 @@ impl Viewer {
     /// Places the stamp, or flips the cell at the cursor.
     pub fn press(&mut self) -> Result<()> {
         let Some(cell) = self.editor.cursor.clone() else { return Ok(()) };
-        match self.editor.placed_stamp() {
-            None => self.paint(vec![(cell.clone(), self.state_drawn_at(&cell))])?,
-            Some(stamp) => self.place(&stamp)?,
+        match (self.editor.placed_stamp(), self.editor.floating.clone()) {
+            (None, _) => self.paint(vec![(cell.clone(), self.state_drawn_at(&cell))])?,
+            (Some(stamp), None) => self.place(&stamp)?,
+            (Some(lifted), Some(floating)) => self.put_down(lifted, &floating.below, None)?,
         }
         self.editor.stamp = None;
         Ok(())

@@ -1,9 +1,18 @@
 //! What the user holds while editing.
 
+use std::rc::Rc;
+
 use lifework::{Pattern, Rect, Transform};
 
 use crate::camera::Point;
 use crate::error::Result;
+
+/// Selected cells that are kept apart from the rest of the world, which is the two together.
+pub(crate) struct Floating {
+    /// The selected cells, which may lie past the grid's edges as the selection may.
+    pub cells: Pattern,
+    pub below: Pattern,
+}
 
 /// The cursor, the selection, and whatever is being placed, drawn or dragged.
 #[derive(Default)]
@@ -14,6 +23,9 @@ pub struct Editor {
     pub stamp: Option<Pattern>,
     /// The cells that the next change is confined to.
     pub selection: Option<Rect>,
+    pub(crate) floating: Option<Rc<Floating>>,
+    /// While the stamp is the floating cells: the selection that they were lifted from.
+    pub(crate) lifted: Option<Rect>,
     /// While a selection is being made: its first corner.
     pub anchor: Option<Point>,
     /// What was last copied or cut.
@@ -42,10 +54,23 @@ impl Editor {
 
     /// Lets go of the stamp, or else of the selection, or else of the cursor.
     pub fn let_go(&mut self) {
-        if self.stamp.is_some() || self.selection.take().is_none() {
+        if self.stamp.is_some() || self.selection.is_none() {
             self.cursor = None;
         }
-        (self.stamp, self.anchor) = (None, None);
+        if self.lifted.is_some() { self.put_back() } else { self.select(None) }
+    }
+
+    /// Lets go of any stamp, and makes another selection.
+    pub fn select(&mut self, rect: Option<Rect>) {
+        (self.selection, self.anchor, self.stamp) = (rect, None, None);
+        (self.floating, self.lifted) = (None, None);
+    }
+
+    /// Leaves any lifted cells where they were, and selected.
+    pub(crate) fn put_back(&mut self) {
+        if let Some(rect) = self.lifted.take() {
+            (self.selection, self.stamp) = (Some(rect), None);
+        }
     }
 }
 

@@ -14,7 +14,7 @@ pub enum Error {
     BeforeStart {
         /// The run's first generation.
         earliest: Integer,
-        /// Whether the run starts at an edit, past which undo and reset go.
+        /// Whether the run starts at an edit of a later generation than the world's first, past which undo goes.
         was_edited: bool,
     },
     /// No change is left to take back.
@@ -27,6 +27,8 @@ pub enum Error {
     NothingCopied,
     /// A pattern to be placed has no live cell.
     NothingToPlace,
+    /// The selected cells would go round the grid and fall on each other.
+    OverlapsItself,
     /// Single cells cannot be told apart at this zoom.
     TooFarToDraw,
 }

@@ -6,56 +6,55 @@ use lifework::World;
 
 use crate::editor::Editor;
 use crate::scene::Scene;
+use crate::timeline::Run;
 use crate::viewer::Viewer;
 
-impl Viewer {
-    /// Shows another world, paused. Undo goes back to the last one, and then to where its run began.
-    pub fn open(&mut self, world: World, title: &str) {
+impl<V: Clone> Viewer<V> {
+    /// Shows another world, paused, under a number of the front end's choice. Undo goes back to the last one.
+    pub fn open(&mut self, world: World, opening: u32) {
         self.pause();
-        if !Rc::ptr_eq(&self.scene, &self.timeline.origin) {
-            self.before.push(self.timeline.origin.clone());
-        }
-        if self.revision > 0 || self.figures().population > 0 {
+        if self.runs > 0 || self.figures().population > 0 {
             self.remember();
         }
         self.editor = Editor { clipboard: self.editor.clipboard.take(), ..Editor::default() };
-        let scene = Rc::new(Scene { title: title.into(), ..Scene::new(world) });
-        self.opened = Rc::downgrade(&scene);
-        self.begin_with(scene);
+        self.begin(Run::opening(opening, self.runs + 1, Rc::new(Scene::new(world))));
     }
 
-    /// What the world shown was opened as.
-    pub fn title(&self) -> &str {
-        &self.scene.title
+    /// The number under which the world shown was opened. It is 0 for the first.
+    pub fn opening(&self) -> u32 {
+        self.timeline.run.opening
     }
 
-    /// A count that rises with each edit, undo, reset and opened world, after which the first two
-    /// [stages](Self::stages) may differ.
+    /// A number for the run shown. Each edit and each opened world has a new one, and undo brings back the old.
     pub fn revision(&self) -> u32 {
-        self.revision
+        self.timeline.run.revision
     }
 
-    /// What reset returns to, the world after its latest edit, and the latest copy of it. Each is left out
-    /// if it is the one before, or for the first the world that was opened.
+    /// The world after its latest edit, or as it was opened.
+    pub fn origin(&self) -> &World {
+        &self.timeline.run.origin.world
+    }
+
+    /// The world at its earliest generation, its [origin](Self::origin), and the latest copy of it. Each is left
+    /// out if it is the one before, or for the first the world that was opened.
     pub fn stages(&self) -> [Option<&World>; 3] {
-        let scenes = [&self.start, &self.timeline.origin, &self.scene];
-        let earlier = [self.opened.as_ptr(), Rc::as_ptr(scenes[0]), Rc::as_ptr(scenes[1])];
+        let run = &self.timeline.run;
+        let scenes = [&run.start, &run.origin, &self.scene];
+        let earlier = [run.opened.as_ptr(), Rc::as_ptr(scenes[0]), Rc::as_ptr(scenes[1])];
         std::array::from_fn(|stage| {
             (Rc::as_ptr(scenes[stage]) != earlier[stage]).then_some(&scenes[stage].world)
         })
     }
 
-    /// Brings back [stages](Self::stages), straight after the same world has been opened.
-    pub fn restore(&mut self, stages: [Option<World>; 3]) {
-        let [start, edited, latest] = stages.map(|world| Some(Rc::new(self.scene.followed_by(world?))));
-        if let Some(start) = start {
-            self.start = start.clone();
-            self.begin_with(start);
-        }
+    /// Brings back the last two [stages](Self::stages), straight after the first has been opened. Undo then goes
+    /// back to that.
+    pub fn restore(&mut self, edited: Option<World>, latest: Option<World>) {
         if let Some(edited) = edited {
+            self.remember();
             self.begin_with(edited);
         }
-        if let Some(latest) = latest {
+        if let Some(latest) = latest.map(|latest| Rc::new(Scene::new(latest))) {
+            self.timeline.graph = Default::default();
             self.timeline.record(latest.clone());
             self.jump_to(latest);
         }

@@ -32,6 +32,8 @@ pub struct Playback {
     pub is_playing: bool,
     /// The generation that is being worked towards.
     pub goal: Option<Integer>,
+    /// Whether the goal is further off than steps one by one have put it.
+    pub(crate) is_jumping: bool,
     speed: usize,
     /// At the two open speeds, a step is 2 to this power.
     exponent: u32,
@@ -41,7 +43,7 @@ pub struct Playback {
 impl Playback {
     pub(crate) fn new(is_playing: bool) -> Self {
         let next_step = Instant::now() + Duration::from_millis(300);
-        Self { is_playing, goal: None, speed: USUAL_SPEED, exponent: 0, next_step }
+        Self { is_playing, goal: None, is_jumping: false, speed: USUAL_SPEED, exponent: 0, next_step }
     }
 
     /// The speed, from 0, and the highest that there is.

@@ -1,7 +1,5 @@
 //! One generation as a viewer holds it: whole, or only as far as it is in view.
 
-use std::sync::Arc;
-
 use lifework::{Integer, Rect, World};
 
 use crate::camera::Camera;
@@ -27,18 +25,21 @@ impl Figures {
 pub(crate) struct Scene {
     pub world: World,
     pub figures: Figures,
-    /// All scenes that come from one opened world share this very string.
-    pub title: Arc<str>,
 }
 
 impl Scene {
     pub fn new(world: World) -> Self {
-        Self { figures: Figures::of(&world), world, title: "".into() }
+        Self { figures: Figures::of(&world), world }
     }
 
-    /// A later or an edited form of this scene.
-    pub fn followed_by(&self, world: World) -> Self {
-        Self { title: self.title.clone(), ..Self::new(world) }
+    /// About the most memory that the cells take. A block of 64x64 takes some 600 bytes, and has a live cell
+    /// or a mark and lies within the bounds.
+    pub fn bytes(&self) -> f64 {
+        let across = |side: &Integer| side.to_f64() / 64.0 + 2.0;
+        let bounds = self.figures.bounds.as_ref();
+        let blocks = bounds.map_or(0.0, |bounds| across(bounds.width()) * across(bounds.height()));
+        let has_marks = self.world.rule().without_marks() != *self.world.rule();
+        600.0 * if has_marks { blocks } else { blocks.min(self.figures.population.to_f64()) }
     }
 }
 

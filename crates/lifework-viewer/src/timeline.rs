@@ -1,95 +1,118 @@
-//! The past: earlier generations to step back to, and the populations on the way.
+//! The past of one run: earlier generations to step back to, and the populations on the way.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use lifework::Integer;
 
 use crate::scene::{Figures, Scene};
+use crate::stack::Stack;
 
 const MOST_POPULATIONS: usize = 1024;
 
-/// Scenes, of which the oldest are dropped to keep within a bound on memory. The newest always stays.
-#[derive(Default)]
-pub(crate) struct SceneStack(VecDeque<(Rc<Scene>, f64)>);
-
-impl SceneStack {
-    const MOST_SCENES: usize = 512;
-    const MOST_BYTES: f64 = 64e6;
-
-    pub fn push(&mut self, scene: Rc<Scene>) {
-        // A block of 64x64 cells takes some 600 bytes, and has a live cell or a mark and lies within the
-        // bounds.
-        let across = |side: &Integer| side.to_f64() / 64.0 + 2.0;
-        let bounds = scene.figures.bounds.as_ref();
-        let blocks = bounds.map_or(0.0, |bounds| across(bounds.width()) * across(bounds.height()));
-        let has_marks = scene.world.rule().without_marks() != *scene.world.rule();
-        let bytes = 600.0 * if has_marks { blocks } else { blocks.min(scene.figures.population.to_f64()) };
-        self.0.push_back((scene, bytes));
-        while self.0.len() > Self::MOST_SCENES
-            || self.0.len() > 1 && self.0.iter().map(|(_, bytes)| bytes).sum::<f64>() > Self::MOST_BYTES
-        {
-            self.0.pop_front();
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn pop(&mut self) -> Option<Rc<Scene>> {
-        self.0.pop_back().map(|(scene, _)| scene)
-    }
-}
-
-/// What has followed from one set of cells under one rule.
-pub(crate) struct Timeline {
+/// Where a run comes from.
+#[derive(Clone)]
+pub(crate) struct Run {
+    /// The number that the front end gave the world when it opened it.
+    pub opening: u32,
+    /// A number that no other run of this viewer has.
+    pub revision: u32,
+    /// The world as it was opened, if any scene still is that.
+    pub opened: Weak<Scene>,
+    /// The latest form of the world at its earliest generation.
+    pub start: Rc<Scene>,
+    /// The world after its latest edit, which is what reset returns to.
     pub origin: Rc<Scene>,
-    recent: SceneStack,
-    /// The generations shown, with their populations.
-    pub populations: VecDeque<(Integer, f64)>,
 }
 
-impl Timeline {
-    pub fn new(origin: Rc<Scene>) -> Self {
-        let mut timeline =
-            Self { origin: origin.clone(), recent: SceneStack::default(), populations: VecDeque::new() };
-        timeline.record(origin);
-        timeline
+impl Run {
+    pub fn opening(opening: u32, revision: u32, scene: Rc<Scene>) -> Self {
+        Self { opening, revision, opened: Rc::downgrade(&scene), start: scene.clone(), origin: scene }
     }
 
-    pub fn record(&mut self, scene: Rc<Scene>) {
-        self.record_figures(&scene.figures);
-        self.recent.push(scene);
+    /// The run that an edit of this one begins.
+    pub fn edited(&self, revision: u32, origin: Rc<Scene>) -> Self {
+        let is_at_start = origin.world.generation() <= self.start.world.generation();
+        let start = if is_at_start { &origin } else { &self.start }.clone();
+        Self { revision, start, origin, ..self.clone() }
+    }
+}
+
+/// The populations of the latest generations shown, oldest first.
+#[derive(Clone, Default)]
+pub struct Graph(VecDeque<(Integer, Integer)>);
+
+impl Graph {
+    /// The populations, as nearly as a float can give them.
+    pub fn populations(&self) -> impl ExactSizeIterator<Item = f64> + Clone {
+        self.0.iter().map(|(_, population)| population.to_f64().min(f64::MAX))
     }
 
-    /// A generation may come twice, as a frame and then as a scene.
-    pub fn record_figures(&mut self, figures: &Figures) {
-        self.populations.pop_back_if(|(generation, _)| *generation == figures.generation);
-        if self.populations.len() == MOST_POPULATIONS {
-            self.populations.pop_front();
-        }
-        self.populations.push_back((figures.generation.clone(), figures.population.to_f64()));
+    /// The least population and the greatest.
+    pub fn range(&self) -> Option<[&Integer; 2]> {
+        let populations = self.0.iter().map(|(_, population)| population);
+        Some([populations.clone().min()?, populations.max()?])
     }
 
-    /// Forgets all after `generation`, and gives the latest scene that is left.
-    pub fn rewind(&mut self, generation: &Integer) -> Rc<Scene> {
-        let kept =
-            std::iter::from_fn(|| self.recent.pop()).find(|scene| scene.world.generation() <= generation);
-        let scene = kept.unwrap_or_else(|| self.origin.clone());
-        self.populations.retain(|(shown, _)| shown < scene.world.generation());
-        self.record(scene.clone());
-        scene
+    /// The first generation that was shown.
+    pub fn start(&self) -> Option<&Integer> {
+        self.0.front().map(|(generation, _)| generation)
+    }
+
+    /// Whether generations went by unseen, in which the population may have left the [range](Self::range).
+    pub fn has_gaps(&self) -> bool {
+        self.start().zip(self.0.back()).is_some_and(|(first, (last, _))| last - first >= self.0.len())
     }
 
     /// Whether the population has gone round a short cycle for a while. That is no proof, but a
     /// screensaver needs none, and a glider on a torus would put off a true recurrence for minutes.
     pub fn looks_settled(&self) -> bool {
         const WATCHED: usize = 90;
-        let Some(first) = self.populations.len().checked_sub(WATCHED) else { return false };
-        let population = |index: usize| self.populations[index].1;
+        let Some(first) = self.0.len().checked_sub(WATCHED) else { return false };
+        let population = |index: usize| &self.0[index].1;
         (1..=WATCHED / 3).any(|period| {
             (first + period..first + WATCHED).all(|index| population(index) == population(index - period))
         })
+    }
+
+    /// A generation may come twice, as a frame and then as a scene.
+    pub(crate) fn record(&mut self, figures: &Figures) {
+        self.0.pop_back_if(|(generation, _)| *generation == figures.generation);
+        if self.0.len() == MOST_POPULATIONS {
+            self.0.pop_front();
+        }
+        self.0.push_back((figures.generation.clone(), figures.population.clone()));
+    }
+}
+
+/// What has followed from one set of cells under one rule.
+pub(crate) struct Timeline {
+    pub run: Run,
+    pub graph: Graph,
+    recent: Stack<Rc<Scene>>,
+}
+
+impl Timeline {
+    /// A timeline that has reached `scene`, with the `graph` of the way there.
+    pub fn new(run: Run, graph: Graph, scene: Rc<Scene>) -> Self {
+        let mut timeline = Self { run, graph, recent: Stack::default() };
+        timeline.record(scene);
+        timeline
+    }
+
+    pub fn record(&mut self, scene: Rc<Scene>) {
+        let bytes = scene.bytes();
+        self.graph.record(&scene.figures);
+        self.recent.push(scene, bytes);
+    }
+
+    /// Forgets all after `generation`, and gives the latest scene that is left.
+    pub fn rewind(&mut self, generation: &Integer) -> Rc<Scene> {
+        let kept =
+            std::iter::from_fn(|| self.recent.pop()).find(|scene| scene.world.generation() <= generation);
+        let scene = kept.unwrap_or_else(|| self.run.origin.clone());
+        self.graph.0.retain(|(shown, _)| shown < scene.world.generation());
+        self.record(scene.clone());
+        scene
     }
 }

@@ -1,6 +1,6 @@
 //! The viewer's state, and its movement through time.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use lifework::{Integer, Rect, World};
 use web_time::Instant;
@@ -11,58 +11,57 @@ use crate::error::{Error, Result};
 use crate::playback::Playback;
 use crate::scene::{Figures, Frame, Picture, Scene};
 use crate::simulation::{Done, Job, Outcome, View};
-use crate::timeline::{SceneStack, Timeline};
+use crate::stack::Stack;
+use crate::state::State;
+use crate::timeline::{Graph, Run, Timeline};
 
 /// Fitting goes no nearer than this: a cell two units wide.
 const NEAREST_FIT: i32 = -1;
 
 /// A world being watched and edited.
-pub struct Viewer {
+pub struct Viewer<V = ()> {
     /// Whether and how fast the world plays.
     pub playback: Playback,
     /// What is in view.
     pub camera: Camera,
     /// Whether the camera keeps the pattern in view.
     pub follows: bool,
+    /// Whatever else the front end has to say what is in view, which undo brings back too.
+    pub view: V,
     /// What the user holds.
     pub editor: Editor,
     pub(crate) scene: Rc<Scene>,
     /// What is shown, if that is later than the scene.
     frame: Option<Frame>,
     wants_scene: bool,
-    /// What reset returns to.
-    pub(crate) start: Rc<Scene>,
-    /// The latest world that was opened, if any scene still is that.
-    pub(crate) opened: Weak<Scene>,
-    /// Counts the runs that were begun.
-    pub(crate) revision: u32,
+    /// How many runs have been begun after the first.
+    pub(crate) runs: u32,
     pub(crate) timeline: Timeline,
-    pub(crate) before: SceneStack,
-    pub(crate) undone: SceneStack,
+    pub(crate) before: Stack<State<V>>,
+    pub(crate) undone: Stack<State<V>>,
     /// Whether the simulation has a job.
     pub(crate) is_busy: bool,
     /// The edits that make the simulation's world the one shown. If none can, it has to start again.
     pub(crate) unsent_edits: Option<Vec<(Point, u8)>>,
 }
 
-impl Viewer {
+impl<V: Clone> Viewer<V> {
     /// Starts with the world fitted to the screen.
-    pub fn new(world: &World, screen: Screen, is_playing: bool) -> lifework::Result<Self> {
+    pub fn new(world: &World, screen: Screen, view: V, is_playing: bool) -> lifework::Result<Self> {
         let scene = Rc::new(Scene::new(world.try_clone()?));
         let mut viewer = Self {
             playback: Playback::new(is_playing),
             camera: Camera { centre: Default::default(), level: NEAREST_FIT, screen },
             follows: false,
             editor: Editor::default(),
-            start: scene.clone(),
-            opened: Rc::downgrade(&scene),
-            revision: 0,
-            timeline: Timeline::new(scene.clone()),
+            view,
+            runs: 0,
+            timeline: Timeline::new(Run::opening(0, 0, scene.clone()), Graph::default(), scene.clone()),
             scene,
             frame: None,
             wants_scene: false,
-            before: SceneStack::default(),
-            undone: SceneStack::default(),
+            before: Stack::default(),
+            undone: Stack::default(),
             is_busy: false,
             unsent_edits: None,
         };
@@ -99,19 +98,9 @@ impl Viewer {
         }
     }
 
-    /// The populations of the latest generations shown, oldest first.
-    pub fn populations(&self) -> impl ExactSizeIterator<Item = f64> + Clone {
-        self.timeline.populations.iter().map(|&(_, population)| population)
-    }
-
-    /// The generation of the first of the [populations](Self::populations).
-    pub fn first_generation_shown(&self) -> &Integer {
-        self.timeline.populations.front().map_or(&self.figures().generation, |(generation, _)| generation)
-    }
-
-    /// Whether the population has gone round a short cycle for a while, which is no proof.
-    pub fn looks_settled(&self) -> bool {
-        self.timeline.looks_settled()
+    /// The populations on the way to the generation shown. A jump starts them afresh.
+    pub fn graph(&self) -> &Graph {
+        &self.timeline.graph
     }
 
     /// A bounded grid, unless it is far larger than its live cells; or else the box of those cells.
@@ -171,6 +160,32 @@ impl Viewer {
     pub(crate) fn jump_to(&mut self, scene: Rc<Scene>) {
         (self.scene, self.frame, self.wants_scene) = (scene, None, false);
         (self.playback.goal, self.unsent_edits) = (None, None);
+        self.settle_selection();
+    }
+
+    pub(crate) fn begin(&mut self, run: Run) {
+        let origin = run.origin.clone();
+        (self.runs, self.timeline) = (run.revision, Timeline::new(run, Graph::default(), origin.clone()));
+        self.jump_to(origin);
+    }
+
+    /// Starts a new run of the same world, from an edit.
+    pub(crate) fn begin_with(&mut self, edited: World) {
+        self.begin(self.timeline.run.edited(self.runs + 1, Rc::new(Scene::new(edited))));
+    }
+
+    /// Pauses, and goes back to the latest edit, or to the world as it was opened.
+    pub fn reset(&mut self) {
+        self.pause();
+        self.rewind(&self.timeline.run.origin.figures.generation.clone());
+    }
+
+    fn rewind(&mut self, generation: &Integer) {
+        if *generation < self.figures().generation {
+            let earlier = self.timeline.rewind(generation);
+            self.jump_to(earlier);
+        }
+        self.follow();
     }
 
     /// The generation shown, or the one that steps already asked for will lead to.
@@ -181,17 +196,17 @@ impl Viewer {
 
     /// Pauses, and heads for an earlier or a later generation.
     pub fn go_to(&mut self, generation: Integer) -> Result<()> {
+        let is_step = self.playback.goal.is_none() || self.playback.is_playing || !self.playback.is_jumping;
+        let next = if is_step { self.heading() + 1 } else { &self.figures().generation + 1 };
         self.pause();
-        let earliest = self.timeline.origin.world.generation().clone();
-        if generation < earliest {
-            let was_edited = !Rc::ptr_eq(&self.start, &self.timeline.origin);
+        let Run { start, origin, .. } = &self.timeline.run;
+        if generation < origin.figures.generation {
+            let (earliest, was_edited) = (origin.figures.generation.clone(), !Rc::ptr_eq(start, origin));
             return Err(Error::BeforeStart { earliest, was_edited });
         }
-        if generation < self.figures().generation {
-            let earlier = self.timeline.rewind(&generation);
-            self.jump_to(earlier);
-            self.follow();
-        }
+        let is_back = generation < self.figures().generation;
+        self.rewind(&generation);
+        self.playback.is_jumping = generation > if is_back { &self.figures().generation + 1 } else { next };
         self.playback.goal = Some(generation).filter(|goal| *goal != self.figures().generation);
         Ok(())
     }
@@ -212,7 +227,14 @@ impl Viewer {
         let is_stuck = |frame: &Frame| frame.picture.camera != self.camera || !self.playback.is_playing;
         let only_copies =
             self.wants_scene || (self.playback.goal.is_none() && self.frame.as_ref().is_some_and(is_stuck));
-        let goal = if only_copies { shown } else { self.playback.goal.clone()? };
+        let goal = match &self.playback.goal {
+            _ if only_copies => shown,
+            // Steps that were asked for one by one are each shown, so that the graph has no gaps.
+            Some(goal) if !self.playback.is_playing && !self.playback.is_jumping => {
+                goal.clone().min(shown + 1)
+            }
+            goal => goal.clone()?,
+        };
         let start = if self.unsent_edits.is_some() { None } else { Some(self.scene.world.try_clone().ok()?) };
         let view =
             View { camera: self.camera.clone(), follows: self.follows, is_playing: self.playback.is_playing };
@@ -224,25 +246,32 @@ impl Viewer {
     /// Takes in a finished job, and says whether the picture has changed. After an error it is paused.
     pub fn receive(&mut self, done: Done) -> Result<bool> {
         self.is_busy = false;
+        let shown = self.figures().generation.clone();
         match done.outcome {
             _ if self.unsent_edits.is_none() => return Ok(false),
             Ok(Outcome::Nothing) => return Ok(false),
             Ok(Outcome::Scene(scene)) => {
-                let mut scene = Scene { title: self.scene.title.clone(), ..*scene };
+                let mut scene = *scene;
                 // The simulation is sent only the cells of a stamp, and not its credit.
                 *scene.world.origin_mut() = self.scene.world.origin().clone();
                 (self.scene, self.frame, self.wants_scene) = (scene.into(), None, false);
                 self.timeline.record(self.scene.clone());
             }
-            Ok(Outcome::Frame(frame)) => {
-                self.timeline.record_figures(&frame.figures);
-                self.frame = Some(*frame);
-            }
+            Ok(Outcome::Frame(frame)) => self.frame = Some(*frame),
             Err(error) => {
                 self.playback.stop();
                 (self.frame, self.wants_scene, self.unsent_edits) = (None, false, None);
                 return Err(error.into());
             }
+        }
+        if shown != self.figures().generation {
+            if self.playback.is_jumping && !self.playback.is_playing {
+                self.timeline.graph = Graph::default();
+            }
+            self.timeline
+                .graph
+                .record(self.frame.as_ref().map_or(&self.scene.figures, |frame| &frame.figures));
+            self.settle_selection();
         }
         self.playback.record(&self.figures().generation.clone(), done.was_quick);
         self.follow();

@@ -44,7 +44,7 @@ impl App {
     pub fn new(world: World, preferences: Preferences, window: Size, is_playing: bool) -> Result<Self> {
         let warning = world.hinted_warnings().first().map(hints::warning);
         Ok(Self {
-            viewer: Viewer::new(&world, screen(window, false, &preferences), is_playing)?,
+            viewer: Viewer::new(&world, screen(window, false, &preferences), (), is_playing)?,
             ages: Ages::default(),
             preferences,
             shows_graph: false,
@@ -93,7 +93,7 @@ pub(super) fn worded(error: Error) -> anyhow::Error {
         Error::World(error) if error.hints().contains(&Hint::CommonRule) => anyhow!("{error}, which R sets"),
         Error::World(error) => error.into(),
         Error::BeforeStart { earliest, was_edited } => {
-            let advice = if was_edited { ", where it was edited; u undoes that and r resets" } else { "" };
+            let advice = if was_edited { ", where it was edited; u undoes that" } else { "" };
             anyhow!("this run starts at generation {earliest}{advice}")
         }
         Error::NothingToUndo => anyhow!("there is nothing to undo"),
@@ -101,6 +101,7 @@ pub(super) fn worded(error: Error) -> anyhow::Error {
         Error::NoSelection => anyhow!("nothing is selected; v starts a selection, and A selects all"),
         Error::NothingCopied => anyhow!("nothing has been copied; y copies the selection"),
         Error::NothingToPlace => anyhow!("the pattern has no live cell"),
+        Error::OverlapsItself => anyhow!("the cells would go round the grid and fall on each other"),
         Error::TooFarToDraw => anyhow!("zoom in to draw"),
     }
 }

@@ -30,7 +30,10 @@ impl App {
     pub(super) fn receive(&mut self, done: Done) -> bool {
         let Preferences { reseeds, density, .. } = self.preferences;
         let outcome = self.viewer.receive(done).and_then(|has_changed| {
-            if has_changed && reseeds && !self.viewer.editor.has_unsaved_edits && self.viewer.looks_settled()
+            if has_changed
+                && reseeds
+                && !self.viewer.editor.has_unsaved_edits
+                && self.viewer.graph().looks_settled()
             {
                 self.notice = None;
                 self.viewer.new_soup(density)?;

@@ -94,7 +94,7 @@ impl App {
     /// A column for each of the latest generations shown, from their least population to their most.
     fn graph(&self, width: u16, height: u16) -> Paragraph<'static> {
         const LABEL: usize = 10;
-        let populations = self.viewer.populations();
+        let populations = self.viewer.graph().populations();
         let room = usize::from(width).saturating_sub(LABEL);
         let latest = populations.clone().skip(populations.len().saturating_sub(room));
         let (least, most) =

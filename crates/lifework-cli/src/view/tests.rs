@@ -233,12 +233,13 @@ fn a_selection_is_turned_moved_advanced_and_cleared() {
     let gun = session.pattern();
     assert_eq!(session.keys("At").pattern().at(0, 0), gun.transform(lifework::Transform::Rot90).unwrap());
     assert_eq!(session.keys("ttt").pattern(), gun);
+    assert_eq!(session.keys("Mll\x1b").pattern(), gun);
     assert_eq!(session.keys("Mll\n").pattern().at(0, 0), gun);
     assert_ne!(session.pattern(), gun);
-    assert_eq!(session.keys("uu").pattern(), gun);
+    assert_eq!(session.keys("u").pattern(), gun);
 
     let left = lifework::Rect::new(0, 0, 18, 9);
-    session.app.viewer.editor.selection = Some(left.clone());
+    session.app.viewer.editor.select(Some(left.clone()));
     let (inside, outside) = (gun.crop(&left).unwrap(), gun.difference(&gun.crop(&left).unwrap()).unwrap());
     let stepped = inside.advanced(1).unwrap().crop(&left).unwrap().union(&outside).unwrap();
     assert_eq!(session.keys(">").pattern(), stepped);

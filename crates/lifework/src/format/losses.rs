@@ -22,7 +22,7 @@ impl Format {
             described_grid += " (it reads back as 80x40 with dead edges)";
         }
         let alternates = grid.size().is_none() && rule.has_live_background(1) != rule.has_live_background(0);
-        let needs_file = rule.file().is_some_and(|file| file.travels_with_pattern);
+        let needs_file = rule.carried_file().is_some();
         let facts = [
             (rule.states() > 2).then(|| "which state a cell is in".into()),
             ((!self.keeps_rule() || needs_file) && *rule != Rule::default())

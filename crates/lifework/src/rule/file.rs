@@ -84,6 +84,12 @@ impl Rule {
         Ok(Self { name: name.into(), logic, file: Some(Arc::new(file)) })
     }
 
+    /// The text of this rule's `.rule` file, if a pattern file has to carry it because the rule's name alone
+    /// would not lead to it.
+    pub fn carried_file(&self) -> Option<&str> {
+        self.file.as_ref().filter(|file| file.travels_with_pattern).map(|file| file.text.as_str())
+    }
+
     pub(crate) fn travelling_with_pattern(mut self) -> Self {
         self.file.iter_mut().for_each(|file| Arc::make_mut(file).travels_with_pattern = true);
         self

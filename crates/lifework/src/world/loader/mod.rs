@@ -20,7 +20,7 @@ use crate::files::open_file;
 use crate::format::{Input, OwnRule, PatternFile, golly_differences, whole_text};
 use crate::job::{Callback, Watched};
 use crate::platform::MemoryLimit;
-use crate::rule::is_file_name;
+use crate::rule::{is_file_name, opened_rule_name};
 use crate::{Chance, Edges, Error, Format, Grid, Result, Rule, Settings};
 use placement::GridRequest;
 pub(crate) use placement::place;
@@ -116,6 +116,26 @@ impl Loader {
         let text = whole_text(&mut content.as_ref(), self.settings.memory)?;
         self.rule_files.insert(0, OwnRule { name: name.into(), text, line: None });
         Ok(self)
+    }
+
+    /// The name on the `@RULE` line of a `.rule` file. A file that no pattern could be run with is an error,
+    /// unless it only gives colours or names to the states of a rule that is defined elsewhere.
+    ///
+    /// ```
+    /// let loader = lifework::Loader::default();
+    /// let table = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2";
+    /// assert_eq!(loader.name_in_rule_file(table)?, "Fade");
+    /// assert!(loader.name_in_rule_file("@RULE Fade\n@TABLE\nn_states:three").is_err());
+    /// # Ok::<(), lifework::Error>(())
+    /// ```
+    pub fn name_in_rule_file(&self, content: impl AsRef<[u8]>) -> Result<String> {
+        let text = whole_text(&mut content.as_ref(), self.settings.memory)?;
+        let name = text.split(['\n', '\r']).find_map(opened_rule_name).map(printable).unwrap_or_default();
+        let file = OwnRule { name, text, line: None };
+        if file.name.is_empty() || !file.only_decorates() {
+            Rule::from_file(&file.text, 1, self.settings.memory, true)?;
+        }
+        Ok(file.name)
     }
 
     /// Sets the synchrony or the noise of the world's [`Chance`], in place of a file's. The draws follow the

@@ -1,3 +1,6 @@
+mod editing;
+mod model;
+
 use std::time::Duration;
 
 use lifework::{Engine, Loader, Settings, World};
@@ -11,7 +14,7 @@ fn gun() -> World {
 
 fn viewer_of(world: &World) -> (Viewer, Simulation) {
     let screen = Screen { width: 100, height: 60, tallness: 0, detail: 0 };
-    (Viewer::new(world, screen, false).unwrap(), Simulation::default())
+    (Viewer::new(world, screen, (), false).unwrap(), Simulation::default())
 }
 
 fn run_job(viewer: &mut Viewer, simulation: &mut Simulation, seconds_later: u64) {
@@ -66,23 +69,25 @@ fn a_world_that_is_slow_to_copy_is_drawn_from_its_engine_until_it_is_needed() {
     run_job(&mut viewer, &mut simulation, 0);
     assert!(viewer.is_current() && viewer.picture().unwrap().densities == frame.densities);
     assert_eq!(viewer.world().live_cells().unwrap(), expected.live_cells().unwrap());
-    assert_eq!(viewer.populations().len(), 202);
+    assert_eq!(viewer.graph().populations().len(), 202);
     go_to(&mut viewer, &mut simulation, 30);
     assert_eq!(viewer.figures().population, 41);
 }
 
 #[test]
-fn undo_goes_back_past_an_opened_world_to_the_last_one_and_its_start() {
+fn undo_goes_back_past_an_opened_world_to_the_last_one_with_its_past() {
     let (mut viewer, mut simulation) = viewer_of(&gun());
     go_to(&mut viewer, &mut simulation, 30);
-    viewer.open(World::load("glider").unwrap(), "glider");
+    viewer.open(World::load("glider").unwrap(), 7);
     go_to(&mut viewer, &mut simulation, 4);
-    assert_eq!((viewer.title(), viewer.figures().population.to_u64()), ("glider", Some(5)));
-    for population in [41, 36] {
-        viewer.undo(false).unwrap();
-        viewer.reset();
-        assert_eq!((viewer.title(), viewer.figures().population.to_u64()), ("", Some(population)));
-    }
+    assert_eq!((viewer.opening(), viewer.opening_after_undo(false)), (7, Some(0)));
+    viewer.undo(false).unwrap();
+    assert!(viewer.opening() == 0 && viewer.figures().population == 41 && viewer.remembers(7));
+    go_to(&mut viewer, &mut simulation, 29);
+    viewer.reset();
+    assert_eq!(viewer.world().pattern().unwrap(), gun().pattern().unwrap());
+    viewer.edit(|world| world.set(-9, -9)).unwrap();
+    assert!(!viewer.remembers(7));
 }
 
 #[test]
@@ -94,11 +99,30 @@ fn the_stages_bring_back_the_start_the_edits_and_the_generation() {
     viewer.edit(|world| world.set(-7, -7)).unwrap();
     go_to(&mut viewer, &mut simulation, 60);
 
-    let (mut restored, mut simulation) = viewer_of(&gun());
-    restored.restore(viewer.stages().map(|world| world.unwrap().try_clone().ok()));
+    let [start, edited, latest] = viewer.stages().map(|world| world.unwrap().try_clone().unwrap());
+    let (mut restored, _) = viewer_of(&start);
+    restored.restore(Some(edited), Some(latest));
     assert!(restored.world().has_same_cells(viewer.world()).unwrap() && restored.figures().generation == 60);
-    go_to(&mut restored, &mut simulation, 30);
-    assert_eq!(restored.figures().population, 42);
     restored.reset();
-    assert_eq!(restored.figures().population, 37);
+    assert!(restored.figures().generation == 30 && restored.figures().population == 42);
+    restored.undo(false).unwrap();
+    assert!(restored.figures().generation == 0 && restored.figures().population == 37);
+}
+
+#[test]
+fn the_graph_claims_no_more_than_it_has_seen() {
+    let (mut viewer, mut simulation) = viewer_of(&World::load("r-pentomino").unwrap());
+    let told = |viewer: &Viewer| {
+        let (graph, number) = (viewer.graph(), |number: &lifework::Integer| number.to_u64().unwrap());
+        (graph.range().unwrap().map(number), number(graph.start().unwrap()), graph.has_gaps())
+    };
+    (1..=4).for_each(|generation| viewer.go_to(generation.into()).unwrap());
+    go_to(&mut viewer, &mut simulation, 5);
+    assert_eq!(told(&viewer), ([5, 9], 0, false));
+    go_to(&mut viewer, &mut simulation, 1103);
+    assert_eq!(told(&viewer), ([116, 116], 1103, false));
+    viewer.playback.is_playing = true;
+    viewer.playback.change_speed(4);
+    run_job(&mut viewer, &mut simulation, 1);
+    assert_eq!(told(&viewer), ([116, 116], 1103, true));
 }
