@@ -3,6 +3,13 @@ import { defineConfig } from "@playwright/test";
 /** The page has to work from any sub-path. */
 const site = "http://127.0.0.1:4319/some/folder/";
 
+const desktop = { viewport: { width: 1280, height: 800 } };
+const chromium = {
+  browserName: "chromium",
+  launchOptions: { executablePath: process.env.CHROMIUM },
+} as const;
+
+/** A test runs in every project, unless its title has a tag that says where it can. */
 export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
@@ -10,13 +17,36 @@ export default defineConfig({
   reporter: "line",
   timeout: 90_000,
   expect: { timeout: 20_000 },
-  use: { baseURL: site, launchOptions: { executablePath: process.env.CHROMIUM } },
+  use: { baseURL: site },
   projects: [
-    { name: "desktop", grepInvert: /@phone/, use: { viewport: { width: 1280, height: 800 } } },
+    { name: "chromium", grepInvert: /@phone|@webkit/, use: { ...chromium, ...desktop } },
     {
       name: "phone",
-      grepInvert: /@desktop/,
-      use: { viewport: { width: 360, height: 700 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true },
+      grepInvert: /@desktop|@webkit/,
+      use: {
+        ...chromium,
+        viewport: { width: 360, height: 700 },
+        deviceScaleFactor: 2,
+        hasTouch: true,
+        isMobile: true,
+      },
+    },
+    {
+      name: "firefox",
+      grepInvert: /@phone|@chromium|@webkit/,
+      // This channel drives a Firefox as Mozilla ships it, through WebDriver BiDi.
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: { executablePath: process.env.FIREFOX },
+        ...desktop,
+      },
+    },
+    // tests/webkit.ts says how this is driven, and so which tests it cannot run.
+    {
+      name: "webkit",
+      grepInvert: /@phone|@chromium|@tabs|@keys/,
+      use: { browserName: "webkit", ...desktop },
     },
   ],
   webServer: {

@@ -2,23 +2,18 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./app";
 
 for (const colorScheme of ["light", "dark"] as const) {
-  test(`every panel fits the screen and passes the accessibility rules in the ${colorScheme} theme`, async ({
+  test(`every panel passes the accessibility rules in the ${colorScheme} theme @chromium`, async ({
     app,
     page,
   }) => {
     await page.emulateMedia({ colorScheme });
     await app.press("Pause");
-    for (const panel of ["Identify", "Patterns", "World", "Files", "Exercises", "Guide"]) {
+    for (const panel of ["Identify", "Patterns", "Saved", "World", "Files", "Exercises", "Guide"]) {
       await app.panel(panel);
       if (panel === "Identify") await expect(page.locator("#identify dl")).toContainText("gun, of period 30");
       if (panel === "Patterns") await expect(app.button("Pulsar")).toBeVisible();
       const { violations } = await new AxeBuilder({ page }).analyze();
       expect(violations.map(({ id, nodes }) => [panel, id, nodes.map(({ target }) => target)])).toEqual([]);
-      const sticksOut = (all) =>
-        all
-          .filter((element) => element.getBoundingClientRect().right > innerWidth)
-          .map(({ outerHTML }) => outerHTML);
-      expect(await page.locator("button, input, select, textarea").evaluateAll(sticksOut)).toEqual([]);
     }
   });
 }

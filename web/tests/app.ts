@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { test as base, expect, type Page } from "@playwright/test";
+import { startScreen, startWebKit } from "./webkit";
 
 export { expect };
 
@@ -14,11 +16,23 @@ export function life(...words) {
   return execFileSync(process.env.LIFE ?? `${root}target/release/life`, words.map(String), options);
 }
 
+export const FADE = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+
+export function browserName() {
+  return test.info().project.use.browserName;
+}
+
+export function address(rest = "") {
+  return test.info().project.use.baseURL + rest;
+}
+
 export class App {
+  visits = 0;
+
   constructor(readonly page: Page) {}
 
   async visit(fragment = "") {
-    await this.page.goto(`./${fragment}`);
+    await this.page.goto(address(fragment));
     await expect(this.page.locator("#title")).not.toBeEmpty();
   }
 
@@ -60,7 +74,61 @@ export class App {
 
   async choose(...paths) {
     await this.panel("Files");
-    await this.page.locator("[name=files]").setInputFiles(paths);
+    await this.pick("[name=files]", ...paths);
+  }
+
+  /** WebKit's inspector can be given no path, so it gets copies of the files. */
+  async pick(selector, ...paths) {
+    const copy = (path) => ({ name: basename(path), mimeType: "", buffer: readFileSync(path) });
+    await this.page.locator(selector).setInputFiles(browserName() === "webkit" ? paths.map(copy) : paths);
+  }
+
+  /** Drops or pastes a text, or a file if it has a name. */
+  async send(type, { text, name }, selector = "#cells") {
+    await this.page.locator(selector).evaluate(
+      (target, [type, bytes, name]) => {
+        const [data, content] = [new DataTransfer(), Uint8Array.from(bytes)];
+        if (name) data.items.add(new File([content], name));
+        else data.setData("text/plain", new TextDecoder().decode(content));
+        const event = new Event(type, { bubbles: true, cancelable: true });
+        target.dispatchEvent(Object.assign(event, { dataTransfer: data, clipboardData: data }));
+      },
+      [type, [...Buffer.from(text)], name],
+    );
+  }
+
+  async hasTitle(title) {
+    await expect(this.page.locator("#title")).toHaveText(title);
+  }
+
+  /** Opens a pattern in the quickest way. */
+  async show(text, name = "pattern.rle") {
+    await this.send("drop", { text, name });
+    await this.hasTitle(name);
+    await this.closePanel();
+  }
+
+  /** The names in the list of worlds, the latest first. */
+  async lists(names) {
+    await this.panel("Saved");
+    await expect(this.page.locator("#saved-list b")).toHaveText(names);
+  }
+
+  async reopen(name) {
+    await this.panel("Saved");
+    await this.page.locator("#saved-list .open", { has: this.page.getByText(name, { exact: true }) }).click();
+    await this.hasTitle(name);
+  }
+
+  async reload() {
+    await this.page.reload();
+    await expect(this.page.locator("#title")).not.toBeEmpty();
+  }
+
+  /** Comes to the page with no history, as after the browser has been closed. */
+  async comeBack() {
+    await this.page.goto(address(`?visit=${(this.visits += 1)}`));
+    await this.hasTitle("Gosper glider gun");
   }
 
   async open(path, ...others) {
@@ -72,6 +140,7 @@ export class App {
   async startEmpty() {
     await this.panel("World");
     await this.press("Start empty");
+    await expect(this.button("Draw")).toHaveAttribute("aria-pressed", "true");
     await this.shows({ population: 0 });
     await this.closePanel();
   }
@@ -93,28 +162,27 @@ export class App {
     }
   }
 
-  /** Waits until the browser has stored a world with these figures, as a reload needs. */
-  async hasStored(figures) {
-    const latest = async () => {
-      const opening = indexedDB.open("lifework");
-      const result = (request) =>
-        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const database = await result(opening);
-      const kept = await result(database.transaction("worlds").objectStore("worlds").get(history.state.key));
-      return [...(kept.stages.findLast(Boolean) ?? kept.source.content)];
-    };
-    await this.page.waitForFunction(() => history.state?.key);
-    await expect(async () => {
-      const path = this.file("stored", Buffer.from(await this.page.evaluate(latest)));
-      expect(JSON.parse(life("run", path, "--format", "json"))).toMatchObject(figures);
-    }).toPass({ timeout: 20_000 });
-  }
-
   async generation() {
     return BigInt(await this.page.locator("#generation").getAttribute("title"));
   }
 
+  /** Only Chromium tells Playwright of a download. In the others, the link that would start it is read. */
   async download(start) {
+    if (browserName() !== "chromium") {
+      await this.page.evaluate(() => {
+        const create = (globalThis.createAddress ??= URL.createObjectURL);
+        let latest;
+        URL.createObjectURL = (blob) => create((latest = blob));
+        globalThis.download = new Promise(
+          (resolve) => (HTMLAnchorElement.prototype.click = () => resolve(latest)),
+        );
+      });
+      await start();
+      return Buffer.from(
+        await this.page.evaluate(async () => (await (await globalThis.download).bytes()).toBase64()),
+        "base64",
+      );
+    }
     const [download] = await Promise.all([this.page.waitForEvent("download"), start()]);
     return readFileSync(await download.path());
   }
@@ -179,8 +247,40 @@ export class App {
   }
 }
 
+const inAnyBrowser = base.extend({
+  display: [
+    async ({ browserName }, use) => {
+      const stop = browserName === "webkit" ? await startScreen() : undefined;
+      await use(null);
+      stop?.();
+    },
+    { scope: "worker", auto: true },
+  ],
+  // Playwright's own fixtures would try to launch its own build of WebKit.
+  launched: [
+    async ({ playwright, browserName, channel, launchOptions }, use) => {
+      const launching =
+        browserName === "webkit" ? undefined : playwright[browserName].launch({ ...launchOptions, channel });
+      await use(await launching);
+      await (await launching)?.close();
+    },
+    { scope: "worker" },
+  ],
+  page: async ({ launched, viewport }, use, info) => {
+    if (launched) {
+      const context = await launched.newContext();
+      await use(await context.newPage());
+      await context.close();
+    } else {
+      const { page, stop } = await startWebKit(info.outputPath("webkit"), viewport);
+      await use(page);
+      await stop();
+    }
+  },
+});
+
 /** Every test also checks that the page throws nothing, and asks no other server for anything. */
-export const test = base.extend<{ app: App }>({
+export const test = inAnyBrowser.extend<{ app: App }>({
   app: async ({ page, baseURL }, use) => {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
@@ -192,7 +292,7 @@ export const test = base.extend<{ app: App }>({
     const app = new App(page);
     await app.visit();
     // The first world goes to generation 100, and then starts to play.
-    await expect.poll(() => app.generation(), { intervals: [50] }).toBeGreaterThan(100n);
+    await page.waitForFunction(() => document.querySelector("#generation").title > 100);
     await use(app);
     expect(faults).toEqual([]);
   },

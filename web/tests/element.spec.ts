@@ -16,7 +16,7 @@ async function visitBlog(page, html) {
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
 }
 
-test("several viewers on another site run their own worlds", async ({ page, baseURL }) => {
+test("several viewers on another site run their own worlds @tabs", async ({ page, baseURL }) => {
   await visitBlog(
     page,
     `<script type="module" src="${baseURL}life-viewer.js"></script>
@@ -67,11 +67,11 @@ test("several viewers on another site run their own worlds", async ({ page, base
   await expect.poll(() => page.workers().length).toBe(5);
 });
 
-test("the page's HTML for embedding shows the same world @desktop", async ({ app, page, context }) => {
+test("the page's HTML for embedding shows the same world @desktop @tabs", async ({ app, page }) => {
   await app.open(app.file("block.rle", "#C </life-viewer><b>\nx = 2, y = 2, rule = /2/3\nBA$BA!"));
   await app.panel("Files");
   await app.press("Copy HTML to embed");
-  const blog = await context.newPage();
+  const blog = await page.context().newPage();
   await visitBlog(blog, await page.getByLabel("To share").inputValue());
   await expect(blog.locator("life-viewer")).toContainText(/Generation \d\d+ · 4 alive/);
   await expect(blog.locator("b")).toHaveCount(0);

@@ -1,39 +1,21 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { App, expect, GLIDER, life, test } from "./app";
+import { address, App, expect, FADE, GLIDER, life, test } from "./app";
 
-const FADE = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
-
-function send(page, type, { text, name }) {
-  return page.locator("#cells").evaluate(
-    (target, [type, text, name]) => {
-      const data = new DataTransfer();
-      if (name) data.items.add(new File([text], name));
-      else data.setData("text/plain", text);
-      const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
-      target.dispatchEvent(
-        type === "drop" ? new DragEvent(type, options) : new ClipboardEvent(type, options),
-      );
-    },
-    [type, text, name],
-  );
-}
-
-test("a file is dropped and a pattern is pasted, with their messages", async ({ app, page }) => {
-  await send(page, "drop", { name: "pairs.txt", text: "0 0\n1 0\n5 2\n" });
+test("a file is dropped and a pattern is pasted, with their messages", async ({ app }) => {
+  await app.send("drop", { name: "pairs.txt", text: "0 0\n1 0\n5 2\n" });
   await expect(app.messages).toContainText(/pairs.txt: .* \(xy or yx as “Format”/);
-  await send(page, "paste", { text: `Look at this:\n[code]\n${GLIDER}\n[/code]` });
+  await app.send("paste", { text: `Look at this:\n[code]\n${GLIDER}\n[/code]` });
   await app.shows({ population: 5 });
   await expect(app.messages).not.toContainText("pairs.txt");
 });
 
 test("a pattern that is opened while the engine downloads is left as it is", async ({ page }) => {
   const download = new Promise((resolve) => page.route("**/session*.wasm", resolve));
-  await page.goto("./");
-  const route = await download;
-  await send(page, "paste", { text: GLIDER });
+  await page.goto(address(), { waitUntil: "commit" });
+  const [route, app] = [await download, new App(page)];
+  await app.send("paste", { text: GLIDER });
   await route.continue();
-  const app = new App(page);
   await app.shows({ population: 5 });
   expect(await app.rows()).toEqual(["010", "001", "111"]);
   await app.shows({ generation: 0 });
@@ -50,12 +32,13 @@ test("a rule file is opened with its pattern, and is still there after a reload"
   const pattern = app.file("dot.rle", "x = 1, y = 1, rule = Fade\nA!");
   await app.choose(pattern);
   await expect(app.messages).toContainText("open the .rule file together with the pattern");
-  await app.open(pattern, app.file("Fade.rule", FADE));
-  await app.hasStored({ population: 1 });
-  await page.reload();
-  await app.shows({ population: 1 });
+  // A rule is known by its own name, whatever its file is called.
+  await app.open(pattern, app.file("download (1).txt", `# Saved by a browser\n${FADE}`));
+  await app.reload();
   await app.goTo(1);
   expect(`${await app.save("rle")}`).toMatch(/^B!$[^]*@RULE Fade/m);
+  await app.startEmpty();
+  await expect(page.locator("#position")).toContainText("Fade");
 });
 
 test("a bad file and a world too large give a message, and leave the last world", async ({ app }) => {
@@ -72,7 +55,7 @@ test("a bad file and a world too large give a message, and leave the last world"
   expect(await app.rows()).toEqual(["010", "001", "111"]);
 });
 
-test("when the browser refuses memory, the engine starts again with the last world @desktop", async ({
+test("when the browser refuses memory, the engine starts again with the last world @desktop @chromium", async ({
   playwright,
   baseURL,
 }) => {
@@ -82,7 +65,6 @@ test("when the browser refuses memory, the engine starts again with the last wor
   await app.visit();
   await app.startEmpty();
   await app.stroke([0, 0], [3, 0]);
-  await app.hasStored({ population: 4 });
   await app.panel("World");
   await app.submit("random", { width: 30000, height: 30000 }, "Fill");
   await expect(app.messages).toContainText("needs more memory than the browser gives");
@@ -91,7 +73,7 @@ test("when the browser refuses memory, the engine starts again with the last wor
   await browser.close();
 });
 
-test("every format and picture is what the command writes @desktop", async ({ app, page }) => {
+test("every format and picture is what the command writes @desktop @chromium", async ({ app, page }) => {
   const path = app.file("ship.rle", "#N Ship\nx = 5, y = 4, rule = B36/S23\nbo2bo$o$o3bo$4o!");
   await app.open(path);
   const formats = await page
@@ -115,48 +97,16 @@ test("every format and picture is what the command writes @desktop", async ({ ap
   }
 });
 
-test("a link carries the world, its rule and its generation", async ({ app, page, context }) => {
-  await app.open(app.file("brain.rle", "x = 2, y = 2, rule = /2/3:T30,20\nBA$BA!"));
-  await app.goTo(9);
-  const expected = await app.save("mc");
-  await app.panel("Files");
-  await app.press("Copy a link");
-  const link = await page.getByLabel("To share").inputValue();
-  const other = new App(await context.newPage());
-  await other.page.emulateMedia({ reducedMotion: "reduce" });
-  await other.visit(new URL(link).hash);
-  expect(await other.save("mc")).toEqual(expected);
-  await other.visit(new URL(link).hash.slice(0, -24));
-  await expect(other.messages).toContainText(/link/);
-});
-
-test("a link that was once handed out still opens", async ({ app, page }) => {
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  await app.visit(
-    "#title=Glider&world=H4sIAAAAAAACA6tQsFUw1lGohFBFpTmpQJaTsX6wkTFXUr6KERAb5ytyAQAnjnP7JwAAAA",
-  );
-  await expect(page.locator("#title")).toHaveText("Glider");
-  expect(await app.rows()).toEqual(["010", "001", "111"]);
-});
-
 test("text from a file or a link is never markup", async ({ app, page }) => {
   const markup = "<img src=x id=planted>";
   await app.open(app.file(markup, `x = 1, y = 1, rule = Fade\nA!\n${FADE}@NAMES\n1 ${markup}`));
+  await app.press("Draw");
+  await app.lists([markup]);
+  await app.closePanel();
   await expect(page.getByRole("button", { name: `State 1: ${markup}` })).toBeVisible();
   await app.visit(`#pattern=${markup}`);
   await expect(app.messages).toContainText(markup);
   await expect(page.locator("#planted")).toHaveCount(0);
-});
-
-test("a change of rule keeps a grid that the fields cannot spell", async ({ app }) => {
-  for (const grid of ["T24+5,24", "K24,24*", "T0,20"]) {
-    await app.open(
-      app.file(`${grid.replace(/\W/g, "")}.rle`, `x = 3, y = 3, rule = B3/S23:${grid}\nbo$2bo$3o!`),
-    );
-    await app.panel("World");
-    await app.submit("rule", { rule: "HighLife" }, "Apply");
-    await expect.poll(async () => `${await app.save("rle")}`).toContain(`B36/S23:${grid}`);
-  }
 });
 
 test("marks are kept, and a pattern of another rule is placed only under the world's", async ({
@@ -186,21 +136,52 @@ test("a saved world keeps its chance", async ({ app }) => {
   expect(`${await app.save("rle")}`).toBe(`${life(...run, "-n", 12)}`);
 });
 
-test("a world that release 372af11 stored comes back, though its request is refused afresh", async ({
+test("a bad rule file is refused at once, and a mended one replaces the old @desktop", async ({ app }) => {
+  await app.open(app.file("dot.rle", "x = 1, y = 1, rule = Fade\nA!"), app.file("Fade.rule", FADE));
+  for (const [name, text] of [
+    ["Fade.rule", FADE.replace(":3", ":three")],
+    ["Life.rule", "nonsense"],
+  ]) {
+    await app.choose(app.file(name, text));
+    await expect(app.messages.locator(".error")).toContainText(name);
+  }
+  await app.reload();
+  await app.hasTitle("dot.rle");
+  await app.send("paste", { text: `${FADE.replace(":3", ":4").replace("0,2", "0,3")}` });
+  await expect(app.messages).toContainText("can now use the rule Fade");
+  await app.panel("World");
+  await app.press("Apply");
+  await expect(app.page.locator("#states button")).toHaveCount(3);
+  await app.goTo(1);
+  expect(`${await app.save("rle")}`).toMatch(/^C!$/m);
+});
+
+test("a download that fails is put in words @desktop", async ({ page }) => {
+  const app = new App(page);
+  await page.route("**/session*.wasm", (route) => route.abort());
+  await page.goto(address());
+  await expect(app.messages).toContainText(
+    "The engine could not be downloaded (no answer; check the connection",
+  );
+  await page.route("**/garden*", (route) => route.abort());
+  await app.panel("Exercises");
+  await app.press("Print as text");
+  await expect(page.getByRole("alert")).toContainText("The sample could not be downloaded (no answer");
+});
+
+test("when the stack overflows, the engine starts again with the last world @desktop", async ({
   app,
   page,
 }) => {
-  await app.open(app.file("glider.rle", GLIDER));
-  await app.hasStored({ population: 5 });
-  await page.evaluate(async () => {
-    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await result(indexedDB.open("lifework"));
-    const worlds = database.transaction("worlds", "readwrite").objectStore("worlds");
-    const kept = await result(worlds.get(history.state.key));
-    Object.assign(kept.source.request, { edges: "dead", rule: "Bugs", keepStates: true });
-    await result(worlds.put(kept, history.state.key));
+  await app.startEmpty();
+  await app.stroke([0, 0], [3, 0]);
+  await app.shows({ population: 4 });
+  // The worker's next look at the clock recurses without end, and so meets this browser's own kind of error.
+  await page.workers()[0].evaluate(() => {
+    performance.now = () => 1 + performance.now();
   });
-  await page.reload();
-  await expect(page.locator("#position")).toContainText("R5,");
-  expect(`${await app.save("rle")}`).toContain(":P3,3");
+  await app.press("Step");
+  await expect(app.messages).toContainText("needs more memory than the browser gives");
+  await app.goTo(2);
+  expect(await app.rows()).toEqual(["0110", "1001", "0110"]);
 });

@@ -35,6 +35,30 @@ test.describe("the cells are those of the native command @desktop", () => {
     });
   }
 
+  for (const isAllowed of [true, false]) {
+    test(`a rule is ${isAllowed ? "compiled" : "interpreted where a browser refuses to compile it"}`, async ({
+      app,
+      page,
+    }) => {
+      const [worker] = page.workers();
+      await worker.evaluate((isAllowed) => {
+        const { Instance } = WebAssembly;
+        globalThis.tries = globalThis.made = 0;
+        WebAssembly.Instance = function (...values) {
+          globalThis.tries += 1;
+          if (!isAllowed) throw new WebAssembly.CompileError("refused by the page's policy");
+          globalThis.made += 1;
+          return new Instance(...values);
+        };
+      }, isAllowed);
+      const fill = ["run", "--random", "300x200", "--seed", 3, "--rule", "tlife", "--format", "rle"];
+      await app.show(life(...fill));
+      await app.goTo(300);
+      expect(cellsOf(await app.save("rle"))).toEqual(cellsOf(life(...fill, "-n", 300)));
+      expect(await worker.evaluate("[tries > 0, made > 0]")).toEqual([true, isAllowed]);
+    });
+  }
+
   test("under chance, through a reload, and with the refusals that go with it", async ({ app, page }) => {
     await app.press("Pause");
     await app.panel("World");
@@ -44,8 +68,7 @@ test.describe("the cells are those of the native command @desktop", () => {
     await app.submit("random", { width: 333, height: 77, density: 50, seed: 2n ** 40n }, "Fill");
     await expect(page.locator("#position")).toContainText("synchrony 0.8 and noise 0.003");
     await app.goTo(20);
-    await app.hasStored({ generation: 20 });
-    await page.reload();
+    await app.reload();
     await app.shows({ generation: 20 });
     await app.goTo(50);
     const chance = ["--synchrony", 0.8, "--noise", 0.003, "--seed", 2n ** 40n];
@@ -97,7 +120,7 @@ test.describe("the cells are those of the native command @desktop", () => {
     });
   }
 
-  test("every kind of file is read alike", async ({ app }) => {
+  test("every kind of file is read alike @chromium", async ({ app }) => {
     const [folder, kinds] = [`${root}fuzz/seeds/patterns/`, []];
     const utf16 = app.file("utf-16.rle", Buffer.from(`\ufeff#C é\r\n${glider}\r\n`, "utf16le"));
     for (const path of [

@@ -12,7 +12,7 @@ test("it opens on something alive, which pauses, steps, steps back and resets", 
   await expect(app.messages).toContainText("This run starts at generation 0");
 });
 
-test("it starts paused for those who prefer less motion", async ({ app, page }) => {
+test("it starts paused for those who prefer less motion @chromium", async ({ app, page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await app.visit();
   await expect.poll(async () => (await app.ink()).width).toBeGreaterThan(0.3);
@@ -22,7 +22,7 @@ test("it starts paused for those who prefer less motion", async ({ app, page }) 
   await expect(app.button("Play")).toBeVisible();
 });
 
-test("the arrow keys work the speed's slider, and pan when the cells have the focus @desktop", async ({
+test("the arrow keys work the speed's slider, and pan when the cells have the focus @desktop @keys", async ({
   app,
   page,
 }) => {
@@ -67,7 +67,9 @@ test("the wheel zooms about the pointer @desktop", async ({ app, page }) => {
   await page.mouse.move(...(await app.cell(-10, 0)));
   await page.mouse.wheel(0, 240);
   await expect(page.locator("#position")).toContainText("zoom 12:1");
-  await expect.poll(async () => (await app.ink()).x).toBeCloseTo(0.5 - 114 / 1280, 2);
+  await expect
+    .poll(async () => (await app.ink()).x)
+    .toBeCloseTo(0.5 - 114 / (await page.locator("#cells").boundingBox()).width, 2);
 });
 
 test("a pinch zooms, and draws nothing @phone", async ({ app, page }) => {
@@ -95,7 +97,7 @@ test("a step that would never end can be looked at and stopped", async ({ app, p
   await expect(app.button("Play")).toBeVisible();
 });
 
-test("a paused page and its worker do nothing @desktop", async ({ app, page }) => {
+test("a paused page and its worker do nothing @desktop @chromium", async ({ app, page }) => {
   await app.press("Pause");
   const [worker] = page.workers();
   const countWork = () => {
@@ -134,12 +136,11 @@ test("the gallery opens patterns and soups, with the colours of their states", a
   await app.goTo(30);
   await app.shows({ population: 48 });
   await app.panel("Patterns");
-  await app.press("Star Wars");
+  await app.press("Star Wars", "Draw");
   await expect(page.locator("#states button")).toHaveText(["1", "2", "3"]);
 });
 
 test("identify describes the world, and a long search can be stopped", async ({ app, page }) => {
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await app.visit("#pattern=r-pentomino");
   await expect(page.locator("#title")).toHaveText("r-pentomino");
   await app.panel("Identify");

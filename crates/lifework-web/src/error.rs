@@ -55,7 +55,8 @@ impl From<lifework_viewer::Error> for Error {
         Self(match error {
             World(error) => return error.into(),
             BeforeStart { earliest, was_edited } => {
-                let advice = if was_edited { ", where it was edited; undo that, or reset" } else { "" };
+                let advice =
+                    if was_edited { ", where it was edited; undo that to go further back" } else { "" };
                 format!("this run starts at generation {earliest}{advice}")
             }
             NothingToUndo => "there is nothing to undo".into(),
@@ -63,6 +64,7 @@ impl From<lifework_viewer::Error> for Error {
             NoSelection => "nothing is selected; drag over some cells with the Select tool".into(),
             NothingCopied => "nothing has been copied".into(),
             NothingToPlace => "there is no live cell to place".into(),
+            OverlapsItself => "the cells would go round the grid and fall on each other".into(),
             TooFarToDraw => "zoom in to draw".into(),
         })
     }

@@ -14,6 +14,7 @@
 //! `web/generated`. `web/src/core/world.ts` says how the page stays quick while the worker is busy.
 
 mod error;
+mod packing;
 mod request;
 #[cfg(feature = "session")]
 mod session;

@@ -2,9 +2,10 @@
 
 export const CRASH = "this needs more memory than the browser gives";
 
-/** An allocation that fails is a trap, and a stack that overflows is a range error. */
+/** An allocation that fails is a trap. A stack that overflows is a range error, or in Firefox an internal one. */
 export function isCrash(error: unknown): boolean {
-  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+  const isOverflow = error instanceof Error && ["RangeError", "InternalError"].includes(error.name);
+  return isOverflow || error instanceof WebAssembly.RuntimeError;
 }
 
 export function messageOf(error: unknown): string {

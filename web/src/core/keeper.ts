@@ -1,52 +1,99 @@
-/** In the world's worker: packing what the user has made, once it has changed and the worker is free. */
+/**
+ * In the world's worker: packing what the user has made, whenever it has changed.
+ *
+ * A small world is packed before the frame that shows the change, so what can be seen is already on its way to
+ * the store. A large one waits, so that packing takes about a tenth of the time at most.
+ */
 
-import type { Session } from "../../generated/session";
-import type { Kept, RuleFiles, Source, Status } from "./records";
+import type { Progress, Session } from "../../generated/session";
+import { type Bytes, type Keeping, packedSource, type Source, UNTITLED } from "./records";
 
 /** A generation with more cells is computed again, which spares the controls the wait for packing it. */
 const MOST_PACKED_CELLS = 200_000;
-const SHORTEST_DELAY = 100;
+/** A world with fewer cells is packed at once, unless that has been seen to take more milliseconds. */
+const FEW_CELLS = 20_000;
+const QUICK = 100;
+
+/** A world that has been opened, and how far it had got when the page was last told of it. */
+interface Known {
+  source: Source;
+  revision?: number;
+  generation?: string;
+}
 
 export class Keeper {
-  private kept: Kept | undefined;
-  private revision: number | undefined;
-  private generation: string | undefined;
-  private delay = SHORTEST_DELAY;
+  private readonly worlds = new Map<number, Known>([[0, { source: UNTITLED, revision: 0, generation: "0" }]]);
+  /** The world that the page was last told of. */
+  private opening = 0;
+  private milliseconds = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly session: Session,
-    private readonly send: (pack: () => Kept) => void,
+    private readonly send: (keeping: Keeping) => void,
+    private readonly guard: (work: () => void) => void,
   ) {}
 
-  opened(source: Source, ruleFiles: RuleFiles): void {
-    this.kept = { source, ruleFiles, stages: [] };
-    this.delay = SHORTEST_DELAY;
+  /** Takes note of the world that has just been opened. A rule file goes along inside the packed world. */
+  opened(source: Source): void {
+    const { session } = this;
+    this.add({ source: session.hasOwnTable() ? packedSource(source, session.packed("origin")) : source });
   }
 
-  notice(status: Status): void {
-    if (!this.isBehind(status)) return;
-    this.timer ??= setTimeout(() => {
-      const { kept } = this;
-      this.timer = undefined;
-      if (kept) this.send(() => this.pack(kept));
-    }, this.delay);
+  /** Takes note of a world that has just been brought back, and so has nothing new to store. */
+  restored(source: Source, generation: string | undefined): void {
+    const progress = this.session.progress();
+    this.add({ source, revision: progress.revision, generation: generation ?? progress.generation });
   }
 
-  private isBehind({ revision, generation, isPlaying, goal }: Status): boolean {
-    return revision !== this.revision || (generation !== this.generation && !isPlaying && goal === null);
+  notice(): void {
+    const progress = this.session.progress();
+    if (progress.opening === this.opening && !this.isChanged(progress, progress.isResting)) return;
+    const isSmall = progress.population <= FEW_CELLS && this.milliseconds < QUICK && !progress.isInStroke;
+    if (isSmall || progress.opening !== this.opening) this.keep(progress, progress.isResting);
+    else this.timer ??= setTimeout(() => this.guard(() => this.flush()), QUICK + 10 * this.milliseconds);
   }
 
-  private pack(kept: Kept): Kept {
-    const started = performance.now();
-    const status = this.session.status();
-    const isEdited = status.revision !== this.revision;
-    [this.revision, this.generation] = [status.revision, status.generation];
-    if (isEdited) kept.stages = [this.session.stage(0), this.session.stage(1)];
-    kept.stages[2] = Number(status.population) <= MOST_PACKED_CELLS ? this.session.stage(2) : undefined;
-    // After an undo, the world shown may be an earlier one than was last opened.
-    kept.source.title = status.title;
-    this.delay = Math.max(SHORTEST_DELAY, 10 * (performance.now() - started));
-    return kept;
+  /** Packs any change at once, even if it is only the generation of a world that is playing. */
+  flush(): void {
+    const progress = this.session.progress();
+    this.stopTimer();
+    if (this.isChanged(progress, true)) this.keep(progress, true);
+  }
+
+  private add(known: Known): void {
+    for (const opening of this.worlds.keys())
+      if (!this.session.remembers(opening)) this.worlds.delete(opening);
+    this.worlds.set(this.session.progress().opening, known);
+  }
+
+  private stopTimer(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  private isChanged({ opening, revision, generation }: Progress, countsTime: boolean): boolean {
+    const known = this.worlds.get(opening);
+    return revision !== known?.revision || (countsTime && generation !== known.generation);
+  }
+
+  private keep(progress: Progress, countsTime: boolean): void {
+    const [{ session }, started] = [this, performance.now()];
+    const { opening, revision, generation, isResting } = progress;
+    const known = this.worlds.get(opening);
+    if (!known) return;
+    const [isChanged, isNewRun] = [this.isChanged(progress, countsTime), revision !== known.revision];
+    const stage = (index: number): Bytes | undefined => session.stage(index) as Bytes | undefined;
+    const keeping: Keeping = { opening, revision, generation, isResting, isChanged, isNewRun };
+    if (isNewRun || opening !== this.opening) {
+      const [first, edited] = [stage(0), stage(1)];
+      const start = { source: first ? packedSource(known.source, first) : known.source, edited };
+      keeping.run = { start, preview: session.preview(), isEdited: Boolean(first ?? edited) };
+    }
+    if (progress.population <= MOST_PACKED_CELLS) keeping.latest = stage(2);
+    if (isChanged) [known.revision, known.generation] = [revision, generation];
+    this.stopTimer();
+    [this.opening, this.milliseconds] = [opening, performance.now() - started];
+    this.send(keeping);
   }
 }

@@ -1,5 +1,7 @@
 /** The WebAssembly modules, each of which is fetched and compiled once for all workers. */
 
+import { fetchBytes } from "./download";
+
 /** What a worker needs in order to start. */
 export interface Setup {
   module: WebAssembly.Module;
@@ -9,10 +11,8 @@ export interface Setup {
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
 async function compile(url: string): Promise<WebAssembly.Module> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`the engine could not be downloaded (status ${response.status})`);
   // Compiling from the stream would need the server to know the type of a .wasm file.
-  return WebAssembly.compile(await response.arrayBuffer()).catch(() => {
+  return WebAssembly.compile(await fetchBytes(url, "the engine")).catch(() => {
     throw new Error("this browser cannot run the engine, which needs WebAssembly with SIMD; try a newer one");
   });
 }

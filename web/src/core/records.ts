@@ -1,9 +1,9 @@
 /** What passes between the page and its workers. The records of crates/lifework-web have generated types. */
 
-import type { Area, Request, State, Status } from "../../generated/session";
+import type { Area, Preview, Request, State, Status } from "../../generated/session";
 import type { Export as ExportInModule } from "../../generated/tasks";
 
-export type { Action, Classic, Request, Status } from "../../generated/session";
+export type { Action, Classic, Part, Preview, Request, Status } from "../../generated/session";
 export type { Diagnosis, Drawing, Identity } from "../../generated/tasks";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -15,14 +15,41 @@ export interface Source {
   content?: Bytes;
 }
 
-export type RuleFiles = Map<string, Bytes>;
+export const UNTITLED: Source = { title: "Untitled", request: { kind: "empty" } };
+
+/** A source that is a packed world, and needs nothing else. */
+export function packedSource({ title }: Source, content: Uint8Array): Source {
+  return { title, request: { name: title }, content: content as Bytes };
+}
+
+/** The part of a world that only the user can make. The rest can be computed from it. */
+export interface Start {
+  /** The world at its earliest generation. */
+  source: Source;
+  /** The world after its latest edit, packed, if that was of a later generation. */
+  edited?: Bytes;
+}
 
 /** All that it takes to bring a world back. */
 export interface Kept {
-  source: Source;
-  ruleFiles: RuleFiles;
-  /** Packed worlds: what reset returns to, the latest edit and the latest generation, where each differs. */
-  stages: (Uint8Array | undefined)[];
+  start: Start;
+  /** A packed generation to go on from, and the one to go to. */
+  latest?: Bytes;
+  generation?: string;
+}
+
+/** What the worker tells of a world that has changed, or has come into view. */
+export interface Keeping {
+  opening: number;
+  revision: number;
+  generation: string;
+  isResting: boolean;
+  /** Whether there is anything new to store, and whether that is more than another generation. */
+  isChanged: boolean;
+  isNewRun: boolean;
+  /** This is left out if it is the same as last time. */
+  run?: { start: Start; preview: Preview; isEdited: boolean };
+  latest?: Bytes;
 }
 
 export type Colour = State["colour"];
@@ -40,7 +67,7 @@ export interface Frame {
 }
 
 /** What the world's worker says unasked. */
-export type News = { frame: Frame } | { kept: Kept } | { error: string } | { hasCrashed: true };
+export type News = { frame: Frame } | { keeping: Keeping } | { error: string } | { hasCrashed: true };
 
 /** An exported file, copied out of its module. */
 export type Export = Pick<ExportInModule, "warnings"> & { bytes: Bytes };

@@ -4,9 +4,10 @@ import { expose } from "comlink";
 import init, * as life from "../../generated/tasks";
 import { CRASH, isCrash } from "./errors";
 import type { Setup } from "./module";
-import type { Bytes, Drawing, Export, Source } from "./records";
+import type { Bytes, Drawing, Export, Kept, Source } from "./records";
 
 const NOTHING = new Uint8Array();
+const MOST_CELLS_IN_RLE = 2_000_000;
 
 function progress(done: number): void {
   postMessage({ done });
@@ -16,7 +17,29 @@ function plain({ bytes, warnings }: life.Export): Export {
   return { bytes: bytes as Bytes, warnings };
 }
 
+/** A kept world as it was opened or last edited, packed. */
+function origin({ start: { source, edited }, latest }: Kept): Bytes {
+  try {
+    return (
+      edited ?? (life.packWorld({ ...source.request, isStored: true }, source.content ?? NOTHING) as Bytes)
+    );
+  } catch (error) {
+    // An earlier release may have read a file that this one refuses.
+    if (!latest || isCrash(error)) throw error;
+    return latest;
+  }
+}
+
 const tasks = {
+  /** A kept world as RLE, or as macrocell if it has too many cells for that. Both keep all of it. */
+  exportKept(kept: Kept) {
+    const world = origin(kept);
+    const format = Number(life.preview(world).population) <= MOST_CELLS_IN_RLE ? "rle" : "mc";
+    return { format, ...plain(life.exportWorld(world, format)) };
+  },
+
+  preview: (kept: Kept) => life.preview(origin(kept)),
+
   identify: (world: Uint8Array, limit: string) => life.identify(world, limit, progress),
 
   export: (world: Uint8Array, format: string) => plain(life.exportWorld(world, format)),

@@ -15,8 +15,8 @@ import type { Session } from "../../generated/session";
 import moduleUrl from "../../generated/session_bg.wasm?url";
 import { CRASH, messageOf } from "./errors";
 import { setup } from "./module";
-import type { Action, Bytes, Frame, Kept, News, Source, Status } from "./records";
-import type { Method, WorldWorker } from "./world.worker";
+import type { Action, Bytes, Frame, Keeping, Kept, News, Part, Source, Status } from "./records";
+import type { Answer, Method, WorldWorker } from "./world.worker";
 // A worker's script has to be of the page's own origin, which that of an embedded viewer is not.
 import Thread from "./world.worker?worker&inline";
 
@@ -25,7 +25,11 @@ interface Events {
   start: () => void;
   frame: (frame: Frame) => void;
   status: (status: Status) => void;
-  kept: (kept: Kept) => void;
+  /** A world has been asked for under a number. It is new, unless it is being brought back. */
+  opening: (opening: number, source: Source, isNew: boolean) => void;
+  /** A world is now shown. */
+  opened: (source: Source, status: Status) => void;
+  keeping: (keeping: Keeping) => void;
   error: (message: string) => void;
 }
 
@@ -38,7 +42,10 @@ export class World {
   openings = 0;
   private thread: Worker | undefined;
   private remote!: Promise<Remote<WorldWorker>>;
-  private kept: Kept | undefined;
+  /** The world as the worker last packed it, and the rule files, with which a new worker starts. */
+  private kept: { kept: Kept; opening: number } | undefined;
+  private readonly ruleFiles: [name: string, content: Bytes][] = [];
+  private readonly titles = new Map<number, string>();
   private expected: { call: number; effect: Partial<Status> }[] = [];
   /** What waits for the world to stop. Each is shown frames until it says that it has seen its own. */
   private arrivals: ((frame: Frame) => boolean)[] = [];
@@ -47,7 +54,9 @@ export class World {
     start: [],
     frame: [],
     status: [],
-    kept: [],
+    opening: [],
+    opened: [],
+    keeping: [],
     error: [],
   };
 
@@ -56,6 +65,16 @@ export class World {
 
   get isStarted(): boolean {
     return this.thread !== undefined;
+  }
+
+  /** The name of the world shown. */
+  get title(): string {
+    return this.titles.get(this.status?.opening ?? 0) ?? "";
+  }
+
+  rename(opening: number, title: string): void {
+    this.titles.set(opening, title);
+    if (this.status) this.show(this.status);
   }
 
   on<E extends keyof Events>(event: E, listener: Events[E]): void {
@@ -122,18 +141,28 @@ export class World {
 
   /** Shows another world, and gives its warnings. */
   open(source: Source): Promise<string[]> {
-    this.openings += 1;
-    return this.send((remote) => remote.open(source));
+    return this.begin(source);
   }
 
-  addRuleFile(name: string, content: Bytes): Promise<void> {
-    return this.send((remote) => remote.addRuleFile(name, content));
+  async restore(kept: Kept, title: string): Promise<void> {
+    await this.begin({ ...kept.start.source, title }, kept);
   }
 
-  async restore({ source, ruleFiles, stages }: Kept): Promise<void> {
-    // All calls are sent at once, so that a world that the user opens meanwhile comes after this one.
-    const adding = [...ruleFiles].map(([name, content]) => this.addRuleFile(name, content));
-    await Promise.all([...adding, this.send((remote) => remote.open(source, stages))]);
+  /** A part of the world, packed, with the status that it is of. */
+  packed(part: Part): Promise<Answer<Bytes>> {
+    return this.answer((remote) => remote.packed(part));
+  }
+
+  /** Makes a rule file known, and gives the name of its rule. */
+  async addRuleFile(fileName: string, content: Bytes): Promise<string> {
+    const name = await this.send((remote) => remote.addRuleFile(fileName, content));
+    this.ruleFiles.push([fileName, content]);
+    return name;
+  }
+
+  /** Has the worker pack any change that it was going to pack later. */
+  keepNow(): void {
+    this.send((remote) => remote.keepNow()).catch(() => undefined);
   }
 
   /** The worker sends no further frame until this is called. */
@@ -150,6 +179,29 @@ export class World {
   private show(status: Status): void {
     const shown = (this.status = this.expected.reduce((all, { effect }) => ({ ...all, ...effect }), status));
     this.listeners.status.forEach((listener) => listener(shown));
+  }
+
+  /** A call whose status is shown before its answer is given, so that the two agree. */
+  private async answer<T>(message: (remote: Remote<WorldWorker>) => Promise<Answer<T>>): Promise<Answer<T>> {
+    const [answer, calls] = [this.send(message), this.calls];
+    this.takeStatus((await answer).status, calls);
+    return answer;
+  }
+
+  private takeStatus(status: Status, calls: number): void {
+    this.expected = this.expected.filter(({ call }) => call > calls);
+    this.show(status);
+  }
+
+  private async begin(source: Source, kept?: Kept): Promise<string[]> {
+    const opening = (this.openings += 1);
+    this.titles.set(opening, source.title);
+    this.listeners.opening.forEach((listener) => listener(opening, source, !kept));
+    const { value, status } = await this.answer((remote) =>
+      kept ? remote.restore(kept, opening) : remote.open(source, opening),
+    );
+    this.listeners.opened.forEach((listener) => listener(source, status));
+    return value;
   }
 
   private send<T>(message: (remote: Remote<WorldWorker>) => Promise<T>): Promise<T> {
@@ -169,13 +221,14 @@ export class World {
 
   private hear(news: News): void {
     if ("frame" in news) {
-      this.expected = this.expected.filter(({ call }) => call > news.frame.calls);
-      this.show(news.frame.status);
+      this.takeStatus(news.frame.status, news.frame.calls);
       this.arrivals = this.arrivals.filter((hasArrived) => !hasArrived(news.frame));
       this.listeners.frame.forEach((listener) => listener(news.frame));
-    } else if ("kept" in news) {
-      this.kept = news.kept;
-      this.listeners.kept.forEach((listener) => listener(news.kept));
+    } else if ("keeping" in news) {
+      const { opening, run, latest, generation } = news.keeping;
+      const start = run?.start ?? this.kept?.kept.start;
+      this.kept = start && { kept: { start, latest, generation }, opening };
+      this.listeners.keeping.forEach((listener) => listener(news.keeping));
     } else if ("error" in news) {
       this.fail(news.error);
     } else if ("hasCrashed" in news) {
@@ -191,7 +244,13 @@ export class World {
     this.stop(message);
     this.fail(message);
     this.start();
-    if (kept) this.restore(kept).catch((error: unknown) => this.fail(messageOf(error)));
+    const fail = (error: unknown): void => this.fail(messageOf(error));
+    for (const file of this.ruleFiles) this.send((remote) => remote.addRuleFile(...file)).catch(fail);
+    // A generation that has to be computed again may be what crashed.
+    if (kept)
+      this.answer((remote) => remote.restore({ ...kept.kept, generation: undefined }, kept.opening)).catch(
+        fail,
+      );
   }
 }
 

@@ -5,16 +5,23 @@ import init, { addRuleFile, Session, setMemoryLimit } from "../../generated/sess
 import { isCrash, messageOf } from "./errors";
 import { Keeper } from "./keeper";
 import type { Setup } from "./module";
-import type { Bytes, News, Request, RuleFiles, Source } from "./records";
+import {
+  type Bytes,
+  type Kept,
+  type News,
+  packedSource,
+  type Part,
+  type Source,
+  type Status,
+} from "./records";
 
-export type Method = Exclude<keyof Session, symbol | "free" | "work" | "dots" | "open">;
+export type Method = Exclude<keyof Session, symbol | "free" | "work" | "dots" | "open" | "restore">;
 
 /** While the world runs, frames get at most about this share of the time. */
 const FRAME_SHARE = 1 / 6;
 
 let session: Session;
 let keeper: Keeper | undefined;
-const ruleFiles: RuleFiles = new Map();
 let calls = 0;
 let hasCrashed = false;
 /** Whether the page has an outdated frame, and whether it has yet to draw that one. */
@@ -63,7 +70,6 @@ function sendFrame(): void {
   tell({ frame: { status, image, left, top, dotWidth: width, calls } }, [buffer]);
   isDrawing = true;
   nextFrame = started + (performance.now() - started) / FRAME_SHARE;
-  keeper?.notice(status);
 }
 
 function schedule(): void {
@@ -89,6 +95,7 @@ soon.port1.onmessage = () => {
     const wasStale = isStale;
     isStale = true;
     isStale = session.work() || wasStale;
+    if (isStale) keeper?.notice();
   });
   unasked(sendFrame);
   schedule();
@@ -99,8 +106,19 @@ function asked<T>(work: () => T): T {
   try {
     return guarded(work);
   } finally {
+    unasked(() => keeper?.notice());
     schedule();
   }
+}
+
+/** The answer to a call, with the status that it is of. */
+export interface Answer<T> {
+  value: T;
+  status: Status;
+}
+
+function answered<T>(work: () => T): Answer<T> {
+  return asked(() => ({ value: work(), status: session.status() }));
 }
 
 const api = {
@@ -108,39 +126,44 @@ const api = {
     await init({ module_or_path: module });
     setMemoryLimit(memoryLimit);
     session = new Session();
-    if (keepsWork) keeper = new Keeper(session, (pack) => unasked(() => tell({ kept: pack() })));
+    if (keepsWork) keeper = new Keeper(session, (keeping) => tell({ keeping }), unasked);
   },
 
   call(method: Method, values: unknown[]): unknown {
-    return asked(() => (session[method] as (...values: unknown[]) => unknown)(...values));
-  },
-
-  /** Opens a source, with any `stages` that an earlier visit to it has kept. */
-  open(source: Source, stages?: (Uint8Array | undefined)[]): string[] {
     return asked(() => {
-      const load = (request: Request, content?: Uint8Array): string[] =>
-        session.open(request, content ?? new Uint8Array(), source.title);
-      let warnings: string[];
-      try {
-        warnings = load({ ...source.request, isStored: stages !== undefined }, source.content);
-      } catch (error) {
-        // An earlier release may have read a file that this one refuses, and the work done on it is in the
-        // stages.
-        const earliest = stages?.find((stage) => stage !== undefined);
-        if (!earliest || isCrash(error)) throw error;
-        warnings = load({ name: source.title, isStored: true }, earliest);
-        source = { title: source.title, request: { name: source.title }, content: earliest as Bytes };
-      }
-      if (stages) session.restore(stages[0], stages[1], stages[2]);
-      keeper?.opened(source, ruleFiles);
-      return warnings;
+      const isUndo = method === "act" && (values[0] === "undo" || values[0] === "redo");
+      if (isUndo && session.undoLeaves(values[0] === "redo")) keeper?.flush();
+      return (session[method] as (...values: unknown[]) => unknown)(...values);
     });
   },
 
-  addRuleFile(name: string, content: Bytes): void {
-    asked(() => addRuleFile(name, content));
-    ruleFiles.set(name, content);
-  },
+  packed: (part: Part): Answer<Bytes> => answered(() => session.packed(part) as Bytes),
+
+  /** Opens a source, and gives its warnings. */
+  open: (source: Source, opening: number): Answer<string[]> =>
+    answered(() => {
+      keeper?.flush();
+      const warnings = session.open(source.request, source.content ?? new Uint8Array(), opening);
+      keeper?.opened(source);
+      return warnings;
+    }),
+
+  restore: ({ start: { source, edited }, latest, generation }: Kept, opening: number): Answer<string[]> =>
+    answered(() => {
+      keeper?.flush();
+      const request = { ...source.request, isStored: true };
+      const isWhole = session.restore(request, source.content ?? new Uint8Array(), edited, latest, opening);
+      keeper?.restored(
+        isWhole ? source : packedSource(source, edited ?? latest ?? new Uint8Array()),
+        generation,
+      );
+      if (generation && BigInt(generation) >= BigInt(session.status().origin)) session.goTo(generation);
+      return [];
+    }),
+
+  addRuleFile: (name: string, content: Bytes): string => asked(() => addRuleFile(name, content)),
+
+  keepNow: (): void => asked(() => keeper?.flush()),
 
   frameIsDrawn(): void {
     isDrawing = false;

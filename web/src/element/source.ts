@@ -1,14 +1,8 @@
 /** The world that a `<life-viewer>`'s attributes and text ask for. */
 
-import type { Bytes, Request, Source } from "../core/records";
-import { freshSeed } from "../core/seeds";
-
-async function download(url: string): Promise<Bytes> {
-  const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok)
-    throw new Error(`${url}: it could not be downloaded (${response?.status ?? "no answer"})`);
-  return new Uint8Array(await response.arrayBuffer());
-}
+import { freshSeed, parseChance } from "../core/chance";
+import { fetchBytes } from "../core/download";
+import type { Request, Source } from "../core/records";
 
 /** The page's own indentation is no part of a picture. */
 function unindented(text: string): string {
@@ -21,12 +15,8 @@ function unindented(text: string): string {
 export async function sourceOf(element: HTMLElement): Promise<Source> {
   const text = (name: string): string => element.getAttribute(name) ?? "";
   const [width = "", height = ""] = text("size").split(/[x×]/i);
-  const chance = (name: string): number | undefined => {
-    if (!text(name)) return undefined;
-    const value = Number(text(name).replace(/%$/, "e-2"));
-    if (Number.isNaN(value)) throw new Error(`${name} takes a chance from 0 to 1, such as 0.35`);
-    return value;
-  };
+  const chance = (name: string): number | undefined =>
+    text(name) ? parseChance(text(name), name) : undefined;
   const seed = { seed: text("seed") || freshSeed(), isSeedFresh: !text("seed") };
   const draws = { synchrony: chance("synchrony"), noise: chance("noise"), ...seed };
   const request: Request = { rule: text("rule"), edges: text("edges"), width, height, ...draws };
@@ -35,7 +25,7 @@ export async function sourceOf(element: HTMLElement): Promise<Source> {
   }
   if (text("pattern")) return { title: "", request: { ...request, kind: "builtIn", name: text("pattern") } };
   const content = text("src")
-    ? await download(text("src"))
+    ? await fetchBytes(text("src"), `${text("src")}: it`)
     : new TextEncoder().encode(unindented(element.textContent));
   return { title: "", request: { ...request, name: text("src") || "the viewer's text" }, content };
 }

@@ -5,6 +5,7 @@ import { find, onClick, setLabel, setText } from "../view/dom";
 import type { Screen } from "../view/screen";
 import { Form } from "./forms";
 import { clearMessages } from "./messages";
+import { focusCells } from "./panels";
 
 export function setUpDock(world: World, screen: Screen): void {
   const [play, speed, go] = [find("#play"), find<HTMLInputElement>("#speed"), new Form("go")];
@@ -13,7 +14,12 @@ export function setUpDock(world: World, screen: Screen): void {
   speed.addEventListener("input", () => world.setSpeed(speed.valueAsNumber));
   go.onSubmit(async () => {
     clearMessages(".error");
+    // The keys are for the world again, and a phone puts its keyboard away.
+    focusCells();
     await world.goTo(go.text("generation"));
+  });
+  go.element.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") focusCells();
   });
   onClick("[data-zoom]", (button) => screen.zoom(Number(button.dataset.zoom)));
   world.on("status", (status) => {

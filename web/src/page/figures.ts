@@ -13,7 +13,7 @@ function showCount(selector: string, digits: string): void {
   if (element.title !== digits) [element.title, element.textContent] = [digits, count(digits)];
 }
 
-function showGraph({ populations, graphStart }: Status): void {
+function showGraph({ graph: { populations, start, range, hasGaps } }: Status): void {
   const [least, most] = [Math.min(...populations), Math.max(...populations)];
   const heights = populations.map((population) =>
     most > least ? (population - least) / (most - least) : 0.5,
@@ -25,16 +25,19 @@ function showGraph({ populations, graphStart }: Status): void {
   const line = `M${points.join("L")}`;
   find("#graph .line").setAttribute("d", line);
   find("#graph .area").setAttribute("d", `${line}V${GRAPH.height}H0z`);
-  const range = most > least ? `${count(least)} to ${count(most)}` : count(most);
-  setText(find("#graph-range"), `${range} since gen. ${count(graphStart)}`);
+  const span = [...new Set(range)].map(count).join(" to ");
+  // Between two generations that were shown, the population may have been anything.
+  const when = hasGaps ? "in samples from" : populations.length > 1 ? "since" : "at";
+  setText(find("#graph-range"), `${span} ${when} gen. ${count(start)}`);
 }
 
-function showPosition({ rule, width, height, edges, scale, selection, cursor, goal, chance }: Status): void {
+function showPosition(status: Status): void {
+  const { rule, width, height, edges, suffix, scale, selection, cursor, goal, chance } = status;
   const surface = edges === "wrap" ? "torus" : `with ${edges} edges`;
   const parts = [
     goal !== null && `Going to ${count(goal)}…`,
     rule.length > 40 ? `${rule.slice(0, 38)}…` : rule,
-    edges !== "none" && `${width ?? "∞"}×${height ?? "∞"} ${surface}`,
+    edges !== "none" && `${width ?? "∞"}×${height ?? "∞"} ${surface}${suffix ? ` (${suffix})` : ""}`,
     chance?.words,
     `zoom ${zoomRatio(scale)}`,
     selection && `${count(selection.cells[2])}×${count(selection.cells[3])} selected`,
@@ -64,7 +67,7 @@ function showStates(world: World, { states, drawingState }: Status): void {
 
 export function setUpFigures(world: World): void {
   world.on("status", (status) => {
-    setText(find("#title"), status.title);
+    setText(find("#title"), world.title);
     showCount("#generation", status.generation);
     showCount("#population", status.population);
     showGraph(status);

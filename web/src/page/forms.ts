@@ -1,18 +1,12 @@
 /** Reading forms, and running what they ask for. */
 
-import { messageOf } from "../core/errors";
 import type { Bytes, Request } from "../core/records";
-import { type Run, withWorker } from "../core/tasks";
-import { find, make, makeButton, setText } from "../view/dom";
-import { sentence } from "../view/words";
-import { report } from "./messages";
-
-/** A task that ends sooner shows no progress. */
-const QUICK_MILLISECONDS = 250;
+import { find } from "../view/dom";
+import { Question } from "./question";
 
 export class Form {
   readonly element: HTMLFormElement;
-  private stopper: AbortController | undefined;
+  private question: Question | undefined;
 
   constructor(id: string) {
     this.element = find<HTMLFormElement>(`#${id}`);
@@ -35,8 +29,9 @@ export class Form {
     return this.field(name).checked;
   }
 
-  file(name: string): File | undefined {
-    return this.field(name).files?.[0];
+  /** What all the fields hold, to tell when one has changed. */
+  values(): string {
+    return JSON.stringify([...new FormData(this.element)]);
   }
 
   /** A division by 100 would not always give the same number, and so the same cells, as the command gets. */
@@ -45,41 +40,28 @@ export class Form {
     return { kind: "random", ...this.texts("width", "height", "seed"), density };
   }
 
-  showResult(...content: Node[]): void {
-    find(".result", this.element).replaceChildren(...content);
-    find(".result", this.element).firstElementChild?.scrollIntoView({ block: "nearest" });
+  /** Whether the form has an answer that still holds, or is working on one. */
+  get isAnswering(): boolean {
+    return this.question?.isOpen === true;
   }
 
-  /** `work` is given the value of the button that was pressed. */
-  onSubmit(work: (button: string) => Promise<void>): void {
+  /** `work` is given the value of the button that was pressed. Each question ends the one before it. */
+  onSubmit(work: (button: string, question: Question) => Promise<void>): void {
     this.element.addEventListener("submit", (event) => {
       event.preventDefault();
-      work(event.submitter?.getAttribute("value") ?? "").catch((error: unknown) => {
-        if (error instanceof DOMException && error.name === "AbortError") return;
-        if (!this.element.querySelector(".result")) return report(error);
-        this.showResult(make("p", { class: "error", role: "alert" }, sentence(messageOf(error))));
-      });
+      this.question?.close();
+      const question = (this.question = new Question(this.element));
+      question.about(() => this.values());
+      work(event.submitter?.getAttribute("value") ?? "", question).catch((error) => question.fail(error));
     });
-  }
-
-  /** Runs tasks in a worker, in place of any that this form began before, with a button to stop them. */
-  async run<T>(work: (run: Run) => Promise<T>, describe?: (done: number) => string): Promise<T> {
-    this.stopper?.abort();
-    const stopper = (this.stopper = new AbortController());
-    const stop = makeButton(() => stopper.abort(), {}, "Stop");
-    const progress = make("span", { class: "note" }, "Working…");
-    const timer = setTimeout(() => find(".buttons", this.element).append(stop, progress), QUICK_MILLISECONDS);
-    try {
-      const report = (done: number): void => describe && setText(progress, describe(done));
-      return await withWorker(work, { signal: stopper.signal, progress: report });
-    } finally {
-      clearTimeout(timer);
-      stop.remove();
-      progress.remove();
-    }
   }
 }
 
-export async function bytesOf(file: Blob): Promise<Bytes> {
-  return new Uint8Array(await file.arrayBuffer());
+export async function bytesOf(file: File): Promise<Bytes> {
+  try {
+    return new Uint8Array(await file.arrayBuffer());
+  } catch {
+    // A browser calls all of these a matter of permission.
+    throw new Error(`${file.name} cannot be read: it is a folder, or has changed or gone; choose it again`);
+  }
 }

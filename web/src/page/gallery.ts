@@ -1,14 +1,14 @@
 /** The built-in patterns, and random soups under some other rules. */
 
 import type { Classic, Source } from "../core/records";
-import { freshSeed } from "../core/seeds";
+import { freshSeed } from "../core/chance";
 import { withWorker } from "../core/tasks";
 import type { World } from "../core/world";
 import { find, make, makeButton } from "../view/dom";
-import { withIcons } from "./icons";
+import { iconButton } from "./icons";
 import { report } from "./messages";
 import { builtIn, open, place } from "./opening";
-import { hasRoomForPanel, onShow, showPanel } from "./panels";
+import { onShow, turnToCells } from "./panels";
 import { isDark, onThemeChange } from "./theme";
 
 const SECTIONS = {
@@ -51,7 +51,7 @@ function portrait(cells: Classic["cells"]): SVGElement {
 
 function entry(picture: Element, title: string, choose: () => Promise<void>): HTMLElement {
   const click = (): void => {
-    if (!hasRoomForPanel()) showPanel(undefined);
+    turnToCells();
     choose().catch(report);
   };
   return makeButton(click, { class: "entry" }, picture, make("span", {}, title));
@@ -66,10 +66,9 @@ function classicItem(world: World, classic: Classic): HTMLElement {
   });
   const credit = [finder, year].filter(Boolean).join(", ");
   button.title = credit ? `${description} (${credit})` : description;
-  const label = `Place ${title}`;
-  const attributes = { class: "place", "data-icon": "plus", "aria-label": label, title: label };
-  const plus = makeButton(() => void place(world, source).catch(report), attributes);
-  return make("li", {}, button, withIcons(plus));
+  const plus = iconButton("plus", `Place ${title}`, () => void place(world, source).catch(report));
+  plus.className = "place";
+  return make("li", {}, button, plus);
 }
 
 async function drawSoups(images: Map<Soup, HTMLImageElement>): Promise<void> {
@@ -99,8 +98,9 @@ async function fill(world: World): Promise<void> {
     const items = classics.filter(({ kind }) => kinds.includes(kind)).map((one) => classicItem(world, one));
     gallery.append(make("h3", {}, heading), make("ul", {}, ...items));
   }
-  onThemeChange(() => void drawSoups(images).catch(report));
-  await drawSoups(images);
+  const draw = (): void => void drawSoups(images).catch(report);
+  onThemeChange(draw);
+  draw();
 }
 
 export function setUpGallery(world: World): void {

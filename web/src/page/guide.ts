@@ -1,18 +1,17 @@
-/** The guide's things to try. */
+/** The guide's things to try, and its list of keys. */
 
-import { freshSeed } from "../core/seeds";
+import { freshSeed } from "../core/chance";
 import type { World } from "../core/world";
-import { onClick } from "../view/dom";
+import { find, make, onClick } from "../view/dom";
 import type { Editor } from "./editor";
+import { KEYS } from "./keys";
 import { note, report } from "./messages";
 import { builtIn, open } from "./opening";
 import { turnToCells } from "./panels";
 
-export const WELCOME = builtIn("gosper-gun", "Gosper glider gun");
-
 /** Shows the gun at a generation. Gives false if another world was asked for meanwhile. */
 export async function showGun(world: World, generation: string): Promise<boolean> {
-  if (!(await open(world, WELCOME))) return false;
+  if (!(await open(world, builtIn("gosper-gun", "Gosper glider gun")))) return false;
   const opening = world.openings;
   await world.goTo(generation);
   if (opening !== world.openings) return false;
@@ -42,6 +41,10 @@ export function setUpGuide(world: World, editor: Editor): void {
       world.setSpeed(7);
     },
   };
+  for (const { names, does } of KEYS) {
+    const keys = names.flatMap((name) => [make("kbd", {}, name), " "]);
+    find("#keys").append(make("dt", {}, ...keys), make("dd", {}, does));
+  }
   onClick("[data-idea]", (button) => {
     turnToCells();
     ideas[button.dataset.idea ?? ""]?.().catch(report);

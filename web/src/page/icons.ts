@@ -1,7 +1,7 @@
 /** The pictures on buttons, which the page names in `data-icon`. */
 
 import * as lucide from "lucide";
-import { findAll } from "../view/dom";
+import { findAll, makeButton } from "../view/dom";
 
 const ICONS: Record<string, lucide.IconNode | undefined> = {
   advance: lucide.ChevronsRight,
@@ -10,6 +10,7 @@ const ICONS: Record<string, lucide.IconNode | undefined> = {
   crop: lucide.Crop,
   cut: lucide.Scissors,
   dice: lucide.Dice5,
+  download: lucide.Download,
   eraser: lucide.Eraser,
   exercises: lucide.GraduationCap,
   files: lucide.FolderOpen,
@@ -30,11 +31,14 @@ const ICONS: Record<string, lucide.IconNode | undefined> = {
   play: lucide.Play,
   plus: lucide.Plus,
   redo: lucide.Redo2,
+  rename: lucide.TextCursorInput,
   reset: lucide.RotateCcw,
+  saved: lucide.Archive,
   select: lucide.SquareDashed,
   step: lucide.StepForward,
   stepBack: lucide.StepBack,
   sun: lucide.Sun,
+  trash: lucide.Trash2,
   turn: lucide.RotateCwSquare,
   undo: lucide.Undo2,
   upload: lucide.Upload,
@@ -48,6 +52,10 @@ export function withIcons<T extends HTMLElement>(element: T): T {
   const attributes = { "aria-hidden": "true", "stroke-width": 1.8 };
   element.prepend(...icons.map((icon) => lucide.createElement(icon, attributes)));
   return element;
+}
+
+export function iconButton(icon: string, label: string, click: () => void): HTMLButtonElement {
+  return withIcons(makeButton(click, { "data-icon": icon, "aria-label": label, title: label }));
 }
 
 export function drawIcons(): void {

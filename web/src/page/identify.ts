@@ -1,6 +1,6 @@
 /** The Identify panel. */
 
-import type { Identity } from "../core/records";
+import type { Identity, Part, Status } from "../core/records";
 import type { World } from "../core/world";
 import { make, makeButton } from "../view/dom";
 import { count } from "../view/words";
@@ -15,35 +15,44 @@ function objectTable({ objects, areEmitted }: Identity): HTMLElement {
   return make("table", {}, row("th", [areEmitted ? "Emits" : "Count", "Name", "apgcode"]), ...rows);
 }
 
-function infobox(identity: Identity, subject: string): HTMLElement[] {
+function infobox(identity: Identity): HTMLElement[] {
   const lines = identity.lines.flatMap(([label, value]) => [make("dt", {}, label), make("dd", {}, value)]);
   const saveJson = (): void => download("identity.json", new Blob([identity.json, "\n"]));
   const save = makeButton(saveJson, {}, "Save as JSON");
   const objects = identity.objects.length > 0 ? [objectTable(identity)] : [];
-  return [make("h3", {}, subject), make("dl", {}, ...lines), ...objects, make("div", {}, save)];
+  return [make("dl", {}, ...lines), ...objects, make("div", {}, save)];
+}
+
+/** All that a part of the world depends on. */
+function subjectOf(part: Part, { status, title }: World): unknown[] {
+  const generation = part === "origin" || status?.generation;
+  return [title, status?.revision, generation, part === "selection" && status?.selection?.cells];
+}
+
+function nameOf(part: Part, title: string, { origin, generation, isEdited }: Status): string {
+  if (part === "origin") return `${title}${isEdited ? " as edited" : ""}, from generation ${count(origin)}`;
+  return `${part === "selection" ? `The selection in ${title}` : title}, from generation ${count(generation)}`;
 }
 
 export function setUpIdentify(world: World): void {
   const form = new Form("identify-form");
-  let revision: number | undefined;
-  form.onSubmit(async () => {
-    const isOfSelection = form.text("cells") === "selection";
-    // The answer is about one generation, which is to stay in view.
-    world.act("pause");
-    const packed = await world.call("world", isOfSelection);
-    const status = await world.call("status");
-    revision = status.revision;
-    form.showResult();
-    const identity = await form.run(
-      (run) => run("identify", packed, form.text("limit")),
+  form.onSubmit(async (_, question) => {
+    const [part, limit] = [form.text("cells") as Part, form.text("limit")];
+    // An answer about the generation shown would be gone with the next.
+    if (part !== "origin") world.act("pause");
+    question.about(() => world.status?.opening);
+    const { value: packed, status } = await world.packed(part);
+    question.about(() => subjectOf(part, world));
+    const identity = await question.run(
+      (run) => run("identify", packed, limit),
       (done) => `Generation ${count(done)}…`,
     );
-    const subject = `${isOfSelection ? "The selection" : status.title}, from generation ${count(status.generation)}`;
-    form.showResult(...infobox(identity, subject));
+    question.answer(nameOf(part, world.title, status), ...infobox(identity));
   });
   onShow("identify", () => {
-    if (revision === world.status?.revision && !world.status?.selection) return;
-    form.field("cells").value = world.status?.selection ? "selection" : "all";
+    const [cells, hasSelection] = [form.field("cells"), Boolean(world.status?.selection)];
+    if (form.isAnswering && hasSelection === (cells.value === "selection")) return;
+    cells.value = hasSelection ? "selection" : "origin";
     form.element.requestSubmit();
   });
 }

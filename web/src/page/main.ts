@@ -8,26 +8,32 @@ import { Editor } from "./editor";
 import { setUpExercises } from "./exercises";
 import { setUpFigures } from "./figures";
 import { setUpGallery } from "./gallery";
-import { setUpGuide, showGun, WELCOME } from "./guide";
+import { setUpGuide, showGun } from "./guide";
 import { drawIcons } from "./icons";
 import { setUpIdentify } from "./identify";
 import { setUpKeys } from "./keys";
-import { linkedSource, setUpLinks } from "./link";
+import { linkedSource } from "./link";
 import { note, report } from "./messages";
-import { open, setUpOpening } from "./opening";
+import { open, placeText, setUpOpening } from "./opening";
 import { hasRoomForPanel, setUpPanels, showPanel } from "./panels";
+import { setUpQuestions } from "./question";
+import { setUpSaved } from "./saved";
 import { setUpSaving } from "./saving";
 import { setUpSettings } from "./settings";
-import { keepWork, restore } from "./storage";
+import { setUpSharing } from "./sharing";
 import { setUpTheme } from "./theme";
+
+const WELCOME_GENERATION = "100";
 
 const world = new World(true);
 const screen = new Screen(find<HTMLCanvasElement>("#cells"), world);
-const editor = new Editor(world, screen);
+const editor = new Editor(world, screen, (text) => placeText(world, text));
+const shelf = setUpSaved(world);
 
 drawIcons();
 setUpTheme();
 setUpPanels();
+setUpQuestions(world);
 setUpDock(world, screen);
 setUpFigures(world);
 setUpKeys(world, screen, editor);
@@ -36,34 +42,39 @@ setUpSettings(world, editor);
 setUpIdentify(world);
 setUpOpening(world, editor);
 setUpSaving(world);
-setUpLinks(world);
+setUpSharing(world);
 setUpExercises(world);
 setUpGuide(world, editor);
 world.on("error", report);
-keepWork(world, ({ source, stages }) => source.title !== WELCOME.title || Boolean(stages[0] ?? stages[1]));
 
-/** Says whether the address holds a world. */
-async function openLink(): Promise<boolean> {
-  const source = linkedSource();
-  if (source) await open(world, source, true);
+/** Shows the world that the tab's history or its address stands for, and says whether there is one. */
+async function openAddress(): Promise<boolean> {
+  const address = location.href;
+  if (await shelf.restoreTab()) return true;
+  const source = linkedSource(address);
+  if (source) await open(world, source);
   return source !== undefined;
 }
 
-async function openFirstWorld(): Promise<void> {
-  let failure: unknown;
-  try {
-    if ((await openLink()) || (await restore(world))) return;
-  } catch (error) {
-    failure = error;
-  }
+/** Shows the gun, which joins the visitor's worlds only once it is edited or stopped somewhere else. */
+async function welcome(failure: unknown): Promise<void> {
   if (hasRoomForPanel()) showPanel("guide");
-  if (!(await showGun(world, "100"))) return;
+  const [showing, saved] = [showGun(world, WELCOME_GENERATION), shelf.list().catch(() => [])];
+  shelf.holdBack(
+    ({ run, isResting, generation }) =>
+      run?.isEdited === true || (isResting && !["0", WELCOME_GENERATION].includes(generation)),
+  );
+  if (!(await showing)) return;
   if (!prefersReducedMotion.matches) world.act("play");
   if (failure) report(failure);
+  else if ((await saved).length > 0) note("your earlier worlds are under Saved");
   else if (!hasRoomForPanel())
     note("This is Conway’s Game of Life. Drag, pinch or draw; the Guide has its three rules");
 }
 
-addEventListener("hashchange", () => void openLink().catch(report));
+// A link that is opened in this tab adds to its history, so Back and Forward go between worlds.
+addEventListener("popstate", () => void openAddress().catch(report));
 world.start();
-openFirstWorld().catch(report);
+openAddress()
+  .then((isOpen) => (isOpen || world.openings > 0 ? undefined : welcome(undefined)), welcome)
+  .catch(report);

@@ -1,15 +1,15 @@
 /** Messages over the cells. Errors and warnings stay until they are closed or outdated. */
 
 import { messageOf } from "../core/errors";
-import { find, findAll, make, makeButton } from "../view/dom";
+import { find, findAll, make } from "../view/dom";
 import { sentence } from "../view/words";
-import { withIcons } from "./icons";
+import { iconButton } from "./icons";
 
 const NOTE_MILLISECONDS = 5000;
 
 function show(kind: "note" | "warning" | "error", text: string): HTMLElement {
-  const close = makeButton(() => message.remove(), { "data-icon": "close", "aria-label": "Dismiss" });
-  const message: HTMLElement = make("div", { class: kind }, make("p", {}, sentence(text)), withIcons(close));
+  const close = iconButton("close", "Dismiss", () => message.remove());
+  const message: HTMLElement = make("div", { class: kind }, make("p", {}, sentence(text)), close);
   find("#messages").append(message);
   return message;
 }

@@ -6,6 +6,7 @@ import { find, prefersReducedMotion } from "../view/dom";
 import type { Editor } from "./editor";
 import { bytesOf, Form } from "./forms";
 import { isTyping } from "./keys";
+import { linkedSource } from "./link";
 import { note, report, warn } from "./messages";
 import { turnToCells } from "./panels";
 
@@ -38,9 +39,28 @@ export async function place(world: World, { request, content }: Source): Promise
   turnToCells();
 }
 
+/** A pattern as text, or a link to one. */
 function ofText(text: string): Source {
+  const linked = /^https?:\/\/\S+$/i.test(text.trim()) ? linkedSource(text.trim()) : undefined;
   const content = new TextEncoder().encode(text);
-  return { title: "Pasted pattern", request: { name: "the pasted text" }, content };
+  return linked ?? { title: "Pasted pattern", request: { name: "the pasted text" }, content };
+}
+
+export async function placeText(world: World, text: string): Promise<void> {
+  await place(world, ofText(text));
+}
+
+/** A rule file may have any name, as one that a browser has saved as Fade.rule.txt does. */
+async function isRuleFile(file: File): Promise<boolean> {
+  if (/\.rule(\.txt|\.gz)?$/i.test(file.name)) return true;
+  const text = new TextDecoder().decode(await bytesOf(new File([file.slice(0, 1 << 20)], file.name)));
+  return isRuleText(text);
+}
+
+/** A pattern's own file may carry a rule too, before its header or after its cells. */
+function isRuleText(text: string): boolean {
+  const first = text.split(/[\r\n]/).find((line) => line.trim() && !line.startsWith("#"));
+  return first?.trim().startsWith("@RULE") === true && !/^\s*x\s*=\s*\d/im.test(text);
 }
 
 export function setUpOpening(world: World, editor: Editor): void {
@@ -53,17 +73,28 @@ export function setUpOpening(world: World, editor: Editor): void {
     await open(world, { ...source, request: { ...source.request, ...options } });
   };
 
+  const addRules = async (files: File[]): Promise<void> => {
+    const names = [];
+    for (const file of files) names.push(await world.addRuleFile(file.name, await bytesOf(file)));
+    note(`patterns and the World panel can now use the rule ${names.join(", ")}`);
+  };
+
   const readFiles = async (files: File[]): Promise<void> => {
-    const rules = files.filter(({ name }) => /\.rule$/i.test(name));
-    const [pattern, another] = files.filter((file) => !rules.includes(file));
+    const kinds = await Promise.all(files.map(isRuleFile));
+    const [rules, [pattern, another]] = [
+      files.filter((_, index) => kinds[index]),
+      files.filter((_, index) => !kinds[index]),
+    ];
     if (another)
       throw new Error("that is several patterns; open one at a time, with any .rule files that it needs");
-    const names = rules.map(({ name }) => name.slice(0, -".rule".length));
-    for (const [index, rule] of rules.entries())
-      await world.addRuleFile(names[index] ?? "", await bytesOf(rule));
+    if (rules.length > 0) await addRules(rules);
     if (pattern)
       await read({ title: pattern.name, request: { name: pattern.name }, content: await bytesOf(pattern) });
-    else if (rules.length > 0) note(`patterns and the World panel can now use the rule ${names.join(", ")}`);
+  };
+
+  const readText = async (text: string, places: boolean): Promise<void> => {
+    if (isRuleText(text)) await addRules([new File([text], "the pasted text")]);
+    else await (places ? placeText(world, text) : read(ofText(text)));
   };
 
   const picker = form.field("files");
@@ -72,10 +103,7 @@ export function setUpOpening(world: World, editor: Editor): void {
     // The same file may be chosen again.
     picker.value = "";
   });
-  form.onSubmit(async (button) => {
-    const source = ofText(form.field("text").value);
-    await (button === "place" ? place(world, source) : read(source));
-  });
+  form.onSubmit((button) => readText(form.field("text").value, button === "place"));
   reading.onSubmit(async () => {
     if (!latest) throw new Error("no file has been chosen yet");
     await read(latest);
@@ -86,24 +114,22 @@ export function setUpOpening(world: World, editor: Editor): void {
     if (files.length === 0 && (!text || isTyping(event))) return;
     event.preventDefault();
     if (files.length > 0) readFiles(files).catch(report);
-    else (places ? place(world, ofText(text ?? "")) : read(ofText(text ?? ""))).catch(report);
+    else readText(text ?? "", places).catch(report);
   };
-  const isForPicker = ({ target }: Event): boolean =>
-    target instanceof Element && target.matches("input[type=file]");
   addEventListener("paste", (event) => {
     // Until a copy has ended, the clipboard holds what was there before it.
     if (editor.isCopying && !isTyping(event)) editor.act("paste");
     else receive(event, event.clipboardData, editor.tool !== "pan");
   });
   addEventListener("dragover", (event) => {
-    const isForPage =
-      !isForPicker(event) && (!isTyping(event) || event.dataTransfer?.types.includes("Files"));
-    document.body.classList.toggle("dropping", isForPage === true);
+    const isForPage = !isTyping(event) || event.dataTransfer?.types.includes("Files") === true;
+    document.body.classList.toggle("dropping", isForPage && !event.defaultPrevented);
     if (isForPage) event.preventDefault();
   });
   addEventListener("dragleave", () => document.body.classList.remove("dropping"));
   addEventListener("drop", (event) => {
     document.body.classList.remove("dropping");
-    if (!isForPicker(event)) receive(event, event.dataTransfer, false);
+    // A panel may have taken the drop for itself.
+    if (!event.defaultPrevented) receive(event, event.dataTransfer, false);
   });
 }

@@ -2,7 +2,7 @@
 
 import { find, findAll } from "../view/dom";
 
-export type Panel = "patterns" | "world" | "identify" | "files" | "exercises" | "guide";
+export type Panel = "patterns" | "saved" | "world" | "identify" | "files" | "exercises" | "guide";
 
 function tabOf(panel: Panel): HTMLElement {
   return find(`nav [aria-controls=${panel}]`);
@@ -19,6 +19,10 @@ export function showPanel(panel: Panel | undefined): void {
 
 export function onShow(panel: Panel, listener: () => void): void {
   find(`#${panel}`).addEventListener("show", listener);
+}
+
+export function isShown(panel: Panel): boolean {
+  return !find(`#${panel}`).hidden;
 }
 
 /** Whether a panel has room beside the cells, and does not take half of theirs. */

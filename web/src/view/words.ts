@@ -11,7 +11,8 @@ export function count(digits: string | number): string {
   const text = String(BigInt(digits));
   const [sign, size] = text.startsWith("-") ? ["-", text.slice(1)] : ["", text];
   if (size.length <= 12) return sign + BigInt(size).toLocaleString("en");
-  return `${sign}${size.charAt(0)}.${size.slice(1, 4)}×10${superscript(size.length - 1)}`;
+  const leading = String(Number(size.slice(0, 5)) + 5);
+  return `${sign}${leading.charAt(0)}.${leading.slice(1, 4)}×10${superscript(size.length + leading.length - 6)}`;
 }
 
 /** The zoom as a ratio of pixels to cells. */

@@ -1,12 +1,14 @@
 //! What the buttons and keys do.
 
-use lifework::{Rect, Transform};
+use lifework::{Engine, Rect, Transform};
+use lifework_viewer::PixelCamera;
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::Session;
 use crate::error::Result;
+use crate::request::settings;
 
 /// What a button or a key asks for.
 #[derive(Clone, Copy, PartialEq, Deserialize, Tsify)]
@@ -49,7 +51,7 @@ impl Session {
     #[wasm_bindgen(js_name = moveCursor)]
     pub fn move_cursor(&mut self, dx: i32, dy: i32, selects: bool) -> Result<()> {
         self.catch_up()?;
-        self.viewer.camera = self.view.camera();
+        self.viewer.camera = self.viewer.view.pixels.camera();
         let centre = self.viewer.camera.centre.clone();
         let cursor = self.viewer.editor.cursor.get_or_insert(centre).clone();
         match &self.viewer.editor.anchor {
@@ -58,9 +60,9 @@ impl Session {
             _ => {}
         }
         self.viewer.move_by(dx, dy);
-        if let Some(cell) = self.cursor().filter(|cell| !self.view.shows(cell)) {
-            self.view.centre_on(&cell);
-            (self.follows, self.fitted) = (false, None);
+        if let Some(cell) = self.cursor().filter(|cell| !self.viewer.view.pixels.shows(cell)) {
+            self.viewer.view.pixels.centre_on(&cell);
+            (self.viewer.view.follows, self.viewer.view.fitted) = (false, None);
         }
         Ok(())
     }
@@ -92,7 +94,7 @@ impl Session {
             Action::StepBack => viewer.go_to(viewer.heading() - 1)?,
             Action::Fit => self.fit(),
             Action::Follow => {
-                self.follows = !self.follows;
+                viewer.view.follows ^= true;
                 self.follow();
             }
             Action::LetGo => {
@@ -103,12 +105,9 @@ impl Session {
                 viewer.reset();
                 self.bring_into_view();
             }
-            Action::Undo | Action::Redo => {
-                viewer.undo(action == Action::Redo)?;
-                self.bring_into_view();
-            }
+            Action::Undo | Action::Redo => self.undo(action == Action::Redo)?,
             Action::Press => {
-                viewer.editor.cursor.get_or_insert_with(|| self.view.camera().centre);
+                viewer.editor.cursor.get_or_insert_with(|| viewer.view.pixels.camera().centre);
                 viewer.press()?
             }
             Action::SelectAll => viewer.select_all(),
@@ -134,13 +133,16 @@ impl Session {
         }
     }
 
-    /// After a jump in time the cells may be anywhere, or a mere speck.
-    fn bring_into_view(&mut self) {
-        let Some(live) = &self.viewer.figures().bounds else { return };
-        let ([left, top, right, bottom], (width, height)) = (self.view.edges(live), self.view.size);
-        let is_speck = self.view.scale() < 0.0 && (right - left).max(bottom - top) < width.min(height) / 8.0;
-        if is_speck || right < 0.0 || bottom < 0.0 || left > width || top > height {
-            self.fit();
+    fn undo(&mut self, redo: bool) -> Result<()> {
+        let PixelCamera { size, is_fine, .. } = self.viewer.view.pixels;
+        self.viewer.undo(redo)?;
+        // The window may have changed its size since.
+        (self.viewer.view.pixels.size, self.viewer.view.pixels.is_fine) = (size, is_fine);
+        self.fit_again();
+        self.gesture = None;
+        if self.viewer.world().try_clone()?.set_settings(settings().engine(self.engine)).is_err() {
+            (self.engine, self.simulation.settings) = (Engine::Auto, None);
         }
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::Session;
 use crate::error::Result;
-use crate::request::loader;
+use crate::request::plain_loader;
 
 /// A built-in pattern, with the cells for its thumbnail.
 #[derive(Serialize, Tsify)]
@@ -32,7 +32,7 @@ impl Session {
                 description: classic.description(),
                 finder: classic.finder(),
                 year: classic.year(),
-                cells: loader().classic(classic)?.live_cells()?,
+                cells: plain_loader().classic(classic)?.live_cells()?,
             };
             Ok(entry.into_ts()?)
         };

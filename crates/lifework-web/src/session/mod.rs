@@ -1,21 +1,25 @@
-//! The world on a screen: opening it, running it, and keeping it.
+//! The world on a screen: opening it, and running it.
 
 mod actions;
 mod gallery;
+mod keeping;
 mod pointer;
 mod status;
+mod view;
 
 use std::time::Duration;
 
-use lifework::{Engine, Integer, Pattern, Rect, Theme, World};
-use lifework_viewer::{Colouring, PixelCamera, Simulation, Viewer};
+use lifework::{Engine, Integer, Theme, World};
+use lifework_viewer::{Colouring, Simulation, Viewer};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
 use crate::error::{Error, Result, warnings};
-use crate::request::{Request, filled_in, settings, unpack};
+use crate::packing::pack;
+use crate::request::{Request, filled_in, settings};
 use pointer::Gesture;
+use view::View;
 
 /// The worker hears the controls at least this often, unless a single call into the library takes longer.
 const LONGEST_WORK: Duration = Duration::from_millis(12);
@@ -23,13 +27,9 @@ const LONGEST_WORK: Duration = Duration::from_millis(12);
 /// A viewer, with the simulation that it drives.
 #[wasm_bindgen]
 pub struct Session {
-    viewer: Viewer,
+    viewer: Viewer<View>,
     simulation: Simulation,
-    view: PixelCamera,
     colouring: Colouring,
-    follows: bool,
-    /// What the view was fitted to, until the user moves it. A resized view is fitted to this again.
-    fitted: Option<Rect>,
     gesture: Option<Gesture>,
     /// The engine that was asked for. A world that is opened chooses its own.
     engine: Engine,
@@ -40,36 +40,28 @@ impl Session {
     /// The empty plane.
     #[wasm_bindgen(constructor)]
     pub fn new() -> Result<Self> {
-        let view = PixelCamera::new((1.0, 1.0));
+        let view = View::default();
         Ok(Self {
-            viewer: Viewer::new(&World::default(), view.camera().screen, false)?,
+            viewer: Viewer::new(&World::default(), view.pixels.camera().screen, view, false)?,
             simulation: Simulation::default(),
-            view,
             colouring: Colouring::default(),
-            follows: false,
-            fitted: None,
             gesture: None,
             engine: Engine::Auto,
         })
     }
 
-    /// Shows another world, and gives its warnings. After an error the last world is as it was.
-    pub fn open(&mut self, request: Ts<Request>, content: &[u8], title: &str) -> Result<Vec<String>> {
-        let world = request.to_rust()?.load(content)?;
+    /// Shows another world under a number, and gives its warnings. After an error the last world is as it was.
+    pub fn open(&mut self, request: Ts<Request>, content: &[u8], opening: u32) -> Result<Vec<String>> {
+        let world = request.to_rust()?.load(content, Some(self.viewer.world().rule()))?;
         let warnings = warnings(world.hinted_warnings());
-        self.catch_up()?;
-        self.viewer.open(world, title);
-        (self.gesture, self.follows) = (None, false);
-        (self.engine, self.simulation.settings) = (Engine::Auto, None);
-        self.colouring.forget_ages();
-        self.fit();
+        self.show(world, opening)?;
         Ok(warnings)
     }
 
     /// Takes up a pattern, to be placed by a click.
     #[wasm_bindgen(js_name = pickUp)]
     pub fn pick_up(&mut self, request: Ts<Request>, content: &[u8]) -> Result<Vec<String>> {
-        let world = request.to_rust()?.load(content)?;
+        let world = request.to_rust()?.load(content, None)?;
         self.viewer.pick_up(&world.pattern()?)?;
         Ok(warnings(world.hinted_warnings()))
     }
@@ -80,7 +72,12 @@ impl Session {
         let (request, old) = (request.to_rust()?, self.viewer.world());
         let mut plain = old.try_clone()?;
         plain.set_chance(None)?;
-        let world = request.loader()?.parse(pack(&plain)?)?;
+        let loader = request.loader(Some(old.rule()))?;
+        let mut world = loader.parse(pack(&plain)?)?;
+        // The packed world brings its own table, which a rule file that was opened since has to replace.
+        if let Some(rule) = loader.asked_rule()?.filter(|rule| rule.carried_file().is_some()) {
+            world.set_rule(rule)?;
+        }
         let (warnings, is_regridded) = (warnings(world.hinted_warnings()), world.grid() != old.grid());
         self.viewer.edit(|old| {
             *old = world;
@@ -88,7 +85,7 @@ impl Session {
         })?;
         (self.engine, self.simulation.settings) = (Engine::Auto, None);
         if is_regridded {
-            self.viewer.editor.selection = None;
+            self.viewer.editor.select(None);
             self.fit();
         }
         Ok(warnings)
@@ -129,7 +126,7 @@ impl Session {
 
     /// Does some of any work that is due, and says whether the picture has changed.
     pub fn work(&mut self) -> Result<bool> {
-        self.viewer.camera = self.view.camera();
+        self.viewer.camera = self.viewer.view.pixels.camera();
         if let Some(job) = self.viewer.next_job(Instant::now()) {
             self.simulation.start(job);
         }
@@ -145,48 +142,19 @@ impl Session {
         }
         self.viewer.job_due().map(|due| due.saturating_duration_since(Instant::now()).as_secs_f64() * 1000.0)
     }
-
-    /// The world or its selection, packed.
-    pub fn world(&mut self, only_selection: bool) -> Result<Vec<u8>> {
-        self.catch_up()?;
-        match only_selection {
-            true => pack(&self.viewer.selected()?.at(0, 0).world()?),
-            false => pack(self.viewer.world()),
-        }
-    }
-
-    /// What was last copied, as RLE, unless it is too large for a clipboard.
-    pub fn copied(&self) -> Result<Option<String>> {
-        const MOST_CELLS: u64 = 2_000_000;
-        let fits = |pattern: &&Pattern| pattern.population() <= MOST_CELLS;
-        let Some(pattern) = self.viewer.editor.clipboard.as_ref().filter(fits) else { return Ok(None) };
-        // `to_bytes` would add every format's writer to the download before the first frame.
-        let mut rle = Vec::new();
-        pattern.at(0, 0).world()?.write_rle(&mut rle)?;
-        Ok(Some(String::from_utf8_lossy(&rle).into()))
-    }
-
-    /// One of the viewer's stages, packed.
-    pub fn stage(&self, index: usize) -> Result<Option<Vec<u8>>> {
-        self.viewer.stages()[index].map(pack).transpose()
-    }
-
-    /// Brings back what [`stage`](Self::stage) packed, straight after the same world has been opened.
-    pub fn restore(
-        &mut self,
-        start: Option<Vec<u8>>,
-        edited: Option<Vec<u8>>,
-        latest: Option<Vec<u8>>,
-    ) -> Result<()> {
-        let [start, edited, latest] =
-            [start, edited, latest].map(|stage| stage.as_deref().map(unpack).transpose());
-        self.viewer.restore([start?, edited?, latest?]);
-        self.fit();
-        Ok(())
-    }
 }
 
 impl Session {
+    fn show(&mut self, world: World, opening: u32) -> Result<()> {
+        self.catch_up()?;
+        self.viewer.open(world, opening);
+        (self.gesture, self.viewer.view.follows) = (None, false);
+        (self.engine, self.simulation.settings) = (Engine::Auto, None);
+        self.colouring.forget_ages();
+        self.fit();
+        Ok(())
+    }
+
     /// Copies the generation shown out of its engine, so that it can be edited or saved.
     fn catch_up(&mut self) -> Result<()> {
         self.finish_job()?;
@@ -205,31 +173,4 @@ impl Session {
         self.follow();
         Ok(has_changed)
     }
-
-    fn fit(&mut self) {
-        self.fitted = self.viewer.frame_to_fit();
-        self.view.fit(&Rect::new(-1, -1, 2, 2), false);
-        self.fit_again();
-    }
-
-    fn fit_again(&mut self) {
-        if let Some(frame) = &self.fitted {
-            self.view.fit(frame, self.fitted == self.viewer.world().grid().extent());
-        }
-        self.viewer.camera = self.view.camera();
-    }
-
-    fn follow(&mut self) {
-        if let Some(live) = self.viewer.figures().bounds.as_ref().filter(|_| self.follows) {
-            self.view.follow(live);
-            self.fitted = None;
-        }
-    }
-}
-
-/// Everything about a world, for another worker, a link or a later visit.
-fn pack(world: &World) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    world.write_compact(&mut bytes)?;
-    Ok(bytes)
 }

@@ -1,6 +1,6 @@
 //! What the page is told for each frame.
 
-use lifework::{Integer, Rect};
+use lifework::{Grid, Integer, Rect};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -35,14 +35,16 @@ impl Dots {
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
-    title: String,
-    /// A count that differs after each edit.
+    /// The number under which the world was opened.
+    opening: u32,
+    /// A number for the run, which differs after each edit.
     revision: u32,
+    /// The generation at which the world was opened or last edited.
+    origin: String,
+    is_edited: bool,
     generation: String,
     population: String,
-    /// The populations of the latest generations shown, from `graphStart` on.
-    populations: Vec<f64>,
-    graph_start: String,
+    graph: Graph,
     /// The generation that a paused world is on its way to.
     goal: Option<String>,
     is_playing: bool,
@@ -54,6 +56,8 @@ pub struct Status {
     edges: String,
     width: Option<u64>,
     height: Option<u64>,
+    /// The grid as a rule's suffix, if its edges and size do not say all of it.
+    suffix: Option<String>,
     chance: Option<Chance>,
     engine: String,
     #[tsify(type = "[dead: State, ...State[]]")]
@@ -68,6 +72,16 @@ pub struct Status {
     grid: [f64; 4],
     selection: Option<Area>,
     cursor: Option<Area>,
+}
+
+/// The populations of the latest generations shown, from `start` on.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct Graph {
+    populations: Vec<f64>,
+    start: String,
+    range: [String; 2],
+    has_gaps: bool,
 }
 
 #[derive(Serialize, Tsify)]
@@ -96,13 +110,19 @@ struct Area {
 impl Session {
     /// The cells in view.
     pub fn dots(&mut self) -> Result<Dots> {
-        self.viewer.camera = self.view.camera();
+        self.viewer.camera = self.viewer.view.pixels.camera();
         let (picture, held) = (self.viewer.picture()?, self.held().map(|cells| cells.world()).transpose()?);
         let shown = (self.viewer.world(), &self.viewer.figures().generation);
         let pixels = self.colouring.pixels(&picture, shown, held.as_ref())?.into_flattened();
         let window = picture.camera.window();
-        let (left, top) = self.view.place(&window.corner);
-        Ok(Dots { columns: window.columns, left, top, width: self.view.dot_width(window.zoom), pixels })
+        let (left, top) = self.viewer.view.pixels.place(&window.corner);
+        Ok(Dots {
+            columns: window.columns,
+            left,
+            top,
+            width: self.viewer.view.pixels.dot_width(window.zoom),
+            pixels,
+        })
     }
 
     /// All that the page shows beside the dots.
@@ -119,32 +139,42 @@ impl Session {
             seed: chance.seed().to_string(),
             words: chance.to_string(),
         });
+        let graph = Graph {
+            populations: viewer.graph().populations().collect(),
+            start: viewer.graph().start().unwrap_or(&figures.generation).to_string(),
+            range: viewer.graph().range().unwrap_or([&figures.population; 2]).map(Integer::to_string),
+            has_gaps: viewer.graph().has_gaps(),
+        };
+        let plain = Grid::new(grid.width().unwrap_or(0), grid.height().unwrap_or(0), grid.edges()).ok();
+        let is_plain = *grid == Grid::default() || plain.as_ref() == Some(grid);
         let status = Status {
-            title: viewer.title().into(),
+            opening: viewer.opening(),
+            origin: viewer.origin().generation().to_string(),
+            is_edited: viewer.stages()[..2].iter().any(Option::is_some),
             revision: viewer.revision(),
             generation: figures.generation.to_string(),
             population: figures.population.to_string(),
-            populations: Vec::from_iter(viewer.populations().map(|population| population.min(f64::MAX))),
-            graph_start: viewer.first_generation_shown().to_string(),
+            graph,
             goal: playback.goal.as_ref().filter(|_| !playback.is_playing).map(Integer::to_string),
             is_playing: playback.is_playing,
             speed: playback.notch().0,
             top_speed: playback.notch().1,
             speed_name: playback.describe_speed(),
-            follows: self.follows,
+            follows: self.viewer.view.follows,
             rule: rule.to_string(),
             edges: grid.edges().to_string(),
             width: grid.width(),
             height: grid.height(),
+            suffix: (!is_plain).then(|| grid.to_string()),
             chance,
             engine: self.engine.to_string(),
             states: Vec::from_iter(self.colouring.theme.colours(rule).into_iter().enumerate().map(state)),
             drawing_state: viewer.drawing_state(),
-            can_undo: viewer.can_undo()[0],
-            can_redo: viewer.can_undo()[1],
+            can_undo: viewer.opening_after_undo(false).is_some(),
+            can_redo: viewer.opening_after_undo(true).is_some(),
             is_placing: editor.stamp.is_some(),
-            scale: self.view.scale(),
-            grid: self.view.edges(&self.grid_in_view()),
+            scale: self.viewer.view.pixels.scale(),
+            grid: self.viewer.view.pixels.edges(&self.grid_in_view()),
             selection: editor.selection.as_ref().map(|rect| self.area(&moved(rect))),
             cursor: self.cursor().map(|cell| self.area(&cell)),
         };
@@ -155,13 +185,14 @@ impl Session {
 impl Session {
     fn area(&self, rect: &Rect) -> Area {
         let cells = [rect.x(), rect.y(), rect.width(), rect.height()].map(Integer::to_string);
-        Area { edges: self.view.edges(rect), cells }
+        Area { edges: self.viewer.view.pixels.edges(rect), cells }
     }
 
     /// An infinite side reaches well past the view.
     fn grid_in_view(&self) -> Rect {
         const PAST: f64 = 1e5;
-        let (first, last) = (self.view.cell_at((-PAST, -PAST)), self.view.cell_at((PAST, PAST)));
+        let (first, last) =
+            (self.viewer.view.pixels.cell_at((-PAST, -PAST)), self.viewer.view.pixels.cell_at((PAST, PAST)));
         let span = |side: Option<u64>, first: Integer, last: Integer| match side {
             Some(side) => (Integer::from(0) - side / 2, side.into()),
             None => (first.clone(), last - first),

@@ -21,7 +21,7 @@ pub fn print_generations(
     format: &str,
     each: bool,
 ) -> Result<Export> {
-    let mut world = request.to_rust()?.load(content)?;
+    let mut world = request.to_rust()?.load(content, None)?;
     let (generations, warnings) =
         (filled_in::<Integer>(generations)?.unwrap_or_default(), warnings(world.hinted_warnings()));
     let (last, mut room) = (world.generation() + &generations, Integer::from(MOST_PRINTED_CELLS));
@@ -64,8 +64,8 @@ pub fn check(
 ) -> Result<Ts<Diagnosis>> {
     let request = request.to_rust()?;
     let checker = match start {
-        Some(content) => Checker::new(&request.load(&content)?)?,
-        None => Checker::from_first_picture(request.loader()?)?,
+        Some(content) => Checker::new(&request.load(&content, None)?)?,
+        None => Checker::from_first_picture(request.loader(None)?)?,
     };
     let checker = filled_in::<Integer>(generations)?.into_iter().fold(checker, Checker::generations);
     let diagnosis = checker.strict(is_strict).parse(output)?;

@@ -7,7 +7,8 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Error, Result, warnings};
-use crate::request::{Request, filled_in, number, unpack};
+use crate::packing::{Preview, pack, unpack};
+use crate::request::{Request, filled_in, number};
 
 /// A file, and what it does not keep.
 #[wasm_bindgen(getter_with_clone)]
@@ -23,6 +24,18 @@ pub struct Export {
 pub fn export(world: &[u8], format: &str) -> Result<Export> {
     let (world, format) = (unpack(world)?, format.parse()?);
     Ok(Export { bytes: world.to_bytes(format)?, warnings: warnings(&world.warnings_for(format, false)) })
+}
+
+/// Makes a world, and packs it.
+#[wasm_bindgen(js_name = packWorld)]
+pub fn pack_world(request: Ts<Request>, content: &[u8]) -> Result<Vec<u8>> {
+    pack(&request.to_rust()?.load(content, None)?)
+}
+
+/// What a list shows of a packed world.
+#[wasm_bindgen]
+pub fn preview(world: &[u8]) -> Result<Ts<Preview>> {
+    Ok(Preview::of(&unpack(world)?)?.into_ts()?)
 }
 
 /// How to draw a picture. An empty field leaves the choice to the library.
@@ -45,7 +58,7 @@ pub fn picture(
     drawing: Ts<Drawing>,
     progress: &Function,
 ) -> Result<Vec<u8>> {
-    let mut world = request.to_rust()?.load(content)?;
+    let mut world = request.to_rust()?.load(content, None)?;
     let (drawing, mut bytes) = (drawing.to_rust()?, Vec::new());
     let picture = Picture::default().theme(if drawing.is_dark { Theme::Dark } else { Theme::Light });
     let picture = number(&drawing.cell_size, "cell size")?.into_iter().fold(picture, Picture::cell_size);

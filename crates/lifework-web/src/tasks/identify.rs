@@ -8,7 +8,8 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::error::Result;
-use crate::request::{number, unpack};
+use crate::packing::unpack;
+use crate::request::number;
 
 /// What a world becomes, in words and as the JSON of `life identify`.
 #[derive(Serialize, Tsify)]

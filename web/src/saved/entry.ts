@@ -1,0 +1,164 @@
+/**
+ * One world of the list, as this tab writes it.
+ *
+ * A tab writes over a stored world only if it holds that world's lock, and nobody has written there since it
+ * read it. Otherwise its first change makes a copy. So no tab ever overwrites the work of another.
+ */
+
+import type { Keeping } from "../core/records";
+import { hold } from "./locks";
+import { freshId, type Listed, type Parts, stampOf, write } from "./store";
+
+export class Entry {
+  id: string;
+  /** The run that the worker last packed. */
+  revision: number | undefined;
+  /** Why the latest write failed, if it did. */
+  failure: unknown;
+  /** Says which changes are worth storing, for as long as the world is not in the list. */
+  isWorthStoring: (keeping: Keeping) => boolean = () => true;
+  private stamp: string | undefined;
+  private wasEdited: boolean;
+  private held: Pick<Keeping, "run" | "latest" | "generation"> | undefined;
+  /** What the store lacks: the generation, or the start too, or the whole world. */
+  private lacks: "nothing" | "generation" | "start" | "all";
+  private leaving = new AbortController();
+  /** Whether this tab may write the world, or the wait for finding that out. */
+  private isOwned: boolean | Promise<void> = false;
+  private writes = Promise.resolve();
+  private unissued = 0;
+  private hasLanded: boolean;
+
+  /** `onWrite` is called when a write has been issued or has ended, and is told if that made a copy. */
+  constructor(
+    public name: string,
+    private readonly onWrite: (isCopied: boolean) => void,
+    stored?: Listed["summary"],
+  ) {
+    [this.id, this.stamp, this.wasEdited] = [
+      stored?.id ?? freshId(),
+      stored?.stamp,
+      stored?.isEdited ?? false,
+    ];
+    [this.lacks, this.hasLanded] = stored ? ["nothing", true] : ["all", false];
+  }
+
+  get isStored(): boolean {
+    return this.stamp !== undefined;
+  }
+
+  get isEdited(): boolean {
+    return this.wasEdited || this.held?.run?.isEdited === true;
+  }
+
+  /** Whether there is an edit that the store has not been given, or has refused. */
+  get isAtRisk(): boolean {
+    return this.isEdited && (this.unissued > 0 || this.failure !== undefined);
+  }
+
+  /** Whether the store has finished writing the world at least once. */
+  get isWritten(): boolean {
+    return this.hasLanded && this.failure === undefined;
+  }
+
+  owns(id: string): boolean {
+    return id === this.id && this.isOwned === true;
+  }
+
+  /** Claims the world, which has come into view. */
+  enter(): void {
+    const { signal } = (this.leaving = new AbortController());
+    const lock = hold(this.id, signal);
+    const claim = async (): Promise<void> => {
+      const [isHeld, stamp] = [await lock, await stampOf(this.id).catch(() => null)];
+      if (signal.aborted) return;
+      if (stamp === undefined) this.forget();
+      this.isOwned = stamp === undefined || (isHeld === true && stamp === this.stamp);
+    };
+    this.isOwned = this.isStored ? claim() : true;
+  }
+
+  /** Lets other tabs have the world, once all of it has been written. */
+  leave(): void {
+    const { leaving } = this;
+    void this.writes.then(() => {
+      leaving.abort();
+      // The cells are kept only for another try. The worker sends them again if the world comes back.
+      if (leaving === this.leaving && this.failure === undefined) this.held = undefined;
+    });
+  }
+
+  /** Takes note that the world was deleted from the list. Only an edit puts it back. */
+  forget(): void {
+    [this.stamp, this.lacks, this.isWorthStoring] = [undefined, "all", ({ isNewRun }) => isNewRun];
+  }
+
+  /** Takes note that the world was put back into the list. */
+  remember(stamp: string): void {
+    this.stamp = stamp;
+  }
+
+  take(keeping: Keeping): void {
+    const { run = this.held?.run, latest, generation } = keeping;
+    [this.held, this.revision] = [{ run, latest, generation }, keeping.revision];
+    if (!keeping.isChanged || (!this.isStored && this.failure === undefined && !this.isWorthStoring(keeping)))
+      return;
+    if (keeping.isNewRun && this.lacks !== "all") this.lacks = "start";
+    this.save();
+  }
+
+  /** Stores the generation of a world that is playing, without waiting for the worker. */
+  reach(generation: string): void {
+    if (!this.held || !this.isStored || this.isOwned !== true) return;
+    this.held.generation = generation;
+    this.save();
+  }
+
+  save(): void {
+    if (this.lacks === "nothing") this.lacks = "generation";
+    const issue = async (): Promise<void> => {
+      this.unissued += 1;
+      while (typeof this.isOwned !== "boolean" && !this.leaving.signal.aborted) await this.isOwned;
+      this.unissued -= 1;
+      await this.write();
+    };
+    this.writes = Promise.all([this.writes, issue()]).then(() => undefined);
+  }
+
+  private async write(): Promise<void> {
+    const { held, stamp: earlier } = this;
+    if (!held?.run || this.lacks === "nothing") return;
+    const isCopied = this.isOwned !== true;
+    if (isCopied) {
+      this.leaving.abort();
+      [this.id, this.name, this.stamp, this.lacks] = [freshId(), `${this.name} (copy)`, undefined, "all"];
+      this.enter();
+    }
+    const [{ id, name, lacks, isEdited }, { start, preview }] = [this, held.run];
+    const summary = {
+      id,
+      stamp: freshId(),
+      changed: Date.now(),
+      isEdited,
+      generation: held.generation,
+      preview,
+    };
+    const parts: Partial<Parts> = { summary, latest: held.latest };
+    if (lacks !== "generation") parts.start = start;
+    if (lacks === "all") parts.name = name;
+    [this.stamp, this.lacks] = [summary.stamp, "nothing"];
+    const writing = write(id, parts);
+    this.onWrite(isCopied);
+    try {
+      await writing;
+      this.hasLanded = true;
+      if (this.lacks === "nothing") this.failure = undefined;
+    } catch (error) {
+      [this.failure, this.lacks] = [error, "all"];
+      if (this.stamp === summary.stamp) this.stamp = isCopied ? undefined : earlier;
+      // A later write may have counted on this one, and so has left the world in pieces.
+      else this.save();
+    }
+    this.onWrite(false);
+  }
+}

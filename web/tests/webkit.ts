@@ -1,0 +1,82 @@
+/**
+ * WebKitGTK's own browser, on a screen in memory, with Playwright attached to its inspector.
+ *
+ * That gives one tab, and input that is made by scripts: it reaches the page's listeners, but pastes nothing and
+ * is no user's gesture. `realClick` is for the tests that need one.
+ */
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { expect, webkit } from "@playwright/test";
+import WebSocket from "ws";
+
+/** The height of the browser's own toolbar. */
+const TOOLBAR = 38;
+
+export async function startScreen() {
+  const server = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const [number] = await once(server.stdout, "data");
+  process.env.DISPLAY = `:${parseInt(number)}`;
+  return () => server.kill();
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+function xdotool(...words) {
+  execFileSync("xdotool", words.map(String));
+}
+
+export async function realClick(locator) {
+  await locator.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await locator.boundingBox();
+  xdotool("mousemove", Math.round(x + width / 2), Math.round(TOOLBAR + y + height / 2), "click", 1);
+}
+
+/** Starts a browser that keeps all its data in `folder`, and gives its page and a way to end it. */
+export async function startWebKit(folder, { width, height }) {
+  const address = `127.0.0.1:${await freePort()}`;
+  const homes = { XDG_DATA_HOME: folder, XDG_CACHE_HOME: folder, XDG_CONFIG_HOME: folder };
+  const settings = {
+    WEBKIT_INSPECTOR_HTTP_SERVER: address,
+    WEBKIT_DISABLE_COMPOSITING_MODE: "1",
+    NO_AT_BRIDGE: "1",
+  };
+  const env = { ...process.env, ...homes, ...settings };
+  const child = spawn(process.env.WEBKIT, ["about:blank"], { env, stdio: "ignore", detached: true });
+  const stop = () => process.kill(-child.pid, "SIGKILL");
+  try {
+    let path;
+    await expect(async () => {
+      [path] = /socket\/\d+\/\d+\/WebPage/.exec(await (await fetch(`http://${address}/`)).text());
+    }).toPass({ intervals: [30], timeout: 30_000 });
+    let socket;
+    const transport = {
+      open() {
+        socket = new WebSocket(`ws://${address}/${path}`);
+        socket.on("message", (message) => transport.onmessage(JSON.parse(message)));
+        socket.on("error", () => transport.onclose());
+      },
+      send: (message) => socket.send(JSON.stringify(message)),
+      close: () => socket.terminate(),
+    };
+    const browser = await webkit.connectOverCDP(transport);
+    const [page] = browser.contexts()[0].pages();
+    xdotool("search", "--sync", "--onlyvisible", "--pid", child.pid, "windowsize", width, height + TOOLBAR);
+    await expect
+      .poll(() => page.evaluate(() => [innerWidth, innerHeight]), { intervals: [30] })
+      .toEqual([width, height]);
+    return { page, stop: () => browser.close().finally(stop) };
+  } catch (error) {
+    stop();
+    throw error;
+  }
+}
