@@ -9,7 +9,10 @@ const chromium = {
   launchOptions: { executablePath: process.env.CHROMIUM },
 } as const;
 
-/** A test runs in every project, unless its title has a tag that says where it can. */
+/**
+ * A test runs in every project, unless its title has a tag that says where it can. Firefox and WebKit are used
+ * if FIREFOX and WEBKIT hold their paths, which `web/check` sees to.
+ */
 export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
@@ -48,7 +51,7 @@ export default defineConfig({
       grepInvert: /@phone|@chromium|@tabs|@keys/,
       use: { browserName: "webkit", ...desktop },
     },
-  ],
+  ].filter(({ use }) => use.browserName === "chromium" || process.env[use.browserName.toUpperCase()]),
   webServer: {
     command: "vite preview --host 127.0.0.1 --port 4319 --strictPort --bypass-lock --base /some/folder/",
     url: site,

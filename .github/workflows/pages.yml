@@ -20,7 +20,7 @@ jobs:
         with:
           node-version: 22
       - run: rustup update stable
-      - run: web/check
+      - run: web/check --project chromium --project phone
         env:
           CHROMIUM: google-chrome
       - uses: actions/upload-pages-artifact@v3

@@ -17,7 +17,7 @@ jobs:
         with:
           node-version: 22
       - run: rustup update stable
-      - run: sudo apt-get update && sudo apt-get install -y mesa-vulkan-drivers
+      - run: sudo apt-get update && sudo apt-get install -y mesa-vulkan-drivers webkit2gtk-driver xvfb xdotool
       - run: .ci/run
         env:
           CHROMIUM: google-chrome

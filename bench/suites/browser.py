@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import ClassVar
@@ -49,7 +49,10 @@ def figure(workload: Workload, name: str, scale: float) -> float:
 
 
 def rows() -> Iterator[Row]:
-    yield Ratio("2048x2048 soup, native", SOUP, Browser(), Life(), floor=0.2, goal=0.4)
+    yield Ratio("2048x2048 soup, native", SOUP, Browser(), Life(), floor=0.25, goal=0.4)
+    for name, rule, floor, goal in [("HighLife", "B36/S23", 0.6, 0.85), ("tlife", "B3/S2-i34q", 0.3, 0.5)]:
+        soup = replace(SOUP, rule=rule)
+        yield Ratio(f"2048x2048 soup, {name}", soup, Browser(), Browser(), floor, goal, baseline_workload=SOUP)
     yield Ratio(
         "2048x2048 soup, LifeViewer", SHORT_SOUP, Browser(), Browser(True), floor=3, goal=10, repeats=3
     )

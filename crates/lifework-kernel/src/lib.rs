@@ -15,12 +15,13 @@
 //! - **Generated code** (`backend/`). The circuit is laid over a whole loop, where equal gates of
 //!   neighbouring cells merge. Registers are allocated by Belady's rule, and the result is checked
 //!   symbolically and encoded for AVX2, AVX-512 or NEON. A page is never writable and executable at once.
+//!   In a browser the same loop is encoded as a WebAssembly module, which shares the page's memory.
 //! - **Tiers.** A rule starts in an interpreter, and gets code and then longer searches as its work comes to
-//!   repay them. The latest 16 rules are kept. The interpreter also serves `--simd portable`, the browser,
-//!   and a system that refuses executable memory.
+//!   repay them. The latest 16 rules are kept. The interpreter also serves `--simd portable`, and a system or
+//!   a browser that refuses new code.
 //! - **Proof of the processor** (`isa/`, a file for each instruction set). The set is chosen at run time. A
 //!   value of an `Isa` type proves that the processor has it, and vectors come only from such a value. So the
-//!   loops are safe code, and `unsafe` is denied outside `isa/` and `backend/executable.rs`.
+//!   loops are safe code, and `unsafe` is denied outside `isa/` and the two files of `backend/` that run code.
 //! - **Nothing public is generic.** An entry point takes an [`InstructionSet`] and a rule's [`Table`] as
 //!   values, so the loops are compiled once, here, however their callers change.
 //!

@@ -1,6 +1,6 @@
 /**
  * The page's side of the world's worker. `core/` talks to the workers, `view/` draws and listens on a canvas,
- * and `page/` and `element/` are the two uses of those.
+ * `saved/` stores worlds, and `page/` and `element/` are the two uses of those.
  *
  * - The worker sends one window of coloured dots, and the next only when that is drawn. So a frame's cost
  *   follows the window, and a paused page has no timer.
