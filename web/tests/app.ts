@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { test as base, expect, type Page } from "@playwright/test";
-import { startScreen, startWebKit } from "./webkit";
+import { realDrag, startScreen, startWebKit } from "./webkit";
 
 export { expect };
 
@@ -36,6 +36,15 @@ export class App {
     await expect(this.page.locator("#title")).not.toBeEmpty();
   }
 
+  /** Has each of the world's workers call a function first, since only Chromium lets Playwright into one. */
+  async prepareWorkers(prepare, value = null) {
+    await this.page.addInitScript((code) => {
+      const create = URL.createObjectURL;
+      URL.createObjectURL = (blob) =>
+        create(blob.type.includes("javascript") ? new Blob([code, blob], { type: blob.type }) : blob);
+    }, `(${prepare})(${JSON.stringify(value)});`);
+  }
+
   button(name) {
     return this.page.getByRole("button", { name, exact: true });
   }
@@ -58,9 +67,10 @@ export class App {
     const form = this.page.locator(`#${id}-form`);
     for (const [name, value] of Object.entries(fields)) {
       const field = form.locator(`[name=${name}]`);
+      // In Firefox, Playwright types after the digits that a number's field has, so that is emptied first.
+      const emptied = (field) => (field.type === "number" && (field.value = ""), field.tagName);
       if (typeof value === "boolean") await field.setChecked(value);
-      else if (await field.evaluate(({ tagName }) => tagName === "SELECT"))
-        await field.selectOption(`${value}`);
+      else if ((await field.evaluate(emptied)) === "SELECT") await field.selectOption(`${value}`);
       else await field.fill(`${value}`);
     }
     if (button) await form.getByRole("button", { name: button, exact: true }).click();
@@ -207,6 +217,7 @@ export class App {
 
   /** Each step lists the place of each finger. One place is the mouse, if there is one. */
   async drag(...steps) {
+    if (browserName() === "webkit") return realDrag(this.page, steps.flat());
     if (!test.info().project.use.hasTouch) {
       await this.page.mouse.move(...steps[0][0]);
       await this.page.mouse.down();

@@ -169,17 +169,20 @@ test("a download that fails is put in words @desktop", async ({ page }) => {
   await expect(page.getByRole("alert")).toContainText("The sample could not be downloaded (no answer");
 });
 
-test("when the stack overflows, the engine starts again with the last world @desktop", async ({
-  app,
-  page,
-}) => {
+test("when the stack overflows, the engine starts again with the last world @desktop", async ({ page }) => {
+  const app = new App(page);
+  // After Step, the engine's look at the clock recurses without end, and so meets this browser's own kind of error.
+  await app.prepareWorkers(() => {
+    const [now, endless] = [performance.now.bind(performance), () => 1 + endless()];
+    addEventListener("message", ({ data }) => {
+      if (JSON.stringify(data).includes('"step"'))
+        performance.now = () => (new Error().stack.includes("wasm") ? endless() : now());
+    });
+  });
+  await app.visit("#pattern=block");
   await app.startEmpty();
   await app.stroke([0, 0], [3, 0]);
   await app.shows({ population: 4 });
-  // The worker's next look at the clock recurses without end, and so meets this browser's own kind of error.
-  await page.workers()[0].evaluate(() => {
-    performance.now = () => 1 + performance.now();
-  });
   await app.press("Step");
   await expect(app.messages).toContainText("needs more memory than the browser gives");
   await app.goTo(2);

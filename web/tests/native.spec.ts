@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { basename } from "node:path";
-import { expect, life, root, test } from "./app";
+import { App, expect, life, root, test } from "./app";
 
 test.describe("the cells are those of the native command @desktop", () => {
   const soups = [
@@ -37,25 +37,29 @@ test.describe("the cells are those of the native command @desktop", () => {
 
   for (const isAllowed of [true, false]) {
     test(`a rule is ${isAllowed ? "compiled" : "interpreted where a browser refuses to compile it"}`, async ({
-      app,
       page,
     }) => {
-      const [worker] = page.workers();
-      await worker.evaluate((isAllowed) => {
-        const { Instance } = WebAssembly;
-        globalThis.tries = globalThis.made = 0;
+      const app = new App(page);
+      await app.prepareWorkers((isAllowed) => {
+        const [{ Instance }, channel] = [WebAssembly, new BroadcastChannel("test")];
         WebAssembly.Instance = function (...values) {
-          globalThis.tries += 1;
+          const instance = new Instance(...values);
+          channel.postMessage(Object.keys(instance.exports));
           if (!isAllowed) throw new WebAssembly.CompileError("refused by the page's policy");
-          globalThis.made += 1;
-          return new Instance(...values);
+          return instance;
         };
+        WebAssembly.Instance.prototype = Instance.prototype;
       }, isAllowed);
+      await app.visit("#pattern=block");
+      await page.evaluate(() => {
+        globalThis.channel = new BroadcastChannel("test");
+        globalThis.channel.onmessage = ({ data }) => (globalThis.compiled = data);
+      });
       const fill = ["run", "--random", "300x200", "--seed", 3, "--rule", "tlife", "--format", "rle"];
       await app.show(life(...fill));
       await app.goTo(300);
       expect(cellsOf(await app.save("rle"))).toEqual(cellsOf(life(...fill, "-n", 300)));
-      expect(await worker.evaluate("[tries > 0, made > 0]")).toEqual([true, isAllowed]);
+      await expect.poll(() => page.evaluate("globalThis.compiled")).toEqual(["run"]);
     });
   }
 

@@ -261,7 +261,11 @@ test("all that release 372af11 stored is listed, and opens whole @desktop", asyn
     }
     await new Promise((resolve) => (transaction.oncomplete = resolve));
   }, worlds);
-  await page.addInitScript((state) => history.replaceState(state, ""), worlds[0].state);
+  await page.evaluate((state) => {
+    history.replaceState(state, "");
+    // This page would otherwise mark the tab as its own again.
+    history.replaceState = () => undefined;
+  }, worlds[0].state);
   await app.reload();
   await app.hasTitle(worlds[0].source.title);
   await app.lists(worlds.map(({ source }) => source.title).reverse());

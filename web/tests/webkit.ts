@@ -1,8 +1,8 @@
 /**
  * WebKitGTK's own browser, on a screen in memory, with Playwright attached to its inspector.
  *
- * That gives one tab, and input that is made by scripts: it reaches the page's listeners, but pastes nothing and
- * is no user's gesture. `realClick` is for the tests that need one.
+ * That gives one tab, and input that is made by scripts: it reaches the page's listeners, but pastes nothing,
+ * captures no pointer and is no user's gesture. `realDrag` and `realClick` are for the tests that need those.
  */
 
 import { execFileSync, spawn } from "node:child_process";
@@ -35,10 +35,27 @@ function xdotool(...words) {
   execFileSync("xdotool", words.map(String));
 }
 
+/** Does something with the screen's own mouse, and waits for its event, so that no two moves are merged. */
+async function useMouse(page, type, ...words) {
+  await page.evaluate((type) => {
+    globalThis.heard = new Promise((resolve) => addEventListener(type, () => resolve(null), true));
+  }, type);
+  xdotool(...words);
+  await page.evaluate("heard");
+}
+
+/** Presses at the first place, moves through the rest, and lets go. */
+export async function realDrag(page, places) {
+  const [first, ...rest] = places.map(([x, y]) => ["mousemove", Math.round(x), Math.round(TOOLBAR + y)]);
+  await useMouse(page, "pointerdown", ...first, "mousedown", 1);
+  for (const move of rest) await useMouse(page, "pointermove", ...move);
+  await useMouse(page, "pointerup", "mouseup", 1);
+}
+
 export async function realClick(locator) {
   await locator.scrollIntoViewIfNeeded();
   const { x, y, width, height } = await locator.boundingBox();
-  xdotool("mousemove", Math.round(x + width / 2), Math.round(TOOLBAR + y + height / 2), "click", 1);
+  await realDrag(locator.page(), [[x + width / 2, y + height / 2]]);
 }
 
 /** Starts a browser that keeps all its data in `folder`, and gives its page and a way to end it. */
@@ -70,7 +87,8 @@ export async function startWebKit(folder, { width, height }) {
     };
     const browser = await webkit.connectOverCDP(transport);
     const [page] = browser.contexts()[0].pages();
-    xdotool("search", "--sync", "--onlyvisible", "--pid", child.pid, "windowsize", width, height + TOOLBAR);
+    const window = ["search", "--sync", "--all", "--onlyvisible", "--pid", child.pid, "--class", "MiniBrowser"];
+    xdotool(...window, "windowsize", width, height + TOOLBAR);
     await expect
       .poll(() => page.evaluate(() => [innerWidth, innerHeight]), { intervals: [30] })
       .toEqual([width, height]);
