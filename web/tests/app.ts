@@ -36,13 +36,21 @@ export class App {
     await expect(this.page.locator("#title")).not.toBeEmpty();
   }
 
+  /** Follows a link to the page that is open already, which loads nothing. */
+  async follow(fragment) {
+    await this.page.evaluate((fragment) => (location.hash = fragment), fragment);
+  }
+
   /** Has each of the world's workers call a function first, since only Chromium lets Playwright into one. */
   async prepareWorkers(prepare, value = null) {
-    await this.page.addInitScript((code) => {
-      const create = URL.createObjectURL;
-      URL.createObjectURL = (blob) =>
-        create(blob.type.includes("javascript") ? new Blob([code, blob], { type: blob.type }) : blob);
-    }, `(${prepare})(${JSON.stringify(value)});`);
+    await this.page.addInitScript(
+      (code) => {
+        const create = URL.createObjectURL;
+        URL.createObjectURL = (blob) =>
+          create(blob.type.includes("javascript") ? new Blob([code, blob], { type: blob.type }) : blob);
+      },
+      `(${prepare})(${JSON.stringify(value)});`,
+    );
   }
 
   button(name) {
@@ -67,10 +75,13 @@ export class App {
     const form = this.page.locator(`#${id}-form`);
     for (const [name, value] of Object.entries(fields)) {
       const field = form.locator(`[name=${name}]`);
-      // In Firefox, Playwright types after the digits that a number's field has, so that is emptied first.
-      const emptied = (field) => (field.type === "number" && (field.value = ""), field.tagName);
+      // Playwright cannot clear a number's field in Firefox, nor any field in WebKit, so a script does.
+      const clear = (field) => {
+        if (field.tagName === "INPUT") field.value = "";
+        return field.tagName;
+      };
       if (typeof value === "boolean") await field.setChecked(value);
-      else if ((await field.evaluate(emptied)) === "SELECT") await field.selectOption(`${value}`);
+      else if ((await field.evaluate(clear)) === "SELECT") await field.selectOption(`${value}`);
       else await field.fill(`${value}`);
     }
     if (button) await form.getByRole("button", { name: button, exact: true }).click();

@@ -2,7 +2,7 @@ import { browserName, expect, test } from "./app";
 
 test.beforeEach(({ app }) => app.startEmpty());
 
-test("strokes draw and erase, and are undone whole", async ({ app }) => {
+test("strokes draw and erase, and are undone whole @chromium", async ({ app }) => {
   await app.stroke([-2, 1], [0, 1], [2, 1]);
   await app.stroke([0, 2]);
   expect(await app.rows()).toEqual(["11111", "00100"]);
@@ -31,7 +31,7 @@ test("a selection is turned, dragged, cut and pasted", async ({ app, page }) => 
   expect(await app.rows()).toEqual(["100011", "000001", "000001"]);
 });
 
-test("a built-in pattern is placed in the world", async ({ app }) => {
+test("a built-in pattern is placed in the world @chromium", async ({ app }) => {
   await app.stroke([-3, 0]);
   await app.panel("Patterns");
   await app.press("Place Glider");
@@ -41,7 +41,7 @@ test("a built-in pattern is placed in the world", async ({ app }) => {
   expect(await app.rows()).toEqual(["100010", "000001", "000111"]);
 });
 
-test("states are drawn, and a rule that lacks them is refused", async ({ app }) => {
+test("states are drawn, and a rule that lacks them is refused @chromium", async ({ app }) => {
   await app.panel("World");
   await app.submit("rule", { rule: "WireWorld" }, "Apply");
   await app.closePanel();

@@ -21,7 +21,7 @@ test("a pattern that is opened while the engine downloads is left as it is", asy
   await app.shows({ generation: 0 });
 });
 
-test("a refusal's advice can be followed", async ({ app, page }) => {
+test("a refusal's advice can be followed @chromium", async ({ app, page }) => {
   await app.choose(app.file("pairs.txt", "0 0\n1 0\n2 0\n"));
   await page.getByText("How to read", { exact: true }).click();
   await app.submit("reading", { format: "yx" }, "Open the last file again");
@@ -41,7 +41,9 @@ test("a rule file is opened with its pattern, and is still there after a reload"
   await expect(page.locator("#position")).toContainText("Fade");
 });
 
-test("a bad file and a world too large give a message, and leave the last world", async ({ app }) => {
+test("a bad file and a world too large give a message, and leave the last world @chromium", async ({
+  app,
+}) => {
   await app.open(app.file("glider.rle", GLIDER));
   await app.goTo(4);
   await app.choose(app.file("bad.rle", "x = 3, y = 3\nbo$2b?o$3o!"));
@@ -104,12 +106,12 @@ test("text from a file or a link is never markup", async ({ app, page }) => {
   await app.lists([markup]);
   await app.closePanel();
   await expect(page.getByRole("button", { name: `State 1: ${markup}` })).toBeVisible();
-  await app.visit(`#pattern=${markup}`);
+  await app.follow(`#pattern=${markup}`);
   await expect(app.messages).toContainText(markup);
   await expect(page.locator("#planted")).toHaveCount(0);
 });
 
-test("marks are kept, and a pattern of another rule is placed only under the world's", async ({
+test("marks are kept, and a pattern of another rule is placed only under the world's @chromium", async ({
   app,
   page,
 }) => {
@@ -129,7 +131,7 @@ test("marks are kept, and a pattern of another rule is placed only under the wor
   expect(`${await app.save("rle")}`).toMatch(/^#O Ann\n.*LifeHistory\n.*C/s);
 });
 
-test("a saved world keeps its chance", async ({ app }) => {
+test("a saved world keeps its chance @chromium", async ({ app }) => {
   const run = ["run", "--random", "30x20", "--seed", 5, "--noise", 0.02, "--format", "rle"];
   await app.open(app.file("noisy.rle", life(...run, "-n", 7)));
   await app.goTo(12);

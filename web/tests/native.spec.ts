@@ -19,7 +19,8 @@ test.describe("the cells are those of the native command @desktop", () => {
     ["R3,C4,S6-14,B7-9,NN", "dead", 99, 101, "auto"],
   ];
   for (const [index, [rule, edges, width, height, engine]] of soups.entries()) {
-    test(`${rule} with ${edges} edges on ${engine}`, async ({ app, page }) => {
+    const tag = [0, 4, 8].includes(index) ? [] : ["@chromium"];
+    test(`${rule} with ${edges} edges on ${engine}`, { tag }, async ({ app, page }) => {
       const seed = 2n ** BigInt(5 * index) + 12345n;
       await app.press("Pause");
       await app.panel("World");
@@ -63,7 +64,10 @@ test.describe("the cells are those of the native command @desktop", () => {
     });
   }
 
-  test("under chance, through a reload, and with the refusals that go with it", async ({ app, page }) => {
+  test("under chance, through a reload, and with the refusals that go with it @chromium", async ({
+    app,
+    page,
+  }) => {
     await app.press("Pause");
     await app.panel("World");
     await app.submit("rule", { synchrony: 0.8, noise: 0.003 }, "Apply");
@@ -116,7 +120,8 @@ test.describe("the cells are those of the native command @desktop", () => {
     ["a generation with hundreds of digits", "b2o$2o$bo!", 2n ** 1000n],
   ];
   for (const [name, text, generation] of wide) {
-    test(name, async ({ app }) => {
+    // How deep a stack may go is up to the browser.
+    test(name, { tag: generation > 2n ** 64n ? [] : ["@chromium"] }, async ({ app }) => {
       const path = app.file("wide.txt", text);
       await app.open(path);
       await app.goTo(generation);

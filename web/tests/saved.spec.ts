@@ -29,7 +29,7 @@ test("each world that is opened is listed, and is reopened, renamed, exported an
   await app.stroke([0, 1], [3, 1]);
   await app.shows({ population: 4 });
   await app.show(GLIDER, "glider.rle");
-  await page.evaluate(() => (location.hash = "#pattern=acorn"));
+  await app.follow("#pattern=acorn");
   await app.hasTitle("acorn");
   await app.comeBack();
   await expect(app.messages).toContainText("earlier worlds are under Saved");
@@ -74,8 +74,10 @@ test("a link in the same tab replaces nothing, and Back returns to the work @des
   await app.startEmpty();
   await app.stroke([0, 1], [3, 1]);
   await app.shows({ population: 4 });
-  await page.evaluate(() => (location.hash = "#pattern=acorn"));
+  await app.follow("#pattern=acorn");
   await app.shows({ population: 7 });
+  // A link leaves the address once its world is stored. A reload at that very moment opens it a second time.
+  await page.waitForFunction(() => location.hash === "");
   await app.reload();
   await app.shows({ population: 7 });
   await page.evaluate(() => history.back());
@@ -111,6 +113,43 @@ test("a world that is playing comes back where it had got to @desktop", async ({
   await app.reload();
   await expect.poll(() => app.generation()).toBeGreaterThan(3n);
   await expect(app.button("Play")).toBeVisible();
+});
+
+test("a page that is frozen for the Back button saves again afterwards, and holds nothing up meanwhile @desktop", async ({
+  app,
+  page,
+}) => {
+  await app.show("x = 2, y = 2\n2o$2o!", "block.rle");
+  // Playwright cannot follow a page out of the cache, so the events of that are made here.
+  await page.evaluate(() => {
+    for (const type of ["pagehide", "pageshow"])
+      dispatchEvent(new PageTransitionEvent(type, { persisted: true }));
+  });
+  await app.panel("World");
+  await app.submit("rule", { rule: "HighLife" }, "Apply");
+  await app.press("Play");
+  await app.lists(["block.rle"]);
+  await expect(page.locator("#saved-list")).toContainText("B36/S23");
+  await app.comeBack();
+  await app.lists(["block.rle"]);
+  await app.press("Delete block.rle");
+  await app.lists([]);
+});
+
+test("a store that never answers is said plainly @desktop @chromium", async ({ app, page }) => {
+  await page.clock.install();
+  await page.evaluate(async () => {
+    const opening = indexedDB.open("lifework-saved");
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const parts = opening.result.transaction("parts", "readwrite").objectStore("parts");
+    const holdUp = () => (parts.count().onsuccess = holdUp);
+    holdUp();
+  });
+  await app.startEmpty();
+  await app.stroke([0, 0], [2, 0]);
+  await app.shows({ population: 3 });
+  await page.clock.fastForward(60_000);
+  await expect(app.messages).toContainText(/This world is not saved: .*no answer/);
 });
 
 test("edits after undoing an opening go to the world that is back @desktop", async ({ app }) => {

@@ -34,7 +34,10 @@ test("the arrow keys work the speed's slider, and pan when the cells have the fo
   expect((await app.ink()).x).toBeCloseTo(0.5, 2);
 });
 
-test("the top speed is exponential, and the whole of the result can be seen", async ({ app, page }) => {
+test("the top speed is exponential, and the whole of the result can be seen @chromium", async ({
+  app,
+  page,
+}) => {
   await app.press("Follow");
   await page.getByLabel("Speed").fill("12");
   await expect.poll(() => app.generation()).toBeGreaterThan(1_000_000n);
@@ -127,7 +130,10 @@ test("a paused page and its worker do nothing @desktop @chromium", async ({ app,
   expect(Math.min(...(await newWork()))).toBeGreaterThan(0);
 });
 
-test("the gallery opens patterns and soups, with the colours of their states", async ({ app, page }) => {
+test("the gallery opens patterns and soups, with the colours of their states @chromium", async ({
+  app,
+  page,
+}) => {
   await app.panel("Patterns");
   await expect(page.locator("#gallery img").last()).toHaveJSProperty("naturalWidth", 256);
   await app.press("Pulsar");
@@ -141,7 +147,7 @@ test("the gallery opens patterns and soups, with the colours of their states", a
 });
 
 test("identify describes the world, and a long search can be stopped", async ({ app, page }) => {
-  await app.visit("#pattern=r-pentomino");
+  await app.follow("#pattern=r-pentomino");
   await expect(page.locator("#title")).toHaveText("r-pentomino");
   await app.panel("Identify");
   await expect(page.locator("#identify dl")).toContainText("Lifespan1103Population116");

@@ -87,7 +87,16 @@ export async function startWebKit(folder, { width, height }) {
     };
     const browser = await webkit.connectOverCDP(transport);
     const [page] = browser.contexts()[0].pages();
-    const window = ["search", "--sync", "--all", "--onlyvisible", "--pid", child.pid, "--class", "MiniBrowser"];
+    const window = [
+      "search",
+      "--sync",
+      "--all",
+      "--onlyvisible",
+      "--pid",
+      child.pid,
+      "--class",
+      "MiniBrowser",
+    ];
     xdotool(...window, "windowsize", width, height + TOOLBAR);
     await expect
       .poll(() => page.evaluate(() => [innerWidth, innerHeight]), { intervals: [30] })

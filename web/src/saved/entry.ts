@@ -13,11 +13,12 @@ export class Entry {
   id: string;
   /** The run that the worker last packed. */
   revision: number | undefined;
+  /** The stamp that the store has for the world, or is about to have. */
+  stamp: string | undefined;
   /** Why the latest write failed, if it did. */
   failure: unknown;
   /** Says which changes are worth storing, for as long as the world is not in the list. */
   isWorthStoring: (keeping: Keeping) => boolean = () => true;
-  private stamp: string | undefined;
   private wasEdited: boolean;
   private held: Pick<Keeping, "run" | "latest" | "generation"> | undefined;
   /** What the store lacks: the generation, or the start too, or the whole world. */
@@ -76,6 +77,12 @@ export class Entry {
       this.isOwned = stamp === undefined || (isHeld === true && stamp === this.stamp);
     };
     this.isOwned = this.isStored ? claim() : true;
+  }
+
+  /** Lets other tabs have the world at once, until it is entered again. */
+  release(): void {
+    this.isOwned = false;
+    this.leaving.abort();
   }
 
   /** Lets other tabs have the world, once all of it has been written. */

@@ -10,8 +10,9 @@ import { keptOf, list, type Listed, namesOf, onChange, type Parts, read, remove,
 /** What a tab knows of its world. It lives in the tab's history, which a reload keeps. */
 interface Tab {
   key?: string;
-  /** Release 372af11 kept the generation here. */
+  /** How far the world had played when the page went. That holds while the stored world has this stamp. */
   generation?: string;
+  stamp?: string;
 }
 
 export interface Watcher {
@@ -35,18 +36,7 @@ export class Shelf {
     });
     world.on("keeping", (keeping) => this.take(keeping));
     onChange(() => void this.takeNames().catch(() => undefined));
-    const hurry = (): void => {
-      const { status } = world;
-      if (status?.isPlaying && status.revision === this.current?.revision)
-        this.current.reach(status.generation);
-      world.keepNow();
-    };
-    addEventListener("pagehide", hurry);
-    document.addEventListener("visibilitychange", () => document.hidden && hurry());
-    addEventListener("beforeunload", (event) => {
-      hurry();
-      if (this.isAtRisk) event.preventDefault();
-    });
+    this.watchLeaving();
   }
 
   /** Has the world that was asked for last be stored only once `isWorthStoring` says so. */
@@ -62,13 +52,14 @@ export class Shelf {
 
   /** Brings back this tab's world, and says whether that or any other has been opened. */
   async restoreTab(): Promise<boolean> {
-    const [{ key, generation }, { openings }] = [(history.state ?? {}) as Tab, this.world];
+    const [{ key, generation, stamp = key }, { openings }] = [(history.state ?? {}) as Tab, this.world];
     if (key === undefined) return false;
     if (key === this.current?.id) return true;
     await this.migration;
     const parts = await read(key).catch(() => undefined);
     if (openings !== this.world.openings) return true;
-    if (parts) await this.show({ ...parts, summary: { generation, ...parts.summary } });
+    if (generation && parts && parts.summary.stamp === stamp) parts.summary.generation = generation;
+    if (parts) await this.show(parts);
     return parts !== undefined;
   }
 
@@ -117,6 +108,39 @@ export class Shelf {
     const { status } = this.world;
     const isUnpacked = status?.isEdited === true && status.revision !== this.current?.revision;
     return isUnpacked || [...this.entries.values()].some((entry) => entry.isAtRisk);
+  }
+
+  /**
+   * Stores what is left when the page goes, unless it is only being frozen for the Back button. WebKit freezes a
+   * page's writes and locks with it, and every other page would then have to wait for those.
+   */
+  private watchLeaving(): void {
+    const { world } = this;
+    const played = (): string | undefined => {
+      const { status } = world;
+      return status?.isPlaying && status.revision === this.current?.revision ? status.generation : undefined;
+    };
+    const hurry = (): void => {
+      const generation = played();
+      if (generation) this.current?.reach(generation);
+      world.keepNow();
+    };
+    addEventListener("pagehide", ({ persisted }) => {
+      const [{ current }, tab, generation] = [this, (history.state ?? {}) as Tab, played()];
+      // WebKit drops a write that starts this late, but keeps the history.
+      if (generation && tab.key === current?.id)
+        history.replaceState({ ...tab, generation, stamp: current?.stamp }, "");
+      if (persisted) current?.release();
+      else hurry();
+    });
+    addEventListener("pageshow", ({ persisted }) => persisted && this.current?.enter());
+    // A page is also hidden just before it is frozen, and then its timers wait.
+    document.addEventListener("visibilitychange", () => document.hidden && setTimeout(hurry));
+    addEventListener("beforeunload", (event) => {
+      if (!this.isAtRisk) return;
+      world.keepNow();
+      event.preventDefault();
+    });
   }
 
   private show(parts: Parts): Promise<void> {

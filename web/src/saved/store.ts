@@ -31,6 +31,8 @@ export interface Parts {
 export type Listed = Pick<Parts, "name" | "summary">;
 
 const PARTS = ["name", "summary", "start", "latest"] as const;
+/** A frozen page can hold the store up for good, so silence for so many milliseconds counts as a failure. */
+const LONGEST_WAIT = 30_000;
 const store = createStore("lifework-saved", "parts");
 const otherTabs = new BroadcastChannel("lifework-saved");
 const listeners: (() => void)[] = [];
@@ -51,8 +53,16 @@ export function keptOf({ start, latest, summary }: Parts): Kept {
 
 /** Runs work on the store, and puts a failure in plain words. */
 async function worded<T>(work: () => Promise<T>): Promise<T> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const silence = new Promise<never>((_, reject) => {
+    timer = setTimeout(
+      reject,
+      LONGEST_WAIT,
+      new Error("no answer; close any other tab that has shown this page"),
+    );
+  });
   try {
-    return await work();
+    return await Promise.race([work(), silence]);
   } catch (cause) {
     const isFull = cause instanceof DOMException && cause.name === "QuotaExceededError";
     const isForbidden =
@@ -60,6 +70,8 @@ async function worded<T>(work: () => Promise<T>): Promise<T> {
     if (isFull) throw new Error("the browser’s store is full; delete some worlds under Saved", { cause });
     if (isForbidden) throw new Error("the browser’s settings forbid this page to store anything", { cause });
     throw new Error(`the browser’s store has failed (${messageOf(cause)})`, { cause });
+  } finally {
+    clearTimeout(timer);
   }
 }
 
