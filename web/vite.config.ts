@@ -2,6 +2,8 @@ import { defineConfig } from "vite";
 
 export default defineConfig({
   base: "./",
+  // Compressing the modules for each request would take longer than sending them to the same machine.
+  preview: { headers: { "content-encoding": "identity" } },
   build: {
     assetsInlineLimit: 0,
     license: { fileName: "licences.md" },

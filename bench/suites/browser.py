@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import ClassVar
 
+import machine
 from contenders import Life, Outcome
 from process import Finished, run
 from programs import CHROMIUM, NODE, ROOT, Unavailable
@@ -50,6 +51,8 @@ def figure(workload: Workload, name: str, scale: float) -> float:
 
 def rows() -> Iterator[Row]:
     yield Ratio("2048x2048 soup, native", SOUP, Browser(), Life(), floor=0.25, goal=0.4)
+    if machine.has_feature("avx512f"):
+        yield Ratio("2048x2048 soup, native, AVX2", SOUP, Browser(), Life(options=("--simd", "avx2")))
     for name, rule, floor, goal in [("HighLife", "B36/S23", 0.6, 0.85), ("tlife", "B3/S2-i34q", 0.3, 0.5)]:
         soup = replace(SOUP, rule=rule)
         yield Ratio(f"2048x2048 soup, {name}", soup, Browser(), Browser(), floor, goal, baseline_workload=SOUP)
