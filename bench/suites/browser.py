@@ -55,7 +55,9 @@ def rows() -> Iterator[Row]:
         yield Ratio("2048x2048 soup, native, AVX2", SOUP, Browser(), Life(options=("--simd", "avx2")))
     for name, rule, floor, goal in [("HighLife", "B36/S23", 0.6, 0.85), ("tlife", "B3/S2-i34q", 0.3, 0.5)]:
         soup = replace(SOUP, rule=rule)
-        yield Ratio(f"2048x2048 soup, {name}", soup, Browser(), Browser(), floor, goal, baseline_workload=SOUP)
+        yield Ratio(
+            f"2048x2048 soup, {name}", soup, Browser(), Browser(), floor, goal, baseline_workload=SOUP
+        )
     yield Ratio(
         "2048x2048 soup, LifeViewer", SHORT_SOUP, Browser(), Browser(True), floor=3, goal=10, repeats=3
     )
