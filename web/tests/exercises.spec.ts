@@ -101,6 +101,10 @@ test("a 400-byte file is the exercise's, wherever it was given @desktop", async 
   expect(await page.locator("#packed-form pre").textContent()).toBe(
     `${life(app.file("start", soup(2)), 100)}`,
   );
+  await app.send("drop", { text: "3o!", name: "other.rle" }, "#exercises-heading");
+  await app.hasTitle("other.rle");
+  await app.panel("Exercises");
+  await expect(page.locator("#packed-form output")).toHaveText("soup-2");
   await app.press("Use the sample");
   await expect(page.locator("#packed-form .result")).toBeEmpty();
 });

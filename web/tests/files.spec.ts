@@ -189,4 +189,9 @@ test("when the stack overflows, the engine starts again with the last world @des
   await expect(app.messages).toContainText("needs more memory than the browser gives");
   await app.goTo(2);
   expect(await app.rows()).toEqual(["0110", "1001", "0110"]);
+  await page.locator("#cells").press("Control+a");
+  await page.locator("#cells").press("Delete");
+  await app.shows({ population: 0 });
+  await app.reload();
+  await app.shows({ generation: 2, population: 0 });
 });

@@ -19,6 +19,15 @@ test("the last edit survives a reload, with the generation and the start", async
   await app.press("Undo");
   expect(await app.rows()).toEqual(["1111111111"]);
   await app.lists(["Untitled"]);
+  // Neither that undo nor an edit after it costs the stored edit.
+  await app.closePanel();
+  await app.page.locator("#cells").press("Control+a");
+  await app.page.locator("#cells").press("Delete");
+  await app.lists(["Untitled (copy)", "Untitled"]);
+  await app.reopen("Untitled");
+  await app.closePanel();
+  await app.press("Reset");
+  expect(await app.rows()).toEqual(rows);
 });
 
 test("each world that is opened is listed, and is reopened, renamed, exported and deleted", async ({
@@ -238,8 +247,13 @@ for (const [name, words] of [
     expect(await page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })))).toBe(
       false,
     );
-    await app.closePanel();
     await page.evaluate("isMended = true");
+    await app.show(GLIDER);
+    await app.lists(["pattern.rle"]);
+    await expect(app.button("Not saved")).toBeVisible();
+    await app.closePanel();
+    await app.press("Undo", "Draw");
+    await app.hasTitle("Untitled");
     await app.stroke([3, 0]);
     await expect(app.button("Not saved")).toBeHidden();
     await app.reload();

@@ -127,7 +127,7 @@ impl<V: Clone> Viewer<V> {
         self.pick_up(&self.editor.clipboard.clone().ok_or(Error::NothingCopied)?)
     }
 
-    /// Pauses, and copies and picks up the selected cells. They leave their place only when they are put down.
+    /// Pauses, and picks up the selected cells. They leave their place only when they are put down.
     pub fn lift(&mut self) -> Result<()> {
         let (rect, floating) = (self.selection()?, self.floating()?);
         let bounds = floating.cells.frame().ok_or(Error::NothingToPlace)?;
@@ -135,7 +135,6 @@ impl<V: Clone> Viewer<V> {
         self.pick_up(&floating.cells)?;
         let editor = &mut self.editor;
         editor.cursor = Some((bounds.x() + (bounds.width() >> 1), bounds.y() + (bounds.height() >> 1)));
-        editor.clipboard = Some(floating.cells.clone());
         (editor.lifted, editor.floating) = (Some(rect), Some(floating));
         Ok(())
     }

@@ -58,7 +58,9 @@ export class ChosenFile {
     if (!this.chosen) return undefined;
     const { reading, file } = this.chosen;
     const [chosen, again] = [await reading, file && (await bytesOf(file).catch(() => null))];
-    if (again === null || (again && chosen.content.some((byte, index) => byte !== again[index])))
+    const isSame = (bytes: Bytes): boolean =>
+      bytes.length === chosen.content.length && bytes.every((byte, index) => byte === chosen.content[index]);
+    if (again === null || (again && !isSame(again)))
       throw new Error(`${chosen.name} has changed since it was chosen; choose it again`);
     return chosen;
   }

@@ -139,8 +139,10 @@ export function setUpExercises(world: World): void {
   panel.addEventListener("drop", (event) => {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
+    const [isPacked, isForCheck] = [file.size === PACKED.bytes, check.element.contains(event.target as Node)];
+    // Any other file is left to the page, which opens it.
+    if (!isPacked && !isForCheck) return;
     event.preventDefault();
-    const isStart = file.size === PACKED.bytes && check.text("start") === "packed";
-    (check.element.contains(event.target as Node) && !isStart ? output : start).choose(file);
+    (isPacked && (!isForCheck || check.text("start") === "packed") ? start : output).choose(file);
   });
 }

@@ -57,7 +57,7 @@ class SavedPanel {
   async refresh(): Promise<void> {
     if (!isShown("saved")) return;
     const refresh = (this.refreshes += 1);
-    let failure = this.shelf.current?.failure ?? (await this.shelf.migration);
+    let failure = this.shelf.refused[0]?.failure ?? (await this.shelf.migration);
     const listed = await this.shelf.list().catch((error: unknown) => {
       failure = error;
       return [];
@@ -175,15 +175,20 @@ export function setUpSaved(world: World): Shelf {
   const [badge, reported] = [find("#unsaved"), new WeakSet<Entry>()];
   const refresh = (): void => void panel.refresh().catch(report);
   const changed = (): void => {
-    const { current } = shelf;
-    badge.hidden = current?.failure === undefined;
-    if (current?.failure !== undefined && current.isEdited && !reported.has(current)) {
-      reported.add(current);
-      report(`this world is not saved: ${messageOf(current.failure)}. To keep it, save a file under Files`);
+    const { current, refused } = shelf;
+    badge.hidden = refused.length === 0;
+    for (const entry of refused.filter((entry) => entry.isEdited && !reported.has(entry))) {
+      reported.add(entry);
+      const [subject, first] =
+        entry === current ? ["this world", ""] : [`“${entry.name}”`, "undo back to it and "];
+      report(
+        `${subject} is not saved: ${messageOf(entry.failure)}. To keep it, ${first}save a file under Files`,
+      );
     }
     refresh();
   };
-  const copied = (): void => note("another tab has this world too, so your changes go to a copy of it");
+  const copied = (): void =>
+    note("your changes go to a copy, since this world is stored with other edits or is open in another tab");
   const shelf = new Shelf(world, { changed, copied });
   const panel = new SavedPanel(shelf);
   badge.addEventListener("click", () => showPanel("saved"));

@@ -3,16 +3,24 @@
  *
  * A tab writes over a stored world only if it holds that world's lock, and nobody has written there since it
  * read it. Otherwise its first change makes a copy. So no tab ever overwrites the work of another.
+ *
+ * A world that was edited at a later generation comes back with one step of undo, to its first generation. That
+ * step would drop all the stored edits at once, so it is not stored, and an edit after it makes a copy.
  */
 
 import type { Keeping } from "../core/records";
 import { hold } from "./locks";
 import { freshId, type Listed, type Parts, stampOf, write } from "./store";
 
+/** No two writes get the same time, by which the list is ordered. */
+let latestChange = 0;
+
 export class Entry {
   id: string;
   /** The run that the worker last packed. */
   revision: number | undefined;
+  /** The run with which the world came into the worker. */
+  firstRevision: number | undefined;
   /** The stamp that the store has for the world, or is about to have. */
   stamp: string | undefined;
   /** Why the latest write failed, if it did. */
@@ -26,6 +34,7 @@ export class Entry {
   private leaving = new AbortController();
   /** Whether this tab may write the world, or the wait for finding that out. */
   private isOwned: boolean | Promise<void> = false;
+  private hasLock = false;
   private writes = Promise.resolve();
   private unissued = 0;
   private hasLanded: boolean;
@@ -62,17 +71,26 @@ export class Entry {
     return this.hasLanded && this.failure === undefined;
   }
 
-  owns(id: string): boolean {
-    return id === this.id && this.isOwned === true;
+  /** Whether the run shown is from before the edits that the world came back with. */
+  get isRewound(): boolean {
+    return this.revision !== undefined && this.revision < (this.firstRevision ?? 0);
+  }
+
+  /** Whether no other tab can be working on the world of this id. */
+  holds(id: string): boolean {
+    return id === this.id && !this.leaving.signal.aborted && (this.isOwned === true || this.hasLock);
   }
 
   /** Claims the world, which has come into view. */
   enter(): void {
+    const earlier = this.leaving;
+    void this.writes.then(() => earlier.abort());
     const { signal } = (this.leaving = new AbortController());
     const lock = hold(this.id, signal);
     const claim = async (): Promise<void> => {
       const [isHeld, stamp] = [await lock, await stampOf(this.id).catch(() => null)];
       if (signal.aborted) return;
+      this.hasLock = isHeld === true;
       if (stamp === undefined) this.forget();
       this.isOwned = stamp === undefined || (isHeld === true && stamp === this.stamp);
     };
@@ -85,13 +103,14 @@ export class Entry {
     this.leaving.abort();
   }
 
-  /** Lets other tabs have the world, once all of it has been written. */
+  /** Lets other tabs have the world, once all of it has been written. After a failure it is kept for another try. */
   leave(): void {
     const { leaving } = this;
     void this.writes.then(() => {
+      if (leaving !== this.leaving || this.failure !== undefined) return;
       leaving.abort();
-      // The cells are kept only for another try. The worker sends them again if the world comes back.
-      if (leaving === this.leaving && this.failure === undefined) this.held = undefined;
+      // The worker sends the cells again if the world comes back.
+      this.held = undefined;
     });
   }
 
@@ -107,16 +126,21 @@ export class Entry {
 
   take(keeping: Keeping): void {
     const { run = this.held?.run, latest, generation } = keeping;
-    [this.held, this.revision] = [{ run, latest, generation }, keeping.revision];
+    const { isRewound: wasRewound } = this;
+    this.firstRevision ??= keeping.revision;
+    this.revision = keeping.revision;
+    if (this.isRewound) return;
+    if (wasRewound && keeping.revision > this.firstRevision) [this.isOwned, this.firstRevision] = [false, 0];
+    this.held = { run, latest, generation };
     if (!keeping.isChanged || (!this.isStored && this.failure === undefined && !this.isWorthStoring(keeping)))
       return;
     if (keeping.isNewRun && this.lacks !== "all") this.lacks = "start";
     this.save();
   }
 
-  /** Stores the generation of a world that is playing, without waiting for the worker. */
+  /** Stores the generation that is shown, without waiting for the worker. */
   reach(generation: string): void {
-    if (!this.held || !this.isStored || this.isOwned !== true) return;
+    if (!this.held || this.held.generation === generation || !this.isStored || this.isOwned !== true) return;
     this.held.generation = generation;
     this.save();
   }
@@ -145,7 +169,7 @@ export class Entry {
     const summary = {
       id,
       stamp: freshId(),
-      changed: Date.now(),
+      changed: (latestChange = Math.max(latestChange + 1, Date.now())),
       isEdited,
       generation: held.generation,
       preview,

@@ -34,9 +34,19 @@ export class Shelf {
     world.on("opening", (opening, { title }, isNew) => {
       if (isNew) this.add(opening, title);
     });
+    // A worker that starts again numbers its runs afresh.
+    world.on("start", () =>
+      this.entries.forEach((entry) => (entry.firstRevision = entry.revision = undefined)),
+    );
     world.on("keeping", (keeping) => this.take(keeping));
     onChange(() => void this.takeNames().catch(() => undefined));
     this.watchLeaving();
+  }
+
+  /** The worlds that the store has refused: the one shown, and any other that was edited. */
+  get refused(): Entry[] {
+    const matters = (entry: Entry): boolean => entry === this.current || entry.isEdited;
+    return [...this.entries.values()].filter((entry) => entry.failure !== undefined && matters(entry));
   }
 
   /** Has the world that was asked for last be stored only once `isWorthStoring` says so. */
@@ -81,14 +91,18 @@ export class Shelf {
   async delete(id: string): Promise<Parts> {
     const done = new AbortController();
     try {
-      if (!this.current?.owns(id) && (await hold(id, done.signal)) === false)
+      const isHeld = [...this.entries.values()].some((entry) => entry.holds(id));
+      if (!isHeld && (await hold(id, done.signal)) === false)
         throw new Error("that world is open in another tab; close it there first");
       const parts = await this.read(id);
       for (const entry of this.entries.values()) if (entry.id === id) entry.forget();
       await remove(id);
       // There may be room now.
-      for (const entry of this.entries.values())
-        if (entry.failure !== undefined && entry.id !== id) entry.save();
+      for (const entry of this.entries.values()) {
+        if (entry.failure === undefined || entry.id === id) continue;
+        entry.save();
+        if (entry !== this.current) entry.leave();
+      }
       return parts;
     } finally {
       done.abort();
@@ -116,9 +130,11 @@ export class Shelf {
    */
   private watchLeaving(): void {
     const { world } = this;
+    // The worker packs no world that is playing, and a large one only after a while.
     const played = (): string | undefined => {
-      const { status } = world;
-      return status?.isPlaying && status.revision === this.current?.revision ? status.generation : undefined;
+      const [{ status }, { current }] = [world, this];
+      const isOfStoredRun = status?.revision === current?.revision && !current?.isRewound;
+      return isOfStoredRun && (status?.isPlaying || status?.goal === null) ? status.generation : undefined;
     };
     const hurry = (): void => {
       const generation = played();

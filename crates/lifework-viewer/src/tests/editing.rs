@@ -52,6 +52,7 @@ fn lifted_cells_stay_until_they_are_put_down() {
     viewer.move_by(5, 0);
     viewer.editor.let_go();
     assert!(cells(&viewer) == GLIDER && viewer.editor.selection == selection);
+    assert!(viewer.editor.clipboard.is_none());
 
     viewer.lift().unwrap();
     viewer.move_by(1, 0);
