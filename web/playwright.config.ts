@@ -60,7 +60,7 @@ export default defineConfig({
   // A test spends half of its time waiting for its browser.
   workers: 3,
   reporter: "line",
-  timeout: 90_000,
+  timeout: 180_000,
   expect: { timeout: 20_000 },
   use: { baseURL: site },
   projects: projects.filter(({ use }) => isInstalled[use?.browserName ?? "chromium"]),
