@@ -66,8 +66,11 @@ export class App {
     if ((await tab.getAttribute("aria-expanded")) === "false") await tab.click();
   }
 
+  /** The look and the click are one step, since the page may close the panel by itself in between. */
   async closePanel() {
-    if (await this.button("Close the panel").isVisible()) await this.press("Close the panel");
+    await this.page
+      .locator("#close")
+      .evaluate((button: HTMLElement) => button.checkVisibility() && button.click());
   }
 
   /** Sets fields by their names, and presses the form's button. */

@@ -17,6 +17,7 @@ test("a 400-byte file is printed as text", async ({ app, page }) => {
   await app.submit("packed", { generations: -1 }, "Print as text");
   await expect(page.getByRole("alert")).toContainText("only runs forwards");
   await app.submit("packed", {}, "Watch");
+  await app.hasTitle("mine");
   await expect(page.locator("#cells")).toBeFocused();
   await app.goTo(13);
   expect(await app.save("packed")).toEqual(life("run", path, "-n", 13, "--format", "packed"));
