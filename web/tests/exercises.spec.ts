@@ -1,4 +1,4 @@
-import { readFileSync, utimesSync } from "node:fs";
+import { appendFileSync, readFileSync, utimesSync } from "node:fs";
 import { expect, life, root, test } from "./app";
 
 const garden = `${root}samples/garden`;
@@ -140,6 +140,9 @@ test("a file that has been rewritten is never judged as it was @desktop @tabs", 
   await app.pick("#check-form [name=file]", path);
   await app.press("Check");
   await expect(result).toContainText("Your output is right");
+  appendFileSync(path, "Done.\n");
+  await app.press("Check");
+  await expect(result).toContainText("out.txt has changed since it was chosen; choose it again");
 });
 
 test("a printout and a verdict go when what they are of changes @desktop", async ({ app, page }) => {

@@ -224,6 +224,23 @@ test("two tabs with one world never overwrite each other @desktop @tabs", async 
   }
 });
 
+test("without locks, as over plain HTTP, edits to a stored world go to one copy @desktop", async ({
+  app,
+  page,
+}) => {
+  await page.addInitScript(() => delete Navigator.prototype.locks);
+  await app.comeBack();
+  await app.show(GLIDER, "glider.rle");
+  await app.lists(["glider.rle"]);
+  await app.reload();
+  for (const rule of ["B36/S23", "B38/S23"]) {
+    await app.panel("World");
+    await app.submit("rule", { rule }, "Apply");
+    await app.lists(["glider.rle (copy)", "glider.rle"]);
+    await expect(page.locator("#saved-list li")).toContainText([rule, "B3/S23"]);
+  }
+});
+
 for (const [name, words] of [
   ["QuotaExceededError", "store is full"],
   ["SecurityError", "forbid this page to store"],
@@ -296,7 +313,8 @@ test("a page that may open no store works, and says so @desktop", async ({ page 
   await app.shows({ population: 7 });
 });
 
-test("all that release 372af11 stored is listed, and opens whole @desktop", async ({ app, page }) => {
+/** Puts the worlds that release 372af11 stored where it put them. */
+async function storeEarlierWorlds(page) {
   const worlds = JSON.parse(readFileSync(`${root}web/tests/stored-372af11.json`, "utf8"));
   await page.evaluate(async (worlds) => {
     const bytes = (text) => (text ? Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)) : undefined);
@@ -314,6 +332,11 @@ test("all that release 372af11 stored is listed, and opens whole @desktop", asyn
     }
     await new Promise((resolve) => (transaction.oncomplete = resolve));
   }, worlds);
+  return worlds;
+}
+
+test("all that release 372af11 stored is listed, and opens whole @desktop", async ({ app, page }) => {
+  const worlds = await storeEarlierWorlds(page);
   await page.evaluate((state) => {
     history.replaceState(state, "");
     // This page would otherwise mark the tab as its own again.
@@ -335,4 +358,26 @@ test("all that release 372af11 stored is listed, and opens whole @desktop", asyn
       expect(cells(await app.save("rle")), source.title).toEqual(cells(start));
     }
   }
+});
+
+test("an earlier release's world that finds no room holds up no other, and is moved later @desktop", async ({
+  app,
+  page,
+}) => {
+  const worlds = await storeEarlierWorlds(page);
+  const titles = worlds.map(({ source }) => source.title).reverse();
+  await page.addInitScript((id) => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (value, key) {
+      if (location.search === "?visit=1" && `${key}`.includes(id))
+        throw new DOMException("refused", "QuotaExceededError");
+      return put.call(this, value, key);
+    };
+  }, worlds[0].state.key);
+  await app.comeBack();
+  await app.lists(titles.slice(0, -1));
+  await expect(page.locator("#saved-failure")).toContainText("store is full");
+  await app.comeBack();
+  await app.lists(titles);
+  await expect(page.locator("#saved-failure")).toBeEmpty();
 });
