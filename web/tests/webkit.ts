@@ -15,9 +15,9 @@ import WebSocket from "ws";
 const TOOLBAR = 38;
 
 export async function startScreen() {
-  const server = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"], {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
+  // By default the server resets when one test's browser leaves, and drops the next if that is connecting.
+  const options = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"];
+  const server = spawn("Xvfb", options, { stdio: ["ignore", "pipe", "ignore"] });
   const [number] = await once(server.stdout, "data");
   process.env.DISPLAY = `:${parseInt(number)}`;
   return () => server.kill();
@@ -68,7 +68,13 @@ export async function startWebKit(folder, { width, height }) {
     NO_AT_BRIDGE: "1",
   };
   const env = { ...process.env, ...homes, ...settings };
-  const child = spawn(process.env.WEBKIT, ["about:blank"], { env, stdio: "ignore", detached: true });
+  const child = spawn(process.env.WEBKIT, ["about:blank"], {
+    env,
+    stdio: ["ignore", "ignore", "pipe"],
+    detached: true,
+  });
+  let complaints = "";
+  child.stderr.on("data", (text) => (complaints += text));
   const stop = () => process.kill(-child.pid, "SIGKILL");
   try {
     let path;
@@ -103,6 +109,8 @@ export async function startWebKit(folder, { width, height }) {
       .toEqual([width, height]);
     return { page, stop: () => browser.close().finally(stop) };
   } catch (error) {
+    const ending = child.exitCode ?? child.signalCode;
+    if (ending !== null) throw new Error(`MiniBrowser ended (${ending}): ${complaints}`, { cause: error });
     stop();
     throw error;
   }
