@@ -29,6 +29,7 @@ LAYERS = [
     {"study"},
     {"output"},
     {"check", "render"},
+    {"internal"},
 ]
 LIBRARY = "lifework"
 

@@ -21,7 +21,7 @@ Examples:
   life check --run life.c                    is your program right?
   life run --help                            the options of the first two";
 /// The options are those of `life run`, and would not leave this to one screen.
-const TEMPLATE: &str = "{before-help}{usage-heading} {usage}\nCommands:\n{subcommands}";
+const TEMPLATE: &str = "{before-help}{usage-heading} {usage}, with one of these:\n{subcommands}";
 
 #[derive(Debug, Parser)]
 #[command(name = "life", version, about = "Conway's Game of Life, fast and exact")]
@@ -82,6 +82,11 @@ fn usual_mistake(error: &clap::Error, words: &[OsString]) -> Option<String> {
         _ if error.kind() != ErrorKind::UnknownArgument => return None,
         ("explore", "--rule") => "write `life explore RULE`",
         ("census" | "explore", "--runs" | "-n") => "give the number of soups as --soups N",
+        ("search", "--speed" | "--velocity" | "-v") => "for 2c/5, write --period 5 --move 2,0",
+        ("search", "--height") => "give a box as --size WxH",
+        ("search", _) if !word.starts_with('-') => {
+            "put --parent or --template before it; `life find` looks in a pattern"
+        }
         (_, "--compare") => "write `life check OUTPUT --start PATTERN -n N`",
         (_, "--keep-states") => "History and Super rules always keep their marks",
         ("check", "--noise" | "--synchrony") => {

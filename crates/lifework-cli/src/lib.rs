@@ -19,6 +19,7 @@ mod progress;
 mod sheet;
 mod signals;
 mod sink;
+mod solutions;
 mod stats;
 mod table;
 mod verdicts;

@@ -30,9 +30,13 @@ impl Status {
     /// Draws a message if one is due, and tells whether the work should go on.
     pub fn show(&mut self, message: impl FnOnce() -> String) -> bool {
         if self.due.is_some_and(|due| Instant::now() >= due) {
-            let style = || ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+            let style = || ProgressStyle::with_template("{wide_msg}{prefix}").expect("the template is valid");
             let new = || ProgressBar::no_length().with_style(style()).with_finish(ProgressFinish::AndClear);
-            self.line.get_or_insert_with(new).set_message(message());
+            let (line, message) = (self.line.get_or_insert_with(new), message());
+            // Only the first line is cut to the terminal's width. Any others are a picture that fits.
+            let (first, rest) = message.split_at(message.find('\n').unwrap_or(message.len()));
+            line.set_prefix(rest.to_owned());
+            line.set_message(first.to_owned());
             self.due = Some(Instant::now() + REDRAWING);
         }
         interrupt::check().is_ok()

@@ -9,6 +9,7 @@ mod numbers;
 mod options;
 mod pattern;
 mod rules;
+mod search;
 mod sweep;
 mod world;
 
@@ -32,6 +33,8 @@ mod _native {
     use crate::pattern::Pattern;
     #[pymodule_export]
     use crate::rules::{named_rules, rule_facts};
+    #[pymodule_export]
+    use crate::search::Searching;
     #[pymodule_export]
     use crate::sweep::{ensemble_rows, saved_sweep_seed, sweep, sweep_outline};
     #[pymodule_export]

@@ -37,6 +37,9 @@ mod files;
 mod format;
 mod hint;
 mod integer;
+#[doc(hidden)]
+#[cfg(not(target_family = "wasm"))]
+pub mod internal;
 mod job;
 mod named;
 mod objects;

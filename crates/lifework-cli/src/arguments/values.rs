@@ -53,6 +53,13 @@ pub fn size(text: &str) -> Result<(u64, u64)> {
     Ok((width, height))
 }
 
+/// `1,-2`: right, then down.
+pub fn shift(text: &str) -> Result<(i64, i64)> {
+    let far = |far: &str| far.trim().parse().ok();
+    let both = text.trim_matches(['(', ')']).split_once(',').and_then(|(dx, dy)| far(dx).zip(far(dy)));
+    both.context("write a move as cells to the right and cells down, such as 1,0")
+}
+
 /// `-20,-10,40x20`: the top left cell, then the size.
 pub fn region(text: &str) -> Result<Rect> {
     let numbers: Result<Vec<Integer>, _> =

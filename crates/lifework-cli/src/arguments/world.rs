@@ -205,7 +205,7 @@ fn open_file(loader: &Loader, path: &Path) -> Result<World> {
     Ok(loader.open(path)?)
 }
 
-fn read_standard_input(loader: &Loader) -> Result<World> {
+pub fn read_standard_input(loader: &Loader) -> Result<World> {
     if io::stdin().is_terminal() {
         let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         messages::say(format_args!(

@@ -12,6 +12,7 @@ mod patterns;
 mod render;
 mod rules;
 pub mod run;
+mod search;
 mod sweep;
 mod view;
 
@@ -38,6 +39,8 @@ pub enum Command {
     Census(Box<census::CensusCommand>),
     /// Say whether rules explode, and what ships they have
     Explore(Box<explore::Explore>),
+    /// Find oscillators, ships and parents, or prove there are none
+    Search(Box<search::SearchCommand>),
     /// Write a pattern in another format
     Convert(Box<convert::Convert>),
     /// List the built-in patterns
@@ -68,6 +71,7 @@ impl Command {
             Self::Sweep(sweep) => sweep.execute(),
             Self::Census(census) => census.execute(),
             Self::Explore(explore) => explore.execute(),
+            Self::Search(search) => search.execute(),
             Self::Man => man::execute(definition()),
         }
     }

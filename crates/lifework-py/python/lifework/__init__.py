@@ -17,6 +17,7 @@ from ._check_step import check_step
 from ._explore import explore
 from ._identity import Cycle, Identity, Mechanism, Place
 from ._rules import RuleFacts, rules
+from ._search import Search, search
 from ._series import Settled
 from ._step import step
 from ._sweep import Rows, sweep, sweep_series
@@ -35,6 +36,7 @@ __all__ = [
     "Rect",
     "Rows",
     "RuleFacts",
+    "Search",
     "Settled",
     "Soup",
     "World",
@@ -47,6 +49,7 @@ __all__ = [
     "explore",
     "patterns",
     "rules",
+    "search",
     "step",
     "sweep",
     "sweep_series",

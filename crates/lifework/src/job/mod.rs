@@ -70,7 +70,8 @@ pub enum Event<'a> {
     Stopping,
 }
 
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(Event) -> bool;
+/// Is told of each event, and says whether the work should go on.
+pub type Listener<'a> = &'a mut dyn FnMut(Event) -> bool;
 
 /// A listener for a caller who wants only the progress, as a count.
 pub(crate) fn counting(mut report: impl FnMut(u64) -> bool) -> impl FnMut(Event) -> bool {
@@ -78,13 +79,14 @@ pub(crate) fn counting(mut report: impl FnMut(u64) -> bool) -> impl FnMut(Event)
 }
 
 /// What a checkpoint holds.
-pub(crate) trait Saved {
+pub trait Saved {
     /// How far the work has come, in words such as "generation 7" or "50 soups".
     fn place(&self) -> String;
 
     /// A number that changes whenever there is something new to save.
     fn stamp(&self) -> Integer;
 
+    /// Whether there is nothing left to do.
     fn is_finished(&self) -> bool;
 
     /// Writes the content of a checkpoint that is to have this `path`.
@@ -92,7 +94,7 @@ pub(crate) trait Saved {
 }
 
 /// Long work that is done a slice at a time, between which it can be saved.
-pub(crate) trait Work: Saved {
+pub trait Work: Saved {
     /// The amount that the listener is told.
     fn done(&self) -> Integer;
 

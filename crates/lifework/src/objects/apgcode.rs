@@ -75,6 +75,13 @@ pub(crate) fn apgcode_of_whole(
     Ok(canonical(phases, (motion, dynamics), BY_ITSELF, reporter).map(|(code, _)| code))
 }
 
+/// The code of a pattern whose phases are listed, taken as one object.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn apgcode_of_orbit(orbit: Orbit, dynamics: &Dynamics, reporter: &mut Reporter) -> Option<String> {
+    let motion = orbit.motion();
+    canonical(orbit.phases.into_iter(), (motion, dynamics), BY_ITSELF, reporter).map(|(code, _)| code)
+}
+
 fn kind(motion: Motion, population: u64) -> String {
     match motion.period {
         period if motion.is_moving() => format!("q{period}"),

@@ -34,6 +34,8 @@ use std::collections::BTreeMap;
 
 use crate::Rule;
 pub(crate) use crate::cells::{Course, Point};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use apgcode::apgcode_of_orbit;
 pub(crate) use apgcode::{apgcode_of_whole, orientations};
 pub(crate) use ash::Ash;
 pub(crate) use blob::{Blob, BlobStepper, Image};
