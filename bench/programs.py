@@ -38,10 +38,14 @@ LIFELIB_TILES = Program("LIFELIB_TILES", "lifelib-tiles")
 GOL_ENGINES = Program("GOL_ENGINES", "gol_engines_cli")
 APGSEARCH = Program("APGSEARCH", "apgluxe")
 GPU_PEER = Program("GPU_PEER", "fast-game-of-life-timer")
+RLIFESRC = Program("RLIFESRC", "rlifesrc")
+CADICAL = Program("CADICAL", "cadical")
+QFIND = Program("QFIND", "qfind")
 PYTHON = Program("PYTHON", "python3")
 NODE = Program("NODE", "node")
 CHROMIUM = Program("CHROMIUM", "chromium")
 PEERS = [LIFEALG, BGOLLY, LIFELIB_PYTHON, LIFELIB_TILES, GOL_ENGINES, APGSEARCH, GPU_PEER]
+PEERS += [RLIFESRC, CADICAL, QFIND]
 
 
 def apgsearch_for(build: str) -> Program:

@@ -9,6 +9,7 @@ apgsearch for another rule is `apgluxe-b38s23` or APGSEARCH_B38S23, and so on, a
 for b3s23 without AVX-512. PATTERNS names the folder of pattern files, and GOLLY_FILES a folder or a zip
 archive with Golly's Patterns and Rules. GOLLY_RUNS lists the runs of the collection suite, in tab-separated
 columns named group, file, algorithm, generations and population.
+The search suite needs RLIFESRC (built without its terminal interface), CADICAL and QFIND.
 The browser suite needs web/build to have run, NODE and CHROMIUM;
 LIFEVIEWER is that program's scripts as one file, with its WebAssembly engine and its names left global.
 The gpu suite needs a build with `--features gpu`. GPU_PEER is a program around binary-banter's

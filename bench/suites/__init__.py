@@ -18,6 +18,7 @@ from suites import (
     python,
     rules,
     scale,
+    search,
     states,
 )
 
@@ -29,6 +30,7 @@ SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "chaos": chaos.rows,
     "far": far.rows,
     "analysis": analysis.rows,
+    "search": search.rows,
     "experiments": experiments.rows,
     "building": building.rows,
     "marking": marking.rows,
