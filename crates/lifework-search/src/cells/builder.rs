@@ -10,7 +10,7 @@ pub(super) struct Builder {
 
 impl Builder {
     pub fn new() -> Self {
-        Self { problem: Problem::default(), ranks: vec![([i32::MIN; 3], [0, 0])] }
+        Self { problem: Problem::default(), ranks: vec![([i32::MIN; 4], [0, 0])] }
     }
 
     pub fn variable(&mut self, rank: Rank) -> Literal {

@@ -2,14 +2,17 @@
 
 use crate::space::{Group, Point, Recurrence, times};
 
-/// A line of the scan and two numbers for the order within it, and then how far a cell lies along the scan and across.
-pub(super) type Rank = ([i32; 3], Point);
+/// A line of the scan and three numbers for the order within it, and then how far a cell lies along the scan and across.
+pub(super) type Rank = ([i32; 4], Point);
 
-/// Cells are taken in lines across the frame, each in all generations, and a ship from its front.
+/// Cells are taken in lines across the frame, each in all generations, and a ship from its front. The lines lean by one
+/// cell in two, so that the first are short and what fails in a corner fails early. That halves the work.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Scan {
     /// The step from one line to the next.
     pub(super) onward: Point,
+    /// Which way the lines lean: 1 or -1.
+    sideways: i32,
     /// Whether all of generation 0 comes first, which suits a small frame and a long period.
     is_by_generation: bool,
     /// The length of a line that would be as hard to get past, if it did not move. The work grows exponentially with it.
@@ -32,12 +35,22 @@ impl Scan {
         let by_generation = cells / f64::from(period);
         let is_by_generation = recurrence.is_some() && period > 1 && by_generation < breadth(axis);
         let breadth = breadth(axis).min(1.25 * cells.sqrt());
-        Self { onward, is_by_generation, breadth: if is_by_generation { by_generation } else { breadth } }
+        Self {
+            onward,
+            sideways: if shift[1 - axis] > 0 { -1 } else { 1 },
+            is_by_generation,
+            breadth: if is_by_generation { by_generation } else { breadth },
+        }
     }
 
     pub(super) fn rank(self, [x, y]: Point, time: i32) -> Rank {
         let [along, across] =
             if self.onward[0] == 0 { [y * self.onward[1], x] } else { [x * self.onward[0], y] };
-        (if self.is_by_generation { [time, along, across] } else { [along, across, time] }, [along, across])
+        let slanted = 2 * along + self.sideways * across;
+        let order = match self.is_by_generation {
+            true => [time, along, across, 0],
+            false => [slanted.div_euclid(2), slanted, -along, time],
+        };
+        (order, [along, across])
     }
 }

@@ -14,7 +14,7 @@ use lifework::{Error, Event, Integer, Job, Pattern, Result, Settings};
 
 use crate::cells::Implications;
 use crate::method::{Ticks, lock};
-use crate::question::{Question, Search, Solution, Verdict};
+use crate::question::{Question, Region, Search, Solution, Verdict};
 use crate::race::Ticket;
 use crate::space::Cell;
 
@@ -183,7 +183,14 @@ impl Watch {
     /// Generation 0 of the best partial result: the most that has been settled without a contradiction.
     pub fn partial(&self) -> Option<Pattern> {
         let (_, cells) = lock(&self.0.ledger).partial.clone()?;
-        self.0.question.pattern(&cells).ok()
+        let question = &self.0.question;
+        let pattern =
+            question.pattern(&cells).ok()?.shift(question.origin[0].clone(), question.origin[1].clone());
+        Some(if matches!(question.region, Region::Box(_) | Region::Width(_)) {
+            pattern.at(0, 0)
+        } else {
+            pattern
+        })
     }
 }
 

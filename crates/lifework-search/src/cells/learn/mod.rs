@@ -20,18 +20,19 @@ use solver::{Answer, Lesson, Solver};
 use super::implications::Implications;
 use super::problem::Problem;
 use crate::method::{Headway, Method, Ticks, Turn, lock};
-use crate::space::{Frame, minus};
+use crate::space::{Frame, Point, minus};
 
 /// A solver that has fallen further behind than this many clauses goes without the oldest.
 const MOST_NEWS: usize = 1 << 14;
+/// One corner may be far worse than another, so after this many conflicts even a single thread tries a second.
+const PATIENCE: u64 = 50_000;
 /// The store of clauses has places of 31 bits.
 const MOST_ROOM: u64 = 1 << 30;
 
 pub(crate) struct Learning {
     problem: Problem,
     implications: Arc<Implications>,
-    /// How fast a variable's weight falls with each cell along the scan, and across it.
-    slopes: [f32; 2],
+    is_dense: bool,
     most_solvers: usize,
     room: usize,
     /// The clauses of an earlier run.
@@ -41,7 +42,7 @@ pub(crate) struct Learning {
 
 #[derive(Default)]
 struct School {
-    idle: Vec<Pupil>,
+    idle: VecDeque<Pupil>,
     enrolled: usize,
     /// The latest lessons with the number of each one's teacher, and how many came before them.
     news: VecDeque<(usize, Arc<Lesson>)>,
@@ -69,11 +70,12 @@ impl Learning {
         bytes: u64,
     ) -> Option<Self> {
         let own = problem.bytes() + counter::bytes(problem);
-        let most_solvers = (bytes / (3 * own)).min(threads as u64).checked_sub(1)? + 1;
+        let most_solvers =
+            (bytes / (3 * own)).min(threads.max(2 - usize::from(is_dense)) as u64).checked_sub(1)? + 1;
         Some(Self {
             problem: counter::with_clauses(problem),
             implications,
-            slopes: if is_dense { [1.5, 0.1] } else { [0.4, 0.4] },
+            is_dense,
             most_solvers: most_solvers as usize,
             // A literal takes 4 bytes, as many again while the store is tidied, and its share of the watches.
             room: ((bytes / most_solvers - own) / 16).min(MOST_ROOM) as usize,
@@ -84,8 +86,9 @@ impl Learning {
 
     fn pupil(&self) -> Option<Pupil> {
         let mut school = lock(&self.school);
-        if !school.idle.is_empty() || school.enrolled == self.most_solvers {
-            return school.idle.pop();
+        let is_lucky = school.conflicts < PATIENCE || school.enrolled > 1;
+        if school.enrolled == self.most_solvers || (is_lucky && !school.idle.is_empty()) {
+            return school.idle.pop_front();
         }
         let number = school.enrolled;
         school.enrolled += 1;
@@ -97,26 +100,31 @@ impl Learning {
         Some(Pupil { number, solver, heard: 0 })
     }
 
-    /// The weights of the variables for one solver. Each four have the four corners, and slopes of their own.
+    /// The weights of the variables for one solver. Each four have the four corners, and a steepness of their own.
     fn weights(&self, number: usize) -> Vec<f32> {
         let spots = &self.problem.spots;
         let frame =
             Frame::around(spots[1..].iter().copied()).unwrap_or(Frame { corner: [0, 0], size: [1, 1] });
-        // Where the scan's start is special, all keep to that side.
-        let is_reversed = [self.slopes[0] == self.slopes[1] && (number + 1) & 2 != 0, number & 1 != 0];
-        let steepness = 1.0 / (1.0 + 0.3 * (number / 4) as f32) * if number / 4 % 2 == 1 { 2.0 } else { 1.0 };
-        // The furthest weight must not be lost in rounding.
-        let fall = self.slopes[0] * frame.size[0] as f32 + self.slopes[1] * frame.size[1] as f32;
-        let steepness = steepness.min(55.0 / fall);
-        let weight = |&spot| {
-            let from_corner =
-                |axis: usize| match minus(spot, frame.corner)[axis].clamp(0, frame.size[axis] - 1) {
-                    steps if is_reversed[axis] => frame.size[axis] - 1 - steps,
-                    steps => steps,
-                };
-            (-steepness * (0..2).map(|axis| self.slopes[axis] * from_corner(axis) as f32).sum::<f32>()).exp()
+        // Where the scan's first line is special, all solvers start from that side.
+        let is_reversed = [!self.is_dense && (number + 1) & 2 != 0, number & 1 != 0];
+        let fall = |&spot: &Point| {
+            let near = minus(spot, frame.corner);
+            let near = [0, 1].map(|axis| near[axis].clamp(0, frame.size[axis] - 1));
+            let far = [0, 1].map(|axis| frame.size[axis] - 1 - near[axis]);
+            let [along, across] =
+                [0, 1].map(|axis| if is_reversed[axis] { far[axis] } else { near[axis] } as f32);
+            // A round front is shorter than a straight one, and the edges are best left to follow the cells within.
+            let inward = near.into_iter().chain(far).fold(4, i32::min) as f32;
+            if self.is_dense {
+                1.5 * along + 0.1 * across
+            } else {
+                0.56 * along.hypot(across) + 0.3 * (4.0 - inward)
+            }
         };
-        spots.iter().map(weight).collect()
+        let steepness = if number / 4 % 2 == 1 { 2.0 } else { 1.0 } / (1.0 + 0.3 * (number / 4) as f32);
+        // The least weight must not be lost in rounding.
+        let steepness = steepness.min(55.0 / spots.iter().map(fall).fold(1.0, f32::max));
+        spots.iter().map(|spot| (-steepness * fall(spot)).exp()).collect()
     }
 }
 
@@ -167,7 +175,7 @@ impl Method for Learning {
             let has_full_period = self.problem.witnesses.is_empty();
             turn.partial = has_full_period.then_some((school.best as u64, cells));
         }
-        school.idle.push(pupil);
+        school.idle.push_back(pupil);
         turn
     }
 

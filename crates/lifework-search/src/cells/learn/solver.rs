@@ -16,8 +16,10 @@ const DOOMED: u32 = u32::MAX;
 /// A clause with so little glue is kept for good, and one with this much while it is of use.
 const LASTING_GLUE: u32 = 2;
 const USEFUL_GLUE: u32 = 6;
+/// A clause with so little glue is told to the other solvers.
+const SHARED_GLUE: u32 = 4;
 /// The conflicts between two restarts are this times the next term of Luby's sequence.
-const RESTART_UNIT: u64 = 100;
+const RESTART_UNIT: u64 = 200;
 
 /// A clause that is worth telling other solvers, and its glue.
 pub(super) type Lesson = (u32, Vec<Literal>);
@@ -154,7 +156,7 @@ impl Solver {
         let (clause, glue) = (&self.analysis.clause, self.analysis.glue.min(GLUE));
         let place = second.map(|_| self.state.attach(clause, glue | self.tidyings << 8));
         self.state.assign(clause[0], place.map_or(Reason::Decision, Reason::Clause));
-        if let Some(lessons) = self.lessons.as_mut().filter(|_| glue <= USEFUL_GLUE) {
+        if let Some(lessons) = self.lessons.as_mut().filter(|_| glue <= SHARED_GLUE) {
             lessons.push((glue, clause.clone()));
         }
     }
@@ -163,7 +165,7 @@ impl Solver {
     fn tidy(&mut self) {
         self.retreat(0);
         self.tidyings += 1;
-        self.next_tidying = self.conflicts + (6 * self.conflicts.isqrt()).max(600);
+        self.next_tidying = self.conflicts + (12 * self.conflicts.isqrt()).max(600);
         let (state, now, is_tight) = (&self.state, self.tidyings, self.state.store.len() > self.room);
         let is_safe = |note: u32| {
             let is_good =
