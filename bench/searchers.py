@@ -51,7 +51,9 @@ class Parent:
         draw, lines = random.Random(self.seed).random, range(self.is_stepped, self.side - self.is_stepped)
         soup = {cell for cell in product(lines, lines) if draw() < self.density}
         counts = Counter((x + dx, y + dy) for x, y in soup for dx, dy in AROUND)
-        return {at for at, n in counts.items() if n == 3 or n == 2 and at in soup} if self.is_stepped else soup
+        return (
+            {at for at, n in counts.items() if n == 3 or n == 2 and at in soup} if self.is_stepped else soup
+        )
 
     def options(self) -> list[object]:
         path, cells, lines = scratch_folder() / "child.cells", self.cells(), range(self.side)

@@ -14,7 +14,14 @@ LONGEST_SECONDS = 60.0
 REPEAT_SECONDS = 5.0
 """Pairs of runs are repeated, up to five times, as far as they fit in this time."""
 
-BOXES = [Box(3, 0, 7, 7), Box(3, 0, 9, 9), Box(4, 0, 7, 7), Box(3, 1, 20, 7), Box(4, 1, 8, 10), Box(2, 1, 14, 18)]
+BOXES = [
+    Box(3, 0, 7, 7),
+    Box(3, 0, 9, 9),
+    Box(4, 0, 7, 7),
+    Box(3, 1, 20, 7),
+    Box(4, 1, 8, 10),
+    Box(2, 1, 14, 18),
+]
 EMPTY_BOXES = [Box(3, 0, 6, 6), Box(5, 0, 6, 6), Box(5, 2, 9, 9)]
 PARENTS = [Parent(20, 0.4, 1, True), Parent(30, 0.4, 1, True), Parent(40, 0.4, 1, True)]
 PARENTS += [Parent(20, 0.35, 1), Parent(24, 0.35, 1), Parent(20, 0.5, 1)]
@@ -106,7 +113,9 @@ class Contest:
         outcome = ["none", "found"][found] if len(duels) == 1 else f"{found} of {len(duels)} found"
         peers = duels[0].peer if len(duels) == 1 else " or ".join(peer.__name__ for peer in self.peers)
         ratios = duels[0].ratios() if len(duels) == 1 else [median(one.ratios()) for one in duels]
-        result = ratio_result(ratios, self.floor, self.goal, f"{ours:.3g} s, {outcome}", f"{peers}: {over}{theirs:.3g} s")
+        result = ratio_result(
+            ratios, self.floor, self.goal, f"{ours:.3g} s, {outcome}", f"{peers}: {over}{theirs:.3g} s"
+        )
         mean = median(ratios) if len(duels) == 1 else geometric_mean(ratios)
         figure = f"{over}**{mean:.2f}x** ({min(ratios):.2f} to {max(ratios):.2f})"
         return replace(result, figure=figure, met=mean >= self.floor)

@@ -124,49 +124,40 @@ impl Destination {
         Ok(Self { sink: Sink::open(file)?.outlasting_reader(true), format, file: file.map(Path::to_owned) })
     }
 
-    /// JSON always says how the search has ended. Patterns cannot, so a file of them is written only for a whole answer.
-    pub fn deliver(mut self, searching: &Searching) -> Result<()> {
+    /// Writes the answer. That of a search which has stopped goes beside a file, where it cannot pass for the whole,
+    /// unless it is JSON and the caller has asked for that stop.
+    pub fn deliver(mut self, searching: &Searching, is_stop_asked: bool) -> Result<()> {
         let (outcome, solutions) = (searching.outcome(), searching.solutions());
-        let partial = searching
-            .watch()
-            .partial()
-            .filter(|_| outcome == Outcome::Stopped)
-            .as_ref()
-            .map(rle)
-            .transpose()?;
-        if self.format == Format::Json {
-            let texts =
-                solutions.iter().map(|one| rle(one.pattern())).collect::<lifework::Result<Vec<_>>>()?;
-            let entries = solutions.iter().zip(texts).map(|(one, rle)| Entry {
-                rle,
-                population: one.population(),
-                apgcode: one.apgcode(),
-            });
-            let report = Report {
-                outcome: outcome.to_string(),
-                count: solutions.len(),
-                patterns: entries.collect(),
-                partial,
-            };
-            return self.sink.deliver(|out| writeln!(out, "{}", serde_json::to_string(&report)?));
+        let partial = searching.watch().partial().filter(|_| outcome == Outcome::Stopped);
+        let (partial, is_json) = (partial.as_ref().map(rle).transpose()?, self.format == Format::Json);
+        if !is_json && solutions.is_empty() {
+            partial
+                .inspect(|text| messages::say(format_args!("the best partial result:\n{}", text.trim_end())));
+            return Ok(());
         }
-        let bytes = patterns(&solutions, self.format)?;
-        match (outcome, partial) {
-            (Outcome::Found, _) => return self.sink.deliver(|out| out.write_all(&bytes)),
-            (_, Some(partial)) if solutions.is_empty() => {
-                messages::say(format_args!("the best partial result is\n{}", partial.trim_end()))
-            }
-            _ if solutions.is_empty() => {}
-            _ => {
-                let path = self.file.as_deref().and_then(partial_name);
-                self.sink.keep_part(path.as_deref(), |out| out.write_all(&bytes))?;
-                path.inspect(|path| {
-                    messages::say(format_args!("{} holds what has been found so far", path.display()))
-                });
-            }
+        let bytes =
+            if is_json { report(outcome, &solutions, partial)? } else { patterns(&solutions, self.format)? };
+        if outcome != Outcome::Stopped || (is_json && is_stop_asked) {
+            return self.sink.deliver(|out| out.write_all(&bytes));
         }
+        let path = self.file.as_deref().and_then(partial_name);
+        self.sink.keep_part(path.as_deref(), |out| out.write_all(&bytes))?;
+        path.inspect(|path| messages::say(format_args!("{} holds the answer so far", path.display())));
         Ok(())
     }
+}
+
+fn report(outcome: Outcome, solutions: &[Solution], partial: Option<String>) -> Result<Vec<u8>> {
+    let mut patterns = Vec::new();
+    for one in solutions {
+        patterns.push(Entry {
+            rle: rle(one.pattern())?,
+            population: one.population(),
+            apgcode: one.apgcode(),
+        });
+    }
+    let report = Report { outcome: outcome.to_string(), count: patterns.len(), patterns, partial };
+    Ok((serde_json::to_string(&report)? + "\n").into_bytes())
 }
 
 fn patterns(solutions: &[Solution], format: Format) -> Result<Vec<u8>> {

@@ -10,6 +10,7 @@ import lifework as lw
 JOBS = {
     "census": lambda **where: lw.census("k_open", 40_000, **where),
     "explore": lambda **where: lw.explore(near="Life", sample=24, soups=50, seed="k", **where),
+    "search": lambda **where: set(lw.search(period=2, size=(6, 6), all=True, **where)),
     "sweep": lambda **where: lw.sweep(50, 50, [0.2, 0.4], runs=8000, seed=1, **where),
     "lists": lambda **where: lw.sweep(
         [20, 30], 20, synchrony=[0.5, 0.9, 1], seed=1, generations=2000, average_from=1000, **where

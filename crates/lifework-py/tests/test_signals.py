@@ -30,6 +30,7 @@ def far_gun():
         lambda folder: lw.census("k", 10**15),
         lambda folder: lw.census_of([lw.Soup("a", 0).world("B2a/S4").pattern]),
         lambda folder: lw.explore("Life", 10**15),
+        lambda folder: next(lw.search(period=19, size=(14, 14))),
         lambda folder: lw.check(chaos().to_bytes("bits"), chaos(), 10**15),
         lambda folder: far_gun().save(folder / "a.lif"),
         lambda folder: far_gun().to_bytes("life106"),

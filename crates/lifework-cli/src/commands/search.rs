@@ -140,20 +140,19 @@ impl SearchCommand {
         if searching.outcome() != Outcome::Stopped {
             work.allow_exit();
         }
-        let is_lost = self.checkpoint.file().is_none();
-        destination.deliver(&searching)?;
-        match (searching.outcome(), limit) {
-            (Outcome::Found, _) => return Ok(()),
-            (Outcome::None, _) => messages::say("none: the whole space has been ruled out"),
-            (_, limit) => messages::say(format_args!(
-                "stopped {}, so the search proves nothing{}",
-                match limit.filter(|error| error.kind() != ErrorKind::Interrupted) {
-                    Some(error) => format!("because {}", hints::error(&error.into())),
-                    None if interrupt::check().is_err() => "by a signal".into(),
-                    None => "at the time limit".into(),
-                },
-                if is_lost { "; with --checkpoint FILE, it could be resumed" } else { "" },
-            )),
+        let failure = limit.filter(|error| error.kind() != ErrorKind::Interrupted);
+        let is_timeout = failure.is_none() && interrupt::check().is_ok();
+        destination.deliver(&searching, is_timeout)?;
+        match searching.outcome() {
+            Outcome::Found => return Ok(()),
+            Outcome::None => messages::say("none: the whole space has been ruled out"),
+            _ => {
+                let cause = if is_timeout { "the time is up" } else { "a signal has come" };
+                let cause = failure.map_or(cause.into(), |error| hints::error(&error.into()));
+                let advice =
+                    self.checkpoint.file().map_or("; with --checkpoint FILE, it can be resumed", |_| "");
+                messages::say(format_args!("stopped: {cause}. The search is not complete{advice}"));
+            }
         }
         bail!(Reported)
     }

@@ -29,6 +29,7 @@ mod render;
 mod rules;
 mod run;
 mod saving;
+mod search;
 mod sheets;
 #[cfg(unix)]
 mod signals;

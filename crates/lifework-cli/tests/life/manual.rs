@@ -45,6 +45,8 @@ fn follow(page: &str) {
     folder.write("outputs/first.txt", folder.read("mine.txt"));
     folder.write("samples/trial", include_bytes!("../../../../samples/trial"));
     folder.write("trial.txt", folder.output("samples/trial 100"));
+    folder.write("samples/corner.txt", include_str!("../../../../samples/corner.txt"));
+    folder.write("samples/eater.txt", include_str!("../../../../samples/eater.txt"));
     fs::create_dir(folder.path("submissions")).unwrap();
     for program in ["life.c", "submissions/first.c"] {
         folder.write(program, include_str!("students/life.c"));
@@ -64,7 +66,13 @@ fn follow(page: &str) {
         let finished = child.wait_with_output().unwrap();
         let said = String::from_utf8_lossy(&finished.stderr);
         let lacks_only_a_terminal = call.starts_with("view") && said.contains("terminal");
-        assert!(finished.status.success() || lacks_only_a_terminal, "{page}: life {call}\n{said}");
+        let is_proof = call.starts_with("search")
+            && said.starts_with("none:")
+            && text.contains(&format!("{call}   # none"));
+        assert!(
+            finished.status.success() || lacks_only_a_terminal || is_proof,
+            "{page}: life {call}\n{said}"
+        );
     }
 }
 
@@ -84,6 +92,7 @@ pages! {
     the_page_of_commands: "docs/commands.md",
     the_page_of_analysis: "docs/analysis.md",
     the_page_of_exploring: "docs/explore.md",
+    the_page_of_searching: "docs/search.md",
     the_page_of_rules: "docs/rules.md",
     the_page_of_tables: "docs/tables.md",
     the_page_of_checks: "docs/check.md",

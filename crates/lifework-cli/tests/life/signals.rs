@@ -123,3 +123,17 @@ fn a_census_or_an_exploration_that_is_stopped_keeps_what_is_done() {
             && !folder.path("rules.csv").exists()
     );
 }
+
+#[test]
+fn a_search_that_is_stopped_says_so_and_keeps_its_place() {
+    let (folder, call) = (Folder::new(), "search --period 19 --size 14x14 --format json --checkpoint saved");
+    let mut child = folder.command(&format!("{call} -o kept.txt")).stderr(Stdio::null()).spawn().unwrap();
+    while !folder.path("saved").exists() && child.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(5));
+    }
+    send(&child, Signal::SIGINT);
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::SIGINT as i32));
+    assert_eq!(folder.read("kept.txt"), Folder::KEPT);
+    assert!(folder.read("kept.txt.stopped-1").starts_with(r#"{"outcome":"stopped","count":0"#));
+    assert!(crate::stdout(&folder.run(&format!("{call} --timeout 0.01")).code(1)).contains("stopped"));
+}

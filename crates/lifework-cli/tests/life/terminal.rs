@@ -49,3 +49,8 @@ fn binary_output_is_refused() {
 fn a_long_run_shows_its_rate() {
     assert_shows("run --random 200x200 --seed 1 --engine reference -n 1e5", "cells/s");
 }
+
+#[test]
+fn a_long_search_shows_its_method_and_a_picture() {
+    assert_shows("search --period 19 --move 1,0 --width 14", "the best partial result:");
+}

@@ -133,5 +133,7 @@ def search(
 def _child(name: PathName, rule: str | None) -> Pattern:
     world = World.load(name) if rule is None else World.load(name, rule=rule)
     if world.edges != "none" or world.noise or world.synchrony != 1:
-        raise ValueError(f"{name} has edges or chance, and a parent is sought on the plane; give its .pattern")
+        raise ValueError(
+            f"{name} has edges or chance, and a parent is sought on the plane; give its .pattern"
+        )
     return world.pattern

@@ -20,7 +20,9 @@ USUAL_PIECES = 32
 FIRST_SECONDS, MOST_SECONDS = 0.5, 30.0
 
 
-def start(question: dict[str, object], piece: tuple[int, int], settings: dict[str, object]) -> _native.Searching:
+def start(
+    question: dict[str, object], piece: tuple[int, int], settings: dict[str, object]
+) -> _native.Searching:
     child = question["parent"]
     native = {**question, "parent": child._inner if isinstance(child, Pattern) else None, "piece": piece}
     return _native.Searching(native, settings)

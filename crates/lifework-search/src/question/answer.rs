@@ -5,7 +5,7 @@
 use lifework::{ErrorKind, Pattern, Result, Settings, internal};
 
 use super::{Question, Region, Template};
-use crate::space::{Cell, Frame, Group, Mark, Motion, Point, Recurrence, at_origin, dot, plus};
+use crate::space::{Cell, Frame, Group, Mark, Motion, Point, Recurrence, at_origin, dot, minus, plus};
 
 /// A pattern that is not asked to recur gets an apgcode if it does so within this many generations.
 const LONGEST_UNASKED: u64 = 64;
@@ -172,7 +172,7 @@ impl Question {
             self.recurrence.filter(|_| group.glides).map_or(0, |recurrence| recurrence.period as usize / 2);
         group.motions[1..].iter().all(|motion| {
             let turned = moved(&history[0], motion.turn.into());
-            let shift = crate::space::minus(history[half].first().map_or([0, 0], |cell| cell.0), turned[0].0);
+            let shift = minus(history[half].first().map_or([0, 0], |cell| cell.0), turned[0].0);
             let own = Motion { turn: motion.turn, shift };
             moved(&history[0], own) == history[half] && own.near_origin() == motion.near_origin()
         })

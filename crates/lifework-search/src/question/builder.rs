@@ -1,11 +1,11 @@
 //! Putting a question, and checking that it makes sense.
 
-use lifework::{Error, ErrorKind, Pattern, Result, Rule, Symmetry, internal};
+use lifework::{Error, ErrorKind, Integer, Pattern, Result, Rule, Symmetry, internal};
 
 use super::{Question, Region, Template};
 use crate::method::Piece;
 use crate::rows::WIDEST;
-use crate::space::{Group, Law, Likeness, Mark, Recurrence};
+use crate::space::{Frame, Group, Law, Likeness, Mark, Recurrence};
 
 /// No side, margin or number of generations may be larger. That is far past what any search could finish.
 const LARGEST: u64 = 10_000;
@@ -216,7 +216,7 @@ impl Search {
         }))
     }
 
-    fn region(&self, rule: &Rule) -> Result<(Region, [lifework::Integer; 2])> {
+    fn region(&self, rule: &Rule) -> Result<(Region, [Integer; 2])> {
         let unsuited = |message| internal::error(ErrorKind::InvalidPattern, message);
         let check = |state: u8| match usize::from(state) < rule.states() {
             true => Ok(()),
@@ -302,7 +302,7 @@ impl Search {
                 Err(wrong("a template cannot say where a ship's glide mirror lies; leave the symmetry out"))
             }
             Region::Template(Template { size, .. }) => {
-                let own = about(crate::space::Frame { corner: [0, 0], size: *size }.points().collect());
+                let own = about(Frame { corner: [0, 0], size: *size }.points().collect());
                 let cause = format!(
                     "a template of {}x{} cells cannot have the symmetry {likeness} about its middle",
                     size[0], size[1]

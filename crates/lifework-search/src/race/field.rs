@@ -8,7 +8,7 @@ use super::entrant::{Entrant, Extent, Technique};
 use crate::cells::Scan;
 use crate::question::{Question, Region};
 use crate::rows::can_look_ahead;
-use crate::space::{Group, Likeness, Point, Recurrence};
+use crate::space::{Group, Likeness, Point, Recurrence, Turn};
 
 /// What is added to an entrant's breadth for being less suited than another.
 const SECOND_CHOICE: f64 = 1.5;
@@ -105,9 +105,7 @@ fn distinct(question: &Question, groups: &[Group]) -> Vec<Group> {
     let (&Region::Box(size), Some(Recurrence { shift, .. })) = (&question.region, question.recurrence) else {
         return groups.to_vec();
     };
-    let keeps_box = |turn: &&crate::space::Turn| {
-        turn.0.iter().all(|row| row.contains(&0)) && turn.of(size).map(i32::abs) == size
-    };
+    let keeps_box = |turn: &&Turn| turn.keeps_axes() && turn.of(size).map(i32::abs) == size;
     let turns =
         Vec::from_iter(question.law.turns.iter().filter(keeps_box).filter(|turn| turn.of(shift) == shift));
     let mut kept = Vec::<Group>::new();

@@ -104,6 +104,11 @@ impl Turn {
         Self([[d, -b], [-c, a]].map(|row| times(row, self.determinant())))
     }
 
+    /// Whether it takes rows and columns to rows and columns.
+    pub fn keeps_axes(self) -> bool {
+        self.0.iter().all(|row| row.contains(&0))
+    }
+
     pub fn is_reflection(self) -> bool {
         self.determinant() < 0
     }

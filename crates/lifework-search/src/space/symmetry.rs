@@ -206,7 +206,12 @@ impl Group {
             .find(|&step| self.slides_along(step));
         let reach = self.motions.iter().flat_map(|motion| motion.shift).map(i32::abs).max().unwrap_or(0) + 1;
         let mut kept = Vec::<(Frame, Vec<i32>)>::new();
-        for corner in (Frame { corner: times(size, -1), size }).grown(reach).points() {
+        // The square grid's turns keep a box square to the axes, so there the best placements are near the middle.
+        let corners = match self.motions.iter().all(|motion| motion.turn.keeps_axes()) {
+            true => Frame { corner: size.map(|side| -side / 2), size: [1, 1] },
+            false => Frame { corner: times(size, -1), size },
+        };
+        for corner in corners.grown(reach).points() {
             let mut bounds = vec![i32::MAX; directions.len()];
             for &(direction, motion, axis, sign) in &sides {
                 let edge = corner[axis] + if sign > 0 { size[axis] - 1 } else { 0 };
