@@ -143,12 +143,9 @@ def no(literal: Literal) -> Literal:
 
 def life_clauses(around: list[Literal], own: Literal, later: Literal) -> Iterator[list[Literal]]:
     places = range(8)
-    for some in combinations(around, 4):
-        yield [*map(no, some), no(later)]
-    for some in combinations(around, 7):
-        yield [*some, no(later)]
-    for some in combinations(around, 6):
-        yield [*some, own, no(later)]
+    yield from ([*map(no, four), no(later)] for four in combinations(around, 4))
+    yield from ([*seven, no(later)] for seven in combinations(around, 7))
+    yield from ([*six, own, no(later)] for six in combinations(around, 6))
     for three in combinations(places, 3):
         yield [*(no(around[at]) if at in three else around[at] for at in places), later]
     for two in combinations(places, 2):

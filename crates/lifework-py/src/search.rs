@@ -46,15 +46,11 @@ impl Question<'_> {
         };
         let rule = self.rule.as_deref().map(|name| Loader::default().find_rule(name)).transpose()?;
         search = rule.into_iter().fold(search, Search::rule).symmetry(self.symmetry.parse::<Likeness>()?);
-        let counts: [(_, fn(Search, u64) -> Search); 4] = [
-            (self.period, Search::period),
-            (self.margin, Search::margin),
-            (self.generations, Search::generations),
-            (self.max_population, Search::max_population),
-        ];
-        for (count, set) in counts {
-            search = count.into_iter().fold(search, |search, Count(count)| set(search, count));
-        }
+        let count = |count: Option<Count>| count.map(|count| count.0).into_iter();
+        search = count(self.period).fold(search, Search::period);
+        search = count(self.margin).fold(search, Search::margin);
+        search = count(self.generations).fold(search, Search::generations);
+        search = count(self.max_population).fold(search, Search::max_population);
         search = self.shift.into_iter().fold(search, |search, [dx, dy]| search.moving(dx, dy));
         search = if self.smallest { search.smallest() } else { search };
         Ok(if self.all { search.all() } else { search }.piece(self.piece[0].0, self.piece[1].0))

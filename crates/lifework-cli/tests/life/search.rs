@@ -54,7 +54,7 @@ fn a_parent_runs_into_its_child_where_that_stands() {
     folder.output("run --place lwss@1000000000000,-7 --rule HighLife -o child.mc");
     folder.output("search --parent child.mc -n 2 -o parent.rle");
     assert!(folder.read("parent.rle").contains("B36/S23"));
-    let cells = |call: &str| folder.output(&format!("run {call} --format life106"));
+    let cells = |call: &str| stdout(&folder.run(&format!("run {call} --format life106")).success());
     assert_eq!(cells("parent.rle -n 2"), cells("child.mc"));
 }
 

@@ -43,14 +43,17 @@ impl Scan {
         }
     }
 
+    pub fn by_generation(self) -> Self {
+        Self { is_by_generation: true, ..self }
+    }
+
     pub(super) fn rank(self, [x, y]: Point, time: i32) -> Rank {
         let [along, across] =
             if self.onward[0] == 0 { [y * self.onward[1], x] } else { [x * self.onward[0], y] };
         let slanted = 2 * along + self.sideways * across;
-        let order = match self.is_by_generation {
-            true => [time, along, across, 0],
-            false => [slanted.div_euclid(2), slanted, -along, time],
-        };
-        (order, [along, across])
+        match self.is_by_generation {
+            true => ([time, along, across, 0], [time, along + across]),
+            false => ([slanted.div_euclid(2), slanted, -along, time], [along, across]),
+        }
     }
 }

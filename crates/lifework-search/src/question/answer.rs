@@ -45,13 +45,6 @@ impl Solution {
 /// What all places and orientations of some cells have in common.
 pub(crate) type Key = Box<[u8]>;
 
-pub(crate) enum Verdict {
-    /// The solution, and the key of each of its phases.
-    Right(Solution, Vec<Key>),
-    /// The pattern does all that is asked, except that it does not fit.
-    TooLarge,
-}
-
 /// The cells of a pattern that lies near (0, 0), in reading order.
 pub(super) fn cells_of(pattern: &Pattern) -> Result<Vec<Cell>> {
     let near = |line: lifework::Integer| line.to_i64().unwrap_or(0) as i32;
@@ -81,8 +74,9 @@ impl Question {
         turned.min().unwrap_or_default().into_iter().flat_map(bytes).collect()
     }
 
-    /// Runs a pattern. It is an error, and a fault of ours, if that does anything else than was asked.
-    pub fn judge(&self, cells: &[Cell], most: Option<usize>) -> Result<Verdict> {
+    /// Runs a pattern, and gives it as a solution with the key of each of its phases, unless it is too large to fit.
+    /// It is an error, and a fault of ours, if it does anything else than was asked.
+    pub fn judge(&self, cells: &[Cell], most: Option<usize>) -> Result<Option<(Solution, Vec<Key>)>> {
         let period = self.recurrence.map_or(0, |recurrence| recurrence.period as usize);
         let last = match &self.region {
             Region::Parent { generations, .. } => *generations as usize,
@@ -111,14 +105,14 @@ impl Question {
             Region::Box(_) | Region::Width(_) => self.least_copy(&history[..period]),
             _ => Some(history[0].clone()),
         };
-        let Some(cells) = cells else { return Ok(Verdict::TooLarge) };
+        let Some(cells) = cells else { return Ok(None) };
         let longest = if period > 0 { period as u64 } else { LONGEST_UNASKED };
         let listed = cells.iter().map(|&([x, y], state)| (x.into(), y.into(), state));
         let apgcode = self.namer.as_ref().and_then(|namer| namer.apgcode(listed, longest));
         let pattern = self.pattern(&cells)?.shift(self.origin[0].clone(), self.origin[1].clone());
         let keys = Vec::from_iter(history[..period.max(1)].iter().map(|phase| self.key(phase)));
         let key = keys.iter().min().cloned().unwrap_or_default();
-        Ok(Verdict::Right(Solution { pattern, apgcode, key, cells }, keys))
+        Ok(Some((Solution { pattern, apgcode, key, cells }, keys)))
     }
 
     pub fn fault(&self, cells: &[Cell]) -> lifework::Error {
@@ -186,7 +180,7 @@ impl Question {
         for &turn in self.law.turns.iter().filter(|turn| turn.of(shift) == shift) {
             let turned = Vec::from_iter(phases.iter().map(|phase| moved(phase, turn.into())));
             let spans = Vec::from_iter(turned.iter().map(|phase| self.span(phase, shift)));
-            for first in 0..phases.len() {
+            for (first, cells) in turned.iter().enumerate() {
                 let lap = |time: usize| {
                     if time < first && matches!(self.region, Region::Box(_)) { shift } else { [0, 0] }
                 };
@@ -200,7 +194,7 @@ impl Question {
                     Region::Width(width) => size[0] <= width * shift[0].abs().max(shift[1].abs()).max(1),
                     _ => true,
                 };
-                copies.extend(fits.then(|| at_origin(turned[first].iter().copied())));
+                copies.extend(fits.then(|| at_origin(cells.iter().copied())));
             }
         }
         let least = copies.into_iter().min_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));

@@ -16,7 +16,7 @@ const LONGEST_BY_WIDTH: i32 = 256;
 enum Subject {
     Box(u64, u64),
     Width(u64),
-    Parent(Pattern),
+    Parent(Box<Pattern>),
     Template(Template),
 }
 
@@ -88,7 +88,7 @@ impl Search {
 
     /// A pattern that becomes exactly this one, under its rule unless [another](Self::rule) is given.
     pub fn parents_of(child: Pattern) -> Self {
-        Self::of(Subject::Parent(child))
+        Self::of(Subject::Parent(child.into()))
     }
 
     /// A pattern whose generations are as a template shows. One picture with no period is that of a still life.
@@ -238,7 +238,8 @@ impl Search {
             }
             Subject::Parent(child) => {
                 let plain = child.rule().without_marks();
-                let child = if plain == *child.rule() { child.clone() } else { child.with_rule(plain)? };
+                let child =
+                    if plain == *child.rule() { Pattern::clone(child) } else { child.with_rule(plain)? };
                 let empty =
                     || unsuited("the pattern is empty, so it has no box for its parent to lie in".into());
                 let bounds = child.bounds().ok_or_else(empty)?;

@@ -7,8 +7,8 @@ mod template;
 use lifework::{Integer, Rule};
 use serde::Serialize;
 
+pub(crate) use self::answer::Key;
 pub use self::answer::Solution;
-pub(crate) use self::answer::{Key, Verdict};
 pub use self::builder::Search;
 pub use self::template::Template;
 use crate::method::Piece;

@@ -20,6 +20,8 @@ pub(crate) enum Technique {
 pub(super) enum Extent {
     /// As the question's parent or template says.
     Given,
+    /// The same, but taken a generation at a time.
+    Forward,
     /// A box that is placed, or that is left to take its first placement.
     Frame(Frame),
     Box(Point),
@@ -100,7 +102,7 @@ impl Entrant {
         match self.extent {
             Extent::Width(width) => (width, None),
             Extent::Box(size) => (size[usize::from(is_sideways)], Some(size[usize::from(!is_sideways)])),
-            Extent::Given | Extent::Frame(_) => (0, None),
+            Extent::Given | Extent::Forward | Extent::Frame(_) => (0, None),
         }
     }
 
@@ -131,13 +133,18 @@ impl Entrant {
         let implications = kit.implications.get_or_init(|| Arc::new(Implications::new(&question.law.table)));
         let layout = self.layout(question);
         let scan = Scan::new(layout.frame.size, layout.recurrence, &layout.group);
+        let scan = if self.extent == Extent::Forward { scan.by_generation() } else { scan };
         let mut problem = encode(&layout, &question.law, scan, most);
         restrict(&mut problem, implications, question.piece);
         let problem = Arc::new(problem);
         let method: Box<dyn Method> = match self.technique {
-            Technique::Learning => {
-                Box::new(Learning::new(&problem, implications.clone(), layout.floats, threads, bytes)?)
-            }
+            Technique::Learning => Box::new(Learning::new(
+                &problem,
+                implications.clone(),
+                self.extent != Extent::Given,
+                threads,
+                bytes,
+            )?),
             _ => {
                 let spare = bytes.checked_sub(threads as u64 * problem.bytes())?;
                 Box::new(backtracking(problem.clone(), implications.clone(), threads, spare))
@@ -171,7 +178,13 @@ impl Entrant {
                 .iter()
                 .for_each(|(generation, marks)| generations[*generation].clone_from(marks));
         }
-        Layout { frame, generations, recurrence, group, floats: self.extent != Extent::Given }
+        Layout {
+            frame,
+            generations,
+            recurrence,
+            group,
+            floats: !matches!(self.extent, Extent::Given | Extent::Forward),
+        }
     }
 }
 
@@ -184,6 +197,7 @@ impl std::fmt::Display for Entrant {
         })?;
         match self.extent {
             Extent::Given => {}
+            Extent::Forward => formatter.write_str(", a generation at a time")?,
             Extent::Frame(Frame { size, .. }) | Extent::Box(size) => {
                 write!(formatter, " in {}x{}", size[0], size[1])?
             }

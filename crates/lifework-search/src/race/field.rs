@@ -86,14 +86,24 @@ impl Field {
                     .len()
             }
             Region::Parent { .. } | Region::Template(_) => {
-                let is_even = wants_all || question.recurrence.is_some();
-                enter(Technique::Learning, Extent::Given, 0.0, first..first + 1);
-                enter(
-                    Technique::Backtracking,
-                    Extent::Given,
-                    if is_even { 0.0 } else { LAST_RESORT },
-                    first..first + 1,
-                );
+                // In a template of many generations, as for a catalyst, the later ones mostly follow from the first.
+                let is_long =
+                    matches!(&question.region, Region::Template(template) if template.generations() > 2);
+                let extents: &[_] = match (is_long, question.piece.count) {
+                    (false, _) => &[Extent::Given],
+                    (true, 1) => &[Extent::Forward, Extent::Given],
+                    (true, _) => &[Extent::Forward],
+                };
+                for &extent in extents {
+                    let is_even = wants_all || question.recurrence.is_some() || extent == Extent::Forward;
+                    enter(Technique::Learning, extent, 0.0, first..first + 1);
+                    enter(
+                        Technique::Backtracking,
+                        extent,
+                        if is_even { 0.0 } else { LAST_RESORT },
+                        first..first + 1,
+                    );
+                }
                 1
             }
         };

@@ -13,7 +13,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::ledger::{Aim, Ledger};
 use crate::digest::digest;
 use crate::method::Ticks;
-use crate::question::{Question, Verdict};
+use crate::question::Question;
 use crate::race::Standings;
 use crate::space::Cell;
 
@@ -86,7 +86,7 @@ pub(super) fn read(path: &Path, ledger: &mut Ledger, question: &Question) -> Res
         return Err(refusal(format!("this checkpoint is of a search with another {part}")));
     }
     for cells in &content.solutions {
-        let Verdict::Right(solution, keys) = question.judge(cells, question.most)? else {
+        let Some((solution, keys)) = question.judge(cells, question.most)? else {
             return Err(question.fault(cells));
         };
         ledger.keep(solution, keys);

@@ -14,7 +14,7 @@ use lifework::{Error, Event, Integer, Job, Pattern, Result, Settings};
 
 use crate::cells::Implications;
 use crate::method::{Ticks, lock};
-use crate::question::{Question, Region, Search, Solution, Verdict};
+use crate::question::{Question, Region, Search, Solution};
 use crate::race::Ticket;
 use crate::space::Cell;
 
@@ -212,9 +212,9 @@ impl Shared {
             return Ok(true);
         }
         match question.judge(cells, most)? {
-            Verdict::Right(solution, keys) => lock(&self.ledger).accept(question, solution, keys),
-            Verdict::TooLarge if ticket.is_short_cut() => return Ok(false),
-            Verdict::TooLarge => return Err(question.fault(cells)),
+            Some((solution, keys)) => lock(&self.ledger).accept(question, solution, keys),
+            None if ticket.is_short_cut() => return Ok(false),
+            None => return Err(question.fault(cells)),
         }
         Ok(true)
     }

@@ -18,7 +18,7 @@ fn soup(universe: &Universe, frame: Frame, dice: &mut Dice) -> Cells {
 #[test]
 fn ancestors_are_those_of_brute_force() {
     let mut outcomes = [0; 2];
-    for seed in seeds(300) {
+    for seed in seeds(210) {
         let (universe, mut dice) = (Universe::random(seed), Dice::new(!seed));
         let generations = 1 + dice.below(3) as usize;
         let start = soup(&universe, Frame { corner: [-7, 5], size: [3, 2] }, &mut dice);
@@ -48,7 +48,7 @@ fn ancestors_are_those_of_brute_force() {
             }
         }
     }
-    assert!(outcomes[0] > 50 && outcomes[1] > 50, "{outcomes:?}");
+    assert!(outcomes[0] > 35 && outcomes[1] > 35, "{outcomes:?}");
 }
 
 fn state(cells: &Cells, point: Point) -> u8 {

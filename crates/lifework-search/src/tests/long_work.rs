@@ -86,7 +86,9 @@ fn a_search_that_runs_out_of_memory_has_stopped_and_can_go_on_with_more() {
         let error = searching.run(&mut Job::with_checkpoint(&path, None).unwrap(), |_| true).unwrap_err();
         assert_eq!((error.kind(), searching.outcome()), (ErrorKind::OutOfMemory, Outcome::Stopped));
     }
-    let found = resume(&search, &path, None, &threads(2), u32::MAX).solutions();
+    let mut searching = search.start(&threads(2)).unwrap();
+    searching.run(&mut Job::with_checkpoint(&path, None).unwrap(), |_| true).unwrap();
+    let found = searching.solutions();
     assert_eq!(Some(Vec::from_iter(found.iter().map(cells_of))), solve(&search, None, &threads(1)));
 }
 

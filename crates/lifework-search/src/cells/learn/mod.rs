@@ -32,7 +32,7 @@ const MOST_ROOM: u64 = 1 << 30;
 pub(crate) struct Learning {
     problem: Problem,
     implications: Arc<Implications>,
-    is_dense: bool,
+    is_strict: bool,
     most_solvers: usize,
     room: usize,
     /// The clauses of an earlier run.
@@ -61,21 +61,21 @@ struct Pupil {
 impl Learning {
     /// A search on so many threads, unless even one would need more than so many bytes.
     ///
-    /// A problem that `is_dense` has all of its generations free, and is best taken strictly line by line.
+    /// A problem that `is_strict` is best taken in the order of its scan, as a box is, which is free in all generations.
     pub fn new(
         problem: &Problem,
         implications: Arc<Implications>,
-        is_dense: bool,
+        is_strict: bool,
         threads: usize,
         bytes: u64,
     ) -> Option<Self> {
         let own = problem.bytes() + counter::bytes(problem);
         let most_solvers =
-            (bytes / (3 * own)).min(threads.max(2 - usize::from(is_dense)) as u64).checked_sub(1)? + 1;
+            (bytes / (3 * own)).min(threads.max(2 - usize::from(is_strict)) as u64).checked_sub(1)? + 1;
         Some(Self {
             problem: counter::with_clauses(problem),
             implications,
-            is_dense,
+            is_strict,
             most_solvers: most_solvers as usize,
             // A literal takes 4 bytes, as many again while the store is tidied, and its share of the watches.
             room: ((bytes / most_solvers - own) / 16).min(MOST_ROOM) as usize,
@@ -106,7 +106,7 @@ impl Learning {
         let frame =
             Frame::around(spots[1..].iter().copied()).unwrap_or(Frame { corner: [0, 0], size: [1, 1] });
         // Where the scan's first line is special, all solvers start from that side.
-        let is_reversed = [!self.is_dense && (number + 1) & 2 != 0, number & 1 != 0];
+        let is_reversed = [!self.is_strict && (number + 1) & 2 != 0, number & 1 != 0];
         let fall = |&spot: &Point| {
             let near = minus(spot, frame.corner);
             let near = [0, 1].map(|axis| near[axis].clamp(0, frame.size[axis] - 1));
@@ -115,7 +115,7 @@ impl Learning {
                 [0, 1].map(|axis| if is_reversed[axis] { far[axis] } else { near[axis] } as f32);
             // A round front is shorter than a straight one, and the edges are best left to follow the cells within.
             let inward = near.into_iter().chain(far).fold(4, i32::min) as f32;
-            if self.is_dense {
+            if self.is_strict {
                 1.5 * along + 0.1 * across
             } else {
                 0.56 * along.hypot(across) + 0.3 * (4.0 - inward)
