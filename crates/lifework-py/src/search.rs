@@ -88,12 +88,14 @@ impl Searching {
             return Err(PyValueError::new_err("the timeout is not a number"));
         }
         let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.max(0.0)).ok());
-        let (deadline, searching) =
-            (time.and_then(|time| Instant::now().checked_add(time)), &mut *self.own()?);
+        let (mut started, searching) = (Instant::now(), &mut *self.own()?);
         let mut job = options::job(checkpoint)?;
         watched(py, |signals| {
             let mut listener = |event: lifework::Event| {
-                signals.hear(event, 3) && deadline.is_none_or(|deadline| Instant::now() < deadline)
+                // Reading a checkpoint must not use the time up, or a task could never add to it.
+                let is_start = matches!(event, lifework::Event::Started(_));
+                started = if is_start { Instant::now() } else { started };
+                signals.hear(event, 3) && (is_start || time.is_none_or(|time| started.elapsed() < time))
             };
             match work(searching, &mut job, &mut listener) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => Ok(None),

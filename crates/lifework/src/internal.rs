@@ -8,7 +8,7 @@ use crate::job::{JobQueue, Reporter};
 pub use crate::job::{Listener, Saved, Work};
 use crate::objects::{Catalogue, Dynamics, Orbit, Point, Shape, apgcode_of_orbit};
 use crate::rule::{Logic, States};
-use crate::{Error, ErrorKind, Job, Result, Rule, Settings, Symmetry};
+use crate::{Error, ErrorKind, Job, Result, Rule, Settings};
 
 /// An error with this message.
 pub fn error(kind: ErrorKind, message: String) -> Error {
@@ -72,11 +72,6 @@ pub fn truth_table(rule: &Rule) -> Option<[bool; 512]> {
 /// Whether a rule is on the hexagonal grid.
 pub fn is_hexagonal(rule: &Rule) -> bool {
     rule.is_hexagonal()
-}
-
-/// Refuses a rule on a grid that lacks a symmetry.
-pub fn check_symmetry(symmetry: Symmetry, rule: &Rule) -> Result<()> {
-    symmetry.check(rule)
 }
 
 /// Gives patterns their apgcodes.

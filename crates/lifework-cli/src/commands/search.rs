@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use clap::{ArgGroup, Args, ValueHint};
-use lifework::{Edges, ErrorKind, Format, Loader, Pattern, Rule, Settings};
+use lifework::{Edges, ErrorKind, Event, Format, Loader, Pattern, Rule, Settings};
 use lifework_search::{Likeness, Outcome, Search, Template};
 
 use crate::arguments::{HELP_TEMPLATE, read_standard_input, values};
@@ -123,11 +123,16 @@ impl SearchCommand {
         let mut searching = search.start(&settings)?;
         let destination = Destination::open(self.format, file, &rule, self.period.is_some(), self.all)?;
         let mut work = self.checkpoint.claim()?;
-        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let mut started = Instant::now();
         work.postpone_exit();
         let ending = work.run(&mut SearchGauge::new(searching.watch(), self.smallest), |job, listener| {
             searching.run(job, |event| {
-                listener(event) && deadline.is_none_or(|deadline| Instant::now() < deadline)
+                // Reading a checkpoint must not use the time up, or a run could never add to it.
+                if matches!(event, Event::Started(_)) {
+                    started = Instant::now();
+                }
+                let is_early = |timeout| started.elapsed() < timeout;
+                listener(event) && self.timeout.is_none_or(is_early)
             })
         });
         work.status.hide();

@@ -1,6 +1,6 @@
 //! The order in which the cells are taken, which changes the work by orders of magnitude.
 
-use crate::space::{Group, Point, Recurrence, times};
+use crate::space::{Frame, Group, Point, Recurrence, dot, minus, plus, times};
 
 /// A line of the scan and three numbers for the order within it, and then how far a cell lies along the scan and across.
 pub(super) type Rank = ([i32; 4], Point);
@@ -15,6 +15,8 @@ pub(crate) struct Scan {
     sideways: i32,
     /// Whether all of generation 0 comes first, which suits a small frame and a long period.
     is_by_generation: bool,
+    /// Where a generation is begun, if not at its corner.
+    focus: Option<Point>,
     /// The length of a line that would be as hard to get past, if it did not move. The work grows exponentially with it.
     pub breadth: f64,
 }
@@ -39,20 +41,24 @@ impl Scan {
             onward,
             sideways: if shift[1 - axis] > 0 { -1 } else { 1 },
             is_by_generation,
+            focus: None,
             breadth: if is_by_generation { by_generation } else { breadth },
         }
     }
 
-    pub fn by_generation(self) -> Self {
-        Self { is_by_generation: true, ..self }
+    /// The scan that takes each generation outwards from the middle of some cells, where things first happen.
+    pub fn by_generation(self, active: Option<Frame>) -> Self {
+        let focus = active.map(|frame| plus(frame.corner, frame.size.map(|side| side / 2)));
+        Self { is_by_generation: true, focus, ..self }
     }
 
     pub(super) fn rank(self, [x, y]: Point, time: i32) -> Rank {
         let [along, across] =
             if self.onward[0] == 0 { [y * self.onward[1], x] } else { [x * self.onward[0], y] };
         let slanted = 2 * along + self.sideways * across;
+        let away = self.focus.map_or(along, |focus| dot(minus([x, y], focus), minus([x, y], focus)).isqrt());
         match self.is_by_generation {
-            true => ([time, along, across, 0], [time, along + across]),
+            true => ([time, away, along, across], [time.max(0), away]),
             false => ([slanted.div_euclid(2), slanted, -along, time], [along, across]),
         }
     }

@@ -17,6 +17,8 @@ use crate::space::Cell;
 pub(crate) enum Node {
     Branch,
     Solution,
+    /// The children up to this one lead nowhere, and the tree has stayed where it was.
+    Passed,
 }
 
 /// A place in a tree whose children are numbered, though not all numbers need be used.
@@ -146,6 +148,7 @@ impl<T: Tree> Walk<T> {
                     walker.path.push(choice);
                     closed.push(tip);
                 }
+                Some((choice, Node::Passed)) => tips.push_front(Cursor { from: choice + 1, ..tip }),
                 None => {}
             }
         }
@@ -217,8 +220,9 @@ impl<T: Tree> Walker<T> {
         for &choice in &path[shared..] {
             match self.tree.descend(choice, true) {
                 Some((found, Node::Branch)) if found == choice => self.path.push(choice),
-                other => {
-                    other.inspect(|_| self.tree.ascend(false));
+                None | Some((_, Node::Passed)) => break,
+                Some(_) => {
+                    self.tree.ascend(false);
                     break;
                 }
             }
@@ -262,6 +266,10 @@ impl<T: Tree> Walker<T> {
                         _ if !self.tree.goes_round() => break Pause::Deep,
                         _ => false,
                     }
+                }
+                Some((choice, Node::Passed)) => {
+                    from = choice + 1;
+                    if self.tree.ticks() >= until { break Pause::Due } else { continue }
                 }
                 None if self.path.len() == cursor.floor => return Pause::Ended,
                 None => self.path.len() > barren,

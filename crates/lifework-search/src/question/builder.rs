@@ -1,16 +1,19 @@
 //! Putting a question, and checking that it makes sense.
 
-use lifework::{Error, ErrorKind, Integer, Pattern, Result, Rule, Symmetry, internal};
+use lifework::{Error, ErrorKind, Integer, Pattern, Result, Rule, RuleSymmetry, Symmetry, internal};
 
 use super::{Question, Region, Template};
 use crate::method::Piece;
 use crate::rows::WIDEST;
-use crate::space::{Frame, Group, Law, Likeness, Mark, Recurrence};
+use crate::space::{Frame, Group, Law, Likeness, Mark, Recurrence, Turn};
 
 /// No side, margin or number of generations may be larger. That is far past what any search could finish.
 const LARGEST: u64 = 10_000;
 /// The longest period of a search by width.
 const LONGEST_BY_WIDTH: i32 = 256;
+
+/// Every centre of a box has to be tried for a hexagonal symmetry, so its sides are kept to this.
+const WIDEST_HEXAGON: i32 = 200;
 
 #[derive(Debug, Clone)]
 enum Subject {
@@ -270,18 +273,7 @@ impl Search {
     ) -> Result<Vec<Group>> {
         let (likeness, Recurrence { period, shift }) =
             (self.likeness, recurrence.unwrap_or(Recurrence { period: 1, shift: [0, 0] }));
-        if let Likeness::Always(symmetry) = likeness {
-            internal::check_symmetry(symmetry, rule)?;
-            if !Likeness::all().any(|known| known == likeness) {
-                return Err(wrong(format!("{symmetry} is a shape of soup, and no symmetry; give a size")));
-            }
-        }
-        if likeness.groups(law, 2, [0, 0]).is_empty() {
-            return Err(wrong(format!(
-                "{rule} does not keep the symmetry {likeness}, since it differs from its own images; leave it out"
-            )));
-        }
-        let groups = likeness.groups(law, period, shift);
+        let groups = ways_of(likeness, rule, law, Recurrence { period, shift })?;
         let about = |points: Vec<_>| Vec::from_iter(groups.iter().filter_map(|group| group.about(&points)));
         let is_plain = likeness == Symmetry::C1.into();
         match region {
@@ -294,6 +286,11 @@ impl Search {
                 Err(wrong(format!(
                     "a width can be at most {WIDEST}, or twice that with a mirror along a row or a column; give a size"
                 )))
+            }
+            Region::Box([width, height])
+                if *width.max(height) > WIDEST_HEXAGON && groups.iter().any(Group::is_hexagonal) =>
+            {
+                Err(wrong(format!("with the symmetry {likeness}, a side can be at most {WIDEST_HEXAGON}")))
             }
             Region::Box(_) | Region::Width(_) => Ok(groups),
             _ if is_plain => Ok(groups),
@@ -313,5 +310,38 @@ impl Search {
                     .ok_or_else(|| wrong(cause + "; add a row or a column"))
             }
         }
+    }
+}
+
+/// The ways in which a pattern can have a symmetry. One that the rule does not keep could be there by chance, in a
+/// way that no method looks for, so the question is then refused.
+fn ways_of(
+    likeness: Likeness,
+    rule: &Rule,
+    law: &Law,
+    Recurrence { period, shift }: Recurrence,
+) -> Result<Vec<Group>> {
+    let (grid, name) = if law.is_hexagonal {
+        (RuleSymmetry::Hexagonal, "hexagonal")
+    } else {
+        (RuleSymmetry::Isotropic, "square")
+    };
+    let suits = |own: &Likeness| {
+        *own == Likeness::Glide || Symmetry::under(grid).any(|symmetry| *own == symmetry.into())
+    };
+    let known = Vec::from_iter(Likeness::all().filter(suits));
+    if !known.contains(&likeness) {
+        let names = Vec::from_iter(known.iter().map(Likeness::to_string)).join(", ");
+        return Err(wrong(format!(
+            "the {name} grid of {rule} has no symmetry {likeness}; choose from {names}"
+        )));
+    }
+    let (groups, whole) =
+        (likeness.groups(law, period, shift), Law { turns: Turn::all(law.is_hexagonal), ..law.clone() });
+    match likeness.groups(&whole, period, shift).len() == groups.len() {
+        true => Ok(groups),
+        false => Err(wrong(format!(
+            "{rule} does not keep the symmetry {likeness} in every direction that could have it; leave it out"
+        ))),
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::space::{Mark, Point};
 
 /// A template may have at most so many generations, and so many cells on a side.
-const MOST: usize = 100_000;
+const MOST: usize = 10_000;
 
 /// Pictures of successive generations, with blank lines between them.
 ///

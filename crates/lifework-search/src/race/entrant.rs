@@ -126,14 +126,15 @@ impl Entrant {
                 population: most,
             };
             let band = Band::new(&question.law, recurrence, width, &self.group);
-            let method = row_by_row(band, Request { limits, length, wants_all, piece, threads, bytes });
+            let method = row_by_row(band, Request { limits, length, wants_all, piece, threads, bytes })?;
             return Some((method, Box::new(|| "rows 1".into())));
         }
         let bytes = bytes.checked_sub(self.nodes(question).saturating_mul(BYTES_A_NODE))?;
         let implications = kit.implications.get_or_init(|| Arc::new(Implications::new(&question.law.table)));
         let layout = self.layout(question);
         let scan = Scan::new(layout.frame.size, layout.recurrence, &layout.group);
-        let scan = if self.extent == Extent::Forward { scan.by_generation() } else { scan };
+        let scan =
+            if self.extent == Extent::Forward { scan.by_generation(layout.first_cells()) } else { scan };
         let mut problem = encode(&layout, &question.law, scan, most);
         restrict(&mut problem, implications, question.piece);
         let problem = Arc::new(problem);

@@ -45,10 +45,15 @@ fn table_bytes(bits: u32) -> u64 {
     }
 }
 
-pub(crate) fn row_by_row(band: Band, request: Request) -> Box<dyn Method> {
+/// The search, unless it needs more memory than it may have.
+pub(crate) fn row_by_row(band: Band, request: Request) -> Option<Box<dyn Method>> {
     let Request { limits, length, wants_all, bytes, .. } = request;
     let period = band.period;
     let has_tables = band.can_look_ahead && table_bytes(band.bits) * band.relations.len() as u64 <= bytes / 2;
+    // Without its tables the search has another tree, which would not be cut into the same pieces as the others'.
+    if has_tables != band.can_look_ahead && request.piece.count > 1 {
+        return None;
+    }
     // A row of generation 0 comes here, after as many empty rows as anything looks back.
     let start = (band.memory + 4 * period).next_multiple_of(period);
     let span = |length| {
@@ -60,11 +65,11 @@ pub(crate) fn row_by_row(band: Band, request: Request) -> Box<dyn Method> {
     let generations = (0..period).map(|place| band.row_at(place as isize).1 as usize).collect();
     let (bits, is_sheared) = (band.bits, band.relations.iter().any(|relation| relation.shears != [0, 0]));
     let memo = takes_any.then(|| Memo::new(bytes / 4));
-    // Ships that follow each other are one solution in a box, whose period may be longer than that of each.
-    let allows_gaps = length.is_some() && (wants_all || band.shorter_periods > 1);
+    // In a box, ships that follow each other are a further solution.
+    let allows_gaps = length.is_some() && wants_all;
     let yard =
         Arc::new(Shipyard { band: Arc::new(band), limits, start, end, allows_gaps, memo, generations });
-    match (bits, is_sheared) {
+    Some(match (bits, is_sheared) {
         _ if !has_tables => walk(yard, request, |yard| Automaton::new(yard.band.clone())),
         (..=WIDEST_WHOLE, _) => chained::<1, Whole>(yard, request),
         (7, false) => chained::<2, Halved<2, 1, false>>(yard, request),
@@ -78,7 +83,7 @@ pub(crate) fn row_by_row(band: Band, request: Request) -> Box<dyn Method> {
         (9, true) => chained::<8, Halved<8, 1, true>>(yard, request),
         (10, true) => chained::<16, Halved<16, 2, true>>(yard, request),
         (_, true) => chained::<32, Halved<32, 2, true>>(yard, request),
-    }
+    })
 }
 
 fn chained<const W: usize, T: Tables<W>>(yard: Arc<Shipyard>, request: Request) -> Box<dyn Method> {

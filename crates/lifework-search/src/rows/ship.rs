@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use num_integer::Integer;
+
 use super::band::Band;
 use super::guide::Guide;
 use super::relation::Row;
@@ -21,6 +23,9 @@ pub(crate) struct Limits {
 const SAMPLING: u64 = 16;
 const EAGER_LOOKS: u32 = 200;
 
+/// A wide band has billions of rows that fail, so a search looks up after so many.
+const MOST_TRIED: u32 = 1000;
+
 /// What is known of all rows so far, as bits: that one has a cell, that one is not its own mirror image, and that each
 /// shorter period has been broken.
 type Traits = u64;
@@ -35,7 +40,7 @@ pub(super) struct Shipyard {
     /// The rows before `start` and from `end` on are empty.
     pub start: usize,
     pub end: usize,
-    /// Whether a ship may have a gap of empty rows. Otherwise it ends at the first, and what follows is another.
+    /// Whether a ship may be followed by others. Otherwise it ends at its first gap of empty rows.
     pub allows_gaps: bool,
     /// The states that have been reached. One is as good as another only if any ship will do.
     pub memo: Option<Memo>,
@@ -104,6 +109,27 @@ impl<G: Guide> Ship<G> {
         (level.traits >> FIRST_PERIOD).trailing_ones() as usize == self.yard.band.shorter_periods
     }
 
+    /// What the latest row has made, unless that leads to nothing new.
+    #[inline]
+    fn node(&mut self, level: Level, retraced: bool) -> Option<Node> {
+        let Shipyard { band, end, allows_gaps, .. } = &*self.yard;
+        let stern = if *allows_gaps { *end } else { level.stern };
+        if let Some(beyond) = self.rows.len().checked_sub(stern + band.memory) {
+            if self.has_full_period(level) {
+                return Some(Node::Solution);
+            }
+            // Two ships of shorter periods can have the full one together. The second may start in any phase, but
+            // nothing is gained by its starting later than that needs.
+            if level.traits >> FIRST_PERIOD == 0
+                || *allows_gaps
+                || beyond >= band.period.lcm(&band.steps.len())
+            {
+                return None;
+            }
+        }
+        (retraced || !self.is_known(level)).then_some(Node::Branch)
+    }
+
     /// Adds the latest row to its generation's population or takes it away, and says whether one is within the limit.
     #[inline]
     fn count(&mut self, sign: isize) -> bool {
@@ -151,25 +177,24 @@ impl<G: Guide> Tree for Ship<G> {
     #[inline]
     fn descend(&mut self, mut from: u64, retraced: bool) -> Option<(u64, Node)> {
         let place = self.rows.len();
-        while let Some(row) = self.guide.next(&self.rows, place, from) {
+        for _ in 0..MOST_TRIED {
+            let row = self.guide.next(&self.rows, place, from)?;
             from = row + 1;
             self.rows.push(row);
             if let Some(level) = self.level()
                 && self.guide.admits(&self.rows, place)
             {
-                let stern = if self.yard.allows_gaps { self.yard.end } else { level.stern };
-                let has_ended = place + 1 >= stern + self.yard.band.memory;
                 if self.count(1)
-                    && if has_ended { self.has_full_period(level) } else { retraced || !self.is_known(level) }
+                    && let Some(node) = self.node(level, retraced)
                 {
                     self.levels.push(level);
-                    return Some((row, if has_ended { Node::Solution } else { Node::Branch }));
+                    return Some((row, node));
                 }
                 self.count(-1);
             }
             self.rows.pop();
         }
-        None
+        Some((from - 1, Node::Passed))
     }
 
     #[inline]

@@ -44,6 +44,12 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// The box of the cells that generation 0 is given.
+    pub fn first_cells(&self) -> Option<Frame> {
+        let marks = self.frame.points().zip(self.generations.first()?);
+        Frame::around(marks.filter(|(_, mark)| matches!(mark, Mark::State(1..))).map(|(point, _)| point))
+    }
+
     /// The generations that lead up to a `child`. The first lies in the frame `start`, and the rest may spread.
     pub fn of_ancestors(child: &[Cell], start: Frame, generations: i32, group: Group) -> Self {
         let frame = start.grown(generations - 1);

@@ -160,6 +160,11 @@ impl Group {
         kind
     }
 
+    /// Whether the group has a turn that only the hexagonal grid has.
+    pub fn is_hexagonal(&self) -> bool {
+        self.motions.iter().any(|motion| !motion.turn.keeps_axes())
+    }
+
     /// Whether the group is one mirror along a row or a column, so that half of each line across it says all.
     pub fn folds(&self) -> bool {
         !self.glides && matches!(self.motions[1..], [Motion { turn: Turn::FLIP_X | Turn::FLIP_Y, .. }])
@@ -207,9 +212,9 @@ impl Group {
         let reach = self.motions.iter().flat_map(|motion| motion.shift).map(i32::abs).max().unwrap_or(0) + 1;
         let mut kept = Vec::<(Frame, Vec<i32>)>::new();
         // The square grid's turns keep a box square to the axes, so there the best placements are near the middle.
-        let corners = match self.motions.iter().all(|motion| motion.turn.keeps_axes()) {
-            true => Frame { corner: size.map(|side| -side / 2), size: [1, 1] },
-            false => Frame { corner: times(size, -1), size },
+        let corners = match self.is_hexagonal() {
+            false => Frame { corner: size.map(|side| -side / 2), size: [1, 1] },
+            true => Frame { corner: times(size, -1), size },
         };
         for corner in corners.grown(reach).points() {
             let mut bounds = vec![i32::MAX; directions.len()];

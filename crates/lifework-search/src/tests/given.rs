@@ -128,3 +128,13 @@ fn templates_are_filled_in_as_by_brute_force() {
     }
     assert!(counts.iter().all(|&count| count > 8), "{counts:?}");
 }
+
+#[test]
+fn a_catalyst_is_found_among_the_still_lifes_of_a_patch() {
+    let picture = |top: &str| format!("{top}{}{}", "..........\n", "....======\n".repeat(5));
+    let text = picture(".O........\n..O.......\nOOO.......\n")
+        + "generation 12\n"
+        + &picture(&"..........\n".repeat(3));
+    let mut eaters = Search::of_template(text.parse().unwrap()).smallest().start(&super::threads(1)).unwrap();
+    assert_eq!(eaters.next().unwrap().unwrap().population(), 5 + 7);
+}

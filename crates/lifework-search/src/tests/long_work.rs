@@ -113,3 +113,11 @@ fn a_stopped_search_has_a_partial_result() {
     .watch();
     assert!(watch.partial().unwrap().population() > 4 && watch.activity().starts_with("row by row"));
 }
+
+/// A piece with no room for its tables would grow another tree than the others, and take the wrong share of it.
+#[test]
+fn a_piece_never_makes_do_with_less_memory() {
+    let search = Search::of_width(10).period(3).moving(1, 0).piece(0, 2);
+    let mut searching = search.start(&threads(1).max_memory(10 << 20)).unwrap();
+    assert_eq!(searching.run(&mut Job::default(), |_| true).unwrap_err().kind(), ErrorKind::OutOfMemory);
+}

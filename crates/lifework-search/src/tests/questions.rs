@@ -5,6 +5,10 @@ use lifework::{Pattern, Symmetry};
 use super::threads;
 use crate::{Likeness, Outcome, Search, Template};
 
+/// Life with one more birth, which keeps only the mirror between top and bottom.
+const LOPSIDED: &str =
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAYAAAAAAAA";
+
 fn template(text: &str) -> Search {
     Search::of_template(text.parse().unwrap())
 }
@@ -41,7 +45,9 @@ fn a_question_that_makes_no_sense_is_refused_with_its_cause() {
         (still().piece(2, 2), "less than the count"),
         (still().smallest().piece(0, 2), "no one piece"),
         (still().symmetry(Symmetry::C6), "no symmetry C6"),
-        (still().symmetry(Symmetry::Strip8x32), "shape of soup"),
+        (still().symmetry(Symmetry::Strip8x32), "D8_4, glide"),
+        (under(LOPSIDED).symmetry(Symmetry::D2Odd), "does not keep"),
+        (under(LOPSIDED).period(4).moving(0, 2).symmetry(Likeness::Glide), "does not keep"),
         (under("B0/S8"), "birth on 0"),
         (under("WireWorld"), "another family"),
         (under("Bosco"), "another family"),
@@ -84,4 +90,11 @@ fn a_template_reads_alike_however_it_is_typed() {
         let error = text.parse::<Template>().unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_rule_with_one_mirror_has_symmetric_ships_along_that() {
+    let search =
+        Search::of_width(5).period(4).moving(2, 0).symmetry(Likeness::Glide).rule(LOPSIDED.parse().unwrap());
+    assert_eq!(search.smallest().first().unwrap().unwrap().population(), 9);
 }

@@ -140,3 +140,23 @@ fn a_search_ends_although_its_partial_results_are_endless() {
     }
     assert!(ended > 50, "{ended}");
 }
+
+#[test]
+fn patterns_that_stand_apart_can_have_the_period_together() {
+    let rule = "MAPESAVEWiMGkgizEXiKcIWsTmIEgbAJB1JGAEhzBAIaBAR4AwTSAkepAAQ3GgIoSJB4hKk6BQAwQrgCYoxA0TBLA";
+    let search = Search::of_width(3).period(6).rule(rule.parse().unwrap());
+    for search in [search.clone(), search.all().max_population(6)] {
+        let found = solve(&search, Some(crate::race::Technique::Rows), &threads(1)).unwrap();
+        assert!(!found.is_empty() && !found.iter().any(is_in_one_piece));
+    }
+}
+
+/// Nearly all of the rows that could start so wide a ship fail, and there are too many to try in one turn.
+#[test]
+fn a_wide_search_can_be_stopped() {
+    let (mut searching, mut turns) =
+        (Search::of_width(56).period(5).moving(1, 0).start(&threads(1)).unwrap(), 0..3);
+    assert!(searching.keep_only(crate::race::Technique::Rows));
+    let error = searching.run(&mut lifework::Job::default(), |_| turns.next().is_some()).unwrap_err();
+    assert_eq!(error.kind(), lifework::ErrorKind::Interrupted);
+}

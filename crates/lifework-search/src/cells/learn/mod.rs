@@ -49,6 +49,8 @@ struct School {
     forgotten: usize,
     conflicts: u64,
     best: usize,
+    /// The clause that rules out each solution so far, without which a later run would find them all again.
+    solved: Vec<Lesson>,
 }
 
 struct Pupil {
@@ -157,6 +159,7 @@ impl Method for Learning {
                 let lesson = (0, other);
                 solver.adopt(&lesson);
                 solver.lessons.iter_mut().for_each(|lessons| lessons.push(lesson.clone()));
+                lock(&self.school).solved.push(lesson);
             }
             Answer::Refuted => turn.is_exhausted = true,
             Answer::Unknown => turn.is_full = solver.is_full(),
@@ -182,13 +185,16 @@ impl Method for Learning {
     fn save(&self) -> Value {
         let school = lock(&self.school);
         match school.idle.iter().max_by_key(|pupil| pupil.solver.conflicts) {
-            Some(pupil) => serde_json::json!(Vec::from_iter(pupil.solver.digest())),
+            Some(pupil) => {
+                serde_json::json!(Vec::from_iter(pupil.solver.digest().chain(school.solved.clone())))
+            }
             None => serde_json::json!(self.saved),
         }
     }
 
     fn restore(&mut self, saved: &Value) -> Option<()> {
         self.saved = Vec::deserialize(saved).ok()?;
+        lock(&self.school).solved = self.saved.iter().filter(|(glue, _)| *glue == 0).cloned().collect();
         Some(())
     }
 }

@@ -72,7 +72,7 @@ impl Symmetry {
     }
 
     /// Refuses a rule on a grid that lacks this symmetry.
-    pub(crate) fn check(self, rule: &Rule) -> Result<()> {
+    pub(in crate::study) fn check(self, rule: &Rule) -> Result<()> {
         let own = if rule.is_hexagonal() { RuleSymmetry::Hexagonal } else { RuleSymmetry::Isotropic };
         let names = || Vec::from_iter(Self::under(own).map(|symmetry| symmetry.to_string()));
         let grid = if own == RuleSymmetry::Hexagonal { "hexagonal" } else { "square" };
