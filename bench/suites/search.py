@@ -134,7 +134,7 @@ def rows() -> Iterator[Row]:
     yield from (Contest(str(lane), [lane], (qfind,), goal=3) for lane in LANES)
     yield Contest("All widths", LANES, (qfind,), goal=3)
     long: list[list[Question]] = [[BOXES[4]], [BOXES[5]], [EMPTY_BOXES[1]], [LANES[7]]]
-    for questions in [*long, soups(Parent(60, 0.4, 1, True)), soups(Parent(26, 0.5, 1))]:
+    for questions in [*long, soups(Parent(50, 0.4, 1, True)), soups(Parent(26, 0.5, 1))]:
         yield Contest(f"Two threads: {questions[0]}", questions, (life,), floor=1.7, us=on_two_threads)
     for name, lane in SHIPS.items():
         yield Limit(f"{name}, on two threads: {lane}", timer(lane), LONGEST_SECONDS, "s", repeats=3)

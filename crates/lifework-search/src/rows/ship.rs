@@ -21,6 +21,8 @@ pub(crate) struct Limits {
 /// In most searches paths seldom meet, so only one state in so many is looked up in the memo. After one has been found
 /// there, each of so many is, since otherwise paths would multiply among the states that are passed over.
 const SAMPLING: u64 = 16;
+/// The states on a short loop may all be ones that are passed over, so every so often any state is looked up.
+const ODD_LOOK: u32 = 61;
 const EAGER_LOOKS: u32 = 200;
 
 /// A wide band has billions of rows that fail, so a search looks up after so many.
@@ -65,6 +67,7 @@ pub(super) struct Ship<G> {
     /// The cells of each generation so far, if they are limited.
     populations: Vec<usize>,
     key: Vec<u64>,
+    looks: u32,
     eager_looks: u32,
     ticks: Ticks,
 }
@@ -74,7 +77,17 @@ impl<G: Guide> Ship<G> {
         let band = &yard.band;
         let root = Level { traits: if band.can_flip { 0 } else { LOPSIDED }, stern: yard.start, hash: 0 };
         let (rows, populations) = (vec![0; yard.start], vec![0; band.period]);
-        Self { guide, rows, levels: vec![root], populations, key: Vec::new(), eager_looks: 0, ticks: 0, yard }
+        Self {
+            guide,
+            rows,
+            levels: vec![root],
+            populations,
+            key: Vec::new(),
+            looks: 0,
+            eager_looks: 0,
+            ticks: 0,
+            yard,
+        }
     }
 
     /// The level of the latest row, unless that breaks a symmetry or a limit.
@@ -151,8 +164,10 @@ impl<G: Guide> Ship<G> {
     #[inline]
     fn is_known(&mut self, level: Level) -> bool {
         let Shipyard { band, memo, limits, .. } = &*self.yard;
-        let is_sampled =
-            self.eager_looks > 0 || level.hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) <= u64::MAX / SAMPLING;
+        self.looks = (self.looks + 1) % ODD_LOOK;
+        let is_sampled = self.looks == 0
+            || self.eager_looks > 0
+            || level.hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) <= u64::MAX / SAMPLING;
         let Some(memo) = memo.as_ref().filter(|_| is_sampled && level.traits & BEGUN != 0) else {
             return false;
         };

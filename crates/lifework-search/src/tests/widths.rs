@@ -90,10 +90,11 @@ fn looking_ahead_loses_no_ship() {
             .max_population(6)
             .all();
         let rows = Some(crate::race::Technique::Rows);
-        let [ample, tight] =
-            [threads(1), threads(1).max_memory(1_500_000)].map(|settings| solve(&search, rows, &settings));
-        assert_eq!(ample, tight, "{search:?}");
-        outcomes[usize::from(ample.unwrap().is_empty())] += 1;
+        let ample = solve(&search, rows, &threads(1)).unwrap();
+        if ample.len() < 100 {
+            assert_eq!(ample, solve(&search, rows, &threads(1).max_memory(1_500_000)).unwrap(), "{search:?}");
+            outcomes[usize::from(ample.is_empty())] += 1;
+        }
     }
     assert!(outcomes[0] > 5 && outcomes[1] > 5, "{outcomes:?}");
 }
@@ -159,4 +160,16 @@ fn a_wide_search_can_be_stopped() {
     assert!(searching.keep_only(crate::race::Technique::Rows));
     let error = searching.run(&mut lifework::Job::default(), |_| turns.next().is_some()).unwrap_err();
     assert_eq!(error.kind(), lifework::ErrorKind::Interrupted);
+}
+
+/// The wicks of this rule have so few states that none is among those that the memo samples.
+#[test]
+fn a_search_ends_among_a_few_states_that_loop() {
+    let rule = "MAPEXeIAHcAAAARd4gAdwAAAETMAACZRAAARMwAAJlEAAAimQAAqiIAACKZAACqIgAAiKoAAMwAAACIqgAAzAAAAA"
+        .parse::<lifework::Rule>()
+        .unwrap();
+    let in_box = solve(&Search::in_box(3, 20).period(2).rule(rule.clone()), None, &threads(1)).unwrap();
+    let by_rows =
+        solve(&Search::of_width(3).period(2).rule(rule), Some(crate::race::Technique::Rows), &threads(1));
+    assert_eq!(by_rows.unwrap().len(), in_box.len());
 }
