@@ -12,7 +12,7 @@ from searchers import Answer, Box, Lane, Parent, Question, cadical, encoding, li
 Searcher = Callable[[Question], Answer]
 LONGEST_SECONDS = 60.0
 REPEAT_SECONDS = 5.0
-"""Pairs of runs are repeated, up to five times, as far as they fit in this time."""
+"""Pairs of runs are repeated, up to five times, as far as they fit in this time. Threads get at least three."""
 
 BOXES = [
     Box(3, 0, 7, 7),
@@ -85,7 +85,8 @@ def duel(question: Question, us: Searcher, peers: tuple[Searcher, ...], effort: 
             best, seconds = peer, answer.seconds
             answers.append(answer)
     ours, theirs = [us(question)], [seconds]
-    for _ in range(effort.repeats_for(min(5, int(REPEAT_SECONDS / (seconds + ours[0].seconds)))) - 1):
+    pairs = min(5, int(REPEAT_SECONDS / (seconds + ours[0].seconds)))
+    for _ in range(effort.repeats_for(max(3, pairs) if us is on_two_threads else pairs) - 1):
         theirs.append(best(question).seconds if best else seconds)
         ours.append(us(question))
     if len({answer.is_found for answer in answers + ours}) > 1:

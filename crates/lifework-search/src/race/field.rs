@@ -16,6 +16,8 @@ const LAST_RESORT: f64 = 4.0;
 /// A short cut has to be narrower than the whole question by this much, and no side of it is longer than this.
 const SHORTER_BY: f64 = 0.6;
 const LONGEST_SIDE: i32 = 64;
+/// A box whose breadth times the period is no more than this is searched within a millisecond or two.
+const TINY: f64 = 12.0;
 
 pub(super) struct Field {
     /// Those that can rule a space out come first, and then the short cuts from the narrowest on.
@@ -36,6 +38,16 @@ impl Field {
         {
             let mut short_cuts = short_cuts(question, recurrence, wants_all);
             short_cuts.retain(|entrant| entrant.breadth <= whole - SHORTER_BY);
+            // Setting up a tiny box takes longer than searching it, so of those with one symmetry only the largest is
+            // kept. Those with none all stay, since they give the simplest patterns.
+            let is_tiny = |entrant: &Entrant| {
+                entrant.technique != Technique::Rows
+                    && entrant.group.motions.len() > 1
+                    && entrant.breadth * f64::from(recurrence.period) <= TINY
+            };
+            short_cuts.dedup_by(|smaller, larger| {
+                is_tiny(smaller) && is_tiny(larger) && smaller.group == larger.group
+            });
             short_cuts.sort_by(|one, other| one.breadth.total_cmp(&other.breadth));
             field.entrants.extend(short_cuts);
         }

@@ -25,9 +25,10 @@ const SPACES_AT_ONCE: usize = 2;
 const SHORT_CUTS_AT_ONCE: usize = 4;
 /// The shortest turn and the longest. Between those, a turn is a small part of the work so far.
 const TURNS: [Ticks; 2] = [50_000, 5_000_000];
-/// The whole question has all of the work at first, and half as much after this long, but never less than this share.
+/// The whole question at first has four times the work of all short cuts, and half of that after this long. It never
+/// has less than this share of theirs.
 const HEAD_START: f64 = 20e6;
-const LEAST_SHARE: f64 = 0.1;
+const LEAST_SHARE: f64 = 0.05;
 
 /// What a race has come to, in a form that can be stored.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -199,8 +200,9 @@ impl Race {
         };
         let (narrowest, favourite) = (least(&whole).min(least(&short)), least(&whole));
         let share = |excess: f64| (1.0 + excess).powi(-2);
-        let of_whole = share(favourite - narrowest)
-            .max(LEAST_SHARE + 4.0 * HEAD_START / (HEAD_START + self.ticks as f64));
+        let of_short = short.iter().map(|&(_, breadth)| share(breadth - narrowest)).sum::<f64>().max(1.0);
+        let head_start = 4.0 * HEAD_START / (HEAD_START + self.ticks as f64);
+        let of_whole = share(favourite - narrowest).max(of_short * (LEAST_SHARE + head_start));
         let whole =
             whole.into_iter().map(|(number, breadth)| (number, of_whole * share(breadth - favourite)));
         whole.chain(short.into_iter().map(|(number, breadth)| (number, share(breadth - narrowest)))).collect()
