@@ -12,7 +12,7 @@ from searchers import Answer, Box, Lane, Parent, Question, cadical, encoding, li
 Searcher = Callable[[Question], Answer]
 LONGEST_SECONDS = 60.0
 REPEAT_SECONDS = 5.0
-"""Pairs of runs are repeated, up to five times, as far as they fit in this time. Threads get at least three."""
+"""Up to five pairs of runs are made, as far as they fit in this time. Threads get at least three."""
 
 BOXES = [
     Box(3, 0, 7, 7),
