@@ -14,47 +14,41 @@ use crate::numbers::Count;
 use crate::options::{self, Keywords};
 use crate::pattern::Pattern;
 
-/// The keywords of `lifework.search`. Just one of the first five is given.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Question<'py> {
-    size: Option<[Count; 2]>,
-    width: Option<Count>,
-    parent: Option<Bound<'py, Pattern>>,
-    template_text: Option<String>,
-    template_file: Option<PathBuf>,
-    rule: Option<String>,
-    period: Option<Count>,
-    shift: Option<[i64; 2]>,
-    symmetry: String,
-    margin: Option<Count>,
-    generations: Option<Count>,
-    max_population: Option<Count>,
-    smallest: bool,
-    all: bool,
-    piece: [Count; 2],
+/// A keyword's value, unless it is `None`.
+fn given<'py, T: FromPyObjectOwned<'py>>(keywords: &Keywords<'py>, name: &str) -> PyResult<Option<T>> {
+    let value = keywords.get_item(name)?.filter(|value| !value.is_none());
+    value.map(|value| value.extract().map_err(Into::into)).transpose()
 }
 
-impl Question<'_> {
-    fn search(&self) -> lifework::Result<Search> {
-        let mut search = match self {
-            Self { size: Some([width, height]), .. } => Search::in_box(width.0, height.0),
-            Self { parent: Some(child), .. } => Search::parents_of(child.get().0.clone()),
-            Self { template_text: Some(text), .. } => Search::of_template(text.parse()?),
-            Self { template_file: Some(path), .. } => Search::of_template(Template::load(path)?),
-            Self { width, .. } => Search::of_width(width.map_or(0, |width| width.0)),
-        };
-        let rule = self.rule.as_deref().map(|name| Loader::default().find_rule(name)).transpose()?;
-        search = rule.into_iter().fold(search, Search::rule).symmetry(self.symmetry.parse::<Likeness>()?);
-        let count = |count: Option<Count>| count.map(|count| count.0).into_iter();
-        search = count(self.period).fold(search, Search::period);
-        search = count(self.margin).fold(search, Search::margin);
-        search = count(self.generations).fold(search, Search::generations);
-        search = count(self.max_population).fold(search, Search::max_population);
-        search = self.shift.into_iter().fold(search, |search, [dx, dy]| search.moving(dx, dy));
-        search = if self.smallest { search.smallest() } else { search };
-        Ok(if self.all { search.all() } else { search }.piece(self.piece[0].0, self.piece[1].0))
-    }
+/// The search that the keywords of `lifework.search` ask for. Just one of them says where to look.
+fn search(question: &Keywords) -> PyResult<Search> {
+    let count = |name| given(question, name).map(|count| count.map(|Count(count)| count).into_iter());
+    let text = |name| given::<String>(question, name);
+    let mut search = if let Some([Count(width), Count(height)]) = given::<[Count; 2]>(question, "size")? {
+        Search::in_box(width, height)
+    } else if let Some(child) = given::<Bound<Pattern>>(question, "parent")? {
+        Search::parents_of(child.get().0.clone())
+    } else if let Some(text) = text("template_text")? {
+        Search::of_template(text.parse().or_raise()?)
+    } else if let Some(path) = given::<PathBuf>(question, "template_file")? {
+        Search::of_template(Template::load(path).or_raise()?)
+    } else {
+        Search::of_width(count("width")?.next().unwrap_or(0))
+    };
+    let rule = text("rule")?.map(|name| Loader::default().find_rule(&name)).transpose().or_raise()?;
+    let likeness = text("symmetry")?.map(|name| name.parse::<Likeness>()).transpose().or_raise()?;
+    search = rule.into_iter().fold(search, Search::rule).symmetry(likeness.unwrap_or_default());
+    search = count("period")?.fold(search, Search::period);
+    search = count("margin")?.fold(search, Search::margin);
+    search = count("generations")?.fold(search, Search::generations);
+    search = count("max_population")?.fold(search, Search::max_population);
+    search = given::<[i64; 2]>(question, "shift")?
+        .into_iter()
+        .fold(search, |search, [dx, dy]| search.moving(dx, dy));
+    search = if given(question, "smallest")? == Some(true) { search.smallest() } else { search };
+    search = if given(question, "all")? == Some(true) { search.all() } else { search };
+    let piece = given::<[Count; 2]>(question, "piece")?.into_iter();
+    Ok(piece.fold(search, |search, [Count(index), Count(count)]| search.piece(index, count)))
 }
 
 #[pyclass(module = "lifework._native", frozen)]
@@ -108,8 +102,8 @@ impl Searching {
 #[pymethods]
 impl Searching {
     #[new]
-    fn new(question: Question, settings: Keywords) -> PyResult<Self> {
-        let searching = question.search().or_raise()?.start(&options::settings(&settings)?).or_raise()?;
+    fn new(question: Keywords, settings: Keywords) -> PyResult<Self> {
+        let searching = search(&question)?.start(&options::settings(&settings)?).or_raise()?;
         Ok(Self { watch: searching.watch(), searching: Mutex::new(searching) })
     }
 

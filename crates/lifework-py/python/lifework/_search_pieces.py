@@ -12,6 +12,7 @@ from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
+from uuid import uuid4
 
 from . import _native
 from ._world import Pattern
@@ -35,6 +36,8 @@ class Task:
     settings: dict[str, object]
     seconds: float = FIRST_SECONDS
     saved: bytes | None = None
+    serial: str = ""
+    """Dask takes equal tasks for one, and would cancel this along with any earlier one like it."""
 
 
 @dataclass(frozen=True)
@@ -88,13 +91,12 @@ class Spread:
         self.waiting, self.running = [], {}
 
     def next(self, seconds: float | None) -> list[Pattern] | None:
-        if self.ready:
-            return [self.ready.popleft()]
         deadline = None if seconds is None else time.monotonic() + seconds
         try:
             while not self.ready and (self.waiting or self.running):
                 while self.waiting:
-                    self.running[self.executor.submit(work, self.waiting[0])] = self.waiting[0]
+                    task = replace(self.waiting[0], serial=uuid4().hex)
+                    self.running[self.executor.submit(work, task)] = task
                     del self.waiting[0]
                 left = None if deadline is None else deadline - time.monotonic()
                 if left is not None and left <= 0:
@@ -102,9 +104,9 @@ class Spread:
                 for future in list(wait(self.running, left, FIRST_COMPLETED).done)[:1]:
                     self.take(future)
         finally:
-            # The caller may never ask again, so what has not begun is taken back.
-            for future in [future for future in self.running if future.cancel()]:
-                self.waiting.append(self.running.pop(future))
+            # After an error or a timeout the caller may never ask again, so tasks are taken back.
+            if not self.ready:
+                self.waiting += [self.running.pop(future) for future in list(self.running) if future.cancel()]
         return [self.ready.popleft()] if self.ready else []
 
     def take(self, future: Future[Done]) -> None:
