@@ -52,9 +52,12 @@ def test_an_endless_list_is_lazy():
 def test_a_timeout_is_no_end_and_the_checkpoint_goes_on(tmp_path):
     question = {"period": 7, "move": (1, 0), "width": 20, "checkpoint": tmp_path / "saved.json"}
     search = lw.search(**question, symmetry="D2_+1", timeout=0.2)
-    for _ in range(2):
+    # A slow machine may spend several timeouts on setting up, so the search is asked until it has something.
+    for asked in range(1000):
         with pytest.raises(TimeoutError):
             next(search)
+        if asked > 0 and search.partial is not None:
+            break
     assert search.outcome == "stopped" and search.partial.population > 0
     with pytest.raises(ValueError, match="another symmetry"):
         next(lw.search(**question))

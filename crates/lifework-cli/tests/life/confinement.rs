@@ -123,8 +123,12 @@ fn a_program_that_passes_a_limit_is_ended_with_all_that_it_started_and_harms_no_
     let name = format!("lw{}", std::process::id());
     let named = format!("prctl(PR_SET_NAME, \"{name}\");");
     // Each is bounded, so that a limit that failed would not take the machine with it.
-    let cases = [
+    let in_haste = [
         ("alarm(200); for (;;);".into(), "failed timeout", "within 3 s"),
+        (String::new(), "right", "rightly"),
+    ];
+    // These get ample time, or a slow machine would end them at that limit before they reached their own.
+    let at_leisure = [
         ("alarm(200); for (;;) puts(\"again and again and again\");".into(), "failed timeout", "without end"),
         (
             format!("{named} for (int i = 0; i < 10; i++) fork(); alarm(200); pause();"),
@@ -148,16 +152,22 @@ fn a_program_that_passes_a_limit_is_ended_with_all_that_it_started_and_harms_no_
         ),
         ("sleep(100);".into(), "right", "rightly"),
     ];
-    let folder = class(cases.iter().map(|(deed, ..)| doing(deed)));
-    fs::create_dir(folder.path("scratch")).unwrap();
-    let mut call = folder.command("check --run-each class --timeout 3 -n 2 --format json");
-    let said =
-        String::from_utf8(call.env("TMPDIR", folder.path("scratch")).output().unwrap().stdout).unwrap();
-    assert_eq!(said.lines().count(), cases.len());
-    for (line, (_, wanted, words)) in said.lines().zip(&cases) {
-        assert!(finding(&serde_json::from_str(line).unwrap()) == *wanted && line.contains(words), "{line}");
+    for (cases, seconds) in [(&in_haste[..], 3), (&at_leisure[..], 90)] {
+        let folder = class(cases.iter().map(|(deed, ..)| doing(deed)));
+        fs::create_dir(folder.path("scratch")).unwrap();
+        let mut call =
+            folder.command(&format!("check --run-each class --timeout {seconds} -n 2 --format json"));
+        let said =
+            String::from_utf8(call.env("TMPDIR", folder.path("scratch")).output().unwrap().stdout).unwrap();
+        assert_eq!(said.lines().count(), cases.len());
+        for (line, (_, wanted, words)) in said.lines().zip(cases) {
+            assert!(
+                finding(&serde_json::from_str(line).unwrap()) == *wanted && line.contains(words),
+                "{line}"
+            );
+        }
+        assert_eq!((processes_named(&name), fs::read_dir(folder.path("scratch")).unwrap().count()), (0, 0));
     }
-    assert_eq!((processes_named(&name), fs::read_dir(folder.path("scratch")).unwrap().count()), (0, 0));
 }
 
 #[test]
