@@ -26,6 +26,6 @@ test("the theme that is chosen colours the cells too, and is remembered", async 
   await expect.poll(brightness).toBeGreaterThan(200);
   await app.press("Dark theme");
   await expect.poll(brightness).toBeLessThan(50);
-  await page.reload();
+  await app.reload();
   await expect(app.button("Dark theme")).toHaveAttribute("aria-pressed", "true");
 });

@@ -31,7 +31,25 @@ export class App {
 
   constructor(readonly page: Page) {}
 
+  /** Waits until the page would let its user go without a question, and the store has ended its writes. */
+  async settle() {
+    await expect.poll(() => this.mayLeave(), { intervals: [30] }).toBe(true);
+    await this.page.evaluate(async () => {
+      const stores = await indexedDB.databases().catch(() => []);
+      if (!stores.some(({ name }) => name === "lifework-saved")) return;
+      const opening = indexedDB.open("lifework-saved");
+      await new Promise((resolve) => (opening.onsuccess = resolve));
+      const counting = opening.result.transaction("parts").objectStore("parts").count();
+      await new Promise((resolve) => (counting.onsuccess = resolve));
+    });
+  }
+
+  mayLeave() {
+    return this.page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  }
+
   async visit(fragment = "") {
+    if (this.page.url().startsWith(address())) await this.settle();
     await this.page.goto(address(fragment));
     await expect(this.page.locator("#title")).not.toBeEmpty();
   }
@@ -145,12 +163,14 @@ export class App {
   }
 
   async reload() {
+    await this.settle();
     await this.page.reload();
     await expect(this.page.locator("#title")).not.toBeEmpty();
   }
 
   /** Comes to the page with no history, as after the browser has been closed. */
   async comeBack() {
+    if (this.page.url().startsWith(address())) await this.settle();
     await this.page.goto(address(`?visit=${(this.visits += 1)}`));
     await this.hasTitle("Gosper glider gun");
   }

@@ -145,15 +145,55 @@ test("a page that is frozen for the Back button saves again afterwards, and hold
   await app.lists([]);
 });
 
-test("a store that never answers is said plainly @desktop @chromium", async ({ app, page }) => {
-  await page.clock.install();
+test("a small world is stored at once, however slow its last packing was @desktop", async ({ app, page }) => {
+  // While the worker answers a call, a minute passes at each of its looks at the clock.
+  await app.prepareWorkers(() => {
+    const [now, post] = [performance.now.bind(performance), postMessage];
+    let [leap, lead] = [0, 0];
+    addEventListener("message", () => (leap = 60_000));
+    globalThis.postMessage = (news, options) => {
+      if (!news.keeping) leap = 0;
+      post(news, options);
+    };
+    performance.now = () => now() + (lead += new Error().stack.includes("wasm") ? 0 : leap);
+  });
+  await app.comeBack();
+  await app.show(GLIDER, "glider.rle");
+  await app.panel("World");
+  await app.submit("rule", { rule: "HighLife" }, "Apply");
+  await app.lists(["glider.rle"]);
+  await expect(page.locator("#saved-list")).toContainText("B36/S23");
+});
+
+/** Keeps the store busy until the page's `isFreed` is set. */
+async function holdUpStore(page) {
   await page.evaluate(async () => {
     const opening = indexedDB.open("lifework-saved");
     await new Promise((resolve) => (opening.onsuccess = resolve));
     const parts = opening.result.transaction("parts", "readwrite").objectStore("parts");
-    const holdUp = () => (parts.count().onsuccess = holdUp);
+    const holdUp = () => globalThis.isFreed || (parts.count().onsuccess = holdUp);
     holdUp();
   });
+}
+
+test("the page asks before it goes while an edit is still being written @desktop", async ({ app, page }) => {
+  await app.show(GLIDER, "glider.rle");
+  await app.settle();
+  await holdUpStore(page);
+  await app.goTo(4);
+  expect(await app.mayLeave()).toBe(true);
+  await app.panel("World");
+  await app.submit("rule", { rule: "HighLife" }, "Apply");
+  await expect(page.locator("#position")).toContainText("B36/S23");
+  expect(await app.mayLeave()).toBe(false);
+  await page.evaluate("isFreed = true");
+  await app.reload();
+  await expect(page.locator("#position")).toContainText("B36/S23");
+});
+
+test("a store that never answers is said plainly @desktop @chromium", async ({ app, page }) => {
+  await page.clock.install();
+  await holdUpStore(page);
   await app.startEmpty();
   await app.stroke([0, 0], [2, 0]);
   await app.shows({ population: 3 });
@@ -261,9 +301,7 @@ for (const [name, words] of [
     await expect(app.messages).toContainText(new RegExp(`This world is not saved: .*${words}`));
     await app.press("Not saved");
     await expect(page.locator("#saved-failure")).toContainText(words);
-    expect(await page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })))).toBe(
-      false,
-    );
+    expect(await app.mayLeave()).toBe(false);
     await page.evaluate("isMended = true");
     await app.show(GLIDER);
     await app.lists(["pattern.rle"]);

@@ -46,6 +46,21 @@ impl<V: Clone> Viewer<V> {
         })
     }
 
+    /// Whether the [stages](Self::stages) and the generation shown are all small enough to write out in a moment.
+    /// A finite grid is read whole, however few of its cells live.
+    pub fn is_small(&self) -> bool {
+        const FEW_LIVE_CELLS: u32 = 20_000;
+        const FEW_CELLS: u64 = 1 << 22;
+        let is_small = |scene: &Rc<Scene>| {
+            let grid = scene.world.grid();
+            let (width, height) = grid.width().zip(grid.height()).unwrap_or_default();
+            scene.figures.population <= FEW_LIVE_CELLS && width.saturating_mul(height) <= FEW_CELLS
+        };
+        let run = &self.timeline.run;
+        self.figures().population <= FEW_LIVE_CELLS
+            && [&run.start, &run.origin, &self.scene].into_iter().all(is_small)
+    }
+
     /// Brings back the last two [stages](Self::stages), straight after the first has been opened. Undo then goes
     /// back to that.
     pub fn restore(&mut self, edited: Option<World>, latest: Option<World>) {

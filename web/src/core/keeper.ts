@@ -2,7 +2,8 @@
  * In the world's worker: packing what the user has made, whenever it has changed.
  *
  * A small world is packed before the frame that shows the change, so what can be seen is already on its way to
- * the store. A large one waits, so that packing takes about a tenth of the time at most.
+ * the store. A large one waits, so that packing takes about a tenth of the time at most. The clock has no say in
+ * which is which, since any packing is slow while the browser is busy or still compiling the engine.
  */
 
 import type { Progress, Session } from "../../generated/session";
@@ -10,9 +11,8 @@ import { type Bytes, type Keeping, packedSource, type Source, UNTITLED } from ".
 
 /** A generation with more cells is computed again, which spares the controls the wait for packing it. */
 const MOST_PACKED_CELLS = 200_000;
-/** A world with fewer cells is packed at once, unless that has been seen to take more milliseconds. */
-const FEW_CELLS = 20_000;
-const QUICK = 100;
+/** A world that is not packed at once waits at least so many milliseconds for further changes. */
+const SHORTEST_WAIT = 100;
 
 /** A world that has been opened, and how far it had got when the page was last told of it. */
 interface Known {
@@ -49,9 +49,10 @@ export class Keeper {
   notice(): void {
     const progress = this.session.progress();
     if (progress.opening === this.opening && !this.isChanged(progress, progress.isResting)) return;
-    const isSmall = progress.population <= FEW_CELLS && this.milliseconds < QUICK && !progress.isInStroke;
-    if (isSmall || progress.opening !== this.opening) this.keep(progress, progress.isResting);
-    else this.timer ??= setTimeout(() => this.guard(() => this.flush()), QUICK + 10 * this.milliseconds);
+    const isDue = (progress.isSmall && !progress.isInStroke) || progress.opening !== this.opening;
+    const wait = SHORTEST_WAIT + 10 * this.milliseconds;
+    if (isDue) this.keep(progress, progress.isResting);
+    else this.timer ??= setTimeout(() => this.guard(() => this.flush()), wait);
   }
 
   /** Packs any change at once, even if it is only the generation of a world that is playing. */

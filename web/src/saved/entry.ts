@@ -36,7 +36,8 @@ export class Entry {
   private isOwned: boolean | Promise<void> = false;
   private hasLock = false;
   private writes = Promise.resolve();
-  private unissued = 0;
+  /** How many writes of more than the generation have yet to end. */
+  private unfinished = 0;
   private hasLanded: boolean;
 
   /** `onWrite` is called when a write has been issued or has ended, and is told if that made a copy. */
@@ -61,9 +62,9 @@ export class Entry {
     return this.wasEdited || this.held?.run?.isEdited === true;
   }
 
-  /** Whether there is an edit that the store has not been given, or has refused. */
+  /** Whether there is an edit that the store has yet to write, or has refused. */
   get isAtRisk(): boolean {
-    return this.isEdited && (this.unissued > 0 || this.failure !== undefined);
+    return this.isEdited && (this.unfinished > 0 || this.failure !== undefined);
   }
 
   /** Whether the store has finished writing the world at least once. */
@@ -147,11 +148,11 @@ export class Entry {
 
   save(): void {
     if (this.lacks === "nothing") this.lacks = "generation";
+    const count = this.lacks === "generation" && this.isOwned === true ? 0 : 1;
     const issue = async (): Promise<void> => {
-      this.unissued += 1;
+      this.unfinished += count;
       while (typeof this.isOwned !== "boolean" && !this.leaving.signal.aborted) await this.isOwned;
-      this.unissued -= 1;
-      await this.write();
+      await this.write().finally(() => (this.unfinished -= count));
     };
     this.writes = Promise.all([this.writes, issue()]).then(() => undefined);
   }

@@ -2,7 +2,8 @@
  * The visitor's worlds in the browser's own database.
  *
  * A world has four parts, each under the key [part, id], so that a list reads no cells and a pause writes no
- * file again. A write reads nothing first and is committed at once, so that it lands even if the page then goes.
+ * file again. A write reads nothing first and is committed at once, so that it has the best chance to land if the
+ * page then goes. No browser promises that it will.
  */
 
 import { createStore, getMany, promisifyRequest } from "idb-keyval";

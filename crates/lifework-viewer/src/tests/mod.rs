@@ -110,6 +110,17 @@ fn the_stages_bring_back_the_start_the_edits_and_the_generation() {
 }
 
 #[test]
+fn a_world_is_small_only_if_its_grid_and_all_its_stages_are() {
+    assert!(viewer_of(&gun()).0.is_small());
+    assert!(viewer_of(&World::random(100, 100, 0.5, 1).unwrap()).0.is_small());
+    assert!(!viewer_of(&World::random(3000, 3000, 0.0, 1).unwrap()).0.is_small());
+
+    let (mut viewer, mut simulation) = viewer_of(&World::random(200, 200, 1.0, 1).unwrap());
+    go_to(&mut viewer, &mut simulation, 2);
+    assert!(viewer.figures().population == 0 && !viewer.is_small());
+}
+
+#[test]
 fn the_graph_claims_no_more_than_it_has_seen() {
     let (mut viewer, mut simulation) = viewer_of(&World::load("r-pentomino").unwrap());
     let told = |viewer: &Viewer| {

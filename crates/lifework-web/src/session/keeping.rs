@@ -32,6 +32,8 @@ pub struct Progress {
     /// Whether the world has stopped, and is neither playing nor on its way to a generation.
     is_resting: bool,
     is_in_stroke: bool,
+    /// Whether all that is kept of the world can be packed in a moment.
+    is_small: bool,
 }
 
 #[wasm_bindgen]
@@ -70,6 +72,7 @@ impl Session {
             population: viewer.figures().population.to_f64().min(f64::MAX),
             is_resting: !playback.is_playing && playback.goal.is_none() && viewer.is_current(),
             is_in_stroke: viewer.editor.stroke.is_some(),
+            is_small: viewer.is_small(),
         };
         Ok(progress.into_ts()?)
     }
