@@ -5,28 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 use lifework::{Classic, Integer};
 
 use crate::arguments::values;
 use crate::commands::{Command, run};
 use crate::messages::WrongCall;
-
-const OPENING: &str = "\
-Conway's Game of Life, fast and exact
-
-Examples:
-  life samples/garden 100                    a file's grid, 100 generations on
-  life run --random 80x40 --every 1 -n 100   a random torus, as it evolves
-  life check --run life.c                    is your program right?
-  life run --help                            the options of the first two";
-/// The options are those of `life run`, and would not leave this to one screen.
-const TEMPLATE: &str = "{before-help}{usage-heading} {usage}, with one of these:\n{subcommands}";
+use crate::overview;
 
 #[derive(Debug, Parser)]
 #[command(name = "life", version, about = "Conway's Game of Life, fast and exact")]
-#[command(before_help = OPENING, help_template = TEMPLATE, max_term_width = 110)]
-#[command(override_usage = "life FILE N [OPTIONS], or life COMMAND [OPTIONS]")]
+#[command(override_usage = "life FILE N [OPTIONS], or life COMMAND [OPTIONS]", max_term_width = 110)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(arg_required_else_help = true)]
 struct Arguments {
@@ -47,14 +36,14 @@ struct Arguments {
 
 /// The command that the process was called with. `life FILE N` comes out as `life run`.
 pub fn parse(words: &[OsString]) -> Result<Command> {
-    let Arguments { command, file, generations, options } =
-        Arguments::try_parse_from(words).map_err(|error| explain(error, words))?;
+    let parsed = definition().try_get_matches_from(words).and_then(|found| Arguments::from_arg_matches(&found));
+    let Arguments { command, file, generations, options } = parsed.map_err(|error| explain(error, words))?;
     Ok(command.unwrap_or_else(|| Command::Run(Box::new(run::Run::of_file(file, generations, options)))))
 }
 
-/// Every command and option, for the manual page and for completions.
+/// Every command and option, with its help.
 pub fn definition() -> clap::Command {
-    Arguments::command()
+    overview::describe(Arguments::command())
 }
 
 fn explain(error: clap::Error, words: &[OsString]) -> WrongCall {
@@ -153,12 +142,32 @@ mod tests {
 
     #[test]
     fn the_definitions_are_consistent() {
-        Arguments::command().debug_assert();
+        definition().debug_assert();
+    }
+
+    #[test]
+    fn the_first_help_names_every_command() {
+        let help = definition().render_help().to_string();
+        let (_, commands) = help.split_once("Usage:").unwrap();
+        for command in Arguments::command().get_subcommands() {
+            assert!(commands.split([' ', ',', '\n']).any(|word| word == command.get_name()), "{help}");
+        }
+    }
+
+    /// Clap prints `{n}` as the end of a line, and wraps a long example into what looks like two.
+    #[test]
+    fn no_help_is_broken_across_lines() {
+        for command in definition().get_subcommands() {
+            let opening = command.get_before_help().unwrap().to_string();
+            assert!(opening.lines().all(|line| line.len() <= 100), "{opening}");
+            let mut options = command.get_arguments().filter_map(clap::Arg::get_help);
+            assert!(options.all(|help| !help.to_string().contains("{n}")), "{}", command.get_name());
+        }
     }
 
     #[test]
     fn each_help_opens_with_examples_that_are_sound() {
-        let definition = Arguments::command();
+        let definition = definition();
         for command in [&definition].into_iter().chain(definition.get_subcommands()) {
             let opening = command.get_before_help().map(ToString::to_string).unwrap_or_default();
             assert_eq!(opening.lines().nth(2), Some("Examples:"), "{}", command.get_name());

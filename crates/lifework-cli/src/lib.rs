@@ -13,6 +13,7 @@ mod interrupt;
 mod long_work;
 mod messages;
 mod output;
+mod overview;
 mod overwriting;
 mod plot;
 mod progress;

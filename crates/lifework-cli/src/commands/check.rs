@@ -22,11 +22,11 @@ const OPENING: &str = "\
 Say whether another Life program is right and, if not, why
 
 Examples:
-  life check --run life.c                                build it, and question it as `PROGRAM FILE N`
-  life check --run torus.py --exercise random            a program that makes its own random torus
+  life check --run life.c                            build it, and question it as `PROGRAM FILE N`
+  life check --run torus.py --exercise random        a program that makes its own random torus
   life check --run-each submissions -o marks.csv --feedback notes
-  life check mine.txt --start samples/trial -n 100       what a program has printed
-  life check - -n 50                                     a random torus from a pipe, even if it never ends";
+  life check mine.txt --start samples/trial -n 100   what a program has printed
+  life check - -n 50                                 a random torus from a pipe, even an endless one";
 
 const SIZE: &str = "The size of the grid [default: the start's, the exercise's, or the first picture's]";
 
@@ -87,7 +87,8 @@ struct Running {
     #[arg(long, value_name = "E", requires = "programs", conflicts_with = "outputs")]
     exercise: Option<Exercise>,
 
-    /// Another way to call it, such as '{program} -n {n} {file}'. The words go to no shell
+    /// Another way to call it, such as '{program} --grid {file}', with n in braces for the number of
+    /// generations. The words go to no shell
     #[arg(long, value_name = "TEMPLATE", requires = "programs", conflicts_with = "outputs")]
     command: Option<String>,
 

@@ -24,7 +24,7 @@ Examples:
   life sweep --size 50x50 --density 0.2,0.4 --edges dead --rule B36/S23 -o sweep.csv
   life sweep --size 50x50 --runs 5 --per-run     each run, with the seed that replays it
   life sweep --size 2048x2048 --runs 10 -n 10000 --series-plot density.svg    density against time
-  life sweep --size 128x128 --synchrony 0.8:1:0.01 --runs 8 -n 5000 --average-from 4000 --plot phases.svg
+  life sweep --size 128x128 --synchrony 0.8:1:0.01 -n 5000 --average-from 4000 --plot phases.svg
   life sweep --size 64x64 --rule all-life-like --runs 1 -n 2000 --checkpoint saved.json -o rules.csv";
 
 #[derive(Debug, Args)]
