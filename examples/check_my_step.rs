@@ -21,7 +21,7 @@ fn step(cells: &[Vec<bool>]) -> Vec<Vec<bool>> {
 
 fn main() -> lifework::Result<()> {
     let diagnosis = lifework::check_step(&Loader::default(), |cells| Ok(step(cells)))?;
-    println!("{diagnosis}");
+    println!("{}\n\n{}", diagnosis.summary(), diagnosis.details());
     assert_eq!(diagnosis.cause(), Some(Cause::CountsItself));
     Ok(())
 }

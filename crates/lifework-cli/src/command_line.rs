@@ -36,7 +36,8 @@ struct Arguments {
 
 /// The command that the process was called with. `life FILE N` comes out as `life run`.
 pub fn parse(words: &[OsString]) -> Result<Command> {
-    let parsed = definition().try_get_matches_from(words).and_then(|found| Arguments::from_arg_matches(&found));
+    let parsed =
+        definition().try_get_matches_from(words).and_then(|found| Arguments::from_arg_matches(&found));
     let Arguments { command, file, generations, options } = parsed.map_err(|error| explain(error, words))?;
     Ok(command.unwrap_or_else(|| Command::Run(Box::new(run::Run::of_file(file, generations, options)))))
 }

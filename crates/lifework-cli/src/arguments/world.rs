@@ -34,8 +34,8 @@ pub struct Source {
     #[arg(conflicts_with = "pattern")]
     density: Option<f64>,
 
-    /// The same seed always gives the same random cells, and the same draws under chance [default: the
-    /// file's, else a fresh one, reported on stderr]
+    /// The same seed always gives the same random cells, and the same draws for --synchrony and --noise
+    /// [default: the file's, else a fresh one, reported on stderr]
     #[arg(long, value_name = "S", value_parser = values::seed, allow_hyphen_values = true)]
     seed: Option<u64>,
 
@@ -94,8 +94,9 @@ struct GridOptions {
     #[arg(long, value_name = "WxH", value_parser = values::size, allow_hyphen_values = true)]
     size: Option<(u64, u64)>,
 
-    /// What lies past the edges: dead, wrap, klein, cross, sphere, or none for the infinite plane. They need
-    /// a size, unless the file is a picture or a matrix [default: the file's, else wrap if there is a size]
+    /// What lies past the edges: dead cells; wrap, for a torus; klein, cross or sphere, for other joins; or
+    /// none, for the infinite plane. They need a size, unless the file is a picture or a matrix
+    /// [default: the file's, else wrap if there is a size]
     #[arg(long, value_name = "E")]
     edges: Option<Edges>,
 }

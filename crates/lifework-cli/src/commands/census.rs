@@ -59,7 +59,7 @@ pub struct CensusCommand {
     rule: Option<Rule>,
 
     /// C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1, D8_4, 8x32, 4x64,
-    /// 2x128 or 1x256, as on Catagolue. Hexagonal rules also have C3_1, C6, D2_xo, D6_1, D6_1o and D12
+    /// 2x128 or 1x256, as on Catagolue. Hexagonal rules have some of those, and C3_1, C6, D2_xo, D6_1, D6_1o and D12
     #[arg(long, value_name = "S", default_value_t)]
     symmetry: Symmetry,
 

@@ -48,7 +48,8 @@ pub struct Check {
     #[arg(long, value_name = "PATTERN", value_hint = ValueHint::FilePath)]
     start: Option<PathBuf>,
 
-    /// The last generation [default: as many as there are pictures, or 100 for a program that is asked]
+    /// The last generation, counted from the start; with --run, the largest N that is asked for
+    /// [default: as many as there are pictures, or 100 with --run]
     #[arg(short = 'n', long, value_name = "N", value_parser = values::generations, allow_hyphen_values = true)]
     generations: Option<Integer>,
 

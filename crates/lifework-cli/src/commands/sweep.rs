@@ -71,7 +71,8 @@ pub struct SweepCommand {
     #[arg(long, value_name = "FILE.svg", value_hint = ValueHint::FilePath, group = "timed")]
     series_plot: Option<PathBuf>,
 
-    /// Measure the series at the start, every Kth generation and the last [default: ten to a factor of ten]
+    /// Measure the series at the start, every Kth generation and the last [default: ten generations
+    /// in each factor of ten]
     #[arg(long, value_name = "K", value_parser = values::count, allow_hyphen_values = true, requires = "timed")]
     every: Option<u64>,
 

@@ -50,7 +50,9 @@ fn is_shown_as(printed: &str, shown: &[&str]) -> bool {
     let lines = Vec::from_iter(printed.lines().map(str::trim_end));
     match shown.iter().position(|line| *line == "...") {
         Some(gap) => {
-            lines.len() >= shown.len() && lines.starts_with(&shown[..gap]) && lines.ends_with(&shown[gap + 1..])
+            lines.len() >= shown.len()
+                && lines.starts_with(&shown[..gap])
+                && lines.ends_with(&shown[gap + 1..])
         }
         None => lines == shown,
     }
@@ -91,7 +93,8 @@ fn readers_folder() -> Folder {
 fn watch(folder: &Folder, arguments: &str) -> (bool, String) {
     let (screen, out) = io::pipe().unwrap();
     let errors = out.try_clone().unwrap();
-    let mut child = folder.command(arguments).stdin(Stdio::null()).stdout(out).stderr(errors).spawn().unwrap();
+    let mut child =
+        folder.command(arguments).stdin(Stdio::null()).stdout(out).stderr(errors).spawn().unwrap();
     let mut printed = Vec::new();
     screen.take(MOST_WATCHED).read_to_end(&mut printed).unwrap();
     (child.wait().unwrap().success(), String::from_utf8_lossy(&printed).into())

@@ -404,6 +404,13 @@ fn a_rule_is_obeyed_wherever_it_is_stated() {
         "[M2]\n#Rule=B36/S23\n***$\n4 0 0 0 1",
         "Rule: B36/S23\nx = 3, y = 1\n3o!",
         "A replicator (B36/S23)\n1,1,1",
+        "Run under S23/B36\n1,1,1",
+        "First run, rule=b36s23\n1,1,1",
+        "First run, rule:B36/S23\nOOO",
+        "B36/S23\n1,1,1",
+        "B36/S23\n3 1\n111",
+        "\"b36s23\",,\n1,1,1",
+        "B36/S23\nx = 3, y = 1\n3o!",
         r#"{"Rule": "B36/S23", "grid": [[1, 1, 1]]}"#,
     ] {
         assert_eq!(read(text).unwrap().rule().to_string(), "B36/S23", "{text}");

@@ -53,24 +53,30 @@ impl PatternFile {
         if is_filler(line.text) {
             return Ok(());
         }
+        if let Some(rule) = rule_in(line.text) {
+            self.set_rule(line, rule);
+        }
         if !is_title(line.text) || is_row_first(line.text).is_some() {
             self.leave_unread("the names of its columns");
             return Ok(());
         }
         let title = line.text.trim().trim_end_matches([',', ';']).trim_matches('"');
-        let mut words = title.split([' ', '\t', '(', ')']).map(|word| word.trim_end_matches([',', '.']));
-        let is_rule = |word: &&str| {
-            let counts =
-                word.strip_prefix(['B', 'b']).filter(|counts| !counts.starts_with(char::is_alphabetic));
-            counts.is_some_and(keys::is_like_rule)
-        };
-        if let Some(rule) = words.find(is_rule) {
-            self.set_rule(line, rule);
-        }
         self.read_message(line, title)?;
         self.add_comment(line, title);
         Ok(())
     }
+}
+
+/// The first word of a heading that is meant as a rule, be it sound or not.
+fn rule_in(heading: &str) -> Option<&str> {
+    let is_rule = |word: &&str| {
+        let counts = word.strip_prefix(['B', 'b']).filter(|counts| !counts.starts_with(char::is_alphabetic));
+        counts.is_some_and(keys::is_like_rule) || keys::spells_rule(word)
+    };
+    let words =
+        heading.split([' ', '\t', '(', ')', '=', '"']).map(|word| word.trim_end_matches([',', ';', '.']));
+    // A colon may follow a key, or come before a rule's grid.
+    words.flat_map(|word| [word, word.split_once(':').map_or("", |(_, value)| value)]).find(is_rule)
 }
 
 /// Whether a line says nothing: an empty row of a spreadsheet, or Excel's note of its separator.
@@ -87,7 +93,8 @@ pub(crate) fn is_title(line: &str) -> bool {
     };
     let line = line.trim();
     let words = || line.split(|c: char| !c.is_alphabetic());
-    words().any(|word| is_word(word) && !is_missing(word) && matrix::value(word).is_none())
+    let has_word = words().any(|word| is_word(word) && !is_missing(word) && matrix::value(word).is_none());
+    (has_word || keys::spells_rule(line))
         && !line.starts_with('#')
         && 4 * line.chars().filter(is_mark).count() < 3 * line.chars().count()
         && !matrix::is_row(line)

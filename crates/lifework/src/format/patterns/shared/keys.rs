@@ -56,6 +56,13 @@ pub(crate) fn is_like_rule(text: &str) -> bool {
     text.contains('/') && text.contains(|c: char| c.is_ascii_digit()) && !text.contains(' ')
 }
 
+/// Whether a word spells out a rule's births and survivals, as `B36/S23`, `b36s23` and `R2,C2,S7-10,B7-8` do.
+/// Names and bare numbers do not count, since a title may hold those by chance.
+pub(crate) fn spells_rule(word: &str) -> bool {
+    let has_each = word.contains(['B', 'b']) && word.contains(['S', 's']);
+    has_each && word.contains(|c: char| c.is_ascii_digit()) && !word.contains(' ') && is_rule(word)
+}
+
 /// The rule in a line such as `Rule: B36/S23` or `Rule: HighLife (B36/S23)`. Whatever is meant as one is
 /// given, be it sound or not, so that it is refused rather than passed over. A sentence about the rule is
 /// not.

@@ -128,7 +128,8 @@ impl PatternFile {
         let setting =
             setting.filter(|(key, value)| is_word(key) && !value.is_empty() && !value.contains(' '));
         let named = setting.filter(|(key, _)| key.eq_ignore_ascii_case("rule")).map(|(_, rule)| rule);
-        if let Some(rule) = keys::stated_rule(words).or(named) {
+        let alone = Some(words.trim()).filter(|word| keys::spells_rule(word));
+        if let Some(rule) = keys::stated_rule(words).or(named).or(alone) {
             self.set_rule(line, rule);
             return Ok(());
         }
