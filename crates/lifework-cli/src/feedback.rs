@@ -1,10 +1,11 @@
 //! A folder with a note for each student.
 
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use lifework::internal::is_clutter;
 
 use crate::messages::WrongCall;
 use crate::sink::Sink;
@@ -34,7 +35,9 @@ impl Feedback {
 
     /// Whether a folder holds nothing but notes.
     pub fn fills(folder: &Path) -> bool {
-        fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(|entry| is_note(&entry.path())))
+        let belongs =
+            |entry: DirEntry| is_clutter(&entry.file_name().to_string_lossy()) || is_note(&entry.path());
+        fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(belongs))
     }
 
     /// A note that cannot be written does not lose the others.
@@ -63,7 +66,8 @@ fn names(paths: &[PathBuf]) -> Vec<String> {
             parts[parts.len().saturating_sub(depth)..].iter().map(|part| part.as_os_str().to_string_lossy());
         Some(Vec::from_iter(kept).join("_")).filter(|name| !name.is_empty()).unwrap_or("program".into())
     };
-    let is_taken = |names: &[String], name: &str| names.iter().any(|other| other.eq_ignore_ascii_case(name));
+    let is_taken =
+        |names: &[String], name: &str| names.iter().any(|other| other.to_lowercase() == name.to_lowercase());
     let named = |depth: usize| Vec::from_iter(paths.iter().map(|path| name(path, depth)));
     let are_apart =
         |names: &Vec<String>| (0..names.len()).all(|place| !is_taken(&names[..place], &names[place]));

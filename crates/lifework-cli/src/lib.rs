@@ -31,6 +31,11 @@ use std::thread;
 /// The widest patterns need more stack than the one megabyte that Windows gives a main thread.
 const STACK_BYTES: usize = 16 << 20;
 
+/// The arguments of this process. On Windows, whose shells expand no wildcards, they are expanded here.
+pub fn process_arguments() -> Vec<OsString> {
+    wild::args_os().collect()
+}
+
 /// Runs the command with these arguments, its own name first, and gives the exit code. It takes over the
 /// process's signals, and may end it.
 pub fn main(arguments: Vec<OsString>) -> u8 {

@@ -1,5 +1,5 @@
 //! The `life` command.
 
 fn main() -> std::process::ExitCode {
-    life::main(std::env::args_os().collect()).into()
+    life::main(life::process_arguments()).into()
 }

@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use lifework::internal::comparable_name;
 use lifework::{ErrorKind, OutputFile};
 
 use crate::{interrupt, messages};
@@ -135,5 +136,5 @@ pub fn is_one_file(first: &Path, second: &Path) -> bool {
 fn place(path: &Path) -> Option<PathBuf> {
     let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
     let path = std::iter::successors(std::path::absolute(path).ok(), follow).take(40).last()?;
-    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    Some(path.parent()?.canonicalize().ok()?.join(comparable_name(path.file_name()?)))
 }

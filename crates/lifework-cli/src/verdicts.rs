@@ -122,9 +122,11 @@ pub fn write_json(results: &[Checked], out: &mut impl Write) -> io::Result<()> {
 /// Whether a file starts as the table, the CSV or the JSON above does.
 pub fn are_in(path: &Path) -> bool {
     let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| match path.extension().is_some_and(|end| end == "gz") {
-        true => GzDecoder::new(file).take(LONGEST_HEADING).read_to_end(&mut start),
-        false => file.take(LONGEST_HEADING).read_to_end(&mut start),
+    let read = File::open(path).and_then(|file| {
+        match path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz")) {
+            true => GzDecoder::new(file).take(LONGEST_HEADING).read_to_end(&mut start),
+            false => file.take(LONGEST_HEADING).read_to_end(&mut start),
+        }
     });
     let start = String::from_utf8_lossy(&start);
     let mut words = start.split([' ', ',']).filter(|word| !word.is_empty());

@@ -59,6 +59,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn process_arguments() -> Vec<std::ffi::OsString> {
+        life::process_arguments()
+    }
+
+    #[pyfunction]
     fn patterns() -> Vec<&'static str> {
         lifework::Classic::all().iter().map(lifework::Classic::name).collect()
     }

@@ -8,8 +8,10 @@ use walkdir::{DirEntry, WalkDir};
 
 const MOST_FILES: usize = 1000;
 const MOST_BYTES: u64 = 1 << 26;
-/// Folders that tools make, which hold none of the student's own sources.
-const GENERATED: [&str; 8] = [
+/// Files and folders that tools and systems make, which hold none of the student's own sources.
+const GENERATED: [&str; 10] = [
+    "desktop.ini",
+    "Thumbs.db",
     "__MACOSX",
     "__pycache__",
     "node_modules",

@@ -21,8 +21,8 @@ impl Toolchain {
     /// The error names what has to be installed.
     pub fn find(language: Language) -> io::Result<Self> {
         match language {
-            Language::C => Ok(Self::of_tool(on_path(&["cc", "gcc", "clang"], "a C compiler")?)),
-            Language::Cpp => Ok(Self::of_tool(on_path(&["c++", "g++", "clang++"], "a C++ compiler")?)),
+            Language::C => compiler(&["cc", "gcc", "clang"], "a C compiler"),
+            Language::Cpp => compiler(&["c++", "g++", "clang++"], "a C++ compiler"),
             Language::Python => python(),
             Language::Java => {
                 let home = "java.home = ";
@@ -53,7 +53,7 @@ impl Toolchain {
     /// A tool that the user names, by its name on the PATH or by its path.
     pub fn named(name: &str) -> io::Result<Self> {
         match Path::new(name).file_name().and_then(|file| file.to_str()).filter(|&file| file == name) {
-            Some("python" | "python3") => python(),
+            Some("python" | "python3" | "py") => python(),
             _ => Ok(Self::of_tool(std::path::absolute(on_path(&[name], "that program")?)?)),
         }
     }
@@ -112,12 +112,27 @@ fn ask(tool: &Path, arguments: &[&str]) -> io::Result<String> {
     }
 }
 
+/// The first of these tools that works, and its answer.
+///
+/// Where none is installed, macOS still has a `cc` and Windows a `python`, which only say how to get one.
+fn first_working(names: &[&str], what: &str, arguments: &[&str]) -> io::Result<(PathBuf, String)> {
+    let attempt = |names| {
+        let tool = on_path(names, what)?;
+        ask(&tool, arguments).map(|answer| (tool, answer))
+    };
+    attempt(names).or_else(|error| names.chunks(1).skip(1).find_map(|name| attempt(name).ok()).ok_or(error))
+}
+
+fn compiler(names: &[&str], what: &str) -> io::Result<Toolchain> {
+    first_working(names, what, &["--version"]).map(|(tool, _)| Toolchain::of_tool(tool))
+}
+
 fn python() -> io::Result<Toolchain> {
     // Isolation keeps a student's `site.py` in the present folder from being run here, unconfined.
     let script = "import sys, site; print(sys.executable, site.getuserbase(), site.getusersitepackages(), \
                   sys.prefix + '/pyvenv.cfg', *sys.path, sep='\\n')";
     let names = if cfg!(windows) { ["python", "py"] } else { ["python3", "python"] };
-    let answer = ask(&on_path(&names, "Python")?, &["-I", "-X", "utf8", "-c", script])?;
+    let (_, answer) = first_working(&names, "Python", &["-I", "-X", "utf8", "-c", script])?;
     let mut lines = answer.lines();
     let mut python = Toolchain::of_tool(lines.next().unwrap_or_default().into());
     python.variables.push(("PYTHONUSERBASE", lines.next().unwrap_or_default().into()));

@@ -174,6 +174,8 @@ fn bytes_in(folder: &Path, most: u64) -> u64 {
         bytes = bytes.saturating_add(match entry.and_then(|entry| entry.metadata()) {
             Ok(metadata) => metadata.len().max(LEAST_FILE),
             Err(error) if error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound) => 0,
+            // Windows denies access to a folder while a compiler is removing it.
+            Err(_) if cfg!(windows) => 0,
             Err(_) => most,
         });
         if bytes >= most {
@@ -184,15 +186,24 @@ fn bytes_in(folder: &Path, most: u64) -> u64 {
 }
 
 fn ended(status: ExitStatus) -> End {
+    const BAD_ADDRESS: &str = "a segmentation fault, which means memory that is not the program's";
+    const ABORT: &str = "it aborted";
+    const ARITHMETIC: &str = "an arithmetic fault, such as a division or % by 0";
     #[cfg(unix)]
     let reason = match std::os::unix::process::ExitStatusExt::signal(&status) {
-        Some(11) => Some("a segmentation fault, which means memory that is not the program's"),
-        Some(6) => Some("it aborted"),
-        Some(8) => Some("an arithmetic fault, such as a division or % by 0"),
+        Some(11) => Some(BAD_ADDRESS),
+        Some(6) => Some(ABORT),
+        Some(8) => Some(ARITHMETIC),
         _ => None,
     };
     #[cfg(not(unix))]
-    let reason = None::<&str>;
+    let reason = match status.code().map(i32::cast_unsigned) {
+        Some(0xc000_0005) => Some(BAD_ADDRESS),
+        Some(0xc000_0409) => Some(ABORT),
+        Some(0xc000_0094) => Some(ARITHMETIC),
+        Some(0xc000_00fd) => Some("a stack overflow, from endless recursion or a large array in a function"),
+        _ => None,
+    };
     // Windows reports a fault as an exit code with its top two bits set.
     match status.code().filter(|&code| code as u32 >> 28 != 0xc) {
         Some(code) => End::Exited(code),

@@ -1,8 +1,10 @@
-//! What `lifework-search` needs of the library beyond its API. Nothing here is promised to last.
+//! What `lifework-search` and the command need of the library beyond its API. Nothing here is promised to last.
 
+use std::io::Read;
 use std::path::Path;
 
 use crate::files::open_file;
+pub use crate::files::{comparable_name, is_clutter};
 use crate::format::whole_text;
 use crate::job::{JobQueue, Reporter};
 pub use crate::job::{Listener, Saved, Work};
@@ -28,6 +30,11 @@ pub fn in_file(error: Error, path: &Path) -> Error {
 /// The whole of a file as text.
 pub fn read_text(path: &Path, settings: &Settings) -> Result<String> {
     whole_text(&mut open_file(path)?.0, settings.memory)
+}
+
+/// The whole of a stream as text, in any of the encodings that a file may have.
+pub fn text_of(source: &mut dyn Read) -> Result<String> {
+    whole_text(source, Settings::default().memory)
 }
 
 /// The memory limit in bytes.

@@ -6,6 +6,7 @@ use std::{fs, iter};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Args, ValueHint};
+use lifework::internal::is_clutter;
 use lifework::{Checker, Exercise, Integer, ProgramChecker, Verdict};
 
 use crate::arguments::{HELP_TEMPLATE, Source, WorldOptions, values};
@@ -202,14 +203,14 @@ impl Check {
     }
 }
 
-/// The files in a folder, as a shell's `*` would give them, or else the path itself.
+/// The files that people have put in a folder, or else the path itself.
 fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
     if as_file(path).is_none_or(|path| !path.is_dir()) {
         return Ok(vec![path.into()]);
     }
     let entries = fs::read_dir(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let entries = entries.with_context(|| path.display().to_string())?;
-    let shown = entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let shown = entries.iter().filter(|entry| !is_clutter(&entry.file_name().to_string_lossy()));
     let mut files = Vec::from_iter(shown.map(fs::DirEntry::path));
     files.sort();
     ensure!(!files.is_empty(), "{}: this folder is empty", path.display());

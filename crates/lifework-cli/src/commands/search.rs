@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use clap::{ArgGroup, Args, ValueHint};
+use lifework::internal::text_of;
 use lifework::{Edges, ErrorKind, Event, Format, Loader, Pattern, Rule, Settings};
 use lifework_search::{Likeness, Outcome, Search, Template};
 
@@ -177,7 +178,7 @@ impl SearchCommand {
             }
             (_, _, Some(path)) => Search::of_template(match as_file(path) {
                 Some(path) => Template::load(path)?,
-                None => io::read_to_string(io::stdin())?.parse::<Template>().context("standard input")?,
+                None => text_of(&mut io::stdin()).and_then(|text| text.parse()).context("standard input")?,
             }),
             _ => Search::of_width(self.width.unwrap_or_default()),
         };

@@ -2,8 +2,10 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
+#[cfg(unix)]
 use nix::sys::signal::Signal;
 
+#[cfg(unix)]
 use crate::signals::{send, shell_code};
 use crate::{Folder, stderr, stdout};
 
@@ -43,6 +45,7 @@ fn a_run_killed_again_and_again_ends_as_an_unbroken_one_and_leaves_no_litter() {
     assert_eq!(folder.entries(), 3);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_signal_saves_and_tidies_up() {
     for (signal, code) in [(Signal::SIGINT, 130), (Signal::SIGTERM, 143)] {
@@ -75,6 +78,7 @@ fn the_memory_limit_leaves_a_checkpoint_that_a_larger_limit_resumes() {
     assert_eq!(stdout(&resumed), folder.output(job));
 }
 
+#[cfg(unix)]
 #[test]
 fn what_is_no_checkpoint_is_left_alone() {
     let folder = Folder::new();
@@ -97,9 +101,24 @@ fn a_second_process_is_refused_a_checkpoint_that_is_in_use() {
             thread::sleep(Duration::from_millis(5));
         }
         let second = folder.run(call);
+        #[cfg(unix)]
         send(&first, Signal::SIGTERM);
+        #[cfg(not(unix))]
+        first.kill().unwrap();
         first.wait().unwrap();
         assert!(stderr(&second.code(1)).contains("run.mc: another process is using it"), "{call}");
+        #[cfg(unix)]
         assert_eq!(folder.entries(), 3);
     }
+}
+
+#[cfg(any(windows, target_os = "macos"))]
+#[test]
+fn a_checkpoint_is_in_use_in_any_case_of_its_name() {
+    let folder = Folder::new();
+    let mut first = start_until_saved(&folder, "--checkpoint-every 1e6", 0);
+    let second = folder.run(&SLOW_RUN.replace("run.mc", "RUN.mc"));
+    first.kill().unwrap();
+    first.wait().unwrap();
+    assert!(stderr(&second.code(1)).contains("another process is using it"));
 }

@@ -4,7 +4,6 @@ mod analysis;
 mod bad_input;
 mod building;
 mod check;
-#[cfg(unix)]
 mod checkpoints;
 mod collection;
 #[cfg(target_os = "linux")]
@@ -20,7 +19,6 @@ mod help;
 mod limits;
 mod manual;
 mod patterns;
-#[cfg(unix)]
 mod pipes;
 #[cfg(unix)]
 mod programs;
@@ -34,6 +32,7 @@ mod sheets;
 #[cfg(unix)]
 mod signals;
 mod states;
+mod systems;
 #[cfg(unix)]
 mod terminal;
 mod together;

@@ -42,6 +42,7 @@ fn work_that_is_only_for_the_reader_ends_with_it() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_program_that_loops_for_ever_is_checked() {
     let folder = Folder::new();

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{Folder, stderr, stdout};
+use crate::{Folder, stderr};
 
 #[test]
 fn a_sheet_comes_beside_the_counts_of_a_search_or_of_a_saved_census() {
@@ -45,7 +45,9 @@ fn an_output_that_fails_does_not_lose_the_other() {
     for name in ["full.png", "full.json"] {
         std::os::unix::fs::symlink("/dev/full", folder.path(name)).unwrap();
     }
-    assert!(stdout(&folder.run("census --seed k --soups 50 --sheet full.png").code(1)).contains("block"));
+    assert!(
+        crate::stdout(&folder.run("census --seed k --soups 50 --sheet full.png").code(1)).contains("block")
+    );
     folder.run("census --seed k --soups 50 -o full.json --sheet objects.rle").code(1);
     assert!(folder.read("objects.rle").contains("block"));
 }

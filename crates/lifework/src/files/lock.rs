@@ -54,9 +54,10 @@ impl FileLock {
 
 fn lock(path: &Path) -> Result<File, TryLockError> {
     loop {
+        // NFS locks only a file that is open for writing, and Windows none that is open only for appending.
+        let file = File::options().write(true).create(true).truncate(false).open(path);
         // Another user's file may be open only to reading, which is enough to meet its lock.
-        let file = File::options().append(true).create(true).open(path).or_else(|_| File::open(path));
-        let file = file.map_err(TryLockError::Error)?;
+        let file = file.or_else(|_| File::open(path)).map_err(TryLockError::Error)?;
         if let Err(refusal) = file.try_lock() {
             if matches!(refusal, TryLockError::Error(_)) {
                 let _ = fs::remove_file(path);

@@ -8,6 +8,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
+use super::names::{is_windows_device, is_windows_stream};
+use super::sync::{sync_file, sync_folder};
 use super::temporary::create_beside;
 use crate::error::printable;
 use crate::{Error, Result};
@@ -16,7 +18,7 @@ use crate::{Error, Result};
 ///
 /// Until then the bytes go to a temporary file beside it, so an error or a drop leaves any old file
 /// as it was. A symbolic link is followed, and an old file's permissions are kept. A device or a
-/// pipe, such as `/dev/stdout`, is written directly. Writes are not buffered.
+/// pipe, such as `/dev/stdout` or `NUL`, is written directly. Writes are not buffered.
 ///
 /// If the name ends in `.gz`, the bytes are compressed with gzip.
 ///
@@ -75,9 +77,13 @@ impl OutputFile {
             Body::Plain(file) => file,
             Body::Gzip(encoder) => encoder.try_finish().map(|()| encoder.get_mut())?,
         };
-        let Some((temporary, target)) = self.pending.take() else { return Ok(()) };
-        file.sync_all()?;
-        temporary.persist(&target).map_err(|failure| failure.error)?;
+        let Some((mut temporary, target)) = self.pending.take() else { return Ok(()) };
+        sync_file(file)?;
+        // Unlike `TempPath::persist`, this rename can replace a file that a reader has open on Windows.
+        fs::rename(&temporary, &target)?;
+        temporary.disable_cleanup(true);
+        // On Windows and on SMB shares a lock keeps readers out. Closing the file lifts it in any case.
+        let _ = file.unlock();
         target.parent().map_or(Ok(()), sync_folder)
     }
 }
@@ -90,15 +96,6 @@ pub(crate) fn compressed<W: Write>(out: W) -> GzEncoder<W> {
     /// On patterns, higher levels take several times as long and save little.
     const LEVEL: u32 = 3;
     GzEncoder::new(out, Compression::new(LEVEL))
-}
-
-/// Until its folder is on disk, a power cut can undo a rename. Some systems cannot open or sync a folder.
-fn sync_folder(folder: &Path) -> io::Result<()> {
-    use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-    match File::open(folder).map_or(Ok(()), |folder| folder.sync_all()) {
-        Err(error) if matches!(error.kind(), InvalidInput | Unsupported | PermissionDenied) => Ok(()),
-        outcome => outcome,
-    }
 }
 
 impl Write for OutputFile {
@@ -125,6 +122,12 @@ fn naming(name: &str, error: io::Error) -> io::Error {
 }
 
 fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
+    if std::path::absolute(path).is_ok_and(|path| is_windows_device(&path)) {
+        return Ok((OpenOptions::new().write(true).open(path)?, None));
+    }
+    if is_windows_stream(path) {
+        return Err(io::Error::new(ErrorKind::InvalidFilename, "Windows allows no colon in a file's name"));
+    }
     let old = match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         other => Some(other?),
@@ -153,7 +156,10 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
             let _ = fchown(&file, Some(old.uid()), Some(old.gid()))
                 .or_else(|_| fchown(&file, None, Some(old.gid())));
         }
-        file.set_permissions(old.permissions())?;
+        // A share or a USB stick that gives all files one mode may refuse even to set that one.
+        if file.metadata()?.permissions() != old.permissions() {
+            file.set_permissions(old.permissions())?;
+        }
     }
     Ok((file, Some((temporary, target))))
 }

@@ -13,6 +13,8 @@ use rustc_hash::FxBuildHasher;
 use same_file::Handle;
 use tempfile::TempPath;
 
+use super::names::comparable_name;
+
 /// How many writers one target may have at once.
 const MOST_WRITERS: u32 = 1000;
 
@@ -38,7 +40,8 @@ pub(super) fn create_beside(target: &Path) -> io::Result<(File, TempPath)> {
 
 /// A name that belongs to `target`, and is short however long the name of `target` is.
 pub(super) fn hidden_beside(target: &Path, ending: &str) -> PathBuf {
-    target.with_file_name(format!(".life-{:x}{ending}", FxBuildHasher.hash_one(target.file_name())))
+    let digest = FxBuildHasher.hash_one(target.file_name().map(comparable_name));
+    target.with_file_name(format!(".life-{digest:x}{ending}"))
 }
 
 fn remove_if_abandoned(path: &Path) {

@@ -121,7 +121,7 @@ impl Input {
             Some(Format::Npy) => npy::read(head, source, self.length, self.limit),
             None if npy::has_signature(head) => npy::read(head, source, self.length, self.limit),
             None | Some(Format::Pbm) if pbm::kind(head) == Some(4) => {
-                match pbm::read_raw(head, source, self.limit) {
+                match pbm::read_raw(head, source, self.length, self.limit) {
                     Err(_) if self.may_be_packed(head) && !pbm::has_raw_header(head) => {
                         self.read_packed(head)
                     }

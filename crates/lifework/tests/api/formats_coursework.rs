@@ -254,6 +254,31 @@ fn an_npy_array_may_be_of_any_plain_type_and_order() {
 }
 
 #[test]
+fn an_npy_header_may_be_spelled_as_other_programs_and_python_2_do() {
+    for kind in ["u1", "=u1", "<u1", ">u1", "i1", "b1", "?", "B", "b", "bool", "uint8", "int8"] {
+        assert_glider(read(npy(kind, false, "(3, 4)", ROWS)));
+    }
+    for kind in ["i4", "=i4", "|i4", "int32"] {
+        let data = ROWS.iter().flat_map(|&cell| i32::from(cell).to_le_bytes());
+        assert_glider(read(npy(kind, false, "(3L, 4L)", data)));
+    }
+    assert_refused(read(npy("b", false, "(1, 1)", [255])), "is -1");
+    assert_refused(read(npy("<c8", false, "(1, 1)", [0; 8])), "of the type");
+    assert_refused(read(npy("u3", false, "(1, 1)", [0; 3])), "cannot be read");
+}
+
+#[test]
+fn an_npy_array_may_be_of_half_precision() {
+    // The high byte of 1.0 is 0x3c, of 0.5 0x38, and of a NaN 0x7e.
+    for kind in ["<f2", "float16"] {
+        assert_glider(read(npy(kind, false, "(3, 4)", ROWS.iter().flat_map(|&cell| [0, 0x3c * cell]))));
+    }
+    assert_glider(read(npy(">f2", false, "(3, 4)", ROWS.iter().flat_map(|&cell| [0x3c * cell, 0]))));
+    assert_refused(read(npy("<f2", false, "(1, 1)", [0, 0x38])), "is 0.5");
+    assert_refused(read(npy("<f2", false, "(1, 1)", [0, 0x7e])), "is NaN");
+}
+
+#[test]
 fn four_hundred_bytes_with_a_signature_are_no_packed_grid() {
     let array = npy("|u1", false, "(16, 17)", (0..272).map(|index| u8::from(index == 18)));
     let bitmap = [&b"P4\n8 391\n\0\x40"[..], &[0; 389]].concat();
@@ -269,6 +294,21 @@ fn a_bitmap_is_plain_or_raw() {
     assert_refused(read("P1\n4 3\n0100\n0010\n"), "fewer pixels");
     assert_refused(read(b"P4\n4 3\n\x40\x20"), "fewer pixels");
     assert_refused(read("P2\n1 1\n255\n7\n"), "black and white");
+}
+
+#[test]
+fn a_bitmaps_comment_may_touch_any_word_of_its_header() {
+    for header in
+        ["#one\n4 3\n", " 4#one\n3\n", " 4 3#one\n", " 4 3#one\n\n", "#a\r4#b\r3#c\r", " 4 3#one\r\n"]
+    {
+        assert_glider(read(format!("P1{header}0100#two\n00101110\n")));
+        assert_glider(read([b"P4", header.as_bytes(), b"\x40\x2f\xe0"].concat()));
+    }
+    // These pixels look like a line end and like the start of a comment.
+    let cells = read(b"P4 8 2#one\n\n#").unwrap().live_cells().unwrap();
+    assert_eq!(cells, [(4, 0), (6, 0), (2, 1), (6, 1), (7, 1)]);
+    assert_refused(read(b"P4 4 3#one\n\x40\x2f\xe0\x40"), "longer than its header");
+    assert_refused(read(b"P4 4 3#one"), "fewer pixels");
 }
 
 #[test]
@@ -319,4 +359,23 @@ fn an_archive_gives_its_one_pattern_or_the_one_that_is_named() {
     assert_refused(read(&several[..several.len() - 30]), "zip archive cannot be read");
     let with_rule = zip(&[("a.rle", b"x = 1, y = 1, rule = Seeds\no!"), ("Seeds.rule", b"@RULE Seeds")]);
     assert_refused(read(with_rule), "'Seeds' has neither");
+}
+
+#[test]
+fn what_a_system_adds_to_a_folder_is_no_pattern_in_its_archive() {
+    for name in
+        ["in/desktop.ini", "in\\Desktop.ini", "Thumbs.db", "ehthumbs.db", ".DS_Store", "Icon\r", "~$a.docx"]
+    {
+        assert_glider(read(zip(&[(name, b"[.ShellClassInfo]"), ("in/a.rle", RLE)])));
+    }
+}
+
+#[test]
+fn an_array_of_an_npz_file_has_the_name_that_numpy_knows() {
+    let (glider, empty) = (npy("|u1", false, "(3, 4)", ROWS), npy("|u1", false, "(1, 1)", [0]));
+    let arrays = zip(&[("start.npy", &glider), ("end.npy", &empty), ("bare", &glider), ("bare.npy", &empty)]);
+    for name in ["start", "start.npy", "bare"] {
+        assert_glider(Loader::default().member(name).parse(&arrays));
+    }
+    assert_refused(Loader::default().member("star").parse(&arrays), "no member 'star'");
 }

@@ -117,6 +117,19 @@ fn a_file_changes_only_on_commit() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
+#[cfg(windows)]
+#[test]
+fn a_windows_device_is_written_directly_and_an_impossible_name_is_refused_at_once() {
+    let mut file = OutputFile::create("NUL").unwrap();
+    assert!(file.temporary_path().is_none());
+    file.write_all(b"through").unwrap();
+    file.commit().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    assert!(
+        OutputFile::create(folder.path().join("at 12:30.rle")).unwrap_err().to_string().contains("colon")
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn links_permissions_and_open_files_are_respected() {

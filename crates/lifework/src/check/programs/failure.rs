@@ -35,7 +35,7 @@ fn failed(cause: Cause, summary: String, details: String) -> Diagnosis {
 pub(super) fn of_build(outcome: &Outcome, is_one_file: bool) -> Diagnosis {
     let messages = decode(&outcome.errors);
     let is_error = |line: &&str| {
-        ["error", "Error:", "undefined reference", "multiple definition"]
+        ["error", "Error:", "undefined reference", "multiple definition", "duplicate symbol"]
             .iter()
             .any(|word| line.contains(word))
     };
@@ -49,9 +49,10 @@ pub(super) fn of_build(outcome: &Outcome, is_one_file: bool) -> Diagnosis {
                 .unwrap_or("the compiler gives no reason"),
         ),
     };
-    let lacks_file = ["No such file", "file not found", "undefined reference", "symbol:   class"]
-        .iter()
-        .any(|words| messages.contains(words));
+    let lacks_file =
+        ["No such file", "file not found", "undefined reference", "Undefined symbols", "symbol:   class"]
+            .iter()
+            .any(|words| messages.contains(words));
     let advice = if is_one_file && lacks_file {
         "Only this file was built. If the program has several, give their folder.\n"
     } else {

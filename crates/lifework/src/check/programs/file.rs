@@ -65,6 +65,12 @@ impl<'a> FileProgram<'a> {
     }
 }
 
+/// What a program has asked to print. On Windows its language's library puts a `\r` before each `\n`.
+fn as_printed(output: &[u8]) -> Vec<u8> {
+    let is_added = |place: usize| cfg!(windows) && output[place..].starts_with(b"\r\n");
+    (0..output.len()).filter(|&place| !is_added(place)).map(|place| output[place]).collect()
+}
+
 fn at(generations: u64, found: Diagnosis) -> Diagnosis {
     Diagnosis { summary: format!("with N = {generations}, {}", found.summary), ..found }
 }
@@ -117,7 +123,7 @@ impl Subject for FileProgram<'_> {
             (true, true) if self.is_strict => {
                 let right =
                     Diagnosis { is_series: seen.way().count() > 1, ..Diagnosis::new(Verdict::Right, "") };
-                Some(strict::check(&picture, &mut &outcome.output[..], |_| Ok(right))?)
+                Some(strict::check(&picture, &mut &as_printed(&outcome.output)[..], |_| Ok(right))?)
             }
             (true, false) => Some(at(generations, judge.judge(readings, reporter)?)),
             (false, _) => seen.reading.doubt.as_deref().map(in_doubt),
@@ -144,6 +150,7 @@ impl Subject for FileProgram<'_> {
                 String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")))
             ),
         };
-        format!("\nThis makes its file:\n    python3 -c \"b = {made}; open('small.bin', 'wb').write(b)\"\n")
+        let python = if cfg!(windows) { "python" } else { "python3" };
+        format!("\nThis makes its file:\n    {python} -c \"b = {made}; open('small.bin', 'wb').write(b)\"\n")
     }
 }

@@ -4,7 +4,8 @@ use std::io::{self, BufReader, Read, Write};
 
 use bytesize::ByteSize;
 use lifework_kernel::Strips;
-use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
+use npyz::half::f16;
+use npyz::{NpyFile, NpyHeader, Order, WriteOptions, WriterBuilder};
 
 use super::shared::{MOST_BYTES, require, series};
 use crate::cells::{Cells, CellsBuilder};
@@ -26,9 +27,9 @@ pub(crate) fn read(
     length: Option<u64>,
     limit: MemoryLimit,
 ) -> Result<PatternFile> {
-    check_header(head)?;
-    let mut source = BufReader::new(head.chain(rest));
-    let file = NpyFile::new(&mut source).map_err(damaged)?;
+    let (header, data) = split_header(head)?;
+    let mut source = BufReader::new(data.chain(rest));
+    let file = NpyFile::with_header(header, &mut source);
     let (width, height) = match *file.shape() {
         [height, width] if width > 0 && height > 0 => (width, height),
         [count, _, _] if count > 1 => {
@@ -92,19 +93,58 @@ pub(crate) fn read(
     Ok(pattern.with_cells(cells, (width, height)))
 }
 
-/// The library trusts a header's length and its sides, and takes ages over one that is deeply nested.
-fn check_header(head: &[u8]) -> Result<()> {
-    let header = match head.strip_prefix(SIGNATURE) {
-        Some([1, _, a, b, rest @ ..]) => rest.get(..u16::from_le_bytes([*a, *b]).into()),
-        Some([_, _, a, b, c, d, rest @ ..]) => rest.get(..u32::from_le_bytes([*a, *b, *c, *d]) as usize),
+/// The header, and the bytes after it.
+fn split_header(head: &[u8]) -> Result<(NpyHeader, &[u8])> {
+    let parts = match head.strip_prefix(SIGNATURE) {
+        Some([1, 0, a, b, rest @ ..]) => rest.split_at_checked(u16::from_le_bytes([*a, *b]).into()),
+        Some([2 | 3, 0, a, b, c, d, rest @ ..]) => {
+            rest.split_at_checked(u32::from_le_bytes([*a, *b, *c, *d]) as usize)
+        }
+        Some([_, _, _, _, _, _, ..]) => {
+            return Err(Error::pattern("its version of npy is unknown; save it again"));
+        }
         Some(_) => None,
         None => return Err(Error::pattern("it does not start as NumPy's files do, so it is not npy")),
     };
-    let header = header.ok_or_else(|| damaged(io::ErrorKind::UnexpectedEof.into()))?;
+    let (text, data) = parts.ok_or_else(|| damaged(io::ErrorKind::UnexpectedEof.into()))?;
+    check_header(text)?;
+    let text = respelled(&String::from_utf8_lossy(text));
+    let header = [SIGNATURE, &[2, 0], &(text.len() as u32).to_le_bytes(), text.as_bytes()].concat();
+    Ok((NpyHeader::from_reader(&header[..]).map_err(damaged)?, data))
+}
+
+/// NumPy reads more than it writes today, and the library only the latter. Other programs name a type in any
+/// of NumPy's ways, and Python 2 put an `L` after each side.
+fn respelled(header: &str) -> String {
+    let pieces = header.split(['\'', '"']).enumerate().map(|(place, piece)| match place % 2 {
+        0 => piece.replace('L', ""),
+        _ => usual_type(piece).unwrap_or_else(|| piece.into()),
+    });
+    Vec::from_iter(pieces).join("'")
+}
+
+/// A type as its byte order, its kind and its bytes. No order means the writer's own, taken to be little-endian.
+fn usual_type(name: &str) -> Option<String> {
+    let order = if name.starts_with('>') { '>' } else { '<' };
+    let name = name.strip_prefix(['<', '>', '=', '|']).unwrap_or(name);
+    let (kind, number) = name.split_at(name.trim_end_matches(|symbol: char| symbol.is_ascii_digit()).len());
+    let (kind, bytes) = match (kind, number.parse::<u8>().ok()) {
+        ("b" | "i" | "u" | "f", Some(bytes)) => (kind, bytes),
+        ("int" | "uint" | "float", Some(bits @ (8 | 16 | 32 | 64))) => (&kind[..1], bits / 8),
+        ("?" | "bool", None) => ("b", 1),
+        ("b", None) => ("i", 1),
+        ("B", None) => ("u", 1),
+        _ => return None,
+    };
+    Some(format!("{order}{kind}{bytes}"))
+}
+
+/// The library trusts a header's sides, and takes ages over one that is deeply nested.
+fn check_header(header: &[u8]) -> Result<()> {
     let brackets = header.iter().filter(|byte| b"([{".contains(byte)).count();
     let digits = header.iter().filter(|byte| byte.is_ascii_digit()).count();
     let is_plain =
-        header.iter().all(|byte| byte.is_ascii_alphanumeric() || b" \n{}()'\":,_<>|=".contains(byte));
+        header.iter().all(|byte| byte.is_ascii_alphanumeric() || b" \n{}()'\":,_<>|=?".contains(byte));
     let refusal = "its header is not that of a plain array of numbers; save one of 0 and 1";
     require(is_plain && brackets <= 2 && digits <= 19, refusal)
 }
@@ -130,6 +170,10 @@ fn values<'a>(file: NpyFile<impl Read + 'a>) -> Result<Box<dyn Iterator<Item = i
         )*};
     }
     unless_of_type!(file, u8, i8, u16, i16, u32, i32, u64, i64, f32, f64);
+    let file = match file.try_data::<f16>() {
+        Ok(values) => return Ok(Box::new(values.map(|value| value.map(f64::from)))),
+        Err(file) => file,
+    };
     match file.try_data::<bool>() {
         Ok(values) => Ok(Box::new(values.map(|value| value.map(f64::from)))),
         Err(file) => {

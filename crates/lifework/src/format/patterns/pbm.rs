@@ -28,7 +28,8 @@ pub(crate) fn kind(head: &[u8]) -> Option<u8> {
 
 /// Whether a line starts as Netpbm's files do, and is not a sentence such as "P2 oscillators".
 pub(crate) fn is_header(line: &str) -> bool {
-    (kind(line.as_bytes()).is_some() && !line.contains(char::is_lowercase)) || line.starts_with("P1 #")
+    let header = line.split_once('#').filter(|_| line.starts_with("P1")).map_or(line, |(header, _)| header);
+    kind(line.as_bytes()).is_some() && !header.contains(char::is_lowercase)
 }
 
 fn side(word: &str) -> Result<u64> {
@@ -91,13 +92,28 @@ pub(crate) fn has_raw_header(head: &[u8]) -> bool {
     header_number(&head[2..]).and_then(|(_, rest)| header_number(rest)).is_ok()
 }
 
-pub(crate) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> Result<PatternFile> {
+/// Reads `head` and then `rest`, which together are `length` bytes.
+pub(crate) fn read_raw(
+    head: &[u8],
+    rest: &mut dyn Read,
+    length: Option<u64>,
+    limit: MemoryLimit,
+) -> Result<PatternFile> {
     let (width, after_width) = header_number(&head[2..])?;
     let (height, after_height) = header_number(after_width)?;
     // One character ends the header, so a pixel's byte may look like a line end.
-    let mut source = BufReader::new(after_height.get(1..).ok_or_else(cut_short)?.chain(rest));
+    let mut pixels = &past_comment(after_height)?[1..];
+    // Netpbm's programs let a comment's line end be that character, and its manual wants one more.
+    let whole = (head.len() - pixels.len()) as u64 + width.div_ceil(8) * height;
+    if after_height[0] == b'#'
+        && length == Some(whole + 1)
+        && pixels.first().is_some_and(u8::is_ascii_whitespace)
+    {
+        pixels = &pixels[1..];
+    }
+    let mut source = BufReader::new(pixels.chain(rest));
     let (mut pattern, mut writer) = (PatternFile::default(), RowWriter::new(limit));
-    if head[..head.len() - after_height.len()].contains(&b'#') {
+    if head[..head.len() - pixels.len()].contains(&b'#') {
         pattern.leave_unread(COMMENTS);
     }
     for _ in 0..height {
@@ -116,7 +132,7 @@ pub(crate) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> 
     match &more[..] {
         [] => {}
         [b'P', ..] | [b'\n', b'P', ..] => return Err(series::refusal(SECOND_IMAGE)),
-        b"\n" | b"\r\n" if after_height[0] != b'\r' => {}
+        b"\n" | b"\r\n" if !matches!(after_height[0], b'\r' | b'#') => {}
         _ => {
             let advice = "it may have been saved as text, which changes line ends; get a sound copy";
             return Err(Error::pattern(format!("the bitmap is longer than its header says; {advice}")));
@@ -125,13 +141,20 @@ pub(crate) fn read_raw(head: &[u8], rest: &mut dyn Read, limit: MemoryLimit) -> 
     Ok(pattern.with_cells(writer.finish()?, (width, height)))
 }
 
-/// The next number past any spaces and comments, and what follows it.
+/// The bytes from the line end of the comment that they start with, or else all of them.
+fn past_comment(bytes: &[u8]) -> Result<&[u8]> {
+    let [b'#', comment @ ..] = bytes else { return Ok(bytes) };
+    Ok(&comment[memchr::memchr2(b'\n', b'\r', comment).ok_or_else(cut_short)?..])
+}
+
+/// The next number past any spaces and comments, and what follows it, which starts with a space or a comment.
 fn header_number(mut bytes: &[u8]) -> Result<(u64, &[u8])> {
-    while let [b'#', comment @ ..] = bytes.trim_ascii_start() {
-        bytes = &comment[memchr::memchr2(b'\n', b'\r', comment).ok_or_else(cut_short)?..];
+    while let comment @ [b'#', ..] = bytes.trim_ascii_start() {
+        bytes = past_comment(comment)?;
     }
     let bytes = bytes.trim_ascii_start();
-    let (word, rest) = bytes.split_at(bytes.iter().position(u8::is_ascii_whitespace).ok_or_else(cut_short)?);
+    let end = bytes.iter().position(|&byte| byte.is_ascii_whitespace() || byte == b'#');
+    let (word, rest) = bytes.split_at(end.ok_or_else(cut_short)?);
     Ok((side(&decode(word))?, rest))
 }
 

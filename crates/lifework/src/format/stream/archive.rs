@@ -6,12 +6,13 @@ use zip::ZipArchive;
 
 use super::{gzip, whole_text};
 use crate::error::{printable, quoted};
+use crate::files::is_clutter;
 use crate::platform::MemoryLimit;
 use crate::rule::{RULE_EXTENSIONS, from_colours_file};
 use crate::{Error, Hint, Result};
 
 /// How the names of files that come with a pattern start or end.
-const OPENINGS_OF_OTHERS: [&str; 5] = [".", "readme", "license", "licence", "thumbs.db"];
+const OPENINGS_OF_OTHERS: [&str; 3] = ["readme", "license", "licence"];
 const EXTENSIONS_OF_OTHERS: [&str; 15] = [
     "rule", "table", "tree", "colors", "icons", "html", "htm", "md", "pdf", "png", "gif", "jpg", "lua", "py",
     "pl",
@@ -96,8 +97,12 @@ impl<'a> Archive<'a> {
             Vec::from_iter((0..self.names.len()).filter(|&index| fits(&self.names[index])))
         };
         let candidates = match wanted {
-            Some(wanted) if self.names.iter().any(|name| name == wanted) => those(&|name| name == wanted),
-            Some(wanted) => those(&|name| file_name(name) == wanted),
+            // NumPy knows an array by its member's name without the `.npy`.
+            Some(wanted) => [wanted.into(), format!("{wanted}.npy")]
+                .iter()
+                .flat_map(|wanted| [those(&|name| name == wanted), those(&|name| file_name(name) == wanted)])
+                .find(|found| !found.is_empty())
+                .unwrap_or_default(),
             None => those(&may_be_pattern),
         };
         let (cause, choices) = match (&candidates[..], wanted) {
@@ -129,6 +134,7 @@ fn file_name(path: &str) -> &str {
 fn may_be_pattern(path: &str) -> bool {
     let name = file_name(path).to_ascii_lowercase();
     !name.is_empty()
+        && !is_clutter(&name)
         && !OPENINGS_OF_OTHERS.iter().any(|opening| name.starts_with(opening))
         && !name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS_OF_OTHERS.contains(&extension))
 }
