@@ -12,7 +12,7 @@ LIBRARY = "crates/lifework/src"
 def faults_of(root: Path, folder: str, files: dict[str, str]) -> list[str]:
     for name, text in files.items():
         (root / folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / folder / name).write_text(text)
+        (root / folder / name).write_text(text, encoding="utf-8")
     return [fault.removeprefix(f"{folder}: ") for fault in faults(root)]
 
 

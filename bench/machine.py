@@ -9,7 +9,11 @@ from pathlib import Path
 def processor_fact(name: str) -> str:
     """A field of /proc/cpuinfo, or nothing on systems without it."""
     facts = Path("/proc/cpuinfo")
-    found = re.search(rf"^{name}\s*: (.*)", facts.read_text(), re.MULTILINE) if facts.exists() else None
+    found = (
+        re.search(rf"^{name}\s*: (.*)", facts.read_text(encoding="utf-8"), re.MULTILINE)
+        if facts.exists()
+        else None
+    )
     return found[1] if found else ""
 
 

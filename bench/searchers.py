@@ -57,7 +57,9 @@ class Parent:
 
     def options(self) -> list[object]:
         path, cells, lines = scratch_folder() / "child.cells", self.cells(), range(self.side)
-        path.write_text("".join("".join(".O"[(x, y) in cells] for x in lines) + "\n" for y in lines))
+        path.write_text(
+            "".join("".join(".O"[(x, y) in cells] for x in lines) + "\n" for y in lines), encoding="utf-8"
+        )
         return ["--parent", path]
 
 
@@ -133,7 +135,9 @@ def encoding(question: Question) -> Path:
     ]
     path = scratch_folder() / f"{hash(question):x}.cnf"
     header = f"p cnf {max(abs(literal) for clause in clauses for literal in clause)} {len(clauses)}\n"
-    path.write_text(header + "".join(" ".join(map(str, [*clause, 0])) + "\n" for clause in clauses))
+    path.write_text(
+        header + "".join(" ".join(map(str, [*clause, 0])) + "\n" for clause in clauses), encoding="utf-8"
+    )
     return path
 
 

@@ -64,7 +64,7 @@ def apgsearch(build: str, soups: int) -> Rate:
         raise Unavailable("this apgsearch still names a public server; point it at loopback")
     with TemporaryDirectory() as folder, chdir(folder):
         done = run(program, "-t", 1, "-v", 0, "-L", 1, "-s", SEED, "-n", soups)
-        [objects] = re.findall(r"@NUM_OBJECTS (\d+)", next(Path().glob("log.*")).read_text())
+        [objects] = re.findall(r"@NUM_OBJECTS (\d+)", next(Path().glob("log.*")).read_text(encoding="utf-8"))
     return Rate("apgsearch", float(done.find(r"([\d.]+) overall")), int(objects))
 
 

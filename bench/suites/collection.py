@@ -39,7 +39,7 @@ class Entry:
 
 def entries() -> list[Entry]:
     path = Path(os.environ.get("GOLLY_RUNS", ROOT.parent / "shared/data/race.tsv"))
-    lines = path.read_text().splitlines() if path.is_file() else []
+    lines = path.read_text(encoding="utf-8").splitlines() if path.is_file() else []
     return [
         Entry(
             row["group"],

@@ -43,16 +43,16 @@ def students() -> list[Student]:
 def mark_class() -> float:
     with TemporaryDirectory() as folder:
         for number, (edits, _) in enumerate(students()):
-            source = RIGHT.read_text()
+            source = RIGHT.read_text(encoding="utf-8")
             for old, new in edits.items():
                 source = source.replace(old, new)
-            Path(folder, f"{number:03}.c").write_text(source)
+            Path(folder, f"{number:03}.c").write_text(source, encoding="utf-8")
         marks, start = Path(folder, "marks.csv"), time.perf_counter()
         # The exit code says only that not every program is right.
         with suppress(Failed):
             run(LIFE.path, "check", "--run-each", folder, "--unconfined", "-o", marks)
         seconds = time.perf_counter() - start
-        rows = csv.DictReader(marks.read_text().splitlines() if marks.exists() else [])
+        rows = csv.DictReader(marks.read_text(encoding="utf-8").splitlines() if marks.exists() else [])
         if [row["verdict"] for row in rows] != [verdict for _, verdict in students()]:
             raise BenchError("the class did not get the verdicts that it earns")
     return seconds

@@ -74,7 +74,9 @@ def test_a_forked_process_has_threads_of_its_own():
 @pytest.mark.skipif("LIFE" not in os.environ, reason="LIFE does not name the command")
 def test_the_command_gives_the_same():
     def life(call):
-        return subprocess.check_output([os.environ["LIFE"], *call.split(), "--format", "json"], text=True)
+        return subprocess.check_output(
+            [os.environ["LIFE"], *call.split(), "--format", "json"], encoding="utf-8"
+        )
 
     sweep = "sweep --size 9x8 --density 0.2,0.4 --runs 30 --seed 3"
     assert json.loads(life(sweep)) == lw.sweep(9, 8, [0.2, 0.4], 30, 3)
@@ -108,11 +110,11 @@ def test_bad_input_is_explained(call, words, executor):
 def test_a_census_resumes_from_its_checkpoint_and_extends_it(tmp_path):
     path = tmp_path / "saved.json"
     first = lw.census(soups=40, checkpoint=path)
-    assert lw.Census.from_json(path.read_text()) == first
+    assert lw.Census.from_json(path.read_text(encoding="utf-8")) == first
     # A count that no soup could give shows that the saved soups are not run again.
-    saved = json.loads(path.read_text())
+    saved = json.loads(path.read_text(encoding="utf-8"))
     saved["objects"]["xs4_33"] += 10**6
-    path.write_text(json.dumps(saved))
+    path.write_text(json.dumps(saved), encoding="utf-8")
     more, whole = lw.census(soups=90, checkpoint=path), lw.census(first.seed, 90)
     assert more.objects == whole.objects | {"xs4_33": whole.objects["xs4_33"] + 10**6}
     for other in ({"seed": "other"}, {"rule": "B36/S23"}, {"soups": 89}, {"symmetry": "D8_1"}):
@@ -120,12 +122,12 @@ def test_a_census_resumes_from_its_checkpoint_and_extends_it(tmp_path):
             lw.census(**{"soups": 90, **other}, checkpoint=path)
     with ThreadPoolExecutor() as executor, pytest.raises(ValueError, match="one process"):
         lw.census(checkpoint=path, executor=executor)
-    assert lw.Census.from_json(path.read_text()) == more
+    assert lw.Census.from_json(path.read_text(encoding="utf-8")) == more
     assert [entry.name for entry in tmp_path.iterdir()] == ["saved.json"]
 
 
 def test_a_census_of_patterns_has_a_checkpoint_too(tmp_path):
     path, acorn = tmp_path / "saved.json", lw.Pattern.load("acorn")
-    assert lw.census_of([acorn], checkpoint=path) == lw.Census.from_json(path.read_text())
+    assert lw.census_of([acorn], checkpoint=path) == lw.Census.from_json(path.read_text(encoding="utf-8"))
     with pytest.raises(ValueError, match="does not ask for"):
         lw.census_of([acorn, acorn], checkpoint=path)

@@ -95,21 +95,21 @@ def test_python_programs_are_built_run_and_judged(tmp_path):
     }
     paths = [tmp_path / f"{number}.py" for number in range(len(sources))]
     for path, source in zip(paths, sources.values(), strict=True):
-        path.write_text(source)
+        path.write_text(source, encoding="utf-8")
     found = lw.check_programs(paths, generations=4, unconfined=True)
     assert [" ".join([each.verdict, *each.causes]) for each in found] == list(sources)
     assert "outside the grid" in found[1].summary and "UnicodeDecodeError" in found[3].summary
 
 
 def test_a_program_that_asks_is_answered(tmp_path):
-    (tmp_path / "asks.py").write_text('assert int(input("Size? ")) == 80\n' + PYTHON)
+    (tmp_path / "asks.py").write_text('assert int(input("Size? ")) == 80\n' + PYTHON, encoding="utf-8")
     assert "input=" in lw.check_program(tmp_path / "asks.py", generations=2).summary
     assert lw.check_program(tmp_path / "asks.py", generations=2, input="80")
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="there is no Java compiler")
 def test_a_java_program_need_not_be_named_after_its_class(tmp_path):
-    (tmp_path / "smith_week3.java").write_text(JAVA)
+    (tmp_path / "smith_week3.java").write_text(JAVA, encoding="utf-8")
     diagnosis = lw.check_program(tmp_path / "smith_week3.java", "random")
     assert diagnosis, diagnosis
 

@@ -9,7 +9,7 @@ import pytest
 import lifework as lw
 import plain
 
-RULES_PAGE = (Path(__file__).parents[3] / "docs/rules.md").read_text()
+RULES_PAGE = (Path(__file__).parents[3] / "docs/rules.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")

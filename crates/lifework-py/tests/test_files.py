@@ -10,7 +10,7 @@ import pytest
 import lifework as lw
 
 
-@pytest.mark.parametrize("kind", [bool, np.uint8, np.int64, ">i2", np.float32])
+@pytest.mark.parametrize("kind", [bool, np.uint8, np.int64, ">i2", np.float16, ">f2", np.float32])
 @pytest.mark.parametrize("order", "CF")
 def test_numpys_own_files_are_read(tmp_path, kind, order):
     cells = lw.World.random(70, 9, seed=1).to_numpy()
@@ -18,6 +18,11 @@ def test_numpys_own_files_are_read(tmp_path, kind, order):
     np.savez_compressed(tmp_path / "b.npz", start=cells.astype(kind, order=order))
     for name in ["a.npy", "b.npz"]:
         assert np.array_equal(lw.World.load(tmp_path / name, edges="wrap").to_numpy(), cells)
+
+
+def test_an_array_of_several_is_picked_by_the_name_that_it_was_saved_under(tmp_path):
+    np.savez(tmp_path / "a.npz", start=np.eye(2), end=np.eye(3))
+    assert lw.World.load(tmp_path / "a.npz", member="end").population == 3
 
 
 def test_numpy_reads_ours(tmp_path):
@@ -103,10 +108,10 @@ def test_advice_names_keywords_and_not_the_commands_options():
 
 def test_a_file_of_two_patterns_is_not_replaced_with_its_first(tmp_path):
     path, text = tmp_path / "two.rle", "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n"
-    path.write_text(text)
+    path.write_text(text, encoding="utf-8")
     with pytest.raises(ValueError, match="another pattern"):
         lw.World.load(path).copy().save(path)
-    assert path.read_text() == text
+    assert path.read_text(encoding="utf-8") == text
 
 
 def test_an_old_pickle_opens_whatever_its_script_says():

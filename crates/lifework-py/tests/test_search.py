@@ -41,7 +41,7 @@ def test_a_parent_becomes_its_child(tmp_path):
     child = lw.Pattern.load("glider").with_rule("HighLife").shift(10**30, -5)
     assert next(lw.search(parent=child, generations=2, margin=2)).advanced(2) == child
     assert next(lw.search(parent="glider", smallest=True)).population == 5
-    (tmp_path / "boat.txt").write_text("OO?\nO.?\n???\n")
+    (tmp_path / "boat.txt").write_text("OO?\nO.?\n???\n", encoding="utf-8")
     assert next(lw.search(template=tmp_path / "boat.txt", smallest=True)).population == 5
 
 

@@ -54,7 +54,7 @@ def test_a_pickle_with_the_marks_comment_opens():
 
 
 def test_a_pickle_carries_its_rule_file(tmp_path):
-    (tmp_path / "Mine.rule").write_text(RULE)
+    (tmp_path / "Mine.rule").write_text(RULE, encoding="utf-8")
     world = lw.World.parse("o!", rule="Mine", rule_folder=tmp_path)
     assert world == lw.World.parse("o!", rule=tmp_path / "Mine.rule")
     assert lw.sweep(4, 4, [0.5], runs=2, seed=1, rule="Mine", rule_folder=[tmp_path])[0]["settled"] == 2
