@@ -27,7 +27,7 @@ jobs:
       - run: python .ci/notices.py
       - uses: PyO3/maturin-action@v1
         with:
-          args: --release --out wheels
+          args: --release --locked --out wheels
           manylinux: auto
           # Built in the wheel's container, the command runs on clusters whose C library is older than the runner's.
           before-script-linux: ${{ env.BUILD_COMMAND }}

@@ -7,7 +7,7 @@ from . import _native
 
 
 def _expanded_arguments() -> list[str]:
-    """The arguments with their wildcards expanded. Only the process's own command line shows what was quoted."""
+    """The arguments with their wildcards expanded. Only the raw command line shows what was quoted."""
     given = sys.argv[1:]
     start = len(sys.orig_argv) - len(given)
     # A debugger or a notebook sets arguments of its own.
