@@ -1,4 +1,5 @@
 import itertools
+import re
 import shutil
 
 import numpy as np
@@ -108,8 +109,9 @@ def test_a_program_that_asks_is_answered(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="there is no Java compiler")
-def test_a_java_program_need_not_be_named_after_its_class(tmp_path):
-    (tmp_path / "smith_week3.java").write_text(JAVA, encoding="utf-8")
+@pytest.mark.parametrize("source", [JAVA, re.sub(r"\{\s+", "{", JAVA)], ids=["spread out", "packed"])
+def test_a_java_program_need_not_be_named_after_its_class(source, tmp_path):
+    (tmp_path / "smith_week3.java").write_text(source, encoding="utf-8")
     diagnosis = lw.check_program(tmp_path / "smith_week3.java", "random")
     assert diagnosis, diagnosis
 

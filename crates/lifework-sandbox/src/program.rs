@@ -154,12 +154,11 @@ impl Program {
 
     /// Renames a source after its public class, as Java demands. Course sites rename what is handed in.
     fn named_after_its_class(&self, source: &Source) -> io::Result<PathBuf> {
-        let lines = source
-            .text
-            .lines()
-            .filter(|line| line.trim_start().starts_with("public ") && !line.contains("static "));
+        let heads = source.text.lines().filter_map(|line| line.split('{').next());
+        let lines =
+            heads.filter(|line| line.trim_start().starts_with("public ") && !line.contains("static "));
         let mut classes = lines.filter_map(|line| {
-            let mut words = line.split([' ', '\t', '{', '<']).filter(|word| !word.is_empty());
+            let mut words = line.split([' ', '\t', '<']).filter(|word| !word.is_empty());
             words.find(|word| ["class", "interface", "enum", "record"].contains(word)).and(words.next())
         });
         let is_name = |class: &&str| class.chars().all(|symbol| symbol.is_alphanumeric() || symbol == '_');

@@ -111,6 +111,7 @@ pub struct Submission {
     pub(crate) main: Source,
     /// The other sources that are compiled with the main one.
     pub(crate) parts: Vec<Source>,
+    has_other_programs: bool,
 }
 
 impl Submission {
@@ -167,14 +168,24 @@ impl Submission {
                 _ => false,
             }
         };
+        let is_program = |source: &Source| {
+            let is_used = sources.iter().chain([&main]).any(|other| other.uses(source));
+            source.language != Language::Other && source.has_main() && !source.is_test() && !is_used
+        };
+        let has_other_programs = sources.iter().any(is_program);
         let mut are_parts = Vec::from_iter(sources.iter().map(is_part)).into_iter();
         sources.retain(|_| are_parts.next() == Some(true));
-        Ok(Self { files, main, parts: sources })
+        Ok(Self { files, main, parts: sources, has_other_programs })
     }
 
     /// The language of its main file.
     pub fn language(&self) -> Language {
         self.main.language
+    }
+
+    /// The main file, if it had to be chosen from several programs.
+    pub fn choice(&self) -> Option<&Path> {
+        self.has_other_programs.then_some(&self.main.path)
     }
 
     /// Whether it is a single file.

@@ -27,6 +27,7 @@ impl FromStr for Placement {
         let (x, rest) = place.split_once(',').context(ADVICE)?;
         let rest = rest.trim().strip_prefix('+').unwrap_or(rest);
         let (rest, generations) = rest.split_once('+').unwrap_or((rest, "0"));
+        ensure!(!generations.contains(':'), ADVICE);
         let (y, transform) = rest.split_once(':').unwrap_or((rest, "identity"));
         // A further comma would be read as parting thousands.
         let line = |line: &str| line.trim().parse::<Integer>().ok().filter(|_| !line.contains(','));

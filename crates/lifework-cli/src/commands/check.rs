@@ -94,7 +94,7 @@ struct Running {
     #[arg(long, value_name = "TEMPLATE", requires = "programs", conflicts_with = "outputs")]
     command: Option<String>,
 
-    /// A line to type for a program that asks; it can be repeated
+    /// A line to type for a program that asks, filled in as --command is; it can be repeated
     #[arg(long, value_name = "TEXT", requires = "programs", conflicts_with = "outputs")]
     input: Vec<String>,
 

@@ -199,6 +199,25 @@ fn a_program_can_be_called_in_another_way() {
 }
 
 #[test]
+fn a_program_that_asks_for_its_file_crashes_with_advice_until_that_is_typed() {
+    let asks = r#"char name[99], n[99]; scanf("%98s %98s", name, n); words = (char *[]){"", name, n};"#;
+    let folder = class([edited(LIFE, &[("/* first */", asks)])]);
+    assert!(
+        stdout(&folder.run("check --run class/10.c").code(1)).contains("opens the file that it is given")
+    );
+    assert_eq!(finding(&marks(&folder, "--command {program} --input {file} --input {n}")[0]), "right");
+}
+
+#[test]
+fn of_several_programs_in_a_folder_the_one_that_is_tried_is_named() {
+    let folder = class([]);
+    folder.write("class/life.c", LIFE);
+    assert!(!folder.output("check --run class").contains("life.c"));
+    folder.write("class/torus.c", TORUS);
+    assert!(folder.output("check --run class").contains("of its programs, life.c was tried"));
+}
+
+#[test]
 fn a_missing_compiler_and_a_wrong_call_are_errors_and_no_verdict() {
     let folder = class([LIFE.into()]);
     let ended = folder.command("check --run class/10.c").env("PATH", "").output().unwrap();

@@ -1,5 +1,6 @@
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
+use std::process::Stdio;
 
 use nix::pty::{Winsize, openpty};
 
@@ -38,6 +39,16 @@ fn a_huge_picture_gives_way_to_a_summary_unless_asked_for() {
     assert_shows("run --random 1000x1000 --density 1 --seed 1", "OOOO");
     assert_shows("run block --rule B3/S23:T0,500001", "a 2x500001 picture is too large");
     assert_shows("run block --rule B3/S23:P500001,0", "a 500001x2 picture is too large");
+}
+
+/// A second pattern follows the Ctrl-D, so a reader that went on would find it, and need not be timed.
+#[test]
+fn one_ctrl_d_ends_what_is_pasted() {
+    let (folder, terminal) = (Folder::new(), openpty(None, None).unwrap());
+    let mut keyboard = File::from(terminal.master);
+    keyboard.write_all(b"OO\nOO\n\x04OO\n\x04\x04\x04").unwrap();
+    let mut command = folder.command("run - --format bits");
+    assert_eq!(command.stdin(terminal.slave).stderr(Stdio::null()).output().unwrap().stdout, b"11\n11\n");
 }
 
 #[test]

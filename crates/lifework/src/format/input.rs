@@ -29,6 +29,8 @@ impl Input {
     /// Reads a pattern. `member` picks one of the files in a zip archive.
     pub fn read(mut self, source: &mut dyn Read, member: Option<&str>) -> Result<PatternFile> {
         let head = self.read_head(source)?;
+        // A terminal that is read again after its end waits for another Ctrl-D.
+        let source = if (head.len() as u64) < HEAD_BYTES { &mut std::io::empty() } else { source };
         if !archive::has_signature(&head) {
             return match member {
                 Some(_) => Err(Error::pattern("it is no zip archive, so it has no members; name none")

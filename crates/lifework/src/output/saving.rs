@@ -30,8 +30,9 @@ impl World {
     pub fn format_for(&self, path: &Path) -> Result<Format> {
         let format = Format::for_saving(path)?;
         let losses = format.losses(self.rule(), self.grid(), self.chance()).join(" or ");
+        let fixed = if format == Format::Packed { ", and is read as 80x40 with dead edges" } else { "" };
         let refusal = Error::unsupported(format!(
-            "{format} does not record {losses}; end the name with .rle or .mc, which keep everything"
+            "{format} does not record {losses}{fixed}; end the name with .rle or .mc, which keep everything"
         ));
         match losses.is_empty() {
             true => Ok(format),

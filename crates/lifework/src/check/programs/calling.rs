@@ -54,7 +54,7 @@ pub(super) struct Caller<'a> {
 }
 
 impl Caller<'_> {
-    /// A `grid` goes into a file, or to standard input if the command names no file.
+    /// A `grid` goes into a file, or to standard input if the program is told of no file.
     pub fn call(
         &self,
         grid: Option<&[u8]>,
@@ -62,16 +62,18 @@ impl Caller<'_> {
         limits: Limits,
         reporter: &mut Reporter,
     ) -> Result<Outcome> {
-        let mut input = (self.typed.to_owned() + &"\n".repeat(ENTERS)).into_bytes();
+        let filled = |text: &str| text.replace("{file}", FILE).replace("{n}", &generations.to_string());
+        let mut input = (filled(self.typed) + &"\n".repeat(ENTERS)).into_bytes();
         match grid {
-            Some(grid) if self.template.has("{file}") => self.program.give(FILE, grid)?,
+            Some(grid) if self.template.has("{file}") || self.typed.contains("{file}") => {
+                self.program.give(FILE, grid)?
+            }
             Some(grid) => input = grid.to_vec(),
             None => {}
         }
         let mut words = self.tool.map_or(self.program.words().to_vec(), |tool| vec![tool.tool().into()]);
         words.extend(self.template.0[1..].iter().map(|word| {
-            let word = word.replace("{file}", FILE).replace("{n}", &generations.to_string());
-            OsString::from(word.replace("{program}", &self.program.path().to_string_lossy()))
+            OsString::from(filled(word).replace("{program}", &self.program.path().to_string_lossy()))
         }));
         watched(reporter, |goes_on| self.program.call(&Call { words, input: &input, limits }, goes_on))
     }

@@ -82,7 +82,7 @@ pub(super) fn of_call(outcome: &Outcome, limits: Limits) -> Option<Diagnosis> {
             return Some(passed(
                 Cause::Timeout,
                 format!("it does not end within {seconds} s"),
-                vec![Hint::Timeout],
+                vec![Hint::Timeout, Hint::Exercise],
             ));
         }
         End::Passed(Limit::Output) => {

@@ -137,6 +137,11 @@ impl Subject for FileProgram<'_> {
         self.foreseen(generations).is_some_and(|time| time > self.caller.timeout.saturating_mul(2))
     }
 
+    fn on_failing_always(&self) -> &'static str {
+        "\nEven an empty grid fails, so see that it opens the file that it is given. It runs in a folder of its\n\
+         own, and by default gets the file's name and N as its two arguments.\n"
+    }
+
     fn recipe(&self, start: &Bitmap) -> String {
         let bytes = packed(&cells_of(start));
         let live = Vec::from_iter(bytes.iter().enumerate().filter(|(_, byte)| **byte != 0));
@@ -151,6 +156,9 @@ impl Subject for FileProgram<'_> {
             ),
         };
         let python = if cfg!(windows) { "python" } else { "python3" };
-        format!("\nThis makes its file:\n    {python} -c \"b = {made}; open('small.bin', 'wb').write(b)\"\n")
+        format!(
+            "\nTo try that input yourself, make it as small.bin:\n    \
+             {python} -c \"b = {made}; open('small.bin', 'wb').write(b)\"\n"
+        )
     }
 }

@@ -102,6 +102,8 @@ impl ProgramChecker {
     }
 
     /// Sets what is typed for a program that asks. Enter is pressed after it, and again whenever a program waits.
+    ///
+    /// `{file}` and `{n}` are filled in, as in the [command](Self::command).
     pub fn input(self, typed: impl Into<String>) -> Self {
         Self { typed: typed.into(), ..self }
     }
@@ -154,9 +156,14 @@ impl ProgramChecker {
         queue.share(&mut workers, &mut report, |done, reporter| {
             while let Some(place) = queue.take(1).next() {
                 let diagnosis = match &submissions[place as usize] {
-                    Ok(submission) => class
-                        .check(submission, reporter)
-                        .map_err(|error| error.at(paths[place as usize].display()))?,
+                    Ok(submission) => {
+                        let found = class.check(submission, reporter);
+                        let mut found = found.map_err(|error| error.at(paths[place as usize].display()))?;
+                        if let Some(main) = submission.choice().map(Path::to_string_lossy) {
+                            found.summary += &format!("; of its programs, {} was tried", printable(&main));
+                        }
+                        found
+                    }
                     Err(problem) => Diagnosis::new(Verdict::Unreadable, printable(problem)),
                 };
                 done.push((place, diagnosis));
@@ -175,14 +182,15 @@ impl<'a> Class<'a> {
         let template = Template::parse(checker.command.as_deref().unwrap_or(usual))?;
         let mut task = task_of(&checker.loader, FILE_SIZE)?;
         let (width, height) = task.grid.size().unwrap_or(FILE_SIZE);
+        let gets = |name: &str| template.has(name) || checker.typed.contains(name);
         let fault = match is_file {
-            true if !template.has("{n}") => {
+            true if !gets("{n}") => {
                 Some("the command has no {n}, so a program could not be told how far to run")
             }
             true if width * height % 8 != 0 || width * height > 1 << 20 => {
                 Some("a packed grid has a whole number of bytes, and here at most 2^20 cells")
             }
-            false if template.has("{file}") => {
+            false if gets("{file}") => {
                 Some("the command has a {file}, but a program that makes its own start gets none")
             }
             false if checker.is_strict => {

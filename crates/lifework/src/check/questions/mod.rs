@@ -27,6 +27,8 @@ use crate::job::Reporter;
 
 /// The least number of generations that has two digits, and that is not the same as its first.
 const TWO_DIGITS: u64 = 12;
+const UNKNOWN_SLIP: &str = "Follow the input below by hand. If you add cells up to count neighbours, see that each\n\
+                            live one is stored as 1, which `byte & mask` need not be.";
 
 /// Whatever can be questioned.
 pub(super) trait Subject {
@@ -35,6 +37,11 @@ pub(super) trait Subject {
     /// Whether the answers so far came so slowly that this many generations would take too long.
     fn is_too_slow_for(&self, _generations: u64) -> bool {
         false
+    }
+
+    /// Advice for a subject that crashes even with no live cell.
+    fn on_failing_always(&self) -> &'static str {
+        ""
     }
 
     /// Lines on how its author can give it this start.
@@ -167,7 +174,10 @@ impl Interview<'_, '_> {
     /// Lines on the smallest input that fails as this one does, and its two pictures.
     fn smallest(&mut self, failure: Failure) -> Result<(String, Option<[Bitmap; 2]>)> {
         let smallest = failure.shrunk(self.subject, self.task, self.reporter)?;
-        Ok((format!("\n{}{}", smallest.described(), self.subject.recipe(&smallest.start)), smallest.pictures))
+        let always_crashes = smallest.pictures.is_none() && smallest.start.population() == 0;
+        let advice = if always_crashes { self.subject.on_failing_always() } else { "" };
+        let recipe = self.subject.recipe(&smallest.start);
+        Ok((format!("\n{}{advice}{recipe}", smallest.described()), smallest.pictures))
     }
 
     fn explain_failure(
@@ -212,10 +222,10 @@ impl Interview<'_, '_> {
                 return Ok(doubt);
             }
             name_slips(&found, &evidence).unwrap_or_else(|| Diagnosis {
-                details: String::from_iter(near_miss(&found, &evidence).map(|line| line + "\n")),
+                details: near_miss(&found, &evidence).unwrap_or_else(|| UNKNOWN_SLIP.into()) + "\n",
                 ..Diagnosis::new(
                     Verdict::Wrong,
-                    format!("it goes wrong at N = {generations}, in a way that is on no list"),
+                    format!("it goes wrong at N = {generations}, in a way that matches no known slip"),
                 )
             })
         };
@@ -252,7 +262,7 @@ impl Interview<'_, '_> {
         };
         self.remarks.sort_by_key(gravity);
         let answers: usize = self.probes.iter().map(|probe| probe.pictures.len()).sum();
-        let mut summary = format!("it answers {answers} questions rightly, up to N = {reached}");
+        let mut summary = format!("it passes {answers} tests, up to N = {reached}");
         match self.remarks.drain(..).next() {
             Some(remark) if remark.verdict != Verdict::Right => return remark,
             Some(remark) => summary += &format!("; {}", remark.summary),

@@ -103,7 +103,9 @@ impl Failure {
             count => format!("{count} live cells.\n"),
         };
         let Some([theirs, truth]) = self.pictures.as_ref().filter(|_| !wrong.is_empty()) else { return text };
-        for (is_alive, state) in [(true, "alive"), (false, "dead")] {
+        for (is_alive, state) in
+            [(true, "Dead in yours, but should be alive"), (false, "Alive in yours, but should be dead")]
+        {
             let cells = Vec::from_iter(wrong.iter().copied().filter(|&(x, y)| truth.get(x, y) == is_alive));
             let shown = &cells[..cells.len().min(MOST_CELLS_LISTED / 2)];
             let more = if shown.len() < cells.len() {
@@ -111,10 +113,7 @@ impl Failure {
             } else {
                 String::new()
             };
-            text.extend(
-                (!cells.is_empty())
-                    .then(|| format!("Should be {state} at the end: {}{more}.\n", listed(shown))),
-            );
+            text.extend((!cells.is_empty()).then(|| format!("{state}: {}{more}.\n", listed(shown))));
         }
         let span = |along: fn(&Cell) -> usize, side: usize| {
             let lines = live.iter().chain(&wrong).map(along);
@@ -124,8 +123,8 @@ impl Failure {
         if columns.len() <= LARGEST_SHOWN.0 && rows.len() <= LARGEST_SHOWN.1 {
             let room = columns.len().max(5) + 3;
             text += &format!(
-                "\n    {:room$}{:room$}yours, from row {} and column {}\n",
-                "start", "right", rows.start, columns.start
+                "\nFrom row {} and column {}:\n    {:room$}{:room$}yours\n",
+                rows.start, columns.start, "start", "right"
             );
             for y in rows {
                 let row = |cells: &Bitmap| {

@@ -60,11 +60,16 @@ impl PatternFile {
             self.leave_unread("the names of its columns");
             return Ok(());
         }
-        let title = line.text.trim().trim_end_matches([',', ';']).trim_matches('"');
+        let title = unquoted(line.text);
         self.read_message(line, title)?;
         self.add_comment(line, title);
         Ok(())
     }
+}
+
+/// A title without the quotation marks and the empty fields that a spreadsheet saves with it.
+fn unquoted(title: &str) -> &str {
+    title.trim().trim_end_matches([',', ';']).trim_matches('"')
 }
 
 /// The first word of a heading that is meant as a rule, be it sound or not.
@@ -94,7 +99,7 @@ pub(crate) fn is_title(line: &str) -> bool {
     let line = line.trim();
     let words = || line.split(|c: char| !c.is_alphabetic());
     let has_word = words().any(|word| is_word(word) && !is_missing(word) && matrix::value(word).is_none());
-    (has_word || keys::spells_rule(line))
+    (has_word || keys::spells_rule(unquoted(line)))
         && !line.starts_with('#')
         && 4 * line.chars().filter(is_mark).count() < 3 * line.chars().count()
         && !matrix::is_row(line)

@@ -93,7 +93,10 @@ impl Survey {
             return Err(different(&format!("its seed is {}, not {seed}", label.seed)));
         }
         if label.plan != self.plan_digest(keeps_runs) {
-            return Err(different("its grids, rules, chances, runs, generations or outputs differ"));
+            return Err(different(
+                "its grids, rules, chances, runs, generations or outputs differ; a sweep cannot be extended, so \
+                 name another checkpoint",
+            ));
         }
         let Progress::<Vec<Contents>, _> { done, ensembles, runs } = serde_json::from_str(&text)
             .map_err(|error| Error::pattern(format!("the checkpoint is damaged: {error}")))?;
