@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import subprocess
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -43,9 +45,17 @@ CADICAL = Program("CADICAL", "cadical")
 QFIND = Program("QFIND", "qfind")
 PYTHON = Program("PYTHON", "python3")
 NODE = Program("NODE", "node")
-CHROMIUM = Program("CHROMIUM", "chromium")
+CHROMIUM = Program("CHROMIUM", shutil.which("chromium-headless-shell") or "chromium")
 PEERS = [LIFEALG, BGOLLY, LIFELIB_PYTHON, LIFELIB_TILES, GOL_ENGINES, APGSEARCH, GPU_PEER]
 PEERS += [RLIFESRC, CADICAL, QFIND]
+
+
+@cache
+def python_with(module: str, python: Program = PYTHON) -> Path:
+    """A Python that has a module. Asking first keeps a script that crashes from passing for an absent one."""
+    if subprocess.run([python.path, "-c", f"import {module}"], capture_output=True, check=False).returncode:
+        raise Unavailable(f"no Python with {module}; set {python.setting}")
+    return python.path
 
 
 def apgsearch_for(build: str) -> Program:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from process import Failed, run
-from programs import LIFE, PYTHON, Unavailable
+from process import run
+from programs import LIFE, python_with
 from rates import Rate, RateRatio
 from rows import Limit, Row
 
@@ -30,10 +30,7 @@ def numpy_sweep(_: int) -> Rate:
     first = json.loads(run(LIFE.path, *SWEEP, "--runs", NUMPY_RUNS, "--per-run").output)
     fill = ["run", "--random", f"{SIDE}x{SIDE}", "--format", "bits", "--seed"]
     grids = ["".join(run(LIFE.path, *fill, row["seed"]).output.split()) for row in first]
-    try:
-        done = run(PYTHON.path, NUMPY_LOOP, SIDE, *grids)
-    except Failed as failure:
-        raise Unavailable("no Python with NumPy; set PYTHON") from failure
+    done = run(python_with("numpy"), NUMPY_LOOP, SIDE, *grids)
     lifespans, seconds = int(done.find(r"^lifespans (\d+)")), float(done.find(r"^seconds (\S+)"))
     return Rate("NumPy", lifespans * SIDE**2 / seconds / 1e9, lifespans)
 

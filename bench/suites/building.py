@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from contenders import compile_lifelib
-from process import Failed, run
-from programs import LIFE, LIFELIB_PYTHON, PYTHON, Program, Unavailable
+from process import run
+from programs import LIFE, LIFELIB_PYTHON, PYTHON, Program, python_with
 from rates import Rate, RateRatio
 from rows import Limit, Row
 from workloads import PatternFile
@@ -17,10 +17,7 @@ COLLISIONS = Path(__file__).parent.parent / "collisions.py"
 def collisions(python: Program, package: str, count: int) -> Rate:
     if package == "lifelib":
         compile_lifelib("b3s23")
-    try:
-        done = run(python.path, COLLISIONS, package, count)
-    except Failed as failure:
-        raise Unavailable(f"no Python with {package}") from failure
+    done = run(python_with(package, python), COLLISIONS, package, count)
     return Rate(package, count / float(done.find(r"^seconds (\S+)")), int(done.find(r"^population (\d+)")))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from process import Failed, run
-from programs import PYTHON, Unavailable
+from process import run
+from programs import python_with
 from rates import Rate, RateRatio
 from rows import Row
 
@@ -13,10 +13,7 @@ TIMER = Path(__file__).parent.parent / "experiments.py"
 
 
 def timed(job: str, way: str, name: str, side: int, amount: int) -> Rate:
-    try:
-        done = run(PYTHON.path, TIMER, job, way, side, amount)
-    except Failed as failure:
-        raise Unavailable("no Python with lifework; set PYTHON") from failure
+    done = run(python_with("lifework"), TIMER, job, way, side, amount)
     return Rate(name, amount / float(done.find(r"^seconds (\S+)")), float(done.find(r"^answer (\S+)")))
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import ClassVar
 
 from contenders import Life, Outcome
-from process import Failed, Finished, run
-from programs import PYTHON, Unavailable
+from process import Finished, run
+from programs import python_with
 from rows import Limit, Ratio, Row
 from workloads import Soup, Workload
 
@@ -17,10 +17,7 @@ TIMER = Path(__file__).parent.parent / "python_timer.py"
 
 
 def timed(*job: object) -> Finished:
-    try:
-        return run(PYTHON.path, TIMER, SIDE, *job)
-    except Failed as failure:
-        raise Unavailable("no Python with lifework; set PYTHON") from failure
+    return run(python_with("lifework"), TIMER, SIDE, *job)
 
 
 @dataclass(frozen=True)
