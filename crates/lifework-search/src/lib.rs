@@ -25,6 +25,11 @@ mod space;
 #[cfg(test)]
 mod tests;
 
+/// Has the examples of every release run against this build. They are here so that they can use both crates.
+#[cfg(doctest)]
+#[doc = include_str!("../../lifework/tests/fixtures/examples.md")]
+struct Released;
+
 pub use question::{Search, Solution, Template};
 pub use searching::{Outcome, Searching, Watch};
 pub use space::Likeness;

@@ -60,11 +60,6 @@ mod testing;
 #[doc = include_str!("../../../README.md")]
 struct Readme;
 
-/// Has the examples of every release run against this build.
-#[cfg(doctest)]
-#[doc = include_str!("../tests/fixtures/examples.md")]
-struct Released;
-
 pub use cells::{Rect, Transform};
 pub use chance::Chance;
 pub use check::{Cause, Checker, Diagnosis, Verdict, check_step};
