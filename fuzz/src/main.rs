@@ -10,9 +10,10 @@ use std::str::FromStr;
 
 use flate2::{Compression, write::GzEncoder};
 use lifework::{
-    Checker, Checkpoint, Edges, Engine, ErrorKind, Format, Grid, Integer, Loader, Rule, Settings, Verdict,
-    World,
+    Checker, Checkpoint, Edges, Engine, ErrorKind, Event, Format, Grid, Integer, Job, Loader, Rule, Settings,
+    Verdict, World,
 };
+use lifework_search::{Search, Template};
 use round_trip::{assert_same, check_round_trip};
 
 const MEMORY_LIMIT: u64 = 4 << 20;
@@ -29,6 +30,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "table" => check_rule_file(bytes),
         "check" => check_output(bytes),
         "checkpoint" => check_checkpoint(bytes),
+        "template" => check_template(text),
         format => check_file(Some(format.parse().expect("any other target is a format")), bytes),
     }
 });
@@ -159,6 +161,25 @@ fn check_checkpoint(bytes: &[u8]) {
     }
     assert_same(&resumed, &unbroken);
     assert_eq!(fs::read(&file).unwrap(), bytes);
+}
+
+/// A template is refused in plain words, or else it can be searched. A search runs each of its solutions,
+/// and fails if one does not fit the template.
+fn check_template(text: &str) {
+    let settings = Settings::default().threads(1).max_memory(MEMORY_LIMIT);
+    let rule: Rule = if text.len().is_multiple_of(2) { "B3/S23" } else { "12/34/3" }.parse().unwrap();
+    let search = text.parse::<Template>().map(|template| Search::of_template(template).rule(rule));
+    match search.and_then(|search| search.start(&settings)) {
+        // A search may take for ever, so it is stopped at its first report.
+        Ok(mut searching) => {
+            if let Err(error) =
+                searching.run(&mut Job::default(), |event| !matches!(event, Event::Progress(_)))
+            {
+                assert!(matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::OutOfMemory), "{error}");
+            }
+        }
+        Err(error) => assert_printable(error),
+    }
 }
 
 fn assert_printable(message: impl Display) {
