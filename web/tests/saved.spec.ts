@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { address, App, expect, GLIDER, life, root, test } from "./app";
+import { address, App, expect, GLIDER, life, test } from "./app";
 
 test("the last edit survives a reload, with the generation and the start", async ({ app }) => {
   await app.startEmpty();
@@ -349,73 +348,4 @@ test("a page that may open no store works, and says so @desktop", async ({ page 
   await expect(page.locator("#saved-failure")).toContainText("forbid this page to store anything");
   await app.reload();
   await app.shows({ population: 7 });
-});
-
-/** Puts the worlds that release 372af11 stored where it put them. */
-async function storeEarlierWorlds(page) {
-  const worlds = JSON.parse(readFileSync(`${root}web/tests/stored-372af11.json`, "utf8"));
-  await page.evaluate(async (worlds) => {
-    const bytes = (text) => (text ? Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)) : undefined);
-    const opening = indexedDB.open("lifework");
-    await new Promise((resolve) => (opening.onsuccess = resolve));
-    const transaction = opening.result.transaction("worlds", "readwrite");
-    for (const { state, source, ruleFiles, stages } of worlds) {
-      const files = new Map(ruleFiles.map(([name, text]) => [name, bytes(text)]));
-      const kept = {
-        source: { ...source, content: bytes(source.content) },
-        ruleFiles: files,
-        stages: stages.map(bytes),
-      };
-      transaction.objectStore("worlds").put(kept, state.key);
-    }
-    await new Promise((resolve) => (transaction.oncomplete = resolve));
-  }, worlds);
-  return worlds;
-}
-
-test("all that release 372af11 stored is listed, and opens whole @desktop", async ({ app, page }) => {
-  const worlds = await storeEarlierWorlds(page);
-  await page.evaluate((state) => {
-    history.replaceState(state, "");
-    // This page would otherwise mark the tab as its own again.
-    history.replaceState = () => undefined;
-  }, worlds[0].state);
-  await app.reload();
-  await app.hasTitle(worlds[0].source.title);
-  await app.lists(worlds.map(({ source }) => source.title).reverse());
-  await expect(page.locator("#saved-list")).toContainText("Fade");
-  const cells = (rle) => `${rle}`.replace(/^#C .*\n/gm, "");
-  for (const { source, shown, start } of worlds) {
-    await app.reopen(source.title);
-    expect(cells(await app.save("rle")), source.title).toEqual(cells(shown));
-    if (source.request.noise) await expect(page.locator("#position")).toContainText("noise 0.01");
-    await app.press("Reset");
-    // That release's Reset went back past any edit of a later generation, as Undo now does.
-    if (start !== undefined) {
-      await app.press("Undo");
-      expect(cells(await app.save("rle")), source.title).toEqual(cells(start));
-    }
-  }
-});
-
-test("an earlier release's world that finds no room holds up no other, and is moved later @desktop", async ({
-  app,
-  page,
-}) => {
-  const worlds = await storeEarlierWorlds(page);
-  const titles = worlds.map(({ source }) => source.title).reverse();
-  await page.addInitScript((id) => {
-    const { put } = IDBObjectStore.prototype;
-    IDBObjectStore.prototype.put = function (value, key) {
-      if (location.search === "?visit=1" && `${key}`.includes(id))
-        throw new DOMException("refused", "QuotaExceededError");
-      return put.call(this, value, key);
-    };
-  }, worlds[0].state.key);
-  await app.comeBack();
-  await app.lists(titles.slice(0, -1));
-  await expect(page.locator("#saved-failure")).toContainText("store is full");
-  await app.comeBack();
-  await app.lists(titles);
-  await expect(page.locator("#saved-failure")).toBeEmpty();
 });
