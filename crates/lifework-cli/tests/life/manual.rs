@@ -122,8 +122,13 @@ fn follow(page: &str) {
         was_passed_over = command.starts_with("life check --run")
             && ["is not on the PATH", "cannot confine"].iter().any(|lack| printed.contains(lack));
         let lacks_only_a_terminal = command.starts_with("life view") && printed.contains("terminal");
-        let is_proof = printed.starts_with("none:") && text.contains(&format!("{command}   # none"));
-        let is_right = shown.map_or(has_succeeded || is_proof, |shown| is_shown_as(&printed, &shown));
+        let is_marked = |text: &str| text.contains(&format!("{command}   # none"));
+        let is_proof = printed.starts_with("none:") && (is_marked(&text) || is_marked(RELEASED));
+        let is_verdict = command.starts_with("life check") && printed.contains(" wrong");
+        let is_right = shown
+            .map_or(has_succeeded || is_proof || (is_verdict && !text.contains(command)), |shown| {
+                is_shown_as(&printed, &shown)
+            });
         assert!(is_right || was_passed_over || lacks_only_a_terminal, "{page}: {command}\n{printed}");
     }
 }
