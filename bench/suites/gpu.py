@@ -35,12 +35,22 @@ def peer(side: int, generations: int) -> Rate:
     return Rate("fast-game-of-life", side**2 * generations / seconds / 1e12, 0)
 
 
-def sweep(engine: str, runs: int) -> Rate:
+def sweep(engine: str, side: int, runs: int) -> Rate:
     """A sweep's rate. Naming a GPU that is absent keeps `auto` on the processor."""
     check_hardware()
     choice = ["--engine", "gpu"] if engine == "gpu" else ["--gpu", "999"]
     done = run(
-        LIFE.path, "sweep", "--size", "50x50", "--seed", 1, "--runs", runs, "--format", "json", *choice
+        LIFE.path,
+        "sweep",
+        "--size",
+        f"{side}x{side}",
+        "--seed",
+        1,
+        "--runs",
+        runs,
+        "--format",
+        "json",
+        *choice,
     )
     [row] = json.loads(done.output[done.output.index("[") :])  # A driver may have printed something first.
     return Rate(f"life on the {engine}", runs / done.seconds, row["lifespan_mean"])
@@ -54,7 +64,8 @@ def rows() -> Iterator[Row]:
         yield RateRatio(
             f"{side}x{side}, {rule}, processor", ours, dense, 50_000, "T cells/s", floor=1, repeats=3
         )
-    ours, processor = partial(sweep, "gpu"), partial(sweep, "processor")
-    yield RateRatio(
-        "sweep of 50x50 tori, processor", ours, processor, 1_000_000, "runs/s", floor=1, repeats=3
-    )
+    # The first size is stepped in lanes, and the second with a workgroup for each run.
+    for side, runs in [(50, 1_000_000), (256, 20_000)]:
+        ours, processor = (partial(sweep, engine, side) for engine in ("gpu", "processor"))
+        name = f"sweep of {side}x{side} tori, processor"
+        yield RateRatio(name, ours, processor, runs, "runs/s", floor=1, repeats=3)

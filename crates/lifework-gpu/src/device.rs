@@ -1,17 +1,17 @@
-//! Finding and opening a GPU, and the few things that are asked of it.
+//! Finding and opening a GPU, making its buffers and shaders, and noticing that it has failed.
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use lifework_kernel::{Netlist, States, Table};
 use pollster::block_on;
-use wgpu::{Backends, Buffer, BufferUsages, CommandEncoder, ComputePipeline, DeviceType, ErrorFilter};
+use wgpu::{Backends, Buffer, BufferUsages, ComputePipeline, DeviceType, ErrorFilter, MemoryHints};
+
+use crate::faults::Faults;
 
 /// So many compiled shaders are kept, for a caller that makes world after world.
 const PIPELINES_KEPT: usize = 64;
-/// A device need take only 65,535 workgroups along one axis, so a larger launch is laid out in rows of this
-/// many. The shaders count on this number.
-pub(crate) const GROUPS_A_ROW: u32 = 1 << 15;
 
 /// Why a GPU could not do something, as a clause for a person.
 #[derive(Debug, Clone)]
@@ -31,6 +31,8 @@ pub struct Adapter {
     pub name: String,
     /// Whether the GPU is only a program on the processor.
     pub is_software: bool,
+    /// Whether its buffers are in main memory, as they are for any GPU but a card.
+    pub shares_memory: bool,
     inner: wgpu::Adapter,
     opened: Mutex<Option<Arc<Device>>>,
 }
@@ -54,7 +56,8 @@ pub fn adapters() -> &'static [Adapter] {
             let info = inner.get_info();
             let is_software = info.device_type == DeviceType::Cpu;
             let name = info.name + if is_software { ", in software" } else { "" };
-            Adapter { name, is_software, inner, opened: Mutex::default() }
+            let shares_memory = info.device_type != DeviceType::DiscreteGpu;
+            Adapter { name, is_software, shares_memory, inner, opened: Mutex::default() }
         });
         (std::process::id(), described.collect())
     });
@@ -77,29 +80,56 @@ impl Adapter {
         /// Even a slow card steps a buffer of this size before a display's watchdog would stop it.
         const MOST_BUFFER_BYTES: u64 = 256 << 20;
         let limits = self.inner.limits();
-        let descriptor = wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() };
+        // By default, the first buffer would take a block of 128 MiB.
+        let memory_hints =
+            if self.shares_memory { MemoryHints::MemoryUsage } else { MemoryHints::Performance };
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits: limits.clone(), memory_hints, ..Default::default() };
         let (device, queue) = block_on(self.inner.request_device(&descriptor)).map_err(|cause| {
             Error::Unusable(format!("the GPU {} could not be opened: {cause}", self.name))
         })?;
-        let failure = Arc::new(OnceLock::new());
+        let failure = Arc::new(Failure::default());
         let (lost, faulty) = (failure.clone(), failure.clone());
-        device.set_device_lost_callback(move |_, _| drop(lost.set("the device was lost".to_string())));
-        device.on_uncaptured_error(Arc::new(move |error| drop(faulty.set(error.to_string()))));
+        device.set_device_lost_callback(move |_, _| drop(lost.note("the device was lost")));
+        device.on_uncaptured_error(Arc::new(move |error| drop(faulty.note(error))));
         let most_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let shared_bytes = limits.max_compute_workgroup_storage_size;
+        // A thread may need over 100 registers, and a core has those in step with its shared memory.
+        let most_threads = (shared_bytes / 128).min(512).min(limits.max_compute_invocations_per_workgroup);
         Ok(Device {
             name: self.name.clone(),
             most_buffer_bytes: most_bytes.min(MOST_BUFFER_BYTES),
-            shared_bytes: limits.max_compute_workgroup_storage_size,
+            shares_memory: self.shares_memory,
+            shared_bytes,
+            most_threads: most_threads.min(limits.max_compute_workgroup_size_x),
             has_ternary: self.inner.get_info().vendor == NVIDIA,
-            device,
+            inner: device,
             queue,
+            faults: Faults::default(),
             failure,
             pipelines: Mutex::default(),
+            circuit: Mutex::default(),
         })
     }
 }
 
-/// An open GPU.
+/// The first thing that went wrong with a device.
+#[derive(Default)]
+struct Failure(Mutex<Option<String>>);
+
+impl Failure {
+    fn cause(&self) -> MutexGuard<'_, Option<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Keeps a cause, on one line, unless there is one already. Returns the one that is kept.
+    fn note(&self, cause: impl fmt::Display) -> String {
+        let cause = Vec::from_iter(cause.to_string().split_whitespace()).join(" ");
+        self.cause().get_or_insert(cause).clone()
+    }
+}
+
+/// An open GPU. Once it has failed, all work on it fails.
 pub struct Device {
     /// The name of its adapter.
     pub name: String,
@@ -107,56 +137,71 @@ pub struct Device {
     pub most_buffer_bytes: u64,
     /// Whether any gate of three inputs is one instruction, as with NVIDIA's LOP3.
     pub has_ternary: bool,
+    /// Whether its buffers are in main memory.
+    pub shares_memory: bool,
+    /// The most threads that a workgroup has for its lanes.
+    pub most_threads: u32,
     /// The memory that a workgroup can share.
     pub(crate) shared_bytes: u32,
-    device: wgpu::Device,
-    queue: wgpu::Queue,
-    failure: Arc<OnceLock<String>>,
+    pub(crate) inner: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) faults: Faults,
+    failure: Arc<Failure>,
     pipelines: Mutex<VecDeque<(String, ComputePipeline)>>,
+    circuit: Mutex<Option<(Table, States, Arc<Netlist>)>>,
 }
 
 impl Device {
     /// Gives up the device, as a reset of its driver would. All later work on it fails.
     pub fn destroy(&self) {
-        self.device.destroy();
+        self.inner.destroy();
     }
 
-    fn failed(&self, cause: impl fmt::Display) -> Error {
-        let cause = self.failure.get_or_init(|| cause.to_string());
-        let cause = Vec::from_iter(cause.split_whitespace()).join(" ");
-        Error::Unusable(format!("the GPU {} failed: {cause}", self.name))
+    /// Forgets any failure, and plans a fault for when so many chances of it have passed. Says whether the
+    /// fault that was planned before has happened. This is for tests, and a release build lacks it.
+    #[cfg(debug_assertions)]
+    pub fn inject(&self, planned: Option<(crate::Fault, u32)>) -> bool {
+        self.failure.cause().take();
+        self.faults.replace(planned).is_none()
     }
 
-    fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |cause| Err(self.failed(cause)))
+    pub(crate) fn failed(&self, cause: impl fmt::Display) -> Error {
+        Error::Unusable(format!("the GPU {} failed: {}", self.name, self.failure.note(cause)))
     }
 
-    /// A buffer of zeros for shaders.
+    pub(crate) fn check(&self) -> Result<()> {
+        let cause = self.failure.cause().clone();
+        cause.map_or(Ok(()), |cause| Err(self.failed(cause)))
+    }
+
+    /// A buffer for shaders.
     pub(crate) fn storage(&self, words: u64) -> Result<Buffer> {
-        self.buffer(4 * words, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
+        self.buffer(words, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
     }
 
-    /// A shader's constants.
-    pub(crate) fn uniform(&self, words: &[u32]) -> Result<Buffer> {
-        let bytes = size_of_val(words).next_multiple_of(16) as u64;
-        let buffer = self.buffer(bytes, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?;
-        self.write(&buffer, 0, words);
-        Ok(buffer)
+    /// A buffer for a shader's constants. It is storage too, so that its checksum can be taken.
+    pub(crate) fn uniform(&self, words: u64) -> Result<Buffer> {
+        let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST;
+        self.buffer(words.next_multiple_of(4), usage)
     }
 
-    fn buffer(&self, size: u64, usage: BufferUsages) -> Result<Buffer> {
-        let scope = self.device.push_error_scope(ErrorFilter::OutOfMemory);
+    pub(crate) fn buffer(&self, words: u64, usage: BufferUsages) -> Result<Buffer> {
+        let (scope, size) = (self.inner.push_error_scope(ErrorFilter::OutOfMemory), 4 * words);
         let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
-        let buffer = self.device.create_buffer(&descriptor);
+        let buffer = self.inner.create_buffer(&descriptor);
         match block_on(scope.pop()) {
             Some(_) => Err(Error::TooLarge(format!("the GPU {} has too little free memory", self.name))),
             None => self.check().map(|()| buffer),
         }
     }
 
-    /// Writes words into a buffer, in time for whatever is submitted next.
-    pub(crate) fn write(&self, buffer: &Buffer, first: u64, words: &[u32]) {
-        self.queue.write_buffer(buffer, 4 * first, bytemuck::cast_slice(words));
+    /// A rule's circuit. The latest is kept, since finding it takes as long as a card does over a slice of a sweep.
+    pub(crate) fn netlist(&self, rule: Table, states: States) -> Arc<Netlist> {
+        let mut kept = self.circuit.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.take_if(|kept| (kept.0, kept.1) != (rule, states));
+        kept.get_or_insert_with(|| (rule, states, Netlist::new(rule, states, self.has_ternary).into()))
+            .2
+            .clone()
     }
 
     /// Compiles a shader whose entry point is its only one.
@@ -167,10 +212,10 @@ impl Device {
         }
         let descriptor =
             wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source[..].into()) };
-        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        let pipeline = self.inner.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
-            module: &self.device.create_shader_module(descriptor),
+            module: &self.inner.create_shader_module(descriptor),
             entry_point: None,
             compilation_options: Default::default(),
             cache: None,
@@ -181,58 +226,11 @@ impl Device {
         Ok(pipeline)
     }
 
-    /// A shader with its buffers, in the order of their bindings.
-    pub(crate) fn launch(&self, pipeline: &ComputePipeline, buffers: &[&Buffer], groups: u32) -> Launch {
-        let entries = (0..)
-            .zip(buffers)
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
-        let (layout, entries) = (&pipeline.get_bind_group_layout(0), &Vec::from_iter(entries));
-        let bindings =
-            self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
-        Launch { pipeline: pipeline.clone(), bindings, groups }
-    }
-
-    fn encoder(&self) -> CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
-    }
-
-    /// Starts some launches, each of which sees what those before have written.
-    pub(crate) fn submit<'a>(&self, launches: impl IntoIterator<Item = &'a Launch>) {
-        let mut encoder = self.encoder();
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for Launch { pipeline, bindings, groups } in launches {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, bindings, &[]);
-            pass.dispatch_workgroups(GROUPS_A_ROW.min(*groups), groups.div_ceil(GROUPS_A_ROW), 1);
-        }
-        drop(pass);
-        self.queue.submit([encoder.finish()]);
-    }
-
     /// Waits for all that has been submitted.
     pub(crate) fn wait(&self) -> Result<()> {
-        self.check()?;
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|cause| self.failed(cause))?;
+        // wgpu's own `poll` panics if the device is lost meanwhile, where its core returns an error.
+        let core = self.inner.as_core().expect("only a browser's devices have no core");
+        core.poll(wgpu::wgt::PollType::wait_indefinitely()).map_err(|cause| self.failed(cause))?;
         self.check()
     }
-
-    /// Waits for all submitted work, and appends some words of a buffer to `words`.
-    pub(crate) fn read(&self, buffer: &Buffer, first: u64, count: u64, words: &mut Vec<u32>) -> Result<()> {
-        let staging = self.buffer(4 * count, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
-        let (mut encoder, (sender, mapped)) = (self.encoder(), mpsc::channel());
-        encoder.copy_buffer_to_buffer(buffer, 4 * first, &staging, 0, 4 * count);
-        self.queue.submit([encoder.finish()]);
-        staging.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
-        self.wait()?;
-        mapped.recv().map_err(|cause| self.failed(cause))?.map_err(|cause| self.failed(cause))?;
-        let bytes = staging.get_mapped_range(..).map_err(|cause| self.failed(cause))?;
-        words.extend_from_slice(bytemuck::cast_slice(&bytes));
-        self.check()
-    }
-}
-
-pub(crate) struct Launch {
-    pipeline: ComputePipeline,
-    bindings: wgpu::BindGroup,
-    groups: u32,
 }

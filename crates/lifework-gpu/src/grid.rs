@@ -4,10 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lifework_kernel::Netlist;
 use wgpu::Buffer;
 
-use crate::device::Launch;
+use crate::ledger::{Launch, Ledger};
 use crate::shader::{self, Shape, Stage, THREADS};
 use crate::tuner::Tuner;
 use crate::{Design, Device, Error, Fill, Result};
@@ -37,7 +36,7 @@ struct Band {
 
 /// A grid, whose top left cell is (0, 0). After an error its cells mean nothing.
 pub struct Grid {
-    device: Arc<Device>,
+    ledger: Ledger,
     design: Design,
     stage: Stage,
     /// The words from one plane's row to the next.
@@ -50,12 +49,26 @@ pub struct Grid {
     rounds_a_submission: u64,
 }
 
+fn stride(design: &Design) -> u64 {
+    u64::from(design.size.0.div_ceil(32) + Shape::MOST_WORDS + 1)
+}
+
+fn rows_a_transfer(pitch: u64) -> u32 {
+    (WORDS_A_TRANSFER / pitch / 64).max(1) as u32 * 64
+}
+
 impl Grid {
-    /// A grid of dead cells. Without a `shape`, it tries several as it runs.
+    /// The bytes of a grid's buffers: two generations, and the rows that cross the bus at once.
+    pub fn bytes(design: &Design) -> u64 {
+        let (pitch, height) = (stride(design) * design.states.planes() as u64, u64::from(design.size.1));
+        (4 * pitch).saturating_mul(2 * height + height.min(rows_a_transfer(pitch).into()))
+    }
+
+    /// A grid that has yet to be filled or written. Without a `shape`, it tries several as it runs.
     pub fn new(device: Arc<Device>, design: Design, shape: Option<Shape>) -> Result<Self> {
-        let stage = Stage::new(&Netlist::new(design.rule, design.states, device.has_ternary));
+        let stage = Stage::new(&device.netlist(design.rule, design.states));
         let (width, height) = design.size;
-        let stride = u64::from(width.div_ceil(32) + Shape::MOST_WORDS + 1);
+        let stride = stride(&design);
         let pitch = stride * stage.planes() as u64;
         // A halo has to lie within the next band.
         let most_rows = device.most_buffer_bytes / 4 / pitch;
@@ -71,13 +84,8 @@ impl Grid {
         };
         let bands = (0..count).map(band).collect::<Result<_>>()?;
         let tuner = shape.map_or_else(|| Tuner::new(&stage, design.size), Tuner::fixed);
-        let rounds = Vec::new();
-        Ok(Self { device, design, stage, stride, bands, turn: 0, tuner, rounds, rounds_a_submission: 1 })
-    }
-
-    /// The device that holds the grid.
-    pub fn device(&self) -> &Device {
-        &self.device
+        let (ledger, rounds) = (Ledger::new(device)?, Vec::new());
+        Ok(Self { ledger, design, stage, stride, bands, turn: 0, tuner, rounds, rounds_a_submission: 1 })
     }
 
     fn pitch(&self) -> u64 {
@@ -90,7 +98,7 @@ impl Grid {
 
     /// Runs `source` on so many threads, with the band's constants before the other buffers.
     fn launch(
-        &self,
+        &mut self,
         source: &str,
         band: usize,
         strip: u32,
@@ -101,9 +109,10 @@ impl Grid {
         let [above, own, below] = self.around(band).map(|band| band.rows.len() as u32);
         let top = self.bands[band].rows.start;
         let constants = [width, height, self.stride as u32, planes, top, own, above, below, strip];
-        let (constants, pipeline) = (self.device.uniform(&constants)?, self.device.pipeline(source.into())?);
+        let (constants, pipeline) =
+            (self.ledger.uniform(&constants)?, self.ledger.device.pipeline(source.into())?);
         let groups = threads.div_ceil(THREADS) as u32;
-        Ok(self.device.launch(&pipeline, &[&[&constants], buffers].concat(), groups))
+        Ok(self.ledger.launch(&pipeline, &[&[&constants], buffers].concat(), groups))
     }
 
     /// The threads that a band needs, where each has so many words and rows.
@@ -112,15 +121,25 @@ impl Grid {
             * self.bands[band].rows.len().div_ceil(rows as usize) as u64
     }
 
-    /// Fills a grid that is still empty.
+    /// The buffer with a band's cells at a turn.
+    fn cells(&self, band: usize, turn: usize) -> Buffer {
+        self.bands[band].cells[turn].clone()
+    }
+
+    /// Sets the cells at random.
     pub fn fill(&mut self, fill: Fill) -> Result<()> {
-        let (source, fill) = (shader::fill(), self.device.uniform(&fill.words())?);
-        for (index, band) in self.bands.iter().enumerate() {
-            let launch =
-                self.launch(&source, index, 0, &[&band.cells[self.turn], &fill], self.threads(index, 1, 1))?;
-            self.device.submit([&launch]);
+        let (source, fill) = (shader::fill(), self.ledger.uniform(&fill.words())?);
+        for band in 0..self.bands.len() {
+            let launch = self.launch(
+                &source,
+                band,
+                0,
+                &[&self.cells(band, self.turn), &fill],
+                self.threads(band, 1, 1),
+            )?;
+            self.ledger.submit(&[&launch]);
         }
-        self.device.wait()
+        self.ledger.run(&[])
     }
 
     /// Advances by up to `most` generations, for a moment, and returns by how many.
@@ -130,12 +149,12 @@ impl Grid {
         self.compile_for(shape)?;
         let (_, rounds) = self.rounds.iter().find(|(known, _)| *known == shape).expect("it was just made");
         let (count, start) = ((most / u64::from(shape.depth)).min(self.rounds_a_submission), Instant::now());
-        let launches = (0..count as usize).flat_map(|round| &rounds[(self.turn + round) % 2]);
-        match self.bands.len() {
-            1 => self.device.submit(launches),
-            _ => launches.for_each(|launch| self.device.submit([launch])),
+        let mut launches =
+            Vec::from_iter((0..count as usize).flat_map(|round| &rounds[(self.turn + round) % 2]));
+        if self.bands.len() > 1 {
+            launches.drain(..).for_each(|launch| self.ledger.submit(&[launch]));
         }
-        self.device.wait()?;
+        self.ledger.run(&launches)?;
         let (time, generations) = (start.elapsed(), count * u64::from(shape.depth));
         self.turn = (self.turn + count as usize) % 2;
         if shape == tuned && count == self.rounds_a_submission {
@@ -155,34 +174,39 @@ impl Grid {
         if self.rounds.iter().all(|(known, _)| *known != shape) {
             let (start, tuned) = (Instant::now(), self.tuner.shape);
             self.rounds.retain(|(known, _)| [tuned, Shape { depth: 1, ..tuned }].contains(known));
-            self.rounds.push((shape, [self.round(shape, 0)?, self.round(shape, 1)?]));
+            let rounds = [self.round(shape, 0)?, self.round(shape, 1)?];
+            // The checks of the new constants would otherwise be timed with the shape.
+            self.ledger.run(&[])?;
+            self.rounds.push((shape, rounds));
             self.tuner.compiling += start.elapsed();
         }
         Ok(())
     }
 
-    fn round(&self, shape: Shape, turn: usize) -> Result<Vec<Launch>> {
+    fn round(&mut self, shape: Shape, turn: usize) -> Result<Vec<Launch>> {
         let (ghosts, step) = (shader::ghosts(), shader::step(&self.stage, self.design.wraps, shape));
-        let wrapped = self.bands.iter().enumerate().filter(|_| self.design.wraps).map(|(index, band)| {
-            let threads = (band.rows.len() * self.stage.planes()) as u64;
-            self.launch(&ghosts, index, 0, &[&band.cells[turn]], threads)
-        });
-        let stepped = self.bands.iter().enumerate().map(|(index, band)| {
-            let [above, own, below] = self.around(index).map(|band| &band.cells[turn]);
-            let threads = self.threads(index, shape.words - 1, shape.rows);
-            self.launch(&step, index, shape.rows, &[above, own, below, &band.cells[1 - turn]], threads)
-        });
-        wrapped.chain(stepped).collect()
+        let (mut wrapped, mut stepped) = (Vec::new(), Vec::new());
+        for band in 0..self.bands.len() {
+            let [above, own, below] = self.around(band).map(|band| band.cells[turn].clone());
+            if self.design.wraps {
+                let threads = (self.bands[band].rows.len() * self.stage.planes()) as u64;
+                wrapped.push(self.launch(&ghosts, band, 0, &[&own], threads)?);
+            }
+            let (next, threads) =
+                (self.cells(band, 1 - turn), self.threads(band, shape.words - 1, shape.rows));
+            stepped.push(self.launch(&step, band, shape.rows, &[&above, &own, &below, &next], threads)?);
+        }
+        Ok(wrapped.into_iter().chain(stepped).collect())
     }
 
     /// Counts and bounds the live cells. Only a few words a band cross the bus.
-    pub fn measure(&self) -> Result<Measures> {
-        let (source, mut totals) = (shader::measure(), Vec::new());
-        for (index, band) in self.bands.iter().enumerate() {
-            let (found, threads) = (self.device.storage(5)?, self.threads(index, 1, 32));
-            let launch = self.launch(&source, index, 0, &[&band.cells[self.turn], &found], threads)?;
-            self.device.submit([&launch]);
-            self.device.read(&found, 0, 5, &mut totals)?;
+    pub fn measure(&mut self) -> Result<Measures> {
+        let (source, found, mut totals) = (shader::measure(), self.ledger.device.storage(5)?, Vec::new());
+        for band in 0..self.bands.len() {
+            self.ledger.write(&found, 0, &[0; 5])?;
+            let (cells, threads) = (self.cells(band, self.turn), self.threads(band, 1, 32));
+            let launch = self.launch(&source, band, 0, &[&cells, &found], threads)?;
+            totals.extend(self.ledger.read(&[&launch], &found, 0..5)?);
         }
         let population = totals.iter().step_by(5).map(|&count| u64::from(count)).sum();
         let [right, bottom, left, top] =
@@ -191,32 +215,32 @@ impl Grid {
     }
 
     /// The state of one cell.
-    pub fn state(&self, x: u32, y: u32) -> Result<u8> {
+    pub fn state(&mut self, x: u32, y: u32) -> Result<u8> {
         let row = self.read_rows(y..y + 1)?;
         let words = row.chunks(self.stride as usize).map(|plane| plane[1 + x as usize / 32]);
         Ok(words.rev().fold(0, |state, word| state << 1 | (word >> (x % 32)) as u8 & 1))
     }
 
     /// The rows in runs that start at a multiple of 64.
-    fn transfers(&self) -> impl Iterator<Item = Range<u32>> {
-        let (rows, height) = ((WORDS_A_TRANSFER / self.pitch() / 64).max(1) as u32 * 64, self.design.size.1);
+    fn transfers(&self) -> impl Iterator<Item = Range<u32>> + use<> {
+        let (rows, height) = (rows_a_transfer(self.pitch()), self.design.size.1);
         (0..height).step_by(rows as usize).map(move |top| top..height.min(top + rows))
     }
 
-    /// Where some rows are: a buffer, the first word and how many.
-    fn pieces(&self, rows: Range<u32>) -> impl Iterator<Item = (&Buffer, u64, u64)> {
-        self.bands.iter().filter_map(move |band| {
+    /// The buffers that some rows are in, and at which words.
+    fn pieces(&self, rows: Range<u32>) -> Vec<(Buffer, Range<u64>)> {
+        let piece = |band: &Band| {
             let (top, bottom) = (rows.start.max(band.rows.start), rows.end.min(band.rows.end));
-            let words = |rows: u32| u64::from(rows) * self.pitch();
-            (top < bottom)
-                .then(|| (&band.cells[self.turn], words(top - band.rows.start), words(bottom - top)))
-        })
+            let word = |row: u32| u64::from(row - band.rows.start) * self.pitch();
+            (top < bottom).then(|| (band.cells[self.turn].clone(), word(top)..word(bottom)))
+        };
+        self.bands.iter().filter_map(piece).collect()
     }
 
-    fn read_rows(&self, rows: Range<u32>) -> Result<Vec<u32>> {
+    fn read_rows(&mut self, rows: Range<u32>) -> Result<Vec<u32>> {
         let mut words = Vec::new();
-        for (buffer, first, count) in self.pieces(rows) {
-            self.device.read(buffer, first, count, &mut words)?;
+        for (buffer, span) in self.pieces(rows) {
+            words.append(&mut self.ledger.read(&[], &buffer, span)?);
         }
         Ok(words)
     }
@@ -243,18 +267,17 @@ impl Grid {
                 }
             }
             let mut rest = &words[..];
-            for (buffer, first, count) in self.pieces(rows) {
-                let words = rest.split_off(..count as usize).expect("the rows are there");
-                self.device.write(buffer, first, words);
+            for (buffer, span) in self.pieces(rows) {
+                let words = rest.split_off(..(span.end - span.start) as usize).expect("the rows are there");
+                self.ledger.write(&buffer, span.start, words)?;
             }
-            self.device.submit([]);
-            self.device.wait()?;
+            self.ledger.run(&[])?;
         }
         Ok(())
     }
 
     /// Shows `visit` the planes of every block, in reading order.
-    pub fn read(&self, visit: &mut dyn FnMut(&[Block])) -> Result<()> {
+    pub fn read(&mut self, visit: &mut dyn FnMut(&[Block])) -> Result<()> {
         let (width, mut planes) = (self.design.size.0 as usize, vec![[0; 64]; self.stage.planes()]);
         for rows in self.transfers() {
             for strip in self.read_rows(rows)?.chunks(64 * self.pitch() as usize) {

@@ -13,18 +13,23 @@
 //!   during the real work.
 //! - **Bands.** A binding may be as small as 128 MiB, so the grid is cut into bands, a buffer each.
 //! - **Short launches.** Work is submitted about 20 ms at a time, for Ctrl-C and for a display's watchdog.
-//! - **Slots.** In a batch, a workgroup steps one grid and compares it, and the host steers the search
-//!   between launches. Lifespans vary tenfold, so a finished slot is refilled.
+//! - **Lanes.** In a batch, each bit of a word is another run. The host steers each run's search between
+//!   launches. Lifespans vary tenfold, so a finished slot is refilled.
+//! - **Proofs.** A GPU can fail without a word, so all work goes through a `Ledger`, which checks that it was done.
 
 mod batch;
 mod device;
+mod faults;
 mod grid;
+mod ledger;
 mod random;
 mod shader;
 mod tuner;
 
-pub use batch::{Batch, Order, Outcome};
+pub use batch::{Batch, Layout, Order, Outcome, Packing};
 pub use device::{Adapter, Device, Error, Result, adapters};
+#[cfg(debug_assertions)]
+pub use faults::Fault;
 pub use grid::{Block, Grid, Measures};
 use lifework_kernel::{States, Table};
 pub use random::Fill;

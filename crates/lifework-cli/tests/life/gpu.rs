@@ -44,6 +44,42 @@ fn without_a_driver_only_the_gpu_engine_is_refused_and_a_short_run_looks_for_non
     assert_eq!(said("run --random 2000x2000 --seed 1 -n 9 --format summary"), (true, String::new()));
 }
 
+/// The faults here come from below wgpu, so this needs lavapipe even where there is a card.
+#[cfg(all(feature = "gpu", target_os = "linux"))]
+#[test]
+fn a_driver_that_fails_gives_an_error_and_no_panic_and_the_checkpoint_resumes() {
+    let folder = Folder::new();
+    let (source, driver) =
+        (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/life/faulty_driver.c"), folder.path("faulty.so"));
+    let mut compiler = std::process::Command::new("cc");
+    assert!(
+        compiler.args(["-shared", "-fPIC", source, "-ldl", "-o"]).arg(&driver).status().unwrap().success()
+    );
+    let manifest =
+        r#"{"file_format_version": "1.0.0", "ICD": {"library_path": "./faulty.so", "api_version": "1.3.0"}}"#;
+    std::fs::write(folder.path("faulty.json"), manifest).unwrap();
+    let faults = [("wait", "lost"), ("submit", "lost"), ("dispatch", "undone")];
+    for (number, (fault, cause)) in faults.into_iter().enumerate() {
+        for (job, saved) in [
+            ("run --random 40x40 --seed 1 -n 3000 --format rle", "mc"),
+            ("sweep --size 9x9 --seed 1 --runs 200 --per-run", "json"),
+        ] {
+            let resuming = format!("{job} --checkpoint {number}.{saved} --checkpoint-every 0");
+            let mut command = folder.command(&format!("{resuming} --engine gpu"));
+            command.env("VK_DRIVER_FILES", folder.path("faulty.json")).env("FAULT", fault);
+            let output =
+                command.env("FAULT_AFTER", if fault == "dispatch" { "30" } else { "8" }).output().unwrap();
+            let words = String::from_utf8(output.stderr).unwrap();
+            assert!(
+                words.contains("the GPU") && words.contains(cause) && !words.contains("panic"),
+                "{words}"
+            );
+            assert_eq!(output.status.code(), Some(1), "{words}");
+            assert_eq!(crate::stdout(&folder.run(&resuming).success()), folder.output(job), "{fault}");
+        }
+    }
+}
+
 #[cfg(all(feature = "gpu", unix))]
 #[test]
 fn ctrl_c_leaves_a_checkpoint_of_a_true_generation() {

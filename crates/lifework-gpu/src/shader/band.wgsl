@@ -18,12 +18,6 @@ struct Band {
 
 @group(0) @binding(0) var<uniform> band: Band;
 
-const THREADS = 64u;
-
-fn thread_number(id: vec3u) -> u32 {
-    return id.y * (GROUPS_A_ROW * THREADS) + id.x;
-}
-
 // A bit for each of the 32 columns from `x` that is in the grid.
 fn inside(x: i32) -> u32 {
     return ones_below(i32(band.width) - x) & ~ones_below(-x);

@@ -2,12 +2,12 @@
 
 @group(0) @binding(1) var<storage, read_write> cells: array<u32>;
 
-@compute @workgroup_size(THREADS)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    if thread_number(id) >= band.rows * band.planes {
+fn work(group: u32, own: u32) {
+    let thread = group * THREADS + own;
+    if thread >= band.rows * band.planes {
         return;
     }
-    let first = thread_number(id) * band.stride + 1;
+    let first = thread * band.stride + 1;
     var before = 0u;
     var after = 0u;
     for (var x = 0u; x < 16; x++) {

@@ -6,10 +6,10 @@
 
 var<workgroup> found: array<atomic<u32>, 5>;
 
-@compute @workgroup_size(THREADS)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) own: u32) {
-    let column = thread_number(id) % ((band.width + 31) / 32);
-    let top = thread_number(id) / ((band.width + 31) / 32) * 32;
+fn work(group: u32, own: u32) {
+    let thread = group * THREADS + own;
+    let column = thread % ((band.width + 31) / 32);
+    let top = thread / ((band.width + 31) / 32) * 32;
     var population = 0u;
     var columns = 0u;
     var rows = 0u;

@@ -2,15 +2,22 @@
 
 mod gates;
 mod stage;
+mod tile;
 
 use lifework_kernel::Netlist;
 pub(crate) use stage::Stage;
+pub(crate) use tile::Tile;
 
-use crate::device::GROUPS_A_ROW;
 use crate::{Design, random};
 
-/// The threads of a workgroup on a large grid, as in `band.wgsl`.
+/// The threads of a workgroup, outside a batch.
 pub(crate) const THREADS: u64 = 64;
+/// A device need take only 65,535 workgroups along one axis, so a larger launch is laid out in rows of this many.
+pub(crate) const GROUPS_A_ROW: u32 = 1 << 15;
+/// Where every shader has the counters, after its own buffers.
+pub(crate) const COUNTERS_BINDING: u32 = 5;
+/// The words that one workgroup sums.
+pub(crate) const CHECKSUM_WORDS: u32 = 2048;
 
 /// What one thread does in a launch. None of it changes a result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,8 +37,21 @@ impl Shape {
     pub const MOST_DEPTH: u32 = 16;
 }
 
+/// A whole shader, from one that has a function `work`.
+fn with_entry(threads: u64, shader: &str) -> String {
+    format!(
+        "const THREADS = {threads}u; const GROUPS_A_ROW = {GROUPS_A_ROW}u; const COUNTERS = {COUNTERS_BINDING}u;
+         {}\n{shader}",
+        include_str!("entry.wgsl")
+    )
+}
+
+pub(crate) fn checksum() -> String {
+    with_entry(THREADS, &format!("const WORDS = {CHECKSUM_WORDS}u;\n{}", include_str!("checksum.wgsl")))
+}
+
 fn on_band(shader: &str) -> String {
-    format!("const GROUPS_A_ROW = {GROUPS_A_ROW}u;\n{}\n{shader}", include_str!("band.wgsl"))
+    with_entry(THREADS, &[include_str!("band.wgsl"), shader].concat())
 }
 
 pub(crate) fn fill() -> String {
@@ -93,9 +113,28 @@ pub(crate) fn step(stage: &Stage, wraps: bool, Shape { words, depth, .. }: Shape
     on_band(&text.replace("//STORES", &stores))
 }
 
-/// The shader that steps a batch. `near_words` is the size of a slot if the workgroup's own memory is to hold
-/// it, and otherwise 1.
-pub(crate) fn batch(
+fn on_slots(design: &Design, threads: u32, most_steps: u32, shader: &str) -> String {
+    let (Design { size: (width, height), wraps, .. }, planes) = (design, design.states.planes());
+    let constants = format!(
+        "const WIDTH = {width}u; const HEIGHT = {height}u; const WRAPS = {wraps}; const PLANES = {planes}u;
+         const MOST_STEPS = {most_steps}u;\n"
+    );
+    with_entry(threads.into(), &[&constants, random::SHADER, include_str!("slot.wgsl"), shader].concat())
+}
+
+/// The shader that steps a batch in lanes.
+pub(crate) fn lanes(design: &Design, stage: &Stage, tile: Tile, most_steps: u32, logs: bool) -> String {
+    on_slots(
+        design,
+        tile.threads,
+        most_steps,
+        &format!("const HAS_HISTORY = {logs};\n{}", tile.shader(stage)),
+    )
+}
+
+/// The shader that steps a batch in words. `near_words` is the size of a slot if the workgroup's own memory is
+/// to hold it, and otherwise 1.
+pub(crate) fn words(
     design: &Design,
     netlist: &Netlist,
     threads: u32,
@@ -119,12 +158,6 @@ pub(crate) fn batch(
     let outputs = netlist.outputs.iter().map(output);
     let step =
         format!("{}return array({});", String::from_iter(lines.chain(gates)), String::from_iter(outputs));
-    let (width, height) = design.size;
-    format!(
-        "const WIDTH = {width}u; const HEIGHT = {height}u; const WRAPS = {}; const PLANES = {planes}u;
-         const THREADS = {threads}u; const NEAR_WORDS = {near_words}u; const MOST_STEPS = {most_steps}u;\n{}\n{}",
-        design.wraps,
-        random::SHADER,
-        include_str!("batch.wgsl").replace("//STEP\n", &step),
-    )
+    let text = include_str!("words.wgsl").replace("//STEP", &step);
+    on_slots(design, threads, most_steps, &format!("const NEAR_WORDS = {near_words}u;\n{text}"))
 }

@@ -79,6 +79,11 @@ impl Stage {
         self.terms.len() + self.tail.len()
     }
 
+    /// The gates that read only one line, which a strip also needs for the rows above and below it.
+    pub fn gates_of_a_line(&self) -> usize {
+        self.terms.len()
+    }
+
     /// The variables of a stage whose names start with `prefix`.
     pub fn declarations(&self, prefix: &str) -> String {
         self.held.iter().map(|(term, age)| format!("var {prefix}t{term}_{age} = 0u;\n")).collect()

@@ -7,11 +7,11 @@
 @group(0) @binding(3) var<storage, read> below: array<u32>;
 @group(0) @binding(4) var<storage, read_write> next: array<u32>;
 
-@compute @workgroup_size(THREADS)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn work(group: u32, member: u32) {
+    let thread = group * THREADS + member;
     let across = (band.width + 32 * (WORDS - 1) - 1) / (32 * (WORDS - 1));
-    let column = thread_number(id) % across * (WORDS - 1);
-    let top = i32(thread_number(id) / across * band.strip);
+    let column = thread % across * (WORDS - 1);
+    let top = i32(thread / across * band.strip);
     let rows = i32(band.rows);
     if top >= rows {
         return;

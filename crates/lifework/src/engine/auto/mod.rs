@@ -16,7 +16,8 @@
 //! - **Trials cost little memory.** A challenger has a *ration* of a few megabytes for each second of the run,
 //!   within which HashLife collects its garbage. Trials never take a grid that the dense engine is running past
 //!   four bits a cell and 32 MB, so the largest grids stay with it.
-//! - **A GPU is slow to open**, so its first trial waits until the work ahead is eight times that cost.
+//! - **A GPU is slow to open**, so its first trial waits until the work ahead is eight times that cost. Buffers
+//!   that it keeps in main memory are bounded by the limit alone.
 //! - **Failure is not final.** An engine that runs out of memory hands the world to another.
 
 mod record;

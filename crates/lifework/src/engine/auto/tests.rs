@@ -154,6 +154,19 @@ fn the_processor_carries_on_when_a_gpu_is_lost() {
 
 #[cfg(feature = "gpu")]
 #[test]
+fn a_gpu_that_shares_memory_has_to_fit_beside_the_other_engines() {
+    let (start, mut task) =
+        (crate::engine::tests::soup(1024, 1024, 0.4, 1), task(Rule::default(), "T1024,1024"));
+    let mut race = Race::new(&start, &task, &[Method::Dense, Method::Gpu]).unwrap();
+    assert!(race.has_room_for_gpu());
+    // Either engine alone would fit.
+    task.settings = task.settings.max_memory(race.bytes() + (4 << 17));
+    race.task = task;
+    assert_eq!(race.has_room_for_gpu(), !lifework_gpu::adapters()[0].shares_memory);
+}
+
+#[cfg(feature = "gpu")]
+#[test]
 fn a_gpu_is_tried_only_for_a_long_job_and_never_in_software() {
     let (start, task) =
         (crate::engine::tests::soup(1024, 1024, 0.4, 1), task("B2/S".parse().unwrap(), "T1024,1024"));

@@ -92,6 +92,11 @@ impl Race {
             && self.task.settings.memory.allows(total as u128)
     }
 
+    /// Whether a GPU that shares main memory fits within the limit, beside the other engines.
+    pub(super) fn has_room_for_gpu(&self) -> bool {
+        self.task.settings.memory.allows(u128::from(self.bytes()) + gpu::shared_bytes(&self.task))
+    }
+
     /// Has the incumbent do any generations that do not fill HashLife's shortest whole step, each bit of which
     /// would cost that a pass over the final pattern. Says whether there were any.
     fn rounds_off_for(
@@ -116,7 +121,8 @@ impl Race {
         if !self.schedule.standings[place].needs_loading() {
             return self.runners[place].stepper.take().map(Start::Engine);
         }
-        let has_device = method != Method::Gpu || gpu::has_hardware(&self.task.settings);
+        let has_device =
+            method != Method::Gpu || (gpu::has_hardware(&self.task.settings) && self.has_room_for_gpu());
         let cells = has_device.then(|| self.leading().cells().ok()).flatten();
         let cells = cells.filter(|cells| method != Method::Orbits || orbits::suits(cells));
         let runner = &mut self.runners[place];

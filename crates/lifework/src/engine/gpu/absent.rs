@@ -16,6 +16,10 @@ pub(super) fn has_hardware(_: &Settings) -> bool {
     false
 }
 
+pub(super) fn shared_bytes(_: &Task) -> u128 {
+    0
+}
+
 pub(super) fn load(_: &Cells, _: &Task) -> Result<Box<dyn Stepper>> {
     Err(Error::unsupported(REFUSAL))
 }

@@ -3,12 +3,16 @@
 //! The plain way sends the cells to the card, advances them there, and reads them back on demand.
 //!
 //! - **A backup.** A card can be lost at any moment, with all that it holds. So the engine keeps the last
-//!   cells that crossed the bus, renews them now and then, and goes back to them after a failure.
+//!   cells that crossed the bus, renews them now and then, and goes back to them after a failure. The grid
+//!   gives only what it has proved, so the backup is always a true generation.
 //! - **Little crosses the bus.** A random grid is filled on the card, and the population and bounds are
 //!   counted there.
+//! - **Memory.** Where the GPU has none of its own, its buffers count against the limit, with room for the backup.
 
+#[cfg(all(test, debug_assertions))]
+pub(crate) mod fault_tests;
 #[cfg(test)]
-pub(super) mod tests;
+pub(crate) mod tests;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -16,7 +20,7 @@ use std::time::Duration;
 use lifework_gpu::{Design, Device, Grid, Measures, Shape};
 
 use super::{Engine, Settings, Stepper, Task};
-use crate::cells::{Cells, Tree};
+use crate::cells::{BLOCK_BYTES, BLOCK_SIDE, Cells, Tree};
 use crate::job::Deadline;
 use crate::platform::Instant;
 use crate::random::RandomCells;
@@ -34,6 +38,20 @@ pub(super) fn check_build() -> Result<()> {
 /// Whether the GPU that the settings name is there, and is not only software. This loads the drivers.
 pub(crate) fn has_hardware(settings: &Settings) -> bool {
     lifework_gpu::adapters().get(settings.gpu).is_some_and(|adapter| !adapter.is_software)
+}
+
+/// The main memory that a world would take on the GPU that its settings name. This loads the drivers.
+pub(super) fn shared_bytes(task: &Task) -> u128 {
+    let is_shared =
+        lifework_gpu::adapters().get(task.settings.gpu).is_some_and(|adapter| adapter.shares_memory);
+    design(task).ok().filter(|_| is_shared).map_or(0, |design| bytes_with_backup(&design))
+}
+
+fn bytes_with_backup(design: &Design) -> u128 {
+    let [columns, rows] =
+        [design.size.0, design.size.1].map(|side| u128::from(side.div_ceil(BLOCK_SIDE as u32)));
+    u128::from(Grid::bytes(design))
+        + columns * rows * design.states.planes() as u128 * u128::from(BLOCK_BYTES)
 }
 
 pub(crate) fn error(error: lifework_gpu::Error) -> Error {
@@ -98,20 +116,25 @@ impl Backup {
 }
 
 struct Gpu {
-    grid: Grid,
+    /// The grid, or why it has been given up. Its buffers are then free for the engine that takes over.
+    grid: Mutex<Result<Grid>>,
+    device: Arc<Device>,
     design: Design,
     task: Task,
     extent: Rect,
     /// The measures of the present generation, kept so that asking for them cannot fail.
     measures: Measures,
     backup: Mutex<Backup>,
-    failure: Option<Error>,
 }
 
 impl Gpu {
     fn new(device: Arc<Device>, shape: Option<Shape>, start: Start, task: &Task) -> Result<Self> {
         let (design, extent) = (design(task)?, task.grid.extent().expect("the grid is finite"));
-        let mut grid = Grid::new(device, design, shape).map_err(error)?;
+        if device.shares_memory {
+            let work = format_args!("a {} grid, on a GPU that shares main memory,", task.grid.dimensions());
+            task.settings.memory.check(bytes_with_backup(&design), work)?;
+        }
+        let mut grid = Grid::new(device.clone(), design, shape).map_err(error)?;
         match &start {
             Start::Random(soup) => grid.fill(soup.for_gpu()),
             Start::Cells(cells) => {
@@ -129,7 +152,18 @@ impl Gpu {
         let cost = Duration::from_nanos(u64::from(design.size.0) * u64::from(design.size.1) / 8);
         let backup =
             Mutex::new(Backup { start, measures: measures.clone(), age: 0, time: Duration::ZERO, cost });
-        Ok(Self { grid, design, task: task.clone(), extent, measures, backup, failure: None })
+        Ok(Self { grid: Mutex::new(Ok(grid)), device, design, task: task.clone(), extent, measures, backup })
+    }
+
+    fn grid(&self) -> MutexGuard<'_, Result<Grid>> {
+        self.grid.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Does some work on the grid. The first failure is final, since the cells may be at any generation then.
+    fn on_card<T>(&self, work: impl FnOnce(&mut Grid) -> lifework_gpu::Result<T>) -> Result<T> {
+        let mut grid = self.grid();
+        let outcome = work(grid.as_mut().map_err(|failure| failure.clone())?).map_err(error);
+        outcome.inspect_err(|failure| *grid = Err(failure.clone()))
     }
 
     fn backup(&self) -> MutexGuard<'_, Backup> {
@@ -162,7 +196,7 @@ impl Gpu {
             self.cells_of(&backup.start)
         } else {
             let mut blocks = Vec::new();
-            self.grid.read(&mut |planes| blocks.push(Tree::of_planes(planes))).map_err(error)?;
+            self.on_card(|grid| grid.read(&mut |planes| blocks.push(Tree::of_planes(planes))))?;
             backup.cost = start.elapsed();
             Cells::from_blocks(self.size(), blocks).translated(self.extent.x(), self.extent.y())
         };
@@ -171,9 +205,9 @@ impl Gpu {
     }
 
     /// The present cells the slow way, for a card that has failed between two advances.
-    fn replayed(&self) -> Result<Cells> {
+    fn replayed(&self, task: &Task) -> Result<Cells> {
         let mut backup = self.backup();
-        let mut engine = super::load(&self.cells_of(&backup.start), &self.task.on(Engine::Dense))?;
+        let mut engine = super::load(&self.cells_of(&backup.start), &task.on(Engine::Dense))?;
         engine.advance(&mut backup.age.into(), &Deadline::default())?;
         let cells = engine.cells()?;
         backup.renew(&cells, &self.measures);
@@ -183,7 +217,7 @@ impl Gpu {
     fn step(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
         loop {
             let start = Instant::now();
-            let generations = self.grid.advance(remaining.to_u64().unwrap_or(u64::MAX)).map_err(error)?;
+            let generations = self.on_card(|grid| grid.advance(remaining.to_u64().unwrap_or(u64::MAX)))?;
             *remaining -= generations;
             let mut backup = self.backup();
             (backup.age, backup.time) = (backup.age + generations, backup.time + start.elapsed());
@@ -192,7 +226,7 @@ impl Gpu {
             drop(backup);
             let is_over = *remaining == 0 || deadline.is_due() || deadline.interrupter.check().is_err();
             if is_over || is_due {
-                self.measures = self.grid.measure().map_err(error)?;
+                self.measures = self.on_card(Grid::measure)?;
             }
             if is_due && *remaining > 0 && deadline.interrupter.check().is_ok() {
                 self.read_back()?;
@@ -206,14 +240,14 @@ impl Gpu {
 
 impl Stepper for Gpu {
     fn advance(&mut self, remaining: &mut Integer, deadline: &Deadline) -> Result<()> {
-        self.failure.clone().map_or_else(|| deadline.interrupter.check(), Err)?;
+        deadline.interrupter.check()?;
         if *remaining > 0
             && let Err(failure) = self.step(remaining, deadline)
         {
             let backup = self.backup.get_mut().unwrap_or_else(PoisonError::into_inner);
             *remaining += std::mem::take(&mut backup.age);
             self.measures = backup.measures.clone();
-            return Err(self.failure.insert(failure).clone());
+            return Err(failure);
         }
         if *remaining > 0 { deadline.interrupter.check() } else { Ok(()) }
     }
@@ -222,12 +256,16 @@ impl Stepper for Gpu {
     fn state(&self, x: &Integer, y: &Integer) -> u8 {
         let line = |line: Integer| line.to_u64().expect("the cell is in the grid") as u32;
         if self.check_room().is_err()
-            && let Ok(state) = self.grid.state(line(x - self.extent.x()), line(y - self.extent.y()))
+            && let Ok(state) =
+                self.on_card(|grid| grid.state(line(x - self.extent.x()), line(y - self.extent.y())))
         {
             return state;
         }
-        let cells = self.read_back().or_else(|_| self.replayed());
-        cells.expect("the GPU has failed, and the grid is too large for the processor").state(x, y)
+        // This question has no way to fail, so the answer comes before the memory limit.
+        let unlimited =
+            || Task { settings: self.task.settings.clone().max_memory(u64::MAX), ..self.task.clone() };
+        let cells = self.read_back().or_else(|_| self.replayed(&unlimited()));
+        cells.expect("the dense engine runs all that a GPU does").state(x, y)
     }
 
     fn population(&self) -> Integer {
@@ -240,18 +278,21 @@ impl Stepper for Gpu {
 
     fn cells(&self) -> Result<Cells> {
         self.check_room()?;
-        self.read_back().or_else(|error| if self.task.is_racing { self.replayed() } else { Err(error) })
+        self.read_back()
+            .or_else(|error| if self.task.is_racing { self.replayed(&self.task) } else { Err(error) })
     }
 
     fn gpu(&self) -> Option<String> {
-        Some(self.grid.device().name.clone())
+        Some(self.device.name.clone())
     }
 
     fn bytes(&self) -> u64 {
-        match &self.backup().start {
-            Start::Cells(cells) => cells.block_count().saturating_mul(crate::cells::BLOCK_BYTES),
+        let backup = match &self.backup().start {
+            Start::Cells(cells) => cells.block_count().saturating_mul(BLOCK_BYTES),
             Start::Random(_) => 0,
-        }
+        };
+        let has_buffers = self.device.shares_memory && self.grid().is_ok();
+        backup.saturating_add(if has_buffers { Grid::bytes(&self.design) } else { 0 })
     }
 
     fn engines(&self) -> Vec<Engine> {

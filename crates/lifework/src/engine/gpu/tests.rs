@@ -9,12 +9,12 @@ use crate::engine::tests::{assert_holds, by_reference, soup};
 use crate::rule::States;
 use crate::testing::{any_rule, seeded, soup_of_states};
 
-fn task(rule: Rule, (width, height): (u64, u64), wraps: bool) -> Task {
+pub(super) fn task(rule: Rule, (width, height): (u64, u64), wraps: bool) -> Task {
     let grid = crate::Grid::new(width, height, if wraps { Edges::Wrap } else { Edges::Dead }).unwrap();
     Task { rule, grid, settings: Settings::default().engine(Engine::Gpu), ..Task::default() }
 }
 
-fn own_device(change: impl FnOnce(&mut Device)) -> Arc<Device> {
+pub(crate) fn own_device(change: impl FnOnce(&mut Device)) -> Arc<Device> {
     let adapter = lifework_gpu::adapters().first().expect("there is no adapter; install mesa-vulkan-drivers");
     let mut device = adapter.open().unwrap();
     change(&mut device);
@@ -130,12 +130,40 @@ fn a_lost_card_leaves_a_true_generation() {
 }
 
 #[test]
-fn a_random_grid_can_be_larger_than_the_memory_limit() {
-    let loader = crate::Loader::default().rule("345/2/4").unwrap();
-    let tight = loader.clone().settings(Settings::default().engine(Engine::Gpu).max_memory(10_000));
-    let [mut world, mut expected] = [tight, loader].map(|loader| loader.random(500, 400, 0.4, 1).unwrap());
-    [&mut world, &mut expected].into_iter().for_each(|world| world.advance(3).unwrap());
-    assert_eq!((world.population(), world.bounds()), (expected.population(), expected.bounds()));
-    assert!((-260..260).step_by(7).all(|x| world.state(x, x / 2) == expected.state(x, x / 2)));
-    assert_eq!(world.live_cells().unwrap_err().kind(), ErrorKind::OutOfMemory);
+fn on_a_card_a_random_grid_can_be_larger_than_the_memory_limit() {
+    let mut task = task("345/2/4".parse().unwrap(), (200, 150), true);
+    let expected = by_reference(&soup(200, 150, 0.4, 1), &task, 3);
+    task.settings = task.settings.max_memory(1000);
+    let (device, start) =
+        (own_device(|device| device.shares_memory = false), RandomCells::new(0.4, 1).unwrap());
+    let mut engine = Gpu::new(device.clone(), None, Start::Random(start), &task).unwrap();
+    engine.advance(&mut 3.into(), &Deadline::default()).unwrap();
+    assert_eq!(
+        (engine.population(), engine.bounds(), engine.bytes()),
+        (expected.population(), expected.bounds(), 0)
+    );
+    assert_eq!(engine.cells().unwrap_err().kind(), ErrorKind::OutOfMemory);
+    let places = || (-100..100).step_by(7).map(|x| (Integer::from(x), Integer::from(x / 2)));
+    assert!(places().all(|(x, y)| engine.state(&x, &y) == expected.state(&x, &y)));
+    device.destroy();
+    assert!(places().all(|(x, y)| engine.state(&x, &y) == expected.state(&x, &y)));
+}
+
+#[test]
+fn buffers_in_main_memory_count_against_the_limit_until_they_are_lost() {
+    let (device, start) =
+        (own_device(|device| device.shares_memory = true), RandomCells::new(0.4, 1).unwrap());
+    // Two generations, a transfer and the backup make four bits for each of these million cells.
+    let within = |bytes: u64| {
+        let mut task = task(Rule::default(), (2048, 512), true);
+        task.settings = task.settings.max_memory(bytes);
+        Gpu::new(device.clone(), None, Start::Random(start), &task)
+    };
+    let refusal = within(4 << 17).err().unwrap();
+    assert!(refusal.kind() == ErrorKind::OutOfMemory && refusal.to_string().contains("shares main memory"));
+    let mut engine = within(5 << 17).unwrap();
+    assert!((3 << 17..4 << 17).contains(&engine.bytes()), "{}", engine.bytes());
+    device.destroy();
+    engine.advance(&mut 1.into(), &Deadline::default()).unwrap_err();
+    assert_eq!(engine.bytes(), 0);
 }

@@ -21,7 +21,7 @@ pub(super) struct Runner<'a> {
     pub threads: usize,
     /// The runs at all densities.
     pub total: u64,
-    trial: Mutex<gpu::Trial>,
+    pub trial: Mutex<gpu::Trial>,
 }
 
 impl<'a> Runner<'a> {

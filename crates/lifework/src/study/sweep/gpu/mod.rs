@@ -5,9 +5,9 @@ mod search;
 mod tests;
 mod trial;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use lifework_gpu::{Batch, Order};
+use lifework_gpu::{Batch, Device, Layout, Order, Packing};
 use search::Search;
 pub(super) use trial::Trial;
 
@@ -31,12 +31,29 @@ pub(super) struct OnGpu {
 impl OnGpu {
     /// A batch with slots for at most so many `runs`.
     fn new(sweep: &Sweep, runs: u64) -> Result<Self> {
-        let batch = Batch::new(device(&sweep.task.settings)?, design(&sweep.task)?, runs).map_err(error)?;
+        Self::on(device(&sweep.task.settings)?, sweep, runs)
+    }
+
+    /// Where the device shares main memory, the batch has only the slots that the limit allows.
+    fn on(device: Arc<Device>, sweep: &Sweep, runs: u64) -> Result<Self> {
+        let (logs, memory) =
+            (sweep.series.is_some() || sweep.average_from.is_some(), sweep.task.settings.memory);
+        let layout = Layout::new(device, design(&sweep.task)?, runs, logs).map_err(error)?;
+        let bytes = layout.shared_bytes_a_slot();
+        let work = format_args!("a {} grid, on a GPU that shares main memory,", sweep.task.grid.dimensions());
+        memory.check(bytes.into(), work)?;
+        let batch = layout.batch(memory.bytes().checked_div(bytes).unwrap_or(u64::MAX)).map_err(error)?;
         Ok(Self { batch: batch.into(), limit: sweep.limit })
     }
 
     fn batch(&self) -> MutexGuard<'_, Batch> {
         self.batch.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How many runs it takes to fill the lanes, if the batch has any. Fewer would understate a card's speed.
+    fn lanes(&self) -> u64 {
+        let batch = self.batch();
+        if batch.packing() == Packing::Lanes { batch.slots() as u64 } else { 0 }
     }
 
     /// Replays the run at each job's place, and shows `visit` its population and changes in each

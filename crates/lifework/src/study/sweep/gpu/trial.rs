@@ -40,7 +40,7 @@ impl Trial {
                 // A piece ends with threads idle, so pieces are few, and a sweep that looks short is one.
                 Self::Waiting(0, ..) if is_surely_short(sweep, total) => u64::MAX,
                 Self::Waiting(done, ..) => (4 * done).max(FEWEST_RUNS / 2),
-                Self::Open(_, Some(_)) => 8 * FEWEST_RUNS,
+                Self::Open(ref gpu, Some(_)) => gpu.lanes().max(8 * FEWEST_RUNS),
                 _ => u64::MAX,
             };
             let (piece, start) =

@@ -7,12 +7,6 @@ struct Order {
     steps: u32,
 }
 
-const FILL = 1u;
-const MARK = 2u;
-const MOVES_MARK = 4u;
-const STOPS = 8u;
-const LOGS = 16u;
-
 // What is kept from one launch to the next, and read back.
 struct State {
     steps: u32,
@@ -26,13 +20,6 @@ struct State {
 
 @group(0) @binding(0) var<storage, read> orders: array<Order>;
 @group(0) @binding(1) var<storage, read_write> states: array<State>;
-@group(0) @binding(2) var<storage, read_write> stored: array<u32>;
-@group(0) @binding(3) var<storage, read_write> history: array<vec2u>;
-
-const COLUMNS = (WIDTH + 31) / 32;
-const WORDS = COLUMNS * HEIGHT;
-const GRID = WORDS * PLANES;
-const LAST_WIDTH = WIDTH - 32 * (COLUMNS - 1);
 
 var<workgroup> near: array<u32, NEAR_WORDS>;
 // The differences, the population and the changes of three steps in turn, so one barrier a step is enough.
@@ -63,14 +50,6 @@ fn wait_for_all() {
     workgroupBarrier();
 }
 
-fn width_of(column: u32) -> u32 {
-    return select(32u, LAST_WIDTH, column == COLUMNS - 1);
-}
-
-fn inside(column: u32) -> u32 {
-    return 0xffffffffu >> (32 - width_of(column));
-}
-
 // The left neighbours, the cells and the right neighbours of a word, in a row from -1 to HEIGHT.
 fn line_at(plane: u32, column: u32, y: u32) -> vec3u {
     let row = plane + (y + HEIGHT) % HEIGHT * COLUMNS;
@@ -88,14 +67,16 @@ fn stepped(grid: u32, word: u32) -> array<u32, PLANES> {
     //STEP
 }
 
-@compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) own: u32) {
-    let order = orders[group.x];
+fn work(slot: u32, own: u32) {
+    let order = orders[slot];
     if order.steps == 0 && order.flags == 0 {
         return;
     }
-    var state = states[group.x];
-    base = group.x * 4 * GRID;
+    var state = State();
+    if (order.flags & FILL) == 0 {
+        state = states[slot];
+    }
+    base = slot * 4 * GRID;
     for (var place = own; NEAR_WORDS > 1 && place < 4 * GRID; place += THREADS) {
         near[place] = stored[base + place];
     }
@@ -104,16 +85,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) ow
         for (var place = word; place < GRID; place += WORDS) {
             var cells = load(state.lead_turn * GRID + place);
             if (order.flags & FILL) != 0 {
-                cells = 0;
-                if place == word {
-                    cells = random_word(order.fill, word % COLUMNS, word / COLUMNS) & inside(word % COLUMNS);
-                }
+                cells = filled(order.fill, place);
                 store(state.lead_turn * GRID + place, cells);
             }
             store((2 + state.mark_turn) * GRID + place, cells);
         }
     }
-    state.has_stepped = select(state.has_stepped, 0u, (order.flags & FILL) != 0);
     state.differences = 7;
     wait_for_all();
 
@@ -155,7 +132,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) ow
         // While the mark moves, only the comparison with it counts.
         state.differences = atomicLoad(&tallies[turn][0]) | select(0u, 2u, state.has_stepped == 0) | select(0u, 3u, moves_mark);
         if own == 0 && (order.flags & LOGS) != 0 {
-            history[group.x * MOST_STEPS + state.steps] = vec2(atomicLoad(&tallies[turn][1]), atomicLoad(&tallies[turn][2]));
+            history[slot * MOST_STEPS + state.steps] = vec2(atomicLoad(&tallies[turn][1]), atomicLoad(&tallies[turn][2]));
         }
         if own < 3 {
             atomicStore(&tallies[(turn + 2) % 3][own], 0u);
@@ -181,6 +158,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) ow
     workgroupBarrier();
     if own == 0 {
         state.population = atomicLoad(&population);
-        states[group.x] = state;
+        states[slot] = state;
     }
 }
