@@ -92,7 +92,10 @@ fn a_missing_rule_says_where_it_was_looked_for_and_a_path_is_never_followed() {
             && missing.to_string().contains("inner'")
             && missing.hints() == [Hint::RuleFolder]
     );
-    for name in ["../Outer", "..\\Outer", "Outer.rule", folder.path().join("Outer").to_str().unwrap()] {
+    let whole = folder.path().join("Outer").display().to_string();
+    refusal(&whole);
+    // A colon ends a rule's name, so on Windows only the path without its drive is seen to be one.
+    for name in ["../Outer", "..\\Outer", "Outer.rule", whole.rsplit(':').next().unwrap()] {
         assert!(refusal(name).to_string().contains("is a path"), "{}", refusal(name));
     }
 }
