@@ -125,7 +125,7 @@ fn a_program_that_passes_a_limit_is_ended_with_all_that_it_started_and_harms_no_
     // Each is bounded, so that a limit that failed would not take the machine with it.
     let in_haste = [
         ("alarm(200); for (;;);".into(), "failed timeout", "within 3 s"),
-        (String::new(), "right", "rightly"),
+        (String::new(), "right", "passes"),
     ];
     // These get ample time, or a slow machine would end them at that limit before they reached their own.
     let at_leisure = [
@@ -148,9 +148,9 @@ fn a_program_that_passes_a_limit_is_ended_with_all_that_it_started_and_harms_no_
         (
             format!("if (!fork()) {{ {named} setsid(); setpgid(0, 0); alarm(200); pause(); }}"),
             "right",
-            "rightly",
+            "passes",
         ),
-        ("sleep(100);".into(), "right", "rightly"),
+        ("sleep(100);".into(), "right", "passes"),
     ];
     for (cases, seconds) in [(&in_haste[..], 3), (&at_leisure[..], 90)] {
         let folder = class(cases.iter().map(|(deed, ..)| doing(deed)));
