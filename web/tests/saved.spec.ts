@@ -29,6 +29,19 @@ test("the last edit survives a reload, with the generation and the start", async
   expect(await app.rows()).toEqual(rows);
 });
 
+test("a click on a row is not lost when that row is redrawn meanwhile @desktop", async ({ app, page }) => {
+  await app.show(GLIDER, "glider.rle");
+  await app.lists(["glider.rle"]);
+  const open = page.locator("#saved-list .open");
+  await open.evaluate((button) => button.addEventListener("click", () => (document.title = "clicked")));
+  await open.hover();
+  await page.mouse.down();
+  await app.button("Step").evaluate((button: HTMLElement) => button.click());
+  await expect(open).toContainText("gen. 1");
+  await page.mouse.up();
+  await expect(page).toHaveTitle("clicked");
+});
+
 test("each world that is opened is listed, and is reopened, renamed, exported and deleted", async ({
   app,
   page,

@@ -36,10 +36,18 @@ function details({ preview, generation, isEdited, changed }: Listed["summary"]):
   return lines.map((parts) => parts.filter(Boolean).join(" · "));
 }
 
+/** Puts a world's picture and words on the button that opens it. */
+function describe(open: HTMLElement, { name, summary }: Listed, isCurrent: boolean): void {
+  const lines = details(summary).map((line) => make("small", {}, line));
+  const picture = thumbnail(summary.preview ?? { columns: 1, shades: [0] });
+  open.replaceChildren(picture, make("span", {}, make("b", {}, name), ...lines));
+  open.setAttribute("aria-current", String(isCurrent));
+}
+
 class SavedPanel {
   private readonly list = find("#saved-list");
   private listed: Listed[] = [];
-  /** The rows, each under all that it shows, so that one that has not changed keeps its focus and its field. */
+  /** A row lasts as long as its world's name, so that a new picture loses no click, focus or field. */
   private rows = new Map<string, HTMLElement>();
   private refreshes = 0;
   private readonly previewed = new Set<string>();
@@ -72,9 +80,10 @@ class SavedPanel {
   private show(listed: Listed[]): void {
     const current = this.shelf.current?.id;
     const rows = listed.map((world): [string, HTMLElement] => {
-      const { id, stamp, preview } = world.summary;
-      const key = JSON.stringify([id, stamp, world.name, preview?.rule, id === current]);
-      return [key, this.rows.get(key) ?? this.row(world, id === current)];
+      const key = JSON.stringify([world.summary.id, world.name]);
+      const row = this.rows.get(key) ?? this.row(world);
+      describe(find(".open", row), world, world.summary.id === current);
+      return [key, row];
     });
     [this.listed, this.rows] = [listed, new Map(rows)];
     const wanted = [...this.rows.values()];
@@ -85,20 +94,13 @@ class SavedPanel {
     find("#tidy").hidden = listed.every(({ summary: { id, isEdited } }) => isEdited || id === current);
   }
 
-  private row({ name, summary }: Listed, isCurrent: boolean): HTMLElement {
+  private row({ name, summary }: Listed): HTMLElement {
     const reopen = (): void => {
       clearMessages();
       turnToCells();
       this.shelf.reopen(summary.id).catch(report);
     };
-    const words = make(
-      "span",
-      {},
-      make("b", {}, name),
-      ...details(summary).map((line) => make("small", {}, line)),
-    );
-    const picture = thumbnail(summary.preview ?? { columns: 1, shades: [0] });
-    const open = makeButton(reopen, { class: "open", "aria-current": String(isCurrent) }, picture, words);
+    const open = makeButton(reopen, { class: "open" });
     const buttons = [
       iconButton("rename", `Rename ${name}`, () => this.askName(open, summary.id, name)),
       iconButton("download", `Export ${name}`, () => void this.export(summary.id).catch(report)),
