@@ -30,7 +30,6 @@ SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "chaos": chaos.rows,
     "far": far.rows,
     "analysis": analysis.rows,
-    "search": search.rows,
     "experiments": experiments.rows,
     "building": building.rows,
     "marking": marking.rows,
@@ -38,6 +37,7 @@ SUITES: dict[str, Callable[[], Iterable[Row]]] = {
     "python": python.rows,
     "browser": browser.rows,
     "scale": scale.rows,
-    # This is last because Golly's long outputs swell the harness, below whose size no peak of memory reads.
+    # These are last because they swell the harness, below whose size no peak of memory reads.
+    "search": search.rows,
     "collection": collection.rows,
 }
