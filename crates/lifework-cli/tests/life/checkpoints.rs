@@ -37,7 +37,7 @@ fn a_run_killed_again_and_again_ends_as_an_unbroken_one_and_leaves_no_litter() {
         first_words.get_or_insert(String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap());
     }
     let job = format!("run --random 40x40 -n {}", saved_generation(&folder).unwrap() + 7);
-    let seed = first_words.unwrap().replace("seed:", "--seed");
+    let seed = first_words.unwrap().lines().next().unwrap().replace("seed:", "--seed");
     for format in ["json", "mc", "rle"] {
         folder.run(&format!("{job} --checkpoint run.mc --format {format} -o kept.txt")).success();
         assert_eq!(folder.read("kept.txt"), folder.output(&format!("{job} {seed} --format {format}")));

@@ -3,6 +3,8 @@
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -79,8 +81,7 @@ impl OutputFile {
         };
         let Some((mut temporary, target)) = self.pending.take() else { return Ok(()) };
         sync_file(file)?;
-        // Unlike `TempPath::persist`, this rename can replace a file that a reader has open on Windows.
-        fs::rename(&temporary, &target)?;
+        replace(&temporary, &target)?;
         temporary.disable_cleanup(true);
         // On Windows and on SMB shares a lock keeps readers out. Closing the file lifts it in any case.
         let _ = file.unlock();
@@ -96,6 +97,20 @@ pub(crate) fn compressed<W: Write>(out: W) -> GzEncoder<W> {
     /// On patterns, higher levels take several times as long and save little.
     const LEVEL: u32 = 3;
     GzEncoder::new(out, Compression::new(LEVEL))
+}
+
+/// On Windows a virus scanner or another reader can hold `target` for a moment, so a refusal is tried again
+/// for about two seconds. `TempPath::persist` would be refused by every reader, and this rename only by some.
+fn replace(temporary: &Path, target: &Path) -> io::Result<()> {
+    let mut pauses = (0..11).map(|attempt| Duration::from_millis(1 << attempt));
+    loop {
+        match (fs::rename(temporary, target), pauses.next()) {
+            (Err(error), Some(pause)) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
+                thread::sleep(pause);
+            }
+            (outcome, _) => return outcome,
+        }
+    }
 }
 
 impl Write for OutputFile {
