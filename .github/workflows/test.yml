@@ -17,7 +17,7 @@ jobs:
         with:
           node-version: 22
       - run: rustup update stable
-      - run: sudo apt-get update && sudo apt-get install -y mesa-vulkan-drivers webkit2gtk-driver xvfb xdotool
+      - run: sudo apt-get update && sudo apt-get install -y mesa-vulkan-drivers webkit2gtk-driver xvfb xdotool wine wine64 gcc-mingw-w64-x86-64-win32
       - run: .ci/run
         env:
           CHROMIUM: google-chrome
